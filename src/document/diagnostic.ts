@@ -1,0 +1,106 @@
+import { distance } from 'fastest-levenshtein';
+import type { Span } from './source.ts';
+
+export type Severity = 'error' | 'warning';
+
+export interface Details {
+  readonly span?: Span | undefined;
+  /** The likely fix, as a sentence. */
+  readonly hint?: string | undefined;
+  /** Other places that take part, such as the first of two definitions. */
+  readonly related?: readonly { readonly span: Span; readonly message: string }[];
+  /** The line may hold a secret, so its position is shown and its text is not. */
+  readonly concealed?: boolean;
+}
+
+export interface Diagnostic extends Details {
+  readonly severity: Severity;
+  /** Stable and kebab-case: users silence and search by it. `docs/diagnostics.md` lists them. */
+  readonly code: string;
+  readonly message: string;
+}
+
+/** Something that the user can put right. The fronts print its diagnostics, never a stack trace. */
+export class Failure extends Error {
+  constructor(readonly diagnostics: readonly Diagnostic[]) {
+    super(
+      diagnostics
+        .filter(isError)
+        .map(({ message }) => message)
+        .join('\n'),
+    );
+  }
+}
+
+export function fail(code: string, message: string, details: Details = {}): never {
+  throw new Failure([{ severity: 'error', code, message, ...details }]);
+}
+
+export function isError(diagnostic: Diagnostic): boolean {
+  return diagnostic.severity === 'error';
+}
+
+/** Collects what a pass finds, so that one run reports everything, and each thing once. */
+export class Diagnostics {
+  readonly #found = new Map<string, Diagnostic>();
+
+  get all(): readonly Diagnostic[] {
+    return [...this.#found.values()];
+  }
+
+  get hasErrors(): boolean {
+    return this.all.some(isError);
+  }
+
+  add(diagnostic: Diagnostic): void {
+    const { code, message, span } = diagnostic;
+    this.#found.set([code, span?.source.name, span?.start, message].join('\0'), diagnostic);
+  }
+
+  error(code: string, message: string, details: Details = {}): void {
+    this.add({ severity: 'error', code, message, ...details });
+  }
+
+  warn(code: string, message: string, details: Details = {}): void {
+    this.add({ severity: 'warning', code, message, ...details });
+  }
+
+  /** Records a caught `Failure`. Anything else is a fault of ours, and is thrown on. */
+  absorb(error: unknown): void {
+    if (!(error instanceof Failure)) throw error;
+    for (const diagnostic of error.diagnostics) this.add(diagnostic);
+  }
+
+  /** The result of `work`, or `undefined` with its failure recorded. */
+  attempt<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      this.absorb(error);
+      return undefined;
+    }
+  }
+
+  throwIfErrors(): void {
+    if (this.hasErrors) throw new Failure(this.all);
+  }
+}
+
+/** The candidate that `word` is most likely a slip for, if any is near enough. */
+export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  let best: string | undefined;
+  let bestDistance = Math.max(2, Math.floor(word.length / 3)) + 1;
+  for (const candidate of candidates) {
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (edits < bestDistance && edits < word.length) {
+      best = candidate;
+      bestDistance = edits;
+    }
+  }
+  return best;
+}
+
+export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+  const candidate = nearest(word, candidates);
+  return candidate === undefined ? undefined : `Did you mean "${candidate}"?`;
+}

@@ -1,0 +1,28 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { fail } from './diagnostic.ts';
+import { MAX_FILE_BYTES } from './limits.ts';
+import { displayName } from './render.ts';
+import { Source, type Span } from './source.ts';
+
+/**
+ * Reads a UTF-8 file, less any byte order mark.
+ * @param name What the source is called, if not by its path.
+ * @param wantedAt Where the file was asked for, to be shown if it cannot be read.
+ */
+export function readSource(path: string, name: string = path, wantedAt?: Span): Source {
+  const refuse = (why: string, hint?: string): never =>
+    fail('unreadable-file', `Cannot read ${displayName(path)}: ${why}.`, { span: wantedAt, hint });
+
+  let bytes: Buffer | undefined;
+  try {
+    if (statSync(path).size <= MAX_FILE_BYTES) bytes = readFileSync(path);
+  } catch (error) {
+    const { errno, message } = error as NodeJS.ErrnoException;
+    return refuse(getSystemErrorMap().get(errno ?? 0)?.[1] ?? message);
+  }
+  if (!bytes) return refuse(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`);
+  if (!isUtf8(bytes)) return refuse('it is not UTF-8 text', 'Save the file as UTF-8.');
+  return new Source(name, new TextDecoder().decode(bytes));
+}

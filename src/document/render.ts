@@ -1,0 +1,80 @@
+import { isAbsolute, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Diagnostic } from './diagnostic.ts';
+import type { PlainObject } from './plain.ts';
+import type { Span } from './source.ts';
+
+export type Tone = 'red' | 'yellow' | 'green' | 'cyan' | 'magenta' | 'dim' | 'bold';
+export type Paint = (tone: Tone, text: string) => string;
+
+const EXCERPT_WIDTH = 120;
+
+/** A source's name as a person would type it: a local file's path is relative where that is shorter. */
+export function displayName(name: string): string {
+  const path =
+    name.startsWith('file:///') && !/%(2f|00|(?![\da-f]{2}))/i.test(name) ? fileURLToPath(name) : name;
+  if (!isAbsolute(path)) return path;
+  const nearby = relative(process.cwd(), path);
+  return nearby !== '' && nearby.length < path.length ? nearby : path;
+}
+
+/** `file:line:column`, which editors and terminals turn into a link. */
+export function locate(span: Span): string {
+  const { line, column } = span.source.position(span.start);
+  return `${displayName(span.source.name)}:${line}:${column}`;
+}
+
+/** Users' text with its control characters made visible, so that it cannot drive a terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /(?![\n\t])\p{Cc}/gu,
+    (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
+}
+
+export function renderDiagnostic(diagnostic: Diagnostic, paint: Paint = (_, text) => text): string {
+  const { severity, code, message, span, hint, related = [], concealed } = diagnostic;
+  const tone = severity === 'error' ? 'red' : 'yellow';
+  const lines = [`${paint(tone, `${severity}[${code}]`)}: ${paint('bold', printable(message))}`];
+  if (span) lines.push(`  at ${printable(locate(span))}`);
+  if (span && !concealed) lines.push(...excerpt(span, (text) => paint(tone, text)));
+  for (const other of related) lines.push(printable(`  see ${locate(other.span)}: ${other.message}`));
+  if (hint) lines.push(`  ${paint('cyan', 'hint')}: ${printable(hint)}`);
+  return lines.join('\n');
+}
+
+/** The form that `--json` prints. */
+export function diagnosticData(diagnostic: Diagnostic): PlainObject {
+  const { severity, code, message, span, hint, related, concealed } = diagnostic;
+  return {
+    severity,
+    code,
+    message,
+    ...(span && spanData(span)),
+    excerpt: span && !concealed ? visiblePart(span).text : undefined,
+    hint,
+    related: related?.map((other) => ({ message: other.message, ...spanData(other.span) })),
+  };
+}
+
+export function spanData({ source, start }: Span): PlainObject {
+  return { file: displayName(source.name), ...source.position(start) };
+}
+
+/** The span's first line, cut down around the span if it is long, and where in that the span starts. */
+function visiblePart({ source, start }: Span): { text: string; offset: number } {
+  const { line, column } = source.position(start);
+  const from = column > EXCERPT_WIDTH - 20 ? column - EXCERPT_WIDTH / 2 : 0;
+  return { text: source.lineText(line).slice(from, from + EXCERPT_WIDTH), offset: column - 1 - from };
+}
+
+function excerpt(span: Span, highlight: (text: string) => string): string[] {
+  const { text, offset } = visiblePart(span);
+  const number = String(span.source.position(span.start).line).padStart(4);
+  const indent = printable(text.slice(0, offset)).replace(/[^\t]/gu, ' ');
+  const width = Math.max(1, Math.min(span.end - span.start, text.length - offset));
+  return [
+    `${number} | ${printable(text)}`,
+    `${' '.repeat(number.length)} | ${indent}${highlight('^'.repeat(width))}`,
+  ];
+}
