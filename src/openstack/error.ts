@@ -1,0 +1,35 @@
+import { Failure } from '../document/index.ts';
+
+export interface CloudErrorFacts {
+  /** Absent when no answer came. */
+  readonly status?: number | undefined;
+  /** The service's own name for the fault, such as `IpAddressInUse`. */
+  readonly fault?: string | undefined;
+  readonly requestId?: string | undefined;
+  /** The request may have taken effect: its reply was lost, or the service broke midway. */
+  readonly uncertain?: boolean;
+  /** The object is in use or in the middle of something, so the same request may work later. */
+  readonly busy?: boolean;
+  readonly hint?: string | undefined;
+}
+
+/** A request that the cloud refused or did not answer. */
+export class CloudError extends Failure {
+  constructor(
+    code: string,
+    message: string,
+    readonly facts: CloudErrorFacts,
+  ) {
+    super([{ severity: 'error', code, message, hint: facts.hint }]);
+  }
+}
+
+/** The answer to a request, or `undefined` if the cloud says that there is no such object. */
+export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof CloudError && error.facts.status === 404) return undefined;
+    throw error;
+  }
+}

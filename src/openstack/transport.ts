@@ -1,0 +1,16 @@
+/** One HTTP exchange. Header names are in lower case. */
+export interface HttpRequest {
+  readonly method: string;
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: string | undefined;
+}
+
+export interface HttpResponse {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string;
+}
+
+/** Carries a request to a cloud: over the network, or straight into the sandbox. Rejects if no answer came. */
+export type Transport = (request: HttpRequest) => Promise<HttpResponse>;

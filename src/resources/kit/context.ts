@@ -1,0 +1,25 @@
+import type { Cloud } from '../../openstack/index.ts';
+
+/** What the engine lends to a type's handlers. */
+export interface Context {
+  readonly cloud: Cloud;
+  /**
+   * Unique to this object, and journalled before `create` is called. Put it in the create call, so
+   * that `find` can look for it. It starts with `TOKEN_PREFIX`, and has at most 60 ASCII characters.
+   */
+  readonly token: string;
+  /** `{stack}-{resource}-{short id}`, cut down to `limit`. It never changes for one object. */
+  physicalName(limit?: number): string;
+  /** Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out. */
+  waitFor<T>(probe: () => Promise<T | undefined | false>): Promise<T>;
+  sleep(seconds: number): Promise<void>;
+  /** The project's software config with this id, if there is one. */
+  softwareConfig(id: string): Promise<SoftwareConfig | undefined>;
+}
+
+export interface SoftwareConfig {
+  readonly group: string;
+  readonly config: string;
+}
+
+export const TOKEN_PREFIX = 'hearth:';

@@ -1,0 +1,136 @@
+import type { PlainObject } from '../../document/index.ts';
+import type { Cloud } from '../../openstack/index.ts';
+import type { Context } from './context.ts';
+
+/** An object that exists. */
+export interface Instance<P, Data = undefined> {
+  readonly id: string;
+  /** As last applied or, in `update`, as they should become. */
+  readonly props: P;
+  /** What `prepare` gave. */
+  readonly data: Data;
+  /**
+   * Every set of properties that the object may reflect now: those last applied, then those of each
+   * update that did not finish. Whatever one of them attached may have to be detached.
+   */
+  readonly forms: readonly P[];
+}
+
+export interface Update<P, Data = undefined> extends Instance<P, Data> {
+  /** Whether any of `keys` differs between `props` and any of the `forms`. */
+  changed(...keys: (keyof P & string)[]): boolean;
+}
+
+export interface Verdict {
+  readonly effect: 'update' | 'replace' | 'refuse';
+  /** Shown in the plan, such as "resizes the server". For a refusal, the reason. */
+  readonly note?: string;
+}
+
+/** Something that only one object can have at a time, such as an address or a volume's attachment. */
+export interface Claim<P> {
+  /** Names the thing to a person, and is the same whichever type claims it: `address 10.0.0.5 on network 1f…`. */
+  readonly key: string;
+  /** Claims with one key clash only where their ranges overlap. */
+  readonly range?: readonly [bigint, bigint];
+  /** The update that lets go of it. Without one, the holder must be deleted before another can have it. */
+  readonly release?: Partial<P>;
+}
+
+/** An implicit dependency on the other resources of one type in the same template. */
+export interface Ordering {
+  readonly type: string;
+  /** Only where these two properties may name the same object. `*` stands for each item of a list. */
+  readonly sharing?: { readonly own: readonly string[]; readonly theirs: readonly string[] };
+  /** Only if this property is given. */
+  readonly given?: readonly string[];
+}
+
+/** A cloud object, as a message names it. */
+export interface Sighting {
+  readonly id: string;
+  readonly label: string;
+  /** The id of the object that it is part of, such as a port's server. */
+  readonly partOf?: string | undefined;
+}
+
+/**
+ * What is particular to one type of object. The engine owns the journal, retries and time limits.
+ *
+ * `create` runs at most once for each object that it makes. Every other handler may be run again
+ * after a crash or a lost reply at any point, so it must look at what is there and do what is left.
+ */
+export interface Lifecycle<P, Live = unknown, Data = unknown> {
+  /** Generates what must be kept, such as a password, as JSON data. It is journalled with the intent. */
+  prepare?(context: Context, props: P): Data | Promise<Data>;
+  /** The cloud's view of the object, with no token in it; `undefined` if it is gone. */
+  read?(context: Context, self: Instance<P, Data>): Promise<Live | undefined>;
+  /**
+   * Starts the object and gives its id, with the call that makes it last. A type that lives only in
+   * the state has none, and is given an id.
+   */
+  create?(context: Context, props: P, data: Data): Promise<string>;
+  /** The ids of the objects that an unanswered `create` may have made. */
+  find?(context: Context, props: P): Promise<readonly string[]>;
+  /**
+   * Set if `find` goes by this key, not by the token. Creates with one key then take turns, and what
+   * `find` saw beforehand is journalled and never claimed.
+   */
+  naturalKey?(context: Context, props: P): string;
+  /** Waits until a new object is ready, and does whatever the create call could not. */
+  finish?(context: Context, self: Instance<P, Data>): Promise<void>;
+  update?(context: Context, update: Update<P, Data>): Promise<void>;
+  /** Returns once the object is really gone, and succeeds if it already is. */
+  delete?(context: Context, self: Instance<P, Data>): Promise<void>;
+  /** Deletes the helper objects that carry the token: after `delete`, or after a `create` that made nothing. */
+  sweep?(context: Context, forms: readonly P[]): Promise<void>;
+
+  /** What `get_resource` gives, if not the id. */
+  reference?(self: Instance<P, Data>, context: Context): string;
+  readonly secretReference?: boolean;
+  /** The kind of look-up that finds this object, and the name that it goes by if it is given one. */
+  readonly provides?: {
+    readonly kind: string;
+    name?(props: P): string | undefined;
+    readonly nameIsId?: boolean;
+  };
+  /** What a deployment would run. Having it makes the object a software config. */
+  softwareConfig?(self: Instance<P, Data>): { readonly group: string; readonly config: string };
+
+  /** Overrules a changed property's `onChange`. Assume the worst of a value that is `LATER`. */
+  judge?(key: keyof P & string, before: P, after: P, live: Live | undefined): Verdict | undefined;
+  /** The property that has the object replaced by every run, if one does. */
+  alwaysReplacedBy?(props: P): (keyof P & string) | undefined;
+  /** Why these properties cannot be deployed yet, if they cannot. */
+  undeployable?(props: P): { readonly key: keyof P & string; readonly reason: string } | undefined;
+  /** What is wrong with the object, such as its status being ERROR. */
+  fault?(live: Live): string | undefined;
+  /** Deleting it destroys data, so it is replaced only for a fault of its own, and only when allowed. */
+  holdsData?(props: P): boolean;
+
+  readonly after?: readonly Ordering[];
+  claims?(props: P): readonly Claim<P>[];
+  /** It cannot be deleted while anything that depends on it exists. */
+  readonly heldByDependents?: boolean;
+  /** Work on objects with the same key takes turns. `id` is absent before the object exists. */
+  lock?(props: P, id: string | undefined): string | undefined;
+  /** What it takes from the project's quota, such as `{'compute.cores': 2}`. */
+  needs?(
+    props: P,
+    cloud: Cloud,
+  ): Readonly<Record<string, number>> | Promise<Readonly<Record<string, number>>>;
+  /** The objects that would make its deletion fail, the stack's own among them. */
+  blockers?(context: Context, self: Instance<P, Data>): Promise<readonly Sighting[]>;
+  /** The project's objects of this type whose token starts with `prefix`. */
+  marked?(cloud: Cloud, prefix: string): Promise<readonly Sighting[]>;
+
+  suspend?(context: Context, self: Instance<P, Data>): Promise<void>;
+  resume?(context: Context, self: Instance<P, Data>): Promise<void>;
+  /** Having these also allows `deletion_policy: Snapshot`. `label` is unique, and is how a copy is found again. */
+  readonly snapshots?: {
+    take(context: Context, self: Instance<P, Data>, label: string): Promise<PlainObject>;
+    /** The properties that bring the object back to what `take` saved. */
+    restore(saved: PlainObject): Partial<P>;
+    discard(context: Context, label: string): Promise<void>;
+  };
+}

@@ -1,0 +1,206 @@
+import {
+  compareText,
+  type Dict,
+  describeType,
+  didYouMean,
+  fromPlain,
+  isDict,
+  isList,
+  isUnknown,
+  keyText,
+  nearest,
+  type Scalar,
+  toJson,
+  toText,
+  UNKNOWN,
+  type Value,
+} from '../../document/index.ts';
+import { checkConstraints, parseNumber } from '../../template/index.ts';
+import type { Property, Schema } from './property.ts';
+import { haveKnownShape, propertyAt, toProps } from './props.ts';
+import type { Description, Path } from './type.ts';
+
+/** Something wrong with a resource's properties. The message never quotes a value, which may be secret. */
+export interface Problem {
+  readonly code: string;
+  readonly path: Path;
+  readonly message: string;
+  readonly hint?: string | undefined;
+}
+
+export interface Normalised {
+  readonly values: Dict;
+  readonly problems: readonly Problem[];
+}
+
+/**
+ * Gives properties their one canonical form: typed, with old spellings moved and defaults filled in.
+ * Create, update and every comparison see only this form. Unknowns pass through unchecked.
+ */
+export function normalise(type: Description<Schema>, given: Dict): Normalised {
+  if (type.open?.properties) return { values: given, problems: [] };
+  const { values, problems } = normaliseFields(type.properties, given);
+  if (!type.check || problems.length > 0 || !haveKnownShape(type.properties, values))
+    return { values, problems };
+
+  const conflicts: Problem[] = [];
+  type.check(
+    toProps(type.properties, values),
+    (path, message, hint) => conflicts.push({ code: 'invalid-properties', path, message, hint }),
+    (key) => (given.get(key) ?? null) !== null,
+  );
+  return { values, problems: conflicts };
+}
+
+export function normaliseFields(schema: Schema, given: Dict): Normalised {
+  const normaliser = new Normaliser();
+  return { values: normaliser.fields(schema, given, []), problems: normaliser.problems };
+}
+
+export function pathText(path: Path): string {
+  return path
+    .map((step, index) => (typeof step === 'number' ? `[${step}]` : index ? `.${step}` : step))
+    .join('');
+}
+
+class Normaliser {
+  readonly problems: Problem[] = [];
+
+  fields(schema: Schema, given: Dict, path: Path): Dict {
+    const meant = this.#reportUnknownKeys(schema, given, path);
+    const written = new Map<string, Value>();
+    for (const [key, value] of given) {
+      const property = propertyAt(schema, key);
+      if (!property || isLeftOut(property, value)) continue;
+      const name = property.renamedTo ?? String(key);
+      if (written.has(name)) {
+        const message = `"${name}" is given twice, once under its old name.`;
+        this.#report('invalid-properties', [...path, String(key)], message, `Keep only "${name}".`);
+      }
+      written.set(
+        name,
+        this.#value(property, value ?? (property.nullIsEmpty ? '' : null), [...path, String(key)]),
+      );
+    }
+
+    const values = new Map<Scalar, Value>();
+    for (const [name, property] of Object.entries(schema)) {
+      const value = written.has(name)
+        ? written.get(name)
+        : this.#fallback(property, given.has(name), [...path, name]);
+      if (value !== undefined) values.set(name, value);
+      else if (property.required && !meant.has(name)) {
+        this.#report('missing-property', path, `The property "${pathText([...path, name])}" is required.`);
+      }
+    }
+    return values;
+  }
+
+  #fallback(property: Property, writtenEmpty: boolean, path: Path): Value | undefined {
+    if (property.default !== undefined) return this.#typed(property, fromPlain(property.default), path);
+    return property.required && writtenEmpty ? EMPTY_VALUES[property.type] : undefined;
+  }
+
+  /** Returns the properties that were probably meant, so that one slip gives one error. */
+  #reportUnknownKeys(schema: Schema, given: Dict, path: Path): Set<string | undefined> {
+    const meant = new Set<string | undefined>();
+    for (const key of given.keys()) {
+      if (propertyAt(schema, key)) continue;
+      const name = keyText(key);
+      const candidates = Object.keys(schema).filter((candidate) => !given.has(candidate));
+      const guess = nearest(name, candidates);
+      meant.add(guess && (schema[guess]?.renamedTo ?? guess));
+      const message = `There is no property "${pathText([...path, name])}".`;
+      this.#report('unknown-property', [...path, name], message, didYouMean(name, candidates));
+    }
+    return meant;
+  }
+
+  #value(property: Property, given: Value, path: Path): Value {
+    const value = this.#typed(property, given, path);
+    if (isUnknown(value)) return value;
+    const broken = checkConstraints(property.constraints ?? [], value);
+    if (broken) this.#report('invalid-value', path, `"${pathText(path)}" is not allowed: ${broken}`);
+    return !broken && property.canonical && typeof value === 'string' ? property.canonical(value) : value;
+  }
+
+  #typed(property: Property, given: Value, path: Path): Value {
+    if (isUnknown(given)) return given;
+    const value = given === null ? EMPTY_VALUES[property.type] : coerce(property, given);
+    if (value === undefined) {
+      const message = `"${pathText(path)}" must be ${TYPE_NAMES[property.type]}, not ${describeType(given)}.`;
+      this.#report('wrong-type', path, message, property.type === 'string' ? quotingHint(given) : undefined);
+      return UNKNOWN;
+    }
+    const { items, fields, unordered } = property;
+    if (fields && isDict(value)) return this.fields(fields, value, path);
+    if (!isList(value)) return value;
+    const list = items ? value.map((item, index) => this.#value(items, item, [...path, index])) : value;
+    return unordered ? inFixedOrder(list) : list;
+  }
+
+  #report(code: string, path: Path, message: string, hint?: string): void {
+    this.problems.push({ code, path, message, hint });
+  }
+}
+
+export function inFixedOrder(list: readonly Value[]): Value[] {
+  return list
+    .map((item) => ({ item, text: toJson(item) }))
+    .sort((left, right) => compareText(left.text, right.text))
+    .map(({ item }) => item);
+}
+
+const TYPE_NAMES = {
+  string: 'a string',
+  integer: 'an integer',
+  number: 'a number',
+  boolean: 'true or false',
+  list: 'a list',
+  map: 'a map',
+  any: 'anything',
+} as const;
+
+const EMPTY_VALUES = {
+  string: '',
+  integer: 0n,
+  number: 0n,
+  boolean: false,
+  list: [],
+  map: new Map(),
+  any: null,
+};
+
+/** Templates pass an empty parameter to mean "no key pair" or "any address". */
+function isLeftOut(property: Property, value: Value): boolean {
+  if (property.nullIsEmpty || property.type === 'any') return false;
+  return value === null || (value === '' && property.lookup !== undefined);
+}
+
+function coerce({ type }: Property, value: Value): Value | undefined {
+  switch (type) {
+    case 'any':
+      return value;
+    case 'string':
+      return ['string', 'bigint', 'boolean'].includes(typeof value) ? toText(value) : undefined;
+    case 'integer': {
+      const number = typeof value === 'string' ? parseNumber(value) : value;
+      if (typeof value === 'number' && Number.isFinite(value)) return BigInt(Math.trunc(value));
+      return typeof number === 'bigint' || typeof number === 'boolean' ? BigInt(number) : undefined;
+    }
+    case 'number':
+      if (typeof value === 'string') return parseNumber(value);
+      return typeof value === 'bigint' || typeof value === 'number' ? value : undefined;
+    case 'boolean':
+      if (typeof value === 'string' && /^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
+      return typeof value === 'boolean' ? value : undefined;
+    case 'list':
+      return isList(value) ? value : undefined;
+    case 'map':
+      return isDict(value) ? value : undefined;
+  }
+}
+
+function quotingHint(given: Value): string | undefined {
+  return typeof given === 'number' ? 'Put it in quotes.' : undefined;
+}

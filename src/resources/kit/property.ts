@@ -1,0 +1,107 @@
+import { type Dict, fromPlain, type Plain, type PlainObject, type Value } from '../../document/index.ts';
+import type { Constraint } from '../../template/constraint.ts';
+
+export type PropertyType = 'string' | 'integer' | 'number' | 'boolean' | 'list' | 'map' | 'any';
+
+/** Heat's support statuses. A hidden thing still works, but is not listed. */
+export type Support = 'supported' | 'deprecated' | 'hidden' | 'unsupported';
+
+export interface PropertyOptions {
+  readonly doc?: string;
+  readonly required?: boolean;
+  readonly default?: Plain;
+  /** What a change does to the object. By default it is replaced. */
+  readonly onChange?: 'update' | 'replace' | 'refuse';
+  readonly constraints?: readonly Constraint[];
+  readonly support?: Support;
+  /** An old spelling. Its value moves to this sibling before any handler or comparison sees it. */
+  readonly renamedTo?: string;
+  /** It names a cloud object of this kind, such as `neutron.network`. Handlers get the id. */
+  readonly lookup?: string;
+  /** Gives the one spelling of a string that has several, such as an IPv6 address. */
+  readonly canonical?: (text: string) => string;
+  /** The order of the list's items means nothing. */
+  readonly unordered?: boolean;
+  /** Null means the empty string, not "left out". */
+  readonly nullIsEmpty?: boolean;
+  readonly secret?: boolean;
+  /** Why a value other than the default cannot be deployed. It validates, and the plan refuses it. */
+  readonly undeployable?: string;
+  /** How the result can hang on earlier values. The plan says so when it changes. */
+  readonly history?: string;
+  /** Heat accepts it and does nothing with it. */
+  readonly unimplemented?: boolean;
+}
+
+/** One property's schema. `T` is what handlers get, and exists only for the compiler. */
+export interface Property<T = unknown> extends PropertyOptions {
+  readonly type: PropertyType;
+  readonly items?: Property;
+  readonly fields?: Schema;
+  /** Handlers get the value itself, with its integers and key order, in place of plain data. */
+  readonly exact?: boolean;
+  readonly inferred?: T;
+}
+
+export type Schema = Readonly<Record<string, Property>>;
+
+/** What handlers get for a schema. */
+export type Props<S> = { readonly [K in keyof S]: S[K] extends Property<infer T> ? T : never };
+
+type Built<T, O> = Property<O extends { required: true } | { default: unknown } ? T : T | undefined>;
+type Builder<T> = <const O extends PropertyOptions = object>(options?: O) => Built<T, O>;
+
+function builder<T>(base: Property): Builder<T> {
+  return (options) => ({ ...base, ...options }) as never;
+}
+
+/** The builders that schemas are written with. */
+export const p = {
+  string: builder<string>({ type: 'string' }),
+  integer: builder<number>({ type: 'integer' }),
+  number: builder<number>({ type: 'number' }),
+  boolean: builder<boolean>({ type: 'boolean' }),
+  /** A list of anything. */
+  list: builder<readonly Plain[]>({ type: 'list' }),
+  /** A map of anything. */
+  map: builder<PlainObject>({ type: 'map' }),
+  /** A map of anything, kept exactly. */
+  dict: builder<Dict>({ type: 'map', exact: true }),
+  any: builder<Value>({ type: 'any', exact: true }),
+
+  listOf<T, const O extends PropertyOptions = object>(
+    items: Property<T>,
+    options?: O,
+  ): Built<readonly NonNullable<T>[], O> {
+    return { type: 'list', items, ...options } as never;
+  },
+
+  /** A map with fixed keys. */
+  record<S extends Schema, const O extends PropertyOptions = object>(
+    fields: S,
+    options?: O,
+  ): Built<Props<S>, O> {
+    return { type: 'map', fields, ...options } as never;
+  },
+};
+
+export function range(min: number | undefined, max?: number): Constraint {
+  return { kind: 'range', min, max };
+}
+
+export function length(min: number | undefined, max?: number): Constraint {
+  return { kind: 'length', min, max };
+}
+
+export function oneOf(...allowed: readonly Plain[]): Constraint {
+  return { kind: 'values', allowed: allowed.map(fromPlain) };
+}
+
+export function pattern(expression: string): Constraint {
+  return { kind: 'pattern', pattern: expression };
+}
+
+/** One of Heat's custom constraints, such as `ip_addr` or `nova.flavor`. */
+export function custom(name: string): Constraint {
+  return { kind: 'custom', name };
+}

@@ -1,0 +1,72 @@
+import type { Value } from '../../document/index.ts';
+import type { Context } from './context.ts';
+import type { Instance, Lifecycle } from './lifecycle.ts';
+import type { Nesting } from './nesting.ts';
+import type { PropertyType, Props, Schema, Support } from './property.ts';
+
+export type Path = readonly (string | number)[];
+
+/** Reports a fault in the properties at `path`. */
+export type Report = (path: Path, message: string, hint?: string) => void;
+
+export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
+  readonly type?: PropertyType;
+  readonly doc?: string;
+  readonly support?: Support;
+  readonly secret?: boolean;
+  /** The properties whose update in place can change it. By default, any can. */
+  readonly changesWith?: readonly (keyof P & string)[];
+  /** Reads it from the cloud's view of the object. Gives plain data or a value. */
+  live?(live: Live, context: Context, self: Instance<P, Data>): unknown;
+  /** Works it out from what is stored. Gives plain data or a value. */
+  stored?(self: Instance<P, Data>): unknown;
+}
+
+/** What `validate` and `types` need to know of a type, whether or not it can be deployed. */
+export interface Description<S extends Schema, Live = unknown, Data = unknown> {
+  readonly type: string;
+  readonly doc: string;
+  readonly support?: Support;
+  readonly properties: S;
+  readonly updatePolicy?: Schema;
+  /** Every type also has `show`. */
+  readonly attributes?: Readonly<Record<string, Attribute<Props<S>, Live, Data>>>;
+  /** It takes properties, or has attributes, that the schema does not list. */
+  readonly open?: { readonly properties?: boolean; readonly attributes?: boolean };
+  /** What to say of an attribute that Heat once had, given the resource's name. */
+  readonly removedAttributes?: Readonly<Record<string, (resource: string) => string>>;
+  /** Checks across properties, with no cloud. `given` tells a written property from a default. */
+  check?(props: Props<S>, report: Report, given: (key: keyof S & string) => boolean): void;
+  /** The value of any attribute of an open type. */
+  anyAttribute?(name: string): Value;
+}
+
+export type AnyProps = Props<Schema>;
+
+/** A type with its particular schema forgotten, as the planner and the engine hold it. */
+export type ResourceType = DescribedType | ObjectType | NestedType;
+export type DescribedType = Description<Schema> & { readonly kind: 'described' };
+export type ObjectType = Description<Schema> & Lifecycle<AnyProps> & { readonly kind: 'object' };
+export type NestedType = Description<Schema> & Nesting<AnyProps> & { readonly kind: 'nested' };
+
+/** A type that validates but cannot be deployed yet. */
+export function describeResource<S extends Schema>(description: Description<S>): DescribedType {
+  return { ...description, kind: 'described' } as DescribedType;
+}
+
+/**
+ * A type that stands for one object. Keep `prepare` and `read` above the handlers that take their
+ * results: TypeScript infers in source order.
+ */
+export function defineResource<S extends Schema, Live = never, Data = undefined>(
+  definition: Description<S, Live, Data> & Lifecycle<Props<S>, Live, Data>,
+): ObjectType {
+  return { ...definition, kind: 'object' } as unknown as ObjectType;
+}
+
+/** A type that stands for a nested stack. */
+export function defineNested<S extends Schema, Data = undefined>(
+  definition: Description<S> & Nesting<Props<S>, Data>,
+): NestedType {
+  return { ...definition, kind: 'nested' } as unknown as NestedType;
+}

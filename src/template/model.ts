@@ -1,0 +1,122 @@
+import type { Dict, Span, Value } from '../document/index.ts';
+
+/** Everything that a root stack is made from. It is stored with each run, and needs no disk to use. */
+export interface StackInputs {
+  /** The root template's name in `files`. */
+  readonly template: string;
+  /** The environments' names in `files`, weakest first. */
+  readonly environments: readonly string[];
+  /** Text by name. Local files are named by their `file:` URL. */
+  readonly files: ReadonlyMap<string, string>;
+  /** Values given directly. They win over the environments'. */
+  readonly parameters: Dict;
+}
+
+/** What the pseudo parameters answer. The id is unknown until the stack exists. */
+export interface StackIdentity {
+  readonly name: Value;
+  readonly id: Value;
+  readonly projectId: Value;
+}
+
+/** A value, and whether a hidden parameter or a secret attribute went into it. */
+export interface Evaluated {
+  readonly value: Value;
+  readonly secret: boolean;
+}
+
+/** A map whose entries are secret or not one by one. */
+export interface EvaluatedMap {
+  readonly values: Dict;
+  readonly secretKeys: ReadonlySet<string>;
+}
+
+/** How expressions see the resources of their own template. Any answer may be or hold an `Unknown`. */
+export interface ResourceValues {
+  reference(resource: string): Evaluated;
+  /** Follows `path` too, since groups and nested stacks give it a meaning of their own. */
+  attribute(resource: string, attribute: string, path: readonly Value[]): Evaluated;
+  /** `get_attr` with no attribute: a map of all but `show`. */
+  allAttributes(resource: string): Evaluated;
+}
+
+/** What `resource_facade` shows a nested template of the resource that owns it. */
+export interface Facade {
+  readonly metadata: Evaluated;
+  readonly deletionPolicy: Value;
+  readonly updatePolicy: Value;
+}
+
+export type DeletionPolicy = 'Delete' | 'Retain' | 'Snapshot';
+
+/** What a type's name comes to, once the resource registry has had its say. */
+export type ResolvedType =
+  { readonly kind: 'builtin'; readonly name: string } | { readonly kind: 'template'; readonly file: string };
+
+/** A resource whose condition is not false. Its methods throw a `Failure` with a position. */
+export interface BoundResource {
+  readonly name: string;
+  /** Of its name. */
+  readonly span: Span;
+  /** As written. */
+  readonly declaredType: string;
+  readonly type: ResolvedType;
+  /** Its condition hangs on an unknown, so it may or may not exist. */
+  readonly doubtful: boolean;
+  /** The bound resources that it names in `depends_on`, or reads in a branch of an `if` that may be taken. */
+  readonly dependencies: readonly string[];
+  readonly deletionPolicy: DeletionPolicy;
+  /** From the environment, such as `pre-create`. */
+  readonly hooks: readonly string[];
+  readonly restrictedActions: readonly string[];
+  properties(resources: ResourceValues): EvaluatedMap;
+  metadata(resources: ResourceValues): Evaluated;
+  updatePolicy(resources: ResourceValues): Value;
+  /** Null unless it stands for an object that the stack does not own. */
+  externalId(resources: ResourceValues): Value;
+  /** Where the property at `path` is written or, failing that, the nearest thing that holds it. */
+  spanOf(path: readonly (string | number)[]): Span;
+}
+
+export interface BoundOutput {
+  readonly name: string;
+  readonly span: Span;
+  readonly description: string | undefined;
+  /** Null if its condition is false. */
+  evaluate(resources: ResourceValues): Evaluated;
+}
+
+/** The template of a nested stack: a file of the inputs, a text, or a group's generated members. */
+export type NestedTemplate =
+  | { readonly kind: 'file'; readonly file: string }
+  | { readonly kind: 'text'; readonly text: string }
+  | { readonly kind: 'members'; readonly members: readonly Member[] };
+
+/** One resource of a group. Its values are data: nothing in them is read as a function. */
+export interface Member {
+  readonly name: string;
+  readonly type: string;
+  readonly properties: Dict;
+  readonly metadata?: Value;
+  readonly dependsOn?: readonly string[];
+}
+
+export interface NestedBinding {
+  readonly template: NestedTemplate;
+  readonly identity: StackIdentity;
+  readonly parameters: EvaluatedMap;
+  readonly facade: Facade;
+  /** The members' properties hold a secret. */
+  readonly secretMembers: boolean;
+}
+
+/** A template with its environment and parameter values: what one stack should be. */
+export interface Blueprint {
+  readonly description: string | undefined;
+  /** Every declared parameter, typed and checked. */
+  readonly parameters: EvaluatedMap;
+  readonly resources: ReadonlyMap<string, BoundResource>;
+  readonly outputs: ReadonlyMap<string, BoundOutput>;
+  /** The blueprint of the stack that `owner` nests. Throws a `Failure`. */
+  nested(owner: string, binding: NestedBinding): Blueprint;
+}
