@@ -1,0 +1,45 @@
+/** Who is logged in, and where. */
+export interface Identity {
+  readonly authUrl: string;
+  readonly region: string | undefined;
+  readonly projectId: string;
+  readonly projectName: string;
+  readonly userId: string;
+  readonly userName: string;
+}
+
+/** A list stands for a repeated parameter. */
+export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
+
+export interface RequestOptions {
+  readonly query?: Query;
+  /** The microversion that this request needs. It is refused by name if the service is older. */
+  readonly microversion?: string;
+}
+
+/** Path segments. Each is escaped, so a user's text can never change the route. */
+export type Route = readonly string[];
+
+/**
+ * One service of the catalog. A refusal is a `CloudError`. Reads are retried here; a write whose
+ * outcome is in doubt is never sent again, and its error is marked `uncertain`.
+ */
+export interface Service {
+  get<T>(route: Route, options?: RequestOptions): Promise<T>;
+  /** The items under `key`, from every page. */
+  list<T>(route: Route, key: string, options?: RequestOptions): Promise<T[]>;
+  post<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;
+  put<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;
+  delete(route: Route, options?: RequestOptions): Promise<void>;
+  supports(microversion: string): Promise<boolean>;
+}
+
+/** One project of one OpenStack, logged in. Routes start below each service's version. */
+export interface Cloud {
+  readonly identity: Identity;
+  readonly network: Service;
+  readonly compute: Service;
+  readonly volume: Service;
+  readonly image: Service;
+  readonly keystone: Service;
+}

@@ -1,0 +1,4 @@
+export * from './clock.ts';
+export * from './cloud.ts';
+export * from './error.ts';
+export * from './transport.ts';
