@@ -1,4 +1,15 @@
-import type { Value } from '../document/index.ts';
+import {
+  containsUnknown,
+  equals,
+  isDict,
+  isList,
+  isNumber,
+  isUnknown,
+  toJson,
+  type Value,
+} from '../document/index.ts';
+import { FORMATS } from './formats.ts';
+import { parseNumber } from './number.ts';
 
 /** A rule for a parameter's or a property's value. */
 export type Constraint = { readonly description?: string | undefined } & (
@@ -12,3 +23,90 @@ export type Constraint = { readonly description?: string | undefined } & (
   | { readonly kind: 'pattern'; readonly pattern: string }
   | { readonly kind: 'custom'; readonly name: string }
 );
+
+/**
+ * Why `value` breaks the first constraint that it breaks, as a clause such as "it must be at least 1.".
+ * The clause never quotes the value, which may be secret. What only a cloud or a later run can tell passes.
+ */
+export function checkConstraints(constraints: readonly Constraint[], value: Value): string | undefined {
+  if (isUnknown(value)) return undefined;
+  for (const constraint of constraints) {
+    const demand = unmetDemand(constraint, value);
+    if (demand === undefined) continue;
+    const explanation = constraint.description?.trim().replace(/\s+/g, ' ').replace(/\.$/, '');
+    return explanation ? `it must ${demand} (${explanation}).` : `it must ${demand}.`;
+  }
+  return undefined;
+}
+
+function unmetDemand(constraint: Constraint, value: Value): string | undefined {
+  switch (constraint.kind) {
+    case 'range':
+      return isWithin(constraint, numberIn(value)) ? undefined : `be ${describeBounds(constraint)}`;
+    case 'length':
+      return isWithin(constraint, lengthOf(value))
+        ? undefined
+        : `have a length of ${describeBounds(constraint)}`;
+    case 'modulo': {
+      const { step, offset } = constraint;
+      const demand = `be a multiple of ${step}${offset === 0 ? '' : `, plus ${offset}`}`;
+      return remainder(numberIn(value), step) === offset ? undefined : demand;
+    }
+    case 'values': {
+      const demand = `be one of ${constraint.allowed.map((item) => toJson(item, { unicode: true })).join(', ')}`;
+      return isAllowed(constraint.allowed, value) ? undefined : demand;
+    }
+    case 'pattern':
+      return matchesWhole(constraint.pattern, value) ? undefined : `match the pattern ${constraint.pattern}`;
+    case 'custom': {
+      const format = FORMATS.get(constraint.name);
+      return !format || containsUnknown(value) || format.accepts(value) ? undefined : `be ${format.what}`;
+    }
+  }
+}
+
+interface Bounds {
+  readonly min?: number | undefined;
+  readonly max?: number | undefined;
+}
+
+function isWithin({ min, max }: Bounds, amount: bigint | number | undefined): boolean {
+  if (amount === undefined) return false;
+  return !(min !== undefined && amount < min) && !(max !== undefined && amount > max);
+}
+
+function describeBounds({ min, max }: Bounds): string {
+  if (min === undefined) return `at most ${max}`;
+  if (max === undefined) return `at least ${min}`;
+  return min === max ? `exactly ${min}` : `at least ${min} and at most ${max}`;
+}
+
+function numberIn(value: Value): bigint | number | undefined {
+  if (typeof value === 'string') return parseNumber(value);
+  if (typeof value === 'boolean') return BigInt(value);
+  return isNumber(value) ? value : undefined;
+}
+
+function lengthOf(value: Value): number | undefined {
+  if (typeof value === 'string') return [...value].length;
+  if (isList(value)) return value.length;
+  return isDict(value) ? value.size : undefined;
+}
+
+/** Python's `%`, which takes the sign of the step. */
+function remainder(amount: bigint | number | undefined, step: number): number | undefined {
+  if (amount === undefined) return undefined;
+  const rest = typeof amount === 'bigint' ? Number(amount % BigInt(step)) : amount % step;
+  return (rest + step) % step;
+}
+
+function isAllowed(allowed: readonly Value[], value: Value): boolean {
+  const isListed = (item: Value): boolean =>
+    containsUnknown(item) || allowed.some((candidate) => equals(candidate, item));
+  return isList(value) ? value.every(isListed) : isListed(value);
+}
+
+/** Heat takes the first match and asks whether it reaches the end, so `a|ab` refuses "ab". */
+function matchesWhole(pattern: string, value: Value): boolean {
+  return typeof value === 'string' && new RegExp(`^(?:${pattern})`).exec(value)?.[0].length === value.length;
+}

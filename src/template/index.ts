@@ -1,0 +1,3 @@
+export { type Constraint, checkConstraints } from './constraint.ts';
+export type * from './model.ts';
+export { parseNumber } from './number.ts';
