@@ -9,3 +9,4 @@ export * from './render.ts';
 export * from './source.ts';
 export * from './value.ts';
 export * from './yaml/parse.ts';
+export * from './yaml/write.ts';

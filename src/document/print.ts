@@ -58,7 +58,8 @@ function quote(text: string): string {
   return mark + escaped.replaceAll(mark, `\\${mark}`) + mark;
 }
 
-function hexEscape(char: string): string {
+/** `\xNN`, `\uNNNN` or `\UNNNNNNNN`, as Python and YAML both spell a character. */
+export function hexEscape(char: string): string {
   const digits = (char.codePointAt(0) ?? 0).toString(16);
   if (digits.length <= 2) return `\\x${digits.padStart(2, '0')}`;
   return digits.length <= 4 ? `\\u${digits.padStart(4, '0')}` : `\\U${digits.padStart(8, '0')}`;

@@ -1,0 +1,98 @@
+import { compareKeys, floatText, toText } from '../print.ts';
+import { type Dict, isDict, isList, type List, Opaque, type Scalar, type Value } from '../value.ts';
+import { implicitTag } from './scalars.ts';
+import { hasLineBreak, type Place, writeString } from './write-string.ts';
+
+export interface YamlStyle {
+  /** Without it, keys keep their order. PyYAML sorts them unless told otherwise. */
+  readonly sortKeys?: boolean;
+  /** Leave non-ASCII text as it is. PyYAML escapes it unless told otherwise. */
+  readonly unicode?: boolean;
+  /** The column after which a string is folded at its next space. PyYAML's is 80. */
+  readonly width?: number;
+}
+
+/** PyYAML marks a key of this length with "?". Readers look no further than 1,024 for a key's colon. */
+const LONG_KEY = 123;
+
+/**
+ * PyYAML's `safe_dump` in block style, byte for byte, so that output can be compared with that of the
+ * Python tools; js-yaml's writer quotes and folds differently. A value used twice is written twice.
+ */
+export function toYaml(value: Value, style: YamlStyle = {}): string {
+  const writer = new Writer(style);
+  if (hasItems(value)) return writer.block(value, '', '');
+  const text = writer.leaf(value, 0, '  ');
+  return /^['"[{]/.test(text) ? `${text}\n` : `${text}\n...\n`;
+}
+
+function hasItems(value: Value): value is List | Dict {
+  return isList(value) ? value.length > 0 : isDict(value) && value.size > 0;
+}
+
+class Writer {
+  /** Large documents repeat a few keys many times. */
+  readonly #keyTexts = new Map<Scalar, string>();
+
+  constructor(private readonly style: YamlStyle) {}
+
+  /** @param lead What stands before the first item in place of `indent`, such as an outer list's dash. */
+  block(value: List | Dict, lead: string, indent: string): string {
+    let text = '';
+    if (isList(value)) {
+      for (const item of value) text += this.#after(`${text ? indent : lead}- `, item, indent);
+      return text;
+    }
+    const keys = [...value.keys()];
+    if (this.style.sortKeys) keys.sort(compareKeys);
+    for (const key of keys) text += this.#entry(text ? indent : lead, key, value.get(key) ?? null, indent);
+    return text;
+  }
+
+  /** A scalar or an empty collection that starts at `column` and carries on, if it must, at `indent`. */
+  leaf(value: Value, column: number, indent: string, width: number = this.style.width ?? 80): string {
+    if (typeof value === 'string' || value instanceof Opaque) {
+      const text = toText(value);
+      if (value instanceof Opaque && implicitTag(text) === 'timestamp') return text;
+      const place: Place = { column, indent, width };
+      return writeString(text, place, this.style.unicode ?? false);
+    }
+    if (typeof value === 'number') return yamlFloat(value);
+    if (isList(value)) return '[]';
+    return isDict(value) ? '{}' : String(value);
+  }
+
+  #entry(lead: string, key: Scalar, value: Value, indent: string): string {
+    if (typeof key === 'string' && (key === '' || key.length >= LONG_KEY || hasLineBreak(key))) {
+      return this.#after(`${lead}? `, key, indent) + this.#after(`${indent}: `, value, indent);
+    }
+    const head = `${lead}${this.#keyText(key)}:`;
+    if (!hasItems(value)) return this.#after(`${head} `, value, indent);
+    const inner = isList(value) ? indent : `${indent}  `;
+    return `${head}\n${this.block(value, inner, inner)}`;
+  }
+
+  #keyText(key: Scalar): string {
+    let text = this.#keyTexts.get(key);
+    if (text === undefined) {
+      text = this.leaf(key, 0, '', Number.POSITIVE_INFINITY);
+      this.#keyTexts.set(key, text);
+    }
+    return text;
+  }
+
+  /** A value that starts on the same line as `lead`. */
+  #after(lead: string, value: Value, indent: string): string {
+    const inner = `${indent}  `;
+    return hasItems(value)
+      ? this.block(value, lead, inner)
+      : `${lead}${this.leaf(value, lead.length, inner)}\n`;
+  }
+}
+
+/** YAML 1.1 takes `1e+16` for a string, so the point is always written. */
+function yamlFloat(value: number): string {
+  return floatText(value)
+    .replace(/inf|nan/, '.$&')
+    .replace(/^(-?\d+)e/, '$1.0e');
+}

@@ -1,0 +1,1 @@
+export { type Capture, compilePattern, type Match, type Pattern } from './pattern/pattern.ts';
