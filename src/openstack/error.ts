@@ -16,7 +16,7 @@ export interface CloudErrorFacts {
 /** A request that the cloud refused or did not answer. */
 export class CloudError extends Failure {
   constructor(
-    code: string,
+    readonly code: string,
     message: string,
     readonly facts: CloudErrorFacts,
   ) {
@@ -32,4 +32,10 @@ export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefin
     if (error instanceof CloudError && error.facts.status === 404) return undefined;
     throw error;
   }
+}
+
+/** For a step on the way to a request, such as logging in: its 404 must not read as "the object is gone". */
+export function throwWithoutStatus(error: unknown): never {
+  if (!(error instanceof CloudError)) throw error;
+  throw new CloudError(error.code, error.message, { ...error.facts, status: undefined });
 }

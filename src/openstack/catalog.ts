@@ -1,0 +1,68 @@
+import { didYouMean, fail } from '../document/index.ts';
+import type { Api } from './discovery.ts';
+import type { CloudSettings } from './settings.ts';
+
+interface Endpoint {
+  readonly interface: string;
+  readonly region_id?: string | null;
+  readonly region?: string | null;
+  readonly url: string;
+}
+
+export type Catalog = readonly { readonly type: string; readonly endpoints: readonly Endpoint[] }[];
+
+/** The region in which `apis` are used: the one that the settings name, or the only one that has them. */
+export function chooseRegion(
+  catalog: Catalog,
+  apis: readonly Api[],
+  wanted: string | undefined,
+): string | undefined {
+  const endpoints = apis.flatMap((api) => endpointsOf(catalog, api));
+  const regions = [...new Set(endpoints.flatMap((endpoint) => regionOf(endpoint) ?? []))];
+  const choice = `Set OS_REGION_NAME, or "region_name" in clouds.yaml, to one of: ${regions.join(', ')}.`;
+
+  if (wanted === undefined && regions.length > 1) {
+    fail('missing-cloud-settings', 'The cloud has several regions, and none is chosen.', { hint: choice });
+  }
+  if (wanted !== undefined && regions.length > 0 && !regions.includes(wanted)) {
+    fail('unknown-region', `The cloud has no region "${wanted}".`, {
+      hint: didYouMean(wanted, regions) ?? choice,
+    });
+  }
+  return wanted ?? regions[0];
+}
+
+export function findEndpoint(
+  catalog: Catalog,
+  api: Api,
+  region: string | undefined,
+  settings: CloudSettings,
+): string {
+  const override = api.types.map((type) => settings.endpoints[type]).find(Boolean);
+  if (override) return override;
+
+  const nearby = endpointsOf(catalog, api).filter((endpoint) => (regionOf(endpoint) ?? region) === region);
+  const found = nearby.find((endpoint) => endpoint.interface === settings.interface);
+  if (found && URL.canParse(found.url)) return found.url.replace(/\/+$/, '');
+
+  const service = `${api.title} (${api.types[0]})${region ? ` in the region "${region}"` : ''}`;
+  if (nearby.length === 0) {
+    return fail('missing-service', `The cloud has no ${service}.`, {
+      hint: '"openstack catalog list" shows the services of each region.',
+    });
+  }
+  const interfaces = [...new Set(nearby.map((endpoint) => endpoint.interface))].join(', ');
+  return fail('missing-service', `${service} has no usable "${settings.interface}" endpoint.`, {
+    hint: `Set OS_INTERFACE, or "interface" in clouds.yaml, to one of: ${interfaces}.`,
+  });
+}
+
+function endpointsOf(catalog: Catalog, api: Api): Endpoint[] {
+  return api.types
+    .flatMap((type) => catalog.filter((entry) => entry.type === type))
+    .flatMap((entry) => entry.endpoints);
+}
+
+function regionOf(endpoint: Endpoint): string | undefined {
+  return endpoint.region_id ?? endpoint.region ?? undefined;
+}

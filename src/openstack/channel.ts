@@ -1,0 +1,77 @@
+import pLimit from 'p-limit';
+import type { Clock } from './clock.ts';
+import type { CloudError } from './error.ts';
+import { type Call, refusal, silence, unreadable } from './faults.ts';
+import type { HttpResponse, Transport } from './transport.ts';
+
+const MAX_REQUESTS_IN_FLIGHT = 16;
+const MAX_RETRY_AFTER_SECONDS = 60;
+
+/** Long enough, in all, to ride out a service's restart. */
+const BACK_OFF_SECONDS = [0.5, 1, 2, 4, 8, 15];
+
+export interface Answer<T> {
+  readonly data: T;
+  readonly headers: HttpResponse['headers'];
+}
+
+/** The way to one service. It bounds the requests in flight, and sends one again where that is safe. */
+export class Channel {
+  readonly #limit = pLimit(MAX_REQUESTS_IN_FLIGHT);
+
+  constructor(
+    private readonly transport: Transport,
+    private readonly clock: Clock,
+    private readonly backOff: readonly number[] = BACK_OFF_SECONDS,
+  ) {}
+
+  async send<T>(call: Call): Promise<Answer<T>> {
+    for (let attempt = 0; ; attempt++) {
+      const { response, error } = await this.#limit(() => this.#exchange(call));
+      if (!error) return { data: parse<T>(call, response), headers: response.headers };
+
+      const pause = this.backOff[attempt];
+      if (pause === undefined || !mayRetry(call, error)) throw error;
+      const asked = Math.min(Number(response?.headers['retry-after']) || 0, MAX_RETRY_AFTER_SECONDS);
+      await this.clock.sleep(Math.max(pause, asked) * 1000);
+    }
+  }
+
+  async #exchange(call: Call): Promise<Outcome> {
+    const { method, url, body } = call;
+    const headers = {
+      accept: 'application/json',
+      'user-agent': 'hearth',
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+      ...call.headers,
+    };
+    try {
+      const response = await this.transport({ method, url, headers, body });
+      // A list of versions comes as 300 Multiple Choices.
+      return response.status <= 300 ? { response } : { response, error: refusal(call, response) };
+    } catch (cause) {
+      return { error: silence(call, cause) };
+    }
+  }
+}
+
+type Outcome =
+  | { readonly response: HttpResponse; readonly error?: undefined }
+  | { readonly response?: HttpResponse; readonly error: CloudError };
+
+function mayRetry(call: Call, error: CloudError): boolean {
+  if (error.facts.status === 429 || error.code === 'cloud-unreachable') return true;
+  return call.repeatable && (error.code === 'no-answer' || error.code === 'cloud-failed');
+}
+
+function parse<T>(call: Call, { status, body, headers }: HttpResponse): T {
+  // Some services accept a write with no body, or with a line of plain text.
+  const bare =
+    status === 204 || (!call.repeatable && status === 202 && !headers['content-type']?.includes('json'));
+  try {
+    return body === '' && call.method !== 'GET' ? (undefined as T) : JSON.parse(body);
+  } catch {
+    if (bare) return undefined as T;
+    throw unreadable(call);
+  }
+}

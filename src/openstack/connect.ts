@@ -1,0 +1,75 @@
+import { chooseRegion, findEndpoint } from './catalog.ts';
+import { Channel } from './channel.ts';
+import { type Clock, systemClock } from './clock.ts';
+import type { Cloud, Service } from './cloud.ts';
+import { withDebug } from './debug.ts';
+import { type Api, discoverRoot, type VersionDocument } from './discovery.ts';
+import { Login, logIn } from './login.ts';
+import { networkTransport } from './network-transport.ts';
+import { HttpService } from './service.ts';
+import type { CloudSettings } from './settings.ts';
+import type { Transport } from './transport.ts';
+
+export interface ConnectOptions {
+  /** By default, the network. */
+  readonly transport?: Transport | undefined;
+  readonly clock?: Clock | undefined;
+  /** Receives a line for each request and each answer, with secrets masked. */
+  readonly debug?: ((line: string) => void) | undefined;
+}
+
+const KEYSTONE: Api = { title: 'Keystone', types: ['identity'], version: 'v3' };
+const NEUTRON: Api = { title: 'Neutron', types: ['network'], version: 'v2.0' };
+const GLANCE: Api = { title: 'Glance', types: ['image'], version: 'v2' };
+const NOVA: Api = { title: 'Nova', types: ['compute'], version: 'v2.1', microversionName: 'compute' };
+const CINDER: Api = {
+  title: 'Cinder',
+  types: ['block-storage', 'volumev3', 'volume'],
+  version: 'v3',
+  microversionName: 'volume',
+};
+
+/** A cloud that has never answered is more likely a wrong address than a restart, so say so soon. */
+const FIRST_CONTACT_BACK_OFF_SECONDS = [0.25, 0.5];
+
+/** Logs in. The other services are not contacted until they are used. */
+export async function connect(settings: CloudSettings, options: ConnectOptions = {}): Promise<Cloud> {
+  const { clock = systemClock, debug } = options;
+  const bare = options.transport ?? (await networkTransport(settings.connection));
+  const transport = debug ? withDebug(bare, clock, debug) : bare;
+
+  const firstContact = new Channel(transport, clock, FIRST_CONTACT_BACK_OFF_SECONDS);
+  const authUrl = await discoverRoot(KEYSTONE, settings.authUrl, async (url) => {
+    const call = { title: KEYSTONE.title, method: 'GET', url, headers: {}, repeatable: true };
+    return (await firstContact.send<VersionDocument>(call)).data;
+  });
+  const token = await logIn(firstContact, clock, authUrl, settings.credentials);
+  const { catalog, project, user } = token;
+  const region = chooseRegion(catalog, [NEUTRON, NOVA, CINDER, GLANCE], settings.region);
+
+  const keystone = new Channel(transport, clock);
+  const login = new Login(token, clock, () => logIn(keystone, clock, authUrl, settings.credentials));
+  const service = (api: Api): Service =>
+    new HttpService(
+      api,
+      () => findEndpoint(catalog, api, region, settings),
+      new Channel(transport, clock),
+      login,
+    );
+
+  return {
+    identity: {
+      authUrl,
+      region,
+      projectId: project.id,
+      projectName: project.name,
+      userId: user.id,
+      userName: user.name,
+    },
+    network: service(NEUTRON),
+    compute: service(NOVA),
+    volume: service(CINDER),
+    image: service(GLANCE),
+    keystone: new HttpService(KEYSTONE, () => authUrl, keystone, login),
+  };
+}

@@ -1,0 +1,77 @@
+import { fail } from '../document/index.ts';
+import type { Options } from './config-files.ts';
+
+/** Something that Keystone knows by its id, or by its name within a domain. */
+export type Reference = { readonly id: string } | { readonly name: string; readonly domain?: Reference };
+
+export type Credentials =
+  | {
+      readonly method: 'password';
+      readonly user: Reference;
+      readonly password: string;
+      readonly project: Reference | undefined;
+    }
+  | {
+      readonly method: 'application_credential';
+      readonly credential: { readonly id: string } | { readonly name: string; readonly user: Reference };
+      readonly secret: string;
+    }
+  | { readonly method: 'token'; readonly token: string; readonly project: Reference | undefined };
+
+/** Gives a setting's value, or fails with a message that says where to put it. */
+export type Require = (option: string) => string;
+
+export function readCredentials(options: Options, required: Require): Credentials {
+  const user = (): Reference =>
+    options.user_id
+      ? { id: options.user_id }
+      : { name: required('username'), domain: domainOf(options, 'user') };
+  const type = options.auth_type ?? impliedType(options);
+
+  switch (type.replace(/^v3/, '')) {
+    case 'password':
+      return {
+        method: 'password',
+        user: user(),
+        password: required('password'),
+        project: projectOf(options),
+      };
+    case 'token':
+      return { method: 'token', token: required('token'), project: projectOf(options) };
+    case 'applicationcredential': {
+      const name = options.application_credential_id ? undefined : options.application_credential_name;
+      return {
+        method: 'application_credential',
+        credential: name ? { name, user: user() } : { id: required('application_credential_id') },
+        secret: required('application_credential_secret'),
+      };
+    }
+    default:
+      return fail('invalid-cloud-settings', `Logging in by "${type}" is not supported.`, {
+        hint: 'Use a password, an application credential, or a token from "openstack token issue".',
+      });
+  }
+}
+
+function impliedType(options: Options): string {
+  if (options.application_credential_id || options.application_credential_name)
+    return 'applicationcredential';
+  return options.token && !options.password ? 'token' : 'password';
+}
+
+function projectOf(options: Options): Reference | undefined {
+  const id = options.project_id ?? options.tenant_id;
+  const name = options.project_name ?? options.tenant_name;
+  if (id) return { id };
+  return name ? { name, domain: domainOf(options, 'project') } : undefined;
+}
+
+function domainOf(options: Options, owner: 'user' | 'project'): Reference {
+  for (const prefix of [`${owner}_domain`, 'domain', 'default_domain']) {
+    const id = options[`${prefix}_id`];
+    const name = options[`${prefix}_name`];
+    if (id) return { id };
+    if (name) return { name };
+  }
+  return { id: options.default_domain ?? 'default' };
+}

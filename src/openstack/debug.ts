@@ -1,0 +1,55 @@
+import type { Clock } from './clock.ts';
+import { requestIdOf } from './faults.ts';
+import type { Transport } from './transport.ts';
+
+const MASK = '******';
+const MAX_BODY_LENGTH = 2000;
+
+/** A template can put a secret in any text, so only what is listed here is shown. */
+const SHOWN_KEYS = /(^|_)ids?$|Ref$|^(uuid|status|type|fields|limit|marker|version|device_owner)$|_state$/;
+
+/** Logs each exchange. Headers, and the bodies of a login, are left out. */
+export function withDebug(transport: Transport, clock: Clock, log: (line: string) => void): Transport {
+  return async (request) => {
+    const url = new URL(request.url);
+    const query = [...url.searchParams].map(([key, value]) => `${key}=${mask(key, value)}`).join('&');
+    const line = `${request.method} ${url.origin}${url.pathname}${query && `?${query}`}`;
+    const shown = (body: string | undefined): string =>
+      url.pathname.endsWith('/auth/tokens') ? '' : maskedBody(body);
+    const started = clock.now();
+
+    log(words('>', line, request.headers['openstack-api-version'], shown(request.body)));
+    try {
+      const response = await transport(request);
+      const took = `${clock.now() - started} ms`;
+      log(words('<', String(response.status), line, took, requestIdOf(response), shown(response.body)));
+      return response;
+    } catch (error) {
+      log(words('< no answer to', line, `(${(error as Error).message})`));
+      throw error;
+    }
+  };
+}
+
+function mask(key: string, value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => (typeof item === 'string' ? mask(key, item) : item));
+  return typeof value !== 'string' || value === '' || value === MASK || SHOWN_KEYS.test(key) ? value : MASK;
+}
+
+function maskedBody(body: string | undefined): string {
+  if (!body) return '';
+  try {
+    const text = JSON.stringify(JSON.parse(body), function (key, value) {
+      // The keys of metadata are the user's own, and may look like ours.
+      if (key === 'metadata') return MASK;
+      return Array.isArray(this) && typeof value === 'string' ? value : mask(key, value);
+    });
+    return text.length > MAX_BODY_LENGTH ? `${text.slice(0, MAX_BODY_LENGTH)}…` : text;
+  } catch {
+    return `(${body.length} characters that are not JSON)`;
+  }
+}
+
+function words(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
+}

@@ -1,0 +1,150 @@
+import { STATUS_CODES } from 'node:http';
+import { CloudError } from './error.ts';
+import type { HttpRequest, HttpResponse } from './transport.ts';
+
+/** A request, with what a message needs to know of it. */
+export interface Call extends HttpRequest {
+  /** The service as people know it, such as Neutron. */
+  readonly title: string;
+  /** Sending it twice does no harm. */
+  readonly repeatable: boolean;
+}
+
+const MAX_MESSAGE_LENGTH = 1000;
+
+/** Neutron's conflicts that pass once something else has been deleted. The rest, such as a taken address, are final. */
+const BUSY_FAULTS = new Set([
+  'GatewayIpInUse',
+  'NetworkInUse',
+  'PortInUse',
+  'RouterExternalGatewayInUseByFloatingIp',
+  'RouterInterfaceInUseByFloatingIP',
+  'RouterInterfaceInUseByRoute',
+  'RouterInUse',
+  'SecurityGroupInUse',
+  'SubnetInUse',
+]);
+
+/** The other services give all their conflicts one name, so only the wording tells them apart. */
+const BUSY_WORDING = /task_state|vm_state (building|resized)|is not ready|is still in use|is immutable/i;
+const QUOTA_WORDING = /quota exceeded|exceeds allowed .*quota|LimitExceeded|maximum number of .* exceeded/i;
+
+/** An answer that is not a success, as an error. */
+export function refusal(call: Call, response: HttpResponse): CloudError {
+  const { status } = response;
+  const { fault, message = STATUS_CODES[status] ?? 'No reason was given' } = readFault(response.body);
+  const requestId = requestIdOf(response);
+  const facts = { status, fault, requestId };
+  const reason = `${sentence(message)} (HTTP ${status}${requestId ? `, request ${requestId}` : ''})`;
+  const refused = `${call.title} refused ${describe(call)}: ${reason}`;
+
+  if (status >= 500) {
+    return new CloudError('cloud-failed', `${call.title} failed on ${describe(call)}: ${reason}`, {
+      ...facts,
+      uncertain: !call.repeatable,
+      hint: 'Try again. If it goes on failing, give the request id to the operator of the cloud.',
+    });
+  }
+  if (fault === 'OverQuota' || ([403, 413].includes(status) && QUOTA_WORDING.test(message))) {
+    return new CloudError('quota-exceeded', `The project's quota is full. ${refused}`, {
+      ...facts,
+      hint: 'Delete what the project no longer needs, or ask for a larger quota: see "openstack quota show".',
+    });
+  }
+  const busy =
+    status === 429 || (status === 409 && (BUSY_FAULTS.has(fault ?? '') || BUSY_WORDING.test(message)));
+  return new CloudError('cloud-refused', refused, { ...facts, busy, hint: hintFor(response) });
+}
+
+function hintFor({ status, headers }: HttpResponse): string | undefined {
+  if (status === 403) return 'Your roles in this project may not allow it.';
+  return status < 400 && headers.location
+    ? `It redirects to ${headers.location}: use that address.`
+    : undefined;
+}
+
+/** A success whose body is not what the API promises. */
+export function unreadable(call: Pick<Call, 'title' | 'method' | 'url' | 'repeatable'>): CloudError {
+  const message = `The answer to ${call.method} ${call.url.split('?')[0]} is not one that ${call.title} gives.`;
+  return new CloudError('unexpected-answer', message, {
+    uncertain: !call.repeatable,
+    hint: 'Check that the address is that of the API, and that no proxy or login page stands in the way.',
+  });
+}
+
+/** Failures that come before any of the request is sent. */
+const NOT_CONNECTED = new Map([
+  ['ECONNREFUSED', 'the connection was refused'],
+  ['ENOTFOUND', 'there is no host of that name'],
+  ['EAI_AGAIN', 'its name could not be looked up'],
+  ['UND_ERR_CONNECT_TIMEOUT', 'connecting timed out'],
+]);
+const CERTIFICATE_CODES = /CERT|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/;
+const TLS_SETUP_CODES = /^ERR_OSSL|WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|CERTIFICATE_REQUIRED/;
+
+/** A request that got no answer, as an error. */
+export function silence(call: Call, cause: unknown): CloudError {
+  const {
+    code = '',
+    message,
+    reason = message,
+    syscall,
+  } = cause as NodeJS.ErrnoException & { reason?: string };
+  const service = `${call.title} at ${new URL(call.url).origin}`;
+
+  if (TLS_SETUP_CODES.test(code)) {
+    return new CloudError('tls-failed', `No secure connection to ${service} could be made: ${reason}.`, {
+      hint: 'Check that the address takes https, and the client certificate in "cert" and "key" if it needs one.',
+    });
+  }
+  if (CERTIFICATE_CODES.test(code)) {
+    return new CloudError('tls-failed', `The certificate of ${service} is not trusted: ${sentence(reason)}`, {
+      hint: 'If the cloud has a private CA, name its PEM file in OS_CACERT, or as "cacert" in clouds.yaml.',
+    });
+  }
+  const why = NOT_CONNECTED.get(code) ?? (syscall === 'connect' ? message : undefined);
+  const hint = 'Check the address, your network or VPN, and HTTPS_PROXY and NO_PROXY.';
+  if (why) return new CloudError('cloud-unreachable', `Cannot reach ${service}: ${why}.`, { hint });
+
+  const lost = /TIMEOUT$/.test(code) ? 'it timed out' : message;
+  return new CloudError('no-answer', `${service} did not answer ${describe(call)}: ${sentence(lost)}`, {
+    uncertain: !call.repeatable,
+    hint,
+  });
+}
+
+export function requestIdOf({ headers }: HttpResponse): string | undefined {
+  return headers['x-openstack-request-id'] ?? headers['x-compute-request-id'];
+}
+
+/** Most services wrap a fault in one key, which is either its name or holds its `type`. */
+function readFault(body: string): { fault?: string | undefined; message?: string | undefined } {
+  let data: unknown;
+  try {
+    data = JSON.parse(body);
+  } catch {
+    return { message: withoutMarkup(body) };
+  }
+  for (const [key, value] of [...Object.entries(data ?? {}), [undefined, data] as const]) {
+    const { type = key, faultstring, message = faultstring } = (value ?? {}) as Record<string, unknown>;
+    if (typeof message === 'string')
+      return { fault: type?.toString(), message: tidy(message.replaceAll('<br />', ' ')) };
+  }
+  return {};
+}
+
+function withoutMarkup(page: string): string | undefined {
+  return tidy(page.slice(0, 10 * MAX_MESSAGE_LENGTH).replace(/<title>[^<]*|<[^<>]*>/g, ' '));
+}
+
+function tidy(message: string): string | undefined {
+  return message.replace(/\s+/g, ' ').trim().slice(0, MAX_MESSAGE_LENGTH) || undefined;
+}
+
+function sentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+function describe({ method, url }: Call): string {
+  return `${method} ${new URL(url).pathname}`;
+}

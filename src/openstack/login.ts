@@ -1,0 +1,154 @@
+import type { Catalog } from './catalog.ts';
+import type { Channel } from './channel.ts';
+import type { Clock } from './clock.ts';
+import type { Credentials, Reference } from './credentials.ts';
+import { CloudError, throwWithoutStatus } from './error.ts';
+import { type Call, unreadable } from './faults.ts';
+
+interface Named {
+  readonly id: string;
+  readonly name: string;
+}
+
+interface TokenBody {
+  readonly user: Named;
+  readonly project?: Named;
+  readonly catalog?: Catalog;
+  readonly issued_at: string;
+  readonly expires_at: string;
+}
+
+export interface Token {
+  readonly id: string;
+  readonly user: Named;
+  readonly project: Named;
+  readonly catalog: Catalog;
+  /** By our own clock, which need not agree with Keystone's. */
+  readonly renewAt: number;
+}
+
+/** Services pass a token on to each other after they have answered, so it must not be about to expire. */
+const USED_SHARE_OF_LIFETIME = 0.9;
+
+export async function logIn(
+  channel: Channel,
+  clock: Clock,
+  keystone: string,
+  credentials: Credentials,
+): Promise<Token> {
+  const call = {
+    title: 'Keystone',
+    url: `${keystone}/auth/tokens`,
+    repeatable: true,
+    ...requestFor(credentials),
+  };
+  const { data, headers } = await channel
+    .send<{ token?: TokenBody } | undefined>(call)
+    .catch((error: unknown) => {
+      throw error instanceof CloudError && error.facts.status === 401 ? rejection(credentials, error) : error;
+    });
+
+  const id = headers['x-subject-token'] ?? call.headers['x-subject-token'];
+  if (!id || !data?.token) throw unreadable(call);
+  const { user, project, catalog = [], issued_at, expires_at } = data.token;
+  if (!project) {
+    throw new CloudError(
+      'missing-cloud-settings',
+      `No project is chosen, and "${user.name}" has no default one.`,
+      {
+        hint: 'Set OS_PROJECT_NAME, or "project_name" under "auth" in clouds.yaml.',
+      },
+    );
+  }
+  const lifetime = Date.parse(expires_at) - Date.parse(issued_at);
+  return { id, user, project, catalog, renewAt: clock.now() + lifetime * USED_SHARE_OF_LIFETIME };
+}
+
+/** Holds the token, and gets one new one however many requests find that it has expired. */
+export class Login {
+  #renewal: Promise<Token> | undefined;
+
+  constructor(
+    private token: Token,
+    private readonly clock: Clock,
+    private readonly again: () => Promise<Token>,
+  ) {}
+
+  async withToken<T>(send: (token: string) => Promise<T>): Promise<T> {
+    const token = this.clock.now() > this.token.renewAt ? await this.#replace(this.token) : this.token;
+    try {
+      return await send(token.id);
+    } catch (error) {
+      if (!(error instanceof CloudError && error.facts.status === 401)) throw error;
+      return send((await this.#replace(token)).id);
+    }
+  }
+
+  async #replace(stale: Token): Promise<Token> {
+    if (stale !== this.token) return this.token;
+    this.#renewal ??= this.#renew();
+    return this.#renewal;
+  }
+
+  async #renew(): Promise<Token> {
+    try {
+      this.token = await this.again().catch(throwWithoutStatus);
+      return this.token;
+    } finally {
+      this.#renewal = undefined;
+    }
+  }
+}
+
+function requestFor(credentials: Credentials): Pick<Call, 'method' | 'headers' | 'body'> {
+  const post = (proof: object, project?: Reference): Pick<Call, 'method' | 'headers' | 'body'> => {
+    const identity = { methods: [credentials.method], [credentials.method]: proof };
+    return {
+      method: 'POST',
+      headers: {},
+      body: JSON.stringify({ auth: { identity, scope: project && { project } } }),
+    };
+  };
+  switch (credentials.method) {
+    case 'password':
+      return post({ user: { ...credentials.user, password: credentials.password } }, credentials.project);
+    case 'application_credential':
+      return post({ ...credentials.credential, secret: credentials.secret });
+    case 'token': {
+      const { token, project } = credentials;
+      // With no project to move to, the token is used as it is. Not every token can be traded for another.
+      if (!project) return { method: 'GET', headers: { 'x-auth-token': token, 'x-subject-token': token } };
+      return post({ id: token }, project);
+    }
+  }
+}
+
+function rejection(credentials: Credentials, { facts }: CloudError): CloudError {
+  const refuse = (what: string, hint: string): CloudError => {
+    const request = facts.requestId ? ` (request ${facts.requestId})` : '';
+    return new CloudError('login-failed', `Keystone did not accept ${what}${request}.`, { ...facts, hint });
+  };
+  switch (credentials.method) {
+    case 'password': {
+      const project = credentials.project ? ` to the project "${label(credentials.project)}"` : '';
+      return refuse(
+        `the login of "${label(credentials.user)}"${project}`,
+        'Check the password. The answer is the same for a wrong user, project or domain.',
+      );
+    }
+    case 'application_credential':
+      return refuse(
+        `the application credential "${label(credentials.credential)}"`,
+        'Check its secret, and that it has not expired or been deleted.',
+      );
+    case 'token':
+      return refuse(
+        'the token',
+        'It may have expired. Get a new one, or log in with an application credential.',
+      );
+  }
+}
+
+function label(reference: { readonly id: string } | { readonly name: string }): string {
+  return 'id' in reference ? reference.id : reference.name;
+}

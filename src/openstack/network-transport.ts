@@ -1,0 +1,51 @@
+import { fail, readSource } from '../document/index.ts';
+import type { ConnectionSettings } from './settings.ts';
+import type { Transport } from './transport.ts';
+
+const CONNECT_TIMEOUT_SECONDS = 10;
+const MAX_RESPONSE_BYTES = 256 * 2 ** 20;
+
+/** Keeps connections alive, and follows no redirect: a token goes only where the catalog says. */
+export async function networkTransport(settings: ConnectionSettings): Promise<Transport> {
+  // undici is slow to import, and neither the sandbox nor an offline command needs it.
+  const { EnvHttpProxyAgent, request } = await import('undici');
+  const pem = (path: string | undefined): string | undefined => path && readSource(path).text;
+  const timeout = Math.ceil(settings.timeoutSeconds * 1000);
+
+  const dispatcher = new EnvHttpProxyAgent({
+    httpProxy: proxyUrl(settings.httpProxy),
+    httpsProxy: proxyUrl(settings.httpsProxy),
+    noProxy: settings.noProxy ?? '',
+    // Most proxies allow a tunnel only to port 443.
+    proxyTunnel: false,
+    headersTimeout: timeout,
+    bodyTimeout: timeout,
+    maxResponseSize: MAX_RESPONSE_BYTES,
+    connect: {
+      timeout: Math.min(timeout, CONNECT_TIMEOUT_SECONDS * 1000),
+      rejectUnauthorized: !settings.insecure,
+      ca: pem(settings.caFile),
+      cert: pem(settings.certificateFile),
+      key: pem(settings.keyFile ?? settings.certificateFile),
+    },
+  });
+
+  return async ({ url, ...options }) => {
+    const { statusCode, headers, body } = await request(url, { ...options, dispatcher });
+    return {
+      status: statusCode,
+      headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)])),
+      body: await body.text(),
+    };
+  };
+}
+
+/** The empty string keeps undici from reading this process's own variables. */
+function proxyUrl(text: string | undefined): string {
+  if (!text) return '';
+  const url = text.includes('://') ? text : `http://${text}`;
+  if (URL.canParse(url) && /^(https?|socks5):/.test(url)) return url;
+  return fail('invalid-cloud-settings', 'The proxy in HTTP_PROXY or HTTPS_PROXY is not a usable URL.', {
+    hint: 'Write it as http://host:port.',
+  });
+}

@@ -1,0 +1,134 @@
+import type { Channel } from './channel.ts';
+import type { Query, RequestOptions, Route, Service } from './cloud.ts';
+import {
+  type Api,
+  discoverMicroversion,
+  discoverRoot,
+  isAtLeast,
+  type ReadVersions,
+  type VersionDocument,
+} from './discovery.ts';
+import { CloudError, throwWithoutStatus } from './error.ts';
+import { type Call, unreadable } from './faults.ts';
+import type { Login } from './login.ts';
+
+/** Escaping cannot protect these: clients resolve dots, and servers unescape a slash before they route. */
+const UNROUTABLE = /^\.{0,2}$|[/\p{Surrogate}]/u;
+
+type Page = Readonly<Record<string, unknown>>;
+
+/** A service of the catalog. Nothing is asked of it until it is first used. */
+export class HttpService implements Service {
+  readonly #root = once(() => discoverRoot(this.api, this.endpoint(), this.#readVersions));
+  readonly #newest = once(async () => discoverMicroversion(this.api, await this.#root(), this.#readVersions));
+  readonly #readVersions: ReadVersions = (url) =>
+    this.#send<VersionDocument>(this.#call('GET', url)).catch(throwWithoutStatus);
+
+  constructor(
+    private readonly api: Api,
+    private readonly endpoint: () => string,
+    private readonly channel: Channel,
+    private readonly login: Login,
+  ) {}
+
+  async get<T>(route: Route, options?: RequestOptions): Promise<T> {
+    return this.#send(await this.#prepare('GET', route, options));
+  }
+
+  async list<T>(route: Route, key: string, options?: RequestOptions): Promise<T[]> {
+    const first = await this.#prepare('GET', route, options);
+    const pages: T[][] = [];
+    const visited = new Set<string>();
+    for (let url: string | undefined = first.url; url !== undefined; ) {
+      const page: Page | null = await this.#send({ ...first, url });
+      const items: unknown = page?.[key];
+      if (!page || !Array.isArray(items) || visited.has(url)) throw unreadable(first);
+      visited.add(url);
+      pages.push(items);
+      url = items.length > 0 ? nextPage(page, key, url) : undefined;
+    }
+    return pages.flat();
+  }
+
+  async post<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T> {
+    return this.#send({ ...(await this.#prepare('POST', route, options)), body: JSON.stringify(body) });
+  }
+
+  async put<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T> {
+    return this.#send({ ...(await this.#prepare('PUT', route, options)), body: JSON.stringify(body) });
+  }
+
+  async delete(route: Route, options?: RequestOptions): Promise<void> {
+    await this.#send(await this.#prepare('DELETE', route, options));
+  }
+
+  async supports(microversion: string): Promise<boolean> {
+    const newest = await this.#newest();
+    return newest !== undefined && isAtLeast(newest, microversion);
+  }
+
+  async #prepare(
+    method: string,
+    route: Route,
+    { query = {}, microversion }: RequestOptions = {},
+  ): Promise<Call> {
+    const { title, microversionName } = this.api;
+    const impossible = route.find((segment) => UNROUTABLE.test(segment));
+    if (impossible !== undefined) {
+      throw new CloudError('not-found', `${title} has nothing with the id "${impossible}".`, { status: 404 });
+    }
+    const path = route.map(encodeURIComponent).join('/');
+    const call = this.#call(method, `${await this.#root()}/${path}${queryString(query)}`);
+    if (microversion === undefined) return call;
+
+    if (!(await this.supports(microversion))) {
+      const offered = (await this.#newest()) ?? 'none';
+      const message = `This needs microversion ${microversion} of ${title}, and the newest that the cloud has is ${offered}.`;
+      throw new CloudError('unsupported-api-version', message, {
+        hint: 'Leave out the property that needs it, or use a newer cloud.',
+      });
+    }
+    return { ...call, headers: { 'openstack-api-version': `${microversionName} ${microversion}` } };
+  }
+
+  #call(method: string, url: string): Call {
+    return { title: this.api.title, method, url, headers: {}, repeatable: method === 'GET' };
+  }
+
+  async #send<T>(call: Call): Promise<T> {
+    const answer = await this.login.withToken((token) =>
+      this.channel.send<T>({ ...call, headers: { ...call.headers, 'x-auth-token': token } }),
+    );
+    return answer.data;
+  }
+}
+
+function queryString(query: Query): string {
+  const parameters = new URLSearchParams();
+  for (const [name, values] of Object.entries(query)) {
+    for (const value of [values ?? []].flat()) parameters.append(name, String(value));
+  }
+  return parameters.size > 0 ? `?${parameters}` : '';
+}
+
+/** Only the link's query is taken, so paging never leaves the endpoint, and works behind a proxy. */
+function nextPage(page: Page, key: string, current: string): string | undefined {
+  const links = page[`${key}_links`] as readonly { rel: string; href: string }[] | undefined;
+  const link =
+    links?.find(({ rel }) => rel === 'next')?.href ?? page.next ?? (page.links as Page | undefined)?.next;
+  return typeof link === 'string' ? new URL(new URL(link, current).search, current).href : undefined;
+}
+
+/** Remembers a success. After a failure, the next caller tries again. */
+function once<T>(work: () => Promise<T>): () => Promise<T> {
+  let result: Promise<T> | undefined;
+  return () => {
+    result ??= Promise.resolve()
+      .then(work)
+      .catch((error: unknown) => {
+        result = undefined;
+        throw error;
+      });
+    return result;
+  };
+}
