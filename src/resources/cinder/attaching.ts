@@ -1,0 +1,87 @@
+import { fail } from '../../document/index.ts';
+import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import type { Context } from '../kit/index.ts';
+import { fetchServer, idleServer, isBusy } from '../nova/api.ts';
+import { fetchVolume, isChanging, settledVolume, type Volume } from './api.ts';
+
+/** A volume's place on a server. */
+export interface Link {
+  readonly server: string;
+  readonly volume: string;
+  readonly device?: string | undefined;
+}
+
+/** Nova's record of a link. It is there from the request to attach until the detaching has ended. */
+export interface Attachment {
+  readonly device: string | null;
+}
+
+/** What a server's own block devices and an attachment resource both claim. */
+export function attachmentKey(volume: string): string {
+  return `attachment of volume ${volume}`;
+}
+
+export async function fetchAttachment(cloud: Cloud, link: Link): Promise<Attachment | undefined> {
+  const reply = await unlessMissing(cloud.compute.get<{ volumeAttachment: Attachment }>(routeOf(link)));
+  return reply?.volumeAttachment;
+}
+
+export async function requestAttachment(context: Context, link: Link): Promise<void> {
+  const { multiattach } = await settledVolume(context, link.volume);
+  await idleServer(context, link.server);
+  await context.cloud.compute.post(
+    ['servers', link.server, 'os-volume_attachments'],
+    { volumeAttachment: { volumeId: link.volume, device: link.device } },
+    multiattach ? { microversion: '2.60' } : {},
+  );
+}
+
+export async function awaitAttachment(context: Context, link: Link): Promise<void> {
+  await context.waitFor(async () => {
+    if (isOn(await settledVolume(context, link.volume), link.server)) return true;
+    if (await fetchAttachment(context.cloud, link)) return false;
+    return fail('attach-failed', `Nova could not attach the volume ${link.volume}.`, {
+      hint: `See "openstack server event list ${link.server}".`,
+    });
+  });
+}
+
+/** Makes the link, unless it is there. */
+export async function attach(context: Context, link: Link): Promise<void> {
+  const volume = await settledVolume(context, link.volume);
+  if (isOn(volume, link.server)) return;
+  // Nova's record outlasts Cinder's by a moment when an earlier attempt was detaching.
+  await context.waitFor(async () => {
+    if (await fetchAttachment(context.cloud, link)) {
+      return isOn(await settledVolume(context, link.volume), link.server);
+    }
+    await requestAttachment(context, link);
+    return true;
+  });
+  await awaitAttachment(context, link);
+}
+
+/** Returns once both Nova and Cinder have let go. */
+export async function detach(context: Context, link: Link): Promise<void> {
+  const { cloud } = context;
+  await context.waitFor(async () => {
+    const attachment = await fetchAttachment(cloud, link);
+    const volume = await fetchVolume(cloud, link.volume);
+    if (!volume) return true;
+    if (!attachment) return !(volume.status === 'detaching' && isOn(volume, link.server));
+    if (isChanging(volume) || !isOn(volume, link.server)) return false;
+
+    // A guest that is slow to release the disk leaves it attached, so this may come round again.
+    const server = await fetchServer(cloud, link.server);
+    if (server && !isBusy(server)) await unlessMissing(cloud.compute.delete(routeOf(link)));
+    return false;
+  });
+}
+
+function isOn({ attachments }: Volume, server: string): boolean {
+  return attachments.some(({ server_id }) => server_id === server);
+}
+
+function routeOf({ server, volume }: Link): string[] {
+  return ['servers', server, 'os-volume_attachments', volume];
+}

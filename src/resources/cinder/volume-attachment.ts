@@ -1,0 +1,105 @@
+import { type Claim, custom, defineResource, type Props, p } from '../kit/index.ts';
+import { serverLock } from '../nova/api.ts';
+import { fetchVolume } from './api.ts';
+import {
+  type Attachment,
+  attach,
+  attachmentKey,
+  awaitAttachment,
+  detach,
+  fetchAttachment,
+  type Link,
+  requestAttachment,
+} from './attaching.ts';
+import { forgetLink, suspendedLinks } from './volume/notes.ts';
+
+const properties = {
+  instance_uuid: p.string({ required: true, onChange: 'update', doc: 'The id of the server.' }),
+  volume_id: p.string({
+    required: true,
+    onChange: 'update',
+    constraints: [custom('cinder.volume')],
+    lookup: 'cinder.volume',
+    doc: 'The volume to attach.',
+  }),
+  mountpoint: p.string({
+    onChange: 'update',
+    history: 'Nova picks the device of a volume that has none, by what else is attached at the time.',
+    doc: 'The device to ask for, such as /dev/vdb. Not every hypervisor honours it.',
+  }),
+};
+
+type AttachmentProps = Props<typeof properties>;
+
+/** Attaches nothing. An attachment waits in this form while another has its volume or its device. */
+const LET_GO: Partial<AttachmentProps> = { volume_id: '' };
+
+export const volumeAttachment = defineResource({
+  type: 'OS::Cinder::VolumeAttachment',
+  doc: 'Attaches a volume to a server.',
+  properties,
+
+  async read({ cloud }, { props, forms }): Promise<Attachment | undefined> {
+    for (const link of linksOf([props, ...forms])) {
+      const attachment = await fetchAttachment(cloud, link);
+      if (attachment) return attachment;
+      // An unfinished update of the volume has it detached, and will put it back.
+      const volume = await fetchVolume(cloud, link.volume);
+      const suspended = volume && suspendedLinks(volume).find(({ server }) => server === link.server);
+      if (suspended) return { device: suspended.device ?? null };
+    }
+    return undefined;
+  },
+
+  async create(context, props) {
+    await requestAttachment(context, linkOf(props));
+    return props.volume_id;
+  },
+
+  find: async ({ cloud }, props) => ((await fetchAttachment(cloud, linkOf(props))) ? [props.volume_id] : []),
+  naturalKey: (_context, { instance_uuid, volume_id }) => `volume ${volume_id} on server ${instance_uuid}`,
+  finish: (context, { props }) => awaitAttachment(context, linkOf(props)),
+
+  async update(context, { props, forms }) {
+    const wanted = linkOf(props);
+    for (const link of linksOf(forms)) {
+      const isSamePair = link.server === wanted.server && link.volume === wanted.volume;
+      if (isSamePair) {
+        if (!wanted.device || link.device === wanted.device) continue;
+        if ((await fetchAttachment(context.cloud, link))?.device === wanted.device) continue;
+      }
+      await detach(context, link);
+    }
+    if (wanted.volume) await attach(context, wanted);
+  },
+
+  async delete(context, { props, forms }) {
+    for (const link of linksOf([props, ...forms])) {
+      await forgetLink(context.cloud, link);
+      await detach(context, link);
+    }
+  },
+
+  reference: ({ props }) => props.volume_id,
+  lock: ({ instance_uuid }) => serverLock(instance_uuid),
+
+  judge: (key, _before, after) =>
+    key === 'mountpoint' && !after.mountpoint
+      ? undefined
+      : { effect: 'update', note: 'detaches the volume first' },
+
+  claims({ instance_uuid, volume_id, mountpoint }): Claim<AttachmentProps>[] {
+    if (!volume_id) return [];
+    const device = mountpoint ? [`device ${mountpoint} on server ${instance_uuid}`] : [];
+    return [attachmentKey(volume_id), ...device].map((key) => ({ key, release: LET_GO }));
+  },
+});
+
+function linkOf({ instance_uuid, volume_id, mountpoint }: AttachmentProps): Link {
+  return { server: instance_uuid, volume: volume_id, device: mountpoint || undefined };
+}
+
+function linksOf(forms: readonly AttachmentProps[]): Link[] {
+  const links = forms.filter(({ volume_id }) => volume_id).map(linkOf);
+  return [...new Map(links.map((link) => [JSON.stringify(link), link])).values()];
+}

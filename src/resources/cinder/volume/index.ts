@@ -1,0 +1,116 @@
+import { fail, keyText } from '../../../document/index.ts';
+import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
+import { type Context, defineResource, type Sighting, TOKEN_PREFIX } from '../../kit/index.ts';
+import { toMetadata } from '../../nova/metadata.ts';
+import { awaitOutcome, fetchVolume, isChanging, listVolumes, type Volume } from '../api.ts';
+import { attachmentKey } from '../attaching.ts';
+import { attributes } from './attributes.ts';
+import { backupSize, discard, restore, take } from './backups.ts';
+import { filterKeys, isNote, tokenNote } from './notes.ts';
+import { check, properties, type VolumeProps } from './schema.ts';
+import { judge, relabel, setReadOnly, updateVolume, volumeName } from './update.ts';
+
+export const volume = defineResource({
+  type: 'OS::Cinder::Volume',
+  doc: 'A disk that outlives the servers that it is attached to.',
+  properties,
+
+  async read({ cloud }, { id }): Promise<Volume | undefined> {
+    const live = await fetchVolume(cloud, id);
+    return live && { ...live, metadata: filterKeys(live.metadata, (key) => !isNote(key)) };
+  },
+
+  attributes,
+  check,
+
+  undeployable({ metadata }) {
+    if (![...metadata.keys()].map(keyText).some(isNote)) return undefined;
+    return { key: 'metadata', reason: `Keys that start with "${TOKEN_PREFIX}" are Hearth's own.` };
+  },
+
+  create: createVolume,
+
+  async find({ cloud, token }) {
+    return (await listVolumes(cloud)).filter(({ metadata }) => token in metadata).map(({ id }) => id);
+  },
+
+  async finish(context, { id, props }) {
+    const live = await awaitOutcome(context, id);
+    // A backup brings along the labels of the volume that it was taken from.
+    if (props.backup_id) await relabel(context, live, props);
+    if (props.read_only !== undefined) await setReadOnly(context, live, props);
+  },
+
+  judge,
+  update: updateVolume,
+
+  async delete(context, { id }) {
+    if (!(await restingVolume(context, id))) return;
+    await unlessMissing(context.cloud.volume.delete(['volumes', id]));
+    const left = await restingVolume(context, id);
+    if (left) fail('volume-error', `Cinder could not delete the volume ${id}: it is ${left.status}.`);
+  },
+
+  snapshots: { take, restore, discard },
+
+  provides: { kind: 'cinder.volume', name: ({ name }) => name },
+  holdsData: () => true,
+  heldByDependents: true,
+  // After a failed extension or restore the data may be whole, so those statuses are no reason to replace.
+  fault: ({ status }) =>
+    ['error', 'deleting'].includes(status) ? `The volume's status is ${status}.` : undefined,
+  needs: ({ size }) => ({ 'volume.volumes': 1, 'volume.gigabytes': size || 0 }),
+  blockers: ({ cloud }, { id }) => blockersOf(cloud, id),
+
+  async marked(cloud, prefix) {
+    return (await listVolumes(cloud))
+      .filter(({ metadata }) => Object.keys(metadata).some((key) => key.startsWith(prefix)))
+      .map(({ id, name }) => ({ id, label: `volume ${name ?? id}` }));
+  },
+});
+
+async function createVolume(context: Context, props: VolumeProps): Promise<string> {
+  const { cloud, token } = context;
+  const { backup_id, size, snapshot_id, source_volid, image } = props;
+  const source = backup_id
+    ? { backup_id, size: size ?? (await backupSize(cloud, backup_id)) }
+    : { size, snapshot_id, source_volid, imageRef: image };
+  const request = {
+    ...source,
+    name: volumeName(context, props),
+    description: props.description || undefined,
+    availability_zone: props.availability_zone || undefined,
+    volume_type: props.volume_type,
+    metadata: { ...toMetadata(props.metadata), ...tokenNote(token) },
+  };
+  const made = await cloud.volume.post<{ volume: Volume }>(
+    ['volumes'],
+    { volume: request, 'OS-SCH-HNT:scheduler_hints': props.scheduler_hints },
+    backup_id ? { microversion: '3.47' } : {},
+  );
+  return made.volume.id;
+}
+
+/** The volume once nothing is being done to it, or `undefined` once it is gone. */
+async function restingVolume(context: Context, id: string): Promise<Volume | undefined> {
+  const { live } = await context.waitFor(async () => {
+    const live = await fetchVolume(context.cloud, id);
+    return !(live && isChanging(live)) && { live };
+  });
+  return live;
+}
+
+async function blockersOf(cloud: Cloud, id: string): Promise<Sighting[]> {
+  const [live, snapshots] = await Promise.all([
+    fetchVolume(cloud, id),
+    cloud.volume.list<{ id: string; name: string | null }>(['snapshots'], 'snapshots', {
+      query: { volume_id: id },
+    }),
+  ]);
+  const attachments = (live?.attachments ?? []).map(({ server_id }) => ({
+    id: attachmentKey(id),
+    label: `attachment to server ${server_id}`,
+    partOf: server_id,
+  }));
+  return [...attachments, ...snapshots.map(({ id, name }) => ({ id, label: `snapshot ${name ?? id}` }))];
+}

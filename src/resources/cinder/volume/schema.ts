@@ -1,0 +1,73 @@
+import { custom, type Props, p, type Report, range } from '../../kit/index.ts';
+
+export const properties = {
+  availability_zone: p.string({ doc: 'Where to place the volume.' }),
+  size: p.integer({
+    onChange: 'update',
+    constraints: [range(1)],
+    history: 'A volume never shrinks, not even in a rollback.',
+    doc: 'The capacity in GiB. A copy of a snapshot, volume or backup has the size of its source by default.',
+  }),
+  snapshot_id: p.string({
+    constraints: [custom('cinder.snapshot')],
+    lookup: 'cinder.snapshot',
+    doc: 'A snapshot to copy.',
+  }),
+  backup_id: p.string({
+    onChange: 'update',
+    constraints: [custom('cinder.backup')],
+    lookup: 'cinder.backup',
+    history: 'Taking the backup away leaves its data on the volume.',
+    doc: 'A backup to restore. It takes the place of any other source.',
+  }),
+  name: p.string({ onChange: 'update', doc: 'Generated if absent.' }),
+  description: p.string({ onChange: 'update', doc: 'What the volume is for.' }),
+  volume_type: p.string({
+    onChange: 'update',
+    constraints: [custom('cinder.vtype')],
+    lookup: 'cinder.vtype',
+    doc: 'The kind of storage. A change that would move the data to another back end fails.',
+  }),
+  metadata: p.dict({
+    default: {},
+    onChange: 'update',
+    doc: 'Keys and values to keep with the volume. A value that is not a string goes as JSON.',
+  }),
+  imageRef: p.string({ support: 'hidden', renamedTo: 'image', lookup: 'glance.image' }),
+  image: p.string({
+    constraints: [custom('glance.image')],
+    lookup: 'glance.image',
+    doc: 'An image to copy, which makes the volume bootable.',
+  }),
+  source_volid: p.string({
+    constraints: [custom('cinder.volume')],
+    lookup: 'cinder.volume',
+    doc: 'A volume to copy.',
+  }),
+  scheduler_hints: p.map({ doc: "Hints for Cinder's scheduler." }),
+  read_only: p.boolean({
+    onChange: 'update',
+    history: 'Once it has been set, Cinder shows a "readonly" key in the metadata for good.',
+    doc: 'Whether servers are kept from writing to it.',
+  }),
+  multiattach: p.boolean({
+    default: false,
+    support: 'hidden',
+    undeployable: 'Cinder takes this from the volume type. Name a "volume_type" that allows it.',
+    doc: 'Whether several servers can attach it at once.',
+  }),
+};
+
+export type VolumeProps = Props<typeof properties>;
+
+export function check(
+  { size, backup_id, snapshot_id, source_volid, image }: VolumeProps,
+  report: Report,
+): void {
+  if (backup_id) return;
+  if ([snapshot_id, source_volid, image].filter(Boolean).length > 1) {
+    report([], 'A volume can have only one of "snapshot_id", "source_volid" and "image".');
+  } else if (size === undefined && !snapshot_id && !source_volid) {
+    report([], 'A volume needs a "size", unless it has a "snapshot_id", "source_volid" or "backup_id".');
+  }
+}

@@ -1,0 +1,88 @@
+import { fail } from '../../document/index.ts';
+import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import type { Context } from '../kit/index.ts';
+
+export interface Server {
+  readonly id: string;
+  readonly name: string;
+  readonly description: string | null;
+  readonly status: string;
+  readonly 'OS-EXT-STS:task_state'?: string | null;
+  readonly 'OS-EXT-SRV-ATTR:instance_name'?: string;
+  /** From microversion 2.47 it has no id. */
+  readonly flavor: { readonly id?: string };
+  /** Empty when the server boots from a volume. */
+  readonly image: { readonly id: string } | '';
+  readonly metadata: Readonly<Record<string, string>>;
+  readonly tags: readonly string[];
+  /** By network name, from a cache that can lag behind Neutron. */
+  readonly addresses: Readonly<Record<string, readonly ServerAddress[]>>;
+  readonly accessIPv4: string;
+  readonly accessIPv6: string;
+  readonly fault?: { readonly message: string };
+}
+
+export interface ServerAddress {
+  readonly addr: string;
+  readonly 'OS-EXT-IPS-MAC:mac_addr': string;
+}
+
+/** The oldest microversion that shows both a server's description and its tags. */
+export const BASELINE = '2.26';
+
+export async function fetchServer(
+  cloud: Cloud,
+  id: string,
+  microversion: string = BASELINE,
+): Promise<Server | undefined> {
+  const reply = await unlessMissing(cloud.compute.get<{ server: Server }>(['servers', id], { microversion }));
+  return reply?.server.status === 'DELETED' ? undefined : reply?.server;
+}
+
+export function listServers(cloud: Cloud): Promise<Server[]> {
+  return cloud.compute.list(['servers', 'detail'], 'servers', { microversion: BASELINE });
+}
+
+/** Nova refuses nearly everything while a server has a task, such as a resize or a rebuild. */
+export function isBusy(server: Server): boolean {
+  return Boolean(server['OS-EXT-STS:task_state']) || server.status === 'BUILD';
+}
+
+/** The server, once it has no task and `isReady` accepts it. */
+export function idleServer(
+  context: Context,
+  id: string,
+  isReady: (server: Server) => boolean = () => true,
+): Promise<Server> {
+  return context.waitFor(async () => {
+    const server = await fetchServer(context.cloud, id);
+    if (!server) fail('vanished', `The server ${id} no longer exists.`);
+    return !isBusy(server) && isReady(server) && server;
+  });
+}
+
+export function serverFault({ status, fault }: Server): string | undefined {
+  if (status !== 'ERROR') return undefined;
+  return fault ? `The server is in ERROR: ${fault.message}` : 'The server is in ERROR.';
+}
+
+/** Waits for the server's task to end, and fails if it ended badly. */
+export async function awaitOutcome(context: Context, id: string): Promise<Server> {
+  const server = await idleServer(context, id);
+  const fault = serverFault(server);
+  return fault ? fail('server-error', fault) : server;
+}
+
+export async function act(
+  cloud: Cloud,
+  id: string,
+  action: Readonly<Record<string, unknown>>,
+  microversion: string = BASELINE,
+): Promise<void> {
+  await cloud.compute.post(['servers', id, 'action'], action, { microversion });
+}
+
+/** The key under which work on one server takes turns. */
+export function serverLock(id: string): string {
+  return `server ${id}`;
+}

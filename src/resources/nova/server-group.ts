@@ -1,0 +1,71 @@
+import { unlessMissing } from '../../openstack/index.ts';
+import { type Context, defineResource, oneOf, type Props, p } from '../kit/index.ts';
+
+const properties = {
+  name: p.string({ doc: 'Generated if absent.' }),
+  policies: p.listOf(p.string(), {
+    default: ['anti-affinity'],
+    constraints: [oneOf('anti-affinity', 'affinity', 'soft-anti-affinity', 'soft-affinity')],
+    doc: 'A list of one policy: whether the members share a host or avoid each other, and how strictly.',
+  }),
+  rules: p.record(
+    { max_server_per_host: p.number({ doc: 'How many members one host may carry under anti-affinity.' }) },
+    { doc: 'Refinements of the policy.' },
+  ),
+};
+
+interface ServerGroup {
+  readonly id: string;
+  readonly name: string;
+}
+
+const SOFT_POLICIES = '2.15';
+const RULES = '2.64';
+
+export const serverGroup = defineResource({
+  type: 'OS::Nova::ServerGroup',
+  doc: 'Tells the scheduler to keep servers together or apart. A server joins by the hint `group`.',
+  properties,
+
+  async read({ cloud }, { id }) {
+    const microversion = (await cloud.compute.supports(RULES)) ? RULES : SOFT_POLICIES;
+    const request = cloud.compute.get<{ server_group: ServerGroup }>(['os-server-groups', id], {
+      microversion,
+    });
+    return (await unlessMissing(request))?.server_group;
+  },
+
+  async create(context, props) {
+    const { policies, rules } = props;
+    const hasRules = rules?.max_server_per_host !== undefined;
+    const placement = hasRules ? { policy: policies[0], rules } : { policies };
+    const made = await context.cloud.compute.post<{ server_group: ServerGroup }>(
+      ['os-server-groups'],
+      { server_group: { name: groupName(context, props), ...placement } },
+      { microversion: hasRules ? RULES : SOFT_POLICIES },
+    );
+    return made.server_group.id;
+  },
+
+  async find(context, props) {
+    const groups = await context.cloud.compute.list<ServerGroup>(['os-server-groups'], 'server_groups');
+    return groups.filter(({ name }) => name === groupName(context, props)).map(({ id }) => id);
+  },
+
+  naturalKey: (context, props) => `server group ${groupName(context, props)}`,
+
+  async delete({ cloud }, { id }) {
+    await unlessMissing(cloud.compute.delete(['os-server-groups', id]));
+  },
+
+  needs: () => ({ 'compute.server_groups': 1 }),
+
+  undeployable({ policies }) {
+    if (policies.length === 1) return undefined;
+    return { key: 'policies', reason: 'Nova gives a server group exactly one policy.' };
+  },
+});
+
+function groupName(context: Context, { name }: Props<typeof properties>): string {
+  return name || context.physicalName();
+}

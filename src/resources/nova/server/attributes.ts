@@ -1,0 +1,100 @@
+import { compareText, fail } from '../../../document/index.ts';
+import { type Cloud, CloudError } from '../../../openstack/index.ts';
+import type { Attribute } from '../../kit/index.ts';
+import type { Server } from '../api.ts';
+import { addressesOf, networksOf } from './addresses.ts';
+import type { ServerProps } from './schema.ts';
+
+export const attributes: Record<string, Attribute<ServerProps, Server, undefined>> = {
+  name: { type: 'string', doc: 'Its name.', changesWith: ['name'], live: ({ name }) => name },
+  addresses: {
+    type: 'map',
+    doc: 'For each network, by name and by id, its addresses with their port, subnets and network.',
+    changesWith: ['networks'],
+    live: ({ id }, { cloud }) => addressesOf(cloud, id),
+  },
+  networks: {
+    type: 'map',
+    doc: 'For each network, by name and by id, the list of its addresses.',
+    changesWith: ['networks'],
+    live: (server, { cloud }) => networksOf(cloud, server),
+  },
+  first_address: {
+    support: 'hidden',
+    doc: 'The first address on the network whose name comes last in the alphabet.',
+    changesWith: ['networks'],
+    live({ addresses }) {
+      const lastFirst = Object.entries(addresses).sort(([left], [right]) => compareText(right, left));
+      return lastFirst.flatMap(([, list]) => list)[0]?.addr ?? '';
+    },
+  },
+  instance_name: {
+    type: 'string',
+    doc: "The hypervisor's name for it. Only administrators see it.",
+    changesWith: [],
+    live: (server) => server['OS-EXT-SRV-ATTR:instance_name'] ?? null,
+  },
+  accessIPv4: {
+    type: 'string',
+    support: 'deprecated',
+    doc: 'An IPv4 address that was noted on the server by hand.',
+    changesWith: [],
+    live: ({ accessIPv4 }) => accessIPv4,
+  },
+  accessIPv6: {
+    type: 'string',
+    support: 'deprecated',
+    doc: 'An IPv6 address that was noted on the server by hand.',
+    changesWith: [],
+    live: ({ accessIPv6 }) => accessIPv6,
+  },
+  console_urls: {
+    type: 'map',
+    doc: 'A fresh URL for each kind of console, such as `novnc`, or the reason that there is none.',
+    live: ({ id }, { cloud }) => consoleUrls(cloud, id),
+  },
+  tags: { type: 'list', doc: 'Its tags.', changesWith: ['tags'], live: ({ tags }) => tags },
+  os_collect_config: {
+    type: 'map',
+    doc: "The settings of the guest's agent. Empty unless the format is SOFTWARE_CONFIG.",
+    changesWith: [],
+    stored: ({ props }) =>
+      props.user_data_format === 'SOFTWARE_CONFIG'
+        ? fail('undeployable', 'Hearth has nothing for a guest to poll for software deployments yet.')
+        : {},
+  },
+};
+
+export const removedAttributes = {
+  first_private_address: (resource: string): string =>
+    `Name the network: {get_attr: [${resource}, networks, private, 0]}.`,
+  first_public_address: (resource: string): string =>
+    `Name the network: {get_attr: [${resource}, networks, public, 0]}.`,
+};
+
+const CONSOLE_PROTOCOLS = {
+  novnc: 'vnc',
+  xvpvnc: 'vnc',
+  'spice-html5': 'spice',
+  'rdp-html5': 'rdp',
+  serial: 'serial',
+  webmks: 'mks',
+};
+
+async function consoleUrls(cloud: Cloud, id: string): Promise<Record<string, string>> {
+  const entries = Object.entries(CONSOLE_PROTOCOLS).map(async ([type, protocol]) => {
+    try {
+      const reply = await cloud.compute.post<{ remote_console: { url: string } }>(
+        ['servers', id, 'remote-consoles'],
+        { remote_console: { protocol, type } },
+        { microversion: '2.8' },
+      );
+      return [type, reply.remote_console.url];
+    } catch (error) {
+      // A cloud offers one or two kinds, and the rest must not fail the attribute.
+      if (error instanceof CloudError) return [type, error.message];
+      throw error;
+    }
+  });
+  return Object.fromEntries(await Promise.all(entries));
+}

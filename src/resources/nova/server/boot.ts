@@ -1,0 +1,81 @@
+import { settledVolume } from '../../cinder/api.ts';
+import type { Context } from '../../kit/index.ts';
+import { BASELINE } from '../api.ts';
+import { toMetadata } from '../metadata.ts';
+import { deviceRequest, devicesOf, existingVolumes } from './block-devices.ts';
+import { type Nic, needsOwnPort } from './nic.ts';
+import { createOwnPort, deleteOwnPorts } from './ports.ts';
+import type { ServerProps } from './schema.ts';
+import { base64, encodedUserData } from './user-data.ts';
+
+/** With `.novalocal` after it, the name still fits in a host name's 63 characters. */
+const NAME_LIMIT = 53;
+
+export function serverName(context: Context, { name }: ServerProps): string {
+  return name || context.physicalName(NAME_LIMIT);
+}
+
+/** Asks Nova for the server, and gives its id. */
+export async function boot(context: Context, props: ServerProps): Promise<string> {
+  const userData = await encodedUserData(context, props);
+  const volumes = await Promise.all(existingVolumes(props).map((id) => settledVolume(context, id)));
+  const sharesVolume = volumes.some(({ multiattach }) => multiattach);
+  const networks = await networksRequest(context, props);
+
+  const server = {
+    name: serverName(context, props),
+    description: context.token,
+    flavorRef: props.flavor,
+    imageRef: props.image ?? '',
+    key_name: props.key_name,
+    availability_zone: props.availability_zone || undefined,
+    // From microversion 2.37 the networks cannot be left out.
+    networks: networks ?? (sharesVolume ? 'auto' : undefined),
+    security_groups: unlessEmpty(props.security_groups.map((id) => ({ name: id }))),
+    block_device_mapping_v2: unlessEmpty(devicesOf(props).map(deviceRequest)),
+    metadata: toMetadata(props.metadata),
+    user_data: userData,
+    personality: injectedFiles(props),
+    config_drive: props.config_drive,
+    adminPass: props.admin_pass || undefined,
+    'OS-DCF:diskConfig': props.diskConfig,
+  };
+  const made = await context.cloud.compute.post<{ server: { id: string } }>(
+    ['servers'],
+    { server, 'os:scheduler_hints': props.scheduler_hints },
+    { microversion: microversionFor(props, sharesVolume) },
+  );
+  return made.server.id;
+}
+
+export function injectedFiles({ personality }: ServerProps): object[] | undefined {
+  const files = Object.entries(toMetadata(personality));
+  return unlessEmpty(files.map(([path, contents]) => ({ path, contents: base64(contents) })));
+}
+
+/** The oldest that will do: later ones insist on `networks`, and drop `personality`. */
+function microversionFor({ networks = [] }: ServerProps, sharesVolume: boolean): string {
+  if (sharesVolume) return '2.60';
+  if (networks.some(({ tag }) => tag)) return '2.42';
+  return networks.some(({ allocate_network }) => allocate_network) ? '2.37' : BASELINE;
+}
+
+async function networksRequest(context: Context, props: ServerProps): Promise<string | object[] | undefined> {
+  const { networks = [] } = props;
+  if (networks[0]?.allocate_network) return networks[0].allocate_network;
+
+  // An attempt that Nova turned down may have left some, and they hold their addresses.
+  if (networks.some(needsOwnPort)) await deleteOwnPorts(context);
+  const request = async (nic: Nic): Promise<object> => {
+    const port = needsOwnPort(nic) ? await createOwnPort(context, nic, props.security_groups) : nic.port;
+    const tag = nic.tag || undefined;
+    return port ? { port, tag } : { uuid: nic.network, fixed_ip: nic.fixed_ip || undefined, tag };
+  };
+  const requests: object[] = [];
+  for (const nic of networks) requests.push(await request(nic));
+  return unlessEmpty(requests);
+}
+
+function unlessEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
+}

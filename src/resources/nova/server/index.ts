@@ -1,0 +1,124 @@
+import { fail } from '../../../document/index.ts';
+import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
+import { type Context, defineResource } from '../../kit/index.ts';
+import {
+  act,
+  awaitOutcome,
+  BASELINE,
+  fetchServer,
+  idleServer,
+  isBusy,
+  listServers,
+  type Server,
+  serverFault,
+  serverLock,
+} from '../api.ts';
+import { attributes, removedAttributes } from './attributes.ts';
+import { devicesOf } from './block-devices.ts';
+import { boot } from './boot.ts';
+import { check, undeployable } from './check.ts';
+import { claims } from './claims.ts';
+import { releaseFloatingIp } from './floating-ips.ts';
+import { finishInterfaces } from './interfaces.ts';
+import { needs } from './needs.ts';
+import { deleteOwnPorts } from './ports.ts';
+import { properties } from './schema.ts';
+import { discard, restore, take } from './snapshots.ts';
+import { judge, setTags, updateServer } from './update.ts';
+
+export const server = defineResource({
+  type: 'OS::Nova::Server',
+  doc: 'A virtual machine, with its interfaces and the disks that it starts with.',
+  properties,
+  read: ({ cloud }, { id }) => readServer(cloud, id),
+  attributes,
+  removedAttributes,
+  check,
+  undeployable,
+
+  create: boot,
+
+  async find({ cloud, token }) {
+    const servers = await listServers(cloud);
+    return servers.filter(({ description }) => description === token).map(({ id }) => id);
+  },
+
+  async finish(context, self) {
+    const live = await awaitOutcome(context, self.id);
+    if (self.props.tags) await setTags(context, live, self.props);
+    await finishInterfaces(context, self);
+  },
+
+  judge,
+  update: updateServer,
+
+  async delete(context, { id, props, forms }) {
+    // A user's port outlives the server, and would keep its floating IP.
+    for (const { port, floating_ip } of [props, ...forms].flatMap(({ networks = [] }) => networks)) {
+      if (port && floating_ip) await releaseFloatingIp(context.cloud, floating_ip, [port]);
+    }
+    await deleteServer(context, id);
+  },
+
+  sweep: (context) => deleteOwnPorts(context),
+
+  async suspend(context, { id }) {
+    if ((await idleServer(context, id)).status === 'SUSPENDED') return;
+    await act(context.cloud, id, { suspend: null });
+    const { status } = await awaitOutcome(context, id);
+    if (status !== 'SUSPENDED') fail('server-error', `Nova did not suspend the server: it is ${status}.`);
+  },
+
+  async resume(context, { id }) {
+    if ((await awaitOutcome(context, id)).status !== 'SUSPENDED') return;
+    await act(context.cloud, id, { resume: null });
+    const { status } = await awaitOutcome(context, id);
+    if (status === 'SUSPENDED') fail('server-error', 'Nova did not resume the server.');
+  },
+
+  snapshots: { take, restore, discard },
+
+  provides: { kind: 'nova.server', name: ({ name }) => name },
+  fault: serverFault,
+  holdsData: (props) => devicesOf(props).some((device) => device.volume_id && device.delete_on_termination),
+  after: [
+    {
+      type: 'OS::Neutron::Subnet',
+      given: ['networks'],
+      sharing: { own: ['networks', '*', 'network'], theirs: ['network'] },
+    },
+    { type: 'OS::Neutron::RouterInterface', given: ['networks', '*', 'floating_ip'] },
+  ],
+  claims,
+  lock: (_props, id) => id && serverLock(id),
+  needs,
+
+  async marked(cloud, prefix) {
+    const servers = await listServers(cloud);
+    return servers
+      .filter(({ description }) => description?.startsWith(prefix))
+      .map(({ id, name }) => ({ id, label: `server ${name}` }));
+  },
+});
+
+/** Heat shows a server in the newest form that Nova has. These are the forms that differ most. */
+const SHOWN_AT = ['2.93', '2.73', '2.47'];
+
+async function readServer(cloud: Cloud, id: string): Promise<Server | undefined> {
+  const supported = await Promise.all(SHOWN_AT.map((version) => cloud.compute.supports(version)));
+  const live = await fetchServer(cloud, id, SHOWN_AT[supported.indexOf(true)] ?? BASELINE);
+  return live && live.status !== 'SOFT_DELETED' ? { ...live, description: null } : undefined;
+}
+
+async function deleteServer(context: Context, id: string): Promise<void> {
+  const { cloud } = context;
+  await unlessMissing(cloud.compute.delete(['servers', id]));
+  await context.waitFor(async () => {
+    const live = await fetchServer(cloud, id);
+    if (!live || isBusy(live)) return !live;
+    // A cloud that defers deletion holds on to the server's ports and volumes meanwhile.
+    if (live.status === 'SOFT_DELETED') await unlessMissing(act(cloud, id, { forceDelete: null }));
+    const fault = serverFault(live);
+    return fault !== undefined && fail('server-error', `Nova could not delete the server. ${fault}`);
+  });
+}

@@ -1,0 +1,156 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Nic } from './nic.ts';
+import { hasExtrasOf, type Port } from './ports.ts';
+
+/** A port on the server. */
+export interface Interface extends Port {
+  readonly tag?: string | null | undefined;
+}
+
+export interface Subnet {
+  readonly id: string;
+  readonly network_id: string;
+  readonly ip_version: number;
+  readonly ipv6_address_mode?: string | null;
+}
+
+export interface Situation {
+  readonly token: string;
+  readonly interfaces: readonly Interface[];
+  /** Each list of entries that the server may reflect, the oldest first. An empty entry fits any network. */
+  readonly forms: readonly (readonly Nic[])[];
+  /** Those of the interfaces' networks. */
+  readonly subnets: readonly Subnet[];
+}
+
+export interface Matching {
+  /** The interfaces that already are what an entry asks for. */
+  readonly kept: ReadonlyMap<Nic, Interface>;
+  /** Those that an earlier entry asked for and none does now. What others attached is in neither. */
+  readonly unwanted: readonly Interface[];
+}
+
+const [MADE_BY_HEARTH, MADE_BY_NOVA, NAMED] = [0, 1, 2];
+
+/** Decides which of a server's interfaces stay. */
+export function match(wanted: readonly Nic[], situation: Situation): Matching {
+  const { token, forms } = situation;
+  const holders = forms.map((form, index) => attribute(form, situation, index > 0));
+  const attributed = new Set(holders.flatMap((held) => [...held.values()]));
+  const ours = situation.interfaces.filter((port) => port.description === token || attributed.has(port));
+
+  const isSteady = (nic: Nic): boolean => forms.every((form) => form.some((other) => isSame(nic, other)));
+  const rank = (nic: Nic): number => (isSteady(nic) ? -1 : looseness(nic));
+  const kept = assign(wanted, rank, (nic) => {
+    if (nic.port) return situation.interfaces.filter((port) => port.id === nic.port && hasTagOf(port, nic));
+    const held = [...(holders[0] ?? [])].filter(([other]) => isSame(nic, other)).map(([, port]) => port);
+    const candidates = [
+      ...(isSteady(nic) ? held : []),
+      ...ours.filter((port) => isAsNew(port, nic, situation)),
+    ];
+    return candidates.filter(
+      (port) =>
+        fits(port, nic, situation) &&
+        hasTagOf(port, nic) &&
+        !wanted.some((other) => other !== nic && isPinnedBy(port, other)),
+    );
+  });
+  const staying = new Set(kept.values());
+  return { kept, unwanted: ours.filter((port) => !staying.has(port)) };
+}
+
+/**
+ * The interface that each entry of one form stands for. Nothing marks a port that Nova made, so
+ * where several fit, it is the one that Hearth made, then one with no name, then the oldest.
+ */
+function attribute(form: readonly Nic[], situation: Situation, isUnfinished: boolean): Map<Nic, Interface> {
+  const origin = ({ name, description }: Interface): number => {
+    if (description === situation.token) return MADE_BY_HEARTH;
+    return name || description ? NAMED : MADE_BY_NOVA;
+  };
+  const likeliestFirst = situation.interfaces.toSorted(
+    (left, right) =>
+      origin(left) - origin(right) || Date.parse(left.created_at) - Date.parse(right.created_at),
+  );
+  return assign(form, looseness, (nic) => {
+    if (nic.port) return likeliestFirst.filter(({ id }) => id === nic.port);
+    // Someone may have named Nova's port since, but only if it is certain that there is one.
+    const mayBeNamed = !isUnfinished && (nic.network || nic.subnet);
+    const fitting = likeliestFirst.filter(
+      (port) => fits(port, nic, situation) && (mayBeNamed || origin(port) !== NAMED),
+    );
+    return [...fitting.filter((port) => hasTagOf(port, nic)), ...fitting];
+  });
+}
+
+/** Lets the entries choose in turn, the lowest rank first. Each takes its first candidate that is left. */
+function assign(
+  nics: readonly Nic[],
+  rank: (nic: Nic) => number,
+  candidates: (nic: Nic) => readonly Interface[],
+): Map<Nic, Interface> {
+  const chosen = new Map<Nic, Interface>();
+  const taken = new Set<Interface>();
+  for (const nic of nics.toSorted((left, right) => rank(left) - rank(right))) {
+    const port = candidates(nic).find((candidate) => !taken.has(candidate));
+    if (!port) continue;
+    chosen.set(nic, port);
+    taken.add(port);
+  }
+  return chosen;
+}
+
+function looseness({ port, fixed_ip, subnet }: Nic): number {
+  if (port || fixed_ip) return 0;
+  return subnet ? 1 : 2;
+}
+
+/** Whether the port could be the one that was made for an entry. */
+function fits(port: Interface, nic: Nic, { token, forms }: Situation): boolean {
+  return (
+    !forms.some((form) => form.some((other) => other.port === port.id)) &&
+    (!nic.network || nic.network === port.network_id) &&
+    (!(nic.subnet || nic.fixed_ip) || holdsAddressOf(port, nic)) &&
+    hasExtrasOf(port, nic, token)
+  );
+}
+
+function holdsAddressOf({ fixed_ips }: Interface, { subnet, fixed_ip }: Nic): boolean {
+  return fixed_ips.some(
+    ({ subnet_id, ip_address }) =>
+      (!subnet || subnet === subnet_id) && (!fixed_ip || fixed_ip === ip_address),
+  );
+}
+
+function isPinnedBy(port: Interface, nic: Nic): boolean {
+  if (nic.port) return nic.port === port.id;
+  return (
+    Boolean(nic.fixed_ip) && (!nic.network || nic.network === port.network_id) && holdsAddressOf(port, nic)
+  );
+}
+
+/**
+ * Whether the port has the addresses that a new one would: just the one that the entry asks for, or
+ * else one of each IP version. Those of self-configuring subnets come either way.
+ */
+function isAsNew(port: Interface, nic: Nic, { subnets }: Situation): boolean {
+  if (nic.port_extra_properties?.no_fixed_ips) return true;
+  const isAutomatic = ({ ipv6_address_mode: mode }: Subnet): boolean =>
+    mode === 'slaac' || mode === 'dhcpv6-stateless';
+  const allocating = subnets.filter(
+    (subnet) => subnet.network_id === port.network_id && !isAutomatic(subnet),
+  );
+  const held = allocating.filter(({ id }) => port.fixed_ips.some(({ subnet_id }) => subnet_id === id));
+  if (nic.fixed_ip) return held.every(({ id }) => holdsAddressOf(port, { ...nic, subnet: id }));
+  if (nic.subnet) return held.every(({ id }) => id === nic.subnet);
+  return allocating.every(({ ip_version }) => held.some((subnet) => subnet.ip_version === ip_version));
+}
+
+function hasTagOf(port: Interface, nic: Nic): boolean {
+  return (port.tag || undefined) === (nic.tag || undefined);
+}
+
+/** A floating IP comes and goes without touching its interface. */
+function isSame(left: Nic, right: Nic): boolean {
+  return isDeepStrictEqual({ ...left, floating_ip: undefined }, { ...right, floating_ip: undefined });
+}

@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+import { fail, fromPlain, isTruthy, toJson, type Value } from '../../../document/index.ts';
+import type { Context } from '../../kit/index.ts';
+import { PART_HANDLER, RUNNER } from './guest-scripts.ts';
+import type { ServerProps } from './schema.ts';
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+/** Nova takes 65,535 characters of base64. */
+const MAX_BYTES = 49_149;
+export const TOO_LONG = `Nova takes at most ${MAX_BYTES} bytes of user data, with its MIME wrapping.`;
+
+export function isTooLong(userData: string): boolean {
+  return Buffer.byteLength(userData) > MAX_BYTES;
+}
+
+/** The server's user data as Nova takes it, in base64. */
+export async function encodedUserData(context: Context, props: ServerProps): Promise<string | undefined> {
+  const config = UUID.test(props.user_data) ? await context.softwareConfig(props.user_data) : undefined;
+  const text = config?.config ?? props.user_data;
+  const userData = props.user_data_format === 'RAW' ? text : wrap(text, props, fromPlain(context.metadata));
+  if (isTooLong(userData)) {
+    fail('user-data-too-long', TOO_LONG, { hint: 'Have a short script download the rest.' });
+  }
+  return userData ? base64(userData) : undefined;
+}
+
+export function base64(text: string): string {
+  return Buffer.from(text).toString('base64');
+}
+
+function wrap(text: string, { user_data_format }: ServerProps, metadata: Value): string {
+  const handler = part('part-handler', 'part-handler.py', PART_HANDLER);
+  const initData = isTruthy(metadata) ? [part('x-cfninitdata', 'cfn-init-data', toJson(metadata))] : [];
+  if (user_data_format === 'HEAT_CFNTOOLS') {
+    const script = part('x-cfninitdata', 'cfn-userdata', text);
+    return multipart([handler, script, ...initData, part('x-shellscript', 'run-cfn-userdata', RUNNER)]);
+  }
+  // With nothing to add, the user's text goes as it is, which also suits guests that run Ignition.
+  if (initData.length === 0) return text;
+  if (text.trimStart().startsWith('{')) {
+    fail('undeployable', "Hearth cannot add the resource's metadata to user data for Ignition yet.");
+  }
+  // cloud-init looks inside nested messages, and tells the kind of a plain part by its first line.
+  const isMessage = /^(content-type|mime-version):/i.test(text);
+  return multipart([handler, ...initData, isMessage ? text : part('plain', 'userdata', text)]);
+}
+
+function part(subtype: string, filename: string, content: string): string {
+  const isAscii = Buffer.byteLength(content) === content.length;
+  return [
+    `Content-Type: text/${subtype}; charset="utf-8"`,
+    `Content-Transfer-Encoding: ${isAscii ? '7bit' : 'base64'}`,
+    `Content-Disposition: attachment; filename="${filename}"`,
+    '',
+    isAscii ? content : base64(content).replace(/.{76}/g, '$&\n'),
+  ].join('\n');
+}
+
+function multipart(parts: readonly string[]): string {
+  // No part can hold its own digest, and the same input gives the same message.
+  const boundary = createHash('sha256').update(parts.join('')).digest('hex').slice(0, 32);
+  const head = `Content-Type: multipart/mixed; boundary="${boundary}"\nMIME-Version: 1.0\n`;
+  return `${[head, ...parts].join(`\n--${boundary}\n`)}\n--${boundary}--\n`;
+}
