@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Nic } from './nic.ts';
+import { type Nic, needsOwnPort } from './nic.ts';
 import { hasExtrasOf, type Port } from './ports.ts';
 
 /** A port on the server. */
@@ -30,8 +30,6 @@ export interface Matching {
   readonly unwanted: readonly Interface[];
 }
 
-const [MADE_BY_HEARTH, MADE_BY_NOVA, NAMED] = [0, 1, 2];
-
 /** Decides which of a server's interfaces stay. */
 export function match(wanted: readonly Nic[], situation: Situation): Matching {
   const { token, forms } = situation;
@@ -59,28 +57,42 @@ export function match(wanted: readonly Nic[], situation: Situation): Matching {
   return { kept, unwanted: ours.filter((port) => !staying.has(port)) };
 }
 
-/**
- * The interface that each entry of one form stands for. Nothing marks a port that Nova made, so
- * where several fit, it is the one that Hearth made, then one with no name, then the oldest.
- */
+/** The interface that each entry of one form stands for. */
 function attribute(form: readonly Nic[], situation: Situation, isUnfinished: boolean): Map<Nic, Interface> {
-  const origin = ({ name, description }: Interface): number => {
-    if (description === situation.token) return MADE_BY_HEARTH;
-    return name || description ? NAMED : MADE_BY_NOVA;
-  };
-  const likeliestFirst = situation.interfaces.toSorted(
-    (left, right) =>
-      origin(left) - origin(right) || Date.parse(left.created_at) - Date.parse(right.created_at),
-  );
   return assign(form, looseness, (nic) => {
-    if (nic.port) return likeliestFirst.filter(({ id }) => id === nic.port);
-    // Someone may have named Nova's port since, but only if it is certain that there is one.
+    if (nic.port) return situation.interfaces.filter(({ id }) => id === nic.port);
+    // Someone may have named Nova's port since, but that is believed only if Nova surely made one.
     const mayBeNamed = !isUnfinished && (nic.network || nic.subnet);
-    const fitting = likeliestFirst.filter(
-      (port) => fits(port, nic, situation) && (mayBeNamed || origin(port) !== NAMED),
-    );
-    return [...fitting.filter((port) => hasTagOf(port, nic)), ...fitting];
+    return situation.interfaces
+      .filter((port) => fits(port, nic, situation) && (mayBeNamed || !isNamedByOthers(port, situation)))
+      .map((port) => ({ port, doubts: doubtsAbout(port, nic, situation) }))
+      .sort(
+        (left, right) =>
+          left.doubts.map((doubt, index) => doubt - (right.doubts[index] ?? 0)).find(Boolean) ?? 0,
+      )
+      .map(({ port }) => port);
   });
+}
+
+/** Nothing marks a port that Nova made, so where several fit an entry these decide, the weightiest first. */
+function doubtsAbout(port: Interface, nic: Nic, situation: Situation): number[] {
+  const isOwn = port.description === situation.token;
+  const madeForAnother =
+    isOwn &&
+    !needsOwnPort(nic) &&
+    situation.forms.flat().some((other) => needsOwnPort(other) && fits(port, other, situation));
+  return [
+    isNamedByOthers(port, situation),
+    !hasTagOf(port, nic),
+    madeForAnother,
+    !isOwn,
+    !isAsNew(port, nic, situation),
+    Date.parse(port.created_at),
+  ].map(Number);
+}
+
+function isNamedByOthers({ name, description }: Interface, { token }: Situation): boolean {
+  return description !== token && Boolean(name || description);
 }
 
 /** Lets the entries choose in turn, the lowest rank first. Each takes its first candidate that is left. */
