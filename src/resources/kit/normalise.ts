@@ -16,7 +16,7 @@ import {
   type Value,
 } from '../../document/index.ts';
 import { checkConstraints, parseNumber } from '../../template/index.ts';
-import type { Property, Schema } from './property.ts';
+import type { Property, PropertyType, Schema } from './property.ts';
 import { haveKnownShape, propertyAt, toProps } from './props.ts';
 import type { Description, Path } from './type.ts';
 
@@ -55,6 +55,12 @@ export function normalise(type: Description<Schema>, given: Dict): Normalised {
 export function normaliseFields(schema: Schema, given: Dict): Normalised {
   const normaliser = new Normaliser();
   return { values: normaliser.fields(schema, given, []), problems: normaliser.problems };
+}
+
+/** Why `value` is not of this type, as "must be a list, not a map", if it is not. Null fits any type. */
+export function misfit(type: PropertyType, value: Value): string | undefined {
+  if (value === null || isUnknown(value) || coerce(type, value) !== undefined) return undefined;
+  return `must be ${TYPE_NAMES[type]}, not ${describeType(value)}`;
 }
 
 export function pathText(path: Path): string {
@@ -126,9 +132,9 @@ class Normaliser {
 
   #typed(property: Property, given: Value, path: Path): Value {
     if (isUnknown(given)) return given;
-    const value = given === null ? EMPTY_VALUES[property.type] : coerce(property, given);
+    const value = given === null ? EMPTY_VALUES[property.type] : coerce(property.type, given);
     if (value === undefined) {
-      const message = `"${pathText(path)}" must be ${TYPE_NAMES[property.type]}, not ${describeType(given)}.`;
+      const message = `"${pathText(path)}" ${misfit(property.type, given)}.`;
       this.#report('wrong-type', path, message, property.type === 'string' ? quotingHint(given) : undefined);
       return UNKNOWN;
     }
@@ -177,7 +183,7 @@ function isLeftOut(property: Property, value: Value): boolean {
   return value === null || (value === '' && property.lookup !== undefined);
 }
 
-function coerce({ type }: Property, value: Value): Value | undefined {
+function coerce(type: PropertyType, value: Value): Value | undefined {
   switch (type) {
     case 'any':
       return value;
@@ -190,6 +196,7 @@ function coerce({ type }: Property, value: Value): Value | undefined {
     }
     case 'number':
       if (typeof value === 'string') return parseNumber(value);
+      if (typeof value === 'boolean') return BigInt(value);
       return typeof value === 'bigint' || typeof value === 'number' ? value : undefined;
     case 'boolean':
       if (typeof value === 'string' && /^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';

@@ -1,0 +1,52 @@
+import { didYouMean, fail, toText, type Value } from '../../document/index.ts';
+import type { Evaluated } from '../../template/index.ts';
+import { followPath, type NestedView } from '../kit/index.ts';
+
+/** The attributes that reach into a nested stack's resources. */
+
+const MEMBER_PREFIX = 'resource.';
+
+export function namesMember(attribute: string): boolean {
+  return attribute.startsWith(MEMBER_PREFIX);
+}
+
+/** `resource.NAME` is the member's reference. Its attribute follows after a dot, or starts the path. */
+export function memberAttribute(stack: NestedView, attribute: string, path: readonly Value[]): Evaluated {
+  const [member = '', ...dotted] = attribute.slice(MEMBER_PREFIX.length).split('.');
+  if (!stack.members.includes(member)) {
+    fail('unknown-member', `The nested stack has no resource "${member}".`, {
+      hint: didYouMean(member, stack.members),
+    });
+  }
+  const [name, ...rest] = dotted.length > 0 ? [dotted.join('.'), ...path] : path;
+  return name === undefined ? stack.reference(member) : stack.attribute(member, toText(name), rest);
+}
+
+/** What groups and chains share. A name that they do not know lists that attribute of every member. */
+export function groupAttribute(stack: NestedView, name: string, path: readonly Value[]): Evaluated {
+  if (namesMember(name)) return memberAttribute(stack, name, path);
+  if (name === 'refs') {
+    const { value, secret } = listOver(stack.members, (member) => stack.reference(member));
+    return { value: followPath(value, path), secret };
+  }
+  if (name !== 'attributes') return listOver(stack.members, (member) => stack.attribute(member, name, path));
+
+  const [inner, ...rest] = path;
+  if (inner === undefined) {
+    fail('unknown-attribute', '"attributes" must be followed by the name of an attribute of the members.');
+  }
+  return mapOver(stack.members, (member) => stack.attribute(member, toText(inner), rest));
+}
+
+export function mapOver(names: readonly string[], read: (name: string) => Evaluated): Evaluated {
+  const entries = names.map((name) => ({ name, ...read(name) }));
+  return {
+    value: new Map(entries.map(({ name, value }) => [name, value])),
+    secret: entries.some(({ secret }) => secret),
+  };
+}
+
+function listOver(names: readonly string[], read: (name: string) => Evaluated): Evaluated {
+  const items = names.map(read);
+  return { value: items.map(({ value }) => value), secret: items.some(({ secret }) => secret) };
+}

@@ -1,0 +1,23 @@
+import { didYouMean, Failure, fail, type Value } from '../../document/index.ts';
+import type { Evaluated } from '../../template/index.ts';
+import { followPath, type NestedView } from '../kit/index.ts';
+
+export function outputAttribute(stack: NestedView, name: string, path: readonly Value[]): Evaluated {
+  if (!stack.outputNames.includes(name)) {
+    fail('unknown-attribute', `The nested template has no output "${name}".`, {
+      hint: didYouMean(name, stack.outputNames),
+    });
+  }
+  const { value, secret } = stack.output(name);
+  return { value: followPath(value, path), secret };
+}
+
+/** `undefined` if there is no such output, or it cannot be evaluated. */
+export function optionalOutput(stack: NestedView, name: string): Evaluated | undefined {
+  try {
+    return stack.outputNames.includes(name) ? stack.output(name) : undefined;
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}

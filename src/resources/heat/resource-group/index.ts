@@ -1,0 +1,117 @@
+import {
+  containsUnknown,
+  type Dict,
+  EMPTY_DICT,
+  fromPlain,
+  isDict,
+  isList,
+  toText,
+  type Value,
+} from '../../../document/index.ts';
+import type { Member } from '../../../template/index.ts';
+import { defineNested, LATER, length, oneOf, type Props, p, range } from '../../kit/index.ts';
+import { groupAttribute, mapOver } from '../members.ts';
+import { paceMembers, readPolicy, updatePolicy } from './batches.ts';
+import { memberNames, type Removals, resolveRemovals } from './removals.ts';
+
+/** `docs/limits.md` lists it for users. */
+const MAX_COUNT = 10_000;
+
+const properties = {
+  count: p.integer({ default: 1, onChange: 'update', constraints: [range(0)] }),
+  index_var: p.string({
+    doc: "The text that stands for a member's index in its properties.",
+    default: '%index%',
+    constraints: [length(3)],
+  }),
+  resource_def: p.record(
+    { type: p.string({ required: true }), properties: p.dict(), metadata: p.dict() },
+    { required: true, onChange: 'update' },
+  ),
+  removal_policies: p.listOf(p.record({ resource_list: p.list({ default: [] }) }), {
+    doc: 'The members to do without, by index or by reference.',
+    default: [],
+    onChange: 'update',
+    history: 'a removed index is not used again until removal_policies_mode is "update"',
+  }),
+  removal_policies_mode: p.string({
+    doc: 'Whether removal_policies adds to the earlier removals or takes their place.',
+    default: 'append',
+    onChange: 'update',
+    constraints: [oneOf('append', 'update')],
+  }),
+};
+
+const SHAPING = ['count', 'index_var', 'removal_policies', 'removal_policies_mode'];
+
+export const resourceGroup = defineNested<typeof properties, Removals>({
+  type: 'OS::Heat::ResourceGroup',
+  doc: 'A number of resources with one definition, named by their index.',
+  properties,
+  updatePolicy,
+  attributes: {
+    refs: { type: 'list' },
+    refs_map: { type: 'map' },
+    attributes: { type: 'map' },
+    removed_rsrc_list: { type: 'list' },
+  },
+  open: { attributes: true },
+
+  check({ count }, report) {
+    if (count > MAX_COUNT)
+      report(['count'], `A group has at most ${MAX_COUNT} members.`, 'Use several groups.');
+  },
+
+  nest({ props, values, updatePolicy, data, existing }) {
+    const deciding = [updatePolicy, ...SHAPING.map((key) => values.get(key))];
+    if (deciding.some(containsUnknown) || props.resource_def.type === LATER) return undefined;
+
+    const listed = props.removal_policies.flatMap((policy) =>
+      policy.resource_list.map(fromPlain).map(toText),
+    );
+    const append = props.removal_policies_mode === 'append';
+    const removals = resolveRemovals({ listed, append, earlier: data, existing });
+    const names = memberNames(props.count, removals);
+    const pace = paceMembers(readPolicy(updatePolicy), names, existing);
+    return {
+      ...pace,
+      template: { kind: 'members', members: names.map((name) => defineMember(props, name)) },
+      data: removals,
+      note: [historyNote(removals, listed), pace.note].filter(Boolean).join('; ') || undefined,
+    };
+  },
+
+  attribute(stack, name, path, data) {
+    // Heat gives these two whole, whatever path follows them.
+    if (name === 'refs_map') return mapOver(stack.members, (member) => stack.reference(member));
+    if (name === 'removed_rsrc_list') return { value: data?.names ?? [], secret: false };
+    return groupAttribute(stack, name, path);
+  },
+  attributeNames: () => ['refs', 'refs_map', 'removed_rsrc_list'],
+});
+
+function defineMember({ resource_def, index_var }: Props<typeof properties>, name: string): Member {
+  // A null property is left out, so a nested template's default applies.
+  const given = [...(resource_def.properties ?? EMPTY_DICT)].filter(([, value]) => value !== null);
+  return {
+    name,
+    type: resource_def.type,
+    properties: withIndex(new Map(given), index_var, name) as Dict,
+    metadata: resource_def.metadata ?? EMPTY_DICT,
+  };
+}
+
+function withIndex(value: Value, variable: string, index: string): Value {
+  if (typeof value === 'string') return value.replaceAll(variable, index);
+  if (isList(value)) return value.map((item) => withIndex(item, variable, index));
+  if (!isDict(value)) return value;
+  return new Map([...value].map(([key, item]) => [key, withIndex(item, variable, index)]));
+}
+
+function historyNote({ names, references }: Removals, listed: readonly string[]): string | undefined {
+  const explained = new Set([...listed, ...references.map(([, name]) => name)]);
+  const earlier = names.filter((name) => !explained.has(name));
+  return earlier.length > 0
+    ? `skips the indexes that earlier updates removed: ${earlier.join(', ')}`
+    : undefined;
+}

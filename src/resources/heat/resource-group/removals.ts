@@ -1,0 +1,45 @@
+import { compareText, type Value } from '../../../document/index.ts';
+
+/** What a group remembers from one run to the next. */
+export interface Removals {
+  /** The indexes that are skipped, in the order of their text. */
+  readonly names: readonly string[];
+  /** The member that each listed reference stood for, since a deleted member cannot be asked again. */
+  readonly references: readonly (readonly [reference: string, name: string])[];
+}
+
+export interface RemovalRequest {
+  /** Members' names or references. */
+  readonly listed: readonly string[];
+  /** Whether earlier removals stay in force. */
+  readonly append: boolean;
+  readonly earlier: Removals | undefined;
+  readonly existing: ReadonlyMap<string, Value>;
+}
+
+export function resolveRemovals({ listed, append, earlier, existing }: RemovalRequest): Removals {
+  const owners = new Map<Value, string>([...existing].map(([name, reference]) => [reference, name]));
+  for (const [reference, name] of earlier?.references ?? []) owners.set(reference, name);
+
+  const removedBefore = new Set(earlier?.names);
+  const names = new Set(append ? removedBefore : []);
+  const references: [string, string][] = [];
+  for (const entry of listed) {
+    const owner = existing.has(entry) || removedBefore.has(entry) ? undefined : owners.get(entry);
+    if (owner !== undefined) references.push([entry, owner]);
+    // Heat ignores an index that is not in use yet, and so removes that member on the run after making it.
+    if (owner !== undefined || !earlier || removedBefore.has(entry) || /^\d+$/.test(entry))
+      names.add(owner ?? entry);
+  }
+  return { names: [...names].sort(compareText), references };
+}
+
+/** The lowest `count` indexes that are not removed. */
+export function memberNames(count: number, removals: Removals): string[] {
+  const removed = new Set(removals.names);
+  const names: string[] = [];
+  for (let index = 0; names.length < count; index++) {
+    if (!removed.has(String(index))) names.push(String(index));
+  }
+  return names;
+}

@@ -1,0 +1,38 @@
+import { defineResource, misfit, oneOf, p } from '../kit/index.ts';
+
+export const UNGROUPED = 'Heat::Ungrouped';
+
+export const configGroup = p.string({ doc: 'The hook in the guest that applies it.', default: UNGROUPED });
+
+const variable = {
+  name: p.string({ required: true }),
+  description: p.string(),
+  type: p.string({
+    default: 'String',
+    constraints: [oneOf('String', 'Number', 'CommaDelimitedList', 'Json', 'Boolean')],
+  }),
+};
+
+/** What every kind of config declares for its deployments. */
+export const configInterface = {
+  options: p.dict(),
+  inputs: p.listOf(
+    p.record({ ...variable, default: p.any(), replace_on_change: p.boolean({ default: false }) }),
+  ),
+  outputs: p.listOf(p.record({ ...variable, error_output: p.boolean({ default: false }) })),
+};
+
+export const softwareConfig = defineResource({
+  type: 'OS::Heat::SoftwareConfig',
+  doc: "A script or other configuration, for a server's user data or a deployment.",
+  properties: { group: configGroup, config: p.string(), ...configInterface },
+  attributes: {
+    config: { type: 'string', stored: ({ props }) => props.config },
+  },
+
+  undeployable({ inputs = [] }) {
+    const input = inputs.find((one) => one.type === 'Number' && misfit('number', one.default ?? null));
+    return input && { key: 'inputs', reason: `The default of the input "${input.name}" is not a number.` };
+  },
+  softwareConfig: ({ props }) => ({ group: props.group, config: props.config ?? '' }),
+});

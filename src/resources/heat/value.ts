@@ -1,0 +1,33 @@
+import { defineResource, misfit, oneOf, p } from '../kit/index.ts';
+
+const TYPES = {
+  string: 'string',
+  number: 'number',
+  comma_delimited_list: 'list',
+  json: 'map',
+  boolean: 'boolean',
+} as const;
+
+export const value = defineResource({
+  type: 'OS::Heat::Value',
+  doc: 'A value with a name, for use in several places of a template.',
+  properties: {
+    value: p.any({ required: true, onChange: 'update' }),
+    type: p.string({
+      doc: 'The value is checked against this type, and not converted to it.',
+      onChange: 'update',
+      constraints: [oneOf(...Object.keys(TYPES))],
+    }),
+  },
+  attributes: {
+    value: { changesWith: ['value'], stored: ({ props }) => props.value },
+  },
+
+  check({ value, type }, report) {
+    const expected = TYPES[type as keyof typeof TYPES];
+    if (!expected) return;
+    const fault = misfit(expected, value);
+    if (fault) report(['value'], `With type ${type}, "value" ${fault}.`);
+  },
+  reference: (_self, context) => context.physicalName(),
+});
