@@ -1,0 +1,80 @@
+import { fail } from '../../document/index.ts';
+import { BYTES_PER_STEP, LIMIT_VARIABLES, type Limits, MAX_DEPTH, MAX_STEPS } from '../limits.ts';
+import { bitLength } from '../numbers.ts';
+
+/** An evaluation is synchronous, so one meter serves whichever is running. */
+let meter = { items: 0, bytes: 0, stepsLeft: 0, depth: 0 };
+
+export function withinLimits<T>(limits: Limits, work: () => T): T {
+  meter = { ...limits, stepsLeft: MAX_STEPS, depth: 0 };
+  try {
+    return work();
+  } catch (error) {
+    // A loop can nest values or lazy collections past what the stack holds without nesting any calls.
+    if (error instanceof RangeError && error.message.includes('call stack')) tooDeep();
+    throw error;
+  }
+}
+
+export function spend(steps: number): void {
+  meter.stepsLeft -= steps;
+  if (meter.stepsLeft < 0) {
+    fail('yaql-limit', `The YAQL expression takes more than ${MAX_STEPS.toLocaleString('en')} steps.`, {
+      hint: 'Look for a sequence that never ends, or for loops inside loops.',
+    });
+  }
+}
+
+export function spendBytes(bytes: number): void {
+  spend(bytes / BYTES_PER_STEP);
+}
+
+/** Does `work` one level further down. */
+export function deeper<T>(work: () => T): T {
+  spend(1);
+  if (meter.depth >= MAX_DEPTH) tooDeep();
+  meter.depth++;
+  try {
+    return work();
+  } finally {
+    meter.depth--;
+  }
+}
+
+function tooDeep(): never {
+  return fail('yaql-limit', `The YAQL expression nests calls or values more than ${MAX_DEPTH} deep.`);
+}
+
+export function checkCount(count: number): void {
+  if (count <= meter.items) return;
+  fail('yaql-limit', `A collection in the YAQL expression has more than ${meter.items} items.`, {
+    hint: `That is Heat's limit_iterators. ${LIMIT_VARIABLES.items} raises it.`,
+  });
+}
+
+/** Refuses a value of this size. Call it before making one that could be far too large. */
+export function checkBytes(bytes: number): void {
+  if (bytes > meter.bytes) {
+    fail('yaql-limit', `A value in the YAQL expression takes more than ${meter.bytes} bytes.`, {
+      hint: `That is Heat's memory_quota. ${LIMIT_VARIABLES.bytes} raises it.`,
+    });
+  }
+  if (bytes > 128) spendBytes(bytes);
+}
+
+/** Gives back `value` if it is within the quota. Sizes are CPython's, so that the limit falls where Heat's does. */
+export function checked<T>(value: T): T {
+  if (typeof value === 'string') checkBytes(stringBytes(value));
+  else if (Array.isArray(value)) checkBytes(40 + 8 * value.length);
+  else if (typeof value === 'bigint' && BigInt.asIntN(64, value) !== value) {
+    checkBytes(24 + 4 * Math.ceil(bitLength(value) / 30));
+  }
+  return value;
+}
+
+function stringBytes(text: string): number {
+  if (!/[\x80-\uffff]/.test(text)) return 49 + text.length;
+  if (!/[\u0100-\uffff]/.test(text)) return 73 + text.length;
+  const count = [...text].length;
+  return count === text.length ? 74 + 2 * count : 76 + 4 * count;
+}
