@@ -90,8 +90,9 @@ export const volumeAttachment = defineResource({
 
   claims({ instance_uuid, volume_id, mountpoint }): Claim<AttachmentProps>[] {
     if (!volume_id) return [];
-    const device = mountpoint ? [`device ${mountpoint} on server ${instance_uuid}`] : [];
-    return [attachmentKey(volume_id), ...device].map((key) => ({ key, release: LET_GO }));
+    const volume = { key: attachmentKey(volume_id), release: LET_GO, shareable: true };
+    const device = { key: `device ${mountpoint} on server ${instance_uuid}`, release: LET_GO };
+    return mountpoint ? [volume, device] : [volume];
   },
 });
 

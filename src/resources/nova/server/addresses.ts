@@ -1,20 +1,9 @@
 import { isIP } from 'node:net';
 import type { Cloud } from '../../../openstack/index.ts';
-import { TOKEN_PREFIX } from '../../kit/index.ts';
+import { withoutToken } from '../../kit/index.ts';
+import * as neutron from '../../neutron/index.ts';
 import type { Server } from '../api.ts';
 import { listPorts, type Port } from './ports.ts';
-
-interface Named {
-  readonly id: string;
-  readonly name: string;
-  readonly description: string;
-}
-
-interface FloatingIp {
-  readonly port_id: string;
-  readonly fixed_ip_address: string;
-  readonly floating_ip_address: string;
-}
 
 /** The `networks` attribute. The addresses are Nova's, since only it knows the order of the interfaces. */
 export async function networksOf(cloud: Cloud, server: Server): Promise<Map<string, string[]>> {
@@ -35,16 +24,12 @@ export async function networksOf(cloud: Cloud, server: Server): Promise<Map<stri
 /** The `addresses` attribute. */
 export async function addressesOf(cloud: Cloud, id: string): Promise<Map<string, object[]>> {
   const ports = await listPorts(cloud, { device_id: id });
-  const networkIds = ports.map(({ network_id }) => network_id);
+  if (ports.length === 0) return new Map();
+  const networkIds = [...new Set(ports.map(({ network_id }) => network_id))];
   const [networks, subnets, floatingIps] = await Promise.all([
-    listWhere<Named>(cloud, 'networks', 'id', networkIds),
-    listWhere<Named>(cloud, 'subnets', 'network_id', networkIds),
-    listWhere<FloatingIp>(
-      cloud,
-      'floatingips',
-      'port_id',
-      ports.map((port) => port.id),
-    ),
+    neutron.networks.list(cloud, { id: networkIds }),
+    neutron.subnets.list(cloud, { network_id: networkIds }),
+    neutron.floatingIps.list(cloud, { port_id: ports.map((port) => port.id) }),
   ]);
 
   const byName = new Map<string, object[]>();
@@ -54,17 +39,17 @@ export async function addressesOf(cloud: Cloud, id: string): Promise<Map<string,
     const addresses = describe(port, floatingIps, {
       subnets: port.fixed_ips
         .flatMap(({ subnet_id }) => subnets.filter(({ id }) => id === subnet_id))
-        .map(unmarked),
-      network: network ? unmarked(network) : null,
+        .map(withoutToken),
+      network: network ? withoutToken(network) : null,
     });
-    if (network) append(byName, network.name, addresses);
+    if (network) append(byName, network.name ?? '', addresses);
     append(byId, port.network_id, addresses);
   }
   return new Map([...byName, ...byId]);
 }
 
 /** As in Heat, a floating IP comes before the address that it points at, and names no port. */
-function describe(port: Port, floatingIps: readonly FloatingIp[], details: object): object[] {
+function describe(port: Port, floatingIps: readonly neutron.FloatingIp[], details: object): object[] {
   const entry = (addr: string, type: string): object => ({
     addr,
     version: isIP(addr),
@@ -77,15 +62,6 @@ function describe(port: Port, floatingIps: readonly FloatingIp[], details: objec
       .map(({ floating_ip_address }) => ({ ...entry(floating_ip_address, 'floating'), port: null })),
     { ...entry(ip_address, 'fixed'), port: port.id, ...details },
   ]);
-}
-
-function unmarked(object: Named): Named {
-  return object.description?.startsWith(TOKEN_PREFIX) ? { ...object, description: '' } : object;
-}
-
-async function listWhere<T>(cloud: Cloud, collection: string, field: string, values: string[]): Promise<T[]> {
-  if (values.length === 0) return [];
-  return cloud.network.list<T>([collection], collection, { query: { [field]: [...new Set(values)] } });
 }
 
 function append<T>(lists: Map<string, T[]>, key: string, items: readonly T[]): void {

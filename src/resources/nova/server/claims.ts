@@ -1,5 +1,6 @@
 import { attachmentKey } from '../../cinder/attaching.ts';
 import type { Claim } from '../../kit/index.ts';
+import { claimKey } from '../../neutron/index.ts';
 import { existingVolumes } from './block-devices.ts';
 import type { Nic } from './nic.ts';
 import type { ServerProps } from './schema.ts';
@@ -15,15 +16,20 @@ export function claims(props: ServerProps): Claim<ServerProps>[] {
     const held = keysOf(nic).map((key) => ({ key, release: releasing(nics.toSpliced(index, 1)) }));
     if (!floating_ip) return held;
     const release = releasing(nics.with(index, unassociated));
-    return [...held, { key: `association of floating IP ${floating_ip}`, release }];
+    return [...held, { key: claimKey.association(floating_ip), release }];
   });
-  return [...interfaces, ...existingVolumes(props).map((id) => ({ key: attachmentKey(id) }))];
+  return [
+    ...interfaces,
+    ...existingVolumes(props).map((id) => ({ key: attachmentKey(id), shareable: true })),
+  ];
 }
 
 function keysOf({ port, network, subnet, fixed_ip, port_extra_properties }: Nic): string[] {
-  if (port) return [`port ${port}`];
+  if (port) return [claimKey.port(port)];
   const mac = port_extra_properties?.mac_address;
-  const places = [network && `network ${network}`, subnet && `subnet ${subnet}`].filter(Boolean);
-  const addresses = [fixed_ip && `address ${fixed_ip}`, mac && `MAC address ${mac}`].filter(Boolean);
-  return addresses.flatMap((address) => places.map((place) => `${address} on ${place}`));
+  // The network of an entry with only a subnet is not known here, so the subnet stands in for it.
+  return [network, subnet && `of subnet ${subnet}`].flatMap((place) => [
+    ...(place && fixed_ip ? [claimKey.address(fixed_ip, place)] : []),
+    ...(place && mac ? [claimKey.mac(mac, place)] : []),
+  ]);
 }

@@ -1,9 +1,10 @@
 import { fail } from '../../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
 import type { Context, Instance } from '../../kit/index.ts';
+import * as neutron from '../../neutron/index.ts';
 import { idleServer, type Server } from '../api.ts';
 import { pointFloatingIp, releaseFloatingIp } from './floating-ips.ts';
-import { type Interface, match, type Situation, type Subnet } from './matching.ts';
+import { type Interface, match, type Situation } from './matching.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
 import { createOwnPort, deleteOwnPorts, listPorts, networkOf, type Port } from './ports.ts';
 import type { ServerProps } from './schema.ts';
@@ -53,7 +54,7 @@ async function survey(context: Context, id: string, forms: readonly ServerProps[
   const entries = forms.map(entriesOf);
   const ports = await listPorts(cloud, { device_id: id });
   const query = { network_id: [...new Set(ports.map(({ network_id }) => network_id))] };
-  const subnets = ports.length > 0 ? await cloud.network.list<Subnet>(['subnets'], 'subnets', { query }) : [];
+  const subnets = ports.length > 0 ? await neutron.subnets.list(cloud, query) : [];
   const tags = entries.flat().some(({ tag }) => tag) ? await tagsByPort(cloud, id) : undefined;
   const interfaces = ports.map((port): Interface => ({ ...port, tag: tags?.get(port.id) }));
   return { token, interfaces, subnets, forms: entries };
@@ -83,9 +84,7 @@ async function wantedNics(cloud: Cloud, props: ServerProps): Promise<readonly Ni
 
   const { projectId } = cloud.identity;
   const queries = [{ tenant_id: projectId, shared: false, admin_state_up: true }, { shared: true }];
-  const lists = queries.map((query) =>
-    cloud.network.list<{ id: string }>(['networks'], 'networks', { query }),
-  );
+  const lists = queries.map((query) => neutron.networks.list(cloud, query));
   const available = (await Promise.all(lists)).flat();
   if (available.length > 1) {
     fail('ambiguous-network', `The project has ${available.length} networks that the server could join.`, {

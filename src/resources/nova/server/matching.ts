@@ -1,17 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Subnet } from '../../neutron/index.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
 import { hasExtrasOf, type Port } from './ports.ts';
 
 /** A port on the server. */
 export interface Interface extends Port {
   readonly tag?: string | null | undefined;
-}
-
-export interface Subnet {
-  readonly id: string;
-  readonly network_id: string;
-  readonly ip_version: number;
-  readonly ipv6_address_mode?: string | null;
 }
 
 export interface Situation {

@@ -1,22 +1,18 @@
 import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../../document/index.ts';
-import { type Cloud, type Query, unlessMissing } from '../../../openstack/index.ts';
-import type { Context } from '../../kit/index.ts';
+import type { Cloud, Query } from '../../../openstack/index.ts';
+import type { Context, Fields } from '../../kit/index.ts';
+import { type Port as NeutronPort, portOptionFields, ports, subnets } from '../../neutron/index.ts';
 import type { Nic } from './nic.ts';
 
-export interface Port {
-  readonly id: string;
-  readonly name: string;
-  readonly description: string;
-  readonly network_id: string;
-  readonly device_id: string;
+export interface Port extends NeutronPort {
   readonly mac_address: string;
-  readonly fixed_ips: readonly { readonly subnet_id: string; readonly ip_address: string }[];
   readonly created_at: string;
 }
 
-export function listPorts(cloud: Cloud, query: Query): Promise<Port[]> {
-  return cloud.network.list(['ports'], 'ports', { query });
+export async function listPorts(cloud: Cloud, query: Query): Promise<Port[]> {
+  return (await ports.list(cloud, query)) as Port[];
 }
 
 /** Makes the port of an entry that Nova cannot. It carries the server's token. */
@@ -30,7 +26,7 @@ export async function createOwnPort(context: Context, nic: Nic, groups: readonly
     name: `${context.physicalName(200)}-port${extrasSuffix(nic)}`,
     description: context.token,
   };
-  return (await context.cloud.network.post<{ port: Port }>(['ports'], { port })).port.id;
+  return (await ports.create(context.cloud, port)).id;
 }
 
 /** Deletes the ports that Hearth made for this server, but for those that `keep` accepts. */
@@ -38,9 +34,9 @@ export async function deleteOwnPorts(
   { cloud, token }: Context,
   keep: (port: Port) => boolean = () => false,
 ): Promise<void> {
-  const ports = await listPorts(cloud, { description: token });
-  const unwanted = ports.filter((port) => port.description === token && !keep(port));
-  await Promise.all(unwanted.map(({ id }) => unlessMissing(cloud.network.delete(['ports', id]))));
+  const found = await listPorts(cloud, { description: token });
+  const unwanted = found.filter((port) => port.description === token && !keep(port));
+  await Promise.all(unwanted.map(({ id }) => ports.delete(cloud, id)));
 }
 
 /**
@@ -48,7 +44,7 @@ export async function deleteOwnPorts(
  * its fields were asked for, so the name of one that Hearth made ends in their digest.
  */
 export function hasExtrasOf(port: Port, nic: Nic, token: string): boolean {
-  const suffix = port.description === token ? /-port(-[0-9a-f]{8})$/.exec(port.name)?.[1] : undefined;
+  const suffix = port.description === token ? /-port(-[0-9a-f]{8})$/.exec(port.name ?? '')?.[1] : undefined;
   return (suffix ?? '') === extrasSuffix(nic);
 }
 
@@ -57,29 +53,26 @@ function extrasSuffix(nic: Nic): string {
   return fields === '{}' ? '' : `-${createHash('sha256').update(fields).digest('hex').slice(0, 8)}`;
 }
 
+const PORT_DEFAULTS: Fields = {
+  admin_state_up: true,
+  allowed_address_pairs: [],
+  'binding:vnic_type': 'normal',
+};
+
 /** The fields of the request that differ from Neutron's defaults. */
-function extraFields({ port_extra_properties: extras }: Nic): object {
-  if (!extras) return {};
-  const vnicType = extras['binding:vnic_type'];
-  return {
-    admin_state_up: extras.admin_state_up ? undefined : false,
-    mac_address: extras.mac_address || undefined,
-    allowed_address_pairs: extras.allowed_address_pairs?.length ? extras.allowed_address_pairs : undefined,
-    'binding:vnic_type': vnicType === 'normal' ? undefined : vnicType,
-    port_security_enabled: extras.port_security_enabled,
-    qos_policy_id: extras.qos_policy,
-    propagate_uplink_status: extras.propagate_uplink_status,
-    ...(extras.no_fixed_ips && { fixed_ips: [] }),
-    ...extras.value_specs,
-  };
+function extraFields(nic: Nic): Fields {
+  const fields = Object.entries(portOptionFields(nic.port_extra_properties ?? {}));
+  return Object.fromEntries(
+    fields.filter(([key, value]) => value !== undefined && !isDeepStrictEqual(value, PORT_DEFAULTS[key])),
+  );
 }
 
 /** The network of an entry, which may name only a subnet. */
 export async function networkOf(cloud: Cloud, { network, subnet }: Nic): Promise<string | undefined> {
   if (!subnet) return network;
-  const reply = await cloud.network.get<{ subnet: { network_id: string } }>(['subnets', subnet]);
-  if (network && network !== reply.subnet.network_id) {
+  const { network_id } = await subnets.get(cloud, subnet);
+  if (network && network !== network_id) {
     fail('invalid-properties', `The subnet ${subnet} is not on the network ${network}.`);
   }
-  return reply.subnet.network_id;
+  return network_id;
 }

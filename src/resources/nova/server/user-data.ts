@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import { fail, fromPlain, isTruthy, toJson, type Value } from '../../../document/index.ts';
-import type { Context } from '../../kit/index.ts';
+import { type Context, mimeMessage, mimePart } from '../../kit/index.ts';
 import { PART_HANDLER, RUNNER } from './guest-scripts.ts';
 import type { ServerProps } from './schema.ts';
 
@@ -30,11 +29,11 @@ export function base64(text: string): string {
 }
 
 function wrap(text: string, { user_data_format }: ServerProps, metadata: Value): string {
-  const handler = part('part-handler', 'part-handler.py', PART_HANDLER);
-  const initData = isTruthy(metadata) ? [part('x-cfninitdata', 'cfn-init-data', toJson(metadata))] : [];
+  const handler = mimePart('part-handler', 'part-handler.py', PART_HANDLER);
+  const initData = isTruthy(metadata) ? [mimePart('x-cfninitdata', 'cfn-init-data', toJson(metadata))] : [];
   if (user_data_format === 'HEAT_CFNTOOLS') {
-    const script = part('x-cfninitdata', 'cfn-userdata', text);
-    return multipart([handler, script, ...initData, part('x-shellscript', 'run-cfn-userdata', RUNNER)]);
+    const script = mimePart('x-cfninitdata', 'cfn-userdata', text);
+    return mimeMessage([handler, script, ...initData, mimePart('x-shellscript', 'run-cfn-userdata', RUNNER)]);
   }
   // With nothing to add, the user's text goes as it is, which also suits guests that run Ignition.
   if (initData.length === 0) return text;
@@ -43,23 +42,5 @@ function wrap(text: string, { user_data_format }: ServerProps, metadata: Value):
   }
   // cloud-init looks inside nested messages, and tells the kind of a plain part by its first line.
   const isMessage = /^(content-type|mime-version):/i.test(text);
-  return multipart([handler, ...initData, isMessage ? text : part('plain', 'userdata', text)]);
-}
-
-function part(subtype: string, filename: string, content: string): string {
-  const isAscii = Buffer.byteLength(content) === content.length;
-  return [
-    `Content-Type: text/${subtype}; charset="utf-8"`,
-    `Content-Transfer-Encoding: ${isAscii ? '7bit' : 'base64'}`,
-    `Content-Disposition: attachment; filename="${filename}"`,
-    '',
-    isAscii ? content : base64(content).replace(/.{76}/g, '$&\n'),
-  ].join('\n');
-}
-
-function multipart(parts: readonly string[]): string {
-  // No part can hold its own digest, and the same input gives the same message.
-  const boundary = createHash('sha256').update(parts.join('')).digest('hex').slice(0, 32);
-  const head = `Content-Type: multipart/mixed; boundary="${boundary}"\nMIME-Version: 1.0\n`;
-  return `${[head, ...parts].join(`\n--${boundary}\n`)}\n--${boundary}--\n`;
+  return mimeMessage([handler, ...initData, isMessage ? text : mimePart('plain', 'userdata', text)]);
 }
