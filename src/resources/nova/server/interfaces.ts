@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
 import type { Context, Instance } from '../../kit/index.ts';
 import * as neutron from '../../neutron/index.ts';
-import { idleServer, type Server } from '../api.ts';
+import { idleServer } from '../api.ts';
 import { pointFloatingIp, releaseFloatingIp } from './floating-ips.ts';
 import { type Interface, match, type Situation } from './matching.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
@@ -43,10 +44,12 @@ export async function updateInterfaces(context: Context, self: Instance<ServerPr
 
   // Detaching comes first, because a new interface may want the address of an old one.
   for (const port of unwanted) await detach(context, id, port);
+  await awaitAddresses(context, id);
   await deleteOwnPorts(context, ({ device_id }) => device_id === id);
   for (const nic of wanted) {
     await pointFloatingIp(cloud, nic, kept.get(nic)?.id ?? (await attach(context, self, nic)));
   }
+  if (missing.length > 0) await awaitAddresses(context, id);
 }
 
 async function survey(context: Context, id: string, forms: readonly ServerProps[]): Promise<Situation> {
@@ -104,10 +107,9 @@ async function detach(context: Context, id: string, port: Port): Promise<void> {
   await idleServer(context, id);
   await unlessMissing(cloud.compute.delete(['servers', id, 'os-interface', port.id]));
   await context.waitFor(async () => (await listPorts(cloud, { id: port.id, device_id: id })).length === 0);
-  await idleServer(context, id, (server) => !shows(server, port.mac_address));
 }
 
-/** Gives the id of the new interface's port, once the server shows its addresses. */
+/** Gives the id of the new interface's port. */
 async function attach(context: Context, { id, props }: Instance<ServerProps>, nic: Nic): Promise<string> {
   // Nova would put a port of its own making in the default group, whatever the server's groups are.
   const groups = props.security_groups;
@@ -118,18 +120,29 @@ async function attach(context: Context, { id, props }: Instance<ServerProps>, ni
 
   await idleServer(context, id);
   const { interfaceAttachment: made } = await context.cloud.compute.post<{
-    interfaceAttachment: { port_id: string; mac_addr: string; fixed_ips: readonly unknown[] };
+    interfaceAttachment: { port_id: string };
   }>(
     ['servers', id, 'os-interface'],
     { interfaceAttachment: { ...target, tag: nic.tag || undefined } },
     nic.tag ? { microversion: '2.49' } : {},
   );
-  if (made.fixed_ips.length > 0) await idleServer(context, id, (server) => shows(server, made.mac_addr));
   return made.port_id;
 }
 
-function shows({ addresses }: Server, mac: string): boolean {
-  return Object.values(addresses).some((list) =>
-    list.some((item) => item['OS-EXT-IPS-MAC:mac_addr'] === mac),
-  );
+const CACHE_CHECKS = 10;
+
+/**
+ * Lets Nova's cache of addresses catch up with the ports, so that the attributes are right at once.
+ * The interfaces themselves already are, so a cache that stays stale does not fail the update.
+ */
+async function awaitAddresses(context: Context, id: string): Promise<void> {
+  const ports = await listPorts(context.cloud, { device_id: id });
+  const macs = new Set(ports.filter(({ fixed_ips }) => fixed_ips.length > 0).map((port) => port.mac_address));
+  let checks = 0;
+  await idleServer(context, id, ({ addresses }) => {
+    const shown = Object.values(addresses).flatMap((list) =>
+      list.map((item) => item['OS-EXT-IPS-MAC:mac_addr']),
+    );
+    return isDeepStrictEqual(new Set(shown), macs) || ++checks >= CACHE_CHECKS;
+  });
 }
