@@ -8,3 +8,6 @@ export * from './property.ts';
 export * from './props.ts';
 export * from './record.ts';
 export * from './type.ts';
+export * from './lookups.ts';
+export * from './quota.ts';
+export * from './rest.ts';

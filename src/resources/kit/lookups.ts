@@ -1,0 +1,159 @@
+import { didYouMean, fail } from '../../document/index.ts';
+import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
+import type { ServiceName } from './rest.ts';
+
+interface Named {
+  readonly id: string;
+  readonly name?: string | null;
+}
+
+/** Where the objects of one kind are listed. */
+interface Kind {
+  readonly noun: string;
+  readonly service: ServiceName;
+  readonly route: Route;
+  /** The key of the list, if it is not the route's last segment. */
+  readonly key?: string;
+  /** Its ids need not be UUIDs. */
+  readonly freeIds?: boolean;
+  /** The list cannot be filtered by name. */
+  readonly unfiltered?: boolean;
+  /** Names are sought in the project alone, although an administrator sees every project's. */
+  readonly ownProject?: boolean;
+  named?(item: never): Named;
+  /** The one that the login itself names, which anybody may use without the right to list. */
+  own?(cloud: Cloud): Named;
+}
+
+const KINDS: ReadonlyMap<string, Kind> = new Map(
+  Object.entries<Kind>({
+    'neutron.network': { noun: 'network', service: 'network', route: ['networks'] },
+    'neutron.subnet': { noun: 'subnet', service: 'network', route: ['subnets'] },
+    'neutron.port': { noun: 'port', service: 'network', route: ['ports'] },
+    'neutron.router': { noun: 'router', service: 'network', route: ['routers'] },
+    'neutron.subnetpool': { noun: 'subnet pool', service: 'network', route: ['subnetpools'] },
+    'neutron.segment': { noun: 'network segment', service: 'network', route: ['segments'] },
+    'neutron.qos_policy': { noun: 'QoS policy', service: 'network', route: ['qos', 'policies'] },
+    'neutron.address_scope': {
+      noun: 'address scope',
+      service: 'network',
+      route: ['address-scopes'],
+      key: 'address_scopes',
+    },
+    'neutron.security_group': {
+      noun: 'security group',
+      service: 'network',
+      route: ['security-groups'],
+      key: 'security_groups',
+      ownProject: true,
+    },
+    'neutron.floatingip': {
+      noun: 'floating IP',
+      service: 'network',
+      route: ['floatingips'],
+      unfiltered: true,
+      named: (item: { id: string; floating_ip_address: string }) => ({
+        id: item.id,
+        name: item.floating_ip_address,
+      }),
+    },
+    'glance.image': { noun: 'image', service: 'image', route: ['images'] },
+    'nova.server': { noun: 'server', service: 'compute', route: ['servers'] },
+    'nova.flavor': {
+      noun: 'flavor',
+      service: 'compute',
+      route: ['flavors'],
+      freeIds: true,
+      unfiltered: true,
+    },
+    'nova.keypair': {
+      noun: 'key pair',
+      service: 'compute',
+      route: ['os-keypairs'],
+      key: 'keypairs',
+      unfiltered: true,
+      named: ({ keypair: { name } }: { keypair: { name: string } }) => ({ id: name, name }),
+    },
+    'cinder.volume': { noun: 'volume', service: 'volume', route: ['volumes'] },
+    'cinder.snapshot': { noun: 'volume snapshot', service: 'volume', route: ['snapshots'] },
+    'cinder.backup': { noun: 'volume backup', service: 'volume', route: ['backups'] },
+    'cinder.vtype': {
+      noun: 'volume type',
+      service: 'volume',
+      route: ['types'],
+      key: 'volume_types',
+      unfiltered: true,
+    },
+    'keystone.domain': { noun: 'domain', service: 'keystone', route: ['domains'], freeIds: true },
+    'keystone.group': { noun: 'group', service: 'keystone', route: ['groups'], freeIds: true },
+    'keystone.role': { noun: 'role', service: 'keystone', route: ['roles'] },
+    'keystone.project': {
+      noun: 'project',
+      service: 'keystone',
+      route: ['projects'],
+      own: ({ identity }) => ({ id: identity.projectId, name: identity.projectName }),
+    },
+    'keystone.user': {
+      noun: 'user',
+      service: 'keystone',
+      route: ['users'],
+      freeIds: true,
+      own: ({ identity }) => ({ id: identity.userId, name: identity.userName }),
+    },
+  }),
+);
+
+const UUID = /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i;
+
+/** Nova reads a name filter as a pattern, and Glance looks for operators in it. Other names are sought here. */
+const PLAIN_NAME = /^[\w .-]+$/;
+
+const MAX_NAMES_IN_HINT = 8;
+
+/** `kind` is the name of one of Heat's custom constraints, such as `neutron.network`. */
+export function canLookUp(kind: string): boolean {
+  return KINDS.has(kind);
+}
+
+/** The id of the one object with this id or, failing that, this name. */
+export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): Promise<string> {
+  const kind = KINDS.get(kindName);
+  if (!kind) throw new Error(`There is no look-up for ${kindName}.`);
+
+  const own = kind.own?.(cloud);
+  if (own && (nameOrId === own.id || nameOrId === own.name)) return own.id;
+  const isUuid = UUID.test(nameOrId);
+  if ((isUuid || kind.freeIds) && (await exists(cloud, kind, nameOrId))) return nameOrId;
+
+  const filtered = !kind.unfiltered && PLAIN_NAME.test(nameOrId);
+  const candidates = await list(cloud, kind, filtered ? { name: nameOrId } : {});
+  const ids = candidates.filter(({ name }) => name === nameOrId).map(({ id }) => id);
+  if (ids.length > 1) {
+    fail('ambiguous-name', `More than one ${kind.noun} is called "${nameOrId}": ${ids.sort().join(', ')}.`, {
+      hint: 'Give the id of the one that you mean.',
+    });
+  }
+  if (ids[0] !== undefined) return ids[0];
+
+  const hint = isUuid ? undefined : suggest(nameOrId, filtered ? await list(cloud, kind, {}) : candidates);
+  return fail('not-found', `There is no ${kind.noun} "${nameOrId}".`, { hint });
+}
+
+async function exists(cloud: Cloud, { service, route }: Kind, id: string): Promise<boolean> {
+  // Nova has a route of this name beside its flavors.
+  return id !== 'detail' && (await unlessMissing(cloud[service].get([...route, id]))) !== undefined;
+}
+
+async function list(cloud: Cloud, kind: Kind, filter: Query): Promise<Named[]> {
+  const { service, route, key = String(route.at(-1)), named, ownProject } = kind;
+  const query = { ...filter, project_id: ownProject ? cloud.identity.projectId : undefined };
+  // A cloud without the extension has no such route, and so no such object.
+  const items = (await unlessMissing(cloud[service].list<never>(route, key, { query }))) ?? [];
+  return named ? items.map(named) : items;
+}
+
+function suggest(name: string, candidates: readonly Named[]): string | undefined {
+  const names = [...new Set(candidates.flatMap((candidate) => candidate.name || []))].sort();
+  const few = names.length > 0 && names.length <= MAX_NAMES_IN_HINT;
+  return didYouMean(name, names) ?? (few ? `The project can use: ${names.join(', ')}.` : undefined);
+}

@@ -1,0 +1,42 @@
+import { Failure } from '../../document/index.ts';
+import type { Cloud } from '../../openstack/index.ts';
+
+interface Usage {
+  /** Negative if there is none. */
+  readonly limit: number;
+  readonly used?: number;
+  readonly in_use?: number;
+  readonly reserved?: number;
+}
+
+/** Nova and Cinder put the project's id among the usages. */
+type Usages = Readonly<Record<string, Usage | string>>;
+type Answer = { readonly quota?: Usages; readonly quota_set?: Usages };
+
+const READERS: Readonly<Record<string, (cloud: Cloud, project: string) => Promise<Answer>>> = {
+  network: ({ network }, project) => network.get(['quotas', project, 'details']),
+  compute: ({ compute }, project) => compute.get(['os-quota-sets', project, 'detail']),
+  volume: ({ volume }, project) => volume.get(['os-quota-sets', project], { query: { usage: true } }),
+};
+
+/** What is left of each of the project's quotas, such as `network.port`. Unlimited and unreadable ones are left out. */
+export async function freeQuota(cloud: Cloud, keys: Iterable<string>): Promise<Record<string, number>> {
+  const wanted = new Set(keys);
+  const services = Object.keys(READERS).filter((service) =>
+    [...wanted].some((key) => key.startsWith(`${service}.`)),
+  );
+  const free = await Promise.all(services.map((service) => freeIn(cloud, service)));
+  return Object.fromEntries(free.flat().filter(([key]) => wanted.has(key)));
+}
+
+async function freeIn(cloud: Cloud, service: string): Promise<[string, number][]> {
+  const answer = await READERS[service]?.(cloud, cloud.identity.projectId).catch((error: unknown) => {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  });
+  return Object.entries(answer?.quota ?? answer?.quota_set ?? {}).flatMap(([name, usage]) => {
+    if (typeof usage !== 'object' || usage.limit < 0) return [];
+    const taken = (usage.used ?? usage.in_use ?? 0) + (usage.reserved ?? 0);
+    return [[`${service}.${name}`, Math.max(0, usage.limit - taken)]];
+  });
+}

@@ -1,0 +1,64 @@
+import { Collection, type RestObject } from '../kit/index.ts';
+
+/** Neutron's objects, as far as handlers look into them. Attributes read the other fields by name. */
+export interface NeutronObject extends RestObject {
+  readonly [field: string]: unknown;
+}
+
+export interface Network extends NeutronObject {
+  readonly port_security_enabled?: boolean;
+}
+
+export interface Subnet extends NeutronObject {
+  readonly network_id: string;
+  readonly cidr: string;
+  readonly ip_version: number;
+  readonly gateway_ip: string | null;
+  readonly ipv6_address_mode?: string | null;
+}
+
+export interface Port extends NeutronObject {
+  readonly network_id: string;
+  readonly project_id: string;
+  readonly device_id: string;
+  readonly device_owner: string;
+  readonly fixed_ips: readonly { readonly subnet_id: string; readonly ip_address: string }[];
+  readonly security_groups?: readonly string[];
+}
+
+export interface FloatingIp extends NeutronObject {
+  readonly floating_ip_address: string;
+  readonly port_id: string | null;
+  readonly fixed_ip_address: string | null;
+}
+
+/** What makes a rule differ from another of the same group. */
+export interface RuleFields {
+  readonly direction: string;
+  readonly ethertype: string;
+  readonly protocol?: string | null | undefined;
+  readonly port_range_min?: number | null | undefined;
+  readonly port_range_max?: number | null | undefined;
+  readonly remote_ip_prefix?: string | null | undefined;
+  readonly remote_group_id?: string | null | undefined;
+  readonly remote_address_group_id?: string | null;
+}
+
+export interface Rule extends RestObject, RuleFields {}
+
+export interface SecurityGroup extends NeutronObject {
+  readonly security_group_rules: readonly Rule[];
+}
+
+export const networks = new Collection<Network>('network', ['networks'], 'network');
+export const segments = new Collection<NeutronObject>('network', ['segments'], 'segment');
+export const subnets = new Collection<Subnet>('network', ['subnets'], 'subnet');
+export const ports = new Collection<Port>('network', ['ports'], 'port');
+export const routers = new Collection<NeutronObject>('network', ['routers'], 'router');
+export const floatingIps = new Collection<FloatingIp>('network', ['floatingips'], 'floatingip');
+export const securityGroups = new Collection<SecurityGroup>('network', ['security-groups'], 'security_group');
+export const securityGroupRules = new Collection<Rule>(
+  'network',
+  ['security-group-rules'],
+  'security_group_rule',
+);

@@ -1,0 +1,91 @@
+import {
+  type Attribute,
+  type Collection,
+  type Context,
+  custom,
+  type Instance,
+  LATER,
+  type PropertyType,
+  p,
+  type RestObject,
+  type Update,
+} from '../kit/index.ts';
+import { canonicalAddress, canonicalMac } from './addresses.ts';
+import type { NeutronObject } from './api.ts';
+
+/** The options of a property that names an object of this kind. */
+export function naming(kind: string): { lookup: string; constraints: ReturnType<typeof custom>[] } {
+  return { lookup: `neutron.${kind}`, constraints: [custom(`neutron.${kind}`)] };
+}
+
+/** The old spelling of the property `name`, which names an object of this kind. */
+export function formerly(name: string, kind: string): ReturnType<typeof p.string<object>> {
+  return p.string({
+    ...naming(kind),
+    renamedTo: name,
+    support: 'hidden',
+    doc: `The old name of \`${name}\`.`,
+  });
+}
+
+export const ADDRESS = { constraints: [custom('ip_addr')], canonical: canonicalAddress };
+export const PREFIX = { constraints: [custom('net_cidr')], canonical: canonicalAddress };
+export const MAC = { constraints: [custom('mac_addr')], canonical: canonicalMac };
+
+/** Properties that several types have. */
+export const common = {
+  name: p.string({ onChange: 'update', doc: 'Generated if absent.' }),
+  admin_state_up: p.boolean({ default: true, onChange: 'update', doc: 'Whether it is switched on.' }),
+  tenant_id: p.string({ doc: 'The project that owns it. Only an administrator may name another.' }),
+  tags: p.listOf(p.string(), { onChange: 'update', unordered: true, doc: 'Labels to search by.' }),
+  qos_policy: p.string({ ...naming('qos_policy'), onChange: 'update', doc: 'The QoS policy to apply.' }),
+  value_specs: p.map({
+    default: {},
+    onChange: 'update',
+    history: 'A key that is taken out may keep its last value, since only the cloud knows its default.',
+    doc: 'More fields for the request to Neutron, sent as they are.',
+  }),
+};
+
+/** Given, and not waiting on something that could yet turn out to be empty. */
+export function isKnown(text: string | undefined): text is string {
+  return Boolean(text) && text !== LATER;
+}
+
+/** Whether exactly one of two properties is given, or may turn out to be. */
+export function isExactlyOne(first: string | undefined, second: string | undefined): boolean {
+  return Boolean(first || second) && !(isKnown(first) && isKnown(second));
+}
+
+/** For objects that have a status. */
+export const building = {
+  ready: ({ status }: RestObject): boolean => status !== 'BUILD',
+  fault: ({ status }: RestObject): string | undefined =>
+    status === 'ERROR' || status === 'DEGRADED' ? `Neutron reports its status as ${status}.` : undefined,
+};
+
+/** Neutron takes no tags in a create call, and has a route of its own for them. */
+export async function setTags<P extends { readonly tags: readonly string[] | undefined }>(
+  { cloud }: Context,
+  { route }: Collection<RestObject>,
+  { id, props: { tags = [] } }: Instance<P>,
+  update: Update<P> | undefined,
+): Promise<void> {
+  if (update ? update.changed('tags') : tags.length > 0) {
+    await cloud.network.put([...route, id, 'tags'], { tags: [...new Set(tags)] });
+  }
+}
+
+type FieldFacts<P> = readonly [type: PropertyType, doc: string, changesWith?: readonly (keyof P & string)[]];
+
+/** Attributes that are the fields of the same names in Neutron's view of the object. */
+export function fieldAttributes<P>(
+  fields: Readonly<Record<string, FieldFacts<P>>>,
+): Record<string, Attribute<P, NeutronObject, undefined>> {
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, [type, doc, changesWith]]) => [
+      name,
+      { type, doc, changesWith, live: (live: NeutronObject) => live[name] ?? null },
+    ]),
+  );
+}

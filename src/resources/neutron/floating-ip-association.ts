@@ -1,0 +1,95 @@
+import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import { defineResource, type Props, p } from '../kit/index.ts';
+import { type FloatingIp, floatingIps } from './api.ts';
+import { claimKey } from './claims.ts';
+import { ADDRESS, naming } from './common.ts';
+
+const properties = {
+  floatingip_id: p.string({
+    lookup: 'neutron.floatingip',
+    required: true,
+    onChange: 'update',
+    doc: 'The floating IP.',
+  }),
+  port_id: p.string({
+    ...naming('port'),
+    required: true,
+    onChange: 'update',
+    doc: 'The port that it leads to.',
+  }),
+  fixed_ip_address: p.string({
+    ...ADDRESS,
+    onChange: 'update',
+    doc: "Which of the port's addresses it leads to.",
+  }),
+};
+
+type AssociationProps = Props<typeof properties>;
+
+export const floatingIpAssociation = defineResource({
+  type: 'OS::Neutron::FloatingIPAssociation',
+  doc: 'Points an existing floating IP at a port.',
+  properties,
+
+  async read({ cloud }, { props, forms }) {
+    for (const form of new Set([props, ...forms])) {
+      const live = await associated(cloud, form);
+      if (live) return live;
+    }
+    return undefined;
+  },
+
+  async create({ cloud }, props) {
+    await associate(cloud, props);
+    return idOf(props);
+  },
+
+  find: async ({ cloud }, props) => ((await associated(cloud, props)) ? [idOf(props)] : []),
+  naturalKey: (_, { floatingip_id }) => claimKey.association(floatingip_id),
+
+  async update({ cloud }, { props, forms }) {
+    for (const form of forms) {
+      if (form.floatingip_id !== props.floatingip_id) await dissociate(cloud, form);
+    }
+    await associate(cloud, props);
+  },
+
+  async delete({ cloud }, { props, forms }) {
+    for (const form of new Set([props, ...forms])) await dissociate(cloud, form);
+  },
+
+  claims: ({ floatingip_id, port_id, fixed_ip_address }) => [
+    { key: claimKey.association(floatingip_id) },
+    { key: claimKey.floatingIpOfPort(port_id, fixed_ip_address) },
+  ],
+
+  // Which subnets the port is on may not be known until it exists, so any router could be the one.
+  after: [{ type: 'OS::Neutron::Router' }, { type: 'OS::Neutron::RouterInterface' }],
+});
+
+/** An association has no id in Neutron. This one only tells it from others, and outlives an update. */
+function idOf({ floatingip_id, port_id }: AssociationProps): string {
+  return `${floatingip_id}:${port_id}`;
+}
+
+async function associated(
+  cloud: Cloud,
+  { floatingip_id, port_id }: AssociationProps,
+): Promise<FloatingIp | undefined> {
+  const live = await floatingIps.read(cloud, floatingip_id);
+  return live?.port_id === port_id ? live : undefined;
+}
+
+function associate(
+  cloud: Cloud,
+  { floatingip_id, port_id, fixed_ip_address }: AssociationProps,
+): Promise<void> {
+  return floatingIps.update(cloud, floatingip_id, { port_id, fixed_ip_address });
+}
+
+/** A floating IP that has since been pointed elsewhere is left alone. */
+async function dissociate(cloud: Cloud, props: AssociationProps): Promise<void> {
+  if (await associated(cloud, props)) {
+    await unlessMissing(floatingIps.update(cloud, props.floatingip_id, { port_id: null }));
+  }
+}

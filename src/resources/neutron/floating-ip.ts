@@ -1,0 +1,98 @@
+import { type Claim, custom, defineResource, type Props, p, restHandlers } from '../kit/index.ts';
+import { type FloatingIp, floatingIps } from './api.ts';
+import { claimKey } from './claims.ts';
+import { ADDRESS, building, fieldAttributes, formerly, isKnown, naming } from './common.ts';
+
+const properties = {
+  floating_network_id: formerly('floating_network', 'network'),
+  floating_network: p.string({
+    ...naming('network'),
+    required: true,
+    doc: 'The external network to take it from.',
+  }),
+  floating_subnet: p.string({ ...naming('subnet'), doc: 'The subnet to take it from.' }),
+  value_specs: p.map({ default: {}, doc: 'More fields for the request to Neutron, sent as they are.' }),
+  port_id: p.string({ ...naming('port'), onChange: 'update', doc: 'The port that it leads to.' }),
+  fixed_ip_address: p.string({
+    ...ADDRESS,
+    onChange: 'update',
+    doc: "Which of the port's addresses it leads to.",
+  }),
+  floating_ip_address: p.string({ ...ADDRESS, doc: 'Chosen by Neutron if absent. For administrators.' }),
+  dns_name: p.string({
+    onChange: 'update',
+    constraints: [custom('rel_dns_name')],
+    doc: 'Its host name in DNS.',
+  }),
+  dns_domain: p.string({
+    onChange: 'update',
+    constraints: [custom('dns_domain')],
+    doc: 'The domain in which it is published, with a final dot.',
+  }),
+};
+
+type FloatingIpProps = Props<typeof properties>;
+
+const TARGET = ['port_id', 'fixed_ip_address'] as const;
+
+export const floatingIp = defineResource({
+  type: 'OS::Neutron::FloatingIP',
+  doc: 'A public address that a router translates to the address of a port.',
+  properties,
+
+  ...restHandlers<FloatingIpProps, FloatingIp>(floatingIps, {
+    fault: building.fault,
+    fields: ({ floating_network, floating_subnet, value_specs, ...rest }) => ({
+      ...rest,
+      floating_network_id: floating_network,
+      subnet_id: floating_subnet,
+      ...value_specs,
+    }),
+    // Neutron takes the two together.
+    amend(_, update) {
+      const { port_id = null, fixed_ip_address } = update.props;
+      return update.changed(...TARGET) ? { port_id, fixed_ip_address } : {};
+    },
+  }),
+
+  attributes: fieldAttributes<FloatingIpProps>({
+    router_id: ['string', 'The id of the router that translates it.', TARGET],
+    tenant_id: ['string', 'The project that owns it.', []],
+    floating_network_id: ['string', 'The id of its external network.', []],
+    fixed_ip_address: ['string', 'The address that it leads to.', TARGET],
+    floating_ip_address: ['string', 'The public address.', []],
+    port_id: ['string', 'The id of the port that it leads to.', TARGET],
+  }),
+
+  check({ port_id, fixed_ip_address }, report) {
+    if (isKnown(fixed_ip_address) && !port_id)
+      report(['fixed_ip_address'], '"fixed_ip_address" needs a "port_id".');
+  },
+
+  judge(key) {
+    if (key !== 'dns_name' && key !== 'dns_domain') return undefined;
+    return { effect: 'replace', note: 'Neutron takes a DNS name only for a new floating IP' };
+  },
+
+  claims({ floating_network, floating_ip_address, port_id, fixed_ip_address }) {
+    const claims: Claim<FloatingIpProps>[] = [];
+    if (floating_ip_address) claims.push({ key: claimKey.address(floating_ip_address, floating_network) });
+    if (port_id) {
+      const release = { port_id: undefined, fixed_ip_address: undefined };
+      claims.push({ key: claimKey.floatingIpOfPort(port_id, fixed_ip_address), release });
+    }
+    return claims;
+  },
+
+  after: [
+    { type: 'OS::Neutron::Subnet', sharing: { own: ['floating_network'], theirs: ['network'] } },
+    {
+      type: 'OS::Neutron::Router',
+      sharing: { own: ['floating_network'], theirs: ['external_gateway_info', 'network'] },
+    },
+    // Which subnets the port is on may not be known until it exists, so any interface could be the one.
+    { type: 'OS::Neutron::RouterInterface', given: ['port_id'] },
+  ],
+  provides: { kind: 'neutron.floatingip', name: ({ floating_ip_address }) => floating_ip_address },
+  needs: () => ({ 'network.floatingip': 1 }),
+});

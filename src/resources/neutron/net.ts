@@ -1,0 +1,98 @@
+import { unlessMissing } from '../../openstack/index.ts';
+import { custom, defineResource, type Props, p, restHandlers, withoutToken } from '../kit/index.ts';
+import { DHCP, placeOnAgents } from './agents.ts';
+import { type Network, type NeutronObject, networks, ports, segments } from './api.ts';
+import { building, common, fieldAttributes, setTags } from './common.ts';
+import { usersOf } from './port-users.ts';
+
+const properties = {
+  name: common.name,
+  value_specs: common.value_specs,
+  admin_state_up: common.admin_state_up,
+  tenant_id: common.tenant_id,
+  shared: p.boolean({ default: false, onChange: 'update', doc: 'Whether every project may use it.' }),
+  dhcp_agent_ids: p.list({
+    onChange: 'update',
+    unordered: true,
+    history: 'Taking the list away leaves the network on no agent until Neutron places it again.',
+    doc: 'The DHCP agents that serve it. For administrators.',
+  }),
+  port_security_enabled: p.boolean({
+    onChange: 'update',
+    history: 'Ports that are already on the network keep the setting that they were made with.',
+    doc: 'Whether new ports have security groups and spoofing protection, unless they say otherwise.',
+  }),
+  qos_policy: common.qos_policy,
+  dns_domain: p.string({
+    onChange: 'update',
+    constraints: [custom('dns_domain')],
+    doc: 'The domain in which its ports are published, with a final dot.',
+  }),
+  availability_zone_hints: p.list({ doc: 'The zones in which it may be placed.' }),
+  tags: common.tags,
+};
+
+type NetProps = Props<typeof properties>;
+
+export const net = defineResource({
+  type: 'OS::Neutron::Net',
+  doc: 'A layer-2 network. Its addresses come from its subnets.',
+  properties,
+
+  ...restHandlers<NetProps, Network>(networks, {
+    ...building,
+    fields: ({ name, qos_policy, value_specs, dhcp_agent_ids, tags, ...rest }, context) => ({
+      ...rest,
+      name: name ?? context.physicalName(),
+      qos_policy_id: qos_policy,
+      ...value_specs,
+    }),
+    defaults: { port_security_enabled: true, qos_policy_id: null, dns_domain: '', 'router:external': false },
+    async complete(context, self, update) {
+      const agents = (self.props.dhcp_agent_ids ?? []).map(String);
+      if (update ? update.changed('dhcp_agent_ids') : agents.length > 0) {
+        await placeOnAgents(context.cloud, DHCP, self.id, agents);
+      }
+      await setTags(context, networks, self, update);
+    },
+  }),
+
+  attributes: {
+    ...fieldAttributes<NetProps>({
+      status: ['string', 'Its status in Neutron.'],
+      name: ['string', 'Its name.', ['name']],
+      subnets: ['list', 'The ids of its subnets.', []],
+      admin_state_up: ['string', 'Whether it is switched on.', ['admin_state_up']],
+      tenant_id: ['string', 'The project that owns it.', []],
+      port_security_enabled: ['boolean', 'The default for its ports.', ['port_security_enabled']],
+      mtu: ['integer', 'The largest packet that it carries, in bytes.', ['value_specs']],
+      qos_policy_id: ['string', 'The id of its QoS policy.', ['qos_policy', 'value_specs']],
+      l2_adjacency: ['boolean', 'Whether all its ports can reach each other at layer 2.', []],
+    }),
+    segments: {
+      type: 'list',
+      doc: 'Its segments, those without a name first.',
+      changesWith: ['value_specs'],
+      async live({ id }, { cloud }) {
+        const found = (await unlessMissing(segments.list(cloud, { network_id: id }))) ?? [];
+        const rank = ({ name }: NeutronObject): number => Number(typeof name === 'string');
+        return found.map(withoutToken).sort((left, right) => rank(left) - rank(right));
+      },
+    },
+  },
+
+  check({ value_specs }, report) {
+    for (const key of Object.keys(value_specs).filter((name) => Object.hasOwn(properties, name))) {
+      report(
+        ['value_specs', key],
+        `"${key}" is not allowed in "value_specs".`,
+        'Make it a property of the network.',
+      );
+    }
+  },
+
+  provides: { kind: 'neutron.network', name: ({ name }) => name },
+  heldByDependents: true,
+  needs: () => ({ 'network.network': 1 }),
+  blockers: async ({ cloud }, { id }) => (await ports.list(cloud, { network_id: id })).flatMap(usersOf),
+});

@@ -1,0 +1,70 @@
+import { isIPv4 } from 'node:net';
+import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import type { Fields } from '../kit/index.ts';
+import { floatingIps, networks, type Port, ports, securityGroups, subnets } from './api.ts';
+import { isSelfConfigured } from './subnet-layout.ts';
+
+// Neutron chooses much for a new port, and nothing for an updated one. These make the same choices.
+
+/** What a port's `wanted` fields leave to Neutron, as far as it hangs on the `changes`. */
+export async function portChoices(
+  cloud: Cloud,
+  id: string,
+  wanted: Fields,
+  changes: Fields,
+): Promise<Fields> {
+  const needsAddresses = 'fixed_ips' in changes && wanted.fixed_ips === undefined;
+  const needsSecurity = ['port_security_enabled', 'security_groups', 'device_owner'].some(
+    (key) => key in changes,
+  );
+  if (!needsAddresses && !needsSecurity) return {};
+
+  const port = await ports.get(cloud, id);
+  return {
+    ...(needsAddresses && port.fixed_ips.length === 0 && { fixed_ips: await anyAddresses(cloud, port) }),
+    ...(needsSecurity && (await security(cloud, port, wanted))),
+  };
+}
+
+/** One address of each IP version, and one on each subnet where ports configure themselves. */
+async function anyAddresses(cloud: Cloud, { network_id }: Port): Promise<Fields[]> {
+  const chosen = new Map<string | number, string>();
+  for (const { id, ip_version, ipv6_address_mode } of await subnets.list(cloud, { network_id })) {
+    const family = isSelfConfigured(ipv6_address_mode) ? id : ip_version;
+    if (!chosen.has(family)) chosen.set(family, id);
+  }
+  return [...chosen.values()].map((subnet_id) => ({ subnet_id }));
+}
+
+async function security(cloud: Cloud, port: Port, wanted: Fields): Promise<Fields> {
+  // Neutron trusts the ports of its own devices, and does not filter them.
+  const trusted = String(wanted.device_owner).startsWith('network:');
+  const enabled =
+    wanted.port_security_enabled ??
+    (!trusted && (await networks.get(cloud, port.network_id)).port_security_enabled);
+  const unfiltered = trusted || enabled === false;
+  return {
+    // Sent only if it differs, since only the owner of the network may set it.
+    port_security_enabled: enabled === port.port_security_enabled ? undefined : enabled,
+    security_groups: wanted.security_groups ?? (unfiltered ? [] : await defaultGroups(cloud, port)),
+  };
+}
+
+async function defaultGroups(cloud: Cloud, { project_id }: Port): Promise<string[]> {
+  return (await securityGroups.list(cloud, { name: 'default', project_id })).map(({ id }) => id);
+}
+
+/** Neutron leaves a floating IP pointing at an address that its port has given up. */
+export async function repointFloatingIps(cloud: Cloud, id: string): Promise<void> {
+  const attached = (await unlessMissing(floatingIps.list(cloud, { port_id: id }))) ?? [];
+  if (attached.length === 0) return;
+  const [address, ...others] = (await ports.get(cloud, id)).fixed_ips
+    .map(({ ip_address }) => ip_address)
+    .filter(isIPv4);
+  if (address === undefined || others.length > 0) return;
+
+  const stale = attached.find(({ fixed_ip_address }) => fixed_ip_address !== address);
+  if (!stale || attached.some(({ fixed_ip_address }) => fixed_ip_address === address)) return;
+  // A 404 says that no router leads to the new address. The floating IP's own update may be yet to come.
+  await unlessMissing(floatingIps.update(cloud, stale.id, { port_id: id, fixed_ip_address: address }));
+}

@@ -1,0 +1,41 @@
+import type { Sighting } from '../kit/index.ts';
+import type { Port } from './api.ts';
+
+const INTERFACE_OWNERS = [
+  'network:router_interface',
+  'network:router_interface_distributed',
+  'network:ha_router_replicated_interface',
+];
+
+/** Neutron deletes these ports itself, along with what they serve. */
+const HOUSEKEEPING_OWNERS = [
+  'network:dhcp',
+  'network:distributed',
+  'network:floatingip_agent_gateway',
+  'network:router_centralized_snat',
+];
+
+export function isRouterInterface(port: Port): boolean {
+  return INTERFACE_OWNERS.includes(port.device_owner);
+}
+
+/** An interface has no id in Neutron. This is the one that Heat gives it. */
+export function interfaceId(router: string, by: 'subnet_id' | 'port_id', id: string | undefined): string {
+  return `${router}:${by}=${id}`;
+}
+
+/** What stands behind a port that keeps a network, subnet, router or security group from being deleted. */
+export function usersOf(port: Port): Sighting[] {
+  const { id, name, device_id, device_owner, fixed_ips } = port;
+  if (HOUSEKEEPING_OWNERS.includes(device_owner)) return [];
+  if (isRouterInterface(port)) {
+    // Nothing tells whether it was made from the subnet or from the port, so it goes by both ids.
+    return fixed_ips.map(({ subnet_id }) => ({
+      id: interfaceId(device_id, 'subnet_id', subnet_id),
+      partOf: interfaceId(device_id, 'port_id', id),
+      label: `interface of router ${device_id} on subnet ${subnet_id}`,
+    }));
+  }
+  const device = device_id && ` of ${device_owner.startsWith('compute:') ? 'server' : 'device'} ${device_id}`;
+  return [{ id, label: `port ${name ? `${name} (${id})` : id}${device}`, partOf: device_id || undefined }];
+}

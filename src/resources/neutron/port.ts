@@ -1,0 +1,154 @@
+import {
+  type Claim,
+  type Context,
+  custom,
+  defineResource,
+  type Fields,
+  oneOf,
+  type Props,
+  p,
+  restHandlers,
+} from '../kit/index.ts';
+import { networks, type Port, ports, subnets } from './api.ts';
+import { claimKey } from './claims.ts';
+import { ADDRESS, building, common, fieldAttributes, formerly, naming, setTags } from './common.ts';
+import { portOptionFields, portOptions } from './port-options.ts';
+import { portChoices, repointFloatingIps } from './port-update.ts';
+
+const properties = {
+  name: common.name,
+  network_id: formerly('network', 'network'),
+  network: p.string({ ...naming('network'), required: true, doc: 'The network that it is on.' }),
+  device_id: p.string({ default: '', onChange: 'update', doc: 'The id of the device that uses it.' }),
+  device_owner: p.string({ default: '', onChange: 'update', doc: 'The kind of device that uses it.' }),
+  fixed_ips: p.listOf(
+    p.record({
+      subnet_id: formerly('subnet', 'subnet'),
+      subnet: p.string({ ...naming('subnet'), doc: 'The subnet to take the address from.' }),
+      ip_address: p.string({ ...ADDRESS, doc: 'Chosen by Neutron if absent.' }),
+    }),
+    {
+      onChange: 'update',
+      history: 'Where an address is left open, the port keeps the one that it has.',
+      doc: 'Its addresses. By default, one of each IP version that the network has.',
+    },
+  ),
+  security_groups: p.listOf(p.string({ lookup: 'neutron.security_group' }), {
+    onChange: 'update',
+    unordered: true,
+    doc: "By default, the project's default group. An empty list means none.",
+  }),
+  replacement_policy: p.string({
+    default: 'AUTO',
+    onChange: 'update',
+    support: 'hidden',
+    constraints: [oneOf('REPLACE_ALWAYS', 'AUTO')],
+    doc: 'REPLACE_ALWAYS makes a new port in every update.',
+  }),
+  dns_name: p.string({ onChange: 'update', constraints: [custom('dns_name')], doc: 'Its host name in DNS.' }),
+  tags: common.tags,
+  ...portOptions,
+};
+
+type PortProps = Props<typeof properties>;
+
+const ADDRESSING = ['fixed_ips', 'no_fixed_ips', 'value_specs'] as const;
+const SECURITY = ['security_groups', 'port_security_enabled', 'device_owner', 'value_specs'] as const;
+
+export const port = defineResource({
+  type: 'OS::Neutron::Port',
+  doc: 'A place on a network, with its own addresses, for a server or a router to plug into.',
+  properties,
+
+  ...restHandlers<PortProps, Port>(ports, {
+    ...building,
+    fields,
+    defaults: { allowed_address_pairs: [], dns_name: '', qos_policy_id: null, propagate_uplink_status: true },
+    amend: (context, { id, props }, changes) =>
+      portChoices(context.cloud, id, fields(props, context), changes),
+    async complete(context, self, update) {
+      if (update?.changed('fixed_ips', 'no_fixed_ips')) await repointFloatingIps(context.cloud, self.id);
+      await setTags(context, ports, self, update);
+    },
+  }),
+
+  attributes: {
+    ...fieldAttributes<PortProps>({
+      admin_state_up: ['string', 'Whether it is switched on.', ['admin_state_up', 'value_specs']],
+      device_id: ['string', 'The id of the device that uses it.', ['device_id', 'value_specs']],
+      device_owner: ['string', 'The kind of device that uses it.', ['device_owner', 'value_specs']],
+      fixed_ips: ['list', 'Its addresses, each with `ip_address` and `subnet_id`.', ADDRESSING],
+      mac_address: ['string', 'Its MAC address.', ['value_specs']],
+      name: ['string', 'Its name.', ['name', 'value_specs']],
+      network_id: ['string', 'The id of its network.', []],
+      security_groups: ['list', 'The ids of its security groups.', SECURITY],
+      status: ['string', 'Its status in Neutron.'],
+      tenant_id: ['string', 'The project that owns it.', []],
+      allowed_address_pairs: [
+        'list',
+        'Other addresses that it may send from.',
+        ['allowed_address_pairs', 'value_specs'],
+      ],
+      port_security_enabled: ['boolean', 'Whether its traffic is filtered.', SECURITY],
+      qos_policy_id: ['string', 'The id of its QoS policy.', ['qos_policy', 'value_specs']],
+      dns_assignment: ['map', 'The DNS names of its addresses.', ['dns_name', ...ADDRESSING]],
+      propagate_uplink_status: [
+        'boolean',
+        'Whether it follows its uplink.',
+        ['propagate_uplink_status', 'value_specs'],
+      ],
+    }),
+    subnets: {
+      type: 'list',
+      doc: 'The subnet of each of its addresses, in full.',
+      changesWith: ADDRESSING,
+      live: ({ fixed_ips }, { cloud }) =>
+        Promise.all(fixed_ips.map(({ subnet_id }) => subnets.get(cloud, subnet_id))),
+    },
+    network: {
+      type: 'map',
+      doc: 'Its network, in full.',
+      changesWith: [],
+      live: ({ network_id }, { cloud }) => networks.get(cloud, network_id),
+    },
+  },
+
+  check({ fixed_ips, no_fixed_ips }, report) {
+    if (fixed_ips?.length && no_fixed_ips)
+      report(['no_fixed_ips'], 'A port with "no_fixed_ips" cannot have "fixed_ips".');
+  },
+
+  claims,
+  alwaysReplacedBy: ({ replacement_policy }) =>
+    replacement_policy === 'REPLACE_ALWAYS' ? 'replacement_policy' : undefined,
+  after: [{ type: 'OS::Neutron::Subnet', sharing: { own: ['network'], theirs: ['network'] } }],
+  provides: { kind: 'neutron.port', name: ({ name }) => name },
+  needs: () => ({ 'network.port': 1 }),
+});
+
+function fields(props: PortProps, context: Context): Fields {
+  const addresses = (props.fixed_ips ?? [])
+    .filter(({ subnet, ip_address }) => subnet || ip_address)
+    .map(({ subnet, ip_address }) => ({ subnet_id: subnet, ip_address }));
+  return {
+    name: props.name ?? context.physicalName(),
+    network_id: props.network,
+    device_id: props.device_id,
+    device_owner: props.device_owner,
+    // To Neutron an empty list means no address, and to templates any address.
+    fixed_ips: addresses.length > 0 ? addresses : undefined,
+    security_groups: props.security_groups && [...new Set(props.security_groups)],
+    dns_name: props.dns_name,
+    ...portOptionFields(props),
+  };
+}
+
+function claims({ network, fixed_ips = [], mac_address }: PortProps): Claim<PortProps>[] {
+  const open = fixed_ips.filter(({ subnet, ip_address }) => subnet && !ip_address);
+  const release = { fixed_ips: open, no_fixed_ips: open.length === 0 };
+  const addresses = fixed_ips.flatMap(({ ip_address }) =>
+    ip_address ? [{ key: claimKey.address(ip_address, network), release }] : [],
+  );
+  // Only an administrator may change a port's MAC address, so its holder has to be deleted.
+  return mac_address ? [...addresses, { key: claimKey.mac(mac_address, network) }] : addresses;
+}

@@ -1,0 +1,98 @@
+import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import { defineResource, type Props, p, type Sighting, withoutToken } from '../kit/index.ts';
+import { floatingIps, type Port, ports } from './api.ts';
+import { claimKey } from './claims.ts';
+import { formerly, isExactlyOne, naming } from './common.ts';
+import { interfaceId, isRouterInterface } from './port-users.ts';
+
+const properties = {
+  router: p.string({ ...naming('router'), required: true, doc: 'The router to connect.' }),
+  router_id: formerly('router', 'router'),
+  subnet_id: formerly('subnet', 'subnet'),
+  subnet: p.string({ ...naming('subnet'), doc: 'The subnet whose gateway address the router takes.' }),
+  port_id: formerly('port', 'port'),
+  port: p.string({
+    ...naming('port'),
+    history: 'Neutron deletes the port along with the interface.',
+    doc: 'A port for the router to take over, in place of `subnet`.',
+  }),
+};
+
+type InterfaceProps = Props<typeof properties>;
+
+export const routerInterface = defineResource({
+  type: 'OS::Neutron::RouterInterface',
+  doc: 'Connects a router to a subnet.',
+  properties,
+
+  read: ({ cloud }, { props }) => portOf(cloud, props),
+
+  async create({ cloud }, props) {
+    await cloud.network.put(['routers', props.router, 'add_router_interface'], target(props));
+    return idOf(props);
+  },
+
+  find: async ({ cloud }, props) => ((await portOf(cloud, props)) ? [idOf(props)] : []),
+  naturalKey: (_, props) => `router interface ${idOf(props)}`,
+
+  async delete({ cloud }, { props }) {
+    if (!(await portOf(cloud, props))) return;
+    await unlessMissing(
+      cloud.network.put(['routers', props.router, 'remove_router_interface'], target(props)),
+    );
+  },
+
+  check({ subnet, port }, report) {
+    if (!isExactlyOne(subnet, port))
+      report([], 'A router interface needs exactly one of "subnet" and "port".');
+  },
+
+  judge(key, before, after) {
+    if (key !== 'router' || before.port === undefined || before.port !== after.port) return undefined;
+    return {
+      effect: 'refuse',
+      note: 'Neutron deletes a port when it leaves a router, so another router needs another port.',
+    };
+  },
+
+  claims: ({ subnet, port }) => [{ key: port ? claimKey.port(port) : `gateway address of subnet ${subnet}` }],
+  heldByDependents: true,
+  lock: ({ router }) => `router ${router}`,
+  needs: ({ port }) => ({ 'network.port': port ? 0 : 1 }),
+  blockers: ({ cloud }, { props }) => floatingIpsBehind(cloud, props),
+});
+
+function target({ subnet, port }: InterfaceProps): object {
+  return port ? { port_id: port } : { subnet_id: subnet };
+}
+
+function idOf({ router, subnet, port }: InterfaceProps): string {
+  return port ? interfaceId(router, 'port_id', port) : interfaceId(router, 'subnet_id', subnet);
+}
+
+async function portOf(cloud: Cloud, { router, subnet, port }: InterfaceProps): Promise<Port | undefined> {
+  const found = (await ports.list(cloud, { device_id: router }))
+    .filter(isRouterInterface)
+    .find(({ id, fixed_ips }) =>
+      port ? id === port : fixed_ips.some(({ subnet_id }) => subnet_id === subnet),
+    );
+  return found && withoutToken(found);
+}
+
+async function floatingIpsBehind(cloud: Cloud, props: InterfaceProps): Promise<Sighting[]> {
+  const routed = await floatingIps.list(cloud, { router_id: props.router });
+  const own = routed.length > 0 ? await portOf(cloud, props) : undefined;
+  if (!own) return [];
+
+  const served = props.subnet ? [props.subnet] : own.fixed_ips.map(({ subnet_id }) => subnet_id);
+  const neighbours = new Map(
+    (await ports.list(cloud, { network_id: own.network_id })).map((port) => [port.id, port]),
+  );
+  return routed.flatMap(({ id, floating_ip_address, port_id, fixed_ip_address }) => {
+    const port = neighbours.get(port_id ?? '');
+    const address = port?.fixed_ips.find(({ ip_address }) => ip_address === fixed_ip_address);
+    if (!port || !address || !served.includes(address.subnet_id)) return [];
+    // Deleting the server or the port frees a floating IP, whoever made it.
+    return [{ id, label: `floating IP ${floating_ip_address}`, partOf: port.device_id || port.id }];
+  });
+}

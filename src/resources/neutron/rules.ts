@@ -1,0 +1,69 @@
+import { oneOf, p, range } from '../kit/index.ts';
+import { canonicalAddress } from './addresses.ts';
+import type { RuleFields } from './api.ts';
+import { PREFIX } from './common.ts';
+
+/** The properties that a rule has, whether it stands alone or inside its group. */
+export const ruleProperties = {
+  direction: p.string({
+    default: 'ingress',
+    constraints: [oneOf('ingress', 'egress')],
+    doc: 'Whether it is for traffic that comes in or goes out.',
+  }),
+  ethertype: p.string({ default: 'IPv4', constraints: [oneOf('IPv4', 'IPv6')], doc: 'The IP version.' }),
+  port_range_min: p.integer({
+    constraints: [range(0, 65535)],
+    doc: 'The first port or, for ICMP, the type.',
+  }),
+  port_range_max: p.integer({ constraints: [range(0, 65535)], doc: 'The last port or, for ICMP, the code.' }),
+  remote_ip_prefix: p.string({ ...PREFIX, doc: 'The addresses at the other end. By default, any.' }),
+};
+
+/** IANA's numbers for the protocols that Neutron knows by name. */
+export const PROTOCOLS: ReadonlyMap<string, number> = new Map(
+  Object.entries({
+    ah: 51,
+    dccp: 33,
+    egp: 8,
+    esp: 50,
+    gre: 47,
+    icmp: 1,
+    icmpv6: 58,
+    igmp: 2,
+    'ipv6-encap': 41,
+    'ipv6-frag': 44,
+    'ipv6-icmp': 58,
+    'ipv6-nonxt': 59,
+    'ipv6-opts': 60,
+    'ipv6-route': 43,
+    ospf: 89,
+    pgm: 113,
+    rsvp: 46,
+    sctp: 132,
+    tcp: 6,
+    udp: 17,
+    udplite: 136,
+    vrrp: 112,
+  }),
+);
+
+/** Says what a rule allows. Two rules that Neutron takes for duplicates have the same text. */
+export function ruleText(rule: RuleFields): string {
+  const { direction, ethertype, port_range_min: min = null, port_range_max: max = null } = rule;
+  const everyPort = (min === null && max === null) || (min === 1 && max === 65535);
+  const ports = everyPort ? 'any port' : `ports ${min ?? ''}-${max ?? ''}`;
+  return `${direction} ${ethertype} protocol ${protocolOf(rule)}, ${ports}, remote ${remoteOf(rule)}`;
+}
+
+function protocolOf({ protocol, ethertype }: RuleFields): string {
+  const name = protocol?.toLowerCase() || 'any';
+  const number = String(PROTOCOLS.get(name) ?? name);
+  // Over IPv6, Neutron takes ICMP to mean ICMPv6.
+  return number === '1' && ethertype === 'IPv6' ? '58' : number;
+}
+
+function remoteOf({ remote_group_id, remote_address_group_id, remote_ip_prefix }: RuleFields): string {
+  const prefix = canonicalAddress(remote_ip_prefix ?? '');
+  const anywhere = ['', '0.0.0.0/0', '::/0'].includes(prefix);
+  return remote_group_id ?? remote_address_group_id ?? (anywhere ? 'any' : prefix);
+}

@@ -1,0 +1,67 @@
+import { defineResource, oneOf, type Props, p } from '../kit/index.ts';
+import { type RuleFields, securityGroupRules } from './api.ts';
+import { isKnown, naming } from './common.ts';
+import { PROTOCOLS, ruleProperties, ruleText } from './rules.ts';
+
+const PROTOCOL_NUMBERS = Array.from({ length: 256 }, (_, number) => String(number));
+
+const properties = {
+  security_group: p.string({
+    ...naming('security_group'),
+    required: true,
+    doc: 'The group that it is added to.',
+  }),
+  description: p.string({ doc: 'What it is for.' }),
+  ...ruleProperties,
+  protocol: p.string({
+    default: 'tcp',
+    constraints: [oneOf(...PROTOCOL_NUMBERS, ...PROTOCOLS.keys())],
+    doc: 'An IP protocol, by name or number.',
+  }),
+  remote_group: p.string({ ...naming('security_group'), doc: 'The group whose ports are at the other end.' }),
+};
+
+type RuleProps = Props<typeof properties>;
+
+export const securityGroupRule = defineResource({
+  type: 'OS::Neutron::SecurityGroupRule',
+  doc: 'One rule of a security group. Standing alone, it lets two groups refer to each other.',
+  properties,
+
+  read: ({ cloud }, { id }) => securityGroupRules.read(cloud, id),
+  create: async ({ cloud }, props) => (await securityGroupRules.create(cloud, { ...fields(props) })).id,
+
+  // A rule cannot be updated, so its description could not be taken back from a token.
+  async find({ cloud }, props) {
+    const rules = await securityGroupRules.list(cloud, { security_group_id: props.security_group });
+    return rules.filter((rule) => ruleText(rule) === ruleText(fields(props))).map(({ id }) => id);
+  },
+  naturalKey: (_, props) => keyOf(props),
+
+  delete: ({ cloud }, { id }) => securityGroupRules.delete(cloud, id),
+
+  check({ remote_group, remote_ip_prefix, protocol, port_range_min: min, port_range_max: max }, report) {
+    if (isKnown(remote_group) && isKnown(remote_ip_prefix)) {
+      report(['remote_group'], 'A rule cannot have both "remote_group" and "remote_ip_prefix".');
+    }
+    const hasPorts = isKnown(protocol) && !protocol.includes('icmp');
+    if (hasPorts && min !== undefined && max !== undefined && max < min) {
+      report(['port_range_max'], '"port_range_max" must not be less than "port_range_min".');
+    }
+  },
+
+  claims: (props) => [{ key: keyOf(props) }],
+  needs: () => ({ 'network.security_group_rule': 1 }),
+});
+
+function fields({
+  security_group,
+  remote_group,
+  ...rest
+}: RuleProps): RuleFields & { security_group_id: string } {
+  return { ...rest, security_group_id: security_group, remote_group_id: remote_group };
+}
+
+function keyOf(props: RuleProps): string {
+  return `rule (${ruleText(fields(props))}) of security group ${props.security_group}`;
+}
