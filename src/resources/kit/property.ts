@@ -69,6 +69,11 @@ export const p = {
   dict: builder<Dict>({ type: 'map', exact: true }),
   any: builder<Value>({ type: 'any', exact: true }),
 
+  /** The name or id of a cloud object of this kind, such as `neutron.network`. Handlers get the id. */
+  ref<const O extends PropertyOptions = object>(kind: string, options?: O): Built<string, O> {
+    return { type: 'string', lookup: kind, constraints: [custom(kind)], ...options } as never;
+  },
+
   listOf<T, const O extends PropertyOptions = object>(
     items: Property<T>,
     options?: O,

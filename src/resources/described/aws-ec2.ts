@@ -1,0 +1,104 @@
+import { custom, describeResource, oneOf, p, pattern, type ResourceType, range } from '../kit/index.ts';
+import { checkBlockDevices, isSet } from './checks.ts';
+import { blockDeviceMappings, keyAndValue } from './common.ts';
+
+const instance = describeResource({
+  type: 'AWS::EC2::Instance',
+  doc: "A Nova server, described in EC2's terms.",
+  properties: {
+    ImageId: p.string({ required: true, constraints: [custom('glance.image')] }),
+    InstanceType: p.string({ required: true, onChange: 'update', constraints: [custom('nova.flavor')] }),
+    KeyName: p.string({ constraints: [custom('nova.keypair')] }),
+    AvailabilityZone: p.string(),
+    DisableApiTermination: p.string({ unimplemented: true }),
+    KernelId: p.string({ unimplemented: true }),
+    Monitoring: p.boolean({ unimplemented: true }),
+    PlacementGroupName: p.string({ unimplemented: true }),
+    PrivateIpAddress: p.string({ unimplemented: true }),
+    RamDiskId: p.string({ unimplemented: true }),
+    SecurityGroups: p.list(),
+    SecurityGroupIds: p.list(),
+    NetworkInterfaces: p.list({ onChange: 'update' }),
+    SourceDestCheck: p.boolean({ unimplemented: true }),
+    SubnetId: p.string({ onChange: 'update' }),
+    Tags: p.listOf(keyAndValue, { onChange: 'update' }),
+    NovaSchedulerHints: p.listOf(keyAndValue),
+    Tenancy: p.string({ constraints: [oneOf('dedicated', 'default')], unimplemented: true }),
+    UserData: p.string(),
+    Volumes: p.listOf(
+      p.record({
+        Device: p.string({ required: true }),
+        VolumeId: p.string({ required: true, constraints: [custom('cinder.volume')] }),
+      }),
+      { default: [] },
+    ),
+    BlockDeviceMappings: blockDeviceMappings,
+  },
+  attributes: {
+    AvailabilityZone: { type: 'string' },
+    PrivateDnsName: { type: 'string' },
+    PublicDnsName: { type: 'string' },
+    PrivateIp: { type: 'string' },
+    PublicIp: { type: 'string' },
+  },
+  check({ SecurityGroups = [], SecurityGroupIds = [], NetworkInterfaces = [], BlockDeviceMappings }, report) {
+    checkBlockDevices(BlockDeviceMappings, report);
+    if (NetworkInterfaces.length > 0 && SecurityGroups.length + SecurityGroupIds.length > 0) {
+      report(
+        ['NetworkInterfaces'],
+        'An instance with "NetworkInterfaces" cannot have security groups of its own.',
+        'Put them in each interface\'s "GroupSet".',
+      );
+    }
+  },
+});
+
+const eip = describeResource({
+  type: 'AWS::EC2::EIP',
+  doc: 'A floating IP, attached to an instance if one is named.',
+  properties: {
+    Domain: p.string({ constraints: [oneOf('vpc')], support: 'deprecated' }),
+    InstanceId: p.string({ onChange: 'update', constraints: [custom('nova.server')] }),
+  },
+  attributes: { AllocationId: { type: 'string' } },
+});
+
+const eipAssociation = describeResource({
+  type: 'AWS::EC2::EIPAssociation',
+  doc: 'Attaches a floating IP to an instance or an interface.',
+  properties: {
+    InstanceId: p.string({ onChange: 'update', constraints: [custom('nova.server')] }),
+    EIP: p.string({ onChange: 'update', constraints: [custom('ip_addr')] }),
+    AllocationId: p.string({ onChange: 'update' }),
+    NetworkInterfaceId: p.string({ onChange: 'update' }),
+  },
+  check({ EIP, AllocationId, InstanceId, NetworkInterfaceId }, report) {
+    if ((isSet(EIP) && isSet(AllocationId)) || (!EIP && !AllocationId))
+      report([], 'Give exactly one of "EIP" and "AllocationId".');
+    else if (isSet(EIP) && !InstanceId) report(['EIP'], '"EIP" needs an "InstanceId".');
+    else if (!InstanceId && !NetworkInterfaceId) report([], 'Give "InstanceId" or "NetworkInterfaceId".');
+  },
+});
+
+const volume = describeResource({
+  type: 'AWS::EC2::Volume',
+  doc: "A Cinder volume, described in EC2's terms.",
+  properties: {
+    AvailabilityZone: p.string({ required: true, onChange: 'refuse' }),
+    Size: p.integer({ onChange: 'refuse', constraints: [range(1)] }),
+    SnapshotId: p.string({ onChange: 'refuse', constraints: [custom('cinder.backup')] }),
+    Tags: p.listOf(keyAndValue, { onChange: 'refuse' }),
+  },
+});
+
+const volumeAttachment = describeResource({
+  type: 'AWS::EC2::VolumeAttachment',
+  doc: 'Attaches a volume to an instance.',
+  properties: {
+    InstanceId: p.string({ required: true, onChange: 'refuse', constraints: [custom('nova.server')] }),
+    VolumeId: p.string({ required: true, onChange: 'refuse', constraints: [custom('cinder.volume')] }),
+    Device: p.string({ required: true, onChange: 'refuse', constraints: [pattern('/dev/vd[b-z]')] }),
+  },
+});
+
+export const types: readonly ResourceType[] = [instance, eip, eipAssociation, volume, volumeAttachment];
