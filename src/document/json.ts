@@ -29,6 +29,7 @@ class JsonParser {
   ) {}
 
   document(): Node {
+    this.#accept('\ufeff');
     const root = this.#node(0);
     if (this.#peek() !== undefined) this.#expected('the end of the text');
     return root;

@@ -11,11 +11,19 @@ const EXCERPT_WIDTH = 120;
 
 /** A source's name as a person would type it: a local file's path is relative where that is shorter. */
 export function displayName(name: string): string {
-  const path =
-    name.startsWith('file:///') && !/%(2f|00|(?![\da-f]{2}))/i.test(name) ? fileURLToPath(name) : name;
+  const path = localPath(name) ?? name;
   if (!isAbsolute(path)) return path;
   const nearby = relative(process.cwd(), path);
   return nearby !== '' && nearby.length < path.length ? nearby : path;
+}
+
+function localPath(name: string): string | undefined {
+  try {
+    return name.startsWith('file:///') ? fileURLToPath(name) : undefined;
+  } catch {
+    // Its escapes spell no path, so the URL is the best name there is.
+    return undefined;
+  }
 }
 
 /** `file:line:column`, which editors and terminals turn into a link. */

@@ -27,14 +27,12 @@ export class Source {
 
   position(offset: number): Position {
     const starts = this.#starts();
-    let low = 0;
-    let high = starts.length;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+    const index = lastAtOrBefore(starts, offset);
+    return { line: index + 1, column: offset - (starts[index] ?? 0) + 1 };
+  }
+
+  lineStart(line: number): number {
+    return this.#starts()[line - 1] ?? this.text.length;
   }
 
   lineText(line: number): string {
@@ -49,4 +47,16 @@ export class Source {
     ];
     return this.#lineStarts;
   }
+}
+
+/** The index of the last of the ascending `offsets` that is not past `offset`. */
+export function lastAtOrBefore(offsets: readonly number[], offset: number): number {
+  let low = 0;
+  let high = offsets.length;
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((offsets[middle] ?? 0) <= offset) low = middle;
+    else high = middle;
+  }
+  return low;
 }

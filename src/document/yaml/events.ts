@@ -1,64 +1,68 @@
 import { type Event, parseEvents, YAMLException } from 'js-yaml';
 import { fail } from '../diagnostic.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import type { Source, Span } from '../source.ts';
+import { lastAtOrBefore, type Source, type Span } from '../source.ts';
+import { type Edit, respell } from './respell.ts';
 import { explainSyntaxError } from './syntax-errors.ts';
-
-/** Each repair parses the text again, so their total is bounded. */
-const MAX_REPARSED_CHARACTERS = 40_000_000;
 
 export interface EventStream {
   readonly events: readonly Event[];
-  /** What the events' offsets point into. It differs from the source's text if lines were indented. */
+  /** What the events' offsets point into. It differs from the source's text if that had to be respelt. */
   readonly text: string;
   /** Turns offsets in `text` into a span of the source. */
   span(start: number, end: number): Span;
 }
 
-/**
- * PyYAML lets a quoted string or a `[...]` carry on at any indentation, and real templates do so.
- * js-yaml follows the specification, so each line that it rejects is indented and the text read again.
- */
+/** Parses the text as it stands or, if js-yaml finds fault with it, respelt for what PyYAML lets pass. */
 export function readEvents(source: Source): EventStream {
-  const paddedAt: number[] = [];
-  let padding = '';
-  let text = source.text;
-  const original = (offset: number): number =>
-    offset - padding.length * (paddedAt.findLastIndex((at) => at < offset) + 1);
+  // YAML 1.1 takes U+0085 for a line break.
+  const written = source.text.replaceAll('\x85', '\n');
+  const strict = eventsOrError(written);
+  if (Array.isArray(strict))
+    return { events: strict, text: written, span: (start, end) => source.span(start, end) };
 
-  for (;;) {
-    try {
-      const events = parseEvents(text, { maxDepth: MAX_DEPTH });
-      return { events, text, span: (start, end) => source.span(original(start), original(end)) };
-    } catch (error) {
-      if (!(error instanceof YAMLException)) throw error;
-      const offset = Math.min(error.mark?.position ?? 0, text.length);
-      const lineStart = text.lastIndexOf('\n', offset - 1) + 1;
-      const repairable =
-        error.reason === 'deficient indentation' &&
-        offset < text.length &&
-        lineStart > (paddedAt.at(-1) ?? 0) &&
-        paddedAt.length * text.length < MAX_REPARSED_CHARACTERS;
-      if (!repairable) {
-        // A bracket or quote left open shows first as an under-indented line, and much later as an error.
-        const unclosed = paddedAt[0] === undefined ? undefined : original(paddedAt[0]);
-        const { code, message, ...details } = explainSyntaxError(
-          source,
-          error.reason,
-          original(offset),
-          unclosed,
-        );
-        fail(code, message, details);
-      }
-      padding ||= ' '.repeat(deepestIndent(text) + 2);
-      paddedAt.push(lineStart);
-      text = text.slice(0, lineStart) + padding + text.slice(lineStart);
-    }
+  const { edits, suspects } = respell(written);
+  const { text, original } = applyEdits(written, edits);
+  const events = edits.length > 0 ? eventsOrError(text) : strict;
+  if (Array.isArray(events))
+    return { events, text, span: (start, end) => source.span(original(start), original(end)) };
+
+  const offset = original(Math.min(events.mark?.position ?? 0, text.length));
+  const last = suspects.findLast(({ start }) => start < offset);
+  const unclosed = last && !written.slice(last.end, offset).includes('\n') ? last.start : undefined;
+  const { code, message, ...details } = explainSyntaxError(source, events.reason, offset, unclosed);
+  return fail(code, message, details);
+}
+
+function eventsOrError(text: string): Event[] | YAMLException {
+  try {
+    return parseEvents(text, { maxDepth: MAX_DEPTH });
+  } catch (error) {
+    if (error instanceof YAMLException) return error;
+    throw error;
   }
 }
 
-function deepestIndent(text: string): number {
-  let deepest = 0;
-  for (const [indent] of text.matchAll(/^[ ?:-]{1,400}/gm)) deepest = Math.max(deepest, indent.length);
-  return deepest;
+/** The edited text, and a way back from its offsets to those of `written`. */
+function applyEdits(
+  written: string,
+  edits: readonly Edit[],
+): { text: string; original(offset: number): number } {
+  let text = '';
+  /** Where each stretch that is left alone starts, in the new text and in the old. */
+  const starts = [0];
+  const origins = [0];
+  for (const edit of edits) {
+    text += written.slice(origins.at(-1), edit.at) + edit.text;
+    starts.push(text.length);
+    origins.push(edit.at + edit.length);
+  }
+  return {
+    text: text + written.slice(origins.at(-1)),
+    original(offset) {
+      const stretch = lastAtOrBefore(starts, offset);
+      const found = (origins[stretch] ?? 0) + offset - (starts[stretch] ?? 0);
+      return Math.min(found, origins[stretch + 1] ?? written.length);
+    },
+  };
 }

@@ -237,6 +237,19 @@ class Composer {
     if (node.kind !== 'scalar') {
       this.#refuse('A key cannot be a list or a map.', node.span, 'Quote a value that starts with "{{".');
     }
+    if (typeof node.value === 'string' && /^[\xa0\u3000]/.test(node.value)) {
+      this.options.warnings?.warn('odd-indentation', 'This key starts with a non-breaking or wide space.', {
+        span: node.span,
+        hint: 'YAML takes it for part of the name, not for indentation. Use ordinary spaces.',
+        concealed: true,
+      });
+    }
+    if (node.spelling === '') {
+      this.#refuse(
+        'A key is missing before this colon.',
+        this.#spanAt(this.stream.text.indexOf(':', this.#lastEnd)),
+      );
+    }
     return node.value instanceof Opaque ? node.value.text : node.value;
   }
 

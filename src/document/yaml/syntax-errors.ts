@@ -1,21 +1,37 @@
-import type { Diagnostic } from '../diagnostic.ts';
+import type { Details, Diagnostic } from '../diagnostic.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import type { Source } from '../source.ts';
+import type { Source, Span } from '../source.ts';
 
-/** Causes that can be told from the line itself, most telling first. */
-const LIKELY_CAUSES: readonly (readonly [RegExp, string])[] = [
+type Causes = readonly (readonly [RegExp, string])[];
+
+/** Causes that the parser's own reason gives away. */
+const BY_REASON: Causes = [
+  [/^null byte/, 'The file holds NUL bytes, as UTF-16 does. Save it as UTF-8.'],
+  [
+    /escape sequence|hexadecimal/,
+    'In double quotes a backslash starts an escape. Double it, or use single quotes.',
+  ],
+  [/JSON character|non-printable/, 'A control character is not allowed here. Remove it.'],
+];
+
+/** Faults that can pass for the start of a long string, and so be found out only on the next line. */
+const LATE_FAULTS: Causes = [
   [/^ *\t/, 'This line is indented with a tab. YAML indents with spaces only.'],
   [/^\s*[\u00a0\u3000]/, 'This line is indented with a non-breaking or wide space. Use ordinary spaces.'],
   [/^(<{7}|={7}|>{7})/, 'This line is a marker of an unresolved merge conflict.'],
-  [/\0/, 'The file holds NUL bytes, as UTF-16 does. Save it as UTF-8.'],
+  [/^\s*[\w-]+:[^\s:]/, 'Put a space after the colon.'],
+];
+
+/** Causes that can be told from the line itself, most telling first. */
+const BY_LINE: Causes = [
+  ...LATE_FAULTS,
   [/[“”‘’]/, 'This line has typographic quotes. Use straight ones.'],
   [/\{[{%]/, 'This looks like a Jinja template. Render it first.'],
   [/[:-] +[%@`]/, 'A value that starts with %, @ or ` must be quoted.'],
-  [/^\s*[\w-]+:[^\s:]/, 'Put a space after the colon.'],
   [/^[^#'"{[]*: [^#'"{[]*:( |$)/, 'A value that holds ": " must be quoted.'],
 ];
 
-/** @param unclosed The start of the first line that only an open bracket or quote could explain. */
+/** @param unclosed Where a bracket or quote opens that runs on suspiciously far, up to the error. */
 export function explainSyntaxError(
   source: Source,
   reason: string,
@@ -26,18 +42,41 @@ export function explainSyntaxError(
   if (reason.startsWith('nesting exceeded')) {
     return { code: 'too-deep', message: `Values are nested more than ${MAX_DEPTH} levels deep.`, span };
   }
-  const code = 'yaml-syntax';
-  const message = `This is not valid YAML: ${reason}.`;
-  const line = source.lineText(source.position(offset).line).slice(0, 1000);
-  const cause = LIKELY_CAUSES.find(([pattern]) => pattern.test(line))?.[1];
-  if (cause || unclosed === undefined) return { code, message, span, hint: cause };
-
-  const lastWritten = source.text.slice(0, unclosed).trimEnd().length;
   return {
-    code,
-    message,
-    span: source.span(lastWritten),
-    related: [{ span, message: 'where reading stopped' }],
-    hint: 'A bracket or quote that opens on or before this line may never be closed.',
+    code: 'yaml-syntax',
+    message: `This is not valid YAML: ${reason}.`,
+    ...blame(span, reason, unclosed),
   };
+}
+
+/** Where the mistake most likely is, which may be well before where reading stopped, and what it is. */
+function blame(stopped: Span, reason: string, unclosed: number | undefined): Details {
+  const { source } = stopped;
+  const { line } = source.position(stopped.start);
+  const earlier = (offset: number, hint: string): Details => ({
+    span: source.span(offset),
+    related: [{ span: stopped, message: 'where reading stopped' }],
+    hint,
+  });
+
+  const runsOn =
+    unclosed !== undefined && (source.position(unclosed).line < line || reason.includes('end of'));
+  const hint =
+    firstCause(BY_REASON, reason) ?? (runsOn ? undefined : firstCause(BY_LINE, source.lineText(line)));
+  if (hint) return { span: stopped, hint };
+  if (runsOn) return earlier(unclosed, `This ${source.text.charAt(unclosed)} may never be closed.`);
+
+  const previous = line > 1 ? source.lineText(line - 1) : '';
+  const late = firstCause(LATE_FAULTS, previous);
+  if (late) return earlier(source.lineStart(line - 1) + previous.search(/\S|$/), late);
+  const misaligned = reason.startsWith('bad indentation');
+  return {
+    span: stopped,
+    hint: misaligned ? 'Keys and dashes of one level must start in the same column.' : undefined,
+  };
+}
+
+function firstCause(causes: Causes, text: string): string | undefined {
+  const start = text.slice(0, 1000);
+  return causes.find(([pattern]) => pattern.test(start))?.[1];
 }

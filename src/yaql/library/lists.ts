@@ -7,6 +7,7 @@ import {
   count,
   func,
   funcOrMethod,
+  instance,
   method,
   type Overload,
   optional,
@@ -36,8 +37,11 @@ export const lists: readonly Overload[] = [
     { collection: sequence, position: count, value: anything },
     ({ collection, position, value }) => mutable(collection.toSpliced(position, 0, value)),
   ),
-  method('insert', { collection, position: count, value: anything }, ({ collection, position, value }) =>
-    Stream.of(position < 0 ? collection : inserted(collection, position, [value])),
+  method(
+    'insert',
+    { collection: instance('lazy collection', Stream), position: count, value: anything },
+    ({ collection, position, value }) =>
+      Stream.of(position < 0 ? limited(collection) : inserted(limited(collection), position, [value])),
   ),
   method(
     'insertMany',

@@ -209,6 +209,7 @@ function compositeFingerprint(item: Exclude<Item, Scalar>): string {
 /** The fingerprint of something that may be a key or a member of a set. */
 export function hashOf(item: Item): string {
   const hash = fingerprint(item);
+  if (item instanceof ItemSet && item.view) refuse('YAQL cannot use keys() or items() as one key or member.');
   if (hash.includes(MUTABLE_LIST) || (item instanceof Mapping && isMutable(item))) {
     refuse(
       'YAQL cannot use a list or map that a function such as split() or toDict() made as a key or in a set.',
