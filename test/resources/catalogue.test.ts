@@ -17,21 +17,34 @@ const mapValues = (object: Recorded, change) =>
 
 const supportOf = (entry: Recorded) => entry.support?.status.toLowerCase() ?? 'supported';
 
+/** A few of Heat's defaults and allowed values are not written in their property's own type. */
+function typed(type: string, value) {
+  if (type === 'boolean' && typeof value === 'string') return value.toLowerCase() === 'true';
+  if (type === 'string' && typeof value === 'number') return String(value);
+  return type === 'list' && JSON.stringify(value) === '{}' ? [] : value;
+}
+
 function heatsProperty(property: Recorded) {
   return {
     type: property.type,
     required: property.required ?? false,
-    default: property.default,
+    default: typed(property.type, property.default),
     onChange: property.immutable ? 'refuse' : property.update_allowed ? 'update' : 'replace',
     unimplemented: property.implemented === false,
     support: supportOf(property),
-    constraints: property.constraints ?? [],
+    constraints: (property.constraints ?? []).map((one) =>
+      one.allowed_values
+        ? { allowed_values: one.allowed_values.map((value) => typed(property.type, value)) }
+        : one,
+    ),
     schema: property.schema && mapValues(property.schema, heatsProperty),
   };
 }
 
 function ourProperty(property: Property) {
-  const schema = property.items ? { '*': property.items } : property.fields;
+  // Heat resolves the names in some lists in code, and has no schema for their items.
+  const onlyLooksUp = property.items?.lookup && !property.items.constraints;
+  const schema = property.items && !onlyLooksUp ? { '*': property.items } : property.fields;
   return {
     type: property.type,
     required: property.required ?? false,

@@ -21,14 +21,14 @@ const queues = p.listOf(p.string({ constraints: [custom('zaqar.queue')] }), {
 
 const alarmFields = {
   description: p.string({ onChange: 'update' }),
-  enabled: p.boolean({ default: 'true', onChange: 'update' }),
+  enabled: p.boolean({ default: true, onChange: 'update' }),
   alarm_actions: p.list({ onChange: 'update' }),
   ok_actions: p.list({ onChange: 'update' }),
   insufficient_data_actions: p.list({ onChange: 'update' }),
   alarm_queues: queues,
   ok_queues: queues,
   insufficient_data_queues: queues,
-  repeat_actions: p.boolean({ default: 'true', onChange: 'update' }),
+  repeat_actions: p.boolean({ default: true, onChange: 'update' }),
   severity: p.string({
     default: 'low',
     onChange: 'update',

@@ -1,6 +1,6 @@
 import { custom, describeResource, oneOf, p, type ResourceType } from '../kit/index.ts';
 
-const ignoredTags = p.listOf(
+const unimplementedTags = p.listOf(
   p.record(
     { Key: p.string({ required: true }), Value: p.string({ required: true }) },
     { unimplemented: true },
@@ -27,7 +27,7 @@ const vpc = describeResource({
       constraints: [oneOf('default', 'dedicated')],
       unimplemented: true,
     }),
-    Tags: ignoredTags,
+    Tags: unimplementedTags,
   },
 });
 
@@ -38,7 +38,7 @@ const subnet = describeResource({
     AvailabilityZone: p.string(),
     CidrBlock: p.string({ required: true }),
     VpcId: p.string({ required: true }),
-    Tags: ignoredTags,
+    Tags: unimplementedTags,
   },
   attributes: { AvailabilityZone: { type: 'string' } },
 });
@@ -46,7 +46,7 @@ const subnet = describeResource({
 const internetGateway = describeResource({
   type: 'AWS::EC2::InternetGateway',
   doc: "Stands for the cloud's external network.",
-  properties: { Tags: ignoredTags },
+  properties: { Tags: unimplementedTags },
 });
 
 const vpcGatewayAttachment = describeResource({
@@ -64,7 +64,7 @@ const routeTable = describeResource({
   doc: 'A Neutron router for a VPC.',
   properties: {
     VpcId: p.string({ required: true }),
-    Tags: ignoredTags,
+    Tags: unimplementedTags,
   },
 });
 
@@ -86,7 +86,7 @@ const networkInterface = describeResource({
     PrivateIpAddress: p.string(),
     SourceDestCheck: p.boolean({ unimplemented: true }),
     SubnetId: p.string({ required: true, constraints: [custom('neutron.subnet')] }),
-    Tags: ignoredTags,
+    Tags: unimplementedTags,
   },
   attributes: { PrivateIpAddress: { type: 'string' } },
 });

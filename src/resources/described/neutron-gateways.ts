@@ -47,7 +47,7 @@ const networkGateway = describeResource({
         segmentation_type: p.string({ default: 'flat', constraints: [oneOf('flat', 'vlan')] }),
         segmentation_id: p.integer({ constraints: [range(0, 4094)] }),
       }),
-      { default: {}, onChange: 'update' },
+      { default: [], onChange: 'update' },
     ),
   },
   attributes: { default: { type: 'string' } },

@@ -87,7 +87,7 @@ const meteringRule = describeResource({
     metering_label_id: p.string({ required: true }),
     remote_ip_prefix: p.string({ required: true }),
     direction: p.string({ default: 'ingress', constraints: [oneOf('ingress', 'egress')] }),
-    excluded: p.boolean({ default: 'False' }),
+    excluded: p.boolean({ default: false }),
   },
   attributes: {
     direction: { type: 'string' },

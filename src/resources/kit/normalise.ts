@@ -77,16 +77,20 @@ class Normaliser {
     const written = new Map<string, Value>();
     for (const [key, value] of given) {
       const property = propertyAt(schema, key);
-      if (!property || isLeftOut(property, value)) continue;
+      if (!property) continue;
+      const here = [...path, String(key)];
+      if (isLeftOut(property, value)) {
+        // Heat reads a null with no default as the type's empty value, which the constraints may refuse.
+        const readsAsEmpty = value === null && property.default === undefined && !property.required;
+        if (readsAsEmpty) this.#constrain(property, EMPTY_VALUES[property.type], here, NULL_HINT);
+        continue;
+      }
       const name = property.renamedTo ?? String(key);
       if (written.has(name)) {
         const message = `"${name}" is given twice, once under its old name.`;
-        this.#report('invalid-properties', [...path, String(key)], message, `Keep only "${name}".`);
+        this.#report('invalid-properties', here, message, `Keep only "${name}".`);
       }
-      written.set(
-        name,
-        this.#value(property, value ?? (property.nullIsEmpty ? '' : null), [...path, String(key)]),
-      );
+      written.set(name, this.#value(property, value ?? (property.nullIsEmpty ? '' : null), here));
     }
 
     const values = new Map<Scalar, Value>();
@@ -104,7 +108,7 @@ class Normaliser {
 
   #fallback(property: Property, writtenEmpty: boolean, path: Path): Value | undefined {
     if (property.default !== undefined) return this.#typed(property, fromPlain(property.default), path);
-    return property.required && writtenEmpty ? EMPTY_VALUES[property.type] : undefined;
+    return property.required && writtenEmpty ? this.#value(property, null, path) : undefined;
   }
 
   /** Returns the properties that were probably meant, so that one slip gives one error. */
@@ -123,11 +127,20 @@ class Normaliser {
   }
 
   #value(property: Property, given: Value, path: Path): Value {
+    if (property.unimplemented) {
+      const message = `"${pathText(path)}" has no counterpart in OpenStack, so Heat refuses it too.`;
+      this.#report('unimplemented-property', path, message, 'Leave it out.');
+      return UNKNOWN;
+    }
     const value = this.#typed(property, given, path);
-    if (isUnknown(value)) return value;
+    const allowed = this.#constrain(property, value, path, given === null ? NULL_HINT : undefined);
+    return allowed && property.canonical && typeof value === 'string' ? property.canonical(value) : value;
+  }
+
+  #constrain(property: Property, value: Value, path: Path, hint: string | undefined): boolean {
     const broken = checkConstraints(property.constraints ?? [], value);
-    if (broken) this.#report('invalid-value', path, `"${pathText(path)}" is not allowed: ${broken}`);
-    return !broken && property.canonical && typeof value === 'string' ? property.canonical(value) : value;
+    if (broken) this.#report('invalid-value', path, `"${pathText(path)}" is not allowed: ${broken}`, hint);
+    return !broken;
   }
 
   #typed(property: Property, given: Value, path: Path): Value {
@@ -177,9 +190,11 @@ const EMPTY_VALUES = {
   any: null,
 };
 
+const NULL_HINT = 'It is null, which counts as empty or zero. To do without it, leave the key out.';
+
 /** Templates pass an empty parameter to mean "no key pair" or "any address". */
 function isLeftOut(property: Property, value: Value): boolean {
-  if (property.nullIsEmpty || property.type === 'any') return false;
+  if (property.nullIsEmpty || property.unimplemented || property.type === 'any') return false;
   return value === null || (value === '' && property.lookup !== undefined);
 }
 

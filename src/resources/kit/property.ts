@@ -29,7 +29,7 @@ export interface PropertyOptions {
   readonly undeployable?: string;
   /** How the result can hang on earlier values. The plan says so when it changes. */
   readonly history?: string;
-  /** Heat accepts it and does nothing with it. */
+  /** Heat lists it, and refuses a template that gives it. */
   readonly unimplemented?: boolean;
 }
 
