@@ -54,8 +54,9 @@ const launchConfiguration = describeResource({
   },
   check({ InstanceId, ImageId, InstanceType, BlockDeviceMappings }, report) {
     checkBlockDevices(BlockDeviceMappings, report);
-    if (!InstanceId && !(ImageId && InstanceType))
+    if (!InstanceId && !(ImageId && InstanceType)) {
       report([], 'Give either "InstanceId", or both "ImageId" and "InstanceType".');
+    }
   },
 });
 
@@ -75,8 +76,9 @@ const scalingPolicy = describeResource({
   },
   attributes: { AlarmUrl: { type: 'string', secret: true } },
   check({ AdjustmentType: type, MinAdjustmentStep: step }, report) {
-    if (isSet(step) && isSet(type) && type !== 'PercentChangeInCapacity')
+    if (isSet(step) && isSet(type) && type !== 'PercentChangeInCapacity') {
       report(['MinAdjustmentStep'], '"MinAdjustmentStep" applies only to a change by percent.');
+    }
   },
 });
 

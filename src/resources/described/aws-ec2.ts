@@ -73,10 +73,13 @@ const eipAssociation = describeResource({
     NetworkInterfaceId: p.string({ onChange: 'update' }),
   },
   check({ EIP, AllocationId, InstanceId, NetworkInterfaceId }, report) {
-    if ((isSet(EIP) && isSet(AllocationId)) || (!EIP && !AllocationId))
+    if ((isSet(EIP) && isSet(AllocationId)) || (!EIP && !AllocationId)) {
       report([], 'Give exactly one of "EIP" and "AllocationId".');
-    else if (isSet(EIP) && !InstanceId) report(['EIP'], '"EIP" needs an "InstanceId".');
-    else if (!InstanceId && !NetworkInterfaceId) report([], 'Give "InstanceId" or "NetworkInterfaceId".');
+    } else if (isSet(EIP) && !InstanceId) {
+      report(['EIP'], '"EIP" needs an "InstanceId".');
+    } else if (!InstanceId && !NetworkInterfaceId) {
+      report([], 'Give "InstanceId" or "NetworkInterfaceId".');
+    }
   },
 });
 

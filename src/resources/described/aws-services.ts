@@ -37,8 +37,9 @@ const loadBalancer = describeResource({
     'SourceSecurityGroup.OwnerAlias': { type: 'string' },
   },
   check({ HealthCheck }, report) {
-    if (HealthCheck && HealthCheck.Interval < HealthCheck.Timeout)
+    if (HealthCheck && HealthCheck.Interval < HealthCheck.Timeout) {
       report(['HealthCheck', 'Interval'], '"Interval" must be at least "Timeout".');
+    }
   },
 });
 

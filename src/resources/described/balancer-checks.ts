@@ -45,8 +45,9 @@ export function checkL7Policy(
 ): void {
   if (!isSet(props.action)) return;
   for (const [action, key] of REDIRECTS) {
-    if (props.action === action && props[key] === undefined)
+    if (props.action === action && props[key] === undefined) {
       report(['action'], `${action} needs a "${key}".`);
+    }
     if (props.action !== action && isSet(props[key])) report([key], `"${key}" goes only with ${action}.`);
   }
 }

@@ -103,12 +103,15 @@ const secret = describeResource({
     decrypted_payload: { type: 'string', secret: true },
   },
   check({ payload, payload_content_type: type, payload_content_encoding: encoding }, report) {
-    if (isSet(type) && !payload)
+    if (isSet(type) && !payload) {
       report(['payload_content_type'], '"payload_content_type" needs a "payload".');
-    if (type === 'application/octet-stream' && !encoding)
+    }
+    if (type === 'application/octet-stream' && !encoding) {
       report(['payload_content_type'], 'A binary payload needs a "payload_content_encoding".');
-    if (isSet(encoding) && (!type || type === 'text/plain'))
+    }
+    if (isSet(encoding) && (!type || type === 'text/plain')) {
       report(['payload_content_encoding'], 'Only a binary payload can have a "payload_content_encoding".');
+    }
   },
 });
 

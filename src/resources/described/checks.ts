@@ -15,14 +15,16 @@ export function checkSizes<K extends string>(
   const given = keys.filter((key) => isSet(props[key]));
   for (const [index, key] of given.entries()) {
     const next = given[index + 1];
-    if (next && Number(props[key]) > Number(props[next]))
+    if (next && Number(props[key]) > Number(props[next])) {
       report([key], `"${key}" must be at most "${next}".`);
+    }
   }
 }
 
 export function checkQuota(props: object, report: Report): void {
-  if (Object.keys(props).every((key) => key === 'project'))
+  if (Object.keys(props).every((key) => key === 'project')) {
     report([], 'A quota must set at least one limit.');
+  }
 }
 
 export function checkBlockDevices(
@@ -30,7 +32,8 @@ export function checkBlockDevices(
   report: Report,
 ): void {
   for (const [index, { Ebs }] of (devices ?? []).entries()) {
-    if (!Ebs?.SnapshotId)
+    if (!Ebs?.SnapshotId) {
       report(['BlockDeviceMappings', index], 'A block device needs "Ebs" with a "SnapshotId".');
+    }
   }
 }

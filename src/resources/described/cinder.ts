@@ -64,8 +64,9 @@ const volumeType = describeResource({
     }),
   },
   check({ is_public, projects }, report) {
-    if (is_public && projects.length > 0)
+    if (is_public && projects.length > 0) {
       report(['projects'], 'Only a private type can list "projects".', 'Set "is_public" to false.');
+    }
   },
 });
 

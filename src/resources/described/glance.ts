@@ -71,8 +71,9 @@ const webImage = describeResource({
   },
   check(props, report) {
     checkFormats(props, report);
-    if (props.members?.length && isSet(props.visibility) && props.visibility !== 'shared')
+    if (props.members?.length && isSet(props.visibility) && props.visibility !== 'shared') {
       report(['members'], 'Only an image whose "visibility" is shared can have "members".');
+    }
   },
 });
 
@@ -80,6 +81,7 @@ export const types: readonly ResourceType[] = [image, webImage];
 
 function checkFormats(props: { disk_format: string; container_format: string }, report: Report): void {
   const { disk_format: disk, container_format: container } = props;
-  if (['ami', 'ari', 'aki'].includes(container) && isSet(disk) && disk !== container)
+  if (['ami', 'ari', 'aki'].includes(container) && isSet(disk) && disk !== container) {
     report(['disk_format'], 'With an Amazon "container_format", "disk_format" must be the same.');
+  }
 }

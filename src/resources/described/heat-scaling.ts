@@ -50,8 +50,9 @@ const scalingPolicy = describeResource({
     signal_url: { type: 'string' },
   },
   check({ adjustment_type: type, min_adjustment_step: step }, report) {
-    if (isSet(step) && isSet(type) && !/^percent/i.test(type))
+    if (isSet(step) && isSet(type) && !/^percent/i.test(type)) {
       report(['min_adjustment_step'], '"min_adjustment_step" applies only to a change by percent.');
+    }
   },
 });
 

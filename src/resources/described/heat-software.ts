@@ -68,8 +68,9 @@ const softwareComponent = describeResource({
   check({ configs }, report) {
     const taken = new Set<string>();
     for (const [index, { actions }] of configs.entries()) {
-      if (actions.some((action) => isSet(action) && taken.has(action)))
+      if (actions.some((action) => isSet(action) && taken.has(action))) {
         report(['configs', index, 'actions'], 'An action can have only one config.');
+      }
       for (const action of actions) taken.add(action);
     }
   },

@@ -162,7 +162,8 @@ function checkRoles(
   report: Report,
 ): void {
   for (const [index, { project, domain }] of (props.roles ?? []).entries()) {
-    if ((isSet(project) && isSet(domain)) || (!project && !domain))
+    if ((isSet(project) && isSet(domain)) || (!project && !domain)) {
       report(['roles', index], 'A role is granted on exactly one of "project" and "domain".');
+    }
   }
 }

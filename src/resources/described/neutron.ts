@@ -28,8 +28,9 @@ const providerNet = describeResource({
     segments: { type: 'list' },
   },
   check({ segmentation_id, network_type }, report) {
-    if (segmentation_id && isSet(segmentation_id) && isSet(network_type) && network_type !== 'vlan')
+    if (segmentation_id && isSet(segmentation_id) && isSet(network_type) && network_type !== 'vlan') {
       report(['segmentation_id'], 'Only a network of type vlan can have a "segmentation_id".');
+    }
   },
 });
 

@@ -15,8 +15,9 @@ export const resourceChain = defineNested({
 
   check({ resources }, report) {
     for (const [index, type] of resources.entries()) {
-      if (typeof type !== 'string')
+      if (typeof type !== 'string') {
         report(['resources', index], 'Each of "resources" must be the name of a type.');
+      }
     }
   },
 

@@ -58,8 +58,9 @@ export const resourceGroup = defineNested<typeof properties, Removals>({
   open: { attributes: true },
 
   check({ count }, report) {
-    if (count > MAX_COUNT)
+    if (count > MAX_COUNT) {
       report(['count'], `A group has at most ${MAX_COUNT} members.`, 'Use several groups.');
+    }
   },
 
   nest({ props, values, updatePolicy, data, existing }) {

@@ -28,8 +28,9 @@ export function resolveRemovals({ listed, append, earlier, existing }: RemovalRe
     const owner = existing.has(entry) || removedBefore.has(entry) ? undefined : owners.get(entry);
     if (owner !== undefined) references.push([entry, owner]);
     // Heat ignores an index that is not in use yet, and so removes that member on the run after making it.
-    if (owner !== undefined || !earlier || removedBefore.has(entry) || /^\d+$/.test(entry))
+    if (owner !== undefined || !earlier || removedBefore.has(entry) || /^\d+$/.test(entry)) {
       names.add(owner ?? entry);
+    }
   }
   return { names: [...names].sort(compareText), references };
 }
