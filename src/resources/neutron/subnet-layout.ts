@@ -3,7 +3,7 @@ import { addressAt, type Block, numberOf } from './addresses.ts';
 // Neutron works these out for a new subnet, but not when one is updated.
 
 export function defaultGateway({ first, bits }: Block): string {
-  return addressAt(first + 1n, bits);
+  return addressAt(bits === 32 ? first + 1n : first, bits);
 }
 
 /** Every host address but the gateway's. */
