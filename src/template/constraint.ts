@@ -8,6 +8,7 @@ import {
   toJson,
   type Value,
 } from '../document/index.ts';
+import { compilePattern } from '../yaql/index.ts';
 import { FORMATS } from './formats.ts';
 import { parseNumber } from './number.ts';
 
@@ -108,5 +109,5 @@ function isAllowed(allowed: readonly Value[], value: Value): boolean {
 
 /** Heat takes the first match and asks whether it reaches the end, so `a|ab` refuses "ab". */
 function matchesWhole(pattern: string, value: Value): boolean {
-  return typeof value === 'string' && new RegExp(`^(?:${pattern})`).exec(value)?.[0].length === value.length;
+  return typeof value === 'string' && compilePattern(pattern).match(value)?.reachesEnd === true;
 }

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { CronPattern } from 'croner';
-import { isTruthy, parseJsonValue, type Value } from '../document/index.ts';
+import { isTruthy, type Value } from '../document/index.ts';
 
 /** A custom constraint that needs no cloud. */
 interface Format {
@@ -36,9 +36,40 @@ export const FORMATS: ReadonlyMap<string, Format> = new Map(
     expiration: optionalFormat('a time in the future', (text) => (parseTime(text) ?? 0) > Date.now()),
     cron_expression: optionalFormat('a cron expression', isCron),
     timezone: optionalFormat('a time zone such as Europe/Paris', isTimeZone),
-    json_string: optionalFormat('JSON', (text) => succeeds(() => parseJsonValue(text))),
-    test_constr: { what: 'anything', accepts: () => true },
   }),
+);
+
+const CLOUD_KINDS_BY_SERVICE = {
+  barbican: 'container secret',
+  blazar: 'reservation',
+  cinder: 'backup qos_specs snapshot volume vtype',
+  designate: 'zone',
+  glance: 'image',
+  ironic: 'node portgroup',
+  keystone: 'domain group project region role service user',
+  magnum: 'cluster_template',
+  manila: 'share_network share_snapshot share_type',
+  mistral: 'workflow',
+  monasca: 'notification',
+  neutron:
+    'address_scope flow_classifier network port port_pair port_pair_group qos_policy router security_group ' +
+    'segment subnet subnetpool',
+  'neutron.lb': 'provider',
+  'neutron.lbaas': 'listener loadbalancer pool provider',
+  'neutron.taas': 'tap_flow tap_service',
+  nova: 'flavor host keypair network server',
+  octavia: 'flavor flavorprofile l7policy listener loadbalancer pool',
+  sahara: 'cluster cluster_template data_source image job_binary job_type plugin',
+  senlin: 'cluster policy policy_type profile profile_type',
+  trove: 'flavor',
+  zaqar: 'queue',
+};
+
+/** The custom constraints that name something in a cloud. */
+export const CLOUD_KINDS: ReadonlySet<string> = new Set(
+  Object.entries(CLOUD_KINDS_BY_SERVICE).flatMap(([service, kinds]) =>
+    kinds.split(' ').map((kind) => `${service}.${kind}`),
+  ),
 );
 
 function isAddress(text: string): boolean {
@@ -46,8 +77,9 @@ function isAddress(text: string): boolean {
 }
 
 function isCidr(text: string): boolean {
-  const [, address = '', prefix] = /^([^/]+)\/(0|[1-9]\d{0,2})$/.exec(text) ?? [];
-  return isAddress(address) && Number(prefix) <= (isIP(address) === 4 ? 32 : 128);
+  const [, address = '', prefix] = /^([^/]+)\/(\d{1,3})$/.exec(text) ?? [];
+  if (isIP(address) === 4) return Number(prefix) <= 32 && prefix === String(Number(prefix));
+  return isAddress(address) && Number(prefix) <= 128;
 }
 
 const MAC_SPELLINGS = [
@@ -59,9 +91,9 @@ const MAC_SPELLINGS = [
 
 function isDnsName(text: string): boolean {
   const name = text.replace(/\.$/, '');
-  const labels = name.split('.');
-  if (name.length > 255 || (labels.length > 1 && /^\d+$/.test(labels.at(-1) ?? ''))) return false;
-  return labels.every((label) => /^(?!-)[a-z\d-]{1,63}(?<!-)$/.test(label));
+  const hasNumericTopLevel = /\.\d+\.$/.test(text);
+  if (name.length > 255 || hasNumericTopLevel) return false;
+  return name.split('.').every((label) => /^(?!-)[a-z\d-]{1,63}(?<!-)$/.test(label));
 }
 
 const ISO_DATE = String.raw`(\d{4})(?:(?:-(\d\d?)|(\d\d)(?!$))(?:(?:-(\d\d?)|(\d\d))`;

@@ -1,4 +1,5 @@
-import type { Dict, Span, Value } from '../document/index.ts';
+import type { Diagnostics, Dict, Node, Span, Value } from '../document/index.ts';
+import type { Constraint } from './constraint.ts';
 
 /** Everything that a root stack is made from. It is stored with each run, and needs no disk to use. */
 export interface StackInputs {
@@ -8,7 +9,7 @@ export interface StackInputs {
   readonly environments: readonly string[];
   /** Text by name. Local files are named by their `file:` URL. */
   readonly files: ReadonlyMap<string, string>;
-  /** Values given directly. They win over the environments'. */
+  /** Values given directly. As in Heat, an environment's `parameters` section wins over them. */
   readonly parameters: Dict;
 }
 
@@ -17,6 +18,8 @@ export interface StackIdentity {
   readonly name: Value;
   readonly id: Value;
   readonly projectId: Value;
+  /** What `Fn::GetAZs` answers: see `needsZones`. A nested stack has its parent's, and a root `["nova"]`. */
+  readonly zones?: Value | undefined;
 }
 
 /** A value, and whether a hidden parameter or a secret attribute went into it. */
@@ -47,13 +50,39 @@ export interface Facade {
   readonly updatePolicy: Value;
 }
 
+/** The keys of a resource's definition, as HOT spells them. */
+export type ResourceKey =
+  | 'type'
+  | 'properties'
+  | 'metadata'
+  | 'depends_on'
+  | 'deletion_policy'
+  | 'update_policy'
+  | 'description'
+  | 'external_id'
+  | 'condition';
+
 export type DeletionPolicy = 'Delete' | 'Retain' | 'Snapshot';
 
 /** What a type's name comes to, once the resource registry has had its say. */
 export type ResolvedType =
   { readonly kind: 'builtin'; readonly name: string } | { readonly kind: 'template'; readonly file: string };
 
-/** A resource whose condition is not false. Its methods throw a `Failure` with a position. */
+/** A `get_attr` that names its resource and attribute outright. Steps of the path may be unknown. */
+export interface AttributeRead {
+  readonly resource: string;
+  readonly attribute: string;
+  readonly path: readonly Value[];
+  /** Of the attribute's name. */
+  readonly span: Span;
+  /** It is under a condition that is not known, so it may never be read. */
+  readonly doubtful: boolean;
+}
+
+/**
+ * A resource whose condition is not false. Its methods throw a `Failure` with a position or, given `found`,
+ * record each mistake there and put an unknown in its place.
+ */
 export interface BoundResource {
   readonly name: string;
   /** Of its name. */
@@ -69,21 +98,27 @@ export interface BoundResource {
   /** From the environment, such as `pre-create`. */
   readonly hooks: readonly string[];
   readonly restrictedActions: readonly string[];
-  properties(resources: ResourceValues): EvaluatedMap;
-  metadata(resources: ResourceValues): Evaluated;
-  updatePolicy(resources: ResourceValues): Value;
+  readonly attributeReads: readonly AttributeRead[];
+  properties(resources: ResourceValues, found?: Diagnostics): EvaluatedMap;
+  metadata(resources: ResourceValues, found?: Diagnostics): Evaluated;
+  updatePolicy(resources: ResourceValues, found?: Diagnostics): Value;
   /** Null unless it stands for an object that the stack does not own. */
-  externalId(resources: ResourceValues): Value;
+  externalId(resources: ResourceValues, found?: Diagnostics): Value;
   /** Where the property at `path` is written or, failing that, the nearest thing that holds it. */
   spanOf(path: readonly (string | number)[]): Span;
+  /** What is written at `path` among the properties, if the path leads through no function. */
+  nodeAt(path: readonly (string | number)[]): Node | undefined;
+  /** Where `type`, `metadata`, `update_policy` and so on are written or, failing that, its name. */
+  spanOfKey(key: ResourceKey): Span;
 }
 
 export interface BoundOutput {
   readonly name: string;
   readonly span: Span;
   readonly description: string | undefined;
-  /** Null if its condition is false. */
-  evaluate(resources: ResourceValues): Evaluated;
+  readonly attributeReads: readonly AttributeRead[];
+  /** Null if its condition is false. It fails as a resource's methods do. */
+  evaluate(resources: ResourceValues, found?: Diagnostics): Evaluated;
 }
 
 /** The template of a nested stack: a file of the inputs, a text, or a group's generated members. */
@@ -110,12 +145,53 @@ export interface NestedBinding {
   readonly secretMembers: boolean;
 }
 
+export type ParameterType = 'string' | 'number' | 'boolean' | 'comma_delimited_list' | 'json';
+
+/** What a template says of one parameter. */
+export interface ParameterDeclaration {
+  readonly name: string;
+  /** Of its name. */
+  readonly span: Span;
+  readonly type: ParameterType;
+  readonly default: Node | undefined;
+  readonly constraints: readonly Constraint[];
+  readonly hidden: boolean;
+  /** An update may not change its value. */
+  readonly immutable: boolean;
+  readonly label: string | undefined;
+  readonly description: string | undefined;
+  readonly tags: readonly Value[];
+}
+
+export interface ParameterGroup {
+  readonly label: string | undefined;
+  readonly description: string | undefined;
+  readonly parameters: readonly string[];
+}
+
+/** A parameter's value that must name something in the cloud. */
+export interface ParameterLookup {
+  readonly parameter: string;
+  /** The custom constraint's name, such as `nova.flavor`. */
+  readonly kind: string;
+  readonly value: string;
+  readonly span: Span;
+  readonly secret: boolean;
+}
+
 /** A template with its environment and parameter values: what one stack should be. */
 export interface Blueprint {
   readonly description: string | undefined;
   /** Every declared parameter, typed and checked. */
   readonly parameters: EvaluatedMap;
+  /** As `stack show` prints them: all as text, with the pseudo parameters, and with secrets starred out. */
+  readonly shownParameters: ReadonlyMap<string, string>;
+  readonly declarations: ReadonlyMap<string, ParameterDeclaration>;
+  readonly parameterGroups: readonly ParameterGroup[];
+  readonly lookups: readonly ParameterLookup[];
   readonly resources: ReadonlyMap<string, BoundResource>;
+  /** The resources whose condition is false, and where each is named. */
+  readonly disabled: ReadonlyMap<string, Span>;
   readonly outputs: ReadonlyMap<string, BoundOutput>;
   /** The blueprint of the stack that `owner` nests. Throws a `Failure`. */
   nested(owner: string, binding: NestedBinding): Blueprint;

@@ -1,0 +1,180 @@
+import { Diagnostics, EMPTY_DICT, Failure, UNKNOWN } from '../../document/index.ts';
+import type { Setting } from '../environment/environment.ts';
+import { error } from '../evaluation/scope.ts';
+import { MAX_STACK_DEPTH } from '../limits.ts';
+import type {
+  Blueprint,
+  Evaluated,
+  EvaluatedMap,
+  Facade,
+  Member,
+  NestedBinding,
+  StackIdentity,
+} from '../model.ts';
+import { show } from '../parameter-types.ts';
+import { explain } from '../syntax/compile.ts';
+import type { Template } from '../syntax/template.ts';
+import { Binder } from './binder.ts';
+import { type Arguments, bindParameters, pseudoParameters } from './parameters.ts';
+import { memberResource, memberSpan, type PlacedResource } from './resource.ts';
+import { place, type Site } from './site.ts';
+import { PROPERTY_DEMANDS, propertyAsParameter } from './template-resource.ts';
+
+export interface StackRequest {
+  readonly template: Template;
+  readonly identity: StackIdentity;
+  readonly given: Arguments;
+  readonly facade: Facade | undefined;
+  /** It stands in for a type, and may declare parameters only because the others of that type do. */
+  readonly isSubstitute?: boolean;
+}
+
+/** @param found What is wrong with the request so far. */
+export function bindStack(site: Site, request: StackRequest, found: Diagnostics): Blueprint {
+  const { session } = site;
+  const { template, identity, given, facade } = request;
+  const thorough = session.shouldLint(template);
+  if (thorough && !request.isSubstitute) warnOfUnusedParameters(template, found);
+
+  const { values, lookups } = bindParameters(template, given, session.environment, found);
+  const parameters = new Map([...pseudoParameters(template, identity), ...values]);
+  const { resources, outputs, disabled, findings } = new Binder(site, {
+    template,
+    parameters,
+    facade,
+    thorough,
+  }).bind();
+  session.settle([...template.findings, ...found.all, ...findings], template);
+  return {
+    description: template.description,
+    declarations: template.parameters,
+    parameterGroups: template.parameterGroups,
+    parameters: evaluatedMap(values),
+    get shownParameters() {
+      const shown = ([name, { value, secret }]: [string, Evaluated]): [string, string] => [
+        name,
+        secret ? '******' : show(value, template.parameters.get(name)?.type ?? 'string'),
+      ];
+      return new Map([...parameters].map(shown));
+    },
+    lookups,
+    resources,
+    disabled,
+    outputs,
+    nested: (owner, binding) => nest(site, resources.get(owner), binding),
+  };
+}
+
+function warnOfUnusedParameters({ unusedParameters }: Template, found: Diagnostics): void {
+  for (const { name, span } of unusedParameters) {
+    found.warn('unused-parameter', `Nothing reads the parameter "${name}".`, { span });
+  }
+}
+
+function evaluatedMap(entries: ReadonlyMap<string, Evaluated>): EvaluatedMap {
+  return {
+    values: new Map([...entries].map(([name, { value }]) => [name, value])),
+    secretKeys: new Set([...entries].filter(([, { secret }]) => secret).map(([name]) => name)),
+  };
+}
+
+function nest(parent: Site, owner: PlacedResource | undefined, binding: NestedBinding): Blueprint {
+  if (!owner) throw new Error('Only a bound resource can nest a stack.');
+  checkDepth(parent, owner);
+  const site = {
+    ...parent,
+    registry: parent.registry.inside(owner.name, owner.via),
+    depth: parent.depth + 1,
+    zones: binding.identity.zones ?? parent.zones,
+  };
+  const { template: wanted, identity, facade } = binding;
+  if (wanted.kind === 'members') return bindMembers(site, owner, wanted.members, binding.secretMembers);
+
+  const { library } = parent.session;
+  const template =
+    wanted.kind === 'text'
+      ? library.templateFromText(wanted.text)
+      : library.template(library.locate(wanted.file, parent.files, owner.span));
+  const found = new Diagnostics();
+  const given = { settings: settingsFor(template, owner, binding.parameters, found), owner };
+  const request = { template, identity, given, facade, isSubstitute: owner.via !== undefined };
+  return bindStack({ ...site, files: [template.source.name, ...parent.files] }, request, found);
+}
+
+function checkDepth({ session, depth }: Site, owner: PlacedResource): void {
+  if (depth >= MAX_STACK_DEPTH) {
+    const details = { span: owner.span, hint: 'Does a template include itself?' };
+    session.tooDeep ??= new Failure([
+      error('too-deep', `Stacks are nested more than ${MAX_STACK_DEPTH} levels deep.`, details),
+    ]);
+  }
+  if (session.tooDeep) throw session.tooDeep;
+}
+
+/** Where OS::Heat::Stack and AWS::CloudFormation::Stack hold their parameters. */
+const PARAMETER_HOLDERS = ['parameters', 'Parameters'];
+
+function settingsFor(
+  template: Template,
+  owner: PlacedResource,
+  given: EvaluatedMap,
+  found: Diagnostics,
+): Map<string, Setting> {
+  const isTemplateResource = owner.type.kind === 'template';
+  const within = isTemplateResource ? [] : PARAMETER_HOLDERS.filter((holder) => owner.nodeAt([holder]));
+  const settings = new Map<string, Setting>();
+  for (const [key, property] of given.values) {
+    const name = String(key);
+    const declaration = template.parameters.get(name);
+    const secret = given.secretKeys.has(name);
+    const keySpan = owner.spanOf([...within, name]);
+    let value =
+      declaration && isTemplateResource ? propertyAsParameter(property, declaration.type) : property;
+    if (declaration && value === undefined) {
+      const message = `The property "${name}" is wrong: it must be ${PROPERTY_DEMANDS[declaration.type]}.`;
+      found.error('bad-property', message, { span: keySpan, concealed: secret || declaration.hidden });
+    }
+    if (value === undefined) value = UNKNOWN;
+    const node = owner.nodeAt([...within, name]);
+    settings.set(name, {
+      value,
+      secret,
+      keySpan,
+      node: node?.kind === 'scalar' && node.value === property ? node : undefined,
+    });
+  }
+  return settings;
+}
+
+function bindMembers(
+  site: Site,
+  owner: PlacedResource,
+  members: readonly Member[],
+  secret: boolean,
+): Blueprint {
+  const span = memberSpan(owner, 'type');
+  const resources = new Map<string, PlacedResource>();
+  for (const member of members) {
+    try {
+      resources.set(
+        member.name,
+        memberResource(member, place(site, member.name, member.type, span), secret, owner),
+      );
+    } catch (thrown) {
+      const problem = explain(thrown, span);
+      if (!site.session.isReported(problem.span)) throw new Failure([problem]);
+    }
+  }
+  return {
+    description: undefined,
+    declarations: new Map(),
+    parameterGroups: [],
+    parameters: { values: EMPTY_DICT, secretKeys: new Set() },
+    shownParameters: new Map(),
+    lookups: [],
+    resources,
+    disabled: new Map(),
+    outputs: new Map(),
+    nested: (name, binding) => nest(site, resources.get(name), binding),
+  };
+}

@@ -1,0 +1,87 @@
+import { type Diagnostic, Diagnostics, Failure, isError, type Span } from '../../document/index.ts';
+import { concealNear } from '../conceal.ts';
+import { Environment } from '../environment/environment.ts';
+import { Library } from '../library.ts';
+import type { StackInputs } from '../model.ts';
+import type { Template } from '../syntax/template.ts';
+
+export interface SessionOptions {
+  /** Errors go to `sink` and loading goes on, and the root's parameters need no values. */
+  readonly isSurvey: boolean;
+  readonly sink: Diagnostics | undefined;
+  readonly isType: (name: string) => boolean;
+}
+
+/** What the stacks of one tree share. */
+export class Session {
+  readonly library: Library;
+  readonly root: Template;
+  readonly environment: Environment;
+  /** Set once the tree has proved too deep, so that its other branches are not followed as far. */
+  tooDeep: Failure | undefined;
+  readonly #seen = new Set<Template>();
+  readonly #reported = new Set<string>();
+  #environmentSecrets: readonly Span[] | undefined;
+
+  /** @param found Gets what is wrong with the environments. */
+  constructor(
+    inputs: StackInputs,
+    readonly options: SessionOptions,
+    found: Diagnostics,
+  ) {
+    if (options.isSurvey) this.#remember(options.sink?.all ?? []);
+    this.library = Library.of(inputs.files);
+    this.root = this.library.template(inputs.template);
+    this.environment = new Environment(inputs, this.library, this.root, found);
+    if (options.sink) this.environment.warnOfUnreadDefaults(found);
+  }
+
+  /** True once for each template, if anyone is listening for warnings. */
+  shouldLint(template: Template): boolean {
+    const isNew = !this.#seen.has(template);
+    this.#seen.add(template);
+    return isNew && this.options.sink !== undefined;
+  }
+
+  isReported(span: Span | undefined): boolean {
+    return span !== undefined && this.#reported.has(placeOf(span));
+  }
+
+  /** Hands on what binding one stack has found. Unless this is a survey, its errors are thrown. */
+  settle(findings: readonly Diagnostic[], template: Template): void {
+    const { isSurvey, sink } = this.options;
+    const fresh = findings
+      .filter(({ span }) => !this.isReported(span))
+      .map((each) => this.#concealed(each, template));
+    const errors = fresh.filter(isError);
+    const errorPlaces = new Set(errors.map(({ span }) => span && placeOf(span)));
+    for (const finding of fresh) {
+      const isEcho = !isError(finding) && finding.span && errorPlaces.has(placeOf(finding.span));
+      if (isError(finding) ? isSurvey : !isEcho) sink?.add(finding);
+    }
+    if (isSurvey) this.#remember(errors);
+    else if (errors.length > 0) throw new Failure(distinct(errors));
+  }
+
+  #concealed(finding: Diagnostic, template: Template): Diagnostic {
+    if (finding.concealed) return finding;
+    this.#environmentSecrets ??= this.environment.secretSpans;
+    return concealNear(this.#environmentSecrets, concealNear(template.secretSpans, finding));
+  }
+
+  #remember(findings: readonly Diagnostic[]): void {
+    for (const finding of findings) {
+      if (isError(finding) && finding.span) this.#reported.add(placeOf(finding.span));
+    }
+  }
+}
+
+function placeOf({ source, start }: Span): string {
+  return `${start} ${source.name}`;
+}
+
+function distinct(findings: readonly Diagnostic[]): readonly Diagnostic[] {
+  const once = new Diagnostics();
+  for (const finding of findings) once.add(finding);
+  return once.all;
+}

@@ -1,0 +1,59 @@
+import {
+  Diagnostics,
+  type Entry,
+  isTruthy,
+  type Node,
+  parseYaml,
+  type Source,
+  toValue,
+} from '../../document/index.ts';
+import { type Fields, readFields, reportType, spelt } from '../syntax/fields.ts';
+
+const SECTIONS = {
+  parameters: 'map',
+  parameter_defaults: 'map',
+  parameter_merge_strategies: 'map',
+  resource_registry: 'map',
+  encrypted_param_names: 'list',
+  event_sinks: 'list',
+} as const;
+
+type Section = keyof typeof SECTIONS;
+
+/** One environment file's sections, without those that are empty or wrong. */
+export type EnvironmentFile = Fields<Section>;
+
+export function readEnvironmentFile(source: Source, found: Diagnostics): EnvironmentFile {
+  const root = parseEnvironment(source, found);
+  if (!root || (root.kind === 'scalar' && root.value === null)) return {};
+  const keys = spelt(...(Object.keys(SECTIONS) as Section[]));
+  const sections = readFields(root, { of: 'an environment', keys }, found) ?? {};
+  const usable = Object.entries(sections).filter(([name, entry]) => isUsable(name as Section, entry, found));
+  return Object.fromEntries(usable);
+}
+
+/** Any line of a file that cannot be parsed may hold a password, so none is shown. */
+function parseEnvironment(source: Source, found: Diagnostics): Node | undefined {
+  const problems = new Diagnostics();
+  const root = problems.attempt(() => parseYaml(source, { warnings: problems, textKeys: true }));
+  for (const problem of problems.all) found.add({ ...problem, concealed: true });
+  return root;
+}
+
+function isUsable(name: Section, { keySpan, value: node }: Entry, found: Diagnostics): boolean {
+  const value = toValue(node);
+  if (value === null) {
+    found.error('bad-structure', `The section ${name} is empty.`, {
+      span: keySpan,
+      hint: 'Remove it, or write {}.',
+    });
+  } else if (isTruthy(value) && node.kind !== SECTIONS[name] && name !== 'parameter_merge_strategies') {
+    reportType(node, `The section ${name}`, `a ${SECTIONS[name]}`, found);
+  }
+  return isTruthy(value) && node.kind === SECTIONS[name];
+}
+
+export function entriesIn(section: Entry | undefined): [string, Entry][] {
+  const node = section?.value;
+  return node?.kind === 'map' ? [...node.entries].map(([key, entry]) => [String(key), entry]) : [];
+}

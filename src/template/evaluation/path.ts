@@ -1,0 +1,60 @@
+import { isDict, isList, isUnknown, UNKNOWN, Unknown, type Value } from '../../document/index.ts';
+import { parseInteger } from '../number.ts';
+
+/**
+ * A list or map of which only the shape is known, such as a server's `networks` before there is a server.
+ * It lets a path or an `Fn::Select` that stops one step short be noticed.
+ */
+export class UnknownCollection extends Unknown {
+  constructor(
+    readonly kind: 'list' | 'map',
+    readonly item: Value = UNKNOWN,
+  ) {
+    super();
+  }
+}
+
+/** A part of an unknown is as unknown as the whole, and is told apart from it. */
+export function partOf(whole: Unknown): Value {
+  return whole instanceof UnknownCollection ? whole.item : UNKNOWN;
+}
+
+/** What `get_attr` gives for a path into an attribute: null where the path leads nowhere. */
+export function followPath(value: Value, path: readonly Value[]): Value {
+  return follow(value, path, indexIn) ?? null;
+}
+
+/** What `get_param` gives. Unlike `get_attr`, it reads "1" as an index, and gives "" for nowhere. */
+export function followParameterPath(value: Value, path: readonly Value[]): Value {
+  const found = follow(value, path, (step) =>
+    typeof step === 'string' ? parseInteger(step) : indexIn(step),
+  );
+  return found === undefined ? '' : found;
+}
+
+function indexIn(step: Value): bigint | undefined {
+  return typeof step === 'bigint' || typeof step === 'boolean' ? BigInt(step) : undefined;
+}
+
+function follow(
+  start: Value,
+  path: readonly Value[],
+  toIndex: (step: Value) => bigint | undefined,
+): Value | undefined {
+  let value: Value | undefined = start;
+  for (const step of path) {
+    if (value === undefined) break;
+    if (isUnknown(value)) value = partOf(value);
+    else if (isUnknown(step)) value = UNKNOWN;
+    else if (isDict(value))
+      value = typeof step === 'string' || typeof step === 'bigint' ? value.get(step) : undefined;
+    else value = itemAt(value, toIndex(step));
+  }
+  return value;
+}
+
+function itemAt(sequence: Value, index: bigint | undefined): Value | undefined {
+  if (index === undefined) return undefined;
+  if (typeof sequence === 'string') return [...sequence].at(Number(index));
+  return isList(sequence) ? sequence.at(Number(index)) : undefined;
+}

@@ -1,0 +1,114 @@
+import {
+  type Diagnostic,
+  EMPTY_DICT,
+  Failure,
+  fail,
+  type List,
+  UNKNOWN,
+  type Value,
+} from '../../document/index.ts';
+import type { Call } from '../functions/function.ts';
+import { MAX_WORK } from '../limits.ts';
+import type { Evaluated, Facade, ResourceValues } from '../model.ts';
+import type { ExpressionOf } from '../syntax/expression.ts';
+import { argumentSpan, type Mention, parameterProblem, resourceProblem, type Scope } from './scope.ts';
+
+/** What the calls of one evaluation share. */
+export interface Progress {
+  readonly scope: Scope;
+  readonly resources: ResourceValues;
+  /** A secret has gone into the value that is being made. */
+  secret: boolean;
+  work: number;
+  report(diagnostic: Diagnostic): void;
+}
+
+/** The stack as one call of a function sees it. */
+export class Surroundings implements Call {
+  constructor(
+    private readonly progress: Progress,
+    private readonly call: ExpressionOf<'call'>,
+  ) {}
+
+  get mappings(): Value {
+    return this.progress.scope.template.mappings;
+  }
+
+  get zones(): Value {
+    return this.progress.scope.zones;
+  }
+
+  hasResource(name: Value): boolean {
+    const { template, disabled, parameters } = this.progress.scope;
+    return (
+      typeof name === 'string' &&
+      template.resources.has(name) &&
+      !(disabled.has(name) && parameters.has(name))
+    );
+  }
+
+  parameter(name: Value): Value {
+    const { scope } = this.progress;
+    const parameter = typeof name === 'string' ? scope.parameters.get(name) : undefined;
+    if (parameter) return this.#take(parameter);
+    const problem = parameterProblem(scope, this.#mention(name), this.call.read?.of === 'either');
+    throw new Failure(problem ? [problem] : []);
+  }
+
+  reference(resource: Value): Value {
+    return this.#read(resource, (name) => this.progress.resources.reference(name));
+  }
+
+  attribute(resource: Value, attribute: string, path: List): Value {
+    return this.#read(resource, (name) => this.progress.resources.attribute(name, attribute, path));
+  }
+
+  allAttributes(resource: Value): Value {
+    return this.#read(resource, (name) => this.progress.resources.allAttributes(name));
+  }
+
+  file(name: string): Value {
+    try {
+      return this.progress.scope.file(name, this.call.written.span);
+    } catch (error) {
+      if (!this.isSecret()) throw error;
+      return fail('missing-file', 'There is no file with the name that a hidden value gives here.');
+    }
+  }
+
+  facade(part: keyof Facade): Value {
+    const { facade } = this.progress.scope;
+    if (!facade) return fail('not-nested', 'Only a nested template has a resource whose facade it can read.');
+    return (part === 'metadata' ? this.#take(facade.metadata) : facade[part]) ?? EMPTY_DICT;
+  }
+
+  isSecret(): boolean {
+    return this.progress.secret;
+  }
+
+  spend(amount: number): void {
+    this.progress.work += amount;
+    if (this.progress.work > MAX_WORK)
+      fail('too-large', 'The functions here handle more data than the limit allows.');
+  }
+
+  warn(code: string, message: string, hint: string): void {
+    this.progress.report({ severity: 'warning', code, message, hint, span: this.call.span });
+  }
+
+  #read(resource: Value, read: (name: string) => Evaluated): Value {
+    const { scope } = this.progress;
+    const problem = resourceProblem(scope, this.#mention(resource));
+    if (problem) throw new Failure([problem]);
+    return scope.broken.has(String(resource)) ? UNKNOWN : this.#take(read(String(resource)));
+  }
+
+  #mention(name: Value): Mention {
+    return { name, span: argumentSpan(this.call, 0), secret: this.progress.secret };
+  }
+
+  #take({ value, secret }: Evaluated): Value {
+    this.progress.secret ||= secret;
+    return value;
+  }
+}

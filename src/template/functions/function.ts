@@ -1,0 +1,87 @@
+import {
+  type Dict,
+  describeType,
+  fail,
+  isDict,
+  isList,
+  isUnknown,
+  type List,
+  type Value,
+} from '../../document/index.ts';
+import type { Facade } from '../model.ts';
+
+/** One intrinsic function, in one version's form. Its failures get their position from the caller. */
+export interface TemplateFunction {
+  /** The form of its arguments, for hints. */
+  readonly usage: string;
+  /** A false two-argument `if` among its arguments is null. By default it is left out. */
+  readonly keepsPlaces?: boolean;
+  /**
+   * Fails if the arguments are wrong as written, where each call inside them is an unknown.
+   * Heat refuses the stack for these mistakes. For the rest, an output merely has no value.
+   */
+  check?(written: Value): void;
+  /** What it reads, given its arguments. */
+  reads?(args: Value): Read;
+  apply(args: Value, call: Call): Value;
+}
+
+/** `either` is a resource if there is one of that name, and otherwise a parameter. */
+export type Read =
+  | { readonly of: 'parameter' | 'resource' | 'either'; readonly name: Value }
+  | { readonly of: 'attribute'; readonly name: Value; readonly attribute: Value; readonly path: List };
+
+/** What a function can reach. What it reads through here carries its secrecy into the result. */
+export interface Call {
+  readonly mappings: Value;
+  readonly zones: Value;
+  hasResource(name: Value): boolean;
+  parameter(name: Value): Value;
+  reference(resource: Value): Value;
+  attribute(resource: Value, attribute: string, path: List): Value;
+  allAttributes(resource: Value): Value;
+  file(name: string): Value;
+  facade(part: keyof Facade): Value;
+  /** Whether a secret went into the arguments, so that no message may quote them. */
+  isSecret(): boolean;
+  /** Counts characters built or searched against the limit on work. Call it before doing the work. */
+  spend(amount: number): void;
+  warn(code: string, message: string, hint: string): void;
+}
+
+/** @param problem Follows the function's name, as in "needs a list". */
+export function refuse(problem: string): never {
+  return fail('bad-arguments', `${problem}.`);
+}
+
+export function wrongType(wanted: string, value: Value): never {
+  return refuse(`needs ${wanted}, not ${isUnknown(value) ? 'a function' : describeType(value)}`);
+}
+
+/** A name or key, fit for a message. */
+export function quoted(value: Value, call: Call): string {
+  if (call.isSecret()) return 'a hidden value';
+  return typeof value === 'string' ? `"${value}"` : describeType(value);
+}
+
+export function argumentList(args: Value, least: number, most: number = least): List {
+  if (!isList(args)) return wrongType('a list of arguments', args);
+  if (args.length >= least && args.length <= most) return args;
+  const range = Number.isFinite(most) ? `${least} or ${most}` : `at least ${least}`;
+  return refuse(`needs ${least === most ? least : range} arguments, not ${args.length}`);
+}
+
+export function argumentMap(args: Value, required: readonly string[]): Dict {
+  if (!isDict(args)) return wrongType('a map of arguments', args);
+  const missing = required.find((key) => !args.has(key));
+  return missing === undefined ? args : refuse(`needs the argument "${missing}"`);
+}
+
+export function checkArgumentNames(args: Dict, allowed: readonly string[]): void {
+  const stranger = [...args.keys()].find((key) => !allowed.includes(String(key)));
+  if (stranger !== undefined) refuse(`has no argument "${stranger}"`);
+}
+
+export function checkMap(value: Value | undefined, what: string): void {
+  if (!isDict(value) && !isUnknown(value)) wrongType(`a map as ${what}`, value ?? null);
+}

@@ -1,0 +1,114 @@
+import {
+  compareText,
+  type Dict,
+  isDict,
+  isList,
+  isTruthy,
+  isUnknown,
+  type List,
+  toText,
+  UNKNOWN,
+  type Unknown,
+  type Value,
+} from '../../document/index.ts';
+import { checkSize, holdsUnknown } from '../evaluation/measure.ts';
+import { ITEM_SIZE, MAX_WORK } from '../limits.ts';
+import {
+  argumentList,
+  argumentMap,
+  type Call,
+  checkMap,
+  quoted,
+  refuse,
+  type TemplateFunction,
+  wrongType,
+} from './function.ts';
+import { embeddedJson, warnOfCollection } from './text.ts';
+
+interface Rules {
+  /** A list or map is written as JSON, where the first versions refuse it. */
+  readonly embedsJson?: boolean;
+  readonly needsEveryKey?: boolean;
+  readonly needsEveryValue?: boolean;
+}
+
+/** A stretch of the template in which keys are still looked for, or what has taken a key's place. */
+type Piece = string | { readonly text: string | Unknown };
+
+/** Searching is far quicker than building. */
+const SEARCH_COST = 1 / 16;
+
+function replace(template: Value, params: Value, call: Call, rules: Rules): Value {
+  if (typeof template !== 'string' && !isUnknown(template)) wrongType('a string as its template', template);
+  checkMap(params, 'its params');
+  if (isUnknown(template) || !isDict(params)) return UNKNOWN;
+
+  let pieces: Piece[] = [template];
+  for (const key of longestFirst(params)) {
+    call.spend(template.length * SEARCH_COST + pieces.length);
+    const replacement = { text: textFor(params.get(key) ?? null, key, call, rules) };
+    const replaced = pieces.flatMap((piece) =>
+      typeof piece === 'string' ? splice(piece, key, replacement, call) : piece,
+    );
+    if (rules.needsEveryKey && replaced.length === pieces.length) {
+      refuse(`does not find ${quoted(key, call)} in its template`);
+    }
+    pieces = replaced;
+  }
+  return assemble(pieces, call);
+}
+
+function longestFirst(params: Dict): string[] {
+  const keys = [...params.keys()].map((key) =>
+    typeof key === 'string' ? key : wrongType('strings as keys', key),
+  );
+  if (keys.includes('')) refuse('cannot replace an empty string');
+  return keys.sort((left, right) => [...right].length - [...left].length || compareText(left, right));
+}
+
+function textFor(value: Value, key: string, call: Call, rules: Rules): string | Unknown {
+  const isCollection = isList(value) || isDict(value);
+  if (rules.needsEveryValue && (value === null || value === '' || (isCollection && !isTruthy(value)))) {
+    refuse(`has an empty value for ${quoted(key, call)}`);
+  }
+  if (!rules.embedsJson) warnOfCollection(value, call);
+  if (isCollection && !rules.embedsJson) wrongType(`a string or a number for ${quoted(key, call)}`, value);
+  if (holdsUnknown(value)) return UNKNOWN;
+  return isCollection ? embeddedJson(value, call) : toText(value ?? '');
+}
+
+function splice(text: string, key: string, replacement: Piece, call: Call): Piece[] {
+  const parts = text.split(key, MAX_WORK / ITEM_SIZE + 2);
+  call.spend((parts.length - 1) * ITEM_SIZE);
+  return parts.flatMap((part, index) => (index === 0 ? [part] : [replacement, part]));
+}
+
+function assemble(pieces: readonly Piece[], call: Call): Value {
+  const texts = pieces.map((piece) => (typeof piece === 'string' ? piece : piece.text));
+  if (!texts.every((text) => typeof text === 'string')) return UNKNOWN;
+  const size = texts.reduce((total, text) => total + text.length, 0);
+  checkSize(size);
+  call.spend(size);
+  return texts.join('');
+}
+
+export function strReplace(rules: Rules): TemplateFunction {
+  return {
+    usage: '{template: STRING, params: {KEY: VALUE, ...}}',
+    keepsPlaces: true,
+    check: (written) => checkMap(argumentMap(written, ['template', 'params']).get('params'), 'its params'),
+    apply(args, call) {
+      const given = args as Dict;
+      return replace(given.get('template') ?? null, given.get('params') ?? null, call, rules);
+    },
+  };
+}
+
+export const cfnReplace: TemplateFunction = {
+  usage: '[{KEY: VALUE, ...}, STRING]',
+  check: (written) => checkMap(argumentList(written, 2)[0], 'its first argument'),
+  apply(args, call) {
+    const [params = null, template = null] = args as List;
+    return replace(template, params, call, {});
+  },
+};

@@ -1,0 +1,198 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import {
+  child,
+  Diagnostics,
+  type Dict,
+  dict,
+  Failure,
+  fail,
+  type Node,
+  parseDocument,
+  readSource,
+  Source,
+  type Span,
+  toYaml,
+} from '../document/index.ts';
+import { entriesIn, readEnvironmentFile } from './environment/file.ts';
+import { fileUrl, isRemote, isTemplateName, refuseRemote } from './file-names.ts';
+import { MAX_FILES } from './limits.ts';
+import type { StackInputs } from './model.ts';
+import { stringIn } from './syntax/fields.ts';
+import { mayBeTemplate } from './syntax/template.ts';
+
+export interface GatherRequest {
+  /** Paths or URLs, as are the environments. */
+  readonly template: string;
+  readonly environments: readonly string[];
+  readonly parameters: Dict;
+}
+
+export interface GatherOptions {
+  /** Reads a remote file, or throws a `Failure`. Without it, any remote file is refused. */
+  readonly fetch?: (url: string) => Promise<string>;
+  /** Gets an error for each file that cannot be read. Without it, they are thrown together. */
+  readonly found?: Diagnostics;
+}
+
+/** Reads a template, its environments and every file that they name, as the `openstack` client does. */
+export async function gatherInputs(
+  request: GatherRequest,
+  options: GatherOptions = {},
+): Promise<StackInputs> {
+  const gatherer = new Gatherer(options);
+  const template = await gatherer.start(request.template, 'template');
+  const environments = await gatherer.environments(request.environments);
+  return { template, environments, files: gatherer.finish(), parameters: request.parameters };
+}
+
+/** Stored inputs with more laid on top. Only what `request` names is read, and it wins over all that is stored. */
+export async function extendInputs(
+  stored: StackInputs,
+  request: Omit<GatherRequest, 'template'> & { readonly template?: string | undefined },
+  options: GatherOptions = {},
+): Promise<StackInputs> {
+  const gatherer = new Gatherer(options);
+  const template =
+    request.template === undefined ? stored.template : await gatherer.start(request.template, 'template');
+  const added = await gatherer.environments(request.environments);
+  const files = new Map([...stored.files, ...gatherer.finish()]);
+  const kept = stored.environments.filter((name) => !added.includes(name));
+
+  // An environment's parameters win over direct values, so a new value for one of them must be an environment too.
+  const settled = new Set(kept.flatMap((name) => parametersSetBy(new Source(name, files.get(name) ?? ''))));
+  const overrides = new Map([...request.parameters].filter(([name]) => settled.has(String(name))));
+  const overriding = overrides.size > 0 ? [unusedName(files)] : [];
+  for (const name of overriding) files.set(name, toYaml(dict({ parameters: overrides })));
+  const parameters = new Map([...stored.parameters, ...request.parameters]);
+  for (const name of settled) parameters.delete(name);
+  return { template, environments: [...kept, ...overriding, ...added], files, parameters };
+}
+
+function parametersSetBy(environment: Source): string[] {
+  return entriesIn(readEnvironmentFile(environment, new Diagnostics()).parameters).map(([name]) => name);
+}
+
+function unusedName(files: ReadonlyMap<string, string>): string {
+  let number = 1;
+  while (files.has(`(given values ${number})`)) number++;
+  return `(given values ${number})`;
+}
+
+type Role = 'template' | 'environment' | 'data';
+
+interface Reference {
+  readonly name: string;
+  readonly role: Role;
+  readonly span: Span;
+  /** What the name is relative to, if not the file that gives it. */
+  readonly base?: string | undefined;
+}
+
+class Gatherer {
+  readonly #files = new Map<string, string>();
+  readonly #found: Diagnostics;
+
+  constructor(private readonly options: GatherOptions) {
+    this.#found = options.found ?? new Diagnostics();
+  }
+
+  /** Gives the file's name among the files. Throws a `Failure` if this one cannot be read. */
+  async start(path: string, role: Role): Promise<string> {
+    const url =
+      /^(?:file|https?|ftp):\/\//.test(path) && URL.canParse(path)
+        ? new URL(path).href
+        : pathToFileURL(path).href;
+    await this.#add(url, role, undefined);
+    return url;
+  }
+
+  async environments(paths: readonly string[]): Promise<string[]> {
+    const names: string[] = [];
+    for (const path of paths) names.push(await this.start(path, 'environment'));
+    return names;
+  }
+
+  finish(): Map<string, string> {
+    if (!this.options.found) this.#found.throwIfErrors();
+    return this.#files;
+  }
+
+  async #add(url: string, role: Role, wantedAt: Span | undefined): Promise<void> {
+    if (this.#files.has(url)) return;
+    if (this.#files.size >= MAX_FILES)
+      fail('too-large', `A stack cannot have more than ${MAX_FILES} files.`, { span: wantedAt });
+    const source = new Source(url, await this.#read(url, role, wantedAt));
+    this.#files.set(url, source.text);
+    for (const { name, role: innerRole, span, base = url } of referencesIn(source, role)) {
+      try {
+        const target =
+          fileUrl(name, base) ?? fail('unreadable-file', `"${name}" is not the name of a file.`, { span });
+        if (isRemote(url) && !isRemote(target))
+          fail('remote-file', 'A remote file cannot name a local one.', { span });
+        await this.#add(target, innerRole, span);
+      } catch (error) {
+        this.#found.absorb(error);
+      }
+    }
+  }
+
+  async #read(url: string, role: Role, wantedAt: Span | undefined): Promise<string> {
+    if (isRemote(url))
+      return this.options.fetch ? await this.options.fetch(url) : refuseRemote(url, wantedAt);
+    const path = localPath(url, wantedAt);
+    try {
+      return readSource(path, url, wantedAt).text;
+    } catch (error) {
+      const isBinary = role === 'data' && error instanceof Failure && error.message.includes('not UTF-8');
+      if (!isBinary) throw error;
+      const hint = 'If it is text, save it as UTF-8.';
+      this.#found.warn('binary-file', 'This file is not UTF-8 text, so its content is passed in base64.', {
+        span: wantedAt,
+        hint,
+      });
+      return readFileSync(path)
+        .toString('base64')
+        .replace(/.{1,76}/g, '$&\n');
+    }
+  }
+}
+
+function localPath(url: string, span: Span | undefined): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    return fail('unreadable-file', `"${url}" is not the name of a file.`, { span });
+  }
+}
+
+/** A file that cannot be parsed names nothing. Loading it says what is wrong. */
+function referencesIn(source: Source, role: Role): Reference[] {
+  const ignored = new Diagnostics();
+  if (role === 'environment') {
+    const registry = readEnvironmentFile(source, ignored).resource_registry?.value;
+    return registry ? registryReferences(registry, stringIn(child(registry, 'base_url'))) : [];
+  }
+  const root = mayBeTemplate(source.text) ? ignored.attempt(() => parseDocument(source)) : undefined;
+  return root ? templateReferences(root) : [];
+}
+
+/** The client looks at every `get_file` and `type` key, wherever it is: so it finds a group's members too. */
+function templateReferences(node: Node): Reference[] {
+  if (node.kind !== 'map') return node.kind === 'list' ? node.items.flatMap(templateReferences) : [];
+  return [...node.entries].flatMap(([key, { value }]): Reference[] => {
+    const name = stringIn(value);
+    if (name === undefined) return templateReferences(value);
+    if (key === 'get_file') return [{ name, role: 'data', span: value.span }];
+    return key === 'type' && isTemplateName(name) ? [{ name, role: 'template', span: value.span }] : [];
+  });
+}
+
+function registryReferences(node: Node, base: string | undefined): Reference[] {
+  if (node.kind === 'map')
+    return [...node.entries.values()].flatMap(({ value }) => registryReferences(value, base));
+  const name = stringIn(node);
+  return name !== undefined && isTemplateName(name)
+    ? [{ name, role: 'template', span: node.span, base }]
+    : [];
+}

@@ -1,0 +1,87 @@
+import { Diagnostics, fail, Source, type Span } from '../document/index.ts';
+import { fileUrl, isRemote, refuseRemote } from './file-names.ts';
+import type { ParameterDeclaration, StackInputs } from './model.ts';
+import { compileTemplate, mayBeTemplate, type Template } from './syntax/template.ts';
+
+type Files = StackInputs['files'];
+
+const libraries = new WeakMap<Files, Library>();
+
+/** The files of one stack. Each template is compiled once, however many stacks are made of it. */
+export class Library {
+  readonly #templates = new Map<string, Template>();
+  readonly #inline = new Map<string, Template>();
+  #declarations: Map<string, ParameterDeclaration[]> | undefined;
+
+  static of(files: Files): Library {
+    const library = libraries.get(files) ?? new Library(files);
+    libraries.set(files, library);
+    return library;
+  }
+
+  private constructor(private readonly files: Files) {}
+
+  /**
+   * The key of the file that is called `name`: that very name, as the API gives files, or its URL.
+   * @param bases The files that it may be relative to, the likeliest first.
+   */
+  locate(name: string, bases: readonly string[], span: Span | undefined): string {
+    if (this.files.has(name)) return name;
+    const urls = bases.map((base) => fileUrl(name, base));
+    const key = urls.find((url) => url !== undefined && this.files.has(url));
+    if (key !== undefined) return key;
+    if (isRemote(urls[0])) refuseRemote(urls[0], span);
+    return fail('missing-file', `There is no file "${name}" among the stack's files.`, {
+      span,
+      hint: 'Only a name that is written out in full is gathered with the template.',
+    });
+  }
+
+  text(key: string): string {
+    return this.files.get(key) ?? fail('missing-file', `There is no file "${key}" among the stack's files.`);
+  }
+
+  template(key: string): Template {
+    const template = this.#templates.get(key) ?? compileTemplate(new Source(key, this.text(key)));
+    this.#templates.set(key, template);
+    return template;
+  }
+
+  /** A template given as text. If `get_file` gave it, it keeps its file's name and folder. */
+  templateFromText(text: string): Template {
+    let template = this.#inline.get(text);
+    if (!template) {
+      const [key] = [...this.files].find(([, content]) => content === text) ?? [];
+      template =
+        key === undefined ? compileTemplate(new Source('(inline template)', text)) : this.template(key);
+      this.#inline.set(text, template);
+    }
+    return template;
+  }
+
+  /** What all the templates among the files say of parameters called `name`. */
+  declarationsOf(name: string): readonly ParameterDeclaration[] {
+    this.#declarations ??= this.#allDeclarations();
+    return this.#declarations.get(name) ?? [];
+  }
+
+  get declaredNames(): Iterable<string> {
+    this.#declarations ??= this.#allDeclarations();
+    return this.#declarations.keys();
+  }
+
+  #allDeclarations(): Map<string, ParameterDeclaration[]> {
+    const declarations = new Map<string, ParameterDeclaration[]>();
+    // A file that is no template is reported if a stack is made of it.
+    const ignored = new Diagnostics();
+    for (const [key, text] of this.files) {
+      const template = mayBeTemplate(text) ? ignored.attempt(() => this.template(key)) : undefined;
+      for (const [name, declaration] of template?.parameters ?? []) {
+        const sameName = declarations.get(name) ?? [];
+        sameName.push(declaration);
+        declarations.set(name, sameName);
+      }
+    }
+    return declarations;
+  }
+}
