@@ -1,3 +1,4 @@
+import type { Plain } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 
 /** What the engine lends to a type's handlers. */
@@ -8,6 +9,11 @@ export interface Context {
    * that `find` can look for it. It starts with `TOKEN_PREFIX`, and has at most 60 ASCII characters.
    */
   readonly token: string;
+  /** Of the root stack. */
+  readonly stackName: string;
+  readonly resourceName: string;
+  /** The resource's `metadata` section, while it is created or updated. Otherwise null. */
+  readonly metadata: Plain;
   /** `{stack}-{resource}-{short id}`, cut down to `limit`. It never changes for one object. */
   physicalName(limit?: number): string;
   /** Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out. */

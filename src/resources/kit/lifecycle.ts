@@ -33,6 +33,8 @@ export interface Claim<P> {
   readonly key: string;
   /** Claims with one key clash only where their ranges overlap. */
   readonly range?: readonly [bigint, bigint];
+  /** The cloud lets two objects have it in rare cases, so a plan in which two want it is not refused. */
+  readonly sometimesShared?: boolean;
   /** The update that lets go of it. Without one, the holder must be deleted before another can have it. */
   readonly release?: Partial<P>;
 }

@@ -1,8 +1,10 @@
 import type { Dict, Value } from '../../document/index.ts';
-import type { Evaluated, NestedTemplate, ResourceValues } from '../../template/index.ts';
+import type { Evaluated, NestedTemplate, ResourceValues, StackIdentity } from '../../template/index.ts';
 
 export interface NestingRequest<P, Data> {
   readonly props: P;
+  /** The same properties as values, with their unknowns and, for an open type, every key. */
+  readonly values: Dict;
   readonly updatePolicy: Value;
   /** What the last `Nest` asked to keep. */
   readonly data: Data | undefined;
@@ -25,6 +27,7 @@ export interface Nest<Data> {
 
 /** A nested stack as its owner's attributes see it. */
 export interface NestedView extends ResourceValues {
+  readonly identity: StackIdentity;
   /** In the template's order. */
   readonly members: readonly string[];
   readonly outputNames: readonly string[];

@@ -1,0 +1,79 @@
+import type { Dict, Plain } from '../../document/index.ts';
+import type { DeletionPolicy } from '../../template/index.ts';
+
+/** Heat's words, since its API shows them. */
+export type Action =
+  | 'INIT'
+  | 'CREATE'
+  | 'UPDATE'
+  | 'DELETE'
+  | 'ROLLBACK'
+  | 'CHECK'
+  | 'SUSPEND'
+  | 'RESUME'
+  | 'SNAPSHOT'
+  | 'RESTORE';
+
+export type Status = 'IN_PROGRESS' | 'COMPLETE' | 'FAILED';
+
+export interface State {
+  readonly action: Action;
+  readonly status: Status;
+  readonly reason: string;
+}
+
+/** The `type` of every resource that a template file defines. */
+export const TEMPLATE_TYPE = 'template';
+
+/**
+ * What is remembered of one object: enough to find, read and delete it with no template. A resource
+ * has two records while it is being replaced. A nested stack is the record of the resource that owns it.
+ */
+export interface ResourceRecord extends State {
+  /** Unique and random. It ends the object's token and its generated name. */
+  readonly key: string;
+  /** The root stack's id, or the `physicalId` of the record that owns the nested stack. */
+  readonly stackId: string;
+  readonly name: string;
+  /** The names from the root stack down, such as `web/0/server`. */
+  readonly address: string;
+  /** A built-in type, or `TEMPLATE_TYPE`. */
+  readonly type: string;
+  readonly declaredType: string;
+  readonly physicalName: string;
+  /** Absent until the cloud has answered the create call. */
+  readonly physicalId?: string | undefined;
+  /** Present from before the create call until it is certain whether the call made an object. */
+  readonly intent?: Intent | undefined;
+  /** Its last action was cut short, and did not fail by a fault of its own. */
+  readonly interrupted: boolean;
+  /** A replacement has taken over. It waits to be deleted, or revived by a rollback. */
+  readonly retired: boolean;
+  /** The stack only refers to it, and never changes or deletes it. */
+  readonly external: boolean;
+  /** The serial number of the run that made it. */
+  readonly bornIn: number;
+  /** As last applied: normalised, with ids in place of names. */
+  readonly properties: Dict;
+  /** The properties of each update since then that did not finish. */
+  readonly attempts: readonly Dict[];
+  readonly secretKeys: readonly string[];
+  /** The id that each name came to, by `{kind} {name}`. */
+  readonly names: Readonly<Record<string, string>>;
+  readonly data?: Plain | undefined;
+  /** The keys of the records that must outlive it. */
+  readonly requires: readonly string[];
+  readonly deletionPolicy: DeletionPolicy;
+  readonly hooks: readonly string[];
+  readonly createdAt: number;
+  readonly updatedAt: number;
+}
+
+export interface Intent {
+  /** What a search by natural key found before the create call. These are never ours. */
+  readonly preexisting: readonly string[];
+}
+
+export function stateText({ action, status }: State): string {
+  return `${action}_${status}`;
+}

@@ -1,0 +1,203 @@
+import { hostname } from 'node:os';
+import type { Insertable } from 'kysely';
+import { fail } from '../document/index.ts';
+import type { ResourceRecord } from '../resources/index.ts';
+import { encodeInputs, encodeResource } from './encoding.ts';
+import type { Batch, Holder, Message, StackRecord } from './model.ts';
+import type { Database, Tables } from './schema.ts';
+import type { Storage } from './sqlite.ts';
+
+/** How long a lease lasts after its last renewal. */
+export const LEASE_MILLISECONDS = 60_000;
+
+/** Keeps a statement under the databases' limits on bound parameters. */
+const ROWS_PER_STATEMENT = 500;
+
+export interface Tenure extends Holder {
+  readonly since: number;
+}
+
+/** Who holds a stack, unless the lease has run out or its process has died. */
+export function tenureOf({ holder, held_until }: Tables['stacks']): Tenure | undefined {
+  if (holder === null || held_until < Date.now()) return undefined;
+  const tenure: Tenure = JSON.parse(holder);
+  return tenure.host === hostname() && !isRunning(tenure.pid) ? undefined : tenure;
+}
+
+export function acquireLease(
+  storage: Storage,
+  project: string,
+  blank: StackRecord,
+  holder: Holder,
+): Promise<Lease> {
+  const { id, name } = blank;
+  return storage.database.transaction().execute(async (transaction) => {
+    const row = await transaction
+      .insertInto('stacks')
+      .values({ id, project, name, sealed: storage.vault.seal(blank), epoch: 0, holder: null, held_until: 0 })
+      // An update that changes nothing locks and returns the row that is there.
+      .onConflict((conflict) => conflict.columns(['project', 'name']).doUpdateSet({ name }))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    const tenure = tenureOf(row);
+    if (tenure) refuseBusy(name, tenure);
+
+    const now = Date.now();
+    const epoch = row.epoch + 1;
+    await transaction
+      .updateTable('stacks')
+      .set({ epoch, holder: JSON.stringify({ ...holder, since: now }), held_until: now + LEASE_MILLISECONDS })
+      .where('id', '=', row.id)
+      .execute();
+    // What is left in the inbox was meant for a run that is over.
+    await transaction.deleteFrom('inbox').where('stack_id', '=', row.id).execute();
+    return new Lease(storage, storage.vault.open(row.sealed), epoch, Math.max(0, now - row.held_until));
+  });
+}
+
+/** The right to write one stack. Every write checks the epoch, so a holder that was replaced writes nothing. */
+export class Lease {
+  readonly #storage: Storage;
+  readonly #epoch: number;
+
+  /**
+   * @param stack As it was when the lease was taken.
+   * @param idleMilliseconds For at least this long, no earlier holder has been at work.
+   */
+  constructor(
+    storage: Storage,
+    readonly stack: StackRecord,
+    epoch: number,
+    readonly idleMilliseconds: number,
+  ) {
+    this.#storage = storage;
+    this.#epoch = epoch;
+  }
+
+  write({ stack, revisions, resources, events }: Batch): Promise<void> {
+    const { vault } = this.#storage;
+    const stack_id = this.stack.id;
+    return this.#fenced(async (transaction) => {
+      if (stack) {
+        await transaction
+          .updateTable('stacks')
+          .set({ sealed: vault.seal(stack) })
+          .where('id', '=', stack_id)
+          .execute();
+      }
+      for (const [revision, inputs] of revisions) {
+        const sealed = vault.seal(encodeInputs(inputs));
+        await transaction.insertInto('revisions').values({ stack_id, revision, sealed }).execute();
+      }
+      await this.#writeResources(transaction, resources);
+      if (events.length > 0) {
+        await transaction
+          .insertInto('events')
+          .values({ stack_id, sealed: vault.seal(events) })
+          .execute();
+      }
+    });
+  }
+
+  renew(): Promise<void> {
+    return this.#fenced(async () => {});
+  }
+
+  /** Takes what has been sent to this stack's run. */
+  async receive(): Promise<Message[]> {
+    const { database } = this.#storage;
+    const waiting = database
+      .selectFrom('inbox')
+      .selectAll()
+      .where('stack_id', '=', this.stack.id)
+      .orderBy('id');
+    const rows = await waiting.execute();
+    const ids = rows.map(({ id }) => id);
+    if (ids.length > 0)
+      await this.#fenced((transaction) => transaction.deleteFrom('inbox').where('id', 'in', ids).execute());
+    return rows.map(({ message }) => JSON.parse(message));
+  }
+
+  /** Removes the stack and everything stored about it. */
+  erase(): Promise<void> {
+    return this.#fenced((transaction) =>
+      transaction.deleteFrom('stacks').where('id', '=', this.stack.id).execute(),
+    );
+  }
+
+  async release(): Promise<void> {
+    await this.#setWhileHeld(this.#storage.database, { holder: null, held_until: Date.now() });
+  }
+
+  #fenced(work: (transaction: Database) => Promise<unknown>): Promise<void> {
+    return this.#storage.database.transaction().execute(async (transaction) => {
+      if (!(await this.#setWhileHeld(transaction, { held_until: Date.now() + LEASE_MILLISECONDS }))) {
+        fail(
+          'lease-lost',
+          `Another run has taken over the stack "${this.stack.name}", so this one has stopped.`,
+        );
+      }
+      await work(transaction);
+    });
+  }
+
+  async #setWhileHeld(database: Database, columns: Partial<Tables['stacks']>): Promise<boolean> {
+    const { numUpdatedRows } = await database
+      .updateTable('stacks')
+      .set(columns)
+      .where('id', '=', this.stack.id)
+      .where('epoch', '=', this.#epoch)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0;
+  }
+
+  async #writeResources(transaction: Database, resources: Batch['resources']): Promise<void> {
+    const changes = [...resources];
+    for (let start = 0; start < changes.length; start += ROWS_PER_STATEMENT) {
+      const some = changes.slice(start, start + ROWS_PER_STATEMENT);
+      const removed = some.flatMap(([key, record]) => (record ? [] : [key]));
+      const rows = some.flatMap(([, record]) => (record ? [this.#row(record)] : []));
+      if (removed.length > 0) await transaction.deleteFrom('resources').where('key', 'in', removed).execute();
+      if (rows.length === 0) continue;
+      await transaction
+        .insertInto('resources')
+        .values(rows)
+        .onConflict((conflict) =>
+          conflict.column('key').doUpdateSet(({ ref }) => ({
+            address: ref('excluded.address'),
+            physical_id: ref('excluded.physical_id'),
+            sealed: ref('excluded.sealed'),
+          })),
+        )
+        .execute();
+    }
+  }
+
+  #row(record: ResourceRecord): Insertable<Tables['resources']> {
+    const { key, address, type, physicalId } = record;
+    const sealed = this.#storage.vault.seal(encodeResource(record));
+    // Any other id may be made from a name, and a name from a hidden parameter.
+    const physical_id =
+      physicalId && /^[\da-f-]{32,36}$/.test(physicalId) && !record.external ? physicalId : null;
+    return { key, stack_id: this.stack.id, address, type, physical_id, sealed };
+  }
+}
+
+function refuseBusy(name: string, { user, host, pid, since }: Tenure): never {
+  const who = `${user} on ${host} (process ${pid})`;
+  return fail(
+    'stack-busy',
+    `The stack "${name}" is busy: ${who} has held it since ${new Date(since).toISOString()}.`,
+    {
+      hint: `Wait for that run to end, or stop it with "hearth cancel ${name}".`,
+    },
+  );
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

@@ -1,0 +1,112 @@
+import type { Generated, Kysely } from 'kysely';
+import { fail } from '../document/index.ts';
+
+/** Each `sealed` column holds the whole record, encrypted. The columns beside it exist to be searched. */
+export interface Tables {
+  format: { id: number; version: number };
+  stacks: {
+    id: string;
+    project: string;
+    name: string;
+    sealed: string;
+    epoch: number;
+    /** JSON, or null while nobody holds the lease. */
+    holder: string | null;
+    held_until: number;
+  };
+  revisions: { stack_id: string; revision: number; sealed: string };
+  resources: {
+    id: Generated<number>;
+    key: string;
+    stack_id: string;
+    address: string;
+    type: string;
+    /** Null if it could give a secret away. */
+    physical_id: string | null;
+    sealed: string;
+  };
+  events: { id: Generated<number>; stack_id: string; sealed: string };
+  inbox: { id: Generated<number>; stack_id: string; message: string };
+}
+
+export type Database = Kysely<Tables>;
+
+/** Step n takes the format from version n to n + 1. A released step is never edited. */
+const MIGRATIONS: readonly ((database: Database) => Promise<void>)[] = [createTables];
+
+export async function migrate(database: Database): Promise<void> {
+  await database.schema
+    .createTable('format')
+    .ifNotExists()
+    .addColumn('id', 'integer', (column) => column.primaryKey())
+    .addColumn('version', 'integer', (column) => column.notNull())
+    .execute();
+  if ((await formatVersion(database)) === MIGRATIONS.length) return;
+
+  await database.transaction().execute(async (transaction) => {
+    // Writing first takes the lock, so that two new processes cannot both migrate.
+    await transaction
+      .insertInto('format')
+      .values({ id: 1, version: 0 })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet({ id: 1 }))
+      .execute();
+    for (const step of MIGRATIONS.slice(await formatVersion(transaction))) await step(transaction);
+    await transaction.updateTable('format').set({ version: MIGRATIONS.length }).execute();
+  });
+}
+
+async function formatVersion(database: Database): Promise<number> {
+  const { version = 0 } = (await database.selectFrom('format').select('version').executeTakeFirst()) ?? {};
+  if (version > MIGRATIONS.length) {
+    fail('state-too-new', `The state has format ${version}, which a later release of Hearth wrote.`, {
+      hint: 'Upgrade Hearth.',
+    });
+  }
+  return version;
+}
+
+async function createTables({ schema }: Database): Promise<void> {
+  await schema
+    .createTable('stacks')
+    .addColumn('id', 'text', (column) => column.primaryKey())
+    .addColumn('project', 'text', (column) => column.notNull())
+    .addColumn('name', 'text', (column) => column.notNull())
+    .addColumn('sealed', 'text', (column) => column.notNull())
+    .addColumn('epoch', 'integer', (column) => column.notNull())
+    .addColumn('holder', 'text')
+    .addColumn('held_until', 'bigint', (column) => column.notNull())
+    .addUniqueConstraint('stacks_by_name', ['project', 'name'])
+    .execute();
+
+  const partOfStack = (table: keyof Tables) =>
+    schema
+      .createTable(table)
+      .addColumn('stack_id', 'text', (column) =>
+        column.notNull().references('stacks.id').onDelete('cascade'),
+      );
+  const numberedPartOfStack = (table: keyof Tables) =>
+    partOfStack(table).addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement());
+
+  await partOfStack('revisions')
+    .addColumn('revision', 'integer', (column) => column.notNull())
+    .addColumn('sealed', 'text', (column) => column.notNull())
+    .addPrimaryKeyConstraint('revisions_key', ['stack_id', 'revision'])
+    .execute();
+  await numberedPartOfStack('resources')
+    .addColumn('key', 'text', (column) => column.notNull().unique())
+    .addColumn('address', 'text', (column) => column.notNull())
+    .addColumn('type', 'text', (column) => column.notNull())
+    .addColumn('physical_id', 'text')
+    .addColumn('sealed', 'text', (column) => column.notNull())
+    .execute();
+  await numberedPartOfStack('events')
+    .addColumn('sealed', 'text', (column) => column.notNull())
+    .execute();
+  await numberedPartOfStack('inbox')
+    .addColumn('message', 'text', (column) => column.notNull())
+    .execute();
+
+  await schema.createIndex('resources_by_stack').on('resources').column('stack_id').execute();
+  await schema.createIndex('resources_by_physical_id').on('resources').column('physical_id').execute();
+  await schema.createIndex('events_by_stack').on('events').columns(['stack_id', 'id']).execute();
+}
