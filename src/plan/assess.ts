@@ -1,0 +1,114 @@
+import { Diagnostics, type Dict, fail } from '../document/index.ts';
+import { propertyAt, type ResourceRecord } from '../resources/index.ts';
+import type { BoundResource } from '../template/index.ts';
+import { type Candidate, type Decision, decide } from './decide.ts';
+import { type Desired, desire } from './desire.ts';
+import { objectTypeOf } from './instance.ts';
+import { Names } from './names.ts';
+import type { Observer } from './observer.ts';
+import type { Records } from './records.ts';
+import type { Scope } from './scope.ts';
+
+/** How a run differs from an ordinary update. */
+export interface Mode {
+  /** It undoes the run with this serial number. */
+  readonly undoing?: number | undefined;
+  /** Properties that restore a snapshot, by address. They are applied, and not remembered. */
+  readonly patches?: ReadonlyMap<string, Dict> | undefined;
+  /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
+  readonly vetted?: readonly string[] | undefined;
+}
+
+export interface Assessment {
+  /** With names as the template has them. */
+  readonly written: Desired;
+  readonly desired: Desired;
+  /** What to remember once `desired` has been applied. */
+  readonly remembered: Dict;
+  readonly decision: Decision;
+}
+
+/** Gathers what `decide` needs for one resource, and asks it. The plan and the run each have one. */
+export class Assessor {
+  readonly names: Names;
+  readonly #observer: Observer;
+  readonly #records: Records;
+  readonly #mode: Mode;
+
+  constructor(observer: Observer, records: Records, mode: Mode) {
+    this.names = new Names(observer, records);
+    this.#observer = observer;
+    this.#records = records;
+    this.#mode = mode;
+  }
+
+  async assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
+    const written = await desire(scope, resource);
+    const patch = this.#mode.patches?.get(scope.addressOf(resource.name));
+    const patched = (desired: Desired): Desired =>
+      patch ? { ...desired, properties: new Map([...desired.properties, ...patch]) } : desired;
+
+    const candidates = await this.#candidates(scope, resource.name);
+    let resolved = await this.names.resolve(
+      written,
+      candidates.map(({ record }) => record),
+    );
+    const restoring = this.#mode.undoing !== undefined || this.#mode.patches !== undefined;
+    let decision = decide(patched(resolved), candidates, restoring);
+    if (decision.action === 'replace' && decision.certain) resolved = await this.names.resolve(written, []);
+
+    if (this.#mode.undoing === undefined) refuseForbidden(resolved, decision);
+    else decision = withoutRefusals(decision);
+    return { written, desired: patched(resolved), remembered: resolved.properties, decision };
+  }
+
+  async #candidates(scope: Scope, name: string): Promise<Candidate[]> {
+    const named = scope.id === undefined ? [] : this.#records.named(scope.id, name);
+    const records = named.filter(({ physicalId }) => physicalId !== undefined);
+    const isNew = (record: ResourceRecord): number => Number(record.bornIn === this.#mode.undoing);
+    records.sort((left, right) => isNew(left) - isNew(right));
+    return Promise.all(
+      records.map(async (record) => {
+        if (!objectTypeOf(record)?.read) return { record, live: undefined, vanished: false };
+        const live = await this.#observer.read(record);
+        return { record, live, vanished: live === undefined };
+      }),
+    );
+  }
+}
+
+function refuseForbidden(
+  { resource, type }: Desired,
+  { action, certain, differences, candidate }: Decision,
+): void {
+  const diagnostics = new Diagnostics();
+  for (const difference of differences) {
+    const { key, note } = difference;
+    if (difference.effect !== 'refuse' || !difference.certain) continue;
+    // What an object cannot do in place is no obstacle to its replacement, unless the property is immutable.
+    if (action === 'replace' && certain && propertyAt(type.properties, key)?.onChange !== 'refuse') continue;
+    const message = `The "${key}" of "${resource.name}" cannot be changed${note ? `: ${note.replace(/\.$/, '')}` : ''}.`;
+    const hint = 'Put the old value back, or rename the resource to get a new object.';
+    diagnostics.error('impossible-change', message, { span: resource.spanOf([key]), hint });
+  }
+  diagnostics.throwIfErrors();
+
+  if (certain && !candidate?.vanished && resource.restrictedActions.includes(action)) {
+    fail(
+      'restricted-action',
+      `The environment forbids this ${action === 'replace' ? 'replacement' : action} of "${resource.name}".`,
+      {
+        span: resource.span,
+        hint: 'Undo the change, or take it out of restricted_actions.',
+      },
+    );
+  }
+}
+
+/** A rollback goes back as far as it can: a volume that has grown stays grown. */
+function withoutRefusals(decision: Decision): Decision {
+  const differences = decision.differences.map((difference) =>
+    difference.effect === 'refuse' ? { ...difference, effect: 'update' as const } : difference,
+  );
+  return { ...decision, differences };
+}

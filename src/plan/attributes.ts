@@ -1,0 +1,34 @@
+import { type Diagnostics, didYouMean, fail, type Span } from '../document/index.ts';
+import { type Attribute, findType, type ResourceType } from '../resources/index.ts';
+import type { Blueprint } from '../template/index.ts';
+
+/** `undefined` for an attribute that an open type does not list. Throws if the type has no such attribute. */
+export function attributeOf(
+  type: ResourceType,
+  resource: string,
+  name: string,
+  span?: Span,
+): Attribute | undefined {
+  const { attributes = {}, removedAttributes = {} } = type;
+  if (Object.hasOwn(attributes, name)) return attributes[name];
+  if (type.open?.attributes) return undefined;
+  if (name === 'show') return {};
+  const hint = Object.hasOwn(removedAttributes, name)
+    ? removedAttributes[name]?.(resource)
+    : didYouMean(name, Object.keys(attributes));
+  return fail('unknown-attribute', `The resource "${resource}" (${type.type}) has no attribute "${name}".`, {
+    span,
+    hint,
+  });
+}
+
+/** Finds every `get_attr` that names an attribute which its resource's type does not have. */
+export function checkAttributeReads({ resources, outputs }: Blueprint, diagnostics: Diagnostics): void {
+  for (const reader of [...resources.values(), ...outputs.values()]) {
+    for (const { resource, attribute, span, doubtful } of reader.attributeReads) {
+      const resolved = resources.get(resource)?.type;
+      const type = resolved?.kind === 'builtin' && !doubtful ? findType(resolved.name) : undefined;
+      if (type) diagnostics.attempt(() => attributeOf(type, resource, attribute, span));
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { type Diagnostics, isDict, isList, type Value } from '../document/index.ts';
+import { type AnyProps, type Claim, LATER, type ResourceRecord } from '../resources/index.ts';
+import type { Desired } from './desire.ts';
+import { claimsOf, knownProps, objectTypeOf } from './instance.ts';
+import { Multimap } from './multimap.ts';
+import { dooms, type Step } from './plan.ts';
+import { valuesAt } from './properties.ts';
+
+type AnyClaim = Claim<AnyProps>;
+
+export function wantedClaims({ type, properties, externalId }: Desired): AnyClaim[] {
+  if (type.kind !== 'object' || !type.claims || externalId !== null) return [];
+  const props = knownProps(type, properties);
+  return props ? type.claims(props).filter(({ key }) => !key.includes(LATER)) : [];
+}
+
+export function clash(left: AnyClaim, right: AnyClaim): boolean {
+  if (left.key !== right.key) return false;
+  return !left.range || !right.range || (left.range[0] <= right.range[1] && right.range[0] <= left.range[1]);
+}
+
+/** Whether the cloud would refuse to delete `held` while `user` is as it is. */
+export function holds(user: ResourceRecord, held: ResourceRecord): boolean {
+  const type = objectTypeOf(user);
+  if (!type?.create || user.physicalId === undefined || !user.requires.includes(held.key)) return false;
+  if (mentions(user.properties, held.physicalId)) return true;
+  return (type.after ?? []).some(({ type: heldType, sharing }) => {
+    if (heldType !== held.type || !sharing) return false;
+    const theirs = valuesAt(held.properties, sharing.theirs);
+    return valuesAt(user.properties, sharing.own).some(
+      (value) => value !== undefined && theirs.includes(value),
+    );
+  });
+}
+
+function mentions(value: Value, id: string | undefined): boolean {
+  return isList(value) || isDict(value)
+    ? [...value.values()].some((item) => mentions(item, id))
+    : value === id;
+}
+
+/** Refuses a plan in which some resource could never get what only one object can have. */
+export function checkClaims(steps: readonly Step[], diagnostics: Diagnostics): void {
+  const held = new Multimap<string, { readonly record: ResourceRecord; readonly claim: AnyClaim }>();
+  for (const { record } of steps.filter(dooms)) {
+    if (!record || !objectTypeOf(record)?.heldByDependents) continue;
+    for (const claim of claimsOf(record)) if (!claim.release) held.add(claim.key, { record, claim });
+  }
+
+  const wanted = new Multimap<string, { readonly step: Step; readonly claim: AnyClaim }>();
+  for (const step of steps) {
+    const desired = step.assessment?.desired;
+    if (!desired || desired.resource.doubtful) continue;
+    const { span } = desired.resource;
+    for (const claim of wantedClaims(desired)) {
+      const rival = [...wanted.get(claim.key)].find(
+        (other) => other.step !== step && clash(claim, other.claim),
+      );
+      if (rival && !claim.sometimesShared) {
+        diagnostics.error(
+          'claimed-twice',
+          `"${rival.step.address}" and "${step.address}" both need ${claim.key}.`,
+          { span },
+        );
+      }
+      wanted.add(claim.key, { step, claim });
+
+      if (!step.certain) continue;
+      for (const { record } of [...held.get(claim.key)].filter((holder) => clash(claim, holder.claim))) {
+        const user = steps.find((other) => other.record && !dooms(other) && holds(other.record, record));
+        if (!user) continue;
+        const message = `"${step.address}" needs ${claim.key}, so the old "${record.address}" must go first, but "${user.address}" still uses it.`;
+        diagnostics.error('impossible-change', message, {
+          span,
+          hint: `Move or remove "${user.address}" in one update, and make this change in the next.`,
+        });
+      }
+    }
+  }
+}

@@ -1,0 +1,174 @@
+import { containsUnknown, type Dict, identical, isDict, isList, type Value } from '../document/index.ts';
+import {
+  type AnyProps,
+  hasKnownShape,
+  propertyAt,
+  type ResourceRecord,
+  type Verdict,
+} from '../resources/index.ts';
+import type { Desired } from './desire.ts';
+import { type DeployableType, formsOf, holdsData, knownProps, propsOf } from './instance.ts';
+import { FRESH_ID } from './scope.ts';
+
+/** An object that might serve for a resource, with the cloud's view of it. */
+export interface Candidate {
+  readonly record: ResourceRecord;
+  readonly live: unknown;
+  readonly vanished: boolean;
+}
+
+export interface Difference extends Verdict {
+  readonly key: string;
+  readonly before: Value;
+  readonly after: Value;
+  /** False if `after` is not known yet, and may turn out to equal `before`. */
+  readonly certain: boolean;
+}
+
+export interface Decision {
+  readonly action: 'create' | 'keep' | 'update' | 'replace';
+  /** False if it hangs on an unknown. The run may then do less, but never more. */
+  readonly certain: boolean;
+  /** The object that is kept, updated or replaced. */
+  readonly candidate?: Candidate | undefined;
+  readonly differences: readonly Difference[];
+  /** Why, where the differences do not say. */
+  readonly reason?: string | undefined;
+}
+
+/**
+ * The one decision that the plan and the run share: what it takes to make a resource what it should be.
+ * The first candidate that can stay is used, so going back after a failed replacement revives the original.
+ * @param restoring The stack is going back to what it was, so nothing is replaced just for being updated.
+ */
+export function decide(desired: Desired, candidates: readonly Candidate[], restoring: boolean): Decision {
+  const decisions = candidates.map((candidate) => decideFor(desired, candidate, restoring));
+  const staying = decisions.find(({ action, certain }) => action !== 'replace' || !certain);
+  return staying ?? decisions[0] ?? { action: 'create', certain: true, differences: [] };
+}
+
+function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): Decision {
+  const { record } = candidate;
+  const replace = (reason: string, differences: readonly Difference[] = []): Decision => ({
+    action: 'replace',
+    certain: true,
+    candidate,
+    differences: differences.filter(({ effect }) => effect !== 'refuse'),
+    reason,
+  });
+  if (record.type !== desired.typeName) return replace(`its type changes from ${record.declaredType}`);
+  if (desired.externalId !== null) return decideExternal(desired.externalId, candidate);
+  if (record.external) return replace('it no longer has an external_id');
+
+  const differences = compare(desired, candidate);
+  const beyondRepair = whyBeyondRepair(desired.type, candidate, differences);
+  if (beyondRepair) return replace(beyondRepair, differences);
+  const always = restoring ? undefined : alwaysReplacedBy(desired);
+  if (always) return replace(`its ${always} replaces it on every update`, differences);
+
+  const replacing = differences.filter(({ effect }) => effect === 'replace');
+  if (replacing.length > 0) {
+    return { action: 'replace', certain: replacing.some(({ certain }) => certain), candidate, differences };
+  }
+  const reason = whyUnfinished(desired.type, record);
+  if (differences.length === 0 && !reason) return { action: 'keep', certain: true, candidate, differences };
+  const certain = reason !== undefined || differences.some((difference) => difference.certain);
+  return { action: 'update', certain, candidate, differences, reason };
+}
+
+function decideExternal(id: Value, candidate: Candidate): Decision {
+  const { physicalId, external } = candidate.record;
+  const decision = { certain: !containsUnknown(id), candidate, differences: [] };
+  if (physicalId !== id)
+    return { ...decision, action: 'replace', reason: 'its external_id names another object' };
+  if (external) return { ...decision, action: 'keep' };
+  return { ...decision, action: 'update', reason: 'it has an external_id, so the stack no longer owns it' };
+}
+
+function whyBeyondRepair(
+  type: DeployableType,
+  candidate: Candidate,
+  differences: readonly Difference[],
+): string | undefined {
+  const { record, live, vanished } = candidate;
+  const { action, status, interrupted } = record;
+  if (vanished) return 'it has vanished from the cloud';
+  if (status === 'COMPLETE') return undefined;
+  // A nested stack fails only because a member did, and each member answers for itself.
+  if (type.kind === 'nested') return action === 'CHECK' ? 'it is marked unhealthy' : undefined;
+
+  const fault = type.read && type.fault?.(live);
+  if (fault) return fault;
+  const cutShort = interrupted || status === 'IN_PROGRESS';
+  if (action === 'DELETE' && cutShort) return 'its deletion was begun';
+  if (holdsData(record)) return undefined;
+  if (action === 'DELETE') return 'its deletion was begun';
+  if (action === 'CHECK') return 'it is marked unhealthy';
+  if (action !== 'CREATE') return undefined;
+  if (!cutShort) return 'its creation failed';
+  return differences.some(({ certain }) => certain) ? 'its creation was interrupted' : undefined;
+}
+
+function whyUnfinished(
+  type: DeployableType,
+  { action, status, retired }: ResourceRecord,
+): string | undefined {
+  if (retired) return 'it returns to service in place of its replacement';
+  if (status === 'COMPLETE' || type.kind === 'nested') return undefined;
+  return action === 'CREATE'
+    ? 'its creation did not finish'
+    : `its last ${action.toLowerCase()} did not succeed`;
+}
+
+function alwaysReplacedBy({ type, properties }: Desired): string | undefined {
+  if (type.kind !== 'object' || !type.alwaysReplacedBy) return undefined;
+  const props = knownProps(type, properties);
+  return props && type.alwaysReplacedBy(props);
+}
+
+function compare({ type, properties }: Desired, { record, live, vanished }: Candidate): Difference[] {
+  const forms = formsOf(record);
+  const keys = new Set([properties, ...forms].flatMap((form) => [...form.keys()]));
+  return [...keys].flatMap((key) => {
+    const after = properties.get(key) ?? null;
+    const form = forms.find((one) => !identical(one.get(key) ?? null, after));
+    if (!form) return [];
+    const before = form.get(key) ?? null;
+    const property = propertyAt(type.properties, key);
+    const judged =
+      type.kind === 'object' && !vanished
+        ? type.judge?.(String(key), propsOf(type, form), withKnownShape(type, properties, form), live)
+        : undefined;
+    const effect = judged?.effect ?? (property ? (property.onChange ?? 'replace') : 'update');
+    const note = judged?.note ?? property?.history;
+    return { key: String(key), before, after, effect, note, certain: surelyDiffers(before, after) };
+  });
+}
+
+/** Where a whole list or map is unknown, its old value stands in. */
+function withKnownShape(type: DeployableType, after: Dict, before: Dict): AnyProps {
+  const values = new Map(after);
+  for (const [key, value] of after) {
+    const property = propertyAt(type.properties, key);
+    if (!property || hasKnownShape(property, value)) continue;
+    const old = before.get(key);
+    if (old === undefined) values.delete(key);
+    else values.set(key, old);
+  }
+  return propsOf(type, values);
+}
+
+function surelyDiffers(before: Value, after: Value): boolean {
+  if (!containsUnknown(after)) return !identical(before, after);
+  if (isDict(after)) {
+    if (!isDict(before) || before.size !== after.size) return true;
+    return [...after].some(([key, item]) => surelyDiffers(before.get(key) ?? null, item));
+  }
+  // Once its unknowns are known, an unordered list may sort differently, so items are not paired up.
+  if (isList(after)) return !isList(before) || before.length !== after.length || holdsFreshId(after);
+  return after === FRESH_ID;
+}
+
+function holdsFreshId(value: Value): boolean {
+  return isList(value) || isDict(value) ? [...value.values()].some(holdsFreshId) : value === FRESH_ID;
+}

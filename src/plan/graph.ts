@@ -1,0 +1,71 @@
+/** What each node waits for. Every node comes after all that it waits for. */
+export type Graph<N> = ReadonlyMap<N, ReadonlySet<N>>;
+
+/**
+ * Puts nodes in an order that they can run in. Edges to nodes that are not listed are dropped.
+ * @param breakCycle Given nodes of which each waits for the next, and the last for the first, it
+ * throws or returns the index of the one that need not wait.
+ */
+export function arrange<N>(
+  edges: ReadonlyMap<N, Iterable<N>>,
+  breakCycle: (cycle: readonly N[]) => number,
+): Graph<N> {
+  const waits = new Map(
+    [...edges].map(([node, all]) => [node, new Set([...all].filter((one) => edges.has(one)))]),
+  );
+  const graph = new Map<N, ReadonlySet<N>>();
+  for (const node of waits.keys()) {
+    while (!graph.has(node)) {
+      const cycle = place(node, waits, graph);
+      if (!cycle) break;
+      const index = breakCycle(cycle);
+      waits.get(cycle[index] as N)?.delete(cycle[(index + 1) % cycle.length] as N);
+    }
+  }
+  return graph;
+}
+
+/** Adds `start` after all that it waits for, or returns a cycle. It does not recurse: chains can be long. */
+function place<N>(start: N, waits: Graph<N>, graph: Map<N, ReadonlySet<N>>): N[] | undefined {
+  const visit = (node: N) => {
+    const all = waits.get(node) ?? new Set<N>();
+    return { node, all, rest: all.values() };
+  };
+  const path = [visit(start)];
+  const onPath = new Set([start]);
+  for (let last = path.at(-1); last; last = path.at(-1)) {
+    const next = last.rest.next();
+    if (next.done) {
+      graph.set(last.node, last.all);
+      onPath.delete(last.node);
+      path.pop();
+    } else if (onPath.has(next.value)) {
+      const nodes = [...onPath];
+      return nodes.slice(nodes.indexOf(next.value));
+    } else if (!graph.has(next.value)) {
+      onPath.add(next.value);
+      path.push(visit(next.value));
+    }
+  }
+  return undefined;
+}
+
+/** Visits each node as soon as all that it waits for have succeeded. Ends only when no visit is running. */
+export async function walk<N>(graph: Graph<N>, visit: (node: N) => Promise<void>): Promise<void> {
+  const visits = new Map<N, Promise<void>>();
+  for (const [node, waits] of graph) {
+    const ready = Promise.all([...waits].map((other) => visits.get(other)));
+    visits.set(
+      node,
+      ready.then(() => visit(node)),
+    );
+  }
+  await settleAll(visits.values());
+}
+
+/** As `Promise.all`, but a failure is thrown only once the rest have ended. */
+export async function settleAll(work: Iterable<Promise<unknown>>): Promise<void> {
+  for (const result of await Promise.allSettled(work)) {
+    if (result.status === 'rejected') throw result.reason;
+  }
+}

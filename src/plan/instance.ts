@@ -1,0 +1,69 @@
+import { type Dict, fail } from '../document/index.ts';
+import {
+  type AnyProps,
+  type Claim,
+  findType,
+  haveKnownShape,
+  type Instance,
+  type NestedType,
+  type ObjectType,
+  type ResourceRecord,
+  TEMPLATE_TYPE,
+  templateResource,
+  toProps,
+} from '../resources/index.ts';
+
+export type DeployableType = ObjectType | NestedType;
+
+export function typeNamed(name: string): DeployableType {
+  const type = name === TEMPLATE_TYPE ? templateResource : findType(name);
+  if (type && type.kind !== 'described') return type;
+  return fail('state-too-new', `The state holds a ${name}, which this release cannot manage.`, {
+    hint: 'Upgrade Hearth.',
+  });
+}
+
+/** `undefined` for a nested stack. */
+export function objectTypeOf(record: Pick<ResourceRecord, 'type'>): ObjectType | undefined {
+  const type = typeNamed(record.type);
+  return type.kind === 'object' ? type : undefined;
+}
+
+export function propsOf(type: DeployableType, properties: Dict): AnyProps {
+  return toProps(type.properties, properties);
+}
+
+/** For the hooks that run while planning. `undefined` if too little is known to call them. */
+export function knownProps(type: DeployableType, properties: Dict): AnyProps | undefined {
+  return haveKnownShape(type.properties, properties) ? propsOf(type, properties) : undefined;
+}
+
+/** Every set of properties that the object may reflect. */
+export function formsOf(record: ResourceRecord): Dict[] {
+  return [record.properties, ...record.attempts];
+}
+
+/** A record as its type's handlers see it. */
+export function instanceOf(
+  type: ObjectType,
+  record: ResourceRecord,
+  properties: Dict = record.properties,
+): Instance<AnyProps, unknown> {
+  return {
+    id: record.physicalId ?? '',
+    props: propsOf(type, properties),
+    data: record.data,
+    forms: formsOf(record).map((form) => propsOf(type, form)),
+  };
+}
+
+export function claimsOf(record: ResourceRecord): Claim<AnyProps>[] {
+  const type = objectTypeOf(record);
+  if (!type?.claims || record.external) return [];
+  return formsOf(record).flatMap((form) => type.claims?.(propsOf(type, form)) ?? []);
+}
+
+export function holdsData(record: ResourceRecord): boolean {
+  const type = objectTypeOf(record);
+  return type?.holdsData?.(propsOf(type, record.properties)) ?? false;
+}

@@ -1,0 +1,49 @@
+import { UNKNOWN, type Value } from '../document/index.ts';
+import type { ResourceRecord } from '../resources/index.ts';
+
+/** All that planning may ask of the cloud. The engine supplies it: this layer does no I/O. */
+export interface Observer {
+  /** The cloud's view of the object, or `undefined` if it is gone. Only for types that have `read`. */
+  read(record: ResourceRecord): Promise<unknown>;
+  liveAttribute(record: ResourceRecord, name: string): Promise<Value>;
+  /** What `get_resource` gives. */
+  reference(record: ResourceRecord): string;
+  /** The id of the object with this name or id. */
+  lookUp(kind: string, nameOrId: string): Promise<string>;
+}
+
+/**
+ * Lets synchronous expressions use live attributes. An attribute that has not been read counts as
+ * unknown; when the expression is done, all that it wanted are read together and it runs again.
+ */
+export class Evaluator {
+  #known = new Map<string, Value>();
+  #wanted = new Map<string, () => Promise<Value>>();
+
+  constructor(readonly observer: Observer) {}
+
+  async evaluate<T>(expression: () => T): Promise<T> {
+    const known = new Map<string, Value>();
+    for (;;) {
+      const wanted = new Map<string, () => Promise<Value>>();
+      this.#known = known;
+      this.#wanted = wanted;
+      try {
+        const result = expression();
+        if (wanted.size === 0) return result;
+      } catch (error) {
+        if (wanted.size === 0) throw error;
+      }
+      await Promise.all([...wanted].map(async ([key, read]) => known.set(key, await read())));
+    }
+  }
+
+  /** Call it only from inside `evaluate`. */
+  liveAttribute(record: ResourceRecord, name: string): Value {
+    const key = `${record.key} ${name}`;
+    const value = this.#known.get(key);
+    if (value !== undefined) return value;
+    this.#wanted.set(key, () => this.observer.liveAttribute(record, name));
+    return UNKNOWN;
+  }
+}

@@ -1,0 +1,240 @@
+import { Diagnostics, Failure, fail, UNKNOWN, type Value } from '../document/index.ts';
+import { canLookUp, type NestedType, type ObjectType } from '../resources/index.ts';
+import type { BoundResource } from '../template/index.ts';
+import { type Assessment, Assessor, type Mode } from './assess.ts';
+import { checkAttributeReads } from './attributes.ts';
+import { checkClaims } from './claims.ts';
+import type { Desired } from './desire.ts';
+import { walk } from './graph.ts';
+import { checkImmutableParameters, hasImmutableParameters } from './immutable.ts';
+import { objectTypeOf } from './instance.ts';
+import { MAX_RESOURCES } from './limits.ts';
+import { mentionKey, providedName } from './names.ts';
+import { openNested, reopenNested } from './nest.ts';
+import { dependencyGraph } from './ordering.ts';
+import { dooms, type Plan, type Step } from './plan.ts';
+import type { Records } from './records.ts';
+import { removalSteps } from './removal.ts';
+import { FRESH_ID, NOT_KNOWN, type Scope, type Standing } from './scope.ts';
+
+const UNDECIDED: Standing = { kind: 'pending', reference: NOT_KNOWN };
+
+/** Works out what it takes to make the whole tree match `root`. Throws every error that it finds, together. */
+export function makePlan(root: Scope, records: Records, mode: Mode = {}): Promise<Plan> {
+  return new Planner(root, records, mode).plan();
+}
+
+class Planner {
+  readonly #diagnostics = new Diagnostics();
+  readonly #assessor: Assessor;
+  /** The members of nested stacks whose new shape is not known yet. */
+  readonly #inDoubt = new Set<string>();
+  readonly #vetted = new Set<string>();
+  #size = 0;
+
+  constructor(
+    readonly root: Scope,
+    readonly records: Records,
+    readonly mode: Mode,
+  ) {
+    this.#assessor = new Assessor(root.surroundings.evaluator.observer, records, mode);
+  }
+
+  async plan(): Promise<Plan> {
+    this.#readAhead();
+    const wanted = await this.#stack(this.root);
+    this.#diagnostics.throwIfErrors();
+    await this.#checkOutputs();
+
+    const steps = [...wanted, ...this.#removals(wanted)];
+    checkClaims(steps, this.#diagnostics);
+    this.#diagnostics.throwIfErrors();
+    return { mode: this.mode, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
+  }
+
+  /** Starts every read at once, instead of each when its resource's turn comes. */
+  #readAhead(): void {
+    const { evaluator, secrets } = this.root.surroundings;
+    for (const record of this.records.all) {
+      secrets.addRecord(record);
+      if (record.physicalId !== undefined && objectTypeOf(record)?.read)
+        evaluator.observer.read(record).catch(() => {});
+    }
+  }
+
+  async #stack(scope: Scope): Promise<Step[]> {
+    const { resources } = scope.blueprint;
+    this.#size += resources.size;
+    if (this.#size > MAX_RESOURCES) {
+      fail('too-many-resources', `The stack has more than ${MAX_RESOURCES} resources, counting nested ones.`);
+    }
+    const steps = new Map<string, Step[]>();
+    checkAttributeReads(scope.blueprint, this.#diagnostics);
+    await this.#checkParameters(scope);
+    await walk(dependencyGraph(scope.blueprint), async (name) => {
+      try {
+        steps.set(name, await this.#resource(scope, resources.get(name) as BoundResource));
+      } catch (error) {
+        this.#diagnostics.absorb(error);
+        scope.stand(name, UNDECIDED);
+      }
+    });
+    return scope.members.flatMap((name) => steps.get(name) ?? []);
+  }
+
+  async #resource(scope: Scope, resource: BoundResource): Promise<Step[]> {
+    const assessment = await this.#assessor.assess(scope, resource);
+    const step = stepFor(scope, resource, assessment);
+    const { type } = assessment.desired;
+    if (type.kind === 'nested') return this.#nested(scope, step, assessment, type);
+
+    const standing = objectStanding(step, assessment.desired, type);
+    scope.stand(resource.name, standing);
+    this.#assessor.names.provide(
+      assessment.desired,
+      standing.kind === 'object'
+        ? (standing.record.physicalId ?? null)
+        : scope.reference(resource.name).value,
+    );
+    await this.#warn(step, assessment, type);
+    return [step];
+  }
+
+  async #nested(scope: Scope, step: Step, { desired }: Assessment, type: NestedType): Promise<Step[]> {
+    const { resource } = desired;
+    const record = step.action === 'replace' ? undefined : step.record;
+    const undecided = resource.doubtful || (step.action === 'replace' && !step.certain);
+    const nested = undecided
+      ? undefined
+      : await openNested(scope, { ...desired, type, record }, this.records);
+    if (!nested) {
+      scope.stand(resource.name, UNDECIDED);
+      for (const member of step.record ? this.records.within(step.record) : []) this.#inDoubt.add(member.key);
+      const action = step.action === 'keep' ? 'update' : step.action;
+      return [{ ...step, action, reason: step.reason ?? 'its members are known only during the run' }];
+    }
+    if (record && hasImmutableParameters(nested.scope.blueprint)) {
+      const before = await reopenNested(scope, resource, type, record, this.records);
+      if (before) checkImmutableParameters(before.scope.blueprint, nested.scope.blueprint, this.#diagnostics);
+    }
+    const members = await this.#stack(nested.scope);
+    scope.stand(resource.name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
+    return [{ ...step, reason: step.reason ?? nested.nest.note }, ...members];
+  }
+
+  #removals(wanted: readonly Step[]): Step[] {
+    const spokenFor = new Map(wanted.map((step) => [step.record?.key, step]));
+    const leaving = (key: string): boolean => {
+      const step = spokenFor.get(key);
+      return !step || dooms(step);
+    };
+    const unwanted = this.records.all.filter(({ key }) => !spokenFor.has(key));
+    return removalSteps(unwanted, this.records, leaving).map((step) =>
+      this.#inDoubt.has(step.record?.key ?? '')
+        ? { ...step, certain: false, reason: 'the new shape of its stack is known only during the run' }
+        : step,
+    );
+  }
+
+  async #checkParameters({ blueprint }: Scope): Promise<void> {
+    const checks = blueprint.lookups.map(async ({ kind, value, span }) => {
+      if (typeof value !== 'string' || value === '' || !canLookUp(kind)) return;
+      const mention = { kind, name: value, span };
+      this.#vetted.add(mentionKey(mention));
+      if (this.mode.undoing !== undefined || this.mode.vetted?.includes(mentionKey(mention))) return;
+      await this.#assessor.names.idOf(mention).catch((error) => this.#diagnostics.absorb(error));
+    });
+    await Promise.all(checks);
+  }
+
+  /** As in Heat, an output that cannot be worked out fails alone, and does not stop the stack. */
+  async #checkOutputs(): Promise<void> {
+    const { root } = this;
+    const checks = root.outputNames.map((name) =>
+      root
+        .evaluate(() => root.output(name))
+        .catch((error) => {
+          if (!(error instanceof Failure)) throw error;
+          for (const diagnostic of error.diagnostics)
+            this.#diagnostics.add({ ...diagnostic, severity: 'warning' });
+        }),
+    );
+    await Promise.all(checks);
+  }
+
+  async #warn(
+    { action, address }: Step,
+    { written, desired, decision }: Assessment,
+    type: ObjectType,
+  ): Promise<void> {
+    if (action !== 'keep' && action !== 'update') return;
+    for (const { name, span } of await this.#assessor.names.moved(written, desired)) {
+      this.#diagnostics.warn(
+        'name-moved',
+        `"${name}" now names another object than the one that "${address}" uses.`,
+        {
+          span,
+          hint: 'Nothing changes for that. To move to the new object, write its id.',
+        },
+      );
+    }
+    const live = decision.candidate?.live;
+    const fault = live !== undefined && type.fault?.(live);
+    if (fault) {
+      this.#diagnostics.warn('unhealthy', `"${address}" is not healthy: ${fault}.`, {
+        span: desired.resource.span,
+        hint: 'After "hearth check", the next "hearth up" replaces it.',
+      });
+    }
+  }
+}
+
+function stepFor(scope: Scope, resource: BoundResource, assessment: Assessment): Step {
+  const { action, certain, differences, reason, candidate } = assessment.decision;
+  const record = candidate?.record;
+  const step = {
+    address: scope.addressOf(resource.name),
+    type: resource.declaredType,
+    differences,
+    record,
+    assessment,
+  };
+  if (resource.doubtful) {
+    return {
+      ...step,
+      action: record ? 'replace' : 'create',
+      certain: false,
+      reason: 'its condition is known only during the run',
+    };
+  }
+  if (action === 'keep' && record?.deletionPolicy !== resource.deletionPolicy) {
+    return {
+      ...step,
+      action: 'update',
+      certain,
+      reason: `its deletion policy becomes ${resource.deletionPolicy}`,
+    };
+  }
+  return { ...step, action, certain, reason };
+}
+
+function objectStanding(
+  { action, certain, record, differences }: Step,
+  desired: Desired,
+  type: ObjectType,
+): Standing {
+  if (record && (action === 'keep' || action === 'update')) {
+    const { properties, secretKeys } = desired;
+    const changing = differences.map(({ key }) => key);
+    return { kind: 'object', type, record, update: { properties, secretKeys, changing } };
+  }
+  const secret =
+    Boolean(type.secretReference) || (desired.secretKeys.size > 0 && Boolean(type.provides?.nameIsId));
+  return { kind: 'pending', reference: { value: futureReference(type, desired, certain), secret } };
+}
+
+function futureReference(type: ObjectType, desired: Desired, certain: boolean): Value {
+  if (desired.externalId !== null) return desired.externalId;
+  if (type.provides?.nameIsId) return providedName(desired)?.name ?? UNKNOWN;
+  return certain && !type.reference ? FRESH_ID : UNKNOWN;
+}

@@ -1,0 +1,48 @@
+import type { ResourceRecord } from '../resources/index.ts';
+import { objectTypeOf } from './instance.ts';
+import type { Plan, Step } from './plan.ts';
+import type { Records } from './records.ts';
+
+/** Whether the object stays in the cloud when it leaves the stack with the others that are `leaving`. */
+export function isRetained(
+  record: ResourceRecord,
+  records: Records,
+  leaving: (key: string) => boolean,
+): boolean {
+  if (record.external || record.deletionPolicy === 'Retain') return true;
+  const owner = records.ownerOf(record);
+  return owner !== undefined && leaving(owner.key) && isRetained(owner, records, leaving);
+}
+
+/** The steps for objects that no resource wants. One that was never made needs none. */
+export function removalSteps(
+  unwanted: readonly ResourceRecord[],
+  records: Records,
+  leaving: (key: string) => boolean,
+): Step[] {
+  return unwanted
+    .filter(({ physicalId, intent }) => physicalId !== undefined || intent !== undefined)
+    .map((record) => {
+      const retained = isRetained(record, records, leaving);
+      return {
+        address: record.address,
+        type: record.declaredType,
+        action: retained ? 'forget' : 'delete',
+        certain: true,
+        reason: retained ? 'it stays in the cloud' : whyDeleted(record),
+        differences: [],
+        record,
+      };
+    });
+}
+
+/** The plan that takes a whole stack down. It needs no template. */
+export function planRemoval(records: Records): Plan {
+  return { mode: {}, steps: removalSteps(records.all, records, () => true), warnings: [], vetted: [] };
+}
+
+function whyDeleted(record: ResourceRecord): string | undefined {
+  if (record.intent) return 'if an interrupted run made it';
+  if (record.deletionPolicy === 'Snapshot' && objectTypeOf(record)) return 'a copy is saved first';
+  return record.retired ? 'an earlier run replaced it' : undefined;
+}
