@@ -1,0 +1,51 @@
+import { fail } from '../document/index.ts';
+import { type Decision, dooms, type Plan, type Records, type Step } from '../plan/index.ts';
+import type { ResourceRecord } from '../resources/index.ts';
+
+/** What the plan lets a run do to each object that was there before it. */
+export class Allowance {
+  readonly #steps: ReadonlyMap<string | undefined, Step>;
+  readonly #inService = new Set<string>();
+
+  constructor(plan: Plan) {
+    this.#steps = new Map(plan.steps.map((step) => [step.record?.key, step]));
+  }
+
+  /** From now on, the record serves its resource, and nothing else in this run may disturb it. */
+  putInService({ key }: ResourceRecord): void {
+    this.#inService.add(key);
+  }
+
+  mayUpdate(record: ResourceRecord): boolean {
+    const step = this.#stepFor(record);
+    return step !== undefined && step.action !== 'keep';
+  }
+
+  mayDelete(record: ResourceRecord): boolean {
+    const step = this.#stepFor(record);
+    return step !== undefined && dooms(step);
+  }
+
+  /** Stops the run if, with the unknowns known, a resource needs more than the plan showed. */
+  check({ action, candidate, reason }: Decision): void {
+    if (!candidate || action === 'keep') return;
+    if (action === 'update' ? this.mayUpdate(candidate.record) : this.mayDelete(candidate.record)) return;
+    refuse(`It has to be ${action}d${reason ? ` (${reason})` : ''}, which the plan did not show.`);
+  }
+
+  /** The records that serve no resource, now that all have been visited. */
+  leftovers(records: Records): ResourceRecord[] {
+    const leftovers = records.all.filter(({ key }) => !this.#inService.has(key));
+    const surprise = leftovers.find((record) => record.physicalId !== undefined && !this.mayDelete(record));
+    if (surprise) refuse(`"${surprise.address}" has to be deleted, which the plan did not show.`);
+    return leftovers;
+  }
+
+  #stepFor({ key }: ResourceRecord): Step | undefined {
+    return this.#inService.has(key) ? undefined : this.#steps.get(key);
+  }
+}
+
+function refuse(message: string): never {
+  return fail('plan-outdated', message, { hint: 'Run the command again to see a new plan.' });
+}

@@ -1,0 +1,222 @@
+import { randomUUID } from 'node:crypto';
+import { fail, type Plain, toPlain, toText } from '../document/index.ts';
+import {
+  type Assessment,
+  Assessor,
+  changesOf,
+  dependencyGraph,
+  type Nested,
+  openNested,
+  type Plan,
+  type Scope,
+  type Step,
+  walk,
+} from '../plan/index.ts';
+import type { NestedType, ObjectType, ResourceRecord } from '../resources/index.ts';
+import type { BoundResource } from '../template/index.ts';
+import { Allowance } from './allowance.ts';
+import { inBatches } from './batches.ts';
+import { ObjectDriver } from './objects.ts';
+import { applied, bookkeeping, isUpToDate, newRecord } from './recording.ts';
+import { makeRoom } from './room.ts';
+import { blame, type Run } from './run.ts';
+import { tearDown } from './teardown.ts';
+import type { Timer } from './timer.ts';
+
+/** One resource's place in the run. */
+interface Visit {
+  readonly scope: Scope;
+  readonly timer: Timer;
+  /** The keys of the records that it depends on, itself or through the stacks that it is nested in. */
+  readonly requires: readonly string[];
+}
+
+/** Carries out a plan, in two halves. The first makes what is wanted, and can be rolled back. */
+export class Applier {
+  readonly #run: Run;
+  readonly #allowance: Allowance;
+  readonly #assessor: Assessor;
+  readonly #steps: ReadonlyMap<string, Step>;
+  /** The addresses that the plan changes, and those of the stacks that they are in. */
+  readonly #changing = new Set<string>();
+  /** What nested stacks keep, such as removed indexes. It is saved only once there is no going back. */
+  readonly #nestData = new Map<ResourceRecord, Plain>();
+
+  constructor(run: Run, plan: Plan) {
+    this.#run = run;
+    this.#allowance = new Allowance(plan);
+    this.#assessor = new Assessor(run.observer, run.records, plan.mode);
+    this.#steps = new Map(plan.steps.flatMap((step) => (step.assessment ? [[step.address, step]] : [])));
+    for (const { address } of changesOf(plan)) {
+      const names = address.split('/');
+      for (const index of names.keys()) this.#changing.add(names.slice(0, index + 1).join('/'));
+    }
+  }
+
+  /** Creates and updates. It deletes only what is in a replacement's way. */
+  build(root: Scope): Promise<void> {
+    return this.#stack({ scope: root, timer: this.#run.timer, requires: [] });
+  }
+
+  /** Deletes what has been replaced or is no longer wanted. */
+  cleanUp(): Promise<void> {
+    const leftovers = this.#allowance.leftovers(this.#run.records);
+    for (const [record, data] of this.#nestData) this.#run.journal.save(record, { data });
+    return tearDown(this.#run, leftovers);
+  }
+
+  #stack({ scope, timer, requires: inherited }: Visit, nested?: Nested): Promise<void> {
+    const graph = dependencyGraph(scope.blueprint);
+    const keys = new Map<string, string>();
+    return walk(inBatches(graph, nested?.nest.batches), async (node) => {
+      if (typeof node !== 'string') {
+        const worked = node.after.some((name) => this.#steps.get(scope.addressOf(name))?.action !== 'keep');
+        return timer.sleep(worked ? node.seconds * 1000 : 0);
+      }
+      const resource = scope.blueprint.resources.get(node) as BoundResource;
+      const requires = [
+        ...inherited,
+        ...[...(graph.get(node) ?? [])].flatMap((name) => keys.get(name) ?? []),
+      ];
+      try {
+        timer.throwIfStopped();
+        keys.set(node, (await this.#resource({ scope, timer, requires }, resource)).key);
+      } catch (error) {
+        const blamed = blame(error, scope.addressOf(node), resource.span);
+        this.#run.stop(blamed);
+        throw blamed;
+      }
+    });
+  }
+
+  async #resource(visit: Visit, resource: BoundResource): Promise<ResourceRecord> {
+    for (;;) {
+      const assessment = await this.#assess(visit.scope, resource);
+      const { type } = assessment.desired;
+      const record = await (type.kind === 'nested'
+        ? this.#nested(visit, assessment, type)
+        : this.#object(visit, assessment, type));
+      if (record) return record;
+    }
+  }
+
+  async #assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
+    const step = this.#steps.get(scope.addressOf(resource.name));
+    // What the plan found unchanged had no unknowns, so there is nothing new to learn about it.
+    if (step?.action === 'keep' && step.assessment) return step.assessment;
+    const assessment = await this.#assessor.assess(scope, resource);
+    this.#allowance.check(assessment.decision);
+    return assessment;
+  }
+
+  /** `undefined` if another resource took something from the object meanwhile, so that it needs a new decision. */
+  async #object(visit: Visit, assessment: Assessment, type: ObjectType): Promise<ResourceRecord | undefined> {
+    const { desired, decision } = assessment;
+    const staying = stayingRecord(assessment);
+    if (decision.action !== 'keep') await makeRoom(this.#run, this.#allowance, desired, staying);
+
+    const record = staying ?? this.#newRecord(visit, assessment);
+    return this.#run.locks.hold(staying?.key, async () => {
+      if (staying && this.#run.records.get(staying.key) !== staying) return undefined;
+      this.#allowance.putInService(record);
+      if (!staying) await this.#create(visit, assessment, record);
+      else if (decision.action === 'update') await this.#update(visit, assessment, record);
+
+      const settled = this.#settle(visit, assessment, record);
+      visit.scope.stand(record.name, { kind: 'object', type, record: settled });
+      this.#assessor.names.provide(desired, settled.physicalId ?? null);
+      return settled;
+    });
+  }
+
+  async #create(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
+    const { externalId } = assessment.desired;
+    const driver = await this.#driver(visit, assessment, record);
+    await this.#run.pauseAt('pre-create', record, visit.timer);
+    const work = (): Promise<void> =>
+      externalId === null ? driver.create() : driver.refer(toText(externalId));
+    await this.#run.perform(record, 'CREATE', work, applied(assessment));
+    await this.#run.pauseAt('post-create', record, visit.timer);
+  }
+
+  async #update(visit: Visit, assessment: Assessment, before: ResourceRecord): Promise<void> {
+    const { desired, decision } = assessment;
+    const run = this.#run;
+    // Until the update is done, the object may reflect either set of properties.
+    const record = run.journal.save(before, {
+      hooks: desired.resource.hooks,
+      secretKeys: [...new Set([...before.secretKeys, ...desired.secretKeys])],
+      requires: [...new Set([...before.requires, ...visit.requires])],
+    });
+    const driver = await this.#driver(visit, assessment, record);
+    if (record.action === 'CREATE' && record.status !== 'COMPLETE' && desired.externalId === null) {
+      await run.perform(record, 'CREATE', () => driver.finish());
+      if (decision.differences.length === 0) return;
+    }
+    await run.pauseAt('pre-update', record, visit.timer);
+    const work = async (): Promise<unknown> =>
+      desired.externalId === null && driver.update(desired.properties);
+    await run.perform(record, 'UPDATE', work, applied(assessment));
+    await run.pauseAt('post-update', record, visit.timer);
+  }
+
+  async #nested(visit: Visit, assessment: Assessment, type: NestedType): Promise<ResourceRecord> {
+    const run = this.#run;
+    const { scope, timer } = visit;
+    const staying = stayingRecord(assessment);
+    const record = staying ?? { ...this.#newRecord(visit, assessment), physicalId: randomUUID() };
+    this.#allowance.putInService(record);
+
+    const work = async (): Promise<void> => {
+      const nested = await openNested(scope, { ...assessment.desired, type, record }, run.records);
+      if (!nested) return fail('unknown-shape', 'Its members cannot be worked out from its properties.');
+      const data = nested.nest.data as Plain;
+      if (assessment.decision.action !== 'keep')
+        run.journal.save(record, staying ? applied(assessment) : { data });
+      if (staying && JSON.stringify(data) !== JSON.stringify(staying.data)) this.#nestData.set(record, data);
+      const minutes = nested.nest.timeoutMinutes;
+      await this.#stack(
+        { ...visit, scope: nested.scope, timer: minutes ? timer.within(minutes) : timer },
+        nested,
+      );
+      scope.stand(record.name, { kind: 'nested', type, scope: nested.scope, data });
+    };
+    if (staying?.status === 'COMPLETE' && !this.#changing.has(record.address)) await work();
+    else {
+      const hooked = { ...record, hooks: assessment.desired.resource.hooks };
+      await run.pauseAt(staying ? 'pre-update' : 'pre-create', hooked, timer);
+      await run.perform(record, staying ? 'UPDATE' : 'CREATE', work);
+      await run.pauseAt(staying ? 'post-update' : 'post-create', hooked, timer);
+    }
+    return this.#settle(visit, assessment, record);
+  }
+
+  /** Makes `record` the one that serves its resource. */
+  #settle({ requires }: Visit, { desired }: Assessment, record: ResourceRecord): ResourceRecord {
+    const { journal, records } = this.#run;
+    for (const other of records.named(record.stackId, record.name)) {
+      if (other.key !== record.key && !other.retired) journal.save(other, { retired: true });
+    }
+    const current = records.get(record.key) ?? record;
+    const facts = bookkeeping(desired, requires);
+    return isUpToDate(current, facts) ? current : journal.save(current, facts);
+  }
+
+  #newRecord({ scope, requires }: Visit, { desired }: Assessment): ResourceRecord {
+    return newRecord(scope, desired, requires, this.#run.journal.stack.serial, this.#run.timer.clock.now());
+  }
+
+  async #driver(
+    { scope, timer }: Visit,
+    { desired }: Assessment,
+    record: ResourceRecord,
+  ): Promise<ObjectDriver> {
+    const metadata = await scope.evaluate(() => desired.resource.metadata(scope));
+    if (metadata.secret) scope.surroundings.secrets.add(metadata.value);
+    return new ObjectDriver(this.#run, record, timer, toPlain(metadata.value));
+  }
+}
+
+function stayingRecord({ decision: { action, candidate } }: Assessment): ResourceRecord | undefined {
+  return action === 'replace' ? undefined : candidate?.record;
+}

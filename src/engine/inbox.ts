@@ -1,0 +1,56 @@
+import { LEASE_MILLISECONDS, type Lease, type Message } from '../store/index.ts';
+import { Interruption } from './timer.ts';
+
+const POLL_MILLISECONDS = 500;
+
+export class Cancellation extends Interruption {
+  constructor(readonly rollback: boolean) {
+    super('cancelled', 'The run was cancelled.');
+  }
+}
+
+/** Keeps a lease alive and takes its messages. It goes by real time, whatever clock the run has. */
+export class Inbox {
+  readonly #lease: Lease;
+  readonly #timers: readonly NodeJS.Timeout[];
+  readonly #clears: Extract<Message, { kind: 'clear-hook' }>[] = [];
+  readonly #stop: (reason: unknown) => void;
+
+  /** @param stop Called for a cancel, and if the lease is lost. */
+  constructor(lease: Lease, stop: (reason: unknown) => void) {
+    this.#lease = lease;
+    this.#stop = stop;
+    const every = (milliseconds: number, work: () => Promise<void>): NodeJS.Timeout =>
+      setInterval(() => work().catch((error) => this.#giveUp(error)), milliseconds).unref();
+    this.#timers = [
+      every(POLL_MILLISECONDS, () => this.#poll()),
+      every(LEASE_MILLISECONDS / 6, () => lease.renew()),
+    ];
+  }
+
+  /** Whether someone has cleared this hook. Each clear counts once. */
+  async takeClear(address: string, hook: string): Promise<boolean> {
+    await this.#poll();
+    const index = this.#clears.findIndex(
+      (clear) => clear.address === address && (clear.hook ?? hook) === hook,
+    );
+    if (index >= 0) this.#clears.splice(index, 1);
+    return index >= 0;
+  }
+
+  close(): void {
+    for (const timer of this.#timers) clearInterval(timer);
+  }
+
+  async #poll(): Promise<void> {
+    for (const message of await this.#lease.receive()) {
+      if (message.kind === 'cancel') this.#stop(new Cancellation(message.rollback));
+      else this.#clears.push(message);
+    }
+  }
+
+  #giveUp(error: unknown): void {
+    this.close();
+    this.#stop(error);
+  }
+}

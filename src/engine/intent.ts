@@ -1,0 +1,102 @@
+import { fail } from '../document/index.ts';
+import { formsOf, objectTypeOf, propsOf, settleAll } from '../plan/index.ts';
+import type { ObjectType, ResourceRecord } from '../resources/index.ts';
+import type { Contexts } from './context.ts';
+import type { Journal } from './journal.ts';
+import { blame } from './run.ts';
+import { Timer } from './timer.ts';
+
+/** Finds out what became of create calls. A cancel does not cut this short: the answer must not be lost. */
+export class Intents {
+  readonly #contexts: Contexts;
+  readonly #journal: Journal;
+  readonly #timer: Timer;
+
+  constructor(contexts: Contexts, journal: Journal) {
+    this.#contexts = contexts;
+    this.#journal = journal;
+    this.#timer = new Timer(contexts.runtime.clock);
+  }
+
+  /** Makes it durable that a create call is about to be sent. */
+  async declare(type: ObjectType, record: ResourceRecord): Promise<void> {
+    const preexisting = type.naturalKey ? await this.#find(type, record) : [];
+    this.#journal.save(record, { intent: { preexisting } });
+    await this.#journal.commit();
+  }
+
+  async fulfil(record: ResourceRecord, physicalId: string): Promise<void> {
+    this.#journal.save(record, { physicalId, intent: undefined });
+    // What follows may take the token off the object, after which only this id leads to it.
+    await this.#journal.commit();
+  }
+
+  /** The call certainly made nothing. */
+  async withdraw(type: ObjectType, record: ResourceRecord): Promise<void> {
+    const forms = formsOf(record).map((form) => propsOf(type, form));
+    await this.#timer.retry(async () => type.sweep?.(this.#contexts.for(record, this.#timer), forms));
+    this.#journal.save(record, { intent: undefined });
+  }
+
+  /** Looks for the object of an unanswered call for up to `milliseconds`, and says whether there is one. */
+  async settle(type: ObjectType, record: ResourceRecord, milliseconds: number): Promise<boolean> {
+    const { clock } = this.#timer;
+    const until = clock.now() + milliseconds;
+    const { id } = await this.#timer.waitFor(async () => {
+      // Only a search that began after the settling time proves that there is nothing.
+      const settled = clock.now() >= until;
+      const id = await this.#search(type, record);
+      return (id !== undefined || settled) && { id };
+    });
+    await (id === undefined ? this.withdraw(type, record) : this.fulfil(record, id));
+    return id !== undefined;
+  }
+
+  /** Settles what a run that died has left open. @param idleMilliseconds How long ago it last did anything. */
+  async recover(idleMilliseconds: number): Promise<void> {
+    const { records } = this.#journal;
+    for (const record of records.all.filter(({ status }) => status === 'IN_PROGRESS')) {
+      const reason = 'Its run ended without finishing.';
+      this.#journal.report(record, { action: record.action, status: 'FAILED', reason, interrupted: true });
+    }
+    const milliseconds = this.#contexts.runtime.settleSeconds * 1000 - idleMilliseconds;
+    const searches = records.all.map(async (record) => {
+      const type = record.intent && objectTypeOf(record);
+      if (!type) return;
+      this.#journal.note(record, {
+        action: 'CREATE',
+        status: 'IN_PROGRESS',
+        reason: 'Looking for what an earlier run may have made.',
+      });
+      const found = await this.settle(type, record, milliseconds).catch((error) => {
+        throw blame(error, record.address);
+      });
+      const reason = found ? 'It was made, and has been found.' : 'It was not made.';
+      this.#journal.report(record, { action: 'CREATE', status: 'FAILED', reason, interrupted: true });
+    });
+    await settleAll(searches);
+  }
+
+  async #search(type: ObjectType, record: ResourceRecord): Promise<string | undefined> {
+    const { records } = this.#journal;
+    const preexisting = new Set(records.get(record.key)?.intent?.preexisting);
+    const ids = (await this.#find(type, record)).filter((id) => !preexisting.has(id));
+    if (ids.length > 1) {
+      fail(
+        'ambiguous-recovery',
+        `Any of ${ids.join(', ')} may be the ${type.type} that an unanswered request made.`,
+        {
+          hint: 'Delete those that you do not want, and run the command again.',
+        },
+      );
+    }
+    return ids[0];
+  }
+
+  async #find(type: ObjectType, record: ResourceRecord): Promise<readonly string[]> {
+    const context = this.#contexts.for(record, this.#timer);
+    return this.#timer.retry(
+      async () => (await type.find?.(context, propsOf(type, record.properties))) ?? [],
+    );
+  }
+}

@@ -1,0 +1,16 @@
+/** Makes work with the same key take turns. */
+export class Locks {
+  readonly #tails = new Map<string, Promise<unknown>>();
+
+  async hold<T>(key: string | undefined, work: () => Promise<T>): Promise<T> {
+    if (key === undefined) return work();
+    const turn = (this.#tails.get(key) ?? Promise.resolve()).then(work);
+    const tail = turn.catch(() => {});
+    this.#tails.set(key, tail);
+    try {
+      return await turn;
+    } finally {
+      if (this.#tails.get(key) === tail) this.#tails.delete(key);
+    }
+  }
+}

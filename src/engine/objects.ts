@@ -1,0 +1,141 @@
+import { randomUUID } from 'node:crypto';
+import { type Dict, Failure, fail, identical, type Plain } from '../document/index.ts';
+import { CloudError } from '../openstack/index.ts';
+import { formsOf, instanceOf, objectTypeOf, propsOf } from '../plan/index.ts';
+import type { Context, ObjectType, ResourceRecord } from '../resources/index.ts';
+import { Intents } from './intent.ts';
+import type { Run } from './run.ts';
+import type { Timer } from './timer.ts';
+
+/** Drives one object's handlers, keeping the journal ahead of the cloud. */
+export class ObjectDriver {
+  readonly #run: Run;
+  readonly #type: ObjectType;
+  readonly #timer: Timer;
+  readonly #context: Context;
+  readonly #initial: ResourceRecord;
+
+  constructor(run: Run, record: ResourceRecord, timer: Timer, metadata: Plain = null) {
+    this.#run = run;
+    this.#type = objectTypeOf(record) as ObjectType;
+    this.#timer = timer;
+    this.#context = run.contexts.for(record, timer, metadata);
+    this.#initial = record;
+  }
+
+  get #record(): ResourceRecord {
+    return this.#run.records.get(this.#initial.key) ?? this.#initial;
+  }
+
+  async create(): Promise<void> {
+    const { journal } = this.#run;
+    const data = (await this.#type.prepare?.(
+      this.#context,
+      propsOf(this.#type, this.#record.properties),
+    )) as Plain;
+    journal.save(this.#record, { data, physicalId: this.#type.create ? undefined : randomUUID() });
+    if (this.#type.create) await this.#start();
+    await this.finish();
+  }
+
+  /** Takes an existing object for an `external_id`. */
+  async refer(physicalId: string): Promise<void> {
+    const self = instanceOf(this.#type, { ...this.#record, physicalId });
+    if (this.#type.read && (await this.#type.read(this.#context, self)) === undefined) {
+      fail('not-found', `There is no ${this.#type.type} with the external_id "${physicalId}".`);
+    }
+    this.#run.journal.save(this.#record, { physicalId });
+  }
+
+  async finish(): Promise<void> {
+    const { finish } = this.#type;
+    if (finish) await this.#call(() => finish(this.#context, instanceOf(this.#type, this.#record)));
+  }
+
+  /** The caller records `properties` as applied. Until then they are one more form that the object may have. */
+  async update(properties: Dict): Promise<void> {
+    const before = this.#record;
+    const forms = formsOf(before);
+    if (!forms.some((form) => identical(form, properties))) {
+      this.#run.journal.save(before, { attempts: [...before.attempts, properties] });
+    }
+    const { update } = this.#type;
+    if (!update) return;
+    const changed = (...keys: string[]): boolean =>
+      keys.some((key) =>
+        forms.some((form) => !identical(form.get(key) ?? null, properties.get(key) ?? null)),
+      );
+    await this.#call((isRepeat) => {
+      const self = instanceOf(this.#type, isRepeat ? this.#record : before, properties);
+      return update(this.#context, { ...self, changed });
+    }, properties);
+  }
+
+  delete(): Promise<void> {
+    return this.#call(async () => {
+      const { snapshots, read, sweep } = this.#type;
+      const self = instanceOf(this.#type, this.#record);
+      if (this.#record.deletionPolicy === 'Snapshot' && snapshots) {
+        const live = await read?.(this.#context, self);
+        if (live !== undefined && !this.#type.fault?.(live))
+          await snapshots.take(this.#context, self, this.#context.token);
+      }
+      await this.#type.delete?.(this.#context, self);
+      await sweep?.(this.#context, self.forms);
+    });
+  }
+
+  /** Runs any other handler. */
+  handle<T>(
+    handler: (
+      type: ObjectType,
+      context: Context,
+      self: ReturnType<typeof instanceOf>,
+    ) => Promise<T> | undefined,
+  ): Promise<T | undefined> {
+    return this.#call(async () => handler(this.#type, this.#context, instanceOf(this.#type, this.#record)));
+  }
+
+  async #start(): Promise<void> {
+    const type = this.#type;
+    const props = propsOf(type, this.#record.properties);
+    const { contexts, journal, locks } = this.#run;
+    const intents = new Intents(contexts, journal);
+    const naturalKey = type.naturalKey && `${type.type} ${type.naturalKey(this.#context, props)}`;
+
+    const attempt = async (): Promise<void> => {
+      this.#timer.throwIfStopped();
+      await intents.declare(type, this.#record);
+      let id: string;
+      try {
+        id = (await type.create?.(this.#context, props, this.#record.data)) as string;
+      } catch (error) {
+        // After a fault of our own nothing is certain, so the intent stays for the next run to settle.
+        if (!(error instanceof Failure)) throw error;
+        if (error instanceof CloudError && error.facts.uncertain) {
+          if (await intents.settle(type, this.#record, contexts.runtime.settleSeconds * 1000)) return;
+        } else await intents.withdraw(type, this.#record);
+        throw error;
+      }
+      await intents.fulfil(this.#record, id);
+    };
+    await this.#timer.retry(() =>
+      locks.hold(type.lock?.(props, undefined), () => locks.hold(naturalKey, attempt)),
+    );
+  }
+
+  async #call<T>(
+    handler: (isRepeat: boolean) => Promise<T>,
+    properties: Dict = this.#record.properties,
+  ): Promise<T> {
+    const { journal, locks, observer } = this.#run;
+    if (!this.#type.create) return handler(false);
+    const lock = this.#type.lock?.(propsOf(this.#type, properties), this.#record.physicalId);
+    await journal.commit();
+    try {
+      return await this.#timer.retry((isRepeat) => locks.hold(lock, () => handler(isRepeat)));
+    } finally {
+      observer.forgetReadings();
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { fromPlain, type Value } from '../document/index.ts';
+import { instanceOf, type Observer, objectTypeOf } from '../plan/index.ts';
+import { lookUp, type ResourceRecord } from '../resources/index.ts';
+import type { Contexts } from './context.ts';
+import { Timer } from './timer.ts';
+
+/** Answers the planner's questions from the cloud, asking each of them once. */
+export class CloudObserver implements Observer {
+  readonly #contexts: Contexts;
+  readonly #timer: Timer;
+  readonly #readings = new Map<string, Promise<unknown>>();
+  readonly #attributes = new Map<string, Promise<Value>>();
+  readonly #ids = new Map<string, Promise<string>>();
+
+  constructor(contexts: Contexts) {
+    this.#contexts = contexts;
+    this.#timer = new Timer(contexts.runtime.clock);
+  }
+
+  /** Work on one object can change what another reports, as a floating IP does a server's addresses. */
+  forgetReadings(): void {
+    this.#readings.clear();
+    this.#attributes.clear();
+  }
+
+  read(record: ResourceRecord): Promise<unknown> {
+    return once(this.#readings, record.key, async () => {
+      const type = objectTypeOf(record);
+      return type?.read?.(this.#contexts.for(record, this.#timer), instanceOf(type, record));
+    });
+  }
+
+  liveAttribute(record: ResourceRecord, name: string): Promise<Value> {
+    return once(this.#attributes, `${record.key} ${name}`, async () => {
+      const type = objectTypeOf(record);
+      const live = await this.read(record);
+      if (!type || live === undefined) return null;
+      const attribute = type.attributes?.[name];
+      if (!attribute) return fromPlain(live);
+      return fromPlain(
+        await attribute.live?.(live, this.#contexts.for(record, this.#timer), instanceOf(type, record)),
+      );
+    });
+  }
+
+  reference(record: ResourceRecord): string {
+    const type = record.external ? undefined : objectTypeOf(record);
+    return (
+      type?.reference?.(instanceOf(type, record), this.#contexts.for(record, this.#timer)) ??
+      record.physicalId ??
+      ''
+    );
+  }
+
+  lookUp(kind: string, nameOrId: string): Promise<string> {
+    return once(this.#ids, `${kind} ${nameOrId}`, () => lookUp(this.#contexts.runtime.cloud, kind, nameOrId));
+  }
+}
+
+function once<T>(answers: Map<string, Promise<T>>, question: string, ask: () => Promise<T>): Promise<T> {
+  const answer = answers.get(question) ?? ask();
+  answers.set(question, answer);
+  return answer;
+}

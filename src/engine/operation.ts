@@ -1,0 +1,139 @@
+import { Failure } from '../document/index.ts';
+import { Records } from '../plan/index.ts';
+import type { Action } from '../resources/index.ts';
+import type { Lease, StackRecord } from '../store/index.ts';
+import { Contexts } from './context.ts';
+import { Cancellation, Inbox } from './inbox.ts';
+import { Intents } from './intent.ts';
+import { Journal } from './journal.ts';
+import { Run } from './run.ts';
+import type { Runtime } from './runtime.ts';
+
+export const DEFAULT_TIMEOUT_MINUTES = 60;
+
+export interface OperationOptions {
+  readonly timeoutMinutes?: number | undefined;
+  /** Aborting it cancels the operation, with no rollback. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Everything that is done to a stack under one lease. */
+export class Operation {
+  readonly journal: Journal;
+  readonly contexts: Contexts;
+  readonly #lease: Lease;
+  readonly #inbox: Inbox;
+  readonly #timeoutMinutes: number;
+  #run: Run | undefined;
+  #stopReason: unknown;
+  #erased = false;
+
+  /** Runs `work` once whatever an earlier run left open is settled, and then gives the lease back. */
+  static async under<T>(
+    runtime: Runtime,
+    lease: Lease,
+    options: OperationOptions,
+    work: (operation: Operation) => Promise<T>,
+  ): Promise<T> {
+    const records = await runtime.store.resources(lease.stack.id).catch(async (error) => {
+      await lease.release();
+      throw error;
+    });
+    const operation = new Operation(runtime, lease, new Records(records), options);
+    const cancel = (): void => operation.#stop(new Cancellation(false));
+    options.signal?.addEventListener('abort', cancel);
+    if (options.signal?.aborted) cancel();
+    try {
+      await operation.#recover();
+      return await work(operation);
+    } finally {
+      options.signal?.removeEventListener('abort', cancel);
+      await operation.#close();
+    }
+  }
+
+  private constructor(runtime: Runtime, lease: Lease, records: Records, options: OperationOptions) {
+    this.#lease = lease;
+    this.#timeoutMinutes = options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES;
+    this.#inbox = new Inbox(lease, (reason) => this.#stop(reason));
+    this.journal = new Journal(runtime, lease, records);
+    this.contexts = new Contexts(runtime, lease.stack.name, records);
+    for (const record of records.all) runtime.secrets.addRecord(record);
+  }
+
+  get stack(): StackRecord {
+    return this.journal.stack;
+  }
+
+  get records(): Records {
+    return this.journal.records;
+  }
+
+  /** One action on the whole stack, with its status and events. Throws every error that came up in it. */
+  async perform(action: Action, work: (run: Run) => Promise<void>): Promise<void> {
+    const { journal } = this;
+    journal.saveStack({ serial: this.stack.serial + 1 });
+    journal.reportStack({ action, status: 'IN_PROGRESS', reason: '' });
+    try {
+      await this.aside(work);
+      journal.reportStack({ action, status: 'COMPLETE', reason: '' });
+    } catch (error) {
+      const reason = error instanceof Failure ? error.message : 'Hearth itself failed.';
+      journal.reportStack({ action, status: 'FAILED', reason });
+      throw error;
+    }
+    await journal.commit();
+  }
+
+  /** Work that leaves the stack's status as it is. */
+  async aside(work: (run: Run) => Promise<void>): Promise<void> {
+    const run = new Run(this.contexts, this.journal, this.#inbox, this.#timeoutMinutes);
+    this.#run = run;
+    if (this.#stopReason) run.stop(this.#stopReason);
+    try {
+      await work(run);
+    } catch (error) {
+      run.note(error);
+    }
+    this.#run = undefined;
+    run.throwIfFailed();
+  }
+
+  /** Whether to go on with a rollback. A cancel says for itself, and has then been answered. */
+  beginRollback(byDefault: boolean): boolean {
+    const reason = this.#stopReason;
+    this.#stopReason = undefined;
+    return reason === undefined ? byDefault : reason instanceof Cancellation && reason.rollback;
+  }
+
+  /** Removes the stack from the state. */
+  async erase(): Promise<void> {
+    await this.journal.commit();
+    await this.#lease.erase();
+    this.#erased = true;
+  }
+
+  async #recover(): Promise<void> {
+    const { action, status } = this.stack;
+    if (status === 'IN_PROGRESS') {
+      this.journal.reportStack({ action, status: 'FAILED', reason: 'Its run ended without finishing.' });
+    }
+    await new Intents(this.contexts, this.journal).recover(this.#lease.idleMilliseconds);
+  }
+
+  #stop(reason: unknown): void {
+    this.#stopReason = reason;
+    this.#run?.stop(reason);
+  }
+
+  async #close(): Promise<void> {
+    this.#inbox.close();
+    try {
+      // A stack that no run began on was stored only to be locked.
+      if (this.stack.revision === undefined && !this.#erased) await this.erase();
+      await this.journal.commit();
+    } finally {
+      await this.#lease.release();
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { setMaxListeners } from 'node:events';
+import { Diagnostics, Failure, type Span } from '../document/index.ts';
+import type { Records } from '../plan/index.ts';
+import type { Action, ResourceRecord } from '../resources/index.ts';
+import type { Contexts } from './context.ts';
+import type { Inbox } from './inbox.ts';
+import type { Journal } from './journal.ts';
+import { Locks } from './locks.ts';
+import { CloudObserver } from './observer.ts';
+import { Interruption, Timer } from './timer.ts';
+
+/** Stops the rest of a run when one resource fails. It is no error of its own. */
+const KNOCK_ON = new Interruption('stopped', 'Another resource failed.');
+
+export const HOOK_REASON = 'Waiting for the hook';
+
+/** One pass over a stack, such as an update or its rollback: what its parts share, and how it stops. */
+export class Run {
+  readonly locks = new Locks();
+  readonly observer: CloudObserver;
+  readonly timer: Timer;
+  readonly #stopper = new AbortController();
+  readonly #errors = new Set<unknown>();
+
+  constructor(
+    readonly contexts: Contexts,
+    readonly journal: Journal,
+    readonly inbox: Inbox,
+    timeoutMinutes: number,
+  ) {
+    setMaxListeners(0, this.#stopper.signal);
+    this.observer = new CloudObserver(contexts);
+    this.timer = new Timer(contexts.runtime.clock, this.#stopper.signal).within(timeoutMinutes);
+  }
+
+  get records(): Records {
+    return this.journal.records;
+  }
+
+  /** Notes an error, and lets independent work go on. */
+  note(error: unknown): void {
+    if (error !== KNOCK_ON) this.#errors.add(error);
+  }
+
+  /** Notes an error, starts nothing more, and ends every wait. Requests that are on their way are answered first. */
+  stop(error: unknown): void {
+    this.note(error);
+    this.#stopper.abort(error instanceof Interruption ? error : KNOCK_ON);
+  }
+
+  /** Throws every error that was noted, as one. */
+  throwIfFailed(): void {
+    const diagnostics = new Diagnostics();
+    for (const error of this.#errors) diagnostics.absorb(error);
+    diagnostics.throwIfErrors();
+  }
+
+  /** Does one action on a record, with its events. A failure is recorded and thrown on. */
+  async perform(
+    record: ResourceRecord,
+    action: Action,
+    work: () => Promise<unknown>,
+    onSuccess: Partial<ResourceRecord> = {},
+  ): Promise<void> {
+    this.journal.report(record, { action, status: 'IN_PROGRESS', reason: '' });
+    try {
+      await work();
+      this.journal.report(record, { ...onSuccess, action, status: 'COMPLETE', reason: '' });
+    } catch (error) {
+      const interrupted = error instanceof Interruption || !(error instanceof Failure);
+      this.journal.report(record, {
+        action,
+        status: 'FAILED',
+        reason: (error as Error).message,
+        interrupted,
+      });
+      throw error;
+    }
+  }
+
+  /** Pauses at a hook that the environment has set, until someone clears it. */
+  async pauseAt(hook: string, record: ResourceRecord, timer: Timer): Promise<void> {
+    if (!record.hooks.includes(hook)) return;
+    const action = hook.slice(hook.indexOf('-') + 1).toUpperCase() as Action;
+    this.journal.note(record, {
+      action,
+      status: 'IN_PROGRESS',
+      reason: `${HOOK_REASON} ${hook} to be cleared.`,
+    });
+    await timer.waitFor(() => this.inbox.takeClear(record.address, hook));
+    this.journal.note(record, { action, status: 'IN_PROGRESS', reason: `The hook ${hook} is cleared.` });
+  }
+}
+
+/** An error that already names its resource. */
+class ResourceFailure extends Failure {}
+
+/** Says which resource an error is about. */
+export function blame(error: unknown, address: string, span?: Span): unknown {
+  if (!(error instanceof Failure) || error instanceof Interruption || error instanceof ResourceFailure)
+    return error;
+  return new ResourceFailure(
+    error.diagnostics.map((diagnostic) => ({
+      ...diagnostic,
+      message: `${address}: ${diagnostic.message}`,
+      span: diagnostic.span ?? span,
+    })),
+  );
+}

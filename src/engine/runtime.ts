@@ -1,0 +1,14 @@
+import type { Clock, Cloud } from '../openstack/index.ts';
+import type { Secrets } from '../plan/index.ts';
+import type { StackEvent, Store } from '../store/index.ts';
+
+/** What the engine needs from whoever runs it. */
+export interface Runtime {
+  readonly cloud: Cloud;
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly secrets: Secrets;
+  /** How long after an unanswered create call its object may still appear. */
+  readonly settleSeconds: number;
+  onEvent?(event: StackEvent): void;
+}

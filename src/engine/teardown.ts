@@ -1,0 +1,79 @@
+import { arrange, type Graph, isRetained, objectTypeOf, type Records, walk } from '../plan/index.ts';
+import type { ResourceRecord } from '../resources/index.ts';
+import { ObjectDriver } from './objects.ts';
+import { blame, type Run } from './run.ts';
+
+/** A record's key, or the moment from which the inside of a nested stack may be touched. */
+type Node = string;
+
+const inside = (key: string): Node => `inside ${key}`;
+
+/**
+ * The order in which to take records down, from what was stored with them: users first, then what
+ * they use. Records of different runs can contradict each other, and then the cloud's 409s decide.
+ */
+export function teardownGraph(chosen: readonly ResourceRecord[], records: Records): Graph<Node> {
+  const waits = new Map<Node, Node[]>(chosen.map(({ key }) => [key, []]));
+  const waitForOwner = (node: Node, record: ResourceRecord): void => {
+    const owner = records.ownerOf(record);
+    if (!owner) return;
+    const gate = inside(owner.key);
+    waits.get(node)?.push(gate);
+    if (waits.has(gate)) return;
+    waits.set(gate, []);
+    waitForOwner(gate, owner);
+  };
+  for (const record of chosen) waitForOwner(record.key, record);
+  for (const record of chosen) {
+    waits.get(records.ownerOf(record)?.key ?? '')?.push(record.key);
+    for (const key of record.requires) {
+      waits.get(key)?.push(record.key);
+      waits.get(inside(key))?.push(record.key);
+    }
+  }
+  return arrange(waits, () => 0);
+}
+
+/** Takes records out of the stack. One that cannot go holds up only what it uses. */
+export async function tearDown(run: Run, doomed: readonly ResourceRecord[]): Promise<void> {
+  const keys = new Set(doomed.map(({ key }) => key));
+  const retained = new Set(
+    doomed.filter((record) => isRetained(record, run.records, (key) => keys.has(key))).map(({ key }) => key),
+  );
+  await walk(teardownGraph(doomed, run.records), async (node) => {
+    const record = run.records.get(node);
+    if (!record) return;
+    try {
+      await run.locks.hold(node, () => remove(run, node, retained.has(node), keys));
+    } catch (error) {
+      const blamed = blame(error, record.address);
+      run.note(blamed);
+      throw blamed;
+    }
+  });
+}
+
+async function remove(run: Run, key: string, retained: boolean, doomed: ReadonlySet<string>): Promise<void> {
+  const { journal, records, timer } = run;
+  const record = records.get(key);
+  if (!record) return;
+  timer.throwIfStopped();
+  if (record.physicalId === undefined) {
+    if (record.intent) throw new Error(`The intent of ${record.address} was not settled`);
+    return journal.drop(record);
+  }
+  // Where the name is the id, a vanished object's replacement has the very same one.
+  const succeeded = records
+    .withId(record.physicalId)
+    .some((other) => other.type === record.type && !doomed.has(other.key));
+  if (retained || succeeded) {
+    journal.note(record, { action: 'DELETE', status: 'COMPLETE', reason: 'It stays in the cloud.' });
+    return journal.drop(record);
+  }
+  await run.pauseAt('pre-delete', record, timer);
+  await run.perform(record, 'DELETE', async () => {
+    if (objectTypeOf(record)) await new ObjectDriver(run, record, timer).delete();
+  });
+  journal.drop(record);
+  await run.pauseAt('post-delete', record, timer);
+}

@@ -1,0 +1,76 @@
+import { Failure } from '../document/index.ts';
+import { type Clock, CloudError } from '../openstack/index.ts';
+
+/** Work was stopped from outside, and did not fail by a fault of its own. */
+export class Interruption extends Failure {
+  constructor(code: string, message: string) {
+    super([{ severity: 'error', code, message }]);
+  }
+}
+
+const FIRST_PAUSE = 100;
+const LONGEST_PAUSE = 3000;
+
+/** How long an object may stay busy or in use before that counts as a failure. */
+const BUSY_MILLISECONDS = 60_000;
+const ATTEMPTS_WHILE_BROKEN = 8;
+
+/** All of a run's waiting. It ends early when the run is stopped or its time is up. */
+export class Timer {
+  constructor(
+    readonly clock: Clock,
+    readonly signal?: AbortSignal,
+    readonly deadline: number = Number.POSITIVE_INFINITY,
+  ) {}
+
+  within(minutes: number): Timer {
+    return new Timer(this.clock, this.signal, Math.min(this.deadline, this.clock.now() + minutes * 60_000));
+  }
+
+  throwIfStopped(): void {
+    this.signal?.throwIfAborted();
+    if (this.clock.now() >= this.deadline) throw new Interruption('timed-out', 'The time limit has passed.');
+  }
+
+  async sleep(milliseconds: number): Promise<void> {
+    this.throwIfStopped();
+    if (milliseconds <= 0) return;
+    const allowed = Math.min(milliseconds, this.deadline - this.clock.now());
+    await this.clock.sleep(allowed, this.signal).catch(() => this.throwIfStopped());
+    if (allowed < milliseconds) throw new Interruption('timed-out', 'The time limit has passed.');
+  }
+
+  async waitFor<T>(probe: () => Promise<T | undefined | false>): Promise<T> {
+    for (let attempt = 0; ; attempt++) {
+      const answer = await probe();
+      if (answer) return answer;
+      await this.sleep(pause(attempt));
+    }
+  }
+
+  /** Runs `work` again while the cloud is busy or broken. It must be safe to repeat. */
+  async retry<T>(work: (isRepeat: boolean) => Promise<T>): Promise<T> {
+    let busySince: number | undefined;
+    let breakdowns = 0;
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await work(attempt > 0);
+      } catch (error) {
+        if (!(error instanceof CloudError)) throw error;
+        if (error.facts.busy) {
+          busySince ??= this.clock.now();
+          if (this.clock.now() - busySince > BUSY_MILLISECONDS) throw error;
+        } else if (!isBreakdown(error) || ++breakdowns === ATTEMPTS_WHILE_BROKEN) throw error;
+      }
+      await this.sleep(pause(attempt));
+    }
+  }
+}
+
+function isBreakdown({ facts: { uncertain, status = 0 } }: CloudError): boolean {
+  return Boolean(uncertain) || status >= 500;
+}
+
+function pause(attempt: number): number {
+  return Math.min(LONGEST_PAUSE, FIRST_PAUSE * 1.4 ** attempt);
+}
