@@ -1,0 +1,2 @@
+#!/bin/sh
+echo 'DATABASE_HOST=<%database%>' > /etc/web.conf

@@ -1,0 +1,90 @@
+import { didYouMean, Failure, fail, printable } from '../../document/index.ts';
+import { listEvents, listResources, listStacks, readOutputs, showStack } from '../../stacks/index.ts';
+import type { CloudFlags } from '../definitions/options.ts';
+import {
+  outputValues,
+  printOutputs,
+  printValueAsJson,
+  valueText,
+  warnOfFailedOutputs,
+} from '../output/outputs.ts';
+import { columns, printJson, printTable, stderr, stdout } from '../output/terminal.ts';
+import { inSession } from './session.ts';
+
+export async function list(flags: CloudFlags): Promise<void> {
+  const stacks = await inSession(flags, listStacks);
+  if (flags.json) return printJson(stacks);
+  if (stacks.length === 0) return stderr.line('This project has no stacks.');
+  printTable(
+    ['NAME', 'STATUS', 'UPDATED', 'TAGS'],
+    stacks.map(({ name, status, updatedAt, tags }) => [name, status, updatedAt, tags.join(', ')]),
+  );
+}
+
+export async function show(name: string, flags: CloudFlags): Promise<void> {
+  const stack = await inSession(flags, (session) => showStack(session, name));
+  if (flags.json) return printJson(stack);
+  const { holder } = stack;
+  const facts = [
+    ['name', stack.name],
+    ['id', stack.id],
+    ['description', stack.description ?? ''],
+    ['status', stack.status],
+    ['reason', stack.reason],
+    [
+      'held by',
+      holder ? `${holder.user} on ${holder.host} (process ${holder.pid}) since ${holder.since}` : '',
+    ],
+    ['created', stack.createdAt],
+    ['updated', stack.updatedAt],
+    ['tags', stack.tags.join(', ')],
+    ['protected', stack.protections.map((address) => address || 'the whole stack').join(', ')],
+  ];
+  const parameters = columns(Object.entries(stack.parameters)).map((line) => `  ${line}`);
+  stdout.line([...columns(facts.filter(([, value]) => value)), 'parameters', ...parameters].join('\n'));
+}
+
+export async function resources(name: string, flags: CloudFlags): Promise<void> {
+  const all = await inSession(flags, (session) => listResources(session, name));
+  if (flags.json) return printJson(all);
+  printTable(
+    ['RESOURCE', 'TYPE', 'STATUS', 'ID', 'REASON'],
+    all.map(({ resource, retired, type, status, id, reason }) => [
+      resource + (retired ? ' (replaced)' : ''),
+      type,
+      status,
+      id ?? '',
+      reason,
+    ]),
+  );
+}
+
+export async function events(name: string, flags: CloudFlags): Promise<void> {
+  const all = await inSession(flags, (session) => listEvents(session, name));
+  if (flags.json) return printJson(all);
+  printTable(
+    ['TIME', 'RESOURCE', 'STATUS', 'REASON'],
+    all.map(({ time, resource, status, reason }) => [time, resource || `stack ${name}`, status, reason]),
+  );
+}
+
+export async function outputs(stack: string, name: string | undefined, flags: CloudFlags): Promise<void> {
+  const all = await inSession(flags, (session) => readOutputs(session, stack));
+  if (name === undefined) {
+    warnOfFailedOutputs(all);
+    return (flags.json ? printValueAsJson : printOutputs)(outputValues(all, true));
+  }
+  const output = all.find((one) => one.name === name);
+  if (!output) {
+    fail('no-such-output', `The stack "${stack}" has no output "${name}".`, {
+      hint: didYouMean(
+        name,
+        all.map((one) => one.name),
+      ),
+    });
+  }
+  if (output.errors.length > 0) throw new Failure(output.errors);
+  if (flags.json) return printValueAsJson(output.value);
+  const text = valueText(output.value);
+  stdout.line(stdout.isTerminal ? printable(text) : text);
+}

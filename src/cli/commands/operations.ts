@@ -1,0 +1,84 @@
+import {
+  abandonStack,
+  cancelRun,
+  checkStack,
+  clearHook,
+  exportStack,
+  markResource,
+  resumeStack,
+  type Session,
+  setProtection,
+  showStack,
+  suspendStack,
+} from '../../stacks/index.ts';
+import type { ExportFlags, MarkFlags } from '../definitions/operations.ts';
+import type { CloudFlags, RunFlags } from '../definitions/options.ts';
+import { printValueAsJson } from '../output/outputs.ts';
+import { oneLine, printJson, stderr } from '../output/terminal.ts';
+import { confirm, inRun, inSession } from './session.ts';
+
+export const check = runner(checkStack);
+export const suspend = runner(suspendStack);
+export const resume = runner(resumeStack);
+
+export function markUnhealthy(stack: string, resource: string, flags: MarkFlags): Promise<void> {
+  const { reset = false, reason = reset ? '' : 'It was marked unhealthy.' } = flags;
+  const done = reset ? `"${resource}" is not marked.` : `The next "hearth up" replaces "${resource}".`;
+  return act(stack, flags, done, (session) => markResource(session, stack, resource, reset, reason));
+}
+
+export function cancel(stack: string, flags: CloudFlags & { readonly rollback?: boolean }): Promise<void> {
+  return act(stack, flags, 'The run has been asked to stop.', (session) =>
+    cancelRun(session, stack, flags.rollback ?? false),
+  );
+}
+
+export function clear(stack: string, resource: string, flags: CloudFlags): Promise<void> {
+  return act(stack, flags, `"${resource}" goes on.`, (session) => clearHook(session, stack, resource));
+}
+
+export function protect(
+  stack: string,
+  resource: string | undefined,
+  isProtected: boolean,
+  flags: CloudFlags,
+): Promise<void> {
+  const done = `"${resource ?? stack}" is ${isProtected ? 'now' : 'no longer'} protected.`;
+  return act(stack, flags, done, (session) => setProtection(session, stack, resource ?? '', isProtected));
+}
+
+export async function exportAll(stack: string, flags: ExportFlags): Promise<void> {
+  printValueAsJson(
+    await inSession(flags, (session) => exportStack(session, stack, flags.showSecrets ?? false)),
+  );
+}
+
+export function abandon(stack: string, flags: ExportFlags): Promise<void> {
+  return inSession(flags, (session) =>
+    abandonStack(session, stack, flags.showSecrets ?? false, async (exported) => {
+      await confirm(`Forget the stack "${stack}", and leave its objects in the cloud?`, flags);
+      printValueAsJson(exported);
+    }),
+  );
+}
+
+function runner(operation: typeof checkStack): (stack: string, flags: RunFlags) => Promise<void> {
+  return (stack, flags) =>
+    inRun(stack, flags, async (session, options) => {
+      await operation(session, stack, options);
+      if (flags.json) printJson(await showStack(session, stack));
+    });
+}
+
+function act(
+  stack: string,
+  flags: CloudFlags,
+  done: string,
+  work: (session: Session) => Promise<void>,
+): Promise<void> {
+  return inSession(flags, async (session) => {
+    await work(session);
+    stderr.line(oneLine(done));
+    if (flags.json) printJson(await showStack(session, stack));
+  });
+}

@@ -1,0 +1,67 @@
+import { createInterface } from 'node:readline/promises';
+import { fail } from '../../document/index.ts';
+import type { OperationOptions } from '../../engine/index.ts';
+import { type Session, type SessionOptions, withSession } from '../../stacks/index.ts';
+import type { CloudFlags, RunFlags } from '../definitions/options.ts';
+import { EXIT } from '../exit.ts';
+import type { Progress } from '../output/progress.ts';
+import { stderr } from '../output/terminal.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+export function inSession<T>(
+  flags: CloudFlags,
+  work: (session: Session) => Promise<T>,
+  onEvent?: SessionOptions['onEvent'],
+): Promise<T> {
+  if (flags.sandbox)
+    stderr.line(stderr.paint('cyan', 'Using the sandbox: a simulated OpenStack on this machine.'));
+  const debug = flags.debug ? (line: string) => stderr.line(stderr.paint('dim', line)) : undefined;
+  return withSession(
+    { env: process.env, cloud: flags.osCloud, sandbox: flags.sandbox, debug, onEvent },
+    work,
+  );
+}
+
+/** A session that shows its progress, and stops cleanly on Ctrl-C. */
+export async function inRun<T>(
+  stack: string,
+  flags: RunFlags,
+  work: (session: Session, options: OperationOptions, progress: Progress) => Promise<T>,
+): Promise<T> {
+  const progress = new (await import('../output/progress.ts')).Progress(stack);
+  const stopper = new AbortController();
+  const interrupt = (): void => {
+    if (stopper.signal.aborted) process.exit(EXIT.killed);
+    progress.say(
+      'Stopping once the requests under way are answered. Ctrl-C again stops at once, which is also safe.',
+    );
+    stopper.abort();
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  try {
+    const options = { timeoutMinutes: flags.timeout, signal: stopper.signal };
+    return await inSession(
+      flags,
+      (session) => work(session, options, progress),
+      (event) => progress.add(event),
+    );
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, interrupt);
+    progress.pause();
+  }
+}
+
+/** Returns only if the user agrees. */
+export async function confirm(question: string, flags: { readonly yes?: boolean }): Promise<void> {
+  if (flags.yes) return;
+  if (!process.stdin.isTTY || !stderr.isTerminal) {
+    fail('not-confirmed', 'There is no terminal to ask on, so nothing was changed.', { hint: 'Add --yes.' });
+  }
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl-C and Ctrl-D close the prompt with no answer.
+  const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
+  const answer = await Promise.race([prompt.question(`${question} [y/N] `).catch(() => ''), closed]);
+  prompt.close();
+  if (!/^y(es)?$/i.test(answer.trim())) fail('not-confirmed', 'Nothing was changed.');
+}

@@ -1,0 +1,49 @@
+import { describeType, listTypes, type PropertySummary } from '../../stacks/types.ts';
+import { columns, printJson, printTable, stdout } from '../output/terminal.ts';
+
+const EFFECTS = { update: 'in place', replace: 'replaces', refuse: 'immutable' } as const;
+
+export function types(name: string | undefined, flags: { readonly json?: boolean }): void {
+  if (flags.json) printJson(name === undefined ? listTypes() : [describeType(name)]);
+  else if (name !== undefined) printType(name);
+  else {
+    const listed = listTypes().filter(({ support }) => support !== 'hidden');
+    printTable(
+      ['TYPE', 'HEARTH CAN', 'DESCRIPTION'],
+      listed.map((type) => [type.name, type.deployable ? 'deploy' : 'validate', type.description]),
+    );
+  }
+}
+
+function printType(name: string): void {
+  const { description, deployable, support, properties, attributes } = describeType(name);
+  const status = deployable ? 'Hearth can deploy it.' : 'Hearth can validate it, but not deploy it yet.';
+  stdout.line(
+    `${stdout.paint('bold', name)}${support === 'supported' ? '' : ` (${support})`}\n${description}\n${status}\n`,
+  );
+  printTable(
+    ['PROPERTY', 'TYPE', 'A CHANGE', 'NOTES'],
+    properties.flatMap((property) => propertyRows(property, '')),
+  );
+  stdout.line(`\n${stdout.paint('bold', 'ATTRIBUTES')}`);
+  stdout.line(
+    columns(attributes.map((attribute) => [attribute.name, attribute.description ?? ''])).join('\n'),
+  );
+}
+
+function propertyRows(property: PropertySummary, prefix: string): string[][] {
+  const { name, type, onChange, required, renamedTo, support, description, fields } = property;
+  const notes = [
+    required && 'Required.',
+    property.default !== undefined && `Default: ${JSON.stringify(property.default)}.`,
+    renamedTo ? `An old name for "${renamedTo}".` : support !== 'supported' && `It is ${support}.`,
+    description,
+  ];
+  const row = [
+    prefix + name,
+    type,
+    prefix || renamedTo ? '' : EFFECTS[onChange],
+    notes.filter(Boolean).join(' '),
+  ];
+  return [row, ...fields.flatMap((field) => propertyRows(field, `${prefix}  `))];
+}

@@ -1,0 +1,94 @@
+import { type Command, Option } from 'commander';
+import {
+  type CloudFlags,
+  type ParameterFlags,
+  type RunFlags,
+  repeated,
+  runCommand,
+  stackCommand,
+  withParameterFlags,
+} from './options.ts';
+
+export interface InputFlags extends ParameterFlags {
+  readonly template?: string;
+  readonly existing?: boolean;
+  readonly ignoreQuota?: boolean;
+  readonly ignoreExisting?: boolean;
+}
+
+export interface PlanFlags extends CloudFlags, InputFlags {
+  readonly out?: string;
+  readonly exitCode?: boolean;
+}
+
+export interface ApplyFlags extends RunFlags {
+  readonly yes?: boolean;
+  readonly rollback?: boolean;
+  readonly allowDataLoss?: boolean;
+}
+
+export interface UpFlags extends ApplyFlags, InputFlags {
+  readonly plan?: string;
+  readonly tag?: readonly string[];
+}
+
+export interface DownFlags extends RunFlags {
+  readonly yes?: boolean;
+  readonly ignoreBlockers?: boolean;
+}
+
+const INPUT_FLAGS = ['template', 'existing', 'environment', 'parameter', 'parameterFile', 'parameterEnv'];
+
+const UP_EXAMPLES = `
+Examples:
+  hearth up web -t web.yaml -e production.yaml --os-cloud mycloud
+  hearth up web -t web.yaml --parameter-env db_password=DB_PASSWORD --yes
+  hearth up web --existing -P flavor=m1.large
+  hearth plan web -t web.yaml --out web.plan && hearth up web --plan web.plan
+
+After a failure, a Ctrl-C or a crash, run the same command again: it carries on.`;
+
+export function defineDeployment(program: Command): void {
+  const commands = () => import('../commands/deployment.ts');
+  program.commandsGroup('Deploy:');
+
+  withInputFlags(stackCommand(program, 'plan', 'show what "up" would change, and change nothing'))
+    .option('--out <file>', 'save the plan, for "up --plan"')
+    .option('--exit-code', 'exit with 3 if there are changes')
+    .action(async (stack, flags) => (await commands()).plan(stack, flags));
+
+  withApplyFlags(withInputFlags(runCommand(program, 'up', 'plan, confirm, then create or update a stack')))
+    .addOption(
+      new Option('--plan <file>', 'apply exactly this saved plan, without asking').conflicts(INPUT_FLAGS),
+    )
+    .option('--tag <tag>', "a tag; those given replace the stack's own", repeated)
+    .addHelpText('after', UP_EXAMPLES)
+    .action(async (stack, flags) => (await commands()).up(stack, flags));
+
+  runCommand(program, 'down', 'delete a stack and all that it made')
+    .option('-y, --yes', 'do not ask')
+    .option('--ignore-blockers', 'go ahead though objects outside the stack use it')
+    .action(async (stack, flags) => (await commands()).down(stack, flags));
+}
+
+export function withApplyFlags(command: Command): Command {
+  return command
+    .option('-y, --yes', 'do not ask')
+    .option('--rollback', 'go back to the last good state if the run fails')
+    .option('--allow-data-loss', "allow a plan that destroys a volume's data");
+}
+
+function withInputFlags(command: Command): Command {
+  command
+    .optionsGroup('Inputs:')
+    .option('-t, --template <file>', 'the template')
+    .option('--existing', "start from the stack's stored template, environments and values");
+  return withParameterFlags(command)
+    .optionsGroup('Options:')
+    .option('--ignore-quota', "go ahead though the project's quota looks too small")
+    .option('--ignore-existing', 'build a new stack though the cloud holds objects of one by this name')
+    .hook('preAction', () => {
+      const { template, existing, plan } = command.opts();
+      if (!template && !existing && !plan) command.error('error: give a template with -t, or use --existing');
+    });
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { stackCommand, withCloudFlags } from './options.ts';
+
+export function defineInspection(program: Command): void {
+  const commands = () => import('../commands/inspection.ts');
+  program.commandsGroup('Inspect:');
+
+  withCloudFlags(program.command('list').description("list the project's stacks")).action(async (flags) =>
+    (await commands()).list(flags),
+  );
+  stackCommand(program, 'show', "show a stack's status and parameters").action(async (stack, flags) =>
+    (await commands()).show(stack, flags),
+  );
+  stackCommand(program, 'resources', "list a stack's resources, nested ones included").action(
+    async (stack, flags) => (await commands()).resources(stack, flags),
+  );
+  stackCommand(program, 'events', 'list what has happened to a stack, oldest first').action(
+    async (stack, flags) => (await commands()).events(stack, flags),
+  );
+  stackCommand(program, 'outputs', "print a stack's outputs, secret ones included")
+    .argument('[name]', 'print only this one, with nothing around it')
+    .action(async (stack, name, flags) => (await commands()).outputs(stack, name, flags));
+  program
+    .command('types')
+    .description('list the resource types, or describe one')
+    .argument('[name]', 'a type, such as OS::Nova::Server')
+    .option('--json', 'print the result as JSON')
+    .action(async (name, flags) => (await import('../commands/types.ts')).types(name, flags));
+}

@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import { withApplyFlags } from './deployment.ts';
+import { type CloudFlags, runCommand, stackCommand } from './options.ts';
+
+export interface MarkFlags extends CloudFlags {
+  readonly reset?: boolean;
+  readonly reason?: string;
+}
+
+export interface ExportFlags extends CloudFlags {
+  readonly showSecrets?: boolean;
+  readonly yes?: boolean;
+}
+
+const RESOURCE = 'its name or, in a nested stack, its path, such as web/0/server';
+const SHOW_SECRETS = "include hidden parameters, generated secrets and the files' text";
+
+export function defineOperations(program: Command): void {
+  const commands = () => import('../commands/operations.ts');
+  program.commandsGroup('Operate:');
+
+  runCommand(
+    program,
+    'check',
+    'ask the cloud about every resource; the next "up" replaces those that fail',
+  ).action(async (stack, flags) => (await commands()).check(stack, flags));
+  stackCommand(program, 'mark-unhealthy', 'have the next "up" replace a resource')
+    .argument('<resource>', RESOURCE)
+    .option('--reason <text>', 'why')
+    .option('--reset', 'take the mark off')
+    .action(async (stack, resource, flags) => (await commands()).markUnhealthy(stack, resource, flags));
+  runCommand(program, 'suspend', "suspend a stack's servers").action(async (stack, flags) =>
+    (await commands()).suspend(stack, flags),
+  );
+  runCommand(program, 'resume', 'resume a suspended stack').action(async (stack, flags) =>
+    (await commands()).resume(stack, flags),
+  );
+  stackCommand(program, 'cancel', 'stop the run that another process has under way')
+    .option('--rollback', 'have it go back to the last good state')
+    .action(async (stack, flags) => (await commands()).cancel(stack, flags));
+  stackCommand(program, 'clear-hook', 'let a resource that waits at a hook go on')
+    .argument('<resource>', RESOURCE)
+    .action(async (stack, resource, flags) => (await commands()).clear(stack, resource, flags));
+  stackCommand(program, 'protect', 'forbid deleting or replacing a stack, or one resource')
+    .argument('[resource]', RESOURCE)
+    .action(async (stack, resource, flags) => (await commands()).protect(stack, resource, true, flags));
+  stackCommand(program, 'unprotect', 'lift a protection')
+    .argument('[resource]', RESOURCE)
+    .action(async (stack, resource, flags) => (await commands()).protect(stack, resource, false, flags));
+  stackCommand(program, 'export', 'print all that is known of a stack, as JSON')
+    .option('--show-secrets', SHOW_SECRETS)
+    .action(async (stack, flags) => (await commands()).exportAll(stack, flags));
+  stackCommand(program, 'abandon', 'export a stack and forget it, leaving its objects in the cloud')
+    .option('--show-secrets', SHOW_SECRETS)
+    .option('-y, --yes', 'do not ask')
+    .action(async (stack, flags) => (await commands()).abandon(stack, flags));
+  defineSnapshots(
+    program.command('snapshot').description("save and restore copies of a stack's servers and volumes"),
+  );
+}
+
+function defineSnapshots(group: Command): void {
+  const commands = () => import('../commands/snapshots.ts');
+  const named = (name: string, summary: string): Command =>
+    runCommand(group, name, summary).argument('<name>', "the snapshot's name");
+
+  named('create', 'save a snapshot').action(async (stack, name, flags) =>
+    (await commands()).create(stack, name, flags),
+  );
+  stackCommand(group, 'list', "list a stack's snapshots").action(async (stack, flags) =>
+    (await commands()).list(stack, flags),
+  );
+  withApplyFlags(named('restore', 'take the stack back to a snapshot')).action(async (stack, name, flags) =>
+    (await commands()).restore(stack, name, flags),
+  );
+  named('delete', 'delete a snapshot and its copies').action(async (stack, name, flags) =>
+    (await commands()).remove(stack, name, flags),
+  );
+}

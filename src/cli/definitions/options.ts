@@ -1,0 +1,73 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+export interface CloudFlags {
+  readonly osCloud?: string;
+  readonly sandbox?: boolean;
+  readonly debug?: boolean;
+  readonly json?: boolean;
+}
+
+export interface RunFlags extends CloudFlags {
+  readonly timeout?: number;
+}
+
+export type Assignment = readonly [name: string, value: string];
+
+export interface ParameterFlags {
+  readonly environment?: readonly string[];
+  readonly parameter?: readonly Assignment[];
+  readonly parameterFile?: readonly Assignment[];
+  readonly parameterEnv?: readonly Assignment[];
+}
+
+export function withCloudFlags(command: Command): Command {
+  return command
+    .optionsGroup('Cloud:')
+    .option('--os-cloud <name>', 'a cloud in clouds.yaml (default: OS_CLOUD, or the OS_* variables)')
+    .addOption(new Option('--sandbox', 'use a simulated OpenStack on this machine').conflicts('osCloud'))
+    .option('--debug', 'log each request, with secrets masked')
+    .optionsGroup('Options:')
+    .option('--json', 'print the result as JSON');
+}
+
+export function withParameterFlags(command: Command): Command {
+  return command
+    .optionsGroup('Inputs:')
+    .option('-e, --environment <file>', 'an environment file; a later one wins', repeated)
+    .option('-P, --parameter <name=value>', "a parameter's value", assignments)
+    .option('--parameter-file <name=file>', "a parameter's value, from a file's content", assignments)
+    .option(
+      '--parameter-env <name=variable>',
+      "a parameter's value, from an environment variable",
+      assignments,
+    );
+}
+
+/** A command on one stack. */
+export function stackCommand(parent: Command, name: string, summary: string): Command {
+  return withCloudFlags(parent.command(name).description(summary).argument('<stack>', "the stack's name"));
+}
+
+/** A command that does work in the cloud. */
+export function runCommand(parent: Command, name: string, summary: string): Command {
+  return stackCommand(parent, name, summary).option(
+    '--timeout <minutes>',
+    'stop after this long (default: 60)',
+    positiveNumber,
+  );
+}
+
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function assignments(text: string, earlier: readonly Assignment[] = []): Assignment[] {
+  const at = text.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Write a name, then "=", then the rest.');
+  return [...earlier, [text.slice(0, at), text.slice(at + 1)]];
+}
+
+function positiveNumber(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number above 0.');
+}

@@ -1,0 +1,22 @@
+import { type Diagnostic, diagnosticData, Failure, renderDiagnostic } from '../../document/index.ts';
+import { printJson, stderr } from './terminal.ts';
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) stderr.line(`${renderDiagnostic(diagnostic, stderr.paint)}\n`);
+}
+
+export function reportError(error: unknown, asJson: boolean): void {
+  const diagnostics = error instanceof Failure ? error.diagnostics : [internalError(error)];
+  printDiagnostics(diagnostics);
+  if (asJson) printJson({ diagnostics: diagnostics.map(diagnosticData) });
+  if (!(error instanceof Failure) && process.env.HEARTH_TRACE) console.error(error);
+}
+
+function internalError(error: unknown): Diagnostic {
+  return {
+    severity: 'error',
+    code: 'internal-error',
+    message: `Hearth itself failed: ${error instanceof Error ? error.message : error}`,
+    hint: 'Please report it. HEARTH_TRACE=1 shows where it happened.',
+  };
+}

@@ -1,0 +1,73 @@
+import { createLogUpdate } from 'log-update';
+import type { Tone } from '../../document/index.ts';
+import { type Status, stateText } from '../../resources/index.ts';
+import type { StackEvent } from '../../store/index.ts';
+import { count, oneLine, stderr } from './terminal.ts';
+
+const TONES: Readonly<Record<Status, Tone>> = { IN_PROGRESS: 'dim', COMPLETE: 'green', FAILED: 'red' };
+const REDRAW_MILLISECONDS = 100;
+const LIVE_LINES = 10;
+
+/** Shows a run's events: a line for each or, in a terminal, finished work above a live list of the rest. */
+export class Progress {
+  readonly #stack: string;
+  readonly #live = stderr.isTerminal ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  readonly #running = new Map<string, StackEvent>();
+  #lines: string[] = [];
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(stack: string) {
+    this.#stack = stack;
+  }
+
+  add(event: StackEvent): void {
+    const { address, status, reason, time } = event;
+    const started = this.#running.get(address)?.time;
+    if (status === 'IN_PROGRESS') this.#running.set(address, { ...event, time: started ?? time });
+    else this.#running.delete(address);
+
+    const took = status === 'IN_PROGRESS' || started === undefined ? '' : seconds(time - started);
+    if (!this.#live || status !== 'IN_PROGRESS' || reason) this.#lines.push(this.#line(event, took));
+    this.#timer ??= setInterval(() => this.#draw(), REDRAW_MILLISECONDS).unref();
+  }
+
+  /** A line that stays above the live list. */
+  say(text: string): void {
+    this.#lines.push(text);
+    this.#draw();
+  }
+
+  /** Writes what is waiting and frees the terminal, until the next event. */
+  pause(): void {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    this.#running.clear();
+    this.#draw();
+  }
+
+  #draw(): void {
+    this.#live?.clear();
+    if (this.#lines.length > 0) stderr.line(this.#lines.join('\n'));
+    this.#lines = [];
+    if (!this.#live || this.#running.size === 0) return;
+
+    const running = [...this.#running.values()];
+    const lines = running
+      .slice(0, LIVE_LINES)
+      .map((event) => this.#line({ ...event, reason: '' }, seconds(Date.now() - event.time)));
+    if (running.length > LIVE_LINES) lines.push(`and ${count(running.length - LIVE_LINES, 'other')}`);
+    this.#live(lines.join('\n'));
+  }
+
+  #line(event: StackEvent, took: string): string {
+    const { address, status, reason } = event;
+    const state = stderr.paint(TONES[status], stateText(event).padEnd(20));
+    // The stack's own reason repeats the errors that follow.
+    const detail = address && reason ? `: ${oneLine(reason)}` : '';
+    return `${state} ${address ? oneLine(address) : `stack ${this.#stack}`}${took && stderr.paint('dim', ` (${took})`)}${detail}`;
+  }
+}
+
+function seconds(milliseconds: number): string {
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,19 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { defineDeployment } from './definitions/deployment.ts';
+import { defineInspection } from './definitions/inspection.ts';
+import { defineOperations } from './definitions/operations.ts';
+
+/** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
+export function buildProgram(): Command {
+  const program = new Command('hearth')
+    .description('Runs OpenStack Heat templates with one command and no server.')
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  defineDeployment(program);
+  defineInspection(program);
+  defineOperations(program);
+  return program;
+}

@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { didYouMean, fail } from '../document/index.ts';
+import { Operation, type OperationOptions } from '../engine/index.ts';
+import type { Records } from '../plan/index.ts';
+import type { ResourceRecord } from '../resources/index.ts';
+import type { StackRecord, StoredStack } from '../store/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import type { Session } from './session.ts';
+
+/** Heat's rule. */
+const STACK_NAME = /^[a-zA-Z][\w.-]{0,254}$/;
+
+/** A stack on which no run has begun. */
+export function blankStack({ clock }: Session, name: string): StackRecord {
+  if (!STACK_NAME.test(name)) {
+    fail('invalid-stack-name', `"${name}" cannot be a stack's name.`, {
+      hint: 'Start with a letter, and use at most 255 letters, digits, "_", "." and "-".',
+    });
+  }
+  const now = clock.now();
+  return {
+    id: randomUUID(),
+    name,
+    action: 'INIT',
+    status: 'COMPLETE',
+    reason: '',
+    serial: 0,
+    tags: [],
+    protections: [],
+    vetted: [],
+    snapshots: [],
+    createdAt: now,
+    updatedAt: now,
+  };
+}
+
+export async function requireStack({ store, cloud }: Session, name: string): Promise<StoredStack> {
+  const [stack] = await store.stacks(name);
+  if (stack) return stack;
+  const names = (await store.stacks()).map(({ record }) => record.name);
+  return fail(
+    'no-such-stack',
+    `There is no stack "${name}" in the project "${cloud.identity.projectName}".`,
+    {
+      hint: didYouMean(name, names) ?? '"hearth list" shows the stacks.',
+    },
+  );
+}
+
+/** Holds a stack, which need not exist yet, for the length of `work`. */
+export async function holdStack<T>(
+  session: Session,
+  name: string,
+  options: OperationOptions,
+  work: (operation: Operation) => Promise<T>,
+): Promise<T> {
+  const lease = await session.store.acquire(blankStack(session, name), session.holder);
+  return Operation.under(session, lease, options, work);
+}
+
+export async function holdExistingStack<T>(
+  session: Session,
+  name: string,
+  options: OperationOptions,
+  work: (operation: Operation) => Promise<T>,
+): Promise<T> {
+  await requireStack(session, name);
+  return holdStack(session, name, options, work);
+}
+
+/** What the stack was last asked to match, if it has been. */
+export async function storedInputs(
+  { store }: Session,
+  { id, revision }: StackRecord,
+): Promise<StackInputs | undefined> {
+  return revision === undefined ? undefined : store.inputs(id, revision);
+}
+
+/** The record that serves the resource at `address`, such as `web/0/server`. */
+export function requireResource(records: Records, stack: StackRecord, address: string): ResourceRecord {
+  let record: ResourceRecord | undefined;
+  let stackId = stack.id;
+  for (const name of address.split('/')) {
+    [record] = records.named(stackId, name);
+    stackId = record?.physicalId ?? '';
+  }
+  if (record) return record;
+  return fail('no-such-resource', `The stack "${stack.name}" has no resource "${address}".`, {
+    hint: didYouMean(
+      address,
+      records.all.map((other) => other.address),
+    ),
+  });
+}

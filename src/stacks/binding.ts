@@ -1,0 +1,32 @@
+import type { Diagnostics, Value } from '../document/index.ts';
+import { Evaluator, FRESH_ID, type Observer, Scope } from '../plan/index.ts';
+import { findType } from '../resources/index.ts';
+import type { StackRecord } from '../store/index.ts';
+import { loadBlueprint, needsZones, type StackInputs } from '../template/index.ts';
+import type { Session } from './session.ts';
+
+/** The root of the tree that `inputs` describe, with no resource visited yet. */
+export async function rootScope(
+  session: Session,
+  stack: StackRecord,
+  inputs: StackInputs,
+  observer: Observer,
+  warnings?: Diagnostics,
+): Promise<Scope> {
+  const identity = {
+    name: stack.name,
+    id: stack.revision === undefined ? FRESH_ID : stack.id,
+    projectId: session.cloud.identity.projectId,
+    zones: needsZones(inputs) ? await availabilityZones(session) : undefined,
+  };
+  const blueprint = loadBlueprint(inputs, identity, warnings, (name) => findType(name) !== undefined);
+  return new Scope({ evaluator: new Evaluator(observer), secrets: session.secrets }, blueprint, identity);
+}
+
+async function availabilityZones({ cloud }: Session): Promise<Value> {
+  const zones = await cloud.compute.list<{ zoneName: string }>(
+    ['os-availability-zone'],
+    'availabilityZoneInfo',
+  );
+  return zones.map(({ zoneName }) => zoneName);
+}

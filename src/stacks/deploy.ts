@@ -1,0 +1,127 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Diagnostics, Failure, fail } from '../document/index.ts';
+import { Applier, CloudObserver, type Operation, type OperationOptions, tearDown } from '../engine/index.ts';
+import { type Mode, makePlan, type Plan, refuseDataLoss, refuseProtected } from '../plan/index.ts';
+import type { Action } from '../resources/index.ts';
+import { encodeInputs } from '../store/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import { holdStack, storedInputs } from './access.ts';
+import { rootScope } from './binding.ts';
+import { type Preview, type PreviewRequest, type Proposal, propose } from './preview.ts';
+import type { Session } from './session.ts';
+
+export interface ApplyOptions extends OperationOptions {
+  /** Go back to the last good state if the run fails. */
+  readonly rollback?: boolean | undefined;
+  readonly allowDataLoss?: boolean | undefined;
+  /** Sees the plan before anything changes, and throws to refuse it. */
+  approve(proposal: Proposal): void | Promise<void>;
+}
+
+export interface DeployRequest extends PreviewRequest, ApplyOptions {
+  /** In place of the stack's tags. */
+  readonly tags?: readonly string[] | undefined;
+}
+
+/** Creates or updates a stack: recover, plan, approve, apply. */
+export function deployStack(session: Session, request: DeployRequest): Promise<Preview> {
+  checkTags(request.tags ?? []);
+  return holdStack(session, request.name, request, async (operation) => {
+    const proposal = await propose(session, operation.stack, operation.records, request);
+    const action = operation.stack.revision === undefined ? 'CREATE' : 'UPDATE';
+    await carryOut(session, operation, action, proposal, request);
+    return proposal.preview;
+  });
+}
+
+export async function carryOut(
+  session: Session,
+  operation: Operation,
+  action: Action,
+  proposal: Proposal,
+  options: ApplyOptions & Pick<DeployRequest, 'tags'>,
+): Promise<void> {
+  const { inputs, plan } = proposal;
+  const guards = new Diagnostics();
+  if (!options.allowDataLoss) refuseDataLoss(plan, guards);
+  guards.throwIfErrors();
+  await options.approve(proposal);
+
+  const { journal, stack } = operation;
+  const unchanged = isSame(inputs, await storedInputs(session, stack));
+  const revision = (unchanged ? stack.revision : undefined) ?? stack.serial + 1;
+  if (!unchanged) journal.saveRevision(revision, inputs);
+  journal.saveStack({ revision, vetted: plan.vetted, tags: options.tags ?? stack.tags });
+  try {
+    await converge(session, operation, action, inputs, plan);
+  } catch (error) {
+    const wanted = operation.beginRollback(options.rollback ?? false);
+    // Once old objects are being deleted, there is nothing to go back to.
+    if (!wanted || !(error instanceof Failure) || operation.stack.builtIn === operation.stack.serial)
+      throw error;
+    const errors = new Diagnostics();
+    errors.absorb(error);
+    await rollBack(session, operation, stack.tags, action === 'CREATE').catch((second) =>
+      errors.absorb(second),
+    );
+    throw new Failure(errors.all);
+  }
+}
+
+function converge(
+  session: Session,
+  operation: Operation,
+  action: Action,
+  inputs: StackInputs,
+  plan: Plan | (() => Promise<Plan>),
+): Promise<void> {
+  return operation.perform(action, async (run) => {
+    const { journal, observer } = run;
+    const applier = new Applier(run, typeof plan === 'function' ? await plan() : plan);
+    const root = await rootScope(session, journal.stack, inputs, observer);
+    journal.saveStack({ description: root.blueprint.description });
+    await applier.build(root);
+    run.timer.throwIfStopped();
+    journal.saveStack({ goodRevision: journal.stack.revision, builtIn: journal.stack.serial });
+    await applier.cleanUp();
+  });
+}
+
+async function rollBack(
+  session: Session,
+  operation: Operation,
+  tags: readonly string[],
+  wasNew: boolean,
+): Promise<void> {
+  const { id, name, goodRevision, serial, protections } = operation.stack;
+  if (wasNew) return operation.perform('ROLLBACK', (run) => tearDown(run, run.records.all));
+  if (goodRevision === undefined) {
+    fail('nothing-to-roll-back-to', `No run on "${name}" has succeeded yet, so it was not rolled back.`);
+  }
+
+  const inputs = await session.store.inputs(id, goodRevision);
+  operation.journal.saveStack({ revision: goodRevision, tags });
+  await converge(session, operation, 'ROLLBACK', inputs, async () => {
+    const mode: Mode = { undoing: serial };
+    const root = await rootScope(session, operation.stack, inputs, new CloudObserver(operation.contexts));
+    const plan = await makePlan(root, operation.records, mode);
+    // Nobody sees this plan, so it may destroy data or protected objects only if the failed run made them.
+    const older = { ...plan, steps: plan.steps.filter(({ record }) => record?.bornIn !== serial) };
+    const guards = new Diagnostics();
+    refuseDataLoss(older, guards);
+    refuseProtected(older, name, protections, guards);
+    guards.throwIfErrors();
+    return plan;
+  });
+}
+
+/** `isDeepStrictEqual` takes no notice of the order of a map's keys, which a parameter's text can show. */
+function isSame(inputs: StackInputs, stored: StackInputs | undefined): boolean {
+  return stored !== undefined && isDeepStrictEqual(encodeInputs(inputs), encodeInputs(stored));
+}
+
+function checkTags(tags: readonly string[]): void {
+  const bad = tags.find((tag) => tag.includes(',') || tag.length > 80);
+  if (bad !== undefined)
+    fail('invalid-tag', `The tag "${bad}" has a comma, or is longer than 80 characters.`);
+}

@@ -1,0 +1,71 @@
+import { type Dict, dict, fromPlain, type Value } from '../document/index.ts';
+import { MASK, objectTypeOf, type Records } from '../plan/index.ts';
+import type { ResourceRecord } from '../resources/index.ts';
+import type { StackRecord } from '../store/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import { holdExistingStack, requireStack, storedInputs } from './access.ts';
+import { refuseIfProtected } from './destroy.ts';
+import { loadRecords, storedScope } from './inspect.ts';
+import type { Session } from './session.ts';
+
+/** All that is known of a stack and its objects. Secrets, and the files that may hold them, only if `reveal`. */
+export async function exportStack(session: Session, name: string, reveal: boolean): Promise<Dict> {
+  const { record } = await requireStack(session, name);
+  return describe(session, record, await loadRecords(session, record), reveal);
+}
+
+/** Forgets a stack and leaves its objects in the cloud. `handOver` gets the export first, and throws to refuse. */
+export function abandonStack(
+  session: Session,
+  name: string,
+  reveal: boolean,
+  handOver: (exported: Dict) => Promise<void>,
+): Promise<void> {
+  return holdExistingStack(session, name, {}, async (operation) => {
+    refuseIfProtected(operation.stack);
+    await handOver(await describe(session, operation.stack, operation.records, reveal));
+    await operation.erase();
+  });
+}
+
+async function describe(
+  session: Session,
+  stack: StackRecord,
+  records: Records,
+  reveal: boolean,
+): Promise<Dict> {
+  const { template, environments, files } = (await storedInputs(session, stack)) as StackInputs;
+  const { values, secretKeys } = (await storedScope(session, stack, records)).blueprint.parameters;
+  const masked = (map: Dict, keys: Iterable<string>): Dict => {
+    const secret = new Set<Value>(reveal ? [] : keys);
+    return new Map([...map].map(([key, value]) => [key, secret.has(key) ? MASK : value]));
+  };
+  const resource = (record: ResourceRecord): Value => {
+    const { address, declaredType, physicalId = null, action, status, retired, data } = record;
+    const keepsSecrets = data !== undefined && objectTypeOf(record) !== undefined;
+    return fromPlain({
+      resource: address,
+      type: declaredType,
+      id: !reveal && session.secrets.appearIn(physicalId) ? MASK : physicalId,
+      action,
+      status,
+      retired,
+      properties: masked(record.properties, record.secretKeys),
+      data: keepsSecrets && !reveal ? MASK : data,
+    });
+  };
+  return dict({
+    name: stack.name,
+    id: stack.id,
+    projectId: session.cloud.identity.projectId,
+    action: stack.action,
+    status: stack.status,
+    tags: stack.tags,
+    template,
+    environments,
+    files: masked(files, files.keys()),
+    parameters: masked(values, secretKeys),
+    resources: records.all.map(resource),
+    snapshots: fromPlain(stack.snapshots),
+  });
+}

@@ -1,0 +1,113 @@
+import { fail } from '../document/index.ts';
+import { checkObjects, HOOK_REASON, type OperationOptions, switchObjects } from '../engine/index.ts';
+import type { StackRecord } from '../store/index.ts';
+import { holdExistingStack, requireResource, requireStack } from './access.ts';
+import type { Session } from './session.ts';
+
+export function checkStack(session: Session, name: string, options: OperationOptions): Promise<void> {
+  return holdExistingStack(session, name, options, (operation) => {
+    refuseIfSuspended(operation.stack);
+    return operation.perform('CHECK', checkObjects);
+  });
+}
+
+/** The next update replaces a resource that is marked unhealthy. */
+export function markResource(
+  session: Session,
+  name: string,
+  address: string,
+  healthy: boolean,
+  reason: string,
+): Promise<void> {
+  return holdExistingStack(session, name, {}, async ({ journal, records, stack }) => {
+    refuseIfSuspended(stack);
+    const record = requireResource(records, stack, address);
+    if (record.external)
+      fail('not-owned', `"${address}" has an external_id, so the stack never replaces it.`);
+    if (healthy && record.action !== 'CHECK') return;
+    journal.report(record, { action: 'CHECK', status: healthy ? 'COMPLETE' : 'FAILED', reason });
+    journal.saveStack({ serial: stack.serial + 1 });
+  });
+}
+
+export function suspendStack(session: Session, name: string, options: OperationOptions): Promise<void> {
+  return holdExistingStack(session, name, options, (operation) => {
+    requireSettled(operation.stack, 'suspended', ['SUSPEND', 'RESUME']);
+    return operation.perform('SUSPEND', (run) => switchObjects(run, 'SUSPEND'));
+  });
+}
+
+export function resumeStack(session: Session, name: string, options: OperationOptions): Promise<void> {
+  return holdExistingStack(session, name, options, (operation) => {
+    if (!isSuspended(operation.stack)) fail('wrong-state', `The stack "${name}" is not suspended.`);
+    return operation.perform('RESUME', (run) => switchObjects(run, 'RESUME'));
+  });
+}
+
+/** @param address Empty for the whole stack. */
+export function setProtection(
+  session: Session,
+  name: string,
+  address: string,
+  isProtected: boolean,
+): Promise<void> {
+  return holdExistingStack(session, name, {}, async ({ journal, records, stack }) => {
+    if (isProtected && address) requireResource(records, stack, address);
+    if (!isProtected && !stack.protections.includes(address)) {
+      fail('not-protected', `"${address || name}" has no protection of its own.`, {
+        hint: `"hearth show ${name}" lists the protections.`,
+      });
+    }
+    const others = stack.protections.filter((one) => one !== address);
+    journal.saveStack({ protections: isProtected ? [...others, address] : others });
+  });
+}
+
+/** Asks the process that runs the stack to stop. */
+export async function cancelRun(session: Session, name: string, rollback: boolean): Promise<void> {
+  await session.store.send(await runningStackId(session, name), { kind: 'cancel', rollback });
+}
+
+/** Lets a resource that waits at a hook go on. */
+export async function clearHook(session: Session, name: string, address: string): Promise<void> {
+  const id = await runningStackId(session, name);
+  const last = (await session.store.events(id)).findLast((event) => event.address === address);
+  if (!last?.reason.startsWith(HOOK_REASON)) {
+    fail('no-such-hook', `"${address}" is not waiting at a hook.`, {
+      hint: `"hearth events ${name}" shows what is.`,
+    });
+  }
+  await session.store.send(id, { kind: 'clear-hook', address });
+}
+
+async function runningStackId(session: Session, name: string): Promise<string> {
+  const { record, tenure } = await requireStack(session, name);
+  return tenure ? record.id : fail('wrong-state', `No run on the stack "${name}" is under way.`);
+}
+
+function isSuspended({ action, status }: StackRecord): boolean {
+  return action === 'SUSPEND' || (action === 'RESUME' && status !== 'COMPLETE');
+}
+
+export function refuseIfSuspended(stack: StackRecord): void {
+  if (!isSuspended(stack)) return;
+  fail('stack-suspended', `The stack "${stack.name}" is suspended.`, {
+    hint: `Run "hearth resume ${stack.name}" first.`,
+  });
+}
+
+/** @param retriable The actions whose failure is no obstacle. */
+export function requireSettled(
+  { name, action, status }: StackRecord,
+  done: string,
+  retriable: readonly string[],
+): void {
+  if (status === 'COMPLETE' || retriable.includes(action)) return;
+  fail(
+    'wrong-state',
+    `The stack "${name}" cannot be ${done}, since its last ${action.toLowerCase()} failed.`,
+    {
+      hint: 'Bring it up first.',
+    },
+  );
+}

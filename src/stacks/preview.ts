@@ -1,0 +1,97 @@
+import { type Diagnostic, Diagnostics } from '../document/index.ts';
+import { CloudObserver, Contexts } from '../engine/index.ts';
+import {
+  checkImmutableParameters,
+  hasImmutableParameters,
+  type Mode,
+  makePlan,
+  type Plan,
+  type PlanSummary,
+  Records,
+  refuseProtected,
+  summarise,
+} from '../plan/index.ts';
+import type { StackRecord } from '../store/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import { blankStack, storedInputs } from './access.ts';
+import { rootScope } from './binding.ts';
+import { refuseIfSuspended } from './operate.ts';
+import { checkNotBuiltElsewhere, checkQuota } from './preflight.ts';
+import type { Session } from './session.ts';
+
+export interface PreviewRequest {
+  readonly name: string;
+  /** Gives what the stack should match, from what it was last asked to. */
+  inputs(stored: StackInputs | undefined): StackInputs | Promise<StackInputs>;
+  readonly ignoreQuota?: boolean | undefined;
+  /** Build the stack even though the cloud holds objects of one by this name. */
+  readonly ignoreExisting?: boolean | undefined;
+}
+
+/** What a user is shown before anything changes. */
+export interface Preview extends PlanSummary {
+  readonly stack: string;
+  readonly warnings: readonly Diagnostic[];
+}
+
+export interface Proposal {
+  readonly stack: StackRecord;
+  readonly inputs: StackInputs;
+  readonly plan: Plan;
+  readonly preview: Preview;
+}
+
+/** Plans with no lease, and writes nothing anywhere. */
+export async function previewStack(session: Session, request: PreviewRequest): Promise<Proposal> {
+  const [stored] = await session.store.stacks(request.name);
+  const stack = stored?.record ?? blankStack(session, request.name);
+  const records = new Records(await session.store.resources(stack.id));
+  return propose(session, stack, records, request);
+}
+
+/** Makes the plan, and refuses it if it is forbidden or cannot work. */
+export async function propose(
+  session: Session,
+  stack: StackRecord,
+  records: Records,
+  request: PreviewRequest,
+  mode: Mode = {},
+): Promise<Proposal> {
+  refuseIfSuspended(stack);
+  const diagnostics = new Diagnostics();
+  const inputs = await request.inputs(await storedInputs(session, stack));
+  const observer = new CloudObserver(new Contexts(session, stack.name, records));
+  const root = await rootScope(session, stack, inputs, observer, diagnostics);
+  const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted });
+
+  if (stack.goodRevision !== undefined && hasImmutableParameters(root.blueprint)) {
+    const before = await rootScope(
+      session,
+      stack,
+      await session.store.inputs(stack.id, stack.goodRevision),
+      observer,
+    );
+    checkImmutableParameters(before.blueprint, root.blueprint, diagnostics);
+  }
+  refuseProtected(plan, stack.name, stack.protections, diagnostics);
+  const isNew = stack.revision === undefined;
+  await Promise.all([
+    !request.ignoreQuota && checkQuota(session.cloud, plan, diagnostics),
+    !request.ignoreExisting && isNew && checkNotBuiltElsewhere(session.cloud, stack.name, plan, diagnostics),
+  ]);
+  diagnostics.throwIfErrors();
+  return { stack, inputs, plan, preview: previewOf(session, stack, plan, diagnostics.all) };
+}
+
+export function previewOf(
+  { secrets }: Session,
+  stack: StackRecord,
+  plan: Plan,
+  warnings: readonly Diagnostic[] = [],
+): Preview {
+  return {
+    stack: stack.name,
+    ...summarise(plan, secrets),
+    warnings: [...warnings, ...plan.warnings].map((warning) => secrets.redactDiagnostic(warning)),
+  };
+}

@@ -1,0 +1,77 @@
+import { homedir, hostname } from 'node:os';
+import { join } from 'node:path';
+import { Failure } from '../document/index.ts';
+import type { Runtime } from '../engine/index.ts';
+import { type Cloud, connect, passwordSettings, readCloudSettings, systemClock } from '../openstack/index.ts';
+import { Secrets } from '../plan/index.ts';
+import { type Holder, openStorage, type StackEvent, Store } from '../store/index.ts';
+
+/** One user's dealings with one project: its cloud and its state. */
+export interface Session extends Runtime {
+  readonly holder: Holder;
+}
+
+export interface SessionOptions {
+  readonly env: NodeJS.ProcessEnv;
+  /** A name in `clouds.yaml`. */
+  readonly cloud?: string | undefined;
+  readonly sandbox?: boolean | undefined;
+  readonly debug?: ((line: string) => void) | undefined;
+  readonly onEvent?: (event: StackEvent) => void;
+}
+
+const SETTLE_SECONDS = 20;
+/** The sandbox dies with its process, so nothing can land after a crash. */
+const SANDBOX_SETTLE_SECONDS = 0;
+
+export function homeFolder(env: NodeJS.ProcessEnv): string {
+  return env.HEARTH_HOME || join(env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'hearth');
+}
+
+/** Logs in and opens the state for the length of `work`. No secret that `work` meets gets out in an error. */
+export async function withSession<T>(
+  options: SessionOptions,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { env, onEvent } = options;
+  const secrets = new Secrets();
+  const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
+  const folder = options.sandbox ? join(homeFolder(env), 'sandbox') : homeFolder(env);
+  const sandbox = options.sandbox ? (await import('../sandbox/index.ts')).openSandbox(folder) : undefined;
+  try {
+    const settings = sandbox
+      ? passwordSettings(sandbox.login)
+      : readCloudSettings({ cloud: options.cloud, env });
+    const cloud = await connect(settings, { transport: sandbox?.transport, debug });
+    const storage = await openStorage(folder);
+    const session: Session = {
+      cloud,
+      store: new Store(storage, projectKey(cloud)),
+      clock: systemClock,
+      secrets,
+      settleSeconds: sandbox ? SANDBOX_SETTLE_SECONDS : Number(env.HEARTH_SETTLE_SECONDS) || SETTLE_SECONDS,
+      holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
+      onEvent,
+    };
+    return await redactingErrors(session, work).finally(() => storage.database.destroy());
+  } finally {
+    sandbox?.close();
+  }
+}
+
+export async function redactingErrors<T>(
+  session: Session,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  try {
+    return await work(session);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(error.diagnostics.map((diagnostic) => session.secrets.redactDiagnostic(diagnostic)));
+  }
+}
+
+/** Keeps clouds, regions and projects apart in one state. The URL's scheme, port and path may vary. */
+export function projectKey({ identity: { authUrl, region, projectId } }: Cloud): string {
+  return [new URL(authUrl).hostname, region ?? '', projectId].join('/');
+}
