@@ -1,0 +1,104 @@
+import type { Attachment, Backup, Snapshot, Volume, VolumeType } from '../cinder/model.ts';
+import type { Image } from '../glance.ts';
+import type { FloatingIp, Network, Port, Router, Rule, SecurityGroup, Subnet } from '../neutron/model.ts';
+import type { Flavor, KeyPair, Server, ServerGroup } from '../nova/model.ts';
+import { Agenda, type Task } from './agenda.ts';
+import { Random } from './random.ts';
+import { type Change, type Row, Table } from './table.ts';
+
+export const PROJECT = '5a4db0c5de304b6f8f1d7c2e9a6b3d01';
+export const ADMIN_PROJECT = '5a4db0c5ad304b6f8f1d7c2e9a6b3d02';
+export const USER = '5a4db0c5e5e24b6f8f1d7c2e9a6b3d03';
+
+export interface Rules {
+  /** The user may set what policy keeps for administrators, such as a provider network. */
+  readonly admin: boolean;
+  /** Multiplies the time that every transition takes. */
+  readonly pace: number;
+  /** In milliseconds. */
+  readonly tokenLifetime: number;
+  /** The most items in one page of a listing. */
+  readonly pageSize: number;
+  readonly zones: readonly string[];
+  /** Called before a look-up by name, which it may make succeed. */
+  readonly onLookUp?: (world: World, kind: 'images' | 'flavors' | 'networks', name: string) => void;
+}
+
+export const DEFAULT_RULES: Rules = {
+  admin: false,
+  pace: 1,
+  tokenLifetime: 4 * 3_600_000,
+  pageSize: 1000,
+  zones: ['nova'],
+};
+
+/** Everything in one simulated cloud. Rows are JSON data, so that they can be kept on disk. */
+export class World {
+  readonly journal: Change[] = [];
+  readonly tables = new Map<string, Table<Row>>();
+  readonly agenda = new Agenda();
+
+  readonly networks = this.#table<Network>('networks');
+  readonly subnets = this.#table<Subnet>('subnets');
+  readonly ports = this.#table<Port>('ports');
+  readonly routers = this.#table<Router>('routers');
+  readonly floatingIps = this.#table<FloatingIp>('floating-ips');
+  readonly securityGroups = this.#table<SecurityGroup>('security-groups');
+  readonly securityRules = this.#table<Rule>('security-group-rules');
+  /** For each subnet, how far into its pools the last address was taken. */
+  readonly cursors = this.#table<Row & { readonly offset: number }>('cursors');
+  readonly servers = this.#table<Server>('servers');
+  readonly flavors = this.#table<Flavor>('flavors');
+  readonly keyPairs = this.#table<KeyPair>('key-pairs');
+  readonly serverGroups = this.#table<ServerGroup>('server-groups');
+  readonly volumes = this.#table<Volume>('volumes');
+  readonly volumeTypes = this.#table<VolumeType>('volume-types');
+  readonly attachments = this.#table<Attachment>('attachments');
+  readonly snapshots = this.#table<Snapshot>('snapshots');
+  readonly backups = this.#table<Backup>('backups');
+  readonly images = this.#table<Image>('images');
+  /** The ids of what was there before anyone made a request. */
+  readonly fixtures = this.#table<Row>('fixtures');
+  readonly tasks = this.#table<Task>('tasks', (task) => this.agenda.add(task));
+
+  quotas = new Map<string, number>();
+  /** How many of the next servers and volumes will end in error. */
+  readonly doomed = { server: 0, volume: 0 };
+  readonly random: Random;
+  /** The time of the request or task at hand. */
+  now = 0;
+
+  constructor(
+    seed: number,
+    public rules: Rules,
+  ) {
+    this.random = new Random(seed);
+  }
+
+  get timestamp(): string {
+    return `${new Date(this.now).toISOString().slice(0, 19)}Z`;
+  }
+
+  /** Leaves no trace if `work` throws, so a handler may refuse at any point. */
+  atomically<T>(work: () => T): T {
+    const mark = this.journal.length;
+    try {
+      return work();
+    } catch (error) {
+      for (const { table, id, before } of this.journal.splice(mark).reverse()) table.restore(id, before);
+      throw error;
+    }
+  }
+
+  takeDoom(kind: 'server' | 'volume'): boolean {
+    if (this.doomed[kind] === 0) return false;
+    this.doomed[kind]--;
+    return true;
+  }
+
+  #table<R extends Row>(name: string, onPut?: (row: R) => void): Table<R> {
+    const table = new Table<R>(name, this.journal, onPut);
+    this.tables.set(name, table as unknown as Table<Row>);
+    return table;
+  }
+}

@@ -1,0 +1,140 @@
+import {
+  type Attachment,
+  changeVolume,
+  expectStatus,
+  preciseTime,
+  restingStatus,
+  type Volume,
+} from '../cinder/model.ts';
+import { findVolume } from '../cinder/volumes.ts';
+import { later } from '../core/agenda.ts';
+import { flag, matching, nullable, refuseNewer, shape, text, unwrap, uuid } from '../core/checks.ts';
+import { accepted, type Call, ok, type Reply, type Routes, refuse } from '../core/http.ts';
+import type { World } from '../core/world.ts';
+import { expectState, findServer } from './model.ts';
+
+const ATTACHABLE = ['active', 'paused', 'stopped', 'resized'] as const;
+const MULTIATTACH = 60;
+
+export function checkAttachable(volume: Volume, version: number): void {
+  expectStatus('volume', volume, 'available', ...(volume.multiattach ? ['in-use', 'reserved'] : []));
+  if (volume.multiattach && version < MULTIATTACH)
+    refuse(400, `Volume ${volume.id} can be attached many times, which needs microversion 2.60.`);
+}
+
+/** As in the lab, every disk is an `sd` device, whatever it was asked to be. */
+function deviceFor(world: World, server: string, wanted: string | null | undefined, root: boolean): string {
+  if (root) return '/dev/sda';
+  const taken = ['/dev/sda', ...world.attachments.where('server_id', server).map(({ device }) => device)];
+  if (wanted) {
+    const device = wanted.replace(/^(\/dev\/)?(x?v|s|h)?d?/, '/dev/sd');
+    return taken.includes(device) ? refuse(409, `The device ${wanted} is in use.`) : device;
+  }
+  const devices = [...'bcdefghijklmnopqrstuvwxyz'].map((letter) => `/dev/sd${letter}`);
+  return devices.find((device) => !taken.includes(device)) ?? refuse(403, 'The server has no free device.');
+}
+
+type Reservation = Omit<Attachment, 'id' | 'attached_at' | 'device'> & { readonly device?: string | null };
+
+export function reserve(world: World, request: Reservation): Attachment {
+  const attachment = world.attachments.put({
+    ...request,
+    id: world.random.uuid(),
+    device: deviceFor(world, request.server_id, request.device, request.root),
+    attached_at: null,
+  });
+  changeVolume(world, request.volume_id, { status: restingStatus(world, request.volume_id) });
+  return attachment;
+}
+
+export function connect(world: World, id: string): void {
+  if (!world.attachments.get(id)) return;
+  const { volume_id } = world.attachments.patch(id, { attached_at: preciseTime(world) });
+  changeVolume(world, volume_id, { status: 'in-use' });
+}
+
+export function release(world: World, id: string): void {
+  const attachment = world.attachments.get(id);
+  if (!attachment) return;
+  world.attachments.delete(id);
+  // Work that Cinder has in hand, such as an extension, runs on.
+  if (['in-use', 'reserved', 'detaching'].includes(world.volumes.at(attachment.volume_id).status))
+    changeVolume(world, attachment.volume_id, { status: restingStatus(world, attachment.volume_id) });
+}
+
+const finishAttaching = later('volume.attach', 150, connect);
+const finishDetaching = later('volume.detach', 150, release);
+
+function show(
+  { volume_id, server_id, device, tag, delete_on_termination }: Attachment,
+  version: number,
+): object {
+  return {
+    id: volume_id,
+    volumeId: volume_id,
+    serverId: server_id,
+    device,
+    ...(version >= 70 && { tag }),
+    ...(version >= 79 && { delete_on_termination }),
+  };
+}
+
+const toAttach = shape(
+  {
+    volumeId: uuid,
+    device: nullable(matching(/^\/dev\/x?[a-z]?d?[a-z]+\d*$/, 'a device such as /dev/vdb')),
+    tag: text,
+    delete_on_termination: flag,
+  },
+  'volumeId',
+);
+
+function attach(world: World, { id, body, version }: Call): Reply {
+  const given = unwrap(body, 'volumeAttachment', toAttach);
+  refuseNewer(given, version, { tag: 49, delete_on_termination: 79 });
+  const { volumeId, device, tag = null, delete_on_termination = false } = given;
+  expectState(findServer(world, id), 'attach_volume', ATTACHABLE);
+  checkAttachable(findVolume(world, volumeId), version);
+  if (world.attachments.where('volume_id', volumeId).some(({ server_id }) => server_id === id))
+    refuse(400, `Invalid volume: ${volumeId} is already attached to instance ${id}.`);
+
+  const attachment = reserve(world, {
+    server_id: id,
+    volume_id: volumeId,
+    device,
+    tag,
+    delete_on_termination,
+    root: false,
+  });
+  finishAttaching(world, attachment.id);
+  return ok({ volumeAttachment: show(attachment, version) });
+}
+
+function findAttachment(world: World, { id, subId }: Call): Attachment {
+  const attachments = world.attachments.where('server_id', findServer(world, id).id);
+  return (
+    attachments.find(({ volume_id }) => volume_id === subId) ??
+    refuse(404, `Instance ${id} does not have volume ${subId}.`)
+  );
+}
+
+function detach(world: World, call: Call): Reply {
+  const { id, root, volume_id, server_id } = findAttachment(world, call);
+  if (root) refuse(400, 'The root volume cannot be detached.');
+  expectState(world.servers.at(server_id), 'detach_volume', ATTACHABLE);
+  expectStatus('volume', world.volumes.at(volume_id), 'in-use');
+  changeVolume(world, volume_id, { status: 'detaching' });
+  finishDetaching(world, id);
+  return accepted();
+}
+
+export const attachmentRoutes: Routes = {
+  'GET servers/*/os-volume_attachments': (world, { id, version }) => {
+    const attachments = world.attachments.where('server_id', findServer(world, id).id);
+    return ok({ volumeAttachments: attachments.map((attachment) => show(attachment, version)) });
+  },
+  'GET servers/*/os-volume_attachments/*': (world, call) =>
+    ok({ volumeAttachment: show(findAttachment(world, call), call.version) }),
+  'POST servers/*/os-volume_attachments': attach,
+  'DELETE servers/*/os-volume_attachments/*': detach,
+};

@@ -1,0 +1,81 @@
+import type { Metadata } from '../core/checks.ts';
+import { refuse } from '../core/http.ts';
+import type { World } from '../core/world.ts';
+
+export interface Flavor {
+  readonly id: string;
+  readonly name: string;
+  readonly vcpus: number;
+  readonly ram: number;
+  readonly disk: number;
+}
+
+export interface KeyPair {
+  /** The name. */
+  readonly id: string;
+  readonly type: string;
+  readonly public_key: string;
+  readonly fingerprint: string;
+  readonly created_at: string;
+}
+
+export interface ServerGroup {
+  readonly id: string;
+  readonly name: string;
+  readonly policy: string;
+  readonly rules: object;
+}
+
+export type VmState = 'building' | 'active' | 'stopped' | 'suspended' | 'paused' | 'resized' | 'error';
+
+export interface Interface {
+  readonly port_id: string;
+  readonly tag: string | null;
+  /** Nova made the port, and so deletes it when it is detached. */
+  readonly made: boolean;
+}
+
+export interface Server {
+  readonly id: string;
+  readonly name: string;
+  readonly description: string | null;
+  readonly vm_state: VmState;
+  readonly task_state: string | null;
+  readonly flavor: Flavor;
+  /** Empty if it boots from a volume. */
+  readonly image_id: string;
+  readonly key_name: string | null;
+  readonly user_data: string | null;
+  readonly metadata: Metadata;
+  readonly tags: readonly string[];
+  readonly zone: string;
+  readonly group_id: string | null;
+  readonly config_drive: boolean;
+  readonly disk_config: string;
+  readonly accessIPv4: string;
+  readonly accessIPv6: string;
+  readonly interfaces: readonly Interface[];
+  /** What a resize that is not yet confirmed would go back to. */
+  readonly resized_from: { readonly flavor: Flavor; readonly vm_state: VmState } | null;
+  readonly fault: string | null;
+  readonly created: string;
+  readonly updated: string;
+  readonly launched_at: string | null;
+}
+
+export function findServer(world: World, id: string): Server {
+  return world.servers.get(id) ?? refuse(404, `Instance ${id} could not be found.`);
+}
+
+export function changeServer(world: World, id: string, changes: Partial<Server>): Server {
+  return world.servers.patch(id, { ...changes, updated: world.timestamp });
+}
+
+/** Refuses with a 409 unless the server is in one of `states` and has no task. */
+export function expectState(server: Server, action: string, states: readonly VmState[]): void {
+  const { id, vm_state, task_state } = server;
+  const obstacle = states.includes(vm_state)
+    ? task_state && `task_state ${task_state}`
+    : `vm_state ${vm_state}`;
+  if (obstacle) refuse(409, `Instance ${id} is in ${obstacle}, which does not allow '${action}'.`);
+}

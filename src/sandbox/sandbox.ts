@@ -1,0 +1,113 @@
+import { randomInt } from 'node:crypto';
+import { join } from 'node:path';
+import { type Clock, systemClock, type Transport } from '../openstack/index.ts';
+import { catchUp } from './core/agenda.ts';
+import { QUOTA_KEYS, type QuotaKey } from './core/quota.ts';
+import { Random } from './core/random.ts';
+import { DEFAULT_RULES, type Rules, World } from './core/world.ts';
+import { Disk } from './disk.ts';
+import { dispatch } from './dispatch.ts';
+import { furnish, provide, provideUnknown } from './fixtures.ts';
+import { ACCOUNT } from './keystone.ts';
+import { listObjects, type SandboxObject } from './objects.ts';
+import type { Settings } from './settings.ts';
+import { readSettings } from './settings-file.ts';
+
+/** No such host can exist: requests reach the sandbox only through its transport. */
+const AUTH_URL = 'http://sandbox.invalid/identity/v3';
+
+/** A simulated OpenStack. */
+export interface Sandbox {
+  readonly transport: Transport;
+  readonly login: {
+    readonly authUrl: string;
+    readonly username: string;
+    readonly password: string;
+    readonly project: string;
+  };
+  /** -1 lifts the limit. */
+  setQuota(key: QuotaKey, limit: number): void;
+  /** Makes the next one that is created end in ERROR. */
+  failNext(kind: 'server' | 'volume'): void;
+  /** Everything that is not a fixture. */
+  objects(): SandboxObject[];
+  close(): void;
+}
+
+export interface SandboxOptions
+  extends Settings,
+    Partial<Pick<Rules, 'pace' | 'tokenLifetime' | 'pageSize'>> {
+  readonly clock?: Clock;
+  /** Decides every id. */
+  readonly seed?: number;
+}
+
+/** A sandbox in memory. */
+export function createSandbox(options: SandboxOptions = {}): Sandbox {
+  return assemble(options, () => ({ takeTurn: (work) => work(), close() {} }));
+}
+
+/** A sandbox that is kept in `folder`, and set up by the `sandbox.yaml` there. Processes can share it. */
+export function openSandbox(folder: string, options: SandboxOptions = {}): Sandbox {
+  const settings = readSettings(join(folder, 'sandbox.yaml'));
+  return assemble(
+    { seed: randomInt(2 ** 32), ...settings, ...options },
+    (world) => new Disk(join(folder, 'sandbox.db'), world),
+  );
+}
+
+function rulesOf(options: SandboxOptions): Rules {
+  const { availabilityZones = [], acceptUnknown = [] } = options;
+  return {
+    admin: options.admin ?? DEFAULT_RULES.admin,
+    pace: options.pace ?? DEFAULT_RULES.pace,
+    tokenLifetime: options.tokenLifetime ?? DEFAULT_RULES.tokenLifetime,
+    pageSize: options.pageSize ?? DEFAULT_RULES.pageSize,
+    zones: [...new Set([...DEFAULT_RULES.zones, ...availabilityZones])],
+    onLookUp(world, kind, name) {
+      if (acceptUnknown.includes(kind)) provideUnknown(world, kind, name);
+    },
+  };
+}
+
+function assemble(
+  options: SandboxOptions,
+  keep: (world: World) => Pick<Disk, 'takeTurn' | 'close'>,
+): Sandbox {
+  const { clock = systemClock, seed = 0, quotas = {} } = options;
+  const world = new World(seed, rulesOf(options));
+  // Apart from the world's, so that ids do not hang on how often a client polls.
+  const requestIds = new Random(~seed);
+  const keeper = keep(world);
+
+  function inTurn<T>(work: () => T): T {
+    const result = keeper.takeTurn(() => {
+      catchUp(world, clock.now());
+      return work();
+    });
+    world.journal.length = 0;
+    return result;
+  }
+
+  function setQuota(key: QuotaKey, limit: number): void {
+    if (!QUOTA_KEYS.includes(key)) throw new Error(`The sandbox has no quota ${key}.`);
+    world.quotas.set(key, limit);
+  }
+
+  inTurn(() => {
+    if (world.fixtures.size === 0) furnish(world);
+    provide(world, options);
+  });
+  for (const [key, limit] of Object.entries(quotas)) setQuota(key as QuotaKey, limit);
+
+  return {
+    transport: async (request) => inTurn(() => dispatch(world, request, `req-${requestIds.uuid()}`)),
+    login: { authUrl: AUTH_URL, ...ACCOUNT },
+    setQuota,
+    failNext(kind) {
+      world.doomed[kind]++;
+    },
+    objects: () => inTurn(() => listObjects(world, new URL(AUTH_URL))),
+    close: () => keeper.close(),
+  };
+}

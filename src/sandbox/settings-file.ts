@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { Diagnostics, didYouMean, keyText, type Node, parseYaml, readSource } from '../document/index.ts';
+import { type Check, flag, integer, invalid, oneOf, textUpTo } from './core/checks.ts';
+import { Refusal } from './core/http.ts';
+import { QUOTA_KEYS } from './core/quota.ts';
+import { prefix, toBlock } from './neutron/addresses.ts';
+import type { Settings } from './settings.ts';
+
+/** Reports what is wrong with a node, and gives what it can make of it. */
+type Reader = (node: Node, key: string, problems: Diagnostics) => unknown;
+
+const CODE = 'bad-sandbox-setting';
+
+function isNull(node: Node): boolean {
+  return node.kind === 'scalar' && node.value === null;
+}
+
+function scalar(check: Check<unknown>, asWritten = false): Reader {
+  return (node, key, problems) => {
+    const value = node.kind === 'scalar' ? (asWritten && node.spelling) || node.value : undefined;
+    try {
+      return check(value, `"${key}"`);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return problems.error(CODE, error.message, { span: node.span });
+    }
+  };
+}
+
+function list(item: Reader): Reader {
+  return (node, key, problems) => {
+    if (node.kind === 'list') return node.items.map((child) => item(child, key, problems));
+    return isNull(node) ? [] : problems.error(CODE, `"${key}" must be a list.`, { span: node.span });
+  };
+}
+
+function map(fields: Readonly<Record<string, Reader>>): Reader {
+  return (node, key, problems) => {
+    if (isNull(node)) return {};
+    if (node.kind !== 'map') return problems.error(CODE, `"${key}" must be a map.`, { span: node.span });
+    const known = Object.keys(fields);
+    const result: Record<string, unknown> = {};
+    for (const [scalarKey, { keySpan, value }] of node.entries) {
+      const field = keyText(scalarKey);
+      const hint = didYouMean(field, known) ?? `The keys are: ${known.join(', ')}.`;
+      if (known.includes(field)) result[field] = fields[field]?.(value, field, problems);
+      else problems.error(CODE, `"${field}" is not a key of "${key}".`, { span: keySpan, hint });
+    }
+    return result;
+  };
+}
+
+/** `22.04` and `no` are names too. */
+const name = scalar(textUpTo(255, 1), true);
+
+/** A name alone, or a map with a name and more. */
+function named(fields: Readonly<Record<string, Reader>>): Reader {
+  return (node, key, problems) => {
+    if (node.kind !== 'map') return { name: name(node, key, problems) };
+    if (!node.entries.has('name'))
+      problems.error(CODE, `Each of "${key}" needs a "name".`, { span: node.span });
+    return map({ name, ...fields })(node, key, problems);
+  };
+}
+
+const cidr: Check<string> = (value, field) => {
+  const { first, last } = toBlock(prefix(value, field));
+  return last - first >= 3n ? prefix(value, field) : invalid(field, 'it must be a range such as 10.8.0.0/24');
+};
+
+const count = (min: number): Reader => scalar(integer(min));
+
+const readFile = map({
+  images: list(name),
+  flavors: list(named({ vcpus: count(1), ram: count(1), disk: count(0) })),
+  networks: list(named({ cidr: scalar(cidr), external: scalar(flag) })),
+  key_pairs: list(name),
+  volume_types: list(named({ multiattach: scalar(flag) })),
+  availability_zones: list(name),
+  accept_unknown: list(scalar(oneOf('images', 'flavors', 'networks'))),
+  quotas: map(Object.fromEntries(QUOTA_KEYS.map((key) => [key, count(-1)]))),
+  admin: scalar(flag),
+});
+
+/** The settings in a `sandbox.yaml`, or none if there is no such file. */
+export function readSettings(path: string): Settings {
+  if (!existsSync(path)) return {};
+  const problems = new Diagnostics();
+  const given = readFile(parseYaml(readSource(path)), 'sandbox.yaml', problems);
+  problems.throwIfErrors();
+  const camelCase = (key: string): string =>
+    key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+  return Object.fromEntries(Object.entries(given as object).map(([key, value]) => [camelCase(key), value]));
+}
