@@ -35,8 +35,11 @@ export interface Description<S extends Schema, Live = unknown, Data = unknown> {
   readonly open?: { readonly properties?: boolean; readonly attributes?: boolean };
   /** What to say of an attribute that Heat once had, given the resource's name. */
   readonly removedAttributes?: Readonly<Record<string, (resource: string) => string>>;
-  /** Checks across properties, with no cloud. `given` tells a written property from a default. */
-  check?(props: Props<S>, report: Report, given: (key: keyof S & string) => boolean): void;
+  /**
+   * Checks across properties, with no cloud. `given` tells a written property from a default, and
+   * `warn` is for what Heat accepts but is probably a mistake.
+   */
+  check?(props: Props<S>, report: Report, given: (key: keyof S & string) => boolean, warn: Report): void;
   /** The value of any attribute of an open type. */
   anyAttribute?(name: string): Value;
 }

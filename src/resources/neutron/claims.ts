@@ -6,6 +6,7 @@ export const claimKey = {
   port: (port: string): string => `port ${port}`,
   /** Where a floating IP points. */
   association: (floatingIp: string): string => `association of floating IP ${floatingIp}`,
+  /** A port can have one from each external network, but an association does not say which network. */
   floatingIpOfPort: (port: string, address: string | undefined): string =>
     `floating IP of ${address ? `address ${address} of ` : ''}port ${port}`,
 };

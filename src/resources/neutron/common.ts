@@ -5,6 +5,7 @@ import {
   custom,
   type Instance,
   LATER,
+  type Property,
   type PropertyType,
   p,
   type RestObject,
@@ -13,15 +14,9 @@ import {
 import { canonicalAddress, canonicalMac } from './addresses.ts';
 import type { NeutronObject } from './api.ts';
 
-/** The options of a property that names an object of this kind. */
-export function naming(kind: string): { lookup: string; constraints: ReturnType<typeof custom>[] } {
-  return { lookup: `neutron.${kind}`, constraints: [custom(`neutron.${kind}`)] };
-}
-
 /** The old spelling of the property `name`, which names an object of this kind. */
-export function formerly(name: string, kind: string): ReturnType<typeof p.string<object>> {
-  return p.string({
-    ...naming(kind),
+export function formerly(name: string, kind: string): Property<string | undefined> {
+  return p.ref(kind, {
     renamedTo: name,
     support: 'hidden',
     doc: `The old name of \`${name}\`.`,
@@ -38,7 +33,7 @@ export const common = {
   admin_state_up: p.boolean({ default: true, onChange: 'update', doc: 'Whether it is switched on.' }),
   tenant_id: p.string({ doc: 'The project that owns it. Only an administrator may name another.' }),
   tags: p.listOf(p.string(), { onChange: 'update', unordered: true, doc: 'Labels to search by.' }),
-  qos_policy: p.string({ ...naming('qos_policy'), onChange: 'update', doc: 'The QoS policy to apply.' }),
+  qos_policy: p.ref('neutron.qos_policy', { onChange: 'update', doc: 'The QoS policy to apply.' }),
   value_specs: p.map({
     default: {},
     onChange: 'update',

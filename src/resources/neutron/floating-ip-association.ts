@@ -2,7 +2,7 @@ import { type Cloud, unlessMissing } from '../../openstack/index.ts';
 import { defineResource, type Props, p } from '../kit/index.ts';
 import { type FloatingIp, floatingIps } from './api.ts';
 import { claimKey } from './claims.ts';
-import { ADDRESS, naming } from './common.ts';
+import { ADDRESS } from './common.ts';
 
 const properties = {
   floatingip_id: p.string({
@@ -11,8 +11,7 @@ const properties = {
     onChange: 'update',
     doc: 'The floating IP.',
   }),
-  port_id: p.string({
-    ...naming('port'),
+  port_id: p.ref('neutron.port', {
     required: true,
     onChange: 'update',
     doc: 'The port that it leads to.',
@@ -60,7 +59,7 @@ export const floatingIpAssociation = defineResource({
 
   claims: ({ floatingip_id, port_id, fixed_ip_address }) => [
     { key: claimKey.association(floatingip_id) },
-    { key: claimKey.floatingIpOfPort(port_id, fixed_ip_address) },
+    { key: claimKey.floatingIpOfPort(port_id, fixed_ip_address), sometimesShared: true },
   ],
 
   // Which subnets the port is on may not be known until it exists, so any router could be the one.

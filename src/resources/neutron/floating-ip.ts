@@ -1,18 +1,17 @@
 import { type Claim, custom, defineResource, type Props, p, restHandlers } from '../kit/index.ts';
 import { type FloatingIp, floatingIps } from './api.ts';
 import { claimKey } from './claims.ts';
-import { ADDRESS, building, fieldAttributes, formerly, isKnown, naming } from './common.ts';
+import { ADDRESS, building, fieldAttributes, formerly, isKnown } from './common.ts';
 
 const properties = {
-  floating_network_id: formerly('floating_network', 'network'),
-  floating_network: p.string({
-    ...naming('network'),
+  floating_network_id: formerly('floating_network', 'neutron.network'),
+  floating_network: p.ref('neutron.network', {
     required: true,
     doc: 'The external network to take it from.',
   }),
-  floating_subnet: p.string({ ...naming('subnet'), doc: 'The subnet to take it from.' }),
+  floating_subnet: p.ref('neutron.subnet', { doc: 'The subnet to take it from.' }),
   value_specs: p.map({ default: {}, doc: 'More fields for the request to Neutron, sent as they are.' }),
-  port_id: p.string({ ...naming('port'), onChange: 'update', doc: 'The port that it leads to.' }),
+  port_id: p.ref('neutron.port', { onChange: 'update', doc: 'The port that it leads to.' }),
   fixed_ip_address: p.string({
     ...ADDRESS,
     onChange: 'update',
@@ -79,7 +78,11 @@ export const floatingIp = defineResource({
     if (floating_ip_address) claims.push({ key: claimKey.address(floating_ip_address, floating_network) });
     if (port_id) {
       const release = { port_id: undefined, fixed_ip_address: undefined };
-      claims.push({ key: claimKey.floatingIpOfPort(port_id, fixed_ip_address), release });
+      claims.push({
+        key: claimKey.floatingIpOfPort(port_id, fixed_ip_address),
+        release,
+        sometimesShared: true,
+      });
     }
     return claims;
   },

@@ -11,20 +11,20 @@ import {
 } from '../kit/index.ts';
 import { networks, type Port, ports, subnets } from './api.ts';
 import { claimKey } from './claims.ts';
-import { ADDRESS, building, common, fieldAttributes, formerly, naming, setTags } from './common.ts';
+import { ADDRESS, building, common, fieldAttributes, formerly, setTags } from './common.ts';
 import { portOptionFields, portOptions } from './port-options.ts';
 import { portChoices, repointFloatingIps } from './port-update.ts';
 
 const properties = {
   name: common.name,
-  network_id: formerly('network', 'network'),
-  network: p.string({ ...naming('network'), required: true, doc: 'The network that it is on.' }),
+  network_id: formerly('network', 'neutron.network'),
+  network: p.ref('neutron.network', { required: true, doc: 'The network that it is on.' }),
   device_id: p.string({ default: '', onChange: 'update', doc: 'The id of the device that uses it.' }),
   device_owner: p.string({ default: '', onChange: 'update', doc: 'The kind of device that uses it.' }),
   fixed_ips: p.listOf(
     p.record({
-      subnet_id: formerly('subnet', 'subnet'),
-      subnet: p.string({ ...naming('subnet'), doc: 'The subnet to take the address from.' }),
+      subnet_id: formerly('subnet', 'neutron.subnet'),
+      subnet: p.ref('neutron.subnet', { doc: 'The subnet to take the address from.' }),
       ip_address: p.string({ ...ADDRESS, doc: 'Chosen by Neutron if absent.' }),
     }),
     {

@@ -2,17 +2,16 @@ import { type Cloud, unlessMissing } from '../../openstack/index.ts';
 import { defineResource, type Props, p, type Sighting, withoutToken } from '../kit/index.ts';
 import { floatingIps, type Port, ports } from './api.ts';
 import { claimKey } from './claims.ts';
-import { formerly, isExactlyOne, naming } from './common.ts';
+import { formerly, isExactlyOne } from './common.ts';
 import { interfaceId, isRouterInterface } from './port-users.ts';
 
 const properties = {
-  router: p.string({ ...naming('router'), required: true, doc: 'The router to connect.' }),
-  router_id: formerly('router', 'router'),
-  subnet_id: formerly('subnet', 'subnet'),
-  subnet: p.string({ ...naming('subnet'), doc: 'The subnet whose gateway address the router takes.' }),
-  port_id: formerly('port', 'port'),
-  port: p.string({
-    ...naming('port'),
+  router: p.ref('neutron.router', { required: true, doc: 'The router to connect.' }),
+  router_id: formerly('router', 'neutron.router'),
+  subnet_id: formerly('subnet', 'neutron.subnet'),
+  subnet: p.ref('neutron.subnet', { doc: 'The subnet whose gateway address the router takes.' }),
+  port_id: formerly('port', 'neutron.port'),
+  port: p.ref('neutron.port', {
     history: 'Neutron deletes the port along with the interface.',
     doc: 'A port for the router to take over, in place of `subnet`.',
   }),

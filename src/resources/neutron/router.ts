@@ -2,7 +2,7 @@ import { defineResource, type Fields, type Props, p, restHandlers } from '../kit
 import { L3, placeOnAgents } from './agents.ts';
 import { type NeutronObject, ports, routers } from './api.ts';
 import { claimKey } from './claims.ts';
-import { ADDRESS, building, common, fieldAttributes, naming, setTags } from './common.ts';
+import { ADDRESS, building, common, fieldAttributes, setTags } from './common.ts';
 import { isRouterInterface, usersOf } from './port-users.ts';
 
 const AGENT_HISTORY = 'Taking the agents away leaves the router on none until Neutron places it again.';
@@ -24,7 +24,7 @@ const properties = {
       external_fixed_ips: p.listOf(
         p.record({
           ip_address: p.string({ ...ADDRESS, doc: 'Chosen by Neutron if absent.' }),
-          subnet: p.string({ ...naming('subnet'), doc: 'The subnet to take the address from.' }),
+          subnet: p.ref('neutron.subnet', { doc: 'The subnet to take the address from.' }),
         }),
         {
           onChange: 'update',

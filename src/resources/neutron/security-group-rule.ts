@@ -1,13 +1,12 @@
 import { defineResource, oneOf, type Props, p } from '../kit/index.ts';
 import { type RuleFields, securityGroupRules } from './api.ts';
-import { isKnown, naming } from './common.ts';
+import { isKnown } from './common.ts';
 import { PROTOCOLS, ruleProperties, ruleText } from './rules.ts';
 
 const PROTOCOL_NUMBERS = Array.from({ length: 256 }, (_, number) => String(number));
 
 const properties = {
-  security_group: p.string({
-    ...naming('security_group'),
+  security_group: p.ref('neutron.security_group', {
     required: true,
     doc: 'The group that it is added to.',
   }),
@@ -18,7 +17,7 @@ const properties = {
     constraints: [oneOf(...PROTOCOL_NUMBERS, ...PROTOCOLS.keys())],
     doc: 'An IP protocol, by name or number.',
   }),
-  remote_group: p.string({ ...naming('security_group'), doc: 'The group whose ports are at the other end.' }),
+  remote_group: p.ref('neutron.security_group', { doc: 'The group whose ports are at the other end.' }),
 };
 
 type RuleProps = Props<typeof properties>;

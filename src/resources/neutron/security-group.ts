@@ -9,7 +9,7 @@ import {
   securityGroupRules,
   securityGroups,
 } from './api.ts';
-import { common, naming } from './common.ts';
+import { common } from './common.ts';
 import { usersOf } from './port-users.ts';
 import { ruleProperties, ruleText } from './rules.ts';
 
@@ -25,8 +25,7 @@ const properties = {
         constraints: [oneOf('remote_ip_prefix', 'remote_group_id')],
         doc: 'Which of the two properties says who is at the other end.',
       }),
-      remote_group_id: p.string({
-        ...naming('security_group'),
+      remote_group_id: p.ref('neutron.security_group', {
         doc: 'The group whose ports are at the other end. By default, this one.',
       }),
     }),

@@ -19,7 +19,6 @@ import {
   formerly,
   isExactlyOne,
   isKnown,
-  naming,
   PREFIX,
   setTags,
 } from './common.ts';
@@ -29,10 +28,9 @@ import { defaultGateway, defaultPools, isSelfConfigured } from './subnet-layout.
 const IPV6_MODE = { constraints: [oneOf('dhcpv6-stateful', 'dhcpv6-stateless', 'slaac')] };
 
 const properties = {
-  network_id: formerly('network', 'network'),
-  network: p.string({ ...naming('network'), required: true, doc: 'The network that it is on.' }),
-  subnetpool: p.string({
-    ...naming('subnetpool'),
+  network_id: formerly('network', 'neutron.network'),
+  network: p.ref('neutron.network', { required: true, doc: 'The network that it is on.' }),
+  subnetpool: p.ref('neutron.subnetpool', {
     doc: 'The pool that gives it a range, in place of `cidr`.',
   }),
   prefixlen: p.integer({ constraints: [range(0)], doc: 'The prefix length to ask the pool for.' }),
@@ -75,8 +73,7 @@ const properties = {
   ),
   ipv6_ra_mode: p.string({ ...IPV6_MODE, doc: 'What a router on it advertises.' }),
   ipv6_address_mode: p.string({ ...IPV6_MODE, doc: 'How ports get their IPv6 addresses.' }),
-  segment: p.string({
-    ...naming('segment'),
+  segment: p.ref('neutron.segment', {
     onChange: 'update',
     history: 'Neutron never takes a subnet off its segment.',
     doc: 'The segment of a routed network that it is on. It can be added later, but not changed.',

@@ -1,0 +1,128 @@
+import { describe, expect, it } from 'vitest';
+import { NETWORK, neutron, ref, startStack } from './neutron-stack.ts';
+
+const router = neutron('Router', { external_gateway_info: { network: 'public' } });
+const link = (to = ref('router')) => neutron('RouterInterface', { router: to, subnet: ref('subnet') });
+const port = (fixed_ips, more = {}) => neutron('Port', { network: ref('net'), fixed_ips, ...more });
+const at = (...addresses) => port(addresses.map((ip_address) => ({ ip_address })));
+const floating = (more = {}) => neutron('FloatingIP', { floating_network: 'public', ...more });
+const association = (ip, to, more = {}) =>
+  neutron('FloatingIPAssociation', { floatingip_id: ref(ip), port_id: ref(to), ...more });
+
+/** The interface comes last unless something waits for it. */
+const ROUTED = {
+  ...NETWORK,
+  router,
+  pause: { type: 'OS::Heat::Delay', depends_on: ['subnet', 'router'], properties: { min_wait: 2 } },
+  link: { ...link(), depends_on: 'pause' },
+};
+
+describe('a floating IP waits for the router interface, and goes before it', () => {
+  const direct = { ip: floating({ port_id: ref('port') }) };
+  const separate = { ip: floating(), association: association('ip', 'port') };
+  const unrouted = neutron('Subnet', { network: ref('net'), cidr: '10.72.1.0/24' });
+  const second = port([{ subnet: ref('unrouted') }, { subnet: ref('subnet'), ip_address: '10.72.0.5' }]);
+
+  it.each([
+    ['pointing at the port', { port: port([{ subnet: ref('subnet') }]), ...direct }],
+    ['with an association', { port: port([{ subnet: ref('subnet') }]), ...separate }],
+    ['when the port has no fixed_ips', { port: port(undefined), ...separate }],
+    [
+      'when the routed subnet is listed second',
+      {
+        unrouted,
+        port: second,
+        ip: floating(),
+        association: association('ip', 'port', { fixed_ip_address: '10.72.0.5' }),
+      },
+    ],
+    ['when it is pointed at the port twice', { port: port(undefined), ...separate, ...direct }],
+  ])('%s', async (_, resources) => {
+    const stack = await startStack();
+    await stack.up({ ...ROUTED, ...resources });
+    expect((await stack.read('floatingips', 'ip')).port_id).toBe(await stack.idOf('port'));
+    await stack.expectSettled();
+    await stack.down();
+  });
+
+  it('when the router is outside the stack', async () => {
+    const outside = await startStack();
+    await outside.up({ router });
+    const stack = await startStack(outside);
+    const pause = { ...ROUTED.pause, depends_on: 'subnet' };
+    const late = { ...link(await outside.idOf('router')), depends_on: 'pause' };
+    await stack.up({ ...NETWORK, pause, late, port: port(undefined), ...direct });
+    expect((await stack.read('floatingips', 'ip')).router_id).toBe(await outside.idOf('router'));
+
+    await expect(outside.down()).rejects.toThrow(/interface of router/);
+    await stack.down();
+    await outside.down();
+  });
+});
+
+describe('a floating IP keeps its address', () => {
+  const base = { ...NETWORK, router, link: link() };
+
+  async function follow(steps) {
+    const stack = await startStack();
+    const addresses = new Set();
+    for (const [resources, target] of steps) {
+      await stack.up({ ...base, ...resources });
+      const live = await stack.read('floatingips', 'ip');
+      expect(live.fixed_ip_address, JSON.stringify(resources)).toBe(target);
+      if (target) expect(await stack.list('ports', { id: live.port_id })).toHaveLength(1);
+      addresses.add(live.floating_ip_address);
+    }
+    expect(addresses.size).toBe(1);
+    await stack.expectSettled();
+    await stack.down();
+  }
+
+  it('as it is pointed at ports, directly or by an association', async () => {
+    const ports = { a: at('10.72.0.5'), b: at('10.72.0.6', '10.72.0.7') };
+    const toB = (fixed_ip_address) => ({ ...ports, ip: floating({ port_id: ref('b'), fixed_ip_address }) });
+    await follow([
+      [{ ...ports, ip: floating({ port_id: ref('a') }) }, '10.72.0.5'],
+      [toB('10.72.0.6'), '10.72.0.6'],
+      [toB('10.72.0.7'), '10.72.0.7'],
+      [{ ...ports, ip: floating() }, null],
+      [{ ...ports, ip: floating(), tie: association('ip', 'a') }, '10.72.0.5'],
+      [{ ...ports, ip: floating(), renamed: association('ip', 'a') }, '10.72.0.5'],
+      [{ ...ports, ip: floating({ port_id: ref('a') }) }, '10.72.0.5'],
+      [{ ...ports, ip: floating(), tie: association('ip', 'a') }, '10.72.0.5'],
+      [
+        { ...ports, ip: floating(), tie: association('ip', 'b', { fixed_ip_address: '10.72.0.7' }) },
+        '10.72.0.7',
+      ],
+      [{ ...ports, ip: floating(), spare: floating(), tie: association('spare', 'a') }, null],
+      [{ ...ports, ip: floating(), spare: floating(), tie: association('ip', 'a') }, '10.72.0.5'],
+      [{ ...ports, ip: floating() }, null],
+    ]);
+  });
+
+  it('as its port changes address and is replaced', async () => {
+    const ip = floating({ port_id: ref('a') });
+    await follow([
+      [{ ip, a: at('10.72.0.5') }, '10.72.0.5'],
+      [{ ip, a: at('10.72.0.6') }, '10.72.0.6'],
+      [{ ip, a: port([{ ip_address: '10.72.0.6' }], { mac_address: 'fa:16:3e:72:00:02' }) }, '10.72.0.6'],
+    ]);
+  });
+});
+
+it('a replacement floating IP takes over the port', async () => {
+  const stack = await startStack();
+  const resources = (more) => ({
+    ...NETWORK,
+    router,
+    link: link(),
+    a: at('10.72.0.5'),
+    ip: floating({ port_id: ref('a'), ...more }),
+  });
+  await stack.up(resources({}));
+  await stack.up(resources({ value_specs: { description: 'mine' } }));
+  expect(await stack.list('floatingips', { port_id: await stack.idOf('a') })).toMatchObject([
+    { id: await stack.idOf('ip'), description: 'mine' },
+  ]);
+  await stack.down();
+});
