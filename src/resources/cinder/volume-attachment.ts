@@ -1,4 +1,4 @@
-import { type Claim, custom, defineResource, type Props, p } from '../kit/index.ts';
+import { type Claim, defineResource, type Props, p } from '../kit/index.ts';
 import { serverLock } from '../nova/api.ts';
 import { fetchVolume } from './api.ts';
 import {
@@ -15,13 +15,7 @@ import { forgetLink, suspendedLinks } from './volume/notes.ts';
 
 const properties = {
   instance_uuid: p.string({ required: true, onChange: 'update', doc: 'The id of the server.' }),
-  volume_id: p.string({
-    required: true,
-    onChange: 'update',
-    constraints: [custom('cinder.volume')],
-    lookup: 'cinder.volume',
-    doc: 'The volume to attach.',
-  }),
+  volume_id: p.ref('cinder.volume', { required: true, onChange: 'update', doc: 'The volume to attach.' }),
   mountpoint: p.string({
     onChange: 'update',
     history: 'Nova picks the device of a volume that has none, by what else is attached at the time.',

@@ -1,5 +1,5 @@
 import { type Cloud, type RequestOptions, unlessMissing } from '../../openstack/index.ts';
-import { custom, defineResource, length, oneOf, type Props, p } from '../kit/index.ts';
+import { defineResource, length, oneOf, type Props, p } from '../kit/index.ts';
 import { generateSshKey } from './ssh-key.ts';
 
 const properties = {
@@ -14,9 +14,7 @@ const properties = {
   }),
   public_key: p.string({ doc: 'The key to import. Without it, an RSA key is generated locally.' }),
   type: p.string({ constraints: [oneOf('ssh', 'x509')], doc: 'The kind of key; `ssh` if absent.' }),
-  user: p.string({
-    constraints: [custom('keystone.user')],
-    lookup: 'keystone.user',
+  user: p.ref('keystone.user', {
     doc: 'Whose key it is, if not your own. Only administrators may name another user.',
   }),
 };

@@ -1,4 +1,4 @@
-import { custom, type Props, p, type Report, range } from '../../kit/index.ts';
+import { type Props, p, type Report, range } from '../../kit/index.ts';
 
 export const properties = {
   availability_zone: p.string({ doc: 'Where to place the volume.' }),
@@ -8,24 +8,16 @@ export const properties = {
     history: 'A volume never shrinks, not even in a rollback.',
     doc: 'The capacity in GiB. A copy of a snapshot, volume or backup has the size of its source by default.',
   }),
-  snapshot_id: p.string({
-    constraints: [custom('cinder.snapshot')],
-    lookup: 'cinder.snapshot',
-    doc: 'A snapshot to copy.',
-  }),
-  backup_id: p.string({
+  snapshot_id: p.ref('cinder.snapshot', { doc: 'A snapshot to copy.' }),
+  backup_id: p.ref('cinder.backup', {
     onChange: 'update',
-    constraints: [custom('cinder.backup')],
-    lookup: 'cinder.backup',
     history: 'Taking the backup away leaves its data on the volume.',
     doc: 'A backup to restore. It takes the place of any other source.',
   }),
   name: p.string({ onChange: 'update', doc: 'Generated if absent.' }),
   description: p.string({ onChange: 'update', doc: 'What the volume is for.' }),
-  volume_type: p.string({
+  volume_type: p.ref('cinder.vtype', {
     onChange: 'update',
-    constraints: [custom('cinder.vtype')],
-    lookup: 'cinder.vtype',
     doc: 'The kind of storage. A change that would move the data to another back end fails.',
   }),
   metadata: p.dict({
@@ -34,16 +26,8 @@ export const properties = {
     doc: 'Keys and values to keep with the volume. A value that is not a string goes as JSON.',
   }),
   imageRef: p.string({ support: 'hidden', renamedTo: 'image', lookup: 'glance.image' }),
-  image: p.string({
-    constraints: [custom('glance.image')],
-    lookup: 'glance.image',
-    doc: 'An image to copy, which makes the volume bootable.',
-  }),
-  source_volid: p.string({
-    constraints: [custom('cinder.volume')],
-    lookup: 'cinder.volume',
-    doc: 'A volume to copy.',
-  }),
+  image: p.ref('glance.image', { doc: 'An image to copy, which makes the volume bootable.' }),
+  source_volid: p.ref('cinder.volume', { doc: 'A volume to copy.' }),
   scheduler_hints: p.map({ doc: "Hints for Cinder's scheduler." }),
   read_only: p.boolean({
     onChange: 'update',

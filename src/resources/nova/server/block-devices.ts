@@ -1,15 +1,7 @@
-import { custom, oneOf, type Props, p, range } from '../../kit/index.ts';
+import { oneOf, type Props, p, range } from '../../kit/index.ts';
 
-const volumeId = p.string({
-  constraints: [custom('cinder.volume')],
-  lookup: 'cinder.volume',
-  doc: 'An existing volume to attach.',
-});
-const snapshotId = p.string({
-  constraints: [custom('cinder.snapshot')],
-  lookup: 'cinder.snapshot',
-  doc: 'A snapshot to make a new volume from.',
-});
+const volumeId = p.ref('cinder.volume', { doc: 'An existing volume to attach.' });
+const snapshotId = p.ref('cinder.snapshot', { doc: 'A snapshot to make a new volume from.' });
 const volumeSize = p.integer({ doc: 'The size of a new volume, in GiB.' });
 const deleteOnTermination = p.boolean({
   doc: 'Delete the volume with the server. Otherwise it outlives the stack, even if Nova made it.',
@@ -26,12 +18,8 @@ export const legacyDeviceFields = {
 export const deviceFields = {
   device_name: p.string({ doc: 'Its name in the guest, such as `vdb`. Not every hypervisor honours it.' }),
   volume_id: volumeId,
-  image_id: p.string({ support: 'hidden', renamedTo: 'image', constraints: [custom('glance.image')] }),
-  image: p.string({
-    constraints: [custom('glance.image')],
-    lookup: 'glance.image',
-    doc: 'An image to make a new volume from.',
-  }),
+  image_id: p.ref('glance.image', { support: 'hidden', renamedTo: 'image' }),
+  image: p.ref('glance.image', { doc: 'An image to make a new volume from.' }),
   snapshot_id: snapshotId,
   swap_size: p.integer({ doc: 'Makes this a local swap disk of so many MiB.' }),
   ephemeral_size: p.integer({

@@ -78,6 +78,12 @@ export function undeployable(props: ServerProps): { key: Key; reason: string } |
     const reason = 'Hearth delivers user data, but has nothing for a guest to poll for deployments yet.';
     return { key: 'software_config_transport', reason };
   }
+  if (props.admin_user) {
+    return {
+      key: 'admin_user',
+      reason: 'It has no effect in Heat. Remove it, or name the user in a cloud-config.',
+    };
+  }
   if (isTooLong(props.user_data)) return { key: 'user_data', reason: TOO_LONG };
   const reason = props.networks?.map(whyUndeployable).find(Boolean);
   return reason ? { key: 'networks', reason } : undefined;

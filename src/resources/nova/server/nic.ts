@@ -2,17 +2,8 @@ import { custom, oneOf, type Props, p } from '../../kit/index.ts';
 import { canonicalAddress, portOptions } from '../../neutron/index.ts';
 
 export const nicFields = {
-  uuid: p.string({
-    support: 'hidden',
-    renamedTo: 'network',
-    constraints: [custom('neutron.network')],
-    lookup: 'neutron.network',
-  }),
-  network: p.string({
-    constraints: [custom('neutron.network')],
-    lookup: 'neutron.network',
-    doc: 'The network to join.',
-  }),
+  uuid: p.ref('neutron.network', { support: 'hidden', renamedTo: 'network' }),
+  network: p.ref('neutron.network', { doc: 'The network to join.' }),
   allocate_network: p.string({
     onChange: 'update',
     constraints: [oneOf('none', 'auto')],
@@ -23,11 +14,7 @@ export const nicFields = {
     canonical: canonicalAddress,
     doc: 'The IPv4 or IPv6 address to take.',
   }),
-  port: p.string({
-    constraints: [custom('neutron.port')],
-    lookup: 'neutron.port',
-    doc: 'An existing port. It is only ever detached, never deleted.',
-  }),
+  port: p.ref('neutron.port', { doc: 'An existing port. It is only ever detached, never deleted.' }),
   port_extra_properties: p.record(portOptions, {
     doc: 'Settings of the port that is made for the interface. Changing them makes a new port.',
   }),

@@ -1,13 +1,11 @@
-import { custom, length, oneOf, type Props, p } from '../../kit/index.ts';
+import { length, oneOf, type Props, p } from '../../kit/index.ts';
 import { deviceFields, legacyDeviceFields } from './block-devices.ts';
 import { nicFields } from './nic.ts';
 
 export const properties = {
   name: p.string({ onChange: 'update', doc: 'Generated if absent.' }),
-  image: p.string({
+  image: p.ref('glance.image', {
     onChange: 'update',
-    constraints: [custom('glance.image')],
-    lookup: 'glance.image',
     doc: 'The image to boot, unless the server boots from a block device.',
   }),
   block_device_mapping: p.listOf(p.record(legacyDeviceFields), {
@@ -16,13 +14,7 @@ export const properties = {
   block_device_mapping_v2: p.listOf(p.record(deviceFields), {
     doc: 'Volumes and local disks that the server starts with.',
   }),
-  flavor: p.string({
-    required: true,
-    onChange: 'update',
-    constraints: [custom('nova.flavor')],
-    lookup: 'nova.flavor',
-    doc: 'The size of the server.',
-  }),
+  flavor: p.ref('nova.flavor', { required: true, onChange: 'update', doc: 'The size of the server.' }),
   flavor_update_policy: p.string({
     default: 'RESIZE',
     onChange: 'update',
@@ -35,15 +27,10 @@ export const properties = {
     constraints: [oneOf('REBUILD', 'REPLACE', 'REBUILD_PRESERVE_EPHEMERAL')],
     doc: 'What a change of `image` does. A rebuild keeps the id and the addresses, and rewrites the disk.',
   }),
-  key_name: p.string({
-    constraints: [custom('nova.keypair')],
-    lookup: 'nova.keypair',
-    doc: 'The key pair whose owner can log in.',
-  }),
+  key_name: p.ref('nova.keypair', { doc: 'The key pair whose owner can log in.' }),
   admin_user: p.string({
     support: 'hidden',
-    unimplemented: true,
-    doc: 'Has no effect, as in Heat. Name the user in a cloud-config.',
+    doc: "Once named the guest's default user. Heat now ignores it, and Hearth refuses it.",
   }),
   availability_zone: p.string({ doc: 'Where to place the server.' }),
   security_groups: p.listOf(p.string({ lookup: 'neutron.security_group' }), {
