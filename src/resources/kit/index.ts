@@ -1,13 +1,13 @@
+export { followPath } from '../../template/index.ts';
 export * from './context.ts';
 export * from './lifecycle.ts';
+export * from './lookups.ts';
 export * from './mime.ts';
 export * from './nesting.ts';
 export * from './normalise.ts';
-export * from './path.ts';
 export * from './property.ts';
 export * from './props.ts';
-export * from './record.ts';
-export * from './type.ts';
-export * from './lookups.ts';
 export * from './quota.ts';
+export * from './record.ts';
 export * from './rest.ts';
+export * from './type.ts';
