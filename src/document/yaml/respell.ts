@@ -100,8 +100,12 @@ class Respeller {
     if (this.#take(/[[{]/y)) return 1;
     if (this.#take(/[\]}]/y)) return -1;
     if (this.#take(/[,:?]/y) || this.#take(PROPERTY)) return 0;
-    if (this.#take(/-(?=[,\]}])/y)) this.#edits.push({ at: start, length: 1, text: '"-"' });
-    else if (!this.#take(QUOTED)) this.#skipTo(FLOW_PLAIN_END);
+    if (this.#take(/-(?=[,\]}])/y)) {
+      this.#insert('"', start);
+      this.#insert('"');
+    } else if (!this.#take(QUOTED)) {
+      this.#skipTo(FLOW_PLAIN_END);
+    }
     this.#padLines(start);
     return 0;
   }
@@ -134,13 +138,13 @@ class Respeller {
     for (const { 0: indent, index } of this.text.slice(start, this.#at + 1).matchAll(NEXT_LINE)) {
       const missing = this.#owner + 2 - indent.length;
       if (missing <= 0 || missing > MAX_PADDING) continue;
-      this.#edits.push({ at: start + index + 1, length: 0, text: ' '.repeat(missing) });
+      this.#insert(' '.repeat(missing), start + index + 1);
       this.#padded = true;
     }
   }
 
-  #insert(text: string): void {
-    this.#edits.push({ at: this.#at, length: 0, text });
+  #insert(text: string, at: number = this.#at): void {
+    this.#edits.push({ at, length: 0, text });
   }
 
   #take(sticky: RegExp): string | undefined {

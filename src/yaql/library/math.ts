@@ -86,7 +86,9 @@ function round(value: bigint | number, places: number): bigint | number {
 function power(base: bigint | number, exponent: bigint | number): bigint | number {
   if (typeof base === 'bigint' && typeof exponent === 'bigint' && exponent >= 0n) {
     if (magnitude(base) <= 1n) return exponent === 0n ? 1n : base ** (2n + (exponent % 2n));
-    checkBytes(((bitLength(base) - 1) * Number(exponent)) / 8);
+    const bytes = ((bitLength(base) - 1) * Number(exponent)) / 8;
+    checkBytes(bytes);
+    spend(bytes / 4);
     return base ** exponent;
   }
   const [x, y] = [toFloat(base), toFloat(exponent)];

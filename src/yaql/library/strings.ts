@@ -124,8 +124,7 @@ export const strings: readonly Overload[] = [
     method(
       name,
       { string, sub: string, start: optional(count, 0), length: optional(count) },
-      ({ string, sub, start, length }) =>
-        BigInt(find(codePoints(string), (part) => part[name](sub), start, length)),
+      ({ string, sub, start, length }) => BigInt(find(codePoints(string), name, sub, start, length)),
     ),
   ),
 ];
@@ -161,7 +160,7 @@ function split(text: string, separator: string | null, most: number): string[] {
 }
 
 function trimStart(text: string, unwanted: string | null): string {
-  const set = new Set(unwanted);
+  const set = new Set(codePoints(unwanted ?? ''));
   const all = codePoints(text);
   const start = all.findIndex((char) => !(unwanted === null ? SPACE.test(char) : set.has(char)));
   return start < 0 ? '' : all.slice(start).join('');
@@ -186,14 +185,16 @@ function replace(text: string, old: string, fresh: string, most: number): string
 
 function find(
   all: readonly string[],
-  search: (part: string) => number,
+  which: 'indexOf' | 'lastIndexOf',
+  sub: string,
   start: number,
   length?: number,
 ): number {
   if (start > all.length) return -1;
   const from = start < 0 && length !== undefined ? start + all.length : start;
   const part = all.slice(from, length === undefined || length < 0 ? undefined : from + length).join('');
-  const offset = search(part);
+  spend((part.length * sub.length) / 1000);
+  const offset = part[which](sub);
   if (offset < 0) return -1;
   return (from < 0 ? Math.max(0, from + all.length) : from) + codePoints(part.slice(0, offset)).length;
 }

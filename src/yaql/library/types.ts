@@ -1,4 +1,5 @@
 import { asciiDigits } from '../numbers.ts';
+import { spend } from '../runtime/budget.ts';
 import { isTrue, toFloat, yaqlText } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
 import {
@@ -42,7 +43,7 @@ function readInteger(item: Item): bigint | undefined {
   if (item === null || typeof item === 'boolean' || typeof item === 'bigint') return BigInt(item ?? 0);
   if (typeof item === 'number') return Number.isFinite(item) ? BigInt(Math.trunc(item)) : undefined;
   if (typeof item !== 'string') return undefined;
-  const text = asciiDigits(item.trim());
+  const text = numberText(item);
   return INTEGER.test(text) ? BigInt(text.replaceAll('_', '')) : undefined;
 }
 
@@ -50,9 +51,14 @@ function readFloat(item: Item): number | undefined {
   if (item === null || typeof item === 'boolean') return Number(item);
   if (isNumeric(item)) return toFloat(item);
   if (typeof item !== 'string') return undefined;
-  const text = asciiDigits(item.trim());
+  const text = numberText(item);
   if (/^[-+]?(?:nan|inf|infinity)$/i.test(text)) return Number(text.replace(/inf.*/i, 'Infinity'));
   return FLOAT.test(text) ? Number(text.replaceAll('_', '')) : undefined;
+}
+
+function numberText(text: string): string {
+  spend(text.length / 2);
+  return asciiDigits(text.trim());
 }
 
 function cannotRead(item: Item, wanted: string): never {

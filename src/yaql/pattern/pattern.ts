@@ -132,9 +132,13 @@ export class Pattern {
       this.onStep?.(steps);
       left -= steps;
       if (left >= 0) return;
-      fail('pattern-too-slow', `Matching the regular expression "${this.source}" takes too many steps.`, {
-        hint: 'A repeat inside a repeat, such as (a+)+, can be tried in too many ways. Use a single one.',
-      });
+      fail(
+        'pattern-too-slow',
+        `Matching the regular expression "${this.source.replace(/(?<=^.{80}).+/s, '...')}" takes too many steps.`,
+        {
+          hint: 'A repeat inside a repeat, such as (a+)+, can be tried in too many ways. Use a single one.',
+        },
+      );
     });
   }
 

@@ -1,6 +1,7 @@
 import { fail } from '../../document/index.ts';
 
-const CONTROLS: Readonly<Record<string, string>> = {
+/** The control character that each letter stands for after a backslash. */
+export const CONTROLS: Readonly<Record<string, string>> = {
   a: '\x07',
   b: '\b',
   f: '\f',

@@ -1,3 +1,4 @@
+import { spend } from './budget.ts';
 import { type Collection, hashOf, type Item, Stream } from './item.ts';
 
 /** Lazy building blocks. None reads an item before it is asked for one. */
@@ -27,9 +28,13 @@ export function* take(items: Iterable<Item>, count: number): Iterable<Item> {
 
 /** The items, with each that `opens` replaced by its own, at any depth. */
 export function* flatten(items: Iterable<Item>, opens: (item: Item) => item is Collection): Iterable<Item> {
-  for (const item of Stream.of(items)) {
-    if (opens(item)) yield* flatten(item, opens);
-    else yield item;
+  const open = [items[Symbol.iterator]()];
+  for (let innermost = open.at(-1); innermost; innermost = open.at(-1)) {
+    spend(1);
+    const next = innermost.next();
+    if (next.done) open.pop();
+    else if (opens(next.value)) open.push(next.value[Symbol.iterator]());
+    else yield next.value;
   }
 }
 

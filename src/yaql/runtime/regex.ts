@@ -17,7 +17,7 @@ export class Regex extends Special {
     private readonly flags: string = '',
   ) {
     super();
-    spend(source.length * 2);
+    spend(20 + source.length * 2);
     this.pattern = compilePattern(source, flags, (steps) => spend(steps * MATCH_STEP));
   }
 

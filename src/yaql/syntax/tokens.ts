@@ -1,5 +1,6 @@
 import { fail, type Scalar } from '../../document/index.ts';
 import { asciiDigits } from '../numbers.ts';
+import { CONTROLS } from '../pattern/scanner.ts';
 
 export interface Token {
   /** A `function` is a name with its opening bracket: no space may part them. */
@@ -26,15 +27,6 @@ const CONSTANTS = new Map<string, Scalar>(Object.entries({ true: true, false: fa
 const WORD_OPERATORS = new Set(['and', 'or', 'not', 'in', 'mod']);
 
 const ESCAPE = /\\(?:U.{8}|u.{4}|x.{2}|[0-7]{1,3}|N\{[^}]{1,99}\}|[\\'"abfnrtv])/gu;
-const CONTROLS: Readonly<Record<string, string>> = {
-  a: '\x07',
-  b: '\b',
-  f: '\f',
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  v: '\v',
-};
 
 export function syntaxError(why: string, at: number, hint?: string): never {
   return fail('yaql-syntax', `This is not valid YAQL: ${why} at character ${at + 1}.`, { hint });
