@@ -41,19 +41,18 @@ export const randomString = defineResource({
     if (given('sequence') && given('character_classes')) {
       report(['sequence'], 'Give either "sequence" or "character_classes".', 'Keep "character_classes".');
     }
-    const needed = alphabetsOf(props).reduce((sum, { min }) => sum + min, 0);
+    const alphabets = alphabetsOf(props);
+    if (alphabets.length === 0 || alphabets.some(({ characters }) => characters.length === 0)) {
+      const key = alphabets.length === 0 ? 'character_classes' : 'character_sequences';
+      report([key], `"${key}" gives no characters to draw from.`);
+    }
+    const needed = alphabets.reduce((sum, { min }) => sum + min, 0);
     if (needed > props.length) {
       report(
         ['length'],
         `"length" must be at least ${needed}, the sum of the "min" of every class and sequence.`,
       );
     }
-  },
-  undeployable(props) {
-    const alphabets = alphabetsOf(props);
-    if (alphabets.length > 0 && alphabets.every(({ characters }) => characters.length > 0)) return undefined;
-    const key = alphabets.length === 0 ? 'character_classes' : 'character_sequences';
-    return { key, reason: 'It gives no characters to draw from.' };
   },
 
   prepare: (_context, props) => generate(alphabetsOf(props), props.length),

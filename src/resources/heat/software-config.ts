@@ -30,9 +30,11 @@ export const softwareConfig = defineResource({
     config: { type: 'string', stored: ({ props }) => props.config },
   },
 
-  undeployable({ inputs = [] }) {
-    const input = inputs.find((one) => one.type === 'Number' && misfit('number', one.default ?? null));
-    return input && { key: 'inputs', reason: `The default of the input "${input.name}" is not a number.` };
+  check({ inputs = [] }, report) {
+    for (const [index, input] of inputs.entries()) {
+      const fault = input.type === 'Number' && misfit('number', input.default ?? null);
+      if (fault) report(['inputs', index, 'default'], `The default of a Number input ${fault}.`);
+    }
   },
   softwareConfig: ({ props }) => ({ group: props.group, config: props.config ?? '' }),
 });

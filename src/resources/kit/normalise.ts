@@ -31,6 +31,8 @@ export interface Problem {
 export interface Normalised {
   readonly values: Dict;
   readonly problems: readonly Problem[];
+  /** What Heat accepts and then ignores. */
+  readonly warnings: readonly Problem[];
 }
 
 /**
@@ -38,23 +40,25 @@ export interface Normalised {
  * Create, update and every comparison see only this form. Unknowns pass through unchecked.
  */
 export function normalise(type: Description<Schema>, given: Dict): Normalised {
-  if (type.open?.properties) return { values: given, problems: [] };
-  const { values, problems } = normaliseFields(type.properties, given);
-  if (!type.check || problems.length > 0 || !haveKnownShape(type.properties, values))
-    return { values, problems };
+  if (type.open?.properties) return { values: given, problems: [], warnings: [] };
+  const typed = normaliseFields(type.properties, given);
+  const { values } = typed;
+  if (!type.check || typed.problems.length > 0 || !haveKnownShape(type.properties, values)) return typed;
 
-  const conflicts: Problem[] = [];
+  const problems: Problem[] = [];
+  const warnings: Problem[] = [];
   type.check(
     toProps(type.properties, values),
-    (path, message, hint) => conflicts.push({ code: 'invalid-properties', path, message, hint }),
+    (path, message, hint) => problems.push({ code: 'invalid-properties', path, message, hint }),
     (key) => (given.get(key) ?? null) !== null,
+    (path, message, hint) => warnings.push({ code: 'ignored-property', path, message, hint }),
   );
-  return { values, problems: conflicts };
+  return { values, problems, warnings };
 }
 
 export function normaliseFields(schema: Schema, given: Dict): Normalised {
   const normaliser = new Normaliser();
-  return { values: normaliser.fields(schema, given, []), problems: normaliser.problems };
+  return { values: normaliser.fields(schema, given, []), problems: normaliser.problems, warnings: [] };
 }
 
 /** Why `value` is not of this type, as "must be a list, not a map", if it is not. Null fits any type. */
