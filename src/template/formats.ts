@@ -119,7 +119,9 @@ function isCron(text: string): boolean {
   return succeeds(() => new CronPattern(secondsFirst.join(' ')));
 }
 
+/** `Intl` takes offsets too, and abbreviations such as PST that the time zone database lacks. */
 function isTimeZone(text: string): boolean {
+  if (text.length === 3) return /^(?:[CEMW]ET|[EHM]ST|GMT|PRC|RO[CK]|UCT|UTC)$/i.test(text);
   return /^[a-z]/i.test(text) && succeeds(() => new Intl.DateTimeFormat('en', { timeZone: text }));
 }
 

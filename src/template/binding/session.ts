@@ -34,6 +34,16 @@ export class Session {
     this.root = this.library.template(inputs.template);
     this.environment = new Environment(inputs, this.library, this.root, found);
     if (options.sink) this.environment.warnOfUnreadDefaults(found);
+    // The file is sound, so only deploying it is refused.
+    const severity = options.isSurvey ? 'warning' : 'error';
+    for (const span of this.environment.eventSinks) {
+      found.add({
+        severity,
+        code: 'unsupported',
+        message: 'Hearth cannot send events to event_sinks.',
+        span,
+      });
+    }
   }
 
   /** True once for each template, if anyone is listening for warnings. */

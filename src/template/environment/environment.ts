@@ -2,7 +2,6 @@ import {
   Diagnostics,
   type Dict,
   didYouMean,
-  type Entry,
   type Node,
   Source,
   type Span,
@@ -57,7 +56,6 @@ export class Environment {
       this.#mergeSection(file, 'parameters', this.parameters);
       this.#mergeSection(file, 'parameter_defaults', this.defaults);
       this.#readEncryptedNames(file.encrypted_param_names?.value);
-      this.#refuseSinks(file.event_sinks);
     }
     this.registry = readRegistry(this.#files, this.#found);
     for (const finding of this.#found.all) found.add(concealNear(this.secretSpans, finding));
@@ -78,6 +76,11 @@ export class Environment {
       .flatMap((file) => [...entriesIn(file.parameters), ...entriesIn(file.parameter_defaults)])
       .filter(([name]) => this.hides(name) || !this.#declaration(name))
       .map(([, { keySpan, value }]) => ({ ...keySpan, end: Math.max(keySpan.end, value.span.end) }));
+  }
+
+  /** Where the files ask for events to be sent elsewhere. */
+  get eventSinks(): Span[] {
+    return this.#files.flatMap((file) => file.event_sinks?.keySpan ?? []);
   }
 
   warnOfUnreadDefaults(found: Diagnostics): void {
@@ -175,11 +178,6 @@ export class Environment {
       const hint = didYouMean(name, this.root.parameterNames);
       this.#found.error('unknown-parameter', `There is no parameter "${name}".`, { span: node.span, hint });
     }
-  }
-
-  #refuseSinks(sinks: Entry | undefined): void {
-    if (sinks)
-      this.#found.error('unsupported', 'Hearth cannot send events to event_sinks.', { span: sinks.keySpan });
   }
 }
 

@@ -74,6 +74,7 @@ export class Evaluation implements Progress {
     if (this.#depth >= MAX_EXPRESSION_DEPTH) {
       const message = `Functions and conditions are nested more than ${MAX_EXPRESSION_DEPTH} levels deep.`;
       this.#failed(error('too-deep', message, { span: expression.span }));
+      return UNKNOWN;
     }
     if (this.#pastLimit) return UNKNOWN;
     this.#depth++;

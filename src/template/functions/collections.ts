@@ -18,7 +18,6 @@ import { checkSize, holdsUnknown, measure } from '../evaluation/measure.ts';
 import {
   argumentList,
   type Call,
-  checkArgumentNames,
   checkMap,
   quoted,
   refuse,
@@ -139,7 +138,9 @@ export const mapReplace: TemplateFunction = {
     if (isUnknown(args)) return UNKNOWN;
     const [map, replacements] = argumentList(args, 2).map(mapOrUnknown);
     if (!replacements) return UNKNOWN;
-    checkArgumentNames(replacements, ['keys', 'values']);
+    if ([...replacements.keys()].some((key) => key !== 'keys' && key !== 'values')) {
+      refuse('can have only "keys" and "values" in its second argument');
+    }
     const keys = mapOrUnknown(replacements.get('keys') ?? null);
     const values = mapOrUnknown(replacements.get('values') ?? null);
     if (!map || !keys || !values) return UNKNOWN;
