@@ -84,7 +84,7 @@ export const volumeAttachment = defineResource({
 
   claims({ instance_uuid, volume_id, mountpoint }): Claim<AttachmentProps>[] {
     if (!volume_id) return [];
-    const volume = { key: attachmentKey(volume_id), release: LET_GO, shareable: true };
+    const volume = { key: attachmentKey(volume_id), release: LET_GO, sometimesShared: true };
     const device = { key: `device ${mountpoint} on server ${instance_uuid}`, release: LET_GO };
     return mountpoint ? [volume, device] : [volume];
   },

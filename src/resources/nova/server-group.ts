@@ -38,7 +38,7 @@ export const serverGroup = defineResource({
   async create(context, props) {
     const { policies, rules } = props;
     const hasRules = rules?.max_server_per_host !== undefined;
-    const placement = hasRules ? { policy: policies[0], rules } : { policies };
+    const placement = hasRules ? { policy: policies[0], rules } : { policies: policies.slice(0, 1) };
     const made = await context.cloud.compute.post<{ server_group: ServerGroup }>(
       ['os-server-groups'],
       { server_group: { name: groupName(context, props), ...placement } },
@@ -60,10 +60,13 @@ export const serverGroup = defineResource({
 
   needs: () => ({ 'compute.server_groups': 1 }),
 
-  undeployable({ policies }) {
-    if (policies.length === 1) return undefined;
-    return { key: 'policies', reason: 'Nova gives a server group exactly one policy.' };
+  check({ policies }, _report, _given, warn) {
+    if (policies.length > 1)
+      warn(['policies'], 'A server group has one policy, so only the first has effect.');
   },
+
+  undeployable: ({ policies }) =>
+    policies.length > 0 ? undefined : { key: 'policies', reason: 'A server group needs a policy.' },
 });
 
 function groupName(context: Context, { name }: Props<typeof properties>): string {

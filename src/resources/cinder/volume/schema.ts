@@ -44,12 +44,13 @@ export const properties = {
 
 export type VolumeProps = Props<typeof properties>;
 
-export function check(
-  { size, backup_id, snapshot_id, source_volid, image }: VolumeProps,
-  report: Report,
-): void {
-  if (backup_id) return;
-  if ([snapshot_id, source_volid, image].filter(Boolean).length > 1) {
+export function check(props: VolumeProps, report: Report, _given: unknown, warn: Report): void {
+  const { size, backup_id, snapshot_id, source_volid, image } = props;
+  const sources = [snapshot_id, source_volid, image].filter(Boolean).length;
+  if (backup_id) {
+    if (sources > 0)
+      warn(['backup_id'], 'The volume gets the data of the backup, so its other source has no effect.');
+  } else if (sources > 1) {
     report([], 'A volume can have only one of "snapshot_id", "source_volid" and "image".');
   } else if (size === undefined && !snapshot_id && !source_volid) {
     report([], 'A volume needs a "size", unless it has a "snapshot_id", "source_volid" or "backup_id".');

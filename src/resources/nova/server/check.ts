@@ -6,7 +6,8 @@ import { isTooLong, TOO_LONG } from './user-data.ts';
 
 type Key = keyof ServerProps;
 
-export function check(props: ServerProps, report: Report, given: (key: Key) => boolean): void {
+export function check(props: ServerProps, report: Report, given: (key: Key) => boolean, warn: Report): void {
+  warnOfIdleProperties(props, warn);
   checkDevices(props, report);
   if (!given('image') && !bootsFromVolume(props)) report([], NOTHING_TO_BOOT, BOOT_HINT);
 
@@ -18,6 +19,24 @@ export function check(props: ServerProps, report: Report, given: (key: Key) => b
   if (props.security_groups.length > 0 && nics.some(({ port }) => port !== undefined)) {
     const message = 'A server that is given a "port" cannot have "security_groups".';
     report(['security_groups'], message, 'Put the groups on the port.');
+  }
+}
+
+/** What has no effect here because it has none in Heat. */
+function warnOfIdleProperties(props: ServerProps, warn: Report): void {
+  const { admin_user, user_data, user_data_format, software_config_transport, networks = [] } = props;
+  if (admin_user) warn(['admin_user'], '"admin_user" has no effect.', 'Name the user in a cloud-config.');
+  if (user_data_format === 'HEAT_CFNTOOLS' && user_data.startsWith('#cloud-config')) {
+    const message = 'The format HEAT_CFNTOOLS runs only scripts, so this cloud-config has no effect.';
+    warn(['user_data'], message, 'Add "user_data_format: RAW".');
+  }
+  if (user_data_format !== 'SOFTWARE_CONFIG' && software_config_transport !== 'POLL_SERVER_CFN') {
+    warn(['software_config_transport'], 'A transport has no effect unless the format is SOFTWARE_CONFIG.');
+  }
+  for (const [index, { port, port_extra_properties }] of networks.entries()) {
+    if (!port || !port_extra_properties) continue;
+    const message = '"port_extra_properties" has no effect on a "port" that exists.';
+    warn(['networks', index, 'port_extra_properties'], message, 'Set them on the port.');
   }
 }
 
@@ -69,7 +88,7 @@ function countGiven(...values: readonly unknown[]): number {
   return values.filter((value) => value !== undefined).length;
 }
 
-/** What Heat's validation lets through, but would fail or have no effect. */
+/** What Heat's validation lets through, but cannot be deployed. */
 export function undeployable(props: ServerProps): { key: Key; reason: string } | undefined {
   if (!props.image && !bootsFromVolume(props)) {
     return { key: 'image', reason: `${NOTHING_TO_BOOT} ${BOOT_HINT}` };
@@ -78,20 +97,13 @@ export function undeployable(props: ServerProps): { key: Key; reason: string } |
     const reason = 'Hearth delivers user data, but has nothing for a guest to poll for deployments yet.';
     return { key: 'software_config_transport', reason };
   }
-  if (props.admin_user) {
-    return {
-      key: 'admin_user',
-      reason: 'It has no effect in Heat. Remove it, or name the user in a cloud-config.',
-    };
-  }
   if (isTooLong(props.user_data)) return { key: 'user_data', reason: TOO_LONG };
   const reason = props.networks?.map(whyUndeployable).find(Boolean);
   return reason ? { key: 'networks', reason } : undefined;
 }
 
 function whyUndeployable({ port, subnet, fixed_ip, port_extra_properties: extras }: Nic): string | undefined {
-  if (!extras) return undefined;
-  if (port) return '"port_extra_properties" cannot change a "port" that exists. Set them on the port.';
+  if (!extras || port) return undefined;
   if (extras.no_fixed_ips && (subnet || fixed_ip)) {
     return 'An interface with "no_fixed_ips" cannot have a "subnet" or a "fixed_ip".';
   }

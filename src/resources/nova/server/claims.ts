@@ -20,7 +20,7 @@ export function claims(props: ServerProps): Claim<ServerProps>[] {
   });
   return [
     ...interfaces,
-    ...existingVolumes(props).map((id) => ({ key: attachmentKey(id), shareable: true })),
+    ...existingVolumes(props).map((id) => ({ key: attachmentKey(id), sometimesShared: true })),
   ];
 }
 

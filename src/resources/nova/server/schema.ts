@@ -30,7 +30,7 @@ export const properties = {
   key_name: p.ref('nova.keypair', { doc: 'The key pair whose owner can log in.' }),
   admin_user: p.string({
     support: 'hidden',
-    doc: "Once named the guest's default user. Heat now ignores it, and Hearth refuses it.",
+    doc: "Once named the guest's default user. It has no effect, as in Heat.",
   }),
   availability_zone: p.string({ doc: 'Where to place the server.' }),
   security_groups: p.listOf(p.string({ lookup: 'neutron.security_group' }), {
