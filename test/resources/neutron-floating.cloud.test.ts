@@ -48,7 +48,7 @@ describe('a floating IP waits for the router interface, and goes before it', () 
   it('when the router is outside the stack', async () => {
     const outside = await startStack();
     await outside.up({ router });
-    const stack = await startStack(outside);
+    const stack = await startStack(outside.world);
     const pause = { ...ROUTED.pause, depends_on: 'subnet' };
     const late = { ...link(await outside.idOf('router')), depends_on: 'pause' };
     await stack.up({ ...NETWORK, pause, late, port: port(undefined), ...direct });

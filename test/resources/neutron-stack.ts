@@ -20,14 +20,14 @@ const COLLECTIONS = {
   SecurityGroupRule: 'security-group-rules',
 };
 
-/** A stack of its own for one test, in a new world or `beside` another. */
-export async function startStack(beside = undefined) {
-  const world = beside?.world ?? (await createWorld());
+/** A stack of its own for one test, in the given world or a new one. */
+export async function startStack(given = undefined) {
+  const world = given ?? (await createWorld());
   const { cloud } = world;
   const name = `neutron-${randomUUID().slice(0, 8)}`;
   /** Every object that it has had, with its collection. */
   const made = new Map();
-  let applied;
+  let applied = { resources: {}, outputs: {} };
 
   const list = (collection, query) =>
     cloud.network.list([collection], collection.replaceAll('-', '_'), { query });

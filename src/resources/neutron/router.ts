@@ -97,6 +97,9 @@ export const router = defineResource({
 
   check(props, report) {
     const agents = agentsOf(props).length;
+    if (props.l3_agent_id && props.l3_agent_ids?.length) {
+      report(['l3_agent_id'], 'A router cannot have both "l3_agent_id" and "l3_agent_ids".');
+    }
     if (props.distributed && props.ha) report(['ha'], 'A router cannot be both "distributed" and "ha".');
     if (props.distributed && agents > 0)
       report(['distributed'], 'A distributed router cannot name its L3 agents.');
@@ -142,5 +145,5 @@ function gatewayFields(gateway: NonNullable<RouterProps['external_gateway_info']
 }
 
 function agentsOf({ l3_agent_id, l3_agent_ids = [] }: RouterProps): readonly string[] {
-  return l3_agent_id ? [...l3_agent_ids, l3_agent_id] : l3_agent_ids;
+  return l3_agent_id ? [l3_agent_id] : l3_agent_ids;
 }

@@ -1,0 +1,91 @@
+import type { Context } from '../kit/index.ts';
+import { type Rule, type RuleFields, securityGroupRules, securityGroups } from './api.ts';
+import { ruleText } from './rules.ts';
+
+/** By their text. */
+type Rules = ReadonlyMap<string, RuleFields>;
+
+const OPEN_EGRESS: readonly RuleFields[] = [
+  { direction: 'egress', ethertype: 'IPv4' },
+  { direction: 'egress', ethertype: 'IPv6' },
+];
+
+/** All the rules of a group for which these are written. */
+export function withOpenEgress(written: readonly RuleFields[]): Rules {
+  return byText(written.some(isEgress) ? written : [...written, ...OPEN_EGRESS]);
+}
+
+/** A new group has the cloud's default rules, of which those for egress give way to the template's. */
+export async function addFirstRules(
+  context: Context,
+  id: string,
+  written: readonly RuleFields[],
+): Promise<void> {
+  if (written.length === 0) return;
+  const wanted = byText(written);
+  const { security_group_rules: live } = await securityGroups.get(context.cloud, id);
+  const stale = written.some(isEgress)
+    ? live.filter((rule) => isEgress(rule) && !wanted.has(ruleText(rule)))
+    : [];
+  await remove(context, stale);
+  await addMissing(context, id, wanted, live);
+}
+
+/** Touches only the rules that change, so that traffic flows on and rules added by others stay. */
+export async function changeRules(
+  context: Context,
+  id: string,
+  written: readonly RuleFields[],
+  writtenEarlier: readonly (readonly RuleFields[])[],
+): Promise<void> {
+  const wanted = withOpenEgress(written);
+  const earlier = writtenEarlier.map(withOpenEgress);
+  const { security_group_rules: live } = await securityGroups.get(context.cloud, id);
+
+  const kept: Rule[] = [];
+  const twins: Rule[] = [];
+  const stale: Rule[] = [];
+  for (const rule of live) {
+    const text = ruleText(rule);
+    const twin = wanted.get(text);
+    if (twin) {
+      // Another's rule may be a resource that is about to be deleted, so the group makes its own.
+      const isOwn = rule.description === context.token || earlier.every((rules) => rules.has(text));
+      (isOwn && speltAlike(rule, twin) ? kept : twins).push(rule);
+    } else if (earlier.some((rules) => rules.has(text))) stale.push(rule);
+  }
+  await remove(context, twins);
+  await addMissing(context, id, wanted, kept);
+  await remove(context, stale);
+}
+
+/** Of two rules that mean the same, Neutron keeps these differences. */
+function speltAlike(left: RuleFields, right: RuleFields): boolean {
+  const isNumbered = ({ protocol }: RuleFields): boolean => /^\d+$/.test(protocol ?? '');
+  return !left.remote_ip_prefix === !right.remote_ip_prefix && isNumbered(left) === isNumbered(right);
+}
+
+function isEgress({ direction }: RuleFields): boolean {
+  return direction === 'egress';
+}
+
+function byText(rules: readonly RuleFields[]): Rules {
+  return new Map(rules.map((rule) => [ruleText(rule), rule]));
+}
+
+async function addMissing(
+  { cloud, token }: Context,
+  id: string,
+  wanted: Rules,
+  live: readonly Rule[],
+): Promise<void> {
+  const present = byText(live);
+  const rules = [...wanted]
+    .filter(([text]) => !present.has(text))
+    .map(([, rule]) => ({ ...rule, security_group_id: id, description: token }));
+  if (rules.length > 0) await cloud.network.post(securityGroupRules.route, { security_group_rules: rules });
+}
+
+async function remove({ cloud }: Context, rules: readonly Rule[]): Promise<void> {
+  for (const { id } of rules) await securityGroupRules.delete(cloud, id);
+}
