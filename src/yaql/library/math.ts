@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { bitLength, floorDivide, floorMod, magnitude, roundScaled } from '../numbers.ts';
+import { bitLength, floorDivide, floorMod, magnitude, roundScaled, toFraction } from '../numbers.ts';
 import { checkBytes, spend } from '../runtime/budget.ts';
 import { toFloat } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
@@ -92,9 +92,23 @@ function power(base: bigint | number, exponent: bigint | number): bigint | numbe
     return base ** exponent;
   }
   const [x, y] = [toFloat(base), toFloat(exponent)];
-  const result = x === 1 ? 1 : x ** y;
+  const result = floatPower(x, y);
   const isUndefined = Number.isFinite(x) && Number.isFinite(y) && !Number.isFinite(result);
   return isUndefined ? refuse("The result of YAQL's pow() is not a finite real number.") : result;
+}
+
+/** JavaScript's `**` can miss the last digit, as in `10 ** -5`, so whole powers are worked out exactly. */
+function floatPower(base: number, exponent: number): number {
+  if (base === 1) return 1;
+  const rough = base ** exponent;
+  const isOrdinary = Number.isFinite(base) && Number.isFinite(rough) && rough !== 0;
+  if (!isOrdinary || base === 0 || !Number.isInteger(exponent) || Math.abs(exponent) > FLOAT_PLACES)
+    return rough;
+
+  spend(50 + Math.abs(exponent));
+  const [top = 1n, bottom = 1n] = toFraction(base).map((part) => part ** BigInt(Math.abs(exponent)));
+  const scale = 10n ** BigInt(FLOAT_PLACES);
+  return Number(`${exponent < 0 ? (bottom * scale) / top : (top * scale) / bottom}e-${FLOAT_PLACES}`);
 }
 
 function modularPower(base: bigint, exponent: bigint, modulus: bigint): bigint {

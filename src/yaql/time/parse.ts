@@ -39,7 +39,7 @@ function directive(letter: string): string {
 export function parseDateAs(text: string, format: string): DateTime {
   const source = format
     .replace(/%(.)/g, (whole, letter: string) => SHORTHANDS[letter] ?? whole)
-    .replace(/%(.?)|\s+|\W/gs, (piece, letter: string | undefined) => {
+    .replace(/%(.?)|\s+|\W/gsu, (piece, letter: string | undefined) => {
       if (letter !== undefined) return letter === '%' ? '%' : directive(letter);
       return piece.trim() ? `\\${piece}` : '\\s+';
     });
