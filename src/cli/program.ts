@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineInspection } from './definitions/inspection.ts';
 import { defineOperations } from './definitions/operations.ts';
+import { defineValidate } from './definitions/validate.ts';
 
 /** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
 export function buildProgram(): Command {
@@ -12,6 +13,7 @@ export function buildProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
+  defineValidate(program);
   defineDeployment(program);
   defineInspection(program);
   defineOperations(program);

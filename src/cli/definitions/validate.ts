@@ -1,0 +1,45 @@
+import { type Command, Option } from 'commander';
+import { type CloudFlags, type ParameterFlags, withCloudFlags, withParameterFlags } from './options.ts';
+
+export interface ReportFlags {
+  readonly json?: boolean;
+  readonly sarif?: boolean;
+  readonly strict?: boolean;
+  readonly ignore?: readonly string[];
+}
+
+export interface ValidateFlags extends ReportFlags, ParameterFlags, CloudFlags {
+  readonly lookUp?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  hearth validate web.yaml -e production.yaml
+  hearth validate templates/*.yaml --strict --ignore unused-parameter
+  hearth validate web.yaml --look-up --os-cloud mycloud`;
+
+export function defineValidate(program: Command): void {
+  const command = program
+    .commandsGroup('Check:')
+    .command('validate')
+    .description('find every mistake in templates, with no cloud and no parameter values')
+    .argument('<template...>', 'templates, each checked with all that it nests');
+  withParameterFlags(command)
+    .optionsGroup('Cloud:')
+    .option('--look-up', 'check that the cloud has the images, flavors and networks that are named');
+  withReportFlags(withCloudFlags(command))
+    .addHelpText('after', EXAMPLES)
+    .action(async (templates, flags) => (await import('../commands/validate.ts')).validate(templates, flags));
+}
+
+/** The flags of `printReport`, but for `--json`. */
+export function withReportFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--sarif', 'print the result as SARIF').conflicts('json'))
+    .option('--strict', 'fail on warnings too')
+    .option('--ignore <code,...>', 'silence the warnings with these codes', codes);
+}
+
+function codes(list: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...list.split(',').map((code) => code.trim())];
+}

@@ -1,0 +1,44 @@
+import { type Diagnostic, diagnosticData, isError, renderDiagnostic } from '../../document/index.ts';
+import type { ReportFlags } from '../definitions/validate.ts';
+import { EXIT } from '../exit.ts';
+import { sarifLog } from './sarif.ts';
+import { count, printJson, stdout } from './terminal.ts';
+
+/** A comment at the end of the line that a warning points at. */
+const SILENCER = /#\s*hearth-ignore:([\w\s,-]+)$/;
+
+/**
+ * Prints what a checking command found, in the form that its flags ask for, and sets the exit status.
+ * @param subject What was checked, such as "3 templates".
+ */
+export function printReport(found: readonly Diagnostic[], subject: string, flags: ReportFlags): void {
+  const diagnostics = found.filter((each) => !isSilenced(each, flags));
+  const errors = diagnostics.filter(isError).length;
+  const warnings = diagnostics.length - errors;
+  const valid = errors === 0 && !(flags.strict && warnings > 0);
+  if (!valid) process.exitCode = EXIT.failure;
+
+  if (flags.sarif) printJson(sarifLog(diagnostics));
+  else if (flags.json) printJson({ valid, errors, warnings, diagnostics: diagnostics.map(diagnosticData) });
+  else {
+    // Errors come last, where a terminal leaves them in view.
+    const inOrder = [...diagnostics.filter((each) => !isError(each)), ...diagnostics.filter(isError)];
+    for (const each of inOrder) stdout.line(`${renderDiagnostic(each, stdout.paint)}\n`);
+    stdout.line(stdout.paint(valid ? 'green' : 'red', `Checked ${subject}: ${tally(errors, warnings)}.`));
+  }
+}
+
+/** Only a warning can be silenced: an error would stop the real work anyway. */
+function isSilenced(diagnostic: Diagnostic, { ignore = [] }: ReportFlags): boolean {
+  const { code, span } = diagnostic;
+  if (isError(diagnostic)) return false;
+  if (ignore.includes(code)) return true;
+  const line = span?.source.lineText(span.source.position(span.start).line) ?? '';
+  const [, codes = ''] = SILENCER.exec(line) ?? [];
+  return codes.split(/[\s,]+/).includes(code);
+}
+
+function tally(errors: number, warnings: number): string {
+  const errorText = errors > 0 ? count(errors, 'error') : 'no errors';
+  return warnings > 0 ? `${errorText}, ${count(warnings, 'warning')}` : errorText;
+}

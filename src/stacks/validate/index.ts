@@ -1,0 +1,61 @@
+import { type Diagnostic, isError, Source } from '../../document/index.ts';
+import type { Cloud } from '../../openstack/index.ts';
+import type { Secrets } from '../../plan/index.ts';
+import { findType } from '../../resources/index.ts';
+import { type GatherRequest, gatherInputs, type StackInputs, surveyBlueprint } from '../../template/index.ts';
+import { Findings } from './findings.ts';
+import { lookUpNames } from './lookups.ts';
+import { Survey } from './survey.ts';
+import { tidy } from './tidy.ts';
+import { Tree } from './tree.ts';
+
+/**
+ * Everything that is wrong with a template, its environments and all that it nests. It needs no parameter values.
+ * @param cloud Where to look up the images, flavors, networks and so on that it names.
+ */
+export async function validateTemplate(
+  request: GatherRequest,
+  cloud?: Cloud,
+): Promise<readonly Diagnostic[]> {
+  const found = new Findings();
+  const inputs = await gatherInputs(request, { found }).catch((error) => found.absorb(error));
+  if (!inputs) return found.all;
+  const tree = survey(inputs, found);
+  for (const each of cloud ? await lookUpNames(cloud, tree.mentions) : []) {
+    found.add(tree.secrets.redactDiagnostic(each));
+  }
+  return conclude(inputs, tree);
+}
+
+/** As `validateTemplate`, for inputs that are already gathered. It does no I/O. */
+export function checkInputs(inputs: StackInputs): readonly Diagnostic[] {
+  return conclude(inputs, survey(inputs, new Findings()));
+}
+
+function survey(inputs: StackInputs, found: Findings): Tree {
+  const blueprint = surveyBlueprint(inputs, found, (name) => findType(name) !== undefined);
+  const tree = new Tree(found, !found.all.some((each) => spoilsRegistry(each, inputs)));
+  if (blueprint) new Survey(tree, blueprint).check();
+  tree.checkDoubts();
+  return tree;
+}
+
+const ABOUT_VALUES = /parameter|merge/;
+
+function spoilsRegistry(finding: Diagnostic, { environments }: StackInputs): boolean {
+  const isInEnvironment = environments.some((name) => name === finding.span?.source.name);
+  return isError(finding) && isInEnvironment && !ABOUT_VALUES.test(finding.code);
+}
+
+function conclude({ template }: StackInputs, { found, secrets }: Tree): Diagnostic[] {
+  // What has no place of its own, such as a misspelt -P, must still say which template it is about.
+  const top = { span: new Source(template, '').span(0), concealed: true };
+  return tidy(found.all, template).map((each) =>
+    each.span ? hideSecrets(each, secrets) : { ...each, ...top },
+  );
+}
+
+/** Messages never quote a hidden value, but the line that one points at may hold it. */
+function hideSecrets(finding: Diagnostic, secrets: Secrets): Diagnostic {
+  return secrets.redactDiagnostic(finding).concealed ? { ...finding, concealed: true } : finding;
+}

@@ -1,0 +1,204 @@
+import { Diagnostics, EMPTY_DICT, Failure, isError, UNKNOWN, type Value } from '../../document/index.ts';
+import { arrange, attributeOf, NOT_KNOWN } from '../../plan/index.ts';
+import { followPath, type NestedView, type ResourceType } from '../../resources/index.ts';
+import type {
+  AttributeRead,
+  Blueprint,
+  BoundResource,
+  Evaluated,
+  EvaluatedMap,
+  Facade,
+} from '../../template/index.ts';
+import { asWarning } from './findings.ts';
+import { type Group, type Sample, sampleOf } from './nesting.ts';
+import { checkProperties, checkUpdatePolicy, warnIfCollection } from './properties.ts';
+import { listOf, mapOf, shapeOf } from './shapes.ts';
+import type { Tree } from './tree.ts';
+import { checkDefinition, reportUnknownType, typeOf } from './types.ts';
+
+interface Inner {
+  readonly survey: Survey;
+  readonly group: Group | undefined;
+}
+
+interface Output extends Evaluated {
+  readonly failure: Failure | undefined;
+}
+
+/** One stack, checked with no cloud. Whatever only a cloud could tell is unknown. */
+export class Survey implements NestedView {
+  readonly identity = { name: UNKNOWN, id: UNKNOWN, projectId: UNKNOWN };
+  readonly #inner = new Map<string, Inner>();
+  readonly #outputs = new Map<string, Output>();
+  /** The attributes that some `get_attr` names outright. They are judged where they are written. */
+  readonly #written = new Set<string>();
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly blueprint: Blueprint,
+  ) {}
+
+  get members(): string[] {
+    return [...this.blueprint.resources.keys()];
+  }
+
+  get outputNames(): string[] {
+    return [...this.blueprint.outputs.keys()];
+  }
+
+  check(): this {
+    const { tree } = this;
+    const { resources, outputs } = this.blueprint;
+    if (!tree.admit(this.blueprint)) return this;
+
+    const edges = new Map([...resources].map(([name, { dependencies }]) => [name, dependencies]));
+    // Binding has reported any cycle.
+    for (const name of arrange(edges, () => 0).keys()) {
+      const resource = resources.get(name) as BoundResource;
+      if (resource.doubtful) tree.inDoubt(() => this.#checkResource(resource));
+      else this.#checkResource(resource);
+    }
+    for (const output of outputs.values()) {
+      for (const read of output.attributeReads) this.#checkRead(read, false);
+      const found = new Diagnostics();
+      const evaluated = output.evaluate(this, found);
+      const errors = found.all.filter(isError);
+      this.#outputs.set(output.name, { ...evaluated, failure: errors[0] && new Failure(errors) });
+      // As in Heat, an output fails alone, unless a resource needs it.
+      for (const finding of found.all) tree.found.add(asWarning(finding));
+    }
+    return this;
+  }
+
+  output(name: string): Evaluated {
+    const output = this.#outputs.get(name);
+    if (output?.failure) throw output.failure;
+    return output ?? NOT_KNOWN;
+  }
+
+  reference(): Evaluated {
+    return NOT_KNOWN;
+  }
+
+  allAttributes(): Evaluated {
+    return NOT_KNOWN;
+  }
+
+  attribute(resource: string, name: string, path: readonly Value[]): Evaluated {
+    try {
+      return this.#attribute(resource, name, path);
+    } catch (error) {
+      if (error instanceof Failure && this.#written.has(readKey(resource, name))) return NOT_KNOWN;
+      throw error;
+    }
+  }
+
+  #attribute(resource: string, name: string, path: readonly Value[]): Evaluated {
+    const type = this.#typeOf(resource);
+    if (!type) return NOT_KNOWN;
+    const attribute = attributeOf(type, resource, name);
+    const inner = this.#inner.get(resource);
+    if (!inner || type.kind !== 'nested') {
+      return { value: followPath(shapeOf(type, name, attribute), path), secret: false };
+    }
+    const { survey, group } = inner;
+    if (!group) return type.attribute(survey, name, path, undefined);
+
+    // The sample shows whether the members have the attribute, but its value is one member's.
+    const index = /^resource\.(\d+)(?=\.|$)/.exec(name);
+    const isMember = index && Number(index[1]) < (group.size ?? Infinity);
+    type.attribute(survey, isMember ? `resource.0${name.slice(index[0].length)}` : name, path, undefined);
+    if (name.startsWith('resource.') || (name === 'refs' && path.length > 0)) return NOT_KNOWN;
+    return { value: attribute?.type === 'map' ? mapOf() : listOf(), secret: false };
+  }
+
+  #typeOf(name: string): ResourceType | undefined {
+    const resource = this.blueprint.resources.get(name);
+    return resource && typeOf(resource);
+  }
+
+  /** @param isNeeded Without the value, the reader cannot be created. */
+  #checkRead({ resource, attribute, path, span, doubtful }: AttributeRead, isNeeded: boolean): void {
+    const { found } = this.tree;
+    const type = this.#typeOf(resource);
+    this.#written.add(readKey(resource, attribute));
+    if (!type) return;
+    try {
+      this.#attribute(resource, attribute, path);
+      const { support } = attributeOf(type, resource, attribute) ?? {};
+      if (support === 'deprecated' || support === 'hidden') {
+        found.warn('deprecated-attribute', `The attribute "${attribute}" is deprecated.`, { span });
+      }
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      // Heat checks the names of a type that lists them all before it creates anything.
+      const isFatal = !doubtful && (isNeeded || !type.open?.attributes);
+      for (const each of error.diagnostics) {
+        const placed = { ...each, span: each.span ?? span };
+        found.add(isFatal ? placed : asWarning(placed));
+      }
+    }
+  }
+
+  #checkResource(resource: BoundResource): void {
+    const { found } = this.tree;
+    const type = typeOf(resource);
+    const isExternal = resource.externalId(this, found) !== null;
+    const ignoresProperties = isExternal || (type?.open?.properties === true && type.kind !== 'nested');
+    for (const read of resource.attributeReads) this.#checkRead(read, !ignoresProperties);
+    if (type) checkDefinition(resource, type, found);
+    else if (this.tree.hasWholeRegistry) reportUnknownType(resource, found);
+    if (ignoresProperties) return;
+
+    const given = resource.properties(this, found);
+    const facade = {
+      metadata: resource.metadata(this, found),
+      deletionPolicy: resource.deletionPolicy,
+      updatePolicy: resource.updatePolicy(this, found),
+    };
+    if (!type) return;
+    if (type.updatePolicy) checkUpdatePolicy(resource, type.updatePolicy, facade.updatePolicy, found);
+    const { values } = checkProperties(resource, type, given.values, found);
+    this.tree.note(resource, type, { values, secretKeys: given.secretKeys });
+
+    const sample = found.attempt(() => sampleOf(resource, type, values));
+    if (!sample) return;
+    const nest = (): void => this.#nest(resource, sample, given, facade);
+    if (sample.group?.isEmpty) this.tree.inDoubt(nest);
+    else nest();
+  }
+
+  #nest(owner: BoundResource, sample: Sample, { secretKeys }: EvaluatedMap, facade: Facade): void {
+    const { found } = this.tree;
+    const { template, group, parameters: values = EMPTY_DICT } = sample;
+    const isTemplateResource = owner.type.kind === 'template';
+    const secretMembers = secretKeys.size > 0;
+    const parameters = {
+      values,
+      secretKeys: isTemplateResource || !secretMembers ? secretKeys : new Set([...values.keys()].map(String)),
+    };
+    let blueprint: Blueprint;
+    try {
+      const { identity } = this;
+      blueprint = this.blueprint.nested(owner.name, {
+        template,
+        identity,
+        parameters,
+        facade,
+        secretMembers,
+      });
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      for (const each of error.diagnostics) found.add({ ...each, span: each.span ?? owner.span });
+      return;
+    }
+    for (const [name, { type }] of isTemplateResource ? blueprint.declarations : []) {
+      if (type === 'string') warnIfCollection(owner, [name], values.get(name) ?? null, found);
+    }
+    this.#inner.set(owner.name, { survey: new Survey(this.tree, blueprint).check(), group });
+  }
+}
+
+function readKey(resource: string, attribute: string): string {
+  return `${resource}\0${attribute}`;
+}
