@@ -1,4 +1,4 @@
-import { type Claim, defineResource, type Props, p } from '../kit/index.ts';
+import { type Claim, type Context, defineResource, type Props, p } from '../kit/index.ts';
 import { serverLock } from '../nova/api.ts';
 import { fetchVolume } from './api.ts';
 import {
@@ -34,6 +34,7 @@ export const volumeAttachment = defineResource({
   properties,
 
   async read({ cloud }, { props, forms }): Promise<Attachment | undefined> {
+    if (!props.volume_id) return { device: null };
     for (const link of linksOf([props, ...forms])) {
       const attachment = await fetchAttachment(cloud, link);
       if (attachment) return attachment;
@@ -47,10 +48,11 @@ export const volumeAttachment = defineResource({
 
   async create(context, props) {
     await requestAttachment(context, linkOf(props));
-    return props.volume_id;
+    return idOf(context);
   },
 
-  find: async ({ cloud }, props) => ((await fetchAttachment(cloud, linkOf(props))) ? [props.volume_id] : []),
+  find: async (context, props) =>
+    (await fetchAttachment(context.cloud, linkOf(props))) ? [idOf(context)] : [],
   naturalKey: (_context, { instance_uuid, volume_id }) => `volume ${volume_id} on server ${instance_uuid}`,
   finish: (context, { props }) => awaitAttachment(context, linkOf(props)),
 
@@ -89,6 +91,11 @@ export const volumeAttachment = defineResource({
     return mountpoint ? [volume, device] : [volume];
   },
 });
+
+/** People know an attachment by its volume's id, but that changes in an update, and several can share it. */
+function idOf(context: Context): string {
+  return context.physicalName();
+}
 
 function linkOf({ instance_uuid, volume_id, mountpoint }: AttachmentProps): Link {
   return { server: instance_uuid, volume: volume_id, device: mountpoint || undefined };

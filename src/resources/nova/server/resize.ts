@@ -23,8 +23,10 @@ async function conclude(context: Context, server: Server, flavor: string): Promi
   try {
     await act(context.cloud, server.id, { [action]: null });
   } catch (error) {
-    // A confirmation under way shows as no task, and Nova answers a second one with 400 or 409.
-    if (!(error instanceof CloudError && /has not been resized|vm_state/.test(error.message))) throw error;
+    // A confirmation under way shows as no task. Nova answers a second one with 400, or 409 once it is done.
+    if (!(error instanceof CloudError)) throw error;
+    const isPending = (await idleServer(context, server.id)).status === 'VERIFY_RESIZE';
+    if (isPending && error.facts.status !== 400) throw error;
   }
   await idleServer(context, server.id, ({ status }) => status !== 'VERIFY_RESIZE');
   return awaitOutcome(context, server.id);
