@@ -18,7 +18,7 @@ import { Allowance } from './allowance.ts';
 import { inBatches } from './batches.ts';
 import { ObjectDriver } from './objects.ts';
 import { applied, bookkeeping, isUpToDate, newRecord } from './recording.ts';
-import { makeRoom } from './room.ts';
+import { Room } from './room.ts';
 import { blame, type Run } from './run.ts';
 import { tearDown } from './teardown.ts';
 import type { Timer } from './timer.ts';
@@ -36,6 +36,7 @@ export class Applier {
   readonly #run: Run;
   readonly #allowance: Allowance;
   readonly #assessor: Assessor;
+  readonly #room: Room;
   readonly #steps: ReadonlyMap<string, Step>;
   /** The addresses that the plan changes, and those of the stacks that they are in. */
   readonly #changing = new Set<string>();
@@ -45,6 +46,7 @@ export class Applier {
   constructor(run: Run, plan: Plan) {
     this.#run = run;
     this.#allowance = new Allowance(plan);
+    this.#room = new Room(run, this.#allowance, plan);
     this.#assessor = new Assessor(run.observer, run.records, plan.mode);
     this.#steps = new Map(plan.steps.flatMap((step) => (step.assessment ? [[step.address, step]] : [])));
     for (const { address } of changesOf(plan)) {
@@ -70,8 +72,9 @@ export class Applier {
     const keys = new Map<string, string>();
     return walk(inBatches(graph, nested?.nest.batches), async (node) => {
       if (typeof node !== 'string') {
-        const worked = node.after.some((name) => this.#steps.get(scope.addressOf(name))?.action !== 'keep');
-        return timer.sleep(worked ? node.seconds * 1000 : 0);
+        const changes = (name: string): boolean =>
+          !this.#steps.has(scope.addressOf(name)) || this.#changing.has(scope.addressOf(name));
+        return timer.sleep(node.after.some(changes) && node.before.some(changes) ? node.seconds * 1000 : 0);
       }
       const resource = scope.blueprint.resources.get(node) as BoundResource;
       const requires = [
@@ -113,7 +116,7 @@ export class Applier {
   async #object(visit: Visit, assessment: Assessment, type: ObjectType): Promise<ResourceRecord | undefined> {
     const { desired, decision } = assessment;
     const staying = stayingRecord(assessment);
-    if (decision.action !== 'keep') await makeRoom(this.#run, this.#allowance, desired, staying);
+    if (decision.action !== 'keep') await this.#room.makeFor(desired, staying);
 
     const record = staying ?? this.#newRecord(visit, assessment);
     return this.#run.locks.hold(staying?.key, async () => {

@@ -1,9 +1,10 @@
 import { arrange, type Graph } from '../plan/index.ts';
 import type { Nest } from '../resources/index.ts';
 
-/** The gap after one batch of a group's members. */
+/** The gap between two batches of a group's members. */
 export interface Pause {
   readonly after: readonly string[];
+  readonly before: readonly string[];
   readonly seconds: number;
 }
 
@@ -13,13 +14,12 @@ export function inBatches(graph: Graph<string>, batches: Nest<unknown>['batches'
   const waits = new Map<string | Pause, (string | Pause)[]>(
     [...graph].map(([name, others]) => [name, [...others]]),
   );
-  let previous: Pause | undefined;
-  for (const members of batches.members) {
-    if (previous) {
-      waits.set(previous, [...previous.after]);
-      for (const name of members) waits.get(name)?.push(previous);
-    }
-    previous = { after: members, seconds: batches.pauseSeconds };
+  for (const [index, before] of batches.members.entries()) {
+    const after = batches.members[index - 1];
+    if (!after) continue;
+    const pause = { after, before, seconds: batches.pauseSeconds };
+    waits.set(pause, [...after]);
+    for (const name of before) waits.get(name)?.push(pause);
   }
   return arrange(waits, (cycle) => cycle.findIndex((node) => typeof node !== 'string'));
 }

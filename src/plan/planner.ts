@@ -155,8 +155,11 @@ class Planner {
         .evaluate(() => root.output(name))
         .catch((error) => {
           if (!(error instanceof Failure)) throw error;
-          for (const diagnostic of error.diagnostics)
-            this.#diagnostics.add({ ...diagnostic, severity: 'warning' });
+          for (const diagnostic of error.diagnostics) {
+            // The exception is an attribute that a group's members do not have.
+            const severity = diagnostic.code === 'unknown-attribute' ? diagnostic.severity : 'warning';
+            this.#diagnostics.add({ ...diagnostic, severity });
+          }
         }),
     );
     await Promise.all(checks);
@@ -230,7 +233,7 @@ function objectStanding(
   }
   const secret =
     Boolean(type.secretReference) || (desired.secretKeys.size > 0 && Boolean(type.provides?.nameIsId));
-  return { kind: 'pending', reference: { value: futureReference(type, desired, certain), secret } };
+  return { kind: 'pending', type, reference: { value: futureReference(type, desired, certain), secret } };
 }
 
 function futureReference(type: ObjectType, desired: Desired, certain: boolean): Value {

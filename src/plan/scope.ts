@@ -26,7 +26,7 @@ export const FRESH_ID = new Unknown();
 /** What expressions can learn of a resource at this point of a plan or a run. */
 export type Standing =
   | { readonly kind: 'absent' }
-  | { readonly kind: 'pending'; readonly reference: Evaluated }
+  | { readonly kind: 'pending'; readonly type?: ObjectType; readonly reference: Evaluated }
   | ObjectStanding
   | { readonly kind: 'nested'; readonly type: NestedType; readonly scope: Scope; readonly data: unknown };
 
@@ -119,6 +119,8 @@ export class Scope implements NestedView {
       case 'absent':
         return NOTHING;
       case 'pending':
+        // A group hands its members attribute names that no template of theirs mentions.
+        if (standing.type) attributeOf(standing.type, name, attribute);
         return NOT_KNOWN;
       case 'object': {
         const { value, secret } = this.#objectAttribute(standing, attribute);

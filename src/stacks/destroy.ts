@@ -3,7 +3,7 @@ import { discardSnapshot, type OperationOptions, tearDown } from '../engine/inde
 import { planRemoval, refuseProtected } from '../plan/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import { holdExistingStack } from './access.ts';
-import { checkBlockers } from './preflight.ts';
+import { checkBlockers } from './blockers.ts';
 import { type Preview, previewOf } from './preview.ts';
 import type { Session } from './session.ts';
 

@@ -1,25 +1,8 @@
 import type { Diagnostics, Dict } from '../document/index.ts';
-import { type Contexts, Timer, tokenPrefix } from '../engine/index.ts';
 import type { Cloud } from '../openstack/index.ts';
-import {
-  claimsOf,
-  destroyedBy,
-  instanceOf,
-  knownProps,
-  objectTypeOf,
-  type Plan,
-  type Step,
-} from '../plan/index.ts';
-import {
-  allTypes,
-  freeQuota,
-  type ObjectType,
-  type ResourceType,
-  type Sighting,
-} from '../resources/index.ts';
-
-/** How many objects a message lists. */
-const EXAMPLES = 5;
+import { knownProps, type Plan, type Step } from '../plan/index.ts';
+import { freeQuota } from '../resources/index.ts';
+import { listed, markedObjects } from './sightings.ts';
 
 /** Old objects go only after the new ones stand, so what a plan deletes makes no room for what it creates. */
 export async function checkQuota(cloud: Cloud, plan: Plan, diagnostics: Diagnostics): Promise<void> {
@@ -66,7 +49,7 @@ export async function checkNotBuiltElsewhere(
   diagnostics: Diagnostics,
 ): Promise<void> {
   const types = new Set(plan.steps.flatMap(({ assessment }) => assessment?.desired.type ?? []));
-  const found = await marked(cloud, stackName, [...types]);
+  const found = await markedObjects(cloud, stackName, [...types]);
   if (found.length === 0) return;
   diagnostics.error(
     'built-elsewhere',
@@ -75,51 +58,4 @@ export async function checkNotBuiltElsewhere(
       hint: 'Point HEARTH_HOME at the state that built them. To build a second copy beside them, add --ignore-existing.',
     },
   );
-}
-
-/** Names the objects outside the stack that would make its deletion fail halfway. */
-export async function checkBlockers(contexts: Contexts, plan: Plan, diagnostics: Diagnostics): Promise<void> {
-  const { cloud, clock } = contexts.runtime;
-  const doomed = plan.steps.flatMap((step) => destroyedBy(step) ?? []);
-  const own = new Set(
-    doomed.flatMap((record) => [record.physicalId, ...claimsOf(record).map(({ key }) => key)]),
-  );
-  const searches = doomed.map(async (record) => {
-    const type = objectTypeOf(record);
-    const sightings =
-      (await type?.blockers?.(contexts.for(record, new Timer(clock)), instanceOf(type, record))) ?? [];
-    return { record, outsiders: sightings.filter(({ id, partOf }) => !own.has(id) && !own.has(partOf)) };
-  });
-  const blocked = (await Promise.all(searches)).filter(({ outsiders }) => outsiders.length > 0);
-  if (blocked.length === 0) return;
-
-  // A port that was made for a server and is not attached to it has no record, only the stack's token.
-  const helpers = await marked(
-    cloud,
-    contexts.stackName,
-    allTypes().filter(({ type }) => type === 'OS::Neutron::Port'),
-  );
-  for (const { record, outsiders } of blocked) {
-    const strangers = outsiders.filter(({ id }) => !helpers.some((helper) => helper.id === id));
-    if (strangers.length === 0) continue;
-    diagnostics.error(
-      'blocked',
-      `"${record.address}" cannot be deleted while it is used from outside the stack: ${listed(strangers)}.`,
-      {
-        hint: 'Remove those first. --ignore-blockers deletes all that can be deleted.',
-      },
-    );
-  }
-}
-
-async function marked(cloud: Cloud, stackName: string, types: readonly ResourceType[]): Promise<Sighting[]> {
-  const objectTypes = types.filter((type): type is ObjectType => type.kind === 'object');
-  return (
-    await Promise.all(objectTypes.map((type) => type.marked?.(cloud, tokenPrefix(stackName)) ?? []))
-  ).flat();
-}
-
-function listed(sightings: readonly Sighting[]): string {
-  const labels = sightings.slice(0, EXAMPLES).map(({ label }) => label);
-  return labels.join(', ') + (sightings.length > EXAMPLES ? ` and ${sightings.length - EXAMPLES} more` : '');
 }

@@ -15,6 +15,7 @@ import type { StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { blankStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
+import { checkBlockers } from './blockers.ts';
 import { refuseIfSuspended } from './operate.ts';
 import { checkNotBuiltElsewhere, checkQuota } from './preflight.ts';
 import type { Session } from './session.ts';
@@ -23,6 +24,7 @@ export interface PreviewRequest {
   readonly name: string;
   /** Gives what the stack should match, from what it was last asked to. */
   inputs(stored: StackInputs | undefined): StackInputs | Promise<StackInputs>;
+  readonly ignoreBlockers?: boolean | undefined;
   readonly ignoreQuota?: boolean | undefined;
   /** Build the stack even though the cloud holds objects of one by this name. */
   readonly ignoreExisting?: boolean | undefined;
@@ -60,7 +62,8 @@ export async function propose(
   refuseIfSuspended(stack);
   const diagnostics = new Diagnostics();
   const inputs = await request.inputs(await storedInputs(session, stack));
-  const observer = new CloudObserver(new Contexts(session, stack.name, records));
+  const contexts = new Contexts(session, stack.name, records);
+  const observer = new CloudObserver(contexts);
   const root = await rootScope(session, stack, inputs, observer, diagnostics);
   const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted });
 
@@ -76,6 +79,7 @@ export async function propose(
   refuseProtected(plan, stack.name, stack.protections, diagnostics);
   const isNew = stack.revision === undefined;
   await Promise.all([
+    !request.ignoreBlockers && checkBlockers(contexts, plan, diagnostics),
     !request.ignoreQuota && checkQuota(session.cloud, plan, diagnostics),
     !request.ignoreExisting && isNew && checkNotBuiltElsewhere(session.cloud, stack.name, plan, diagnostics),
   ]);

@@ -109,7 +109,14 @@ export function previewData(preview: Preview): object {
 
 /** Files are read before logging in, so that a slip in a path shows at once. */
 async function requestFor(name: string, flags: InputFlags): Promise<PreviewRequest> {
-  const { template, environment: environments = [], existing, ignoreQuota, ignoreExisting } = flags;
+  const {
+    template,
+    environment: environments = [],
+    existing,
+    ignoreBlockers,
+    ignoreQuota,
+    ignoreExisting,
+  } = flags;
   const parameters = parameterValues(flags);
   const fresh =
     template === undefined || existing
@@ -117,6 +124,7 @@ async function requestFor(name: string, flags: InputFlags): Promise<PreviewReque
       : await gatherInputs({ template, environments, parameters });
   return {
     name,
+    ignoreBlockers,
     ignoreQuota,
     ignoreExisting,
     inputs(stored) {

@@ -12,6 +12,7 @@ import {
 export interface InputFlags extends ParameterFlags {
   readonly template?: string;
   readonly existing?: boolean;
+  readonly ignoreBlockers?: boolean;
   readonly ignoreQuota?: boolean;
   readonly ignoreExisting?: boolean;
 }
@@ -85,6 +86,7 @@ function withInputFlags(command: Command): Command {
     .option('--existing', "start from the stack's stored template, environments and values");
   return withParameterFlags(command)
     .optionsGroup('Options:')
+    .option('--ignore-blockers', 'go ahead though something that must be deleted is in use')
     .option('--ignore-quota', "go ahead though the project's quota looks too small")
     .option('--ignore-existing', 'build a new stack though the cloud holds objects of one by this name')
     .hook('preAction', () => {

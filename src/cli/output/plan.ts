@@ -39,31 +39,51 @@ function renderChange(change: Change, paint: Paint): string[] {
   ];
   return [
     heading.filter(Boolean).join(' '),
-    ...properties.map((property) => `    ${renderProperty(property, paint)}`),
+    ...properties.flatMap((property) => renderProperty(property, paint)).map((line) => `    ${line}`),
   ];
 }
 
-function renderProperty(
-  { name, before, after, effect, certain, note, source }: PropertyChange,
-  paint: Paint,
-): string {
-  if (effect === 'create') return `${oneLine(name)}: ${clip(renderValue(after), 0)}`;
-  const [old, value] = [renderValue(before), renderValue(after)];
-  let common = 0;
-  while (common < old.length && old[common] === value[common]) common++;
-  const from = Math.max(old.length, value.length) > LONGEST_VALUE ? Math.max(0, common - LEAD_IN) : 0;
-
+function renderProperty(change: PropertyChange, paint: Paint): string[] {
+  const { name, before, after, effect, certain, note, source } = change;
+  if (effect === 'create') return [`${oneLine(name)}: ${clip(renderValue(after), 0)}`];
   const remarks = [
     effect === 'replace' && (certain ? 'forces replacement' : 'forces replacement if it changes'),
     effect === 'refuse' && 'stops the run if it changes',
     note && oneLine(note),
   ].filter(Boolean);
-  const parts = [
-    `${oneLine(name)}: ${clip(old, from)} -> ${clip(value, from)}`,
+  const parts = renderParts(before, after, paint);
+  const heading = [
+    `${oneLine(name)}:`,
+    parts.length > 0 ? '' : renderTransition(renderValue(before), renderValue(after)),
     remarks.length > 0 ? paint(effect === 'update' ? 'yellow' : 'magenta', `(${remarks.join('; ')})`) : '',
     paint('dim', renderPlace(source)),
   ];
-  return parts.filter(Boolean).join(' ');
+  return [heading.filter(Boolean).join(' '), ...parts];
+}
+
+function renderTransition(before: string, after: string): string {
+  let common = 0;
+  while (common < before.length && before[common] === after[common]) common++;
+  const from = Math.max(before.length, after.length) > LONGEST_VALUE ? Math.max(0, common - LEAD_IN) : 0;
+  return `${clip(before, from)} -> ${clip(after, from)}`;
+}
+
+/** For values too long for one line: the items, entries or lines that go, and those that come. */
+function renderParts(before: Plain, after: Plain, paint: Paint): string[] {
+  if (renderValue(before).length + renderValue(after).length <= LONGEST_VALUE) return [];
+  const [old, wanted] = [new Set(partsOf(before)), new Set(partsOf(after))];
+  if (old.size === 0 || wanted.size === 0) return [];
+  return [
+    ...[...old].filter((part) => !wanted.has(part)).map((part) => paint('red', `  - ${part}`)),
+    ...[...wanted].filter((part) => !old.has(part)).map((part) => paint('green', `  + ${part}`)),
+  ];
+}
+
+function partsOf(value: Plain): string[] {
+  if (typeof value === 'string') return value.includes('\n') ? value.split('\n').map(oneLine) : [];
+  if (Array.isArray(value)) return value.map(renderValue);
+  if (value === null || typeof value !== 'object') return [];
+  return Object.entries(value).map(([key, item]) => `${oneLine(key)}: ${renderValue(item ?? null)}`);
 }
 
 function renderValue(value: Plain): string {
