@@ -17,6 +17,8 @@ export interface Case {
 
 export const ROOT_TEMPLATE = 'root template';
 
+const PROJECT = 'test-project';
+
 export function readCases(folder: string, only: (file: string) => boolean = () => true): Case[] {
   const files = readdirSync(folder).filter((file) => file.endsWith('.jsonl') && only(file));
   const lines = files.flatMap((file) => readFileSync(join(folder, file), 'utf8').trim().split('\n'));
@@ -58,17 +60,23 @@ function expectedOutcome(expect: Dict): Outcome {
   );
 }
 
-export function created(outputs: Dict, failingOutputs: string[], parameters?: Dict): Outcome {
+export function created(
+  outputs: Dict,
+  failingOutputs: string[],
+  parameters?: Dict,
+  projectId = PROJECT,
+): Outcome {
   return {
-    outputs: comparable(outputs),
+    outputs: comparable(outputs, projectId),
     failingOutputs: failingOutputs.toSorted(),
-    ...(parameters && { parameters: comparable(parameters) }),
+    ...(parameters && { parameters: comparable(parameters, projectId) }),
   };
 }
 
 /** As JSON, where `1.0` is not `1`, with generated ids masked. */
-function comparable(value: Value): string {
+function comparable(value: Value, projectId: string): string {
   return toJson(parseJsonValue(toJson(value)), { sortKeys: true })
+    .replaceAll(projectId, PROJECT)
     .replace(/\{"\$float": "(-?)inf"\}/g, '$1Infinity')
     .replaceAll('{"$float": "nan"}', 'NaN')
     .replace(/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g, '<uuid>')

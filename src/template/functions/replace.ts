@@ -12,7 +12,7 @@ import {
   type Value,
 } from '../../document/index.ts';
 import { checkSize, holdsUnknown } from '../evaluation/measure.ts';
-import { ITEM_SIZE, MAX_WORK } from '../limits.ts';
+import { ITEM_SIZE } from '../limits.ts';
 import {
   argumentList,
   argumentMap,
@@ -47,9 +47,7 @@ function replace(template: Value, params: Value, call: Call, rules: Rules): Valu
   for (const key of longestFirst(params)) {
     call.spend(template.length * SEARCH_COST + pieces.length);
     const replacement = { text: textFor(params.get(key) ?? null, key, call, rules) };
-    const replaced = pieces.flatMap((piece) =>
-      typeof piece === 'string' ? splice(piece, key, replacement, call) : piece,
-    );
+    const replaced = splice(pieces, key, replacement, call);
     if (rules.needsEveryKey && replaced.length === pieces.length) {
       refuse(`does not find ${quoted(key, call)} in its template`);
     }
@@ -77,10 +75,22 @@ function textFor(value: Value, key: string, call: Call, rules: Rules): string | 
   return isCollection ? embeddedJson(value, call) : toText(value ?? '');
 }
 
-function splice(text: string, key: string, replacement: Piece, call: Call): Piece[] {
-  const parts = text.split(key, MAX_WORK / ITEM_SIZE + 2);
-  call.spend((parts.length - 1) * ITEM_SIZE);
-  return parts.flatMap((part, index) => (index === 0 ? [part] : [replacement, part]));
+function splice(pieces: readonly Piece[], key: string, replacement: Piece, call: Call): Piece[] {
+  const spliced: Piece[] = [];
+  for (const piece of pieces) {
+    if (typeof piece !== 'string') {
+      spliced.push(piece);
+      continue;
+    }
+    let from = 0;
+    for (let at = piece.indexOf(key); at >= 0; at = piece.indexOf(key, from)) {
+      call.spend(2 * ITEM_SIZE);
+      spliced.push(piece.slice(from, at), replacement);
+      from = at + key.length;
+    }
+    spliced.push(piece.slice(from));
+  }
+  return spliced;
 }
 
 function assemble(pieces: readonly Piece[], call: Call): Value {
