@@ -1,6 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { type Dict, fromPlain, toPlain, UNKNOWN } from '../../src/document/index.ts';
-import { custom, findType, normalise, normaliseFields, oneOf, p, range } from '../../src/resources/index.ts';
+import {
+  custom,
+  describeResource,
+  findType,
+  normalise,
+  normaliseFields,
+  oneOf,
+  p,
+  range,
+} from '../../src/resources/index.ts';
 
 /** Unless a test says otherwise, what is accepted and refused here is what Heat 19 accepts and refuses. */
 
@@ -129,6 +138,19 @@ test('an unknown passes every check, and no message quotes a value', () => {
   const { problems } = normaliseFields(schema, fromPlain({ x: 'hunter2', y: 'hunter2' }) as Dict);
   expect(problems).toHaveLength(2);
   expect(JSON.stringify(problems)).not.toContain('hunter2');
+});
+
+test("a check's warnings come apart from its faults", () => {
+  const type = describeResource({
+    type: 'Test',
+    doc: 'Warns.',
+    properties: { x: p.string() },
+    check: (_props, _report, _given, warn) => warn(['x'], 'It has no effect.'),
+  });
+  expect(normalise(type, new Map())).toMatchObject({
+    problems: [],
+    warnings: [{ code: 'ignored-property', path: ['x'] }],
+  });
 });
 
 describe('checks across properties', () => {

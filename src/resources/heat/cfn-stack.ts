@@ -28,7 +28,7 @@ export const cfnStack = defineNested({
   },
   attribute(stack, name, path) {
     if (name.startsWith(OUTPUT_PREFIX)) return outputAttribute(stack, name.slice(OUTPUT_PREFIX.length), path);
-    return fail('unknown-attribute', `AWS::CloudFormation::Stack has no attribute "${name}".`, {
+    return fail('unknown-output', `AWS::CloudFormation::Stack has no attribute "${name}".`, {
       hint: `For an output, write "${OUTPUT_PREFIX}${name}".`,
     });
   },

@@ -33,7 +33,7 @@ export function groupAttribute(stack: NestedView, name: string, path: readonly V
 
   const [inner, ...rest] = path;
   if (inner === undefined) {
-    fail('unknown-attribute', '"attributes" must be followed by the name of an attribute of the members.');
+    fail('incomplete-attribute', '"attributes" must be followed by the name of an attribute of the members.');
   }
   return mapOver(stack.members, (member) => stack.attribute(member, toText(inner), rest));
 }

@@ -4,7 +4,7 @@ import { followPath, type NestedView } from '../kit/index.ts';
 
 export function outputAttribute(stack: NestedView, name: string, path: readonly Value[]): Evaluated {
   if (!stack.outputNames.includes(name)) {
-    fail('unknown-attribute', `The nested template has no output "${name}".`, {
+    fail('unknown-output', `The nested template has no output "${name}".`, {
       hint: didYouMean(name, stack.outputNames),
     });
   }

@@ -1,4 +1,6 @@
-import { defineNested, TEMPLATE_TYPE } from '../kit/index.ts';
+import { Failure, type Value } from '../../document/index.ts';
+import type { Evaluated } from '../../template/index.ts';
+import { defineNested, type NestedView, TEMPLATE_TYPE } from '../kit/index.ts';
 import { memberAttribute, namesMember } from './members.ts';
 import { optionalOutput, outputAttribute } from './outputs.ts';
 
@@ -11,7 +13,21 @@ export const templateResource = defineNested({
 
   nest: ({ values }) => ({ template: { kind: 'members', members: [] }, parameters: values }),
   attribute: (stack, name, path) =>
-    namesMember(name) ? memberAttribute(stack, name, path) : outputAttribute(stack, name, path),
+    namesMember(name) ? innerAttribute(stack, name, path) : outputAttribute(stack, name, path),
   attributeNames: (stack) => stack.outputNames.filter((name) => name !== 'show'),
   reference: (stack, arn) => optionalOutput(stack, 'OS::stack_id') ?? { value: arn, secret: false },
 });
+
+/** `unknown-attribute` refuses a stack, but Heat lets an output that reaches into a template fail alone. */
+function innerAttribute(stack: NestedView, name: string, path: readonly Value[]): Evaluated {
+  try {
+    return memberAttribute(stack, name, path);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(
+      error.diagnostics.map((one) =>
+        one.code === 'unknown-attribute' ? { ...one, code: 'unknown-member' } : one,
+      ),
+    );
+  }
+}

@@ -52,7 +52,8 @@ type Built<T, O> = Property<O extends { required: true } | { default: unknown } 
 type Builder<T> = <const O extends PropertyOptions = object>(options?: O) => Built<T, O>;
 
 function builder<T>(base: Property): Builder<T> {
-  return (options) => ({ ...base, ...options }) as never;
+  // Every command runs this some 2,000 times as it starts, and a spread takes twice as long.
+  return (options) => Object.assign({}, base, options) as never;
 }
 
 /** The builders that schemas are written with. */
