@@ -25,6 +25,8 @@ const FLAVORS = [
   { id: '101', name: 'm1.heat_micro', ram: 128, disk: 1, vcpus: 1 },
 ];
 
+const USUAL_SIZE = { vcpus: 1, ram: 2048, disk: 20 };
+
 /** Well formed, and opens nothing: its key is all zeros. */
 const BLANK_KEY = `ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${'A'.repeat(43)}`;
 
@@ -91,8 +93,12 @@ export function provide(world: World, additions: Additions): void {
       if (!world.images.first('name', name) && !world.images.get(name))
         addImage(world, UUID.test(name) ? { ...fields, id: name } : fields);
     }
-    for (const { name, vcpus = 1, ram = 2048, disk = 20 } of flavors)
-      world.flavors.put({ id: world.flavors.first('name', name)?.id ?? name, name, vcpus, ram, disk });
+    for (const flavor of flavors)
+      world.flavors.put({
+        ...USUAL_SIZE,
+        ...flavor,
+        id: world.flavors.first('name', flavor.name)?.id ?? flavor.name,
+      });
     for (const network of networks)
       if (!world.networks.first('name', network.name) && !world.networks.get(network.name))
         addUserNetwork(world, network);

@@ -72,7 +72,9 @@ const count = (min: number): Reader => scalar(integer(min));
 
 const readFile = map({
   images: list(name),
-  flavors: list(named({ vcpus: count(1), ram: count(1), disk: count(0) })),
+  flavors: list(
+    named({ vcpus: count(1), ram: count(1), disk: count(0), swap: count(0), ephemeral: count(0) }),
+  ),
   networks: list(named({ cidr: scalar(cidr), external: scalar(flag) })),
   key_pairs: list(name),
   volume_types: list(named({ multiattach: scalar(flag) })),

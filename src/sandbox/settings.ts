@@ -1,4 +1,5 @@
 import type { QuotaKey } from './core/quota.ts';
+import type { Flavor } from './nova/model.ts';
 
 export interface NetworkSetting {
   readonly name: string;
@@ -9,7 +10,7 @@ export interface NetworkSetting {
 /** Objects to have beside the lab's fixtures. */
 export interface Additions {
   readonly images?: readonly string[];
-  readonly flavors?: readonly { name: string; vcpus?: number; ram?: number; disk?: number }[];
+  readonly flavors?: readonly ({ name: string } & Partial<Omit<Flavor, 'id'>>)[];
   readonly networks?: readonly NetworkSetting[];
   readonly keyPairs?: readonly string[];
   readonly volumeTypes?: readonly { name: string; multiattach?: boolean }[];

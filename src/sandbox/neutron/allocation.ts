@@ -92,9 +92,7 @@ export function anyFree(world: World, subnets: readonly Subnet[], chosen: readon
 }
 
 function subnetFor(world: World, port: Port, { subnet_id, ip_address }: Partial<FixedIp>): Subnet {
-  // The first address of an IPv6 subnet is its routers' alone.
-  const usable = (block: Block): Range =>
-    block.version === 6 && port.device_owner === ROUTER_INTERFACE ? block : hostsOf(block);
+  const usable = (block: Block): Range => (block.version === 6 ? block : hostsOf(block));
   const holds = (subnet: Subnet): boolean => !ip_address || contains(usable(blockOf(subnet)), ip_address);
   if (subnet_id === undefined) {
     if (!ip_address) badInput('a fixed IP needs a subnet_id or an ip_address');
@@ -166,7 +164,7 @@ export function allocate(world: World, port: Port, requests?: readonly Partial<F
   const isNew = !world.ports.get(port.id);
   const automatic = subnets
     .filter((subnet) => isAutomatic(subnet) && takesAutomaticIps(port))
-    .filter(({ id }) => (isNew ? !requests : bySubnet(port).includes(id)))
+    .filter(({ id }) => isNew || bySubnet(port).includes(id))
     .filter(({ id }) => !ips.some(({ subnet_id }) => subnet_id === id));
   return [...ips, ...automatic.map((subnet) => automaticIp(subnet, port))].sort((a, b) =>
     a.ip_address < b.ip_address ? -1 : 1,

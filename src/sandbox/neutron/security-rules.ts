@@ -138,6 +138,8 @@ export function addRule(world: World, given: ReturnType<typeof toCreate>, base: 
     rule.protocol = PROTOCOLS.has(rule.protocol) ? 'ipv6-icmp' : '58';
 
   const twin = world.securityRules.first(byMeaning, byMeaning(rule).join());
+  if (twin && world.journal.some(({ id }) => id === twin.id))
+    refuse(409, 'The request has the same rule twice.', 'DuplicateSecurityGroupRuleInPost');
   if (twin) refuse(409, `The group already has this rule. Rule id is ${twin.id}.`, 'SecurityGroupRuleExists');
   demand(world, 'network.security_group_rule');
   return world.securityRules.put(rule);

@@ -103,6 +103,9 @@ const toRebuild = shape(
   'imageRef',
 );
 
+/** Nova accepts the request, and only then finds that its driver cannot do it. */
+const NOT_PRESERVED = { vm_state: 'error', fault: 'The driver cannot preserve ephemeral disks.' } as const;
+
 const rebuild: Action = (world, server, argument, call) => {
   const given = toRebuild(argument, 'rebuild');
   refuseNewer(given, call.version, { description: 19, key_name: 54, user_data: 57 });
@@ -129,10 +132,8 @@ const rebuild: Action = (world, server, argument, call) => {
     image_id: root ? '' : imageRef,
     disk_config: diskConfig ?? server.disk_config,
   });
-  begin(world, server, 'rebuilding', {
-    vm_state: server.vm_state === 'stopped' ? 'stopped' : 'active',
-    fault: null,
-  });
+  const rebuilt = { vm_state: server.vm_state === 'stopped' ? 'stopped' : 'active', fault: null } as const;
+  begin(world, server, 'rebuilding', preserve_ephemeral ? NOT_PRESERVED : rebuilt);
   const shown = showServer(world, world.servers.at(server.id), call);
   return accepted({ server: { ...shown, adminPass: adminPass ?? world.random.hex(6) } });
 };

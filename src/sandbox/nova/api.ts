@@ -11,12 +11,12 @@ import { serverGroupRoutes } from './server-groups.ts';
 import { serverRoutes } from './servers.ts';
 import { linksTo } from './show.ts';
 
-function showFlavor(flavor: Flavor, { url, version }: Call): object {
+function showFlavor({ swap = 0, ephemeral = 0, ...flavor }: Flavor, { url, version }: Call): object {
   return {
     ...flavor,
-    swap: version >= 75 ? 0 : '',
+    swap: swap || (version >= 75 ? 0 : ''),
     rxtx_factor: 1,
-    'OS-FLV-EXT-DATA:ephemeral': 0,
+    'OS-FLV-EXT-DATA:ephemeral': ephemeral,
     'OS-FLV-DISABLED:disabled': false,
     'os-flavor-access:is_public': true,
     links: linksTo(url.origin, `flavors/${flavor.id}`),

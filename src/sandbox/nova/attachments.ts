@@ -22,14 +22,10 @@ export function checkAttachable(volume: Volume, version: number): void {
     refuse(400, `Volume ${volume.id} can be attached many times, which needs microversion 2.60.`);
 }
 
-/** As in the lab, every disk is an `sd` device, whatever it was asked to be. */
-function deviceFor(world: World, server: string, wanted: string | null | undefined, root: boolean): string {
+function deviceFor(world: World, { server_id, device: wanted, root }: Reservation): string {
+  const taken = world.attachments.where('server_id', server_id).map(({ device }) => device);
+  if (wanted) return taken.includes(wanted) ? refuse(409, `The device ${wanted} is in use.`) : wanted;
   if (root) return '/dev/sda';
-  const taken = ['/dev/sda', ...world.attachments.where('server_id', server).map(({ device }) => device)];
-  if (wanted) {
-    const device = wanted.replace(/^(\/dev\/)?(x?v|s|h)?d?/, '/dev/sd');
-    return taken.includes(device) ? refuse(409, `The device ${wanted} is in use.`) : device;
-  }
   const devices = [...'bcdefghijklmnopqrstuvwxyz'].map((letter) => `/dev/sd${letter}`);
   return devices.find((device) => !taken.includes(device)) ?? refuse(403, 'The server has no free device.');
 }
@@ -40,7 +36,7 @@ export function reserve(world: World, request: Reservation): Attachment {
   const attachment = world.attachments.put({
     ...request,
     id: world.random.uuid(),
-    device: deviceFor(world, request.server_id, request.device, request.root),
+    device: deviceFor(world, request),
     attached_at: null,
   });
   changeVolume(world, request.volume_id, { status: restingStatus(world, request.volume_id) });
@@ -92,7 +88,9 @@ const toAttach = shape(
 function attach(world: World, { id, body, version }: Call): Reply {
   const given = unwrap(body, 'volumeAttachment', toAttach);
   refuseNewer(given, version, { tag: 49, delete_on_termination: 79 });
-  const { volumeId, device, tag = null, delete_on_termination = false } = given;
+  const { volumeId, tag = null, delete_on_termination = false } = given;
+  // As in the lab, it becomes an `sd` device whatever it was asked to be.
+  const device = given.device?.replace(/^\/dev\/(x?v|s|h)?d?/, '/dev/sd');
   expectState(findServer(world, id), 'attach_volume', ATTACHABLE);
   checkAttachable(findVolume(world, volumeId), version);
   if (world.attachments.where('volume_id', volumeId).some(({ server_id }) => server_id === id))

@@ -3,6 +3,7 @@ import { flag, integer, nullable, oneOf, shape, text } from '../core/checks.ts';
 import { refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
 import { checkAttachable, reserve } from './attachments.ts';
+import type { Flavor } from './model.ts';
 
 export const blockDevice = shape({
   source_type: oneOf('volume', 'image', 'snapshot', 'blank'),
@@ -26,10 +27,8 @@ function badMapping(reason: string): never {
 
 function checkDevice(world: World, device: BlockDevice, version: number): void {
   const { source_type, uuid = '', volume_size } = device;
-  if (device.destination_type !== 'volume') {
-    // As in the lab, no flavor has room for a swap or an ephemeral disk.
-    if (source_type === 'blank' && volume_size) badMapping('the local disk is larger than the flavor allows');
-  } else if (source_type === 'volume') {
+  if (device.destination_type !== 'volume') return;
+  if (source_type === 'volume') {
     const volume = world.volumes.get(uuid) ?? badMapping(`volume ${uuid} could not be found`);
     checkAttachable(volume, version);
     if (device.boot_index === 0 && !volume.image) badMapping(`volume ${uuid} is not bootable`);
@@ -41,22 +40,41 @@ function checkDevice(world: World, device: BlockDevice, version: number): void {
   }
 }
 
-/** A server boots from exactly one disk, and the indexes of any others follow on from it. */
+/** Once any device is listed, so must be the one to boot from, even if that is the server's image. */
 export function checkDevices(
   world: World,
   devices: readonly BlockDevice[],
-  hasImage: boolean,
+  image: string,
   version: number,
 ): void {
-  for (const device of devices) checkDevice(world, device, version);
-  const indexes = devices.map(({ boot_index }) => boot_index ?? -1).filter((index) => index >= 0);
-  const order = indexes.toSorted((a, b) => a - b);
-  if (order.length === 0 && !hasImage) badMapping('there is nothing to boot from');
-  if (
-    order.some((index, place) => index !== place + (order[0] === 0 ? 0 : 1)) ||
-    (!hasImage && order[0] !== 0)
-  )
-    badMapping('the boot sequence has a gap or a repeat');
+  if (devices.length === 0) {
+    if (!image) refuse(400, 'A server needs an imageRef or a block device to boot from.');
+    return;
+  }
+  for (const device of devices) {
+    checkDevice(world, device, version);
+    const isLocalImage = device.source_type === 'image' && device.destination_type !== 'volume';
+    if (isLocalImage && (device.uuid !== image || device.boot_index !== 0))
+      badMapping("the only image that can be a local disk is the server's own, to boot from");
+  }
+  const order = devices.map(({ boot_index }) => boot_index ?? -1).filter((index) => index >= 0);
+  if (order.length === 0 || order.sort((a, b) => a - b).some((index, place) => index !== place))
+    badMapping('the boot sequence must start at 0, with no gap or repeat');
+}
+
+export function checkLocalDisks(
+  devices: readonly BlockDevice[],
+  { name, swap = 0, ephemeral = 0 }: Flavor,
+): void {
+  const local = devices.filter(
+    (device) => device.source_type === 'blank' && device.destination_type !== 'volume',
+  );
+  const total = (isSwap: boolean): number =>
+    local
+      .filter(({ guest_format }) => (guest_format === 'swap') === isSwap)
+      .reduce((sum, { volume_size = 0 }) => sum + volume_size, 0);
+  if (total(true) > swap) badMapping(`flavor ${name} allows ${swap} MiB of swap`);
+  if (total(false) > ephemeral) badMapping(`flavor ${name} allows ${ephemeral} GiB of ephemeral disks`);
 }
 
 function volumeFor(world: World, { source_type, uuid = '', volume_size, volume_type }: BlockDevice): string {
@@ -72,7 +90,7 @@ export function reserveDevices(world: World, server: string, devices: readonly B
     reserve(world, {
       server_id: server,
       volume_id: volumeFor(world, device),
-      device: device.device_name,
+      device: device.device_name?.replace(/^(\/dev\/)?/, '/dev/'),
       root: device.boot_index === 0,
       tag: device.tag ?? null,
       delete_on_termination: device.delete_on_termination ?? false,

@@ -21,8 +21,15 @@ import { demand, quota } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
 import { address } from '../neutron/addresses.ts';
 import { byAddress } from '../neutron/allocation.ts';
+import type { Port } from '../neutron/model.ts';
 import { connect } from './attachments.ts';
-import { type BlockDevice, blockDevice, checkDevices, reserveDevices } from './block-devices.ts';
+import {
+  type BlockDevice,
+  blockDevice,
+  checkDevices,
+  checkLocalDisks,
+  reserveDevices,
+} from './block-devices.ts';
 import {
   checkImage,
   checkKeyPair,
@@ -36,7 +43,7 @@ import {
 } from './fields.ts';
 import { freePort, type NicRequest, onlyNetwork, plug, visibleNetwork } from './interfaces.ts';
 import { changeServer, type Server } from './model.ts';
-import { linksTo } from './show.ts';
+import { hostnameOf, linksTo } from './show.ts';
 
 const nicList = listOf(shape({ uuid, port: nullable(uuid), fixed_ip: address, tag: text }));
 const networks: Check<NicRequest[] | 'auto' | 'none'> = (value, field) =>
@@ -126,13 +133,18 @@ interface Build {
   readonly fails: boolean;
 }
 
+function checkHostname(server: Server, { id, dns_name }: Port): void {
+  if (dns_name !== hostnameOf(server))
+    refuse(400, `The dns_name of port ${id} is not the server's host name.`);
+}
+
 /** Ports are made and bound only now, so whatever happened to them since the request fails the build. */
 const finishBuilding = later('server.build', 400, (world, { id, nics, groups, newDevices, fails }: Build) => {
   if (world.servers.get(id)?.task_state !== 'spawning') return;
   try {
     world.atomically(() => {
       if (fails) refuse(500, 'No valid host was found.');
-      for (const nic of nics) plug(world, id, nic, groups);
+      for (const nic of nics) checkHostname(world.servers.at(id), plug(world, id, nic, groups));
       reserveDevices(world, id, newDevices);
       for (const attachment of world.attachments.where('server_id', id)) connect(world, attachment.id);
       changeServer(world, id, { vm_state: 'active', task_state: null, launched_at: preciseTime(world) });
@@ -147,7 +159,8 @@ function newServer(world: World, given: BootRequest, { body, version }: Call): S
   const { imageRef = '', block_device_mapping_v2: devices = [] } = given;
   const flavor = usableFlavor(world, given.flavorRef);
   if (imageRef) checkImage(world, imageRef, flavor);
-  checkDevices(world, devices, imageRef !== '', version);
+  checkDevices(world, devices, imageRef, version);
+  checkLocalDisks(devices, flavor);
   checkKeyPair(world, given.key_name);
   const zone = given.availability_zone ?? 'nova';
   if (!world.rules.zones.includes(zone)) refuse(400, `The availability zone ${zone} is not available.`);

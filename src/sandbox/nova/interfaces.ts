@@ -38,7 +38,8 @@ export function visibleNetwork(world: World, id: string, statusIfMissing: number
 }
 
 function makePort(world: World, { uuid = '', fixed_ip }: NicRequest, groups: readonly string[]): Port {
-  const network = visibleNetwork(world, uuid, 404);
+  // Nova answers an unknown network, and below an address from none of its subnets, with a 500.
+  const network = visibleNetwork(world, uuid, 500);
   if (!network.shared && !owns(world, network))
     refuse(403, `A server cannot be put on the external network ${uuid}.`);
   if (network.port_security_enabled ? world.subnets.count('network_id', uuid) === 0 : groups.length > 0)
@@ -52,6 +53,7 @@ function makePort(world: World, { uuid = '', fixed_ip }: NicRequest, groups: rea
     return addPort(world, request, standard(world));
   } catch (error) {
     if (!(error instanceof Refusal) || error.fault === 'IpAddressAlreadyAllocated') throw error;
+    if (error.fault === 'InvalidIpForNetwork') refuse(500, error.message);
     return refuse(error.fault === 'OverQuota' ? 403 : 400, error.message);
   }
 }

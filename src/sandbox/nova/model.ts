@@ -8,6 +8,8 @@ export interface Flavor {
   readonly vcpus: number;
   readonly ram: number;
   readonly disk: number;
+  readonly swap?: number;
+  readonly ephemeral?: number;
 }
 
 export interface KeyPair {

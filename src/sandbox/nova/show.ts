@@ -72,8 +72,8 @@ export function linksTo(origin: string, path: string): { rel: string; href: stri
 
 /** The fields that came with a microversion. */
 function laterFields(server: Server, version: number): object {
-  const { name, vcpus, ram, disk } = server.flavor;
-  const flavor = { original_name: name, vcpus, ram, disk, ephemeral: 0, swap: 0, extra_specs: {} };
+  const { name, vcpus, ram, disk, swap = 0, ephemeral = 0 } = server.flavor;
+  const flavor = { original_name: name, vcpus, ram, disk, ephemeral, swap, extra_specs: {} };
   return {
     ...(version >= 9 && { locked: false }),
     ...(version >= 19 && { description: server.description }),
