@@ -1,5 +1,6 @@
 export { type Constraint, checkConstraints } from './constraint.ts';
 export { followPath, UnknownCollection } from './evaluation/path.ts';
+export { isTemplateName } from './file-names.ts';
 export { extendInputs, type GatherOptions, type GatherRequest, gatherInputs } from './gather.ts';
 export { declaredParameters, loadBlueprint, needsZones, surveyBlueprint } from './load.ts';
 export type * from './model.ts';

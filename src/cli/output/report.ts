@@ -4,6 +4,8 @@ import { EXIT } from '../exit.ts';
 import { sarifLog } from './sarif.ts';
 import { count, printJson, stdout } from './terminal.ts';
 
+const MAX_UNFOLDED = 3;
+
 /** A comment at the end of the line that a warning points at. */
 const SILENCER = /#\s*hearth-ignore:([\w\s,-]+)$/;
 
@@ -22,7 +24,7 @@ export function printReport(found: readonly Diagnostic[], subject: string, flags
   else if (flags.json) printJson({ valid, errors, warnings, diagnostics: diagnostics.map(diagnosticData) });
   else {
     // Errors come last, where a terminal leaves them in view.
-    const inOrder = [...diagnostics.filter((each) => !isError(each)), ...diagnostics.filter(isError)];
+    const inOrder = [...folded(diagnostics.filter((each) => !isError(each))), ...diagnostics.filter(isError)];
     for (const each of inOrder) stdout.line(`${renderDiagnostic(each, stdout.paint)}\n`);
     stdout.line(stdout.paint(valid ? 'green' : 'red', `Checked ${subject}: ${tally(errors, warnings)}.`));
   }
@@ -36,6 +38,25 @@ function isSilenced(diagnostic: Diagnostic, { ignore = [] }: ReportFlags): boole
   const line = span?.source.lineText(span.source.position(span.start).line) ?? '';
   const [, codes = ''] = SILENCER.exec(line) ?? [];
   return codes.split(/[\s,]+/).includes(code);
+}
+
+/** A file with many warnings of one code gets one in full, and a line for each of the rest. */
+function folded(warnings: readonly Diagnostic[]): Diagnostic[] {
+  const kinds = new Map<string, Diagnostic[]>();
+  for (const warning of warnings) {
+    const key = `${warning.code} ${warning.span?.source.name}`;
+    const alike = kinds.get(key) ?? [];
+    alike.push(warning);
+    kinds.set(key, alike);
+  }
+  return [...kinds.values()].flatMap((alike) => {
+    const [first, ...rest] = alike;
+    if (!first?.span || alike.length <= MAX_UNFOLDED) return alike;
+    const others = rest.flatMap(({ span, message, hint }) =>
+      span ? { span, message: hint && hint !== first.hint ? `${message} ${hint}` : message } : [],
+    );
+    return { ...first, related: [...(first.related ?? []), ...others] };
+  });
 }
 
 function tally(errors: number, warnings: number): string {

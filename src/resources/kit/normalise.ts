@@ -79,17 +79,19 @@ class Normaliser {
   fields(schema: Schema, given: Dict, path: Path): Dict {
     const meant = this.#reportUnknownKeys(schema, given, path);
     const written = new Map<string, Value>();
+    const emptied = new Set<string>();
     for (const [key, value] of given) {
       const property = propertyAt(schema, key);
       if (!property) continue;
       const here = [...path, String(key)];
+      const name = property.renamedTo ?? String(key);
       if (isLeftOut(property, value)) {
+        emptied.add(name);
         // Heat reads a null with no default as the type's empty value, which the constraints may refuse.
         const readsAsEmpty = value === null && property.default === undefined && !property.required;
         if (readsAsEmpty) this.#constrain(property, EMPTY_VALUES[property.type], here, NULL_HINT);
         continue;
       }
-      const name = property.renamedTo ?? String(key);
       if (written.has(name)) {
         const message = `"${name}" is given twice, once under its old name.`;
         this.#report('invalid-properties', here, message, `Keep only "${name}".`);
@@ -101,7 +103,7 @@ class Normaliser {
     for (const [name, property] of Object.entries(schema)) {
       const value = written.has(name)
         ? written.get(name)
-        : this.#fallback(property, given.has(name), [...path, name]);
+        : this.#fallback(property, emptied.has(name), [...path, name]);
       if (value !== undefined) values.set(name, value);
       else if (property.required && !meant.has(name)) {
         this.#report('missing-property', path, `The property "${pathText([...path, name])}" is required.`);

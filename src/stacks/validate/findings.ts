@@ -1,10 +1,15 @@
 import { type Diagnostic, Diagnostics, isError, type Span } from '../../document/index.ts';
 
+/** Changes a finding as it is made, or drops it. */
+export type Adjustment = (finding: Diagnostic) => Diagnostic | undefined;
+
 /** Collects diagnostics, and knows when a mistake is in a part that Heat may never build. */
 export class Findings extends Diagnostics {
   /** While it is set, an error counts only as a warning. */
   doubtful = false;
+  #adjust: Adjustment | undefined;
   readonly #errorPlaces = new Set<string>();
+  readonly #malformedFiles = new Set<string>();
   readonly #strayFunctions = new Map<string, Diagnostic>();
   readonly #explained = new Set<Diagnostic>();
 
@@ -15,16 +20,34 @@ export class Findings extends Diagnostics {
     );
   }
 
-  override add(diagnostic: Diagnostic): void {
-    const { span, code } = diagnostic;
-    if (isError(diagnostic) && !this.doubtful) {
+  override add(given: Diagnostic): void {
+    const finding = this.#adjust ? this.#adjust(given) : given;
+    if (!finding) return;
+    const { span, code } = finding;
+    if (span && MALFORMED.has(code)) this.#malformedFiles.add(span.source.name);
+    // Hearth would not deploy it, but the template is sound.
+    if (isError(finding) && !this.doubtful && !(code === 'remote-file' && span)) {
       if (span) this.#errorPlaces.add(placeOf(span));
-      super.add(diagnostic);
+      super.add(finding);
     } else if (!this.#hasErrorAt(span)) {
-      const warning = asWarning(diagnostic);
+      const warning = asWarning(finding);
       if (span && code === 'unknown-function') this.#strayFunctions.set(placeOf(span), warning);
       super.add(warning);
     }
+  }
+
+  adjusting<Result>(adjust: Adjustment, work: () => Result): Result {
+    this.#adjust = adjust;
+    try {
+      return work();
+    } finally {
+      this.#adjust = undefined;
+    }
+  }
+
+  /** Whether the file has a key or a section that could not be read, and may be where something is missing from. */
+  isMalformed({ source }: Span): boolean {
+    return this.#malformedFiles.has(source.name);
   }
 
   /** Takes back the warning that the key at `span` is no function, for an error that it caused to carry. */
@@ -39,10 +62,12 @@ export class Findings extends Diagnostics {
   }
 }
 
+const MALFORMED = new Set(['unknown-key', 'bad-structure']);
+
 export function asWarning(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, severity: 'warning' };
 }
 
-function placeOf({ source, start }: Span): string {
+export function placeOf({ source, start }: Span): string {
   return `${start} ${source.name}`;
 }

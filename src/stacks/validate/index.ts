@@ -1,12 +1,18 @@
-import { type Diagnostic, isError, Source } from '../../document/index.ts';
+import { type Diagnostic, type Dict, isError, Source } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Secrets } from '../../plan/index.ts';
 import { findType } from '../../resources/index.ts';
-import { type GatherRequest, gatherInputs, type StackInputs, surveyBlueprint } from '../../template/index.ts';
+import {
+  type Blueprint,
+  type GatherRequest,
+  gatherInputs,
+  type StackInputs,
+  surveyBlueprint,
+} from '../../template/index.ts';
 import { Findings } from './findings.ts';
 import { lookUpNames } from './lookups.ts';
 import { Survey } from './survey.ts';
-import { tidy } from './tidy.ts';
+import { combine, tidy } from './tidy.ts';
 import { Tree } from './tree.ts';
 
 /**
@@ -27,15 +33,28 @@ export async function validateTemplate(
   return conclude(inputs, tree);
 }
 
+/** Checks each template with the same environments and values. */
+export async function validateTemplates(
+  templates: readonly string[],
+  shared: Omit<GatherRequest, 'template'>,
+  cloud?: Cloud,
+): Promise<readonly Diagnostic[]> {
+  const reports = [];
+  for (const template of templates) reports.push(await validateTemplate({ ...shared, template }, cloud));
+  return combine(reports);
+}
+
 /** As `validateTemplate`, for inputs that are already gathered. It does no I/O. */
 export function checkInputs(inputs: StackInputs): readonly Diagnostic[] {
   return conclude(inputs, survey(inputs, new Findings()));
 }
 
 function survey(inputs: StackInputs, found: Findings): Tree {
-  const blueprint = surveyBlueprint(inputs, found, (name) => findType(name) !== undefined);
+  const bind = (parameters: Dict): Blueprint | undefined =>
+    surveyBlueprint({ ...inputs, parameters }, found, (name) => findType(name) !== undefined);
+  const blueprint = bind(inputs.parameters);
   const tree = new Tree(found, !found.all.some((each) => spoilsRegistry(each, inputs)));
-  if (blueprint) new Survey(tree, blueprint).check();
+  if (blueprint) new Survey(tree, blueprint).check(bind);
   tree.checkDoubts();
   return tree;
 }

@@ -1,7 +1,15 @@
-import { type Dict, EMPTY_DICT, isDict, isList, isUnknown } from '../../document/index.ts';
+import { type Dict, EMPTY_DICT, Failure, isDict, isList, isUnknown } from '../../document/index.ts';
 import { knownProps } from '../../plan/index.ts';
-import type { Nest, NestedType, ResourceType } from '../../resources/index.ts';
-import type { BoundResource } from '../../template/index.ts';
+import { type Nest, type NestedType, normaliseFields, type ResourceType } from '../../resources/index.ts';
+import {
+  type Blueprint,
+  type BoundResource,
+  isTemplateName,
+  type NestedBinding,
+} from '../../template/index.ts';
+import { type Adjustment, asWarning, type Findings } from './findings.ts';
+import { warnIfCollection } from './lints.ts';
+import { hasLostProperties } from './properties.ts';
 
 /** The stack that stands for what a resource nests. */
 export interface Sample extends Pick<Nest<unknown>, 'template' | 'parameters'> {
@@ -16,13 +24,14 @@ export interface Group {
   readonly size: number | undefined;
 }
 
-/** `undefined` if the resource nests nothing, or if what it nests hangs on an unknown. */
+/** `undefined` if the resource nests nothing, or if what it nests hangs on an unknown or a mistake. */
 export function sampleOf(resource: BoundResource, type: ResourceType, values: Dict): Sample | undefined {
   if (resource.type.kind === 'template') {
     return { template: { kind: 'file', file: resource.type.file }, parameters: values };
   }
   if (type.type === 'OS::Heat::AutoScalingGroup') return scalingGroupSample(values);
-  if (type.kind !== 'nested') return undefined;
+  if (type.kind !== 'nested' || normaliseFields(type.properties, values).problems.length > 0)
+    return undefined;
   return type.type === 'OS::Heat::ResourceGroup' ? groupSample(type, values) : nestOf(type, values);
 }
 
@@ -36,19 +45,13 @@ function groupSample(type: NestedType, values: Dict): Sample | undefined {
   const removals = values.get('removal_policies');
   const definition = values.get('resource_def');
   if (!isDict(definition)) return undefined;
-  const nest = nestOf(
-    type,
-    new Map([
-      ...values,
-      ['count', 1n],
-      ['removal_policies', []],
-      ['removal_policies_mode', 'append'],
-      [
-        'resource_def',
-        new Map([...definition].filter(([key, value]) => key !== 'metadata' || !isUnknown(value))),
-      ],
-    ]),
-  );
+  const known = [...definition].filter(([key, value]) => key !== 'metadata' || !isUnknown(value));
+  const alone = new Map(values)
+    .set('count', 1n)
+    .set('removal_policies', [])
+    .set('removal_policies_mode', 'append')
+    .set('resource_def', new Map(known));
+  const nest = nestOf(type, alone);
   const hasNoGaps = typeof count === 'bigint' && isList(removals) && removals.length === 0;
   return nest && { ...nest, group: { isEmpty: count === 0n, size: hasNoGaps ? Number(count) : undefined } };
 }
@@ -63,5 +66,45 @@ function scalingGroupSample(values: Dict): Sample | undefined {
   return {
     template: { kind: 'members', members: [{ name: '0', type, properties }] },
     group: { isEmpty: size === 0n, size: undefined },
+  };
+}
+
+/** Where OS::Heat::Stack and AWS::CloudFormation::Stack hold their parameters. */
+const PARAMETER_HOLDERS = ['parameters', 'Parameters'];
+
+/** The blueprint of the stack that `owner` nests, or `undefined` with the reason in `found`. */
+export function openNested(
+  parent: Blueprint,
+  owner: BoundResource,
+  binding: NestedBinding,
+  found: Findings,
+): Blueprint | undefined {
+  try {
+    const blueprint = found.adjusting(excusing(owner, found), () => parent.nested(owner.name, binding));
+    const within =
+      owner.type.kind === 'template' ? [] : PARAMETER_HOLDERS.filter((key) => owner.nodeAt([key]));
+    for (const [name, { type }] of blueprint.declarations) {
+      const value = binding.parameters.values.get(name) ?? null;
+      if (type === 'string') warnIfCollection(owner, [...within, name], value, found);
+    }
+    return blueprint;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    for (const each of error.diagnostics) found.add({ ...each, span: each.span ?? owner.span });
+    return undefined;
+  }
+}
+
+/**
+ * A template that the registry puts in a type's place gets its extra parameters from `parameter_defaults`,
+ * often in a file of passwords that is not at hand. Validating needs no values.
+ */
+function excusing(owner: BoundResource, found: Findings): Adjustment {
+  const isMapped = owner.type.kind === 'template' && !isTemplateName(owner.declaredType);
+  return (finding) => {
+    if (finding.code !== 'missing-property') return finding;
+    if (hasLostProperties(owner, found)) return undefined;
+    const hint = 'Give it here, or under parameter_defaults in an environment.';
+    return isMapped ? asWarning({ ...finding, hint }) : finding;
   };
 }

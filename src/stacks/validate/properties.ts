@@ -1,52 +1,78 @@
-import { type Dict, isDict, isUnknown, type Node, toText, type Value } from '../../document/index.ts';
+import {
+  child,
+  type Details,
+  type Diagnostic,
+  type Dict,
+  isDict,
+  type Node,
+  type Value,
+} from '../../document/index.ts';
 import { type Found, findProperties } from '../../plan/index.ts';
 import {
   misfit,
-  type Normalised,
   normalise,
   normaliseFields,
-  type Path,
   type Problem,
   pathText,
   type ResourceType,
   type Schema,
 } from '../../resources/index.ts';
-import { type BoundResource, UnknownCollection } from '../../template/index.ts';
+import type { Blueprint, BoundResource } from '../../template/index.ts';
 import type { Findings } from './findings.ts';
+import { lintProperty } from './lints.ts';
 
-/** Checks what a resource is given against its type's schema. */
-export function checkProperties(
-  resource: BoundResource,
-  type: ResourceType,
-  given: Dict,
-  found: Findings,
-): Normalised {
-  const normalised = normalise(type, given);
-  for (const problem of normalised.problems) report(resource, problem, found);
-  for (const { code, path, message, hint } of normalised.warnings) {
+/** A resource where it stands. */
+export interface Subject {
+  readonly resource: BoundResource;
+  readonly type: ResourceType;
+  readonly declarations: Blueprint['declarations'];
+}
+
+/** Checks what a resource is given against its type's schema, and returns it normalised. */
+export function checkProperties(subject: Subject, given: Dict, found: Findings): Dict {
+  const { resource, type } = subject;
+  const { values, problems, warnings } = normalise(type, given);
+  const written = findProperties(type.properties, given, () => true);
+  const dates = new Set(written.filter(expires).map(({ path }) => pathText(path)));
+  for (const problem of problems) {
+    const { code, path, message } = problem;
+    if (code === 'missing-property' && hasLostProperties(resource, found)) continue;
+    // A template must not stop being valid as time passes.
+    const severity = code === 'invalid-value' && dates.has(pathText(path)) ? 'warning' : 'error';
+    found.add({ severity, code, message, ...explain(subject, problem, found) });
+  }
+  for (const { code, path, message, hint } of warnings) {
     found.warn(code, message, { span: resource.spanOf(path), hint });
   }
-  for (const written of findProperties(type.properties, given, () => true)) {
-    warnIfDeprecated(resource, written, found);
-    warnOfSpelling(resource, written, found);
-    if (written.property.type === 'string') warnIfCollection(resource, written.path, written.value, found);
+  const warned = new Set(warnings.map(({ path }) => pathText(path)));
+  for (const each of written) {
+    if (!warned.has(pathText(each.path))) lintProperty(resource, type, each, found);
   }
-  return normalised;
+  return values;
 }
 
-function report(resource: BoundResource, { code, path, message, hint }: Problem, found: Findings): void {
-  const cause = strayFunction(resource.nodeAt(path), found) ?? strayFunction(parentOf(resource, path), found);
-  found.error(code, message, {
+/** Its properties are probably there, under a key that is misspelt or in a form that is wrong. */
+export function hasLostProperties(resource: BoundResource, found: Findings): boolean {
+  return resource.nodeAt([]) === undefined && found.isMalformed(resource.span);
+}
+
+function expires({ property: { constraints = [] } }: Found): boolean {
+  return constraints.some((each) => each.kind === 'custom' && each.name === 'expiration');
+}
+
+function explain({ resource, declarations }: Subject, { path, hint }: Problem, found: Findings): Details {
+  const node = resource.nodeAt(path);
+  const cause = strayFunction(node, found) ?? strayFunction(resource.nodeAt(path.slice(0, -1)), found);
+  const read = child(node, 'get_param') ?? child(node, 'Ref');
+  const parameter = read?.kind === 'scalar' ? declarations.get(String(read.value)) : undefined;
+  return {
     span: resource.spanOf(path),
     hint: cause ? `${cause.message} ${cause.hint}` : hint,
-  });
+    ...(parameter && { related: [{ span: parameter.span, message: 'the parameter that gives the value' }] }),
+  };
 }
 
-function parentOf(resource: BoundResource, path: Path): Node | undefined {
-  return resource.nodeAt(path.slice(0, -1));
-}
-
-function strayFunction(node: Node | undefined, found: Findings): ReturnType<Findings['takeStrayFunction']> {
+function strayFunction(node: Node | undefined, found: Findings): Diagnostic | undefined {
   const [entry] = node?.kind === 'map' && node.entries.size === 1 ? node.entries.values() : [];
   return entry && found.takeStrayFunction(entry.keySpan);
 }
@@ -63,47 +89,4 @@ export function checkUpdatePolicy(
   for (const { code, message, hint } of isDict(policy) ? normaliseFields(schema, policy).problems : []) {
     found.error(code, message, { span, hint });
   }
-}
-
-function warnIfDeprecated(resource: BoundResource, { property, path }: Found, found: Findings): void {
-  const { support, renamedTo } = property;
-  if (!renamedTo && support !== 'deprecated' && support !== 'hidden') return;
-  found.warn('deprecated-property', `The property "${String(path.at(-1))}" is deprecated.`, {
-    span: resource.spanOf(path),
-    hint: renamedTo && `Write "${renamedTo}" instead.`,
-  });
-}
-
-/** YAML 1.1 reads a leading zero as octal, and `1:30` in base 60. */
-const SURPRISING_NUMBER = /^[-+]?0+[1-7]\d|:/;
-
-function warnOfSpelling(resource: BoundResource, { property, path, value }: Found, found: Findings): void {
-  const node = resource.nodeAt(path);
-  if (node?.kind !== 'scalar' || node.spelling === undefined || value === null || isUnknown(value)) return;
-  const { spelling, span } = node;
-  const isString = property.type === 'string';
-  const isSurprise = isString
-    ? typeof value !== 'number' && spelling.toLowerCase() !== toText(value).toLowerCase()
-    : (property.type === 'integer' || property.type === 'number') && SURPRISING_NUMBER.test(spelling);
-  if (!isSurprise) return;
-  const message = property.secret
-    ? 'YAML does not read this as the string that it looks like.'
-    : `YAML turns ${spelling} into ${isString ? `"${toText(value)}"` : toText(value)}.`;
-  found.warn('yaml-surprise', message, {
-    span,
-    hint: isString ? 'Quote it to keep it as it is written.' : 'Write the number in plain decimal.',
-  });
-}
-
-/** For a place that takes a string. */
-export function warnIfCollection(resource: BoundResource, path: Path, value: Value, found: Findings): void {
-  if (!(value instanceof UnknownCollection)) return;
-  found.warn(
-    'half-written-select',
-    `"${pathText(path)}" needs a string, and will be given a ${value.kind}.`,
-    {
-      span: resource.spanOf(path),
-      hint: 'Pick one item of it, with one more Fn::Select or one more step in the path of get_attr.',
-    },
-  );
 }

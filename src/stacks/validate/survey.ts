@@ -1,20 +1,34 @@
-import { Diagnostics, EMPTY_DICT, Failure, isError, UNKNOWN, type Value } from '../../document/index.ts';
+import {
+  Diagnostics,
+  type Dict,
+  EMPTY_DICT,
+  Failure,
+  isError,
+  UNKNOWN,
+  type Value,
+} from '../../document/index.ts';
 import { arrange, attributeOf, NOT_KNOWN } from '../../plan/index.ts';
 import { followPath, type NestedView, type ResourceType } from '../../resources/index.ts';
 import type {
   AttributeRead,
   Blueprint,
+  BoundOutput,
   BoundResource,
   Evaluated,
   EvaluatedMap,
   Facade,
+  NestedBinding,
 } from '../../template/index.ts';
 import { asWarning } from './findings.ts';
-import { type Group, type Sample, sampleOf } from './nesting.ts';
-import { checkProperties, checkUpdatePolicy, warnIfCollection } from './properties.ts';
+import { isDeprecated, warnOfSelectedLists } from './lints.ts';
+import { type Group, openNested, type Sample, sampleOf } from './nesting.ts';
+import { checkProperties, checkUpdatePolicy } from './properties.ts';
 import { listOf, mapOf, shapeOf } from './shapes.ts';
 import type { Tree } from './tree.ts';
 import { checkDefinition, reportUnknownType, typeOf } from './types.ts';
+
+/** Binds a stack's template again, with other values for its parameters. */
+type Rebind = (parameters: Dict) => Blueprint | undefined;
 
 interface Inner {
   readonly survey: Survey;
@@ -46,10 +60,10 @@ export class Survey implements NestedView {
     return [...this.blueprint.outputs.keys()];
   }
 
-  check(): this {
-    const { tree } = this;
-    const { resources, outputs } = this.blueprint;
-    if (!tree.admit(this.blueprint)) return this;
+  check(rebind: Rebind): void {
+    const { tree, blueprint } = this;
+    const { resources, outputs } = blueprint;
+    if (!tree.admit(blueprint)) return;
 
     const edges = new Map([...resources].map(([name, { dependencies }]) => [name, dependencies]));
     // Binding has reported any cycle.
@@ -58,16 +72,9 @@ export class Survey implements NestedView {
       if (resource.doubtful) tree.inDoubt(() => this.#checkResource(resource));
       else this.#checkResource(resource);
     }
-    for (const output of outputs.values()) {
-      for (const read of output.attributeReads) this.#checkRead(read, false);
-      const found = new Diagnostics();
-      const evaluated = output.evaluate(this, found);
-      const errors = found.all.filter(isError);
-      this.#outputs.set(output.name, { ...evaluated, failure: errors[0] && new Failure(errors) });
-      // As in Heat, an output fails alone, unless a resource needs it.
-      for (const finding of found.all) tree.found.add(asWarning(finding));
-    }
-    return this;
+    for (const output of outputs.values()) this.#checkOutput(output);
+    const dormant = tree.newlyDormant(blueprint);
+    if (dormant.length > 0) tree.inDoubt(() => this.#checkDormant(dormant, rebind));
   }
 
   output(name: string): Evaluated {
@@ -125,8 +132,7 @@ export class Survey implements NestedView {
     if (!type) return;
     try {
       this.#attribute(resource, attribute, path);
-      const { support } = attributeOf(type, resource, attribute) ?? {};
-      if (support === 'deprecated' || support === 'hidden') {
+      if (isDeprecated(attributeOf(type, resource, attribute)?.support)) {
         found.warn('deprecated-attribute', `The attribute "${attribute}" is deprecated.`, { span });
       }
     } catch (error) {
@@ -137,6 +143,31 @@ export class Survey implements NestedView {
         const placed = { ...each, span: each.span ?? span };
         found.add(isFatal ? placed : asWarning(placed));
       }
+    }
+  }
+
+  #checkOutput(output: BoundOutput): void {
+    for (const read of output.attributeReads) this.#checkRead(read, false);
+    const found = new Diagnostics();
+    const evaluated = output.evaluate(this, found);
+    const errors = found.all.filter(isError);
+    this.#outputs.set(output.name, { ...evaluated, failure: errors[0] && new Failure(errors) });
+    // As in Heat, an output fails alone, unless a resource needs it.
+    for (const finding of found.all) this.tree.found.add(asWarning(finding));
+  }
+
+  /** With no value known, the resources that a condition has turned off may exist, and so can be checked. */
+  #checkDormant(names: readonly string[], rebind: Rebind): void {
+    const noValues = new Map([...this.blueprint.declarations.keys()].map((name) => [name, UNKNOWN]));
+    // The first binding has reported all that this one could.
+    const blueprint = this.tree.found.adjusting(
+      () => undefined,
+      () => rebind(noValues),
+    );
+    if (!blueprint) return;
+    const survey = new Survey(this.tree, blueprint);
+    for (const resource of names.flatMap((name) => blueprint.resources.get(name) ?? [])) {
+      survey.#checkResource(resource);
     }
   }
 
@@ -156,9 +187,11 @@ export class Survey implements NestedView {
       deletionPolicy: resource.deletionPolicy,
       updatePolicy: resource.updatePolicy(this, found),
     };
+    warnOfSelectedLists(facade.metadata.value, found);
     if (!type) return;
     if (type.updatePolicy) checkUpdatePolicy(resource, type.updatePolicy, facade.updatePolicy, found);
-    const { values } = checkProperties(resource, type, given.values, found);
+    const { declarations } = this.blueprint;
+    const values = checkProperties({ resource, type, declarations }, given.values, found);
     this.tree.note(resource, type, { values, secretKeys: given.secretKeys });
 
     const sample = found.attempt(() => sampleOf(resource, type, values));
@@ -169,33 +202,23 @@ export class Survey implements NestedView {
   }
 
   #nest(owner: BoundResource, sample: Sample, { secretKeys }: EvaluatedMap, facade: Facade): void {
-    const { found } = this.tree;
-    const { template, group, parameters: values = EMPTY_DICT } = sample;
-    const isTemplateResource = owner.type.kind === 'template';
+    const { tree, identity } = this;
+    const { template, group, parameters: given = EMPTY_DICT } = sample;
     const secretMembers = secretKeys.size > 0;
-    const parameters = {
-      values,
-      secretKeys: isTemplateResource || !secretMembers ? secretKeys : new Set([...values.keys()].map(String)),
-    };
-    let blueprint: Blueprint;
-    try {
-      const { identity } = this;
-      blueprint = this.blueprint.nested(owner.name, {
-        template,
-        identity,
-        parameters,
-        facade,
-        secretMembers,
-      });
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      for (const each of error.diagnostics) found.add({ ...each, span: each.span ?? owner.span });
-      return;
-    }
-    for (const [name, { type }] of isTemplateResource ? blueprint.declarations : []) {
-      if (type === 'string') warnIfCollection(owner, [name], values.get(name) ?? null, found);
-    }
-    this.#inner.set(owner.name, { survey: new Survey(this.tree, blueprint).check(), group });
+    // Only a template resource's properties are its parameters one by one.
+    const isExact = owner.type.kind === 'template' || !secretMembers;
+    const bindingOf = (values: Dict): NestedBinding => ({
+      template,
+      identity,
+      facade,
+      secretMembers,
+      parameters: { values, secretKeys: isExact ? secretKeys : new Set([...values.keys()].map(String)) },
+    });
+    const blueprint = openNested(this.blueprint, owner, bindingOf(given), tree.found);
+    if (!blueprint) return;
+    const survey = new Survey(tree, blueprint);
+    survey.check((values) => tree.found.attempt(() => this.blueprint.nested(owner.name, bindingOf(values))));
+    this.#inner.set(owner.name, { survey, group });
   }
 }
 

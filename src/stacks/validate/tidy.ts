@@ -1,5 +1,5 @@
-import { compareText, type Diagnostic, isError } from '../../document/index.ts';
-import { Multimap } from '../../plan/index.ts';
+import { compareText, type Diagnostic, Diagnostics, isError } from '../../document/index.ts';
+import { placeOf } from './findings.ts';
 
 /** One missing or misspelt definition causes these at each use of its name. */
 const MISSING_NAMES = new Set([
@@ -10,17 +10,41 @@ const MISSING_NAMES = new Set([
   'unknown-condition',
 ]);
 
+/** One parameter's value causes these at each property that reads it. */
+const BAD_VALUES = new Set(['invalid-value', 'wrong-type']);
+
 /** Puts findings in reading order, and leaves one for each cause. */
 export function tidy(findings: readonly Diagnostic[], root: string): Diagnostic[] {
-  const byCause = new Multimap<Diagnostic | string, Diagnostic>();
-  const causes = new Set<Diagnostic | string>();
+  const byCause = new Map<Diagnostic | string, Diagnostic[]>();
   for (const finding of withoutEchoes(findings).sort((left, right) => compare(left, right, root))) {
-    const { code, message, span } = finding;
-    const cause = MISSING_NAMES.has(code) ? [code, message, span?.source.name].join('\0') : finding;
-    causes.add(cause);
-    byCause.add(cause, finding);
+    const cause = causeOf(finding) ?? finding;
+    const alike = byCause.get(cause) ?? [];
+    alike.push(finding);
+    byCause.set(cause, alike);
   }
-  return [...causes].flatMap((cause) => merged([...byCause.get(cause)]));
+  return [...byCause.values()].flatMap(merged);
+}
+
+/** The findings of several templates, which may share files and environments, with each one once. */
+export function combine(reports: readonly (readonly Diagnostic[])[]): readonly Diagnostic[] {
+  const isUnread = ({ code }: Diagnostic): boolean => code === 'unused-environment-key';
+  const placesIn = (report: readonly Diagnostic[]): Set<string | undefined> =>
+    new Set(report.filter(isUnread).map(({ span }) => span && placeOf(span)));
+  const unread = reports.map(placesIn);
+  const findings = reports
+    .flat()
+    .filter(
+      (each) => !isUnread(each) || unread.every((places) => places.has(each.span && placeOf(each.span))),
+    );
+  // What is a warning in one template and an error in another is an error.
+  const once = new Diagnostics();
+  for (const finding of [...findings, ...findings.filter(isError)]) once.add(finding);
+  return once.all;
+}
+
+function causeOf({ code, message, span, related: [origin] = [] }: Diagnostic): string | undefined {
+  if (MISSING_NAMES.has(code)) return [code, message, span?.source.name].join('\0');
+  return BAD_VALUES.has(code) && origin ? [code, message, placeOf(origin.span)].join('\0') : undefined;
 }
 
 /** A parameter whose only use is misspelt is not unused. */
@@ -41,7 +65,7 @@ function merged(alike: readonly Diagnostic[]): Diagnostic[] {
   const first = alike.find(isError) ?? alike[0];
   if (!first) return [];
   const others = alike.flatMap((each) =>
-    each !== first && each.span ? { span: each.span, message: 'the same name' } : [],
+    each !== first && each.span ? { span: each.span, message: 'the same again' } : [],
   );
   return [others.length > 0 ? { ...first, related: [...(first.related ?? []), ...others] } : first];
 }

@@ -1,3 +1,4 @@
+import type { Span } from '../../document/index.ts';
 import {
   findProperties,
   MAX_RESOURCES,
@@ -16,6 +17,7 @@ export class Tree {
   readonly #doubts: (() => void)[] = [];
   readonly #mentions: Mention[] = [];
   readonly #provided = new Set<string>();
+  readonly #dormant = new Set<Span>();
   #size = 0;
 
   /** @param hasWholeRegistry No environment is broken, so a type that is not found is really unknown. */
@@ -43,6 +45,13 @@ export class Tree {
     this.secrets.addFrom(parameters);
     for (const { kind, value, span } of lookups) this.#mention({ kind, name: value, span });
     return true;
+  }
+
+  /** The resources that a condition turns off, less those that another stack of the same template has had. */
+  newlyDormant({ disabled }: Blueprint): string[] {
+    const fresh = [...disabled].filter(([, span]) => !this.#dormant.has(span));
+    for (const [, span] of fresh) this.#dormant.add(span);
+    return fresh.map(([name]) => name);
   }
 
   /** Takes note of the secrets and the names in a resource's properties. */

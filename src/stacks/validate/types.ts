@@ -2,6 +2,7 @@ import { didYouMean } from '../../document/index.ts';
 import { allTypes, findType, type ResourceType, templateResource } from '../../resources/index.ts';
 import type { BoundResource } from '../../template/index.ts';
 import type { Findings } from './findings.ts';
+import { isDeprecated } from './lints.ts';
 
 /** The one type that Heat can snapshot as it deletes it, and Hearth only describes. */
 const DESCRIBED_WITH_SNAPSHOTS = 'AWS::EC2::Volume';
@@ -36,10 +37,10 @@ function suggestType(name: string, names: readonly string[]): string | undefined
 
 /** What a resource's type says of the parts of its definition that are not properties. */
 export function checkDefinition(resource: BoundResource, type: ResourceType, found: Findings): void {
-  if (type.support === 'deprecated' || type.support === 'hidden') {
+  if (isDeprecated(type.support)) {
     found.warn('deprecated-type', `The type ${type.type} is deprecated.`, {
       span: resource.spanOfKey('type'),
-      hint: `"hearth types ${type.type}" describes it.`,
+      hint: type.doc,
     });
   }
   const canSnapshot = type.kind === 'object' ? type.snapshots : type.type === DESCRIBED_WITH_SNAPSHOTS;

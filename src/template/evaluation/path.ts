@@ -1,4 +1,4 @@
-import { isDict, isList, isUnknown, UNKNOWN, Unknown, type Value } from '../../document/index.ts';
+import { isDict, isList, isUnknown, type Span, UNKNOWN, Unknown, type Value } from '../../document/index.ts';
 import { parseInteger } from '../number.ts';
 
 /**
@@ -9,6 +9,8 @@ export class UnknownCollection extends Unknown {
   constructor(
     readonly kind: 'list' | 'map',
     readonly item: Value = UNKNOWN,
+    /** The `Fn::Select` that gave it, if one did. */
+    readonly selectedAt?: Span,
   ) {
     super();
   }

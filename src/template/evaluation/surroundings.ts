@@ -4,6 +4,7 @@ import {
   Failure,
   fail,
   type List,
+  type Span,
   UNKNOWN,
   type Value,
 } from '../../document/index.ts';
@@ -29,6 +30,10 @@ export class Surroundings implements Call {
     private readonly progress: Progress,
     private readonly call: ExpressionOf<'call'>,
   ) {}
+
+  get span(): Span {
+    return this.call.span;
+  }
 
   get mappings(): Value {
     return this.progress.scope.template.mappings;

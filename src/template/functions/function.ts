@@ -6,6 +6,7 @@ import {
   isList,
   isUnknown,
   type List,
+  type Span,
   type Value,
 } from '../../document/index.ts';
 import type { Facade } from '../model.ts';
@@ -33,6 +34,7 @@ export type Read =
 
 /** What a function can reach. What it reads through here carries its secrecy into the result. */
 export interface Call {
+  readonly span: Span;
   readonly mappings: Value;
   readonly zones: Value;
   hasResource(name: Value): boolean;

@@ -7,9 +7,10 @@ import {
   type List,
   parseJsonValue,
   UNKNOWN,
+  type Unknown,
   type Value,
 } from '../../document/index.ts';
-import { followPath, partOf } from '../evaluation/path.ts';
+import { followPath, partOf, UnknownCollection } from '../evaluation/path.ts';
 import { argumentList, type Call, quoted, refuse, type TemplateFunction, wrongType } from './function.ts';
 import { toIndex } from './text.ts';
 
@@ -23,7 +24,7 @@ export const select: TemplateFunction = {
     const [index = null, given = null] = argumentList(args, 2);
     const collection = typeof given === 'string' && given !== '' ? decode(given, call) : given;
     if (collection === null || given === '') return '';
-    if (isUnknown(collection)) return partOf(collection);
+    if (isUnknown(collection)) return selectLater(index, collection, call);
     if (!isList(collection) && !isDict(collection))
       return wrongType('a list or a map to select from', collection);
     if (isUnknown(index)) return UNKNOWN;
@@ -34,6 +35,19 @@ export const select: TemplateFunction = {
     return found === undefined ? '' : found;
   },
 };
+
+function selectLater(index: Value, collection: Unknown, call: Call): Value {
+  if (collection instanceof UnknownCollection && collection.kind === 'map' && typeof index === 'bigint') {
+    call.warn(
+      'half-written-select',
+      'This selects by position, and will be given a map.',
+      'Select from the map by a key, such as the name of a network, first.',
+    );
+    return UNKNOWN;
+  }
+  const part = partOf(collection);
+  return part instanceof UnknownCollection ? new UnknownCollection(part.kind, part.item, call.span) : part;
+}
 
 function decode(json: string, call: Call): Value {
   call.spend(json.length);
