@@ -70,6 +70,7 @@ it('chooses the addresses of a gateway and of a floating IP, which a replacement
       dns_domain: 'a.test.',
     }),
   });
+  const ids = new Set();
   const at = (ip_address) => ({ external_fixed_ips: [{ ip_address }] });
 
   for (const [gateway, dns_name] of [
@@ -81,11 +82,12 @@ it('chooses the addresses of a gateway and of a floating IP, which a replacement
       enable_snat: true,
       ...gateway,
     });
-    expect(await stack.read('floatingips', 'ip')).toMatchObject({
-      floating_ip_address: '10.74.0.50',
-      dns_name,
-    });
+    // Neutron keeps no DNS name without a DNS back end, so only the replacement shows.
+    const { id, floating_ip_address } = await stack.read('floatingips', 'ip');
+    expect(floating_ip_address).toBe('10.74.0.50');
+    ids.add(id);
   }
+  expect(ids.size).toBe(2);
   await stack.down();
 });
 

@@ -126,3 +126,18 @@ it('a replacement floating IP takes over the port', async () => {
   ]);
   await stack.down();
 });
+
+it('a router interface can go in the update that takes its floating IP off the port, and no sooner', async () => {
+  const stack = await startStack();
+  const base = { ...NETWORK, router, a: at('10.72.0.5') };
+  const ip = floating({ port_id: ref('a') });
+  await stack.up({ ...base, ip, link: link() });
+  await expect(stack.up({ ...base, ip })).rejects.toThrow(/used by floating IP/);
+  expect(stack.world.writes).toEqual([]);
+
+  await stack.up({ ...base, ip: floating() });
+  expect(
+    await stack.list('ports', { device_id: await stack.idOf('router'), network_id: await stack.idOf('net') }),
+  ).toEqual([]);
+  await stack.down();
+});

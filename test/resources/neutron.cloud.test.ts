@@ -413,3 +413,24 @@ describe('SecurityGroup', () => {
     await stack.down();
   });
 });
+
+it.each([
+  ['Net', { shared: true }],
+  ['Net', { dhcp_agent_ids: ['a'] }],
+  ['Router', { l3_agent_ids: ['a'] }],
+  ['Port', { propagate_uplink_status: false }],
+])('a %s gets past an update to %j, which the cloud refuses', async (type, refused) => {
+  const stack = await startStack();
+  const base = type === 'Port' ? { network: ref('net') } : {};
+  const resources = (more) => ({ net: NETWORK.net, subject: neutron(type, { ...base, ...more }) });
+  await stack.up(resources({}));
+  const id = await stack.idOf('subject');
+  await expect(stack.up(resources(refused))).rejects.toThrow(/Neutron refused/);
+  await stack.up(resources({ name: 'mended' }));
+  expect(await stack.read(`${type === 'Net' ? 'network' : type.toLowerCase()}s`, 'subject')).toMatchObject({
+    id,
+    name: 'mended',
+  });
+  await stack.expectSettled();
+  await stack.down();
+});

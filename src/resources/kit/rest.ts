@@ -128,7 +128,11 @@ export function restHandlers<P, Live extends RestObject>(
     },
 
     async update(context, update) {
-      const fields = await fieldsToSend(shape, context, update);
+      let fields = await fieldsToSend(shape, context, update);
+      if (update.forms.length > 1) {
+        const asked = shape.fields(update.props, context);
+        fields = stillToDo(fields, asked, await collection.get(context.cloud, update.id));
+      }
       if (Object.values(fields).some((value) => value !== undefined)) {
         await collection.update(context.cloud, update.id, fields);
         await untilReady(context, update.id);
@@ -169,4 +173,15 @@ async function fieldsToSend<P, Live>(
     .filter((key) => wanted[key] === undefined)
     .map((key) => [key, shape.defaults?.[key]]);
   return { ...changes, ...Object.fromEntries(restored), ...(await shape.amend?.(context, update, changes)) };
+}
+
+/**
+ * An unfinished update may have been refused for a field that the user may not set, or that the cloud
+ * does not have. Putting that field back would be refused as well, and for ever.
+ */
+function stillToDo(fields: Fields, asked: Fields, object: object): Fields {
+  const live = object as Fields;
+  const isDone = (key: string): boolean =>
+    Object.hasOwn(live, key) ? isDeepStrictEqual(live[key], fields[key]) : asked[key] === undefined;
+  return Object.fromEntries(Object.entries(fields).filter(([key]) => !isDone(key)));
 }

@@ -1,4 +1,5 @@
-import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import { type Cloud, CloudError, unlessMissing } from '../../openstack/index.ts';
+import type { Instance } from '../kit/index.ts';
 
 /** The routes by which one kind of object is placed on agents. Only an administrator may use them. */
 interface Scheduler {
@@ -22,16 +23,27 @@ export const L3: Scheduler = {
   idField: 'router_id',
 };
 
-/** Leaves the object on exactly the `wanted` agents. */
-export async function placeOnAgents(
+/** Leaves the object on exactly the agents that its properties name, if any of its forms has named one. */
+export async function placeOnAgents<P>(
   { network }: Cloud,
   { collection, agents, hosted, idField }: Scheduler,
-  id: string,
-  wanted: readonly string[],
+  { id, props, forms }: Instance<P>,
+  agentsOf: (props: P) => readonly string[],
 ): Promise<void> {
-  const current = (await network.list<{ id: string }>([collection, id, agents], 'agents')).map(
-    (agent) => agent.id,
-  );
+  const wanted = agentsOf(props);
+  const [applied = [], ...attempted] = forms.map(agentsOf);
+  const onlyUndoing = wanted.length === 0 && applied.length === 0;
+  if (onlyUndoing && attempted.flat().length === 0) return;
+
+  const hosts = await network
+    .list<{ id: string }>([collection, id, agents], 'agents')
+    .catch((error: unknown) => {
+      // Whoever cannot see the agents has placed nothing, so there is nothing to undo.
+      if (onlyUndoing && error instanceof CloudError && [403, 404].includes(error.facts.status ?? 0))
+        return [];
+      throw error;
+    });
+  const current = hosts.map((agent) => agent.id);
   for (const agent of current) {
     if (!wanted.includes(agent)) await unlessMissing(network.delete(['agents', agent, hosted, id]));
   }

@@ -49,9 +49,10 @@ export const net = defineResource({
     }),
     defaults: { port_security_enabled: true, qos_policy_id: null, dns_domain: '', 'router:external': false },
     async complete(context, self, update) {
-      const agents = (self.props.dhcp_agent_ids ?? []).map(String);
-      if (update ? update.changed('dhcp_agent_ids') : agents.length > 0) {
-        await placeOnAgents(context.cloud, DHCP, self.id, agents);
+      if (!update || update.changed('dhcp_agent_ids')) {
+        await placeOnAgents(context.cloud, DHCP, self, ({ dhcp_agent_ids = [] }) =>
+          dhcp_agent_ids.map(String),
+        );
       }
       await setTags(context, networks, self, update);
     },

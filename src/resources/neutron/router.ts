@@ -75,9 +75,8 @@ export const router = defineResource({
     }),
     defaults: { external_gateway_info: {} },
     async complete(context, self, update) {
-      const agents = agentsOf(self.props);
-      if (update ? update.changed('l3_agent_id', 'l3_agent_ids') : agents.length > 0) {
-        await placeOnAgents(context.cloud, L3, self.id, agents);
+      if (!update || update.changed('l3_agent_id', 'l3_agent_ids')) {
+        await placeOnAgents(context.cloud, L3, self, agentsOf);
       }
       await setTags(context, routers, self, update);
     },
