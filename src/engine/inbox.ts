@@ -1,4 +1,4 @@
-import { LEASE_MILLISECONDS, type Lease, type Message } from '../store/index.ts';
+import { type Lease, type Message, RENEWAL_MILLISECONDS } from '../store/index.ts';
 import { Interruption } from './timer.ts';
 
 const POLL_MILLISECONDS = 500;
@@ -24,7 +24,7 @@ export class Inbox {
       setInterval(() => work().catch((error) => this.#giveUp(error)), milliseconds).unref();
     this.#timers = [
       every(POLL_MILLISECONDS, () => this.#poll()),
-      every(LEASE_MILLISECONDS / 6, () => lease.renew()),
+      every(RENEWAL_MILLISECONDS, () => lease.renew()),
     ];
   }
 

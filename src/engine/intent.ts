@@ -54,27 +54,43 @@ export class Intents {
 
   /** Settles what a run that died has left open. @param idleMilliseconds How long ago it last did anything. */
   async recover(idleMilliseconds: number): Promise<void> {
-    const { records } = this.#journal;
-    for (const record of records.all.filter(({ status }) => status === 'IN_PROGRESS')) {
-      const reason = 'Its run ended without finishing.';
-      this.#journal.report(record, { action: record.action, status: 'FAILED', reason, interrupted: true });
-    }
     const milliseconds = this.#contexts.runtime.settleSeconds * 1000 - idleMilliseconds;
-    const searches = records.all.map(async (record) => {
-      const type = record.intent && objectTypeOf(record);
-      if (!type) return;
-      this.#journal.note(record, {
-        action: 'CREATE',
-        status: 'IN_PROGRESS',
-        reason: 'Looking for what an earlier run may have made.',
-      });
-      const found = await this.settle(type, record, milliseconds).catch((error) => {
-        throw blame(error, record.address);
-      });
-      const reason = found ? 'It was made, and has been found.' : 'It was not made.';
-      this.#journal.report(record, { action: 'CREATE', status: 'FAILED', reason, interrupted: true });
-    });
-    await settleAll(searches);
+    const open = this.#journal.records.all.filter(
+      ({ status, intent, attempts }) =>
+        status === 'IN_PROGRESS' || intent || (attempts.length > 0 && status === 'COMPLETE'),
+    );
+    await settleAll(
+      open.map((record) =>
+        this.#recoverOne(record, milliseconds).catch((error) => {
+          throw blame(error, record.address);
+        }),
+      ),
+    );
+  }
+
+  async #recoverOne(record: ResourceRecord, milliseconds: number): Promise<void> {
+    const { action, status, intent, physicalId } = record;
+    const type = objectTypeOf(record);
+    const announce = (reason: string): void =>
+      this.#journal.note(record, { action, status: 'IN_PROGRESS', reason });
+    let reason = 'Its run ended without finishing.';
+    if (type && intent) {
+      announce('Looking for what an earlier run may have made.');
+      reason += (await this.settle(type, record, milliseconds))
+        ? ' Its object has been found.'
+        : ' No object was made.';
+    } else if (
+      type?.create &&
+      physicalId !== undefined &&
+      milliseconds > 0 &&
+      (action !== 'DELETE' || type.naturalKey)
+    ) {
+      // A late delete is harmless, unless it could hit a successor of the same name.
+      announce("Letting an earlier run's last requests land.");
+      await this.#timer.sleep(milliseconds);
+    }
+    if (status !== 'COMPLETE')
+      this.#journal.report(record, { action, status: 'FAILED', reason, interrupted: true });
   }
 
   async #search(type: ObjectType, record: ResourceRecord): Promise<string | undefined> {

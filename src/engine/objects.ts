@@ -133,9 +133,24 @@ export class ObjectDriver {
     const lock = this.#type.lock?.(propsOf(this.#type, properties), this.#record.physicalId);
     await journal.commit();
     try {
-      return await this.#timer.retry((isRepeat) => locks.hold(lock, () => handler(isRepeat)));
+      return await this.#timer.retry((isRepeat) =>
+        locks.hold(lock, () => handler(isRepeat).catch((error) => this.#outwait(error))),
+      );
     } finally {
       observer.forgetReadings();
     }
   }
+
+  /** A request that is still on its way could land behind its retry, and undo or double it. */
+  async #outwait(error: unknown): Promise<never> {
+    const { clock, settleSeconds } = this.#run.contexts.runtime;
+    if (mayStillLand(error)) await clock.sleep(settleSeconds * 1000);
+    throw error;
+  }
+}
+
+/** A service that answers has finished with the request. A proxy that answers for it proves nothing. */
+function mayStillLand(error: unknown): boolean {
+  if (!(error instanceof CloudError) || !error.facts.uncertain) return false;
+  return [undefined, 502, 504].includes(error.facts.status);
 }

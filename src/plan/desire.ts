@@ -1,4 +1,5 @@
 import {
+  type Diagnostic,
   Diagnostics,
   type Dict,
   didYouMean,
@@ -27,6 +28,7 @@ export interface Desired {
   readonly names: Readonly<Record<string, string>>;
   /** Null unless it stands for an object that the stack does not own. */
   readonly externalId: Value;
+  readonly warnings: readonly Diagnostic[];
 }
 
 const NO_PROPERTIES: EvaluatedMap = { values: EMPTY_DICT, secretKeys: new Set() };
@@ -44,12 +46,21 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
     if (type.kind === 'nested') {
       fail('not-deployable', 'A nested stack cannot have an external_id.', { span: resource.span });
     }
-    return { resource, type, typeName, properties: EMPTY_DICT, secretKeys: new Set(), names: {}, externalId };
+    return {
+      resource,
+      type,
+      typeName,
+      properties: EMPTY_DICT,
+      secretKeys: new Set(),
+      names: {},
+      externalId,
+      warnings: [],
+    };
   }
 
   const ignored = type.kind === 'object' && type.open?.properties;
   const given = ignored ? NO_PROPERTIES : await scope.evaluate(() => resource.properties(scope));
-  const { values: properties, problems } = normalise(type, given.values);
+  const { values: properties, problems, warnings } = normalise(type, given.values);
   const secretKeys = secretKeysOf(type, given, properties);
   scope.surroundings.secrets.addFrom({ values: properties, secretKeys });
 
@@ -58,8 +69,20 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
     diagnostics.error(code, message, { span: resource.spanOf(path), hint });
   }
   diagnostics.throwIfErrors();
+  for (const { code, path, message, hint } of warnings) {
+    diagnostics.warn(code, message, { span: resource.spanOf(path), hint });
+  }
   refuseUndeployable(resource, type, properties);
-  return { resource, type, typeName, properties, secretKeys, names: {}, externalId };
+  return {
+    resource,
+    type,
+    typeName,
+    properties,
+    secretKeys,
+    names: {},
+    externalId,
+    warnings: diagnostics.all,
+  };
 }
 
 function deployableType(resource: BoundResource): DeployableType {

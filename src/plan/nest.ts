@@ -1,8 +1,7 @@
-import { type Dict, EMPTY_DICT, Failure, fail, type Value } from '../document/index.ts';
+import { type Dict, EMPTY_DICT, Failure, type Value } from '../document/index.ts';
 import type { Nest, NestedType, ResourceRecord } from '../resources/index.ts';
 import type { BoundResource, NestedTemplate } from '../template/index.ts';
 import { knownProps } from './instance.ts';
-import { MAX_NESTING } from './limits.ts';
 import type { Records } from './records.ts';
 import { FRESH_ID, Scope } from './scope.ts';
 
@@ -27,12 +26,6 @@ export async function openNested(
   records: Records,
 ): Promise<Nested | undefined> {
   const { resource } = request;
-  if (parent.path.length >= MAX_NESTING) {
-    fail('nesting-too-deep', `Stacks are nested more than ${MAX_NESTING} deep.`, {
-      span: resource.span,
-      hint: 'Does a template include itself?',
-    });
-  }
   try {
     return await expand(parent, request, records);
   } catch (error) {

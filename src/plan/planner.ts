@@ -85,7 +85,8 @@ class Planner {
   async #resource(scope: Scope, resource: BoundResource): Promise<Step[]> {
     const assessment = await this.#assessor.assess(scope, resource);
     const step = stepFor(scope, resource, assessment);
-    const { type } = assessment.desired;
+    const { type, warnings } = assessment.desired;
+    for (const warning of warnings) this.#diagnostics.add(warning);
     if (type.kind === 'nested') return this.#nested(scope, step, assessment, type);
 
     const standing = objectStanding(step, assessment.desired, type);
@@ -233,7 +234,7 @@ function objectStanding(
   }
   const secret =
     Boolean(type.secretReference) || (desired.secretKeys.size > 0 && Boolean(type.provides?.nameIsId));
-  return { kind: 'pending', type, reference: { value: futureReference(type, desired, certain), secret } };
+  return { kind: 'pending', desired, reference: { value: futureReference(type, desired, certain), secret } };
 }
 
 function futureReference(type: ObjectType, desired: Desired, certain: boolean): Value {

@@ -8,6 +8,7 @@ import {
   type Value,
 } from '../document/index.ts';
 import {
+  type Attribute,
   followPath,
   type NestedType,
   type NestedView,
@@ -16,7 +17,8 @@ import {
 } from '../resources/index.ts';
 import type { Blueprint, Evaluated, StackIdentity } from '../template/index.ts';
 import { attributeOf } from './attributes.ts';
-import { instanceOf } from './instance.ts';
+import type { Desired } from './desire.ts';
+import { instanceOf, propsOf } from './instance.ts';
 import type { Evaluator } from './observer.ts';
 import type { Secrets } from './secrets.ts';
 
@@ -26,7 +28,7 @@ export const FRESH_ID = new Unknown();
 /** What expressions can learn of a resource at this point of a plan or a run. */
 export type Standing =
   | { readonly kind: 'absent' }
-  | { readonly kind: 'pending'; readonly type?: ObjectType; readonly reference: Evaluated }
+  | { readonly kind: 'pending'; readonly desired?: Desired; readonly reference: Evaluated }
   | ObjectStanding
   | { readonly kind: 'nested'; readonly type: NestedType; readonly scope: Scope; readonly data: unknown };
 
@@ -118,10 +120,13 @@ export class Scope implements NestedView {
     switch (standing.kind) {
       case 'absent':
         return NOTHING;
-      case 'pending':
+      case 'pending': {
         // A group hands its members attribute names that no template of theirs mentions.
-        if (standing.type) attributeOf(standing.type, name, attribute);
-        return NOT_KNOWN;
+        const declared = standing.desired && attributeOf(standing.desired.type, name, attribute);
+        const { value, secret } =
+          standing.desired && declared ? foresee(standing.desired, declared) : NOT_KNOWN;
+        return { value: followPath(value, path), secret };
+      }
       case 'object': {
         const { value, secret } = this.#objectAttribute(standing, attribute);
         if (secret) this.surroundings.secrets.add(value);
@@ -182,4 +187,16 @@ export class Scope implements NestedView {
     const value = evaluator.liveAttribute(record, name);
     return { value, secret: Boolean(attribute.secret) || secrets.appearIn(value) };
   }
+}
+
+/** An attribute of an object that does not exist yet is known if it is made from known properties alone. */
+function foresee(
+  { type, properties, secretKeys, externalId }: Desired,
+  { stored, secret }: Attribute,
+): Evaluated {
+  const isPlain = type.kind === 'object' && !type.create && !type.prepare && externalId === null;
+  if (!isPlain || !stored || containsUnknown(properties)) return NOT_KNOWN;
+  const props = propsOf(type, properties);
+  const value = fromPlain(stored({ id: '', props, data: undefined, forms: [props] }));
+  return { value, secret: Boolean(secret) || secretKeys.size > 0 };
 }

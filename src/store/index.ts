@@ -1,5 +1,5 @@
 export { decodeInputs, type EncodedInputs, encodeInputs } from './encoding.ts';
-export { LEASE_MILLISECONDS, type Lease, type Tenure } from './lease.ts';
+export { type Lease, RENEWAL_MILLISECONDS, type Tenure } from './lease.ts';
 export * from './model.ts';
 export * from './sqlite.ts';
 export * from './store.ts';

@@ -8,7 +8,9 @@ import type { Database, Tables } from './schema.ts';
 import type { Storage } from './sqlite.ts';
 
 /** How long a lease lasts after its last renewal. */
-export const LEASE_MILLISECONDS = 60_000;
+const LEASE_MILLISECONDS = 60_000;
+
+export const RENEWAL_MILLISECONDS = 10_000;
 
 /** Keeps a statement under the databases' limits on bound parameters. */
 const ROWS_PER_STATEMENT = 500;
@@ -51,7 +53,10 @@ export function acquireLease(
       .execute();
     // What is left in the inbox was meant for a run that is over.
     await transaction.deleteFrom('inbox').where('stack_id', '=', row.id).execute();
-    return new Lease(storage, storage.vault.open(row.sealed), epoch, Math.max(0, now - row.held_until));
+    // A holder that died did so before its next renewal was due.
+    const lastAlive =
+      row.holder === null ? row.held_until : row.held_until - LEASE_MILLISECONDS + RENEWAL_MILLISECONDS;
+    return new Lease(storage, storage.vault.open(row.sealed), epoch, Math.max(0, now - lastAlive));
   });
 }
 

@@ -1,0 +1,84 @@
+import { describe, expect, test } from 'vitest';
+import type { Change } from '../../src/plan/index.ts';
+import { allTypes } from '../../src/resources/index.ts';
+import { createWorld, errorCodesOf, type World } from '../support/world.ts';
+import { cloudState } from './cloud-state.ts';
+import { generateStack } from './generator.ts';
+import { failingLast } from './ordeal.ts';
+import { seeds } from './seeds.ts';
+
+type Stack = ReturnType<typeof generateStack>;
+
+const up = (world: World, { template, options }: Stack, more = {}) =>
+  world.up('s', template, { ...options, ...more });
+const stateOf = (world: World, { template }: Stack) => cloudState(world, 's', template);
+
+async function idsOf(world: World) {
+  return new Map((await world.resources('s')).map(({ resource, id }) => [resource, id]));
+}
+
+/** A stack changes with its members, and the plan says when it cannot list a stack's members. */
+function isShown(address: string, changes: readonly Change[]) {
+  return changes.some(({ resource, reason }) => {
+    const hidesMembers = reason?.includes('members are known only during the run');
+    return `${resource}/`.startsWith(`${address}/`) || (hidesMembers && address.startsWith(`${resource}/`));
+  });
+}
+
+async function worldWith(seed: number, stack: Stack) {
+  const world = await createWorld({ sandbox: { seed } });
+  await up(world, stack);
+  return world;
+}
+
+test('the generated stacks hold every deployable type', () => {
+  const drawn = Array.from({ length: 40 }, (_, seed) =>
+    Object.values(generateStack(seed, 0).template.resources),
+  );
+  const deployable = allTypes().filter(({ kind }) => kind !== 'described');
+  expect(drawn.flat().map(({ type }) => type)).toEqual(
+    expect.arrayContaining(deployable.map(({ type }) => type)),
+  );
+});
+
+describe.each(seeds(40))('generated stack %i', (seed) => {
+  const [a, b] = [generateStack(seed, 0), generateStack(seed, 1)];
+
+  test('updating A to B does only what the plan shows, and ends where creating B ends', async () => {
+    const world = await worldWith(seed, a);
+    const before = await idsOf(world);
+    const { actions, changes } = await world.plan('s', b.template, b.options);
+    expect(world.writes).toEqual([]);
+
+    await up(world, b);
+    const touched = world.events.map(({ address }) => address).filter(Boolean);
+    expect(touched.filter((address) => !isShown(address, changes))).toEqual([]);
+    const after = await idsOf(world);
+    const alive = new Set([...after.values(), ...(world.sandbox?.objects() ?? []).map(({ id }) => id)]);
+    const gone = [...before].filter(([address, id]) => address !== 'attachment' && !alive.has(id));
+    for (const [address] of gone) expect(actions[address], address).toMatch(/^(replace|delete)/);
+
+    expect(await stateOf(world, b)).toEqual(await stateOf(await worldWith(seed, b), b));
+
+    expect((await up(world, b)).actions).toEqual({});
+    expect(world.writes).toEqual([]);
+
+    await world.down('s');
+    expect(world.sandbox?.objects()).toEqual([]);
+  });
+
+  test('a rollback ends where it began', async () => {
+    const world = await worldWith(seed, a);
+    // A volume that has grown cannot shrink back.
+    const comparable = async () =>
+      JSON.parse(JSON.stringify(await stateOf(world, a)).replace(/"size":\d+/g, '"size":0'));
+    const before = await comparable();
+
+    expect(await errorCodesOf(up(world, failingLast(b), { rollback: true }))).toEqual(['test-failure']);
+    expect(world.events.at(-1)).toMatchObject({ action: 'ROLLBACK', status: 'COMPLETE' });
+    expect(await comparable()).toEqual(before);
+
+    await world.down('s');
+    expect(world.sandbox?.objects()).toEqual([]);
+  });
+});
