@@ -19,6 +19,7 @@ import { checkBlockers } from './blockers.ts';
 import { refuseIfSuspended } from './operate.ts';
 import { checkNotBuiltElsewhere, checkQuota } from './preflight.ts';
 import type { Session } from './session.ts';
+import { addToPlan, checkInputs, isSilenced } from './validate/index.ts';
 
 export interface PreviewRequest {
   readonly name: string;
@@ -66,6 +67,7 @@ export async function propose(
   const observer = new CloudObserver(contexts);
   const root = await rootScope(session, stack, inputs, observer, diagnostics);
   const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted });
+  if (mode.undoing === undefined) addToPlan(checkInputs(inputs), plan, diagnostics);
 
   if (stack.goodRevision !== undefined && hasImmutableParameters(root.blueprint)) {
     const before = await rootScope(
@@ -96,6 +98,8 @@ export function previewOf(
   return {
     stack: stack.name,
     ...summarise(plan, secrets),
-    warnings: [...warnings, ...plan.warnings].map((warning) => secrets.redactDiagnostic(warning)),
+    warnings: [...warnings, ...plan.warnings]
+      .filter((warning) => !isSilenced(warning))
+      .map((warning) => secrets.redactDiagnostic(warning)),
   };
 }

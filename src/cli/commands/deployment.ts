@@ -17,6 +17,7 @@ import { printDiagnostics } from '../output/errors.ts';
 import { outputValues, printOutputs, printValueAsJson, warnOfFailedOutputs } from '../output/outputs.ts';
 import { renderPlan } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
+import { folded } from '../output/report.ts';
 import { printJson, stderr, stdout } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';
 import { confirm, inRun, inSession } from './session.ts';
@@ -27,7 +28,7 @@ export async function plan(name: string, flags: PlanFlags): Promise<void> {
     const proposal = await previewStack(session, request);
     const { preview } = proposal;
     if (flags.out) writePlanFile(flags.out, savePlan(session, proposal));
-    printDiagnostics(preview.warnings);
+    printDiagnostics(folded(preview.warnings));
     if (flags.json) printJson(previewData(preview));
     else stdout.line(renderPlan(preview, stdout.paint));
     if (flags.exitCode && preview.changes.length > 0) process.exitCode = EXIT.changes;
@@ -98,7 +99,7 @@ export async function showAndConfirm(
   flags: { readonly yes?: boolean },
 ): Promise<void> {
   progress.pause();
-  printDiagnostics(preview.warnings);
+  printDiagnostics(folded(preview.warnings));
   stderr.line(`${renderPlan(preview, stderr.paint)}\n`);
   if (preview.changes.length > 0) await confirm(question, flags);
 }

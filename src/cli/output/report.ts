@@ -1,4 +1,5 @@
 import { type Diagnostic, diagnosticData, isError, renderDiagnostic } from '../../document/index.ts';
+import { isSilenced } from '../../stacks/validate/silence.ts';
 import type { ReportFlags } from '../definitions/validate.ts';
 import { EXIT } from '../exit.ts';
 import { sarifLog } from './sarif.ts';
@@ -6,15 +7,12 @@ import { count, printJson, stdout } from './terminal.ts';
 
 const MAX_UNFOLDED = 3;
 
-/** A comment at the end of the line that a warning points at. */
-const SILENCER = /#\s*hearth-ignore:([\w\s,-]+)$/;
-
 /**
  * Prints what a checking command found, in the form that its flags ask for, and sets the exit status.
  * @param subject What was checked, such as "3 templates".
  */
 export function printReport(found: readonly Diagnostic[], subject: string, flags: ReportFlags): void {
-  const diagnostics = found.filter((each) => !isSilenced(each, flags));
+  const diagnostics = found.filter((each) => !isSilenced(each, flags.ignore));
   const errors = diagnostics.filter(isError).length;
   const warnings = diagnostics.length - errors;
   const valid = errors === 0 && !(flags.strict && warnings > 0);
@@ -30,18 +28,8 @@ export function printReport(found: readonly Diagnostic[], subject: string, flags
   }
 }
 
-/** Only a warning can be silenced: an error would stop the real work anyway. */
-function isSilenced(diagnostic: Diagnostic, { ignore = [] }: ReportFlags): boolean {
-  const { code, span } = diagnostic;
-  if (isError(diagnostic)) return false;
-  if (ignore.includes(code)) return true;
-  const line = span?.source.lineText(span.source.position(span.start).line) ?? '';
-  const [, codes = ''] = SILENCER.exec(line) ?? [];
-  return codes.split(/[\s,]+/).includes(code);
-}
-
 /** A file with many warnings of one code gets one in full, and a line for each of the rest. */
-function folded(warnings: readonly Diagnostic[]): Diagnostic[] {
+export function folded(warnings: readonly Diagnostic[]): Diagnostic[] {
   const kinds = new Map<string, Diagnostic[]>();
   for (const warning of warnings) {
     const key = `${warning.code} ${warning.span?.source.name}`;

@@ -15,6 +15,9 @@ import { Survey } from './survey.ts';
 import { combine, tidy } from './tidy.ts';
 import { Tree } from './tree.ts';
 
+export { addToPlan } from './review.ts';
+export { isSilenced } from './silence.ts';
+
 /**
  * Everything that is wrong with a template, its environments and all that it nests. It needs no parameter values.
  * @param cloud Where to look up the images, flavors, networks and so on that it names.

@@ -1,4 +1,4 @@
-import { type Dict, EMPTY_DICT, Failure, isDict, isList, isUnknown } from '../../document/index.ts';
+import { type Dict, EMPTY_DICT, Failure, fail, isDict, isList, isUnknown } from '../../document/index.ts';
 import { knownProps } from '../../plan/index.ts';
 import { type Nest, type NestedType, normaliseFields, type ResourceType } from '../../resources/index.ts';
 import {
@@ -29,7 +29,7 @@ export function sampleOf(resource: BoundResource, type: ResourceType, values: Di
   if (resource.type.kind === 'template') {
     return { template: { kind: 'file', file: resource.type.file }, parameters: values };
   }
-  if (type.type === 'OS::Heat::AutoScalingGroup') return scalingGroupSample(values);
+  if (type.type === 'OS::Heat::AutoScalingGroup') return scalingGroupSample(resource, values);
   if (type.kind !== 'nested' || normaliseFields(type.properties, values).problems.length > 0)
     return undefined;
   return type.type === 'OS::Heat::ResourceGroup' ? groupSample(type, values) : nestOf(type, values);
@@ -56,13 +56,18 @@ function groupSample(type: NestedType, values: Dict): Sample | undefined {
   return nest && { ...nest, group: { isEmpty: count === 0n, size: hasNoGaps ? Number(count) : undefined } };
 }
 
-function scalingGroupSample(values: Dict): Sample | undefined {
+function scalingGroupSample(group: BoundResource, values: Dict): Sample | undefined {
   const definition = values.get('resource');
   if (!isDict(definition)) return undefined;
   const type = definition.get('type');
   const properties = definition.get('properties') ?? EMPTY_DICT;
-  if (typeof type !== 'string' || !isDict(properties)) return undefined;
   const size = values.get('desired_capacity') ?? values.get('min_size');
+  if (type === undefined && size !== 0n) {
+    fail('missing-property', 'The property "resource.type" is required.', {
+      span: group.spanOf(['resource']),
+    });
+  }
+  if (typeof type !== 'string' || !isDict(properties)) return undefined;
   return {
     template: { kind: 'members', members: [{ name: '0', type, properties }] },
     group: { isEmpty: size === 0n, size: undefined },

@@ -1,22 +1,6 @@
-import {
-  child,
-  type Details,
-  type Diagnostic,
-  type Dict,
-  isDict,
-  type Node,
-  type Value,
-} from '../../document/index.ts';
+import { child, type Details, type Diagnostic, type Dict, type Node } from '../../document/index.ts';
 import { type Found, findProperties } from '../../plan/index.ts';
-import {
-  misfit,
-  normalise,
-  normaliseFields,
-  type Problem,
-  pathText,
-  type ResourceType,
-  type Schema,
-} from '../../resources/index.ts';
+import { normalise, type Problem, pathText, type ResourceType } from '../../resources/index.ts';
 import type { Blueprint, BoundResource } from '../../template/index.ts';
 import type { Findings } from './findings.ts';
 import { lintProperty } from './lints.ts';
@@ -75,18 +59,4 @@ function explain({ resource, declarations }: Subject, { path, hint }: Problem, f
 function strayFunction(node: Node | undefined, found: Findings): Diagnostic | undefined {
   const [entry] = node?.kind === 'map' && node.entries.size === 1 ? node.entries.values() : [];
   return entry && found.takeStrayFunction(entry.keySpan);
-}
-
-export function checkUpdatePolicy(
-  resource: BoundResource,
-  schema: Schema,
-  policy: Value,
-  found: Findings,
-): void {
-  const span = resource.spanOfKey('update_policy');
-  const objection = misfit('map', policy);
-  if (objection) found.error('wrong-type', `"update_policy" ${objection}.`, { span });
-  for (const { code, message, hint } of isDict(policy) ? normaliseFields(schema, policy).problems : []) {
-    found.error(code, message, { span, hint });
-  }
 }

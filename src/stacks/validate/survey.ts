@@ -22,16 +22,18 @@ import type {
 import { asWarning } from './findings.ts';
 import { isDeprecated, warnOfSelectedLists } from './lints.ts';
 import { type Group, openNested, type Sample, sampleOf } from './nesting.ts';
-import { checkProperties, checkUpdatePolicy } from './properties.ts';
+import { checkProperties } from './properties.ts';
 import { listOf, mapOf, shapeOf } from './shapes.ts';
 import type { Tree } from './tree.ts';
-import { checkDefinition, reportUnknownType, typeOf } from './types.ts';
+import { checkPolicies, reportUnknownType, typeOf, warnIfDeprecated } from './types.ts';
 
 /** Binds a stack's template again, with other values for its parameters. */
 type Rebind = (parameters: Dict) => Blueprint | undefined;
 
 interface Inner {
   readonly survey: Survey;
+  /** It is a group's or a chain's stack, not a template's. */
+  readonly hasMembers: boolean;
   readonly group: Group | undefined;
 }
 
@@ -137,13 +139,24 @@ export class Survey implements NestedView {
       }
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      // Heat checks the names of a type that lists them all before it creates anything.
-      const isFatal = !doubtful && (isNeeded || !type.open?.attributes);
       for (const each of error.diagnostics) {
+        // Heat checks a name before it creates anything, if the type that must have it lists them all.
+        const isListed =
+          each.code === 'unknown-attribute' && this.#listsAttributes(resource, attribute, path);
+        const isFatal = !doubtful && (isNeeded || isListed);
         const placed = { ...each, span: each.span ?? span };
         found.add(isFatal ? placed : asWarning(placed));
       }
     }
+  }
+
+  /** A group passes a name on to its members. */
+  #listsAttributes(resource: string, attribute: string, path: readonly Value[]): boolean {
+    const inner = this.#inner.get(resource);
+    if (!inner?.hasMembers) return !this.#typeOf(resource)?.open?.attributes;
+    const { survey } = inner;
+    const isPassedOn = attribute !== 'attributes' || path.length > 0;
+    return isPassedOn && survey.members.every((member) => survey.#listsAttributes(member, attribute, path));
   }
 
   #checkOutput(output: BoundOutput): void {
@@ -177,8 +190,8 @@ export class Survey implements NestedView {
     const isExternal = resource.externalId(this, found) !== null;
     const ignoresProperties = isExternal || (type?.open?.properties === true && type.kind !== 'nested');
     for (const read of resource.attributeReads) this.#checkRead(read, !ignoresProperties);
-    if (type) checkDefinition(resource, type, found);
-    else if (this.tree.hasWholeRegistry) reportUnknownType(resource, found);
+    if (!type && this.tree.hasWholeRegistry) reportUnknownType(resource, found);
+    if (type) warnIfDeprecated(resource, type, found);
     if (ignoresProperties) return;
 
     const given = resource.properties(this, found);
@@ -189,7 +202,7 @@ export class Survey implements NestedView {
     };
     warnOfSelectedLists(facade.metadata.value, found);
     if (!type) return;
-    if (type.updatePolicy) checkUpdatePolicy(resource, type.updatePolicy, facade.updatePolicy, found);
+    checkPolicies(resource, type, facade.updatePolicy, found);
     const { declarations } = this.blueprint;
     const values = checkProperties({ resource, type, declarations }, given.values, found);
     this.tree.note(resource, type, { values, secretKeys: given.secretKeys });
@@ -218,7 +231,7 @@ export class Survey implements NestedView {
     if (!blueprint) return;
     const survey = new Survey(tree, blueprint);
     survey.check((values) => tree.found.attempt(() => this.blueprint.nested(owner.name, bindingOf(values))));
-    this.#inner.set(owner.name, { survey, group });
+    this.#inner.set(owner.name, { survey, group, hasMembers: template.kind === 'members' });
   }
 }
 

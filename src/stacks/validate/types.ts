@@ -1,5 +1,12 @@
-import { didYouMean } from '../../document/index.ts';
-import { allTypes, findType, type ResourceType, templateResource } from '../../resources/index.ts';
+import { didYouMean, isDict, type Value } from '../../document/index.ts';
+import {
+  allTypes,
+  findType,
+  misfit,
+  normaliseFields,
+  type ResourceType,
+  templateResource,
+} from '../../resources/index.ts';
 import type { BoundResource } from '../../template/index.ts';
 import type { Findings } from './findings.ts';
 import { isDeprecated } from './lints.ts';
@@ -35,17 +42,35 @@ function suggestType(name: string, names: readonly string[]): string | undefined
   return didYouMean(name, near);
 }
 
-/** What a resource's type says of the parts of its definition that are not properties. */
-export function checkDefinition(resource: BoundResource, type: ResourceType, found: Findings): void {
-  if (isDeprecated(type.support)) {
-    found.warn('deprecated-type', `The type ${type.type} is deprecated.`, {
-      span: resource.spanOfKey('type'),
-      hint: type.doc,
-    });
-  }
+export function warnIfDeprecated(resource: BoundResource, type: ResourceType, found: Findings): void {
+  if (!isDeprecated(type.support)) return;
+  found.warn('deprecated-type', `The type ${type.type} is deprecated.`, {
+    span: resource.spanOfKey('type'),
+    hint: type.doc,
+  });
+}
+
+export function checkPolicies(
+  resource: BoundResource,
+  type: ResourceType,
+  updatePolicy: Value,
+  found: Findings,
+): void {
   const canSnapshot = type.kind === 'object' ? type.snapshots : type.type === DESCRIBED_WITH_SNAPSHOTS;
   if (resource.deletionPolicy === 'Snapshot' && !canSnapshot) {
     const message = `${resource.declaredType} cannot have the deletion policy Snapshot.`;
     found.error('invalid-deletion-policy', message, { span: resource.spanOfKey('deletion_policy') });
+  }
+
+  const span = resource.spanOfKey('update_policy');
+  const objection = misfit('map', updatePolicy);
+  if (objection) found.error('wrong-type', `"update_policy" ${objection}.`, { span });
+  if (!isDict(updatePolicy) || updatePolicy.size === 0) return;
+  if (!type.updatePolicy) {
+    found.error('unknown-property', `${resource.declaredType} cannot have an update policy.`, { span });
+    return;
+  }
+  for (const { code, message, hint } of normaliseFields(type.updatePolicy, updatePolicy).problems) {
+    found.error(code, message, { span, hint });
   }
 }
