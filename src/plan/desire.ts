@@ -7,11 +7,20 @@ import {
   fail,
   fromPlain,
   identical,
+  isDict,
   isTruthy,
   isUnknown,
   type Value,
 } from '../document/index.ts';
-import { allTypes, findType, normalise, pathText, propertyAt, TEMPLATE_TYPE } from '../resources/index.ts';
+import {
+  allTypes,
+  findType,
+  normalise,
+  normaliseFields,
+  pathText,
+  propertyAt,
+  TEMPLATE_TYPE,
+} from '../resources/index.ts';
 import type { BoundResource, EvaluatedMap } from '../template/index.ts';
 import { type DeployableType, knownProps, typeNamed } from './instance.ts';
 import { findProperties } from './properties.ts';
@@ -41,6 +50,8 @@ export function typeNameOf({ type }: BoundResource): string {
 export async function desire(scope: Scope, resource: BoundResource): Promise<Desired> {
   const typeName = typeNameOf(resource);
   const type = deployableType(resource);
+  const ignored = type.kind === 'object' && type.open?.properties;
+  if (!ignored) checkPolicies(resource, type, await scope.evaluate(() => resource.updatePolicy(scope)));
   const externalId = await scope.evaluate(() => resource.externalId(scope));
   if (externalId !== null) {
     if (type.kind === 'nested') {
@@ -58,7 +69,6 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
     };
   }
 
-  const ignored = type.kind === 'object' && type.open?.properties;
   const given = ignored ? NO_PROPERTIES : await scope.evaluate(() => resource.properties(scope));
   const { values: properties, problems, warnings } = normalise(type, given.values);
   const secretKeys = secretKeysOf(type, given, properties);
@@ -102,10 +112,22 @@ function deployableType(resource: BoundResource): DeployableType {
       hint: '"hearth types" shows which types it can.',
     });
   }
-  if (resource.deletionPolicy === 'Snapshot' && !(found.kind === 'object' && found.snapshots)) {
-    fail('invalid-deletion-policy', `${type.name} cannot have the deletion policy Snapshot.`, { span });
-  }
   return found;
+}
+
+function checkPolicies(resource: BoundResource, type: DeployableType, updatePolicy: Value): void {
+  const diagnostics = new Diagnostics();
+  if (resource.deletionPolicy === 'Snapshot' && !(type.kind === 'object' && type.snapshots)) {
+    const message = `${resource.declaredType} cannot have the deletion policy Snapshot.`;
+    diagnostics.error('invalid-deletion-policy', message, { span: resource.spanOfKey('deletion_policy') });
+  }
+  const problems = isDict(updatePolicy)
+    ? normaliseFields(type.updatePolicy ?? {}, updatePolicy).problems
+    : [];
+  for (const { code, message, hint } of problems) {
+    diagnostics.error(code, message, { span: resource.spanOfKey('update_policy'), hint });
+  }
+  diagnostics.throwIfErrors();
 }
 
 function secretKeysOf(type: DeployableType, given: EvaluatedMap, properties: Dict): Set<string> {

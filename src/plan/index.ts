@@ -20,5 +20,6 @@ export * from './records.ts';
 export * from './removal.ts';
 export * from './scope.ts';
 export * from './secrets.ts';
+export * from './substitutes.ts';
 export * from './summary.ts';
 export * from './view.ts';

@@ -16,6 +16,7 @@ import { dooms, type Plan, type Step } from './plan.ts';
 import type { Records } from './records.ts';
 import { removalSteps } from './removal.ts';
 import { FRESH_ID, NOT_KNOWN, type Scope, type Standing } from './scope.ts';
+import { substituteProblems } from './substitutes.ts';
 
 const UNDECIDED: Standing = { kind: 'pending', reference: NOT_KNOWN };
 
@@ -118,6 +119,8 @@ class Planner {
       const before = await reopenNested(scope, resource, type, record, this.records);
       if (before) checkImmutableParameters(before.scope.blueprint, nested.scope.blueprint, this.#diagnostics);
     }
+    for (const problem of substituteProblems(resource, nested.scope.blueprint))
+      this.#diagnostics.add(problem);
     const members = await this.#stack(nested.scope);
     scope.stand(resource.name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
     return [{ ...step, reason: step.reason ?? nested.nest.note }, ...members];

@@ -187,6 +187,8 @@ export interface Blueprint {
   /** As `stack show` prints them: all as text, with the pseudo parameters, and with secrets starred out. */
   readonly shownParameters: ReadonlyMap<string, string>;
   readonly declarations: ReadonlyMap<string, ParameterDeclaration>;
+  /** Those with no default, in the template or in `parameter_defaults`. */
+  readonly requiredParameters: readonly string[];
   readonly parameterGroups: readonly ParameterGroup[];
   readonly lookups: readonly ParameterLookup[];
   readonly resources: ReadonlyMap<string, BoundResource>;

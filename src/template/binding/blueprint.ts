@@ -48,6 +48,10 @@ export function bindStack(site: Site, request: StackRequest, found: Diagnostics)
   return {
     description: template.description,
     declarations: template.parameters,
+    get requiredParameters() {
+      const required = [...template.parameters.values()].filter((each) => !each.default);
+      return required.map(({ name }) => name).filter((name) => !session.environment.defaults.has(name));
+    },
     parameterGroups: template.parameterGroups,
     parameters: evaluatedMap(values),
     get shownParameters() {
@@ -96,7 +100,10 @@ function nest(parent: Site, owner: PlacedResource | undefined, binding: NestedBi
       ? library.templateFromText(wanted.text)
       : library.template(library.locate(wanted.file, parent.files, owner.span));
   const found = new Diagnostics();
-  const given = { settings: settingsFor(template, owner, binding.parameters, found), owner };
+  const given = {
+    settings: settingsFor(template, owner, binding.parameters, found),
+    owner: { name: owner.title, span: owner.span },
+  };
   const request = { template, identity, given, facade, isSubstitute: owner.via !== undefined };
   return bindStack({ ...site, files: [template.source.name, ...parent.files] }, request, found);
 }
@@ -168,6 +175,7 @@ function bindMembers(
   return {
     description: undefined,
     declarations: new Map(),
+    requiredParameters: [],
     parameterGroups: [],
     parameters: { values: EMPTY_DICT, secretKeys: new Set() },
     shownParameters: new Map(),

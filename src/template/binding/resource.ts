@@ -41,7 +41,10 @@ export interface Placement {
 }
 
 /** A bound resource, with what nesting a stack in it needs. */
-export interface PlacedResource extends BoundResource, Placement {}
+export interface PlacedResource extends BoundResource, Placement {
+  /** What to call it in a message. A member goes by its group's name, since all would say the same. */
+  readonly title: string;
+}
 
 export interface Standing {
   readonly doubtful: boolean;
@@ -73,6 +76,7 @@ export function declaredResource(
   const properties = written.properties?.value;
   return {
     name,
+    title: name,
     span,
     ...placement,
     ...standing,
@@ -106,12 +110,13 @@ export function memberResource(
   member: Member,
   placement: Placement,
   secret: boolean,
-  owner: BoundResource,
+  owner: PlacedResource,
 ): PlacedResource {
   const within = MEMBER_PROPERTIES.find((path) => owner.nodeAt(path.slice(0, 1))) ?? [];
   const secretKeys = new Set(secret ? [...member.properties.keys()].map(String) : []);
   return {
     name: member.name,
+    title: owner.title,
     span: owner.span,
     ...placement,
     doubtful: false,

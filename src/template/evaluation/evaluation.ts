@@ -12,7 +12,7 @@ import { MAX_EXPRESSION_DEPTH } from '../limits.ts';
 import type { Evaluated, ResourceValues } from '../model.ts';
 import { explain } from '../syntax/compile.ts';
 import type { Expression, ExpressionOf } from '../syntax/expression.ts';
-import { checkLimits, holdsUnknown } from './measure.ts';
+import { checkLimits, holdsUnknown, withTextKeys } from './measure.ts';
 import { asWarning, error, type Scope, type Truth, unknownName } from './scope.ts';
 import { type Progress, Surroundings } from './surroundings.ts';
 
@@ -53,7 +53,7 @@ export class Evaluation implements Progress {
     const outcome = this.#outcome(expression);
     if (outcome === OMITTED) return OMITTED;
     const value = this.#guarded(expression.span, () => settled(outcome));
-    return { value, secret: this.secret };
+    return { value: withTextKeys(value), secret: this.secret };
   }
 
   /** A condition as `if`, a resource or an output gives it: by its name, or written out. */

@@ -1,4 +1,13 @@
-import { type Dict, fail, isDict, isList, isUnknown, type List, type Value } from '../../document/index.ts';
+import {
+  type Dict,
+  fail,
+  isDict,
+  isList,
+  isUnknown,
+  keyText,
+  type List,
+  type Value,
+} from '../../document/index.ts';
 import { ITEM_SIZE, MAX_VALUE_DEPTH, MAX_VALUE_SIZE } from '../limits.ts';
 
 export interface Measure {
@@ -6,6 +15,8 @@ export interface Measure {
   readonly size: number;
   readonly depth: number;
   readonly holdsUnknown: boolean;
+  /** Some map in it has a key that is not a string. */
+  readonly holdsOddKey: boolean;
 }
 
 /** Values share their parts, so a walk could take far longer than making them did. */
@@ -13,11 +24,11 @@ const measured = new WeakMap<List | Dict, Measure>();
 
 export function measure(value: Value): Measure {
   if (!isList(value) && !isDict(value)) {
-    return { size: scalarSize(value), depth: 0, holdsUnknown: isUnknown(value) };
+    return { size: scalarSize(value), depth: 0, holdsUnknown: isUnknown(value), holdsOddKey: false };
   }
   let known = measured.get(value);
   if (!known) {
-    known = measureItems(isList(value) ? value : [...value.keys(), ...value.values()]);
+    known = isList(value) ? measureItems(value, []) : measureItems([...value.values()], [...value.keys()]);
     measured.set(value, known);
   }
   return known;
@@ -28,19 +39,32 @@ function scalarSize(value: Value): number {
   return typeof value === 'string' ? value.length : 0;
 }
 
-function measureItems(items: List): Measure {
-  const total = { size: 0, depth: 1, holdsUnknown: false };
-  for (const item of items) {
-    const { size, depth, holdsUnknown } = measure(item);
+function measureItems(items: List, keys: List): Measure {
+  const total = {
+    size: 0,
+    depth: 1,
+    holdsUnknown: false,
+    holdsOddKey: keys.some((key) => typeof key !== 'string'),
+  };
+  for (const item of keys.concat(items)) {
+    const { size, depth, holdsUnknown, holdsOddKey } = measure(item);
     total.size += ITEM_SIZE + size;
     total.depth = Math.max(total.depth, depth + 1);
     total.holdsUnknown ||= holdsUnknown;
+    total.holdsOddKey ||= holdsOddKey;
   }
   return total;
 }
 
 export function holdsUnknown(value: Value): boolean {
   return measure(value).holdsUnknown;
+}
+
+/** What leaves a template has been through JSON in Heat, so a key such as `1` has become "1". */
+export function withTextKeys(value: Value): Value {
+  if (!measure(value).holdsOddKey) return value;
+  if (!isDict(value)) return isList(value) ? value.map(withTextKeys) : value;
+  return new Map([...value].map(([key, item]) => [keyText(key), withTextKeys(item)]));
 }
 
 export function checkSize(size: number): void {
