@@ -11,7 +11,8 @@ import {
 
 /** Python's `str(value)`. */
 export function toText(value: Value): string {
-  return typeof value === 'string' ? value : toRepr(value);
+  if (typeof value === 'string') return value;
+  return value instanceof Opaque ? value.text : toRepr(value);
 }
 
 /** Python's `repr(value)`. */
@@ -20,7 +21,7 @@ export function toRepr(value: Value): string {
   if (isList(value)) return `[${value.map(toRepr).join(', ')}]`;
   if (isDict(value))
     return `{${[...value].map(([key, item]) => `${toRepr(key)}: ${toRepr(item)}`).join(', ')}}`;
-  if (value instanceof Opaque) return value.text;
+  if (value instanceof Opaque) return value.repr;
   switch (typeof value) {
     case 'boolean':
       return value ? 'True' : 'False';

@@ -12,6 +12,14 @@ export type Dict = ReadonlyMap<Scalar, Value>;
 export abstract class Opaque {
   abstract readonly text: string;
 
+  /** How it prints inside a list or a map. */
+  get repr(): string {
+    return this.text;
+  }
+
+  /** How YAML spells it, if not as a string. Further lines start with `indent`. */
+  yaml?(indent: string): string;
+
   equals(other: Opaque): boolean {
     return this === other;
   }

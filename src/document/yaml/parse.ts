@@ -25,7 +25,9 @@ export interface YamlOptions {
   /** Turn keys into strings, as a trip through JSON does. Everything that reaches Heat has made that trip. */
   readonly textKeys?: boolean;
   /** What a date becomes. By default it stays a string. */
-  readonly timestamp?: (text: string) => Scalar | Opaque;
+  readonly timestamp?: (text: string) => Scalar | Opaque | undefined;
+  /** What `!!binary` data becomes. By default it is read as UTF-8 text. */
+  readonly binary?: (bytes: Buffer) => Opaque;
 }
 
 /** One YAML 1.1 document, as PyYAML's safe loader reads it. An empty one is null. */
@@ -176,7 +178,7 @@ class Composer {
       case 'timestamp':
         return this.options.timestamp ? this.options.timestamp(text) : text;
       case 'binary':
-        return Buffer.from(text, 'base64').toString();
+        return (this.options.binary ?? String)(Buffer.from(text, 'base64'));
       default:
         return undefined;
     }

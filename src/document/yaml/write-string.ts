@@ -6,6 +6,9 @@ export interface Place {
   readonly column: number;
   readonly indent: string;
   readonly width: number;
+  /** It stands between brackets, where more characters are syntax. */
+  readonly inFlow?: boolean;
+  readonly libyaml?: boolean | undefined;
 }
 
 const NOT_ASCII_TEXT = /[^\n -~]/;
@@ -13,6 +16,7 @@ const NOT_UNICODE_TEXT = /[^\n -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\uf
 /** Only an escape keeps a space beside a line break from being trimmed. */
 const SPACE_AT_BREAK = / \n|\n /;
 const LOOKS_LIKE_SYNTAX = /^(?:[ #,[\]{}&*!|>'"%@`]|[?-](?: |$)|---|\.\.\.)|[: ]$|: | #|\n/;
+const FLOW_SYNTAX = /[,?:[\]{}]/;
 
 const ESCAPES = new Map(
   Array.from('\0\x07\b\t\n\v\f\r\x1b"\\\x85\xa0\u2028\u2029', (char, index) => [
@@ -29,7 +33,8 @@ export function hasLineBreak(text: string): boolean {
 export function writeString(text: string, place: Place, unicode: boolean): string {
   const unprintable = unicode ? NOT_UNICODE_TEXT : NOT_ASCII_TEXT;
   if (unprintable.test(text)) return doubleQuoted(text, place, unicode);
-  if (!LOOKS_LIKE_SYNTAX.test(text) && implicitTag(text) === 'str') return fold(text, place, '');
+  const isSyntax = LOOKS_LIKE_SYNTAX.test(text) || (place.inFlow && FLOW_SYNTAX.test(text));
+  if (!isSyntax && implicitTag(text) === 'str') return fold(text, place, '');
   if (SPACE_AT_BREAK.test(text)) return doubleQuoted(text, place, unicode);
   return fold(text.replaceAll("'", "''"), place, "'");
 }
@@ -52,8 +57,11 @@ function fold(text: string, { column, indent, width }: Place, mark: string): str
   return written + mark;
 }
 
-/** A line that has grown too long ends in a backslash, before a space or beside an escape. */
-function doubleQuoted(text: string, { column, indent, width }: Place, unicode: boolean): string {
+/**
+ * A line that has grown too long ends in a backslash, before a space or beside an escape.
+ * libyaml breaks only at a space, and writes the break in its place.
+ */
+function doubleQuoted(text: string, { column, indent, width, libyaml }: Place, unicode: boolean): string {
   const needsEscape = unicode
     ? /["\\]|[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u
     : /["\\]|[^ -~]/u;
@@ -62,13 +70,18 @@ function doubleQuoted(text: string, { column, indent, width }: Place, unicode: b
   let reached = column + 1;
   const breakLine = (next: string | undefined): void => {
     const guard = next === ' ' ? '\\' : '';
-    written += `\\\n${indent}${guard}`;
+    written += `${libyaml ? '' : '\\'}\n${indent}${guard}`;
     reached = indent.length + guard.length;
   };
 
   let afterEscape = false;
   for (const [index, char] of chars.entries()) {
-    const mayBreak = index > 0 && index < chars.length - 1;
+    const isInner = index > 0 && index < chars.length - 1;
+    if (libyaml && isInner && char === ' ' && chars[index - 1] !== ' ' && reached > width) {
+      breakLine(chars[index + 1]);
+      continue;
+    }
+    const mayBreak = isInner && !libyaml;
     const isEscaped = needsEscape.test(char);
     if (!isEscaped && mayBreak && (char === ' ' || afterEscape) && reached > width) breakLine(char);
     const piece = isEscaped ? escapeOf(char) : char;

@@ -10,10 +10,13 @@ export interface YamlStyle {
   readonly unicode?: boolean;
   /** The column after which a string is folded at its next space. PyYAML's is 80. */
   readonly width?: number;
+  /** Write as PyYAML's C dumper does, which differs on long keys and on folding in double quotes. */
+  readonly libyaml?: boolean;
 }
 
 /** PyYAML marks a key of this length with "?". Readers look no further than 1,024 for a key's colon. */
 const LONG_KEY = 123;
+const LIBYAML_LONG_KEY = 129;
 
 /**
  * PyYAML's `safe_dump` in block style, byte for byte, so that output can be compared with that of the
@@ -26,6 +29,11 @@ export function toYaml(value: Value, style: YamlStyle = {}): string {
   return /^['"[{]/.test(text) ? `${text}\n` : `${text}\n...\n`;
 }
 
+/** A value with brackets around each list and map, as libyaml writes it, less the final line break. */
+export function toFlowYaml(value: Value, style: Omit<YamlStyle, 'libyaml'> = {}): string {
+  return new Writer({ ...style, libyaml: true }, true).flow(value, 0, '  ');
+}
+
 function hasItems(value: Value): value is List | Dict {
   return isList(value) ? value.length > 0 : isDict(value) && value.size > 0;
 }
@@ -34,7 +42,10 @@ class Writer {
   /** Large documents repeat a few keys many times. */
   readonly #keyTexts = new Map<Scalar, string>();
 
-  constructor(private readonly style: YamlStyle) {}
+  constructor(
+    private readonly style: YamlStyle,
+    private readonly inFlow: boolean = false,
+  ) {}
 
   /** @param lead What stands before the first item in place of `indent`, such as an outer list's dash. */
   block(value: List | Dict, lead: string, indent: string): string {
@@ -43,18 +54,41 @@ class Writer {
       for (const item of value) text += this.#after(`${text ? indent : lead}- `, item, indent);
       return text;
     }
-    const keys = [...value.keys()];
-    if (this.style.sortKeys) keys.sort(compareKeys);
-    for (const key of keys) text += this.#entry(text ? indent : lead, key, value.get(key) ?? null, indent);
+    for (const key of this.#keys(value)) {
+      text += this.#entry(text ? indent : lead, key, value.get(key) ?? null, indent);
+    }
     return text;
+  }
+
+  /** An item starts a new line, at `indent`, once the line is past the width. */
+  flow(value: Value, column: number, indent: string): string {
+    if (!hasItems(value)) return this.leaf(value, column, indent);
+    let text = '';
+    let reached = column;
+    const add = (piece: string): void => {
+      const lastBreak = piece.lastIndexOf('\n');
+      reached = lastBreak < 0 ? reached + piece.length : piece.length - lastBreak - 1;
+      text += piece;
+    };
+    add(isList(value) ? '[' : '{');
+    for (const [index, member] of (isList(value) ? value : this.#keys(value)).entries()) {
+      if (index > 0) add(',');
+      if (reached > (this.style.width ?? 80)) add(`\n${indent}`);
+      else if (index > 0) add(' ');
+      const key = member as Scalar;
+      if (isDict(value)) add(this.#isLongKey(key) ? `? ${this.#keyText(key)} : ` : `${this.#keyText(key)}: `);
+      add(this.flow(isDict(value) ? (value.get(key) ?? null) : member, reached, `${indent}  `));
+    }
+    return text + (isList(value) ? ']' : '}');
   }
 
   /** A scalar or an empty collection that starts at `column` and carries on, if it must, at `indent`. */
   leaf(value: Value, column: number, indent: string, width: number = this.style.width ?? 80): string {
     if (typeof value === 'string' || value instanceof Opaque) {
+      if (value instanceof Opaque && value.yaml && !this.inFlow) return value.yaml(indent);
       const text = toText(value);
       if (value instanceof Opaque && implicitTag(text) === 'timestamp') return text;
-      const place: Place = { column, indent, width };
+      const place: Place = { column, indent, width, inFlow: this.inFlow, libyaml: this.style.libyaml };
       return writeString(text, place, this.style.unicode ?? false);
     }
     if (typeof value === 'number') return yamlFloat(value);
@@ -62,8 +96,19 @@ class Writer {
     return isDict(value) ? '{}' : String(value);
   }
 
+  #keys(value: Dict): Scalar[] {
+    const keys = [...value.keys()];
+    return this.style.sortKeys ? keys.sort(compareKeys) : keys;
+  }
+
+  #isLongKey(key: Scalar): boolean {
+    if (typeof key !== 'string') return false;
+    const isLong = this.style.libyaml ? key.length >= LIBYAML_LONG_KEY : key === '' || key.length >= LONG_KEY;
+    return isLong || hasLineBreak(key);
+  }
+
   #entry(lead: string, key: Scalar, value: Value, indent: string): string {
-    if (typeof key === 'string' && (key === '' || key.length >= LONG_KEY || hasLineBreak(key))) {
+    if (this.#isLongKey(key)) {
       return this.#after(`${lead}? `, key, indent) + this.#after(`${indent}: `, value, indent);
     }
     const head = `${lead}${this.#keyText(key)}:`;
