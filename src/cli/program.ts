@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineInspection } from './definitions/inspection.ts';
 import { defineOperations } from './definitions/operations.ts';
+import { defineReclass } from './definitions/reclass.ts';
 import { defineValidate } from './definitions/validate.ts';
 
 /** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
@@ -17,5 +18,6 @@ export function buildProgram(): Command {
   defineDeployment(program);
   defineInspection(program);
   defineOperations(program);
+  defineReclass(program);
   return program;
 }

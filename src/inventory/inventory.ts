@@ -1,0 +1,141 @@
+import { Diagnostics, type Dict, didYouMean, equals, Failure, fail, type Value } from '../document/index.ts';
+import { environmentOf, type Lineage, type Step, traceLineage } from './model/lineage.ts';
+import { Model } from './model/model.ts';
+import { type ModelFile, openStorage, type Storage } from './model/storage.ts';
+import { byRootCause, type FailedNode } from './render/causes.ts';
+import { type Context, Evaluation } from './render/evaluation.ts';
+import { answerQuery, type Peer } from './render/query.ts';
+import type { Settings } from './settings.ts';
+
+export interface RenderedNode {
+  readonly name: string;
+  readonly path: string;
+  readonly environment: Value;
+  readonly classes: readonly string[];
+  readonly applications: readonly string[];
+  readonly parameters: Dict;
+  readonly exports: Dict;
+}
+
+export interface RenderOptions {
+  /** Let only a query with +AllEnvs find nodes. That is what `reclass --inventory` does. */
+  readonly blindQueries?: boolean;
+}
+
+/** A reclass model, from which nodes are rendered on demand. */
+export class Inventory {
+  readonly model: Model;
+  readonly warnings = new Diagnostics();
+  readonly #peers = new Map<string, Peer>();
+  /** For work that cannot wait on other nodes: class names, and exports that a query is reading. */
+  readonly #alone: Context;
+
+  constructor(
+    readonly settings: Settings,
+    storage: Storage = openStorage(settings),
+  ) {
+    this.model = new Model(settings, storage);
+    this.#alone = {
+      settings,
+      merger: this.model.merger,
+      warn: (notice) => this.warnings.add(notice),
+      answer(query, asker, evaluation) {
+        const message = `A class name or another query cannot depend on the query ${query.text}.`;
+        return evaluation.report(asker, 'bad-query', message, { span: asker.span });
+      },
+    };
+  }
+
+  get nodeNames(): string[] {
+    return [...this.model.storage.nodes.keys()];
+  }
+
+  lineage(name: string, onStep?: (step: Step) => void): Lineage {
+    return traceLineage(this.#file(name), this.model, this.#alone, onStep);
+  }
+
+  /** For rendering single values of a node. */
+  evaluate({ parameters, environment }: Lineage, { blindQueries }: RenderOptions = {}): Evaluation {
+    return new Evaluation(parameters, {
+      ...this.#alone,
+      answer: (query, asker, evaluation) => {
+        if (query.allEnvironments) return answerQuery(query, this.#peersIn(undefined), asker, evaluation);
+        if (!blindQueries) return answerQuery(query, this.#peersIn(environment), asker, evaluation);
+        this.warnings.warn(
+          'unanswered-query',
+          'As in reclass, this query finds no node when all are listed at once.',
+          {
+            span: asker.span,
+            hint: 'Turn on the setting "inventory_answers_queries".',
+          },
+        );
+        return answerQuery(query, [], asker, evaluation);
+      },
+    });
+  }
+
+  attempt(name: string, options?: RenderOptions): RenderedNode | FailedNode {
+    let lineage: Lineage | undefined;
+    try {
+      lineage = this.lineage(name);
+      const evaluation = this.evaluate(lineage, options);
+      const parameters = evaluation.value(lineage.parameters) as Dict;
+      const exports = evaluation.value(lineage.exports) as Dict;
+      const { file, environment, classes, applications, order } = lineage;
+      if (evaluation.problems.length > 0) return { name, problems: evaluation.problems, order };
+      return { name, path: file.path, environment, classes, applications, parameters, exports };
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      return { name, problems: error.diagnostics, order: lineage?.order ?? [] };
+    }
+  }
+
+  render(name: string): RenderedNode {
+    return this.#renderEach([this.#file(name).name])[0] as RenderedNode;
+  }
+
+  /** Every node is tried, so that one that fails hides no other. */
+  renderAll(options?: RenderOptions): RenderedNode[] {
+    return this.#renderEach(this.nodeNames, options);
+  }
+
+  #renderEach(names: readonly string[], options?: RenderOptions): RenderedNode[] {
+    const outcomes = names.map((name) => this.attempt(name, options));
+    const failures = outcomes.filter(hasFailed);
+    if (failures.length > 0) throw new Failure(byRootCause(failures, this.model));
+    return outcomes as RenderedNode[];
+  }
+
+  #file(name: string): ModelFile {
+    const { nodes, nodesFolder } = this.model.storage;
+    const file = nodes.get(name);
+    if (file) return file;
+    const longer = this.nodeNames.find((each) => each.startsWith(`${name}.`));
+    const hint = longer ? `Did you mean "${longer}"?` : didYouMean(name, nodes.keys());
+    return fail('node-not-found', `There is no node "${name}" under ${nodesFolder}.`, { hint });
+  }
+
+  #peersIn(environment: Value | undefined): Peer[] {
+    return [...this.model.storage.nodes.values()].flatMap((file) => {
+      const node = this.model.attempt(file);
+      if (node instanceof Failure && this.settings.inventory_ignore_failed_node) return [];
+      if (node instanceof Failure) throw node;
+      const isIn = environment === undefined || equals(environmentOf(node, this.settings), environment);
+      return isIn ? this.#peer(file.name) : [];
+    });
+  }
+
+  #peer(name: string): Peer {
+    let peer = this.#peers.get(name);
+    if (!peer) {
+      const { parameters, exports } = this.lineage(name);
+      peer = { name, exports, evaluation: new Evaluation(parameters, this.#alone) };
+      this.#peers.set(name, peer);
+    }
+    return peer;
+  }
+}
+
+export function hasFailed(outcome: RenderedNode | FailedNode): outcome is FailedNode {
+  return 'problems' in outcome;
+}

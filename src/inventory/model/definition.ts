@@ -1,0 +1,115 @@
+import {
+  child,
+  Diagnostics,
+  describeType,
+  fail,
+  type Node,
+  parseYaml,
+  type Source,
+  type Span,
+  toText,
+  toValue,
+  type Value,
+} from '../../document/index.ts';
+import type { Settings } from '../settings.ts';
+import { MODEL_YAML } from '../syntax/scalars.ts';
+import { compile, compileText } from '../tree/compile.ts';
+import { type Literal, Mapping, type Template } from '../tree/items.ts';
+import type { Merger } from '../tree/merge.ts';
+import type { ModelFile } from './storage.ts';
+
+/** What one file says: a class's or a node's. */
+export interface Definition {
+  readonly name: string;
+  readonly span: Span;
+  readonly mentions: readonly Mention[];
+  readonly applications: readonly string[];
+  readonly parameters: Mapping;
+  readonly exports: Mapping;
+  readonly environment: Value;
+}
+
+/** An entry of a `classes` list. */
+export interface Mention {
+  /** With a relative name made whole, and references left in. */
+  readonly name: string;
+  readonly span: Span;
+  readonly item: Literal | Template;
+}
+
+export function readDefinition(
+  file: ModelFile,
+  source: Source,
+  settings: Settings,
+  merger: Merger,
+): Definition {
+  const root = parseYaml(source, MODEL_YAML);
+  if (root.kind !== 'map' && !isNull(root)) {
+    fail('bad-definition', `The file must hold a map, not ${describeType(toValue(root))}.`, {
+      span: root.span,
+    });
+  }
+  const span = source.span(0);
+  const found = new Diagnostics();
+  const section = (key: string): Mapping => {
+    const node = child(root, key);
+    if (node?.kind === 'map') return merger.prepare(compile(node, '', settings, found) as Mapping);
+    if (!isNull(node)) found.error('bad-definition', `"${key}" must be a map.`, { span: node?.span });
+    return new Mapping({ span, path: '' }, new Map());
+  };
+
+  const environment = child(root, 'environment');
+  const definition = {
+    name: file.name,
+    span,
+    mentions: namesIn(root, 'classes', found).flatMap(
+      ({ text, span }) => found.attempt(() => mention(absoluteName(text, file.name), span, settings)) ?? [],
+    ),
+    applications: namesIn(root, 'applications', found).map(({ text }) => text),
+    parameters: section('parameters'),
+    exports: section('exports'),
+    environment: environment ? toValue(environment) : null,
+  };
+  found.throwIfErrors();
+  return definition;
+}
+
+export function mention(name: string, span: Span, settings: Settings): Mention {
+  const forbidden = /[ /]/.exec(name);
+  if (forbidden) {
+    fail('bad-class-name', `The class name "${name}" cannot hold "${forbidden[0]}".`, {
+      span,
+      hint: forbidden[0] === '/' ? 'Put dots between the folders.' : undefined,
+    });
+  }
+  return { name, span, item: compileText(name, { span, path: 'classes' }, settings) };
+}
+
+/** Each leading dot drops one part from the end of the name of the file's own class. */
+function absoluteName(name: string, own: string): string {
+  const dots = name.search(/[^.]|$/);
+  return dots === 0 ? name : [...own.split('.').slice(0, -dots), name.slice(dots)].join('.');
+}
+
+/** reclass takes a map for its keys and a string for its letters. */
+function namesIn(root: Node, key: string, found: Diagnostics): { text: string; span: Span }[] {
+  const node = child(root, key);
+  if (!node || isNull(node)) return [];
+  if (node.kind === 'map') {
+    return [...node.entries].map(([name, { keySpan }]) => ({ text: toText(name), span: keySpan }));
+  }
+  if (node.kind === 'scalar' && typeof node.value === 'string') {
+    return Array.from(node.value, (text) => ({ text, span: node.span }));
+  }
+  return (node.kind === 'list' ? node.items : [node]).flatMap((item) => {
+    if (item.kind === 'scalar' && typeof item.value === 'string')
+      return { text: item.value, span: item.span };
+    const message = `"${key}" must list names, and this is ${describeType(toValue(item))}.`;
+    found.error('bad-definition', message, { span: item.span, hint: 'Quote it if it is a name.' });
+    return [];
+  });
+}
+
+function isNull(node: Node | undefined): boolean {
+  return node === undefined || (node.kind === 'scalar' && node.value === null);
+}

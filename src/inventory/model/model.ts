@@ -1,0 +1,65 @@
+import { Failure, readSource, Source } from '../../document/index.ts';
+import type { Pattern } from '../../yaql/index.ts';
+import type { Settings } from '../settings.ts';
+import { Merger } from '../tree/merge.ts';
+import { type Definition, type Mention, readDefinition } from './definition.ts';
+import { type ClassMapping, parseClassMapping, patternAt } from './mappings.ts';
+import type { ModelFile, Storage } from './storage.ts';
+
+/** The files of an inventory. Each is parsed when first needed, and only once. */
+export class Model {
+  readonly merger: Merger;
+  readonly #definitions = new Map<ModelFile, Definition | Failure>();
+  readonly #mappings: readonly ClassMapping[];
+  readonly #optional: readonly Pattern[];
+
+  constructor(
+    readonly settings: Settings,
+    readonly storage: Storage,
+  ) {
+    this.merger = new Merger(settings);
+    this.#mappings = settings.class_mappings.map((rule) => parseClassMapping(rule, settings));
+    this.#optional = settings.ignore_class_notfound
+      ? settings.ignore_class_notfound_regexp.map(patternAt)
+      : [];
+  }
+
+  read(file: ModelFile): Definition {
+    const definition = this.attempt(file);
+    if (definition instanceof Failure) throw definition;
+    return definition;
+  }
+
+  attempt(file: ModelFile): Definition | Failure {
+    let definition = this.#definitions.get(file);
+    if (!definition) {
+      try {
+        const name = this.storage.label?.(file.path) ?? file.path;
+        const source = file.text === undefined ? readSource(file.path, name) : new Source(name, file.text);
+        definition = readDefinition(file, source, this.settings, this.merger);
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        definition = error;
+      }
+      this.#definitions.set(file, definition);
+    }
+    return definition;
+  }
+
+  /** Every class that can be read. This parses the whole model. */
+  allClasses(): Definition[] {
+    return [...this.storage.classes.values()].flatMap((file) => {
+      const definition = this.attempt(file);
+      return definition instanceof Failure ? [] : definition;
+    });
+  }
+
+  /** The classes that `class_mappings` gives a node. */
+  mappedTo(node: ModelFile): Mention[] {
+    return this.#mappings.flatMap((mapping) => mapping.mentionsFor(node));
+  }
+
+  mayBeMissing(className: string): boolean {
+    return this.#optional.some((pattern) => pattern.match(className));
+  }
+}

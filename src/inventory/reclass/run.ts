@@ -1,0 +1,70 @@
+import { type Diagnostic, Diagnostics, Failure, isError } from '../../document/index.ts';
+import { Inventory } from '../inventory.ts';
+import type { Notice } from '../render/evaluation.ts';
+import { DEFAULT_SETTINGS, readConfigFile, type Settings } from '../settings.ts';
+import { printerFor } from './print.ts';
+import { type Mode, VIEWS } from './views.ts';
+
+export interface ReclassRequest {
+  readonly mode: Mode;
+  readonly node?: string | undefined;
+  readonly configFile: string | undefined;
+  /** From the command line, which beats the configuration file. */
+  readonly settings: Partial<Settings>;
+}
+
+export interface ReclassResult {
+  readonly exit: number;
+  readonly output: Iterable<string>;
+  readonly warnings: readonly Notice[];
+  readonly errors: readonly Diagnostic[];
+}
+
+/** Where each of the three programs differs from `DEFAULT_SETTINGS`. */
+const PROGRAM_DEFAULTS: Partial<Record<Mode, Partial<Settings>>> = {
+  nodeinfo: { inventory_base_uri: '/etc/reclass' },
+  inventory: { inventory_base_uri: '/etc/reclass' },
+  host: { output: 'json' },
+  list: { output: 'json' },
+};
+
+const NOT_FOUND = ['node-not-found', 'no-such-folder'];
+const BAD_DATA = [
+  'bad-class-mapping',
+  'bad-class-name',
+  'bad-query',
+  'changed-constant',
+  'class-not-found',
+  'duplicate-name',
+  'failed-query',
+  'reference-cycle',
+  'reference-syntax',
+  'type-conflict',
+  'unresolved-class-name',
+  'unresolved-reference',
+];
+
+/** One run of `reclass`, `reclass-ansible` or `reclass-salt`. Nothing is output unless every node renders. */
+export function runReclass({ mode, node = '', configFile, settings: given }: ReclassRequest): ReclassResult {
+  const found = new Diagnostics();
+  let settings: Settings = { ...DEFAULT_SETTINGS, ...PROGRAM_DEFAULTS[mode] };
+  let inventory: Inventory | undefined;
+  const warnings = (): Notice[] => [...found.all, ...(inventory?.warnings.all ?? [])];
+  try {
+    settings = { ...settings, ...readConfigFile(configFile, found), ...given };
+    const print = printerFor(settings);
+    inventory = new Inventory(settings);
+    const output = print(VIEWS[mode](inventory, node));
+    return { exit: 0, output, warnings: warnings(), errors: [] };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const errors = error.diagnostics.filter(isError).slice(0, settings.group_errors ? undefined : 1);
+    return { exit: exitStatus(errors[0]?.code ?? ''), output: [], warnings: warnings(), errors };
+  }
+}
+
+/** reclass's own: 1 is for what makes it crash. */
+function exitStatus(code: string): number {
+  if (NOT_FOUND.includes(code)) return 74;
+  return BAD_DATA.includes(code) ? 65 : 1;
+}

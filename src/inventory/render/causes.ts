@@ -1,0 +1,142 @@
+import { distance } from 'fastest-levenshtein';
+import { type Details, type Diagnostic, locate, type Span, toText } from '../../document/index.ts';
+import type { Definition } from '../model/definition.ts';
+import type { Model } from '../model/model.ts';
+import { spellReference } from '../syntax/path.ts';
+import { itemsAt, Mapping, Sequence } from '../tree/items.ts';
+import { counted, listed } from '../wording.ts';
+import { Broken, type Missing, type Problem } from './shape.ts';
+
+/** A node that does not render. */
+export interface FailedNode {
+  readonly name: string;
+  readonly problems: readonly Problem[];
+  /** Its classes, if they could be found. */
+  readonly order: readonly Definition[];
+}
+
+interface Cause {
+  readonly first: Problem;
+  readonly order: readonly Definition[];
+  readonly nodes: Set<string>;
+  /** By place. */
+  readonly sites: Map<string, Problem>;
+}
+
+/** Names the class that a key used to come from, where that is known. */
+export type FormerSupplier = (keys: readonly string[], node: string) => Definition | undefined;
+
+const MAX_RELATED = 5;
+
+/** One error for each root cause, however many values and nodes it breaks. */
+export function byRootCause(
+  failures: readonly FailedNode[],
+  model: Model,
+  formerSupplier?: FormerSupplier,
+): Diagnostic[] {
+  const causes = new Map<string, Cause>();
+  for (const { name, problems, order } of failures) {
+    for (const problem of problems) {
+      const first = rootOf(problem);
+      const key = first.missing ? JSON.stringify(first.missing.keys) : placeOf(first);
+      const cause = causes.get(key) ?? { first, order, nodes: new Set(), sites: new Map() };
+      causes.set(key, cause);
+      cause.nodes.add(name);
+      cause.sites.set(placeOf(problem), problem);
+    }
+  }
+  return [...causes.values()].map((cause) => describe(cause, model, formerSupplier));
+}
+
+function rootOf(problem: Problem): Problem {
+  const reached = problem.missing?.reached;
+  return reached instanceof Broken ? rootOf(reached.problem) : problem;
+}
+
+function placeOf({ message, span }: Problem): string {
+  return `${span?.source.name} ${span?.start} ${message}`;
+}
+
+function describe(cause: Cause, model: Model, formerSupplier?: FormerSupplier): Diagnostic {
+  const { missing, path: _, ...first } = cause.first;
+  const nodes = [...cause.nodes];
+  const others = [...cause.sites].filter(([place]) => place !== placeOf(first)).map(([, problem]) => problem);
+  const more = others.length > 0 ? `, and ${counted(others.length, 'more value')} with it` : '';
+  const spell = (keys: readonly string[]): string =>
+    spellReference(keys.join(model.settings.delimiter), model.settings);
+  const uses = others.slice(0, MAX_RELATED).map(({ span, path, missing }) => ({
+    span: span as Span,
+    message: missing ? `${spell(missing.keys)} at "${path}"` : 'the same',
+  }));
+
+  const advice = missing ? advise(missing, cause, model, formerSupplier?.(missing.keys, nodes[0] ?? '')) : {};
+  return {
+    ...first,
+    message: `${first.message} This stops ${nodes.length > 1 ? `${nodes.length} nodes:` : 'the node'} ${listed(nodes)}${more}.`,
+    related: [...(advice.related ?? []), ...(first.related ?? []), ...uses],
+    hint: advice.hint ?? first.hint,
+  };
+}
+
+function advise(missing: Missing, cause: Cause, model: Model, former: Definition | undefined): Details {
+  const { keys, depth, reached } = missing;
+  const { delimiter, escape_character: mark, reference_sentinels: sentinels } = model.settings;
+  const spanIn = (supplier: Definition): Span | undefined => itemsAt(supplier.parameters, keys).at(-1)?.span;
+  const slip = nearMiss(missing);
+  if (slip) {
+    return {
+      hint: `"${slip.path}" is set, at ${locate(slip.span)}. Is one of the two misspelt?`,
+      related: [{ span: slip.span, message: `"${slip.path}" is set here` }],
+    };
+  }
+  if (former) {
+    return {
+      hint: `It used to come from the class ${former.name}.`,
+      related: [{ span: spanIn(former) ?? former.span, message: 'it was set here' }],
+    };
+  }
+  const holder = `"${keys.slice(0, depth).join(delimiter)}"`;
+  if (reached instanceof Sequence)
+    return { hint: `${holder} is a list, and a reference cannot end in an index.` };
+  if (!(reached instanceof Mapping)) return { hint: `${holder} is not a map.` };
+
+  const suppliers = likeliestFirst(model.allClasses().filter(spanIn), cause.order);
+  if (suppliers.length > 0) {
+    return {
+      hint: `Set it, or inherit a class that does: ${listed(suppliers.map(({ name }) => name))}.`,
+      related: suppliers
+        .slice(0, 3)
+        .map((each) => ({ span: spanIn(each) as Span, message: `${each.name} sets it` })),
+    };
+  }
+  if (keys.includes('') && !model.settings.reference_defaults) {
+    return { hint: 'For a default after "::", turn on the setting "reference_defaults".' };
+  }
+  return { hint: `No class sets it. If it is meant as text, write "${mark}${sentinels[0]}".` };
+}
+
+/** Models are full of keys such as `node01` and `node02`, so a key that differs only in digits is no slip. */
+function nearMiss({ keys, depth, reached }: Missing): { path: string; span: Span } | undefined {
+  if (!(reached instanceof Mapping)) return undefined;
+  const wanted = (keys[depth] ?? '').toLowerCase();
+  const lettersOf = (key: string): string => key.replace(/\d/g, '');
+  const limit = wanted.length < 4 ? 0 : wanted.length < 8 ? 1 : 2;
+  const candidates = [...reached.entries].flatMap(([key, item]) => {
+    const given = toText(key).toLowerCase();
+    const edits = distance(wanted, given);
+    const isSlip = edits === 0 || (edits <= limit && lettersOf(given) !== lettersOf(wanted));
+    return isSlip || given === wanted.trim() ? { edits, item } : [];
+  });
+  return candidates.sort((left, right) => left.edits - right.edits)[0]?.item;
+}
+
+/** A class is likelier the more of its name it shares with one that the node has. */
+function likeliestFirst(suppliers: readonly Definition[], order: readonly Definition[]): Definition[] {
+  const prefixesOf = (name: string): string[] =>
+    name.split('.').map((_, index, parts) => parts.slice(0, index + 1).join('.'));
+  const known = new Set(order.flatMap(({ name }) => prefixesOf(name)));
+  const kinship = ({ name }: Definition): number => prefixesOf(name).filter((each) => known.has(each)).length;
+  return suppliers
+    .filter((each) => !order.includes(each))
+    .sort((left, right) => kinship(right) - kinship(left));
+}

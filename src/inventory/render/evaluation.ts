@@ -1,0 +1,240 @@
+import {
+  type Details,
+  type Diagnostic,
+  fail,
+  parseYaml,
+  Source,
+  toNode,
+  toText,
+  toValue,
+  type Value,
+} from '../../document/index.ts';
+import { MAX_CHAIN, MAX_NODE_SIZE } from '../limits.ts';
+import type { Settings } from '../settings.ts';
+import { spellReference, splitPath } from '../syntax/path.ts';
+import type { Query } from '../syntax/query.ts';
+import type { Part, Reference } from '../syntax/reference.ts';
+import { MODEL_YAML } from '../syntax/scalars.ts';
+import { quote } from '../tree/compile.ts';
+import {
+  type Collection,
+  type Item,
+  isCollection,
+  Literal,
+  Mapping,
+  Sequence,
+  Template,
+} from '../tree/items.ts';
+import type { Merger } from '../tree/merge.ts';
+import { combineLayers } from './layers.ts';
+import { Broken, Missing, type Problem, type Shape } from './shape.ts';
+import { assemble, refuseSize } from './size.ts';
+
+export interface Notice extends Diagnostic {
+  /** The line that reclass prints for it. Scripts look for these. */
+  readonly original?: string;
+}
+
+export interface Context {
+  readonly settings: Settings;
+  readonly merger: Merger;
+  warn(notice: Notice): void;
+  answer(query: Query, asker: Template, evaluation: Evaluation): Value | Broken | Missing;
+}
+
+const PENDING = Symbol('pending');
+
+/** Renders the items of one node, each once and only when asked. Problems are collected, not thrown. */
+export class Evaluation {
+  readonly problems: Problem[] = [];
+  /** Told of each reference that is followed, for those who want to know where a value came from. */
+  onReference: ((from: Template, keys: readonly string[]) => void) | undefined;
+
+  readonly #shapes = new Map<Item, Shape | typeof PENDING>();
+  readonly #values = new Map<Collection, Value | typeof PENDING>();
+  /** The items being worked out, outermost first. */
+  readonly #trail: Item[] = [];
+  #spent = 0;
+
+  constructor(
+    readonly parameters: Mapping,
+    readonly context: Context,
+  ) {}
+
+  /** Whatever is broken inside it comes out as null. */
+  value(item: Item): Value {
+    return item instanceof Literal ? item.value : this.#render(this.shape(item), item);
+  }
+
+  shape(item: Item): Shape {
+    if (item instanceof Literal) return item.value;
+    if (isCollection(item)) return item;
+    const known = this.#shapes.get(item);
+    if (known === PENDING) return this.#reportCycle(item, this.#trail.lastIndexOf(item));
+    if (known !== undefined) return known;
+
+    this.#shapes.set(item, PENDING);
+    this.#enter(item);
+    const found = item instanceof Template ? this.expand(item) : combineLayers(item, this);
+    const shape = found instanceof Missing ? this.reportMissing(item, item, found) : found;
+    this.#trail.pop();
+    this.#shapes.set(item, shape);
+    return shape;
+  }
+
+  /** As in reclass, a list's index may stand anywhere in a path but last. */
+  find(keys: readonly string[], root: Mapping = this.parameters): Item | Missing {
+    let item: Item = root;
+    for (let depth = 0; depth < keys.length; depth++) {
+      const key = keys[depth] as string;
+      const shape = this.shape(item);
+      let next: Item | undefined;
+      if (shape instanceof Mapping) next = shape.entries.get(key);
+      else if (shape instanceof Sequence && depth < keys.length - 1 && /^\s*[-+]?\d+\s*$/.test(key)) {
+        next = shape.members.at(Number(key));
+      }
+      if (!next) return new Missing(keys, depth, shape);
+      item = next;
+    }
+    return item;
+  }
+
+  /** What a template gives. Whether a `Missing` is an error is for the caller to say. */
+  expand(template: Template): Shape | Missing {
+    return this.#parts(template.parts, template);
+  }
+
+  report(item: Item, code: string, message: string, details: Details & Partial<Problem>): Broken {
+    const problem: Problem = { severity: 'error', code, message, ...details };
+    this.problems.push(problem);
+    return new Broken(item, problem);
+  }
+
+  /** @param written The layer of `item` that holds the reference. */
+  reportMissing(item: Item, { span, path }: Item, missing: Missing): Broken {
+    const message = `Cannot resolve ${this.#spell(missing.keys)} at "${path}".`;
+    return this.report(item, 'unresolved-reference', message, { span, path, missing });
+  }
+
+  warnOfOverwritten({ span, path }: Item, { keys }: Missing): void {
+    const reference = this.#spell(keys);
+    this.context.warn({
+      severity: 'warning',
+      code: 'overwritten-missing-reference',
+      message: `Cannot resolve ${reference} at "${path}", but a later value replaces it.`,
+      span,
+      original: `Reference '${reference}' undefined`,
+    });
+  }
+
+  /** Counts text and members that are made, so that references cannot multiply without bound. */
+  spend(amount: number, item: Item): void {
+    this.#spent += amount;
+    if (this.#spent > MAX_NODE_SIZE) refuseSize(item);
+  }
+
+  /** @param via The item that gave the shape. */
+  #render(shape: Shape, via: Item): Value {
+    if (!isCollection(shape)) return shape instanceof Broken ? null : shape;
+    if (shape.isStatic && shape.latest) return shape.latest.value;
+    const known = this.#values.get(shape);
+    if (known !== undefined && known !== PENDING) return known;
+
+    this.#enter(via);
+    if (known === PENDING) {
+      this.#reportCycle(
+        via,
+        this.#trail.findIndex((item) => item === shape || this.#shapes.get(item) === shape),
+      );
+    } else this.#values.set(shape, PENDING);
+    const value = known === PENDING ? null : this.#renderMembers(shape);
+    this.#trail.pop();
+    return value;
+  }
+
+  #renderMembers(collection: Collection): Value {
+    const members = collection.members.map((member) => this.value(member));
+    let { latest } = collection;
+    if (!latest?.members.every((member, index) => Object.is(member, members[index]))) {
+      latest = { members, value: assemble(collection, members) };
+      if (this.problems.length === 0) collection.latest = latest;
+    }
+    this.#values.set(collection, latest.value);
+    return latest.value;
+  }
+
+  /** A lone reference keeps its value's type. */
+  #parts(parts: readonly Part[], template: Template): Shape | Missing {
+    const [first] = parts;
+    return parts.length === 1 && first ? this.#part(first, template) : this.#text(parts, template);
+  }
+
+  #part(part: Part, template: Template): Shape | Missing {
+    if (typeof part === 'string') return part;
+    if (part.kind === 'reference') return this.#follow(part, template);
+    const answer = this.context.answer(part, template, this);
+    return answer instanceof Broken || answer instanceof Missing ? answer : this.#quote(answer, template);
+  }
+
+  #text(parts: readonly Part[], template: Template): string | Broken | Missing {
+    let text = '';
+    for (const part of parts) {
+      const shape = this.#part(part, template);
+      if (shape instanceof Broken || shape instanceof Missing) return shape;
+      const piece = typeof shape === 'string' ? shape : toText(this.#render(shape, template));
+      this.spend(piece.length, template);
+      text += piece;
+    }
+    return text;
+  }
+
+  #follow({ parts, keys: fixedKeys, fallback }: Reference, template: Template): Shape | Missing {
+    let keys = fixedKeys;
+    if (!keys) {
+      const path = this.#text(parts, template);
+      if (path instanceof Broken) return path;
+      if (path instanceof Missing) return new Missing(path.keys, path.depth, path.reached, true);
+      keys = splitPath(path, this.context.settings);
+    }
+    const target = this.find(keys);
+    this.onReference?.(template, keys);
+    if (!(target instanceof Missing)) return this.shape(target);
+    if (!fallback || target.reached instanceof Broken) return target;
+
+    const given = this.#parts(fallback, template);
+    const isWritten = typeof given === 'string' && (fallback.length !== 1 || typeof fallback[0] === 'string');
+    if (!isWritten) return given;
+    const name = `the default in ${template.written}`;
+    return this.#quote(toValue(parseYaml(new Source(name, given), MODEL_YAML)), template);
+  }
+
+  #quote(value: Value, { span, path }: Template): Shape {
+    return this.shape(quote(toNode(value, span), path));
+  }
+
+  #enter(item: Item): void {
+    if (this.#trail.push(item) <= MAX_CHAIN) return;
+    const { span, path } = this.#trail.find((each) => !isCollection(each)) ?? item;
+    fail('too-deep', `"${path}" waits on a chain of more than ${MAX_CHAIN} references.`, { span });
+  }
+
+  #reportCycle(item: Item, start: number): Broken {
+    const loop = [...new Set(this.#trail.slice(Math.max(start, 0)))];
+    const paths = [...loop, loop[0] ?? item].map(({ path }) => this.#spell([path]));
+    const last = loop.findLast((each) => !isCollection(each)) ?? item;
+    const shown = paths.length > 12 ? [...paths.slice(0, 6), '...', ...paths.slice(-5)] : paths;
+    return this.report(item, 'reference-cycle', `References go round in a circle: ${shown.join(' -> ')}.`, {
+      span: last.span,
+      related: loop
+        .filter((each) => each !== last)
+        .slice(0, 5)
+        .map(({ span, path }) => ({ span, message: path })),
+      hint: 'A reference sees the final value of a key, so a key cannot build on its own earlier value.',
+    });
+  }
+
+  #spell(keys: readonly string[]): string {
+    const { settings } = this.context;
+    return spellReference(keys.join(settings.delimiter), settings);
+  }
+}

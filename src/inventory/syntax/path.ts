@@ -1,0 +1,15 @@
+import type { Settings } from '../settings.ts';
+
+/** The keys in `a:b:c`. A delimiter after a backslash does not split, and the backslash stays in the key. */
+export function splitPath(path: string, { delimiter }: Settings): string[] {
+  const keys: string[] = [];
+  for (const piece of path.split(delimiter)) {
+    keys.push(keys.at(-1)?.endsWith('\\') ? keys.pop() + delimiter + piece : piece);
+  }
+  return keys;
+}
+
+/** A reference to `path`, as the model would spell it. */
+export function spellReference(path: string, { reference_sentinels: [open, close] }: Settings): string {
+  return open + path + close;
+}
