@@ -227,6 +227,19 @@ describe('Port', () => {
     await stack.down();
   });
 
+  it('gets an IPv4 address back beside the one that it gave itself', async () => {
+    const stack = await startStack();
+    const modes = { ipv6_address_mode: 'slaac', ipv6_ra_mode: 'slaac' };
+    const six = neutron('Subnet', { network: ref('net'), cidr: 'fd72:d::/64', ip_version: 6, ...modes });
+    for (const properties of [{}, { no_fixed_ips: true }, {}])
+      await stack.up({ ...NETWORK, six, subject: port(properties) });
+    expect(await addressesOf(stack, 'subject')).toEqual([
+      expect.stringMatching(/^10\.72\.0\./),
+      expect.stringMatching(/^fd72:d:/),
+    ]);
+    await stack.down();
+  });
+
   it('can swap addresses with another', async () => {
     const stack = await startStack();
     const at = (ip_address) => port({ fixed_ips: [{ ip_address }] });

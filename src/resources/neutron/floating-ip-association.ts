@@ -38,12 +38,13 @@ export const floatingIpAssociation = defineResource({
     return undefined;
   },
 
-  async create({ cloud }, props) {
-    await associate(cloud, props);
-    return idOf(props);
+  // Neutron gives it no id, and one made of its two ends would not outlive an update.
+  async create(context, props) {
+    await associate(context.cloud, props);
+    return context.physicalName();
   },
 
-  find: async ({ cloud }, props) => ((await associated(cloud, props)) ? [idOf(props)] : []),
+  find: async (context, props) => ((await associated(context.cloud, props)) ? [context.physicalName()] : []),
   naturalKey: (_, { floatingip_id }) => claimKey.association(floatingip_id),
 
   async update({ cloud }, { props, forms }) {
@@ -65,11 +66,6 @@ export const floatingIpAssociation = defineResource({
   // Which subnets the port is on may not be known until it exists, so any router could be the one.
   after: [{ type: 'OS::Neutron::Router' }, { type: 'OS::Neutron::RouterInterface' }],
 });
-
-/** An association has no id in Neutron. This one only tells it from others, and outlives an update. */
-function idOf({ floatingip_id, port_id }: AssociationProps): string {
-  return `${floatingip_id}:${port_id}`;
-}
 
 async function associated(
   cloud: Cloud,

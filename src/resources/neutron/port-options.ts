@@ -48,7 +48,12 @@ export const portOptions = {
     onChange: 'update',
     doc: 'Whether a virtual function follows the link state of its physical one.',
   }),
-  no_fixed_ips: p.boolean({ default: false, onChange: 'update', doc: 'Gives it no address at all.' }),
+  no_fixed_ips: p.boolean({
+    default: false,
+    onChange: 'update',
+    history: 'Neutron never takes back an IPv6 address that a port has given itself.',
+    doc: 'Gives it no address at all.',
+  }),
 };
 
 export type PortOptions = Props<typeof portOptions>;

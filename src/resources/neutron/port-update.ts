@@ -1,7 +1,7 @@
 import { isIPv4 } from 'node:net';
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
 import type { Fields } from '../kit/index.ts';
-import { floatingIps, networks, type Port, ports, securityGroups, subnets } from './api.ts';
+import { floatingIps, networks, type Port, ports, type Subnet, securityGroups, subnets } from './api.ts';
 import { isSelfConfigured } from './subnet-layout.ts';
 
 // Neutron chooses much for a new port, and nothing for an updated one. These make the same choices.
@@ -21,19 +21,29 @@ export async function portChoices(
 
   const port = await ports.get(cloud, id);
   return {
-    ...(needsAddresses && port.fixed_ips.length === 0 && { fixed_ips: await anyAddresses(cloud, port) }),
+    ...(needsAddresses && { fixed_ips: await usualAddresses(cloud, port) }),
     ...(needsSecurity && (await security(cloud, port, wanted))),
   };
 }
 
-/** One address of each IP version, and one on each subnet where ports configure themselves. */
-async function anyAddresses(cloud: Cloud, { network_id }: Port): Promise<Fields[]> {
-  const chosen = new Map<string | number, string>();
-  for (const { id, ip_version, ipv6_address_mode } of await subnets.list(cloud, { network_id })) {
-    const family = isSelfConfigured(ipv6_address_mode) ? id : ip_version;
-    if (!chosen.has(family)) chosen.set(family, id);
+/**
+ * A new port has an address of each IP version, and one on each subnet where ports configure themselves.
+ * Gives what the port has with what it lacks of these, or `undefined` if it lacks nothing.
+ */
+async function usualAddresses(cloud: Cloud, { network_id, fixed_ips }: Port): Promise<Fields[] | undefined> {
+  const all = await subnets.list(cloud, { network_id });
+  const familyOf = ({ id, ip_version, ipv6_address_mode }: Subnet): string | number =>
+    isSelfConfigured(ipv6_address_mode) ? id : ip_version;
+  const served = new Set(
+    all.filter(({ id }) => fixed_ips.some(({ subnet_id }) => subnet_id === id)).map(familyOf),
+  );
+
+  const lacking: Fields[] = [];
+  for (const subnet of all) {
+    if (!served.has(familyOf(subnet))) lacking.push({ subnet_id: subnet.id });
+    served.add(familyOf(subnet));
   }
-  return [...chosen.values()].map((subnet_id) => ({ subnet_id }));
+  return lacking.length > 0 ? [...fixed_ips, ...lacking] : undefined;
 }
 
 async function security(cloud: Cloud, port: Port, wanted: Fields): Promise<Fields> {
