@@ -206,13 +206,15 @@ describe('who owns a port', () => {
     await stack.finish();
   });
 
-  test('a subnet of another network is refused before any interface goes', async () => {
+  test('a subnet or an address of another network is refused before any interface goes', async () => {
     const stack = await startStack();
     const good = on(TWO_NETWORKS, [{ network: ref('a') }]);
     await stack.up(good);
-    const mismatched = on(TWO_NETWORKS, [{ network: ref('a'), subnet: ref('b0') }]);
-    expect(await errorCodesOf(stack.up(mismatched))).toEqual(['invalid-properties']);
-    expect(stack.world.writes).toEqual([]);
+    for (const stray of [{ subnet: ref('b0') }, { fixed_ip: '10.77.2.5' }, { fixed_ip: 'fd00:c::5' }]) {
+      const mismatched = on(TWO_NETWORKS, [{ network: ref('a'), ...stray }]);
+      expect(await errorCodesOf(stack.up(mismatched))).toEqual(['invalid-properties']);
+      expect(stack.world.writes).toEqual([]);
+    }
     await stack.up(good);
     await stack.finish();
   });

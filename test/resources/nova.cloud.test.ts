@@ -160,7 +160,6 @@ describe('updating a server', () => {
 
   test.each([
     ['REBUILD', [false]],
-    ['REBUILD_PRESERVE_EPHEMERAL', [true]],
     ['REPLACE', []],
   ])('a new image under the policy %s', async (image_update_policy, preserving) => {
     const stack = await startStack();
@@ -177,6 +176,24 @@ describe('updating a server', () => {
     });
     expect(after.id === before.id).toBe(preserving.length > 0);
     expect(sentTo(stack, '/action').map(({ rebuild }) => rebuild.preserve_ephemeral)).toEqual(preserving);
+    await stack.finish();
+  });
+
+  test('a rebuild asks to keep the ephemeral disk, and the stack recovers if Nova cannot', async () => {
+    const stack = await startStack();
+    await stack.up({ server: server() });
+    const preserving = {
+      server: server({ image: 'fedora', image_update_policy: 'REBUILD_PRESERVE_EPHEMERAL' }),
+    };
+    // Only bare metal can do it. Any other driver leaves the server in ERROR.
+    await stack.up(preserving).catch((error) => expect(error.message).toContain('ephemeral'));
+    expect(sentTo(stack, '/action')).toMatchObject([{ rebuild: { preserve_ephemeral: true } }]);
+
+    await stack.up(preserving);
+    expect(await stack.server()).toMatchObject({
+      status: 'ACTIVE',
+      image: { id: await imageId(stack, 'fedora') },
+    });
     await stack.finish();
   });
 
@@ -315,6 +332,26 @@ describe('block devices', () => {
     const live = await stack.server();
     expect(live.id).not.toBe(old);
     expect([live.image, attached(live)]).toEqual(['', [disk]]);
+    await stack.finish();
+  });
+
+  test.each([
+    ['block_device_mapping', { device_name: 'vdb', volume_id: ref('volume') }],
+    ['block_device_mapping_v2', { volume_id: ref('volume'), boot_index: -1 }],
+  ])('a server that boots an image keeps a data volume in %s through a rebuild', async (property, device) => {
+    const stack = await startStack();
+    for (const image of ['cirros', 'fedora']) {
+      const { actions } = await stack.up({
+        volume: volume(),
+        server: server({ image, [property]: [device] }),
+      });
+      const live = await stack.server();
+      expect(actions.server).not.toBe('replace');
+      expect([live.image.id, attached(live)]).toEqual([
+        await imageId(stack, image),
+        [await stack.idOf('volume')],
+      ]);
+    }
     await stack.finish();
   });
 

@@ -36,7 +36,12 @@ export async function fetchServer(
   microversion: string = BASELINE,
 ): Promise<Server | undefined> {
   const reply = await unlessMissing(cloud.compute.get<{ server: Server }>(['servers', id], { microversion }));
-  return reply?.server.status === 'DELETED' ? undefined : reply?.server;
+  return reply?.server;
+}
+
+/** A deleted server still shows for a moment, and on some clouds until it is reclaimed. */
+export function isDeleted({ status }: Server): boolean {
+  return status === 'DELETED' || status === 'SOFT_DELETED';
 }
 
 export function listServers(cloud: Cloud): Promise<Server[]> {
@@ -56,7 +61,7 @@ export function idleServer(
 ): Promise<Server> {
   return context.waitFor(async () => {
     const server = await fetchServer(context.cloud, id);
-    if (!server) fail('vanished', `The server ${id} no longer exists.`);
+    if (!server || isDeleted(server)) fail('vanished', `The server ${id} no longer exists.`);
     return !isBusy(server) && isReady(server) && server;
   });
 }

@@ -71,8 +71,15 @@ export function existingVolumes(disks: Disks): string[] {
   return devicesOf(disks).flatMap(({ volume_id }) => volume_id ?? []);
 }
 
-/** An item of Nova's `block_device_mapping_v2`. */
-export function deviceRequest(device: Device): Record<string, unknown> {
+/** Nova's `block_device_mapping_v2`. If it lists any device, it must list the boot disk, even a plain image. */
+export function devicesRequest(disks: Disks, image: string | undefined): Record<string, unknown>[] {
+  const devices = devicesOf(disks).map(deviceRequest);
+  if (devices.length === 0 || bootsFromVolume(disks)) return devices;
+  const root = { source_type: 'image', destination_type: 'local', uuid: image, boot_index: 0 };
+  return [{ ...root, delete_on_termination: true }, ...devices];
+}
+
+function deviceRequest(device: Device): Record<string, unknown> {
   const source = volumeSource(device);
   const isLocal = source === undefined;
   return {

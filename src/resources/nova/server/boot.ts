@@ -2,7 +2,7 @@ import { settledVolume } from '../../cinder/api.ts';
 import type { Context } from '../../kit/index.ts';
 import { BASELINE } from '../api.ts';
 import { toMetadata } from '../metadata.ts';
-import { deviceRequest, devicesOf, existingVolumes } from './block-devices.ts';
+import { devicesRequest, existingVolumes } from './block-devices.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
 import { createOwnPort, deleteOwnPorts } from './ports.ts';
 import type { ServerProps } from './schema.ts';
@@ -32,7 +32,7 @@ export async function boot(context: Context, props: ServerProps): Promise<string
     // From microversion 2.37 the networks cannot be left out.
     networks: networks ?? (sharesVolume ? 'auto' : undefined),
     security_groups: unlessEmpty(props.security_groups.map((id) => ({ name: id }))),
-    block_device_mapping_v2: unlessEmpty(devicesOf(props).map(deviceRequest)),
+    block_device_mapping_v2: unlessEmpty(devicesRequest(props, props.image)),
     metadata: toMetadata(props.metadata),
     user_data: userData,
     personality: injectedFiles(props),

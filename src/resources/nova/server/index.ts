@@ -8,6 +8,7 @@ import {
   fetchServer,
   idleServer,
   isBusy,
+  isDeleted,
   listServers,
   type Server,
   serverFault,
@@ -107,7 +108,7 @@ const SHOWN_AT = ['2.93', '2.73', '2.47'];
 async function readServer(cloud: Cloud, id: string): Promise<Server | undefined> {
   const supported = await Promise.all(SHOWN_AT.map((version) => cloud.compute.supports(version)));
   const live = await fetchServer(cloud, id, SHOWN_AT[supported.indexOf(true)] ?? BASELINE);
-  return live && live.status !== 'SOFT_DELETED' ? { ...live, description: null } : undefined;
+  return live && !isDeleted(live) ? { ...live, description: null } : undefined;
 }
 
 async function deleteServer(context: Context, id: string): Promise<void> {

@@ -7,7 +7,7 @@ import { idleServer } from '../api.ts';
 import { pointFloatingIp, releaseFloatingIp } from './floating-ips.ts';
 import { type Interface, match, type Situation } from './matching.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
-import { createOwnPort, deleteOwnPorts, listPorts, networkOf, type Port } from './ports.ts';
+import { checkPlacement, createOwnPort, deleteOwnPorts, listPorts, type Port } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
 /** The part of a new server's networking that has to wait for its ports. */
@@ -33,8 +33,8 @@ export async function updateInterfaces(context: Context, self: Instance<ServerPr
   const situation = await survey(context, id, forms);
   const { kept, unwanted } = match(wanted, situation);
   const missing = wanted.filter((nic) => !kept.has(nic));
-  // A subnet on the wrong network fails here, while the server still has its interfaces.
-  for (const nic of missing) await networkOf(cloud, nic);
+  // An impossible entry fails here, while the server still has its interfaces.
+  for (const nic of missing) await checkPlacement(cloud, nic);
 
   const ours = [...kept.values(), ...unwanted].map((port) => port.id);
   for (const { floating_ip, port } of situation.forms.flat()) {

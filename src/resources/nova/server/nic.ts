@@ -12,7 +12,7 @@ export const nicFields = {
   fixed_ip: p.string({
     constraints: [custom('ip_addr')],
     canonical: canonicalAddress,
-    doc: 'The IPv4 or IPv6 address to take.',
+    doc: 'The IPv4 or IPv6 address to take. It passes from an old holder that names the same `network` or `subnet`.',
   }),
   port: p.ref('neutron.port', { doc: 'An existing port. It is only ever detached, never deleted.' }),
   port_extra_properties: p.record(portOptions, {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import ipaddr from 'ipaddr.js';
 import { fail } from '../../../document/index.ts';
 import type { Cloud, Query } from '../../../openstack/index.ts';
 import type { Context, Fields } from '../../kit/index.ts';
@@ -68,11 +69,24 @@ function extraFields(nic: Nic): Fields {
 }
 
 /** The network of an entry, which may name only a subnet. */
-export async function networkOf(cloud: Cloud, { network, subnet }: Nic): Promise<string | undefined> {
+async function networkOf(cloud: Cloud, { network, subnet }: Nic): Promise<string | undefined> {
   if (!subnet) return network;
   const { network_id } = await subnets.get(cloud, subnet);
   if (network && network !== network_id) {
     fail('invalid-properties', `The subnet ${subnet} is not on the network ${network}.`);
   }
   return network_id;
+}
+
+/** Fails if no port could be what the entry asks for. Nova would answer a stray address with a bare 500. */
+export async function checkPlacement(cloud: Cloud, nic: Nic): Promise<void> {
+  const network_id = await networkOf(cloud, nic);
+  if (!nic.fixed_ip) return;
+  const address = ipaddr.parse(nic.fixed_ip);
+  const cidrs = (await subnets.list(cloud, { network_id, id: nic.subnet })).map(({ cidr }) => cidr);
+  const holds = ([base, bits]: ReturnType<typeof ipaddr.parseCIDR>): boolean =>
+    base.kind() === address.kind() && address.match(base, bits);
+  if (cidrs.length > 0 && !cidrs.map((cidr) => ipaddr.parseCIDR(cidr)).some(holds)) {
+    fail('invalid-properties', `The address ${nic.fixed_ip} is not in ${cidrs.join(' or ')}.`);
+  }
 }
