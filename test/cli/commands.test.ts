@@ -1,0 +1,172 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkout, Shell } from '../support/cli.ts';
+
+const example = join(checkout, 'examples/web/web.yaml');
+
+const ECHO = {
+  parameters: { text: { type: 'string' }, other: { type: 'string', default: 'as it was' } },
+  resources: { echo: { type: 'OS::Heat::Value', properties: { value: { get_param: 'text' } } } },
+  outputs: { text: { value: { get_attr: ['echo', 'value'] } }, other: { value: { get_param: 'other' } } },
+};
+
+test('the example comes up, can be inspected, and comes down', async () => {
+  const shell = new Shell();
+  const { stdout, stderr } = await shell.ok('up', 'web', '-t', example, '--sandbox', '--yes');
+  expect(stdout).toMatch(/^url = http:\/\/[\d.]+\/\ndatabase_address = 192\.168\.80\.\d+\n$/);
+  expect(stderr).toContain('Using the sandbox');
+  expect(stderr).not.toContain('\x1b');
+
+  const [list, shown, resources, events, outputs] = await Promise.all(
+    [['list'], ['show', 'web'], ['resources', 'web'], ['events', 'web'], ['outputs', 'web']].map((args) =>
+      shell.json(...args, '--sandbox'),
+    ),
+  );
+  expect(list).toMatchObject([{ name: 'web', status: 'CREATE_COMPLETE' }]);
+  expect(shown).toMatchObject({ parameters: { flavor: 'm1.tiny' }, holder: null });
+  expect(resources).toHaveLength(11);
+  expect(events.at(-1)).toMatchObject({ resource: '', status: 'CREATE_COMPLETE' });
+  expect((await shell.ok('outputs', 'web', 'url', '--sandbox')).stdout).toBe(`${outputs.url}\n`);
+
+  const plan = await shell.run(
+    'plan',
+    'web',
+    '--existing',
+    '-P',
+    'flavor=m1.small',
+    '--exit-code',
+    '--sandbox',
+  );
+  expect(plan.status).toBe(3);
+  expect(plan.stdout).toMatch(
+    /~ web \(OS::Nova::Server\) update in place.*\n +flavor: "m1.tiny" -> "m1.small" .*web\.yaml:\d+/,
+  );
+
+  await shell.ok('down', 'web', '--sandbox', '--yes');
+  expect(await shell.json('list', '--sandbox')).toEqual([]);
+});
+
+test('a parameter comes from a flag, a file or a variable, and --existing keeps the rest', async () => {
+  const shell = new Shell({ WORD: 'from=a variable' });
+  const up = async (...args: string[]) =>
+    (await shell.json('up', 's', '--sandbox', '--yes', ...args)).outputs;
+  expect(await up('-t', shell.write('t.yaml', ECHO), '-P', 'text=a=b', '-P', 'other=kept')).toEqual({
+    text: 'a=b',
+    other: 'kept',
+  });
+  expect(await up('--existing', '--parameter-file', `text=${shell.write('word', 'naïve\n')}`)).toEqual({
+    text: 'naïve\n',
+    other: 'kept',
+  });
+  expect(await up('--existing', '--parameter-env', 'text=WORD')).toEqual({
+    text: 'from=a variable',
+    other: 'kept',
+  });
+});
+
+test('with no terminal and no --yes, the plan is shown and nothing changes', async () => {
+  const shell = new Shell();
+  const result = await shell.run(
+    'up',
+    's',
+    '-t',
+    shell.write('t.yaml', ECHO),
+    '-P',
+    'text=a',
+    '--sandbox',
+    '--json',
+  );
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('1 to create') });
+  expect(JSON.parse(result.stdout).diagnostics).toMatchObject([{ code: 'not-confirmed' }]);
+  expect(await shell.json('list', '--sandbox')).toEqual([]);
+});
+
+test('a saved plan is applied once, with no template at hand', async () => {
+  const shell = new Shell();
+  await shell.ok(
+    'plan',
+    's',
+    '-t',
+    shell.write('t.yaml', ECHO),
+    '-P',
+    'text=planned',
+    '--out',
+    's.plan',
+    '--sandbox',
+  );
+  shell.write('t.yaml', 'broken: [');
+  expect((await shell.json('up', 's', '--plan', 's.plan', '--sandbox')).outputs.text).toBe('planned');
+  expect(await shell.run('up', 's', '--plan', 's.plan', '--sandbox')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('plan-outdated'),
+  });
+});
+
+test.each(['SIGINT', 'SIGKILL'] as const)('after %s, the next run carries on', async (signal) => {
+  const shell = new Shell();
+  const up = (min_wait: number) => {
+    const network = { type: 'OS::Neutron::Net' };
+    const delay = { type: 'OS::Heat::Delay', properties: { min_wait }, depends_on: 'network' };
+    return ['up', 's', '-t', shell.write('t.yaml', { resources: { network, delay } }), '--sandbox', '--yes'];
+  };
+  const run = shell.start(...up(600));
+  await run.shows('CREATE_IN_PROGRESS   delay');
+  run.child.kill(signal);
+  const { stderr } = await run.result;
+  if (signal === 'SIGINT') expect(stderr).toContain('"hearth up s" with the same options carries on');
+  expect(await shell.json('list', '--sandbox')).toMatchObject([{ status: 'CREATE_FAILED' }]);
+
+  const [{ id }] = await shell.json('resources', 's', '--sandbox');
+  await shell.ok(...up(0));
+  expect(await shell.json('resources', 's', '--sandbox')).toMatchObject([
+    { id },
+    { status: 'CREATE_COMPLETE' },
+  ]);
+});
+
+test("users' text cannot drive the terminal", async () => {
+  const shell = new Shell();
+  const { stdout, stderr } = await shell.ok(
+    'up',
+    's',
+    '-t',
+    shell.write('t.yaml', ECHO),
+    '-P',
+    'text=\x1b[2Jgone',
+    '--sandbox',
+    '--yes',
+  );
+  expect(stdout + stderr).not.toContain('\x1b');
+  expect(stdout).toContain('gone');
+});
+
+test('the sandbox is never a fallback', async () => {
+  const shell = new Shell();
+  expect(await shell.run('list')).toMatchObject({ status: 1, stderr: expect.stringContaining('--sandbox') });
+  expect(existsSync(shell.home)).toBe(false);
+});
+
+test.each([['up', 's'], ['up', 's', '-t', 't', '-P', 'nameless'], ['frobnicate'], ['list', '--frob'], []])(
+  '%s %s is a usage error',
+  async (...args) => {
+    expect(await new Shell().run(...args)).toMatchObject({ status: 2, stdout: '' });
+  },
+);
+
+test('types says which can be deployed, and describes one', async () => {
+  const shell = new Shell();
+  expect(await shell.json('types')).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ name: 'OS::Nova::Server', deployable: true }),
+      expect.objectContaining({ name: 'OS::Manila::Share', deployable: false }),
+    ]),
+  );
+  expect((await shell.ok('types', 'OS::Cinder::Volume')).stdout).toMatch(/^size +integer +in place/m);
+  expect((await shell.run('types', 'OS::Nova::Sever')).stderr).toContain('Did you mean "OS::Nova::Server"?');
+});
+
+test('--version is that of the package', async () => {
+  const { version } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+  expect((await new Shell().ok('--version')).stdout).toBe(`${version}\n`);
+});
