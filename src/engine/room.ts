@@ -39,7 +39,8 @@ export class Room {
   /** @param self The record that is being updated, if any. */
   async makeFor(desired: Desired, self: ResourceRecord | undefined): Promise<void> {
     const claims = wantedClaims(desired);
-    for (const claim of claims) {
+    const secured = self?.attempts.length === 0 ? claimsOf(self) : [];
+    for (const claim of claims.filter((wanted) => !secured.some((held) => clash(held, wanted)))) {
       for (const holder of this.#run.records.claiming(claim.key)) {
         if (holder.key === self?.key || (await this.#release(holder, claim))) continue;
         if (this.#allowance.mayDelete(holder)) await tearDown(this.#run, this.#withUsers(holder));

@@ -11,12 +11,23 @@ type AnyClaim = Claim<AnyProps>;
 export function wantedClaims({ type, properties, externalId }: Desired): AnyClaim[] {
   if (type.kind !== 'object' || !type.claims || externalId !== null) return [];
   const props = knownProps(type, properties);
-  return props ? type.claims(props).filter(({ key }) => !key.includes(LATER)) : [];
+  return props
+    ? type
+        .claims(props)
+        .filter(({ key, place = {} }) => !key.includes(LATER) && !Object.values(place).includes(LATER))
+    : [];
 }
 
 export function clash(left: AnyClaim, right: AnyClaim): boolean {
-  if (left.key !== right.key) return false;
+  if (left.key !== right.key || placesAgree(left, right) === false) return false;
   return !left.range || !right.range || (left.range[0] <= right.range[1] && right.range[0] <= left.range[1]);
+}
+
+/** `undefined` if there is no telling, as when one names only a network and the other only a subnet. */
+function placesAgree({ place: left }: AnyClaim, { place: right }: AnyClaim): boolean | undefined {
+  if (!left || !right) return true;
+  const common = Object.keys(left).filter((part) => left[part] && right[part]);
+  return common.length > 0 ? common.every((part) => left[part] === right[part]) : undefined;
 }
 
 /** Whether the cloud would refuse to delete `held` while `user` is as it is. */
@@ -54,7 +65,7 @@ export function checkClaims(steps: readonly Step[], diagnostics: Diagnostics): v
     const { span } = desired.resource;
     for (const claim of wantedClaims(desired)) {
       const rival = [...wanted.get(claim.key)].find(
-        (other) => other.step !== step && clash(claim, other.claim),
+        (other) => other.step !== step && clash(claim, other.claim) && placesAgree(claim, other.claim),
       );
       if (rival && !claim.sometimesShared) {
         diagnostics.error(

@@ -61,8 +61,13 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
   if (record.external) return replace('it no longer has an external_id');
 
   const differences = compare(desired, candidate);
-  const beyondRepair = whyBeyondRepair(desired.type, candidate, differences);
+  const beyondRepair = whyBeyondRepair(desired.type, candidate);
   if (beyondRepair) return replace(beyondRepair, differences);
+  // Finishing it first would mean waiting for what the template no longer asks for.
+  if (isHalfMade(desired.type, record) && differences.length > 0) {
+    const certain = differences.some((difference) => difference.certain);
+    return { ...replace('its creation was interrupted', differences), certain };
+  }
   const always = restoring ? undefined : alwaysReplacedBy(desired);
   if (always) return replace(`its ${always} replaces it on every update`, differences);
 
@@ -85,11 +90,13 @@ function decideExternal(id: Value, candidate: Candidate): Decision {
   return { ...decision, action: 'update', reason: 'it has an external_id, so the stack no longer owns it' };
 }
 
-function whyBeyondRepair(
-  type: DeployableType,
-  candidate: Candidate,
-  differences: readonly Difference[],
-): string | undefined {
+function isHalfMade(type: DeployableType, record: ResourceRecord): boolean {
+  return (
+    type.kind === 'object' && record.action === 'CREATE' && record.status !== 'COMPLETE' && !holdsData(record)
+  );
+}
+
+function whyBeyondRepair(type: DeployableType, candidate: Candidate): string | undefined {
   const { record, live, vanished } = candidate;
   const { action, status, interrupted } = record;
   if (vanished) return 'it has vanished from the cloud';
@@ -104,9 +111,7 @@ function whyBeyondRepair(
   if (holdsData(record)) return undefined;
   if (action === 'DELETE') return 'its deletion was begun';
   if (action === 'CHECK') return 'it is marked unhealthy';
-  if (action !== 'CREATE') return undefined;
-  if (!cutShort) return 'its creation failed';
-  return differences.some(({ certain }) => certain) ? 'its creation was interrupted' : undefined;
+  return action === 'CREATE' && !cutShort ? 'its creation failed' : undefined;
 }
 
 function whyUnfinished(

@@ -19,6 +19,7 @@ const GENERATED = new Set([
     'mac_address',
     'OS-EXT-IPS-MAC:mac_addr',
     'floating_ip_address',
+    'port_details',
     'attached_at',
     'OS-EXT-SRV-ATTR:hostname',
   ],
@@ -48,7 +49,11 @@ export async function cloudState(world: World, stack: string, template: object) 
     if (typeof value === 'string') return text(value);
     if (Array.isArray(value)) return sorted(value.map(settle));
     if (value === null || typeof value !== 'object') return value;
-    const entries = Object.entries(value).filter(([key]) => !GENERATED.has(key));
+    // A group's default rule has no token, and the same rule put back by an update has one.
+    const isInlineRule = 'ethertype' in value && !addresses.has(value.id);
+    const entries = Object.entries(value).filter(
+      ([key]) => !GENERATED.has(key) && !(isInlineRule && key === 'description'),
+    );
     return Object.fromEntries(sorted(entries.map(([key, item]) => [text(key), settle(item)])));
   }
   const objectStates = objects.map((object) =>

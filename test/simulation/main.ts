@@ -3,7 +3,7 @@ import { seedRange } from './seeds.ts';
 
 const totals = new Map<string, number>();
 const failed: number[] = [];
-const seeds = seedRange(process.argv[2] ?? '0-9999');
+const seeds = (process.argv[2] ?? '0-9999').split(',').flatMap(seedRange);
 for (const seed of seeds) {
   try {
     for (const [what, count] of await runSchedule(seed)) totals.set(what, (totals.get(what) ?? 0) + count);

@@ -29,8 +29,10 @@ export interface Verdict {
 
 /** Something that only one object can have at a time, such as an address or a volume's attachment. */
 export interface Claim<P> {
-  /** Names the thing to a person, and is the same whichever type claims it: `address 10.0.0.5 on network 1f…`. */
+  /** Names the thing to a person, and is the same whichever type claims it: `address 10.0.0.5`. */
   readonly key: string;
+  /** Where the thing is, as far as the claimant knows. Claims that name different places do not clash. */
+  readonly place?: Readonly<Record<string, string | undefined>>;
   /** Claims with one key clash only where their ranges overlap. */
   readonly range?: readonly [bigint, bigint];
   /** The cloud lets two objects have it in rare cases, so a plan in which two want it is not refused. */

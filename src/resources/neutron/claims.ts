@@ -1,7 +1,8 @@
 /** The keys of the claims that more than one type can make. */
 export const claimKey = {
-  address: (address: string, network: string): string => `address ${address} on network ${network}`,
-  mac: (mac: string, network: string): string => `MAC address ${mac} on network ${network}`,
+  /** Give these two the `place` of their network, their subnet or both. */
+  address: (address: string): string => `address ${address}`,
+  mac: (mac: string): string => `MAC address ${mac}`,
   /** The use of a port by a server or a router. */
   port: (port: string): string => `port ${port}`,
   /** Where a floating IP points. */

@@ -75,7 +75,8 @@ export const floatingIp = defineResource({
 
   claims({ floating_network, floating_ip_address, port_id, fixed_ip_address }) {
     const claims: Claim<FloatingIpProps>[] = [];
-    if (floating_ip_address) claims.push({ key: claimKey.address(floating_ip_address, floating_network) });
+    if (floating_ip_address)
+      claims.push({ key: claimKey.address(floating_ip_address), place: { network: floating_network } });
     if (port_id) {
       const release = { port_id: undefined, fixed_ip_address: undefined };
       claims.push({

@@ -146,9 +146,9 @@ function fields(props: PortProps, context: Context): Fields {
 function claims({ network, fixed_ips = [], mac_address }: PortProps): Claim<PortProps>[] {
   const open = fixed_ips.filter(({ subnet, ip_address }) => subnet && !ip_address);
   const release = { fixed_ips: open, no_fixed_ips: open.length === 0 };
-  const addresses = fixed_ips.flatMap(({ ip_address }) =>
-    ip_address ? [{ key: claimKey.address(ip_address, network), release }] : [],
+  const addresses = fixed_ips.flatMap(({ ip_address, subnet }) =>
+    ip_address ? [{ key: claimKey.address(ip_address), place: { network, subnet }, release }] : [],
   );
   // Only an administrator may change a port's MAC address, so its holder has to be deleted.
-  return mac_address ? [...addresses, { key: claimKey.mac(mac_address, network) }] : addresses;
+  return mac_address ? [...addresses, { key: claimKey.mac(mac_address), place: { network } }] : addresses;
 }

@@ -114,7 +114,7 @@ export const router = defineResource({
   // Neutron keeps a gateway for as long as floating IPs use it, so no update is sure to release these.
   claims: ({ external_gateway_info: gateway }) =>
     gateway?.external_fixed_ips?.flatMap(({ ip_address }) =>
-      ip_address ? [{ key: claimKey.address(ip_address, gateway.network) }] : [],
+      ip_address ? [{ key: claimKey.address(ip_address), place: { network: gateway.network } }] : [],
     ) ?? [],
 
   after: [

@@ -13,7 +13,7 @@ export function claims(props: ServerProps): Claim<ServerProps>[] {
 
   const interfaces = nics.flatMap((nic, index) => {
     const { floating_ip, ...unassociated } = nic;
-    const held = keysOf(nic).map((key) => ({ key, release: releasing(nics.toSpliced(index, 1)) }));
+    const held = claimsOf(nic).map((claim) => ({ ...claim, release: releasing(nics.toSpliced(index, 1)) }));
     if (!floating_ip) return held;
     const release = releasing(nics.with(index, unassociated));
     return [...held, { key: claimKey.association(floating_ip), release }];
@@ -24,12 +24,9 @@ export function claims(props: ServerProps): Claim<ServerProps>[] {
   ];
 }
 
-function keysOf({ port, network, subnet, fixed_ip, port_extra_properties }: Nic): string[] {
-  if (port) return [claimKey.port(port)];
+function claimsOf({ port, network, subnet, fixed_ip, port_extra_properties }: Nic): Claim<ServerProps>[] {
+  if (port) return [{ key: claimKey.port(port) }];
   const mac = port_extra_properties?.mac_address;
-  // The network of an entry with only a subnet is not known here, so the subnet stands in for it.
-  return [network, subnet && `of subnet ${subnet}`].flatMap((place) => [
-    ...(place && fixed_ip ? [claimKey.address(fixed_ip, place)] : []),
-    ...(place && mac ? [claimKey.mac(mac, place)] : []),
-  ]);
+  const keys = [fixed_ip && claimKey.address(fixed_ip), mac && claimKey.mac(mac)];
+  return keys.flatMap((key) => (key ? { key, place: { network, subnet } } : []));
 }
