@@ -1,7 +1,9 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
+import { fail } from '../document/index.ts';
 import { type Clock, systemClock, type Transport } from '../openstack/index.ts';
 import { catchUp } from './core/agenda.ts';
+import { Refusal } from './core/http.ts';
 import { QUOTA_KEYS, type QuotaKey } from './core/quota.ts';
 import { Random } from './core/random.ts';
 import { DEFAULT_RULES, type Rules, World } from './core/world.ts';
@@ -94,10 +96,16 @@ function assemble(
     world.quotas.set(key, limit);
   }
 
-  inTurn(() => {
-    if (world.fixtures.size === 0) furnish(world);
-    provide(world, options);
-  });
+  try {
+    inTurn(() => {
+      if (world.fixtures.size === 0) furnish(world);
+      provide(world, options);
+    });
+  } catch (error) {
+    keeper.close();
+    if (!(error instanceof Refusal)) throw error;
+    fail('bad-sandbox-setting', `The sandbox cannot make a network of its sandbox.yaml. ${error.message}`);
+  }
   for (const [key, limit] of Object.entries(quotas)) setQuota(key as QuotaKey, limit);
 
   return {

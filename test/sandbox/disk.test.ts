@@ -173,6 +173,13 @@ quotas: {volume.volumes: 1}
     await expect(lookUp(cloud, 'neutron.network', 'office')).rejects.toThrow('no network');
   });
 
+  test('a network that cannot be routed to public is refused', () => {
+    const folder = folderWith({ 'sandbox.yaml': 'networks: [{name: a, cidr: 172.24.0.0/24}]' });
+    expect(problemsOf(folder)).toMatchObject([
+      { code: 'bad-sandbox-setting', message: expect.stringContaining('172.24.0.0/24') },
+    ]);
+  });
+
   test('every mistake is reported, each at its place', () => {
     const text =
       'image: [a]\nflavors: [{name: b, ram: lots}, {disk: 1}]\nnetworks: [{name: c, cidr: 10.0.0.0/33}]\nkey_pairs: mine\n';

@@ -110,7 +110,7 @@ export class Table<R extends Row> {
   }
 }
 
-export function keysOf<R>(row: R | undefined, index: Index<R>): readonly string[] {
+function keysOf<R>(row: R | undefined, index: Index<R>): readonly string[] {
   if (!row) return [];
   if (typeof index === 'function') return index(row);
   const value = row[index];
