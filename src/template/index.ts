@@ -1,4 +1,5 @@
 export { type Constraint, checkConstraints } from './constraint.ts';
+export { DIALECTS, type Dialect, isRemoved } from './dialects.ts';
 export { followPath, UnknownCollection } from './evaluation/path.ts';
 export { isTemplateName } from './file-names.ts';
 export { extendInputs, type GatherOptions, type GatherRequest, gatherInputs } from './gather.ts';

@@ -27,10 +27,12 @@ export class Library {
    */
   locate(name: string, bases: readonly string[], span: Span | undefined): string {
     if (this.files.has(name)) return name;
-    const urls = bases.map((base) => fileUrl(name, base));
-    const key = urls.find((url) => url !== undefined && this.files.has(url));
-    if (key !== undefined) return key;
-    if (isRemote(urls[0])) refuseRemote(urls[0], span);
+    for (const base of bases) {
+      const url = fileUrl(name, base);
+      if (url !== undefined && this.files.has(url)) return url;
+    }
+    const likeliest = fileUrl(name, bases[0] ?? '');
+    if (isRemote(likeliest)) refuseRemote(likeliest, span);
     return fail('missing-file', `There is no file "${name}" among the stack's files.`, {
       span,
       hint: 'Only a name that is written out in full is gathered with the template.',

@@ -9,7 +9,7 @@ export const ITEM_SIZE = 32;
 export const MAX_VALUE_DEPTH = 150;
 
 /** What the functions of one resource or output may build, and search through, in all. */
-export const MAX_WORK = 4 * MAX_VALUE_SIZE;
+export const MAX_WORK = 2 * MAX_VALUE_SIZE;
 
 /** Copies that one `repeat` makes. */
 export const MAX_REPEAT_COPIES = 100_000;

@@ -48,6 +48,14 @@ test.each([
     wrapped(12, 'x', (inner) => `{str_replace: {template: ${inner}, params: {x: xxxxxxxxxx}}}`),
   ],
   ['joins on a growing delimiter', wrapped(12, 'x', (inner) => `{list_join: [${inner}, ${items(10)}]}`)],
+  [
+    'many large repeats',
+    `[${numbered(40, () => wrapped(5, '[{}, {}, {}]', (inner) => `{repeat: {template: ${inner}, for_each: {N: ${items(10)}}}}`))}]`,
+  ],
+  [
+    'a long path to escape',
+    `{make_url: {path: ${wrapped(7, '"@"', (inner) => `{str_replace: {template: xxxxxxxxxx, params: {x: ${inner}}}}`)}}}`,
+  ],
   ['JSON inside JSON', wrapped(30, `'"'`, (inner) => `{list_join: ['', [[${inner}]]]}`)],
 ])('%s: refused once', (_, bomb) => {
   expect(codesOf(() => evaluate(bomb))).toEqual(['too-large']);

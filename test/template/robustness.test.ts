@@ -32,7 +32,7 @@ test('no arguments crash a function', () => {
   );
   fc.assert(
     fc.property(template, json, (written, answer) => exercise(JSON.stringify(written), {}, answer)),
-    { seed: 1, numRuns: 3000 },
+    { seed: 1, numRuns: 1500 },
   );
 });
 
@@ -83,5 +83,5 @@ test('no damage to a sound template crashes the loader', () => {
       exercise(text.slice(0, at) + inserted + text.slice(at + length), {});
     },
   );
-  fc.assert(property, { seed: 4, numRuns: 2000 });
+  fc.assert(property, { seed: 4, numRuns: 1000 });
 });

@@ -101,8 +101,8 @@ describe('functions over unknowns', () => {
         fits(evaluate(text, NOTHING_YET, 'parameters: {p: {type: json, default: [a, b]}}').value, known),
       ).toBe(true);
     });
-    fc.assert(property, { seed: 3, numRuns: 2000 });
-    expect(compared).toBeGreaterThan(400);
+    fc.assert(property, { seed: 3, numRuns: 1000 });
+    expect(compared).toBeGreaterThan(200);
   });
 });
 

@@ -22,6 +22,9 @@ export interface Measure {
 /** Values share their parts, so a walk could take far longer than making them did. */
 const measured = new WeakMap<List | Dict, Measure>();
 
+/** A smaller value is quicker to walk again. */
+const WORTH_REMEMBERING = 2000;
+
 export function measure(value: Value): Measure {
   if (!isList(value) && !isDict(value)) {
     return { size: scalarSize(value), depth: 0, holdsUnknown: isUnknown(value), holdsOddKey: false };
@@ -29,7 +32,7 @@ export function measure(value: Value): Measure {
   let known = measured.get(value);
   if (!known) {
     known = isList(value) ? measureItems(value, []) : measureItems([...value.values()], [...value.keys()]);
-    measured.set(value, known);
+    if (known.size >= WORTH_REMEMBERING) measured.set(value, known);
   }
   return known;
 }

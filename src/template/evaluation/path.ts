@@ -57,6 +57,9 @@ function follow(
 
 function itemAt(sequence: Value, index: bigint | undefined): Value | undefined {
   if (index === undefined) return undefined;
-  if (typeof sequence === 'string') return [...sequence].at(Number(index));
+  if (typeof sequence === 'string') {
+    const characters = /[\ud800-\udfff]/.test(sequence) ? [...sequence] : sequence;
+    return characters.at(Number(index));
+  }
   return isList(sequence) ? sequence.at(Number(index)) : undefined;
 }

@@ -74,7 +74,18 @@ export function unknownName(
       hint: 'Quote it if it is a name.',
     });
   }
-  return error(code, `There is no ${what} "${name}".`, { span, hint: didYouMean(name, known) });
+  return error(code, `There is no ${what} "${name}".`, { span, hint: didYouMean(name, firstOf(known)) });
+}
+
+/** Comparing every slip with every name would take quadratic time in a generated template. */
+const MAX_CANDIDATES = 1000;
+
+function* firstOf(names: Iterable<string>): Iterable<string> {
+  let count = 0;
+  for (const name of names) {
+    if (++count > MAX_CANDIDATES) return;
+    yield name;
+  }
 }
 
 /** @param orResource It is a `Ref`, which may have been meant for either. */

@@ -91,7 +91,7 @@ function copies(template: Value, placeholders: readonly Scalar[], rows: Rows, ca
   }
   const size = rows.count * (measure(template).size + ITEM_SIZE);
   checkSize(size);
-  call.spend(size * Math.max(1, placeholders.length / 4));
+  call.spend(size * Math.max(2, placeholders.length / 4));
   return Array.from({ length: rows.count }, (_, index) => {
     const row = rows.row(index);
     return fill(

@@ -19,13 +19,16 @@ const HOST_SCHEMES = new Set(
   ),
 );
 
+/** Each character that is escaped costs as much as building an item does. */
+const ENCODING_COST = 32;
+
 export const makeUrl: TemplateFunction = {
   usage: `{${PARTS.map((part) => `${part}: ...`).join(', ')}}, each optional`,
   check: checkParts,
   apply(args, call) {
     const parts = checkParts(args);
     if (holdsUnknown(parts)) return UNKNOWN;
-    call.spend(measure(parts).size);
+    call.spend(measure(parts).size * ENCODING_COST);
     const text = (part: string): string => toText(parts.get(part) ?? '');
     const scheme = text('scheme');
     if (scheme.includes(':')) refuse('needs a scheme with no ":" in it');
