@@ -15,7 +15,7 @@ export function attributeOf(
   if (name === 'show') return {};
   const hint = Object.hasOwn(removedAttributes, name)
     ? removedAttributes[name]?.(resource)
-    : didYouMean(name, Object.keys(attributes));
+    : didYouMean(name, [...Object.keys(attributes), 'show']);
   return fail('unknown-attribute', `The resource "${resource}" (${type.type}) has no attribute "${name}".`, {
     span,
     hint,

@@ -2,27 +2,18 @@ import {
   type Diagnostic,
   Diagnostics,
   type Dict,
-  didYouMean,
   EMPTY_DICT,
   fail,
   fromPlain,
   identical,
-  isDict,
   isTruthy,
   isUnknown,
   type Value,
 } from '../document/index.ts';
-import {
-  allTypes,
-  findType,
-  normalise,
-  normaliseFields,
-  pathText,
-  propertyAt,
-  TEMPLATE_TYPE,
-} from '../resources/index.ts';
+import { findType, normalise, pathText, propertyAt, suggestType, TEMPLATE_TYPE } from '../resources/index.ts';
 import type { BoundResource, EvaluatedMap } from '../template/index.ts';
 import { type DeployableType, knownProps, typeNamed } from './instance.ts';
+import { checkPolicies } from './policies.ts';
 import { findProperties } from './properties.ts';
 import type { Scope } from './scope.ts';
 
@@ -51,7 +42,11 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
   const typeName = typeNameOf(resource);
   const type = deployableType(resource);
   const ignored = type.kind === 'object' && type.open?.properties;
-  if (!ignored) checkPolicies(resource, type, await scope.evaluate(() => resource.updatePolicy(scope)));
+  const diagnostics = new Diagnostics();
+  if (!ignored) {
+    checkPolicies(resource, type, await scope.evaluate(() => resource.updatePolicy(scope)), diagnostics);
+    diagnostics.throwIfErrors();
+  }
   const externalId = await scope.evaluate(() => resource.externalId(scope));
   if (externalId !== null) {
     if (type.kind === 'nested') {
@@ -74,7 +69,6 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
   const secretKeys = secretKeysOf(type, given, properties);
   scope.surroundings.secrets.addFrom({ values: properties, secretKeys });
 
-  const diagnostics = new Diagnostics();
   for (const { code, path, message, hint } of problems) {
     diagnostics.error(code, message, { span: resource.spanOf(path), hint });
   }
@@ -100,11 +94,7 @@ function deployableType(resource: BoundResource): DeployableType {
   if (type.kind === 'template') return typeNamed(TEMPLATE_TYPE);
   const found = findType(type.name);
   if (!found) {
-    const hint = didYouMean(
-      type.name,
-      allTypes().map((known) => known.type),
-    );
-    fail('unknown-type', `There is no resource type "${type.name}".`, { span, hint });
+    fail('unknown-type', `There is no resource type "${type.name}".`, { span, hint: suggestType(type.name) });
   }
   if (found.kind === 'described') {
     fail('not-deployable', `Hearth cannot deploy ${type.name} yet.`, {
@@ -113,21 +103,6 @@ function deployableType(resource: BoundResource): DeployableType {
     });
   }
   return found;
-}
-
-function checkPolicies(resource: BoundResource, type: DeployableType, updatePolicy: Value): void {
-  const diagnostics = new Diagnostics();
-  if (resource.deletionPolicy === 'Snapshot' && !(type.kind === 'object' && type.snapshots)) {
-    const message = `${resource.declaredType} cannot have the deletion policy Snapshot.`;
-    diagnostics.error('invalid-deletion-policy', message, { span: resource.spanOfKey('deletion_policy') });
-  }
-  const problems = isDict(updatePolicy)
-    ? normaliseFields(type.updatePolicy ?? {}, updatePolicy).problems
-    : [];
-  for (const { code, message, hint } of problems) {
-    diagnostics.error(code, message, { span: resource.spanOfKey('update_policy'), hint });
-  }
-  diagnostics.throwIfErrors();
 }
 
 function secretKeysOf(type: DeployableType, given: EvaluatedMap, properties: Dict): Set<string> {

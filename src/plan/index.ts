@@ -15,6 +15,7 @@ export * from './observer.ts';
 export * from './ordering.ts';
 export * from './plan.ts';
 export * from './planner.ts';
+export * from './policies.ts';
 export * from './properties.ts';
 export * from './records.ts';
 export * from './removal.ts';

@@ -1,4 +1,4 @@
-import { compareText } from '../document/index.ts';
+import { compareText, didYouMean, nearest } from '../document/index.ts';
 import { types as cinder } from './cinder/index.ts';
 import { types as described } from './described/index.ts';
 import { stockTemplates } from './described/stock-templates.ts';
@@ -20,4 +20,29 @@ export function findType(name: string): ResourceType | undefined {
 /** In order of name, hidden ones included. */
 export function allTypes(): ResourceType[] {
   return types.toSorted((left, right) => compareText(left.type, right.type));
+}
+
+/** A hint for a name that is no type's. Names share long prefixes, so the last part counts on its own. */
+export function suggestType(name: string): string | undefined {
+  const [namespace, noun] = partsOf(name);
+  const names = types.map(({ type }) => type);
+  const sharing = (test: (namespace: string, noun: string) => unknown): string[] =>
+    names.filter((other) => test(...partsOf(other)));
+  const isNear = (word: string, other: string): boolean =>
+    word === '' || nearest(word, [other]) !== undefined;
+
+  const misspelt = sharing((space, other) => noun !== '' && isNear(noun, other) && isNear(namespace, space));
+  if (misspelt.length > 0) return didYouMean(name, misspelt) ?? `Did you mean "${misspelt[0]}"?`;
+  // A name in a namespace of the user's own is no slip for one of Heat's.
+  if (sharing((space) => space === namespace).length === 0) return undefined;
+  const [guess] = [
+    ...sharing((space, other) => space === namespace && noun.startsWith(other)),
+    ...sharing((space, other) => other === noun && space[0] === namespace[0]),
+  ];
+  return guess && `Did you mean "${guess}"?`;
+}
+
+function partsOf(name: string): [namespace: string, noun: string] {
+  const parts = name.split(/:+/);
+  return [parts.slice(0, -1).join(' '), parts.at(-1) ?? ''];
 }

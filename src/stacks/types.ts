@@ -1,4 +1,4 @@
-import { compareText, didYouMean, fail, type Plain } from '../document/index.ts';
+import { compareText, fail, type Plain } from '../document/index.ts';
 import {
   allTypes,
   findType,
@@ -6,6 +6,7 @@ import {
   type ResourceType,
   type Schema,
   type Support,
+  suggestType,
 } from '../resources/index.ts';
 
 /** These are printed as JSON, so their fields are public. */
@@ -43,12 +44,7 @@ export function listTypes(): TypeSummary[] {
 export function describeType(name: string): TypeDetail {
   const type = findType(name);
   if (!type) {
-    fail('unknown-type', `There is no resource type "${name}".`, {
-      hint: didYouMean(
-        name,
-        allTypes().map((known) => known.type),
-      ),
-    });
+    fail('unknown-type', `There is no resource type "${name}".`, { hint: suggestType(name) });
   }
   const attributes = Object.entries(type.attributes ?? {}).map(([attribute, { doc }]) => ({
     name: attribute,

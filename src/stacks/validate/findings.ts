@@ -1,5 +1,11 @@
 import { type Diagnostic, Diagnostics, isError, type Span } from '../../document/index.ts';
 
+const MALFORMED = new Set(['unknown-key', 'bad-structure']);
+
+/** Each of these may have cost all the work that a limit allows. */
+const COSTLY = new Set(['too-large', 'yaql-limit', 'too-many-resources']);
+const MAX_COSTLY_ERRORS = 2;
+
 /** Changes a finding as it is made, or drops it. */
 export type Adjustment = (finding: Diagnostic) => Diagnostic | undefined;
 
@@ -8,6 +14,7 @@ export class Findings extends Diagnostics {
   /** While it is set, an error counts only as a warning. */
   doubtful = false;
   #adjust: Adjustment | undefined;
+  #costlyErrors = 0;
   readonly #errorPlaces = new Set<string>();
   readonly #malformedFiles = new Set<string>();
   readonly #strayFunctions = new Map<string, Diagnostic>();
@@ -20,6 +27,11 @@ export class Findings extends Diagnostics {
     );
   }
 
+  /** The template is refused already, and going on could take very long. */
+  get isExhausted(): boolean {
+    return this.#costlyErrors >= MAX_COSTLY_ERRORS;
+  }
+
   override add(given: Diagnostic): void {
     const finding = this.#adjust ? this.#adjust(given) : given;
     if (!finding) return;
@@ -27,6 +39,7 @@ export class Findings extends Diagnostics {
     if (span && MALFORMED.has(code)) this.#malformedFiles.add(span.source.name);
     // Hearth would not deploy it, but the template is sound.
     if (isError(finding) && !this.doubtful && !(code === 'remote-file' && span)) {
+      if (COSTLY.has(code)) this.#costlyErrors++;
       if (span) this.#errorPlaces.add(placeOf(span));
       super.add(finding);
     } else if (!this.#hasErrorAt(span)) {
@@ -61,8 +74,6 @@ export class Findings extends Diagnostics {
     return span !== undefined && this.#errorPlaces.has(placeOf(span));
   }
 }
-
-const MALFORMED = new Set(['unknown-key', 'bad-structure']);
 
 export function asWarning(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, severity: 'warning' };

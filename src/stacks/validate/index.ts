@@ -73,8 +73,19 @@ function conclude({ template }: StackInputs, { found, secrets }: Tree): Diagnost
   // What has no place of its own, such as a misspelt -P, must still say which template it is about.
   const top = { span: new Source(template, '').span(0), concealed: true };
   return tidy(found.all, template).map((each) =>
-    each.span ? hideSecrets(each, secrets) : { ...each, ...top },
+    each.span ? hideSecrets(noteCurlyQuotes(each), secrets) : { ...each, ...top },
   );
+}
+
+/** Word processors and chat programs put them in, and they are hard to see. */
+function noteCurlyQuotes(finding: Diagnostic): Diagnostic {
+  const { span, hint } = finding;
+  if (!isError(finding) || !span || !/^[“”‘’]/.test(span.source.text.slice(span.start, span.end)))
+    return finding;
+  return {
+    ...finding,
+    hint: `To YAML, curly quotes are part of the text: use straight ones. ${hint ?? ''}`.trim(),
+  };
 }
 
 /** Messages never quote a hidden value, but the line that one points at may hold it. */

@@ -1,5 +1,5 @@
 import { type Dict, EMPTY_DICT, Failure, fail, isDict, isList, isUnknown } from '../../document/index.ts';
-import { knownProps } from '../../plan/index.ts';
+import { knownProps, substituteProblems } from '../../plan/index.ts';
 import { type Nest, type NestedType, normaliseFields, type ResourceType } from '../../resources/index.ts';
 import {
   type Blueprint,
@@ -86,6 +86,7 @@ export function openNested(
 ): Blueprint | undefined {
   try {
     const blueprint = found.adjusting(excusing(owner, found), () => parent.nested(owner.name, binding));
+    for (const problem of substituteProblems(owner, blueprint)) found.add(problem);
     const within =
       owner.type.kind === 'template' ? [] : PARAMETER_HOLDERS.filter((key) => owner.nodeAt([key]));
     for (const [name, { type }] of blueprint.declarations) {

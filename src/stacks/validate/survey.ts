@@ -7,7 +7,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../../document/index.ts';
-import { arrange, attributeOf, NOT_KNOWN } from '../../plan/index.ts';
+import { arrange, attributeOf, checkPolicies, NOT_KNOWN } from '../../plan/index.ts';
 import { followPath, type NestedView, type ResourceType } from '../../resources/index.ts';
 import type {
   AttributeRead,
@@ -25,15 +25,16 @@ import { type Group, openNested, type Sample, sampleOf } from './nesting.ts';
 import { checkProperties } from './properties.ts';
 import { listOf, mapOf, shapeOf } from './shapes.ts';
 import type { Tree } from './tree.ts';
-import { checkPolicies, reportUnknownType, typeOf, warnIfDeprecated } from './types.ts';
+import { reportUnknownType, typeOf, warnIfDeprecated } from './types.ts';
+
+/** What is past one of these is refused wherever it stands. */
+const OWN_LIMITS = new Set(['too-large', 'too-deep']);
 
 /** Binds a stack's template again, with other values for its parameters. */
 type Rebind = (parameters: Dict) => Blueprint | undefined;
 
 interface Inner {
   readonly survey: Survey;
-  /** It is a group's or a chain's stack, not a template's. */
-  readonly hasMembers: boolean;
   readonly group: Group | undefined;
 }
 
@@ -49,9 +50,13 @@ export class Survey implements NestedView {
   /** The attributes that some `get_attr` names outright. They are judged where they are written. */
   readonly #written = new Set<string>();
 
+  #readResources: ReadonlySet<string> | undefined;
+
+  /** @param hasMembers It is a group's or a chain's stack, not a template's. */
   constructor(
     private readonly tree: Tree,
     private readonly blueprint: Blueprint,
+    private readonly hasMembers: boolean = false,
   ) {}
 
   get members(): string[] {
@@ -121,6 +126,16 @@ export class Survey implements NestedView {
     return { value: attribute?.type === 'map' ? mapOf() : listOf(), secret: false };
   }
 
+  #isRead(name: string): boolean {
+    const { resources, outputs } = this.blueprint;
+    this.#readResources ??= new Set(
+      [...resources.values(), ...outputs.values()].flatMap(({ attributeReads }) =>
+        attributeReads.map(({ resource }) => resource),
+      ),
+    );
+    return this.hasMembers || this.#readResources.has(name);
+  }
+
   #typeOf(name: string): ResourceType | undefined {
     const resource = this.blueprint.resources.get(name);
     return resource && typeOf(resource);
@@ -153,20 +168,21 @@ export class Survey implements NestedView {
   /** A group passes a name on to its members. */
   #listsAttributes(resource: string, attribute: string, path: readonly Value[]): boolean {
     const inner = this.#inner.get(resource);
-    if (!inner?.hasMembers) return !this.#typeOf(resource)?.open?.attributes;
+    if (!inner?.survey.hasMembers) return !this.#typeOf(resource)?.open?.attributes;
     const { survey } = inner;
     const isPassedOn = attribute !== 'attributes' || path.length > 0;
     return isPassedOn && survey.members.every((member) => survey.#listsAttributes(member, attribute, path));
   }
 
   #checkOutput(output: BoundOutput): void {
+    if (this.tree.found.isExhausted) return;
     for (const read of output.attributeReads) this.#checkRead(read, false);
     const found = new Diagnostics();
     const evaluated = output.evaluate(this, found);
     const errors = found.all.filter(isError);
     this.#outputs.set(output.name, { ...evaluated, failure: errors[0] && new Failure(errors) });
     // As in Heat, an output fails alone, unless a resource needs it.
-    for (const finding of found.all) this.tree.found.add(asWarning(finding));
+    for (const each of found.all) this.tree.found.add(OWN_LIMITS.has(each.code) ? each : asWarning(each));
   }
 
   /** With no value known, the resources that a condition has turned off may exist, and so can be checked. */
@@ -186,6 +202,7 @@ export class Survey implements NestedView {
 
   #checkResource(resource: BoundResource): void {
     const { found } = this.tree;
+    if (found.isExhausted) return;
     const type = typeOf(resource);
     const isExternal = resource.externalId(this, found) !== null;
     const ignoresProperties = isExternal || (type?.open?.properties === true && type.kind !== 'nested');
@@ -229,9 +246,11 @@ export class Survey implements NestedView {
     });
     const blueprint = openNested(this.blueprint, owner, bindingOf(given), tree.found);
     if (!blueprint) return;
-    const survey = new Survey(tree, blueprint);
+    const hasMembers = template.kind === 'members';
+    const survey = new Survey(tree, blueprint, hasMembers);
     survey.check((values) => tree.found.attempt(() => this.blueprint.nested(owner.name, bindingOf(values))));
-    this.#inner.set(owner.name, { survey, group, hasMembers: template.kind === 'members' });
+    // A large tree would take far more memory if it kept the stacks that nothing reads.
+    if (this.#isRead(owner.name)) this.#inner.set(owner.name, { survey, group });
   }
 }
 
