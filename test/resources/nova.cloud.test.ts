@@ -71,7 +71,12 @@ test('a server gets its key, group, labels and attributes, even if every reply i
         diskConfig: 'AUTO',
       }),
     },
-    { outputs: Object.fromEntries(names.map((name) => [name, attribute('server', name)])) },
+    {
+      outputs: {
+        ...Object.fromEntries(names.map((name) => [name, attribute('server', name)])),
+        cidr: attribute('server', 'addresses', ref('a'), 0, 'subnets', 0, 'cidr'),
+      },
+    },
   );
 
   const live = await stack.server();
@@ -91,6 +96,7 @@ test('a server gets its key, group, labels and attributes, even if every reply i
       subnets: [{ cidr: '10.77.1.0/24' }],
     },
   ]);
+  expect(outputs.cidr).toBe('10.77.1.0/24');
   expect(JSON.stringify(outputs)).not.toContain('hearth:');
   await stack.finish();
 });

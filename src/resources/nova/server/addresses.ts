@@ -6,7 +6,7 @@ import type { Server } from '../api.ts';
 import { listPorts, type Port } from './ports.ts';
 
 /** The `networks` attribute. The addresses are Nova's, since only it knows the order of the interfaces. */
-export async function networksOf(cloud: Cloud, server: Server): Promise<Map<string, string[]>> {
+export async function networksOf(cloud: Cloud, server: Server): Promise<Record<string, string[]>> {
   const ports = await listPorts(cloud, { device_id: server.id });
   const networkByMac = new Map(ports.map(({ mac_address, network_id }) => [mac_address, network_id]));
   const byName = new Map<string, string[]>();
@@ -18,13 +18,13 @@ export async function networksOf(cloud: Cloud, server: Server): Promise<Map<stri
       if (id) append(byId, id, [addr]);
     }
   }
-  return new Map([...byName, ...byId]);
+  return Object.fromEntries([...byName, ...byId]);
 }
 
 /** The `addresses` attribute. */
-export async function addressesOf(cloud: Cloud, id: string): Promise<Map<string, object[]>> {
+export async function addressesOf(cloud: Cloud, id: string): Promise<Record<string, object[]>> {
   const ports = await listPorts(cloud, { device_id: id });
-  if (ports.length === 0) return new Map();
+  if (ports.length === 0) return {};
   const networkIds = [...new Set(ports.map(({ network_id }) => network_id))];
   const [networks, subnets, floatingIps] = await Promise.all([
     neutron.networks.list(cloud, { id: networkIds }),
@@ -45,7 +45,7 @@ export async function addressesOf(cloud: Cloud, id: string): Promise<Map<string,
     if (network) append(byName, network.name ?? '', addresses);
     append(byId, port.network_id, addresses);
   }
-  return new Map([...byName, ...byId]);
+  return Object.fromEntries([...byName, ...byId]);
 }
 
 /** As in Heat, a floating IP comes before the address that it points at, and names no port. */
