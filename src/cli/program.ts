@@ -4,6 +4,7 @@ import { defineDeployment } from './definitions/deployment.ts';
 import { defineInspection } from './definitions/inspection.ts';
 import { defineOperations } from './definitions/operations.ts';
 import { defineReclass } from './definitions/reclass.ts';
+import { defineSourceTools } from './definitions/sources.ts';
 import { defineValidate } from './definitions/validate.ts';
 
 /** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
@@ -19,5 +20,6 @@ export function buildProgram(): Command {
   defineInspection(program);
   defineOperations(program);
   defineReclass(program);
+  defineSourceTools(program);
   return program;
 }

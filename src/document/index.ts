@@ -8,5 +8,6 @@ export * from './read.ts';
 export * from './render.ts';
 export * from './source.ts';
 export * from './value.ts';
+export { type EventStream, readEvents } from './yaml/events.ts';
 export * from './yaml/parse.ts';
 export * from './yaml/write.ts';

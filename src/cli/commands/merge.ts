@@ -1,0 +1,19 @@
+import { diagnosticData, dict, fromPlain, toJson, toYaml } from '../../document/index.ts';
+import { mergeTemplates } from '../../merge/index.ts';
+import type { MergeFlags } from '../definitions/sources.ts';
+import { printDiagnostics } from '../output/errors.ts';
+import { stdout } from '../output/terminal.ts';
+import { refuseWarnings, replaceFile } from './sources.ts';
+
+export function merge(templates: readonly string[], flags: MergeFlags): void {
+  const { template, warnings } = mergeTemplates({ ...flags, templates });
+  if (flags.strict) refuseWarnings(warnings);
+  printDiagnostics(warnings);
+
+  const { output = '-' } = flags;
+  if (output !== '-') replaceFile(output, toYaml(template, { sortKeys: true }));
+  if (flags.json) {
+    const diagnostics = fromPlain(warnings.map(diagnosticData));
+    stdout.line(toJson(dict({ template, diagnostics }), { indent: 2, unicode: true }));
+  } else if (output === '-') process.stdout.write(toYaml(template, { sortKeys: true }));
+}

@@ -1,0 +1,83 @@
+import {
+  type Diagnostic,
+  Diagnostics,
+  dict,
+  isError,
+  toRepr,
+  toValue,
+  type Value,
+} from '../../document/index.ts';
+import {
+  type Blueprint,
+  type BoundResource,
+  type Constraint,
+  loadBlueprint,
+  type ParameterDeclaration,
+  type ResourceValues,
+  type StackInputs,
+  surveyBlueprint,
+} from '../../template/index.ts';
+
+const IDENTITY = {
+  name: '(stack name)',
+  id: '(stack id)',
+  projectId: '(project id)',
+  zones: ['(zone 1)', '(zone 2)'],
+};
+
+export type Subject = 'parameter' | 'resource' | 'output';
+
+/** All that a template comes to, given its inputs: for each kind of subject, each one's parts by name. */
+export type Facts = Readonly<Record<Subject, Value>>;
+
+export interface Loaded {
+  readonly blueprint: Blueprint | undefined;
+  readonly errors: readonly Diagnostic[];
+}
+
+/** A template with mistakes, or with a parameter that has no value, is loaded as far as it can be. */
+export function load(inputs: StackInputs): Loaded {
+  const whole = new Diagnostics().attempt(() => loadBlueprint(inputs, IDENTITY));
+  if (whole) return { blueprint: whole, errors: [] };
+  const found = new Diagnostics();
+  return { blueprint: surveyBlueprint(inputs, found), errors: found.all.filter(isError) };
+}
+
+/** What cannot be evaluated is unknown. */
+export function factsOf(blueprint: Blueprint, values: ResourceValues): Facts {
+  const ignored = new Diagnostics();
+  const each = <T>(subjects: ReadonlyMap<string, T>, describe: (subject: T) => Value): Value =>
+    new Map([...subjects].map(([name, subject]) => [name, describe(subject)]));
+  return {
+    parameter: each(blueprint.declarations, parameterFacts),
+    resource: each(blueprint.resources, (resource) => resourceFacts(resource, values, ignored)),
+    output: each(blueprint.outputs, (output) =>
+      dict({ value: output.evaluate(values, ignored).value, description: output.description ?? null }),
+    ),
+  };
+}
+
+function parameterFacts(declaration: ParameterDeclaration): Value {
+  const { type, hidden, immutable, label = null, description = null } = declaration;
+  const constraints = declaration.constraints.map(constraintText).sort();
+  const given = declaration.default ? toValue(declaration.default) : null;
+  return dict({ type, hidden, immutable, label, description, constraints, default: given });
+}
+
+function constraintText(constraint: Constraint): string {
+  return JSON.stringify({
+    ...constraint,
+    allowed: constraint.kind === 'values' && toRepr(constraint.allowed),
+  });
+}
+
+function resourceFacts(resource: BoundResource, values: ResourceValues, ignored: Diagnostics): Value {
+  return dict({
+    type: resource.declaredType,
+    properties: resource.properties(values, ignored).values,
+    metadata: resource.metadata(values, ignored).value,
+    update_policy: resource.updatePolicy(values, ignored),
+    deletion_policy: resource.deletionPolicy,
+    external_id: resource.externalId(values, ignored),
+  });
+}

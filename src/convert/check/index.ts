@@ -1,0 +1,125 @@
+import {
+  type Diagnostics,
+  type Dict,
+  identical,
+  isDict,
+  isList,
+  isUnknown,
+  keyText,
+  type Span,
+  type Value,
+} from '../../document/index.ts';
+import type { Blueprint, Dialect, StackInputs } from '../../template/index.ts';
+import type { Names } from '../names.ts';
+import { dataOf, field, pairsIn, type Tree } from '../text/tree.ts';
+import { factsOf, type Loaded, load, type Subject } from './facts.ts';
+import { SampleParameters, SampleResources } from './samples.ts';
+import { needsOf, wholeTemplate } from './whole.ts';
+
+const TRIALS = 4;
+
+export interface Version {
+  readonly root: Tree;
+  readonly dialect: Dialect;
+}
+
+/** Evaluates both versions with the same made-up parameters and resources, and reports where they differ. */
+export function checkConversion(before: Version, after: Version, names: Names, found: Diagnostics): void {
+  const hot = dataOf(after.root) as Dict;
+  const needs = needsOf(hot, names);
+  const inputsOf = ({ root, dialect }: Version): StackInputs => {
+    const files = new Map(needs.files).set('', wholeTemplate(dataOf(root) as Dict, dialect, needs));
+    return { template: '', environments: [], files, parameters: new Map() };
+  };
+  const [oldInputs, newInputs] = [inputsOf(before), inputsOf(after)];
+  const declarations = load(oldInputs).blueprint?.declarations ?? new Map();
+  const samples = new SampleParameters(hot);
+  const comparison = new Comparison(after.root, found);
+  for (let trial = 0; trial < TRIALS && !found.hasErrors; trial++) {
+    const parameters = samples.values(declarations.values(), trial);
+    const resources = new SampleResources((name) => names.typeOf('resource', name), trial % 2 === 1);
+    comparison.run(load({ ...oldInputs, parameters }), load({ ...newInputs, parameters }), resources);
+  }
+}
+
+const HINT = 'Rewrite this part by hand, and convert again.';
+
+class Comparison {
+  constructor(
+    private readonly root: Tree,
+    private readonly found: Diagnostics,
+  ) {}
+
+  run(before: Loaded, after: Loaded, resources: SampleResources): void {
+    const known = new Set(before.errors.map(({ code }) => code));
+    for (const { message } of after.errors.filter(({ code }) => !known.has(code))) {
+      this.found.error('conversion-differs', `The converted template would be refused. ${message}`, {
+        span: this.root.span,
+        concealed: true,
+        hint: HINT,
+      });
+    }
+    if (!before.blueprint || !after.blueprint) return;
+
+    factsOf(after.blueprint, resources);
+    resources.isLearning = false;
+    const [oldFacts, newFacts] = [factsOf(before.blueprint, resources), factsOf(after.blueprint, resources)];
+    for (const subject of ['parameter', 'resource', 'output'] as const) {
+      // Mappings add parameters, and a mistake in the original may have kept a subject from being read.
+      const mayGrow = subject === 'parameter' || before.errors.length > 0;
+      const [name, ...path] = difference(oldFacts[subject], newFacts[subject], mayGrow) ?? [];
+      if (name === undefined) continue;
+      const where = path.length > 0 ? `, at ${path.join('.')}` : '';
+      this.found.error('conversion-differs', `Converting would change the ${subject} "${name}"${where}.`, {
+        span: this.#spanOf(subject, name),
+        concealed: true,
+        hint: HINT,
+      });
+    }
+    this.#compareOrder(before.blueprint, after.blueprint);
+  }
+
+  /** Picking one item from a list drops what the others read. */
+  #compareOrder(before: Blueprint, after: Blueprint): void {
+    for (const { name, dependencies } of before.resources.values()) {
+      const kept = new Set(after.resources.get(name)?.dependencies ?? dependencies);
+      for (const lost of dependencies.filter((other) => !kept.has(other))) {
+        this.found.warn(
+          'lost-dependency',
+          `"${name}" no longer waits for "${lost}", whose value it never used.`,
+          {
+            span: this.#spanOf('resource', name),
+            hint: 'If the order matters, add it to depends_on.',
+          },
+        );
+      }
+    }
+  }
+
+  #spanOf(subject: Subject, name: string): Span {
+    return pairsIn(field(this.root, `${subject}s`)).get(name)?.key.span ?? this.root.span;
+  }
+}
+
+/** The path to the first place where two values differ. What the original cannot evaluate may be anything. */
+function difference(
+  before: Value | undefined,
+  after: Value | undefined,
+  mayGrow: boolean = false,
+): string[] | undefined {
+  if (isUnknown(before)) return undefined;
+  if (before === undefined || after === undefined) return [];
+  const [oldParts, newParts] = [partsOf(before), partsOf(after)];
+  if (!oldParts || !newParts || isList(before) !== isList(after))
+    return identical(before, after) ? undefined : [];
+  for (const key of new Set([...oldParts.keys(), ...(mayGrow ? [] : newParts.keys())])) {
+    const inner = difference(oldParts.get(key), newParts.get(key));
+    if (inner) return [keyText(key), ...inner];
+  }
+  return undefined;
+}
+
+function partsOf(value: Value): Dict | undefined {
+  if (isList(value)) return new Map(value.map((item, index) => [BigInt(index), item]));
+  return isDict(value) ? value : undefined;
+}

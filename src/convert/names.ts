@@ -1,0 +1,109 @@
+import { readdirSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import {
+  child,
+  Diagnostics,
+  type Node,
+  parseDocument,
+  readSource,
+  type Span,
+  toText,
+  toValue,
+} from '../document/index.ts';
+
+export interface Definition {
+  readonly kind: 'parameter' | 'resource';
+  /** As it is written. */
+  readonly type?: string | undefined;
+  readonly span?: Span;
+  /** An include gives it a value, which takes the place only of a plain reference to it. */
+  readonly isSubstituted?: boolean;
+}
+
+export type Definitions = ReadonlyMap<string, readonly Definition[]>;
+
+/** What a template or fragment defines, in either format. */
+export function definitionsIn(root: Node): Definitions {
+  const found = new Map<string, Definition[]>();
+  const add = (section: Node | undefined, kind: Definition['kind'], isSubstituted: boolean = false): void => {
+    for (const [key, { keySpan, value }] of section?.kind === 'map' ? section.entries : []) {
+      const typeNode = isSubstituted ? undefined : either(value, 'Type');
+      const type = typeNode && toText(toValue(typeNode));
+      found.set(String(key), [
+        ...(found.get(String(key)) ?? []),
+        { kind, type, span: keySpan, isSubstituted },
+      ]);
+      if (type === 'FileInclude') add(either(value, 'Parameters'), 'parameter', true);
+    }
+  };
+  const addIncludes = (node: Node): void => {
+    add(child(child(node, '__include__'), 'params'), 'parameter', true);
+    for (const { value } of node.kind === 'map' ? node.entries.values() : []) addIncludes(value);
+  };
+  add(either(root, 'Resources'), 'resource');
+  add(either(root, 'Parameters'), 'parameter');
+  addIncludes(root);
+  return found;
+}
+
+function either(node: Node, key: string): Node | undefined {
+  return child(node, key) ?? child(node, key.toLowerCase());
+}
+
+/** The names that the templates in each folder define. A folder is read only if a name is missing. */
+export class Folders {
+  readonly #read = new Map<string, Definitions[]>();
+
+  beside(path: string): readonly Definitions[] {
+    const folder = dirname(resolve(path));
+    const definitions = this.#read.get(folder) ?? templatesIn(folder).flatMap(definitionsInFile);
+    this.#read.set(folder, definitions);
+    return definitions;
+  }
+}
+
+function templatesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => /\.(?:ya?ml|json|template)$/i.test(name))
+      .map((name) => resolve(folder, name))
+      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
+      .sort();
+  } catch {
+    // A folder that cannot be listed explains no name, and each that is missing is reported.
+    return [];
+  }
+}
+
+function definitionsInFile(path: string): Definitions[] {
+  const root = new Diagnostics().attempt(() => parseDocument(readSource(path), { textKeys: true }));
+  return root ? [definitionsIn(root)] : [];
+}
+
+/** What the names in one file stand for. */
+export class Names {
+  /** @param circles The files to ask, the nearest first: the first circle that knows a name decides. */
+  constructor(private readonly circles: readonly (() => readonly Definitions[])[]) {}
+
+  /** Empty if nothing defines the name. Different files may disagree. */
+  definitions(name: string): Definition[] {
+    for (const circle of this.circles) {
+      const all = circle().flatMap((file) => file.get(name) ?? []);
+      const declared = all.filter(({ isSubstituted }) => !isSubstituted);
+      if (all.length > 0) return declared.length > 0 ? declared : all;
+    }
+    return [];
+  }
+
+  /** `undefined` unless all who define it agree. */
+  typeOf(kind: Definition['kind'], name: string | undefined): string | undefined {
+    const definitions = name === undefined ? [] : this.definitions(name).filter((each) => each.kind === kind);
+    const types = new Set(definitions.map(({ type }) => type));
+    return types.size === 1 ? [...types][0] : undefined;
+  }
+
+  isSubstituted(name: string): boolean {
+    const files = this.circles.flatMap((circle) => circle());
+    return files.some((file) => file.get(name)?.some((definition) => definition.isSubstituted));
+  }
+}

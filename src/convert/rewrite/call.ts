@@ -1,0 +1,29 @@
+import { type Collection, isMerge, map, nameOf, type Pair, pair, renamed, type Tree } from '../text/tree.ts';
+
+/** A map of one entry, which may be the call of a function. */
+export interface Call {
+  readonly name: string;
+  readonly args: Tree;
+  readonly entry: Pair;
+  readonly tree: Collection;
+}
+
+export function asCall(tree: Tree | undefined): Call | undefined {
+  if (tree?.kind !== 'map' || tree.entries.length !== 1) return undefined;
+  const entry = tree.entries[0] as Pair;
+  return isMerge(entry) ? undefined : { name: nameOf(entry), args: entry.value, entry, tree };
+}
+
+/** Another call in the same place and style. */
+export function recall({ tree, entry }: Call, name: string, args: Tree = entry.value): Tree {
+  return { ...tree, entries: [renamed(entry, name, args)] };
+}
+
+/** Any value in a call's place. It takes over the call's anchor, so that aliases follow. */
+export function insteadOf({ tree }: Call, value: Tree): Tree {
+  return { ...value, anchor: tree.anchor ?? value.anchor };
+}
+
+export function newCall(name: string, args: Tree): Tree {
+  return map([pair(name, args)], args.span, true);
+}

@@ -1,0 +1,149 @@
+import { itemsIn, leaf, map, mapItems, mapValues, pair, type Tree, textIn } from '../text/tree.ts';
+import { hasFunction } from '../versions.ts';
+import { asCall, type Call, insteadOf, recall } from './call.ts';
+import type { Context } from './context.ts';
+import { convertRef } from './ref.ts';
+import { convertAttributePath, convertSelect } from './select.ts';
+
+/** Gives a call's HOT form. Its arguments have theirs already. */
+type Rule = (call: Call, context: Context, inCondition: boolean) => Tree;
+
+const FACADE_PARTS = new Map([
+  ['Metadata', 'metadata'],
+  ['DeletionPolicy', 'deletion_policy'],
+  ['UpdatePolicy', 'update_policy'],
+]);
+
+const RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
+  ['Ref', convertRef],
+  ['Fn::Select', convertSelect],
+  ['get_attr', convertAttributePath],
+  ['Fn::FindInMap', findInMap],
+  ['Fn::Replace', replace],
+  ['Fn::Split', split],
+  ['Fn::GetAZs', withoutHotForm],
+  ['Fn::MemberListToMap', withoutHotForm],
+  // It encodes nothing in Heat.
+  ['Fn::Base64', (call) => insteadOf(call, call.args)],
+  ['Fn::GetAtt', (call) => recall(call, 'get_attr')],
+  ['Fn::Join', (call) => recall(call, 'list_join')],
+  ['Fn::ResourceFacade', facade],
+  ['Fn::If', conditional],
+  ['Fn::Equals', (call) => recall(call, 'equals')],
+  ['Fn::And', (call) => recall(call, 'and')],
+  ['Fn::Or', (call) => recall(call, 'or')],
+  ['Fn::Not', not],
+]);
+
+/** Converts every call in `tree`, the innermost first. */
+export function convertValue(tree: Tree, context: Context, inCondition: boolean = false): Tree {
+  const inner = (value: Tree): Tree => convertValue(value, context, inCondition);
+  const call = asCall(tree);
+  if (!call) return tree.kind === 'list' ? mapItems(tree, inner) : mapValues(tree, inner);
+
+  const { name } = call;
+  const { from } = context;
+  if (!from.functions.has(name) && !(inCondition && from.conditionFunctions.has(name))) {
+    checkData(call, context);
+    return recall(call, name, inner(call.args));
+  }
+  const isBranch = name === 'Fn::If' || name === 'if';
+  const args = isBranch
+    ? mapItems(call.args, (item, index) => convertValue(item, context, index === 0))
+    : inner(call.args);
+  return (
+    RULES.get(name)?.({ ...call, args, entry: { ...call.entry, value: args } }, context, inCondition) ??
+    recall(call, name, args)
+  );
+}
+
+/** A map that is plain data must stay so. */
+function checkData({ name, entry }: Call, { from, to, found }: Context): void {
+  const { span } = entry.key;
+  if (to.functions.has(name)) {
+    found.error(
+      'becomes-function',
+      `"${name}" is plain data here, and would be a function in HOT ${to.version}.`,
+      {
+        span,
+        hint: 'Add a second key to the map, or move it into the default of a json parameter.',
+      },
+    );
+  } else if (name.startsWith('Fn::')) {
+    const message = `Heat has no function ${name} in ${from.versionKey} ${from.version}, so it stays as plain data.`;
+    found.warn('left-unconverted', message, { span });
+  }
+}
+
+function findInMap(call: Call, { mappings, found }: Context): Tree {
+  const written = textIn(itemsIn(call.args)?.[0]);
+  const name = mappings.get(written ?? '');
+  const mayBeRenamed =
+    written === undefined && [...mappings].some(([mapping, parameter]) => mapping !== parameter);
+  if ((written !== undefined && name === undefined) || mayBeRenamed) {
+    found.error('no-hot-form', 'This does not name one of the Mappings of this file outright.', {
+      span: call.args.span,
+    });
+  }
+  const renamedFirst = (item: Tree, index: number): Tree =>
+    index === 0 && name !== undefined && name !== written ? leaf(name, item.span) : item;
+  return recall(call, 'get_param', mapItems(call.args, renamedFirst));
+}
+
+function replace(call: Call, context: Context): Tree {
+  const [params, template, ...others] = itemsIn(call.args) ?? [];
+  if (!params || !template || others.length > 0) return malformed(call, context, 'a map and a string');
+  return recall(
+    call,
+    'str_replace',
+    map([pair('params', params), pair('template', template)], call.args.span),
+  );
+}
+
+function split(call: Call, context: Context): Tree {
+  if (hasFunction(context.to, call.name)) return withoutHotForm(call, context);
+  context.requires((version) => hasFunction(version, 'str_split'), call.name, call.entry.key.span);
+  return recall(call, 'str_split');
+}
+
+function facade(call: Call): Tree {
+  const part = FACADE_PARTS.get(textIn(call.args) ?? '');
+  return recall(call, 'resource_facade', part ? leaf(part, call.args.span) : call.args);
+}
+
+function conditional(call: Call, context: Context): Tree {
+  context.requires((version) => hasFunction(version, 'if'), call.name, call.entry.key.span);
+  return recall(call, 'if');
+}
+
+function not(call: Call, context: Context): Tree {
+  const [condition, ...others] = itemsIn(call.args) ?? [];
+  return condition && others.length === 0
+    ? recall(call, 'not', condition)
+    : malformed(call, context, 'one condition');
+}
+
+/** Only the first version of HOT still has it. */
+function withoutHotForm(call: Call, context: Context): Tree {
+  const { name, entry } = call;
+  const { span } = entry.key;
+  context.requires((version) => hasFunction(version, name), name, span);
+  if (hasFunction(context.to, name)) {
+    context.found.warn(
+      'left-unconverted',
+      `${name} is left as it is, which needs HOT ${context.to.version}.`,
+      {
+        span,
+        hint: 'To move to a newer version, take the value from a parameter.',
+      },
+    );
+  }
+  return recall(call, name);
+}
+
+function malformed(call: Call, { found }: Context, wanted: string): Tree {
+  found.error('bad-arguments', `The function ${call.name} needs a list of ${wanted}.`, {
+    span: call.entry.key.span,
+  });
+  return call.tree;
+}

@@ -1,0 +1,1 @@
+export { type Merged, type MergeRequest, mergeTemplates } from './merge.ts';
