@@ -5,6 +5,7 @@ import { defineInspection } from './definitions/inspection.ts';
 import { defineOperations } from './definitions/operations.ts';
 import { defineReclass } from './definitions/reclass.ts';
 import { defineSourceTools } from './definitions/sources.ts';
+import { defineServe } from './definitions/serve.ts';
 import { defineValidate } from './definitions/validate.ts';
 
 /** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
@@ -19,6 +20,7 @@ export function buildProgram(): Command {
   defineDeployment(program);
   defineInspection(program);
   defineOperations(program);
+  defineServe(program);
   defineReclass(program);
   defineSourceTools(program);
   return program;

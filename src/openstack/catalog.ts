@@ -1,6 +1,6 @@
 import { didYouMean, fail } from '../document/index.ts';
 import type { Api } from './discovery.ts';
-import type { CloudSettings } from './settings.ts';
+import type { GateSettings } from './settings.ts';
 
 interface Endpoint {
   readonly interface: string;
@@ -36,7 +36,7 @@ export function findEndpoint(
   catalog: Catalog,
   api: Api,
   region: string | undefined,
-  settings: CloudSettings,
+  settings: GateSettings,
 ): string {
   const override = api.types.map((type) => settings.endpoints[type]).find(Boolean);
   if (override) return override;

@@ -6,6 +6,7 @@ export interface Identity {
   readonly projectName: string;
   readonly userId: string;
   readonly userName: string;
+  readonly roles: readonly string[];
 }
 
 /** A list stands for a repeated parameter. */

@@ -2,12 +2,13 @@ import { chooseRegion, findEndpoint } from './catalog.ts';
 import { Channel } from './channel.ts';
 import { type Clock, systemClock } from './clock.ts';
 import type { Cloud, Service } from './cloud.ts';
+import type { Credentials } from './credentials.ts';
 import { withDebug } from './debug.ts';
 import { type Api, discoverRoot, type VersionDocument } from './discovery.ts';
-import { Login, logIn } from './login.ts';
+import { Login, logIn, type Token } from './login.ts';
 import { networkTransport } from './network-transport.ts';
 import { HttpService } from './service.ts';
-import type { CloudSettings } from './settings.ts';
+import type { CloudSettings, GateSettings } from './settings.ts';
 import type { Transport } from './transport.ts';
 
 export interface ConnectOptions {
@@ -34,6 +35,20 @@ const FIRST_CONTACT_BACK_OFF_SECONDS = [0.25, 0.5];
 
 /** Logs in. The other services are not contacted until they are used. */
 export async function connect(settings: CloudSettings, options: ConnectOptions = {}): Promise<Cloud> {
+  const gate = await openGate(settings, options);
+  const token = await gate.logIn(settings.credentials);
+  return gate.cloud(token, async () => settings.credentials);
+}
+
+/** The way into one cloud, for any number of users. */
+export interface Gate {
+  readonly authUrl: string;
+  logIn(credentials: Credentials): Promise<Token>;
+  /** @param renewal Gives what to log in with once the token has run out. */
+  cloud(token: Token, renewal: () => Promise<Credentials>): Cloud;
+}
+
+export async function openGate(settings: GateSettings, options: ConnectOptions = {}): Promise<Gate> {
   const { clock = systemClock, debug } = options;
   const bare = options.transport ?? (await networkTransport(settings.connection));
   const transport = debug ? withDebug(bare, clock, debug) : bare;
@@ -43,12 +58,26 @@ export async function connect(settings: CloudSettings, options: ConnectOptions =
     const call = { title: KEYSTONE.title, method: 'GET', url, headers: {}, repeatable: true };
     return (await firstContact.send<VersionDocument>(call)).data;
   });
-  const token = await logIn(firstContact, clock, authUrl, settings.credentials);
+  return {
+    authUrl,
+    logIn: (credentials) => logIn(firstContact, clock, authUrl, credentials),
+    cloud: (token, renewal) => assemble({ ...settings, authUrl }, transport, clock, token, renewal),
+  };
+}
+
+function assemble(
+  settings: GateSettings,
+  transport: Transport,
+  clock: Clock,
+  token: Token,
+  renewal: () => Promise<Credentials>,
+): Cloud {
+  const { authUrl } = settings;
   const { catalog, project, user } = token;
   const region = chooseRegion(catalog, [NEUTRON, NOVA, CINDER, GLANCE], settings.region);
 
   const keystone = new Channel(transport, clock);
-  const login = new Login(token, clock, () => logIn(keystone, clock, authUrl, settings.credentials));
+  const login = new Login(token, clock, async () => logIn(keystone, clock, authUrl, await renewal()));
   const service = (api: Api): Service =>
     new HttpService(
       api,
@@ -65,6 +94,7 @@ export async function connect(settings: CloudSettings, options: ConnectOptions =
       projectName: project.name,
       userId: user.id,
       userName: user.name,
+      roles: token.roles,
     },
     network: service(NEUTRON),
     compute: service(NOVA),

@@ -10,6 +10,8 @@ export type Credentials =
       readonly user: Reference;
       readonly password: string;
       readonly project: Reference | undefined;
+      /** Act for the user who made this trust, in place of a project of one's own. */
+      readonly trustId?: string | undefined;
     }
   | {
       readonly method: 'application_credential';

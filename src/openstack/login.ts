@@ -1,7 +1,7 @@
 import type { Catalog } from './catalog.ts';
 import type { Channel } from './channel.ts';
 import type { Clock } from './clock.ts';
-import type { Credentials, Reference } from './credentials.ts';
+import type { Credentials } from './credentials.ts';
 import { CloudError, throwWithoutStatus } from './error.ts';
 import { type Call, unreadable } from './faults.ts';
 
@@ -13,6 +13,8 @@ interface Named {
 interface TokenBody {
   readonly user: Named;
   readonly project?: Named;
+  readonly roles?: readonly Named[];
+  readonly 'OS-TRUST:trust'?: { readonly id: string };
   readonly catalog?: Catalog;
   readonly issued_at: string;
   readonly expires_at: string;
@@ -22,7 +24,11 @@ export interface Token {
   readonly id: string;
   readonly user: Named;
   readonly project: Named;
+  readonly roles: readonly string[];
+  readonly trustId: string | undefined;
   readonly catalog: Catalog;
+  /** By Keystone's clock. */
+  readonly expiresAt: number;
   /** By our own clock, which need not agree with Keystone's. */
   readonly renewAt: number;
 }
@@ -50,7 +56,7 @@ export async function logIn(
 
   const id = headers['x-subject-token'] ?? call.headers['x-subject-token'];
   if (!id || !data?.token) throw unreadable(call);
-  const { user, project, catalog = [], issued_at, expires_at } = data.token;
+  const { user, project, roles = [], catalog = [], issued_at, expires_at } = data.token;
   if (!project) {
     throw new CloudError(
       'missing-cloud-settings',
@@ -60,8 +66,17 @@ export async function logIn(
       },
     );
   }
-  const lifetime = Date.parse(expires_at) - Date.parse(issued_at);
-  return { id, user, project, catalog, renewAt: clock.now() + lifetime * USED_SHARE_OF_LIFETIME };
+  const expiresAt = Date.parse(expires_at);
+  return {
+    id,
+    user,
+    project,
+    roles: roles.map(({ name }) => name),
+    trustId: data.token['OS-TRUST:trust']?.id,
+    catalog,
+    expiresAt,
+    renewAt: clock.now() + (expiresAt - Date.parse(issued_at)) * USED_SHARE_OF_LIFETIME,
+  };
 }
 
 /** Holds the token, and gets one new one however many requests find that it has expired. */
@@ -101,24 +116,27 @@ export class Login {
 }
 
 function requestFor(credentials: Credentials): Pick<Call, 'method' | 'headers' | 'body'> {
-  const post = (proof: object, project?: Reference): Pick<Call, 'method' | 'headers' | 'body'> => {
+  const post = (proof: object, scope?: object): Pick<Call, 'method' | 'headers' | 'body'> => {
     const identity = { methods: [credentials.method], [credentials.method]: proof };
     return {
       method: 'POST',
       headers: {},
-      body: JSON.stringify({ auth: { identity, scope: project && { project } } }),
+      body: JSON.stringify({ auth: { identity, scope } }),
     };
   };
   switch (credentials.method) {
-    case 'password':
-      return post({ user: { ...credentials.user, password: credentials.password } }, credentials.project);
+    case 'password': {
+      const { user, password, project, trustId } = credentials;
+      const scope = trustId ? { 'OS-TRUST:trust': { id: trustId } } : project && { project };
+      return post({ user: { ...user, password } }, scope);
+    }
     case 'application_credential':
       return post({ ...credentials.credential, secret: credentials.secret });
     case 'token': {
       const { token, project } = credentials;
       // With no project to move to, the token is used as it is. Not every token can be traded for another.
       if (!project) return { method: 'GET', headers: { 'x-auth-token': token, 'x-subject-token': token } };
-      return post({ id: token }, project);
+      return post({ id: token }, { project });
     }
   }
 }

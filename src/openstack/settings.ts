@@ -15,6 +15,9 @@ export interface CloudSettings {
   readonly connection: ConnectionSettings;
 }
 
+/** Where a cloud is, whoever logs in to it. */
+export type GateSettings = Omit<CloudSettings, 'name' | 'credentials'>;
+
 export interface ConnectionSettings {
   readonly timeoutSeconds: number;
   readonly insecure?: boolean;

@@ -1,0 +1,3 @@
+export * from './config.ts';
+export * from './server.ts';
+export type { Log, ServiceOptions } from './service.ts';

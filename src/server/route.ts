@@ -1,0 +1,61 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Session } from '../stacks/index.ts';
+import type { Caller, Role } from './callers.ts';
+import type { Service } from './service.ts';
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** A request, with nothing of the HTTP library in it. */
+export interface Call {
+  readonly service: Service;
+  readonly id: string;
+  readonly method: Method;
+  /** As the client reached us, or at the configured public address. */
+  readonly url: URL;
+  readonly query: URLSearchParams;
+  readonly params: Readonly<Record<string, string>>;
+  readonly headers: IncomingHttpHeaders;
+  /** The body, unparsed. */
+  readonly text: string;
+}
+
+/** A request whose Keystone token has been checked. */
+export interface UserCall extends Call {
+  readonly caller: Caller;
+  readonly session: Session;
+}
+
+export interface Reply {
+  /** By default, 200. */
+  readonly status?: number;
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Sent as JSON. Plain data and `Value`s may be mixed. */
+  readonly body?: unknown;
+  /** Sent as it is, with the content type that `headers` gives. */
+  readonly text?: string;
+}
+
+interface Endpoint {
+  readonly method: Method;
+  /** With `:name` for each parameter. A `:project` must be the caller's, unless that is an administrator. */
+  readonly path: string;
+  readonly summary: string;
+}
+
+export interface UserRoute extends Endpoint {
+  /** The least role that may call it. */
+  readonly access: Role;
+  handle(call: UserCall): Reply | Promise<Reply>;
+}
+
+export interface OpenRoute extends Endpoint {
+  /** A `guest` route checks a credential that Hearth issued, or else calls `authorise`. */
+  readonly access: 'public' | 'guest';
+  handle(call: Call): Reply | Promise<Reply>;
+}
+
+export type Route = UserRoute | OpenRoute;
+
+export const PROJECT = '/v1/:project';
+export const STACK = `${PROJECT}/stacks/:stack/:id`;
+export const RESOURCE = `${STACK}/resources/:resource`;
