@@ -2,10 +2,11 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineInspection } from './definitions/inspection.ts';
+import { defineInventory } from './definitions/inventory.ts';
 import { defineOperations } from './definitions/operations.ts';
 import { defineReclass } from './definitions/reclass.ts';
-import { defineSourceTools } from './definitions/sources.ts';
 import { defineServe } from './definitions/serve.ts';
+import { defineSourceTools } from './definitions/sources.ts';
 import { defineValidate } from './definitions/validate.ts';
 
 /** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
@@ -21,6 +22,7 @@ export function buildProgram(): Command {
   defineInspection(program);
   defineOperations(program);
   defineServe(program);
+  defineInventory(program);
   defineReclass(program);
   defineSourceTools(program);
   return program;

@@ -1,5 +1,24 @@
-export { Inventory, type RenderedNode } from './inventory.ts';
-export { type ReclassRequest, type ReclassResult, runReclass } from './reclass/run.ts';
+export type { Change, ChangeGroup } from './diff/changes.ts';
+export { diffInventories, type InventoryDiff, type NodeStatus } from './diff/diff.ts';
+export {
+  type Assignment,
+  asData,
+  classFile,
+  type Edit,
+  OVERRIDES_CLASS,
+  readValue,
+  setValues,
+} from './edit/set.ts';
+export { type Branch, classTree } from './explain/class-tree.ts';
+export { type Explanation, explainKey, type Setting } from './explain/explain.ts';
+export { type Generated, generateNodes } from './generate/generate.ts';
+export type { Inventory } from './inventory.ts';
+export { type LintReport, lintInventory } from './lint/lint.ts';
+export { isSetAnywhere, valuesOf } from './lookup.ts';
+export { openInventory } from './open.ts';
+export { runReclass } from './reclass/run.ts';
 export type { Mode } from './reclass/views.ts';
 export type { Notice } from './render/evaluation.ts';
-export { DEFAULT_SETTINGS, findConfigFile, type Settings } from './settings.ts';
+export { findConfigFile, type Settings } from './settings.ts';
+export { splitPath } from './syntax/path.ts';
+export { listed } from './wording.ts';

@@ -1,7 +1,7 @@
 import { Diagnostics, type Dict, didYouMean, equals, Failure, fail, type Value } from '../document/index.ts';
 import { environmentOf, type Lineage, type Step, traceLineage } from './model/lineage.ts';
 import { Model } from './model/model.ts';
-import { type ModelFile, openStorage, type Storage } from './model/storage.ts';
+import { type ModelFile, openStorage, type Storage, withFiles } from './model/storage.ts';
 import { byRootCause, type FailedNode } from './render/causes.ts';
 import { type Context, Evaluation } from './render/evaluation.ts';
 import { answerQuery, type Peer } from './render/query.ts';
@@ -48,6 +48,16 @@ export class Inventory {
 
   get nodeNames(): string[] {
     return [...this.model.storage.nodes.keys()];
+  }
+
+  /** The same model as it would be with these files added or changed. */
+  with({ nodes = [], classes = [] }: Partial<Record<'nodes' | 'classes', readonly ModelFile[]>>): Inventory {
+    const { storage } = this.model;
+    return new Inventory(this.settings, {
+      ...storage,
+      nodes: withFiles(storage.nodes, nodes),
+      classes: withFiles(storage.classes, classes),
+    });
   }
 
   lineage(name: string, onStep?: (step: Step) => void): Lineage {

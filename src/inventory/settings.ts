@@ -81,6 +81,13 @@ export function findConfigFile(): string | undefined {
   return ['.', homedir(), '/etc/reclass'].map((folder) => join(folder, CONFIG_FILE)).find(existsSync);
 }
 
+/** For Hearth's own commands, which also look for the configuration in the model's folder. */
+export function settingsFor(given: Partial<Settings>, warnings: Diagnostics): Settings {
+  const { inventory_base_uri: base } = given;
+  const file = base === undefined ? findConfigFile() : [join(base, CONFIG_FILE)].find(existsSync);
+  return { ...DEFAULT_SETTINGS, ...readConfigFile(file, warnings), ...given };
+}
+
 /** Other programs keep their own keys in this file, so an unknown key counts only if it looks like a slip. */
 export function readConfigFile(path: string | undefined, warnings: Diagnostics): Partial<Settings> {
   if (path === undefined) return {};

@@ -7,3 +7,8 @@ export function listed(names: readonly string[], limit: number = 3): string {
   if (names.length > limit + 1) return `${names.slice(0, limit).join(', ')} and ${names.length - limit} more`;
   return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
 }
+
+export function onNodes(nodes: Iterable<string>): string {
+  const names = [...nodes];
+  return names.length > 2 ? `on ${names.length} nodes (${names[0]}, ...)` : `on ${listed(names)}`;
+}

@@ -19,13 +19,15 @@ import { renderPlan } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
 import { printJson, stderr, stdout } from '../output/terminal.ts';
+import type { Join } from './inventory-stacks.ts';
 import { parameterValues } from './parameters.ts';
 import { confirm, inRun, inSession } from './session.ts';
 
 export async function plan(name: string, flags: PlanFlags): Promise<void> {
   const request = await requestFor(name, flags);
+  const model = await modelFor(flags);
   await inSession(flags, async (session) => {
-    const proposal = await previewStack(session, request);
+    const proposal = await previewStack(session, model?.request(session, request) ?? request);
     const { preview } = proposal;
     if (flags.out) writePlanFile(flags.out, savePlan(session, proposal));
     printDiagnostics(folded(preview.warnings));
@@ -36,8 +38,10 @@ export async function plan(name: string, flags: PlanFlags): Promise<void> {
 }
 
 export async function up(name: string, flags: UpFlags): Promise<void> {
-  const request = await requestFor(name, flags);
+  const given = await requestFor(name, flags);
+  const model = await modelFor(flags);
   await inRun(name, flags, async (session, options, progress) => {
+    const request = model?.request(session, given) ?? given;
     const saved = flags.plan === undefined ? undefined : loadPlan(session, name, readSource(flags.plan));
     let begun = false;
     const preview = await deployStack(session, {
@@ -69,6 +73,7 @@ export async function up(name: string, flags: UpFlags): Promise<void> {
     const values = outputValues(outputs, false);
     if (flags.json) printValueAsJson(fromPlain({ ...previewData(preview), outputs: values }));
     else printOutputs(values);
+    await model?.finish(session, name);
   });
 }
 
@@ -134,6 +139,11 @@ async function requestFor(name: string, flags: InputFlags): Promise<PreviewReque
       return extendInputs(stored, { template, environments, parameters });
     },
   };
+}
+
+async function modelFor(flags: InputFlags): Promise<Join | undefined> {
+  if (flags.node === undefined && flags.writeOutputs === undefined) return undefined;
+  return (await import('./inventory-stacks.ts')).joinWith(flags);
 }
 
 function writePlanFile(path: string, text: string): void {

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { type JoinFlags, withJoinFlags } from './inventory.ts';
 import {
   type CloudFlags,
   type ParameterFlags,
@@ -9,7 +10,7 @@ import {
   withParameterFlags,
 } from './options.ts';
 
-export interface InputFlags extends ParameterFlags {
+export interface InputFlags extends ParameterFlags, JoinFlags {
   readonly template?: string;
   readonly existing?: boolean;
   readonly ignoreBlockers?: boolean;
@@ -38,7 +39,15 @@ export interface DownFlags extends RunFlags {
   readonly ignoreBlockers?: boolean;
 }
 
-const INPUT_FLAGS = ['template', 'existing', 'environment', 'parameter', 'parameterFile', 'parameterEnv'];
+const INPUT_FLAGS = [
+  'template',
+  'existing',
+  'environment',
+  'parameter',
+  'parameterFile',
+  'parameterEnv',
+  'node',
+];
 
 const UP_EXAMPLES = `
 Examples:
@@ -63,6 +72,7 @@ export function defineDeployment(program: Command): void {
       new Option('--plan <file>', 'apply exactly this saved plan, without asking').conflicts(INPUT_FLAGS),
     )
     .option('--tag <tag>', "a tag; those given replace the stack's own", repeated)
+    .option('--write-outputs <class>', 'afterwards, write the outputs into this class of a reclass model')
     .addHelpText('after', UP_EXAMPLES)
     .action(async (stack, flags) => (await commands()).up(stack, flags));
 
@@ -84,7 +94,7 @@ function withInputFlags(command: Command): Command {
     .optionsGroup('Inputs:')
     .option('-t, --template <file>', 'the template')
     .option('--existing', "start from the stack's stored template, environments and values");
-  return withParameterFlags(command)
+  return withJoinFlags(withParameterFlags(command))
     .optionsGroup('Options:')
     .option('--ignore-blockers', 'go ahead though something that must be deleted is in use')
     .option('--ignore-quota', "go ahead though the project's quota looks too small")

@@ -61,7 +61,7 @@ export function repeated(value: string, earlier: readonly string[] = []): string
   return [...earlier, value];
 }
 
-function assignments(text: string, earlier: readonly Assignment[] = []): Assignment[] {
+export function assignments(text: string, earlier: readonly Assignment[] = []): Assignment[] {
   const at = text.indexOf('=');
   if (at < 1) throw new InvalidArgumentError('Write a name, then "=", then the rest.');
   return [...earlier, [text.slice(0, at), text.slice(at + 1)]];

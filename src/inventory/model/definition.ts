@@ -1,8 +1,12 @@
 import {
   child,
+  type Diagnostic,
   Diagnostics,
   describeType,
+  didYouMean,
+  Failure,
   fail,
+  isError,
   type Node,
   parseYaml,
   type Source,
@@ -27,6 +31,8 @@ export interface Definition {
   readonly parameters: Mapping;
   readonly exports: Mapping;
   readonly environment: Value;
+  /** What reclass passes over in silence. */
+  readonly warnings: readonly Diagnostic[];
 }
 
 /** An entry of a `classes` list. */
@@ -37,20 +43,23 @@ export interface Mention {
   readonly item: Literal | Template;
 }
 
+const SECTIONS = ['classes', 'applications', 'parameters', 'exports', 'environment'];
+
 export function readDefinition(
   file: ModelFile,
   source: Source,
   settings: Settings,
   merger: Merger,
 ): Definition {
-  const root = parseYaml(source, MODEL_YAML);
+  const found = new Diagnostics();
+  const root = parseYaml(source, { ...MODEL_YAML, warnings: found });
   if (root.kind !== 'map' && !isNull(root)) {
     fail('bad-definition', `The file must hold a map, not ${describeType(toValue(root))}.`, {
       span: root.span,
     });
   }
   const span = source.span(0);
-  const found = new Diagnostics();
+  warnOfUnknownSections(root, found);
   const section = (key: string): Mapping => {
     const node = child(root, key);
     if (node?.kind === 'map') return merger.prepare(compile(node, '', settings, found) as Mapping);
@@ -70,8 +79,8 @@ export function readDefinition(
     exports: section('exports'),
     environment: environment ? toValue(environment) : null,
   };
-  found.throwIfErrors();
-  return definition;
+  if (found.hasErrors) throw new Failure(found.all.filter(isError));
+  return { ...definition, warnings: found.all };
 }
 
 export function mention(name: string, span: Span, settings: Settings): Mention {
@@ -83,6 +92,15 @@ export function mention(name: string, span: Span, settings: Settings): Mention {
     });
   }
   return { name, span, item: compileText(name, { span, path: 'classes' }, settings) };
+}
+
+function warnOfUnknownSections(root: Node, found: Diagnostics): void {
+  for (const [key, { keySpan: span }] of root.kind === 'map' ? root.entries : []) {
+    const name = toText(key);
+    if (SECTIONS.includes(name)) continue;
+    const hint = didYouMean(name, SECTIONS) ?? 'Values belong under "parameters".';
+    found.warn('unknown-section', `The section "${name}" does nothing.`, { span, hint, concealed: true });
+  }
 }
 
 /** Each leading dot drops one part from the end of the name of the file's own class. */

@@ -25,6 +25,8 @@ export interface Lineage {
   readonly environment: Value;
   /** The classes in the order that they merge. The node comes after them. */
   readonly order: readonly Definition[];
+  /** Every file's parameters in that order, with the automatic ones and the node's own. */
+  readonly sources: readonly Mapping[];
   /** As reclass prints them, which is not the order of merging. */
   readonly classes: readonly string[];
   readonly applications: readonly string[];
@@ -83,6 +85,7 @@ export function traceLineage(
     node,
     environment,
     order: walk.order,
+    sources: [...walk.parameters, node.parameters],
     classes: [...walk.listed],
     applications: [...applications],
     parameters: merger.once([...parameters, node.parameters]),

@@ -52,6 +52,14 @@ export function nodeName({ folders, stem }: Unnamed, settings: Settings): string
   return settings.compose_node_name && !folders[0]?.startsWith('_') ? [...folders, stem].join('.') : stem;
 }
 
+export function withFiles(
+  index: ReadonlyMap<string, ModelFile>,
+  files: readonly ModelFile[],
+): Map<string, ModelFile> {
+  const all = new Map([...index, ...files.map((file) => [file.name, file] as const)]);
+  return new Map([...all].sort(([left], [right]) => compareText(left, right)));
+}
+
 function className({ folders, stem }: Unnamed): string {
   return (stem === 'init' && folders.length > 0 ? folders : [...folders, stem]).join('.');
 }

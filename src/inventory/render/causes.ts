@@ -2,9 +2,9 @@ import { distance } from 'fastest-levenshtein';
 import { type Details, type Diagnostic, locate, type Span, toText } from '../../document/index.ts';
 import type { Definition } from '../model/definition.ts';
 import type { Model } from '../model/model.ts';
-import { spellReference } from '../syntax/path.ts';
+import { prefixesOf, spellReference } from '../syntax/path.ts';
 import { itemsAt, Mapping, Sequence } from '../tree/items.ts';
-import { counted, listed } from '../wording.ts';
+import { listed } from '../wording.ts';
 import { Broken, type Missing, type Problem } from './shape.ts';
 
 /** A node that does not render. */
@@ -23,8 +23,14 @@ interface Cause {
   readonly sites: Map<string, Problem>;
 }
 
-/** Names the class that a key used to come from, where that is known. */
-export type FormerSupplier = (keys: readonly string[], node: string) => Definition | undefined;
+interface Former {
+  readonly supplier: Definition;
+  /** The classes that led from the node to it. */
+  readonly through: readonly string[];
+}
+
+/** Finds the class that a key used to come from, where that is known. */
+export type FormerSupplier = (keys: readonly string[], node: string) => Former | undefined;
 
 const MAX_RELATED = 5;
 
@@ -61,7 +67,8 @@ function describe(cause: Cause, model: Model, formerSupplier?: FormerSupplier): 
   const { missing, path: _, ...first } = cause.first;
   const nodes = [...cause.nodes];
   const others = [...cause.sites].filter(([place]) => place !== placeOf(first)).map(([, problem]) => problem);
-  const more = others.length > 0 ? `, and ${counted(others.length, 'more value')} with it` : '';
+  const breaks = others.length > 0 ? `breaks ${others.length + 1} values, and ` : '';
+  const stopped = nodes.length > 1 ? `${nodes.length} nodes: ${listed(nodes)}` : `the node ${nodes[0]}`;
   const spell = (keys: readonly string[]): string =>
     spellReference(keys.join(model.settings.delimiter), model.settings);
   const uses = others.slice(0, MAX_RELATED).map(({ span, path, missing }) => ({
@@ -72,27 +79,30 @@ function describe(cause: Cause, model: Model, formerSupplier?: FormerSupplier): 
   const advice = missing ? advise(missing, cause, model, formerSupplier?.(missing.keys, nodes[0] ?? '')) : {};
   return {
     ...first,
-    message: `${first.message} This stops ${nodes.length > 1 ? `${nodes.length} nodes:` : 'the node'} ${listed(nodes)}${more}.`,
+    message: `${first.message} This ${breaks}stops ${stopped}.`,
     related: [...(advice.related ?? []), ...(first.related ?? []), ...uses],
     hint: advice.hint ?? first.hint,
   };
 }
 
-function advise(missing: Missing, cause: Cause, model: Model, former: Definition | undefined): Details {
+function advise(missing: Missing, cause: Cause, model: Model, former: Former | undefined): Details {
   const { keys, depth, reached } = missing;
   const { delimiter, escape_character: mark, reference_sentinels: sentinels } = model.settings;
   const spanIn = (supplier: Definition): Span | undefined => itemsAt(supplier.parameters, keys).at(-1)?.span;
   const slip = nearMiss(missing);
-  if (slip) {
+  const isLost = former && !cause.order.some(({ name }) => name === former.supplier.name);
+  if (slip && !isLost) {
     return {
       hint: `"${slip.path}" is set, at ${locate(slip.span)}. Is one of the two misspelt?`,
       related: [{ span: slip.span, message: `"${slip.path}" is set here` }],
     };
   }
   if (former) {
+    const { supplier, through } = former;
+    const route = through.length > 0 ? `, inherited through ${through.join(' > ')}` : '';
     return {
-      hint: `It used to come from the class ${former.name}.`,
-      related: [{ span: spanIn(former) ?? former.span, message: 'it was set here' }],
+      hint: `It used to come from ${supplier.name}${route}.`,
+      related: [{ span: spanIn(supplier) ?? supplier.span, message: 'it was set here' }],
     };
   }
   const holder = `"${keys.slice(0, depth).join(delimiter)}"`;
@@ -132,8 +142,6 @@ function nearMiss({ keys, depth, reached }: Missing): { path: string; span: Span
 
 /** A class is likelier the more of its name it shares with one that the node has. */
 function likeliestFirst(suppliers: readonly Definition[], order: readonly Definition[]): Definition[] {
-  const prefixesOf = (name: string): string[] =>
-    name.split('.').map((_, index, parts) => parts.slice(0, index + 1).join('.'));
   const known = new Set(order.flatMap(({ name }) => prefixesOf(name)));
   const kinship = ({ name }: Definition): number => prefixesOf(name).filter((each) => known.has(each)).length;
   return suppliers

@@ -116,14 +116,14 @@ export class Evaluation {
     return this.report(item, 'unresolved-reference', message, { span, path, missing });
   }
 
-  warnOfOverwritten({ span, path }: Item, { keys }: Missing): void {
+  warnOfOverwritten({ span, path, written }: Template, { keys }: Missing): void {
     const reference = this.#spell(keys);
     this.context.warn({
       severity: 'warning',
       code: 'overwritten-missing-reference',
       message: `Cannot resolve ${reference} at "${path}", but a later value replaces it.`,
       span,
-      original: `Reference '${reference}' undefined`,
+      original: `Reference '${written}' undefined`,
     });
   }
 

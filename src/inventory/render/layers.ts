@@ -25,7 +25,7 @@ export function combineLayers(stack: Layers, evaluation: Evaluation): Shape {
       const mayPass =
         settings.ignore_overwritten_missing_references && layer !== stack.layers.at(-1) && !shape.isNested;
       if (!mayPass || isCollection(earlier?.shape)) return evaluation.reportMissing(stack, item, shape);
-      evaluation.warnOfOverwritten(item, shape);
+      evaluation.warnOfOverwritten(item as Template, shape);
       forgiven = { item, missing: shape };
       shape = null;
     }

@@ -13,3 +13,8 @@ export function splitPath(path: string, { delimiter }: Settings): string[] {
 export function spellReference(path: string, { reference_sentinels: [open, close] }: Settings): string {
   return open + path + close;
 }
+
+/** The folders of a class's name, and the name: `a`, `a.b` and `a.b.c`. */
+export function prefixesOf(name: string): string[] {
+  return name.split('.').map((_, index, parts) => parts.slice(0, index + 1).join('.'));
+}

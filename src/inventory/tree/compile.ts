@@ -1,4 +1,4 @@
-import { type Diagnostics, type Node, type Scalar, type Span, toText } from '../../document/index.ts';
+import { Diagnostics, type Node, type Scalar, type Span, toText } from '../../document/index.ts';
 import type { Settings } from '../settings.ts';
 import { parseParts } from '../syntax/reference.ts';
 import { type Item, Literal, Mapping, type Origin, Sequence, Template } from './items.ts';
@@ -33,6 +33,17 @@ export function compileText(text: string, origin: Origin, settings: Settings): L
   return parts.every((part) => typeof part === 'string')
     ? new Literal(origin, parts.join(''))
     : new Template(origin, text, parts);
+}
+
+/** A string's text as the model must spell it, so that it is not taken for references. */
+export function escapeText(text: string, origin: Origin, settings: Settings): string | undefined {
+  const opens = [settings.reference_sentinels[0], settings.export_sentinels[0]];
+  const escaped = opens.reduce(
+    (sofar, open) => sofar.split(open).join(settings.escape_character + open),
+    text,
+  );
+  const item = new Diagnostics().attempt(() => compileText(escaped, origin, settings));
+  return item instanceof Literal && item.value === text ? escaped : undefined;
 }
 
 /** Items for data that is rendered already, such as a query's answer: its strings stay as they are. */

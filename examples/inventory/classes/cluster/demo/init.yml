@@ -1,0 +1,4 @@
+classes:
+  - cluster.demo.defaults
+  # Last, so that it beats the defaults.
+  - cluster.overrides

@@ -1,0 +1,11 @@
+classes:
+  - service.nginx
+  - cluster.demo
+parameters:
+  ansible_host: ${_param:single_address}
+  site:
+    peers:
+      - ${_param:web01_address}
+      - ${_param:web02_address}
+    api_token: ${_param:api_token}
+    database_password: ${_param:database_password}

@@ -1,0 +1,67 @@
+import { fail } from '../../document/index.ts';
+import { classFile, openInventory } from '../../inventory/index.ts';
+import type { PreviewRequest, Session } from '../../stacks/index.ts';
+import {
+  hasSecretReference,
+  resolveSecrets,
+  withNodeParameters,
+  writeOutputs,
+} from '../../stacks/inventory.ts';
+import type { JoinFlags, OutputsFlags } from '../definitions/inventory.ts';
+import type { CloudFlags, ParameterFlags } from '../definitions/options.ts';
+import { printDiagnostics } from '../output/errors.ts';
+import { editLine, printEdit } from '../output/inventory.ts';
+import { printValueAsJson, valueText, warnOfFailedOutputs } from '../output/outputs.ts';
+import { stderr, stdout } from '../output/terminal.ts';
+import { parameterValues } from './parameters.ts';
+import { settingsFrom } from './reclass.ts';
+import { inSession } from './session.ts';
+
+export async function outputs(stack: string, flags: OutputsFlags): Promise<void> {
+  const place = { inventory: openInventory(settingsFrom(flags)), key: flags.key };
+  const edit = await inSession(flags, (session) => writeOutputs(session, stack, place, flags.class));
+  warnOfFailedOutputs(edit.outputs);
+  printEdit(edit, flags);
+}
+
+export async function secret(reference: string, flags: CloudFlags): Promise<void> {
+  if (!hasSecretReference(reference)) {
+    fail('no-such-secret', 'That is no reference to a secret.', {
+      hint: 'One looks like ?{stack:web/outputs/password}.',
+    });
+  }
+  const value = await inSession(flags, (session) => resolveSecrets(session, reference));
+  if (flags.json) printValueAsJson(value);
+  else stdout.line(valueText(value));
+}
+
+/** The part that a model plays in `plan` and `up`. */
+export interface Join {
+  request(session: Session, request: PreviewRequest): PreviewRequest;
+  finish(session: Session, stack: string): Promise<void>;
+}
+
+/** Opens the model at once, so that a slip in a name shows before anything is built. */
+export function joinWith(flags: JoinFlags & ParameterFlags): Join {
+  const { node, writeOutputs: className } = flags;
+  const place = { inventory: openInventory(settingsFrom(flags)), key: flags.key };
+  if (node !== undefined) place.inventory.lineage(node);
+  if (className !== undefined) place.inventory.model.read(classFile(place.inventory, className));
+  return {
+    request: (session, request) => ({
+      ...request,
+      async inputs(stored) {
+        const inputs = await request.inputs(stored);
+        return node === undefined
+          ? inputs
+          : withNodeParameters(session, inputs, place, node, parameterValues(flags));
+      },
+    }),
+    async finish(session, stack) {
+      if (className === undefined) return;
+      const edit = await writeOutputs(session, stack, place, className);
+      printDiagnostics(edit.warnings);
+      stderr.line(editLine(edit));
+    },
+  };
+}

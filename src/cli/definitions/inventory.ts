@@ -1,0 +1,105 @@
+import { type Command, Option } from 'commander';
+import { type Assignment, assignments, type CloudFlags, stackCommand, withCloudFlags } from './options.ts';
+import { type ModelFlags, withModelFlags } from './reclass.ts';
+import { type ReportFlags, withReportFlags } from './validate.ts';
+
+export interface ToolFlags extends ModelFlags {
+  readonly json?: boolean;
+}
+
+export interface DiffFlags extends ToolFlags {
+  readonly generate: boolean;
+  readonly all?: boolean;
+  readonly exitCode?: boolean;
+}
+
+export interface LintFlags extends ModelFlags, ReportFlags {
+  readonly all?: boolean;
+}
+
+export interface GenerateFlags extends ToolFlags {
+  readonly fact?: readonly Assignment[];
+  readonly check?: boolean;
+}
+
+export interface SetFlags extends ToolFlags {
+  readonly class: string;
+  readonly string?: boolean;
+}
+
+export interface OutputsFlags extends ModelFlags, CloudFlags {
+  readonly class: string;
+  readonly key: string;
+}
+
+/** What `plan` and `up` take from a model, and what `up` gives to it. */
+export interface JoinFlags extends ModelFlags {
+  readonly node?: string;
+  readonly key: string;
+  readonly writeOutputs?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  hearth inventory explain ctl01.lab.local _param:cluster_vip_address -b model
+  hearth inventory diff HEAD~1
+  hearth inventory lint --sarif
+  hearth inventory generate --fact node_hostname=cmp07 --fact node_control_ip=10.0.0.17
+  hearth inventory set _param:cluster_public_host cloud.example.org`;
+
+const keyOption = (): Option =>
+  new Option('--key <key>', "the map that holds the stack's values, each under its own name").default(
+    '_param',
+  );
+const classOption = (): Option =>
+  new Option('--class <name>', 'the class to write to').default('cluster.overrides');
+
+export function defineInventory(program: Command): void {
+  const commands = () => import('../commands/inventory.ts');
+  const joins = () => import('../commands/inventory-stacks.ts');
+  const inventory = program
+    .commandsGroup('Inventory:')
+    .command('inventory')
+    .description('explain, compare, check and edit a reclass model')
+    .addHelpText('after', EXAMPLES);
+  const tool = (usage: string, summary: string): Command =>
+    withModelFlags(inventory.command(usage).description(summary))
+      .optionsGroup('Options:')
+      .option('--json', 'print the result as JSON');
+
+  tool('explain <node> [key]', "show where a value comes from or, with no key, the node's classes").action(
+    async (node, key, flags) => (await commands()).explain(node, key, flags),
+  );
+  tool('diff <before> [after]', 'show what changes on each node between two folders or Git revisions')
+    .option('--no-generate', 'take the files of generated nodes as they are')
+    .option('--all', 'print every name and every value in full')
+    .option('--exit-code', 'exit with 3 if there are changes')
+    .action(async (before, after, flags) => (await commands()).diff(before, after, flags));
+  withReportFlags(tool('lint', 'find mistakes in a model'))
+    .option('--all', 'print every finding in full, as JSON and SARIF always do')
+    .action(async (flags) => (await commands()).lint(flags));
+  tool('generate [master]', "write the node files that Salt's reclass formula would")
+    .option('--fact <name=value>', 'register a machine, which has this fact', assignments)
+    .addOption(
+      new Option('--check', 'write nothing, and exit with 3 if a file is out of date').conflicts('fact'),
+    )
+    .action(async (master, flags) => (await commands()).generate(master, flags));
+  tool('set <key> <value>', 'write a value, read as YAML, into a class')
+    .addOption(classOption())
+    .option('--string', 'take the value as text, with no types and no references')
+    .action(async (key, value, flags) => (await commands()).set(key, value, flags));
+
+  withModelFlags(stackCommand(inventory, 'outputs', "write a stack's outputs into a class"))
+    .addOption(classOption())
+    .addOption(keyOption())
+    .action(async (stack, flags) => (await joins()).outputs(stack, flags));
+  withCloudFlags(
+    inventory.command('secret <reference>').description('print the secret that a model refers to'),
+  ).action(async (reference, flags) => (await joins()).secret(reference, flags));
+}
+
+export function withJoinFlags(command: Command): Command {
+  return withModelFlags(command)
+    .option('--node <name>', "take the template's parameters from this node of a reclass model")
+    .addOption(keyOption());
+}
