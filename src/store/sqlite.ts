@@ -19,7 +19,9 @@ export async function openStorage(folder: string): Promise<Storage> {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     if (!existsSync(file)) createKey(keyFile);
-    return { vault: new Vault(readKey(keyFile)), database: await openDatabase(file) };
+    const storage = { vault: new Vault(readKey(keyFile)), database: await openDatabase(file) };
+    await checkKey(storage);
+    return storage;
   } catch (error) {
     if (error instanceof Failure) throw error;
     return fail('unreadable-state', `Cannot open the state in ${folder}: ${(error as Error).message}.`);
@@ -44,6 +46,12 @@ async function openDatabase(file: string): Promise<Database> {
   });
   await migrate(database);
   return database;
+}
+
+/** A new stack that was written with the wrong key would leave a state that neither key opens. */
+async function checkKey({ database, vault }: Storage): Promise<void> {
+  const stack = await database.selectFrom('stacks').select('sealed').limit(1).executeTakeFirst();
+  if (stack) vault.open(stack.sealed);
 }
 
 /** Linking a finished file into place leaves no half-written key, and lets only one of two racers win. */
