@@ -13,10 +13,12 @@ import {
   Source,
   type Span,
   toYaml,
+  type Value,
 } from '../document/index.ts';
 import { entriesIn, readEnvironmentFile } from './environment/file.ts';
 import { fileUrl, isRemote, isTemplateName, refuseRemote } from './file-names.ts';
 import { MAX_FILES } from './limits.ts';
+import { declaredParameters } from './load.ts';
 import type { StackInputs } from './model.ts';
 import { stringIn } from './syntax/fields.ts';
 import { mayBeTemplate } from './syntax/template.ts';
@@ -66,7 +68,16 @@ export async function extendInputs(
   for (const name of overriding) files.set(name, toYaml(dict({ parameters: overrides })));
   const parameters = new Map([...stored.parameters, ...request.parameters]);
   for (const name of settled) parameters.delete(name);
-  return { template, environments: [...kept, ...overriding, ...added], files, parameters };
+  const inputs = { template, environments: [...kept, ...overriding, ...added], files, parameters };
+
+  // A stored value goes with its parameter. One that is given now is still an error.
+  const declared = new Set<Value>(
+    request.template === undefined ? stored.parameters.keys() : declaredParameters(inputs),
+  );
+  for (const name of stored.parameters.keys()) {
+    if (!declared.has(name) && !request.parameters.has(name)) parameters.delete(name);
+  }
+  return inputs;
 }
 
 function parametersSetBy(environment: Source): string[] {
