@@ -18,11 +18,8 @@ export function objectsInService(run: Run): ResourceRecord[] {
 /** Asks the cloud about every object. The next update replaces those that fail. */
 export function checkObjects(run: Run): Promise<void> {
   const checks = objectsInService(run).map(async (record) => {
-    const type = objectTypeOf(record);
     try {
-      const live = await run.observer.read(record);
-      const fault =
-        type?.read && (live === undefined ? 'it has vanished from the cloud' : type.fault?.(live));
+      const fault = await faultOf(run, record);
       // A healthy look does not finish work that is half done.
       if (!fault && record.status !== 'COMPLETE' && record.action !== 'CHECK') return;
       await run.perform(record, 'CHECK', async () => {
@@ -36,6 +33,13 @@ export function checkObjects(run: Run): Promise<void> {
   return settleAll(checks);
 }
 
+async function faultOf({ observer }: Run, record: ResourceRecord): Promise<string | undefined> {
+  const type = objectTypeOf(record);
+  if (!type?.read) return undefined;
+  const live = await observer.read(record);
+  return live === undefined ? 'it has vanished from the cloud' : type.fault?.(live);
+}
+
 /** Suspends users before what they use, and resumes the other way round. */
 export function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Promise<void> {
   const objects = new Set(objectsInService(run).map(({ key }) => key));
@@ -46,6 +50,16 @@ export function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Promise<v
     if (action === 'RESUME' && record.action !== 'SUSPEND' && record.action !== 'RESUME') return;
     try {
       run.timer.throwIfStopped();
+      // Only an update can mend it, and a stack that stays suspended takes none.
+      const fault = action === 'RESUME' && (await faultOf(run, record));
+      if (fault) {
+        run.journal.report(record, {
+          action: 'CHECK',
+          status: 'FAILED',
+          reason: `It is not healthy: ${fault}.`,
+        });
+        return;
+      }
       await run.perform(record, action, () =>
         new ObjectDriver(run, record, run.timer).handle((type, context, self) =>
           action === 'SUSPEND' ? type.suspend?.(context, self) : type.resume?.(context, self),

@@ -26,6 +26,12 @@ export class Allowance {
     return step !== undefined && dooms(step);
   }
 
+  /** Whether it may be deleted early, to make room. One that is to stay in the cloud makes none. */
+  mayClearAway(record: ResourceRecord): boolean {
+    const isRetained = this.#stepFor(record)?.action === 'forget' || record.deletionPolicy === 'Retain';
+    return this.mayDelete(record) && !isRetained;
+  }
+
   /** Stops the run if, with the unknowns known, a resource needs more than the plan showed. */
   check({ action, candidate, reason }: Decision): void {
     if (!candidate || action === 'keep') return;

@@ -93,14 +93,26 @@ export class Applier {
   }
 
   async #resource(visit: Visit, resource: BoundResource): Promise<ResourceRecord> {
+    let assessment = await this.#assess(visit.scope, resource);
+    await this.#pauseBefore(visit, assessment);
     for (;;) {
-      const assessment = await this.#assess(visit.scope, resource);
       const { type } = assessment.desired;
       const record = await (type.kind === 'nested'
         ? this.#nested(visit, assessment, type)
         : this.#object(visit, assessment, type));
       if (record) return record;
+      assessment = await this.#assess(visit.scope, resource);
     }
+  }
+
+  /** These hooks come before any room is made. A replacement is both an update and a create. */
+  async #pauseBefore(visit: Visit, assessment: Assessment): Promise<void> {
+    const { action, candidate } = assessment.decision;
+    const { name, hooks } = assessment.desired.resource;
+    if (hooks.length === 0 || (action === 'keep' && !this.#changing.has(visit.scope.addressOf(name)))) return;
+    if (candidate) await this.#run.pauseAt('pre-update', { ...candidate.record, hooks }, visit.timer);
+    if (!stayingRecord(assessment))
+      await this.#run.pauseAt('pre-create', this.#newRecord(visit, assessment), visit.timer);
   }
 
   async #assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
@@ -135,7 +147,6 @@ export class Applier {
   async #create(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
     const { externalId } = assessment.desired;
     const driver = await this.#driver(visit, assessment, record);
-    await this.#run.pauseAt('pre-create', record, visit.timer);
     const work = (): Promise<void> =>
       externalId === null ? driver.create() : driver.refer(toText(externalId));
     await this.#run.perform(record, 'CREATE', work, applied(assessment));
@@ -156,10 +167,9 @@ export class Applier {
       await run.perform(record, 'CREATE', () => driver.finish());
       if (decision.differences.length === 0) return;
     }
-    await run.pauseAt('pre-update', record, visit.timer);
-    const work = async (): Promise<unknown> =>
-      desired.externalId === null && driver.update(desired.properties);
-    await run.perform(record, 'UPDATE', work, applied(assessment));
+    // An object that is let go of keeps its properties, so that a rollback can take it back.
+    if (desired.externalId !== null) await run.perform(record, 'UPDATE', async () => {}, { external: true });
+    else await run.perform(record, 'UPDATE', () => driver.update(desired.properties), applied(assessment));
     await run.pauseAt('post-update', record, visit.timer);
   }
 
@@ -187,7 +197,6 @@ export class Applier {
     if (staying?.status === 'COMPLETE' && !this.#changing.has(record.address)) await work();
     else {
       const hooked = { ...record, hooks: assessment.desired.resource.hooks };
-      await run.pauseAt(staying ? 'pre-update' : 'pre-create', hooked, timer);
       await run.perform(record, staying ? 'UPDATE' : 'CREATE', work);
       await run.pauseAt(staying ? 'post-update' : 'post-create', hooked, timer);
     }

@@ -1,11 +1,14 @@
 export { checkObjects, switchObjects } from './actions.ts';
 export { Applier } from './apply.ts';
 export { Contexts } from './context.ts';
+export { credentialsOf, recordKeyIn } from './credentials.ts';
+export { NO_LISTENER_HINT } from './guests.ts';
 export { tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';
 export * from './operation.ts';
-export { HOOK_REASON, type Run } from './run.ts';
+export { hookAwaitedIn, type Run } from './run.ts';
 export type { Runtime } from './runtime.ts';
 export * from './snapshots.ts';
+export { configOf, projectSoftware } from './software.ts';
 export { tearDown } from './teardown.ts';
 export { Timer } from './timer.ts';

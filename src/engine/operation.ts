@@ -57,7 +57,11 @@ export class Operation {
     this.#timeoutMinutes = options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES;
     this.#inbox = new Inbox(lease, (reason) => this.#stop(reason));
     this.journal = new Journal(runtime, lease, records);
-    this.contexts = new Contexts(runtime, lease.stack.name, records);
+    this.contexts = new Contexts(runtime, lease.stack.name, records, {
+      lease,
+      journal: this.journal,
+      inbox: this.#inbox,
+    });
     for (const record of records.all) runtime.secrets.addRecord(record);
   }
 
@@ -104,6 +108,12 @@ export class Operation {
     const reason = this.#stopReason;
     this.#stopReason = undefined;
     return reason === undefined ? byDefault : reason instanceof Cancellation && reason.rollback;
+  }
+
+  /** Finds out what became of the create calls that a failed run has left open. */
+  async settleIntents(): Promise<void> {
+    if (this.records.all.some(({ intent }) => intent))
+      await new Intents(this.contexts, this.journal).recover(0);
   }
 
   /** Removes the stack from the state. */

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Assessment, Desired, Scope } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
@@ -5,8 +6,9 @@ import { newKey } from './naming.ts';
 
 type Bookkeeping = Pick<
   ResourceRecord,
-  'declaredType' | 'retired' | 'external' | 'secretKeys' | 'names' | 'requires' | 'deletionPolicy' | 'hooks'
->;
+  'declaredType' | 'retired' | 'external' | 'requires' | 'deletionPolicy' | 'hooks'
+> &
+  Partial<Pick<ResourceRecord, 'secretKeys' | 'names'>>;
 
 /** The parts of a record that follow the template with no call to the cloud. */
 export function bookkeeping(
@@ -15,16 +17,9 @@ export function bookkeeping(
 ): Bookkeeping {
   const { declaredType, deletionPolicy, hooks } = resource;
   const external = externalId !== null;
-  return {
-    declaredType,
-    retired: false,
-    external,
-    secretKeys: [...secretKeys],
-    names,
-    requires,
-    deletionPolicy,
-    hooks,
-  };
+  const facts = { declaredType, retired: false, external, requires, deletionPolicy, hooks };
+  // An external object's properties, if it has any, are those of when the stack owned it.
+  return external ? facts : { ...facts, secretKeys: [...secretKeys], names };
 }
 
 export function isUpToDate(record: ResourceRecord, facts: Bookkeeping): boolean {
@@ -48,8 +43,11 @@ export function newRecord(
   const { name } = desired.resource;
   const key = newKey();
   return {
+    secretKeys: [],
+    names: {},
     ...bookkeeping(desired, requires),
     key,
+    guestSecret: randomBytes(32).toString('base64'),
     stackId: String(scope.id),
     name,
     address: scope.addressOf(name),

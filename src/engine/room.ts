@@ -43,7 +43,7 @@ export class Room {
     for (const claim of claims.filter((wanted) => !secured.some((held) => clash(held, wanted)))) {
       for (const holder of this.#run.records.claiming(claim.key)) {
         if (holder.key === self?.key || (await this.#release(holder, claim))) continue;
-        if (this.#allowance.mayDelete(holder)) await tearDown(this.#run, this.#withUsers(holder));
+        if (this.#allowance.mayClearAway(holder)) await tearDown(this.#run, this.#withUsers(holder));
       }
     }
     // A port that stops asking for its address would keep it, and another resource is waiting for it.
@@ -94,7 +94,7 @@ export class Room {
   #withUsers(holder: ResourceRecord): ResourceRecord[] {
     if (!objectTypeOf(holder)?.heldByDependents) return [holder];
     const doomed = this.#run.records.all.filter(
-      (record) => record.key !== holder.key && this.#allowance.mayDelete(record),
+      (record) => record.key !== holder.key && this.#allowance.mayClearAway(record),
     );
     const going = new Set([holder]);
     for (const held of going) {

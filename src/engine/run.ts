@@ -12,7 +12,12 @@ import { Interruption, Timer } from './timer.ts';
 /** Stops the rest of a run when one resource fails. It is no error of its own. */
 const KNOCK_ON = new Interruption('stopped', 'Another resource failed.');
 
-export const HOOK_REASON = 'Waiting for the hook';
+const HOOK_REASON = 'Waiting for the hook';
+
+/** The hook at which a resource waits, given the reason of its last event. */
+export function hookAwaitedIn(reason: string): string | undefined {
+  return reason.startsWith(HOOK_REASON) ? reason.slice(HOOK_REASON.length).trim().split(' ')[0] : undefined;
+}
 
 /** One pass over a stack, such as an update or its rollback: what its parts share, and how it stops. */
 export class Run {

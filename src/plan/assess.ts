@@ -17,6 +17,8 @@ export interface Mode {
   readonly patches?: ReadonlyMap<string, Dict> | undefined;
   /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
   readonly vetted?: readonly string[] | undefined;
+  /** The root stack under the inputs that it last matched in full, if it has. */
+  readonly formerRoot?: (() => Promise<Scope>) | undefined;
 }
 
 export interface Assessment {

@@ -58,7 +58,9 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
   });
   if (record.type !== desired.typeName) return replace(`its type changes from ${record.declaredType}`);
   if (desired.externalId !== null) return decideExternal(desired.externalId, candidate);
-  if (record.external) return replace('it no longer has an external_id');
+  // Only an object that the stack once owned has properties.
+  const returnsToStack = restoring && record.properties.size > 0;
+  if (record.external && !returnsToStack) return replace('it no longer has an external_id');
 
   const differences = compare(desired, candidate);
   const beyondRepair = whyBeyondRepair(desired.type, candidate);
@@ -116,8 +118,9 @@ function whyBeyondRepair(type: DeployableType, candidate: Candidate): string | u
 
 function whyUnfinished(
   type: DeployableType,
-  { action, status, retired }: ResourceRecord,
+  { action, status, retired, external }: ResourceRecord,
 ): string | undefined {
+  if (external) return 'the stack owns it again';
   if (retired) return 'it returns to service in place of its replacement';
   if (status === 'COMPLETE' || type.kind === 'nested') return undefined;
   return action === 'CREATE'

@@ -1,29 +1,50 @@
 import { containsUnknown, type Diagnostics, equals } from '../document/index.ts';
-import type { Blueprint } from '../template/index.ts';
+import { typeNameOf } from './desire.ts';
+import { typeNamed } from './instance.ts';
+import { reopenNested } from './nest.ts';
+import type { Records } from './records.ts';
+import type { Scope } from './scope.ts';
 
-export function hasImmutableParameters({ declarations }: Blueprint): boolean {
-  return [...declarations.values()].some(({ immutable }) => immutable);
-}
+/** Compares immutable parameters, at every level, with their values under the inputs that last succeeded. */
+export class ImmutableParameters {
+  readonly #former = new Map<string, Promise<Scope | undefined>>();
 
-export function checkImmutableParameters(
-  before: Blueprint,
-  after: Blueprint,
-  diagnostics: Diagnostics,
-): void {
-  for (const { name, immutable, span } of after.declarations.values()) {
-    const [old, value] = [before.parameters.values.get(name), after.parameters.values.get(name)];
-    if (
-      !immutable ||
-      old === undefined ||
-      value === undefined ||
-      containsUnknown(value) ||
-      equals(old, value)
-    )
-      continue;
-    diagnostics.error(
-      'impossible-change',
-      `The parameter "${name}" is immutable, so its value cannot be changed.`,
-      { span },
-    );
+  constructor(
+    readonly formerRoot: (() => Promise<Scope>) | undefined,
+    readonly records: Records,
+  ) {}
+
+  async check({ blueprint, path, id }: Scope, diagnostics: Diagnostics): Promise<void> {
+    const immutable = [...blueprint.declarations.values()].filter((declaration) => declaration.immutable);
+    const former = immutable.length > 0 ? await this.#scopeAt(path) : undefined;
+    if (!former || former.id !== id) return;
+    for (const { name, span } of immutable) {
+      const [old, value] = [
+        former.blueprint.parameters.values.get(name),
+        blueprint.parameters.values.get(name),
+      ];
+      if (old === undefined || value === undefined || containsUnknown(value) || equals(old, value)) continue;
+      const message = `The parameter "${name}" is immutable, so its value cannot be changed.`;
+      diagnostics.error('impossible-change', message, { span });
+    }
+  }
+
+  #scopeAt(path: readonly string[]): Promise<Scope | undefined> {
+    const key = JSON.stringify(path);
+    const scope = this.#former.get(key) ?? this.#open(path);
+    this.#former.set(key, scope);
+    return scope;
+  }
+
+  async #open(path: readonly string[]): Promise<Scope | undefined> {
+    const name = path.at(-1);
+    if (name === undefined) return this.formerRoot?.();
+    const parent = await this.#scopeAt(path.slice(0, -1));
+    const resource = parent?.blueprint.resources.get(name);
+    const [record] = this.records.named(parent?.id ?? '', name);
+    if (!parent || !resource || record?.type !== typeNameOf(resource)) return undefined;
+    const type = typeNamed(record.type);
+    if (type.kind !== 'nested') return undefined;
+    return (await reopenNested(parent, resource, type, record, this.records))?.scope;
   }
 }

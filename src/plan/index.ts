@@ -5,7 +5,6 @@ export * from './decide.ts';
 export * from './desire.ts';
 export * from './graph.ts';
 export * from './guards.ts';
-export * from './immutable.ts';
 export * from './instance.ts';
 export * from './limits.ts';
 export * from './multimap.ts';

@@ -6,11 +6,11 @@ import { checkAttributeReads } from './attributes.ts';
 import { checkClaims } from './claims.ts';
 import type { Desired } from './desire.ts';
 import { walk } from './graph.ts';
-import { checkImmutableParameters, hasImmutableParameters } from './immutable.ts';
+import { ImmutableParameters } from './immutable.ts';
 import { objectTypeOf } from './instance.ts';
 import { MAX_RESOURCES } from './limits.ts';
 import { mentionKey, providedName } from './names.ts';
-import { openNested, reopenNested } from './nest.ts';
+import { openNested } from './nest.ts';
 import { dependencyGraph } from './ordering.ts';
 import { dooms, type Plan, type Step } from './plan.ts';
 import type { Records } from './records.ts';
@@ -28,6 +28,7 @@ export function makePlan(root: Scope, records: Records, mode: Mode = {}): Promis
 class Planner {
   readonly #diagnostics = new Diagnostics();
   readonly #assessor: Assessor;
+  readonly #immutable: ImmutableParameters;
   /** The members of nested stacks whose new shape is not known yet. */
   readonly #inDoubt = new Set<string>();
   readonly #vetted = new Set<string>();
@@ -39,6 +40,7 @@ class Planner {
     readonly mode: Mode,
   ) {
     this.#assessor = new Assessor(root.surroundings.evaluator.observer, records, mode);
+    this.#immutable = new ImmutableParameters(mode.formerRoot, records);
   }
 
   async plan(): Promise<Plan> {
@@ -72,6 +74,7 @@ class Planner {
     const steps = new Map<string, Step[]>();
     checkAttributeReads(scope.blueprint, this.#diagnostics);
     await this.#checkParameters(scope);
+    await this.#immutable.check(scope, this.#diagnostics);
     await walk(dependencyGraph(scope.blueprint), async (name) => {
       try {
         steps.set(name, await this.#resource(scope, resources.get(name) as BoundResource));
@@ -115,10 +118,6 @@ class Planner {
       const action = step.action === 'keep' ? 'update' : step.action;
       return [{ ...step, action, reason: step.reason ?? 'its members are known only during the run' }];
     }
-    if (record && hasImmutableParameters(nested.scope.blueprint)) {
-      const before = await reopenNested(scope, resource, type, record, this.records);
-      if (before) checkImmutableParameters(before.scope.blueprint, nested.scope.blueprint, this.#diagnostics);
-    }
     for (const problem of substituteProblems(resource, nested.scope.blueprint))
       this.#diagnostics.add(problem);
     const members = await this.#stack(nested.scope);
@@ -133,11 +132,15 @@ class Planner {
       return !step || dooms(step);
     };
     const unwanted = this.records.all.filter(({ key }) => !spokenFor.has(key));
-    return removalSteps(unwanted, this.records, leaving).map((step) =>
-      this.#inDoubt.has(step.record?.key ?? '')
+    const externalIds = new Set(wanted.map(({ assessment }) => assessment?.desired.externalId));
+    return removalSteps(unwanted, this.records, leaving).map((step): Step => {
+      const { key = '', physicalId } = step.record ?? {};
+      if (physicalId !== undefined && externalIds.has(physicalId))
+        return { ...step, action: 'forget', reason: 'it is now the external_id of another resource' };
+      return this.#inDoubt.has(key)
         ? { ...step, certain: false, reason: 'the new shape of its stack is known only during the run' }
-        : step,
-    );
+        : step;
+    });
   }
 
   async #checkParameters({ blueprint }: Scope): Promise<void> {

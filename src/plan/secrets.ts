@@ -12,15 +12,17 @@ const MIN_EMBEDDED_LENGTH = 6;
  * that comes back from the cloud, which may quote what it was sent.
  */
 export class Secrets {
-  readonly #texts = new Set<string>();
+  readonly #byLength = new Map<number, Set<string>>();
 
   add(value: Value | undefined): void {
     if (isList(value) || isDict(value)) {
       for (const item of value.values()) this.add(item);
     } else if ((typeof value === 'string' && value.trim() !== '') || isNumber(value)) {
       const text = toText(value);
-      this.#texts.add(text).add(JSON.stringify(text).slice(1, -1));
-      this.#texts.add(new URLSearchParams({ '': text }).toString().slice(1));
+      const inQuery = new URLSearchParams({ '': text }).toString().slice(1);
+      for (const form of [text, JSON.stringify(text).slice(1, -1), inQuery]) {
+        this.#byLength.set(form.length, (this.#byLength.get(form.length) ?? new Set<string>()).add(form));
+      }
     }
   }
 
@@ -34,11 +36,12 @@ export class Secrets {
 
   appearIn(value: Value): boolean {
     if (isList(value) || isDict(value)) return [...value.values()].some((item) => this.appearIn(item));
-    return typeof value === 'string' && this.redact(value) !== value;
+    const text = typeof value === 'string' || isNumber(value) ? toText(value) : '';
+    return this.redact(text) !== text;
   }
 
   redact(text: string): string {
-    const present = [...this.#texts].filter((secret) => text.includes(secret));
+    const present = [...this.#byLength].flatMap(([length, secrets]) => foundIn(text, secrets, length));
     // Longest first, so that a secret that holds another leaves no remnant.
     present.sort((left, right) => right.length - left.length);
     return present.reduce(mask, text);
@@ -54,6 +57,14 @@ export class Secrets {
       concealed: concealed || this.appearIn(line),
     };
   }
+}
+
+/** Tries each secret or each place in the text, whichever are fewer: a group can have thousands of secrets. */
+function foundIn(text: string, secrets: ReadonlySet<string>, length: number): string[] {
+  const places = text.length - length + 1;
+  if (secrets.size <= places) return [...secrets].filter((secret) => text.includes(secret));
+  const pieces = Array.from({ length: places }, (_, start) => text.slice(start, start + length));
+  return pieces.filter((piece) => secrets.has(piece));
 }
 
 function mask(text: string, secret: string): string {

@@ -59,13 +59,16 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
       reason: reason && secrets.redact(reason),
       losesData: losesData(step),
       source: placeOf(step.assessment?.desired.resource.span),
-      properties: propertyChanges(step),
+      properties: propertyChanges(step, secrets),
     };
   });
   return { changes, unchanged: plan.steps.length - changes.length };
 }
 
-function propertyChanges({ action, assessment, record, differences }: Step): PropertyChange[] {
+function propertyChanges(
+  { action, assessment, record, differences }: Step,
+  secrets: Secrets,
+): PropertyChange[] {
   if (!assessment) return [];
   const { written, desired } = assessment;
   const changes =
@@ -81,7 +84,9 @@ function propertyChanges({ action, assessment, record, differences }: Step): Pro
       : differences;
 
   return changes.map(({ key, before, after, effect, certain, note }) => {
-    const secret = desired.secretKeys.has(key) || record?.secretKeys.includes(key);
+    // A nested stack may hide a value that its owner gives in clear.
+    const hiddenInside = desired.type.kind === 'nested' && secrets.appearIn([before, after]);
+    const secret = hiddenInside || desired.secretKeys.has(key) || record?.secretKeys.includes(key);
     const shown = (value: Value, names: Readonly<Record<string, string>> = {}): Plain =>
       secret && value !== null ? MASK : withNames(toPlain(value), names);
     return {

@@ -48,6 +48,7 @@ export async function carryOut(
   await options.approve(proposal);
 
   const { journal, stack } = operation;
+  const wasEmpty = stack.goodRevision === undefined && operation.records.all.length === 0;
   const unchanged = isSame(inputs, await storedInputs(session, stack));
   const revision = (unchanged ? stack.revision : undefined) ?? stack.serial + 1;
   if (!unchanged) journal.saveRevision(revision, inputs);
@@ -61,9 +62,7 @@ export async function carryOut(
       throw error;
     const errors = new Diagnostics();
     errors.absorb(error);
-    await rollBack(session, operation, stack.tags, action === 'CREATE').catch((second) =>
-      errors.absorb(second),
-    );
+    await rollBack(session, operation, stack.tags, wasEmpty).catch((second) => errors.absorb(second));
     throw new Failure(errors.all);
   }
 }
@@ -91,10 +90,11 @@ async function rollBack(
   session: Session,
   operation: Operation,
   tags: readonly string[],
-  wasNew: boolean,
+  wasEmpty: boolean,
 ): Promise<void> {
   const { id, name, goodRevision, serial, protections } = operation.stack;
-  if (wasNew) return operation.perform('ROLLBACK', (run) => tearDown(run, run.records.all));
+  await operation.settleIntents();
+  if (wasEmpty) return operation.perform('ROLLBACK', (run) => tearDown(run, run.records.all));
   if (goodRevision === undefined) {
     fail('nothing-to-roll-back-to', `No run on "${name}" has succeeded yet, so it was not rolled back.`);
   }

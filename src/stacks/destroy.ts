@@ -1,7 +1,7 @@
 import { Diagnostics, fail } from '../document/index.ts';
 import { discardSnapshot, type OperationOptions, tearDown } from '../engine/index.ts';
-import { planRemoval, refuseProtected } from '../plan/index.ts';
-import type { StackRecord } from '../store/index.ts';
+import { planRemoval, refuseProtected, type Step } from '../plan/index.ts';
+import type { Snapshot, StackRecord } from '../store/index.ts';
 import { holdExistingStack } from './access.ts';
 import { checkBlockers } from './blockers.ts';
 import { type Preview, previewOf } from './preview.ts';
@@ -25,7 +25,10 @@ export function destroyStack(session: Session, request: DestroyRequest): Promise
     if (!request.ignoreBlockers) await checkBlockers(contexts, plan, guards);
     guards.throwIfErrors();
 
-    const preview = previewOf(session, stack, plan);
+    const preview = previewOf(session, stack, {
+      ...plan,
+      steps: [...stack.snapshots.map(discarding), ...plan.steps],
+    });
     await request.approve(preview);
     await operation.perform('DELETE', async (run) => {
       for (const snapshot of stack.snapshots) await discardSnapshot(run, snapshot);
@@ -34,6 +37,10 @@ export function destroyStack(session: Session, request: DestroyRequest): Promise
     await operation.erase();
     return preview;
   });
+}
+
+function discarding({ name }: Snapshot): Step {
+  return { address: `snapshot ${name}`, type: 'snapshot', action: 'delete', certain: true, differences: [] };
 }
 
 export function refuseIfProtected({ name, protections }: StackRecord): void {

@@ -1,5 +1,5 @@
 import { type Dict, dict, fromPlain, type Value } from '../document/index.ts';
-import { MASK, objectTypeOf, type Records } from '../plan/index.ts';
+import { MASK, objectTypeOf, type Records, viewStack } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
@@ -35,14 +35,20 @@ async function describe(
   reveal: boolean,
 ): Promise<Dict> {
   const { template, environments, files } = (await storedInputs(session, stack)) as StackInputs;
-  const { values, secretKeys } = (await storedScope(session, stack, records)).blueprint.parameters;
+  const root = await storedScope(session, stack, records);
+  // Opening the nested stacks tells which of their owners' properties they hide.
+  await viewStack(root, records);
+  const { values, secretKeys } = root.blueprint.parameters;
   const masked = (map: Dict, keys: Iterable<string>): Dict => {
     const secret = new Set<Value>(reveal ? [] : keys);
     return new Map([...map].map(([key, value]) => [key, secret.has(key) ? MASK : value]));
   };
   const resource = (record: ResourceRecord): Value => {
     const { address, declaredType, physicalId = null, action, status, retired, data } = record;
-    const keepsSecrets = data !== undefined && objectTypeOf(record) !== undefined;
+    const isNested = objectTypeOf(record) === undefined;
+    const hiddenInside = [...record.properties].filter(
+      ([, value]) => isNested && session.secrets.appearIn(value),
+    );
     return fromPlain({
       resource: address,
       type: declaredType,
@@ -50,8 +56,11 @@ async function describe(
       action,
       status,
       retired,
-      properties: masked(record.properties, record.secretKeys),
-      data: keepsSecrets && !reveal ? MASK : data,
+      properties: masked(record.properties, [
+        ...record.secretKeys,
+        ...hiddenInside.map(([key]) => String(key)),
+      ]),
+      data: data !== undefined && !isNested && !reveal ? MASK : data,
     });
   };
   return dict({

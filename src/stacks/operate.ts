@@ -1,5 +1,12 @@
 import { fail } from '../document/index.ts';
-import { checkObjects, HOOK_REASON, type OperationOptions, switchObjects } from '../engine/index.ts';
+import {
+  checkObjects,
+  hookAwaitedIn,
+  type Operation,
+  type OperationOptions,
+  switchObjects,
+} from '../engine/index.ts';
+import { stateText } from '../resources/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import { holdExistingStack, requireResource, requireStack } from './access.ts';
 import type { Session } from './session.ts';
@@ -32,7 +39,7 @@ export function markResource(
 
 export function suspendStack(session: Session, name: string, options: OperationOptions): Promise<void> {
   return holdExistingStack(session, name, options, (operation) => {
-    requireSettled(operation.stack, 'suspended', ['SUSPEND', 'RESUME']);
+    requireSettled(operation, 'suspended', ['SUSPEND', 'RESUME']);
     return operation.perform('SUSPEND', (run) => switchObjects(run, 'SUSPEND'));
   });
 }
@@ -72,12 +79,13 @@ export async function cancelRun(session: Session, name: string, rollback: boolea
 export async function clearHook(session: Session, name: string, address: string): Promise<void> {
   const id = await runningStackId(session, name);
   const last = (await session.store.events(id)).findLast((event) => event.address === address);
-  if (!last?.reason.startsWith(HOOK_REASON)) {
+  const hook = last && hookAwaitedIn(last.reason);
+  if (!hook) {
     fail('no-such-hook', `"${address}" is not waiting at a hook.`, {
       hint: `"hearth events ${name}" shows what is.`,
     });
   }
-  await session.store.send(id, { kind: 'clear-hook', address });
+  await session.store.send(id, { kind: 'clear-hook', address, hook });
 }
 
 async function runningStackId(session: Session, name: string): Promise<string> {
@@ -96,18 +104,22 @@ export function refuseIfSuspended(stack: StackRecord): void {
   });
 }
 
-/** @param retriable The actions whose failure is no obstacle. */
+/**
+ * Refuses a stack that does not match its template, whatever has been done to it since.
+ * @param retriable The actions whose failure is no obstacle.
+ */
 export function requireSettled(
-  { name, action, status }: StackRecord,
+  { stack, records }: Operation,
   done: string,
   retriable: readonly string[],
 ): void {
-  if (status === 'COMPLETE' || retriable.includes(action)) return;
-  fail(
-    'wrong-state',
-    `The stack "${name}" cannot be ${done}, since its last ${action.toLowerCase()} failed.`,
-    {
+  const refuse = (why: string): never =>
+    fail('wrong-state', `The stack "${stack.name}" cannot be ${done}, since ${why}.`, {
       hint: 'Bring it up first.',
-    },
+    });
+  if (stack.revision !== stack.goodRevision) refuse('it does not match its template');
+  const failed = records.all.find(
+    ({ action, status }) => status !== 'COMPLETE' && !retriable.includes(action),
   );
+  if (failed) refuse(`"${failed.address}" is ${stateText(failed)}`);
 }

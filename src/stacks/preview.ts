@@ -1,15 +1,15 @@
 import { type Diagnostic, Diagnostics } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
 import {
-  checkImmutableParameters,
-  hasImmutableParameters,
   type Mode,
   makePlan,
   type Plan,
   type PlanSummary,
   Records,
   refuseProtected,
+  type Step,
   summarise,
+  viewStack,
 } from '../plan/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
@@ -66,18 +66,16 @@ export async function propose(
   const contexts = new Contexts(session, stack.name, records);
   const observer = new CloudObserver(contexts);
   const root = await rootScope(session, stack, inputs, observer, diagnostics);
-  const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted });
+  const { id, goodRevision, vetted } = stack;
+  const formerRoot =
+    goodRevision === undefined
+      ? undefined
+      : async () => rootScope(session, stack, await session.store.inputs(id, goodRevision), observer);
+  const plan = await makePlan(root, records, { ...mode, vetted, formerRoot });
+  // The plan shows a nested stack's old properties, and only opening it tells which of them it hid.
+  if (formerRoot && plan.steps.some(changesNestedStack)) await viewStack(await formerRoot(), records);
   if (mode.undoing === undefined) addToPlan(checkInputs(inputs), plan, diagnostics);
 
-  if (stack.goodRevision !== undefined && hasImmutableParameters(root.blueprint)) {
-    const before = await rootScope(
-      session,
-      stack,
-      await session.store.inputs(stack.id, stack.goodRevision),
-      observer,
-    );
-    checkImmutableParameters(before.blueprint, root.blueprint, diagnostics);
-  }
   refuseProtected(plan, stack.name, stack.protections, diagnostics);
   const isNew = stack.revision === undefined;
   await Promise.all([
@@ -87,6 +85,10 @@ export async function propose(
   ]);
   diagnostics.throwIfErrors();
   return { stack, inputs, plan, preview: previewOf(session, stack, plan, diagnostics.all) };
+}
+
+function changesNestedStack({ assessment, differences }: Step): boolean {
+  return assessment?.desired.type.kind === 'nested' && differences.length > 0;
 }
 
 export function previewOf(

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { fail, parseJsonValue, type Source } from '../document/index.ts';
-import type { Change } from '../plan/index.ts';
+import { fail, type Source } from '../document/index.ts';
+import { changesOf } from '../plan/index.ts';
 import { decodeInputs, type EncodedInputs, encodeInputs } from '../store/index.ts';
 import type { DeployRequest } from './deploy.ts';
 import type { Proposal } from './preview.ts';
@@ -17,6 +17,8 @@ interface Sealed {
   readonly serial: number;
   readonly inputs: EncodedInputs;
   readonly changes: unknown;
+  /** The part of the file that people read, which must not be able to mislead them. */
+  readonly shown: string;
 }
 
 /** The text of a plan file: the changes for people to read, and a sealed copy for `up` to trust. */
@@ -25,7 +27,8 @@ export function savePlan(session: Session, proposal: Proposal): string {
   const sealed: Sealed = {
     ...basisOf(session, proposal),
     inputs: encodeInputs(inputs),
-    changes: essence(preview.changes),
+    changes: essence(proposal),
+    shown: JSON.stringify(preview.changes),
   };
   const file = {
     hearthPlan: FORMAT,
@@ -42,7 +45,7 @@ export function loadPlan(
   name: string,
   source: Source,
 ): Pick<DeployRequest, 'inputs' | 'approve'> {
-  const { inputs, changes, ...basis } = unseal(session, source);
+  const { inputs, changes, shown: _shown, ...basis } = unseal(session, source);
   if (basis.name !== name || basis.project !== projectKey(session.cloud)) {
     fail('wrong-plan', `${source.name} is a plan for the stack "${basis.name}" in ${basis.project}.`);
   }
@@ -53,7 +56,7 @@ export function loadPlan(
       if (!isDeepStrictEqual(basisOf(session, proposal), basis)) {
         fail('plan-outdated', `The stack "${name}" has changed since the plan was saved.`, { hint });
       }
-      if (!isDeepStrictEqual(essence(proposal.preview.changes), changes)) {
+      if (!isDeepStrictEqual(essence(proposal), changes)) {
         fail(
           'plan-outdated',
           'The cloud has changed since the plan was saved, so the changes would not be the same.',
@@ -65,28 +68,34 @@ export function loadPlan(
 }
 
 function unseal({ store }: Session, source: Source): Sealed {
-  const file = parseJsonValue(source.text);
-  const sealed =
-    file instanceof Map && file.get('hearthPlan') === BigInt(FORMAT) ? file.get('sealed') : undefined;
-  if (typeof sealed !== 'string')
+  const file = unlessThrown(() => JSON.parse(source.text));
+  if (file?.hearthPlan !== FORMAT)
     fail('wrong-plan', `${source.name} is not a plan that "hearth plan --out" saved.`);
+  const sealed = unlessThrown(() => store.vault.open<Sealed>(file.sealed));
+  if (sealed && sealed.shown === JSON.stringify(file.changes)) return sealed;
+  return fail('wrong-plan', `${source.name} is damaged, or was saved with another state.`, {
+    hint: 'Plan and apply with the same HEARTH_HOME, and do not edit the file.',
+  });
+}
+
+function unlessThrown<T>(work: () => T): T | undefined {
   try {
-    return store.vault.open<Sealed>(sealed);
+    return work();
   } catch {
-    return fail('wrong-plan', `${source.name} is damaged, or was saved with another state.`, {
-      hint: 'Plan and apply with the same HEARTH_HOME.',
-    });
+    return undefined;
   }
 }
 
-function basisOf({ cloud }: Session, { stack }: Proposal): Omit<Sealed, 'inputs' | 'changes'> {
+function basisOf({ cloud }: Session, { stack }: Proposal): Omit<Sealed, 'inputs' | 'changes' | 'shown'> {
   const { name, id, revision, serial } = stack;
   return { project: projectKey(cloud), name, stackId: revision === undefined ? null : id, serial };
 }
 
-/** Positions are left out, since they are given from the working folder. */
-function essence(changes: readonly Change[]): unknown {
-  return changes.map(({ resource, action, certain, properties }) => ({
+/** The changes, with the id behind each name. Positions are left out: they hang on the working folder. */
+function essence({ plan, preview }: Proposal): unknown {
+  const ids = changesOf(plan).map(({ assessment }) => assessment?.desired.names ?? {});
+  return preview.changes.map(({ resource, action, certain, properties }, index) => ({
+    ids: ids[index],
     resource,
     action,
     certain,

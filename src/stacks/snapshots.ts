@@ -37,7 +37,7 @@ export function snapshotStack(
   return holdExistingStack(session, stackName, options, (operation) => {
     const { stack } = operation;
     refuseIfSuspended(stack);
-    requireSettled(stack, 'snapshotted', ['SNAPSHOT']);
+    requireSettled(operation, 'snapshotted', ['SNAPSHOT']);
     if (stack.snapshots.some((snapshot) => snapshot.name === name)) {
       fail('snapshot-exists', `The stack "${stackName}" already has a snapshot "${name}".`);
     }
