@@ -72,13 +72,13 @@ export class ObjectDriver {
   }
 
   delete(): Promise<void> {
+    const label = this.#record.deletionPolicy === 'Snapshot' ? this.#journalCopyLabel() : undefined;
     return this.#call(async () => {
       const { snapshots, read, sweep } = this.#type;
       const self = instanceOf(this.#type, this.#record);
-      if (this.#record.deletionPolicy === 'Snapshot' && snapshots) {
+      if (label && snapshots) {
         const live = await read?.(this.#context, self);
-        if (live !== undefined && !this.#type.fault?.(live))
-          await snapshots.take(this.#context, self, this.#context.token);
+        if (live !== undefined && !this.#type.fault?.(live)) await snapshots.take(this.#context, self, label);
       }
       await this.#type.delete?.(this.#context, self);
       await sweep?.(this.#context, self.forms);
@@ -94,6 +94,16 @@ export class ObjectDriver {
     ) => Promise<T> | undefined,
   ): Promise<T | undefined> {
     return this.#call(async () => handler(this.#type, this.#context, instanceOf(this.#type, this.#record)));
+  }
+
+  /** An interrupted delete keeps its copy. After a failed one the object may have been in use again. */
+  #journalCopyLabel(): string {
+    const { journal } = this.#run;
+    const { action, interrupted, copyLabel } = this.#initial;
+    if (action === 'DELETE' && interrupted && copyLabel) return copyLabel;
+    const label = `${this.#context.token}:${journal.stack.serial}`;
+    journal.save(this.#record, { copyLabel: label });
+    return label;
   }
 
   async #start(): Promise<void> {
@@ -129,7 +139,7 @@ export class ObjectDriver {
     properties: Dict = this.#record.properties,
   ): Promise<T> {
     const { journal, locks, observer } = this.#run;
-    if (!this.#type.create) return handler(false);
+    if (!this.#type.create && !this.#type.channels) return handler(false);
     const lock = this.#type.lock?.(propsOf(this.#type, properties), this.#record.physicalId);
     await journal.commit();
     try {

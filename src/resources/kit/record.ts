@@ -1,4 +1,4 @@
-import type { Dict, Plain } from '../../document/index.ts';
+import type { Dict, Plain, PlainObject } from '../../document/index.ts';
 import type { DeletionPolicy } from '../../template/index.ts';
 
 /** Heat's words, since its API shows them. */
@@ -61,9 +61,15 @@ export interface ResourceRecord extends State {
   /** The id that each name came to, by `{kind} {name}`. */
   readonly names: Readonly<Record<string, string>>;
   readonly data?: Plain | undefined;
+  /** Random. The credentials of its guests are derived from it. */
+  readonly guestSecret: string;
+  /** What its type has kept with `Guests.note`. */
+  readonly notes?: PlainObject | undefined;
   /** The keys of the records that must outlive it. */
   readonly requires: readonly string[];
   readonly deletionPolicy: DeletionPolicy;
+  /** The label of the copy that the policy Snapshot last began. */
+  readonly copyLabel?: string | undefined;
   readonly hooks: readonly string[];
   readonly createdAt: number;
   readonly updatedAt: number;
