@@ -1,22 +1,39 @@
 import type { Plain } from '../document/index.ts';
-import { instanceOf, objectTypeOf, type Records } from '../plan/index.ts';
-import type { Context, ResourceRecord, SoftwareConfig } from '../resources/index.ts';
+import type { Records } from '../plan/index.ts';
+import type { Context, ResourceRecord, Software } from '../resources/index.ts';
+import type { Lease } from '../store/index.ts';
+import { ObjectGuests } from './guests.ts';
+import type { Inbox } from './inbox.ts';
+import type { Journal } from './journal.ts';
 import { shorten, tokenPrefix } from './naming.ts';
 import type { Runtime } from './runtime.ts';
+import { projectSoftware } from './software.ts';
 import type { Timer } from './timer.ts';
 
 const LONGEST_NAME = 255;
 
+/** What only the holder of a stack has. */
+interface Writer {
+  readonly lease: Lease;
+  readonly journal: Journal;
+  readonly inbox: Inbox;
+}
+
 /** Makes the contexts that types' handlers get, for the objects of one root stack. */
 export class Contexts {
   readonly #tokenPrefix: string;
+  readonly #software: Software;
 
   constructor(
     readonly runtime: Runtime,
     readonly stackName: string,
     readonly records: Records,
+    readonly writer?: Writer,
   ) {
     this.#tokenPrefix = tokenPrefix(stackName);
+    const { store } = runtime;
+    const rows = writer ? store.software.behind((work) => writer.lease.fenced(work)) : store.software;
+    this.#software = projectSoftware(store, rows, records);
   }
 
   for(
@@ -33,13 +50,8 @@ export class Contexts {
       physicalName: (limit = LONGEST_NAME) => shorten(record.physicalName, limit),
       waitFor: (probe) => timer.waitFor(probe),
       sleep: (seconds) => timer.sleep(seconds * 1000),
-      softwareConfig: (id) => this.#softwareConfig(id),
+      guests: new ObjectGuests(this, record.key, timer),
+      software: this.#software,
     };
-  }
-
-  async #softwareConfig(id: string): Promise<SoftwareConfig | undefined> {
-    const record = this.records.withId(id)[0] ?? (await this.runtime.store.resourceWithId(id));
-    const type = record && objectTypeOf(record);
-    return record && type?.softwareConfig?.(instanceOf(type, record));
   }
 }

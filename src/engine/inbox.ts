@@ -14,6 +14,7 @@ export class Inbox {
   readonly #lease: Lease;
   readonly #timers: readonly NodeJS.Timeout[];
   readonly #clears: Extract<Message, { kind: 'clear-hook' }>[] = [];
+  readonly #bells = new Map<string, AbortController>();
   readonly #stop: (reason: unknown) => void;
 
   /** @param stop Called for a cancel, and if the lease is lost. */
@@ -38,6 +39,13 @@ export class Inbox {
     return index >= 0;
   }
 
+  /** Aborts when the object with this key is next signalled. */
+  nextSignal(key: string): AbortSignal {
+    const bell = new AbortController();
+    this.#bells.set(key, bell);
+    return bell.signal;
+  }
+
   close(): void {
     for (const timer of this.#timers) clearInterval(timer);
   }
@@ -45,6 +53,7 @@ export class Inbox {
   async #poll(): Promise<void> {
     for (const message of await this.#lease.receive()) {
       if (message.kind === 'cancel') this.#stop(new Cancellation(message.rollback));
+      else if (message.kind === 'signal') this.#bells.get(message.key)?.abort();
       else this.#clears.push(message);
     }
   }

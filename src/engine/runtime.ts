@@ -1,5 +1,6 @@
 import type { Clock, Cloud } from '../openstack/index.ts';
 import type { Secrets } from '../plan/index.ts';
+import type { GuestService } from '../resources/index.ts';
 import type { StackEvent, Store } from '../store/index.ts';
 
 /** What the engine needs from whoever runs it. */
@@ -10,5 +11,7 @@ export interface Runtime {
   readonly secrets: Secrets;
   /** How long after an unanswered create call its object may still appear. */
   readonly settleSeconds: number;
+  /** Absent if guests have no way to call back. */
+  readonly guests?: GuestService | undefined;
   onEvent?(event: StackEvent): void;
 }

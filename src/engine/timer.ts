@@ -32,19 +32,24 @@ export class Timer {
     if (this.clock.now() >= this.deadline) throw new Interruption('timed-out', 'The time limit has passed.');
   }
 
-  async sleep(milliseconds: number): Promise<void> {
+  /** @param alarm Ends the sleep early. */
+  async sleep(milliseconds: number, alarm?: AbortSignal): Promise<void> {
     this.throwIfStopped();
     if (milliseconds <= 0) return;
     const allowed = Math.min(milliseconds, this.deadline - this.clock.now());
-    await this.clock.sleep(allowed, this.signal).catch(() => this.throwIfStopped());
-    if (allowed < milliseconds) throw new Interruption('timed-out', 'The time limit has passed.');
+    const signal = alarm && this.signal ? AbortSignal.any([alarm, this.signal]) : (alarm ?? this.signal);
+    await this.clock.sleep(allowed, signal).catch(() => this.throwIfStopped());
+    if (allowed < milliseconds && !alarm?.aborted)
+      throw new Interruption('timed-out', 'The time limit has passed.');
   }
 
-  async waitFor<T>(probe: () => Promise<T | undefined | false>): Promise<T> {
+  /** @param setAlarm Gives what cuts the next pause short. */
+  async waitFor<T>(probe: () => Promise<T | undefined | false>, setAlarm?: () => AbortSignal): Promise<T> {
     for (let attempt = 0; ; attempt++) {
+      const alarm = setAlarm?.();
       const answer = await probe();
       if (answer) return answer;
-      await this.sleep(pause(attempt));
+      await this.sleep(pause(attempt), alarm);
     }
   }
 

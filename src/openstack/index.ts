@@ -5,4 +5,5 @@ export type { Credentials, Reference } from './credentials.ts';
 export * from './error.ts';
 export type { Token } from './login.ts';
 export * from './settings.ts';
+export * from './stack-domain.ts';
 export * from './transport.ts';

@@ -92,6 +92,12 @@ export class Scope implements NestedView {
     this.#standings.set(name, standing);
   }
 
+  /** The stack that a resource has expanded into, if it has. */
+  nestedScope(name: string): Scope | undefined {
+    const standing = this.#standing(name);
+    return standing.kind === 'nested' ? standing.scope : undefined;
+  }
+
   output(name: string): Evaluated {
     return this.blueprint.outputs.get(name)?.evaluate(this) ?? NOTHING;
   }

@@ -1,6 +1,7 @@
 export { type ApplyOptions, type DeployRequest, deployStack } from './deploy.ts';
 export { destroyStack } from './destroy.ts';
 export * from './export.ts';
+export * from './guests/index.ts';
 export {
   type EventSummary,
   listEvents,

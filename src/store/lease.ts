@@ -82,7 +82,7 @@ export class Lease {
   write({ stack, revisions, resources, events }: Batch): Promise<void> {
     const { vault } = this.#storage;
     const stack_id = this.stack.id;
-    return this.#fenced(async (transaction) => {
+    return this.fenced(async (transaction) => {
       if (stack) {
         await transaction
           .updateTable('stacks')
@@ -105,7 +105,7 @@ export class Lease {
   }
 
   renew(): Promise<void> {
-    return this.#fenced(async () => {});
+    return this.fenced(async () => {});
   }
 
   /** Takes what has been sent to this stack's run. */
@@ -119,13 +119,13 @@ export class Lease {
     const rows = await waiting.execute();
     const ids = rows.map(({ id }) => id);
     if (ids.length > 0)
-      await this.#fenced((transaction) => transaction.deleteFrom('inbox').where('id', 'in', ids).execute());
+      await this.fenced((transaction) => transaction.deleteFrom('inbox').where('id', 'in', ids).execute());
     return rows.map(({ message }) => JSON.parse(message));
   }
 
   /** Removes the stack and everything stored about it. */
   erase(): Promise<void> {
-    return this.#fenced((transaction) =>
+    return this.fenced((transaction) =>
       transaction.deleteFrom('stacks').where('id', '=', this.stack.id).execute(),
     );
   }
@@ -134,7 +134,8 @@ export class Lease {
     await this.#setWhileHeld(this.#storage.database, { holder: null, held_until: Date.now() });
   }
 
-  #fenced(work: (transaction: Database) => Promise<unknown>): Promise<void> {
+  /** Runs `work` in one transaction, unless the lease has been lost. */
+  fenced(work: (transaction: Database) => Promise<unknown>): Promise<void> {
     return this.#storage.database.transaction().execute(async (transaction) => {
       if (!(await this.#setWhileHeld(transaction, { held_until: Date.now() + LEASE_MILLISECONDS }))) {
         fail(

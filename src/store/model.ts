@@ -53,6 +53,7 @@ export interface StackEvent extends State {
 /** A request to whoever runs the stack. Sending one needs no lease. */
 export type Message =
   | { readonly kind: 'cancel'; readonly rollback: boolean }
+  | { readonly kind: 'signal'; readonly key: string }
   | { readonly kind: 'clear-hook'; readonly address: string; readonly hook?: string | undefined };
 
 /** The process that holds, or wants, a stack. */

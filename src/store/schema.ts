@@ -1,8 +1,9 @@
 import type { Generated, Kysely } from 'kysely';
 import { fail } from '../document/index.ts';
+import { createGuestTables, type GuestTables } from './guest-tables.ts';
 
 /** Each `sealed` column holds the whole record, encrypted. The columns beside it exist to be searched. */
-export interface Tables {
+export interface Tables extends GuestTables {
   format: { id: number; version: number };
   stacks: {
     id: string;
@@ -32,7 +33,7 @@ export interface Tables {
 export type Database = Kysely<Tables>;
 
 /** Step n takes the format from version n to n + 1. A released step is never edited. */
-const MIGRATIONS: readonly ((database: Database) => Promise<void>)[] = [createTables];
+const MIGRATIONS: readonly ((database: Database) => Promise<void>)[] = [createTables, createGuestTables];
 
 export async function migrate(database: Database): Promise<void> {
   await database.schema

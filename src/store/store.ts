@@ -4,6 +4,8 @@ import { decodeInputs, decodeResource, type EncodedInputs, type EncodedResource 
 import { acquireLease, type Lease, type Tenure, tenureOf } from './lease.ts';
 import type { Holder, Message, StackEvent, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
+import { Signals } from './signals.ts';
+import { SoftwareRows } from './software.ts';
 import type { Storage } from './sqlite.ts';
 import type { Vault } from './vault.ts';
 
@@ -16,11 +18,15 @@ export interface StoredStack {
 /** The stacks of one project of one cloud. Anyone may read; writing takes a `Lease`. */
 export class Store {
   readonly vault: Vault;
+  readonly signals: Signals;
+  readonly software: SoftwareRows;
   readonly #database: Database;
   readonly #project: string;
 
   constructor({ database, vault }: Storage, project: string) {
     this.vault = vault;
+    this.signals = new Signals({ database, vault });
+    this.software = new SoftwareRows({ database, vault }, project);
     this.#database = database;
     this.#project = project;
   }
@@ -81,6 +87,14 @@ export class Store {
       .orderBy('id')
       .execute();
     return rows.flatMap(({ sealed }) => this.vault.open<StackEvent[]>(sealed));
+  }
+
+  /** An event that comes from outside any run, as a signal's does. */
+  async announce(stackId: string, event: StackEvent): Promise<void> {
+    await this.#database
+      .insertInto('events')
+      .values({ stack_id: stackId, sealed: this.vault.seal([event]) })
+      .execute();
   }
 
   async send(stackId: string, message: Message): Promise<void> {

@@ -9,7 +9,7 @@ import {
   type Props,
   p,
 } from '../kit/index.ts';
-import { configGroup } from './software-config.ts';
+import { configGroup, configText } from './software-config.ts';
 
 const part = {
   config: p.string({ doc: 'The text itself, or the id of a software config.', required: true }),
@@ -41,7 +41,7 @@ async function render(
   context: Context,
   { config, type, subtype, filename = '' }: Props<typeof part>,
 ): Promise<string[]> {
-  const text = (await context.softwareConfig(config))?.config ?? config;
+  const text = (await configText(context, config)) ?? config;
   if (type === 'multipart') return mimePartsOf(text);
   const stem = filename.slice(0, filename.length - posix.extname(filename).length);
   return [mimePart(subtype || stem, filename, text)];

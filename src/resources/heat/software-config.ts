@@ -1,4 +1,15 @@
-import { defineResource, misfit, oneOf, p } from '../kit/index.ts';
+import { fromPlain, toJson, toPlain } from '../../document/index.ts';
+import {
+  type Context,
+  defineResource,
+  misfit,
+  oneOf,
+  type Props,
+  p,
+  type SoftwareConfig,
+} from '../kit/index.ts';
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 export const UNGROUPED = 'Heat::Ungrouped';
 
@@ -22,6 +33,26 @@ export const configInterface = {
   outputs: p.listOf(p.record({ ...variable, error_output: p.boolean({ default: false }) })),
 };
 
+export function interfaceOf({
+  inputs = [],
+  outputs = [],
+  options,
+}: Props<typeof configInterface>): Omit<SoftwareConfig, 'group' | 'config'> {
+  return {
+    inputs: inputs.map((input) => ({ ...input, default: toPlain(input.default ?? null) ?? undefined })),
+    outputs,
+    options: options && toPlain(options),
+  };
+}
+
+/** The text of the project's config with this id, if it is the id of one. */
+export async function configText({ software }: Context, id: string): Promise<string | undefined> {
+  const found = UUID.test(id) ? await software.config(id) : undefined;
+  if (!found) return undefined;
+  const config = found.config ?? '';
+  return typeof config === 'string' ? config : toJson(fromPlain(config));
+}
+
 export const softwareConfig = defineResource({
   type: 'OS::Heat::SoftwareConfig',
   doc: "A script or other configuration, for a server's user data or a deployment.",
@@ -36,5 +67,5 @@ export const softwareConfig = defineResource({
       if (fault) report(['inputs', index, 'default'], `The default of a Number input ${fault}.`);
     }
   },
-  softwareConfig: ({ props }) => ({ group: props.group, config: props.config ?? '' }),
+  softwareConfig: ({ props }) => ({ group: props.group, config: props.config ?? '', ...interfaceOf(props) }),
 });

@@ -1,5 +1,7 @@
 import type { Plain } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
+import type { Guests } from './guests.ts';
+import type { Software } from './software.ts';
 
 /** What the engine lends to a type's handlers. */
 export interface Context {
@@ -19,13 +21,8 @@ export interface Context {
   /** Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out. */
   waitFor<T>(probe: () => Promise<T | undefined | false>): Promise<T>;
   sleep(seconds: number): Promise<void>;
-  /** The project's software config with this id, if there is one. */
-  softwareConfig(id: string): Promise<SoftwareConfig | undefined>;
-}
-
-export interface SoftwareConfig {
-  readonly group: string;
-  readonly config: string;
+  readonly guests: Guests;
+  readonly software: Software;
 }
 
 export const TOKEN_PREFIX = 'hearth:';

@@ -1,5 +1,6 @@
 export { followPath } from '../../template/index.ts';
 export * from './context.ts';
+export * from './guests.ts';
 export * from './lifecycle.ts';
 export * from './lookups.ts';
 export * from './mime.ts';
@@ -10,4 +11,5 @@ export * from './props.ts';
 export * from './quota.ts';
 export * from './record.ts';
 export * from './rest.ts';
+export * from './software.ts';
 export * from './type.ts';

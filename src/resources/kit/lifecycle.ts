@@ -1,6 +1,8 @@
-import type { PlainObject } from '../../document/index.ts';
+import type { Plain, PlainObject } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Context } from './context.ts';
+import type { ChannelUse } from './guests.ts';
+import type { SoftwareConfig } from './software.ts';
 
 /** An object that exists. */
 export interface Instance<P, Data = undefined> {
@@ -99,7 +101,23 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
     readonly nameIsId?: boolean;
   };
   /** What a deployment would run. Having it makes the object a software config. */
-  softwareConfig?(self: Instance<P, Data>): { readonly group: string; readonly config: string };
+  softwareConfig?(self: Instance<P, Data>): SoftwareConfig;
+
+  /** What its guests talk through. A plan is refused if one of them is not to be had. */
+  channels?(props: P): readonly ChannelUse<P>[];
+  /**
+   * Takes a signal, outside any run and with no lease, and makes it durable, as `guests.keepSignal`
+   * does. It gives the words for an event, if one is due, and fails with `bad-signal` to refuse the body.
+   */
+  signal?(context: Context, self: Instance<P, Data>, body: Plain): Promise<string | undefined>;
+  /** Without this, signals are refused while it is suspended or being deleted. */
+  readonly takesSignalsAlways?: boolean;
+  /** What its metadata holds besides the template's `metadata` section. */
+  metadata?(context: Context, self: Instance<P, Data>): Promise<PlainObject>;
+  /** Copies `context.metadata` to Swift, if that is among its `channels`. Every run does, changes or not. */
+  publish?(context: Context, self: Instance<P, Data>): Promise<void>;
+  /** Whether its guest may read the metadata of a resource of its stack. By default, only its own. */
+  mayRead?(context: Context, self: Instance<P, Data>, resource: string): boolean;
 
   /** Overrules a changed property's `onChange`. Assume the worst of a value that is `LATER`. */
   judge?(key: keyof P & string, before: P, after: P, live: Live | undefined): Verdict | undefined;

@@ -1,9 +1,8 @@
 import { fail, fromPlain, isTruthy, toJson, type Value } from '../../../document/index.ts';
+import { configText } from '../../heat/software-config.ts';
 import { type Context, mimeMessage, mimePart } from '../../kit/index.ts';
 import { PART_HANDLER, RUNNER } from './guest-scripts.ts';
 import type { ServerProps } from './schema.ts';
-
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 /** Nova takes 65,535 characters of base64. */
 const MAX_BYTES = 49_149;
@@ -15,8 +14,7 @@ export function isTooLong(userData: string): boolean {
 
 /** The server's user data as Nova takes it, in base64. */
 export async function encodedUserData(context: Context, props: ServerProps): Promise<string | undefined> {
-  const config = UUID.test(props.user_data) ? await context.softwareConfig(props.user_data) : undefined;
-  const text = config?.config ?? props.user_data;
+  const text = (await configText(context, props.user_data)) ?? props.user_data;
   const userData = props.user_data_format === 'RAW' ? text : wrap(text, props, fromPlain(context.metadata));
   if (isTooLong(userData)) {
     fail('user-data-too-long', TOO_LONG, { hint: 'Have a short script download the rest.' });

@@ -1,0 +1,24 @@
+import { createHmac } from 'node:crypto';
+import type { GuestCredentials, ResourceRecord } from '../resources/index.ts';
+
+/** It tells Hearth's credentials from Keystone's. The record's key follows it. */
+const PREFIX = 'hearth-';
+const CREDENTIAL = new RegExp(`^${PREFIX}([a-z2-7]{12})(?:-[0-9a-f]+)?$`);
+
+/** Each is derived apart, so that holding one gives none of the others away. */
+export function credentialsOf({ key, guestSecret }: ResourceRecord): GuestCredentials {
+  const derive = (purpose: string): string =>
+    createHmac('sha256', guestSecret).update(purpose).digest('hex').slice(0, 40);
+  return {
+    accessKey: PREFIX + key,
+    secretKey: derive('secret key'),
+    token: `${PREFIX}${key}-${derive('token')}`,
+    signature: derive('signature'),
+    password: derive('password'),
+  };
+}
+
+/** The key of the record that an access key or a token claims to be of, if it has the form of Hearth's. */
+export function recordKeyIn(credential: string): string | undefined {
+  return CREDENTIAL.exec(credential)?.[1];
+}

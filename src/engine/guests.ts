@@ -1,0 +1,129 @@
+import { fail, type Plain, type PlainObject } from '../document/index.ts';
+import { objectTypeOf, propsOf } from '../plan/index.ts';
+import type {
+  GuestCredentials,
+  GuestService,
+  Guests,
+  Peer,
+  ResourceRecord,
+  Signal,
+} from '../resources/index.ts';
+import type { Contexts } from './context.ts';
+import { credentialsOf } from './credentials.ts';
+import type { Timer } from './timer.ts';
+
+export const NO_LISTENER_HINT =
+  'Give --listen an address that guests can reach, or use the transports that go through Swift.';
+
+/** `Context.guests`, for the object with one key. */
+export class ObjectGuests implements Guests {
+  constructor(
+    private readonly contexts: Contexts,
+    private readonly key: string,
+    private readonly timer: Timer,
+  ) {}
+
+  get #record(): ResourceRecord {
+    const record = this.contexts.records.get(this.key);
+    if (!record) throw new Error(`The object ${this.key} has no record`);
+    return record;
+  }
+
+  get #urls(): NonNullable<GuestService['urls']> {
+    const message = 'Its guest would call Hearth back, and nothing is listening.';
+    return this.service.urls ?? fail('guests-cannot-reach', message, { hint: NO_LISTENER_HINT });
+  }
+
+  get service(): GuestService {
+    return this.contexts.runtime.guests ?? {};
+  }
+
+  get stack(): Guests['stack'] {
+    const { records, stackName } = this.contexts;
+    return { name: records.ownerOf(this.#record)?.physicalName ?? stackName, id: this.#record.stackId };
+  }
+
+  get credentials(): GuestCredentials {
+    const credentials = credentialsOf(this.#record);
+    const { secretKey, token, signature, password } = credentials;
+    this.contexts.runtime.secrets.add([secretKey, token, signature, password]);
+    return credentials;
+  }
+
+  signedUrl(door: string): string {
+    const { projectId } = this.contexts.runtime.cloud.identity;
+    const arn = `arn:openstack:heat::${projectId}:${this.#path}`;
+    const { accessKey, signature } = this.credentials;
+    const query = new URLSearchParams({ AWSAccessKeyId: accessKey, Signature: signature });
+    return `${this.#urls.cfn}/v1/${door}/${arn.replaceAll(':', '%3A')}?${query}`;
+  }
+
+  signalRoute(): string {
+    return `${this.#urls.api}/v1/${this.contexts.runtime.cloud.identity.projectId}/${this.#path}/signal`;
+  }
+
+  get #path(): string {
+    const { name, id } = this.stack;
+    return ['stacks', name, id, 'resources', this.#record.name].map(shellSafe).join('/');
+  }
+
+  get notes(): PlainObject {
+    return this.#record.notes ?? {};
+  }
+
+  async note(facts: PlainObject): Promise<void> {
+    const { journal } = this.contexts.writer ?? {};
+    if (!journal) throw new Error('Only a run can keep notes');
+    journal.save(this.#record, { notes: { ...this.notes, ...facts } });
+    await journal.commit();
+  }
+
+  keepSignal(body: Plain): Promise<void> {
+    const { store, clock } = this.contexts.runtime;
+    return store.signals.keep(this.key, clock.now(), body);
+  }
+
+  signals(): Promise<Signal[]> {
+    return this.contexts.runtime.store.signals.of(this.key);
+  }
+
+  discardSignals(throughId: number): Promise<void> {
+    return this.contexts.runtime.store.signals.discard(this.key, throughId);
+  }
+
+  async waitFor<T>(
+    probe: () => Promise<T | undefined | false>,
+    seconds = Number.POSITIVE_INFINITY,
+  ): Promise<T | undefined> {
+    const { clock } = this.timer;
+    const deadline = clock.now() + seconds * 1000;
+    const inbox = this.contexts.writer?.inbox;
+    const { answer } = await this.timer.waitFor(
+      async () => {
+        // Only a look that began after the deadline proves that nothing came in time.
+        const isLate = clock.now() >= deadline;
+        const answer = (await probe()) || undefined;
+        return (answer !== undefined || isLate) && { answer };
+      },
+      inbox && (() => inbox.nextSignal(this.key)),
+    );
+    return answer;
+  }
+
+  peers(): Peer[] {
+    const records = this.contexts.records.inStack(this.#record.stackId);
+    records.sort((left, right) => Number(left.retired) - Number(right.retired));
+    return records.flatMap((record) => {
+      const { physicalId: id, properties } = record;
+      const type = objectTypeOf(record);
+      if (!type || id === undefined) return [];
+      const context = this.contexts.for(record, this.timer);
+      return { id, type: type.type, props: propsOf(type, properties), context };
+    });
+  }
+}
+
+/** Templates paste these URLs into scripts, between quotes of either kind or none. */
+function shellSafe(segment: string): string {
+  return encodeURIComponent(segment).replace(/[!'()*]/g, (char) => `%${char.charCodeAt(0).toString(16)}`);
+}

@@ -1,0 +1,55 @@
+import type { Plain, PlainObject } from '../../document/index.ts';
+
+/** What a guest's agent applies. */
+export interface SoftwareConfig {
+  readonly group: string;
+  /** Text or, for a structured config, data. */
+  readonly config: Plain;
+  readonly inputs?: readonly PlainObject[] | undefined;
+  readonly outputs?: readonly PlainObject[] | undefined;
+  readonly options?: Plain | undefined;
+}
+
+export interface StoredConfig extends SoftwareConfig {
+  readonly id: string;
+  readonly name: string | null;
+  readonly createdAt: number;
+}
+
+/** One config for one server, and what the guest has said of it. */
+export interface Deployment {
+  readonly id: string;
+  readonly serverId: string;
+  readonly configId: string;
+  readonly inputValues: PlainObject;
+  readonly outputValues: PlainObject | null;
+  readonly action: string;
+  readonly status: string;
+  readonly reason: string;
+  readonly createdAt: number;
+  readonly updatedAt?: number | undefined;
+  /** Present if a stack's resource made it, and so owns its config. */
+  readonly origin?: DeploymentOrigin | undefined;
+}
+
+export interface DeploymentOrigin {
+  /** Of all that the guest was asked to do, so that a run that starts again does not ask twice. */
+  readonly digest: string;
+  /** No run has taken note of its outcome yet. */
+  readonly awaited: boolean;
+}
+
+/** The project's software configs and deployments. */
+export interface Software {
+  /** Made by a stack, or through the API. */
+  config(id: string): Promise<StoredConfig | undefined>;
+  deployment(id: string): Promise<Deployment | undefined>;
+  deployments(serverId: string): Promise<Deployment[]>;
+  /** Stores a deployment with a config of its own, in place of any that it had. */
+  assign(deployment: Deployment, config: StoredConfig): Promise<void>;
+  /** Changes a deployment in one step, if it exists. */
+  amend(id: string, change: (deployment: Deployment) => Partial<Deployment>): Promise<Deployment | undefined>;
+  remove(id: string): Promise<void>;
+  /** The context's notes of the server with this id, in whichever of the project's stacks it is. */
+  notesOn(serverId: string): Promise<PlainObject | undefined>;
+}

@@ -1,0 +1,2 @@
+export { readMetadata } from './metadata.ts';
+export { signalResource } from './signals.ts';

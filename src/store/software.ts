@@ -1,0 +1,129 @@
+import type { Deployment, StoredConfig } from '../resources/index.ts';
+import type { Database } from './schema.ts';
+import type { Storage } from './sqlite.ts';
+
+/** Runs `work` in one transaction. */
+export type Atomically = (work: (transaction: Database) => Promise<unknown>) => Promise<void>;
+
+type Table = 'software_configs' | 'software_deployments';
+
+/** A project's deployments, and those of its configs that are not a stack's resources. */
+export class SoftwareRows {
+  constructor(
+    private readonly storage: Storage,
+    private readonly project: string,
+    private readonly atomically: Atomically = async (work) => {
+      await storage.database.transaction().execute(work);
+    },
+  ) {}
+
+  /** The same rows, written only through `fence`. */
+  behind(fence: Atomically): SoftwareRows {
+    return new SoftwareRows(this.storage, this.project, fence);
+  }
+
+  async config(id: string): Promise<StoredConfig | undefined> {
+    return (await this.#read<StoredConfig>('software_configs', { id }))[0];
+  }
+
+  configs(): Promise<StoredConfig[]> {
+    return this.#read('software_configs', {});
+  }
+
+  async deployment(id: string): Promise<Deployment | undefined> {
+    return (await this.#read<Deployment>('software_deployments', { id }))[0];
+  }
+
+  deployments(having: { server_id?: string; config_id?: string } = {}): Promise<Deployment[]> {
+    return this.#read('software_deployments', having);
+  }
+
+  async count(table: Table): Promise<number> {
+    const { count } = await this.storage.database
+      .selectFrom(table)
+      .select(({ fn }) => fn.countAll().as('count'))
+      .where('project', '=', this.project)
+      .executeTakeFirstOrThrow();
+    return Number(count);
+  }
+
+  addConfig(config: StoredConfig): Promise<void> {
+    return this.atomically((transaction) => this.#writeConfig(transaction, config, null));
+  }
+
+  removeConfig(id: string): Promise<void> {
+    return this.#remove('software_configs', id);
+  }
+
+  /** A config that is given here belongs to the deployment, and takes the place of its last one. */
+  saveDeployment(deployment: Deployment, config?: StoredConfig): Promise<void> {
+    return this.atomically(async (transaction) => {
+      await this.#writeDeployment(transaction, deployment);
+      if (!config) return;
+      await transaction.deleteFrom('software_configs').where('deployment_id', '=', deployment.id).execute();
+      await this.#writeConfig(transaction, config, deployment.id);
+    });
+  }
+
+  async amendDeployment(
+    id: string,
+    change: (deployment: Deployment) => Partial<Deployment>,
+  ): Promise<Deployment | undefined> {
+    let amended: Deployment | undefined;
+    await this.atomically(async (transaction) => {
+      // An update that changes nothing locks and returns the row.
+      const row = await transaction
+        .updateTable('software_deployments')
+        .set({ id })
+        .where((where) => where.and({ id, project: this.project }))
+        .returning('sealed')
+        .executeTakeFirst();
+      if (!row) return;
+      const before = this.storage.vault.open<Deployment>(row.sealed);
+      amended = { ...before, ...change(before) };
+      await this.#writeDeployment(transaction, amended);
+    });
+    return amended;
+  }
+
+  /** Its own config goes with it. */
+  removeDeployment(id: string): Promise<void> {
+    return this.#remove('software_deployments', id);
+  }
+
+  /** Oldest first. */
+  async #read<T extends { createdAt: number }>(table: Table, having: object): Promise<T[]> {
+    const rows = await this.storage.database
+      .selectFrom(table)
+      .select('sealed')
+      .where((where) => where.and({ ...having, project: this.project }))
+      .orderBy('id')
+      .execute();
+    const items = rows.map(({ sealed }) => this.storage.vault.open<T>(sealed));
+    return items.sort((left, right) => left.createdAt - right.createdAt);
+  }
+
+  #remove(table: Table, id: string): Promise<void> {
+    return this.atomically((transaction) =>
+      transaction.deleteFrom(table).where('id', '=', id).where('project', '=', this.project).execute(),
+    );
+  }
+
+  #writeConfig(transaction: Database, config: StoredConfig, deployment_id: string | null): Promise<unknown> {
+    const sealed = this.storage.vault.seal(config);
+    return transaction
+      .insertInto('software_configs')
+      .values({ id: config.id, project: this.project, deployment_id, sealed })
+      .execute();
+  }
+
+  #writeDeployment(transaction: Database, deployment: Deployment): Promise<unknown> {
+    const { id, serverId, configId } = deployment;
+    const columns = { server_id: serverId, config_id: configId, sealed: this.storage.vault.seal(deployment) };
+    return transaction
+      .insertInto('software_deployments')
+      .values({ id, project: this.project, ...columns })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(columns))
+      .execute();
+  }
+}
