@@ -160,6 +160,11 @@ resources:
       'resources: {r: {type: OS::Heat::Value, propertes: {value: 1}}}',
     ],
     [
+      'a property that is indented too little',
+      'unknown-key',
+      'resources: {r: {type: OS::Heat::Value, properties: {type: json}, value: 1}}',
+    ],
+    [
       'a misspelt function',
       'wrong-type',
       'resources: {r: {type: OS::Neutron::Net, properties: {name: {get_parm: OS::stack_name}}}}',

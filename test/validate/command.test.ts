@@ -31,6 +31,15 @@ Checked 1 template: 1 error.
   expect(existsSync(join(folder, 'home'))).toBe(false);
 });
 
+test('many warnings of one kind take a line each', () => {
+  const template = hot(`parameters:\n${[...'abcd'].map((name) => `  ${name}: {type: string}\n`).join('')}`);
+  expect(validate({ 'a.yaml': template }, 'a.yaml').stdout).toContain(`
+  see a.yaml:5:3: Nothing reads the parameter "c".
+  see a.yaml:6:3: Nothing reads the parameter "d".
+
+Checked 1 template: no errors, 4 warnings.`);
+});
+
 test('--json covers every template, even past one that cannot be read', () => {
   const { status, stdout } = validate(
     { 'a.yaml': WRONG, 'b.yaml': DOUBTFUL },
@@ -175,7 +184,9 @@ resources:
     ['a tab', /tab/i, WRONG.replace('    type', '\ttype')],
     ['UTF-16', /UTF-8/, Buffer.from(`\ufeff${WRONG}`, 'utf16le')],
     ['Latin-1', /UTF-8/, Buffer.from(hot('description: café'), 'latin1')],
-    ['a no-break space', /no-break|non-breaking/i, WRONG.replace('    type', '\u00a0\u00a0\u00a0\u00a0type')],
+    ['a no-break space', /non-breaking/, WRONG.replace('    type', '\u00a0\u00a0\u00a0\u00a0type')],
+    ['a no-break space after a colon', /non-breaking/, WRONG.replace(': ', ':\u00a0')],
+    ['a Markdown fence', /Markdown/, `\`\`\`yaml\n${WRONG}\`\`\`\n`],
     ['curly quotes', /quot/i, hot('resources: {r: {type: “OS::Heat::None”}}')],
     [
       'a merge conflict',

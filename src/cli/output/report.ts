@@ -28,11 +28,12 @@ export function printReport(found: readonly Diagnostic[], subject: string, flags
   }
 }
 
-/** A file with many warnings of one code gets one in full, and a line for each of the rest. */
+/** Of many warnings with one code in one file, or of one deprecation, only the first is given in full. */
 export function folded(warnings: readonly Diagnostic[]): Diagnostic[] {
   const kinds = new Map<string, Diagnostic[]>();
   for (const warning of warnings) {
-    const key = `${warning.code} ${warning.span?.source.name}`;
+    const { code, message, span } = warning;
+    const key = code.startsWith('deprecated-') ? message : `${code} ${span?.source.name}`;
     const alike = kinds.get(key) ?? [];
     alike.push(warning);
     kinds.set(key, alike);
@@ -40,11 +41,16 @@ export function folded(warnings: readonly Diagnostic[]): Diagnostic[] {
   return [...kinds.values()].flatMap((alike) => {
     const [first, ...rest] = alike;
     if (!first?.span || alike.length <= MAX_UNFOLDED) return alike;
-    const others = rest.flatMap(({ span, message, hint }) =>
-      span ? { span, message: hint && hint !== first.hint ? `${message} ${hint}` : message } : [],
+    const others = rest.flatMap((other) =>
+      other.span ? { span: other.span, message: news(other, first) } : [],
     );
     return { ...first, related: [...(first.related ?? []), ...others] };
   });
+}
+
+function news({ message, hint }: Diagnostic, first: Diagnostic): string {
+  if (message === first.message) return 'the same again';
+  return hint && hint !== first.hint ? `${message} ${hint}` : message;
 }
 
 function tally(errors: number, warnings: number): string {

@@ -19,6 +19,8 @@ const LATE_FAULTS: Causes = [
   [/^ *\t/, 'This line is indented with a tab. YAML indents with spaces only.'],
   [/^\s*[\u00a0\u3000]/, 'This line is indented with a non-breaking or wide space. Use ordinary spaces.'],
   [/^(<{7}|={7}|>{7})/, 'This line is a marker of an unresolved merge conflict.'],
+  [/[:-][\u00a0\u3000]/, 'This line has a non-breaking or wide space where YAML needs an ordinary one.'],
+  [/^```/, 'This line is a Markdown code fence. Remove it, and the one at the other end.'],
   [/^\s*[\w-]+:[^\s:]/, 'Put a space after the colon.'],
 ];
 

@@ -47,18 +47,20 @@ function causeOf({ code, message, span, related: [origin] = [] }: Diagnostic): s
   return BAD_VALUES.has(code) && origin ? [code, message, placeOf(origin.span)].join('\0') : undefined;
 }
 
-/** A parameter whose only use is misspelt is not unused. */
+/** A parameter whose only use is misspelt is not unused, and a property that is indented too little is not missing. */
 function withoutEchoes(findings: readonly Diagnostic[]): Diagnostic[] {
-  const suggested = new Set(
-    findings.filter(({ code }) => MISSING_NAMES.has(code)).map((each) => quotedIn(each.hint, each)),
+  const echoes = new Set(
+    findings.flatMap((each) => {
+      if (MISSING_NAMES.has(each.code)) return about('unused-parameter', each.hint, each);
+      return each.code === 'unknown-key' ? about('missing-property', each.message, each) : [];
+    }),
   );
-  return findings.filter(
-    (each) => each.code !== 'unused-parameter' || !suggested.has(quotedIn(each.message, each)),
-  );
+  return findings.filter((each) => !echoes.has(about(each.code, each.message, each)));
 }
 
-function quotedIn(text: string | undefined, { span }: Diagnostic): string {
-  return `${/".*"/.exec(text ?? '')} ${span?.source.name}`;
+/** Tells findings apart by their code, their file and the last name that `text` quotes. */
+function about(code: string, text: string | undefined, { span }: Diagnostic): string {
+  return [code, span?.source.name, text?.split('"').at(-2)].join('\0');
 }
 
 function merged(alike: readonly Diagnostic[]): Diagnostic[] {
