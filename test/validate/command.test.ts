@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import { BOMBS, filesOf } from '../../bench/bombs.mjs';
 import { isError } from '../../src/document/index.ts';
-import { check, folderOf, hearth, hot } from './support.ts';
+import { check, folderOf, hearth, hot, ROOT } from './support.ts';
 
 const WRONG = hot('resources:\n  net:\n    type: OS::Neutron::Net\n    properties:\n      nmae: a');
 const DOUBTFUL = hot('parameters:\n  spare: {type: string}');
@@ -126,6 +127,26 @@ resources:
     { code: 'not-found', line: 8, hint: 'Did you mean "cirros"?' },
     { code: 'not-found', line: 9, message: 'There is no flavor "******".' },
   ]);
+});
+
+test('nothing that needs a cloud or the state is loaded up front', async () => {
+  const entry = 'src/cli/commands/validate.ts';
+  const options = { absWorkingDir: ROOT, bundle: true, write: false, metafile: true } as const;
+  const { metafile } = await build({
+    ...options,
+    entryPoints: [entry],
+    platform: 'node',
+    packages: 'external',
+  });
+  const loaded = new Set([entry]);
+  for (const file of loaded) {
+    for (const { kind, path } of metafile.inputs[file]?.imports ?? [])
+      if (kind !== 'dynamic-import') loaded.add(path);
+  }
+  expect(loaded).toContain('src/resources/registry.ts');
+  expect(
+    [...loaded].filter((path) => /^(src\/(store|engine|sandbox)|undici|libsql|kysely)/.test(path)),
+  ).toEqual([]);
 });
 
 test.each(BOMBS)('$name: refused', (bomb) => {
