@@ -56,3 +56,21 @@ test('an update from the stored inputs keeps values and tags, and drops a parame
   expect(tags).toEqual(['a', 'b']);
   await stack.finish();
 });
+
+test("a parameter's object that has vanished is not looked up again (scenario 14)", async () => {
+  const stack = await startStack();
+  const id = await stack.outside('Neutron::Net');
+  const sections = {
+    parameters: { network: { type: 'string', constraints: [{ custom_constraint: 'neutron.network' }] } },
+  };
+  const up = (network, name) => stack.up({ net: net({ name }) }, { sections, parameters: { network } });
+  await up(`${stack.name}-outside`, stack.name);
+  await stack.remove(id);
+
+  expect((await stack.run(showStack)).parameters).toMatchObject({ network: `${stack.name}-outside` });
+  await up(`${stack.name}-outside`, `${stack.name}-renamed`);
+  expect(await stack.live('net')).toMatchObject({ name: `${stack.name}-renamed` });
+  expect(await errorCodesOf(up(`${stack.name}-never`, stack.name))).toEqual(['not-found']);
+  await up('private', stack.name);
+  await stack.finish();
+});

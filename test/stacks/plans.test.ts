@@ -235,3 +235,25 @@ describe('a saved plan', () => {
     await expectRefused(stack, damage(await save(stack, { net: net() })), 'wrong-plan', /^web\.plan /);
   });
 });
+
+test('a condition that hangs on an unknown is shown as uncertain, and then followed', async () => {
+  const stack = await startStack();
+  const files = {
+    'tier.yaml': {
+      parameters: { mode: { type: 'string' } },
+      conditions: { on: { equals: [param('mode'), 'on'] } },
+      resources: { optional: net({}, { condition: 'on' }) },
+    },
+  };
+  const tier = { type: 'tier.yaml', properties: { mode: { get_attr: ['source', 'name'] } } };
+  const up = async (name) => (await stack.up({ source: net({ name }), tier }, { files })).actions;
+
+  expect(await up('off')).toMatchObject({ 'tier/optional': 'create?' });
+  expect(stack.inventory()).toHaveLength(1);
+  await up('on');
+  expect(stack.inventory()).toHaveLength(2);
+  await stack.expectSettled();
+  expect(await up('off')).toMatchObject({ 'tier/optional': 'replace?' });
+  expect(stack.inventory()).toHaveLength(1);
+  await stack.finish();
+});
