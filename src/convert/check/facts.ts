@@ -43,16 +43,15 @@ export function load(inputs: StackInputs): Loaded {
   return { blueprint: surveyBlueprint(inputs, found), errors: found.all.filter(isError) };
 }
 
-/** What cannot be evaluated is unknown. */
-export function factsOf(blueprint: Blueprint, values: ResourceValues): Facts {
-  const ignored = new Diagnostics();
+/** What cannot be evaluated is unknown, and `found` is told why. */
+export function factsOf(blueprint: Blueprint, values: ResourceValues, found: Diagnostics): Facts {
   const each = <T>(subjects: ReadonlyMap<string, T>, describe: (subject: T) => Value): Value =>
     new Map([...subjects].map(([name, subject]) => [name, describe(subject)]));
   return {
     parameter: each(blueprint.declarations, parameterFacts),
-    resource: each(blueprint.resources, (resource) => resourceFacts(resource, values, ignored)),
+    resource: each(blueprint.resources, (resource) => resourceFacts(resource, values, found)),
     output: each(blueprint.outputs, (output) =>
-      dict({ value: output.evaluate(values, ignored).value, description: output.description ?? null }),
+      dict({ value: output.evaluate(values, found).value, description: output.description ?? null }),
     ),
   };
 }
@@ -71,13 +70,13 @@ function constraintText(constraint: Constraint): string {
   });
 }
 
-function resourceFacts(resource: BoundResource, values: ResourceValues, ignored: Diagnostics): Value {
+function resourceFacts(resource: BoundResource, values: ResourceValues, found: Diagnostics): Value {
   return dict({
     type: resource.declaredType,
-    properties: resource.properties(values, ignored).values,
-    metadata: resource.metadata(values, ignored).value,
-    update_policy: resource.updatePolicy(values, ignored),
+    properties: resource.properties(values, found).values,
+    metadata: resource.metadata(values, found).value,
+    update_policy: resource.updatePolicy(values, found),
     deletion_policy: resource.deletionPolicy,
-    external_id: resource.externalId(values, ignored),
+    external_id: resource.externalId(values, found),
   });
 }

@@ -1,5 +1,5 @@
 import {
-  type Diagnostics,
+  Diagnostics,
   type Dict,
   identical,
   isDict,
@@ -13,7 +13,9 @@ import type { Blueprint, Dialect, StackInputs } from '../../template/index.ts';
 import type { Names } from '../names.ts';
 import { dataOf, field, pairsIn, type Tree } from '../text/tree.ts';
 import { factsOf, type Loaded, load, type Subject } from './facts.ts';
-import { SampleParameters, SampleResources } from './samples.ts';
+import { SampleParameters } from './sample-parameters.ts';
+import { sampleResources } from './sample-resources.ts';
+import { listOfTwo, splittableEnding } from './shapes.ts';
 import { needsOf, wholeTemplate } from './whole.ts';
 
 const TRIALS = 4;
@@ -33,12 +35,13 @@ export function checkConversion(before: Version, after: Version, names: Names, f
   };
   const [oldInputs, newInputs] = [inputsOf(before), inputsOf(after)];
   const declarations = load(oldInputs).blueprint?.declarations ?? new Map();
-  const samples = new SampleParameters(hot);
+  const ending = splittableEnding(hot);
+  const samples = new SampleParameters(hot, ending);
   const comparison = new Comparison(after.root, found);
   for (let trial = 0; trial < TRIALS && !found.hasErrors; trial++) {
     const parameters = samples.values(declarations.values(), trial);
-    const resources = new SampleResources((name) => names.typeOf('resource', name), trial % 2 === 1);
-    comparison.run(load({ ...oldInputs, parameters }), load({ ...newInputs, parameters }), resources);
+    const leafFor = trial % 2 === 1 ? listOfTwo : (label: string): Value => label + ending;
+    comparison.run(load({ ...oldInputs, parameters }), load({ ...newInputs, parameters }), leafFor);
   }
 }
 
@@ -50,7 +53,7 @@ class Comparison {
     private readonly found: Diagnostics,
   ) {}
 
-  run(before: Loaded, after: Loaded, resources: SampleResources): void {
+  run(before: Loaded, after: Loaded, leafFor: (label: string) => Value): void {
     const known = new Set(before.errors.map(({ code }) => code));
     for (const { message } of after.errors.filter(({ code }) => !known.has(code))) {
       this.found.error('conversion-differs', `The converted template would be refused. ${message}`, {
@@ -61,13 +64,16 @@ class Comparison {
     }
     if (!before.blueprint || !after.blueprint) return;
 
-    factsOf(after.blueprint, resources);
-    resources.isLearning = false;
-    const [oldFacts, newFacts] = [factsOf(before.blueprint, resources), factsOf(after.blueprint, resources)];
+    const resources = sampleResources(after.blueprint, leafFor);
+    const newFailures = new Diagnostics();
+    const oldFacts = factsOf(before.blueprint, resources, new Diagnostics());
+    const newFacts = factsOf(after.blueprint, resources, newFailures);
+    // Past the last part, Fn::Select gives "" and str_split fails. That edge is documented, and no fault here.
+    const isPastEdge = newFailures.all.some(({ message }) => message.includes('str_split has an index'));
     for (const subject of ['parameter', 'resource', 'output'] as const) {
       // Mappings add parameters, and a mistake in the original may have kept a subject from being read.
       const mayGrow = subject === 'parameter' || before.errors.length > 0;
-      const [name, ...path] = difference(oldFacts[subject], newFacts[subject], mayGrow) ?? [];
+      const [name, ...path] = difference(oldFacts[subject], newFacts[subject], isPastEdge, mayGrow) ?? [];
       if (name === undefined) continue;
       const where = path.length > 0 ? `, at ${path.join('.')}` : '';
       this.found.error('conversion-differs', `Converting would change the ${subject} "${name}"${where}.`, {
@@ -105,15 +111,16 @@ class Comparison {
 function difference(
   before: Value | undefined,
   after: Value | undefined,
+  mayFail: boolean,
   mayGrow: boolean = false,
 ): string[] | undefined {
-  if (isUnknown(before)) return undefined;
+  if (isUnknown(before) || (mayFail && isUnknown(after))) return undefined;
   if (before === undefined || after === undefined) return [];
   const [oldParts, newParts] = [partsOf(before), partsOf(after)];
   if (!oldParts || !newParts || isList(before) !== isList(after))
     return identical(before, after) ? undefined : [];
   for (const key of new Set([...oldParts.keys(), ...(mayGrow ? [] : newParts.keys())])) {
-    const inner = difference(oldParts.get(key), newParts.get(key));
+    const inner = difference(oldParts.get(key), newParts.get(key), mayFail);
     if (inner) return [keyText(key), ...inner];
   }
   return undefined;

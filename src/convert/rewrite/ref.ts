@@ -7,7 +7,7 @@ import type { Context } from './context.ts';
 /** What Heat answers for `AWS::Region`, on every cloud. */
 const REGION = 'ap-southeast-1';
 
-export const HOT_PSEUDO_PARAMETERS = ['OS::stack_name', 'OS::stack_id', 'OS::project_id'];
+const HOT_PSEUDO_PARAMETERS = ['OS::stack_name', 'OS::stack_id', 'OS::project_id'];
 
 export function convertRef(call: Call, context: Context, inCondition: boolean): Tree {
   const { span } = call.args;
@@ -16,7 +16,7 @@ export function convertRef(call: Call, context: Context, inCondition: boolean): 
     context.found.error('bad-arguments', 'The function Ref needs a name, written out.', { span });
     return call.tree;
   }
-  const pseudo = context.from.family === 'cfn' ? pseudoParameter(call, name, context) : undefined;
+  const pseudo = pseudoParameter(call, name, context);
   if (pseudo) return pseudo;
   if (inCondition || HOT_PSEUDO_PARAMETERS.includes(name)) return recall(call, 'get_param');
 

@@ -9,7 +9,8 @@ const SELECT = 'Fn::Select';
 
 /** What `Fn::Select` does with a list, a map or nothing. */
 const SELECT_IN_YAQL =
-  "let(of => $.data.of, at => $.data.at) -> switch(not $of => '', isDict($of) => $of.get($at, ''), true => $of[int($at)])";
+  "let(of => $.data.of, at => $.data.at) -> switch(not $of => '', isDict($of) => $of.get($at, ''), " +
+  "int($at) < len($of) and int($at) >= -len($of) => $of[int($at)], true => '')";
 
 export function convertSelect(call: Call, context: Context): Tree {
   const [index, collection, ...others] = itemsIn(call.args) ?? [];

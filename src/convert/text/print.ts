@@ -36,6 +36,8 @@ export class Printer {
   /** Where the entries came from that a comment could be put above. */
   readonly lines: Range[] = [];
   readonly #anchors = new Map<string, Tree>();
+  /** Comments are put inside brackets only if there is nowhere else. */
+  #hasBlocks = false;
 
   /** @param comments To be put above the entry that came from each offset. They are taken out as they are used. */
   constructor(
@@ -73,6 +75,7 @@ export class Printer {
   }
 
   #block({ kind, entries }: Collection, column: number): string {
+    this.#hasBlocks = true;
     const place = { owner: column, inFlow: false, inList: kind === 'list' };
     const printed = entries.map((entry, index) => {
       const slot = slotIn(entry, place);
@@ -95,7 +98,8 @@ export class Printer {
       const keepsLead = slot && ownSlots.has(slot) && slot.isFirst === (index === 0);
       const made = index === 0 ? separator : `,${separator || ' '}`;
       const lead = keepsLead ? this.#copy(slot.lead, slot.start, shift) : made;
-      return lead + this.#entry(entry, place, /[\r\n]( *)$/.exec(lead)?.[1]?.length);
+      const column = this.#hasBlocks ? undefined : /[\r\n]( *)$/.exec(lead)?.[1]?.length;
+      return lead + this.#entry(entry, place, column);
     });
 
     const [open, close] = tree.kind === 'list' ? '[]' : '{}';
@@ -126,9 +130,9 @@ export class Printer {
     return above + head + space + value + (slot ? this.#copy(slot.valueEnd, slot.end, shift) : '');
   }
 
-  #commentsAbove({ key, value }: Entry, column: number): string {
-    const { start } = (key ?? value).span;
-    this.lines.push({ start, end: value.span.end });
+  #commentsAbove({ key, value, slot }: Entry, column: number): string {
+    const { start, end } = slot ?? { start: (key ?? value).span.start, end: value.span.end };
+    this.lines.push({ start, end });
     const comments = this.comments.get(start) ?? [];
     this.comments.delete(start);
     return comments.map((comment) => comment + this.#break(column)).join('');

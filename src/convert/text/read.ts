@@ -51,6 +51,7 @@ interface Use {
 const BLANKS = /[ \t\r\n]*/y;
 const COMMENT = /#[^\r\n]*/y;
 const PROLOGUE = /%[^\r\n]*|---(?=\s)/y;
+const BLOCK_HEADER = /[|>][-+\d]*[ \t]*/y;
 const BEFORE_COMMENT = /[ \t]*(?=#)|[ \t]+(?=[\r\n])/y;
 
 /** The parser's events say where scalars are. This follows them through the text, to place all the rest. */
@@ -108,10 +109,10 @@ class Reader {
     if (event.valueStart < 0) return { kind: 'scalar', value: null, span: this.source.span(this.#at) };
     const start = this.#skip();
     const isQuoted = `'"`.includes(this.#text.charAt(start));
+    const isBlock = this.#take(BLOCK_HEADER) !== undefined;
+    if (isBlock) this.#comment();
     this.#at = this.#original(event.valueEnd) + Number(isQuoted);
-    if (event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK) {
-      this.#leaveLineBreaks(event.chomping === CHOMPING_MODE.KEEP);
-    }
+    if (isBlock) this.#leaveLineBreaks(event.chomping === CHOMPING_MODE.KEEP);
     // JSON's spans hold a string's quotes and YAML's do not. What a duplicate key hides has no value at all.
     const offset = [start, this.#original(event.valueStart)].find((each) => this.scalars.has(each));
     const value = offset === undefined ? getScalarValue(this.#stream.text, event) : this.scalars.get(offset);

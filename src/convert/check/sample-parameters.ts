@@ -7,68 +7,9 @@ import {
   type Scalar,
   type Value,
 } from '../../document/index.ts';
-import {
-  checkConstraints,
-  followPath,
-  type ParameterDeclaration,
-  type ResourceValues,
-} from '../../template/index.ts';
-import { isPerMember } from '../groups.ts';
+import { checkConstraints, type ParameterDeclaration } from '../../template/index.ts';
+import { append, listOfTwo, shapedFor } from './shapes.ts';
 import { eachEntry } from './whole.ts';
-
-/** Lists are made no longer than this to hold an index. */
-const MAX_INDEX = 100;
-
-/** A value in which each of `paths` leads to something of its own. */
-function sampleFor(label: string, paths: readonly List[], endsInLists: boolean): Value {
-  const steps = new Set(paths.flatMap(([step]) => (step !== undefined && isScalar(step) ? [step] : [])));
-  if (steps.size === 0) return endsInLists ? [`${label}.a`, `${label}.b`] : label;
-  const under = (step: Scalar): Value => {
-    const rests = paths.filter(([first]) => first === step).map((path) => path.slice(1));
-    return sampleFor(`${label}.${step}`, rests, endsInLists);
-  };
-  const indexes = [...steps].filter((step) => typeof step === 'bigint').map((step) => Math.abs(Number(step)));
-  if (indexes.length === 0) return new Map([...steps].map((step) => [step, under(step)]));
-  return Array.from({ length: Math.min(MAX_INDEX, Math.max(...indexes)) + 1 }, (_, index) =>
-    under(BigInt(index)),
-  );
-}
-
-/** Made-up resources. An attribute takes its shape from the paths that are read in it while `isLearning`. */
-export class SampleResources implements ResourceValues {
-  isLearning = true;
-  readonly #paths = new Map<string, List[]>();
-  readonly #values = new Map<string, Value>();
-
-  constructor(
-    private readonly typeOf: (resource: string) => string | undefined,
-    private readonly endsInLists: boolean,
-  ) {}
-
-  reference(resource: string): ReturnType<ResourceValues['reference']> {
-    return { value: `(${resource})`, secret: false };
-  }
-
-  allAttributes(resource: string): ReturnType<ResourceValues['allAttributes']> {
-    return { value: new Map([['of', resource]]), secret: false };
-  }
-
-  attribute(resource: string, attribute: string, path: List): ReturnType<ResourceValues['attribute']> {
-    const label = `(${resource}).${attribute}`;
-    const paths = this.#paths.get(label) ?? [];
-    if (this.isLearning) {
-      this.#paths.set(label, paths).get(label)?.push(path);
-      return { value: label, secret: false };
-    }
-    const whole = this.#values.get(label) ?? sampleFor(label, paths, this.endsInLists);
-    this.#values.set(label, whole);
-    const part = followPath(whole, path);
-    return {
-      value: isPerMember(this.typeOf(resource), attribute) ? [part, `${label}.other`] : part,
-      secret: false,
-    };
-  }
-}
 
 /** Values for a template's parameters, which differ from trial to trial and from each other. */
 export class SampleParameters {
@@ -76,14 +17,15 @@ export class SampleParameters {
   /** What conditions compare each parameter with. */
   readonly #compared = new Map<Value, Value[]>();
 
-  constructor(hot: Dict) {
-    const note = <T>(map: Map<Value, T[]>, name: Value, item: T): void => {
-      if (!map.get(name)?.push(item)) map.set(name, [item]);
-    };
+  /** @param ending Is put on made-up strings. */
+  constructor(
+    hot: Dict,
+    private readonly ending: string,
+  ) {
     eachEntry(hot, (key, args) => {
-      if (key === 'get_param' && isList(args)) note(this.#paths, args[0] ?? null, args.slice(1));
+      if (key === 'get_param' && isList(args)) append(this.#paths, args[0] ?? null, args.slice(1));
       const constant = key === 'equals' && isList(args) ? args.find(isScalar) : undefined;
-      if (constant !== undefined) eachEntry(args, (_, name) => note(this.#compared, name, constant));
+      if (constant !== undefined) eachEntry(args, (_, name) => append(this.#compared, name, constant));
     });
   }
 
@@ -127,7 +69,7 @@ export class SampleParameters {
       case 'string': {
         const padded = `sample${place}`.padEnd(Math.min(1000, least[0] ?? 0), 'x');
         return [
-          `(${name})`,
+          `(${name})${this.ending}`,
           padded,
           `s${place}`,
           `${place}`,
@@ -141,7 +83,9 @@ export class SampleParameters {
         return [['a', 'b', 'c', 'd'].map((item) => `(${name}).${item}`)];
       case 'json': {
         const paths = this.#paths.get(name) ?? [];
-        return given ? [] : [sampleFor(`(${name})`, paths, paths.length === 0 || trial % 2 === 1)];
+        return given
+          ? []
+          : [shapedFor(`(${name})`, paths, paths.length === 0 || trial % 2 === 1 ? listOfTwo : String)];
       }
       default:
         return [];
