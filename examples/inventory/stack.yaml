@@ -47,3 +47,10 @@ outputs:
     value: {get_attr: [web02, fixed_ips, 0, ip_address]}
   database_password:
     value: {get_attr: [database_password, value]}
+  monitor_url:
+    value:
+      str_replace:
+        template: https://TOKEN@monitor.DOMAIN/
+        params:
+          TOKEN: {get_param: api_token}
+          DOMAIN: {get_param: cluster_domain}

@@ -3,8 +3,8 @@
 /** Classes within classes. */
 export const MAX_CLASS_DEPTH = 400;
 
-/** Lists, maps and references that wait on each other at one moment. */
-export const MAX_CHAIN = 1000;
+/** References that wait on each other at one moment. A list or a map on the way counts as half of one. */
+export const MAX_CHAIN = 500;
 
 /** Levels of lists and maps in a rendered value, and of references within a reference. */
 export const MAX_NESTING = 400;

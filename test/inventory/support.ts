@@ -6,6 +6,7 @@ import { CommanderError } from 'commander';
 import { onTestFinished, vi } from 'vitest';
 import { reportError } from '../../src/cli/output/errors.ts';
 import { buildProgram } from '../../src/cli/program.ts';
+import { parseYaml, readSource, toPlain, toValue } from '../../src/document/index.ts';
 import { sharedPath } from '../support/shared.ts';
 
 export type Files = Record<string, string | Buffer>;
@@ -72,3 +73,6 @@ export async function nodeInfo(files: Files, config: object = {}, node = 'n') {
   const root = modelWith({ 'reclass-config.yml': JSON.stringify(config), ...files });
   return hearth(root, 'reclass', '-b', '.', '-o', 'json', '-n', node);
 }
+
+// biome-ignore lint/suspicious/noExplicitAny: tests reach into files of every shape.
+export const readData = (path: string): any => toPlain(toValue(parseYaml(readSource(path))));

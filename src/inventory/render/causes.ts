@@ -105,6 +105,9 @@ function advise(missing: Missing, cause: Cause, model: Model, former: Former | u
       related: [{ span: spanIn(supplier) ?? supplier.span, message: 'it was set here' }],
     };
   }
+  if (keys.includes('') && !model.settings.reference_defaults) {
+    return { hint: 'For a default after "::", turn on the setting "reference_defaults".' };
+  }
   const holder = `"${keys.slice(0, depth).join(delimiter)}"`;
   if (reached instanceof Sequence)
     return { hint: `${holder} is a list, and a reference cannot end in an index.` };
@@ -118,9 +121,6 @@ function advise(missing: Missing, cause: Cause, model: Model, former: Former | u
         .slice(0, 3)
         .map((each) => ({ span: spanIn(each) as Span, message: `${each.name} sets it` })),
     };
-  }
-  if (keys.includes('') && !model.settings.reference_defaults) {
-    return { hint: 'For a default after "::", turn on the setting "reference_defaults".' };
   }
   return { hint: `No class sets it. If it is meant as text, write "${mark}${sentinels[0]}".` };
 }

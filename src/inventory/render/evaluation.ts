@@ -54,6 +54,8 @@ export class Evaluation {
   readonly #values = new Map<Collection, Value | typeof PENDING>();
   /** The items being worked out, outermost first. */
   readonly #trail: Item[] = [];
+  /** How many references are being followed. */
+  #following = 0;
   #spent = 0;
 
   constructor(
@@ -171,7 +173,13 @@ export class Evaluation {
 
   #part(part: Part, template: Template): Shape | Missing {
     if (typeof part === 'string') return part;
-    if (part.kind === 'reference') return this.#follow(part, template);
+    if (part.kind === 'reference') {
+      this.#following++;
+      this.#refuseDepth(template);
+      const shape = this.#follow(part, template);
+      this.#following--;
+      return shape;
+    }
     const answer = this.context.answer(part, template, this);
     return answer instanceof Broken || answer instanceof Missing ? answer : this.#quote(answer, template);
   }
@@ -213,7 +221,13 @@ export class Evaluation {
   }
 
   #enter(item: Item): void {
-    if (this.#trail.push(item) <= MAX_CHAIN) return;
+    this.#trail.push(item);
+    this.#refuseDepth(item);
+  }
+
+  /** A plain link of a chain is one item and one reference. */
+  #refuseDepth(item: Item): void {
+    if (this.#trail.length + this.#following <= 2 * MAX_CHAIN) return;
     const { span, path } = this.#trail.find((each) => !isCollection(each)) ?? item;
     fail('too-deep', `"${path}" waits on a chain of more than ${MAX_CHAIN} references.`, { span });
   }

@@ -8,4 +8,5 @@ parameters:
       - ${_param:web01_address}
       - ${_param:web02_address}
     api_token: ${_param:api_token}
+    monitor_url: ${_param:monitor_url}
     database_password: ${_param:database_password}

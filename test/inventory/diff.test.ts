@@ -1,0 +1,95 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { hearth, modelWith, writeFiles } from './support.ts';
+
+const git = (cwd: string, ...args: string[]) =>
+  execFileSync(
+    'git',
+    ['-c', 'user.name=t', '-c', 'user.email=t@example.org', '-c', 'protocol.file.allow=always', ...args],
+    { cwd, stdio: 'pipe', encoding: 'utf8' },
+  );
+const commit = (root: string) => {
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Change']]) git(root, ...args);
+};
+
+const master = (count: number) => `parameters:
+  reclass: {storage: {node: {web: {name: web<<count>>, domain: x, classes: [web], repeat: {count: ${count}}}}}}
+`;
+
+describe('inventory diff', () => {
+  it('groups nodes that change alike, generated ones included', async () => {
+    const before = modelWith({
+      'nodes/cfg.yml': master(8),
+      'classes/web.yml': 'parameters: {port: 80, old: 1}',
+    });
+    const after = modelWith({
+      'nodes/cfg.yml': master(9),
+      'classes/web.yml': 'applications: [nginx]\nparameters: {port: 80.0, id: "${linux:system:name}"}',
+    });
+    const run = await hearth(after, 'inventory', 'diff', before, '--exit-code');
+    expect(run.stdout).toBe(`On web1.x, web2.x, web3.x, web4.x, web5.x, web6.x and 2 more:
+  + applications: nginx
+  ~ port: 80 -> 80.0
+  - old: 1
+  + id: "web1" (on the first; the values differ by node)
+
+On cfg:
+  ~ reclass:storage:node:web:repeat:count: 8 -> 9
+
+New: web9.x
+
+Compared 10 nodes: 9 changed, 1 added.
+`);
+    expect(run.exit).toBe(3);
+    expect(
+      (await hearth(after, 'inventory', 'diff', before, '--no-generate', '--json')).json().nodes,
+    ).toHaveLength(1);
+  });
+
+  it('compares Git revisions of a model in a subfolder, and leaves the repository alone', async () => {
+    const root = modelWith({
+      'model/classes/a.yml': 'parameters: {host: x}',
+      'model/nodes/n.yml': 'classes: [a]\nparameters: {v: "${host}"}',
+      'model/nodes/old.yml': '',
+    });
+    commit(root);
+    writeFiles(root, { 'model/classes/a.yml': 'parameters: {host: y}' });
+    commit(root);
+    writeFiles(root, { 'model/nodes/n.yml': 'parameters: {v: "${host}"}' });
+    rmSync(join(root, 'model/nodes/old.yml'));
+    const status = git(root, 'status', '--porcelain');
+
+    const between = await hearth(root, 'inventory', 'diff', 'HEAD~1', 'HEAD', '-b', 'model', '--json');
+    expect(between.json().nodes[0].changes[1]).toEqual({
+      section: 'parameters',
+      key: 'v',
+      before: 'x',
+      after: 'y',
+    });
+    const toDisk = await hearth(join(root, 'model'), 'inventory', 'diff', 'HEAD');
+    expect(toDisk.exit).toBe(1);
+    expect(toDisk.stdout).toContain('Gone: old\n\nNo longer rendering: n\n');
+    expect(toDisk.stdout).toContain('see HEAD:model/classes/a.yml:1:20: it was set here');
+    expect(git(root, 'status', '--porcelain')).toBe(status);
+  });
+
+  it('takes each submodule at the commit that the revision records', async () => {
+    const system = modelWith({ 'ntp.yml': 'parameters: {v: 1}' });
+    commit(system);
+    const root = modelWith({ 'nodes/n.yml': 'classes: [system.ntp]' });
+    git(root, 'init');
+    git(root, 'submodule', 'add', system, 'classes/system');
+    commit(root);
+    writeFiles(root, { 'classes/system/ntp.yml': 'parameters: {v: 2}' });
+    commit(join(root, 'classes/system'));
+    expect((await hearth(root, 'inventory', 'diff', 'HEAD')).stdout).toContain('~ v: 1 -> 2');
+  });
+
+  it.each(['nowhere', '--output=x'])('refuses %s, which is neither a folder nor a revision', async (name) => {
+    const root = modelWith({ 'nodes/n.yml': '' });
+    commit(root);
+    expect((await hearth(root, 'inventory', 'diff', '--', name)).codes).toEqual(['no-such-revision']);
+  });
+});

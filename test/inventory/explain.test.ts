@@ -1,0 +1,74 @@
+import { describe, expect, it } from 'vitest';
+import { hearth, modelWith } from './support.ts';
+
+const FILES = {
+  'classes/base.yml': `parameters:
+  port: 80
+  hosts: [a]
+  tuning: {depth: 1, width: 2}
+  defaults: {user: root}
+  login: \${defaults}
+  url: http://\${name}:\${port}/
+  wrong: \${gone}
+`,
+  'classes/web.yml': 'classes: [base]\nparameters:\n  port: 8080\n  hosts: [b]\n  ~tuning: {depth: 3}\n',
+  'nodes/n.yml': 'classes: [web, base]\nparameters:\n  name: ${_reclass_:name:short}\n',
+};
+
+const explain = (...args: string[]) => hearth(modelWith(FILES), 'inventory', 'explain', 'n', ...args);
+const settings = (explanation: { settings: Record<string, unknown>[] }) =>
+  explanation.settings.map(({ outcome, owner, file, line }) => `${outcome} ${owner} ${file}:${line}`);
+
+describe('inventory explain', () => {
+  it('lists who set a value, in merge order, and follows its references', async () => {
+    expect((await explain('url')).stdout).toBe(`url = "http://n:8080/"
+    1  wins  base  classes/base.yml:7  "http://\${name}:\${port}/"
+    name = "n"
+        3  wins  n  nodes/n.yml:3  "\${_reclass_:name:short}"
+        _reclass_:name:short = "n"
+               wins    (automatic parameters)  "n"
+    port = 8080
+        1  beaten  base  classes/base.yml:2  80
+        2  wins    web   classes/web.yml:3   8080
+`);
+  });
+
+  it('shows lists as merged', async () => {
+    const result = (await explain('hosts', '--json')).json();
+    expect(result.value).toEqual(['a', 'b']);
+    expect(settings(result)).toEqual(['merged base classes/base.yml:3', 'merged web classes/web.yml:4']);
+  });
+
+  it('explains a key that an override above it removed', async () => {
+    const result = (await explain('tuning:width', '--json')).json();
+    expect(result).not.toHaveProperty('value');
+    expect(result.settings).toMatchObject([{ owner: 'base', outcome: 'beaten', beatenBy: 'web' }]);
+  });
+
+  it('looks inside a map that came by reference', async () => {
+    const result = (await explain('login:user', '--json')).json();
+    expect(result.settings).toMatchObject([{ written: '${defaults}', line: 6 }]);
+    expect(result.references).toMatchObject([{ key: 'defaults:user', value: 'root' }]);
+  });
+
+  it('explains a value that does not render, and fails', async () => {
+    const run = await explain('wrong');
+    expect(run.stdout).toContain('gone has no value');
+    expect(run).toMatchObject({ exit: 1, codes: ['unresolved-reference'] });
+  });
+
+  it('suggests a key', async () => {
+    expect((await explain('depth')).stderr).toContain('Did you mean "tuning:depth"?');
+    expect((await explain('prot')).stderr).toContain('Did you mean "port"?');
+  });
+
+  it('draws the classes, with the order of merging', async () => {
+    expect((await explain()).stdout).toBe(`Order  Class (a later one wins)
+    3  n
+    2    web
+    1      base
+    -    base  (skipped: already merged as 1; nodes/n.yml:1)
+`);
+    expect((await explain('--json')).json().order).toEqual(['base', 'web']);
+  });
+});
