@@ -12,11 +12,12 @@ import { checkConversion } from './check/index.ts';
 import type { Names } from './names.ts';
 import { Context } from './rewrite/context.ts';
 import { renameDeprecated } from './rewrite/deprecated.ts';
+import { reviewStrayFunctions } from './rewrite/strays.ts';
 import { convertTemplate } from './rewrite/template.ts';
 import { type Document, readDocument } from './text/read.ts';
 import { type Comment, dataOf, type Tree } from './text/tree.ts';
 import { laidOutAfresh, writeDocument } from './text/write.ts';
-import { type Origin, originOf, targetsFor } from './versions.ts';
+import { FIRST_PURE_HOT, type Origin, originOf, targetsFor } from './versions.ts';
 
 export interface Job {
   readonly source: Source;
@@ -49,10 +50,17 @@ export function convertSource(job: Job, found: Diagnostics): { text: string; ver
       context.found,
     );
   }
+  if (origin.isFragment && from.family === 'cfn' && !job.target && to !== FIRST_PURE_HOT) {
+    const message = `This fragment now needs HOT ${to.version}, and merging writes ${FIRST_PURE_HOT.version}.`;
+    const hint = 'Merge first, and convert the result.';
+    context.found.warn('needs-version', message, { span: source.span(0), concealed: true, hint });
+  }
+  // These two change values on purpose, so they come after the check.
+  const reviewed = reviewStrayFunctions(converted, context);
+  const root = job.renameDeprecated ? renameDeprecated(reviewed, names) : reviewed;
   for (const diagnostic of context.found.all) found.add(diagnostic);
   if (context.found.hasErrors) return undefined;
 
-  const root = job.renameDeprecated ? renameDeprecated(converted, names) : converted;
   const keepsJson = job.keepsJson || from.family === 'hot';
   const text = isChanged(root) ? textOf(document, root, context.remarks, keepsJson, found) : source.text;
   return { text, version: to.version };

@@ -6,7 +6,7 @@ import { dataOf, itemsIn, pairsIn, type Tree } from './text/tree.ts';
 export const HOT_VERSIONS = DIALECTS.filter(({ family }) => family === 'hot');
 
 /** The first version has CloudFormation's functions beside its own, so it is chosen only for their sake. */
-const [MIXED_HOT, FIRST_PURE_HOT] = HOT_VERSIONS as [Dialect, Dialect];
+export const [MIXED_HOT, FIRST_PURE_HOT] = HOT_VERSIONS as [Dialect, Dialect];
 
 export interface Origin {
   readonly dialect: Dialect;

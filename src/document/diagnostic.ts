@@ -11,6 +11,8 @@ export interface Details {
   readonly related?: readonly { readonly span: Span; readonly message: string }[];
   /** The line may hold a secret, so its position is shown and its text is not. */
   readonly concealed?: boolean;
+  /** The names in the message, for a front that must word it otherwise. */
+  readonly facts?: Readonly<Record<string, string>> | undefined;
 }
 
 export interface Diagnostic extends Details {

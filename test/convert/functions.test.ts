@@ -138,6 +138,14 @@ describe('what has no HOT form', () => {
     },
   );
 
+  test('a function with other keys beside it is reported, and renamed if it is a join of computed values', () => {
+    const warnings = ['function-with-siblings'];
+    const data = { 'Fn::Join': ['', ['a']], other: 1 };
+    expect(converted(data)).toMatchObject({ value: data, warnings });
+    const slip = converted({ 'Fn::Join': ['', [Ref('Text')]], other: 1 });
+    expect([slip.value, slip.warnings]).toEqual([{ list_join: ['', [param('Text')]], other: 1 }, warnings]);
+  });
+
   test('a function that Heat lacks stays, and is reported', () => {
     expect(converted({ 'Fn::Sub': 'a' })).toMatchObject({
       value: { 'Fn::Sub': 'a' },

@@ -182,6 +182,11 @@ describe('fragments', () => {
     expect(convert(fragment, { siblings: unclear, resources: ['server'] }).text).toBe(expected);
   });
 
+  test('say when they need another version than merging writes', () => {
+    const { warnings } = convert({ Outputs: { out: { Value: { 'Fn::Split': [',', 'a,b'] } } } });
+    expect(warnings).toEqual(['needs-version']);
+  });
+
   test('keep their includes working', () => {
     const { data } = convert({
       Parameters: { A: { Type: 'String' } },

@@ -1,0 +1,41 @@
+import { itemsIn, mapItems, mapPairs, mapValues, pairsIn, renamed, type Tree } from '../text/tree.ts';
+import { asCall } from './call.ts';
+import type { Context } from './context.ts';
+
+/**
+ * A function with other keys beside it is plain data to Heat, and nearly always a slip of indentation. Each is
+ * reported. A join of computed values is useless as data, so it is given HOT's name, to work once the slip is mended.
+ */
+export function reviewStrayFunctions(root: Tree, context: Context): Tree {
+  return mapValues(root, (section, name) =>
+    name === 'resources' || name === 'outputs' ? review(section, context) : section,
+  );
+}
+
+function review(tree: Tree, context: Context): Tree {
+  if (tree.kind === 'list') return mapItems(tree, (item) => review(item, context));
+  const pairs = pairsIn(tree);
+  return mapPairs(tree, (entry, name) => {
+    const value = review(entry.value, context);
+    if (pairs.size === 1 || !name.startsWith('Fn::') || !context.from.functions.has(name))
+      return { ...entry, value };
+    const isRenamed = name === 'Fn::Join' && !pairs.has('list_join') && holdsCall(value, context);
+    const outcome = isRenamed ? 'still is, but its key is now list_join' : 'is left as it is';
+    context.found.warn(
+      'function-with-siblings',
+      `${name} is not the only key of its map, so it was data. It ${outcome}.`,
+      {
+        span: entry.key.span,
+        hint: 'Check the indentation of the keys beside it.',
+      },
+    );
+    return renamed(entry, isRenamed ? 'list_join' : name, value);
+  });
+}
+
+function holdsCall(tree: Tree, context: Context): boolean {
+  return (
+    itemsIn(tree)?.some((item) => holdsCall(item, context)) ??
+    context.to.functions.has(asCall(tree)?.name ?? '')
+  );
+}
