@@ -1,6 +1,6 @@
 import { fail } from '../document/index.ts';
 import { arrange, type Graph, Multimap, objectTypeOf, settleAll, walk } from '../plan/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
+import type { Action, ResourceRecord } from '../resources/index.ts';
 import { ObjectDriver } from './objects.ts';
 import { blame, type Run } from './run.ts';
 import { teardownGraph } from './teardown.ts';
@@ -16,7 +16,7 @@ export function objectsInService(run: Run): ResourceRecord[] {
 }
 
 /** Asks the cloud about every object. The next update replaces those that fail. */
-export function checkObjects(run: Run): Promise<void> {
+export async function checkObjects(run: Run): Promise<void> {
   const checks = objectsInService(run).map(async (record) => {
     try {
       const fault = await faultOf(run, record);
@@ -30,7 +30,17 @@ export function checkObjects(run: Run): Promise<void> {
       run.note(blame(error, record.address));
     }
   });
-  return settleAll(checks);
+  await settleAll(checks);
+  reportNestedStacks(run, 'CHECK');
+}
+
+/** A nested stack has been through an action once all its members have. */
+function reportNestedStacks({ records, journal }: Run, action: Action): void {
+  for (const record of records.all) {
+    if (objectTypeOf(record) || record.retired || record.status !== 'COMPLETE') continue;
+    if (records.within(record).every(({ status }) => status === 'COMPLETE'))
+      journal.report(record, { action, status: 'COMPLETE', reason: '' });
+  }
 }
 
 async function faultOf({ observer }: Run, record: ResourceRecord): Promise<string | undefined> {
@@ -41,10 +51,10 @@ async function faultOf({ observer }: Run, record: ResourceRecord): Promise<strin
 }
 
 /** Suspends users before what they use, and resumes the other way round. */
-export function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Promise<void> {
+export async function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Promise<void> {
   const objects = new Set(objectsInService(run).map(({ key }) => key));
   const graph = teardownGraph(run.records.all, run.records);
-  return walk(action === 'SUSPEND' ? graph : reversed(graph), async (key) => {
+  await walk(action === 'SUSPEND' ? graph : reversed(graph), async (key) => {
     const record = run.records.get(key);
     if (!record || !objects.has(key)) return;
     if (action === 'RESUME' && record.action !== 'SUSPEND' && record.action !== 'RESUME') return;
@@ -71,6 +81,7 @@ export function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Promise<v
       throw blamed;
     }
   });
+  reportNestedStacks(run, action);
 }
 
 function reversed<N>(graph: Graph<N>): Graph<N> {

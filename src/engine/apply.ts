@@ -5,11 +5,13 @@ import {
   Assessor,
   changesOf,
   dependencyGraph,
+  type Mode,
   type Nested,
   openNested,
   type Plan,
   type Scope,
   type Step,
+  usesChannel,
   walk,
 } from '../plan/index.ts';
 import type { NestedType, ObjectType, ResourceRecord } from '../resources/index.ts';
@@ -37,6 +39,7 @@ export class Applier {
   readonly #allowance: Allowance;
   readonly #assessor: Assessor;
   readonly #room: Room;
+  readonly #mode: Mode;
   readonly #steps: ReadonlyMap<string, Step>;
   /** The addresses that the plan changes, and those of the stacks that they are in. */
   readonly #changing = new Set<string>();
@@ -45,6 +48,7 @@ export class Applier {
 
   constructor(run: Run, plan: Plan) {
     this.#run = run;
+    this.#mode = plan.mode;
     this.#allowance = new Allowance(plan);
     this.#room = new Room(run, this.#allowance, plan);
     this.#assessor = new Assessor(run.observer, run.records, plan.mode);
@@ -83,6 +87,7 @@ export class Applier {
       ];
       try {
         timer.throwIfStopped();
+        this.#run.throwIfWindingDown();
         keys.set(node, (await this.#resource({ scope, timer, requires }, resource)).key);
       } catch (error) {
         const blamed = blame(error, scope.addressOf(node), resource.span);
@@ -109,7 +114,8 @@ export class Applier {
   async #pauseBefore(visit: Visit, assessment: Assessment): Promise<void> {
     const { action, candidate } = assessment.decision;
     const { name, hooks } = assessment.desired.resource;
-    if (hooks.length === 0 || (action === 'keep' && !this.#changing.has(visit.scope.addressOf(name)))) return;
+    const isUntouched = action === 'keep' && !this.#changing.has(visit.scope.addressOf(name));
+    if (hooks.length === 0 || (isUntouched && !this.#mode.pausesAlways)) return;
     if (candidate) await this.#run.pauseAt('pre-update', { ...candidate.record, hooks }, visit.timer);
     if (!stayingRecord(assessment))
       await this.#run.pauseAt('pre-create', this.#newRecord(visit, assessment), visit.timer);
@@ -136,6 +142,8 @@ export class Applier {
       this.#allowance.putInService(record);
       if (!staying) await this.#create(visit, assessment, record);
       else if (decision.action === 'update') await this.#update(visit, assessment, record);
+      else if (desired.externalId === null && usesChannel(record, 'swift'))
+        await this.#publish(visit, assessment, record);
 
       const settled = this.#settle(visit, assessment, record);
       visit.scope.stand(record.name, { kind: 'object', type, record: settled });
@@ -147,9 +155,12 @@ export class Applier {
   async #create(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
     const { externalId } = assessment.desired;
     const driver = await this.#driver(visit, assessment, record);
-    const work = (): Promise<void> =>
-      externalId === null ? driver.create() : driver.refer(toText(externalId));
-    await this.#run.perform(record, 'CREATE', work, applied(assessment));
+    const adoptee = this.#mode.adopting?.get(record.address);
+    const work = (): Promise<void> => {
+      if (externalId !== null) return driver.refer(toText(externalId));
+      return adoptee ? driver.adopt(adoptee) : driver.create();
+    };
+    await this.#run.perform(record, adoptee ? 'ADOPT' : 'CREATE', work, applied(assessment));
     await this.#run.pauseAt('post-create', record, visit.timer);
   }
 
@@ -171,6 +182,12 @@ export class Applier {
     if (desired.externalId !== null) await run.perform(record, 'UPDATE', async () => {}, { external: true });
     else await run.perform(record, 'UPDATE', () => driver.update(desired.properties), applied(assessment));
     await run.pauseAt('post-update', record, visit.timer);
+  }
+
+  /** A change of metadata alone is no update, but a guest that reads a copy has to see it. */
+  async #publish(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
+    const driver = await this.#driver(visit, assessment, record);
+    await driver.handle((type, context, self) => type.publish?.(context, self));
   }
 
   async #nested(visit: Visit, assessment: Assessment, type: NestedType): Promise<ResourceRecord> {

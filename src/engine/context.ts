@@ -50,6 +50,7 @@ export class Contexts {
       physicalName: (limit = LONGEST_NAME) => shorten(record.physicalName, limit),
       waitFor: (probe) => timer.waitFor(probe),
       sleep: (seconds) => timer.sleep(seconds * 1000),
+      now: () => timer.clock.now(),
       guests: new ObjectGuests(this, record.key, timer),
       software: this.#software,
     };

@@ -74,7 +74,8 @@ export class ObjectGuests implements Guests {
   async note(facts: PlainObject): Promise<void> {
     const { journal } = this.contexts.writer ?? {};
     if (!journal) throw new Error('Only a run can keep notes');
-    journal.save(this.#record, { notes: { ...this.notes, ...facts } });
+    const notes = { ...this.notes, ...facts };
+    if (JSON.stringify(notes) !== JSON.stringify(this.notes)) journal.save(this.#record, { notes });
     await journal.commit();
   }
 

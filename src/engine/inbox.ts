@@ -9,6 +9,13 @@ export class Cancellation extends Interruption {
   }
 }
 
+/** Stops a run whose work another will carry on, so the stack stays in progress. */
+export class Handover extends Interruption {
+  constructor() {
+    super('cancelled', 'Another run has taken over.');
+  }
+}
+
 /** Keeps a lease alive and takes its messages. It goes by real time, whatever clock the run has. */
 export class Inbox {
   readonly #lease: Lease;

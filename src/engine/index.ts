@@ -1,8 +1,10 @@
 export { checkObjects, switchObjects } from './actions.ts';
+export { toResourceData } from './adoption.ts';
 export { Applier } from './apply.ts';
 export { Contexts } from './context.ts';
 export { credentialsOf, recordKeyIn } from './credentials.ts';
 export { NO_LISTENER_HINT } from './guests.ts';
+export { Handover } from './inbox.ts';
 export { tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';
 export * from './operation.ts';

@@ -1,5 +1,5 @@
 import { fail } from '../document/index.ts';
-import { formsOf, objectTypeOf, propsOf, settleAll } from '../plan/index.ts';
+import { formsOf, objectTypeOf, propsOf, settleAll, usesChannel } from '../plan/index.ts';
 import type { ObjectType, ResourceRecord } from '../resources/index.ts';
 import type { Contexts } from './context.ts';
 import type { Journal } from './journal.ts';
@@ -80,7 +80,8 @@ export class Intents {
         ? ' Its object has been found.'
         : ' No object was made.';
     } else if (
-      type?.create &&
+      type &&
+      (type.create || usesChannel(record, 'swift', 'domain')) &&
       physicalId !== undefined &&
       milliseconds > 0 &&
       (action !== 'DELETE' || type.naturalKey)

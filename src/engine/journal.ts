@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Records } from '../plan/index.ts';
+import { objectTypeOf, type Records } from '../plan/index.ts';
 import type { ResourceRecord, State } from '../resources/index.ts';
 import type { Batch, Lease, StackEvent, StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
@@ -67,7 +67,7 @@ export class Journal {
       reason,
       updatedAt: this.#runtime.clock.now(),
     });
-    this.note(saved, saved);
+    this.note(saved, saved, { nestedName: objectTypeOf(saved) ? undefined : saved.physicalName });
     return saved;
   }
 
@@ -77,14 +77,25 @@ export class Journal {
   }
 
   /** An event that leaves the record as it is. */
-  note({ address, declaredType, physicalId, secretKeys, external }: ResourceRecord, state: State): void {
+  note(record: ResourceRecord, { action, status, reason }: State, more: Partial<StackEvent> = {}): void {
+    const { address, declaredType, physicalId, secretKeys, external, stackId } = record;
+    const owner = this.records.ownerOf(record);
+    const within = owner && { id: stackId, name: owner.physicalName };
     const shown = physicalId && (secretKeys.length > 0 || external) ? this.#redact(physicalId) : physicalId;
-    this.announce({ ...state, address, type: declaredType, physicalId: shown });
+    this.announce({
+      action,
+      status,
+      reason,
+      address,
+      type: declaredType,
+      physicalId: shown,
+      within,
+      ...more,
+    });
   }
 
-  announce({ action, status, reason, address, type, physicalId }: Omit<StackEvent, 'time'>): void {
-    const time = this.#runtime.clock.now();
-    const event = { time, address, type, physicalId, action, status, reason: this.#redact(reason) };
+  announce(facts: Omit<StackEvent, 'time'>): void {
+    const event = { ...facts, time: this.#runtime.clock.now(), reason: this.#redact(facts.reason) };
     this.#open().events.push(event);
     this.#runtime.onEvent?.(event);
   }

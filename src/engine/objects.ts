@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Dict, Failure, fail, identical, type Plain } from '../document/index.ts';
 import { CloudError } from '../openstack/index.ts';
-import { formsOf, instanceOf, objectTypeOf, propsOf } from '../plan/index.ts';
+import { type Adoptee, formsOf, instanceOf, objectTypeOf, propsOf } from '../plan/index.ts';
 import type { Context, ObjectType, ResourceRecord } from '../resources/index.ts';
+import { fromResourceData } from './adoption.ts';
 import { Intents } from './intent.ts';
 import type { Run } from './run.ts';
 import type { Timer } from './timer.ts';
@@ -36,6 +37,13 @@ export class ObjectDriver {
     journal.save(this.#record, { data, physicalId: this.#type.create ? undefined : randomUUID() });
     if (this.#type.create) await this.#start();
     await this.finish();
+  }
+
+  /** Takes an existing object for the stack's own. */
+  async adopt({ id, data }: Adoptee): Promise<void> {
+    const fresh = await this.#type.prepare?.(this.#context, propsOf(this.#type, this.#record.properties));
+    this.#run.journal.save(this.#record, { data: fromResourceData(data, fresh as Plain | undefined) });
+    await this.refer(id);
   }
 
   /** Takes an existing object for an `external_id`. */

@@ -1,5 +1,5 @@
 import { fromPlain, type Value } from '../document/index.ts';
-import { instanceOf, type Observer, objectTypeOf } from '../plan/index.ts';
+import { attributeOf, instanceOf, type Observer, objectTypeOf } from '../plan/index.ts';
 import { lookUp, type ResourceRecord } from '../resources/index.ts';
 import type { Contexts } from './context.ts';
 import { Timer } from './timer.ts';
@@ -35,10 +35,10 @@ export class CloudObserver implements Observer {
       const type = objectTypeOf(record);
       const live = await this.read(record);
       if (!type || live === undefined) return null;
-      const attribute = type.attributes?.[name];
-      if (!attribute) return fromPlain(live);
+      const attribute = attributeOf(type, record.name, name);
+      if (!attribute?.live) return fromPlain(live);
       return fromPlain(
-        await attribute.live?.(live, this.#contexts.for(record, this.#timer), instanceOf(type, record)),
+        await attribute.live(live, this.#contexts.for(record, this.#timer), instanceOf(type, record)),
       );
     });
   }

@@ -3,7 +3,7 @@ import { Records } from '../plan/index.ts';
 import type { Action } from '../resources/index.ts';
 import type { Lease, StackRecord } from '../store/index.ts';
 import { Contexts } from './context.ts';
-import { Cancellation, Inbox } from './inbox.ts';
+import { Cancellation, Handover, Inbox } from './inbox.ts';
 import { Intents } from './intent.ts';
 import { Journal } from './journal.ts';
 import { Run } from './run.ts';
@@ -13,8 +13,12 @@ export const DEFAULT_TIMEOUT_MINUTES = 60;
 
 export interface OperationOptions {
   readonly timeoutMinutes?: number | undefined;
-  /** Aborting it cancels the operation, with no rollback. */
+  /** Aborting it cancels the operation, with no rollback. Its reason may be a `Handover`. */
   readonly signal?: AbortSignal | undefined;
+  /** Aborting it fails the operation at once, but lets the resources that are under way finish. */
+  readonly windDown?: AbortSignal | undefined;
+  /** If an earlier run left the stack in progress, this one carries on, and the stack has not failed. */
+  readonly carriesOn?: boolean | undefined;
 }
 
 /** Everything that is done to a stack under one lease. */
@@ -40,14 +44,21 @@ export class Operation {
       throw error;
     });
     const operation = new Operation(runtime, lease, new Records(records), options);
-    const cancel = (): void => operation.#stop(new Cancellation(false));
+    const cancel = (): void => {
+      const reason = options.signal?.reason;
+      operation.#stop(reason instanceof Handover ? reason : new Cancellation(false));
+    };
+    const windDown = (): void => operation.#windDown();
+    options.windDown?.addEventListener('abort', windDown);
+    if (options.windDown?.aborted) windDown();
     options.signal?.addEventListener('abort', cancel);
     if (options.signal?.aborted) cancel();
     try {
-      await operation.#recover();
+      await operation.#recover(options.carriesOn ?? false);
       return await work(operation);
     } finally {
       options.signal?.removeEventListener('abort', cancel);
+      options.windDown?.removeEventListener('abort', windDown);
       await operation.#close();
     }
   }
@@ -83,7 +94,8 @@ export class Operation {
       journal.reportStack({ action, status: 'COMPLETE', reason: '' });
     } catch (error) {
       const reason = error instanceof Failure ? error.message : 'Hearth itself failed.';
-      journal.reportStack({ action, status: 'FAILED', reason });
+      if (!(this.#stopReason instanceof Handover) && this.stack.status === 'IN_PROGRESS')
+        journal.reportStack({ action, status: 'FAILED', reason });
       throw error;
     }
     await journal.commit();
@@ -123,12 +135,21 @@ export class Operation {
     this.#erased = true;
   }
 
-  async #recover(): Promise<void> {
+  async #recover(carriesOn: boolean): Promise<void> {
     const { action, status } = this.stack;
-    if (status === 'IN_PROGRESS') {
+    if (status === 'IN_PROGRESS' && !carriesOn) {
       this.journal.reportStack({ action, status: 'FAILED', reason: 'Its run ended without finishing.' });
     }
     await new Intents(this.contexts, this.journal).recover(this.#lease.idleMilliseconds);
+  }
+
+  #windDown(): void {
+    const { action, status } = this.stack;
+    const reason = new Cancellation(false);
+    this.#stopReason = reason;
+    this.#run?.windDown(reason);
+    if (this.#run && status === 'IN_PROGRESS')
+      this.journal.reportStack({ action, status: 'FAILED', reason: reason.message });
   }
 
   #stop(reason: unknown): void {

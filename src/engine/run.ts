@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Diagnostics, Failure, type Span } from '../document/index.ts';
 import type { Records } from '../plan/index.ts';
-import type { Action, ResourceRecord } from '../resources/index.ts';
+import { type Action, type ResourceRecord, stateText } from '../resources/index.ts';
 import type { Contexts } from './context.ts';
 import type { Inbox } from './inbox.ts';
 import type { Journal } from './journal.ts';
@@ -26,6 +26,7 @@ export class Run {
   readonly timer: Timer;
   readonly #stopper = new AbortController();
   readonly #errors = new Set<unknown>();
+  #windingDown: Interruption | undefined;
 
   constructor(
     readonly contexts: Contexts,
@@ -50,7 +51,17 @@ export class Run {
   /** Notes an error, starts nothing more, and ends every wait. Requests that are on their way are answered first. */
   stop(error: unknown): void {
     this.note(error);
-    this.#stopper.abort(error instanceof Interruption ? error : KNOCK_ON);
+    if (error !== this.#windingDown) this.#stopper.abort(error instanceof Interruption ? error : KNOCK_ON);
+  }
+
+  /** Starts on no other resource, and lets those that are under way finish. */
+  windDown(reason: Interruption): void {
+    this.note(reason);
+    this.#windingDown = reason;
+  }
+
+  throwIfWindingDown(): void {
+    if (this.#windingDown) throw this.#windingDown;
   }
 
   /** Throws every error that was noted, as one. */
@@ -87,13 +98,16 @@ export class Run {
   async pauseAt(hook: string, record: ResourceRecord, timer: Timer): Promise<void> {
     if (!record.hooks.includes(hook)) return;
     const action = hook.slice(hook.indexOf('-') + 1).toUpperCase() as Action;
-    this.journal.note(record, {
-      action,
-      status: 'IN_PROGRESS',
-      reason: `${HOOK_REASON} ${hook} to be cleared.`,
-    });
+    const state = stateText(this.records.get(record.key) ?? record);
+    const note = (cleared: boolean, reason: string): void =>
+      this.journal.note(
+        record,
+        { action, status: 'IN_PROGRESS', reason },
+        { hook: { name: hook, cleared, state } },
+      );
+    note(false, `${HOOK_REASON} ${hook} to be cleared.`);
     await timer.waitFor(() => this.inbox.takeClear(record.address, hook));
-    this.journal.note(record, { action, status: 'IN_PROGRESS', reason: `The hook ${hook} is cleared.` });
+    note(true, `The hook ${hook} is cleared.`);
   }
 }
 

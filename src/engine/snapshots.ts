@@ -9,7 +9,12 @@ import { ObjectDriver } from './objects.ts';
 import { blame, type Run } from './run.ts';
 
 /** Saves a copy of every object that can have one. */
-export async function takeSnapshot(run: Run, name: string, revision: number): Promise<void> {
+export async function takeSnapshot(
+  run: Run,
+  name: string,
+  revision: number,
+  id: string = randomUUID(),
+): Promise<void> {
   const { journal, timer } = run;
   const sources = objectsInService(run).filter((record) => objectTypeOf(record)?.snapshots);
   const parts = sources.map(({ address, type }) => ({
@@ -17,7 +22,7 @@ export async function takeSnapshot(run: Run, name: string, revision: number): Pr
     type,
     label: `${journal.stack.name}-snapshot-${newKey()}`.slice(-200),
   }));
-  const snapshot = { id: randomUUID(), name, revision, complete: false, createdAt: timer.clock.now(), parts };
+  const snapshot = { id, name, revision, complete: false, createdAt: timer.clock.now(), parts };
   const others = journal.stack.snapshots;
   journal.saveStack({ snapshots: [...others, snapshot] });
 

@@ -5,18 +5,28 @@ import type { SoftwareRows, Store } from '../store/index.ts';
 /** @param records Those of the stack at hand, which may be ahead of the store's. */
 export function projectSoftware(store: Store, rows: SoftwareRows, records?: Records): Software {
   const recordOf = async (id: string): Promise<ResourceRecord | undefined> =>
-    records?.withId(id)[0] ?? store.resourceWithId(id);
+    records?.withId(id).find(({ external }) => !external) ?? store.resourceWithId(id);
+  const config = async (id: string): Promise<StoredConfig | undefined> => {
+    const row = await rows.config(id);
+    const record = row ? undefined : await recordOf(id);
+    return row ?? (record && configOf(record));
+  };
   return {
-    async config(id) {
-      const record = await recordOf(id);
-      return (record && configOf(record)) ?? rows.config(id);
-    },
+    config,
     deployment: (id) => rows.deployment(id),
-    deployments: (serverId) => rows.deployments({ server_id: serverId }),
-    assign: (deployment, config) => rows.saveDeployment(deployment, config),
+    async deployedConfigs(serverId) {
+      // One statement, so that a config which is being exchanged for another is never missed.
+      const deployed = await rows.deployedTo(serverId);
+      const configs = await Promise.all(deployed.map((one) => one.config ?? config(one.configId)));
+      return configs.filter((one) => one !== undefined);
+    },
+    assign: (deployment, derived) => rows.saveDeployment(deployment, derived),
     amend: (id, change) => rows.amendDeployment(id, change),
     remove: (id) => rows.removeDeployment(id),
-    notesOn: async (serverId) => (await recordOf(serverId))?.notes,
+    async server(id) {
+      const record = await recordOf(id);
+      return record && { type: record.type, notes: record.notes ?? {} };
+    },
   };
 }
 

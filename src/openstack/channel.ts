@@ -65,6 +65,7 @@ function mayRetry(call: Call, error: CloudError): boolean {
 }
 
 function parse<T>(call: Call, { status, body, headers }: HttpResponse): T {
+  if (call.raw) return body as T;
   // Some services accept a write with no body, or with a line of plain text.
   const bare =
     status === 204 || (!call.repeatable && status === 202 && !headers['content-type']?.includes('json'));

@@ -1,3 +1,5 @@
+import type { Swift } from './swift.ts';
+
 /** Who is logged in, and where. */
 export interface Identity {
   readonly authUrl: string;
@@ -43,4 +45,5 @@ export interface Cloud {
   readonly volume: Service;
   readonly image: Service;
   readonly keystone: Service;
+  readonly swift: Swift;
 }

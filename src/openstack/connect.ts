@@ -5,10 +5,11 @@ import type { Cloud, Service } from './cloud.ts';
 import type { Credentials } from './credentials.ts';
 import { withDebug } from './debug.ts';
 import { type Api, discoverRoot, type VersionDocument } from './discovery.ts';
-import { Login, logIn, type Token } from './login.ts';
+import { Login, logIn, type Token, userIdOf } from './login.ts';
 import { networkTransport } from './network-transport.ts';
 import { HttpService } from './service.ts';
 import type { CloudSettings, GateSettings } from './settings.ts';
+import { Swift } from './swift.ts';
 import type { Transport } from './transport.ts';
 
 export interface ConnectOptions {
@@ -22,6 +23,7 @@ export interface ConnectOptions {
 const KEYSTONE: Api = { title: 'Keystone', types: ['identity'], version: 'v3' };
 const NEUTRON: Api = { title: 'Neutron', types: ['network'], version: 'v2.0' };
 const GLANCE: Api = { title: 'Glance', types: ['image'], version: 'v2' };
+const SWIFT: Api = { title: 'Swift', types: ['object-store'], version: 'v1' };
 const NOVA: Api = { title: 'Nova', types: ['compute'], version: 'v2.1', microversionName: 'compute' };
 const CINDER: Api = {
   title: 'Cinder',
@@ -44,6 +46,7 @@ export async function connect(settings: CloudSettings, options: ConnectOptions =
 export interface Gate {
   readonly authUrl: string;
   logIn(credentials: Credentials): Promise<Token>;
+  userIdOf(credentials: Credentials): Promise<string>;
   /** @param renewal Gives what to log in with once the token has run out. */
   cloud(token: Token, renewal: () => Promise<Credentials>): Cloud;
 }
@@ -61,6 +64,7 @@ export async function openGate(settings: GateSettings, options: ConnectOptions =
   return {
     authUrl,
     logIn: (credentials) => logIn(firstContact, clock, authUrl, credentials),
+    userIdOf: (credentials) => userIdOf(firstContact, authUrl, credentials),
     cloud: (token, renewal) => assemble({ ...settings, authUrl }, transport, clock, token, renewal),
   };
 }
@@ -100,6 +104,11 @@ function assemble(
     compute: service(NOVA),
     volume: service(CINDER),
     image: service(GLANCE),
+    swift: new Swift(
+      (face) => findEndpoint(catalog, SWIFT, region, { ...settings, interface: face ?? settings.interface }),
+      new Channel(transport, clock),
+      login,
+    ),
     keystone: new HttpService(KEYSTONE, () => authUrl, keystone, login),
   };
 }

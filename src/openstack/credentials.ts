@@ -12,6 +12,8 @@ export type Credentials =
       readonly project: Reference | undefined;
       /** Act for the user who made this trust, in place of a project of one's own. */
       readonly trustId?: string | undefined;
+      /** Administer this domain, which then stands where the token's project would. */
+      readonly domain?: Reference | undefined;
     }
   | {
       readonly method: 'application_credential';

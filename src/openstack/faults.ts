@@ -8,6 +8,8 @@ export interface Call extends HttpRequest {
   readonly title: string;
   /** Sending it twice does no harm. */
   readonly repeatable: boolean;
+  /** The answer is wanted as text, not as JSON. */
+  readonly raw?: boolean;
 }
 
 const MAX_MESSAGE_LENGTH = 1000;

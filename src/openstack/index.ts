@@ -6,4 +6,5 @@ export * from './error.ts';
 export type { Token } from './login.ts';
 export * from './settings.ts';
 export * from './stack-domain.ts';
+export type { Swift } from './swift.ts';
 export * from './transport.ts';

@@ -13,6 +13,7 @@ interface Named {
 interface TokenBody {
   readonly user: Named;
   readonly project?: Named;
+  readonly domain?: Named;
   readonly roles?: readonly Named[];
   readonly 'OS-TRUST:trust'?: { readonly id: string };
   readonly catalog?: Catalog;
@@ -56,7 +57,8 @@ export async function logIn(
 
   const id = headers['x-subject-token'] ?? call.headers['x-subject-token'];
   if (!id || !data?.token) throw unreadable(call);
-  const { user, project, roles = [], catalog = [], issued_at, expires_at } = data.token;
+  const { user, roles = [], catalog = [], issued_at, expires_at } = data.token;
+  const project = 'domain' in credentials ? data.token.domain : data.token.project;
   if (!project) {
     throw new CloudError(
       'missing-cloud-settings',
@@ -77,6 +79,21 @@ export async function logIn(
     expiresAt,
     renewAt: clock.now() + (expiresAt - Date.parse(issued_at)) * USED_SHARE_OF_LIFETIME,
   };
+}
+
+/** The id of the user with this password, who need have no project. */
+export async function userIdOf(
+  channel: Channel,
+  keystone: string,
+  credentials: Credentials,
+): Promise<string> {
+  const call = {
+    title: 'Keystone',
+    url: `${keystone}/auth/tokens`,
+    repeatable: true,
+    ...requestFor(credentials),
+  };
+  return (await channel.send<{ token: TokenBody }>(call)).data.token.user.id;
 }
 
 /** Holds the token, and gets one new one however many requests find that it has expired. */
@@ -126,8 +143,12 @@ function requestFor(credentials: Credentials): Pick<Call, 'method' | 'headers' |
   };
   switch (credentials.method) {
     case 'password': {
-      const { user, password, project, trustId } = credentials;
-      const scope = trustId ? { 'OS-TRUST:trust': { id: trustId } } : project && { project };
+      const { user, password, project, trustId, domain } = credentials;
+      const scope = trustId
+        ? { 'OS-TRUST:trust': { id: trustId } }
+        : domain
+          ? { domain }
+          : project && { project };
       return post({ user: { ...user, password } }, scope);
     }
     case 'application_credential':

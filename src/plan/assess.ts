@@ -1,4 +1,4 @@
-import { Diagnostics, type Dict, fail } from '../document/index.ts';
+import { Diagnostics, type Dict, fail, type PlainObject } from '../document/index.ts';
 import { propertyAt, type ResourceRecord } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import { type Candidate, type Decision, decide } from './decide.ts';
@@ -9,8 +9,18 @@ import type { Observer } from './observer.ts';
 import type { Records } from './records.ts';
 import type { Scope } from './scope.ts';
 
+/** An object that a stack takes over, as Heat's export describes it. */
+export interface Adoptee {
+  readonly id: string;
+  readonly data: PlainObject;
+}
+
 /** How a run differs from an ordinary update. */
 export interface Mode {
+  /** The objects to take over in place of creating them, by address. */
+  readonly adopting?: ReadonlyMap<string, Adoptee> | undefined;
+  /** As in Heat, a `pre-update` hook holds up even a resource that does not change. */
+  readonly pausesAlways?: boolean | undefined;
   /** It undoes the run with this serial number. */
   readonly undoing?: number | undefined;
   /** Properties that restore a snapshot, by address. They are applied, and not remembered. */
@@ -101,6 +111,7 @@ function refuseForbidden(
       `The environment forbids this ${action === 'replace' ? 'replacement' : action} of "${resource.name}".`,
       {
         span: resource.span,
+        facts: { key: candidate?.record.key ?? '' },
         hint: 'Undo the change, or take it out of restricted_actions.',
       },
     );

@@ -11,7 +11,7 @@ export function attributeOf(
 ): Attribute | undefined {
   const { attributes = {}, removedAttributes = {} } = type;
   if (Object.hasOwn(attributes, name)) return attributes[name];
-  if (type.open?.attributes) return undefined;
+  if (type.open?.attributes) return type.otherAttribute?.(name);
   if (name === 'show') return {};
   const hint = Object.hasOwn(removedAttributes, name)
     ? removedAttributes[name]?.(resource)

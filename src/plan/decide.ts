@@ -70,8 +70,8 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
     const certain = differences.some((difference) => difference.certain);
     return { ...replace('its creation was interrupted', differences), certain };
   }
-  const always = restoring ? undefined : alwaysReplacedBy(desired);
-  if (always) return replace(`its ${always} replaces it on every update`, differences);
+  const always = restoring ? undefined : whyAlwaysReplaced(desired);
+  if (always) return replace(always, differences);
 
   const replacing = differences.filter(({ effect }) => effect === 'replace');
   if (replacing.length > 0) {
@@ -128,10 +128,11 @@ function whyUnfinished(
     : `its last ${action.toLowerCase()} did not succeed`;
 }
 
-function alwaysReplacedBy({ type, properties }: Desired): string | undefined {
-  if (type.kind !== 'object' || !type.alwaysReplacedBy) return undefined;
-  const props = knownProps(type, properties);
-  return props && type.alwaysReplacedBy(props);
+function whyAlwaysReplaced({ type, properties }: Desired): string | undefined {
+  if (type.kind !== 'object') return undefined;
+  const props = type.alwaysReplacedBy && knownProps(type, properties);
+  const key = props && type.alwaysReplacedBy?.(props);
+  return key ? `its ${key} replaces it on every update` : type.alwaysReplaced;
 }
 
 function compare({ type, properties }: Desired, { record, live, vanished }: Candidate): Difference[] {

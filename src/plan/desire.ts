@@ -34,7 +34,7 @@ export interface Desired {
 const NO_PROPERTIES: EvaluatedMap = { values: EMPTY_DICT, secretKeys: new Set() };
 
 export function typeNameOf({ type }: BoundResource): string {
-  return type.kind === 'template' ? TEMPLATE_TYPE : type.name;
+  return type.kind === 'template' ? TEMPLATE_TYPE : (findType(type.name)?.sameAs ?? type.name);
 }
 
 /** Evaluates and checks a resource's properties. Names are still as written. */

@@ -25,7 +25,7 @@ export class ImmutableParameters {
       ];
       if (old === undefined || value === undefined || containsUnknown(value) || equals(old, value)) continue;
       const message = `The parameter "${name}" is immutable, so its value cannot be changed.`;
-      diagnostics.error('impossible-change', message, { span });
+      diagnostics.error('impossible-change', message, { span, facts: { parameter: name } });
     }
   }
 

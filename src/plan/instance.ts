@@ -3,6 +3,7 @@ import {
   type AnyProps,
   type Claim,
   findType,
+  type GuestChannel,
   haveKnownShape,
   type Instance,
   type NestedType,
@@ -66,4 +67,10 @@ export function claimsOf(record: ResourceRecord): Claim<AnyProps>[] {
 export function holdsData(record: ResourceRecord): boolean {
   const type = objectTypeOf(record);
   return type?.holdsData?.(propsOf(type, record.properties)) ?? false;
+}
+
+export function usesChannel(record: ResourceRecord, ...wanted: GuestChannel[]): boolean {
+  const type = objectTypeOf(record);
+  const uses = type?.channels?.(propsOf(type, record.properties)) ?? [];
+  return uses.some(({ channel }) => wanted.includes(channel));
 }

@@ -1,4 +1,4 @@
-import { Diagnostics, Failure, type Span, type Value } from '../document/index.ts';
+import { type Diagnostic, Diagnostics, Failure, type Span, type Value } from '../document/index.ts';
 import { LATER, type ResourceRecord } from '../resources/index.ts';
 import type { Desired } from './desire.ts';
 import { knownProps } from './instance.ts';
@@ -28,16 +28,13 @@ export function providedName({
   return name && name !== LATER ? { kind: type.provides.kind, name } : undefined;
 }
 
-export function mentionsIn({
-  type,
-  properties,
-  resource,
-}: Pick<Desired, 'type' | 'properties' | 'resource'>): Mention[] {
-  return findProperties(type.properties, properties, ({ lookup }) => lookup).flatMap(
-    ({ property, value, path }) =>
-      property.lookup && typeof value === 'string'
-        ? { kind: property.lookup, name: value, span: resource.spanOf(path) }
-        : [],
+export function mentionsIn(
+  { type, properties, resource }: Pick<Desired, 'type' | 'properties' | 'resource'>,
+  marker: 'lookup' | 'expects' = 'lookup',
+): Mention[] {
+  return findProperties(type.properties, properties, (property) => property[marker]).flatMap(
+    ({ property: { [marker]: kind }, value, path }) =>
+      kind && typeof value === 'string' ? { kind, name: value, span: resource.spanOf(path) } : [],
   );
 }
 
@@ -105,6 +102,15 @@ export class Names {
       return now === used ? [] : [mention];
     });
     return (await Promise.all(checks)).flat();
+  }
+
+  /** A warning for each object that the resource `expects`, and that cannot be found. */
+  async unmet(desired: Desired): Promise<Diagnostic[]> {
+    const found = new Diagnostics();
+    for (const mention of mentionsIn(desired, 'expects')) {
+      if (mention.name !== '') await this.idOf(mention).catch((error) => found.absorb(error));
+    }
+    return found.all.map((diagnostic) => ({ ...diagnostic, severity: 'warning' }));
   }
 
   #own(mention: Mention): Value | undefined {

@@ -177,6 +177,7 @@ class Planner {
     { written, desired, decision }: Assessment,
     type: ObjectType,
   ): Promise<void> {
+    for (const warning of await this.#assessor.names.unmet(desired)) this.#diagnostics.add(warning);
     if (action !== 'keep' && action !== 'update') return;
     for (const { name, span } of await this.#assessor.names.moved(written, desired)) {
       this.#diagnostics.warn(

@@ -1,2 +1,6 @@
+export { deploymentsMetadata, showConfig, wholeSeconds } from './guest/software/views.ts';
+export { NO_DOMAIN_HINT } from './guest/transport/domain-user.ts';
+export { publishDeployments } from './guest/transport/mailboxes.ts';
+export { parseSignal } from './guest/transport/signalling.ts';
 export * from './kit/index.ts';
 export * from './registry.ts';

@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { fail } from '../document/index.ts';
 import {
   type Clock,
   type Cloud,
@@ -9,10 +10,13 @@ import {
 } from '../openstack/index.ts';
 import { Secrets } from '../plan/index.ts';
 import { projectKey, type Session } from '../stacks/index.ts';
-import { type Storage, Store } from '../store/index.ts';
+import { Directory, type Entry, Jobs, type Storage, Store, type Trust } from '../store/index.ts';
 import { Cache } from './cache.ts';
 import { Callers } from './callers.ts';
 import type { ServiceConfig } from './config.ts';
+import { Delegation } from './delegation.ts';
+import { Operations } from './operations.ts';
+import { Worker } from './worker.ts';
 
 /** The part of pino's interface that the service uses. */
 export interface Log {
@@ -37,6 +41,11 @@ export class Service {
   readonly log: Log;
   readonly clock: Clock;
   readonly callers: Callers;
+  readonly delegation: Delegation;
+  readonly directory: Directory;
+  readonly jobs: Jobs;
+  readonly operations = new Operations(this);
+  readonly worker = new Worker(this);
 
   constructor({ config, storage, log, transport, clock = systemClock }: ServiceOptions) {
     this.config = config;
@@ -47,6 +56,18 @@ export class Service {
     const gates = new Cache<Gate>(1);
     const gate = (): Promise<Gate> => gates.get('', () => openGate(config.cloud, { transport, clock }));
     this.callers = new Callers(gate, clock, config.tokenCacheSeconds);
+    this.delegation = new Delegation(gate, this.callers, clock, config.trustee);
+    this.directory = new Directory(storage);
+    this.jobs = new Jobs(storage);
+  }
+
+  /** A session in the name of a root stack's owner, who need not be there. */
+  async sessionOf(stack: Entry | string): Promise<Session> {
+    const entry = typeof stack === 'string' ? await this.directory.stack(stack) : stack;
+    if (!entry) fail('no-such-stack', `There is no stack "${stack}".`);
+    const trustNow = async (): Promise<Trust | undefined> =>
+      (await this.directory.stack(entry.record.id))?.trust;
+    return this.session(await this.delegation.cloudOf(entry, trustNow), entry.project);
   }
 
   /** Every session of the service is made here. */

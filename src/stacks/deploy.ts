@@ -3,7 +3,7 @@ import { Diagnostics, Failure, fail } from '../document/index.ts';
 import { Applier, CloudObserver, type Operation, type OperationOptions, tearDown } from '../engine/index.ts';
 import { type Mode, makePlan, type Plan, refuseDataLoss, refuseProtected } from '../plan/index.ts';
 import type { Action } from '../resources/index.ts';
-import { encodeInputs } from '../store/index.ts';
+import { encodeInputs, type StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { holdStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
@@ -47,16 +47,34 @@ export async function carryOut(
   guards.throwIfErrors();
   await options.approve(proposal);
 
+  const changes = { vetted: plan.vetted, tags: options.tags ?? operation.stack.tags };
+  await pursue(session, operation, { action, inputs, plan, changes, rollback: options.rollback });
+}
+
+export interface Goal {
+  readonly action: Action;
+  readonly inputs: StackInputs;
+  /** If it is still to be made, its errors fail the stack. */
+  readonly plan: Plan | (() => Promise<Plan>);
+  /** Stored as the run begins. */
+  readonly changes: Partial<StackRecord>;
+  readonly rollback?: boolean | undefined;
+}
+
+/** Makes `inputs` the stack's own and brings it there, or back to where it was. */
+export async function pursue(session: Session, operation: Operation, goal: Goal): Promise<void> {
+  const { action, inputs, plan } = goal;
   const { journal, stack } = operation;
-  const wasEmpty = stack.goodRevision === undefined && operation.records.all.length === 0;
+  const wasEmpty =
+    stack.goodRevision === undefined && (action === 'CREATE' || operation.records.all.length === 0);
   const unchanged = isSame(inputs, await storedInputs(session, stack));
   const revision = (unchanged ? stack.revision : undefined) ?? stack.serial + 1;
   if (!unchanged) journal.saveRevision(revision, inputs);
-  journal.saveStack({ revision, vetted: plan.vetted, tags: options.tags ?? stack.tags });
+  journal.saveStack({ revision, ...goal.changes });
   try {
     await converge(session, operation, action, inputs, plan);
   } catch (error) {
-    const wanted = operation.beginRollback(options.rollback ?? false);
+    const wanted = operation.beginRollback(goal.rollback ?? false);
     // Once old objects are being deleted, there is nothing to go back to.
     if (!wanted || !(error instanceof Failure) || operation.stack.builtIn === operation.stack.serial)
       throw error;
@@ -81,12 +99,13 @@ function converge(
     journal.saveStack({ description: root.blueprint.description });
     await applier.build(root);
     run.timer.throwIfStopped();
+    run.throwIfWindingDown();
     journal.saveStack({ goodRevision: journal.stack.revision, builtIn: journal.stack.serial });
     await applier.cleanUp();
   });
 }
 
-async function rollBack(
+export async function rollBack(
   session: Session,
   operation: Operation,
   tags: readonly string[],
@@ -120,7 +139,7 @@ function isSame(inputs: StackInputs, stored: StackInputs | undefined): boolean {
   return stored !== undefined && isDeepStrictEqual(encodeInputs(inputs), encodeInputs(stored));
 }
 
-function checkTags(tags: readonly string[]): void {
+export function checkTags(tags: readonly string[]): void {
   const bad = tags.find((tag) => tag.includes(',') || tag.length > 80);
   if (bad !== undefined)
     fail('invalid-tag', `The tag "${bad}" has a comma, or is longer than 80 characters.`);

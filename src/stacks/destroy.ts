@@ -4,6 +4,7 @@ import { planRemoval, refuseProtected, type Step } from '../plan/index.ts';
 import type { Snapshot, StackRecord } from '../store/index.ts';
 import { holdExistingStack } from './access.ts';
 import { checkBlockers } from './blockers.ts';
+import { checkGuests } from './guests/reach.ts';
 import { type Preview, previewOf } from './preview.ts';
 import type { Session } from './session.ts';
 
@@ -22,6 +23,7 @@ export function destroyStack(session: Session, request: DestroyRequest): Promise
     const plan = planRemoval(records);
     const guards = new Diagnostics();
     refuseProtected(plan, stack.name, stack.protections, guards);
+    checkGuests(session, plan, guards);
     if (!request.ignoreBlockers) await checkBlockers(contexts, plan, guards);
     guards.throwIfErrors();
 

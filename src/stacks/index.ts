@@ -1,5 +1,8 @@
-export { type ApplyOptions, type DeployRequest, deployStack } from './deploy.ts';
-export { destroyStack } from './destroy.ts';
+export { blankStack } from './access.ts';
+export { rootScope } from './binding.ts';
+export { type ApplyOptions, checkTags, type DeployRequest, deployStack } from './deploy.ts';
+export { destroyStack, refuseIfProtected } from './destroy.ts';
+export * from './documents.ts';
 export * from './export.ts';
 export * from './guests/index.ts';
 export {
@@ -14,11 +17,14 @@ export {
   type StackSummary,
   showStack,
 } from './inspect.ts';
+export * from './jobs.ts';
 export {
   cancelRun,
   checkStack,
   clearHook,
+  isSuspended,
   markResource,
+  refuseIfSuspended,
   resumeStack,
   setProtection,
   suspendStack,
@@ -27,3 +33,5 @@ export { type Preview, type PreviewRequest, previewStack } from './preview.ts';
 export * from './saved-plan.ts';
 export * from './session.ts';
 export * from './snapshots.ts';
+export * from './vetting.ts';
+export * from './view.ts';

@@ -129,22 +129,22 @@ export async function readOutputs(session: Session, name: string): Promise<Outpu
   const records = await loadRecords(session, record);
   const root = await storedScope(session, record, records);
   if (root.outputNames.length > 0) await viewStack(root, records);
-  return Promise.all(
-    root.outputNames.map(async (output) => {
-      try {
-        return { name: output, ...(await root.evaluate(() => root.output(output))), errors: [] };
-      } catch (error) {
-        const found = new Diagnostics();
-        found.absorb(error);
-        return {
-          name: output,
-          value: null,
-          secret: false,
-          errors: found.all.map((one) => session.secrets.redactDiagnostic(one)),
-        };
-      }
-    }),
-  );
+  return Promise.all(root.outputNames.map((output) => evaluateOutput(session, root, output)));
+}
+
+export async function evaluateOutput({ secrets }: Session, scope: Scope, name: string): Promise<Output> {
+  try {
+    return { name, ...(await scope.evaluate(() => scope.output(name))), errors: [] };
+  } catch (error) {
+    const found = new Diagnostics();
+    found.absorb(error);
+    return {
+      name,
+      value: null,
+      secret: false,
+      errors: found.all.map((one) => secrets.redactDiagnostic(one)),
+    };
+  }
 }
 
 export async function loadRecords({ store, secrets }: Session, stack: StackRecord): Promise<Records> {

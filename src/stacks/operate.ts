@@ -93,7 +93,7 @@ async function runningStackId(session: Session, name: string): Promise<string> {
   return tenure ? record.id : fail('wrong-state', `No run on the stack "${name}" is under way.`);
 }
 
-function isSuspended({ action, status }: StackRecord): boolean {
+export function isSuspended({ action, status }: StackRecord): boolean {
   return action === 'SUSPEND' || (action === 'RESUME' && status !== 'COMPLETE');
 }
 

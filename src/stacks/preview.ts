@@ -16,6 +16,7 @@ import type { StackInputs } from '../template/index.ts';
 import { blankStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { checkBlockers } from './blockers.ts';
+import { checkGuests } from './guests/reach.ts';
 import { refuseIfSuspended } from './operate.ts';
 import { checkNotBuiltElsewhere, checkQuota } from './preflight.ts';
 import type { Session } from './session.ts';
@@ -77,6 +78,7 @@ export async function propose(
   if (mode.undoing === undefined) addToPlan(checkInputs(inputs), plan, diagnostics);
 
   refuseProtected(plan, stack.name, stack.protections, diagnostics);
+  checkGuests(session, plan, diagnostics);
   const isNew = stack.revision === undefined;
   await Promise.all([
     !request.ignoreBlockers && checkBlockers(contexts, plan, diagnostics),

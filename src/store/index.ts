@@ -1,4 +1,6 @@
+export * from './directory.ts';
 export { decodeInputs, type EncodedInputs, encodeInputs } from './encoding.ts';
+export * from './jobs.ts';
 export { type Lease, RENEWAL_MILLISECONDS, type Tenure } from './lease.ts';
 export * from './model.ts';
 export { findRecord, type PlacedRecord } from './signals.ts';

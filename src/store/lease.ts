@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import type { Insertable } from 'kysely';
+import type { Insertable, Selectable, Updateable } from 'kysely';
 import { fail } from '../document/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import { encodeInputs, encodeResource } from './encoding.ts';
@@ -20,7 +20,7 @@ export interface Tenure extends Holder {
 }
 
 /** Who holds a stack, unless the lease has run out or its process has died. */
-export function tenureOf({ holder, held_until }: Tables['stacks']): Tenure | undefined {
+export function tenureOf({ holder, held_until }: Selectable<Tables['stacks']>): Tenure | undefined {
   if (holder === null || held_until < Date.now()) return undefined;
   const tenure: Tenure = JSON.parse(holder);
   return tenure.host === hostname() && !isRunning(tenure.pid) ? undefined : tenure;
@@ -86,7 +86,7 @@ export class Lease {
       if (stack) {
         await transaction
           .updateTable('stacks')
-          .set({ sealed: vault.seal(stack) })
+          .set({ sealed: vault.seal(stack), ...(stack.deletedAt !== undefined && tombstone(stack)) })
           .where('id', '=', stack_id)
           .execute();
       }
@@ -147,7 +147,7 @@ export class Lease {
     });
   }
 
-  async #setWhileHeld(database: Database, columns: Partial<Tables['stacks']>): Promise<boolean> {
+  async #setWhileHeld(database: Database, columns: Updateable<Tables['stacks']>): Promise<boolean> {
     const { numUpdatedRows } = await database
       .updateTable('stacks')
       .set(columns)
@@ -187,6 +187,11 @@ export class Lease {
       physicalId && /^[\da-f-]{32,36}$/.test(physicalId) && !record.external ? physicalId : null;
     return { key, stack_id: this.stack.id, address, type, physical_id, sealed };
   }
+}
+
+/** No stack's name has a slash, so a deleted stack is in the way of none. */
+function tombstone({ id, name, deletedAt }: StackRecord): Updateable<Tables['stacks']> {
+  return { name: `${name}/${id}`, deleted_at: deletedAt };
 }
 
 function refuseBusy(name: string, { user, host, pid, since }: Tenure): never {

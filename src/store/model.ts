@@ -23,6 +23,17 @@ export interface StackRecord extends State {
   readonly snapshots: readonly Snapshot[];
   readonly createdAt: number;
   readonly updatedAt: number;
+  /** The service keeps a deleted stack for its clients to see. */
+  readonly deletedAt?: number | undefined;
+  /** The job of the service that its status is about. */
+  readonly jobId?: string | undefined;
+  /** As the service was last asked to run it. */
+  readonly settings?: RunSettings | undefined;
+}
+
+export interface RunSettings {
+  readonly rollback: boolean;
+  readonly timeoutMinutes?: number | undefined;
 }
 
 export interface Snapshot {
@@ -48,6 +59,17 @@ export interface StackEvent extends State {
   readonly address: string;
   readonly type: string;
   readonly physicalId?: string | undefined;
+  /** The nested stack that the resource is in, if it is in one. */
+  readonly within?: StackName | undefined;
+  /** The name of the nested stack whose state this is too. */
+  readonly nestedName?: string | undefined;
+  /** Set if the resource has reached a hook or got past it, with the state that it has meanwhile. */
+  readonly hook?: { readonly name: string; readonly cleared: boolean; readonly state: string } | undefined;
+}
+
+export interface StackName {
+  readonly id: string;
+  readonly name: string;
 }
 
 /** A request to whoever runs the stack. Sending one needs no lease. */

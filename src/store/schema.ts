@@ -1,11 +1,12 @@
 import type { Generated, Kysely } from 'kysely';
 import { fail } from '../document/index.ts';
 import { createGuestTables, type GuestTables } from './guest-tables.ts';
+import { createServiceTables, type ServiceColumns, type ServiceTables } from './service-tables.ts';
 
 /** Each `sealed` column holds the whole record, encrypted. The columns beside it exist to be searched. */
-export interface Tables extends GuestTables {
+export interface Tables extends ServiceTables, GuestTables {
   format: { id: number; version: number };
-  stacks: {
+  stacks: ServiceColumns & {
     id: string;
     project: string;
     name: string;
@@ -33,7 +34,11 @@ export interface Tables extends GuestTables {
 export type Database = Kysely<Tables>;
 
 /** Step n takes the format from version n to n + 1. A released step is never edited. */
-const MIGRATIONS: readonly ((database: Database) => Promise<void>)[] = [createTables, createGuestTables];
+const MIGRATIONS: readonly ((database: Database) => Promise<void>)[] = [
+  createTables,
+  createGuestTables,
+  createServiceTables,
+];
 
 export async function migrate(database: Database): Promise<void> {
   await database.schema

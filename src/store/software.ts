@@ -38,6 +38,23 @@ export class SoftwareRows {
     return this.#read('software_deployments', having);
   }
 
+  /** The config of each of a server's deployments, or only its id if that is a stack's resource. */
+  async deployedTo(serverId: string): Promise<{ configId: string; config: StoredConfig | undefined }[]> {
+    const rows = await this.storage.database
+      .selectFrom('software_deployments as deployment')
+      .leftJoin('software_configs as config', 'config.id', 'deployment.config_id')
+      .select(['config_id', 'config.sealed'])
+      .where('deployment.project', '=', this.project)
+      .where('server_id', '=', serverId)
+      .orderBy('deployment.id')
+      .execute();
+    const { vault } = this.storage;
+    return rows.map(({ config_id, sealed }) => ({
+      configId: config_id,
+      config: sealed === null ? undefined : vault.open<StoredConfig>(sealed),
+    }));
+  }
+
   async count(table: Table): Promise<number> {
     const { count } = await this.storage.database
       .selectFrom(table)

@@ -15,30 +15,38 @@ export interface StoredStack {
   readonly tenure: Tenure | undefined;
 }
 
+/** A revision never changes, and templates stay compiled for as long as their inputs are kept. */
+const recentInputs = new WeakMap<Database, Map<string, StackInputs>>();
+const RECENT_INPUTS = 32;
+
 /** The stacks of one project of one cloud. Anyone may read; writing takes a `Lease`. */
 export class Store {
   readonly vault: Vault;
   readonly signals: Signals;
   readonly software: SoftwareRows;
   readonly #database: Database;
-  readonly #project: string;
+  readonly project: string;
 
   constructor({ database, vault }: Storage, project: string) {
     this.vault = vault;
     this.signals = new Signals({ database, vault });
     this.software = new SoftwareRows({ database, vault }, project);
     this.#database = database;
-    this.#project = project;
+    this.project = project;
   }
 
   /** Takes the stack called `blank.name`, storing `blank` if there is none. */
   acquire(blank: StackRecord, holder: Holder): Promise<Lease> {
-    return acquireLease({ database: this.#database, vault: this.vault }, this.#project, blank, holder);
+    return acquireLease({ database: this.#database, vault: this.vault }, this.project, blank, holder);
   }
 
   /** Those that a run has begun on, by name. */
   async stacks(name?: string): Promise<StoredStack[]> {
-    const all = this.#database.selectFrom('stacks').selectAll().where('project', '=', this.#project);
+    const all = this.#database
+      .selectFrom('stacks')
+      .selectAll()
+      .where('project', '=', this.project)
+      .where('deleted_at', 'is', null);
     const rows = await (name === undefined ? all : all.where('name', '=', name)).orderBy('name').execute();
     return rows
       .map((row) => ({ record: this.vault.open<StackRecord>(row.sealed), tenure: tenureOf(row) }))
@@ -46,6 +54,17 @@ export class Store {
   }
 
   async inputs(stackId: string, revision: number): Promise<StackInputs> {
+    const recent = recentInputs.get(this.#database) ?? new Map<string, StackInputs>();
+    recentInputs.set(this.#database, recent);
+    const key = `${stackId} ${revision}`;
+    const inputs = recent.get(key) ?? (await this.#readInputs(stackId, revision));
+    recent.delete(key);
+    recent.set(key, inputs);
+    if (recent.size > RECENT_INPUTS) recent.delete(recent.keys().next().value as string);
+    return inputs;
+  }
+
+  async #readInputs(stackId: string, revision: number): Promise<StackInputs> {
     const { sealed } = await this.#database
       .selectFrom('revisions')
       .select('sealed')
@@ -72,7 +91,7 @@ export class Store {
       .selectFrom('resources')
       .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
       .select('resources.sealed')
-      .where('project', '=', this.#project)
+      .where('project', '=', this.project)
       .where('physical_id', '=', physicalId)
       .executeTakeFirst();
     return row && decodeResource(this.vault.open<EncodedResource>(row.sealed));

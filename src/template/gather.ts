@@ -4,7 +4,6 @@ import {
   child,
   Diagnostics,
   type Dict,
-  dict,
   Failure,
   fail,
   type Node,
@@ -12,14 +11,12 @@ import {
   readSource,
   Source,
   type Span,
-  toYaml,
-  type Value,
 } from '../document/index.ts';
-import { entriesIn, readEnvironmentFile } from './environment/file.ts';
+import { readEnvironmentFile } from './environment/file.ts';
 import { fileUrl, isRemote, isTemplateName, refuseRemote } from './file-names.ts';
 import { MAX_FILES } from './limits.ts';
-import { declaredParameters } from './load.ts';
 import type { StackInputs } from './model.ts';
+import { layerInputs } from './overlay.ts';
 import { stringIn } from './syntax/fields.ts';
 import { mayBeTemplate } from './syntax/template.ts';
 
@@ -57,37 +54,13 @@ export async function extendInputs(
   const gatherer = new Gatherer(options);
   const template =
     request.template === undefined ? stored.template : await gatherer.start(request.template, 'template');
-  const added = await gatherer.environments(request.environments);
-  const files = new Map([...stored.files, ...gatherer.finish()]);
-  const kept = stored.environments.filter((name) => !added.includes(name));
-
-  // An environment's parameters win over direct values, so a new value for one of them must be an environment too.
-  const settled = new Set(kept.flatMap((name) => parametersSetBy(new Source(name, files.get(name) ?? ''))));
-  const overrides = new Map([...request.parameters].filter(([name]) => settled.has(String(name))));
-  const overriding = overrides.size > 0 ? [unusedName(files)] : [];
-  for (const name of overriding) files.set(name, toYaml(dict({ parameters: overrides })));
-  const parameters = new Map([...stored.parameters, ...request.parameters]);
-  for (const name of settled) parameters.delete(name);
-  const inputs = { template, environments: [...kept, ...overriding, ...added], files, parameters };
-
-  // A stored value goes with its parameter. One that is given now is still an error.
-  const declared = new Set<Value>(
-    request.template === undefined ? stored.parameters.keys() : declaredParameters(inputs),
-  );
-  for (const name of stored.parameters.keys()) {
-    if (!declared.has(name) && !request.parameters.has(name)) parameters.delete(name);
-  }
-  return inputs;
-}
-
-function parametersSetBy(environment: Source): string[] {
-  return entriesIn(readEnvironmentFile(environment, new Diagnostics()).parameters).map(([name]) => name);
-}
-
-function unusedName(files: ReadonlyMap<string, string>): string {
-  let number = 1;
-  while (files.has(`(given values ${number})`)) number++;
-  return `(given values ${number})`;
+  const environments = await gatherer.environments(request.environments);
+  return layerInputs(stored, {
+    template,
+    environments,
+    files: gatherer.finish(),
+    parameters: request.parameters,
+  });
 }
 
 type Role = 'template' | 'environment' | 'data';

@@ -6,3 +6,4 @@ export { extendInputs, type GatherOptions, type GatherRequest, gatherInputs } fr
 export { declaredParameters, loadBlueprint, needsZones, surveyBlueprint } from './load.ts';
 export type * from './model.ts';
 export { parseNumber } from './number.ts';
+export { layerInputs } from './overlay.ts';

@@ -1,4 +1,4 @@
-import type { Diagnostics, Dict, Node, Span, Value } from '../document/index.ts';
+import type { Diagnostics, Dict, Node, Source, Span, Value } from '../document/index.ts';
 import type { Constraint } from './constraint.ts';
 
 /** Everything that a root stack is made from. It is stored with each run, and needs no disk to use. */
@@ -181,6 +181,8 @@ export interface ParameterLookup {
 
 /** A template with its environment and parameter values: what one stack should be. */
 export interface Blueprint {
+  /** Its template's text. A group's members have none. */
+  readonly source?: Source;
   readonly description: string | undefined;
   /** Every declared parameter, typed and checked. */
   readonly parameters: EvaluatedMap;

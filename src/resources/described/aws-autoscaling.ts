@@ -1,6 +1,6 @@
 import { custom, describeResource, oneOf, p, type ResourceType, range } from '../kit/index.ts';
-import { checkBlockDevices, checkSizes, isSet } from './checks.ts';
-import { blockDeviceMappings, keyAndValue } from './common.ts';
+import { checkSizes, isSet } from './checks.ts';
+import { keyAndValue } from './common.ts';
 
 const autoScalingGroup = describeResource({
   type: 'AWS::AutoScaling::AutoScalingGroup',
@@ -34,29 +34,6 @@ const autoScalingGroup = describeResource({
       report([], 'Give exactly one of "InstanceId" and "LaunchConfigurationName".');
     }
     if (VPCZoneIdentifier.length > 1) report(['VPCZoneIdentifier'], 'A group can use only one subnet.');
-  },
-});
-
-const launchConfiguration = describeResource({
-  type: 'AWS::AutoScaling::LaunchConfiguration',
-  doc: 'How the instances of a group are launched.',
-  properties: {
-    ImageId: p.string({ constraints: [custom('glance.image')] }),
-    InstanceType: p.string({ constraints: [custom('nova.flavor')] }),
-    InstanceId: p.string({ constraints: [custom('nova.server')] }),
-    KeyName: p.string({ constraints: [custom('nova.keypair')] }),
-    UserData: p.string(),
-    SecurityGroups: p.list(),
-    KernelId: p.string({ unimplemented: true }),
-    RamDiskId: p.string({ unimplemented: true }),
-    BlockDeviceMappings: blockDeviceMappings,
-    NovaSchedulerHints: p.listOf(keyAndValue),
-  },
-  check({ InstanceId, ImageId, InstanceType, BlockDeviceMappings }, report) {
-    checkBlockDevices(BlockDeviceMappings, report);
-    if (!InstanceId && !(ImageId && InstanceType)) {
-      report([], 'Give either "InstanceId", or both "ImageId" and "InstanceType".');
-    }
   },
 });
 
@@ -102,9 +79,4 @@ const instanceGroup = describeResource({
   attributes: { InstanceList: { type: 'string' } },
 });
 
-export const types: readonly ResourceType[] = [
-  autoScalingGroup,
-  launchConfiguration,
-  scalingPolicy,
-  instanceGroup,
-];
+export const types: readonly ResourceType[] = [autoScalingGroup, scalingPolicy, instanceGroup];

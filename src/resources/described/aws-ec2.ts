@@ -1,57 +1,6 @@
 import { custom, describeResource, oneOf, p, pattern, type ResourceType, range } from '../kit/index.ts';
-import { checkBlockDevices, isSet } from './checks.ts';
-import { blockDeviceMappings, keyAndValue } from './common.ts';
-
-const instance = describeResource({
-  type: 'AWS::EC2::Instance',
-  doc: "A Nova server, described in EC2's terms.",
-  properties: {
-    ImageId: p.string({ required: true, constraints: [custom('glance.image')] }),
-    InstanceType: p.string({ required: true, onChange: 'update', constraints: [custom('nova.flavor')] }),
-    KeyName: p.string({ constraints: [custom('nova.keypair')] }),
-    AvailabilityZone: p.string(),
-    DisableApiTermination: p.string({ unimplemented: true }),
-    KernelId: p.string({ unimplemented: true }),
-    Monitoring: p.boolean({ unimplemented: true }),
-    PlacementGroupName: p.string({ unimplemented: true }),
-    PrivateIpAddress: p.string({ unimplemented: true }),
-    RamDiskId: p.string({ unimplemented: true }),
-    SecurityGroups: p.list(),
-    SecurityGroupIds: p.list(),
-    NetworkInterfaces: p.list({ onChange: 'update' }),
-    SourceDestCheck: p.boolean({ unimplemented: true }),
-    SubnetId: p.string({ onChange: 'update' }),
-    Tags: p.listOf(keyAndValue, { onChange: 'update' }),
-    NovaSchedulerHints: p.listOf(keyAndValue),
-    Tenancy: p.string({ constraints: [oneOf('dedicated', 'default')], unimplemented: true }),
-    UserData: p.string(),
-    Volumes: p.listOf(
-      p.record({
-        Device: p.string({ required: true }),
-        VolumeId: p.string({ required: true, constraints: [custom('cinder.volume')] }),
-      }),
-      { default: [] },
-    ),
-    BlockDeviceMappings: blockDeviceMappings,
-  },
-  attributes: {
-    AvailabilityZone: { type: 'string' },
-    PrivateDnsName: { type: 'string' },
-    PublicDnsName: { type: 'string' },
-    PrivateIp: { type: 'string' },
-    PublicIp: { type: 'string' },
-  },
-  check({ SecurityGroups = [], SecurityGroupIds = [], NetworkInterfaces = [], BlockDeviceMappings }, report) {
-    checkBlockDevices(BlockDeviceMappings, report);
-    if (NetworkInterfaces.length > 0 && SecurityGroups.length + SecurityGroupIds.length > 0) {
-      report(
-        ['NetworkInterfaces'],
-        'An instance with "NetworkInterfaces" cannot have security groups of its own.',
-        'Put them in each interface\'s "GroupSet".',
-      );
-    }
-  },
-});
+import { isSet } from './checks.ts';
+import { keyAndValue } from './common.ts';
 
 const eip = describeResource({
   type: 'AWS::EC2::EIP',
@@ -104,4 +53,4 @@ const volumeAttachment = describeResource({
   },
 });
 
-export const types: readonly ResourceType[] = [instance, eip, eipAssociation, volume, volumeAttachment];
+export const types: readonly ResourceType[] = [eip, eipAssociation, volume, volumeAttachment];

@@ -43,31 +43,6 @@ const loadBalancer = describeResource({
   },
 });
 
-const accessKey = describeResource({
-  type: 'AWS::IAM::AccessKey',
-  doc: 'EC2-style credentials for a user of the stack.',
-  properties: {
-    Serial: p.integer({ unimplemented: true }),
-    UserName: p.string({ required: true }),
-    Status: p.string({ constraints: [oneOf('Active', 'Inactive')], unimplemented: true }),
-  },
-  attributes: {
-    UserName: { type: 'string' },
-    SecretAccessKey: { type: 'string' },
-  },
-});
-
-const user = describeResource({
-  type: 'AWS::IAM::User',
-  doc: 'An identity for guests, limited by access policies.',
-  properties: {
-    Path: p.string(),
-    Groups: p.list(),
-    LoginProfile: p.record({ Password: p.string({ secret: true }) }),
-    Policies: p.list(),
-  },
-});
-
 const bucket = describeResource({
   type: 'AWS::S3::Bucket',
   doc: "A Swift container, described in S3's terms.",
@@ -93,10 +68,4 @@ const bucket = describeResource({
   },
 });
 
-const accessPolicy = describeResource({
-  type: 'OS::Heat::AccessPolicy',
-  doc: 'The resources whose metadata a user of the stack may read.',
-  properties: { AllowedResources: p.list({ required: true }) },
-});
-
-export const types: readonly ResourceType[] = [loadBalancer, accessKey, user, bucket, accessPolicy];
+export const types: readonly ResourceType[] = [loadBalancer, bucket];

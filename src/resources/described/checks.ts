@@ -1,5 +1,4 @@
-import { LATER, type Props, type Report } from '../kit/index.ts';
-import type { blockDeviceMappings } from './common.ts';
+import { LATER, type Report } from '../kit/index.ts';
 
 /** Whether a value is certainly there. One that is not known yet may turn out to be null. */
 export function isSet<T>(value: T | undefined): value is T {
@@ -24,16 +23,5 @@ export function checkSizes<K extends string>(
 export function checkQuota(props: object, report: Report): void {
   if (Object.keys(props).every((key) => key === 'project')) {
     report([], 'A quota must set at least one limit.');
-  }
-}
-
-export function checkBlockDevices(
-  devices: Props<{ devices: typeof blockDeviceMappings }>['devices'],
-  report: Report,
-): void {
-  for (const [index, { Ebs }] of (devices ?? []).entries()) {
-    if (!Ebs?.SnapshotId) {
-      report(['BlockDeviceMappings', index], 'A block device needs "Ebs" with a "SnapshotId".');
-    }
   }
 }

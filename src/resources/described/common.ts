@@ -1,4 +1,4 @@
-import { custom, oneOf, p, range } from '../kit/index.ts';
+import { oneOf, p, range } from '../kit/index.ts';
 
 /** Properties that many services spell alike. */
 
@@ -15,21 +15,6 @@ export const keyAndValue = p.record({
   Key: p.string({ required: true }),
   Value: p.string({ required: true }),
 });
-
-export const blockDeviceMappings = p.listOf(
-  p.record({
-    DeviceName: p.string({ required: true }),
-    Ebs: p.record({
-      DeleteOnTermination: p.boolean({ default: true }),
-      Iops: p.number({ unimplemented: true }),
-      SnapshotId: p.string({ constraints: [custom('cinder.snapshot')] }),
-      VolumeSize: p.string(),
-      VolumeType: p.string({ unimplemented: true }),
-    }),
-    NoDevice: p.map({ unimplemented: true }),
-    VirtualName: p.string({ unimplemented: true }),
-  }),
-);
 
 export const healthMonitorFields = {
   admin_state_up: adminStateUp,

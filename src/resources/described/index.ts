@@ -10,8 +10,6 @@ import { types as cinder } from './cinder.ts';
 import { types as designate } from './designate.ts';
 import { types as glance } from './glance.ts';
 import { types as heatScaling } from './heat-scaling.ts';
-import { types as heatSoftware } from './heat-software.ts';
-import { types as heatWaiting } from './heat-waiting.ts';
 import { types as ironic } from './ironic.ts';
 import { types as keystone } from './keystone.ts';
 import { types as magnum } from './magnum.ts';
@@ -49,8 +47,6 @@ export const types: readonly ResourceType[] = [
   designate,
   glance,
   heatScaling,
-  heatSoftware,
-  heatWaiting,
   ironic,
   keystone,
   magnum,

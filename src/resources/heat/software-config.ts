@@ -1,4 +1,13 @@
-import { fromPlain, toJson, toPlain } from '../../document/index.ts';
+import {
+  fromPlain,
+  isDict,
+  isList,
+  type Plain,
+  toJson,
+  toPlain,
+  toText,
+  type Value,
+} from '../../document/index.ts';
 import {
   type Context,
   defineResource,
@@ -39,10 +48,32 @@ export function interfaceOf({
   options,
 }: Props<typeof configInterface>): Omit<SoftwareConfig, 'group' | 'config'> {
   return {
-    inputs: inputs.map((input) => ({ ...input, default: toPlain(input.default ?? null) ?? undefined })),
-    outputs,
+    inputs: inputs.map((input) => ({
+      ...input,
+      description: input.description ?? '',
+      default: typedDefault(input.type, input.default ?? null),
+      replace_on_change: input.replace_on_change || undefined,
+    })),
+    outputs: outputs.map((output) => ({ ...output, description: output.description ?? '' })),
     options: options && toPlain(options),
   };
+}
+
+/** As in Heat, an input with no default has its type's empty value. */
+function typedDefault(type: string, written: Value): Plain {
+  const text = written === null ? '' : toText(written);
+  switch (type) {
+    case 'Number':
+      return Number(text);
+    case 'Boolean':
+      return text.toLowerCase() === 'true';
+    case 'Json':
+      return toPlain(written) ?? {};
+    case 'CommaDelimitedList':
+      return isList(written) ? toPlain(written) : text === '' ? [] : text.split(',');
+    default:
+      return isList(written) || isDict(written) ? toPlain(written) : text;
+  }
 }
 
 /** The text of the project's config with this id, if it is the id of one. */
@@ -67,5 +98,9 @@ export const softwareConfig = defineResource({
       if (fault) report(['inputs', index, 'default'], `The default of a Number input ${fault}.`);
     }
   },
-  softwareConfig: ({ props }) => ({ group: props.group, config: props.config ?? '', ...interfaceOf(props) }),
+  softwareConfig: ({ props }) => ({
+    group: props.group,
+    config: props.config ?? null,
+    ...interfaceOf(props),
+  }),
 });

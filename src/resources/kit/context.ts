@@ -21,6 +21,8 @@ export interface Context {
   /** Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out. */
   waitFor<T>(probe: () => Promise<T | undefined | false>): Promise<T>;
   sleep(seconds: number): Promise<void>;
+  /** Milliseconds since the epoch. */
+  now(): number;
   readonly guests: Guests;
   readonly software: Software;
 }

@@ -7,7 +7,9 @@ import type { AnyProps } from './type.ts';
 export interface GuestService {
   /** Where guests reach the REST API and the CFN API. Neither ends in `/v1` or a slash. */
   readonly urls?: { readonly api: string; readonly cfn: string } | undefined;
-  readonly domain?: StackDomain | undefined;
+  /** They are a command's, and answer only for as long as it runs. */
+  readonly isPassing?: boolean;
+  readonly domain?: (() => Promise<StackDomain>) | undefined;
 }
 
 /** What a guest talks through: Hearth's own URLs, Swift, or a Keystone login in the stack domain. */
@@ -19,6 +21,10 @@ export interface ChannelUse<P> {
   readonly key?: keyof P & string;
   /** The object is of some use without it, so its absence is only a warning. */
   readonly optional?: boolean;
+  /** The actions on the object that use it. By default, CREATE and UPDATE. */
+  readonly during?: readonly string[];
+  /** A change to any resource of these types needs it too, even if the object itself is left alone. */
+  readonly neededBy?: readonly string[];
 }
 
 /** Hearth issues and checks these itself. They are good for one object, and never change. */

@@ -123,6 +123,8 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   judge?(key: keyof P & string, before: P, after: P, live: Live | undefined): Verdict | undefined;
   /** The property that has the object replaced by every run, if one does. */
   alwaysReplacedBy?(props: P): (keyof P & string) | undefined;
+  /** Why every run replaces it, whatever its properties are. */
+  readonly alwaysReplaced?: string;
   /** Why these properties cannot be deployed yet, if they cannot. */
   undeployable?(props: P): { readonly key: keyof P & string; readonly reason: string } | undefined;
   /** What is wrong with the object, such as its status being ERROR. */

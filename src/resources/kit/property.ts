@@ -18,6 +18,8 @@ export interface PropertyOptions {
   readonly renamedTo?: string;
   /** It names a cloud object of this kind, such as `neutron.network`. Handlers get the id. */
   readonly lookup?: string;
+  /** It should name a cloud object of this kind, but only another resource would use it. The plan warns. */
+  readonly expects?: string;
   /** Gives the one spelling of a string that has several, such as an IPv6 address. */
   readonly canonical?: (text: string) => string;
   /** The order of the list's items means nothing. */

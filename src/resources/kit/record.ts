@@ -5,6 +5,7 @@ import type { DeletionPolicy } from '../../template/index.ts';
 export type Action =
   | 'INIT'
   | 'CREATE'
+  | 'ADOPT'
   | 'UPDATE'
   | 'DELETE'
   | 'ROLLBACK'

@@ -44,12 +44,13 @@ export interface Software {
   /** Made by a stack, or through the API. */
   config(id: string): Promise<StoredConfig | undefined>;
   deployment(id: string): Promise<Deployment | undefined>;
-  deployments(serverId: string): Promise<Deployment[]>;
+  /** The config of each of a server's deployments. */
+  deployedConfigs(serverId: string): Promise<StoredConfig[]>;
   /** Stores a deployment with a config of its own, in place of any that it had. */
   assign(deployment: Deployment, config: StoredConfig): Promise<void>;
   /** Changes a deployment in one step, if it exists. */
   amend(id: string, change: (deployment: Deployment) => Partial<Deployment>): Promise<Deployment | undefined>;
   remove(id: string): Promise<void>;
-  /** The context's notes of the server with this id, in whichever of the project's stacks it is. */
-  notesOn(serverId: string): Promise<PlainObject | undefined>;
+  /** What is known of the server with this id, if any of the project's stacks has it. */
+  server(id: string): Promise<{ readonly type: string; readonly notes: PlainObject } | undefined>;
 }

@@ -42,6 +42,10 @@ export interface Description<S extends Schema, Live = unknown, Data = unknown> {
   check?(props: Props<S>, report: Report, given: (key: keyof S & string) => boolean, warn: Report): void;
   /** The value of any attribute of an open type. */
   anyAttribute?(name: string): Value;
+  /** How to read an attribute of an open type, where that hangs on the object. */
+  otherAttribute?(name: string): Attribute<Props<S>, Live, Data>;
+  /** It is only another name for this type, which is what its records say. */
+  readonly sameAs?: string;
 }
 
 export type AnyProps = Props<Schema>;

@@ -8,6 +8,7 @@ export interface Server {
   readonly description: string | null;
   readonly status: string;
   readonly 'OS-EXT-STS:task_state'?: string | null;
+  readonly 'OS-EXT-AZ:availability_zone'?: string;
   readonly 'OS-EXT-SRV-ATTR:instance_name'?: string;
   /** From microversion 2.47 it has no id. */
   readonly flavor: { readonly id?: string };

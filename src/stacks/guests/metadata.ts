@@ -1,4 +1,4 @@
-import { type Dict, EMPTY_DICT, fromPlain, isDict, type Value } from '../../document/index.ts';
+import { type Dict, EMPTY_DICT, fromPlain, isDict, toPlain, type Value } from '../../document/index.ts';
 import { Contexts, Timer } from '../../engine/index.ts';
 import { instanceOf, objectTypeOf, type Records, type Scope, viewStack } from '../../plan/index.ts';
 import type { ResourceRecord } from '../../resources/index.ts';
@@ -26,7 +26,11 @@ export async function readMetadata(
 
   const type = objectTypeOf(record);
   if (!type?.metadata || record.physicalId === undefined || record.external) return metadata;
-  const context = new Contexts(session, name, records).for(record, new Timer(session.clock));
+  const context = new Contexts(session, name, records).for(
+    record,
+    new Timer(session.clock),
+    toPlain(metadata),
+  );
   const added = fromPlain(await type.metadata(context, instanceOf(type, record))) as Dict;
   return new Map([...metadata, ...added]);
 }

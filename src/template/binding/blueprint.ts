@@ -46,6 +46,7 @@ export function bindStack(site: Site, request: StackRequest, found: Diagnostics)
   }).bind();
   session.settle([...template.findings, ...found.all, ...findings], template);
   return {
+    source: template.source,
     description: template.description,
     declarations: template.parameters,
     get requiredParameters() {

@@ -1,9 +1,16 @@
 import { isIP } from 'node:net';
+import { compareText } from '../../../document/index.ts';
 import type { Cloud } from '../../../openstack/index.ts';
 import { withoutToken } from '../../kit/index.ts';
 import * as neutron from '../../neutron/index.ts';
 import type { Server } from '../api.ts';
 import { listPorts, type Port } from './ports.ts';
+
+/** On the network whose name comes last in the alphabet, as in Heat. */
+export function firstAddress({ addresses }: Server): string | undefined {
+  const lastFirst = Object.entries(addresses).sort(([left], [right]) => compareText(right, left));
+  return lastFirst.flatMap(([, list]) => list)[0]?.addr;
+}
 
 /** The `networks` attribute. The addresses are Nova's, since only it knows the order of the interfaces. */
 export async function networksOf(cloud: Cloud, server: Server): Promise<Record<string, string[]>> {

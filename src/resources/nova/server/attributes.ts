@@ -1,8 +1,9 @@
-import { compareText, fail } from '../../../document/index.ts';
+import { fail } from '../../../document/index.ts';
 import { type Cloud, CloudError } from '../../../openstack/index.ts';
+import { collectorSettings } from '../../guest/transport/collecting.ts';
 import type { Attribute } from '../../kit/index.ts';
 import type { Server } from '../api.ts';
-import { addressesOf, networksOf } from './addresses.ts';
+import { addressesOf, firstAddress, networksOf } from './addresses.ts';
 import type { ServerProps } from './schema.ts';
 
 export const attributes: Record<string, Attribute<ServerProps, Server, undefined>> = {
@@ -23,10 +24,7 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
     support: 'hidden',
     doc: 'The first address on the network whose name comes last in the alphabet.',
     changesWith: ['networks'],
-    live({ addresses }) {
-      const lastFirst = Object.entries(addresses).sort(([left], [right]) => compareText(right, left));
-      return lastFirst.flatMap(([, list]) => list)[0]?.addr ?? '';
-    },
+    live: (server) => firstAddress(server) ?? '',
   },
   instance_name: {
     type: 'string',
@@ -57,11 +55,9 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
   os_collect_config: {
     type: 'map',
     doc: "The settings of the guest's agent. Empty unless the format is SOFTWARE_CONFIG.",
-    changesWith: [],
-    stored: ({ props }) =>
-      props.user_data_format === 'SOFTWARE_CONFIG'
-        ? fail('undeployable', 'Hearth has nothing for a guest to poll for software deployments yet.')
-        : {},
+    secret: true,
+    changesWith: ['software_config_transport', 'deployment_swift_data'],
+    live: (_server, context) => collectorSettings(context),
   },
 };
 

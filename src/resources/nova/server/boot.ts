@@ -3,6 +3,7 @@ import type { Context } from '../../kit/index.ts';
 import { BASELINE } from '../api.ts';
 import { toMetadata } from '../metadata.ts';
 import { devicesRequest, existingVolumes } from './block-devices.ts';
+import { connectGuest } from './guest.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
 import { createOwnPort, deleteOwnPorts } from './ports.ts';
 import type { ServerProps } from './schema.ts';
@@ -17,6 +18,7 @@ export function serverName(context: Context, { name }: ServerProps): string {
 
 /** Asks Nova for the server, and gives its id. */
 export async function boot(context: Context, props: ServerProps): Promise<string> {
+  await connectGuest(context, props);
   const userData = await encodedUserData(context, props);
   const volumes = await Promise.all(existingVolumes(props).map((id) => settledVolume(context, id)));
   const sharesVolume = volumes.some(({ multiattach }) => multiattach);

@@ -1,5 +1,7 @@
+import { refuseZaqarQueue } from '../../guest/transport/collecting.ts';
 import type { Report } from '../../kit/index.ts';
 import { bootsFromVolume, isBootDevice } from './block-devices.ts';
+import { collects } from './guest.ts';
 import type { Nic } from './nic.ts';
 import type { ServerProps } from './schema.ts';
 import { isTooLong, TOO_LONG } from './user-data.ts';
@@ -93,10 +95,8 @@ export function undeployable(props: ServerProps): { key: Key; reason: string } |
   if (!props.image && !bootsFromVolume(props)) {
     return { key: 'image', reason: `${NOTHING_TO_BOOT} ${BOOT_HINT}` };
   }
-  if (props.user_data_format === 'SOFTWARE_CONFIG' && props.software_config_transport !== 'POLL_SERVER_CFN') {
-    const reason = 'Hearth delivers user data, but has nothing for a guest to poll for deployments yet.';
-    return { key: 'software_config_transport', reason };
-  }
+  const queue = collects(props) && refuseZaqarQueue(props);
+  if (queue) return queue;
   if (isTooLong(props.user_data)) return { key: 'user_data', reason: TOO_LONG };
   const reason = props.networks?.map(whyUndeployable).find(Boolean);
   return reason ? { key: 'networks', reason } : undefined;

@@ -1,7 +1,9 @@
 import { attachmentKey } from '../../cinder/attaching.ts';
+import { mailboxClaims } from '../../guest/transport/collecting.ts';
 import type { Claim } from '../../kit/index.ts';
 import { claimKey } from '../../neutron/index.ts';
 import { existingVolumes } from './block-devices.ts';
+import { collects } from './guest.ts';
 import type { Nic } from './nic.ts';
 import type { ServerProps } from './schema.ts';
 
@@ -20,6 +22,7 @@ export function claims(props: ServerProps): Claim<ServerProps>[] {
   });
   return [
     ...interfaces,
+    ...(collects(props) ? mailboxClaims(props) : []),
     ...existingVolumes(props).map((id) => ({ key: attachmentKey(id), sometimesShared: true })),
   ];
 }

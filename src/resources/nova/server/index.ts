@@ -1,5 +1,6 @@
 import { fail } from '../../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
+import { collectingChannels, stopCollecting } from '../../guest/transport/collecting.ts';
 import { type Context, defineResource } from '../../kit/index.ts';
 import {
   act,
@@ -20,6 +21,7 @@ import { boot } from './boot.ts';
 import { check, undeployable } from './check.ts';
 import { claims } from './claims.ts';
 import { releaseFloatingIp } from './floating-ips.ts';
+import { collects, metadata, publish } from './guest.ts';
 import { finishInterfaces } from './interfaces.ts';
 import { needs } from './needs.ts';
 import { deleteOwnPorts } from './ports.ts';
@@ -45,6 +47,7 @@ export const server = defineResource({
   },
 
   async finish(context, self) {
+    await publish(context, self);
     const live = await awaitOutcome(context, self.id);
     if (self.props.tags) await setTags(context, live, self.props);
     await finishInterfaces(context, self);
@@ -61,7 +64,14 @@ export const server = defineResource({
     await deleteServer(context, id);
   },
 
-  sweep: (context) => deleteOwnPorts(context),
+  async sweep(context) {
+    await deleteOwnPorts(context);
+    await stopCollecting(context);
+  },
+
+  channels: (props) => (collects(props) ? collectingChannels(props) : []),
+  metadata,
+  publish,
 
   async suspend(context, { id }) {
     if ((await idleServer(context, id)).status === 'SUSPENDED') return;

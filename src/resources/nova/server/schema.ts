@@ -1,4 +1,5 @@
-import { length, oneOf, type Props, p } from '../../kit/index.ts';
+import { collectingFields } from '../../guest/deployed-server.ts';
+import { oneOf, type Props, p } from '../../kit/index.ts';
 import { deviceFields, legacyDeviceFields } from './block-devices.ts';
 import { nicFields } from './nic.ts';
 
@@ -56,12 +57,7 @@ export const properties = {
       'How `user_data` reaches the guest. HEAT_CFNTOOLS runs it as a script, beside the files that ' +
       'heat-cfntools reads. RAW and SOFTWARE_CONFIG leave it to cloud-init, as a cloud-config needs.',
   }),
-  software_config_transport: p.string({
-    default: 'POLL_SERVER_CFN',
-    onChange: 'update',
-    constraints: [oneOf('POLL_SERVER_CFN', 'POLL_SERVER_HEAT', 'POLL_TEMP_URL', 'ZAQAR_MESSAGE')],
-    doc: 'How a guest with the format SOFTWARE_CONFIG fetches its software deployments.',
-  }),
+  software_config_transport: collectingFields.software_config_transport,
   user_data_update_policy: p.string({
     default: 'REPLACE',
     onChange: 'update',
@@ -95,18 +91,7 @@ export const properties = {
     doc: "The password of the guest's administrator.",
   }),
   tags: p.listOf(p.string(), { onChange: 'update', unordered: true, doc: 'Labels to find the server by.' }),
-  deployment_swift_data: p.record(
-    {
-      container: p.string({ constraints: [length(1)], doc: 'The name of the container.' }),
-      object: p.string({ constraints: [length(1)], doc: 'The name of the object.' }),
-    },
-    {
-      default: {},
-      onChange: 'update',
-      undeployable: 'Hearth cannot publish software deployments to Swift yet.',
-      doc: 'Where in Swift the transport POLL_TEMP_URL puts the deployments.',
-    },
-  ),
+  deployment_swift_data: collectingFields.deployment_swift_data,
 };
 
 export type ServerProps = Props<typeof properties>;

@@ -5,6 +5,7 @@ import { act, awaitOutcome, BASELINE, idleServer, type Server } from '../api.ts'
 import { toMetadata } from '../metadata.ts';
 import { bootsFromVolume } from './block-devices.ts';
 import { injectedFiles, serverName } from './boot.ts';
+import { connectGuest, publish } from './guest.ts';
 import { updateInterfaces } from './interfaces.ts';
 import { resize } from './resize.ts';
 import type { ServerProps } from './schema.ts';
@@ -53,6 +54,10 @@ export async function updateServer(context: Context, update: Update<ServerProps>
   const { id, props } = update;
   // This comes first because a resize that was left unconfirmed blocks everything else.
   if (update.changed('flavor')) await resize(context, id, props.flavor);
+
+  if (update.changed('software_config_transport', 'deployment_swift_data'))
+    await connectGuest(context, props);
+  await publish(context, update);
 
   const server = await idleServer(context, id);
   if (update.changed('name')) await rename(context, server, serverName(context, props));

@@ -1,0 +1,72 @@
+import { type AnyProps, type Attribute, type Claim, defineResource, type Lifecycle } from '../kit/index.ts';
+import type { Server } from '../nova/api.ts';
+import { firstAddress } from '../nova/server/addresses.ts';
+import { server } from '../nova/server/index.ts';
+import { asServer, readInterface, selfAsServer, updateAsServer } from './as-server.ts';
+import { checkBlockDevices } from './block-devices.ts';
+import { type InstanceProps, properties } from './instance-schema.ts';
+
+const nova = server as Required<Lifecycle<AnyProps, Server>>;
+
+const address: Attribute<InstanceProps, Server> = {
+  type: 'string',
+  doc: 'Its first address. As in Heat, the four attributes are alike.',
+  changesWith: ['NetworkInterfaces', 'SubnetId'],
+  live: (live) => firstAddress(live) ?? '0.0.0.0',
+};
+
+export const instance = defineResource<typeof properties, Server, unknown>({
+  type: 'AWS::EC2::Instance',
+  doc: "A Nova server, described in EC2's terms.",
+  properties,
+  attributes: {
+    AvailabilityZone: {
+      type: 'string',
+      changesWith: [],
+      live: (live, _context, { props }) => props.AvailabilityZone ?? live['OS-EXT-AZ:availability_zone'],
+    },
+    PrivateDnsName: address,
+    PublicDnsName: address,
+    PrivateIp: address,
+    PublicIp: address,
+  },
+
+  check({ SecurityGroups = [], SecurityGroupIds = [], NetworkInterfaces = [], BlockDeviceMappings }, report) {
+    checkBlockDevices(BlockDeviceMappings, report);
+    if (NetworkInterfaces.length > 0 && SecurityGroups.length + SecurityGroupIds.length > 0) {
+      report(
+        ['NetworkInterfaces'],
+        'An instance with "NetworkInterfaces" cannot have security groups of its own.',
+        'Put them in each interface\'s "GroupSet".',
+      );
+    }
+  },
+  undeployable: ({ NetworkInterfaces = [] }) =>
+    NetworkInterfaces.every(readInterface)
+      ? undefined
+      : { key: 'NetworkInterfaces', reason: 'Each must be a port\'s id, or have a "NetworkInterfaceId".' },
+
+  read: (context, self) => nova.read(context, selfAsServer(self)),
+  create: (context, props, data) => nova.create(context, asServer(props), data),
+  find: (context, props) => nova.find(context, asServer(props)),
+  finish: (context, self) => nova.finish(context, selfAsServer(self)),
+  update: (context, update) => nova.update(context, updateAsServer(update)),
+  delete: (context, self) => nova.delete(context, selfAsServer(self)),
+  sweep: (context, forms) => nova.sweep(context, forms.map(asServer)),
+  suspend: (context, self) => nova.suspend(context, selfAsServer(self)),
+  resume: (context, self) => nova.resume(context, selfAsServer(self)),
+
+  judge: (key) =>
+    key === 'InstanceType' ? { effect: 'update', note: 'resizes the server, which restarts it' } : undefined,
+  provides: { kind: 'nova.server' },
+  fault: nova.fault,
+  claims: (props) => nova.claims(asServer(props)).map(withoutRelease),
+  lock: (props, id) => nova.lock(asServer(props), id),
+  needs: (props, cloud) => nova.needs(asServer(props), cloud),
+  marked: nova.marked,
+});
+
+/** EC2's terms cannot say "no interface", so an instance keeps its ports until it is deleted. */
+function withoutRelease({ release: _, ...claim }: Claim<AnyProps>): Claim<InstanceProps> {
+  return claim;
+}

@@ -1,0 +1,48 @@
+import { isSet } from '../../described/checks.ts';
+import { configGroup, configInterface, interfaceOf } from '../../heat/software-config.ts';
+import { defineResource, length, p } from '../../kit/index.ts';
+
+export const COMPONENT_GROUP = 'component';
+
+export const structuredConfig = defineResource({
+  type: 'OS::Heat::StructuredConfig',
+  doc: 'A software config that is a map rather than text.',
+  properties: { group: configGroup, config: p.map(), ...configInterface },
+  attributes: { config: { type: 'string', stored: ({ props }) => props.config } },
+  softwareConfig: ({ props }) => ({
+    group: props.group,
+    config: props.config ?? null,
+    ...interfaceOf(props),
+  }),
+});
+
+export const softwareComponent = defineResource({
+  type: 'OS::Heat::SoftwareComponent',
+  doc: 'A software config with a different script for each action.',
+  properties: {
+    configs: p.listOf(
+      p.record({
+        actions: p.listOf(p.string(), { default: ['CREATE', 'UPDATE'], constraints: [length(1)] }),
+        config: p.string(),
+        tool: p.string({ required: true }),
+      }),
+      { required: true, constraints: [length(1)] },
+    ),
+    ...configInterface,
+  },
+  attributes: { config: { type: 'string', doc: 'Always null, as in Heat.', stored: () => null } },
+  check({ configs }, report) {
+    const taken = new Set<string>();
+    for (const [index, { actions }] of configs.entries()) {
+      if (actions.some((action) => isSet(action) && taken.has(action))) {
+        report(['configs', index, 'actions'], 'An action can have only one config.');
+      }
+      for (const action of actions) taken.add(action);
+    }
+  },
+  softwareConfig: ({ props }) => ({
+    group: COMPONENT_GROUP,
+    config: { configs: props.configs },
+    ...interfaceOf(props),
+  }),
+});

@@ -1,0 +1,91 @@
+import { isDeepStrictEqual } from 'node:util';
+import { didYouMean, fail } from '../../../document/index.ts';
+import {
+  type Attribute,
+  type Deployment,
+  defineResource,
+  type ObjectType,
+  type SoftwareConfig,
+} from '../../kit/index.ts';
+import { publishDeployments } from '../transport/mailboxes.ts';
+import { deleteHelpers, refuseZaqar, signalChannels } from '../transport/signalling.ts';
+import { filledInputs } from './derive.ts';
+import { STANDARD_OUTPUTS, takeOutcome } from './outcome.ts';
+import { rollOut, sourceConfig } from './rollout.ts';
+import { type DeploymentProps, inputFields, plainProperties } from './schema.ts';
+import { DEPLOYMENT_TYPES } from './views.ts';
+
+interface Live {
+  readonly config: SoftwareConfig | undefined;
+  /** Absent until one of its actions has come round. */
+  readonly deployment: Deployment | undefined;
+}
+
+function output(name: string): Attribute<DeploymentProps, Live, undefined> {
+  return {
+    type: 'string',
+    live({ config, deployment }, { resourceName }) {
+      const names = [...STANDARD_OUTPUTS, ...(config?.outputs ?? []).map((one) => String(one.name))];
+      if (names.includes(name)) return deployment?.outputValues?.[name];
+      if (name === 'show') return null;
+      return fail('unknown-attribute', `The config of "${resourceName}" has no output "${name}".`, {
+        hint: didYouMean(name, names),
+      });
+    },
+  };
+}
+
+function defineDeployment(type: string, doc: string, properties: typeof plainProperties): ObjectType {
+  return defineResource<typeof plainProperties, Live>({
+    type,
+    doc,
+    properties,
+    read: async (context, { id, props }) => ({
+      config: await sourceConfig(context, props),
+      deployment: await context.software.deployment(id),
+    }),
+    attributes: Object.fromEntries(STANDARD_OUTPUTS.map((name) => [name, output(name)])),
+    open: { attributes: true },
+    otherAttribute: output,
+    undeployable: refuseZaqar,
+    channels: (props) => signalChannels(props, { during: props.actions.map(String) }),
+
+    judge(key, before, after, live) {
+      const { config } = live ?? {};
+      if (key !== 'input_values' || !config) return undefined;
+      const old = filledInputs(config, before);
+      const moved = filledInputs(config, after).find(
+        (input, index) => input.replace_on_change && !isDeepStrictEqual(input.value, old[index]?.value),
+      );
+      return moved && { effect: 'replace', note: `the input "${moved.name}" has replace_on_change` };
+    },
+
+    finish: (context, self) => rollOut(context, self, 'CREATE'),
+    update: (context, self) => rollOut(context, self, 'UPDATE'),
+    suspend: (context, self) => rollOut(context, self, 'SUSPEND'),
+    resume: (context, self) => rollOut(context, self, 'RESUME'),
+
+    async delete(context, self) {
+      if (!context.guests.notes.isUndeployed) await rollOut(context, self, 'DELETE');
+      await context.guests.note({ isUndeployed: true });
+      await context.software.remove(self.id);
+      await publishDeployments(context, self.props.server);
+    },
+    sweep: deleteHelpers,
+
+    signal: ({ software }, { id }, body) => takeOutcome(software, id, body),
+    takesSignalsAlways: true,
+  });
+}
+
+export const softwareDeployment = defineDeployment(
+  DEPLOYMENT_TYPES[0],
+  "Applies a software config to a server. The config's outputs are its attributes.",
+  plainProperties,
+);
+
+export const structuredDeployment = defineDeployment(
+  DEPLOYMENT_TYPES[1],
+  'Applies a structured config to a server, with its inputs filled in.',
+  { ...plainProperties, ...inputFields },
+);

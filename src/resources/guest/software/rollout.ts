@@ -1,0 +1,141 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { Failure, fail } from '../../../document/index.ts';
+import { unlessMissing } from '../../../openstack/index.ts';
+import { UNGROUPED } from '../../heat/software-config.ts';
+import type { Context, Deployment, Instance, SoftwareConfig, StoredConfig } from '../../kit/index.ts';
+import { ownContainer, readObject } from '../transport/containers.ts';
+import { publishDeployments } from '../transport/mailboxes.ts';
+import { isPlainObject, parseSignal, SIGNAL_OBJECT } from '../transport/signalling.ts';
+import { COMPONENT_GROUP } from './configs.ts';
+import { deriveConfig } from './derive.ts';
+import { takeOutcome } from './outcome.ts';
+import type { DeploymentProps } from './schema.ts';
+
+type Self = Instance<DeploymentProps>;
+type Source = SoftwareConfig & Partial<Pick<StoredConfig, 'name'>>;
+
+export function sourceConfig(
+  { software }: Context,
+  { config }: DeploymentProps,
+): Promise<Source | undefined> {
+  return config ? software.config(config) : Promise.resolve({ group: UNGROUPED, config: '' });
+}
+
+/** Has the guest carry out one action, if the deployment is for that action, and waits for its word. */
+export async function rollOut(context: Context, self: Self, action: string): Promise<void> {
+  const { props } = self;
+  const source = await sourceConfig(context, props);
+  if (!source) {
+    if (action === 'DELETE') return;
+    fail('not-found', `The project has no software config "${props.config}".`);
+  }
+  if (!actionsOf(source, props).includes(action)) return;
+  if (!(await canAnswer(context, props, action))) return;
+
+  await assign(context, self, source, action);
+  await publishDeployments(context, props.server);
+  const { status, reason, outputValues } = await awaitOutcome(context, self);
+  await conclude(context, self);
+  if (status !== 'FAILED') return;
+  const lastWords = String(outputValues?.deploy_stderr ?? '')
+    .trim()
+    .split('\n')
+    .at(-1);
+  fail('deployment-failed', `The deployment to the server ${props.server} failed. ${reason}`, {
+    hint: lastWords ? `Its standard error ends: ${lastWords}` : undefined,
+  });
+}
+
+function actionsOf({ group, config }: SoftwareConfig, props: DeploymentProps): readonly unknown[] {
+  const parts = group === COMPONENT_GROUP && isPlainObject(config) ? config.configs : undefined;
+  return Array.isArray(parts) ? parts.flatMap((part) => part?.actions ?? []) : props.actions;
+}
+
+/** A server that is gone must not hold up a delete. */
+async function canAnswer(
+  { cloud, software }: Context,
+  props: DeploymentProps,
+  action: string,
+): Promise<boolean> {
+  const server = await software.server(props.server);
+  if (action === 'DELETE') {
+    if (server?.notes.isCutOff) return false;
+    if (server?.type === 'OS::Heat::DeployedServer') return true;
+    return (await unlessMissing(cloud.compute.get(['servers', props.server]))) !== undefined;
+  }
+  if (!server?.notes.isCutOff) return true;
+  return fail(
+    'guests-cannot-reach',
+    `The server ${props.server} was made with nothing for its guest to poll.`,
+    {
+      hint: 'Replace it, in a run with --listen or with the transport POLL_TEMP_URL.',
+    },
+  );
+}
+
+/** A guest runs each config id once, so a new one is made only if this very request is not out already. */
+async function assign(context: Context, { id, props }: Self, source: Source, action: string): Promise<void> {
+  const { cloud, software } = context;
+  const derived = await deriveConfig(context, props, source, action);
+  const name = props.name || source.name || context.physicalName();
+  const digest = createHash('sha256')
+    .update(JSON.stringify([props.config, name, derived]))
+    .digest('hex');
+  const last = await software.deployment(id);
+  // Only these can come round again with nothing changed.
+  const recurs = action === 'SUSPEND' || action === 'RESUME';
+  if (last?.origin?.digest === digest && (last.origin.awaited || (last.status === 'COMPLETE' && !recurs)))
+    return;
+
+  if (last && props.signal_transport === 'TEMP_URL_SIGNAL') {
+    await unlessMissing(cloud.swift.send('DELETE', [ownContainer(context), SIGNAL_OBJECT]));
+  }
+  const now = context.now();
+  const config = { ...derived, id: randomUUID(), name, createdAt: now };
+  const waits = props.signal_transport !== 'NO_SIGNAL';
+  const deployment = {
+    id,
+    serverId: props.server,
+    configId: config.id,
+    inputValues: props.input_values ?? {},
+    outputValues: last?.outputValues ?? null,
+    action,
+    status: waits ? 'IN_PROGRESS' : 'COMPLETE',
+    reason: waits ? 'Waiting for the guest.' : 'No signal is expected.',
+    createdAt: last?.createdAt ?? now,
+    updatedAt: last && now,
+    origin: { digest, awaited: true },
+  };
+  await software.assign(deployment, config);
+}
+
+async function awaitOutcome(context: Context, self: Self): Promise<Deployment> {
+  const { cloud, guests, software } = context;
+  const probe = async (): Promise<Deployment | false> => {
+    if (self.props.signal_transport === 'TEMP_URL_SIGNAL') {
+      const text = await readObject(cloud.swift, ownContainer(context), SIGNAL_OBJECT);
+      if (text !== undefined) await takeOutcome(software, self.id, parseSignal(text));
+    }
+    const deployment = await software.deployment(self.id);
+    if (!deployment) fail('deployment-failed', 'The deployment was deleted before the guest had answered.');
+    return deployment.status !== 'IN_PROGRESS' && deployment;
+  };
+  try {
+    return (await guests.waitFor(probe)) as Deployment;
+  } catch (error) {
+    // After a cancel or a stop the guest may still answer, and the next run takes its word.
+    const code = error instanceof Failure && error.diagnostics[0]?.code;
+    if (code === 'timed-out' || code === 'bad-signal') {
+      await conclude(context, self, { status: 'FAILED', reason: (error as Failure).message });
+    }
+    throw error;
+  }
+}
+
+async function conclude(
+  { software }: Context,
+  { id }: Self,
+  changes: Partial<Deployment> = {},
+): Promise<void> {
+  await software.amend(id, ({ origin }) => ({ ...changes, origin: origin && { ...origin, awaited: false } }));
+}

@@ -1,0 +1,108 @@
+import type { PlainObject } from '../../../document/index.ts';
+import { type ChannelUse, type Claim, type Context, LATER } from '../../kit/index.ts';
+import { DEPLOYMENT_TYPES, deploymentsMetadata } from '../software/views.ts';
+import { ensureLogin } from './domain-user.ts';
+import { closeMailboxes, openMailbox, type Place, publishDeployments } from './mailboxes.ts';
+import { deleteHelpers, isPlainObject, NO_ZAQAR } from './signalling.ts';
+
+/** The ways into a guest: how its agent, os-collect-config, fetches a server's metadata. */
+
+export interface Collecting {
+  readonly software_config_transport: string;
+  readonly deployment_swift_data: Partial<Place>;
+}
+
+const KEY = 'software_config_transport';
+
+export function collectingChannels(props: Collecting): ChannelUse<Collecting>[] {
+  if (props[KEY] === 'POLL_TEMP_URL') return [{ channel: 'swift', key: KEY }];
+  if (props[KEY] === 'POLL_SERVER_HEAT') return [{ channel: 'domain', key: KEY }];
+  return [{ channel: 'listener', key: KEY, optional: true, neededBy: DEPLOYMENT_TYPES }];
+}
+
+export function refuseZaqarQueue(props: Collecting): { key: typeof KEY; reason: string } | undefined {
+  return props[KEY] === 'ZAQAR_MESSAGE' ? { key: KEY, reason: NO_ZAQAR } : undefined;
+}
+
+export function mailboxClaims(props: Collecting): Claim<never>[] {
+  const { container = LATER, object = LATER } = props.deployment_swift_data;
+  const isNamed = props[KEY] === 'POLL_TEMP_URL' && container !== LATER && object !== LATER;
+  return isNamed ? [{ key: `Swift object ${container}/${object}` }] : [];
+}
+
+/**
+ * Makes what the guest will poll, and notes its settings. What an earlier transport made stays, since
+ * that is where the guest learns of the change.
+ * @param first The collectors that come before Hearth's.
+ */
+export async function startCollecting(
+  context: Context,
+  props: Collecting,
+  first: readonly string[],
+): Promise<void> {
+  const collector = await collectorFor(context, props);
+  await context.guests.note({
+    collecting: collector && { collectors: [...first, ...Object.keys(collector), 'local'], ...collector },
+    isCutOff: !collector,
+  });
+}
+
+async function collectorFor(context: Context, props: Collecting): Promise<PlainObject | undefined> {
+  const { guests, resourceName } = context;
+  if (props[KEY] === 'POLL_TEMP_URL') {
+    return { request: { metadata_url: await openMailbox(context, props.deployment_swift_data) } };
+  }
+  if (props[KEY] === 'POLL_SERVER_HEAT') {
+    const { username, domain_id, ...login } = await ensureLogin(context);
+    return {
+      heat: { ...login, stack_id: `${guests.stack.name}/${guests.stack.id}`, resource_name: resourceName },
+    };
+  }
+  const { urls } = guests.service;
+  if (!urls) return undefined;
+  await guests.note({ listener: urls.cfn });
+  return {
+    cfn: {
+      metadata_url: `${urls.cfn}/v1/`,
+      access_key_id: guests.credentials.accessKey,
+      secret_access_key: guests.credentials.secretKey,
+      stack_name: guests.stack.name,
+      path: `${resourceName}.Metadata`,
+    },
+  };
+}
+
+/** The agent's settings, over any that the resource's own metadata has. Empty if it has nothing to poll. */
+export function collectorSettings({ guests, metadata }: Context): PlainObject {
+  const { collecting } = guests.notes;
+  const written = isPlainObject(metadata) ? metadata['os-collect-config'] : undefined;
+  return isPlainObject(collecting) ? { ...(isPlainObject(written) && written), ...collecting } : {};
+}
+
+/** The resource's metadata as the guest first gets it, before any deployment. */
+export function startingMetadata(context: Context): PlainObject {
+  const written = isPlainObject(context.metadata) ? context.metadata : {};
+  if (!context.guests.notes.collecting) return written;
+  return { ...written, deployments: [], 'os-collect-config': collectorSettings(context) };
+}
+
+/** For `Lifecycle.metadata`. */
+export async function collectedMetadata(context: Context, serverId: string): Promise<PlainObject> {
+  const settings = context.guests.notes.collecting && collectorSettings(context);
+  return {
+    deployments: await deploymentsMetadata(context.software, serverId),
+    'os-collect-config': settings,
+  };
+}
+
+/** For `Lifecycle.publish`. */
+export async function publishMetadata(context: Context, serverId: string): Promise<void> {
+  if (!context.guests.notes.mailboxes) return;
+  await context.guests.note({ published: startingMetadata(context) });
+  await publishDeployments(context, serverId);
+}
+
+export async function stopCollecting(context: Context): Promise<void> {
+  await closeMailboxes(context);
+  await deleteHelpers(context);
+}

@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
+import type { PlainObject } from '../../../document/index.ts';
+import { type Swift, unlessMissing } from '../../../openstack/index.ts';
+import type { Context } from '../../kit/index.ts';
+import { deploymentsMetadata } from '../software/views.ts';
+import { deleteIfEmpty, KEY_HEADER, openOwnContainer, ownContainer, readObject } from './containers.ts';
+
+/** A mailbox is the Swift object from which a guest reads its server's metadata. */
+
+export type Place = { readonly container: string | undefined; readonly object: string | undefined };
+type Mailbox = { readonly container: string; readonly object: string };
+
+/** Marks a container that a template named and Hearth made. Whoever empties it deletes it. */
+const MADE_HEADER = 'x-container-meta-made-by';
+
+/** Two servers that share a container must not each give it a key. */
+const inTurn = pLimit(1);
+
+function mailboxesIn(notes: PlainObject | undefined): readonly Mailbox[] {
+  return (notes?.mailboxes ?? []) as readonly Mailbox[];
+}
+
+/** Gives the temporary URL that the guest polls. */
+export async function openMailbox(context: Context, { container, object }: Partial<Place>): Promise<string> {
+  const { cloud, guests } = context;
+  const mailbox = {
+    container: container ?? ownContainer(context),
+    object: object ?? guests.credentials.accessKey,
+  };
+  const others = mailboxesIn(guests.notes).filter((other) => !isDeepStrictEqual(other, mailbox));
+  await guests.note({ mailboxes: [...others, mailbox] });
+
+  if (!container) await openOwnContainer(context);
+  const { password } = guests.credentials;
+  const key = container ? await inTurn(() => openNamedContainer(cloud.swift, container, password)) : password;
+  return cloud.swift.temporaryUrl('GET', [mailbox.container, mailbox.object], key);
+}
+
+/** Gives a key that signs for the container, which is `newKey` only if there was none. */
+async function openNamedContainer(swift: Swift, container: string, newKey: string): Promise<string> {
+  const existing = await unlessMissing(swift.send('HEAD', [container]));
+  const key =
+    existing?.headers[KEY_HEADER] ?? (await swift.send('HEAD', [])).headers['x-account-meta-temp-url-key'];
+  const headers = { ...(!existing && { [MADE_HEADER]: 'hearth' }), ...(!key && { [KEY_HEADER]: newKey }) };
+  if (!existing || !key) await swift.send('PUT', [container], { headers });
+  return key ?? newKey;
+}
+
+export async function closeMailboxes(context: Context): Promise<void> {
+  const { swift } = context.cloud;
+  for (const { container, object } of mailboxesIn(context.guests.notes)) {
+    if (container === ownContainer(context)) continue;
+    await unlessMissing(swift.send('DELETE', [container, object]));
+    const found = await unlessMissing(swift.send('HEAD', [container]));
+    if (found?.headers[MADE_HEADER] === 'hearth') await deleteIfEmpty(swift, container);
+  }
+}
+
+/** Brings a server's mailboxes, if it has any, up to date with its deployments. It needs no lease. */
+export async function publishDeployments(
+  { cloud, software, sleep }: Pick<Context, 'cloud' | 'software' | 'sleep'>,
+  serverId: string,
+): Promise<void> {
+  const render = async (): Promise<string> => {
+    const published = (await software.server(serverId))?.notes.published as PlainObject | undefined;
+    return JSON.stringify({ ...published, deployments: await deploymentsMetadata(software, serverId) });
+  };
+  for (const { container, object } of mailboxesIn((await software.server(serverId))?.notes)) {
+    const write = async (): Promise<string> => {
+      const body = await render();
+      await unlessMissing(cloud.swift.send('PUT', [container, object], { body }));
+      return body;
+    };
+    if ((await readObject(cloud.swift, container, object)) === (await render())) continue;
+    await write();
+    // The agent skips an object unless its time, in whole seconds, has moved since it last looked.
+    // And a writer who was overtaken must put things right.
+    do await sleep(1);
+    while ((await write()) !== (await render()));
+  }
+}

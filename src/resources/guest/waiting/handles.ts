@@ -1,0 +1,150 @@
+import { fail, fromPlain, type Plain, type PlainObject, toJson } from '../../../document/index.ts';
+import { type Attribute, type Context, defineResource, type ObjectType, oneOf, p } from '../../kit/index.ts';
+import { ownContainer, readVersions } from '../transport/containers.ts';
+import { ensureLogin } from '../transport/domain-user.ts';
+import {
+  deleteHelpers,
+  openSignalObject,
+  parseSignal,
+  refuseZaqar,
+  SIGNAL_OBJECT,
+  signalChannels,
+  signalFields,
+} from '../transport/signalling.ts';
+import { gather, type Reports, STATUSES, shown } from './reports.ts';
+
+export const CONDITION_TYPES = ['OS::Heat::WaitCondition', 'AWS::CloudFormation::WaitCondition'] as const;
+
+/** `docs/limits.md` lists it for users. */
+const MAX_SIGNALS = 10_000;
+
+const FIELDS = ['status', 'reason', 'data', 'id'];
+const CFN_FIELDS = ['Status', 'Reason', 'Data', 'UniqueId'];
+
+/** What the handle whose context this is has been told, through Hearth or through Swift. */
+export async function reportsTo(context: Context): Promise<Reports> {
+  const { cloud, guests } = context;
+  const written = guests.notes.hasContainer
+    ? await readVersions(cloud.swift, ownContainer(context), SIGNAL_OBJECT)
+    : [];
+  return gather([...written.map(parseSignal), ...(await guests.signals()).map(({ body }) => body)]);
+}
+
+async function takeReport({ guests }: Context, fields: PlainObject): Promise<string> {
+  const { status = 'SUCCESS', reason = '' } = fields;
+  if (!STATUSES.includes(status)) fail('bad-signal', 'The status of a signal must be SUCCESS or FAILURE.');
+  if ((await guests.signals()).length >= MAX_SIGNALS) {
+    fail('bad-signal', `A handle takes at most ${MAX_SIGNALS} signals.`);
+  }
+  await guests.keepSignal(fields);
+  return `status:${status} reason:${shown(reason) || 'none was given'}`;
+}
+
+/** An attribute that is noted when the handle is made. All of them let the holder send signals. */
+export function noted(name: string, doc: string): Attribute<object, PlainObject, undefined> {
+  return { type: 'string', secret: true, doc, live: (_live, { guests }) => guests.notes[name] };
+}
+
+async function openHandle(context: Context, transport: string): Promise<PlainObject> {
+  const { guests } = context;
+  const listener = guests.service.urls?.cfn;
+  const signal = (fields: Plain): PlainObject => ({ signal: toJson(fromPlain(fields)) });
+  switch (transport) {
+    case 'TOKEN_SIGNAL': {
+      const [token, endpoint] = [guests.credentials.token, guests.signalRoute()];
+      const headers = `-H 'X-Auth-Token: ${token}' -H 'Content-Type: application/json' -H 'Accept: application/json'`;
+      return {
+        ...signal(null),
+        listener,
+        token,
+        endpoint,
+        curl_cli: `curl -i -X POST ${headers} ${endpoint}`,
+      };
+    }
+    case 'CFN_SIGNAL':
+      return { ...signal({ alarm_url: guests.signedUrl('waitcondition') }), listener };
+    case 'TEMP_URL_SIGNAL':
+      return signal({ alarm_url: await openSignalObject(context, true) });
+    case 'HEAT_SIGNAL':
+      return signal({ ...(await ensureLogin(context)), alarm_url: guests.signalRoute() });
+    default:
+      return signal(null);
+  }
+}
+
+export const waitConditionHandle = defineResource({
+  type: 'OS::Heat::WaitConditionHandle',
+  doc: 'An endpoint to which a guest reports that it is done.',
+  properties: {
+    signal_transport: p.string({
+      default: 'TOKEN_SIGNAL',
+      constraints: [
+        oneOf('CFN_SIGNAL', 'TEMP_URL_SIGNAL', 'HEAT_SIGNAL', 'NO_SIGNAL', 'ZAQAR_SIGNAL', 'TOKEN_SIGNAL'),
+      ],
+    }),
+  },
+  read: async (): Promise<PlainObject> => ({}),
+  attributes: {
+    token: noted('token', 'For X-Auth-Token, with the transport TOKEN_SIGNAL.'),
+    endpoint: noted('endpoint', 'Where to POST, with the transport TOKEN_SIGNAL.'),
+    curl_cli: noted('curl_cli', 'A command that sends a signal, with the transport TOKEN_SIGNAL.'),
+    signal: noted('signal', 'What any other transport needs, as JSON.'),
+  },
+  undeployable: refuseZaqar,
+  channels: (props) => signalChannels(props, { neededBy: CONDITION_TYPES }),
+
+  finish: async (context, { props }) =>
+    context.guests.note(await openHandle(context, props.signal_transport)),
+  sweep: deleteHelpers,
+
+  signal(context, _self, body) {
+    const fields = signalFields(body);
+    if (Object.keys(fields).some((key) => !FIELDS.includes(key))) {
+      fail('bad-signal', `A signal to this handle may have only ${FIELDS.join(', ')}.`);
+    }
+    return takeReport(context, fields);
+  },
+  metadata: async (context) =>
+    Object.fromEntries([...(await reportsTo(context))].map(([id, one]) => [id, { ...one }])),
+});
+
+function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectType {
+  return defineResource({
+    type,
+    doc,
+    properties: {},
+    channels: () => [{ channel: 'listener', neededBy: CONDITION_TYPES }],
+    ...(renewal && { alwaysReplaced: renewal }),
+
+    finish: ({ guests }) =>
+      guests.note({ url: guests.signedUrl('waitcondition'), listener: guests.service.urls?.cfn }),
+    reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
+    secretReference: true,
+
+    signal(context, _self, body) {
+      const fields = signalFields(body);
+      if (Object.keys(fields).sort().join() !== CFN_FIELDS.toSorted().join()) {
+        fail('bad-signal', `A signal to this handle must have exactly ${CFN_FIELDS.join(', ')}.`);
+      }
+      const { Status: status, Reason: reason, Data: data, UniqueId: id } = fields;
+      return takeReport(context, { status, reason, data, id });
+    },
+    async metadata(context) {
+      const reports = [...(await reportsTo(context))];
+      return Object.fromEntries(
+        reports.map(([id, { status, reason, data }]) => [id, { Status: status, Reason: reason, Data: data }]),
+      );
+    },
+  });
+}
+
+export const cfnHandle = defineCfnHandle(
+  'AWS::CloudFormation::WaitConditionHandle',
+  'A signed URL to which a guest reports that it is done.',
+);
+
+export const updateHandle = defineCfnHandle(
+  'OS::Heat::UpdateWaitConditionHandle',
+  'A wait condition handle that every update replaces.',
+  'every update has a handle of its own',
+);

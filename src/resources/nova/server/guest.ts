@@ -1,0 +1,22 @@
+import type { PlainObject } from '../../../document/index.ts';
+import { collectedMetadata, publishMetadata, startCollecting } from '../../guest/transport/collecting.ts';
+import type { Context, Instance } from '../../kit/index.ts';
+import type { ServerProps } from './schema.ts';
+
+/** Whether its guest has an agent that fetches software deployments. */
+export function collects({ user_data_format }: ServerProps): boolean {
+  return user_data_format === 'SOFTWARE_CONFIG';
+}
+
+/** It comes before the user data is made, which tells the agent where to look. */
+export async function connectGuest(context: Context, props: ServerProps): Promise<void> {
+  if (collects(props)) await startCollecting(context, props, ['ec2']);
+}
+
+export function publish(context: Context, { id }: Instance<ServerProps>): Promise<void> {
+  return publishMetadata(context, id);
+}
+
+export async function metadata(context: Context, { id, props }: Instance<ServerProps>): Promise<PlainObject> {
+  return collects(props) ? collectedMetadata(context, id) : {};
+}

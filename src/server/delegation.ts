@@ -1,0 +1,117 @@
+import { Failure, fail } from '../document/index.ts';
+import {
+  type Clock,
+  type Cloud,
+  CloudError,
+  type Credentials,
+  type Gate,
+  type Token,
+  unlessMissing,
+} from '../openstack/index.ts';
+import type { Entry, Owner, Trust } from '../store/index.ts';
+import { Cache } from './cache.ts';
+import type { Caller, Callers } from './callers.ts';
+import type { Trustee } from './config.ts';
+
+const CACHED_TRUSTS = 500;
+const TRUSTS = ['OS-TRUST', 'trusts'];
+
+export function ownerFrom({ token }: Caller): Owner {
+  const { id, project, user, expiresAt } = token;
+  return {
+    projectId: project.id,
+    userId: user.id,
+    userName: user.name,
+    token: id,
+    tokenExpiresAt: expiresAt,
+  };
+}
+
+/** Acts for stacks' owners: with their last token while that lasts, and then through a Keystone trust. */
+export class Delegation {
+  readonly #trustTokens = new Cache<Token>(CACHED_TRUSTS);
+  readonly #trusteeId = new Cache<string>(1);
+
+  constructor(
+    private readonly gate: () => Promise<Gate>,
+    private readonly callers: Callers,
+    private readonly clock: Clock,
+    private readonly trustee: Trustee | undefined,
+  ) {}
+
+  /** @param trustNow The stack's trust at the moment when a token runs out. */
+  async cloudOf(entry: Entry, trustNow: () => Promise<Trust | undefined>): Promise<Cloud> {
+    const token = (await this.#ownersCaller(entry))?.token ?? (await this.#trustToken(entry.trust));
+    return (await this.gate()).cloud(token, async () => this.#credentials(await trustNow()));
+  }
+
+  /** A new trust, if the stack has no living one from its owner and one can be made. */
+  async renew(entry: Entry): Promise<Trust | undefined> {
+    const caller = this.trustee && (await this.#ownersCaller(entry));
+    if (!caller) return undefined;
+    const { token, cloud } = caller;
+    // A token that comes from a trust may not make another.
+    if (token.trustId) return undefined;
+    const { trust } = entry;
+    if (trust?.userId === token.user.id && (await unlessMissing(cloud.keystone.get([...TRUSTS, trust.id]))))
+      return undefined;
+
+    const request = {
+      trustor_user_id: token.user.id,
+      trustee_user_id: await this.#trusteeId.get('', () => this.#findTrustee()),
+      project_id: token.project.id,
+      impersonation: true,
+      roles: token.roles.map((name) => ({ name })),
+    };
+    const made = await cloud.keystone.post<{ trust: { id: string } }>(TRUSTS, { trust: request });
+    return { id: made.trust.id, userId: token.user.id };
+  }
+
+  /** Only its maker may delete a trust, and the trust itself stands in for one who is not here. */
+  async revoke(entry: Entry): Promise<void> {
+    const { trust, owner } = entry;
+    if (!trust) return;
+    const maker = { ...entry, owner: owner?.userId === trust.userId ? owner : undefined };
+    const { keystone } = await this.cloudOf(maker, async () => trust);
+    await unlessMissing(keystone.delete([...TRUSTS, trust.id]));
+  }
+
+  async #ownersCaller({ owner }: Entry): Promise<Caller | undefined> {
+    if (!owner || owner.tokenExpiresAt <= this.clock.now()) return undefined;
+    return this.callers.identify(owner.token).catch((error) => {
+      if (error instanceof Failure && !(error instanceof CloudError)) return undefined;
+      throw error;
+    });
+  }
+
+  #trustToken(trust: Trust | undefined): Promise<Token> {
+    const credentials = this.#credentials(trust);
+    const logIn = async (): Promise<Token> =>
+      (await this.gate()).logIn(credentials).catch((error) => {
+        const isDead = error instanceof CloudError && [401, 403, 404].includes(error.facts.status ?? 0);
+        throw isDead ? refuseWithoutTrust() : error;
+      });
+    return this.#trustTokens.get(trust?.id ?? '', logIn, ({ renewAt }) => this.clock.now() < renewAt);
+  }
+
+  #credentials(trust: Trust | undefined): Credentials {
+    if (!trust || !this.trustee) refuseWithoutTrust();
+    return { method: 'password', ...this.trustee, project: undefined, trustId: trust.id };
+  }
+
+  async #findTrustee(): Promise<string> {
+    const { user, password } = this.trustee as Trustee;
+    if ('id' in user) return user.id;
+    return (await this.gate()).userIdOf({ method: 'password', user, password, project: undefined });
+  }
+}
+
+function refuseWithoutTrust(): never {
+  return fail(
+    'no-delegation',
+    "The token of the stack's owner has run out, and the stack has no working trust.",
+    {
+      hint: 'An update by any member of the project makes a new one.',
+    },
+  );
+}

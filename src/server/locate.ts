@@ -1,0 +1,105 @@
+import { fail } from '../document/index.ts';
+import { objectTypeOf, Records } from '../plan/index.ts';
+import type { ResourceRecord } from '../resources/index.ts';
+import { type Member, type Session, StackView } from '../stacks/index.ts';
+import type { Entry } from '../store/index.ts';
+import { hasRole } from './callers.ts';
+import type { UserCall } from './route.ts';
+import type { Service } from './service.ts';
+
+const ARN = /^arn:openstack:heat::[^:]*:stacks\/[^/]+\/([^/]+)/;
+
+/** A nested stack's name ends with the key of the record that owns it. */
+const NESTED_NAME = /-([a-z2-7]{12})$/;
+
+/** Where a root or nested stack is in the store. */
+export interface Place {
+  readonly root: Entry;
+  readonly owners: readonly ResourceRecord[];
+}
+
+export interface Located {
+  readonly session: Session;
+  readonly view: StackView;
+}
+
+/** The stack at `/stacks/:stack/:id`. As in Heat, a deleted one can be read but takes no other method. */
+export async function locateStack(call: UserCall): Promise<Located> {
+  const { stack: name = '', id = '' } = call.params;
+  const located = open(call, await placeWithId(call.service, id));
+  const isGone = call.method !== 'GET' && located?.view.root.record.deletedAt !== undefined;
+  return located?.view.name === name && !isGone ? located : refuseStack(name);
+}
+
+/** The stack with this name, id or ARN. Only an id finds a deleted one, or another project's for an administrator. */
+export async function findStack(call: UserCall, identifier: string): Promise<Located> {
+  const { service, session } = call;
+  const id = ARN.exec(identifier)?.[1] ?? identifier;
+  const [named] = await service.directory.stacks({ project: session.store.project, name: identifier });
+  return (
+    open(call, await placeWithId(service, id)) ??
+    open(call, named ? { root: named, owners: [] } : await nestedPlaceNamed(service, identifier)) ??
+    refuseStack(identifier)
+  );
+}
+
+/** The resource at `/resources/:resource`. */
+export async function locateResource(call: UserCall): Promise<Located & { readonly member: Member }> {
+  const located = await locateStack(call);
+  const { resource = '' } = call.params;
+  const member = await located.view.member(resource);
+  return member
+    ? { ...located, member }
+    : fail('no-such-resource', `The stack "${located.view.name}" has no resource "${resource}".`);
+}
+
+/** In any project: the caller of this checks the rights. */
+export async function placeWithId(service: Service, id: string): Promise<Place | undefined> {
+  const root = await service.directory.stack(id);
+  if (root) return { root, owners: [] };
+  const found = await service.directory.resourcesBy('physical_id', id);
+  return placeOfOwner(
+    service,
+    found.find(({ record }) => !objectTypeOf(record)),
+  );
+}
+
+async function nestedPlaceNamed(service: Service, name: string): Promise<Place | undefined> {
+  const key = NESTED_NAME.exec(name)?.[1];
+  const found = key ? await service.directory.resourcesBy('key', key) : [];
+  return placeOfOwner(
+    service,
+    found.find(({ record }) => record.physicalName === name && !objectTypeOf(record)),
+  );
+}
+
+async function placeOfOwner(
+  { directory }: Service,
+  found: { rootId: string; record: ResourceRecord } | undefined,
+): Promise<Place | undefined> {
+  const root = found && (await directory.stack(found.rootId));
+  if (!found || !root) return undefined;
+  const names = found.record.address.split('/');
+  const above = names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'));
+  const records = new Records(above.length > 0 ? await directory.resourcesAt(found.rootId, above) : []);
+  const owners = [found.record];
+  for (let next = records.ownerOf(found.record); next; next = records.ownerOf(next)) owners.unshift(next);
+  return { root, owners };
+}
+
+/** To anyone but an administrator, another project's stack does not exist. */
+export function open(call: UserCall, place: Place | undefined): Located | undefined {
+  if (!place) return undefined;
+  const { service, caller } = call;
+  const { root, owners } = place;
+  const isOwn = root.project === call.session.store.project;
+  if (!isOwn && !hasRole(caller, 'admin')) return undefined;
+  const session = isOwn
+    ? call.session
+    : { ...service.session(caller.cloud, root.project), secrets: call.session.secrets };
+  return { session, view: new StackView(session, service.directory, root, owners) };
+}
+
+function refuseStack(name: string): never {
+  return fail('no-such-stack', `There is no stack "${name}".`);
+}

@@ -1,0 +1,58 @@
+import { type Diagnostic, Diagnostics, Failure, fail, isError, type PlainObject } from '../document/index.ts';
+import { type Plan, planRemoval, Records, refuseProtected } from '../plan/index.ts';
+import type { StackRecord } from '../store/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import { adoptees } from './jobs.ts';
+import { propose } from './preview.ts';
+import type { Session } from './session.ts';
+import type { StackView } from './view.ts';
+
+/** What `inputs` would do to a stack, with none of the command line's guards. It writes nothing. */
+export async function planRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<Plan> {
+  const records = new Records(await session.store.resources(stack.id));
+  const unguarded = { ignoreBlockers: true, ignoreQuota: true, ignoreExisting: true };
+  return (await propose(session, stack, records, { name: stack.name, inputs: () => inputs, ...unguarded }))
+    .plan;
+}
+
+/** Refuses what Heat refuses before it accepts a request. There is no plan if the run is bound to fail. */
+export async function vetRequest(
+  session: Session,
+  stack: StackRecord,
+  inputs: StackInputs,
+  mostResources: number,
+): Promise<Plan | undefined> {
+  try {
+    const plan = await planRequest(session, stack, inputs);
+    if (plan.steps.filter(({ assessment }) => assessment).length > mostResources)
+      fail('over-limit', `A stack may have at most ${mostResources} resources, counting nested ones.`);
+    return plan;
+  } catch (error) {
+    if (error instanceof Failure && error.diagnostics.filter(isError).every(failsTheRun)) return undefined;
+    throw error;
+  }
+}
+
+/** Heat finds these only when it reaches the resource, so its clients expect a failed stack. */
+function failsTheRun({ code, facts }: Diagnostic): boolean {
+  return code === 'restricted-action' || (code === 'impossible-change' && facts?.parameter === undefined);
+}
+
+export function vetAdoption(plan: Plan, resources: PlainObject): void {
+  const known = new Map(adoptees(resources, ''));
+  const found = new Diagnostics();
+  for (const { address, assessment } of plan.steps) {
+    const { type, externalId } = assessment?.desired ?? {};
+    if (type?.kind === 'object' && externalId === null && !known.has(address))
+      found.error('bad-request', `"adopt_stack_data" gives no resource_id for "${address}".`);
+  }
+  found.throwIfErrors();
+}
+
+export async function vetDeletion(view: StackView): Promise<void> {
+  const { name, protections } = view.root.record;
+  if (protections.length === 0) return;
+  const found = new Diagnostics();
+  refuseProtected(planRemoval(await view.records(Number.POSITIVE_INFINITY)), name, protections, found);
+  found.throwIfErrors();
+}

@@ -1,0 +1,186 @@
+import { Failure } from '../document/index.ts';
+import { CloudObserver, Contexts } from '../engine/index.ts';
+import {
+  dependencyGraph,
+  Multimap,
+  objectTypeOf,
+  Records,
+  reopenNested,
+  type Scope,
+  typeNamed,
+  viewStack,
+} from '../plan/index.ts';
+import type { ResourceRecord } from '../resources/index.ts';
+import type { Directory, Entry } from '../store/index.ts';
+import type { Evaluated } from '../template/index.ts';
+import { evaluateOutput, loadRecords, type Output, storedScope } from './inspect.ts';
+import type { Session } from './session.ts';
+
+/** One resource of a stack. It has no record until a run reaches it. */
+export interface Member {
+  readonly name: string;
+  readonly type: string;
+  readonly record: ResourceRecord | undefined;
+  readonly requiredBy: readonly string[];
+}
+
+/** A root stack or one that is nested in it, as the service shows it. It reads no more rows than it is asked about. */
+export class StackView {
+  #whole: Promise<Scope | undefined> | undefined;
+  #scope: Promise<Scope | undefined> | undefined;
+
+  /** @param owners The records that lead down to it from the root stack. */
+  constructor(
+    readonly session: Session,
+    readonly directory: Directory,
+    readonly root: Entry,
+    readonly owners: readonly ResourceRecord[] = [],
+  ) {}
+
+  get owner(): ResourceRecord | undefined {
+    return this.owners.at(-1);
+  }
+
+  get id(): string {
+    return this.owner?.physicalId ?? this.root.record.id;
+  }
+
+  get name(): string {
+    return this.owner?.physicalName ?? this.root.record.name;
+  }
+
+  addressOf(name: string): string {
+    return this.owner ? `${this.owner.address}/${name}` : name;
+  }
+
+  /** The stack that one of its records owns, if that owns one. */
+  nested(record: ResourceRecord | undefined): StackView | undefined {
+    if (record?.physicalId === undefined || objectTypeOf(record)) return undefined;
+    const view = new StackView(this.session, this.directory, this.root, [...this.owners, record]);
+    const enter = async (outer: Promise<Scope | undefined>, records: Records): Promise<Scope | undefined> =>
+      descend(await outer, record, records);
+    if (this.#scope) view.#scope = enter(this.#scope, new Records(view.owners));
+    if (this.#whole) view.#whole = this.#whole.then((scope) => scope?.nestedScope(record.name));
+    return view;
+  }
+
+  /** Its template, bound, with no resource in place. `undefined` if the template no longer has this stack. */
+  scope(): Promise<Scope | undefined> {
+    this.#scope ??= (async () => {
+      const records = new Records(this.owners);
+      let scope: Scope | undefined = await storedScope(this.session, this.root.record, records);
+      for (const owner of this.owners) scope = await descend(scope, owner, records);
+      // An owner's metadata may read other resources.
+      return scope ?? this.whole();
+    })();
+    return this.#scope;
+  }
+
+  /** As `scope`, with every object of the tree in place. */
+  whole(): Promise<Scope | undefined> {
+    this.#whole ??= (async () => {
+      const records = await loadRecords(this.session, this.root.record);
+      const root = await storedScope(this.session, this.root.record, records);
+      await viewStack(root, records);
+      const scope = this.owners.reduce<Scope | undefined>(
+        (outer, { name }) => outer?.nestedScope(name),
+        root,
+      );
+      return scope?.id === this.id ? scope : undefined;
+    })();
+    return this.#whole;
+  }
+
+  /** The records of everything in it, down to `depth` levels of nested stacks. */
+  async records(depth = 0): Promise<Records> {
+    const prefix = this.addressOf('');
+    const isWanted = (address: string): boolean =>
+      address.startsWith(prefix) && address.slice(prefix.length).split('/').length <= depth + 1;
+    return this.#index(await this.directory.resourcesWhere(this.root.record.id, isWanted));
+  }
+
+  async member(name: string): Promise<Member | undefined> {
+    const records = this.#index(
+      await this.directory.resourcesAt(this.root.record.id, [this.addressOf(name)]),
+    );
+    return (await this.members(records)).find((member) => member.name === name);
+  }
+
+  /** What its template has, and whatever else is among `records`. */
+  async members(records: Records): Promise<Member[]> {
+    const blueprint = (await this.scope())?.blueprint;
+    const users = new Multimap<string, string>();
+    for (const [name, needs] of blueprint ? dependencyGraph(blueprint) : [])
+      for (const needed of needs) users.add(needed, name);
+
+    const { action, goodRevision } = this.root.record;
+    const isComingDown =
+      (this.owner?.action ?? action) === 'DELETE' || (action === 'ROLLBACK' && goodRevision === undefined);
+    const declared = isComingDown ? [] : (blueprint?.resources.keys() ?? []);
+    const names = new Set([...declared, ...records.inStack(this.id).map(({ name }) => name)]);
+    return [...names].map((name) => {
+      const record = newest(records.named(this.id, name));
+      const type = record?.declaredType ?? blueprint?.resources.get(name)?.declaredType ?? '';
+      return { name, type, record, requiredBy: [...users.get(name)] };
+    });
+  }
+
+  async outputs(only?: string): Promise<Output[]> {
+    const names = ((await this.scope())?.outputNames ?? []).filter((name) => name === (only ?? name));
+    const scope = names.length > 0 && (await this.whole());
+    return scope ? Promise.all(names.map((name) => evaluateOutput(this.session, scope, name))) : [];
+  }
+
+  /** A resource's attributes, and those in `also`. One that cannot be read is null. */
+  async attributes(record: ResourceRecord, also: readonly string[] = []): Promise<Map<string, Evaluated>> {
+    const type = typeNamed(record.type);
+    const scope = await (type.kind === 'nested' ? this.whole() : this.scope());
+    if (!scope || record.physicalId === undefined) return new Map();
+    if (type.kind === 'object') scope.stand(record.name, { kind: 'object', type, record });
+    const inner = scope.nestedScope(record.name);
+    const own =
+      type.kind === 'nested' && inner ? type.attributeNames(inner) : Object.keys(type.attributes ?? {});
+
+    const readings = [...own.filter((name) => name !== 'show'), ...also].map(async (name) => {
+      const reading = await scope.evaluate(() => scope.attribute(record.name, name, [])).catch(asNull);
+      return [name, reading] as const;
+    });
+    return new Map(await Promise.all(readings));
+  }
+
+  /** The id that clients know an object by. It is never a secret that the object generated. */
+  physicalIdOf(record: ResourceRecord): string | undefined {
+    const type = objectTypeOf(record);
+    if (record.physicalId === undefined || !type?.create || type.secretReference) return record.physicalId;
+    return new CloudObserver(new Contexts(this.session, this.root.record.name, new Records([]))).reference(
+      record,
+    );
+  }
+
+  #index(records: readonly ResourceRecord[]): Records {
+    for (const record of records) this.session.secrets.addRecord(record);
+    return new Records(records);
+  }
+}
+
+async function descend(
+  outer: Scope | undefined,
+  owner: ResourceRecord,
+  records: Records,
+): Promise<Scope | undefined> {
+  const resource = outer?.blueprint.resources.get(owner.name);
+  const type = typeNamed(owner.type);
+  if (!outer || !resource || type.kind !== 'nested') return undefined;
+  return (await reopenNested(outer, resource, type, owner, records))?.scope;
+}
+
+/** As in Heat, a replacement stands for its resource from the moment that it is begun. */
+function newest(records: readonly ResourceRecord[]): ResourceRecord | undefined {
+  const current = records.filter(({ retired }) => !retired);
+  return current.sort((left, right) => left.bornIn - right.bornIn).at(-1) ?? records[0];
+}
+
+function asNull(error: unknown): Evaluated {
+  if (error instanceof Failure) return { value: null, secret: false };
+  throw error;
+}

@@ -1,0 +1,130 @@
+import type { ResourceRecord } from '../resources/index.ts';
+import { decodeResource, type EncodedResource } from './encoding.ts';
+import type { Job, Owner, Trust } from './jobs.ts';
+import type { StackEvent, StackRecord } from './model.ts';
+import type { Storage } from './sqlite.ts';
+
+/** A root stack, with what the service keeps beside it. */
+export interface Entry {
+  /** The key that a `Store` takes. */
+  readonly project: string;
+  readonly record: StackRecord;
+  readonly owner: Owner | undefined;
+  readonly trust: Trust | undefined;
+  /** Oldest first. */
+  readonly jobs: readonly Job[];
+}
+
+export interface StackFilter {
+  readonly project?: string | undefined;
+  readonly id?: string | undefined;
+  readonly name?: string | undefined;
+  readonly withDeleted?: boolean | undefined;
+}
+
+/** Events are stored in batches. This is one's place among all that were ever stored. */
+export interface PlacedEvent extends StackEvent {
+  readonly batch: number;
+  readonly index: number;
+}
+
+/** Reads across projects, and no more rows than a question needs. It checks nobody's rights. */
+export class Directory {
+  constructor(private readonly storage: Storage) {}
+
+  async stacks({ project, id, name, withDeleted }: StackFilter): Promise<Entry[]> {
+    const { database, vault } = this.storage;
+    // One statement, so that a stack and its jobs are seen at the same moment.
+    let query = database
+      .selectFrom('stacks')
+      .leftJoin('jobs', 'jobs.stack_id', 'stacks.id')
+      .select(['stacks.id', 'project', 'stacks.sealed', 'owner', 'trust', 'jobs.sealed as job'])
+      .orderBy('jobs.id');
+    if (project !== undefined) query = query.where('project', '=', project);
+    if (id !== undefined) query = query.where('stacks.id', '=', id);
+    if (name !== undefined) query = query.where('name', '=', name);
+    if (!withDeleted) query = query.where('deleted_at', 'is', null);
+
+    const entries = new Map<string, Entry>();
+    for (const row of await query.execute()) {
+      const entry = entries.get(row.id) ?? {
+        project: row.project,
+        record: vault.open<StackRecord>(row.sealed),
+        owner: row.owner ? vault.open<Owner>(row.owner) : undefined,
+        trust: row.trust ? vault.open<Trust>(row.trust) : undefined,
+        jobs: [],
+      };
+      entries.set(row.id, row.job ? { ...entry, jobs: [...entry.jobs, vault.open<Job>(row.job)] } : entry);
+    }
+    return [...entries.values()].filter(({ record }) => record.revision !== undefined);
+  }
+
+  /** A deleted one too. */
+  async stack(id: string): Promise<Entry | undefined> {
+    return (await this.stacks({ id, withDeleted: true }))[0];
+  }
+
+  async countStacks(project: string): Promise<number> {
+    const { count } = await this.storage.database
+      .selectFrom('stacks')
+      .select(({ fn }) => fn.countAll().as('count'))
+      .where('project', '=', project)
+      .where('deleted_at', 'is', null)
+      .executeTakeFirstOrThrow();
+    return Number(count);
+  }
+
+  /** The records with this key or physical id, each with the id of its root stack. */
+  async resourcesBy(
+    column: 'key' | 'physical_id',
+    value: string,
+  ): Promise<{ rootId: string; record: ResourceRecord }[]> {
+    const rows = await this.storage.database
+      .selectFrom('resources')
+      .select(['stack_id', 'sealed'])
+      .where(column, '=', value)
+      .execute();
+    return rows.map(({ stack_id, sealed }) => ({ rootId: stack_id, record: this.#resource(sealed) }));
+  }
+
+  /** The records at these addresses, oldest first. */
+  async resourcesAt(rootId: string, addresses: readonly string[]): Promise<ResourceRecord[]> {
+    const rows = await this.storage.database
+      .selectFrom('resources')
+      .select('sealed')
+      .where('stack_id', '=', rootId)
+      .where('address', 'in', addresses)
+      .orderBy('id')
+      .execute();
+    return rows.map(({ sealed }) => this.#resource(sealed));
+  }
+
+  /** The records whose addresses pass `test`, oldest first. No others are decrypted. */
+  async resourcesWhere(rootId: string, test: (address: string) => boolean): Promise<ResourceRecord[]> {
+    const rows = await this.storage.database
+      .selectFrom('resources')
+      .select(['address', 'sealed'])
+      .where('stack_id', '=', rootId)
+      .orderBy('id')
+      .execute();
+    return rows.filter(({ address }) => test(address)).map(({ sealed }) => this.#resource(sealed));
+  }
+
+  /** A stack's events in either order, from the batch `from` on. Each batch is decrypted when it is reached. */
+  async events(rootId: string, order: 'asc' | 'desc', from?: number): Promise<Iterable<PlacedEvent>> {
+    const { database, vault } = this.storage;
+    const all = database.selectFrom('events').select(['id', 'sealed']).where('stack_id', '=', rootId);
+    const some = from === undefined ? all : all.where('id', order === 'asc' ? '>=' : '<=', from);
+    const rows = await some.orderBy('id', order).execute();
+    return (function* (): Iterable<PlacedEvent> {
+      for (const { id: batch, sealed } of rows) {
+        const events = vault.open<StackEvent[]>(sealed).map((event, index) => ({ ...event, batch, index }));
+        yield* order === 'asc' ? events : events.reverse();
+      }
+    })();
+  }
+
+  #resource(sealed: string): ResourceRecord {
+    return decodeResource(this.storage.vault.open<EncodedResource>(sealed));
+  }
+}

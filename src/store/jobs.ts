@@ -1,0 +1,160 @@
+import { fail, type PlainObject } from '../document/index.ts';
+import type { Action } from '../resources/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import { decodeInputs, type EncodedInputs, encodeInputs } from './encoding.ts';
+import type { RunSettings, StackRecord } from './model.ts';
+import type { Database } from './schema.ts';
+import type { Storage } from './sqlite.ts';
+
+/** What a client has asked to have done to a stack. */
+export type Task =
+  | ({ readonly kind: 'CREATE' | 'UPDATE' | 'ADOPT'; readonly tags: readonly string[] } & RunSettings)
+  | { readonly kind: 'DELETE' | 'ROLLBACK' | 'CHECK' | 'SUSPEND' | 'RESUME' }
+  | { readonly kind: 'SNAPSHOT'; readonly snapshotId: string; readonly name: string }
+  | { readonly kind: 'RESTORE' | 'discard-snapshot'; readonly snapshotId: string }
+  | { readonly kind: 'cancel'; readonly action: Action }
+  | { readonly kind: 'delete-nested'; readonly ownerKey: string }
+  | { readonly kind: 'adjust' };
+
+/** A task that has been accepted, and is stored until it has ended. */
+export type Job = Task & { readonly id: string; readonly acceptedAt: number };
+
+export interface Payload {
+  readonly inputs?: StackInputs | undefined;
+  /** The `resources` of an export. */
+  readonly adopting?: PlainObject | undefined;
+  /** An administrator's, for when the owner can no longer be acted for. */
+  readonly spareToken?: string | undefined;
+}
+
+/** Who last asked for work on a stack, which is done in their name. */
+export interface Owner {
+  readonly projectId: string;
+  readonly userId: string;
+  readonly userName: string;
+  readonly token: string;
+  readonly tokenExpiresAt: number;
+}
+
+export interface Trust {
+  readonly id: string;
+  readonly userId: string;
+}
+
+export interface Submission {
+  readonly job: Job;
+  readonly payload?: Payload | undefined;
+  readonly owner?: Owner | undefined;
+  /** The jobs that it takes the place of. */
+  readonly replacing: readonly Job[];
+}
+
+/** The work that the service has accepted, in order for each stack. */
+export class Jobs {
+  constructor(private readonly storage: Storage) {}
+
+  /** Stores a new stack together with the job that builds it. */
+  found(project: string, stack: StackRecord, inputs: StackInputs, submission: Submission): Promise<void> {
+    const { database, vault } = this.storage;
+    const { id, name, revision = 0 } = stack;
+    return database.transaction().execute(async (transaction) => {
+      const { numInsertedOrUpdatedRows } = await transaction
+        .insertInto('stacks')
+        .values({ id, project, name, sealed: vault.seal(stack), epoch: 0, holder: null, held_until: 0 })
+        .onConflict((conflict) => conflict.doNothing())
+        .executeTakeFirstOrThrow();
+      if (!numInsertedOrUpdatedRows) refuseName(name);
+      const sealed = vault.seal(encodeInputs(inputs));
+      await transaction.insertInto('revisions').values({ stack_id: id, revision, sealed }).execute();
+      await this.#add(transaction, id, submission);
+    });
+  }
+
+  /** @param decide Sees the stack's jobs as they are in the transaction, and throws to refuse. */
+  submit(stackId: string, decide: (jobs: readonly Job[]) => Submission): Promise<Submission> {
+    return this.storage.database.transaction().execute(async (transaction) => {
+      // An update that changes nothing locks the row.
+      const { numUpdatedRows } = await transaction
+        .updateTable('stacks')
+        .set({ id: stackId })
+        .where('id', '=', stackId)
+        .where('deleted_at', 'is', null)
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows === 0n) fail('no-such-stack', `There is no stack "${stackId}".`);
+      const rows = await this.#rows(transaction, stackId);
+      const submission = decide(rows.map(({ job }) => job));
+      for (const { id } of rows.filter(({ job }) => submission.replacing.includes(job)))
+        await transaction.deleteFrom('jobs').where('id', '=', id).execute();
+      await this.#add(transaction, stackId, submission);
+      return submission;
+    });
+  }
+
+  /** `undefined` once the job is gone. */
+  async payload(stackId: string, job: Job): Promise<Payload | undefined> {
+    const { database, vault } = this.storage;
+    const row = await database
+      .selectFrom('jobs')
+      .select('payload')
+      .where('id', '=', await this.#rowId(stackId, job))
+      .executeTakeFirst();
+    if (!row?.payload) return row && {};
+    const { inputs, ...rest } = vault.open<Omit<Payload, 'inputs'> & { inputs?: EncodedInputs }>(row.payload);
+    return { ...rest, inputs: inputs && decodeInputs(inputs) };
+  }
+
+  async finish(stackId: string, job: Job): Promise<void> {
+    const id = await this.#rowId(stackId, job);
+    await this.storage.database.deleteFrom('jobs').where('id', '=', id).execute();
+  }
+
+  /** The ids of the stacks that have work left. */
+  async unfinished(): Promise<string[]> {
+    const rows = await this.storage.database.selectFrom('jobs').select('stack_id').distinct().execute();
+    return rows.map(({ stack_id }) => stack_id);
+  }
+
+  async saveTrust(stackId: string, trust: Trust): Promise<void> {
+    const { database, vault } = this.storage;
+    await database
+      .updateTable('stacks')
+      .set({ trust: vault.seal(trust) })
+      .where('id', '=', stackId)
+      .execute();
+  }
+
+  async #add(transaction: Database, stack_id: string, { job, payload, owner }: Submission): Promise<void> {
+    const { vault } = this.storage;
+    const sealedPayload =
+      payload && vault.seal({ ...payload, inputs: payload.inputs && encodeInputs(payload.inputs) });
+    await transaction
+      .insertInto('jobs')
+      .values({ stack_id, sealed: vault.seal(job), payload: sealedPayload })
+      .execute();
+    if (owner)
+      await transaction
+        .updateTable('stacks')
+        .set({ owner: vault.seal(owner) })
+        .where('id', '=', stack_id)
+        .execute();
+  }
+
+  async #rowId(stackId: string, { id }: Job): Promise<number> {
+    const rows = await this.#rows(this.storage.database, stackId);
+    return rows.find(({ job }) => job.id === id)?.id ?? -1;
+  }
+
+  async #rows(database: Database, stackId: string): Promise<{ id: number; job: Job }[]> {
+    const rows = await database
+      .selectFrom('jobs')
+      .select(['id', 'sealed'])
+      .where('stack_id', '=', stackId)
+      .orderBy('id')
+      .execute();
+    return rows.map(({ id, sealed }) => ({ id, job: this.storage.vault.open<Job>(sealed) }));
+  }
+}
+
+export function refuseName(name: string): never {
+  return fail('stack-exists', `The project already has a stack "${name}".`);
+}
