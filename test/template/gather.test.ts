@@ -161,3 +161,14 @@ test('what is laid on stored inputs wins over them, and reads nothing else', asy
   const twice = await extendInputs(once, { environments: [], parameters: dict({ b: 'again' }) });
   expect(valuesOf(twice)).toEqual({ a: 'old', b: 'again', c: '010', d: 'given' });
 });
+
+test('a stored value goes with its parameter, even where an environment gave it', async () => {
+  const folder = folderWith({
+    'main.yaml': hot('parameters: {a: {type: string}, b: {type: string}}'),
+    'next.yaml': hot('parameters: {a: {type: string}}'),
+    'old.yaml': 'parameters: {a: old, b: old}',
+  });
+  const request = { template: join(folder, 'next.yaml'), environments: [], parameters: dict({}) };
+  const next = await extendInputs(await gather(folder, ['old.yaml']), request);
+  expect(toPlain(loadBlueprint(next, IDENTITY).parameters.values)).toEqual({ a: 'old' });
+});

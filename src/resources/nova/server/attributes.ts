@@ -1,4 +1,3 @@
-import { fail } from '../../../document/index.ts';
 import { type Cloud, CloudError } from '../../../openstack/index.ts';
 import { collectorSettings } from '../../guest/transport/collecting.ts';
 import type { Attribute } from '../../kit/index.ts';
