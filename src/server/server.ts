@@ -14,7 +14,7 @@ export interface Server {
 export async function startServer(options: ServiceOptions): Promise<Server> {
   const service = new Service(options);
   const { host, port, cfnPort, publicUrl, cfnUrl } = options.config;
-  const closers: (() => PromiseLike<unknown>)[] = [];
+  const closers: (() => PromiseLike<unknown>)[] = [() => service.worker.stop()];
   const close = async (): Promise<void> => {
     for (const closer of closers) await closer();
   };
@@ -24,6 +24,7 @@ export async function startServer(options: ServiceOptions): Promise<Server> {
     return app.listen({ host, port });
   };
   try {
+    await service.worker.start();
     return {
       service,
       url: await listen({ routes: HEAT_ROUTES, publicUrl }, port),
