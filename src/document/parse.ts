@@ -1,7 +1,8 @@
 import { Diagnostics, Failure } from './diagnostic.ts';
 import { parseJson } from './json.ts';
-import type { Node } from './node.ts';
-import type { Source } from './source.ts';
+import type { Entry, Node } from './node.ts';
+import type { Source, Span } from './source.ts';
+import type { Scalar } from './value.ts';
 import { parseYaml, type YamlOptions } from './yaml/parse.ts';
 
 /** A template or environment: JSON if it is valid JSON, else YAML. They differ on `1e3`, for one. */
@@ -17,4 +18,18 @@ export function parseDocument(source: Source, options: YamlOptions = {}): Node {
     }
   }
   return parseYaml(source, options);
+}
+
+/** The keys of the maps that lead down to a place in a document. */
+export function keysTo({ source, start }: Span): string[] {
+  const keys: string[] = [];
+  let node: Node | undefined = new Diagnostics().attempt(() => parseDocument(source));
+  while (node?.kind === 'map') {
+    const found: [Scalar, Entry] | undefined = [...node.entries].findLast(
+      ([, { keySpan }]) => keySpan.start <= start,
+    );
+    if (found) keys.push(String(found[0]));
+    node = found?.[1].value;
+  }
+  return keys;
 }

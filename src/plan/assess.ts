@@ -1,8 +1,8 @@
 import { Diagnostics, type Dict, fail, type PlainObject } from '../document/index.ts';
-import { propertyAt, type ResourceRecord } from '../resources/index.ts';
+import { isAdminOnly, propertyAt, type ResourceRecord } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import { type Candidate, type Decision, decide } from './decide.ts';
-import { type Desired, desire } from './desire.ts';
+import { type Desired, desire, typeNameOf } from './desire.ts';
 import { objectTypeOf } from './instance.ts';
 import { Names } from './names.ts';
 import type { Observer } from './observer.ts';
@@ -21,6 +21,8 @@ export interface Mode {
   readonly adopting?: ReadonlyMap<string, Adoptee> | undefined;
   /** As in Heat, a `pre-update` hook holds up even a resource that does not change. */
   readonly pausesAlways?: boolean | undefined;
+  /** The login has no administrator's role, so the types that need one are refused. */
+  readonly asMember?: boolean | undefined;
   /** It undoes the run with this serial number. */
   readonly undoing?: number | undefined;
   /** Properties that restore a snapshot, by address. They are applied, and not remembered. */
@@ -55,6 +57,7 @@ export class Assessor {
   }
 
   async assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
+    if (this.#mode.asMember) refuseAdminOnly(resource);
     const written = await desire(scope, resource);
     const patch = this.#mode.patches?.get(scope.addressOf(resource.name));
     const patched = (desired: Desired): Desired =>
@@ -89,6 +92,15 @@ export class Assessor {
   }
 }
 
+function refuseAdminOnly(resource: BoundResource): void {
+  const type = typeNameOf(resource);
+  if (!isAdminOnly(type)) return;
+  fail('admin-only', `Only an administrator may use ${type}.`, {
+    span: resource.spanOfKey('type'),
+    hint: 'Log in with the role "admin" on the project.',
+  });
+}
+
 function refuseForbidden(
   { resource, type }: Desired,
   { action, certain, differences, candidate }: Decision,
@@ -111,7 +123,7 @@ function refuseForbidden(
       `The environment forbids this ${action === 'replace' ? 'replacement' : action} of "${resource.name}".`,
       {
         span: resource.span,
-        facts: { key: candidate?.record.key ?? '' },
+        facts: { key: candidate?.record.key ?? '', action },
         hint: 'Undo the change, or take it out of restricted_actions.',
       },
     );

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import { type Diagnostic, Failure, isError, locate } from '../document/index.ts';
-import { ERROR_KINDS, type ErrorKind, INTERNAL_ERROR, INVALID_STACK } from './protocol.ts';
+import { type Diagnostic, Failure, isError, keysTo, locate } from '../document/index.ts';
+import { ERROR_KINDS, ERROR_WORDINGS, type ErrorKind, INTERNAL_ERROR, INVALID_STACK } from './protocol.ts';
 import type { Reply } from './route.ts';
 
 export interface ApiError extends ErrorKind {
@@ -14,7 +14,7 @@ export function describeError(error: unknown, requestId: string): ApiError {
   const errors = error.diagnostics.filter(isError);
   return {
     ...(ERROR_KINDS[errors[0]?.code ?? ''] ?? INVALID_STACK),
-    message: errors.map(sentence).join('\n'),
+    message: errorText(errors),
   };
 }
 
@@ -24,6 +24,17 @@ export function errorReply({ status, type, message }: ApiError): Reply {
     status,
     body: { code: status, title, explanation: message, error: { type, message, traceback: null } },
   };
+}
+
+/** Heat reports one error, so only the first may have words that a client matches. */
+export function errorText(errors: readonly Diagnostic[]): string {
+  return errors.map((error, index) => (index === 0 && heatsWording(error)) || sentence(error)).join('\n');
+}
+
+function heatsWording(error: Diagnostic): string | undefined {
+  const { code, facts, span } = error;
+  const path = code in ERROR_WORDINGS && span ? keysTo(span).slice(0, -1).join('.') : undefined;
+  return ERROR_WORDINGS[code]?.({ ...facts, path }, sentence(error));
 }
 
 function sentence({ message, span, hint }: Diagnostic): string {

@@ -1,4 +1,5 @@
 import { fail } from '../document/index.ts';
+import type { Cloud } from '../openstack/index.ts';
 import { objectTypeOf, Records } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import { type Member, type Session, StackView } from '../stacks/index.ts';
@@ -6,6 +7,7 @@ import type { Entry } from '../store/index.ts';
 import { hasRole } from './callers.ts';
 import type { UserCall } from './route.ts';
 import type { Service } from './service.ts';
+import { projectIdOf } from './status.ts';
 
 const ARN = /^arn:openstack:heat::[^:]*:stacks\/[^/]+\/([^/]+)/;
 
@@ -54,7 +56,10 @@ export async function locateResource(call: UserCall): Promise<Located & { readon
 }
 
 /** In any project: the caller of this checks the rights. */
-export async function placeWithId(service: Service, id: string): Promise<Place | undefined> {
+export async function placeWithId(
+  service: Pick<Service, 'directory'>,
+  id: string,
+): Promise<Place | undefined> {
   const root = await service.directory.stack(id);
   if (root) return { root, owners: [] };
   const found = await service.directory.resourcesBy('physical_id', id);
@@ -74,7 +79,7 @@ async function nestedPlaceNamed(service: Service, name: string): Promise<Place |
 }
 
 async function placeOfOwner(
-  { directory }: Service,
+  { directory }: Pick<Service, 'directory'>,
   found: { rootId: string; record: ResourceRecord } | undefined,
 ): Promise<Place | undefined> {
   const root = found && (await directory.stack(found.rootId));
@@ -96,8 +101,13 @@ export function open(call: UserCall, place: Place | undefined): Located | undefi
   if (!isOwn && !hasRole(caller, 'admin')) return undefined;
   const session = isOwn
     ? call.session
-    : { ...service.session(caller.cloud, root.project), secrets: call.session.secrets };
+    : { ...service.session(inProjectOf(root, caller.cloud), root.project), secrets: call.session.secrets };
   return { session, view: new StackView(session, service.directory, root, owners) };
+}
+
+/** An administrator reads another project's objects with their own token. */
+function inProjectOf(root: Entry, cloud: Cloud): Cloud {
+  return { ...cloud, identity: { ...cloud.identity, projectId: projectIdOf(root) } };
 }
 
 function refuseStack(name: string): never {

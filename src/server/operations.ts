@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { fail, type PlainObject } from '../document/index.ts';
+import { type Dict, fail, type PlainObject } from '../document/index.ts';
 import { stateText } from '../resources/index.ts';
 import {
   blankStack,
   checkTags,
+  forgetStack,
+  heatExportOf,
   inputsOf,
   isSuspended,
   refuseIfProtected,
@@ -175,6 +177,16 @@ export class Operations {
     this.service.worker.wake(stackId);
   }
 
+  /** Forgets a stack, and gives its export. Its objects stay in the cloud. */
+  async abandon(view: StackView): Promise<Dict> {
+    const root = requireRoot(view, 'abandoned');
+    const exported = await this.exclusively(root, () =>
+      forgetStack(view.session, root.record.name, () => heatExportOf(view, projectIdOf(root))),
+    );
+    await this.service.trusts.revoke(root);
+    return exported;
+  }
+
   /** For quick work that takes the lease itself. */
   async exclusively<T>(root: Entry, work: () => Promise<T>): Promise<T> {
     requireIdle(root);
@@ -192,12 +204,12 @@ export class Operations {
   ): Promise<void> {
     const { jobs, worker } = this.service;
     const job = this.#job(task);
-    await jobs.submit(root.record.id, (replacing) => {
-      check?.(replacing);
+    await jobs.submit(root.record.id, (stored) => {
+      check?.(stored);
+      const replacing = stored.filter(({ kind }) => kind !== 'discard-snapshot');
       return { job, payload, owner: ownerFor(caller, root), replacing };
     });
     worker.interrupt(root.record.id, job);
-    worker.wake(root.record.id);
   }
 
   async #whenIdle(caller: Caller, root: Entry, task: Task): Promise<void> {

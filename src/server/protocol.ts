@@ -1,5 +1,7 @@
 /** The names and texts that Heat's clients and public tests match. All other wording is our own. */
 
+import type { State } from '../resources/index.ts';
+
 export interface ErrorKind {
   readonly status: number;
   /** The `error.type` of the body. */
@@ -21,17 +23,28 @@ export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
   'stack-suspended': kind(400, 'NotSupported'),
   'missing-parameter': kind(400, 'UserParameterMissing'),
   'unknown-parameter': kind(400, 'UnknownUserParameter'),
-  'immutable-parameter': kind(400, 'ImmutableParameterModified'),
+  'not-deployable': kind(400, 'ResourceTypeUnavailable'),
+  'no-delegation': kind(400, 'AuthorizationFailure'),
   'dependency-cycle': kind(400, 'CircularDependencyException'),
   'unknown-version': kind(400, 'InvalidTemplateVersion'),
   unauthenticated: kind(401, 'HTTPUnauthorized'),
+  'admin-only': kind(403, 'Forbidden'),
   forbidden: kind(403, 'Forbidden'),
   'no-such-route': kind(404, 'HTTPNotFound'),
+  'no-such-container': kind(404, 'NotFound'),
+  'no-such-version': kind(404, 'NotFound'),
+  'no-such-type': kind(404, 'EntityNotFound'),
   'no-such-stack': kind(404, 'EntityNotFound'),
   'no-such-resource': kind(404, 'ResourceNotFound'),
   'no-such-event': kind(404, 'HTTPNotFound'),
   'no-such-output': kind(404, 'NotFound'),
   'no-such-snapshot': kind(404, 'NotFound'),
+  'no-such-config': kind(404, 'NotFound'),
+  'no-such-deployment': kind(404, 'NotFound'),
+  'resource-not-made': kind(404, 'ResourceNotAvailable'),
+  'takes-no-signals': kind(400, 'ResourceActionNotSupported'),
+  'signal-refused': kind(400, 'NotSupported'),
+  'bad-signal': kind(400, 'HTTPBadRequest'),
   'wrong-method': kind(405, 'HTTPMethodNotAllowed'),
   'stack-exists': kind(409, 'StackExists'),
   'stack-busy': kind(409, 'ActionInProgress'),
@@ -39,4 +52,47 @@ export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
   'cloud-unreachable': kind(503, 'HTTPServiceUnavailable'),
   'cloud-failed': kind(503, 'HTTPServiceUnavailable'),
   'no-answer': kind(503, 'HTTPServiceUnavailable'),
+};
+
+export const STACK_TYPE = 'OS::Heat::Stack';
+export const NO_DESCRIPTION = 'No description';
+export const NO_OUTPUT_DESCRIPTION = 'No description given';
+/** The id of a stack that is only previewed. */
+export const NO_ID = 'None';
+
+export function stackReason({ action, status, reason }: State): string {
+  if (reason || status === 'FAILED') return reason;
+  return `Stack ${action} ${status === 'COMPLETE' ? 'completed successfully' : 'started'}`;
+}
+
+export function resourceReason({ action, reason }: State): string {
+  return reason || (action === 'INIT' ? '' : 'state changed');
+}
+
+export function hookReason(action: string, { name, cleared }: { name: string; cleared: boolean }): string {
+  return cleared ? `Hook ${name} is cleared` : `${action} paused until Hook ${name} is cleared`;
+}
+
+export function restrictionReason(restricted: string): string {
+  return `${restricted} is restricted for resource.`;
+}
+
+/** Makes Heat's text from a diagnostic's facts, if it has those that the text needs. */
+type Wording = (facts: Readonly<Record<string, string | undefined>>, ours: string) => string | undefined;
+
+/** By code. Where the whole text is not matched, ours follows Heat's. */
+export const ERROR_WORDINGS: Readonly<Record<string, Wording>> = {
+  'impossible-change': ({ parameter }, ours) =>
+    parameter && `The following parameters are immutable and may not be updated: ${parameter}. ${ours}`,
+  'bad-substitute': ({ type, property, attribute }) =>
+    property
+      ? `Required property ${property} for facade ${type} missing in provider`
+      : attribute && `Attribute ${attribute} for facade ${type} missing in provider`,
+  'unknown-parameter'({ read, path, owner, output }, ours) {
+    const cause = `The Parameter (${read}) was not provided.`;
+    if (read && owner) return `Error in ${owner} output ${output}: ${cause}`;
+    return read && path?.startsWith('resources.')
+      ? `Property error: : ${path}: : ${cause} ${ours}`
+      : undefined;
+  },
 };

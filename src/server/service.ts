@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { fail } from '../document/index.ts';
 import {
@@ -9,14 +10,22 @@ import {
   type Transport,
 } from '../openstack/index.ts';
 import { Secrets } from '../plan/index.ts';
+import type { GuestService } from '../resources/index.ts';
 import { projectKey, type Session } from '../stacks/index.ts';
 import { Directory, type Entry, Jobs, type Storage, Store, type Trust } from '../store/index.ts';
 import { Cache } from './cache.ts';
 import { Callers } from './callers.ts';
+import { Checker } from './checking/checker.ts';
+import { pause } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
 import { Delegation } from './delegation.ts';
+import { lazyStackDomain } from './guests/stack-domain.ts';
 import { Operations } from './operations.ts';
-import { Worker } from './worker.ts';
+import type { Heading } from './present/stacks.ts';
+import { Trusts } from './trusts.ts';
+import { type JobRunner, Worker } from './worker.ts';
+
+const CACHED_HEADINGS = 500;
 
 /** The part of pino's interface that the service uses. */
 export interface Log {
@@ -32,31 +41,44 @@ export interface ServiceOptions {
   /** By default, the network. */
   readonly transport?: Transport | undefined;
   readonly clock?: Clock | undefined;
+  /** The built form of `checking/thread.ts`. */
+  readonly threadFile?: URL | undefined;
 }
 
 /** What all requests and all background work share. */
 export class Service {
+  readonly id = randomUUID();
+  readonly startedAt: number;
   readonly config: ServiceConfig;
   readonly storage: Storage;
   readonly log: Log;
   readonly clock: Clock;
+  readonly checker: Checker;
   readonly callers: Callers;
   readonly delegation: Delegation;
   readonly directory: Directory;
   readonly jobs: Jobs;
+  /** By a root stack's id and revision. */
+  readonly headings = new Cache<Heading>(CACHED_HEADINGS);
+  readonly trusts = new Trusts(this);
   readonly operations = new Operations(this);
-  readonly worker = new Worker(this);
+  readonly worker: JobRunner = new Worker(this);
+  /** Its URLs are known once the service listens. */
+  guests: GuestService;
 
-  constructor({ config, storage, log, transport, clock = systemClock }: ServiceOptions) {
+  constructor({ config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions) {
     this.config = config;
     this.storage = storage;
     this.log = log;
     this.clock = clock;
+    this.startedAt = clock.now();
+    this.checker = new Checker(threadFile, config.limits.checkSeconds);
     // Keystone need not be up when the service starts.
     const gates = new Cache<Gate>(1);
     const gate = (): Promise<Gate> => gates.get('', () => openGate(config.cloud, { transport, clock }));
     this.callers = new Callers(gate, clock, config.tokenCacheSeconds);
     this.delegation = new Delegation(gate, this.callers, clock, config.trustee);
+    this.guests = { domain: config.stackDomain && lazyStackDomain(gate, config.stackDomain) };
     this.directory = new Directory(storage);
     this.jobs = new Jobs(storage);
   }
@@ -77,6 +99,9 @@ export class Service {
       store: new Store(this.storage, project),
       clock: this.clock,
       secrets: new Secrets(),
+      findingsOf: (inputs) => this.checker.findingsOf(inputs),
+      pause,
+      guests: this.guests,
       settleSeconds: this.config.settleSeconds,
       holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
     };

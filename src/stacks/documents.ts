@@ -23,9 +23,9 @@ export function inputsOf({ session, root }: StackView): Promise<StackInputs> {
 
 /** A group has no template of its own, so it gets one that lists its members. */
 export async function templateOf(view: StackView): Promise<Value> {
-  const scope = await view.scope();
-  const source = scope?.blueprint.source;
+  const source = (await view.scope())?.blueprint.source;
   if (source) return toValue(parseDocument(source));
+  const scope = await view.whole();
   const resources = [...(scope?.blueprint.resources.values() ?? [])].map((resource): [string, Value] => {
     const properties = scope ? resource.properties(scope).values : EMPTY_DICT;
     return [resource.name, dict({ type: resource.declaredType, properties })];
@@ -33,17 +33,29 @@ export async function templateOf(view: StackView): Promise<Value> {
   return dict({ heat_template_version: '2015-04-30', resources: new Map(resources) });
 }
 
-/** All of a stack's environments as one. A nested stack's parameters are what its owner gives it. */
-export async function environmentOf(view: StackView): Promise<Dict> {
-  const { environments, files, parameters } = await inputsOf(view);
-  const empty = { parameters, parameter_defaults: EMPTY_DICT, event_sinks: [], encrypted_param_names: [] };
-  const merged = environments
+/** What the operator of a service adds to every stack is named with this, and clients are not shown it. */
+export const GLOBAL_SCHEME = 'global:';
+
+export function isGlobalName(name: string): boolean {
+  return name.startsWith(GLOBAL_SCHEME);
+}
+
+/** The client's environments and direct values as one environment. */
+export function mergedEnvironment({ environments, files, parameters }: StackInputs): Dict {
+  const empty = { parameters, parameter_defaults: EMPTY_DICT, event_sinks: [] };
+  return environments
+    .filter((name) => !isGlobalName(name))
     .map((name) => parseYaml(new Source(name, files.get(name) ?? ''), { textKeys: true }))
     .map((node) => (node ? toValue(node) : null))
     .reduce<Dict>(
       (all, one) => (isDict(one) ? overlay(all, one, Number.POSITIVE_INFINITY) : all),
       dict({ ...empty, resource_registry: dict({ resources: EMPTY_DICT }) }),
     );
+}
+
+/** All of a stack's environments as one. A nested stack's parameters are what its owner gives it. */
+export async function environmentOf(view: StackView): Promise<Dict> {
+  const merged = new Map([['encrypted_param_names', []], ...mergedEnvironment(await inputsOf(view))]);
   const blueprint = (await view.scope())?.blueprint;
   const given = merged.get('parameters') as Dict;
   const applied = view.owner
@@ -72,7 +84,7 @@ function overlay(earlier: Dict, later: Dict, depth: number): Dict {
 /** The files that came beside the template, which has no name among them. */
 export async function filesOf(view: StackView): Promise<Map<string, string>> {
   const { files } = await inputsOf(view);
-  return new Map([...files].filter(([name]) => !isMadeUpName(name)));
+  return new Map([...files].filter(([name]) => !isMadeUpName(name) && !isGlobalName(name)));
 }
 
 /** What has no file name of its own is given one in brackets. */

@@ -21,10 +21,22 @@ export function abandonStack(
   reveal: boolean,
   handOver: (exported: Dict) => Promise<void>,
 ): Promise<void> {
+  return forgetStack(session, name, async (stack, records) =>
+    handOver(await describe(session, stack, records, reveal)),
+  );
+}
+
+/** Removes a stack from the state, once `lastLook` has seen it under the lease. */
+export function forgetStack<T>(
+  session: Session,
+  name: string,
+  lastLook: (stack: StackRecord, records: Records) => Promise<T>,
+): Promise<T> {
   return holdExistingStack(session, name, {}, async (operation) => {
     refuseIfProtected(operation.stack);
-    await handOver(await describe(session, operation.stack, operation.records, reveal));
+    const seen = await lastLook(operation.stack, operation.records);
     await operation.erase();
+    return seen;
   });
 }
 
@@ -60,7 +72,10 @@ async function describe(
         ...record.secretKeys,
         ...hiddenInside.map(([key]) => String(key)),
       ]),
-      data: data !== undefined && !isNested && !reveal ? MASK : data,
+      data:
+        data !== undefined && (!isNested || session.secrets.appearIn(fromPlain(data))) && !reveal
+          ? MASK
+          : data,
     });
   };
   return dict({

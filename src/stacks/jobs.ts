@@ -18,6 +18,7 @@ import type { StackInputs } from '../template/index.ts';
 import { holdStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { pursue, rollBack } from './deploy.ts';
+import { scaleGroups } from './scale.ts';
 import type { Session } from './session.ts';
 
 /**
@@ -39,9 +40,15 @@ export function runJob(
     async (operation) => {
       const { id, jobId, status, action } = operation.stack;
       const hasBegun = jobId === job.id;
-      if (id !== stack.id || (hasBegun && status !== 'IN_PROGRESS')) return;
-      if (hasBegun && action === 'ROLLBACK') return goBack(session, operation);
-      await perform(session, operation, job, payload);
+      if (id !== stack.id) return;
+      try {
+        if (hasBegun && status !== 'IN_PROGRESS') return;
+        if (hasBegun && action === 'ROLLBACK') await goBack(session, operation);
+        else await perform(session, operation, job, payload);
+      } finally {
+        // This job may have taken the place of one that a scaling signal asked for.
+        if (!options.signal?.aborted && !options.windDown?.aborted) await scaleGroups(session, operation);
+      }
     },
   );
 }
@@ -132,7 +139,8 @@ async function planJob(
   const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted }).catch((error) => {
     for (const { code, facts, message } of error instanceof Failure ? error.diagnostics : []) {
       const record = code === 'restricted-action' && records.get(facts?.key ?? '');
-      if (record) journal.note(record, { action: 'UPDATE', status: 'FAILED', reason: message });
+      const state = { action: 'UPDATE', status: 'FAILED', reason: message } as const;
+      if (record) journal.note(record, state, { restricted: facts?.action });
     }
     throw error;
   });

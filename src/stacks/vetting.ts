@@ -1,7 +1,9 @@
 import { type Diagnostic, Diagnostics, Failure, fail, isError, type PlainObject } from '../document/index.ts';
+import { CloudObserver, Contexts } from '../engine/index.ts';
 import { type Plan, planRemoval, Records, refuseProtected } from '../plan/index.ts';
 import type { StackRecord } from '../store/index.ts';
-import type { StackInputs } from '../template/index.ts';
+import type { Blueprint, StackInputs } from '../template/index.ts';
+import { rootScope } from './binding.ts';
 import { adoptees } from './jobs.ts';
 import { propose } from './preview.ts';
 import type { Session } from './session.ts';
@@ -13,6 +15,16 @@ export async function planRequest(session: Session, stack: StackRecord, inputs: 
   const unguarded = { ignoreBlockers: true, ignoreQuota: true, ignoreExisting: true };
   return (await propose(session, stack, records, { name: stack.name, inputs: () => inputs, ...unguarded }))
     .plan;
+}
+
+/** The root template of `inputs`, bound. */
+export async function blueprintFor(
+  session: Session,
+  stack: StackRecord,
+  inputs: StackInputs,
+): Promise<Blueprint> {
+  const observer = new CloudObserver(new Contexts(session, stack.name, new Records([])));
+  return (await rootScope(session, stack, inputs, observer)).blueprint;
 }
 
 /** Refuses what Heat refuses before it accepts a request. There is no plan if the run is bound to fail. */

@@ -26,6 +26,7 @@ export interface Member {
 
 /** A root stack or one that is nested in it, as the service shows it. It reads no more rows than it is asked about. */
 export class StackView {
+  #outer: StackView | undefined;
   #whole: Promise<Scope | undefined> | undefined;
   #scope: Promise<Scope | undefined> | undefined;
 
@@ -57,21 +58,18 @@ export class StackView {
   nested(record: ResourceRecord | undefined): StackView | undefined {
     if (record?.physicalId === undefined || objectTypeOf(record)) return undefined;
     const view = new StackView(this.session, this.directory, this.root, [...this.owners, record]);
-    const enter = async (outer: Promise<Scope | undefined>, records: Records): Promise<Scope | undefined> =>
-      descend(await outer, record, records);
-    if (this.#scope) view.#scope = enter(this.#scope, new Records(view.owners));
-    if (this.#whole) view.#whole = this.#whole.then((scope) => scope?.nestedScope(record.name));
+    view.#outer = this;
     return view;
   }
 
   /** Its template, bound, with no resource in place. `undefined` if the template no longer has this stack. */
   scope(): Promise<Scope | undefined> {
     this.#scope ??= (async () => {
+      const { owner } = this;
       const records = new Records(this.owners);
-      let scope: Scope | undefined = await storedScope(this.session, this.root.record, records);
-      for (const owner of this.owners) scope = await descend(scope, owner, records);
-      // An owner's metadata may read other resources.
-      return scope ?? this.whole();
+      if (!owner) return storedScope(this.session, this.root.record, records);
+      // An owner's metadata may read other resources, and a group's members may hang on those that exist.
+      return (await descend(await this.#outerView().scope(), owner, records)) ?? this.whole();
     })();
     return this.#scope;
   }
@@ -79,14 +77,14 @@ export class StackView {
   /** As `scope`, with every object of the tree in place. */
   whole(): Promise<Scope | undefined> {
     this.#whole ??= (async () => {
+      if (this.owner) {
+        const scope = (await this.#outerView().whole())?.nestedScope(this.owner.name);
+        return scope?.id === this.id ? scope : undefined;
+      }
       const records = await loadRecords(this.session, this.root.record);
       const root = await storedScope(this.session, this.root.record, records);
       await viewStack(root, records);
-      const scope = this.owners.reduce<Scope | undefined>(
-        (outer, { name }) => outer?.nestedScope(name),
-        root,
-      );
-      return scope?.id === this.id ? scope : undefined;
+      return root;
     })();
     return this.#whole;
   }
@@ -116,7 +114,8 @@ export class StackView {
     const { action, goodRevision } = this.root.record;
     const isComingDown =
       (this.owner?.action ?? action) === 'DELETE' || (action === 'ROLLBACK' && goodRevision === undefined);
-    const declared = isComingDown ? [] : (blueprint?.resources.keys() ?? []);
+    // A group has no template, and which members it is to have is settled only as it runs.
+    const declared = isComingDown || !blueprint?.source ? [] : blueprint.resources.keys();
     const names = new Set([...declared, ...records.inStack(this.id).map(({ name }) => name)]);
     return [...names].map((name) => {
       const record = newest(records.named(this.id, name));
@@ -155,6 +154,11 @@ export class StackView {
     return new CloudObserver(new Contexts(this.session, this.root.record.name, new Records([]))).reference(
       record,
     );
+  }
+
+  #outerView(): StackView {
+    this.#outer ??= new StackView(this.session, this.directory, this.root, this.owners.slice(0, -1));
+    return this.#outer;
   }
 
   #index(records: readonly ResourceRecord[]): Records {

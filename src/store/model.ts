@@ -63,6 +63,8 @@ export interface StackEvent extends State {
   readonly within?: StackName | undefined;
   /** The name of the nested stack whose state this is too. */
   readonly nestedName?: string | undefined;
+  /** The action on the resource that its environment forbids, if that is why it failed. */
+  readonly restricted?: string | undefined;
   /** Set if the resource has reached a hook or got past it, with the state that it has meanwhile. */
   readonly hook?: { readonly name: string; readonly cleared: boolean; readonly state: string } | undefined;
 }

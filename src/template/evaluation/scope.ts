@@ -103,7 +103,8 @@ export function parameterProblem(
       ...template.resources.keys(),
     ]);
   }
-  const problem = unknownName('unknown-parameter', 'parameter', mention, parameters.keys());
+  const facts = typeof name === 'string' && !mention.secret ? { read: name } : undefined;
+  const problem = { ...unknownName('unknown-parameter', 'parameter', mention, parameters.keys()), facts };
   return typeof name === 'string' && template.resources.has(name)
     ? { ...problem, hint: 'That is the name of a resource.' }
     : problem;

@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { Failure } from '../document/index.ts';
+import { CloudError } from '../openstack/index.ts';
+import { failJob, runJob, type Session } from '../stacks/index.ts';
+import { type Entry, type Job, type Payload, Store } from '../store/index.ts';
+import type { Service } from './service.ts';
+import { stateOnAccepting } from './status.ts';
+
+export interface Controls {
+  /** Ends the attempt, and leaves the job stored. */
+  readonly signal: AbortSignal;
+  /** Starts no other resource, and lets those that are under way finish. */
+  readonly windDown: AbortSignal;
+}
+
+/** Runs a stored job, and removes it once it has succeeded or failed. Throws if it should be tried again. */
+export async function attemptJob(
+  service: Service,
+  entry: Entry,
+  job: Job,
+  controls: Controls,
+): Promise<void> {
+  const { jobs, directory, trusts } = service;
+  const { signal } = controls;
+  const { id } = entry.record;
+  const payload = await jobs.payload(id, job);
+  if (!payload) return;
+  if (entry.record.deletedAt === undefined) {
+    // Keystone is slow, and the work has the caller's token to go on with.
+    const trusting = job.kind !== 'DELETE' && stateOnAccepting(job) && trusts.renew(entry);
+    await run(service, entry, job, payload, controls);
+    if (!signal.aborted) await Promise.race([trusting, once(signal, 'abort')]);
+  }
+  if (signal.aborted) return;
+  if (job.kind === 'DELETE' && (await directory.stack(id))?.record.deletedAt !== undefined)
+    await trusts.revoke(entry);
+  await jobs.finish(id, job);
+}
+
+async function run(
+  service: Service,
+  entry: Entry,
+  job: Job,
+  payload: Payload,
+  controls: Controls,
+): Promise<void> {
+  const { log, storage, clock } = service;
+  const facts = { stackId: entry.record.id, jobId: job.id, kind: job.kind };
+  let session: Session | undefined;
+  try {
+    session = await logIn(service, entry, payload);
+    await runJob(session, entry.record, job, payload, controls);
+    log.info(facts, 'A job succeeded.');
+  } catch (error) {
+    const code = error instanceof Failure ? error.diagnostics[0]?.code : undefined;
+    if (code === 'stack-busy' || code === 'lease-lost' || (!session && error instanceof CloudError))
+      throw error;
+    if (controls.signal.aborted) return;
+    if (code === undefined) log.error({ ...facts, err: error }, 'A job met a fault in Hearth itself.');
+    const message = code === undefined ? 'Hearth itself failed.' : (error as Error).message;
+    const reason = session?.secrets.redact(message) ?? message;
+    log.info({ ...facts, reason }, 'A job failed.');
+    const action = stateOnAccepting(job)?.action;
+    if (!action) return;
+    await failJob(new Store(storage, entry.project), entry.record, job, { action, reason }, clock.now());
+  }
+}
+
+async function logIn(service: Service, entry: Entry, { spareToken }: Payload): Promise<Session> {
+  return service.sessionOf(entry).catch(async (error) => {
+    if (!spareToken || error instanceof CloudError) throw error;
+    return service.session((await service.callers.identify(spareToken)).cloud, entry.project);
+  });
+}

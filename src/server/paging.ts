@@ -1,0 +1,53 @@
+import { badRequest, count } from './request.ts';
+import type { Call } from './route.ts';
+
+export type Order = 'asc' | 'desc';
+
+/** What each of a list's `sort_keys` sorts by. */
+export type SortKeys<T> = Readonly<Record<string, (item: T) => string | number>>;
+
+/** What each of a list's filters compares with. An item with several values passes if any does. */
+export type Filters<T> = Readonly<Record<string, (item: T) => readonly unknown[]>>;
+
+/** With no `sort_keys`, a list is newest first. */
+export function orderIn({ query }: Call): Order {
+  const order = query.get('sort_dir')?.toLowerCase() ?? (query.has('sort_keys') ? 'asc' : 'desc');
+  return order === 'asc' || order === 'desc' ? order : badRequest('"sort_dir" must be asc or desc.');
+}
+
+/** Ties keep their order. As in Heat, a key that the list does not have is passed over. */
+export function sorted<T>(call: Call, items: Iterable<T>, keys: SortKeys<T>): T[] {
+  const named = call.query.getAll('sort_keys').flatMap((names) => names.split(','));
+  const measures = named.flatMap((name) => (Object.hasOwn(keys, name) && keys[name]) || []);
+  const sign = orderIn(call) === 'asc' ? 1 : -1;
+  return [...items].sort((left, right) => {
+    const measure = measures.find((one) => one(left) !== one(right));
+    if (!measure) return 0;
+    return measure(left) < measure(right) ? -sign : sign;
+  });
+}
+
+/** A filter that is given several times lets any of its values pass. */
+export function filterIn<T>({ query }: Call, filters: Filters<T>): (item: T) => boolean {
+  const given = Object.entries(filters).filter(([name]) => query.has(name));
+  return (item) =>
+    given.every(([name, valuesOf]) => query.getAll(name).some((value) => valuesOf(item).includes(value)));
+}
+
+/** Up to `limit` items that follow the `marker` and are wanted. `undefined` if the marker is not among them. */
+export function pageOf<T extends { readonly id: string }>(
+  call: Call,
+  items: Iterable<T>,
+  isWanted: (item: T) => boolean,
+): T[] | undefined {
+  const limit = count(call, 'limit') ?? Number.POSITIVE_INFINITY;
+  const marker = call.query.get('marker');
+  const page: T[] = [];
+  let hasBegun = !marker;
+  for (const item of items) {
+    if (hasBegun && page.length >= limit) break;
+    if (hasBegun && isWanted(item)) page.push(item);
+    hasBegun ||= item.id === marker;
+  }
+  return hasBegun ? page : undefined;
+}

@@ -1,0 +1,23 @@
+import type { StackView } from '../../stacks/index.ts';
+import type { StackName } from '../../store/index.ts';
+import type { Call } from '../route.ts';
+import { projectIdOf } from '../status.ts';
+
+export interface Link {
+  readonly href: string;
+  readonly rel: string;
+}
+
+/** @param stack Any stack of the same tree as `view`. */
+export function stackUrl({ url }: Call, view: StackView, stack: StackName = view): string {
+  return `${url.origin}/v1/${projectIdOf(view.root)}/stacks/${encodeURIComponent(stack.name)}/${stack.id}`;
+}
+
+export function resourceUrl(ofStack: string, name: string): string {
+  return `${ofStack}/resources/${encodeURIComponent(name)}`;
+}
+
+/** Heat's times are in whole seconds. */
+export function heatTime(milliseconds: number): string {
+  return `${new Date(milliseconds).toISOString().slice(0, 19)}Z`;
+}

@@ -1,0 +1,130 @@
+import { type Dict, isDict, isList, isUnknown, toText, type Value } from '../../document/index.ts';
+import { MASK, Multimap, type Plan, type Secrets, type Step } from '../../plan/index.ts';
+import type { StackView } from '../../stacks/index.ts';
+import type { StackName } from '../../store/index.ts';
+import { NO_ID } from '../protocol.ts';
+import type { UserCall } from '../route.ts';
+import { projectIdOf } from '../status.ts';
+import { heatTime } from './links.ts';
+import { NOT_BEGUN } from './resources.ts';
+
+type Change = 'added' | 'deleted' | 'replaced' | 'updated' | 'unchanged';
+
+const CHANGES: Readonly<Record<Step['action'], Change>> = {
+  create: 'added',
+  keep: 'unchanged',
+  update: 'updated',
+  replace: 'replaced',
+  delete: 'deleted',
+  forget: 'deleted',
+};
+
+/** A plan in the forms of Heat's two previews. */
+export class PlanPreview {
+  /** By the address of their owner, which is empty at the top. */
+  readonly #members = new Multimap<string, Step>();
+  readonly #users = new Multimap<string, string>();
+  readonly #wanted = new Map<string, Step>();
+
+  private constructor(
+    private readonly plan: Plan,
+    private readonly root: StackName,
+    private readonly tenant: string,
+    private readonly secrets: Secrets,
+  ) {
+    for (const step of plan.steps) {
+      if (!step.assessment) continue;
+      const { name, dependencies } = step.assessment.desired.resource;
+      this.#wanted.set(step.address, step);
+      this.#members.add(ownerOf(step), step);
+      for (const needed of dependencies) this.#users.add(step.address.slice(0, -name.length) + needed, name);
+    }
+  }
+
+  /** The resources of a new stack, with a list in place of each nested stack. */
+  static ofCreate({ caller, session }: UserCall, name: string, plan: Plan): unknown[] {
+    return new PlanPreview(plan, { name, id: NO_ID }, caller.token.project.id, session.secrets).#tree('');
+  }
+
+  static ofUpdate(view: StackView, plan: Plan, withNested: boolean): Record<Change, object[]> {
+    return new PlanPreview(plan, view, projectIdOf(view.root), view.session.secrets).#changes(withNested);
+  }
+
+  #tree(owner: string): unknown[] {
+    return [...this.#members.get(owner)].map((step) =>
+      this.#members.get(step.address).size > 0 ? this.#tree(step.address) : this.#resource(step),
+    );
+  }
+
+  #changes(withNested: boolean): Record<Change, object[]> {
+    const changes: Record<Change, object[]> = {
+      added: [],
+      deleted: [],
+      replaced: [],
+      updated: [],
+      unchanged: [],
+    };
+    for (const step of this.plan.steps) {
+      if (!withNested && ownerOf(step)) continue;
+      // An update passes through every nested stack, and Heat counts that as a change.
+      const isPassedThrough = step.action === 'keep' && step.assessment?.desired.type.kind === 'nested';
+      changes[isPassedThrough ? 'updated' : CHANGES[step.action]].push(this.#resource(step));
+    }
+    return changes;
+  }
+
+  #resource(step: Step): object {
+    const { address, type, record, assessment } = step;
+    const names = address.split('/');
+    const name = names.at(-1);
+    const stack = this.#stackOf(step);
+    const identity = { tenant: this.tenant, stack_name: stack.name, stack_id: stack.id, path: '' };
+    const { action, status, reason } = record ?? NOT_BEGUN;
+    const attributes = Object.keys(assessment?.desired.type.attributes ?? {});
+    return {
+      resource_name: name,
+      resource_type: type,
+      resource_action: action,
+      resource_status: status,
+      resource_status_reason: reason,
+      physical_resource_id: this.secrets.redact(record?.physicalId ?? ''),
+      creation_time: record ? heatTime(record.createdAt) : null,
+      updated_time: record ? heatTime(record.updatedAt) : null,
+      description: '',
+      stack_name: stack.name,
+      stack_identity: identity,
+      resource_identity: { ...identity, path: `/resources/${name}` },
+      parent_resource: names.at(-2),
+      required_by: [...this.#users.get(address)],
+      metadata: {},
+      attributes: new Map(attributes.filter((one) => one !== 'show').map((one) => [one, null])),
+      properties:
+        assessment && this.#properties(assessment.written.properties, assessment.written.secretKeys),
+    };
+  }
+
+  #stackOf(step: Step): StackName {
+    const owner = ownerOf(step);
+    if (!owner) return this.root;
+    const { physicalId = NO_ID, physicalName } = this.#wanted.get(owner)?.record ?? {};
+    const name = physicalName ?? [this.root.name, ...owner.split('/')].join('-');
+    return { id: step.record?.stackId ?? physicalId, name };
+  }
+
+  #properties(properties: Dict, secretKeys: ReadonlySet<string>): Dict {
+    const isSecret = (key: Value, value: Value): boolean =>
+      secretKeys.has(toText(key)) || this.secrets.appearIn(value);
+    return new Map([...properties].map(([key, value]) => [key, isSecret(key, value) ? MASK : known(value)]));
+  }
+}
+
+function ownerOf({ address }: Step): string {
+  return address.slice(0, Math.max(0, address.lastIndexOf('/')));
+}
+
+/** Null stands for what only the run can tell. */
+function known(value: Value): Value {
+  if (isList(value)) return value.map(known);
+  if (isDict(value)) return new Map([...value].map(([key, item]) => [key, known(item)]));
+  return isUnknown(value) ? null : value;
+}

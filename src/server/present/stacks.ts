@@ -1,0 +1,137 @@
+import type { Value } from '../../document/index.ts';
+import { MASK } from '../../plan/index.ts';
+import { type State, stateText } from '../../resources/index.ts';
+import type { Output, StackView } from '../../stacks/index.ts';
+import type { Blueprint, Evaluated } from '../../template/index.ts';
+import { hasRole } from '../callers.ts';
+import { errorText } from '../errors.ts';
+import { NO_DESCRIPTION, NO_OUTPUT_DESCRIPTION, stackReason } from '../protocol.ts';
+import type { UserCall } from '../route.ts';
+import { projectIdOf, shownState } from '../status.ts';
+import { heatTime, type Link, stackUrl } from './links.ts';
+
+export interface StackSummary {
+  readonly id: string;
+  readonly stack_name: string;
+  readonly description: string;
+  readonly stack_status: string;
+  readonly stack_status_reason: string;
+  readonly creation_time: string;
+  readonly updated_time: string | null;
+  readonly deletion_time: string | null;
+  readonly stack_owner: string | null;
+  readonly stack_user_project_id: null;
+  readonly parent: string | null;
+  readonly tags: readonly string[];
+  readonly links: readonly Link[];
+}
+
+export interface StackDetail extends StackSummary {
+  readonly template_description: string;
+  readonly parameters: ReadonlyMap<string, string>;
+  readonly disable_rollback: boolean;
+  readonly timeout_mins: number | null;
+  readonly capabilities: readonly never[];
+  readonly notification_topics: readonly never[];
+  readonly outputs: readonly ShownOutput[] | undefined;
+}
+
+export interface OutputSummary {
+  readonly output_key: string;
+  readonly description: string;
+}
+
+export interface ShownOutput extends OutputSummary {
+  readonly output_value: Value;
+  readonly output_error: string | undefined;
+}
+
+/** What a stack's status needs of its bound template. */
+export type Heading = Pick<Blueprint, 'description' | 'shownParameters'>;
+
+export function stateOf(view: StackView): State {
+  return view.owner ?? shownState(view.root);
+}
+
+export function stackSummary(call: UserCall, view: StackView): StackSummary {
+  const { root, owner } = view;
+  const state = stateOf(view);
+  const { createdAt, updatedAt } = owner ?? root.record;
+  const { deletedAt } = root.record;
+  const isAsMade = state.action === 'CREATE' || state.action === 'ADOPT';
+  return {
+    id: view.id,
+    stack_name: view.name,
+    description: (owner ? undefined : root.record.description) ?? '',
+    stack_status: stateText(state),
+    stack_status_reason: stackReason(state),
+    creation_time: heatTime(createdAt),
+    updated_time: isAsMade ? null : heatTime(updatedAt),
+    deletion_time: deletedAt === undefined ? null : heatTime(deletedAt),
+    stack_owner: root.owner?.userName ?? null,
+    stack_user_project_id: null,
+    parent: owner?.stackId ?? null,
+    tags: owner ? [] : root.record.tags,
+    links: [{ href: stackUrl(call, view), rel: 'self' }],
+  };
+}
+
+export async function stackDetail(
+  call: UserCall,
+  view: StackView,
+  { outputs }: { readonly outputs: boolean },
+): Promise<StackDetail> {
+  const { settings, deletedAt } = view.root.record;
+  const { description = NO_DESCRIPTION, shownParameters } = await headingOf(call, view);
+  return {
+    ...stackSummary(call, view),
+    description,
+    template_description: description,
+    parameters: shownParameters,
+    disable_rollback: view.owner !== undefined || !settings?.rollback,
+    timeout_mins: settings?.timeoutMinutes ?? null,
+    capabilities: [],
+    notification_topics: [],
+    outputs: outputs && deletedAt === undefined ? await shownOutputs(call, view) : undefined,
+  };
+}
+
+/** Clients poll a root stack's status, so its template is bound only once for each revision. */
+function headingOf({ service }: UserCall, view: StackView): Promise<Heading> {
+  const read = async (): Promise<Heading> => {
+    const { description, shownParameters = new Map() } = (await view.scope())?.blueprint ?? {};
+    return { description, shownParameters };
+  };
+  return view.owner ? read() : service.headings.get(`${view.id} ${view.root.record.revision}`, read);
+}
+
+export async function outputSummaries(view: StackView): Promise<OutputSummary[]> {
+  const outputs = (await view.scope())?.blueprint.outputs.values() ?? [];
+  return [...outputs].map(({ name, description }) => ({
+    output_key: name,
+    description: description ?? NO_OUTPUT_DESCRIPTION,
+  }));
+}
+
+export async function shownOutputs(call: UserCall, view: StackView, only?: string): Promise<ShownOutput[]> {
+  const outputs = new Map((await view.outputs(only)).map((output) => [output.name, output]));
+  const shown = (summary: OutputSummary, output: Output): ShownOutput => ({
+    ...summary,
+    output_value: shownValue(call, output),
+    output_error: output.errors.length > 0 ? errorText(output.errors) : undefined,
+  });
+  return (await outputSummaries(view)).flatMap((summary) => {
+    const output = outputs.get(summary.output_key);
+    return output ? [shown(summary, output)] : [];
+  });
+}
+
+/** A member gets a secret in clear, as from Heat. A reader never does. */
+export function shownValue({ caller }: UserCall, { value, secret }: Evaluated): Value {
+  return secret && !hasRole(caller, 'member') ? MASK : value;
+}
+
+/** The project is named to those who can see more than one. */
+export function projectShownTo({ caller }: UserCall, view: StackView): string | undefined {
+  return hasRole(caller, 'admin') ? projectIdOf(view.root) : undefined;
+}

@@ -1,0 +1,92 @@
+import { fail } from '../../document/index.ts';
+import type { Entry, Snapshot } from '../../store/index.ts';
+import { locateStack } from '../locate.ts';
+import { heatTime } from '../present/links.ts';
+import { bodyOf, textIn } from '../request.ts';
+import { type Reply, type Route, STACK, type UserCall } from '../route.ts';
+
+const SNAPSHOTS = `${STACK}/snapshots`;
+const SNAPSHOT = `${SNAPSHOTS}/:snapshot`;
+
+export const SNAPSHOT_ROUTES: readonly Route[] = [
+  {
+    method: 'GET',
+    path: SNAPSHOTS,
+    summary: "List a stack's snapshots",
+    access: 'reader',
+    handle: async (call) => ({ body: { snapshots: await snapshotsAt(call) } }),
+  },
+  { method: 'POST', path: SNAPSHOTS, summary: 'Take a snapshot', access: 'member', handle: take },
+  {
+    method: 'GET',
+    path: SNAPSHOT,
+    summary: 'Show a snapshot',
+    access: 'reader',
+    handle: async (call) => ({ body: { snapshot: await snapshotAt(call, call.params.snapshot) } }),
+  },
+  { method: 'DELETE', path: SNAPSHOT, summary: 'Delete a snapshot', access: 'member', handle: discard },
+  {
+    method: 'POST',
+    path: `${SNAPSHOT}/restore`,
+    summary: 'Bring a stack back to a snapshot',
+    access: 'member',
+    handle: restore,
+  },
+];
+
+interface ShownSnapshot {
+  readonly id: string;
+  readonly name: string;
+  readonly status: string;
+  readonly status_reason: string;
+  readonly creation_time: string;
+  readonly data: object | null;
+}
+
+async function take(call: UserCall): Promise<Reply> {
+  const { view } = await locateStack(call);
+  const id = await call.service.operations.snapshot(call.caller, view, textIn(bodyOf(call), 'name'));
+  return { body: await snapshotAt(call, id) };
+}
+
+async function discard(call: UserCall): Promise<Reply> {
+  const { view } = await locateStack(call);
+  await call.service.operations.discardSnapshot(call.caller, view, call.params.snapshot ?? '');
+  return { status: 204 };
+}
+
+async function restore(call: UserCall): Promise<Reply> {
+  const { view } = await locateStack(call);
+  await call.service.operations.restore(call.caller, view, call.params.snapshot ?? '');
+  return { status: 202 };
+}
+
+async function snapshotAt(call: UserCall, id: string | undefined): Promise<ShownSnapshot> {
+  const snapshot = (await snapshotsAt(call)).find((one) => one.id === id);
+  return snapshot ?? fail('no-such-snapshot', `The stack "${call.params.stack}" has no snapshot "${id}".`);
+}
+
+/** One shows from when it is asked for, until its deletion is. */
+async function snapshotsAt(call: UserCall): Promise<ShownSnapshot[]> {
+  const { owner, root } = (await locateStack(call)).view;
+  if (owner) return [];
+  const snapshots = new Map(root.record.snapshots.map((snapshot) => [snapshot.id, snapshot]));
+  for (const job of root.jobs) {
+    if (job.kind === 'discard-snapshot') snapshots.delete(job.snapshotId);
+    if (job.kind !== 'SNAPSHOT' || snapshots.has(job.snapshotId)) continue;
+    const { snapshotId: id, name, acceptedAt: createdAt } = job;
+    snapshots.set(id, { id, name, createdAt, revision: 0, complete: false, parts: [] });
+  }
+  return [...snapshots.values()].map((snapshot) => shown(root, snapshot));
+}
+
+function shown({ jobs }: Entry, { id, name, complete, createdAt, parts }: Snapshot): ShownSnapshot {
+  const facts = { id, name, status_reason: '', creation_time: heatTime(createdAt), data: null };
+  if (complete) {
+    const copies = parts.map(({ address, type, saved }) => [address, { type, resource_data: saved }]);
+    return { ...facts, status: 'COMPLETE', data: { resources: Object.fromEntries(copies) } };
+  }
+  return jobs.some((job) => job.kind === 'SNAPSHOT' && job.snapshotId === id)
+    ? { ...facts, status: 'IN_PROGRESS' }
+    : { ...facts, status: 'FAILED', status_reason: 'Taking it, or deleting it, did not finish.' };
+}

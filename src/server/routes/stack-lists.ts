@@ -1,0 +1,126 @@
+import { fail } from '../../document/index.ts';
+import type { Records } from '../../plan/index.ts';
+import { stateText } from '../../resources/index.ts';
+import type { StackView } from '../../stacks/index.ts';
+import { hasRole } from '../callers.ts';
+import { open } from '../locate.ts';
+import { type Filters, filterIn, orderIn, pageOf, type SortKeys, sorted } from '../paging.ts';
+import { projectShownTo, stackDetail, stackSummary, stateOf } from '../present/stacks.ts';
+import { count, flag } from '../request.ts';
+import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
+import { projectIdOf } from '../status.ts';
+
+export const STACK_LIST_ROUTES: readonly Route[] = [
+  {
+    method: 'GET',
+    path: `${PROJECT}/stacks`,
+    summary: 'List stacks',
+    access: 'reader',
+    handle: (call) => list(call, async (view) => stackSummary(call, view)),
+  },
+  {
+    method: 'GET',
+    path: `${PROJECT}/stacks/detail`,
+    summary: 'List stacks with their parameters and outputs',
+    access: 'reader',
+    handle: (call) => list(call, (view) => stackDetail(call, view, { outputs: true })),
+  },
+];
+
+const FILTERS: Filters<StackView> = {
+  id: ({ id }) => [id],
+  name: ({ name }) => [name],
+  stack_name: ({ name }) => [name],
+  status: (view) => [stateOf(view).status, stateText(stateOf(view))],
+  stack_status: (view) => [stateOf(view).status, stateText(stateOf(view))],
+  action: (view) => [stateOf(view).action],
+  tenant: ({ root }) => [projectIdOf(root)],
+  username: ({ root }) => [root.owner?.userName],
+  owner_id: ({ owner }) => [owner?.stackId],
+};
+
+const SORT_KEYS: SortKeys<StackView> = {
+  stack_name: ({ name }) => name,
+  stack_status: (view) => stateOf(view).status,
+  creation_time: createdAt,
+  updated_time: ({ owner, root }) => (owner ?? root.record).updatedAt,
+};
+
+async function list(call: UserCall, present: (view: StackView) => Promise<object>): Promise<Reply> {
+  const all = inOrder(call, await visibleStacks(call));
+  const passes = filterIn(call, FILTERS);
+  const isWanted = (view: StackView): boolean => passes(view) && hasWantedTags(call, view);
+  const page = pageOf(call, all, isWanted) ?? (await pageAfterDeleted(call, all, isWanted));
+
+  const stacks = page.map(async (view) => ({
+    ...(await present(view)),
+    project: projectShownTo(call, view),
+  }));
+  const last = page.length === count(call, 'limit') ? page.at(-1) : undefined;
+  const body = {
+    stacks: await Promise.all(stacks),
+    count: flag(call, 'with_count') ? all.filter(isWanted).length : undefined,
+    links: last && [{ rel: 'next', href: urlAfter(call, last) }],
+  };
+  return { body };
+}
+
+/** As in Heat, an administrator sees every project's. */
+async function visibleStacks(call: UserCall): Promise<StackView[]> {
+  const isAdmin = hasRole(call.caller, 'admin');
+  if (flag(call, 'global_tenant') && !isAdmin) fail('forbidden', '"global_tenant" needs the role "admin".');
+  const project = isAdmin ? undefined : call.session.store.project;
+  const entries = await call.service.directory.stacks({ project, withDeleted: flag(call, 'show_deleted') });
+  const roots = entries.flatMap((root) => open(call, { root, owners: [] })?.view ?? []);
+  if (!flag(call, 'show_nested')) return roots;
+  const trees = roots.map(async (view) => treeOf(view, await view.records(Number.POSITIVE_INFINITY)));
+  return (await Promise.all(trees)).flat();
+}
+
+function treeOf(view: StackView, records: Records): StackView[] {
+  const nested = records.inStack(view.id).flatMap((record) => view.nested(record) ?? []);
+  return [view, ...nested.flatMap((inner) => treeOf(inner, records))];
+}
+
+/** The stack at the marker may have been deleted since the last page. */
+async function pageAfterDeleted(
+  call: UserCall,
+  listed: readonly StackView[],
+  isWanted: (view: StackView) => boolean,
+): Promise<StackView[]> {
+  const marker = call.query.get('marker') ?? '';
+  const root = await call.service.directory.stack(marker);
+  const gone = open(call, root && { root, owners: [] })?.view;
+  const page = gone && pageOf(call, inOrder(call, [...listed, gone]), isWanted);
+  return page ?? fail('no-such-stack', `There is no stack "${marker}" for the marker.`);
+}
+
+function hasWantedTags(call: UserCall, { owner, root }: StackView): boolean {
+  const has = (tag: string): boolean => !owner && root.record.tags.includes(tag);
+  const passes = (name: string, test: (tags: string[]) => boolean): boolean => {
+    const given = call.query.get(name);
+    return !given || test(given.split(','));
+  };
+  return (
+    (flag(call, 'show_hidden') || !call.service.config.hiddenTags.some(has)) &&
+    passes('tags', (tags) => tags.every(has)) &&
+    passes('tags_any', (tags) => tags.some(has)) &&
+    passes('not_tags', (tags) => !tags.every(has)) &&
+    passes('not_tags_any', (tags) => !tags.some(has))
+  );
+}
+
+function inOrder(call: UserCall, views: StackView[]): StackView[] {
+  views.sort((left, right) => createdAt(left) - createdAt(right) || left.id.localeCompare(right.id));
+  return sorted(call, orderIn(call) === 'asc' ? views : views.reverse(), SORT_KEYS);
+}
+
+function createdAt({ owner, root }: StackView): number {
+  return (owner ?? root.record).createdAt;
+}
+
+function urlAfter({ url }: UserCall, { id }: StackView): string {
+  const next = new URL(url);
+  next.searchParams.set('marker', id);
+  return next.href;
+}

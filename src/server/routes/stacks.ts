@@ -1,0 +1,175 @@
+import { type Dict, fail } from '../../document/index.ts';
+import { blankStack, blueprintFor, checkTags, planRequest } from '../../stacks/index.ts';
+import { locateStack } from '../locate.ts';
+import { requireRoot } from '../operations.ts';
+import { heatTime } from '../present/links.ts';
+import { PlanPreview } from '../present/previews.ts';
+import { outputSummaries, shownOutputs, stackDetail } from '../present/stacks.ts';
+import { NO_DESCRIPTION, NO_ID } from '../protocol.ts';
+import { badRequest, bodyOf, flag, textIn } from '../request.ts';
+import { PROJECT, type Reply, type Route, STACK, type UserCall } from '../route.ts';
+import { adoptionIn, wishToCreate, wishToUpdate } from '../wishes.ts';
+
+export const STACK_ROUTES: readonly Route[] = [
+  {
+    method: 'POST',
+    path: `${PROJECT}/stacks`,
+    summary: 'Create a stack, or adopt an exported one',
+    access: 'member',
+    handle: create,
+  },
+  {
+    method: 'POST',
+    path: `${PROJECT}/stacks/preview`,
+    summary: 'Show the resources that a new stack would have',
+    access: 'member',
+    handle: previewCreate,
+  },
+  { method: 'GET', path: STACK, summary: 'Show a stack', access: 'reader', handle: show },
+  { method: 'PUT', path: STACK, summary: 'Update a stack', access: 'member', handle: update },
+  {
+    method: 'PATCH',
+    path: STACK,
+    summary: 'Update a stack, building on what is stored',
+    access: 'member',
+    handle: update,
+  },
+  { method: 'DELETE', path: STACK, summary: 'Delete a stack', access: 'member', handle: remove },
+  {
+    method: 'PUT',
+    path: `${STACK}/preview`,
+    summary: 'Show what an update would change',
+    access: 'member',
+    handle: previewUpdate,
+  },
+  {
+    method: 'PATCH',
+    path: `${STACK}/preview`,
+    summary: 'Show what an update that builds on what is stored would change',
+    access: 'member',
+    handle: previewUpdate,
+  },
+  {
+    method: 'POST',
+    path: `${STACK}/actions`,
+    summary: 'Suspend, resume or check a stack, or cancel what it is doing',
+    access: 'member',
+    handle: act,
+  },
+  {
+    method: 'GET',
+    path: `${STACK}/outputs`,
+    summary: "List a stack's outputs, without their values",
+    access: 'reader',
+    handle: async (call) => ({ body: { outputs: await outputSummaries((await locateStack(call)).view) } }),
+  },
+  {
+    method: 'GET',
+    path: `${STACK}/outputs/:output`,
+    summary: 'Show one output',
+    access: 'reader',
+    handle: showOutput,
+  },
+];
+
+async function create(call: UserCall): Promise<Reply> {
+  const given = bodyOf(call);
+  const name = nameIn(given);
+  const { body = given, resources } = adoptionIn(call, given) ?? {};
+  const { id } = await call.service.operations.create(call, name, await wishToCreate(call, body), resources);
+  const href = `${call.url.origin}/v1/${call.caller.token.project.id}/stacks/${name}/${id}`;
+  return {
+    status: 201,
+    headers: { location: href },
+    body: { stack: { id, links: [{ href, rel: 'self' }] } },
+  };
+}
+
+async function previewCreate(call: UserCall): Promise<Reply> {
+  const { service, session } = call;
+  const body = bodyOf(call);
+  const blank = blankStack(session, nameIn(body));
+  const { inputs, tags, rollback, timeoutMinutes = null } = await wishToCreate(call, body);
+  checkTags(tags);
+  await service.operations.requireFreeName(session.store.project, blank.name);
+  const plan = await planRequest(session, blank, inputs);
+  const { description = NO_DESCRIPTION, shownParameters } = await blueprintFor(session, blank, inputs);
+  const idNames = ['OS::stack_id', 'AWS::StackId'];
+  const stack = {
+    id: NO_ID,
+    stack_name: blank.name,
+    description,
+    template_description: description,
+    parameters: new Map(
+      [...shownParameters].map(([key, text]) => [key, idNames.includes(key) ? NO_ID : text]),
+    ),
+    creation_time: heatTime(blank.createdAt),
+    updated_time: null,
+    deletion_time: null,
+    disable_rollback: !rollback,
+    timeout_mins: timeoutMinutes,
+    tags,
+    parent: null,
+    stack_owner: call.caller.token.user.name,
+    stack_user_project_id: null,
+    capabilities: [],
+    notification_topics: [],
+    links: [],
+    resources: PlanPreview.ofCreate(call, blank.name, plan),
+  };
+  return { body: { stack } };
+}
+
+async function show(call: UserCall): Promise<Reply> {
+  const { view } = await locateStack(call);
+  return { body: { stack: await stackDetail(call, view, { outputs: flag(call, 'resolve_outputs', true) }) } };
+}
+
+async function update(call: UserCall): Promise<Reply> {
+  const { view } = await locateStack(call);
+  await call.service.operations.update(call.caller, view, await wishToUpdate(call, view, bodyOf(call)));
+  return { status: 202 };
+}
+
+async function previewUpdate(call: UserCall): Promise<Reply> {
+  const { session, view } = await locateStack(call);
+  const { record } = requireRoot(view, 'updated');
+  const { inputs } = await wishToUpdate(call, view, bodyOf(call));
+  const plan = await planRequest(session, record, inputs);
+  return { body: { resource_changes: PlanPreview.ofUpdate(view, plan, flag(call, 'show_nested')) } };
+}
+
+async function remove(call: UserCall): Promise<Reply> {
+  await call.service.operations.delete(call.caller, (await locateStack(call)).view);
+  return { status: 204 };
+}
+
+async function act(call: UserCall): Promise<Reply> {
+  const { caller, service } = call;
+  const { view } = await locateStack(call);
+  const actions = new Map<unknown, () => Promise<void>>([
+    ['suspend', () => service.operations.act(caller, view, 'SUSPEND')],
+    ['resume', () => service.operations.act(caller, view, 'RESUME')],
+    ['check', () => service.operations.act(caller, view, 'CHECK')],
+    ['cancel_update', () => service.operations.cancel(caller, view, true)],
+    ['cancel_without_rollback', () => service.operations.cancel(caller, view, false)],
+  ]);
+  const [name, ...others] = bodyOf(call).keys();
+  const action = actions.get(name);
+  if (!action || others.length > 0)
+    badRequest(`The body must have exactly one of these keys: ${[...actions.keys()].join(', ')}.`);
+  await action();
+  return { body: null };
+}
+
+async function showOutput(call: UserCall): Promise<Reply> {
+  const { view } = await locateStack(call);
+  const { output: name = '' } = call.params;
+  const [output] = await shownOutputs(call, view, name);
+  if (!output) fail('no-such-output', `The stack "${view.name}" has no output "${name}".`);
+  return { body: { output } };
+}
+
+function nameIn(body: Dict): string {
+  return textIn(body, 'stack_name') ?? badRequest('The request has no "stack_name".');
+}

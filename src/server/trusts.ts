@@ -1,0 +1,48 @@
+import type { Entry } from '../store/index.ts';
+import type { Service } from './service.ts';
+
+/**
+ * Keeps each stack's trust in step with its owner. A stack works without one for as long as its owner's
+ * token does, so nothing here ever fails a job.
+ */
+export class Trusts {
+  /** The last change that was begun, by stack. */
+  readonly #changes = new Map<string, Promise<void>>();
+
+  constructor(private readonly service: Service) {}
+
+  /** Makes a trust if the stack has no living one from its owner, and deletes the one that it had. */
+  renew({ record }: Entry): Promise<void> {
+    const { directory, delegation, jobs } = this.service;
+    return this.#inTurn(record.id, async () => {
+      const entry = await directory.stack(record.id);
+      const trust = entry && (await delegation.renew(entry));
+      if (!entry || !trust) return;
+      await jobs.saveTrust(record.id, trust);
+      await delegation.revoke(entry);
+    });
+  }
+
+  /** @param entry As it last was, in case the stack is stored no longer. */
+  revoke(entry: Entry): Promise<void> {
+    const { directory, delegation } = this.service;
+    const { id } = entry.record;
+    return this.#inTurn(id, async () => delegation.revoke((await directory.stack(id)) ?? entry));
+  }
+
+  /** Resolves once Keystone has answered all that it was asked. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#changes.values());
+  }
+
+  #inTurn(stackId: string, change: () => Promise<void>): Promise<void> {
+    const done = (this.#changes.get(stackId) ?? Promise.resolve())
+      .then(change)
+      .catch(({ message: reason }: Error) =>
+        this.service.log.warn({ stackId, reason }, 'A trust could not be made or deleted.'),
+      )
+      .finally(() => this.#changes.get(stackId) === done && this.#changes.delete(stackId));
+    this.#changes.set(stackId, done);
+    return done;
+  }
+}

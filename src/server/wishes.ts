@@ -1,0 +1,76 @@
+import {
+  type Dict,
+  EMPTY_DICT,
+  fail,
+  isDict,
+  isList,
+  type PlainObject,
+  parseJsonValue,
+  toPlain,
+  toText,
+} from '../document/index.ts';
+import type { StackView } from '../stacks/index.ts';
+import { inputsIn } from './inputs.ts';
+import type { Wish } from './operations.ts';
+import { asBoolean, asCount, badRequest, mapIn } from './request.ts';
+import type { UserCall } from './route.ts';
+
+type Settings = Omit<Wish, 'inputs'>;
+
+const DEFAULTS: Settings = { tags: [], rollback: false };
+
+export async function wishToCreate(call: UserCall, body: Dict): Promise<Wish> {
+  return { ...settingsIn(body, DEFAULTS), inputs: await inputsIn(call, body) };
+}
+
+/** A PATCH builds on all that is stored. A PUT keeps only the time-out and whether to roll back. */
+export async function wishToUpdate(call: UserCall, view: StackView, body: Dict): Promise<Wish> {
+  if (asBoolean('converge', body.get('converge')))
+    fail('not-enabled', 'An update compares with what was last applied, so "converge" cannot be used.');
+  const last = await call.service.operations.lastWish(view);
+  const isPatch = call.method === 'PATCH';
+  const settings = settingsIn(body, isPatch ? last : { ...last, tags: [] });
+  return { ...settings, inputs: await inputsIn(call, body, isPatch ? last.inputs : undefined) };
+}
+
+export interface Adoption {
+  /** The request, with what the export has where it has nothing of its own. */
+  readonly body: Dict;
+  readonly resources: PlainObject;
+}
+
+export function adoptionIn({ service }: UserCall, body: Dict): Adoption | undefined {
+  const given = body.get('adopt_stack_data');
+  if (!given) return undefined;
+  if (!service.config.allowAdopt) fail('not-enabled', 'The operator has not enabled adopting stacks.');
+  const data = typeof given === 'string' ? parseJsonValue(given) : given;
+  if (!isDict(data)) badRequest('"adopt_stack_data" must be a JSON object.');
+
+  const exported = mapIn(data, 'environment');
+  const own = body.get('environment') || EMPTY_DICT;
+  const settings = new Map([...exported].filter(([section]) => section !== 'parameters'));
+  const completed = new Map(body)
+    .set('template', data.get('template') ?? body.get('template') ?? null)
+    .set('files', new Map([...mapIn(data, 'files'), ...mapIn(body, 'files')]))
+    .set('environment', isDict(own) && own.size === 0 ? settings : own)
+    .set('parameters', new Map([...mapIn(exported, 'parameters'), ...mapIn(body, 'parameters')]));
+  return { body: completed, resources: toPlain(mapIn(data, 'resources')) as PlainObject };
+}
+
+function settingsIn(body: Dict, otherwise: Settings): Settings {
+  const disabled = asBoolean('disable_rollback', body.get('disable_rollback'));
+  return {
+    tags: tagsIn(body) ?? otherwise.tags,
+    rollback: disabled === undefined ? otherwise.rollback : !disabled,
+    timeoutMinutes: asCount('timeout_mins', body.get('timeout_mins')) || otherwise.timeoutMinutes,
+  };
+}
+
+function tagsIn(body: Dict): string[] | undefined {
+  const given = body.get('tags') ?? undefined;
+  if (given === undefined) return undefined;
+  const tags = typeof given === 'string' ? given.split(',') : given;
+  if (!isList(tags) || tags.some((tag) => typeof tag !== 'string'))
+    badRequest('"tags" must be a list of strings, or one string with commas.');
+  return [...new Set(tags.map(toText).filter(Boolean))];
+}
