@@ -14,7 +14,8 @@ export function destroyedBy({ action, record, assessment }: Step): ResourceRecor
 /** Whether the step destroys data of which no copy is saved. An object that never came to life holds none. */
 export function losesData(step: Step): boolean {
   const record = destroyedBy(step);
-  if (!record || !holdsData(record) || record.deletionPolicy === 'Snapshot') return false;
+  if (!record || !holdsData(record)) return false;
+  if (record.deletionPolicy === 'Snapshot' && !step.beyondCopying) return false;
   return record.action !== 'CREATE' || record.status === 'COMPLETE';
 }
 

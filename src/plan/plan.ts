@@ -18,6 +18,8 @@ export interface Step {
   readonly differences: readonly Difference[];
   /** The object that is there now. */
   readonly record?: ResourceRecord | undefined;
+  /** Its deletion policy asks for a copy, which cannot be made of a broken object. */
+  readonly beyondCopying?: boolean | undefined;
   /** Absent for an object that the template no longer wants. */
   readonly assessment?: Assessment | undefined;
 }

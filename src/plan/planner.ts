@@ -6,6 +6,7 @@ import { checkAttributeReads } from './attributes.ts';
 import { checkClaims } from './claims.ts';
 import type { Desired } from './desire.ts';
 import { walk } from './graph.ts';
+import { destroyedBy } from './guards.ts';
 import { ImmutableParameters } from './immutable.ts';
 import { objectTypeOf } from './instance.ts';
 import { MAX_RESOURCES } from './limits.ts';
@@ -49,7 +50,7 @@ class Planner {
     this.#diagnostics.throwIfErrors();
     await this.#checkOutputs();
 
-    const steps = [...wanted, ...this.#removals(wanted)];
+    const steps = await this.#withLostCopies([...wanted, ...this.#removals(wanted)]);
     checkClaims(steps, this.#diagnostics);
     this.#diagnostics.throwIfErrors();
     return { mode: this.mode, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
@@ -83,7 +84,7 @@ class Planner {
         scope.stand(name, UNDECIDED);
       }
     });
-    return scope.members.flatMap((name) => steps.get(name) ?? []);
+    return [...resources.keys()].flatMap((name) => steps.get(name) ?? []);
   }
 
   async #resource(scope: Scope, resource: BoundResource): Promise<Step[]> {
@@ -122,7 +123,9 @@ class Planner {
       this.#diagnostics.add(problem);
     const members = await this.#stack(nested.scope);
     scope.stand(resource.name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
-    return [{ ...step, reason: step.reason ?? nested.nest.note }, ...members];
+    const { change, note } = nested.nest;
+    const action = change && step.action === 'keep' ? 'update' : step.action;
+    return [{ ...step, action, reason: step.reason ?? change ?? note }, ...members];
   }
 
   #removals(wanted: readonly Step[]): Step[] {
@@ -141,6 +144,18 @@ class Planner {
         ? { ...step, certain: false, reason: 'the new shape of its stack is known only during the run' }
         : step;
     });
+  }
+
+  async #withLostCopies(steps: readonly Step[]): Promise<Step[]> {
+    const { observer } = this.root.surroundings.evaluator;
+    const broken = new Set<Step>();
+    for (const step of steps) {
+      const record = destroyedBy(step);
+      if (record?.deletionPolicy !== 'Snapshot') continue;
+      const live = await observer.read(record);
+      if (live !== undefined && objectTypeOf(record)?.fault?.(live)) broken.add(step);
+    }
+    return steps.map((step) => (broken.has(step) ? { ...step, beyondCopying: true } : step));
   }
 
   async #checkParameters({ blueprint }: Scope): Promise<void> {

@@ -9,6 +9,7 @@ import {
 import { stateText } from '../resources/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import { holdExistingStack, requireResource, requireStack } from './access.ts';
+import { requireGuests } from './guests/reach.ts';
 import type { Session } from './session.ts';
 
 export function checkStack(session: Session, name: string, options: OperationOptions): Promise<void> {
@@ -18,7 +19,7 @@ export function checkStack(session: Session, name: string, options: OperationOpt
   });
 }
 
-/** The next update replaces a resource that is marked unhealthy. */
+/** The next update replaces a resource that is marked unhealthy, unless it holds data and is not broken. */
 export function markResource(
   session: Session,
   name: string,
@@ -40,6 +41,7 @@ export function markResource(
 export function suspendStack(session: Session, name: string, options: OperationOptions): Promise<void> {
   return holdExistingStack(session, name, options, (operation) => {
     requireSettled(operation, 'suspended', ['SUSPEND', 'RESUME']);
+    requireGuests(session, operation.records, 'SUSPEND');
     return operation.perform('SUSPEND', (run) => switchObjects(run, 'SUSPEND'));
   });
 }
@@ -47,6 +49,7 @@ export function suspendStack(session: Session, name: string, options: OperationO
 export function resumeStack(session: Session, name: string, options: OperationOptions): Promise<void> {
   return holdExistingStack(session, name, options, (operation) => {
     if (!isSuspended(operation.stack)) fail('wrong-state', `The stack "${name}" is not suspended.`);
+    requireGuests(session, operation.records, 'RESUME');
     return operation.perform('RESUME', (run) => switchObjects(run, 'RESUME'));
   });
 }

@@ -120,6 +120,19 @@ describe("a volume's data", () => {
     expect(world.sandbox.objects()).toMatchObject([{ kind: 'backup' }]);
   });
 
+  test('needs the same consent under that policy if the volume is too broken to be backed up', async () => {
+    const stack = await startStack();
+    const { transport } = stack.world;
+    let status = 'available';
+    stack.world.transport = async (request) => {
+      const response = await transport(request);
+      return { ...response, body: response.body.replace('"status":"available"', `"status":"${status}"`) };
+    };
+    await stack.up({ disk: volume({}, { deletion_policy: 'Snapshot' }) });
+    status = 'error';
+    await expectRefused(stack, stack.up({}, careful), 'data-loss');
+  });
+
   test('stays if its backup fails', async () => {
     const stack = await startStack();
     await stack.up({ disk: volume({}, { deletion_policy: 'Snapshot' }) });

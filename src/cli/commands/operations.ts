@@ -23,7 +23,9 @@ export const resume = runner(resumeStack);
 
 export function markUnhealthy(stack: string, resource: string, flags: MarkFlags): Promise<void> {
   const { reset = false, reason = reset ? '' : 'It was marked unhealthy.' } = flags;
-  const done = reset ? `"${resource}" is not marked.` : `The next "hearth up" replaces "${resource}".`;
+  const done = reset
+    ? `"${resource}" is not marked.`
+    : `"${resource}" is marked. "hearth plan" shows what follows.`;
   return act(stack, flags, done, (session) => markResource(session, stack, resource, reset, reason));
 }
 
