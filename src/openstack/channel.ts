@@ -46,7 +46,7 @@ export class Channel {
       ...call.headers,
     };
     try {
-      const response = await this.transport({ method, url, headers, body });
+      const response = await this.transport({ service: call.title, method, url, headers, body });
       // A list of versions comes as 300 Multiple Choices.
       return response.status <= 300 ? { response } : { response, error: refusal(call, response) };
     } catch (cause) {

@@ -15,6 +15,8 @@ import type { Transport } from './transport.ts';
 export interface ConnectOptions {
   /** By default, the network. */
   readonly transport?: Transport | undefined;
+  /** Wraps the transport, to see what it carries. */
+  readonly watch?: ((transport: Transport) => Transport) | undefined;
   readonly clock?: Clock | undefined;
   /** Receives a line for each request and each answer, with secrets masked. */
   readonly debug?: ((line: string) => void) | undefined;
@@ -54,7 +56,8 @@ export interface Gate {
 export async function openGate(settings: GateSettings, options: ConnectOptions = {}): Promise<Gate> {
   const { clock = systemClock, debug } = options;
   const bare = options.transport ?? (await networkTransport(settings.connection));
-  const transport = debug ? withDebug(bare, clock, debug) : bare;
+  const watched = options.watch?.(bare) ?? bare;
+  const transport = debug ? withDebug(watched, clock, debug) : watched;
 
   const firstContact = new Channel(transport, clock, FIRST_CONTACT_BACK_OFF_SECONDS);
   const authUrl = await discoverRoot(KEYSTONE, settings.authUrl, async (url) => {

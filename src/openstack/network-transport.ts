@@ -30,7 +30,7 @@ export async function networkTransport(settings: ConnectionSettings): Promise<Tr
     },
   });
 
-  return async ({ url, ...options }) => {
+  return async ({ url, service, ...options }) => {
     const { statusCode, headers, body } = await request(url, { ...options, dispatcher });
     return {
       status: statusCode,

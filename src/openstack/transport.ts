@@ -1,5 +1,7 @@
 /** One HTTP exchange. Header names are in lower case. */
 export interface HttpRequest {
+  /** Whom it is for, as messages name it. */
+  readonly service?: string;
   readonly method: string;
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;

@@ -31,7 +31,11 @@ export {
 } from './operate.ts';
 export { type Preview, type PreviewRequest, previewStack } from './preview.ts';
 export * from './saved-plan.ts';
+export { scaleStack } from './scale.ts';
 export * from './session.ts';
 export * from './snapshots.ts';
+export * from './timings.ts';
 export * from './vetting.ts';
 export * from './view.ts';
+export { checkInputs } from './validate/index.ts';
+export * from './validate/outline.ts';

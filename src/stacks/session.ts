@@ -1,14 +1,18 @@
 import { homedir, hostname } from 'node:os';
 import { join } from 'node:path';
-import { Failure } from '../document/index.ts';
+import { type Diagnostic, Failure } from '../document/index.ts';
 import type { Runtime } from '../engine/index.ts';
 import { type Cloud, connect, passwordSettings, readCloudSettings, systemClock } from '../openstack/index.ts';
 import { Secrets } from '../plan/index.ts';
 import { type Holder, openStorage, type StackEvent, Store } from '../store/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import type { Timings } from './timings.ts';
 
 /** One user's dealings with one project: its cloud and its state. */
 export interface Session extends Runtime {
   readonly holder: Holder;
+  /** Stands in for `checkInputs`, where inputs are checked before they get this far. */
+  findingsOf?(inputs: StackInputs): readonly Diagnostic[];
 }
 
 export interface SessionOptions {
@@ -18,6 +22,7 @@ export interface SessionOptions {
   readonly sandbox?: boolean | undefined;
   readonly debug?: ((line: string) => void) | undefined;
   readonly onEvent?: (event: StackEvent) => void;
+  readonly timings?: Timings | undefined;
 }
 
 const SETTLE_SECONDS = 20;
@@ -33,7 +38,8 @@ export async function withSession<T>(
   options: SessionOptions,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const { env, onEvent } = options;
+  const { env, onEvent, timings } = options;
+  const watch = timings?.watch.bind(timings);
   const secrets = new Secrets();
   const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
   const folder = options.sandbox ? join(homeFolder(env), 'sandbox') : homeFolder(env);
@@ -42,7 +48,7 @@ export async function withSession<T>(
     const settings = sandbox
       ? passwordSettings(sandbox.login)
       : readCloudSettings({ cloud: options.cloud, env });
-    const cloud = await connect(settings, { transport: sandbox?.transport, debug });
+    const cloud = await connect(settings, { transport: sandbox?.transport, debug, watch });
     const storage = await openStorage(folder);
     const session: Session = {
       cloud,

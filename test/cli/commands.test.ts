@@ -170,3 +170,33 @@ test('--version is that of the package', async () => {
   const { version } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
   expect((await new Shell().ok('--version')).stdout).toBe(`${version}\n`);
 });
+
+test('--timings shows the phases, the chain that ended last, and the API calls', async () => {
+  const shell = new Shell();
+  const delay = (min_wait, depends_on = []) => ({
+    type: 'OS::Heat::Delay',
+    properties: { min_wait, actions: ['CREATE', 'DELETE'] },
+    depends_on,
+  });
+  shell.write('tier.yaml', { resources: { slow: delay(0.3) } });
+  const template = shell.write('main.yaml', {
+    resources: {
+      net: { type: 'OS::Neutron::Net' },
+      aside: delay(0),
+      tier: { type: 'tier.yaml', depends_on: 'net' },
+      last: delay(0, ['tier', 'aside']),
+    },
+  });
+  const pathIn = ({ stderr }) =>
+    [...stderr.matchAll(/^ {2}(?:CREATE|DELETE) +(\S+) +at /gm)].map(([, name]) => name);
+
+  const up = await shell.ok('up', 's', '-t', template, '--sandbox', '--yes', '--timings');
+  expect(up.stderr).toMatch(/^Time: .*\n {2}start and log in .*\n {2}plan and confirm .*\n {2}create /m);
+  expect(pathIn(up)).toEqual(['net', 'tier/slow', 'last']);
+  expect(up.stderr).toMatch(/^ {2}Neutron writes +1 /m);
+  expect(pathIn(await shell.ok('down', 's', '--sandbox', '--yes', '--timings'))).toEqual([
+    'last',
+    'tier/slow',
+    'net',
+  ]);
+});

@@ -1,24 +1,26 @@
 import { createInterface } from 'node:readline/promises';
 import { fail } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
-import { type Session, type SessionOptions, withSession } from '../../stacks/index.ts';
+import { type Session, type SessionOptions, Timings, withSession } from '../../stacks/index.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
 import type { Progress } from '../output/progress.ts';
 import { stderr } from '../output/terminal.ts';
+import { printTimings } from '../output/timings.ts';
+import { whileListening } from './listening.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 export function inSession<T>(
   flags: CloudFlags,
   work: (session: Session) => Promise<T>,
-  onEvent?: SessionOptions['onEvent'],
+  watchers: Pick<SessionOptions, 'onEvent' | 'timings'> = {},
 ): Promise<T> {
   if (flags.sandbox)
     stderr.line(stderr.paint('cyan', 'Using the sandbox: a simulated OpenStack on this machine.'));
   const debug = flags.debug ? (line: string) => stderr.line(stderr.paint('dim', line)) : undefined;
   return withSession(
-    { env: process.env, cloud: flags.osCloud, sandbox: flags.sandbox, debug, onEvent },
+    { env: process.env, cloud: flags.osCloud, sandbox: flags.sandbox, debug, ...watchers },
     work,
   );
 }
@@ -30,6 +32,7 @@ export async function inRun<T>(
   work: (session: Session, options: OperationOptions, progress: Progress) => Promise<T>,
 ): Promise<T> {
   const progress = new (await import('../output/progress.ts')).Progress(stack);
+  const timings = flags.timings ? new Timings() : undefined;
   const stopper = new AbortController();
   const interrupt = (): void => {
     if (stopper.signal.aborted) process.exit(EXIT.killed);
@@ -41,14 +44,23 @@ export async function inRun<T>(
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     const options = { timeoutMinutes: flags.timeout, signal: stopper.signal };
+    const run = (session: Session): Promise<T> => work(session, options, progress);
+    const say = (line: string): void => progress.say(line);
     return await inSession(
       flags,
-      (session) => work(session, options, progress),
-      (event) => progress.add(event),
+      (session) => timings?.during(session, stack, () => run(session)) ?? run(session),
+      {
+        timings,
+        onEvent(event) {
+          progress.add(event);
+          timings?.add(event);
+        },
+      },
     );
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt);
     progress.pause();
+    if (timings) printTimings(timings.report());
   }
 }
 

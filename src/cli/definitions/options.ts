@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type GuestFlags, withGuestFlags } from './guests.ts';
 
 export interface CloudFlags {
   readonly osCloud?: string;
@@ -7,8 +8,9 @@ export interface CloudFlags {
   readonly json?: boolean;
 }
 
-export interface RunFlags extends CloudFlags {
+export interface RunFlags extends CloudFlags, GuestFlags {
   readonly timeout?: number;
+  readonly timings?: boolean;
 }
 
 export type Assignment = readonly [name: string, value: string];
@@ -50,11 +52,9 @@ export function stackCommand(parent: Command, name: string, summary: string): Co
 
 /** A command that does work in the cloud. */
 export function runCommand(parent: Command, name: string, summary: string): Command {
-  return stackCommand(parent, name, summary).option(
-    '--timeout <minutes>',
-    'stop after this long (default: 60)',
-    positiveNumber,
-  );
+  return stackCommand(parent, name, summary)
+    .option('--timeout <minutes>', 'stop after this long (default: 60)', positiveNumber)
+    .option('--timings', 'afterwards, show where the time went');
 }
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
