@@ -34,20 +34,22 @@ export function filterIn<T>({ query }: Call, filters: Filters<T>): (item: T) => 
     given.every(([name, valuesOf]) => query.getAll(name).some((value) => valuesOf(item).includes(value)));
 }
 
-/** Up to `limit` items that follow the `marker` and are wanted. `undefined` if the marker is not among them. */
+/**
+ * Up to `limit` items that follow the `marker` and are wanted. As in Heat, a marker that is not among the
+ * items counts as none.
+ */
 export function pageOf<T extends { readonly id: string }>(
   call: Call,
   items: Iterable<T>,
   isWanted: (item: T) => boolean,
-): T[] | undefined {
+): T[] {
   const limit = count(call, 'limit') ?? Number.POSITIVE_INFINITY;
-  const marker = call.query.get('marker');
-  const page: T[] = [];
-  let hasBegun = !marker;
+  let marker = call.query.get('marker');
+  let page: T[] = [];
   for (const item of items) {
-    if (hasBegun && page.length >= limit) break;
-    if (hasBegun && isWanted(item)) page.push(item);
-    hasBegun ||= item.id === marker;
+    if (item.id === marker) [page, marker] = [[], null];
+    else if (page.length < limit && isWanted(item)) page.push(item);
+    if (!marker && page.length >= limit) break;
   }
-  return hasBegun ? page : undefined;
+  return page;
 }

@@ -17,6 +17,10 @@ export const INTERNAL_ERROR = kind(500, 'InternalError');
 /** By the code of the first error. */
 export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
   'bad-request': kind(400, 'HTTPBadRequest'),
+  'missing-argument': kind(400, 'MissingParameter'),
+  'conflicting-arguments': kind(400, 'InvalidParameterCombination'),
+  'unknown-action': kind(400, 'InvalidAction'),
+  'unsigned-request': kind(400, 'IncompleteSignature'),
   'over-limit': kind(400, 'RequestLimitExceeded'),
   'not-enabled': kind(400, 'NotSupported'),
   'wrong-state': kind(400, 'NotSupported'),

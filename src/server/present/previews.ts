@@ -1,11 +1,11 @@
-import { type Dict, isDict, isList, isUnknown, toText, type Value } from '../../document/index.ts';
-import { MASK, Multimap, type Plan, type Secrets, type Step } from '../../plan/index.ts';
+import { Multimap, type Plan, type Secrets, type Step } from '../../plan/index.ts';
 import type { StackView } from '../../stacks/index.ts';
 import type { StackName } from '../../store/index.ts';
 import { NO_ID } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
 import { projectIdOf } from '../status.ts';
 import { heatTime } from './links.ts';
+import { shownProperties } from './properties.ts';
 import { NOT_BEGUN } from './resources.ts';
 
 type Change = 'added' | 'deleted' | 'replaced' | 'updated' | 'unchanged';
@@ -80,7 +80,8 @@ export class PlanPreview {
     const stack = this.#stackOf(step);
     const identity = { tenant: this.tenant, stack_name: stack.name, stack_id: stack.id, path: '' };
     const { action, status, reason } = record ?? NOT_BEGUN;
-    const attributes = Object.keys(assessment?.desired.type.attributes ?? {});
+    const written = assessment?.written;
+    const attributes = Object.keys(written?.type.attributes ?? {});
     return {
       resource_name: name,
       resource_type: type,
@@ -98,8 +99,7 @@ export class PlanPreview {
       required_by: [...this.#users.get(address)],
       metadata: {},
       attributes: new Map(attributes.filter((one) => one !== 'show').map((one) => [one, null])),
-      properties:
-        assessment && this.#properties(assessment.written.properties, assessment.written.secretKeys),
+      properties: written && shownProperties(written.properties, written.secretKeys, this.secrets),
     };
   }
 
@@ -110,21 +110,8 @@ export class PlanPreview {
     const name = physicalName ?? [this.root.name, ...owner.split('/')].join('-');
     return { id: step.record?.stackId ?? physicalId, name };
   }
-
-  #properties(properties: Dict, secretKeys: ReadonlySet<string>): Dict {
-    const isSecret = (key: Value, value: Value): boolean =>
-      secretKeys.has(toText(key)) || this.secrets.appearIn(value);
-    return new Map([...properties].map(([key, value]) => [key, isSecret(key, value) ? MASK : known(value)]));
-  }
 }
 
 function ownerOf({ address }: Step): string {
   return address.slice(0, Math.max(0, address.lastIndexOf('/')));
-}
-
-/** Null stands for what only the run can tell. */
-function known(value: Value): Value {
-  if (isList(value)) return value.map(known);
-  if (isDict(value)) return new Map([...value].map(([key, item]) => [key, known(item)]));
-  return isUnknown(value) ? null : value;
 }

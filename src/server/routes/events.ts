@@ -1,7 +1,9 @@
-import { fail } from '../../document/index.ts';
+import { type Dict, EMPTY_DICT, fail } from '../../document/index.ts';
+import type { StackView } from '../../stacks/index.ts';
 import { locateStack } from '../locate.ts';
 import { type Filters, filterIn, orderIn, pageOf, sorted } from '../paging.ts';
 import { eventSummary, eventsOf, type HeatEvent } from '../present/events.ts';
+import { shownProperties } from '../present/properties.ts';
 import { count } from '../request.ts';
 import { RESOURCE, type Reply, type Route, STACK, type UserCall } from '../route.ts';
 
@@ -47,9 +49,7 @@ async function list(call: UserCall): Promise<Reply> {
   const all = byType ? sorted(call, inTime, { resource_type: ({ type }) => type }) : inTime;
 
   const passes = filterIn(call, FILTERS);
-  const page =
-    pageOf(call, all, (event) => passes(event) && event.name === (params.resource ?? event.name)) ??
-    fail('no-such-event', `There is no event "${marker}" for the marker.`);
+  const page = pageOf(call, all, (event) => passes(event) && event.name === (params.resource ?? event.name));
   if (params.resource !== undefined && page.length === 0 && !marker)
     fail('no-such-event', `The stack "${view.name}" has no such events of "${params.resource}".`);
   return { body: { events: page.map((event) => eventSummary(call, view, event, Boolean(depth))) } };
@@ -60,8 +60,17 @@ async function show(call: UserCall): Promise<Reply> {
   const { resource, event: id } = call.params;
   for (const event of await eventsOf(view, { order: 'asc', near: id })) {
     if (event.id !== id || event.name !== resource) continue;
-    const detail = { resource_type: event.type, resource_properties: {} };
+    const detail = { resource_type: event.type, resource_properties: await propertiesFor(view, event) };
     return { body: { event: { ...eventSummary(call, view, event), ...detail } } };
   }
   return fail('no-such-event', `"${resource}" has no event "${id}".`);
+}
+
+/** Events keep no properties, so these are what the event's object has now, if it still stands. */
+async function propertiesFor(view: StackView, { name, physicalId }: HeatEvent): Promise<Dict> {
+  const record = (await view.member(name))?.record;
+  if (!record || record.physicalId !== (physicalId ?? record.physicalId)) return EMPTY_DICT;
+  // Opening a nested stack tells which of its owner's properties it hides.
+  await view.nested(record)?.whole();
+  return shownProperties(record.properties, record.secretKeys, view.session.secrets);
 }

@@ -1,4 +1,5 @@
 import { fail } from '../../document/index.ts';
+import { stateText } from '../../resources/index.ts';
 import { type Member, markResource, type StackView } from '../../stacks/index.ts';
 import { locateResource, locateStack } from '../locate.ts';
 import { type Filters, filterIn } from '../paging.ts';
@@ -39,7 +40,7 @@ export const RESOURCE_ROUTES: readonly Route[] = [
 const FILTERS: Filters<Placed> = {
   type: ({ member }) => [member.type, member.record?.type],
   name: ({ member }) => [member.name],
-  status: ({ member }) => [(member.record ?? NOT_BEGUN).status],
+  status: ({ member }) => [(member.record ?? NOT_BEGUN).status, stateText(member.record ?? NOT_BEGUN)],
   action: ({ member }) => [(member.record ?? NOT_BEGUN).action],
   id: ({ member }) => [member.record?.key],
   physical_resource_id: ({ view, member: { record } }) => [record && view.physicalIdOf(record)],

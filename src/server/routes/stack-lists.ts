@@ -47,10 +47,10 @@ const SORT_KEYS: SortKeys<StackView> = {
 };
 
 async function list(call: UserCall, present: (view: StackView) => Promise<object>): Promise<Reply> {
-  const all = inOrder(call, await visibleStacks(call));
+  const all = await visibleStacks(call);
   const passes = filterIn(call, FILTERS);
   const isWanted = (view: StackView): boolean => passes(view) && hasWantedTags(call, view);
-  const page = pageOf(call, all, isWanted) ?? (await pageAfterDeleted(call, all, isWanted));
+  const page = pageOf(call, inOrder(call, await withMarker(call, all)), isWanted);
 
   const stacks = page.map(async (view) => ({
     ...(await present(view)),
@@ -82,17 +82,13 @@ function treeOf(view: StackView, records: Records): StackView[] {
   return [view, ...nested.flatMap((inner) => treeOf(inner, records))];
 }
 
-/** The stack at the marker may have been deleted since the last page. */
-async function pageAfterDeleted(
-  call: UserCall,
-  listed: readonly StackView[],
-  isWanted: (view: StackView) => boolean,
-): Promise<StackView[]> {
-  const marker = call.query.get('marker') ?? '';
-  const root = await call.service.directory.stack(marker);
-  const gone = open(call, root && { root, owners: [] })?.view;
-  const page = gone && pageOf(call, inOrder(call, [...listed, gone]), isWanted);
-  return page ?? fail('no-such-stack', `There is no stack "${marker}" for the marker.`);
+/** The stack at the marker may have been deleted since the last page, and still marks the place. */
+async function withMarker(call: UserCall, listed: readonly StackView[]): Promise<StackView[]> {
+  const marker = call.query.get('marker');
+  const root =
+    marker && !listed.some(({ id }) => id === marker) && (await call.service.directory.stack(marker));
+  const gone = root ? open(call, { root, owners: [] })?.view : undefined;
+  return gone ? [...listed, gone] : [...listed];
 }
 
 function hasWantedTags(call: UserCall, { owner, root }: StackView): boolean {
