@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { fail, type Plain, toPlain, toText } from '../document/index.ts';
+import { fail, type Plain, toText } from '../document/index.ts';
 import {
   type Assessment,
   Assessor,
@@ -17,7 +17,7 @@ import {
 import type { NestedType, ObjectType, ResourceRecord } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import { Allowance } from './allowance.ts';
-import { inBatches } from './batches.ts';
+import { inBatches, reportAsUpdated } from './batches.ts';
 import { ObjectDriver } from './objects.ts';
 import { applied, bookkeeping, isUpToDate, newRecord } from './recording.ts';
 import { Room } from './room.ts';
@@ -60,13 +60,13 @@ export class Applier {
   }
 
   /** Creates and updates. It deletes only what is in a replacement's way. */
-  build(root: Scope): Promise<void> {
-    return this.#stack({ scope: root, timer: this.#run.timer, requires: [] });
+  build(root: Scope, requires: readonly string[] = []): Promise<void> {
+    return this.#stack({ scope: root, timer: this.#run.timer, requires });
   }
 
-  /** Deletes what has been replaced or is no longer wanted. */
-  cleanUp(): Promise<void> {
-    const leftovers = this.#allowance.leftovers(this.#run.records);
+  /** Deletes what has been replaced or is no longer wanted, among the records that the plan was for. */
+  cleanUp(records: readonly ResourceRecord[] = this.#run.records.all): Promise<void> {
+    const leftovers = this.#allowance.leftovers(records);
     for (const [record, data] of this.#nestData) this.#run.journal.save(record, { data });
     return tearDown(this.#run, leftovers);
   }
@@ -203,13 +203,16 @@ export class Applier {
       const data = nested.nest.data as Plain;
       if (assessment.decision.action !== 'keep')
         run.journal.save(record, staying ? applied(assessment) : { data });
-      if (staying && JSON.stringify(data) !== JSON.stringify(staying.data)) this.#nestData.set(record, data);
       const minutes = nested.nest.timeoutMinutes;
       await this.#stack(
         { ...visit, scope: nested.scope, timer: minutes ? timer.within(minutes) : timer },
         nested,
       );
       scope.stand(record.name, { kind: 'nested', type, scope: nested.scope, data });
+      this.#endBatches(record, nested);
+      const lasting = (type.finish?.(data, timer.clock.now()) ?? data) as Plain;
+      if (JSON.stringify(lasting) !== JSON.stringify(staying ? staying.data : data))
+        this.#nestData.set(record, lasting);
     };
     if (staying?.status === 'COMPLETE' && !this.#changing.has(record.address)) await work();
     else {
@@ -218,6 +221,16 @@ export class Applier {
       await run.pauseAt(staying ? 'post-update' : 'post-create', hooked, timer);
     }
     return this.#settle(visit, assessment, record);
+  }
+
+  #endBatches(owner: ResourceRecord, { scope, nest }: Nested): void {
+    const { records, journal } = this.#run;
+    const members = records.inStack(String(owner.physicalId));
+    for (const member of members.filter(({ name }) => scope.temporary.has(name))) {
+      for (const record of [member, ...records.within(member)]) this.#allowance.dismiss(record);
+    }
+    const changes = (name: string): boolean => this.#changing.has(scope.addressOf(name));
+    reportAsUpdated(journal, members, nest.batches, changes);
   }
 
   /** Makes `record` the one that serves its resource. */
@@ -242,7 +255,7 @@ export class Applier {
   ): Promise<ObjectDriver> {
     const metadata = await scope.evaluate(() => desired.resource.metadata(scope));
     if (metadata.secret) scope.surroundings.secrets.add(metadata.value);
-    return new ObjectDriver(this.#run, record, timer, toPlain(metadata.value));
+    return new ObjectDriver(this.#run, record, timer, metadata.value);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Plain } from '../document/index.ts';
+import type { Value } from '../document/index.ts';
 import type { Records } from '../plan/index.ts';
 import type { Context, ResourceRecord, Software } from '../resources/index.ts';
 import type { Lease } from '../store/index.ts';
@@ -39,7 +39,7 @@ export class Contexts {
   for(
     record: Pick<ResourceRecord, 'key' | 'name' | 'physicalName'>,
     timer: Timer,
-    metadata: Plain = null,
+    metadata: Value = null,
   ): Context {
     return {
       cloud: this.runtime.cloud,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Dict, Failure, fail, identical, type Plain } from '../document/index.ts';
+import { type Dict, Failure, fail, identical, type Plain, type Value } from '../document/index.ts';
 import { CloudError } from '../openstack/index.ts';
 import { type Adoptee, formsOf, instanceOf, objectTypeOf, propsOf } from '../plan/index.ts';
 import type { Context, ObjectType, ResourceRecord } from '../resources/index.ts';
@@ -16,7 +16,7 @@ export class ObjectDriver {
   readonly #context: Context;
   readonly #initial: ResourceRecord;
 
-  constructor(run: Run, record: ResourceRecord, timer: Timer, metadata: Plain = null) {
+  constructor(run: Run, record: ResourceRecord, timer: Timer, metadata: Value = null) {
     this.#run = run;
     this.#type = objectTypeOf(record) as ObjectType;
     this.#timer = timer;

@@ -6,12 +6,14 @@ import { glance } from './glance.ts';
 import { isValidToken, keystone } from './keystone.ts';
 import { neutron } from './neutron/api.ts';
 import { nova } from './nova/api.ts';
+import { answerSwift, SWIFT_ACCOUNT } from './swift.ts';
 
 const APIS = new Map([keystone, neutron, nova, cinder, glance].map((api) => [api.mount, api]));
 
 /** Answers one request. A refused one changes nothing. */
 export function dispatch(world: World, request: HttpRequest, requestId: string): HttpResponse {
   const url = new URL(request.url);
+  if (url.pathname.startsWith(SWIFT_ACCOUNT)) return answerSwift(world, request, url);
   let reply: Reply;
   try {
     reply = world.atomically(() => answer(world, request, url));

@@ -15,6 +15,7 @@ const SERVICES = [
   ['compute', 'nova', '/compute/v2.1'],
   ['volumev3', 'cinderv3', `/volume/v3/${PROJECT}`],
   ['image', 'glance', '/image'],
+  ['object-store', 'swift', `/object-store/v1/AUTH_${PROJECT}`],
 ] as const;
 
 /** A token spells out when it expires, so none is stored and any process can check it. */

@@ -62,5 +62,7 @@ export function listObjects(world: World, url: URL): SandboxObject[] {
     ...listed('snapshot', world.snapshots, (snapshot) => snapshot),
     ...listed('backup', world.backups, showBackup),
     ...listed('image', world.images, (image) => image),
+    ...listed('container', world.containers, ({ id }) => ({ name: id })),
+    ...listed('object', world.storedObjects, (object) => object),
   ];
 }

@@ -1,4 +1,5 @@
 import type { GateSettings, Reference } from '../openstack/index.ts';
+import type { GlobalEnvironment } from './sources/global-environment.ts';
 
 /** All that an operator can set. */
 export interface ServiceConfig {
@@ -9,9 +10,17 @@ export interface ServiceConfig {
   /** How clients and guests reach each API, with no path. By default, as the request came. */
   readonly publicUrl?: string | undefined;
   readonly cfnUrl?: string | undefined;
+  /** In PEM. Both APIs then speak HTTPS. */
+  readonly tls?: { readonly cert: string; readonly key: string } | undefined;
+  /** The addresses and ranges whose `X-Forwarded-*` headers are believed. */
+  readonly trustedProxies: readonly string[];
+  /** Where Prometheus reads. Without it, no metrics are kept. */
+  readonly metrics?: { readonly host: string; readonly port: number } | undefined;
   readonly cloud: GateSettings;
   /** The user to whom callers delegate. Without one, work stops when the caller's token expires. */
   readonly trustee?: Trustee | undefined;
+  /** Where guests that log in to Keystone get their users. Without it, those transports are refused. */
+  readonly stackDomain?: StackDomainConfig | undefined;
   /** How long a token is believed before Keystone is asked again. */
   readonly tokenCacheSeconds: number;
   /** How long after an unanswered create call its object may still appear. */
@@ -21,12 +30,39 @@ export interface ServiceConfig {
   readonly allowAbandon: boolean;
   /** Adopting takes the caller's word for which objects a stack owns. */
   readonly allowAdopt: boolean;
+  readonly globalEnvironment?: GlobalEnvironment | undefined;
+  readonly fetch: FetchSettings;
+  readonly retention: Retention;
   readonly limits: Limits;
+}
+
+export interface FetchSettings {
+  /** The origins that the service may fetch templates from. */
+  readonly allow: readonly string[];
+  /** For all the files of one request. */
+  readonly timeoutSeconds: number;
+}
+
+export interface Retention {
+  readonly deletedStackDays: number;
+  /** For a root stack and all that it nests. */
+  readonly eventsPerStack: number;
 }
 
 export interface Trustee {
   readonly user: Reference;
   readonly password: string;
+  /** Where it has a service's role, without which Keystone checks no signature for it. */
+  readonly project?: Reference | undefined;
+}
+
+export interface StackDomainConfig {
+  readonly domain: Reference;
+  /** The name of the domain's administrator, who is a user of that domain. */
+  readonly user: string;
+  readonly password: string;
+  /** Marks a user as a guest. */
+  readonly role: string;
 }
 
 export interface Limits {
@@ -37,21 +73,27 @@ export interface Limits {
   /** Counting those of nested stacks. */
   readonly resourcesPerStack: number;
   readonly snapshotsPerStack: number;
+  /** For checking one request's template. */
+  readonly checkSeconds: number;
 }
 
 export const DEFAULT_CONFIG: Omit<ServiceConfig, 'cloud'> = {
   host: '127.0.0.1',
   port: 8004,
+  trustedProxies: [],
   tokenCacheSeconds: 300,
   settleSeconds: 20,
   hiddenTags: [],
   allowAbandon: false,
   allowAdopt: false,
+  fetch: { allow: [], timeoutSeconds: 30 },
+  retention: { deletedStackDays: 30, eventsPerStack: 20_000 },
   limits: {
     bodyBytes: 1_048_576,
     templateBytes: 524_288,
     stacksPerProject: 512,
     resourcesPerStack: 10_000,
     snapshotsPerStack: 32,
+    checkSeconds: 20,
   },
 };

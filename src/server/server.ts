@@ -1,4 +1,5 @@
 import { type Api, buildApp } from './app.ts';
+import { GUESTS_CFN_ROUTES } from './guests/routes.ts';
 import { CFN_ROUTES, HEAT_ROUTES } from './routes/index.ts';
 import { Service, type ServiceOptions } from './service.ts';
 
@@ -24,14 +25,17 @@ export async function startServer(options: ServiceOptions): Promise<Server> {
     return app.listen({ host, port });
   };
   try {
+    const cfn =
+      cfnPort === undefined ? undefined : await listen({ routes: CFN_ROUTES, publicUrl: cfnUrl }, cfnPort);
+    const url = await listen(
+      { routes: cfn ? HEAT_ROUTES : [...HEAT_ROUTES, ...GUESTS_CFN_ROUTES], publicUrl },
+      port,
+    );
+    // A job that carries on may hand these to a guest.
+    const api = publicUrl ?? url;
+    service.guests = { ...service.guests, urls: { api, cfn: cfn ? (cfnUrl ?? cfn) : api } };
     await service.worker.start();
-    return {
-      service,
-      url: await listen({ routes: HEAT_ROUTES, publicUrl }, port),
-      cfnUrl:
-        cfnPort === undefined ? undefined : await listen({ routes: CFN_ROUTES, publicUrl: cfnUrl }, cfnPort),
-      close,
-    };
+    return { service, url, cfnUrl: cfn, close };
   } catch (error) {
     await close();
     throw error;

@@ -36,6 +36,18 @@ export function decodeInputs(data: EncodedInputs): StackInputs {
   return { ...data, files: new Map(data.files), parameters: decode(data.parameters) as Dict };
 }
 
+/** `item` as JSON, given the keys that hold values. */
+export function encodeFields<T extends object>(item: T, keys: readonly (keyof T)[]): object {
+  return { ...item, ...Object.fromEntries(keys.map((key) => [key, encode((item[key] ?? null) as Value)])) };
+}
+
+export function decodeFields<T extends object>(
+  data: Record<keyof T, unknown>,
+  keys: readonly (keyof T)[],
+): T {
+  return { ...data, ...Object.fromEntries(keys.map((key) => [key, decode(data[key] as Encoded)])) } as T;
+}
+
 function encode(value: Value): Encoded {
   if (isList(value)) return value.map(encode);
   if (isDict(value)) return { map: [...value].map(([key, item]) => [encode(key), encode(item)]) };

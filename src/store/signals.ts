@@ -1,7 +1,5 @@
 import type { Plain } from '../document/index.ts';
-import type { ResourceRecord, Signal } from '../resources/index.ts';
-import { decodeResource, type EncodedResource } from './encoding.ts';
-import type { StackRecord } from './model.ts';
+import type { Signal } from '../resources/index.ts';
 import type { Storage } from './sqlite.ts';
 
 /** What guests have sent to objects. Anyone may add to it, and it goes with the object's record. */
@@ -35,31 +33,4 @@ export class Signals {
       .where('id', '<=', throughId)
       .execute();
   }
-}
-
-export interface PlacedRecord {
-  readonly project: string;
-  /** The root stack. */
-  readonly stack: StackRecord;
-  readonly record: ResourceRecord;
-}
-
-/** Searches every project: a guest's credential says whose it is, but not where. */
-export async function findRecord(
-  { database, vault }: Storage,
-  key: string,
-): Promise<PlacedRecord | undefined> {
-  const row = await database
-    .selectFrom('resources')
-    .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
-    .select(['project', 'stacks.sealed as stack', 'resources.sealed as record'])
-    .where('key', '=', key)
-    .executeTakeFirst();
-  return (
-    row && {
-      project: row.project,
-      stack: vault.open(row.stack),
-      record: decodeResource(vault.open<EncodedResource>(row.record)),
-    }
-  );
 }

@@ -1,4 +1,5 @@
 import type { Deployment, StoredConfig } from '../resources/index.ts';
+import { decodeFields, encodeFields } from './encoding.ts';
 import type { Database } from './schema.ts';
 import type { Storage } from './sqlite.ts';
 
@@ -6,6 +7,9 @@ import type { Storage } from './sqlite.ts';
 export type Atomically = (work: (transaction: Database) => Promise<unknown>) => Promise<void>;
 
 type Table = 'software_configs' | 'software_deployments';
+
+const CONFIG_VALUES = ['config', 'inputs', 'outputs', 'options'] as const;
+const DEPLOYMENT_VALUES = ['inputValues', 'outputValues'] as const;
 
 /** A project's deployments, and those of its configs that are not a stack's resources. */
 export class SoftwareRows {
@@ -23,19 +27,19 @@ export class SoftwareRows {
   }
 
   async config(id: string): Promise<StoredConfig | undefined> {
-    return (await this.#read<StoredConfig>('software_configs', { id }))[0];
+    return (await this.#read('software_configs', { id }, this.#openConfig))[0];
   }
 
   configs(): Promise<StoredConfig[]> {
-    return this.#read('software_configs', {});
+    return this.#read('software_configs', {}, this.#openConfig);
   }
 
   async deployment(id: string): Promise<Deployment | undefined> {
-    return (await this.#read<Deployment>('software_deployments', { id }))[0];
+    return (await this.#read('software_deployments', { id }, this.#openDeployment))[0];
   }
 
   deployments(having: { server_id?: string; config_id?: string } = {}): Promise<Deployment[]> {
-    return this.#read('software_deployments', having);
+    return this.#read('software_deployments', having, this.#openDeployment);
   }
 
   /** The config of each of a server's deployments, or only its id if that is a stack's resource. */
@@ -48,10 +52,9 @@ export class SoftwareRows {
       .where('server_id', '=', serverId)
       .orderBy('deployment.id')
       .execute();
-    const { vault } = this.storage;
     return rows.map(({ config_id, sealed }) => ({
       configId: config_id,
-      config: sealed === null ? undefined : vault.open<StoredConfig>(sealed),
+      config: sealed === null ? undefined : this.#openConfig(sealed),
     }));
   }
 
@@ -96,7 +99,7 @@ export class SoftwareRows {
         .returning('sealed')
         .executeTakeFirst();
       if (!row) return;
-      const before = this.storage.vault.open<Deployment>(row.sealed);
+      const before = this.#openDeployment(row.sealed);
       amended = { ...before, ...change(before) };
       await this.#writeDeployment(transaction, amended);
     });
@@ -108,15 +111,25 @@ export class SoftwareRows {
     return this.#remove('software_deployments', id);
   }
 
+  readonly #openConfig = (sealed: string): StoredConfig =>
+    decodeFields<StoredConfig>(this.storage.vault.open(sealed), CONFIG_VALUES);
+
+  readonly #openDeployment = (sealed: string): Deployment =>
+    decodeFields<Deployment>(this.storage.vault.open(sealed), DEPLOYMENT_VALUES);
+
   /** Oldest first. */
-  async #read<T extends { createdAt: number }>(table: Table, having: object): Promise<T[]> {
+  async #read<T extends { createdAt: number }>(
+    table: Table,
+    having: object,
+    open: (sealed: string) => T,
+  ): Promise<T[]> {
     const rows = await this.storage.database
       .selectFrom(table)
       .select('sealed')
       .where((where) => where.and({ ...having, project: this.project }))
       .orderBy('id')
       .execute();
-    const items = rows.map(({ sealed }) => this.storage.vault.open<T>(sealed));
+    const items = rows.map(({ sealed }) => open(sealed));
     return items.sort((left, right) => left.createdAt - right.createdAt);
   }
 
@@ -127,7 +140,8 @@ export class SoftwareRows {
   }
 
   #writeConfig(transaction: Database, config: StoredConfig, deployment_id: string | null): Promise<unknown> {
-    const sealed = this.storage.vault.seal(config);
+    const { inputs = [], outputs = [] } = config;
+    const sealed = this.storage.vault.seal(encodeFields({ ...config, inputs, outputs }, CONFIG_VALUES));
     return transaction
       .insertInto('software_configs')
       .values({ id: config.id, project: this.project, deployment_id, sealed })
@@ -136,7 +150,8 @@ export class SoftwareRows {
 
   #writeDeployment(transaction: Database, deployment: Deployment): Promise<unknown> {
     const { id, serverId, configId } = deployment;
-    const columns = { server_id: serverId, config_id: configId, sealed: this.storage.vault.seal(deployment) };
+    const sealed = this.storage.vault.seal(encodeFields(deployment, DEPLOYMENT_VALUES));
+    const columns = { server_id: serverId, config_id: configId, sealed };
     return transaction
       .insertInto('software_deployments')
       .values({ id, project: this.project, ...columns })

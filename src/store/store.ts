@@ -1,5 +1,6 @@
 import type { ResourceRecord } from '../resources/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { Directory } from './directory.ts';
 import { decodeInputs, decodeResource, type EncodedInputs, type EncodedResource } from './encoding.ts';
 import { acquireLease, type Lease, type Tenure, tenureOf } from './lease.ts';
 import type { Holder, Message, StackEvent, StackRecord } from './model.ts';
@@ -22,6 +23,7 @@ const RECENT_INPUTS = 32;
 /** The stacks of one project of one cloud. Anyone may read; writing takes a `Lease`. */
 export class Store {
   readonly vault: Vault;
+  readonly directory: Directory;
   readonly signals: Signals;
   readonly software: SoftwareRows;
   readonly #database: Database;
@@ -29,6 +31,7 @@ export class Store {
 
   constructor({ database, vault }: Storage, project: string) {
     this.vault = vault;
+    this.directory = new Directory({ database, vault });
     this.signals = new Signals({ database, vault });
     this.software = new SoftwareRows({ database, vault }, project);
     this.#database = database;

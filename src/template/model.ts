@@ -100,6 +100,7 @@ export interface BoundResource {
   readonly restrictedActions: readonly string[];
   readonly attributeReads: readonly AttributeRead[];
   properties(resources: ResourceValues, found?: Diagnostics): EvaluatedMap;
+  readonly hasMetadata: boolean;
   metadata(resources: ResourceValues, found?: Diagnostics): Evaluated;
   updatePolicy(resources: ResourceValues, found?: Diagnostics): Value;
   /** Null unless it stands for an object that the stack does not own. */

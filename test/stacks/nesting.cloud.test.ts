@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { systemClock } from '../../src/openstack/index.ts';
 import { cancelRun } from '../../src/stacks/index.ts';
 import { errorCodesOf } from '../support/world.ts';
-import { broken, endless, net, param, ref, resource, server, startStack } from './stack.ts';
+import { broken, net, param, ref, resource, server, startStack } from './stack.ts';
 
 test('a nested resource names its owner, and reads its facade, in any later command (S5)', async () => {
   const stack = await startStack();
@@ -65,7 +65,10 @@ describe("a change in a file's content alone (S6)", () => {
 describe('a busy nested stack (scenario 10)', () => {
   const tier = { type: 'tier.yaml' };
   const files = (more) => ({ files: { 'tier.yaml': { resources: { net: net(), ...more } } } });
-  const busy = files({ wait: endless('net') });
+  const busy = files({
+    handle: resource('Heat::WaitConditionHandle', { signal_transport: 'NO_SIGNAL' }),
+    wait: resource('Heat::WaitCondition', { handle: ref('handle'), timeout: 43200 }, { depends_on: 'net' }),
+  });
 
   async function expectCorrectable(stack) {
     const id = await stack.idOf('tier/net');

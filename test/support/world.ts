@@ -81,6 +81,8 @@ export class World {
   /** Set it to inject faults into the engine's requests. */
   fault: ((request: HttpRequest) => Fault | undefined) | undefined;
   onEvent: ((event: StackEvent) => void) | undefined;
+  /** How guests can call the engine back. By default, they cannot. */
+  guests: Session['guests'];
   #engineCloud: Promise<Cloud> | undefined;
 
   constructor(
@@ -118,6 +120,7 @@ export class World {
       clock,
       secrets: new Secrets(),
       settleSeconds: 20,
+      guests: this.guests,
       holder: { host: hostname(), pid: process.pid, user: 'demo' },
       onEvent: (event) => {
         this.events.push(event);

@@ -20,6 +20,7 @@ import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
 import { printJson, stderr, stdout } from '../output/terminal.ts';
 import type { Join } from './inventory-stacks.ts';
+import { asIfListening } from './listening.ts';
 import { parameterValues } from './parameters.ts';
 import { confirm, inRun, inSession } from './session.ts';
 
@@ -27,7 +28,10 @@ export async function plan(name: string, flags: PlanFlags): Promise<void> {
   const request = await requestFor(name, flags);
   const model = await modelFor(flags);
   await inSession(flags, async (session) => {
-    const proposal = await previewStack(session, model?.request(session, request) ?? request);
+    const proposal = await previewStack(
+      asIfListening(session, flags),
+      model?.request(session, request) ?? request,
+    );
     const { preview } = proposal;
     if (flags.out) writePlanFile(flags.out, savePlan(session, proposal));
     printDiagnostics(folded(preview.warnings));

@@ -44,8 +44,9 @@ export async function inRun<T>(
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
     const options = { timeoutMinutes: flags.timeout, signal: stopper.signal };
-    const run = (session: Session): Promise<T> => work(session, options, progress);
     const say = (line: string): void => progress.say(line);
+    const run = (session: Session): Promise<T> =>
+      whileListening(session, flags, say, (listening) => work(listening, options, progress));
     return await inSession(
       flags,
       (session) => timings?.during(session, stack, () => run(session)) ?? run(session),

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { type GuestFlags, withGuestFlags } from './guests.ts';
 import { type JoinFlags, withJoinFlags } from './inventory.ts';
 import {
   type CloudFlags,
@@ -18,7 +19,7 @@ export interface InputFlags extends ParameterFlags, JoinFlags {
   readonly ignoreExisting?: boolean;
 }
 
-export interface PlanFlags extends CloudFlags, InputFlags {
+export interface PlanFlags extends CloudFlags, InputFlags, GuestFlags {
   readonly out?: string;
   readonly exitCode?: boolean;
 }
@@ -62,7 +63,9 @@ export function defineDeployment(program: Command): void {
   const commands = () => import('../commands/deployment.ts');
   program.commandsGroup('Deploy:');
 
-  withInputFlags(stackCommand(program, 'plan', 'show what "up" would change, and change nothing'))
+  withGuestFlags(
+    withInputFlags(stackCommand(program, 'plan', 'show what "up" would change, and change nothing')),
+  )
     .option('--out <file>', 'save the plan, for "up --plan"')
     .option('--exit-code', 'exit with 3 if there are changes')
     .action(async (stack, flags) => (await commands()).plan(stack, flags));

@@ -17,6 +17,7 @@ const SHOW_SECRETS = "include hidden parameters, generated secrets and the files
 
 export function defineOperations(program: Command): void {
   const commands = () => import('../commands/operations.ts');
+  const guests = () => import('../commands/guests.ts');
   program.commandsGroup('Operate:');
 
   runCommand(
@@ -41,6 +42,14 @@ export function defineOperations(program: Command): void {
   stackCommand(program, 'clear-hook', 'let a resource that waits at a hook go on')
     .argument('<resource>', RESOURCE)
     .action(async (stack, resource, flags) => (await commands()).clear(stack, resource, flags));
+  stackCommand(program, 'signal', "signal a wait condition's handle or a deployment, as its guest would")
+    .argument('<resource>', RESOURCE)
+    .argument('[json]', "the signal's body", '')
+    .action(async (stack, resource, text, flags) => (await guests()).signal(stack, resource, text, flags));
+  stackCommand(program, 'metadata', "print a resource's metadata, as JSON")
+    .argument('<resource>', RESOURCE)
+    .option('--show-secrets', "include hidden parameters, deployments and the guest's credentials")
+    .action(async (stack, resource, flags) => (await guests()).metadata(stack, resource, flags));
   stackCommand(program, 'protect', 'forbid deleting or replacing a stack, or one resource')
     .argument('[resource]', RESOURCE)
     .action(async (stack, resource, flags) => (await commands()).protect(stack, resource, true, flags));

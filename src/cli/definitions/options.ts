@@ -52,7 +52,7 @@ export function stackCommand(parent: Command, name: string, summary: string): Co
 
 /** A command that does work in the cloud. */
 export function runCommand(parent: Command, name: string, summary: string): Command {
-  return stackCommand(parent, name, summary)
+  return withGuestFlags(stackCommand(parent, name, summary))
     .option('--timeout <minutes>', 'stop after this long (default: 60)', positiveNumber)
     .option('--timings', 'afterwards, show where the time went');
 }

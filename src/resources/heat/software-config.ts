@@ -1,10 +1,12 @@
 import {
+  type Dict,
+  dict,
+  EMPTY_DICT,
   fromPlain,
   isDict,
   isList,
-  type Plain,
+  isNumber,
   toJson,
-  toPlain,
   toText,
   type Value,
 } from '../../document/index.ts';
@@ -48,31 +50,35 @@ export function interfaceOf({
   options,
 }: Props<typeof configInterface>): Omit<SoftwareConfig, 'group' | 'config'> {
   return {
-    inputs: inputs.map((input) => ({
-      ...input,
-      description: input.description ?? '',
-      default: typedDefault(input.type, input.default ?? null),
-      replace_on_change: input.replace_on_change || undefined,
-    })),
-    outputs: outputs.map((output) => ({ ...output, description: output.description ?? '' })),
-    options: options && toPlain(options),
+    inputs: inputs.map(({ name, type, description = '', replace_on_change, default: written = null }) =>
+      dict({
+        name,
+        type,
+        description,
+        default: typedDefault(type, written),
+        ...(replace_on_change && { replace_on_change }),
+      }),
+    ),
+    outputs: outputs.map((output) => fromPlain({ ...output, description: output.description ?? '' }) as Dict),
+    options,
   };
 }
 
 /** As in Heat, an input with no default has its type's empty value. */
-function typedDefault(type: string, written: Value): Plain {
+function typedDefault(type: string, written: Value): Value {
   const text = written === null ? '' : toText(written);
   switch (type) {
     case 'Number':
-      return Number(text);
+      return isNumber(written) ? written : fromPlain(Number(text));
     case 'Boolean':
       return text.toLowerCase() === 'true';
     case 'Json':
-      return toPlain(written) ?? {};
+      return written ?? EMPTY_DICT;
     case 'CommaDelimitedList':
-      return isList(written) ? toPlain(written) : text === '' ? [] : text.split(',');
+      if (isList(written)) return written;
+      return text === '' ? [] : text.split(',');
     default:
-      return isList(written) || isDict(written) ? toPlain(written) : text;
+      return isList(written) || isDict(written) ? written : text;
   }
 }
 
@@ -81,7 +87,7 @@ export async function configText({ software }: Context, id: string): Promise<str
   const found = UUID.test(id) ? await software.config(id) : undefined;
   if (!found) return undefined;
   const config = found.config ?? '';
-  return typeof config === 'string' ? config : toJson(fromPlain(config));
+  return typeof config === 'string' ? config : toJson(config);
 }
 
 export const softwareConfig = defineResource({

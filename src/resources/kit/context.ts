@@ -1,4 +1,4 @@
-import type { Plain } from '../../document/index.ts';
+import type { Value } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Guests } from './guests.ts';
 import type { Software } from './software.ts';
@@ -15,7 +15,7 @@ export interface Context {
   readonly stackName: string;
   readonly resourceName: string;
   /** The resource's `metadata` section, while it is created or updated. Otherwise null. */
-  readonly metadata: Plain;
+  readonly metadata: Value;
   /** `{stack}-{resource}-{short id}`, cut down to `limit`. It never changes for one object. */
   physicalName(limit?: number): string;
   /** Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out. */

@@ -1,7 +1,8 @@
-import type { Plain, PlainObject } from '../../document/index.ts';
+import type { Dict, Plain, PlainObject } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Context } from './context.ts';
 import type { ChannelUse } from './guests.ts';
+import type { Adjustment } from './scaling.ts';
 import type { SoftwareConfig } from './software.ts';
 
 /** An object that exists. */
@@ -110,10 +111,14 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
    * does. It gives the words for an event, if one is due, and fails with `bad-signal` to refuse the body.
    */
   signal?(context: Context, self: Instance<P, Data>, body: Plain): Promise<string | undefined>;
+  /** The service starts a run for each signal that `signal` gave words for, in which the stack acts on it. */
+  readonly adjustsOnSignal?: boolean;
+  /** What each signal that it keeps asks of a group. Having it makes the object a scaling policy. */
+  adjustment?(props: P): Adjustment;
   /** Without this, signals are refused while it is suspended or being deleted. */
   readonly takesSignalsAlways?: boolean;
   /** What its metadata holds besides the template's `metadata` section. */
-  metadata?(context: Context, self: Instance<P, Data>): Promise<PlainObject>;
+  metadata?(context: Context, self: Instance<P, Data>): Promise<Dict>;
   /** Copies `context.metadata` to Swift, if that is among its `channels`. Every run does, changes or not. */
   publish?(context: Context, self: Instance<P, Data>): Promise<void>;
   /** Whether its guest may read the metadata of a resource of its stack. By default, only its own. */

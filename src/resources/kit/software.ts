@@ -1,13 +1,13 @@
-import type { Plain, PlainObject } from '../../document/index.ts';
+import type { Dict, PlainObject, Value } from '../../document/index.ts';
 
 /** What a guest's agent applies. */
 export interface SoftwareConfig {
   readonly group: string;
   /** Text or, for a structured config, data. */
-  readonly config: Plain;
-  readonly inputs?: readonly PlainObject[] | undefined;
-  readonly outputs?: readonly PlainObject[] | undefined;
-  readonly options?: Plain | undefined;
+  readonly config: Value;
+  readonly inputs?: readonly Dict[] | undefined;
+  readonly outputs?: readonly Dict[] | undefined;
+  readonly options?: Value | undefined;
 }
 
 export interface StoredConfig extends SoftwareConfig {
@@ -21,8 +21,8 @@ export interface Deployment {
   readonly id: string;
   readonly serverId: string;
   readonly configId: string;
-  readonly inputValues: PlainObject;
-  readonly outputValues: PlainObject | null;
+  readonly inputValues: Dict;
+  readonly outputValues: Dict | null;
   readonly action: string;
   readonly status: string;
   readonly reason: string;

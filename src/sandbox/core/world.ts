@@ -2,6 +2,7 @@ import type { Attachment, Backup, Snapshot, Volume, VolumeType } from '../cinder
 import type { Image } from '../glance.ts';
 import type { FloatingIp, Network, Port, Router, Rule, SecurityGroup, Subnet } from '../neutron/model.ts';
 import type { Flavor, KeyPair, Server, ServerGroup } from '../nova/model.ts';
+import type { Container, StoredObject } from '../swift.ts';
 import { Agenda, type Task } from './agenda.ts';
 import { Random } from './random.ts';
 import { type Change, type Row, Table } from './table.ts';
@@ -57,6 +58,8 @@ export class World {
   readonly snapshots = this.#table<Snapshot>('snapshots');
   readonly backups = this.#table<Backup>('backups');
   readonly images = this.#table<Image>('images');
+  readonly containers = this.#table<Container>('containers');
+  readonly storedObjects = this.#table<StoredObject>('stored-objects');
   /** The ids of what was there before anyone made a request. */
   readonly fixtures = this.#table<Row>('fixtures');
   readonly tasks = this.#table<Task>('tasks', (task) => this.agenda.add(task));

@@ -1,2 +1,3 @@
-export { readMetadata } from './metadata.ts';
-export { signalResource } from './signals.ts';
+export { metadataFor, readMetadata } from './metadata.ts';
+export { sendSignal, signalResource } from './signals.ts';
+export { contextOf, type Subject } from './subject.ts';

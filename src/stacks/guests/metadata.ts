@@ -1,53 +1,48 @@
-import { type Dict, EMPTY_DICT, fromPlain, isDict, toPlain, type Value } from '../../document/index.ts';
-import { Contexts, Timer } from '../../engine/index.ts';
-import { instanceOf, objectTypeOf, type Records, type Scope, viewStack } from '../../plan/index.ts';
+import { type Dict, EMPTY_DICT, isDict, type Value } from '../../document/index.ts';
+import { instanceOf, MASK, objectTypeOf } from '../../plan/index.ts';
 import type { ResourceRecord } from '../../resources/index.ts';
-import type { StackRecord } from '../../store/index.ts';
-import { requireResource, requireStack } from '../access.ts';
-import { loadRecords, storedScope } from '../inspect.ts';
+import type { Evaluated } from '../../template/index.ts';
 import type { Session } from '../session.ts';
+import type { StackView } from '../view.ts';
+import { contextOf, subjectAt } from './subject.ts';
 
-/**
- * A resource's metadata as its guest sees it, secrets included: its `metadata` section as it evaluates
- * now, and what its type adds, such as a server's deployments.
- * @param key The record that a guest's credential is for, which may not be the one in service.
- */
+const NOTHING: Evaluated = { value: null, secret: false };
+
 export async function readMetadata(
   session: Session,
   name: string,
   address: string,
-  key?: string,
+  showSecrets = true,
 ): Promise<Dict> {
-  const { record: stack } = await requireStack(session, name);
-  const records = await loadRecords(session, stack);
-  const record = records.get(key ?? '') ?? requireResource(records, stack, address);
-  const written = await writtenMetadata(session, stack, records, record);
-  const metadata = isDict(written) ? written : EMPTY_DICT;
-
-  const type = objectTypeOf(record);
-  if (!type?.metadata || record.physicalId === undefined || record.external) return metadata;
-  const context = new Contexts(session, name, records).for(
-    record,
-    new Timer(session.clock),
-    toPlain(metadata),
-  );
-  const added = fromPlain(await type.metadata(context, instanceOf(type, record))) as Dict;
-  return new Map([...metadata, ...added]);
+  const { view, record } = await subjectAt(session, name, address);
+  return metadataFor(view, record, showSecrets);
 }
 
-async function writtenMetadata(
-  session: Session,
-  stack: StackRecord,
-  records: Records,
-  { address, name }: ResourceRecord,
-): Promise<Value> {
-  const root = await storedScope(session, stack, records);
-  await viewStack(root, records);
-  const scope = address
-    .split('/')
-    .slice(0, -1)
-    .reduce<Scope | undefined>((outer, owner) => outer?.nestedScope(owner), root);
+/**
+ * A resource's metadata as its guest sees it: its `metadata` section as it evaluates now, and what its type
+ * adds, such as a server's deployments. What a type adds holds credentials, so it counts as secret.
+ */
+export async function metadataFor(
+  view: StackView,
+  record: ResourceRecord,
+  showSecrets: boolean,
+): Promise<Dict> {
+  const { value, secret } = await writtenMetadata(view, record.name);
+  const written = isDict(value) ? value : EMPTY_DICT;
+  const type = record.external ? undefined : objectTypeOf(record);
+  const context = contextOf({ view, record }, [], written);
+  const added = (await type?.metadata?.(context, instanceOf(type, record))) ?? EMPTY_DICT;
+  const shown = (part: Dict, isSecret: boolean): Dict =>
+    isSecret && !showSecrets
+      ? new Map([...part.keys()].map((key): [typeof key, Value] => [key, MASK]))
+      : part;
+  return new Map([...shown(written, secret), ...shown(added, true)]);
+}
+
+/** Every guest polls, so the rest of the stack is read only for a resource that has such a section. */
+async function writtenMetadata(view: StackView, name: string): Promise<Evaluated> {
+  const bare = (await view.scope())?.blueprint.resources.get(name);
+  const scope = bare?.hasMetadata ? await view.whole() : undefined;
   const resource = scope?.blueprint.resources.get(name);
-  if (!scope || !resource) return null;
-  return (await scope.evaluate(() => resource.metadata(scope))).value;
+  return scope && resource ? scope.evaluate(() => resource.metadata(scope)) : NOTHING;
 }

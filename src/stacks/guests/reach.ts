@@ -1,6 +1,13 @@
-import type { Diagnostics, Dict } from '../../document/index.ts';
+import { Diagnostics, type Dict } from '../../document/index.ts';
 import { NO_LISTENER_HINT } from '../../engine/index.ts';
-import { destroyedBy, knownProps, objectTypeOf, type Plan, type Step } from '../../plan/index.ts';
+import {
+  destroyedBy,
+  knownProps,
+  objectTypeOf,
+  type Plan,
+  type Records,
+  type Step,
+} from '../../plan/index.ts';
 import {
   type AnyProps,
   type ChannelUse,
@@ -43,8 +50,14 @@ export function checkGuests(session: Session, plan: Plan, diagnostics: Diagnosti
   }
 }
 
-/** The same check for an action on an object as it stands. */
-export function checkAction(
+/** The same refusal, of an action on every object as it stands. */
+export function requireGuests(session: Session, records: Records, action: 'SUSPEND' | 'RESUME'): void {
+  const diagnostics = new Diagnostics();
+  for (const record of records.all) checkAction(session, record, action, diagnostics);
+  diagnostics.throwIfErrors();
+}
+
+function checkAction(
   session: Session,
   record: ResourceRecord,
   action: string,

@@ -1,41 +1,31 @@
 import { fail, type Plain } from '../../document/index.ts';
-import { Contexts, Timer } from '../../engine/index.ts';
 import { instanceOf, objectTypeOf } from '../../plan/index.ts';
-import type { ResourceRecord } from '../../resources/index.ts';
-import { requireResource, requireStack } from '../access.ts';
-import { loadRecords } from '../inspect.ts';
 import type { Session } from '../session.ts';
+import { contextOf, type Subject, subjectAt } from './subject.ts';
 
-/**
- * Hands a signal to the resource at `address`, and returns its record once the signal is durable. It
- * takes no lease, and wakes a run that is waiting.
- * @param key The record that a guest's credential is for, which may not be the one in service.
- */
 export async function signalResource(
   session: Session,
   name: string,
   address: string,
   body: Plain,
-  key?: string,
-): Promise<ResourceRecord> {
-  const { store, clock, secrets } = session;
-  const { record: stack, tenure } = await requireStack(session, name);
-  const records = await loadRecords(session, stack);
-  const served = requireResource(records, stack, address);
-  // While a replacement is being made, it is the one that waits.
-  const waiting = records.named(served.stackId, served.name).find(({ status }) => status === 'IN_PROGRESS');
-  const record = records.get(key ?? '') ?? waiting ?? served;
-  const { action, status, physicalId, declaredType } = record;
-  const announce = (reason: string): Promise<void> =>
-    store.announce(stack.id, {
-      time: clock.now(),
-      address,
-      type: declaredType,
-      physicalId,
-      action,
-      status,
-      reason: secrets.redact(reason),
-    });
+): Promise<boolean> {
+  return sendSignal(await subjectAt(session, name, address), body);
+}
+
+/**
+ * Hands a signal to a resource, and returns once it is durable. It takes no lease, and wakes a run that is
+ * waiting. It says whether the resource took note of it.
+ */
+export async function sendSignal(subject: Subject, body: Plain): Promise<boolean> {
+  const { view, record } = subject;
+  const { store, clock, secrets } = view.session;
+  const { id: rootId, name: rootName } = view.root.record;
+  const { address, action, status, physicalId, declaredType } = record;
+  const within = view.owner && { id: view.id, name: view.name };
+  const announce = (reason: string): Promise<void> => {
+    const about = { address, type: declaredType, physicalId, within, action, status };
+    return store.announce(rootId, { ...about, time: clock.now(), reason: secrets.redact(reason) });
+  };
 
   const type = objectTypeOf(record);
   if (!type?.signal || record.external) {
@@ -46,9 +36,12 @@ export async function signalResource(
     await announce(`Cannot signal resource during ${action}`);
     fail('signal-refused', `"${address}" takes no signals during ${action}.`);
   }
-  const context = new Contexts(session, name, records).for(record, new Timer(clock));
-  const reason = await type.signal(context, instanceOf(type, record), body);
-  if (reason !== undefined) await announce(`Signal: ${reason}`);
-  if (tenure) await store.send(stack.id, { kind: 'signal', key: record.key });
-  return record;
+  // A type that starts a run looks at the object that it is for. The others need only their own record.
+  const peers = type.adjustsOnSignal ? (await view.records()).all : [];
+  const reason = await type.signal(contextOf(subject, peers), instanceOf(type, record), body);
+  if (reason === undefined) return false;
+  await announce(`Signal: ${reason}`);
+  const [stack] = await store.stacks(rootName);
+  if (stack?.tenure) await store.send(rootId, { kind: 'signal', key: record.key });
+  return true;
 }

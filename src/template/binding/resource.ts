@@ -82,6 +82,7 @@ export function declaredResource(
     ...standing,
     properties: (resources, found) =>
       run(scope, resources, standing.doubtful, found, (each) => propertiesOf(expressions.properties, each)),
+    hasMetadata: expressions.metadata !== undefined,
     metadata(resources, found) {
       const metadata = evaluate('metadata', resources, found);
       return metadata.value === null ? NO_METADATA : metadata;
@@ -124,6 +125,7 @@ export function memberResource(
     attributeReads: [],
     deletionPolicy: 'Delete',
     properties: () => ({ values: member.properties, secretKeys }),
+    hasMetadata: member.metadata !== undefined,
     metadata: () => (member.metadata ? { value: member.metadata, secret } : NO_METADATA),
     updatePolicy: () => EMPTY_DICT,
     externalId: () => null,

@@ -1,13 +1,25 @@
+import { type Dict, fail, fromPlain } from '../../../document/index.ts';
 import { isSet } from '../../described/checks.ts';
 import { configGroup, configInterface, interfaceOf } from '../../heat/software-config.ts';
-import { defineResource, length, p } from '../../kit/index.ts';
+import { defineResource, length, normaliseFields, p, type SoftwareConfig, toProps } from '../../kit/index.ts';
 
 export const COMPONENT_GROUP = 'component';
+
+const apiFields = { group: configGroup, config: p.any(), ...configInterface };
+
+/** A config as a client of the API gives it. */
+export function readConfig(body: Dict): SoftwareConfig {
+  const given = [...body].filter(([key]) => Object.hasOwn(apiFields, String(key)));
+  const { values, problems } = normaliseFields(apiFields, new Map(given));
+  if (problems.length > 0) fail('bad-request', problems.map(({ message }) => message).join('\n'));
+  const props = toProps(apiFields, values);
+  return { group: props.group, config: props.config ?? null, ...interfaceOf(props) };
+}
 
 export const structuredConfig = defineResource({
   type: 'OS::Heat::StructuredConfig',
   doc: 'A software config that is a map rather than text.',
-  properties: { group: configGroup, config: p.map(), ...configInterface },
+  properties: { group: configGroup, config: p.dict(), ...configInterface },
   attributes: { config: { type: 'string', stored: ({ props }) => props.config } },
   softwareConfig: ({ props }) => ({
     group: props.group,
@@ -42,7 +54,7 @@ export const softwareComponent = defineResource({
   },
   softwareConfig: ({ props }) => ({
     group: COMPONENT_GROUP,
-    config: { configs: props.configs },
+    config: fromPlain({ configs: props.configs }),
     ...interfaceOf(props),
   }),
 });

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
-import { didYouMean, fail } from '../../../document/index.ts';
+import { didYouMean, fail, identical } from '../../../document/index.ts';
 import {
   type Attribute,
   type Deployment,
@@ -10,7 +9,7 @@ import {
 import { publishDeployments } from '../transport/mailboxes.ts';
 import { deleteHelpers, refuseZaqar, signalChannels } from '../transport/signalling.ts';
 import { filledInputs } from './derive.ts';
-import { STANDARD_OUTPUTS, takeOutcome } from './outcome.ts';
+import { nameOf, STANDARD_OUTPUTS, takeOutcome } from './outcome.ts';
 import { rollOut, sourceConfig } from './rollout.ts';
 import { type DeploymentProps, inputFields, plainProperties } from './schema.ts';
 import { DEPLOYMENT_TYPES } from './views.ts';
@@ -25,8 +24,8 @@ function output(name: string): Attribute<DeploymentProps, Live, undefined> {
   return {
     type: 'string',
     live({ config, deployment }, { resourceName }) {
-      const names = [...STANDARD_OUTPUTS, ...(config?.outputs ?? []).map((one) => String(one.name))];
-      if (names.includes(name)) return deployment?.outputValues?.[name];
+      const names = [...STANDARD_OUTPUTS, ...(config?.outputs ?? []).map(nameOf)];
+      if (names.includes(name)) return deployment?.outputValues?.get(name);
       if (name === 'show') return null;
       return fail('unknown-attribute', `The config of "${resourceName}" has no output "${name}".`, {
         hint: didYouMean(name, names),
@@ -55,9 +54,9 @@ function defineDeployment(type: string, doc: string, properties: typeof plainPro
       if (key !== 'input_values' || !config) return undefined;
       const old = filledInputs(config, before);
       const moved = filledInputs(config, after).find(
-        (input, index) => input.replace_on_change && !isDeepStrictEqual(input.value, old[index]?.value),
+        (input, index) => input.get('replace_on_change') && !identical(input, old[index] ?? null),
       );
-      return moved && { effect: 'replace', note: `the input "${moved.name}" has replace_on_change` };
+      return moved && { effect: 'replace', note: `the input "${nameOf(moved)}" has replace_on_change` };
     },
 
     finish: (context, self) => rollOut(context, self, 'CREATE'),

@@ -1,7 +1,16 @@
-import { fail, type Plain, type PlainObject } from '../../../document/index.ts';
+import {
+  type Dict,
+  dict,
+  EMPTY_DICT,
+  fail,
+  isDict,
+  isList,
+  type Scalar,
+  type Value,
+} from '../../../document/index.ts';
 import type { Context, SoftwareConfig } from '../../kit/index.ts';
 import { ensureLogin } from '../transport/domain-user.ts';
-import { isPlainObject, openSignalObject } from '../transport/signalling.ts';
+import { openSignalObject } from '../transport/signalling.ts';
 import type { DeploymentProps } from './schema.ts';
 
 /** The config that one action of one deployment hands to the guest: the source, with every input filled in. */
@@ -21,7 +30,7 @@ export async function deriveConfig(
     ...(await signalInputs(context, props.signal_transport)),
   };
   const inputs = [...filledInputs(source, props), ...Object.entries(added).map(textInput)];
-  const values = new Map(inputs.map((input) => [input.name, input.value ?? null]));
+  const values = new Map(inputs.map((input) => [input.get('name'), input.get('value') ?? null]));
   const config = props.input_key === undefined ? source.config : substitute(source.config, values, props);
   return {
     group: source.group,
@@ -33,25 +42,22 @@ export async function deriveConfig(
 }
 
 /** The declared inputs, and then the values that none of them takes. */
-export function filledInputs(
-  { inputs = [] }: SoftwareConfig,
-  { input_values }: DeploymentProps,
-): PlainObject[] {
-  const given = new Map(Object.entries(input_values ?? {}));
+export function filledInputs({ inputs = [] }: SoftwareConfig, props: DeploymentProps): Dict[] {
+  const given = props.input_values ?? EMPTY_DICT;
   const declared = inputs.map((input) => {
-    const name = String(input.name);
-    const value = given.has(name) ? given.get(name) : input.default;
-    given.delete(name);
-    return { ...input, value: value ?? null };
+    const name = input.get('name') as Scalar;
+    const value = given.has(name) ? given.get(name) : input.get('default');
+    return new Map([...input, ['value', value ?? null]]);
   });
-  return [...declared, ...[...given].map(textInput)];
+  const names = new Set(inputs.map((input) => input.get('name')));
+  return [...declared, ...[...given].filter(([name]) => !names.has(name)).map(textInput)];
 }
 
-function textInput([name, value]: [string, Plain | undefined]): PlainObject {
-  return { name, type: 'String', value };
+function textInput([name, value]: [Scalar, Value]): Dict {
+  return dict({ name, type: 'String', value });
 }
 
-async function signalInputs(context: Context, transport: string): Promise<PlainObject> {
+async function signalInputs(context: Context, transport: string): Promise<Record<string, Value>> {
   switch (transport) {
     case 'CFN_SIGNAL':
       return { deploy_signal_id: context.guests.signedUrl('signal'), deploy_signal_verb: 'POST' };
@@ -66,13 +72,12 @@ async function signalInputs(context: Context, transport: string): Promise<PlainO
   }
 }
 
-function substitute(data: Plain, values: ReadonlyMap<unknown, Plain>, props: DeploymentProps): Plain {
-  if (Array.isArray(data)) return data.map((item) => substitute(item, values, props));
-  if (!isPlainObject(data)) return data;
-  const entries = Object.entries(data);
-  const [key, name] = entries[0] ?? [];
-  if (entries.length !== 1 || key !== props.input_key || typeof name !== 'string') {
-    return Object.fromEntries(entries.map(([key, item = null]) => [key, substitute(item, values, props)]));
+function substitute(data: Value, values: ReadonlyMap<unknown, Value>, props: DeploymentProps): Value {
+  if (isList(data)) return data.map((item) => substitute(item, values, props));
+  if (!isDict(data)) return data;
+  const name = data.size === 1 ? data.get(props.input_key ?? null) : undefined;
+  if (typeof name !== 'string') {
+    return new Map([...data].map(([key, item]) => [key, substitute(item, values, props)]));
   }
   if (props.input_values_validate === 'STRICT' && !values.has(name)) {
     fail('missing-input', `The config uses the input "${name}", which has no value.`, {

@@ -1,17 +1,22 @@
-import type { Plain, PlainObject } from '../../../document/index.ts';
+import { type Dict, fromPlain, type Plain, type PlainObject } from '../../../document/index.ts';
 import type { Deployment, Software } from '../../kit/index.ts';
 import { signalFields } from '../transport/signalling.ts';
 
 export const STANDARD_OUTPUTS = ['deploy_stdout', 'deploy_stderr', 'deploy_status_code'] as const;
+
+/** Of an input or an output. */
+export function nameOf(variable: Dict): string {
+  return String(variable.get('name'));
+}
 
 /** Records what a guest says of a deployment, unless that is no longer in progress. Gives the words for an event. */
 export async function takeOutcome(software: Software, id: string, body: Plain): Promise<string | undefined> {
   const fields = signalFields(body);
   const seen = await software.deployment(id);
   const outputs = (seen && (await software.config(seen.configId))?.outputs) ?? [];
-  const reported = outputs.filter(({ name }) => Object.hasOwn(fields, String(name)));
+  const reported = outputs.filter((output) => Object.hasOwn(fields, nameOf(output)));
   const fault = faultIn(fields, reported);
-  const names = [...reported.map(({ name }) => String(name)), ...STANDARD_OUTPUTS];
+  const names = [...reported.map(nameOf), ...STANDARD_OUTPUTS];
 
   let taken = false;
   await software.amend(id, ({ status, configId, outputValues }): Partial<Deployment> => {
@@ -20,20 +25,20 @@ export async function takeOutcome(software: Software, id: string, body: Plain): 
     return {
       status: fault ? 'FAILED' : 'COMPLETE',
       reason: fault ?? 'The guest has reported its outputs.',
-      outputValues: {
-        ...outputValues,
-        ...Object.fromEntries(names.map((name) => [name, fields[name] ?? null])),
-      },
+      outputValues: new Map([
+        ...(outputValues ?? []),
+        ...names.map((name) => [name, fromPlain(fields[name])] as const),
+      ]),
     };
   });
   return taken ? `deployment ${id} ${fault ? 'failed' : 'succeeded'}` : undefined;
 }
 
-function faultIn(fields: PlainObject, reported: readonly PlainObject[]): string | undefined {
+function faultIn(fields: PlainObject, reported: readonly Dict[]): string | undefined {
   const code = fields.deploy_status_code;
   const faults = reported
-    .filter(({ error_output }) => error_output)
-    .map(({ name }) => `It gave the error output "${name}".`);
+    .filter((output) => output.get('error_output'))
+    .map((output) => `It gave the error output "${nameOf(output)}".`);
   if (code && String(code) !== '0') faults.unshift(`It exited with status ${JSON.stringify(code)}.`);
   return faults.join(' ') || undefined;
 }

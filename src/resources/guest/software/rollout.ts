@@ -1,11 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { Failure, fail } from '../../../document/index.ts';
+import { EMPTY_DICT, Failure, fail, fromPlain, isDict, isList, toJson } from '../../../document/index.ts';
 import { unlessMissing } from '../../../openstack/index.ts';
 import { UNGROUPED } from '../../heat/software-config.ts';
 import type { Context, Deployment, Instance, SoftwareConfig, StoredConfig } from '../../kit/index.ts';
 import { ownContainer, readObject } from '../transport/containers.ts';
 import { publishDeployments } from '../transport/mailboxes.ts';
-import { isPlainObject, parseSignal, SIGNAL_OBJECT } from '../transport/signalling.ts';
+import { parseSignal, SIGNAL_OBJECT } from '../transport/signalling.ts';
 import { COMPONENT_GROUP } from './configs.ts';
 import { deriveConfig } from './derive.ts';
 import { takeOutcome } from './outcome.ts';
@@ -37,7 +37,7 @@ export async function rollOut(context: Context, self: Self, action: string): Pro
   const { status, reason, outputValues } = await awaitOutcome(context, self);
   await conclude(context, self);
   if (status !== 'FAILED') return;
-  const lastWords = String(outputValues?.deploy_stderr ?? '')
+  const lastWords = String(outputValues?.get('deploy_stderr') ?? '')
     .trim()
     .split('\n')
     .at(-1);
@@ -47,8 +47,8 @@ export async function rollOut(context: Context, self: Self, action: string): Pro
 }
 
 function actionsOf({ group, config }: SoftwareConfig, props: DeploymentProps): readonly unknown[] {
-  const parts = group === COMPONENT_GROUP && isPlainObject(config) ? config.configs : undefined;
-  return Array.isArray(parts) ? parts.flatMap((part) => part?.actions ?? []) : props.actions;
+  const parts = group === COMPONENT_GROUP && isDict(config) ? config.get('configs') : undefined;
+  return isList(parts) ? parts.flatMap((part) => (isDict(part) && part.get('actions')) || []) : props.actions;
 }
 
 /** A server that is gone must not hold up a delete. */
@@ -79,7 +79,7 @@ async function assign(context: Context, { id, props }: Self, source: Source, act
   const derived = await deriveConfig(context, props, source, action);
   const name = props.name || source.name || context.physicalName();
   const digest = createHash('sha256')
-    .update(JSON.stringify([props.config, name, derived]))
+    .update(toJson(fromPlain([props.config, name, derived])))
     .digest('hex');
   const last = await software.deployment(id);
   // Only these can come round again with nothing changed.
@@ -97,7 +97,7 @@ async function assign(context: Context, { id, props }: Self, source: Source, act
     id,
     serverId: props.server,
     configId: config.id,
-    inputValues: props.input_values ?? {},
+    inputValues: props.input_values ?? EMPTY_DICT,
     outputValues: last?.outputValues ?? null,
     action,
     status: waits ? 'IN_PROGRESS' : 'COMPLETE',

@@ -2,7 +2,7 @@ import { oneOf, type Props, p } from '../../kit/index.ts';
 
 export const deploymentFields = {
   config: p.string({ onChange: 'update', doc: 'The id of the software config to apply.' }),
-  input_values: p.map({ onChange: 'update', doc: "Values for the config's inputs." }),
+  input_values: p.dict({ onChange: 'update', doc: "Values for the config's inputs." }),
   actions: p.list({
     default: ['CREATE', 'UPDATE'],
     onChange: 'update',

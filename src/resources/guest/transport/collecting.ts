@@ -1,9 +1,17 @@
-import type { PlainObject } from '../../../document/index.ts';
+import {
+  type Dict,
+  dict,
+  EMPTY_DICT,
+  fromPlain,
+  isDict,
+  type PlainObject,
+  toJson,
+} from '../../../document/index.ts';
 import { type ChannelUse, type Claim, type Context, LATER } from '../../kit/index.ts';
 import { DEPLOYMENT_TYPES, deploymentsMetadata } from '../software/views.ts';
 import { ensureLogin } from './domain-user.ts';
 import { closeMailboxes, openMailbox, type Place, publishDeployments } from './mailboxes.ts';
-import { deleteHelpers, isPlainObject, NO_ZAQAR } from './signalling.ts';
+import { deleteHelpers, NO_ZAQAR } from './signalling.ts';
 
 /** The ways into a guest: how its agent, os-collect-config, fetches a server's metadata. */
 
@@ -13,6 +21,7 @@ export interface Collecting {
 }
 
 const KEY = 'software_config_transport';
+const AGENT = 'os-collect-config';
 
 export function collectingChannels(props: Collecting): ChannelUse<Collecting>[] {
   if (props[KEY] === 'POLL_TEMP_URL') return [{ channel: 'swift', key: KEY }];
@@ -73,32 +82,32 @@ async function collectorFor(context: Context, props: Collecting): Promise<PlainO
 }
 
 /** The agent's settings, over any that the resource's own metadata has. Empty if it has nothing to poll. */
-export function collectorSettings({ guests, metadata }: Context): PlainObject {
-  const { collecting } = guests.notes;
-  const written = isPlainObject(metadata) ? metadata['os-collect-config'] : undefined;
-  return isPlainObject(collecting) ? { ...(isPlainObject(written) && written), ...collecting } : {};
+export function collectorSettings({ guests, metadata }: Context): Dict {
+  const own = fromPlain(guests.notes.collecting);
+  const written = isDict(metadata) ? metadata.get(AGENT) : undefined;
+  return isDict(own) ? new Map([...(isDict(written) ? written : []), ...own]) : EMPTY_DICT;
 }
 
 /** The resource's metadata as the guest first gets it, before any deployment. */
-export function startingMetadata(context: Context): PlainObject {
-  const written = isPlainObject(context.metadata) ? context.metadata : {};
+export function startingMetadata(context: Context): Dict {
+  const written = isDict(context.metadata) ? context.metadata : EMPTY_DICT;
   if (!context.guests.notes.collecting) return written;
-  return { ...written, deployments: [], 'os-collect-config': collectorSettings(context) };
+  return new Map([...written, ['deployments', []], [AGENT, collectorSettings(context)]]);
 }
 
 /** For `Lifecycle.metadata`. */
-export async function collectedMetadata(context: Context, serverId: string): Promise<PlainObject> {
-  const settings = context.guests.notes.collecting && collectorSettings(context);
-  return {
-    deployments: await deploymentsMetadata(context.software, serverId),
-    'os-collect-config': settings,
-  };
+export async function collectedMetadata(context: Context, serverId: string): Promise<Dict> {
+  const deployments = await deploymentsMetadata(context.software, serverId);
+  return dict({
+    deployments,
+    ...(context.guests.notes.collecting ? { [AGENT]: collectorSettings(context) } : {}),
+  });
 }
 
 /** For `Lifecycle.publish`. */
 export async function publishMetadata(context: Context, serverId: string): Promise<void> {
   if (!context.guests.notes.mailboxes) return;
-  await context.guests.note({ published: startingMetadata(context) });
+  await context.guests.note({ published: toJson(startingMetadata(context)) });
   await publishDeployments(context, serverId);
 }
 

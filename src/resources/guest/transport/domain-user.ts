@@ -34,7 +34,7 @@ export async function ensureLogin(context: Context): Promise<GuestLogin> {
   });
   if (!role) fail('not-found', `Keystone has no role "${domain.role}" to give to guests.`);
   await domain.keystone.put(['projects', projectId, 'users', userId, 'roles', role.id], undefined);
-  await guests.note({ userId });
+  await guests.note({ userId, projectId });
   return {
     auth_url: domain.authUrl,
     username: name,

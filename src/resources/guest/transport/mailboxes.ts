@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import type { PlainObject } from '../../../document/index.ts';
+import { type Dict, type PlainObject, parseJsonValue, toJson } from '../../../document/index.ts';
 import { type Swift, unlessMissing } from '../../../openstack/index.ts';
 import type { Context } from '../../kit/index.ts';
 import { deploymentsMetadata } from '../software/views.ts';
@@ -63,8 +63,10 @@ export async function publishDeployments(
   serverId: string,
 ): Promise<void> {
   const render = async (): Promise<string> => {
-    const published = (await software.server(serverId))?.notes.published as PlainObject | undefined;
-    return JSON.stringify({ ...published, deployments: await deploymentsMetadata(software, serverId) });
+    const published = parseJsonValue(
+      String((await software.server(serverId))?.notes.published ?? '{}'),
+    ) as Dict;
+    return toJson(new Map([...published, ['deployments', await deploymentsMetadata(software, serverId)]]));
   };
   for (const { container, object } of mailboxesIn((await software.server(serverId))?.notes)) {
     const write = async (): Promise<string> => {

@@ -1,4 +1,11 @@
-import { fail, type Plain, type PlainObject } from '../../../document/index.ts';
+import {
+  Failure,
+  fail,
+  type Plain,
+  type PlainObject,
+  parseJsonValue,
+  toPlain,
+} from '../../../document/index.ts';
 import type { ChannelUse, Context, GuestChannel } from '../../kit/index.ts';
 import { deleteOwnContainer, openOwnContainer } from './containers.ts';
 import { deleteLogin } from './domain-user.ts';
@@ -47,7 +54,7 @@ export async function deleteHelpers(context: Context): Promise<void> {
   await deleteLogin(context);
 }
 
-export function isPlainObject(data: Plain | undefined): data is PlainObject {
+function isPlainObject(data: Plain | undefined): data is PlainObject {
   return typeof data === 'object' && data !== null && !Array.isArray(data);
 }
 
@@ -59,8 +66,9 @@ export function signalFields(body: Plain): PlainObject {
 /** An empty text is a signal with nothing to say. */
 export function parseSignal(text: string): Plain {
   try {
-    return text.trim() === '' ? null : JSON.parse(text);
-  } catch {
+    return text.trim() === '' ? null : toPlain(parseJsonValue(text));
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
     return fail('bad-signal', 'The signal is not JSON.');
   }
 }

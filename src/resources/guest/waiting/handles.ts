@@ -1,4 +1,4 @@
-import { fail, fromPlain, type Plain, type PlainObject, toJson } from '../../../document/index.ts';
+import { type Dict, fail, fromPlain, type Plain, type PlainObject, toJson } from '../../../document/index.ts';
 import { type Attribute, type Context, defineResource, type ObjectType, oneOf, p } from '../../kit/index.ts';
 import { ownContainer, readVersions } from '../transport/containers.ts';
 import { ensureLogin } from '../transport/domain-user.ts';
@@ -11,7 +11,7 @@ import {
   signalChannels,
   signalFields,
 } from '../transport/signalling.ts';
-import { gather, type Reports, STATUSES, shown } from './reports.ts';
+import { gather, type Report, type Reports, STATUSES, shown } from './reports.ts';
 
 export const CONDITION_TYPES = ['OS::Heat::WaitCondition', 'AWS::CloudFormation::WaitCondition'] as const;
 
@@ -38,6 +38,10 @@ async function takeReport({ guests }: Context, fields: PlainObject): Promise<str
   }
   await guests.keepSignal(fields);
   return `status:${status} reason:${shown(reason) || 'none was given'}`;
+}
+
+function shownReports(reports: Reports, spell: (report: Report) => object): Dict {
+  return new Map([...reports].map(([id, report]) => [id, fromPlain(spell(report))]));
 }
 
 /** An attribute that is noted when the handle is made. All of them let the holder send signals. */
@@ -104,8 +108,7 @@ export const waitConditionHandle = defineResource({
     }
     return takeReport(context, fields);
   },
-  metadata: async (context) =>
-    Object.fromEntries([...(await reportsTo(context))].map(([id, one]) => [id, { ...one }])),
+  metadata: async (context) => shownReports(await reportsTo(context), (report) => report),
 });
 
 function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectType {
@@ -129,12 +132,12 @@ function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectTyp
       const { Status: status, Reason: reason, Data: data, UniqueId: id } = fields;
       return takeReport(context, { status, reason, data, id });
     },
-    async metadata(context) {
-      const reports = [...(await reportsTo(context))];
-      return Object.fromEntries(
-        reports.map(([id, { status, reason, data }]) => [id, { Status: status, Reason: reason, Data: data }]),
-      );
-    },
+    metadata: async (context) =>
+      shownReports(await reportsTo(context), ({ status, reason, data }) => ({
+        Status: status,
+        Reason: reason,
+        Data: data,
+      })),
   });
 }
 

@@ -1,4 +1,5 @@
 import { settledVolume } from '../../cinder/api.ts';
+import { base64 } from '../../guest/user-data.ts';
 import type { Context } from '../../kit/index.ts';
 import { BASELINE } from '../api.ts';
 import { toMetadata } from '../metadata.ts';
@@ -7,7 +8,7 @@ import { connectGuest } from './guest.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
 import { createOwnPort, deleteOwnPorts } from './ports.ts';
 import type { ServerProps } from './schema.ts';
-import { base64, encodedUserData } from './user-data.ts';
+import { encodedUserData } from './user-data.ts';
 
 /** With `.novalocal` after it, the name still fits in a host name's 63 characters. */
 const NAME_LIMIT = 53;

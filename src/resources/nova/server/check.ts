@@ -1,10 +1,10 @@
 import { refuseZaqarQueue } from '../../guest/transport/collecting.ts';
+import { isTooLong, TOO_LONG } from '../../guest/user-data.ts';
 import type { Report } from '../../kit/index.ts';
 import { bootsFromVolume, isBootDevice } from './block-devices.ts';
 import { collects } from './guest.ts';
 import type { Nic } from './nic.ts';
 import type { ServerProps } from './schema.ts';
-import { isTooLong, TOO_LONG } from './user-data.ts';
 
 type Key = keyof ServerProps;
 

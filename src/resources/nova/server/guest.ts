@@ -1,4 +1,4 @@
-import type { PlainObject } from '../../../document/index.ts';
+import { type Dict, EMPTY_DICT } from '../../../document/index.ts';
 import { collectedMetadata, publishMetadata, startCollecting } from '../../guest/transport/collecting.ts';
 import type { Context, Instance } from '../../kit/index.ts';
 import type { ServerProps } from './schema.ts';
@@ -17,6 +17,6 @@ export function publish(context: Context, { id }: Instance<ServerProps>): Promis
   return publishMetadata(context, id);
 }
 
-export async function metadata(context: Context, { id, props }: Instance<ServerProps>): Promise<PlainObject> {
-  return collects(props) ? collectedMetadata(context, id) : {};
+export async function metadata(context: Context, { id, props }: Instance<ServerProps>): Promise<Dict> {
+  return collects(props) ? collectedMetadata(context, id) : EMPTY_DICT;
 }

@@ -1,4 +1,4 @@
-import { DATA_FOLDERS } from './guest-scripts.ts';
+import { DATA_FOLDERS } from './scripts.ts';
 
 interface Ignition {
   readonly ignition: { readonly version?: unknown };

@@ -1,0 +1,27 @@
+import { parseSignal } from '../../resources/index.ts';
+import { readMetadata, signalResource } from '../../stacks/index.ts';
+import type { ExportFlags } from '../definitions/operations.ts';
+import type { CloudFlags } from '../definitions/options.ts';
+import { printValueAsJson } from '../output/outputs.ts';
+import { oneLine, printJson, stderr } from '../output/terminal.ts';
+import { inSession } from './session.ts';
+
+export async function metadata(stack: string, resource: string, flags: ExportFlags): Promise<void> {
+  printValueAsJson(
+    await inSession(flags, (session) => readMetadata(session, stack, resource, flags.showSecrets ?? false)),
+  );
+}
+
+export async function signal(
+  stack: string,
+  resource: string,
+  text: string,
+  flags: CloudFlags,
+): Promise<void> {
+  const body = parseSignal(text);
+  const taken = await inSession(flags, (session) => signalResource(session, stack, resource, body));
+  stderr.line(
+    oneLine(taken ? `"${resource}" has the signal.` : `"${resource}" was not waiting for a signal.`),
+  );
+  if (flags.json) printJson({ taken });
+}

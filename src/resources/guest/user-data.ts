@@ -1,0 +1,73 @@
+import { fail, toJson } from '../../document/index.ts';
+import { type Context, mimeMessage, mimePart } from '../kit/index.ts';
+import { addToIgnition } from './ignition.ts';
+import { PART_HANDLER, RUNNER } from './scripts.ts';
+import { startingMetadata } from './transport/collecting.ts';
+
+/** Nova takes 65,535 characters of base64. */
+const MAX_BYTES = 49_149;
+export const TOO_LONG = `Nova takes at most ${MAX_BYTES} bytes of user data, with its MIME wrapping.`;
+
+export function isTooLong(userData: string): boolean {
+  return Buffer.byteLength(userData) > MAX_BYTES;
+}
+
+export function base64(text: string): string {
+  return Buffer.from(text).toString('base64');
+}
+
+/** User data as Nova takes it. */
+export function forNova(userData: string): string | undefined {
+  if (isTooLong(userData)) {
+    fail('user-data-too-long', TOO_LONG, { hint: 'Have a short script download the rest.' });
+  }
+  return userData ? base64(userData) : undefined;
+}
+
+/** Runs `script`, beside the files that heat-cfntools reads. It is ready for Nova. */
+export function cfnToolsUserData(context: Context, script: string): string | undefined {
+  const metadata = startingMetadata(context);
+  const parts = [
+    handlerPart(),
+    dataFile('cfn-userdata', script),
+    ...(metadata.size > 0 ? [dataFile('cfn-init-data', toJson(metadata))] : []),
+    ...callBacks(context),
+    mimePart('x-shellscript', 'run-cfn-userdata', RUNNER),
+  ];
+  return forNova(mimeMessage(parts));
+}
+
+/** Adds what the guest's agent starts from to the user's own `text`. It is ready for Nova. */
+export function agentUserData(context: Context, text: string): string | undefined {
+  const metadata = startingMetadata(context);
+  if (metadata.size === 0) return forNova(text);
+  const json = toJson(metadata);
+  // cloud-init looks inside nested messages, and tells the kind of a plain part by its first line.
+  const isMessage = /^(content-type|mime-version):/i.test(text);
+  const own = isMessage ? text : mimePart('plain', 'userdata', text);
+  const parts = [handlerPart(), dataFile('cfn-init-data', json), ...(text ? [own] : [])];
+  return forNova(addToIgnition(text, json) ?? mimeMessage(parts));
+}
+
+function handlerPart(): string {
+  return mimePart('part-handler', 'part-handler.py', PART_HANDLER);
+}
+
+function dataFile(name: string, content: string): string {
+  return mimePart('x-cfninitdata', name, content);
+}
+
+/** Tells heat-cfntools, and the boto library under them, where the CFN API is. */
+function callBacks({ guests }: Context): string[] {
+  const url = guests.service.urls?.cfn;
+  if (!url) return [];
+  const { hostname, protocol } = new URL(url);
+  const boto = [
+    '[Boto]',
+    `is_secure = ${Number(protocol === 'https:')}`,
+    'https_validate_certificates = 1',
+    'cfn_region_name = heat',
+    `cfn_region_endpoint = ${hostname}`,
+  ];
+  return [dataFile('cfn-metadata-server', url), dataFile('cfn-boto-cfg', `${boto.join('\n')}\n`)];
+}

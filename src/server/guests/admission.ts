@@ -1,0 +1,58 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { fail } from '../../document/index.ts';
+import { credentialsOf, recordKeyIn } from '../../engine/index.ts';
+import type { GuestCredentials, ResourceRecord } from '../../resources/index.ts';
+import { type Session, StackView, type Subject } from '../../stacks/index.ts';
+import type { Directory, Entry } from '../../store/index.ts';
+import { placeWithId } from '../locate.ts';
+import type { Call } from '../route.ts';
+
+/** Who answers guests: the service, or a command for as long as it runs. */
+export interface GuestHost {
+  readonly directory: Directory;
+  sessionOf(root: Entry): Promise<Session>;
+  /** Absent if nothing stays running to act on a signal. */
+  readonly operations?: { adjust(stackId: string): Promise<void> };
+}
+
+export interface GuestCall extends Omit<Call, 'service'> {
+  readonly service: GuestHost;
+}
+
+export function isGuestCredential(text: unknown): text is string {
+  return typeof text === 'string' && recordKeyIn(text) !== undefined;
+}
+
+/**
+ * The one object that a credential is good for.
+ * @param claim An access key, a token or a user's name, each of which names an object.
+ * @param isProven Checks what came with it against the object's own credentials.
+ */
+export async function admit(
+  host: GuestHost,
+  claim: string,
+  isProven: (credentials: GuestCredentials, record: ResourceRecord) => boolean,
+): Promise<Subject | undefined> {
+  const key = recordKeyIn(claim);
+  const [{ record } = {}] = key ? await host.directory.resourcesBy('key', key) : [];
+  if (!record?.guestSecret || !isProven(credentialsOf(record), record)) return undefined;
+  const place = await placeWithId(host, record.stackId);
+  if (!place) return undefined;
+  const session = await host.sessionOf(place.root);
+  session.secrets.addRecord(record);
+  return { view: new StackView(session, host.directory, place.root, place.owners), record };
+}
+
+/** It takes as long however much of a guess is right. */
+export function isSameSecret(given: string, known: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(known));
+}
+
+export function refuseSignature(): never {
+  return fail('forbidden', 'The signature does not match, or its resource is gone.');
+}
+
+export function refuseReach(): never {
+  return fail('forbidden', "A guest's credential is good for its own resource only.");
+}

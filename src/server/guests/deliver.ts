@@ -1,0 +1,25 @@
+import { objectTypeOf } from '../../plan/index.ts';
+import { parseSignal } from '../../resources/index.ts';
+import { redactingErrors, type Subject, sendSignal } from '../../stacks/index.ts';
+import type { Reply } from '../route.ts';
+import { admit, type GuestCall, isSameSecret, refuseReach, refuseSignature } from './admission.ts';
+
+/** Every signal comes through here, whichever way its sender got in. */
+export async function deliver({ service, text }: GuestCall, subject: Subject): Promise<Reply> {
+  const { view, record } = subject;
+  const wasTaken = await redactingErrors(view.session, () => sendSignal(subject, parseSignal(text)));
+  if (wasTaken && objectTypeOf(record)?.adjustsOnSignal)
+    await service.operations?.adjust(view.root.record.id);
+  return { body: null };
+}
+
+/** A signal to a URL that `Guests.signedUrl` gave. Its path ends with the resource's ARN. */
+export async function deliverToUrl(call: GuestCall): Promise<Reply> {
+  const { service, query, params } = call;
+  const guest = await admit(service, query.get('AWSAccessKeyId') ?? '', ({ signature }) =>
+    isSameSecret(query.get('Signature') ?? '', signature),
+  );
+  if (!guest) refuseSignature();
+  if (!params['*']?.endsWith(`/${guest.view.id}/resources/${guest.record.name}`)) refuseReach();
+  return deliver(call, guest);
+}

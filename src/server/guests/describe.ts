@@ -1,0 +1,46 @@
+import { fail } from '../../document/index.ts';
+import { instanceOf, objectTypeOf } from '../../plan/index.ts';
+import { contextOf, type Member, redactingErrors, type StackView, type Subject } from '../../stacks/index.ts';
+import { actionReply, argumentsOf } from '../cfn/replies.ts';
+import { resourceDetail } from '../cfn/shapes.ts';
+import type { Reply } from '../route.ts';
+import { admit, type GuestCall, isGuestCredential, refuseReach, refuseSignature } from './admission.ts';
+import { readSignature } from './signatures.ts';
+
+const ACTION = 'DescribeStackResource';
+
+/** Answers the one action that a guest can take. `undefined` if the access key is not one that Hearth issued. */
+export async function describeForGuest(call: GuestCall): Promise<Reply | undefined> {
+  const parameters = argumentsOf(call);
+  const { accessKey, isSignedWith } = readSignature(call, parameters);
+  if (!isGuestCredential(accessKey)) return undefined;
+  const guest =
+    (await admit(call.service, accessKey, ({ secretKey }) => isSignedWith(secretKey))) ?? refuseSignature();
+  const { view } = guest;
+  if (parameters.get('Action') !== ACTION) refuseReach();
+  if (!namesStack(parameters.get('StackName') ?? '', view)) refuseReach();
+
+  const member = await memberFor(guest, parameters.get('LogicalResourceId') ?? '');
+  const detail = await redactingErrors(view.session, () => resourceDetail(view, member, true));
+  return actionReply(call, ACTION, { StackResourceDetail: detail });
+}
+
+async function memberFor(guest: Subject, name: string): Promise<Member> {
+  const { view, record } = guest;
+  // A server that is being replaced goes on getting its own deployments.
+  if (name === record.name) return { name, type: record.declaredType, record, requiredBy: [] };
+  if (!(await mayRead(guest, name))) refuseReach();
+  const member = await view.member(name);
+  return member ?? fail('no-such-resource', `The stack "${view.name}" has no resource "${name}".`);
+}
+
+function namesStack(identifier: string, { name, id }: StackView): boolean {
+  return identifier === name || identifier === id || identifier.endsWith(`:stacks/${name}/${id}`);
+}
+
+async function mayRead(guest: Subject, resource: string): Promise<boolean> {
+  const type = objectTypeOf(guest.record);
+  if (!type?.mayRead) return false;
+  const context = contextOf(guest, (await guest.view.records()).all);
+  return type.mayRead(context, instanceOf(type, guest.record), resource);
+}

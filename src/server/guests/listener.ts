@@ -1,0 +1,107 @@
+import { type AddressInfo, isIPv6 } from 'node:net';
+import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
+import { Failure, fail } from '../../document/index.ts';
+import { Secrets } from '../../plan/index.ts';
+import type { GuestService } from '../../resources/index.ts';
+import type { Session } from '../../stacks/index.ts';
+import { DEFAULT_CONFIG } from '../config.ts';
+import { describeError, errorReply } from '../errors.ts';
+import { type Method, RESOURCE, type Reply } from '../route.ts';
+import { type GuestCall, type GuestHost, refuseReach } from './admission.ts';
+import { deliver } from './deliver.ts';
+import { GUESTS_CFN_ROUTES } from './routes.ts';
+import { issuedTokenGuest, requireOwnPath } from './tokens.ts';
+
+export interface ListenAddress {
+  readonly host: string;
+  /** 0 takes any that is free. */
+  readonly port: number;
+  /** What guests are told, if that is not the address itself. */
+  readonly url?: string | undefined;
+}
+
+export interface Listener {
+  readonly url: string;
+  /** For `Session.guests`. */
+  readonly guests: GuestService;
+  /** Whether any request has come. */
+  wasReached(): boolean;
+  close(): Promise<void>;
+}
+
+interface Door {
+  readonly method: Method;
+  readonly path: string;
+  handle(call: GuestCall): Promise<Reply>;
+}
+
+const DOORS: readonly Door[] = [
+  ...GUESTS_CFN_ROUTES,
+  {
+    method: 'POST',
+    path: `${RESOURCE}/signal`,
+    handle: async (call) => deliver(call, requireOwnPath(call, await issuedTokenGuest(call))),
+  },
+];
+
+/** Answers the guests of one project's stacks, and nobody else, on behalf of a command. */
+export async function listenForGuests(session: Session, address: ListenAddress): Promise<Listener> {
+  const host: GuestHost = {
+    directory: session.store.directory,
+    sessionOf: async ({ project }) =>
+      project === session.store.project ? { ...session, guests, secrets: new Secrets() } : refuseReach(),
+  };
+  const app = Fastify({
+    bodyLimit: DEFAULT_CONFIG.limits.bodyBytes,
+    forceCloseConnections: 'idle',
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 4096 },
+  });
+  let wasReached = false;
+  app.addHook('onRequest', async () => {
+    wasReached = true;
+  });
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'string' }, (_, text, done) => done(null, text));
+  for (const { method, path, handle } of DOORS) {
+    const answer = (request: FastifyRequest): Promise<Reply> =>
+      handle(callOf(host, url, request)).catch(refusal);
+    app.route({ method, url: path, handler: async (request, reply) => send(reply, await answer(request)) });
+  }
+
+  await app.listen({ host: address.host, port: address.port }).catch((error: Error) =>
+    fail('cannot-listen', `Cannot listen for guests: ${error.message}.`, {
+      hint: 'Give --listen an address of this machine, and a port that is free.',
+    }),
+  );
+  // A name stays as it was given, since a later run has to listen where guests were told.
+  const name = isIPv6(address.host) ? `[${address.host}]` : address.host;
+  const url = address.url ?? `http://${name}:${(app.server.address() as AddressInfo).port}`;
+  const guests: GuestService = { urls: { api: url, cfn: url }, isPassing: true };
+  return { url, guests, wasReached: () => wasReached, close: () => app.close() };
+}
+
+function callOf(service: GuestHost, base: string, request: FastifyRequest): GuestCall {
+  const url = new URL(base + request.url);
+  return {
+    service,
+    id: request.id,
+    method: request.method as Method,
+    url,
+    query: url.searchParams,
+    params: request.params as GuestCall['params'],
+    headers: request.headers,
+    text: (request.body as string | undefined) ?? '',
+  };
+}
+
+function refusal(error: unknown): Reply {
+  if (!(error instanceof Failure)) throw error;
+  return errorReply(describeError(error, ''));
+}
+
+function send(reply: FastifyReply, { status = 200, headers = {}, body, text }: Reply): FastifyReply {
+  return reply
+    .status(status)
+    .headers(headers)
+    .send(text ?? body);
+}

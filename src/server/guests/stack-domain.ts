@@ -1,0 +1,33 @@
+import type { Gate, StackDomain, Token } from '../../openstack/index.ts';
+import { Cache } from '../cache.ts';
+import type { StackDomainConfig } from '../config.ts';
+
+/** Logs the stack domain's administrator in when a guest first needs a user. */
+export function lazyStackDomain(
+  gate: () => Promise<Gate>,
+  config: StackDomainConfig,
+): () => Promise<StackDomain> {
+  const { domain, user, password, role } = config;
+  const credentials = {
+    method: 'password',
+    user: { name: user, domain },
+    password,
+    project: undefined,
+    domain,
+  } as const;
+  const logIn = async (): Promise<StackDomain> => {
+    const way = await gate();
+    const token = await way.logIn(credentials);
+    const { keystone } = way.cloud(token, async () => credentials);
+    return { id: token.project.id, authUrl: publicKeystone(token) ?? way.authUrl, role, keystone };
+  };
+  const once = new Cache<StackDomain>(1);
+  return () => once.get('', logIn);
+}
+
+/** The service may use an address that only the operator's network reaches. */
+function publicKeystone({ catalog }: Token): string | undefined {
+  const endpoints = catalog.find(({ type }) => type === 'identity')?.endpoints ?? [];
+  const url = endpoints.find((endpoint) => endpoint.interface === 'public')?.url;
+  return url?.replace(/(\/v3)?\/?$/, '/v3');
+}

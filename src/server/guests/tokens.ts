@@ -1,0 +1,28 @@
+import { fail } from '../../document/index.ts';
+import type { Subject } from '../../stacks/index.ts';
+import type { Call } from '../route.ts';
+import { admit, type GuestCall, isGuestCredential, isSameSecret, refuseReach } from './admission.ts';
+
+/** The guest whose `X-Auth-Token` is one that Hearth issued. */
+export async function issuedTokenGuest({ service, headers }: GuestCall): Promise<Subject> {
+  const given = String(headers['x-auth-token']);
+  const guest = await admit(service, given, ({ token }) => isSameSecret(given, token));
+  return guest ?? fail('unauthenticated', 'The token is not valid, or its resource is gone.');
+}
+
+/** The guest whose token this is, be it Hearth's or that of a user in the stack domain. `undefined` for anyone else. */
+export async function tokenGuest(call: Call): Promise<Subject | undefined> {
+  const token = call.headers['x-auth-token'];
+  if (typeof token !== 'string' || token === '') return undefined;
+  if (isGuestCredential(token)) return issuedTokenGuest(call);
+  const { user } = (await call.service.callers.identify(token)).token;
+  return admit(call.service, user.name, (_credentials, { notes }) => notes?.userId === user.id);
+}
+
+/** Refuses a guest whose path names any resource but its own. */
+export function requireOwnPath({ params }: GuestCall, guest: Subject): Subject {
+  const { view, record } = guest;
+  const projects = [view.session.cloud.identity.projectId, record.notes?.projectId];
+  const isOwnStack = projects.includes(params.project) && params.stack === view.name && params.id === view.id;
+  return isOwnStack && params.resource === record.name ? guest : refuseReach();
+}
