@@ -6,6 +6,7 @@ export * from './plain.ts';
 export * from './print.ts';
 export * from './read.ts';
 export * from './render.ts';
+export * from './shared-texts.ts';
 export * from './source.ts';
 export * from './value.ts';
 export { type EventStream, readEvents } from './yaml/events.ts';

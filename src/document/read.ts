@@ -6,6 +6,8 @@ import { MAX_FILE_BYTES } from './limits.ts';
 import { displayName } from './render.ts';
 import { Source, type Span } from './source.ts';
 
+const UTF8 = new TextDecoder();
+
 /**
  * Reads a UTF-8 file, less any byte order mark.
  * @param name What the source is called, if not by its path.
@@ -24,5 +26,5 @@ export function readSource(path: string, name: string = path, wantedAt?: Span): 
   }
   if (!bytes) return refuse(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`);
   if (!isUtf8(bytes)) return refuse('it is not UTF-8 text', 'Save the file as UTF-8.');
-  return new Source(name, new TextDecoder().decode(bytes));
+  return new Source(name, UTF8.decode(bytes));
 }

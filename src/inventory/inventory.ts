@@ -1,11 +1,15 @@
 import { Diagnostics, type Dict, didYouMean, equals, Failure, fail, type Value } from '../document/index.ts';
-import { environmentOf, type Lineage, type Step, traceLineage } from './model/lineage.ts';
+import type { Step } from './model/ancestry.ts';
+import { environmentOf, Genealogy, type Lineage } from './model/lineage.ts';
 import { Model } from './model/model.ts';
 import { type ModelFile, openStorage, type Storage, withFiles } from './model/storage.ts';
 import { byRootCause, type FailedNode } from './render/causes.ts';
 import { type Context, Evaluation } from './render/evaluation.ts';
+import { Family, Memory } from './render/memory.ts';
 import { answerQuery, type Peer } from './render/query.ts';
 import type { Settings } from './settings.ts';
+import type { Query } from './syntax/query.ts';
+import type { Template } from './tree/items.ts';
 
 export interface RenderedNode {
   readonly name: string;
@@ -26,6 +30,8 @@ export interface RenderOptions {
 export class Inventory {
   readonly model: Model;
   readonly warnings = new Diagnostics();
+  readonly #genealogy: Genealogy;
+  readonly #families = new Map<string, Family>();
   readonly #peers = new Map<string, Peer>();
   /** For work that cannot wait on other nodes: class names, and exports that a query is reading. */
   readonly #alone: Context;
@@ -44,6 +50,7 @@ export class Inventory {
         return evaluation.report(asker, 'bad-query', message, { span: asker.span });
       },
     };
+    this.#genealogy = new Genealogy(this.model, this.#alone);
   }
 
   get nodeNames(): string[] {
@@ -61,39 +68,19 @@ export class Inventory {
   }
 
   lineage(name: string, onStep?: (step: Step) => void): Lineage {
-    return traceLineage(this.#file(name), this.model, this.#alone, onStep);
+    return this.#genealogy.trace(this.#file(name), onStep);
   }
 
   /** For rendering single values of a node. */
-  evaluate({ parameters, environment }: Lineage, { blindQueries }: RenderOptions = {}): Evaluation {
-    return new Evaluation(parameters, {
-      ...this.#alone,
-      answer: (query, asker, evaluation) => {
-        if (query.allEnvironments) return answerQuery(query, this.#peersIn(undefined), asker, evaluation);
-        if (!blindQueries) return answerQuery(query, this.#peersIn(environment), asker, evaluation);
-        this.warnings.warn(
-          'unanswered-query',
-          'As in reclass, this query finds no node when all are listed at once.',
-          {
-            span: asker.span,
-            hint: 'Turn on the setting "inventory_answers_queries".',
-          },
-        );
-        return answerQuery(query, [], asker, evaluation);
-      },
-    });
+  evaluate({ parameters, environment }: Lineage): Evaluation {
+    return new Evaluation(parameters, this.#contextIn(environment));
   }
 
   attempt(name: string, options?: RenderOptions): RenderedNode | FailedNode {
     let lineage: Lineage | undefined;
     try {
       lineage = this.lineage(name);
-      const evaluation = this.evaluate(lineage, options);
-      const parameters = evaluation.value(lineage.parameters) as Dict;
-      const exports = evaluation.value(lineage.exports) as Dict;
-      const { file, environment, classes, applications, order } = lineage;
-      if (evaluation.problems.length > 0) return { name, problems: evaluation.problems, order };
-      return { name, path: file.path, environment, classes, applications, parameters, exports };
+      return this.#renderWhole(lineage, options);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       return { name, problems: error.diagnostics, order: lineage?.order ?? [] };
@@ -114,6 +101,41 @@ export class Inventory {
     const failures = outcomes.filter(hasFailed);
     if (failures.length > 0) throw new Failure(byRootCause(failures, this.model));
     return outcomes as RenderedNode[];
+  }
+
+  #renderWhole(lineage: Lineage, options?: RenderOptions): RenderedNode | FailedNode {
+    const { file, environment, classes, applications, order } = lineage;
+    const familyName = Family.nameOf(lineage);
+    const family = this.#families.get(familyName) ?? new Family();
+    // A node that a limit stops leaves nothing behind, or the next would carry on from there.
+    this.#families.delete(familyName);
+    const context = this.#contextIn(environment, options);
+    const evaluation = new Evaluation(lineage.parameters, context, new Memory(family, lineage.own));
+    const parameters = evaluation.value(lineage.parameters) as Dict;
+    const exports = evaluation.value(lineage.exports) as Dict;
+    this.#families.set(familyName, family);
+
+    const { name, path } = file;
+    if (evaluation.problems.length > 0) return { name, problems: evaluation.problems, order };
+    return { name, path, environment, classes, applications, parameters, exports };
+  }
+
+  #contextIn(environment: Value, { blindQueries }: RenderOptions = {}): Context {
+    const { settings, merger, warn } = this.#alone;
+    const peersFor = (query: Query, { span }: Template): Peer[] => {
+      if (query.allEnvironments) return this.#peersIn(undefined);
+      if (!blindQueries) return this.#peersIn(environment);
+      const message = 'As in reclass, this query finds no node when all are listed at once.';
+      const hint = 'Turn on the setting "inventory_answers_queries".';
+      this.warnings.warn('unanswered-query', message, { span, hint });
+      return [];
+    };
+    return {
+      settings,
+      merger,
+      warn,
+      answer: (query, asker, evaluation) => answerQuery(query, peersFor(query, asker), asker, evaluation),
+    };
   }
 
   #file(name: string): ModelFile {

@@ -1,4 +1,5 @@
 import { compareKeys, floatText, toText } from '../print.ts';
+import { SharedTexts } from '../shared-texts.ts';
 import { type Dict, isDict, isList, type List, Opaque, type Scalar, type Value } from '../value.ts';
 import { implicitTag } from './scalars.ts';
 import { hasLineBreak, type Place, writeString } from './write-string.ts';
@@ -23,10 +24,17 @@ const LIBYAML_LONG_KEY = 129;
  * Python tools; js-yaml's writer quotes and folds differently. A value used twice is written twice.
  */
 export function toYaml(value: Value, style: YamlStyle = {}): string {
+  return yamlWriter(style)(value);
+}
+
+/** `toYaml` for many values that have lists and maps in common. Those must not change between calls. */
+export function yamlWriter(style: YamlStyle): (value: Value) => string {
   const writer = new Writer(style);
-  if (hasItems(value)) return writer.block(value, '', '');
-  const text = writer.leaf(value, 0, '  ');
-  return /^['"[{]/.test(text) ? `${text}\n` : `${text}\n...\n`;
+  return (value) => {
+    if (hasItems(value)) return writer.block(value, '', '');
+    const text = writer.leaf(value, 0, '  ');
+    return /^['"[{]/.test(text) ? `${text}\n` : `${text}\n...\n`;
+  };
 }
 
 /** A value with brackets around each list and map, as libyaml writes it, less the final line break. */
@@ -41,6 +49,7 @@ function hasItems(value: Value): value is List | Dict {
 class Writer {
   /** Large documents repeat a few keys many times. */
   readonly #keyTexts = new Map<Scalar, string>();
+  readonly #blocks = new SharedTexts();
 
   constructor(
     private readonly style: YamlStyle,
@@ -49,15 +58,13 @@ class Writer {
 
   /** @param lead What stands before the first item in place of `indent`, such as an outer list's dash. */
   block(value: List | Dict, lead: string, indent: string): string {
-    let text = '';
-    if (isList(value)) {
-      for (const item of value) text += this.#after(`${text ? indent : lead}- `, item, indent);
-      return text;
-    }
-    for (const key of this.#keys(value)) {
-      text += this.#entry(text ? indent : lead, key, value.get(key) ?? null, indent);
-    }
-    return text;
+    const leadOf = (index: number): string => (index === 0 ? lead : indent);
+    const items = isList(value)
+      ? value.map((item, index) => this.#after(`${leadOf(index)}- `, item, indent))
+      : this.#keys(value).map((key, index) =>
+          this.#entry(leadOf(index), key, value.get(key) ?? null, indent),
+        );
+    return items.join('');
   }
 
   /** An item starts a new line, at `indent`, once the line is past the width. */
@@ -114,7 +121,7 @@ class Writer {
     const head = `${lead}${this.#keyText(key)}:`;
     if (!hasItems(value)) return this.#after(`${head} `, value, indent);
     const inner = isList(value) ? indent : `${indent}  `;
-    return `${head}\n${this.block(value, inner, inner)}`;
+    return `${head}\n${this.#blocks.of(value, inner.length, () => this.block(value, inner, inner))}`;
   }
 
   #keyText(key: Scalar): string {

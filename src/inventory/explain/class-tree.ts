@@ -1,6 +1,6 @@
 import type { Span } from '../../document/index.ts';
 import type { Inventory } from '../inventory.ts';
-import type { Step } from '../model/lineage.ts';
+import type { Step } from '../model/ancestry.ts';
 
 export interface Branch {
   readonly name: string;

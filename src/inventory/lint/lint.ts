@@ -4,7 +4,7 @@ import { findMasters } from '../generate/master.ts';
 import { offeredClasses } from '../generate/registered.ts';
 import { groupBy } from '../group.ts';
 import { hasFailed, type Inventory } from '../inventory.ts';
-import type { Step } from '../model/lineage.ts';
+import type { Step } from '../model/ancestry.ts';
 import type { Model } from '../model/model.ts';
 import { byRootCause, type FailedNode } from '../render/causes.ts';
 import { counted, listed, onNodes } from '../wording.ts';

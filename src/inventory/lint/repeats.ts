@@ -1,7 +1,8 @@
 import type { Diagnostic } from '../../document/index.ts';
 import { groupBy } from '../group.ts';
+import type { Step } from '../model/ancestry.ts';
 import type { Mention } from '../model/definition.ts';
-import type { Lineage, Step } from '../model/lineage.ts';
+import type { Lineage } from '../model/lineage.ts';
 import { counted, listed, onNodes } from '../wording.ts';
 import { isClusterClass } from './classes.ts';
 

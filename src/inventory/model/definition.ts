@@ -52,7 +52,7 @@ export function readDefinition(
   merger: Merger,
 ): Definition {
   const found = new Diagnostics();
-  const root = parseYaml(source, { ...MODEL_YAML, warnings: found });
+  const root = parseYaml(source, { warnings: found, ...MODEL_YAML });
   if (root.kind !== 'map' && !isNull(root)) {
     fail('bad-definition', `The file must hold a map, not ${describeType(toValue(root))}.`, {
       span: root.span,
@@ -78,9 +78,10 @@ export function readDefinition(
     parameters: section('parameters'),
     exports: section('exports'),
     environment: environment ? toValue(environment) : null,
+    warnings: found.all,
   };
   if (found.hasErrors) throw new Failure(found.all.filter(isError));
-  return { ...definition, warnings: found.all };
+  return definition;
 }
 
 export function mention(name: string, span: Span, settings: Settings): Mention {

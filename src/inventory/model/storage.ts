@@ -69,7 +69,7 @@ function byName(
   kind: string,
   nameOf: (file: Unnamed) => string,
 ): Map<string, ModelFile> {
-  const named = files.map((file) => ({ ...file, name: nameOf(file) }));
+  const named = files.map((file) => ({ name: nameOf(file), ...file }));
   const index = new Map<string, ModelFile>();
   for (const file of named.sort((left, right) => compareText(left.name, right.name))) {
     const other = index.get(file.name);

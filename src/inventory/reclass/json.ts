@@ -8,6 +8,7 @@ import {
   type List,
   Opaque,
   type Scalar,
+  SharedTexts,
   toJson,
   type Value,
 } from '../../document/index.ts';
@@ -17,70 +18,81 @@ import { Bytes } from '../syntax/scalars.ts';
 const STREAMED_LEVELS = 2;
 const NEEDS_ESCAPES = /[^ !#-[\]-~]/;
 
+/** What stands after the opening bracket, between members and before the closing bracket. */
+interface Punctuation {
+  readonly open: string;
+  readonly comma: string;
+  readonly close: string;
+}
+
 /** Python's `json.dumps`. Nodes share most of their values, so the text of each shared value is made once. */
 export class JsonWriter {
-  /** For each level: the text of the values met there lately. Those that no node shares soon drop out. */
-  #recent: Map<List | Dict, string>[] = [];
-  #older: Map<List | Dict, string>[] = [];
-  readonly #keys = new Map<Scalar, string>();
+  readonly #collections = new SharedTexts();
+  readonly #labels = new Map<Scalar, string>();
+  readonly #levels: Punctuation[] = [];
 
   constructor(private readonly isPretty: boolean) {}
 
   *pieces(value: Value, level: number = 0): Generator<string> {
     if (level === STREAMED_LEVELS || !isDict(value) || value.size === 0) {
       yield this.#text(value, level);
-      [this.#older, this.#recent] = [this.#recent, []];
       return;
     }
-    let lead = `{${this.#newline(level + 1)}`;
+    const { open, comma, close } = this.#punctuation(level);
+    let lead = `{${open}`;
     for (const [key, member] of value) {
-      yield lead + this.#key(key);
+      yield lead + this.#label(key);
       yield* this.pieces(member, level + 1);
-      lead = this.#comma(level + 1);
+      lead = comma;
     }
-    yield `${this.#newline(level)}}`;
+    yield `${close}}`;
   }
 
   #text(value: Value, level: number): string {
-    if (typeof value === 'string') return NEEDS_ESCAPES.test(value) ? toJson(value) : `"${value}"`;
+    if (typeof value === 'string') return quoted(value);
     if (typeof value === 'number') return Number.isFinite(value) ? floatText(value) : String(value);
     if (typeof value !== 'object' || value === null) return String(value);
     if (value instanceof Bytes)
       fail('not-json', '!!binary data cannot be written as JSON.', { hint: 'Use "-o yaml".' });
     if (value instanceof Opaque) return toJson(value);
-
-    this.#recent[level] ??= new Map();
-    const recent = this.#recent[level];
-    const text = recent.get(value) ?? this.#older[level]?.get(value) ?? this.#collection(value, level);
-    recent.set(value, text);
-    return text;
+    return this.#collections.of(value, level, () =>
+      isList(value) ? this.#list(value, level) : this.#map(value, level),
+    );
   }
 
-  #collection(value: List | Dict, level: number): string {
-    const parts: string[] = [];
-    if (isList(value)) for (const member of value) parts.push(this.#text(member, level + 1));
-    else for (const [key, member] of value) parts.push(this.#key(key) + this.#text(member, level + 1));
-    const body =
-      parts.length > 0
-        ? this.#newline(level + 1) + parts.join(this.#comma(level + 1)) + this.#newline(level)
-        : '';
-    return isList(value) ? `[${body}]` : `{${body}}`;
+  #list(list: List, level: number): string {
+    if (list.length === 0) return '[]';
+    const { open, comma, close } = this.#punctuation(level);
+    return `[${open}${list.map((member) => this.#text(member, level + 1)).join(comma)}${close}]`;
   }
 
-  #key(key: Scalar): string {
-    let text = this.#keys.get(key);
-    if (text === undefined) {
-      text = `${toJson(keyText(key))}: `;
-      this.#keys.set(key, text);
+  #map(map: Dict, level: number): string {
+    const { open, comma, close } = this.#punctuation(level);
+    let text = '';
+    map.forEach((member, key) => {
+      text += (text === '' ? open : comma) + this.#label(key) + this.#text(member, level + 1);
+    });
+    return text === '' ? '{}' : `{${text}${close}}`;
+  }
+
+  #label(key: Scalar): string {
+    let label = this.#labels.get(key);
+    if (label === undefined) {
+      label = `${quoted(keyText(key))}: `;
+      this.#labels.set(key, label);
     }
-    return text;
+    return label;
   }
 
-  #newline(level: number): string {
-    return this.isPretty ? `\n${'  '.repeat(level)}` : '';
+  #punctuation(level: number): Punctuation {
+    const indent = (depth: number): string => `\n${'  '.repeat(depth)}`;
+    this.#levels[level] ??= this.isPretty
+      ? { open: indent(level + 1), comma: `,${indent(level + 1)}`, close: indent(level) }
+      : { open: '', comma: ', ', close: '' };
+    return this.#levels[level];
   }
+}
 
-  #comma(level: number): string {
-    return `,${this.#newline(level) || ' '}`;
-  }
+function quoted(text: string): string {
+  return NEEDS_ESCAPES.test(text) ? toJson(text) : `"${text}"`;
 }

@@ -1,4 +1,4 @@
-import { compareKeys, type Dict, fail, isDict, toFlowYaml, toYaml } from '../../document/index.ts';
+import { compareKeys, type Dict, fail, isDict, toFlowYaml, yamlWriter } from '../../document/index.ts';
 import type { Settings } from '../settings.ts';
 import { JsonWriter } from './json.ts';
 
@@ -18,16 +18,17 @@ export function printerFor({ output, pretty_print: isPretty }: Settings): (value
 }
 
 function* blockYaml(value: Dict): Generator<string> {
+  const write = yamlWriter(YAML_STYLE);
   for (const [key, section] of sorted(value)) {
     if (key !== 'nodes' || !isDict(section) || section.size === 0) {
-      yield toYaml(new Map([[key, section]]), YAML_STYLE);
+      yield write(new Map([[key, section]]));
       continue;
     }
     const heading = 'nodes:\n';
     yield heading;
     // Each is written under the heading, because how lines fold depends on their indentation.
     for (const node of sorted(section)) {
-      yield toYaml(new Map([[key, new Map([node])]]), YAML_STYLE).slice(heading.length);
+      yield write(new Map([[key, new Map([node])]])).slice(heading.length);
     }
   }
 }

@@ -27,6 +27,7 @@ import {
 } from '../tree/items.ts';
 import type { Merger } from '../tree/merge.ts';
 import { combineLayers } from './layers.ts';
+import { Memory, PENDING } from './memory.ts';
 import { Broken, Missing, type Problem, type Shape } from './shape.ts';
 import { assemble, refuseSize } from './size.ts';
 
@@ -42,16 +43,12 @@ export interface Context {
   answer(query: Query, asker: Template, evaluation: Evaluation): Value | Broken | Missing;
 }
 
-const PENDING = Symbol('pending');
-
 /** Renders the items of one node, each once and only when asked. Problems are collected, not thrown. */
 export class Evaluation {
   readonly problems: Problem[] = [];
   /** Told of each reference that is followed, for those who want to know where a value came from. */
   onReference: ((from: Template, keys: readonly string[]) => void) | undefined;
 
-  readonly #shapes = new Map<Item, Shape | typeof PENDING>();
-  readonly #values = new Map<Collection, Value | typeof PENDING>();
   /** The items being worked out, outermost first. */
   readonly #trail: Item[] = [];
   /** How many references are being followed. */
@@ -61,6 +58,7 @@ export class Evaluation {
   constructor(
     readonly parameters: Mapping,
     readonly context: Context,
+    private readonly memory: Memory = new Memory(),
   ) {}
 
   /** Whatever is broken inside it comes out as null. */
@@ -71,22 +69,23 @@ export class Evaluation {
   shape(item: Item): Shape {
     if (item instanceof Literal) return item.value;
     if (isCollection(item)) return item;
-    const known = this.#shapes.get(item);
+    const known = this.memory.shapes.get(item);
     if (known === PENDING) return this.#reportCycle(item, this.#trail.lastIndexOf(item));
     if (known !== undefined) return known;
 
-    this.#shapes.set(item, PENDING);
+    const mark = this.memory.shapes.begin(item);
     this.#enter(item);
     const found = item instanceof Template ? this.expand(item) : combineLayers(item, this);
     const shape = found instanceof Missing ? this.reportMissing(item, item, found) : found;
     this.#trail.pop();
-    this.#shapes.set(item, shape);
+    this.memory.shapes.finish(item, shape, mark);
     return shape;
   }
 
   /** As in reclass, a list's index may stand anywhere in a path but last. */
-  find(keys: readonly string[], root: Mapping = this.parameters): Item | Missing {
-    let item: Item = root;
+  find(keys: readonly string[]): Item | Missing {
+    this.memory.noteLookup(keys);
+    let item: Item = this.parameters;
     for (let depth = 0; depth < keys.length; depth++) {
       const key = keys[depth] as string;
       const shape = this.shape(item);
@@ -109,6 +108,8 @@ export class Evaluation {
   report(item: Item, code: string, message: string, details: Details & Partial<Problem>): Broken {
     const problem: Problem = { severity: 'error', code, message, ...details };
     this.problems.push(problem);
+    // Every node that has the problem must meet it.
+    this.memory.keepPrivate();
     return new Broken(item, problem);
   }
 
@@ -139,29 +140,24 @@ export class Evaluation {
   #render(shape: Shape, via: Item): Value {
     if (!isCollection(shape)) return shape instanceof Broken ? null : shape;
     if (shape.isStatic && shape.latest) return shape.latest.value;
-    const known = this.#values.get(shape);
+    const known = this.memory.values.get(shape);
     if (known !== undefined && known !== PENDING) return known;
 
     this.#enter(via);
-    if (known === PENDING) {
-      this.#reportCycle(
-        via,
-        this.#trail.findIndex((item) => item === shape || this.#shapes.get(item) === shape),
-      );
-    } else this.#values.set(shape, PENDING);
-    const value = known === PENDING ? null : this.#renderMembers(shape);
+    const value = known === PENDING ? this.#reportSelfContaining(shape, via) : this.#renderMembers(shape);
     this.#trail.pop();
     return value;
   }
 
   #renderMembers(collection: Collection): Value {
+    const mark = this.memory.values.begin(collection);
     const members = collection.members.map((member) => this.value(member));
     let { latest } = collection;
     if (!latest?.members.every((member, index) => Object.is(member, members[index]))) {
       latest = { members, value: assemble(collection, members) };
       if (this.problems.length === 0) collection.latest = latest;
     }
-    this.#values.set(collection, latest.value);
+    this.memory.values.finish(collection, latest.value, mark);
     return latest.value;
   }
 
@@ -180,6 +176,8 @@ export class Evaluation {
       this.#following--;
       return shape;
     }
+    // The answer hangs on the node's environment.
+    this.memory.keepPrivate();
     const answer = this.context.answer(part, template, this);
     return answer instanceof Broken || answer instanceof Missing ? answer : this.#quote(answer, template);
   }
@@ -230,6 +228,13 @@ export class Evaluation {
     if (this.#trail.length + this.#following <= 2 * MAX_CHAIN) return;
     const { span, path } = this.#trail.find((each) => !isCollection(each)) ?? item;
     fail('too-deep', `"${path}" waits on a chain of more than ${MAX_CHAIN} references.`, { span });
+  }
+
+  #reportSelfContaining(collection: Collection, via: Item): null {
+    const isStart = (item: Item): boolean =>
+      item === collection || this.memory.shapes.get(item) === collection;
+    this.#reportCycle(via, this.#trail.findIndex(isStart));
+    return null;
   }
 
   #reportCycle(item: Item, start: number): Broken {

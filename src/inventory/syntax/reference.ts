@@ -87,15 +87,17 @@ class Scanner {
     const isAhead = (offset: number) => (stop: string) => text.startsWith(stop, this.#at + offset);
     let read = '';
     let start = this.#at;
-    while (this.#at < text.length && !stops.some(isAhead(0))) {
-      if (!text.startsWith(mark, this.#at)) {
+    const initials = [...stops, mark].map((token) => token.charAt(0)).join('');
+    while (this.#at < text.length) {
+      if (!initials.includes(text.charAt(this.#at))) {
         this.#at++;
         continue;
       }
+      if (stops.some(isAhead(0))) break;
       // At the start of a stretch of text, reclass halves the pair before any sentinel at all.
       const halvedBefore = this.#at === start ? [...reference_sentinels, ...export_sentinels] : stops;
-      const isPair = isAhead(mark.length)(mark) && halvedBefore.some(isAhead(2 * mark.length));
-      const escaped = isPair ? mark : stops.find(isAhead(mark.length));
+      const isPair = isAhead(0)(mark + mark) && halvedBefore.some(isAhead(2 * mark.length));
+      const escaped = isPair ? mark : stops.find((stop) => isAhead(0)(mark + stop));
       if (escaped === undefined) this.#at++;
       else {
         read += text.slice(start, this.#at) + escaped;

@@ -21,15 +21,17 @@ export function compile(root: Node, path: string, settings: Settings, found: Dia
       return new Sequence(origin, members);
     }
     const entries = new Map<Scalar, Item>();
-    for (const [key, entry] of node.entries)
-      entries.set(key, visit(entry.value, below(path, key), entry.keySpan));
+    node.entries.forEach(({ value, keySpan }, key) => {
+      entries.set(key, visit(value, below(path, key), keySpan));
+    });
     return new Mapping(origin, entries);
   };
   return visit(root, path, root.span);
 }
 
 export function compileText(text: string, origin: Origin, settings: Settings): Literal | Template {
-  const parts = parseParts(text, settings, origin.span, origin.path) ?? [text];
+  const parts = parseParts(text, settings, origin.span, origin.path);
+  if (!parts) return new Literal(origin, text);
   return parts.every((part) => typeof part === 'string')
     ? new Literal(origin, parts.join(''))
     : new Template(origin, text, parts);

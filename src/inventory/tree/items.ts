@@ -16,18 +16,19 @@ export interface Origin {
 
 let lastId = 0;
 
+/** The fields are only declared: V8 is slow to define fields for a class with this many subclasses. */
 abstract class Base implements Origin {
-  readonly id = ++lastId;
-  readonly span: Span;
-  readonly path: string;
+  declare readonly id: number;
+  declare readonly span: Span;
+  declare readonly path: string;
+  /** It holds no reference, so it renders alike on every node. */
+  declare readonly isStatic: boolean;
 
-  /** @param isStatic It holds no reference, so it renders alike on every node. */
-  constructor(
-    { span, path }: Origin,
-    readonly isStatic: boolean,
-  ) {
+  constructor({ span, path }: Origin, isStatic: boolean) {
+    this.id = ++lastId;
     this.span = span;
     this.path = path;
+    this.isStatic = isStatic;
   }
 }
 

@@ -1,7 +1,9 @@
 import { type Scalar, toText } from '../../document/index.ts';
+import { groupBy } from '../group.ts';
 import type { Settings } from '../settings.ts';
 import { type Item, Layers, layersOf, Mapping } from './items.ts';
 
+type Entry = readonly [Scalar, Item];
 type Combine = (items: readonly Item[]) => Item;
 
 /**
@@ -30,11 +32,11 @@ export class Merger {
    * reaches neither into lists nor under a key that has a prefix.
    */
   prepare(map: Mapping): Mapping {
+    if (this.#isFit(map)) return map;
     let prepared = this.#prepared.get(map);
     if (!prepared) {
       const entries = [...map.entries].map(([key, item]) => this.#prepareEntry(key, item));
-      const isSame = entries.every(([key, item]) => map.entries.get(key) === item);
-      prepared = isSame ? map : mapOf(map, group(entries), combineOnce);
+      prepared = new Mapping(map, new Map(groupBy(entries, ([key]) => key).map(combineAlike)));
       this.#prepared.set(map, prepared);
     }
     return prepared;
@@ -44,7 +46,7 @@ export class Merger {
   seal(map: Mapping): Mapping {
     let sealed = this.#sealed.get(map);
     if (!sealed) {
-      const sealEntry = ([key, item]: [Scalar, Item]): [Scalar, Item] => {
+      const sealEntry = ([key, item]: Entry): Entry => {
         if (item instanceof Mapping) return [key, this.seal(item)];
         return [key, item instanceof Layers ? new Layers([{ item }]) : item];
       };
@@ -54,13 +56,22 @@ export class Merger {
     return sealed;
   }
 
-  #prepareEntry(written: Scalar, item: Item): [string, Item] {
+  #isFit(map: Mapping): boolean {
+    for (const key of map.entries.keys()) if (typeof key !== 'string' || this.#hasPrefix(key)) return false;
+    return map.members.every((member) => !(member instanceof Mapping) || this.#isFit(member));
+  }
+
+  #hasPrefix(key: string): boolean {
     const { dict_key_override_prefix: override, dict_key_constant_prefix: constant } = this.settings;
+    return key.length > 1 && (key[0] === override || key[0] === constant);
+  }
+
+  #prepareEntry(written: Scalar, item: Item): Entry {
     let key = toText(written);
     let replaces = false;
     let isConstant = false;
-    while (key.length > 1 && (key[0] === override || key[0] === constant)) {
-      if (key[0] === override) replaces = true;
+    while (this.#hasPrefix(key)) {
+      if (key[0] === this.settings.dict_key_override_prefix) replaces = true;
       else isConstant = true;
       key = key.slice(1);
     }
@@ -84,24 +95,24 @@ function combineOnce(items: readonly Item[]): Item {
   return items.length === 1 ? (items[0] as Item) : combine(items, combineOnce);
 }
 
+/** Such as `a` and `~a` in one map. */
+function combineAlike(entries: readonly [Entry, ...Entry[]]): Entry {
+  return [entries[0][0], combineOnce(entries.map(([, item]) => item))];
+}
+
 function combine(items: readonly Item[], combineMembers: Combine): Item {
   if (!items.every((item) => item instanceof Mapping)) return new Layers(items.flatMap(layersOf));
-  const groups = new Map<Scalar, Item[]>();
-  for (const map of items) group(map.entries, groups);
-  return mapOf(items.at(-1) as Mapping, groups, combineMembers);
-}
-
-function group(entries: Iterable<[Scalar, Item]>, groups = new Map<Scalar, Item[]>()): Map<Scalar, Item[]> {
-  for (const [key, item] of entries) {
-    const members = groups.get(key);
-    if (members) members.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
-function mapOf(origin: Mapping, groups: ReadonlyMap<Scalar, Item[]>, combineMembers: Combine): Mapping {
+  // Most keys are in one map only, so only the others are gathered.
   const entries = new Map<Scalar, Item>();
-  for (const [key, members] of groups) entries.set(key, combineMembers(members));
-  return new Mapping(origin, entries);
+  const contested = new Map<Scalar, Item[]>();
+  for (const map of items) {
+    map.entries.forEach((item, key) => {
+      const first = entries.get(key);
+      if (!first) entries.set(key, item);
+      else if (contested.has(key)) contested.get(key)?.push(item);
+      else contested.set(key, [first, item]);
+    });
+  }
+  for (const [key, members] of contested) entries.set(key, combineMembers(members));
+  return new Mapping(items.at(-1) as Mapping, entries);
 }
