@@ -1,13 +1,13 @@
-// Hearth beside reclass 1.7.0 on inventories made from a real model: CPU time and peak memory, with the
-// outputs compared. docs/reclass.md gives the set-up.
+// Hearth beside reclass 1.7.0 on inventories made from a real model, with the outputs compared.
+// docs/reclass.md gives the set-up.
 //
-//   node bench/reclass.mjs [--runs 3] [--output json] [NODES...]     default: 200 1000
-import { deepStrictEqual } from 'node:assert';
+//   node bench/reclass.mjs [--runs 5] [--peer-runs N] [--output json] [NODES...]     default: 200 1000
+import { ok } from 'node:assert';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 
 const checkout = resolve(import.meta.dirname, '..');
 const tools = resolve(process.env.HEARTH_SHARED ?? join(checkout, '../shared'), 'conformance/reclass');
@@ -15,61 +15,90 @@ const HEARTH = [process.execPath, resolve(checkout, process.env.HEARTH_BIN ?? 'd
 const RECLASS = [process.env.RECLASS_PYTHON, join(tools, 'oracle'), '--run'];
 const CONTROLLER = 'ctl00000.sl-os-ovs.local';
 
-const { values: flags, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { runs: { type: 'string', default: '3' }, output: { type: 'string', default: 'json' } },
-});
-if (!process.env.RECLASS_PYTHON) throw new Error('Set RECLASS_PYTHON to a Python 3.9 that has PyYAML.');
-const scratch = mkdtempSync(join(tmpdir(), 'hearth-bench-'));
+/**
+ * Yields `{work, hearth, reclass}` for each workload: the two are lists of `{seconds, cpuSeconds, mebibytes}`,
+ * one for each run. It throws if the programs print different data.
+ * @param peerRuns How often reclass lists a whole inventory, which takes it minutes.
+ */
+export function* measureReclass({ sizes = [200, 1000], runs = 5, peerRuns = runs, output = 'json' } = {}) {
+  if (!process.env.RECLASS_PYTHON) throw new Error('Set RECLASS_PYTHON to a Python 3.9 that has PyYAML.');
+  const scratch = mkdtempSync(join(tmpdir(), 'hearth-bench-'));
+  try {
+    for (const nodes of sizes) {
+      const model = join(scratch, String(nodes));
+      execFileSync(join(tools, 'make-large-inventory'), [String(nodes), model]);
+      const setup = { scratch, model, output, runs };
+      if (nodes === sizes[0]) yield compare('`--nodeinfo`, a controller', ['-n', CONTROLLER], runs, setup);
+      yield compare(`\`--inventory\`, ${nodes} nodes`, ['-i'], peerRuns, setup);
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The programs take turns, so that a busy spell slows both. */
+function compare(work, mode, peerRuns, { scratch, model, output, runs }) {
+  const args = ['reclass', '-o', output, '-b', model, ...mode];
+  const [ours, theirs] = [join(scratch, 'hearth.out'), join(scratch, 'reclass.out')];
+  const [hearth, reclass] = [[], []];
+  for (let run = 0; run < Math.max(runs, peerRuns); run++) {
+    if (run < runs) hearth.push(measure([...HEARTH, ...args], ours, scratch));
+    if (run < peerRuns) reclass.push(measure([...RECLASS, ...args], theirs, scratch));
+  }
+  ok(isDeepStrictEqual(dataIn(ours, output), dataIn(theirs, output)), `${work}: the outputs differ.`);
+  return { work, hearth, reclass };
+}
 
 /** One whole process, from start to exit, as GNU time sees it. */
-function measure(program, args) {
-  const [printed, timed] = [join(scratch, 'printed'), join(scratch, 'timed')];
-  const stdout = openSync(printed, 'w');
-  const command = ['-f', '%U %S %M', '-o', timed, ...program, 'reclass', '-o', flags.output, ...args];
-  const { status } = spawnSync('/usr/bin/time', command, {
+function measure(command, outputFile, scratch) {
+  const report = join(scratch, 'time.out');
+  const stdout = openSync(outputFile, 'w');
+  const { status } = spawnSync('/usr/bin/time', ['-f', '%e %U %S %M', '-o', report, ...command], {
     cwd: scratch,
+    // Neither program finds a configuration file, nor does Node load extra certificates as it starts.
+    env: { PATH: process.env.PATH, HOME: scratch, RECLASS_PYTHON: process.env.RECLASS_PYTHON },
     stdio: ['ignore', stdout, 'ignore'],
   });
   closeSync(stdout);
-  if (status !== 0) throw new Error(`${program.join(' ')} ended with ${status}.`);
-  const [user, system, kibibytes] = readFileSync(timed, 'utf8').split(' ').map(Number);
-  return { seconds: user + system, mebibytes: kibibytes / 1024, text: readFileSync(printed, 'utf8') };
+  ok(status === 0, `${command.join(' ')} ended with ${status}.`);
+  const [seconds, user, system, kibibytes] = readFileSync(report, 'utf8').split(' ').map(Number);
+  return { seconds, cpuSeconds: user + system, mebibytes: kibibytes / 1024 };
 }
 
-/** reclass lists nodes in the order of the directory. */
-function comparable(text) {
-  const timeless = text.replace(/(timestamp"?: ).*/g, '$1""');
-  if (flags.output !== 'json') return timeless.split('\n').sort();
+/** reclass lists a group's nodes in the order of the directory, so YAML is compared as a bag of lines. */
+function dataIn(file, output) {
+  const timeless = readFileSync(file, 'utf8').replace(/(timestamp"?: )(?:".*"|.*)/g, '$1""');
+  if (output !== 'json') return timeless.split('\n').sort();
   const data = JSON.parse(timeless);
   if (data.nodes) for (const names of [data.classes, data.applications].flatMap(Object.values)) names.sort();
   return data;
 }
 
-function compare(label, args, runs) {
-  const pairs = Array.from({ length: runs }, () => {
-    const [{ text: ours, ...hearth }, { text: theirs, ...reclass }] = [HEARTH, RECLASS].map((each) =>
-      measure(each, args),
-    );
-    deepStrictEqual(comparable(ours), comparable(theirs), `${label}: the outputs differ.`);
-    return { hearth, reclass, ratio: reclass.seconds / hearth.seconds };
-  }).sort((left, right) => left.ratio - right.ratio);
-
-  const { hearth, reclass, ratio } = pairs[(runs - 1) >> 1];
-  const cost = ({ seconds, mebibytes }) => `${seconds.toFixed(2)} s, ${mebibytes.toFixed(0)} MiB`;
-  const spread = `${pairs[0].ratio.toFixed(1)} to ${pairs.at(-1).ratio.toFixed(1)}`;
-  console.log(`| ${label} | ${cost(hearth)} | ${cost(reclass)} | ${ratio.toFixed(1)} (${spread}) |`);
+/** The two medians, their ratio, and the least and the greatest ratio of any two runs. */
+function cell({ hearth, reclass }, figure, digits) {
+  const [ours, theirs] = [hearth, reclass].map((runs) =>
+    runs.map((run) => run[figure]).sort((a, b) => a - b),
+  );
+  const median = (sorted) => sorted[sorted.length >> 1];
+  const ratio = (median(theirs) / median(ours)).toFixed(1);
+  const spread = `${(theirs[0] / ours.at(-1)).toFixed(1)} to ${(theirs.at(-1) / ours[0]).toFixed(1)}`;
+  return `${median(theirs).toFixed(digits)} / ${median(ours).toFixed(digits)} = ${ratio} (${spread})`;
 }
 
-try {
-  console.log('| Work | Hearth | reclass | Times faster |\n|---|---|---|---|');
-  for (const [index, nodes] of (positionals.length > 0 ? positionals : ['200', '1000']).entries()) {
-    const model = join(scratch, nodes);
-    execFileSync(join(tools, 'make-large-inventory'), [nodes, model]);
-    if (index === 0)
-      compare('`--nodeinfo`, a controller', ['-b', model, '-n', CONTROLLER], 3 * Number(flags.runs));
-    compare(`\`--inventory\`, ${nodes} nodes`, ['-b', model, '-i'], Number(flags.runs));
+if (process.argv[1] === import.meta.filename) {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { runs: { type: 'string' }, 'peer-runs': { type: 'string' }, output: { type: 'string' } },
+  });
+  const results = measureReclass({
+    sizes: positionals.length > 0 ? positionals.map(Number) : undefined,
+    runs: values.runs && Number(values.runs),
+    peerRuns: values['peer-runs'] && Number(values['peer-runs']),
+    output: values.output,
+  });
+  console.log('| reclass / Hearth | Seconds | CPU seconds | Peak MiB |\n|---|---|---|---|');
+  for (const each of results) {
+    const cells = [cell(each, 'seconds', 2), cell(each, 'cpuSeconds', 2), cell(each, 'mebibytes', 0)];
+    console.log(`| ${[each.work, ...cells].join(' | ')} |`);
   }
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
 }
