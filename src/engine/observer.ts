@@ -52,6 +52,10 @@ export class CloudObserver implements Observer {
     );
   }
 
+  pause(): Promise<void> | undefined {
+    return this.#contexts.runtime.pause?.();
+  }
+
   lookUp(kind: string, nameOrId: string): Promise<string> {
     return once(this.#ids, `${kind} ${nameOrId}`, () => lookUp(this.#contexts.runtime.cloud, kind, nameOrId));
   }

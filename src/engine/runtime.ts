@@ -13,5 +13,7 @@ export interface Runtime {
   readonly settleSeconds: number;
   /** Absent if guests have no way to call back. */
   readonly guests?: GuestService | undefined;
+  /** In a process that others share: what to wait for, if they are due a turn. */
+  pause?(): Promise<void> | undefined;
   onEvent?(event: StackEvent): void;
 }

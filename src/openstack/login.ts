@@ -96,6 +96,25 @@ export async function userIdOf(
   return (await channel.send<{ token: TokenBody }>(call)).data.token.user.id;
 }
 
+export async function tokenForSignature(
+  channel: Channel,
+  keystone: string,
+  ec2Credentials: object,
+  own: Token | undefined,
+): Promise<string> {
+  const call = {
+    title: 'Keystone',
+    method: 'POST',
+    url: `${keystone}/ec2tokens`,
+    headers: { ...(own && { 'x-auth-token': own.id }) },
+    body: JSON.stringify({ ec2Credentials }),
+    repeatable: true,
+  };
+  const id = (await channel.send(call)).headers['x-subject-token'];
+  if (!id) throw unreadable(call);
+  return id;
+}
+
 /** Holds the token, and gets one new one however many requests find that it has expired. */
 export class Login {
   #renewal: Promise<Token> | undefined;

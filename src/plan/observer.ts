@@ -10,6 +10,8 @@ export interface Observer {
   reference(record: ResourceRecord): string;
   /** The id of the object with this name or id. */
   lookUp(kind: string, nameOrId: string): Promise<string>;
+  /** What to wait for before any more is evaluated, if other work is due a turn. */
+  pause?(): Promise<void> | undefined;
 }
 
 /**
@@ -25,6 +27,7 @@ export class Evaluator {
   async evaluate<T>(expression: () => T): Promise<T> {
     const known = new Map<string, Value>();
     for (;;) {
+      while (this.observer.pause?.()) await this.observer.pause();
       const wanted = new Map<string, () => Promise<Value>>();
       this.#known = known;
       this.#wanted = wanted;

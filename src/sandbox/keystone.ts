@@ -17,6 +17,7 @@ const SERVICES = [
   ['image', 'glance', '/image'],
   ['object-store', 'swift', `/object-store/v1/AUTH_${PROJECT}`],
 ] as const;
+const HEAT = ['orchestration', 'heat', `/v1/${PROJECT}`] as const;
 
 /** A token spells out when it expires, so none is stored and any process can check it. */
 function expiryOf(token: unknown): number {
@@ -99,13 +100,13 @@ function showScope(world: World, call: Call): object {
     project: { id: PROJECT, name: ACCOUNT.project, domain: DOMAIN },
     is_domain: false,
     roles: roles.map((name) => ({ id: name, name })),
-    catalog: showCatalog(call),
+    catalog: showCatalog(world, call),
   };
 }
 
 /** The endpoints are on whichever host the request came to. */
-function showCatalog({ url }: Call): object[] {
-  return SERVICES.map(([type, name, path]) => ({
+function showCatalog({ rules }: World, { url }: Call): object[] {
+  return [...SERVICES, ...(rules.listsHeat ? [HEAT] : [])].map(([type, name, path]) => ({
     id: name,
     type,
     name,
@@ -135,7 +136,7 @@ export const keystone: Api = {
   routes: {
     'POST auth/tokens': logIn,
     'GET auth/tokens': checkToken,
-    'GET auth/catalog': (_, call) => ok({ catalog: showCatalog(call) }),
+    'GET auth/catalog': (world, call) => ok({ catalog: showCatalog(world, call) }),
     'GET auth/projects': () => ok({ projects: [project] }),
     'GET projects': (world, { query }) => {
       if (!world.rules.admin) forAdmins();

@@ -38,7 +38,7 @@ export interface Sandbox {
 
 export interface SandboxOptions
   extends Settings,
-    Partial<Pick<Rules, 'pace' | 'tokenLifetime' | 'pageSize'>> {
+    Partial<Pick<Rules, 'pace' | 'tokenLifetime' | 'pageSize' | 'listsHeat'>> {
   readonly clock?: Clock;
   /** Decides every id. */
   readonly seed?: number;
@@ -65,6 +65,7 @@ function rulesOf(options: SandboxOptions): Rules {
     pace: options.pace ?? DEFAULT_RULES.pace,
     tokenLifetime: options.tokenLifetime ?? DEFAULT_RULES.tokenLifetime,
     pageSize: options.pageSize ?? DEFAULT_RULES.pageSize,
+    listsHeat: options.listsHeat,
     zones: [...new Set([...DEFAULT_RULES.zones, ...availabilityZones])],
     onLookUp(world, kind, name) {
       if (acceptUnknown.includes(kind)) provideUnknown(world, kind, name);

@@ -9,10 +9,14 @@ import type { Service } from './service.ts';
 
 /** One of the service's APIs, each of which has a port of its own. */
 export interface Api {
+  /** For logs and metrics. */
+  readonly name: string;
   readonly routes: readonly Route[];
   readonly publicUrl?: string | undefined;
   /** By default, in Heat's JSON. */
   errorReply?(error: ApiError, call: Call): Reply;
+  /** Answers what is outside `/v1` and has no route. */
+  readonly elsewhere?: ((call: Call) => Promise<Reply>) | undefined;
 }
 
 const METHODS: readonly Method[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
@@ -20,25 +24,36 @@ const METHODS: readonly Method[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 /** A nested stack's name grows with its depth, and an ARN holds a name. */
 const LONGEST_PARAMETER = 4096;
 
+/** For a client to send the whole of a request. */
+const SENDING_MILLISECONDS = 60_000;
+
 export function buildApp(service: Service, api: Api): FastifyInstance {
-  const app = Fastify({
-    bodyLimit: service.config.limits.bodyBytes,
+  const { limits, tls, trustedProxies, cloud } = service.config;
+  const callOf = (request: FastifyRequest): Call => readCall(service, api, request);
+  const answerError = (thrown: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply => {
+    const error = describeError(asFailure(thrown, service), request.id);
+    if (error.status >= 500) service.log.error({ err: thrown, requestId: request.id }, 'A request failed.');
+    if (error.status === 401) reply.header('www-authenticate', `Keystone uri="${cloud.authUrl}"`);
+    return send(reply, (api.errorReply ?? errorReply)(error, callOf(request)));
+  };
+  const app: FastifyInstance = Fastify({
+    ...(tls && { https: tls }),
+    trustProxy: trustedProxies.length > 0 && [...trustedProxies],
+    bodyLimit: limits.bodyBytes,
+    requestTimeout: SENDING_MILLISECONDS,
     genReqId: () => `req-${randomUUID()}`,
+    frameworkErrors: answerError,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: LONGEST_PARAMETER },
   });
-  const callOf = (request: FastifyRequest): Call => readCall(service, api, request);
 
   // Handlers parse for themselves: `JSON.parse` would lose the difference between 1 and 1.0.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'string' }, (_, text, done) => done(null, text));
-  app.setNotFoundHandler(() => fail('no-such-route', 'There is nothing at this path.'));
-  app.setErrorHandler((thrown, request, reply) => {
-    const error = describeError(asFailure(thrown, service), request.id);
-    if (error.status >= 500) service.log.error({ err: thrown, requestId: request.id }, 'A request failed.');
-    if (error.status === 401)
-      reply.header('www-authenticate', `Keystone uri="${service.config.cloud.authUrl}"`);
-    return send(reply, (api.errorReply ?? errorReply)(error, callOf(request)));
-  });
+  app.setErrorHandler(answerError);
+  app.setNotFoundHandler(async (request, reply) =>
+    send(reply, await answerUnrouted(api, callOf(request), reply)),
+  );
+  app.addHook('onResponse', async (request, reply) => record(service, api, request, reply));
 
   for (const route of api.routes) {
     app.route({
@@ -46,10 +61,6 @@ export function buildApp(service: Service, api: Api): FastifyInstance {
       url: route.path,
       handler: async (request, reply) => send(reply, await dispatch(route, callOf(request))),
     });
-  }
-  for (const path of new Set(api.routes.map((route) => route.path))) {
-    const allowed = api.routes.filter((route) => route.path === path).map(({ method }) => method);
-    answerOtherMethods(app, path, allowed);
   }
   return app;
 }
@@ -66,22 +77,25 @@ async function dispatch(route: Route, call: Call): Promise<Reply> {
   }
 }
 
-function answerOtherMethods(app: FastifyInstance, url: string, allowed: readonly Method[]): void {
-  const allow = allowed.join(',');
-  app.route({
-    method: ['OPTIONS', ...METHODS.filter((method) => !allowed.includes(method))],
-    url,
-    handler: (request, reply) => {
-      reply.header('allow', allow);
-      if (request.method !== 'OPTIONS') fail('wrong-method', `This path takes only ${allowed.join(', ')}.`);
-      return send(reply, { status: 204 });
-    },
-  });
+async function answerUnrouted({ elsewhere }: Api, call: Call, reply: FastifyReply): Promise<Reply> {
+  const url = call.url.pathname;
+  const allowed = METHODS.filter((method) => reply.server.findRoute({ method, url }));
+  if (allowed.length === 0)
+    return elsewhere && !url.startsWith('/v1')
+      ? elsewhere(call)
+      : fail('no-such-route', 'There is nothing at this path.');
+  reply.header('allow', allowed.join(','));
+  if (reply.request.method !== 'OPTIONS') fail('wrong-method', `This path takes only ${allowed.join(', ')}.`);
+  return { status: 204 };
 }
 
 function readCall(service: Service, { publicUrl }: Api, request: FastifyRequest): Call {
   const reached = `${request.protocol}://${request.host}`;
-  const url = new URL((publicUrl ?? (URL.canParse(reached) ? reached : 'http://localhost')) + request.url);
+  const origin =
+    publicUrl ??
+    (/^https?:/.test(reached) && URL.canParse(reached) ? new URL(reached).origin : 'http://localhost');
+  // A client may send a whole URL, as it would to a proxy.
+  const url = new URL(`${origin}/${request.url.replace(/^(https?:\/\/[^/]*)?\//, '')}`);
   return {
     service,
     id: request.id,
@@ -96,9 +110,26 @@ function readCall(service: Service, { publicUrl }: Api, request: FastifyRequest)
 
 function send(reply: FastifyReply, { status = 200, headers = {}, body, text }: Reply): FastifyReply {
   reply.status(status).header('x-openstack-request-id', reply.request.id).headers(headers);
-  if (body === undefined) return reply.send(text);
   // Given text, fastify would add a charset, and clients compare the whole header.
+  if (body === undefined) return reply.send(text ? Buffer.from(text) : undefined);
   return reply.type('application/json').send(Buffer.from(toJson(fromPlain(body))));
+}
+
+/** The query, the headers and the body are left out: each can hold a signature, a token or a hidden parameter. */
+function record({ log, metrics }: Service, api: Api, request: FastifyRequest, reply: FastifyReply): void {
+  const { id: requestId, method, ip: client, routeOptions } = request;
+  const { statusCode: status, elapsedTime } = reply;
+  metrics?.requestEnded(
+    { api: api.name, method, route: routeOptions.url ?? 'none', status },
+    elapsedTime / 1000,
+  );
+  if (routeOptions.url === '/healthcheck' && status === 200) return;
+  const [path] = request.url.split('?');
+  const milliseconds = Math.round(elapsedTime);
+  log.info(
+    { requestId, api: api.name, method, path, status, milliseconds, client },
+    'A request was answered.',
+  );
 }
 
 /** What fastify itself refuses is the client's mistake. */

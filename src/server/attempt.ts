@@ -51,6 +51,7 @@ async function run(
     session = await logIn(service, entry, payload);
     await runJob(session, entry.record, job, payload, controls);
     log.info(facts, 'A job succeeded.');
+    service.metrics?.jobEnded(job.kind, 'complete');
   } catch (error) {
     const code = error instanceof Failure ? error.diagnostics[0]?.code : undefined;
     if (code === 'stack-busy' || code === 'lease-lost' || (!session && error instanceof CloudError))
@@ -60,6 +61,7 @@ async function run(
     const message = code === undefined ? 'Hearth itself failed.' : (error as Error).message;
     const reason = session?.secrets.redact(message) ?? message;
     log.info({ ...facts, reason }, 'A job failed.');
+    service.metrics?.jobEnded(job.kind, 'failed');
     const action = stateOnAccepting(job)?.action;
     if (!action) return;
     await failJob(new Store(storage, entry.project), entry.record, job, { action, reason }, clock.now());

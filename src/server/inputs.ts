@@ -10,34 +10,60 @@ import {
   type Value,
 } from '../document/index.ts';
 import { layerInputs, type StackInputs } from '../template/index.ts';
-import { badRequest, mapIn } from './request.ts';
-import type { Call } from './route.ts';
+import type { Task } from './checking/task.ts';
+import { badRequest, mapIn, textIn } from './request.ts';
+import type { UserCall } from './route.ts';
+import { type Admitted, admit } from './sources/admission.ts';
+import { containerFiles } from './sources/container.ts';
+import { Fetcher } from './sources/remote.ts';
 
 const TEMPLATE = '(template)';
 
+export const INPUT_KEYS = [
+  'template',
+  'template_url',
+  'parameters',
+  'environment',
+  'environment_files',
+  'files',
+  'files_container',
+];
+
 /**
- * The template, environment, files and values of a request. They come from the body alone: the service reads
- * neither its own disk nor a URL that a client names.
+ * The template, environment, files and values of a request. The service never reads its own disk for them.
  * @param stored What they are laid over, for a PATCH.
  */
-export function inputsIn({ service }: Call, body: Dict, stored?: StackInputs): StackInputs {
-  for (const key of ['files_container', ...(body.get('template') ? [] : ['template_url'])]) {
-    if (body.get(key))
-      fail('not-enabled', `The service fetches nothing, so "${key}" cannot be used. Send the text itself.`);
-  }
-  const files = new Map([...mapIn(body, 'files')].map(([name, content]) => [toText(name), asText(content)]));
-  const template = body.get('template') ?? null;
+export async function inputsIn(call: UserCall, body: Dict, stored?: StackInputs): Promise<StackInputs> {
+  return (await admitRequest(call, body, { stored })).inputs;
+}
+
+/** As `inputsIn`, with what checking them found. */
+export async function admitRequest(
+  call: UserCall,
+  body: Dict,
+  { stored, report }: { readonly stored?: StackInputs | undefined } & Pick<Task, 'report'>,
+): Promise<Admitted> {
+  const { fetch, limits } = call.service.config;
+  const fetcher = new Fetcher(fetch, limits.bodyBytes);
+  const container = textIn(body, 'files_container');
+  const files = container ? await containerFiles(call.session.cloud, container, limits.bodyBytes) : new Map();
+  for (const [name, content] of mapIn(body, 'files')) files.set(toText(name), asText(content));
+
+  const url = textIn(body, 'template_url');
+  const template = body.get('template') ?? (url ? await fetcher.text(url) : null);
   if (template !== null) files.set(TEMPLATE, documentText('template', template));
   else if (!stored) badRequest('The request has no "template".');
-  const { templateBytes } = service.config.limits;
-  if (Buffer.byteLength(files.get(TEMPLATE) ?? '') > templateBytes)
-    fail('over-limit', `The template is larger than ${templateBytes} bytes.`);
+  if (Buffer.byteLength(files.get(TEMPLATE) ?? '') > limits.templateBytes)
+    fail('over-limit', `The template is larger than ${limits.templateBytes} bytes.`);
 
-  const environments = environmentsIn(body, files, stored);
-  const given = { template: template === null && stored ? stored.template : TEMPLATE, environments, files };
-  const parameters = mapIn(body, 'parameters');
-  if (!stored) return { ...given, parameters };
-  return layerInputs(stored, { ...given, parameters }, namesIn(body, 'clear_parameters'));
+  const given = {
+    template: template === null && stored ? stored.template : TEMPLATE,
+    environments: environmentsIn(body, files, stored),
+    files,
+    parameters: mapIn(body, 'parameters'),
+  };
+  const inputs = stored ? layerInputs(stored, given, namesIn(body, 'clear_parameters')) : given;
+  return admit(call, fetcher, { inputs, report });
 }
 
 /** Their names, weakest first. One that came in the body is added to `files`. */

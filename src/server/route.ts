@@ -40,6 +40,10 @@ interface Endpoint {
   /** With `:name` for each parameter. A `:project` must be the caller's, unless that is an administrator. */
   readonly path: string;
   readonly summary: string;
+  /** For the OpenAPI description: the keys that it reads, and its status on success if that is not 200. */
+  readonly query?: readonly string[];
+  readonly body?: readonly string[];
+  readonly status?: number;
 }
 
 export interface UserRoute extends Endpoint {

@@ -1,43 +1,80 @@
+import { fail } from '../document/index.ts';
+import type { Transport } from '../openstack/index.ts';
 import { type Api, buildApp } from './app.ts';
+import { cfnErrorReply } from './cfn/replies.ts';
 import { GUESTS_CFN_ROUTES } from './guests/routes.ts';
+import { keepPurging } from './purging.ts';
+import type { Call, Reply } from './route.ts';
 import { CFN_ROUTES, HEAT_ROUTES } from './routes/index.ts';
 import { Service, type ServiceOptions } from './service.ts';
+
+export interface ServerOptions extends ServiceOptions {
+  /** Answers the other services' paths, on the port of Heat's API. */
+  readonly neighbours?: Transport | undefined;
+}
 
 export interface Server {
   readonly service: Service;
   /** Where each API listens. */
   readonly url: string;
   readonly cfnUrl: string | undefined;
-  /** Stops taking requests. Operations under way carry on at the next start. */
+  readonly metricsUrl: string | undefined;
+  /** Answers the requests under way, and takes no more. Operations under way carry on at the next start. */
   close(): Promise<void>;
 }
 
-export async function startServer(options: ServiceOptions): Promise<Server> {
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const { config, neighbours } = options;
   const service = new Service(options);
-  const { host, port, cfnPort, publicUrl, cfnUrl } = options.config;
   const closers: (() => PromiseLike<unknown>)[] = [() => service.worker.stop()];
   const close = async (): Promise<void> => {
     for (const closer of closers) await closer();
   };
-  const listen = (api: Api, port: number): Promise<string> => {
+  const listen = async (api: Api, port: number, host = config.host): Promise<string> => {
     const app = buildApp(service, api);
     closers.unshift(() => app.close());
-    return app.listen({ host, port });
+    return app
+      .listen({ host, port })
+      .catch((error) =>
+        fail('cannot-listen', `Cannot listen on port ${port} of ${host}: ${error.code ?? error.message}.`),
+      );
   };
+
   try {
-    const cfn =
-      cfnPort === undefined ? undefined : await listen({ routes: CFN_ROUTES, publicUrl: cfnUrl }, cfnPort);
-    const url = await listen(
-      { routes: cfn ? HEAT_ROUTES : [...HEAT_ROUTES, ...GUESTS_CFN_ROUTES], publicUrl },
-      port,
-    );
+    let metricsUrl: string | undefined;
+    if (config.metrics) {
+      const { Metrics } = await import('./metrics.ts');
+      service.metrics = new Metrics(service);
+      metricsUrl = await listen(
+        { name: 'metrics', routes: [service.metrics.route] },
+        config.metrics.port,
+        config.metrics.host,
+      );
+    }
+    const cfn = { name: 'cfn', routes: CFN_ROUTES, publicUrl: config.cfnUrl, errorReply: cfnErrorReply };
+    const cfnUrl = config.cfnPort === undefined ? undefined : await listen(cfn, config.cfnPort);
+    const routes = cfnUrl ? HEAT_ROUTES : [...HEAT_ROUTES, ...GUESTS_CFN_ROUTES];
+    const elsewhere = neighbours && ((call: Call) => passOn(call, neighbours));
+    const url = await listen({ name: 'heat', routes, publicUrl: config.publicUrl, elsewhere }, config.port);
     // A job that carries on may hand these to a guest.
-    const api = publicUrl ?? url;
-    service.guests = { ...service.guests, urls: { api, cfn: cfn ? (cfnUrl ?? cfn) : api } };
+    const api = config.publicUrl ?? url;
+    service.guests = { ...service.guests, urls: { api, cfn: cfnUrl ? (config.cfnUrl ?? cfnUrl) : api } };
     await service.worker.start();
-    return { service, url, cfnUrl: cfn, close };
+    closers.push(keepPurging(service));
+    return { service, url, cfnUrl, metricsUrl, close };
   } catch (error) {
     await close();
     throw error;
   }
+}
+
+async function passOn({ method, url, headers, text }: Call, transport: Transport): Promise<Reply> {
+  const request = {
+    method,
+    url: url.href,
+    headers: headers as Record<string, string>,
+    body: text || undefined,
+  };
+  const { body, ...answer } = await transport(request);
+  return { ...answer, text: body };
 }

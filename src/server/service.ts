@@ -21,6 +21,7 @@ import { pause } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
 import { Delegation } from './delegation.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
+import type { Metrics } from './metrics.ts';
 import { Operations } from './operations.ts';
 import type { Heading } from './present/stacks.ts';
 import { Trusts } from './trusts.ts';
@@ -67,6 +68,8 @@ export class Service {
   readonly worker: JobRunner = new Worker(this);
   /** Its URLs are known once the service listens. */
   guests: GuestService;
+  /** Absent unless the operator asks for them. */
+  metrics: Metrics | undefined;
 
   constructor({ config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions) {
     this.config = config;

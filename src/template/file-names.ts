@@ -20,5 +20,6 @@ export function refuseRemote(url: string, span: Span | undefined): never {
   return fail('remote-file', `Hearth does not fetch remote files, such as ${origin}${pathname}.`, {
     span,
     hint: 'Download it, and name your copy.',
+    facts: { url },
   });
 }

@@ -63,6 +63,14 @@ export async function extendInputs(
   });
 }
 
+/** Environments with no template, and the files that they name. */
+export async function gatherEnvironments(
+  paths: readonly string[],
+): Promise<Pick<StackInputs, 'environments' | 'files'>> {
+  const gatherer = new Gatherer({});
+  return { environments: await gatherer.environments(paths), files: gatherer.finish() };
+}
+
 type Role = 'template' | 'environment' | 'data';
 
 interface Reference {

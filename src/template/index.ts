@@ -1,8 +1,16 @@
 export { type Constraint, checkConstraints } from './constraint.ts';
 export { DIALECTS, type Dialect, isRemoved } from './dialects.ts';
+export { entriesIn, readEnvironmentFile } from './environment/file.ts';
 export { followPath, UnknownCollection } from './evaluation/path.ts';
 export { isTemplateName } from './file-names.ts';
-export { extendInputs, type GatherOptions, type GatherRequest, gatherInputs } from './gather.ts';
+export {
+  extendInputs,
+  type GatherOptions,
+  type GatherRequest,
+  gatherEnvironments,
+  gatherInputs,
+} from './gather.ts';
+export { MAX_FILES } from './limits.ts';
 export { declaredParameters, loadBlueprint, needsZones, surveyBlueprint } from './load.ts';
 export type * from './model.ts';
 export { parseNumber } from './number.ts';

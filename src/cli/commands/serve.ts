@@ -1,19 +1,41 @@
-import { once } from 'node:events';
-import { readCloudSettings } from '../../openstack/index.ts';
-import { DEFAULT_CONFIG, type ServiceConfig, startServer } from '../../server/index.ts';
-import { homeFolder } from '../../stacks/index.ts';
-import { openStorage } from '../../store/index.ts';
+import { type Running, serveUntil, settleConfiguration } from '../../server/index.ts';
 import type { ServeFlags } from '../definitions/serve.ts';
-import { stderr } from '../output/terminal.ts';
+import { EXIT } from '../exit.ts';
+import { printJson, stderr } from '../output/terminal.ts';
+
+/** The build puts every chunk in one folder. */
+const THREAD_FILE = new URL('./check-thread.js', import.meta.url);
 
 export async function serve(flags: ServeFlags): Promise<void> {
-  const { credentials, ...cloud } = readCloudSettings({ env: process.env });
-  const trustee = credentials.method === 'password' ? credentials : undefined;
-  const config: ServiceConfig = { ...DEFAULT_CONFIG, ...flags, cloud, trustee };
-  const storage = await openStorage(homeFolder(process.env));
-  const server = await startServer({ config, storage, log: console });
-  stderr.line(`Serving Heat's API at ${server.url}.`);
-  await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  await server.close();
-  await storage.database.destroy();
+  const settings = await settleConfiguration({ ...flags, env: process.env });
+  if (flags.checkConfig) return stderr.line('The configuration is sound.');
+
+  const stopper = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    // Stopping at once is safe too: the next start carries on.
+    process.on(signal, () => (stopper.signal.aborted ? process.exit(EXIT.killed) : stopper.abort()));
+  }
+  await serveUntil(stopper.signal, { ...settings, threadFile: THREAD_FILE }, (running) =>
+    announce(running, flags),
+  );
+}
+
+function announce(running: Running, { json }: ServeFlags): void {
+  const { url, login } = running;
+  if (json) printJson(running);
+  if (!login) return;
+  const variables = {
+    OS_AUTH_URL: login.authUrl,
+    OS_USERNAME: login.username,
+    OS_PASSWORD: login.password,
+    OS_PROJECT_NAME: login.project,
+    OS_USER_DOMAIN_ID: 'default',
+    OS_PROJECT_DOMAIN_ID: 'default',
+  };
+  stderr.line(stderr.paint('cyan', `Serving the sandbox, a simulated OpenStack, at ${url}. To use it:`));
+  stderr.line(
+    `  export ${Object.entries(variables)
+      .map(([name, value]) => `${name}=${value}`)
+      .join(' ')}`,
+  );
 }

@@ -1,4 +1,3 @@
-import { fromPlain, type Value } from '../../document/index.ts';
 import type { Property, PropertyType, ResourceType, Schema } from '../../resources/index.ts';
 import type { Constraint, ParameterType } from '../../template/index.ts';
 import { cfnConstraints, PARAMETER_TYPES } from './validation.ts';
@@ -19,14 +18,10 @@ const HOT_TYPES: Readonly<Record<PropertyType, ParameterType>> = {
 };
 
 export function typeSchema(name: string, type: ShownType, withDescription: boolean): object {
-  const attributes = attributesOf(type).map(([key, { doc, type }]) => [
-    key,
-    { description: doc ?? '', type },
-  ]);
   return {
     resource_type: name,
-    properties: Object.fromEntries(propertiesOf(type).map(([key, each]) => [key, propertySchema(each)])),
-    attributes: Object.fromEntries(attributes),
+    properties: mapOf(propertiesOf(type), (_, property) => propertySchema(property)),
+    attributes: mapOf(attributesOf(type), (_, { doc = '', type }) => ({ description: doc, type })),
     support_status: {
       status: (type.support ?? 'supported').toUpperCase(),
       message: null,
@@ -53,10 +48,13 @@ export function hotSkeleton(name: string, type: ShownType): object {
     resources: {
       [resource]: { type: name, properties: mapOf(propertiesOf(type), (key) => ({ get_param: key })) },
     },
-    outputs: mapOf(attributesOf(type), (key, { doc }) => ({
-      description: doc,
-      value: { get_attr: [resource, key] },
-    })),
+    outputs: {
+      ...mapOf(attributesOf(type), (key, { doc }) => ({
+        description: doc,
+        value: { get_attr: [resource, key] },
+      })),
+      'OS::stack_id': { value: { get_resource: resource } },
+    },
   };
 }
 
@@ -75,10 +73,13 @@ export function cfnSkeleton(name: string, type: ShownType): object {
     Description: `Initial template of ${resource}`,
     Parameters: mapOf(propertiesOf(type), (_, property) => parameter(property)),
     Resources: { [resource]: { Type: name, Properties: mapOf(propertiesOf(type), reference) } },
-    Outputs: mapOf(attributesOf(type), (key, { doc }) => ({
-      Description: doc,
-      Value: { 'Fn::GetAtt': [resource, key] },
-    })),
+    Outputs: {
+      ...mapOf(attributesOf(type), (key, { doc }) => ({
+        Description: doc,
+        Value: { 'Fn::GetAtt': [resource, key] },
+      })),
+      'OS::stack_id': { Value: { Ref: resource } },
+    },
   };
 }
 
@@ -86,8 +87,8 @@ function resourceName(type: string): string {
   return type.split('::').at(-1) ?? type;
 }
 
-function mapOf<T>(entries: readonly [string, T][], describe: (key: string, item: T) => object): Value {
-  return new Map(entries.map(([key, item]) => [key, fromPlain(describe(key, item))]));
+function mapOf<T>(entries: readonly [string, T][], describe: (key: string, item: T) => object): object {
+  return Object.fromEntries(entries.map(([key, item]) => [key, describe(key, item)]));
 }
 
 function propertiesOf({ properties }: ShownType): [string, Property][] {

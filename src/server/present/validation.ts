@@ -14,6 +14,7 @@ import {
   type ParameterType,
   type StackInputs,
 } from '../../template/index.ts';
+import { NO_DESCRIPTION } from '../protocol.ts';
 
 export const PARAMETER_TYPES: Readonly<Record<ParameterType, string>> = {
   string: 'String',
@@ -38,7 +39,7 @@ export function validationReport(inputs: StackInputs, root: Outline, withNested:
     ]);
     const groups = blueprint.parameterGroups;
     return {
-      Description: blueprint.description ?? 'No description',
+      Description: blueprint.description ?? NO_DESCRIPTION,
       Parameters: new Map(parameters),
       ParameterGroups: groups.length > 0 ? groups : undefined,
       NestedParameters: stacks.length > 0 ? new Map(stacks) : undefined,
@@ -49,9 +50,11 @@ export function validationReport(inputs: StackInputs, root: Outline, withNested:
     ...templateTypes(root).map((name) => [name, name] as const),
     ...section('resource_registry'),
   ]);
+  const shown = new Map(environment).set('resource_registry', registry);
+  shown.delete('encrypted_param_names');
   return fromPlain({
     ...describe({ ...root, given: section('parameters') }),
-    Environment: new Map(environment).set('resource_registry', registry),
+    Environment: shown,
   });
 }
 

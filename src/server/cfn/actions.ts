@@ -1,0 +1,191 @@
+import { type Dict, dict, fail, parseJsonValue } from '../../document/index.ts';
+import { type Member, type StackView, templateOf } from '../../stacks/index.ts';
+import { hasRole, type Role } from '../callers.ts';
+import { findStack, open, placeWithId } from '../locate.ts';
+import { eventsOf } from '../present/events.ts';
+import { resourcesOf } from '../present/resources.ts';
+import { badRequest } from '../request.ts';
+import type { UserCall } from '../route.ts';
+import { validateRequest } from '../routes/validate.ts';
+import { wishToCreate, wishToUpdate } from '../wishes.ts';
+import {
+  describedEvent,
+  describedStack,
+  identityOf,
+  listedResource,
+  listedStack,
+  resourceDetail,
+  stackArn,
+} from './shapes.ts';
+
+type Arguments = URLSearchParams;
+
+export interface Action {
+  /** The least role that may take it. */
+  readonly role: Role;
+  perform(call: UserCall, given: Arguments): Promise<unknown>;
+}
+
+export const ACTIONS: ReadonlyMap<string, Action> = new Map<string, Action>([
+  ['ListStacks', { role: 'reader', perform: listStacks }],
+  ['DescribeStacks', { role: 'reader', perform: describeStacks }],
+  ['DescribeStackEvents', { role: 'reader', perform: describeStackEvents }],
+  ['DescribeStackResource', { role: 'reader', perform: describeStackResource }],
+  ['DescribeStackResources', { role: 'reader', perform: describeStackResources }],
+  ['ListStackResources', { role: 'reader', perform: listStackResources }],
+  ['GetTemplate', { role: 'reader', perform: getTemplate }],
+  // Heat has no prices either, and gives this address.
+  [
+    'EstimateTemplateCost',
+    { role: 'reader', perform: async () => ({ Url: 'http://en.wikipedia.org/wiki/Gratis' }) },
+  ],
+  ['ValidateTemplate', { role: 'member', perform: validateTemplate }],
+  ['CreateStack', { role: 'member', perform: createStack }],
+  ['UpdateStack', { role: 'member', perform: updateStack }],
+  ['CancelUpdateStack', { role: 'member', perform: cancelUpdateStack }],
+  ['DeleteStack', { role: 'member', perform: deleteStack }],
+]);
+
+async function listStacks(call: UserCall): Promise<object> {
+  return { StackSummaries: (await ownStacks(call)).map((view) => listedStack(call, view)) };
+}
+
+async function describeStacks(call: UserCall, given: Arguments): Promise<object> {
+  const views = await namedOrAll(call, given);
+  return { Stacks: await Promise.all(views.map((view) => describedStack(call, view))) };
+}
+
+async function describeStackEvents(call: UserCall, given: Arguments): Promise<object> {
+  const describe = async (view: StackView): Promise<object[]> =>
+    Array.from(await eventsOf(view, { order: 'desc' }), (event) => describedEvent(view, event));
+  return { StackEvents: (await Promise.all((await namedOrAll(call, given)).map(describe))).flat() };
+}
+
+async function describeStackResource(call: UserCall, given: Arguments): Promise<object> {
+  const view = await namedStack(call, given);
+  const name = required(given, 'LogicalResourceId');
+  const member =
+    (await view.member(name)) ??
+    fail('no-such-resource', `The stack "${view.name}" has no resource "${name}".`);
+  return { StackResourceDetail: await resourceDetail(view, member, hasRole(call.caller, 'member')) };
+}
+
+async function describeStackResources(call: UserCall, given: Arguments): Promise<object> {
+  refuseBoth(given, 'StackName', 'PhysicalResourceId');
+  const id = given.get('PhysicalResourceId');
+  const view = id === null ? await namedStack(call, given) : await stackHolding(call, id);
+  const members = (await membersOf(view)).filter(
+    ({ name }) => name === (given.get('LogicalResourceId') ?? name),
+  );
+  const describe = (member: Member): object => ({
+    ...identityOf(view),
+    ...listedResource(call, view, member, 'Timestamp'),
+    Description: '',
+  });
+  return { StackResources: members.map(describe) };
+}
+
+async function listStackResources(call: UserCall, given: Arguments): Promise<object> {
+  const view = await namedStack(call, given);
+  const members = await membersOf(view);
+  return {
+    StackResourceSummaries: members.map((member) =>
+      listedResource(call, view, member, 'LastUpdatedTimestamp'),
+    ),
+  };
+}
+
+async function getTemplate(call: UserCall, given: Arguments): Promise<object> {
+  return { TemplateBody: await templateOf(await namedStack(call, given)) };
+}
+
+async function validateTemplate(call: UserCall, given: Arguments): Promise<object> {
+  const report = parseJsonValue(await validateRequest(call, restBody(given))) as Dict;
+  const parameters = [...(report.get('Parameters') as Map<string, Dict>)].map(
+    ([ParameterKey, parameter]) => ({
+      ParameterKey,
+      DefaultValue: parameter.get('Default') ?? '',
+      Description: parameter.get('Description'),
+      NoEcho: parameter.get('NoEcho'),
+    }),
+  );
+  return { ...Object.fromEntries(report), Parameters: parameters };
+}
+
+async function createStack(call: UserCall, given: Arguments): Promise<object> {
+  const name = required(given, 'StackName');
+  const stack = await call.service.operations.create(call, name, await wishToCreate(call, restBody(given)));
+  return { StackId: stackArn(call.caller.token.project.id, stack) };
+}
+
+async function updateStack(call: UserCall, given: Arguments): Promise<object> {
+  const view = await namedStack(call, given);
+  await call.service.operations.update(call.caller, view, await wishToUpdate(call, view, restBody(given)));
+  return { StackId: identityOf(view).StackId };
+}
+
+async function cancelUpdateStack(call: UserCall, given: Arguments): Promise<object> {
+  await call.service.operations.cancel(call.caller, await namedStack(call, given), true);
+  return {};
+}
+
+async function deleteStack(call: UserCall, given: Arguments): Promise<string> {
+  await call.service.operations.delete(call.caller, await namedStack(call, given));
+  return '';
+}
+
+/** The same request, as Heat's own API takes it. */
+function restBody(given: Arguments): Dict {
+  if (!given.has('TemplateBody') && !given.has('TemplateUrl') && !given.has('TemplateURL'))
+    fail('missing-argument', 'The request has neither TemplateBody nor TemplateUrl.');
+  refuseBoth(given, 'DisableRollback', 'OnFailure');
+  const onFailure = given.get('OnFailure');
+  if (onFailure !== null && !['DO_NOTHING', 'ROLLBACK', 'DELETE'].includes(onFailure))
+    badRequest('OnFailure must be DO_NOTHING, ROLLBACK or DELETE.');
+
+  const keys = [...given].filter(([name]) => /^Parameters\.member\.\d+\.ParameterKey$/.test(name));
+  return dict({
+    template: given.get('TemplateBody'),
+    template_url: given.get('TemplateUrl') ?? given.get('TemplateURL'),
+    parameters: new Map(keys.map(([name, key]) => [key, required(given, name.replace(/Key$/, 'Value'))])),
+    timeout_mins: given.get('TimeoutInMinutes'),
+    disable_rollback: onFailure === null ? given.get('DisableRollback') : onFailure === 'DO_NOTHING',
+  });
+}
+
+function required(given: Arguments, name: string): string {
+  return given.get(name) ?? fail('missing-argument', `The request has no ${name}.`);
+}
+
+function refuseBoth(given: Arguments, one: string, other: string): void {
+  if (given.has(one) && given.has(other)) fail('conflicting-arguments', `Give ${one} or ${other}, not both.`);
+}
+
+async function namedStack(call: UserCall, given: Arguments): Promise<StackView> {
+  return (await findStack(call, required(given, 'StackName'))).view;
+}
+
+async function namedOrAll(call: UserCall, given: Arguments): Promise<StackView[]> {
+  return given.has('StackName') ? [await namedStack(call, given)] : ownStacks(call);
+}
+
+async function ownStacks(call: UserCall): Promise<StackView[]> {
+  const { directory, config } = call.service;
+  const entries = await directory.stacks({ project: call.session.store.project });
+  return entries
+    .filter(({ record }) => !record.tags.some((tag) => config.hiddenTags.includes(tag)))
+    .sort((left, right) => right.record.createdAt - left.record.createdAt)
+    .flatMap((root) => open(call, { root, owners: [] })?.view ?? []);
+}
+
+async function stackHolding(call: UserCall, physicalId: string): Promise<StackView> {
+  for (const { record } of await call.service.directory.resourcesBy('physical_id', physicalId)) {
+    const located = open(call, await placeWithId(call.service, record.stackId));
+    if (located) return located.view;
+  }
+  return fail('no-such-resource', `No stack has a resource with the id "${physicalId}".`);
+}
+
+async function membersOf(view: StackView): Promise<Member[]> {
+  return (await resourcesOf(view, 0)).map(({ member }) => member);
+}

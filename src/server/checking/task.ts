@@ -1,0 +1,25 @@
+import { type Diagnostic, isError, toJson } from '../../document/index.ts';
+import { checkInputs, outlineOf, typesIn } from '../../stacks/index.ts';
+import type { StackInputs } from '../../template/index.ts';
+import { validationReport } from '../present/validation.ts';
+
+/** Both of these can be sent between threads. */
+export interface Task {
+  readonly inputs: StackInputs;
+  /** Asks for the answer to a request to validate. */
+  readonly report?: { readonly withNested: boolean } | undefined;
+}
+
+export interface Verdict {
+  readonly findings: readonly Diagnostic[];
+  /** Only if it was asked for, and no finding is an error. */
+  readonly report?: { readonly json: string; readonly types: readonly string[] };
+}
+
+export function perform({ inputs, report }: Task): Verdict {
+  const findings = checkInputs(inputs);
+  if (!report || findings.some(isError)) return { findings };
+  const outline = outlineOf(inputs);
+  const json = toJson(validationReport(inputs, outline, report.withNested));
+  return { findings, report: { json, types: [...typesIn(outline)].map(({ type }) => type) } };
+}

@@ -1,0 +1,209 @@
+import { dirname, resolve } from 'node:path';
+import { createSecureContext } from 'node:tls';
+import ipaddr from 'ipaddr.js';
+import {
+  child,
+  Diagnostics,
+  EMPTY_DICT,
+  isDict,
+  type Node,
+  parseYaml,
+  readSource,
+  type Source,
+  toValue,
+} from '../document/index.ts';
+import type { GateSettings } from '../openstack/index.ts';
+import { normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
+import type { ServiceConfig } from './config.ts';
+import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
+import type { LogLevel } from './log.ts';
+import { readGlobalEnvironment } from './sources/global-environment.ts';
+
+/** What a configuration file says. If it names no cloud, the usual `OS_*` variables do. */
+export interface Configuration extends Omit<ServiceConfig, 'cloud'> {
+  readonly cloud?: GateSettings | undefined;
+  readonly logLevel: LogLevel;
+  readonly stateFolder?: string | undefined;
+}
+
+/** Reads the file and all that it names. Throws one `Failure` with every mistake. */
+export async function readConfiguration(path: string): Promise<Configuration> {
+  const reader = new Reader(readSource(path), dirname(path));
+  const file = reader.settings();
+  const { cloud, service_user: user, stack_domain: domain, fetch, retention, limits } = file;
+  const environments = reader.path(file.environment_folder);
+  const configuration: Configuration = {
+    host: file.host,
+    port: file.port,
+    cfnPort: file.cfn_port,
+    publicUrl: file.public_url && reader.origin(file.public_url, ['public_url']),
+    cfnUrl: file.cfn_url && reader.origin(file.cfn_url, ['cfn_url']),
+    tls: file.tls && reader.certificate(file.tls),
+    trustedProxies: file.trusted_proxies.map((text, index) =>
+      reader.addresses(text, ['trusted_proxies', index]),
+    ),
+    metrics: file.metrics,
+    logLevel: file.log_level as LogLevel,
+    stateFolder: reader.path(file.state_folder),
+    cloud: cloud && {
+      authUrl: reader.url(cloud.auth_url, ['cloud', 'auth_url']),
+      region: cloud.region,
+      interface: cloud.interface,
+      endpoints: {},
+      connection: {
+        timeoutSeconds: cloud.timeout_seconds,
+        caFile: reader.readable(cloud.ca_file, ['cloud', 'ca_file']),
+      },
+    },
+    trustee: user && {
+      user: { name: user.name, domain: { name: user.domain } },
+      password: reader.password(user, 'service_user'),
+      project:
+        user.project === undefined
+          ? undefined
+          : { name: user.project, domain: { name: user.project_domain } },
+    },
+    stackDomain: domain && {
+      domain: { name: domain.name },
+      user: domain.admin_user,
+      password: reader.password(domain, 'stack_domain'),
+      role: domain.role,
+    },
+    tokenCacheSeconds: file.token_cache_seconds,
+    settleSeconds: file.settle_seconds,
+    hiddenTags: file.hidden_tags,
+    allowAbandon: file.allow_abandon,
+    allowAdopt: file.allow_adopt,
+    globalEnvironment: environments
+      ? await readGlobalEnvironment(environments).catch(reader.absorb)
+      : undefined,
+    fetch: {
+      allow: fetch.allow.map((text, index) => reader.origin(text, ['fetch', 'allow', index])),
+      timeoutSeconds: fetch.timeout_seconds,
+    },
+    retention: { deletedStackDays: retention.deleted_stack_days, eventsPerStack: retention.events_per_stack },
+    limits: {
+      bodyBytes: limits.body_bytes,
+      templateBytes: limits.template_bytes,
+      stacksPerProject: limits.stacks_per_project,
+      resourcesPerStack: limits.resources_per_stack,
+      snapshotsPerStack: limits.snapshots_per_stack,
+      checkSeconds: limits.check_seconds,
+    },
+  };
+  reader.throwIfErrors();
+  return configuration;
+}
+
+/** Each method reports what is wrong with a setting, and gives what it can make of it. */
+class Reader {
+  readonly #found = new Diagnostics();
+  readonly #root: Node | undefined;
+
+  /** @param folder What paths are relative to. */
+  constructor(
+    source: Source,
+    private readonly folder: string,
+  ) {
+    const problems = new Diagnostics();
+    this.#root = problems.attempt(() => parseYaml(source));
+    // Any line of a file that cannot be parsed may hold a password.
+    for (const problem of problems.all) this.#found.add({ ...problem, concealed: true });
+  }
+
+  readonly absorb = (error: unknown): undefined => void this.#found.absorb(error);
+
+  throwIfErrors(): void {
+    this.#found.throwIfErrors();
+  }
+
+  settings(): ConfigFile {
+    const given = (this.#root && toValue(this.#root)) ?? EMPTY_DICT;
+    if (!isDict(given)) this.#report([], 'The configuration must be a map.');
+    const { values, problems } = normaliseFields(CONFIG_SCHEMA, isDict(given) ? given : EMPTY_DICT);
+    for (const { path, message, hint } of problems)
+      this.#report(path, message.replace('property', 'setting'), hint);
+    this.throwIfErrors();
+    return toProps(CONFIG_SCHEMA, values);
+  }
+
+  path(given: string | undefined): string | undefined {
+    return given && resolve(this.folder, given);
+  }
+
+  readable(given: string | undefined, at: Path): string | undefined {
+    if (given !== undefined) this.#text(given, at);
+    return this.path(given);
+  }
+
+  url(given: string, at: Path): string {
+    if (!/^https?:\/\//.test(given) || !URL.canParse(given))
+      this.#refuse(at, 'must be a URL that begins with http:// or https://');
+    return given.replace(/\/+$/, '');
+  }
+
+  origin(given: string, at: Path): string {
+    const url = URL.canParse(given) && /^https?:/.test(given) ? new URL(given) : undefined;
+    if (!url || url.href !== `${url.origin}/`)
+      this.#refuse(at, 'must be a URL with no path, such as https://example.org:8004');
+    return url?.origin ?? given;
+  }
+
+  addresses(given: string, at: Path): string {
+    if (!ipaddr.isValid(given) && !ipaddr.isValidCIDR(given))
+      this.#refuse(at, 'must be an IP address or a range such as 10.0.0.0/24');
+    return given;
+  }
+
+  password(
+    { password, password_file }: Record<'password' | 'password_file', string | undefined>,
+    section: string,
+  ): string {
+    if ((password === undefined) === (password_file === undefined))
+      this.#refuse([section], 'needs either "password" or "password_file"');
+    if (password_file !== undefined)
+      return this.#text(password_file, [section, 'password_file']).replace(/\r?\n$/, '');
+    // YAML reads 0123 as 83, and `no` as false.
+    const node = this.#nodeAt([section, 'password']);
+    return (node?.kind === 'scalar' && node.spelling) || (password ?? '');
+  }
+
+  certificate({ certificate_file, key_file }: NonNullable<ConfigFile['tls']>): ServiceConfig['tls'] {
+    const pair = {
+      cert: this.#text(certificate_file, ['tls', 'certificate_file']),
+      key: this.#text(key_file, ['tls', 'key_file']),
+    };
+    try {
+      createSecureContext(pair);
+    } catch (error) {
+      this.#refuse(['tls'], `needs a certificate and its key, in PEM (${(error as Error).message})`);
+    }
+    return pair;
+  }
+
+  #text(given: string, at: Path): string {
+    const path = resolve(this.folder, given);
+    return this.#found.attempt(() => readSource(path, path, this.#nodeAt(at)?.span).text) ?? '';
+  }
+
+  #refuse(at: Path, demand: string): void {
+    this.#report(at, `The setting "${pathText(at)}" ${demand}.`);
+  }
+
+  #report(at: Path, message: string, hint?: string): void {
+    const { span } = this.#nodeAt(at) ?? {};
+    const concealed =
+      at[0] === 'service_user' ||
+      at[0] === 'stack_domain' ||
+      /pass/i.test(span?.source.lineText(span.source.position(span.start).line) ?? '');
+    this.#found.error('bad-config', message, { span, hint, concealed });
+  }
+
+  /** What is at `path` or, failing that, the nearest thing that holds it. */
+  #nodeAt(path: Path): Node | undefined {
+    return path.reduce<Node | undefined>(
+      (node, step) => (node?.kind === 'list' ? node.items[Number(step)] : child(node, step)) ?? node,
+      this.#root,
+    );
+  }
+}

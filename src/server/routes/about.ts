@@ -1,0 +1,65 @@
+import { hostname } from 'node:os';
+import manifest from '../../../package.json' with { type: 'json' };
+import { PROJECT, type Route } from '../route.ts';
+
+const REVISION = `hearth ${manifest.version}`;
+
+/** Both APIs have these. */
+export const ROOT_ROUTES: readonly Route[] = [
+  ...['/', '/versions'].map(
+    (path): Route => ({
+      method: 'GET',
+      path,
+      summary: "List the API's versions",
+      access: 'public',
+      status: 300,
+      handle({ url }) {
+        const links = [{ rel: 'self', href: `${url.origin}/v1/` }];
+        return { status: 300, body: { versions: [{ id: 'v1.0', status: 'CURRENT', links }] } };
+      },
+    }),
+  ),
+  {
+    method: 'GET',
+    path: '/healthcheck',
+    summary: 'Say whether the service can reach its state',
+    access: 'public',
+    async handle({ service }) {
+      await service.jobs.unfinished();
+      return { headers: { 'content-type': 'text/plain' }, text: 'OK' };
+    },
+  },
+];
+
+export const ABOUT_ROUTES: readonly Route[] = [
+  {
+    method: 'GET',
+    path: `${PROJECT}/build_info`,
+    summary: "Give the service's version",
+    access: 'reader',
+    handle: () => ({ body: { api: { revision: REVISION }, engine: { revision: REVISION } } }),
+  },
+  {
+    method: 'GET',
+    path: `${PROJECT}/services`,
+    summary: 'List the engines, of which this process is the one',
+    access: 'admin',
+    handle({ service: { id, startedAt, clock } }) {
+      const time = (milliseconds: number): string => new Date(milliseconds).toISOString().replace('Z', '000');
+      const engine = {
+        id,
+        engine_id: id,
+        binary: 'hearth',
+        host: hostname(),
+        hostname: hostname(),
+        topic: 'engine',
+        status: 'up',
+        report_interval: 60,
+        created_at: time(startedAt),
+        updated_at: time(clock.now()),
+        deleted_at: null,
+      };
+      return { body: { services: [engine] } };
+    },
+  },
+];

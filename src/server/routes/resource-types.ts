@@ -1,0 +1,90 @@
+import { compareText, fail } from '../../document/index.ts';
+import { allTypes, findType, isAdminOnly } from '../../resources/index.ts';
+import { compilePattern } from '../../yaql/index.ts';
+import { hasRole } from '../callers.ts';
+import { cfnSkeleton, hotSkeleton, type ShownType, typeSchema } from '../present/types.ts';
+import { badRequest, flag } from '../request.ts';
+import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
+
+const TYPES = `${PROJECT}/resource_types`;
+const SUPPORT_STATUSES = ['UNKNOWN', 'SUPPORTED', 'DEPRECATED', 'UNSUPPORTED', 'HIDDEN'];
+
+export const RESOURCE_TYPE_ROUTES: readonly Route[] = [
+  {
+    method: 'GET',
+    path: TYPES,
+    summary: 'List the types that the caller can deploy',
+    query: ['name', 'support_status', 'with_description'],
+    access: 'reader',
+    handle: listTypes,
+  },
+  {
+    method: 'GET',
+    path: `${TYPES}/:type`,
+    summary: "Show a type's properties and attributes",
+    query: ['with_description'],
+    access: 'reader',
+    handle: (call) => ({ body: typeSchema(...namedType(call), flag(call, 'with_description')) }),
+  },
+  {
+    method: 'GET',
+    path: `${TYPES}/:type/template`,
+    summary: 'Give a template with one resource of a type',
+    query: ['template_type'],
+    access: 'reader',
+    handle(call) {
+      const format = (call.query.get('template_type') ?? 'cfn').toLowerCase();
+      if (format !== 'cfn' && format !== 'hot') badRequest('"template_type" must be cfn or hot.');
+      return { body: (format === 'hot' ? hotSkeleton : cfnSkeleton)(...namedType(call)) };
+    },
+  },
+];
+
+function mayUse({ caller }: UserCall, name: string): boolean {
+  return !isAdminOnly(name) || hasRole(caller, 'admin');
+}
+
+function listTypes(call: UserCall): Reply {
+  const { query, service } = call;
+  const status = query.get('support_status');
+  if (status !== null && !SUPPORT_STATUSES.includes(status))
+    badRequest(`"support_status" must be one of ${SUPPORT_STATUSES.join(', ')}.`);
+  if (query.has('version'))
+    fail(
+      'not-enabled',
+      'Hearth does not know which release of Heat brought a type, so it cannot filter by "version".',
+    );
+  const pattern = compilePattern(query.get('name') ?? '');
+
+  const builtIn = allTypes().flatMap((type) =>
+    type.kind === 'described' ? [] : [[type.type, type] as const],
+  );
+  const listed = [
+    ...new Map<string, ShownType>([...builtIn, ...(service.config.globalEnvironment?.types ?? [])]),
+  ]
+    .filter(
+      ([, { support = 'supported' }]) =>
+        support !== 'hidden' && (status ?? support).toLowerCase() === support,
+    )
+    .filter(([name]) => mayUse(call, name) && pattern.match(name))
+    .sort(([left], [right]) => compareText(left, right));
+  const withDescription = flag(call, 'with_description');
+  const shown = listed.map(([name, { doc }]) =>
+    withDescription ? { resource_type: name, description: doc } : name,
+  );
+  return { body: { resource_types: shown } };
+}
+
+function namedType(call: UserCall): [string, ShownType] {
+  const { type: name = '' } = call.params;
+  if (!mayUse(call, name)) fail('forbidden', `Only an administrator may use the type ${name}.`);
+  const mapped = call.service.config.globalEnvironment?.types.get(name);
+  if (mapped) return [name, mapped];
+  const type = findType(name) ?? fail('no-such-type', `There is no resource type "${name}".`);
+  if (type.support === 'hidden') fail('not-enabled', `The type ${name} is hidden, so it is not described.`);
+  if (type.kind === 'described')
+    fail('not-deployable', `Hearth can validate the type ${name}, but not deploy it.`, {
+      facts: { type: name },
+    });
+  return [name, type];
+}

@@ -1,0 +1,115 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { passwordSettings, readCloudSettings } from '../openstack/index.ts';
+import type { Sandbox } from '../sandbox/index.ts';
+import { homeFolder } from '../stacks/index.ts';
+import { openStorage } from '../store/index.ts';
+import { DEFAULT_CONFIG, type ServiceConfig } from './config.ts';
+import { type Configuration, readConfiguration } from './config-file.ts';
+import { jsonLog } from './log.ts';
+import { type ServerOptions, startServer } from './server.ts';
+
+/** The sandbox has no trusts, so its tokens must outlast any operation. */
+const SANDBOX_TOKEN_MILLISECONDS = 365 * 24 * 3_600_000;
+
+export interface ServeRequest {
+  readonly env: NodeJS.ProcessEnv;
+  /** The path of the configuration file. */
+  readonly config?: string | undefined;
+  readonly host?: string | undefined;
+  readonly port?: number | undefined;
+  readonly cfnPort?: number | undefined;
+  readonly osCloud?: string | undefined;
+  readonly sandbox?: boolean | undefined;
+}
+
+/** With no cloud, the sandbox is served. */
+export interface Settled extends Configuration {
+  readonly stateFolder: string;
+}
+
+/** It is printed as JSON, so its fields are public. */
+export interface Running {
+  readonly url: string;
+  readonly cfnUrl: string | undefined;
+  readonly metricsUrl: string | undefined;
+  /** How clients log in to the sandbox. */
+  readonly login: Sandbox['login'] | undefined;
+}
+
+/** Flags win over the file, and the file over the environment. */
+export async function settleConfiguration(request: ServeRequest): Promise<Settled> {
+  const { env, config, osCloud } = request;
+  const file: Configuration = config
+    ? await readConfiguration(config)
+    : { ...DEFAULT_CONFIG, logLevel: 'info' };
+  const { host = file.host, port = file.port, cfnPort = file.cfnPort } = request;
+  const settled = { ...file, host, port, cfnPort, stateFolder: file.stateFolder ?? homeFolder(env) };
+  if (request.sandbox) {
+    // Its password is public. It dies with this process, so nothing can land after a crash.
+    const own = {
+      host: DEFAULT_CONFIG.host,
+      settleSeconds: 0,
+      stateFolder: join(settled.stateFolder, 'sandbox'),
+    };
+    return { ...settled, ...own, cloud: undefined, trustee: undefined, stackDomain: undefined };
+  }
+  if (file.cloud && !osCloud) return settled;
+  const { credentials, ...cloud } = readCloudSettings({ cloud: osCloud, env });
+  return {
+    ...settled,
+    cloud,
+    trustee: file.trustee ?? (credentials.method === 'password' ? credentials : undefined),
+  };
+}
+
+/** Serves, with its log on standard error, until `stop` is aborted. */
+export async function serveUntil(
+  stop: AbortSignal,
+  settings: Settled & Pick<ServerOptions, 'threadFile'>,
+  onListening: (running: Running) => void,
+): Promise<void> {
+  const { stateFolder, logLevel, threadFile } = settings;
+  const log = jsonLog(logLevel, process.stderr);
+  const storage = await openStorage(stateFolder);
+  const sandbox = settings.cloud ? undefined : await openServedSandbox(stateFolder);
+  try {
+    const config = {
+      ...settings,
+      ...(sandbox && { cloud: passwordSettings(sandbox.login) }),
+    } as ServiceConfig;
+    const transport = sandbox?.transport;
+    const { url, cfnUrl, metricsUrl, close } = await startServer({
+      config,
+      storage,
+      log,
+      threadFile,
+      transport,
+      neighbours: transport,
+    });
+    log.info({ url, cfnUrl, metricsUrl, stateFolder }, 'The service is listening.');
+    if (!sandbox && !config.trustee)
+      log.warn({}, "There is no service_user, so work stops when its caller's token runs out.");
+    const isOnEveryAddress = ['0.0.0.0', '::'].includes(config.host);
+    if (isOnEveryAddress && !(config.publicUrl && (config.cfnUrl || !cfnUrl)))
+      log.warn({}, 'Without public_url and cfn_url, guests may be told an address that they cannot reach.');
+    onListening({
+      url,
+      cfnUrl,
+      metricsUrl,
+      login: sandbox && { ...sandbox.login, authUrl: `${url}/identity/v3` },
+    });
+
+    if (!stop.aborted) await once(stop, 'abort');
+    log.info({}, 'The service is stopping. Operations under way carry on at its next start.');
+    await close();
+  } finally {
+    sandbox?.close();
+    await storage.database.destroy();
+  }
+}
+
+async function openServedSandbox(folder: string): Promise<Sandbox> {
+  const { openSandbox } = await import('../sandbox/index.ts');
+  return openSandbox(folder, { listsHeat: true, tokenLifetime: SANDBOX_TOKEN_MILLISECONDS });
+}
