@@ -1,11 +1,12 @@
 import { fail } from '../document/index.ts';
-import { type Decision, dooms, type Plan, type Records, type Step } from '../plan/index.ts';
+import { type Decision, dooms, type Plan, type Step } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 
 /** What the plan lets a run do to each object that was there before it. */
 export class Allowance {
   readonly #steps: ReadonlyMap<string | undefined, Step>;
   readonly #inService = new Set<string>();
+  readonly #dismissed = new Set<string>();
 
   constructor(plan: Plan) {
     this.#steps = new Map(plan.steps.map((step) => [step.record?.key, step]));
@@ -14,6 +15,12 @@ export class Allowance {
   /** From now on, the record serves its resource, and nothing else in this run may disturb it. */
   putInService({ key }: ResourceRecord): void {
     this.#inService.add(key);
+  }
+
+  /** The record of a temporary member, which the plan showed as one, has done its duty. */
+  dismiss({ key }: ResourceRecord): void {
+    this.#inService.delete(key);
+    this.#dismissed.add(key);
   }
 
   mayUpdate(record: ResourceRecord): boolean {
@@ -40,9 +47,12 @@ export class Allowance {
   }
 
   /** The records that serve no resource, now that all have been visited. */
-  leftovers(records: Records): ResourceRecord[] {
-    const leftovers = records.all.filter(({ key }) => !this.#inService.has(key));
-    const surprise = leftovers.find((record) => record.physicalId !== undefined && !this.mayDelete(record));
+  leftovers(records: readonly ResourceRecord[]): ResourceRecord[] {
+    const leftovers = records.filter(({ key }) => !this.#inService.has(key));
+    const surprise = leftovers.find(
+      (record) =>
+        record.physicalId !== undefined && !this.#dismissed.has(record.key) && !this.mayDelete(record),
+    );
     if (surprise) refuse(`"${surprise.address}" has to be deleted, which the plan did not show.`);
     return leftovers;
   }

@@ -1,5 +1,6 @@
-import { arrange, type Graph } from '../plan/index.ts';
-import type { Nest } from '../resources/index.ts';
+import { arrange, type Graph, objectTypeOf } from '../plan/index.ts';
+import type { Batches, ResourceRecord } from '../resources/index.ts';
+import type { Journal } from './journal.ts';
 
 /** The gap between two batches of a group's members. */
 export interface Pause {
@@ -9,7 +10,7 @@ export interface Pause {
 }
 
 /** Makes each batch wait for the one before it. */
-export function inBatches(graph: Graph<string>, batches: Nest<unknown>['batches']): Graph<string | Pause> {
+export function inBatches(graph: Graph<string>, batches: Batches | undefined): Graph<string | Pause> {
   if (!batches) return graph;
   const waits = new Map<string | Pause, (string | Pause)[]>(
     [...graph].map(([name, others]) => [name, [...others]]),
@@ -22,4 +23,22 @@ export function inBatches(graph: Graph<string>, batches: Nest<unknown>['batches'
     for (const name of before) waits.get(name)?.push(pause);
   }
   return arrange(waits, (cycle) => cycle.findIndex((node) => typeof node !== 'string'));
+}
+
+/**
+ * To Heat's clients each batch is an update of the whole group, and so of every stack that is nested in it.
+ * One that an early batch created therefore ends as updated.
+ */
+export function reportAsUpdated(
+  journal: Journal,
+  members: readonly ResourceRecord[],
+  batches: Batches | undefined,
+  changes: (name: string) => boolean,
+): void {
+  const changed = batches?.members.filter((batch) => batch.some(changes)) ?? [];
+  const early = new Set(changed.slice(0, -1).flat());
+  for (const member of members) {
+    if (early.has(member.name) && member.action === 'CREATE' && !member.retired && !objectTypeOf(member))
+      journal.report(member, { action: 'UPDATE', status: 'COMPLETE', reason: '' });
+  }
 }

@@ -10,6 +10,7 @@ export { CloudObserver } from './observer.ts';
 export * from './operation.ts';
 export { hookAwaitedIn, type Run } from './run.ts';
 export type { Runtime } from './runtime.ts';
+export * from './scaling.ts';
 export * from './snapshots.ts';
 export { configOf, projectSoftware } from './software.ts';
 export { tearDown } from './teardown.ts';

@@ -17,8 +17,7 @@ export function chooseRegion(
   apis: readonly Api[],
   wanted: string | undefined,
 ): string | undefined {
-  const endpoints = apis.flatMap((api) => endpointsOf(catalog, api));
-  const regions = [...new Set(endpoints.flatMap((endpoint) => regionOf(endpoint) ?? []))];
+  const regions = regionsWith(catalog, apis);
   const choice = `Set OS_REGION_NAME, or "region_name" in clouds.yaml, to one of: ${regions.join(', ')}.`;
 
   if (wanted === undefined && regions.length > 1) {
@@ -30,6 +29,11 @@ export function chooseRegion(
     });
   }
   return wanted ?? regions[0];
+}
+
+export function regionsWith(catalog: Catalog, apis: readonly Api[]): string[] {
+  const endpoints = apis.flatMap((api) => endpointsOf(catalog, api));
+  return [...new Set(endpoints.flatMap((endpoint) => regionOf(endpoint) ?? []))];
 }
 
 export function findEndpoint(

@@ -1,3 +1,4 @@
+import type { Remotes } from './remote.ts';
 import type { Swift } from './swift.ts';
 
 /** Who is logged in, and where. */
@@ -18,6 +19,8 @@ export interface RequestOptions {
   readonly query?: Query;
   /** The microversion that this request needs. It is refused by name if the service is older. */
   readonly microversion?: string;
+  /** The media types to ask for, where the JSON is not offered as such. */
+  readonly accept?: string;
 }
 
 /** Path segments. Each is escaped, so a user's text can never change the route. */
@@ -33,6 +36,7 @@ export interface Service {
   list<T>(route: Route, key: string, options?: RequestOptions): Promise<T[]>;
   post<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;
   put<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;
+  patch<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;
   delete(route: Route, options?: RequestOptions): Promise<void>;
   supports(microversion: string): Promise<boolean>;
 }
@@ -46,4 +50,5 @@ export interface Cloud {
   readonly image: Service;
   readonly keystone: Service;
   readonly swift: Swift;
+  readonly remotes: Remotes;
 }

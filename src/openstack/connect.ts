@@ -1,12 +1,14 @@
-import { chooseRegion, findEndpoint } from './catalog.ts';
+import { fail } from '../document/index.ts';
+import { chooseRegion, findEndpoint, regionsWith } from './catalog.ts';
 import { Channel } from './channel.ts';
 import { type Clock, systemClock } from './clock.ts';
 import type { Cloud, Service } from './cloud.ts';
 import type { Credentials } from './credentials.ts';
 import { withDebug } from './debug.ts';
 import { type Api, discoverRoot, type VersionDocument } from './discovery.ts';
-import { Login, logIn, type Token, userIdOf } from './login.ts';
+import { Login, logIn, type Token, tokenForSignature, userIdOf } from './login.ts';
 import { networkTransport } from './network-transport.ts';
+import { readRemoteLogin } from './remote.ts';
 import { HttpService } from './service.ts';
 import type { CloudSettings, GateSettings } from './settings.ts';
 import { Swift } from './swift.ts';
@@ -26,6 +28,8 @@ const KEYSTONE: Api = { title: 'Keystone', types: ['identity'], version: 'v3' };
 const NEUTRON: Api = { title: 'Neutron', types: ['network'], version: 'v2.0' };
 const GLANCE: Api = { title: 'Glance', types: ['image'], version: 'v2' };
 const SWIFT: Api = { title: 'Swift', types: ['object-store'], version: 'v1' };
+const HEAT: Api = { title: 'Heat', types: ['orchestration'], version: 'v1' };
+const BARBICAN: Api = { title: 'Barbican', types: ['key-manager'], version: 'v1' };
 const NOVA: Api = { title: 'Nova', types: ['compute'], version: 'v2.1', microversionName: 'compute' };
 const CINDER: Api = {
   title: 'Cinder',
@@ -39,7 +43,7 @@ const FIRST_CONTACT_BACK_OFF_SECONDS = [0.25, 0.5];
 
 /** Logs in. The other services are not contacted until they are used. */
 export async function connect(settings: CloudSettings, options: ConnectOptions = {}): Promise<Cloud> {
-  const gate = await openGate(settings, options);
+  const gate = await openGate({ ...settings, reachesOtherClouds: true }, options);
   const token = await gate.logIn(settings.credentials);
   return gate.cloud(token, async () => settings.credentials);
 }
@@ -49,6 +53,8 @@ export interface Gate {
   readonly authUrl: string;
   logIn(credentials: Credentials): Promise<Token>;
   userIdOf(credentials: Credentials): Promise<string>;
+  /** The id of a token for whoever signed a request with an EC2 key pair. Keystone may ask for a service's own token. */
+  tokenForSignature(ec2Credentials: object, own: Token | undefined): Promise<string>;
   /** @param renewal Gives what to log in with once the token has run out. */
   cloud(token: Token, renewal: () => Promise<Credentials>): Cloud;
 }
@@ -67,6 +73,7 @@ export async function openGate(settings: GateSettings, options: ConnectOptions =
   return {
     authUrl,
     logIn: (credentials) => logIn(firstContact, clock, authUrl, credentials),
+    tokenForSignature: (ec2Credentials, own) => tokenForSignature(firstContact, authUrl, ec2Credentials, own),
     userIdOf: (credentials) => userIdOf(firstContact, authUrl, credentials),
     cloud: (token, renewal) => assemble({ ...settings, authUrl }, transport, clock, token, renewal),
   };
@@ -85,13 +92,32 @@ function assemble(
 
   const keystone = new Channel(transport, clock);
   const login = new Login(token, clock, async () => logIn(keystone, clock, authUrl, await renewal()));
-  const service = (api: Api): Service =>
+  const service = (api: Api, where = region): Service =>
     new HttpService(
       api,
-      () => findEndpoint(catalog, api, region, settings),
+      () => findEndpoint(catalog, api, where, settings),
       new Channel(transport, clock),
       login,
     );
+
+  const orchestrations = new Map<string, Service>();
+  async function orchestrationAs(secretId: string, where: string | undefined): Promise<Service> {
+    const other = await readRemoteLogin(service(BARBICAN), secretId);
+    const isOwnCloud = new URL(other.authUrl).origin === new URL(authUrl).origin;
+    if (!isOwnCloud && !settings.reachesOtherClouds)
+      fail(
+        'not-enabled',
+        `The login in the secret ${secretId} is for another cloud, which this service does not call.`,
+      );
+    const place = {
+      ...settings,
+      ...other,
+      authUrl: isOwnCloud ? authUrl : other.authUrl,
+      region: where,
+      endpoints: {},
+    };
+    return (await connect(place, { transport, clock })).remotes.orchestration(undefined, undefined);
+  }
 
   return {
     identity: {
@@ -113,5 +139,16 @@ function assemble(
       login,
     ),
     keystone: new HttpService(KEYSTONE, () => authUrl, keystone, login),
+    remotes: {
+      regions: regionsWith(catalog, [HEAT]),
+      async orchestration(where, secretId) {
+        const key = `${where} ${secretId}`;
+        const found =
+          orchestrations.get(key) ??
+          (secretId ? await orchestrationAs(secretId, where) : service(HEAT, where));
+        orchestrations.set(key, found);
+        return found;
+      },
+    },
   };
 }

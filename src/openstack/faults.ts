@@ -19,6 +19,8 @@ const BUSY_FAULTS = new Set([
   'GatewayIpInUse',
   'NetworkInUse',
   'PortInUse',
+  'PortInUseAsSubPort',
+  'PortInUseAsTrunkParent',
   'RouterExternalGatewayInUseByFloatingIp',
   'RouterInterfaceInUseByFloatingIP',
   'RouterInterfaceInUseByRoute',

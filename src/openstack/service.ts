@@ -58,6 +58,10 @@ export class HttpService implements Service {
     return this.#send({ ...(await this.#prepare('PUT', route, options)), body: JSON.stringify(body) });
   }
 
+  async patch<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T> {
+    return this.#send({ ...(await this.#prepare('PATCH', route, options)), body: JSON.stringify(body) });
+  }
+
   async delete(route: Route, options?: RequestOptions): Promise<void> {
     await this.#send(await this.#prepare('DELETE', route, options));
   }
@@ -70,7 +74,7 @@ export class HttpService implements Service {
   async #prepare(
     method: string,
     route: Route,
-    { query = {}, microversion }: RequestOptions = {},
+    { query = {}, microversion, accept }: RequestOptions = {},
   ): Promise<Call> {
     const { title, microversionName } = this.api;
     const impossible = route.find((segment) => UNROUTABLE.test(segment));
@@ -79,7 +83,7 @@ export class HttpService implements Service {
     }
     const path = route.map(encodeURIComponent).join('/');
     const call = this.#call(method, `${await this.#root()}/${path}${queryString(query)}`);
-    if (microversion === undefined) return call;
+    if (microversion === undefined) return accept ? { ...call, headers: { accept } } : call;
 
     if (!(await this.supports(microversion))) {
       const offered = (await this.#newest()) ?? 'none';

@@ -13,6 +13,8 @@ export interface CloudSettings {
   /** URLs to use in place of the catalog's, by service type. */
   readonly endpoints: Readonly<Record<string, string>>;
   readonly connection: ConnectionSettings;
+  /** A remote stack's login may name any Keystone. A service, whose users could aim it anywhere, keeps to its own. */
+  readonly reachesOtherClouds?: boolean;
 }
 
 /** Where a cloud is, whoever logs in to it. */

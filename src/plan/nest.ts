@@ -1,6 +1,7 @@
-import { type Dict, EMPTY_DICT, Failure, type Value } from '../document/index.ts';
-import type { Nest, NestedType, ResourceRecord } from '../resources/index.ts';
+import { type Dict, EMPTY_DICT, Failure, isUnknown, type Value } from '../document/index.ts';
+import type { Nest, NestedType, NestingPurpose, ResourceRecord, Sibling } from '../resources/index.ts';
 import type { BoundResource, NestedTemplate } from '../template/index.ts';
+import { typeNameOf } from './desire.ts';
 import { knownProps } from './instance.ts';
 import type { Records } from './records.ts';
 import { FRESH_ID, Scope } from './scope.ts';
@@ -27,7 +28,7 @@ export async function openNested(
 ): Promise<Nested | undefined> {
   const { resource } = request;
   try {
-    return await expand(parent, request, records);
+    return await expand(parent, request, records, 'update');
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     throw new Failure(
@@ -43,6 +44,7 @@ export async function reopenNested(
   type: NestedType,
   record: ResourceRecord,
   records: Records,
+  purpose: NestingPurpose = 'view',
 ): Promise<Nested | undefined> {
   const { properties, secretKeys } = record;
   try {
@@ -50,14 +52,20 @@ export async function reopenNested(
       parent,
       { resource, type, record, properties, secretKeys: new Set(secretKeys) },
       records,
+      purpose,
     );
   } catch (error) {
-    if (error instanceof Failure) return undefined;
+    if (error instanceof Failure && purpose === 'view') return undefined;
     throw error;
   }
 }
 
-async function expand(parent: Scope, request: NestRequest, records: Records): Promise<Nested | undefined> {
+async function expand(
+  parent: Scope,
+  request: NestRequest,
+  records: Records,
+  purpose: NestingPurpose,
+): Promise<Nested | undefined> {
   const { resource, type, properties, secretKeys, record } = request;
   const props = knownProps(type, properties);
   if (!props) return undefined;
@@ -65,7 +73,25 @@ async function expand(parent: Scope, request: NestRequest, records: Records): Pr
     () => [resource.updatePolicy(parent), resource.metadata(parent)] as const,
   );
   const existing = record ? membersOf(parent, record, records) : new Map();
-  const nest = type.nest({ props, values: properties, updatePolicy, data: record?.data, existing });
+  const healthy = record && healthyMembers(record, records);
+  const identity = {
+    name: record?.physicalName ?? FRESH_ID,
+    id: record?.physicalId ?? FRESH_ID,
+    projectId: parent.identity.projectId,
+  };
+  const nest = type.nest({
+    props,
+    values: properties,
+    updatePolicy,
+    data: record?.data,
+    existing,
+    unhealthy: new Set([...existing.keys()].filter((name) => !healthy?.has(name))),
+    purpose,
+    address: parent.addressOf(resource.name),
+    stackId: identity.id,
+    regions: parent.surroundings.regions,
+    sibling: type.reads && (await parent.evaluate(() => siblingOf(parent, request))),
+  });
   if (!nest) return undefined;
 
   const fromFile = resource.type.kind === 'template';
@@ -74,22 +100,53 @@ async function expand(parent: Scope, request: NestRequest, records: Records): Pr
   // Only a template resource's properties are its parameters one by one.
   const secretParameters =
     fromFile || secretKeys.size === 0 ? secretKeys : new Set([...values.keys()].map(String));
-  const identity = {
-    name: record?.physicalName ?? FRESH_ID,
-    id: record?.physicalId ?? FRESH_ID,
-    projectId: parent.identity.projectId,
-  };
   const blueprint = parent.blueprint.nested(resource.name, {
     template,
     identity,
     parameters: { values, secretKeys: secretParameters },
     facade: { metadata, deletionPolicy: resource.deletionPolicy, updatePolicy },
-    secretMembers: secretKeys.size > 0,
+    secretMembers: secretKeys.size > 0 || Boolean(nest.secret),
   });
   return {
     nest,
-    scope: new Scope(parent.surroundings, blueprint, identity, [...parent.path, resource.name]),
+    scope: new Scope(
+      parent.surroundings,
+      blueprint,
+      identity,
+      [...parent.path, resource.name],
+      new Set(nest.temporary),
+    ),
   };
+}
+
+/** A reference that is not known yet can stand only for a sibling whose own is not. */
+function siblingOf(
+  parent: Scope,
+  { resource, type: { reads }, properties }: NestRequest,
+): Sibling | undefined {
+  const wanted = properties.get(reads?.property ?? '');
+  const [found, other] = resource.dependencies
+    .flatMap((name) => parent.blueprint.resources.get(name) ?? [])
+    .filter((sibling) => typeNameOf(sibling) === reads?.type)
+    .filter(({ name }) => {
+      const { value } = parent.reference(name);
+      return isUnknown(wanted) ? isUnknown(value) : value === wanted;
+    });
+  const definition = found && !other ? parent.definition(found.name) : undefined;
+  if (!found || !definition) return undefined;
+  const metadata = found.metadata(parent);
+  return { ...definition, metadata: metadata.value, secret: definition.secret || metadata.secret };
+}
+
+/** The members that a group can count on. One that was only interrupted, or whose update failed, can be mended. */
+export function healthyMembers(owner: ResourceRecord, records: Records): Set<string> {
+  const isLost = ({ action, status, interrupted }: ResourceRecord): boolean =>
+    action === 'DELETE' ||
+    (status === 'FAILED' && !interrupted && (action === 'CHECK' || action === 'CREATE'));
+  const members = records
+    .inStack(owner.physicalId ?? '')
+    .filter((member) => !member.retired && !isLost(member));
+  return new Set(members.map(({ name }) => name));
 }
 
 function membersOf(parent: Scope, owner: ResourceRecord, records: Records): Map<string, Value> {

@@ -13,6 +13,7 @@ import {
   type NestedType,
   type NestedView,
   type ObjectType,
+  type Regions,
   type ResourceRecord,
 } from '../resources/index.ts';
 import type { Blueprint, Evaluated, StackIdentity } from '../template/index.ts';
@@ -51,18 +52,23 @@ const NOTHING: Evaluated = { value: null, secret: false };
 export interface Surroundings {
   readonly evaluator: Evaluator;
   readonly secrets: Secrets;
+  readonly regions?: Regions;
 }
 
 /** One stack of the tree: its blueprint, and the standing of each resource that has been visited. */
 export class Scope implements NestedView {
   readonly #standings = new Map<string, Standing>();
 
-  /** @param path The names of the resources that own it, from the root stack down. */
+  /**
+   * @param path The names of the resources that own it, from the root stack down.
+   * @param temporary The resources that last only as long as the run.
+   */
   constructor(
     readonly surroundings: Surroundings,
     readonly blueprint: Blueprint,
     readonly identity: StackIdentity,
     readonly path: readonly string[] = [],
+    readonly temporary: ReadonlySet<string> = new Set(),
   ) {
     surroundings.secrets.addFrom(blueprint.parameters);
   }
@@ -73,7 +79,7 @@ export class Scope implements NestedView {
   }
 
   get members(): string[] {
-    return [...this.blueprint.resources.keys()];
+    return [...this.blueprint.resources.keys()].filter((name) => !this.temporary.has(name));
   }
 
   get outputNames(): string[] {
@@ -98,6 +104,15 @@ export class Scope implements NestedView {
     return standing.kind === 'nested' ? standing.scope : undefined;
   }
 
+  /** The properties that an object has, or is about to be made with. */
+  definition(name: string): { properties: Dict; secret: boolean } | undefined {
+    const standing = this.#standing(name);
+    if (standing.kind === 'object')
+      return { properties: standing.record.properties, secret: standing.record.secretKeys.length > 0 };
+    const desired = standing.kind === 'pending' ? standing.desired : undefined;
+    return desired && { properties: desired.properties, secret: desired.secretKeys.size > 0 };
+  }
+
   output(name: string): Evaluated {
     return this.blueprint.outputs.get(name)?.evaluate(this) ?? NOTHING;
   }
@@ -112,11 +127,11 @@ export class Scope implements NestedView {
       case 'object':
         return this.#objectReference(standing);
       case 'nested': {
-        const { type, scope } = standing;
+        const { type, scope, data } = standing;
         const { name, id, projectId } = scope.identity;
         if (isUnknown(id)) return { value: id, secret: false };
         const arn = `arn:openstack:heat::${projectId}:stacks/${name}/${id}`;
-        return type.reference?.(scope, arn) ?? { value: id, secret: false };
+        return type.reference?.(scope, arn, data) ?? { value: id, secret: false };
       }
     }
   }

@@ -4,7 +4,8 @@ import { types as cinder } from './cinder/index.ts';
 import { types as described } from './described/index.ts';
 import { stockTemplates } from './described/stock-templates.ts';
 import { types as guest } from './guest/index.ts';
-import { types as heat } from './heat/index.ts';
+import { types as heat, remoteStack } from './heat/index.ts';
+import { types as keystone } from './keystone/index.ts';
 import type { ResourceType } from './kit/index.ts';
 import { types as neutron } from './neutron/index.ts';
 import { types as nova } from './nova/index.ts';
@@ -12,8 +13,18 @@ import { types as scaling } from './scaling/index.ts';
 
 export { templateResource } from './heat/index.ts';
 
-const types = [...aws, ...cinder, ...described, ...guest, ...heat, ...neutron, ...nova, ...scaling];
-const typesByName = new Map([...types, ...stockTemplates].map((type) => [type.type, type]));
+const types = [
+  ...aws,
+  ...cinder,
+  ...described,
+  ...guest,
+  ...heat,
+  ...keystone,
+  ...neutron,
+  ...nova,
+  ...scaling,
+];
+const typesByName = new Map([...types, ...stockTemplates, remoteStack].map((type) => [type.type, type]));
 
 /** The built-in type of exactly this name. Aliases are the environment's business. */
 export function findType(name: string): ResourceType | undefined {

@@ -11,6 +11,7 @@ import { routers } from './neutron/routers.ts';
 import { securityGroups } from './neutron/security-groups.ts';
 import { securityRules } from './neutron/security-rules.ts';
 import { subnets } from './neutron/subnets.ts';
+import { trunks } from './neutron/trunks.ts';
 import { showKeyPair } from './nova/key-pairs.ts';
 import { showGroup } from './nova/server-groups.ts';
 import { showServer } from './nova/show.ts';
@@ -49,6 +50,7 @@ export function listObjects(world: World, url: URL): SandboxObject[] {
     // Those of no project are parts of a router's gateway or of a floating IP.
     ...ofNeutron(ports).filter(({ body }) => body.project_id !== ''),
     ...ofNeutron(routers),
+    ...ofNeutron(trunks),
     ...ofNeutron(floatingIps),
     ...ofNeutron(securityGroups),
     ...ofNeutron(securityRules),

@@ -20,7 +20,12 @@ export async function rootScope(
     zones: needsZones(inputs) ? await availabilityZones(session) : undefined,
   };
   const blueprint = loadBlueprint(inputs, identity, warnings, (name) => findType(name) !== undefined);
-  return new Scope({ evaluator: new Evaluator(observer), secrets: session.secrets }, blueprint, identity);
+  const regions = { own: session.cloud.identity.region, orchestrated: session.cloud.remotes.regions };
+  return new Scope(
+    { evaluator: new Evaluator(observer), secrets: session.secrets, regions },
+    blueprint,
+    identity,
+  );
 }
 
 async function availabilityZones({ cloud }: Session): Promise<Value> {

@@ -8,6 +8,7 @@ import type { StackInputs } from '../template/index.ts';
 import { holdStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { type Preview, type PreviewRequest, type Proposal, propose } from './preview.ts';
+import { scaleGroups } from './scale.ts';
 import type { Session } from './session.ts';
 
 export interface ApplyOptions extends OperationOptions {
@@ -30,6 +31,7 @@ export function deployStack(session: Session, request: DeployRequest): Promise<P
     const proposal = await propose(session, operation.stack, operation.records, request);
     const action = operation.stack.revision === undefined ? 'CREATE' : 'UPDATE';
     await carryOut(session, operation, action, proposal, request);
+    await scaleGroups(session, operation);
     return proposal.preview;
   });
 }

@@ -72,10 +72,11 @@ export async function propose(
     goodRevision === undefined
       ? undefined
       : async () => rootScope(session, stack, await session.store.inputs(id, goodRevision), observer);
-  const plan = await makePlan(root, records, { ...mode, vetted, formerRoot });
+  const asMember = !session.cloud.identity.roles.some((role) => role.toLowerCase() === 'admin');
+  const plan = await makePlan(root, records, { ...mode, asMember, vetted, formerRoot });
   // The plan shows a nested stack's old properties, and only opening it tells which of them it hid.
   if (formerRoot && plan.steps.some(changesNestedStack)) await viewStack(await formerRoot(), records);
-  if (mode.undoing === undefined) addToPlan(checkInputs(inputs), plan, diagnostics);
+  if (mode.undoing === undefined) addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, diagnostics);
 
   refuseProtected(plan, stack.name, stack.protections, diagnostics);
   checkGuests(session, plan, diagnostics);

@@ -1,10 +1,10 @@
 import { parseSignal } from '../../resources/index.ts';
-import { readMetadata, signalResource } from '../../stacks/index.ts';
+import { readMetadata, scaleStack, signalResource } from '../../stacks/index.ts';
 import type { ExportFlags } from '../definitions/operations.ts';
-import type { CloudFlags } from '../definitions/options.ts';
+import type { RunFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';
 import { oneLine, printJson, stderr } from '../output/terminal.ts';
-import { inSession } from './session.ts';
+import { inRun, inSession } from './session.ts';
 
 export async function metadata(stack: string, resource: string, flags: ExportFlags): Promise<void> {
   printValueAsJson(
@@ -16,10 +16,14 @@ export async function signal(
   stack: string,
   resource: string,
   text: string,
-  flags: CloudFlags,
+  flags: RunFlags,
 ): Promise<void> {
   const body = parseSignal(text);
-  const taken = await inSession(flags, (session) => signalResource(session, stack, resource, body));
+  const taken = await inRun(stack, flags, async (session, options) => {
+    const isTaken = await signalResource(session, stack, resource, body);
+    await scaleStack(session, stack, options);
+    return isTaken;
+  });
   stderr.line(
     oneLine(taken ? `"${resource}" has the signal.` : `"${resource}" was not waiting for a signal.`),
   );

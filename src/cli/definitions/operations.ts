@@ -42,7 +42,7 @@ export function defineOperations(program: Command): void {
   stackCommand(program, 'clear-hook', 'let a resource that waits at a hook go on')
     .argument('<resource>', RESOURCE)
     .action(async (stack, resource, flags) => (await commands()).clear(stack, resource, flags));
-  stackCommand(program, 'signal', "signal a wait condition's handle or a deployment, as its guest would")
+  runCommand(program, 'signal', "signal a scaling policy, a wait condition's handle or a deployment")
     .argument('<resource>', RESOURCE)
     .argument('[json]', "the signal's body", '')
     .action(async (stack, resource, text, flags) => (await guests()).signal(stack, resource, text, flags));

@@ -1,6 +1,5 @@
 import type { ResourceType } from '../kit/index.ts';
 import { types as aodh } from './aodh.ts';
-import { types as awsAutoscaling } from './aws-autoscaling.ts';
 import { types as awsEc2 } from './aws-ec2.ts';
 import { types as awsServices } from './aws-services.ts';
 import { types as awsVpc } from './aws-vpc.ts';
@@ -9,9 +8,8 @@ import { types as blazar } from './blazar.ts';
 import { types as cinder } from './cinder.ts';
 import { types as designate } from './designate.ts';
 import { types as glance } from './glance.ts';
-import { types as heatScaling } from './heat-scaling.ts';
+import { types as heat } from './heat.ts';
 import { types as ironic } from './ironic.ts';
-import { types as keystone } from './keystone.ts';
 import { types as magnum } from './magnum.ts';
 import { types as manila } from './manila.ts';
 import { types as mistral } from './mistral.ts';
@@ -37,7 +35,6 @@ import { types as zun } from './zun.ts';
 /** The types that validate but cannot be deployed yet. One that gains a lifecycle moves to its service's folder. */
 export const types: readonly ResourceType[] = [
   aodh,
-  awsAutoscaling,
   awsEc2,
   awsServices,
   awsVpc,
@@ -46,9 +43,8 @@ export const types: readonly ResourceType[] = [
   cinder,
   designate,
   glance,
-  heatScaling,
+  heat,
   ironic,
-  keystone,
   magnum,
   manila,
   mistral,

@@ -50,26 +50,6 @@ const segment = describeResource({
   },
 });
 
-const trunk = describeResource({
-  type: 'OS::Neutron::Trunk',
-  doc: 'Carries several networks over one port, each on its own VLAN.',
-  properties: {
-    name: p.string({ onChange: 'update' }),
-    port: p.ref('neutron.port', { required: true, onChange: 'refuse' }),
-    sub_ports: p.listOf(
-      p.record({
-        port: p.ref('neutron.port', { required: true }),
-        segmentation_type: p.string({ required: true, constraints: [oneOf('vlan')] }),
-        segmentation_id: p.integer({ required: true, constraints: [range(1, 4094)] }),
-      }),
-      { onChange: 'update' },
-    ),
-    description: p.string({ onChange: 'update' }),
-    admin_state_up: p.boolean({ onChange: 'update' }),
-  },
-  attributes: { port_id: { type: 'string' } },
-});
-
 const addressScope = describeResource({
   type: 'OS::Neutron::AddressScope',
   doc: 'A space within which the addresses of subnet pools never overlap.',
@@ -131,21 +111,6 @@ const extraRoute = describeResource({
   },
 });
 
-const extraRouteSet = describeResource({
-  type: 'OS::Neutron::ExtraRouteSet',
-  doc: 'Several static routes of a router, added and removed together.',
-  properties: {
-    router: p.string({ required: true, constraints: [custom('neutron.router')] }),
-    routes: p.listOf(
-      p.record({
-        destination: p.string({ required: true, constraints: [custom('net_cidr')] }),
-        nexthop: p.string({ required: true, constraints: [custom('ip_addr')] }),
-      }),
-      { default: [], onChange: 'update' },
-    ),
-  },
-});
-
 const floatingIPPortForward = describeResource({
   type: 'OS::Neutron::FloatingIPPortForward',
   doc: 'Forwards one port of a floating IP to a fixed address.',
@@ -196,12 +161,10 @@ const quota = describeResource({
 export const types: readonly ResourceType[] = [
   providerNet,
   segment,
-  trunk,
   addressScope,
   subnetPool,
   routerGateway,
   extraRoute,
-  extraRouteSet,
   floatingIPPortForward,
   rbacPolicy,
   quota,

@@ -12,6 +12,7 @@ import { stack } from './stack.ts';
 import { testResource } from './test-resource.ts';
 import { value } from './value.ts';
 
+export { remoteStack } from './remote-stack.ts';
 export { templateResource } from './template-resource.ts';
 
 export const types: readonly ResourceType[] = [

@@ -1,4 +1,5 @@
-import { didYouMean, fail, toText, type Value } from '../../document/index.ts';
+import { createHash } from 'node:crypto';
+import { didYouMean, fail, toJson, toText, type Value } from '../../document/index.ts';
 import type { Evaluated } from '../../template/index.ts';
 import { followPath, type NestedView } from '../kit/index.ts';
 
@@ -38,6 +39,14 @@ export function groupAttribute(stack: NestedView, name: string, path: readonly V
   return mapOver(stack.members, (member) => stack.attribute(member, toText(inner), rest));
 }
 
+/** Lets a group tell that its members' definition has changed, without keeping it. */
+export function digestOf(definition: Value): string {
+  return createHash('sha256')
+    .update(toJson(definition, { sortKeys: true }))
+    .digest('hex')
+    .slice(0, 16);
+}
+
 export function mapOver(names: readonly string[], read: (name: string) => Evaluated): Evaluated {
   const entries = names.map((name) => ({ name, ...read(name) }));
   return {
@@ -46,7 +55,7 @@ export function mapOver(names: readonly string[], read: (name: string) => Evalua
   };
 }
 
-function listOver(names: readonly string[], read: (name: string) => Evaluated): Evaluated {
+export function listOver(names: readonly string[], read: (name: string) => Evaluated): Evaluated {
   const items = names.map(read);
   return { value: items.map(({ value }) => value), secret: items.some(({ secret }) => secret) };
 }

@@ -1,36 +1,71 @@
-import { didYouMean, fail } from '../../document/index.ts';
+import { dict, didYouMean, fail } from '../../document/index.ts';
 import { defineNested, followPath, LATER, p } from '../kit/index.ts';
 import { mapOver } from './members.ts';
 import { optionalOutput } from './outputs.ts';
+import { remoteStack } from './remote-stack.ts';
 
 const ATTRIBUTES = ['stack_name', 'outputs'];
 const NOTHING = { value: null, secret: false };
-const remote = { undeployable: 'A stack in another region or cloud needs a run of its own there.' };
+const ownTls = {
+  onChange: 'update',
+  undeployable: "Another cloud is reached with this login's own TLS settings.",
+} as const;
 
-export const stack = defineNested({
+/** The name of the one member that stands for a stack that is elsewhere. */
+const REMOTE = 'remote';
+
+interface Placement {
+  readonly isRemote: true;
+}
+
+const properties = {
+  template: p.string({ required: true, onChange: 'update' }),
+  parameters: p.dict({ default: {}, onChange: 'update' }),
+  timeout: p.integer({ doc: 'In minutes.', onChange: 'update' }),
+  context: p.record(
+    {
+      region_name: p.string(),
+      credential_secret_id: p.string({ onChange: 'update', doc: 'A Barbican secret with another login.' }),
+      ca_cert: p.string(ownTls),
+      insecure: p.boolean({ ...ownTls, default: false }),
+    },
+    { onChange: 'update' },
+  ),
+};
+
+export const stack = defineNested<typeof properties, Placement>({
   type: 'OS::Heat::Stack',
-  doc: 'A nested stack whose template is given as text.',
-  properties: {
-    template: p.string({ required: true, onChange: 'update' }),
-    parameters: p.dict({ default: {}, onChange: 'update' }),
-    timeout: p.integer({ doc: 'In minutes.', onChange: 'update' }),
-    context: p.record(
-      {
-        region_name: p.string(remote),
-        credential_secret_id: p.string({ ...remote, onChange: 'update' }),
-        ca_cert: p.string({ ...remote, onChange: 'update' }),
-        insecure: p.boolean({ ...remote, default: false, onChange: 'update' }),
-      },
-      { onChange: 'update' },
-    ),
-  },
+  doc: 'A stack whose template is given as text: nested here, or run by another region or login.',
+  properties,
   attributes: { stack_name: { type: 'string' }, outputs: { type: 'map' } },
 
-  nest({ props: { template, parameters, timeout } }) {
-    if (template === LATER) return undefined;
-    return { template: { kind: 'text', text: template }, parameters, timeoutMinutes: timeout || undefined };
+  nest({ props: { template, parameters, timeout, context }, values, regions }) {
+    const { region_name: region, credential_secret_id: secretId } = context ?? {};
+    if ([template, region, secretId].includes(LATER)) return undefined;
+    const isHere = !secretId && (!region || region === regions?.own);
+    if (!regions || isHere) {
+      const facts = region ? { region } : undefined;
+      return {
+        template: { kind: 'text', text: template },
+        parameters,
+        timeoutMinutes: timeout || undefined,
+        facts,
+      };
+    }
+    if (region && !secretId && !regions.orchestrated.includes(region)) {
+      fail('unknown-region', `The cloud has no orchestration service in the region "${region}".`, {
+        hint: didYouMean(region, regions.orchestrated),
+        facts: { region },
+      });
+    }
+    const place = dict({ region: region || null, credential_secret_id: secretId || null });
+    const properties = new Map([...place, ...[...values].filter(([key]) => key !== 'context')]);
+    const members = [{ name: REMOTE, type: remoteStack.type, properties }];
+    return { template: { kind: 'members', members }, data: { isRemote: true } };
   },
-  attribute(stack, name, path) {
+  reference: (stack, _arn, placement) => placement && stack.reference(REMOTE),
+  attribute(stack, name, path, placement) {
+    if (placement) return stack.attribute(REMOTE, name, path);
     if (name === 'show') return NOTHING;
     if (name === 'stack_name') return { value: followPath(stack.identity.name, path), secret: false };
     if (name !== 'outputs') {

@@ -10,6 +10,8 @@ export * from './property.ts';
 export * from './props.ts';
 export * from './quota.ts';
 export * from './record.ts';
+export * from './relation.ts';
 export * from './rest.ts';
+export * from './scaling.ts';
 export * from './software.ts';
 export * from './type.ts';

@@ -86,6 +86,14 @@ const KINDS: ReadonlyMap<string, Kind> = new Map(
     },
     'keystone.domain': { noun: 'domain', service: 'keystone', route: ['domains'], freeIds: true },
     'keystone.group': { noun: 'group', service: 'keystone', route: ['groups'], freeIds: true },
+    'keystone.region': {
+      noun: 'region',
+      service: 'keystone',
+      route: ['regions'],
+      unfiltered: true,
+      named: ({ id }: Named) => ({ id, name: id }),
+    },
+    'keystone.service': { noun: 'service', service: 'keystone', route: ['services'] },
     'keystone.role': { noun: 'role', service: 'keystone', route: ['roles'] },
     'keystone.project': {
       noun: 'project',
@@ -108,6 +116,9 @@ const UUID = /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i;
 /** Nova reads a name filter as a pattern, and Glance looks for operators in it. Other names are sought here. */
 const PLAIN_NAME = /^[\w .-]+$/;
 
+/** Heat's way to say which domain's user, project, group or role is meant: `name{domain}`. */
+const NAME_IN_DOMAIN = /^([^{]+)\{([^{]+)\}$/;
+
 const MAX_NAMES_IN_HINT = 8;
 
 /** `kind` is the name of one of Heat's custom constraints, such as `neutron.network`. */
@@ -120,6 +131,14 @@ export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): 
   const kind = KINDS.get(kindName);
   if (!kind) throw new Error(`There is no look-up for ${kindName}.`);
 
+  const [, bare, domain] = (kind.service === 'keystone' && NAME_IN_DOMAIN.exec(nameOrId)) || [];
+  if (bare && domain) {
+    const [found] = await list(cloud, kind, {
+      name: bare,
+      domain_id: await lookUp(cloud, 'keystone.domain', domain),
+    });
+    return found?.id ?? fail('not-found', `There is no ${kind.noun} "${bare}" in the domain "${domain}".`);
+  }
   const own = kind.own?.(cloud);
   if (own && (nameOrId === own.id || nameOrId === own.name)) return own.id;
   const isUuid = UUID.test(nameOrId);

@@ -1,5 +1,22 @@
 import type { Dict, Value } from '../../document/index.ts';
 import type { Evaluated, NestedTemplate, ResourceValues, StackIdentity } from '../../template/index.ts';
+import type { Scaling } from './scaling.ts';
+
+/** Why a stack is opened: to read it as it stands, to bring it into line with its template, or only to resize it. */
+export type NestingPurpose = 'view' | 'update' | 'scale';
+
+/** Another resource of the same template, as it is or is about to be. */
+export interface Sibling {
+  readonly properties: Dict;
+  readonly metadata: Value;
+  readonly secret: boolean;
+}
+
+export interface Regions {
+  readonly own: string | undefined;
+  /** Those that have an orchestration service. */
+  readonly orchestrated: readonly string[];
+}
 
 export interface NestingRequest<P, Data> {
   readonly props: P;
@@ -10,6 +27,22 @@ export interface NestingRequest<P, Data> {
   readonly data: Data | undefined;
   /** The members that exist, with what `get_resource` gives for each. Empty before the stack is created. */
   readonly existing: ReadonlyMap<string, Value>;
+  /** Those of them that are marked unhealthy, or whose creation failed. */
+  readonly unhealthy: ReadonlySet<string>;
+  readonly purpose: NestingPurpose;
+  /** The owner's, from the root stack down. */
+  readonly address: string;
+  /** The nested stack's. It is unknown until the stack exists. */
+  readonly stackId: Value;
+  /** Absent where there is no cloud to ask. */
+  readonly regions?: Regions | undefined;
+  /** The one that `Nesting.reads` describes, if there is one. */
+  readonly sibling?: Sibling | undefined;
+}
+
+export interface Batches {
+  readonly members: readonly (readonly string[])[];
+  readonly pauseSeconds: number;
 }
 
 /** The stack that a resource expands into. */
@@ -19,7 +52,15 @@ export interface Nest<Data> {
   /** JSON data to keep for the next run, such as a group's removed indexes. */
   readonly data?: Data;
   /** Members to create or change one batch after another. */
-  readonly batches?: { readonly members: readonly (readonly string[])[]; readonly pauseSeconds: number };
+  readonly batches?: Batches | undefined;
+  /** Members that serve only while the others change. No attribute shows them, and the run ends by deleting them. */
+  readonly temporary?: readonly string[] | undefined;
+  /** The members hold a secret that the owner's properties do not. */
+  readonly secret?: boolean | undefined;
+  /** Added to each error in the nested template, for a front that must word it otherwise. */
+  readonly facts?: Readonly<Record<string, string>> | undefined;
+  /** Why its members change, even if its properties do not. */
+  readonly change?: string | undefined;
   readonly timeoutMinutes?: number | undefined;
   /** How the result hangs on earlier runs, for the plan to show. */
   readonly note?: string | undefined;
@@ -38,10 +79,15 @@ export interface NestedView extends ResourceValues {
 export interface Nesting<P, Data = unknown> {
   /** `undefined` while the stack's shape hangs on an unknown. Throws a `Failure` for a bad definition. */
   nest(request: NestingRequest<P, Data>): Nest<Data> | undefined;
+  /** A property that refers to a resource of this type, whose definition shapes the members. */
+  readonly reads?: { readonly property: string; readonly type: string };
+  /** The data to keep, now that the members stand. */
+  finish?(data: Data, now: number): Data;
+  readonly scaling?: Scaling<P, Data>;
   /** Throws a `Failure` if there is no such attribute. */
   attribute(stack: NestedView, name: string, path: readonly Value[], data: Data | undefined): Evaluated;
   /** The attributes that `get_attr` with no name gives. */
   attributeNames(stack: NestedView): readonly string[];
   /** What `get_resource` gives, if not the nested stack's id. */
-  reference?(stack: NestedView, arn: string): Evaluated | undefined;
+  reference?(stack: NestedView, arn: string, data: Data | undefined): Evaluated | undefined;
 }

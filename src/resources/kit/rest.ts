@@ -4,7 +4,7 @@ import { type Cloud, type Query, type Route, unlessMissing } from '../../opensta
 import { type Context, TOKEN_PREFIX } from './context.ts';
 import type { Instance, Lifecycle, Update } from './lifecycle.ts';
 
-export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift'>;
+export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes'>;
 
 /** An object's fields in a request. An `undefined` one is not sent. */
 export type Fields = Readonly<Record<string, unknown>>;

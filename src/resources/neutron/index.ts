@@ -1,4 +1,5 @@
 import type { ResourceType } from '../kit/index.ts';
+import { extraRouteSet } from './extra-route-set.ts';
 import { floatingIp } from './floating-ip.ts';
 import { floatingIpAssociation } from './floating-ip-association.ts';
 import { net } from './net.ts';
@@ -8,6 +9,7 @@ import { routerInterface } from './router-interface.ts';
 import { securityGroup } from './security-group.ts';
 import { securityGroupRule } from './security-group-rule.ts';
 import { subnet } from './subnet.ts';
+import { trunk } from './trunk.ts';
 
 export { canonicalAddress, canonicalCidr, canonicalMac } from './addresses.ts';
 export * from './api.ts';
@@ -24,4 +26,6 @@ export const types: readonly ResourceType[] = [
   floatingIpAssociation,
   securityGroup,
   securityGroupRule,
+  extraRouteSet,
+  trunk,
 ];

@@ -11,6 +11,7 @@ const USAGE = {
   'network.subnet': (world) => world.subnets.count('project_id', PROJECT),
   'network.port': (world) => world.ports.count('project_id', PROJECT),
   'network.router': (world) => world.routers.count('project_id', PROJECT),
+  'network.trunk': (world) => world.trunks.count('project_id', PROJECT),
   'network.floatingip': (world) => world.floatingIps.count('project_id', PROJECT),
   'network.security_group': (world) => world.securityGroups.count('project_id', PROJECT),
   'network.security_group_rule': (world) => world.securityRules.count('project_id', PROJECT),

@@ -1,6 +1,6 @@
 import type { Attachment, Backup, Snapshot, Volume, VolumeType } from '../cinder/model.ts';
 import type { Image } from '../glance.ts';
-import type { FloatingIp, Network, Port, Router, Rule, SecurityGroup, Subnet } from '../neutron/model.ts';
+import type { FloatingIp, Network, Port, Router, Rule, SecurityGroup, Subnet, Trunk } from '../neutron/model.ts';
 import type { Flavor, KeyPair, Server, ServerGroup } from '../nova/model.ts';
 import type { Container, StoredObject } from '../swift.ts';
 import { Agenda, type Task } from './agenda.ts';
@@ -21,6 +21,8 @@ export interface Rules {
   /** The most items in one page of a listing. */
   readonly pageSize: number;
   readonly zones: readonly string[];
+  /** Heat's API is served beside it, and so is in its catalog. */
+  readonly listsHeat?: boolean | undefined;
   /** Called before a look-up by name, which it may make succeed. */
   readonly onLookUp?: (world: World, kind: 'images' | 'flavors' | 'networks', name: string) => void;
 }
@@ -43,6 +45,7 @@ export class World {
   readonly subnets = this.#table<Subnet>('subnets');
   readonly ports = this.#table<Port>('ports');
   readonly routers = this.#table<Router>('routers');
+  readonly trunks = this.#table<Trunk>('trunks');
   readonly floatingIps = this.#table<FloatingIp>('floating-ips');
   readonly securityGroups = this.#table<SecurityGroup>('security-groups');
   readonly securityRules = this.#table<Rule>('security-group-rules');

@@ -6,16 +6,18 @@ import { floatingIps } from './floating-ips.ts';
 import { networks } from './networks.ts';
 import { ports } from './ports.ts';
 import { interfaceRoutes } from './router-interfaces.ts';
-import { routers } from './routers.ts';
+import { extraRouteRoutes, routers } from './routers.ts';
 import { securityGroups } from './security-groups.ts';
 import { securityRules } from './security-rules.ts';
 import { subnets } from './subnets.ts';
+import { subPortRoutes, trunks } from './trunks.ts';
 
 const EXTENSIONS =
   `allowed-address-pairs binding dns-domain-ports dns-integration dvr ext-gw-mode external-net
-  extra_dhcp_opt extraroute filter-validation fip-port-details l3-ha net-mtu net-mtu-writable pagination
+  extra_dhcp_opt extraroute extraroute-atomic filter-validation fip-port-details l3-ha net-mtu net-mtu-writable pagination
   port-security project-id provider qos quota_details quotas router security-group standard-attr-description
-  standard-attr-revisions standard-attr-tag standard-attr-timestamp stateful-security-group subnet_allocation`
+  standard-attr-revisions standard-attr-tag standard-attr-timestamp stateful-security-group subnet_allocation
+  trunk`
     .split(/\s+/)
     .map((alias) => ({ alias, name: alias, description: '', links: [] }));
 
@@ -44,7 +46,10 @@ export const neutron: Api = {
     ...routesOf(floatingIps),
     ...routesOf(securityGroups),
     ...routesOf(securityRules),
+    ...routesOf(trunks),
     ...interfaceRoutes,
+    ...extraRouteRoutes,
+    ...subPortRoutes,
     ...emptyListings,
     'GET networks/*/dhcp-agents': noAgents,
     'GET routers/*/l3-agents': noAgents,

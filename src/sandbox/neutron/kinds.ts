@@ -1,5 +1,5 @@
 import type { Kind } from './collection.ts';
-import type { FloatingIp, Network, Port, Router, Rule, SecurityGroup, Subnet } from './model.ts';
+import type { FloatingIp, Network, Port, Router, Rule, SecurityGroup, Subnet, Trunk } from './model.ts';
 
 export const NETWORK: Kind<Network> = {
   key: 'network',
@@ -18,6 +18,8 @@ export const SUBNET: Kind<Subnet> = {
 export const PORT: Kind<Port> = { key: 'port', title: 'Port', table: (world) => world.ports };
 
 export const ROUTER: Kind<Router> = { key: 'router', title: 'Router', table: (world) => world.routers };
+
+export const TRUNK: Kind<Trunk> = { key: 'trunk', title: 'Trunk', table: (world) => world.trunks };
 
 export const FLOATING: Kind<FloatingIp> = {
   key: 'floatingip',

@@ -68,6 +68,19 @@ export interface Router extends Standard {
   readonly routes: readonly { readonly destination: string; readonly nexthop: string }[];
 }
 
+export interface SubPort {
+  readonly port_id: string;
+  readonly segmentation_type: string;
+  readonly segmentation_id: number;
+}
+
+export interface Trunk extends Standard {
+  readonly name: string;
+  readonly port_id: string;
+  readonly admin_state_up: boolean;
+  readonly sub_ports: readonly SubPort[];
+}
+
 export interface FloatingIp extends Standard {
   readonly floating_network_id: string;
   readonly floating_ip_address: string;

@@ -38,6 +38,7 @@ import {
   type Standard,
 } from './model.ts';
 import { defaultGroup } from './security-groups.ts';
+import { checkNotInTrunk } from './trunks.ts';
 
 export const fixedIps = listOf(shape({ subnet_id: uuid, ip_address: address }));
 
@@ -205,6 +206,7 @@ function remove(world: World, { id, device_id, device_owner }: Port): void {
   const isServicePort = [ROUTER_INTERFACE, ROUTER_GATEWAY, FLOATING_IP].includes(device_owner);
   if (isServicePort && (world.routers.get(device_id) || world.floatingIps.get(device_id)))
     refuse(409, `Port ${id} cannot be deleted directly: its owner is ${device_owner}.`, 'ServicePortInUse');
+  checkNotInTrunk(world, id);
   dropPort(world, id);
 }
 

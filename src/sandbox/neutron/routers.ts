@@ -1,5 +1,5 @@
-import { type Check, dictionary, flag, shape, text, uuid } from '../core/checks.ts';
-import { refuse } from '../core/http.ts';
+import { type Check, dictionary, flag, shape, text, unwrap, uuid } from '../core/checks.ts';
+import { type Handler, ok, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
 import { contains } from './addresses.ts';
@@ -12,6 +12,7 @@ import {
   listOrNull,
   requireAdmin,
   revise,
+  show,
   standard,
 } from './collection.ts';
 import { NETWORK, ROUTER } from './kinds.ts';
@@ -153,4 +154,23 @@ export const routers: Collection<Router> = {
     };
     return { ...shown, external_gateway_info: info ?? null };
   },
+};
+
+/** Adds or removes the routes in the request, and leaves the others. */
+function changeRoutes(isAdding: boolean): Handler {
+  return (world, { id, body }) => {
+    const router = find(world, ROUTER, id);
+    const given = unwrap(body, 'router', shape({ routes: listOrNull(route) }, 'routes')).routes;
+    const others = router.routes.filter(
+      (old) =>
+        !given.some(({ destination, nexthop }) => destination === old.destination && nexthop === old.nexthop),
+    );
+    const changes = update(world, router, { routes: isAdding ? [...others, ...given] : others });
+    return ok({ router: show(world, routers, revise(world, world.routers, id, changes)) });
+  };
+}
+
+export const extraRouteRoutes: Routes = {
+  'PUT routers/*/add_extraroutes': changeRoutes(true),
+  'PUT routers/*/remove_extraroutes': changeRoutes(false),
 };

@@ -1,4 +1,13 @@
-import { type Dict, EMPTY_DICT, Failure, fail, isDict, isList, isUnknown } from '../../document/index.ts';
+import {
+  type Dict,
+  EMPTY_DICT,
+  Failure,
+  fail,
+  isDict,
+  isList,
+  isUnknown,
+  UNKNOWN,
+} from '../../document/index.ts';
 import { knownProps, substituteProblems } from '../../plan/index.ts';
 import { type Nest, type NestedType, normaliseFields, type ResourceType } from '../../resources/index.ts';
 import {
@@ -30,14 +39,21 @@ export function sampleOf(resource: BoundResource, type: ResourceType, values: Di
     return { template: { kind: 'file', file: resource.type.file }, parameters: values };
   }
   if (type.type === 'OS::Heat::AutoScalingGroup') return scalingGroupSample(resource, values);
-  if (type.kind !== 'nested' || normaliseFields(type.properties, values).problems.length > 0)
+  if (type.kind !== 'nested' || type.reads || normaliseFields(type.properties, values).problems.length > 0)
     return undefined;
   return type.type === 'OS::Heat::ResourceGroup' ? groupSample(type, values) : nestOf(type, values);
 }
 
 function nestOf(type: NestedType, values: Dict): Nest<unknown> | undefined {
   const props = knownProps(type, values);
-  return props && type.nest({ props, values, updatePolicy: null, data: undefined, existing: new Map() });
+  const unbuilt = {
+    data: undefined,
+    existing: new Map(),
+    unhealthy: new Set<string>(),
+    address: '',
+    stackId: UNKNOWN,
+  };
+  return props && type.nest({ ...unbuilt, props, values, updatePolicy: null, purpose: 'update' });
 }
 
 function groupSample(type: NestedType, values: Dict): Sample | undefined {

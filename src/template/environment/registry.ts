@@ -46,6 +46,7 @@ const RESTRICTED_ACTIONS = ['update', 'replace'];
 
 const STOCK_ALIASES: readonly Mapping[] = [
   { name: 'OS::Quantum*', target: 'OS::Neutron*' },
+  { name: 'OS::Heat::ScaledResource', target: 'AWS::EC2::Instance' },
   { name: 'OS::Metering::Alarm', target: 'OS::Aodh::Alarm' },
   ...[
     '',

@@ -1,5 +1,5 @@
 import { describeType, Failure, fail, isDict, type Value } from '../../../document/index.ts';
-import { type Nest, normaliseFields, type Props, p, range, toProps } from '../../kit/index.ts';
+import { type Nest, normaliseFields, type Props, p, range, type Schema, toProps } from '../../kit/index.ts';
 
 const pacing = {
   max_batch_size: p.integer({ default: 1, constraints: [range(1)] }),
@@ -14,11 +14,27 @@ export const updatePolicy = {
 type Policy = Props<typeof updatePolicy>;
 
 export function readPolicy(written: Value): Policy {
+  return readUpdatePolicy(updatePolicy, written);
+}
+
+export function readUpdatePolicy<S extends Schema>(schema: S, written: Value): Props<S> {
   const given = written ?? new Map();
   if (!isDict(given)) fail('wrong-type', `"update_policy" must be a map, not ${describeType(given)}.`);
-  const { values, problems } = normaliseFields(updatePolicy, given);
-  if (problems.length === 0) return toProps(updatePolicy, values);
+  const { values, problems } = normaliseFields(schema, given);
+  if (problems.length === 0) return toProps(schema, values);
   throw new Failure(problems.map(({ code, message, hint }) => ({ severity: 'error', code, message, hint })));
+}
+
+/** How many members must be added for the length of a rolling update, to keep enough in service. */
+export function temporariesNeeded(
+  { rolling_update: rolling }: Policy,
+  names: readonly string[],
+  existing: ReadonlyMap<string, unknown>,
+): number {
+  if (!rolling) return 0;
+  const kept = names.filter((name) => existing.has(name)).length;
+  const wanted = Math.min(rolling.min_in_service, names.length) + Math.min(rolling.max_batch_size, kept);
+  return Math.max(0, wanted - new Set([...names, ...existing.keys()]).size);
 }
 
 /** New members come first, so that they are in service before any old one is touched. */
@@ -26,7 +42,7 @@ export function paceMembers(
   { batch_create: create, rolling_update: rolling }: Policy,
   names: readonly string[],
   existing: ReadonlyMap<string, unknown>,
-): Pick<Nest<never>, 'batches' | 'note'> {
+): Pick<Nest<never>, 'batches'> {
   const added = names.filter((name) => !existing.has(name));
   const kept = names.filter((name) => existing.has(name));
   const creations = inBatches(added, create?.max_batch_size ?? added.length);
@@ -34,15 +50,11 @@ export function paceMembers(
     return create ? { batches: { members: creations, pauseSeconds: create.pause_time } } : {};
   }
 
-  const spare = names.length - rolling.min_in_service;
-  const size = Math.max(1, Math.min(rolling.max_batch_size, spare));
-  return {
-    batches: { members: [...creations, ...inBatches(kept, size)], pauseSeconds: rolling.pause_time },
-    note: spare < 1 ? 'min_in_service leaves no member to spare, so members change one at a time' : undefined,
-  };
+  const members = [...creations, ...inBatches(kept, rolling.max_batch_size)];
+  return { batches: { members, pauseSeconds: rolling.pause_time } };
 }
 
-function inBatches(names: readonly string[], size: number): string[][] {
+export function inBatches(names: readonly string[], size: number): string[][] {
   const batches: string[][] = [];
   for (let start = 0; start < names.length; start += size) batches.push(names.slice(start, start + size));
   return batches;

@@ -10,12 +10,12 @@ import {
 } from '../../../document/index.ts';
 import type { Member } from '../../../template/index.ts';
 import { defineNested, LATER, length, oneOf, type Props, p, range } from '../../kit/index.ts';
-import { groupAttribute, mapOver } from '../members.ts';
-import { paceMembers, readPolicy, updatePolicy } from './batches.ts';
+import { digestOf, groupAttribute, mapOver } from '../members.ts';
+import { paceMembers, readPolicy, temporariesNeeded, updatePolicy } from './batches.ts';
 import { memberNames, type Removals, resolveRemovals } from './removals.ts';
 
 /** `docs/limits.md` lists it for users. */
-const MAX_COUNT = 10_000;
+export const MAX_COUNT = 10_000;
 
 const properties = {
   count: p.integer({ default: 1, onChange: 'update', constraints: [range(0)] }),
@@ -42,9 +42,14 @@ const properties = {
   }),
 };
 
+interface Memory extends Removals {
+  /** Of the definition that every member last had. */
+  readonly digest?: string;
+}
+
 const SHAPING = ['count', 'index_var', 'removal_policies', 'removal_policies_mode'];
 
-export const resourceGroup = defineNested<typeof properties, Removals>({
+export const resourceGroup = defineNested<typeof properties, Memory>({
   type: 'OS::Heat::ResourceGroup',
   doc: 'A number of resources with one definition, named by their index.',
   properties,
@@ -63,7 +68,7 @@ export const resourceGroup = defineNested<typeof properties, Removals>({
     }
   },
 
-  nest({ props, values, updatePolicy, data, existing }) {
+  nest({ props, values, updatePolicy, data, existing, purpose }) {
     const deciding = [updatePolicy, ...SHAPING.map((key) => values.get(key))];
     if (deciding.some(containsUnknown) || props.resource_def.type === LATER) return undefined;
 
@@ -73,12 +78,26 @@ export const resourceGroup = defineNested<typeof properties, Removals>({
     const append = props.removal_policies_mode === 'append';
     const removals = resolveRemovals({ listed, append, earlier: data, existing });
     const names = memberNames(props.count, removals);
-    const pace = paceMembers(readPolicy(updatePolicy), names, existing);
+    const policy = readPolicy(updatePolicy);
+    const digest = digestOf([props.resource_def.type, props.resource_def.properties ?? null]);
+    const isRedefined = (data?.digest ?? digest) !== digest;
+    const spares = isRedefined ? temporariesNeeded(policy, names, existing) : 0;
+    const regular = new Set(names);
+    const surplus = isRedefined ? [...existing.keys()].filter((name) => !regular.has(name)) : [];
+    // A view shows those that a run has made, whose guests may be asking for metadata.
+    const temporary =
+      purpose === 'view'
+        ? surplus
+        : memberNames(spares, { ...removals, names: [...removals.names, ...names, ...existing.keys()] });
+    const all = [...names, ...temporary];
+    const spareNote =
+      spares > 0 && `min_in_service needs these members until the run ends: ${temporary.join(', ')}`;
     return {
-      ...pace,
-      template: { kind: 'members', members: names.map((name) => defineMember(props, name)) },
-      data: removals,
-      note: [historyNote(removals, listed), pace.note].filter(Boolean).join('; ') || undefined,
+      ...paceMembers(policy, all, existing),
+      template: { kind: 'members', members: all.map((name) => defineMember(props, name)) },
+      temporary,
+      data: { ...removals, digest },
+      note: [historyNote(removals, listed), spareNote].filter(Boolean).join('; ') || undefined,
     };
   },
 

@@ -1,0 +1,94 @@
+import type { Plain } from '../document/index.ts';
+import {
+  healthyMembers,
+  objectTypeOf,
+  propsOf,
+  type Records,
+  type Scope,
+  typeNamed,
+  usesChannel,
+} from '../plan/index.ts';
+import type { Adjustment, NestedType, ResourceRecord } from '../resources/index.ts';
+import type { Store } from '../store/index.ts';
+import { ObjectDriver } from './objects.ts';
+import type { Operation } from './operation.ts';
+import type { Run } from './run.ts';
+
+/** A signal that a scaling policy has kept, and that no group has answered yet. */
+export interface Alarm {
+  readonly id: number;
+  readonly policy: ResourceRecord;
+  readonly adjustment: Adjustment;
+}
+
+export function scalingOf(record: ResourceRecord): NestedType['scaling'] {
+  const type = typeNamed(record.type);
+  return type.kind === 'nested' ? type.scaling : undefined;
+}
+
+/** A group that has answered a signal, and has not reached that size yet. */
+export function pendingGroup(records: Records): ResourceRecord | undefined {
+  return records.all.find((record) => isInService(record) && scalingOf(record)?.isPending(record.data));
+}
+
+export async function oldestAlarm(store: Store, records: Records): Promise<Alarm | undefined> {
+  const alarms: Alarm[] = [];
+  for (const policy of records.all) {
+    const type = objectTypeOf(policy);
+    if (!type?.adjustment || policy.external) continue;
+    const [signal] = await store.signals.of(policy.key);
+    if (signal)
+      alarms.push({ id: signal.id, policy, adjustment: type.adjustment(propsOf(type, policy.properties)) });
+  }
+  return alarms.sort((left, right) => left.id - right.id)[0];
+}
+
+/** The group's answer is durable before the signal goes, so a crash neither loses it nor counts it twice. */
+export async function answerAlarm({ records, journal, contexts }: Operation, alarm: Alarm): Promise<void> {
+  const { store, clock } = contexts.runtime;
+  const { policy, adjustment } = alarm;
+  const group = records
+    .inStack(policy.stackId)
+    .filter(isInService)
+    .find(({ physicalId, name }) =>
+      [physicalId, name].includes(adjustment.group),
+    );
+  const scaling = group && scalingOf(group);
+
+  if (group && scaling) {
+    const { data, outcome } = scaling.answer({
+      props: propsOf(typeNamed(group.type), group.properties),
+      data: group.data,
+      healthy: healthyMembers(group, records),
+      adjustment,
+      signal: alarm.id,
+      now: clock.now(),
+    });
+    journal.save(group, { data: data as Plain });
+    if (outcome) journal.note(policy, { ...policy, reason: `The group "${group.name}" ${outcome}.` });
+  } else journal.note(policy, { ...policy, reason: `Its stack has no scaling group "${adjustment.group}".` });
+  await journal.commit();
+  await store.signals.discard(policy.key, alarm.id);
+}
+
+/** Metadata that lists a group's members follows them. Only the copies in Swift have to be told. */
+export async function publishMetadata(run: Run, stackId: string, view: () => Promise<Scope>): Promise<void> {
+  const readers = run.records
+    .inStack(stackId)
+    .filter(
+      (record) =>
+        !record.retired && !record.external && record.status === 'COMPLETE' && usesChannel(record, 'swift'),
+    );
+  if (readers.length === 0) return;
+  const scope = await view();
+  for (const record of readers) {
+    const metadata = await scope.evaluate(() => scope.blueprint.resources.get(record.name)?.metadata(scope));
+    if (!metadata) continue;
+    const driver = new ObjectDriver(run, record, run.timer, metadata.value);
+    await driver.handle((type, context, self) => type.publish?.(context, self));
+  }
+}
+
+function isInService({ retired, action, data }: ResourceRecord): boolean {
+  return !retired && action !== 'DELETE' && data !== undefined;
+}

@@ -1,0 +1,89 @@
+import { fromPlain, toText } from '../../document/index.ts';
+import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import { Collection, defineResource, type Instance, type Props, p, type RestObject } from '../kit/index.ts';
+
+interface VolumeType extends RestObject {
+  readonly is_public: boolean;
+}
+
+const volumeTypes = new Collection<VolumeType>('volume', ['types'], 'volume_type');
+
+const properties = {
+  name: p.string({ required: true, onChange: 'update' }),
+  metadata: p.map({ onChange: 'update', doc: 'Its extra specs.' }),
+  is_public: p.boolean({ default: true, onChange: 'update' }),
+  description: p.string({ onChange: 'update' }),
+  projects: p.listOf(p.ref('keystone.project'), {
+    default: [],
+    onChange: 'update',
+    unordered: true,
+    doc: 'Those that may use a private type.',
+  }),
+};
+
+type TypeProps = Props<typeof properties>;
+
+export const volumeType = defineResource({
+  type: 'OS::Cinder::VolumeType',
+  doc: 'A kind of volume that users can ask for.',
+  properties,
+  check({ is_public, projects }, report) {
+    if (is_public && projects.length > 0) {
+      report(['projects'], 'Only a private type can list "projects".', 'Set "is_public" to false.');
+    }
+  },
+
+  read: ({ cloud }, { id }) => volumeTypes.read(cloud, id),
+  async create({ cloud }, { name, description, is_public }) {
+    return (
+      await volumeTypes.create(cloud, { name, description, 'os-volume-type-access:is_public': is_public })
+    ).id;
+  },
+  naturalKey: (_, { name }) => name,
+  async find({ cloud }, { name }) {
+    const all = await volumeTypes.list(cloud, { is_public: 'None' });
+    return all.filter((one) => one.name === name).map(({ id }) => id);
+  },
+  async finish({ cloud }, self) {
+    await setSpecs(cloud, self);
+    if (!self.props.is_public) await setProjects(cloud, self);
+  },
+  async update({ cloud }, update) {
+    const { name, description = '', is_public } = update.props;
+    // Cinder keeps the list of a type that becomes public, and takes no change to it from then on.
+    if (is_public && !(await volumeTypes.get(cloud, update.id)).is_public) await setProjects(cloud, update);
+    await volumeTypes.update(cloud, update.id, { name, description, is_public });
+    await setSpecs(cloud, update);
+    if (!is_public) await setProjects(cloud, update);
+  },
+  delete: ({ cloud }, { id }) => volumeTypes.delete(cloud, id),
+
+  provides: { kind: 'cinder.vtype', name: ({ name }) => name },
+  claims: ({ name }) => [{ key: `volume type name "${name}"` }],
+  heldByDependents: true,
+});
+
+async function setSpecs(
+  cloud: Cloud,
+  { id, props: { metadata = {} }, forms }: Instance<TypeProps>,
+): Promise<void> {
+  const route = ['types', id, 'extra_specs'];
+  const specs = Object.entries(metadata).map(([key, value]) => [key, toText(fromPlain(value))]);
+  if (specs.length > 0) await cloud.volume.post(route, { extra_specs: Object.fromEntries(specs) });
+  for (const key of new Set(forms.flatMap((form) => Object.keys(form.metadata ?? {})))) {
+    if (!Object.hasOwn(metadata, key)) await unlessMissing(cloud.volume.delete([...route, key]));
+  }
+}
+
+async function setProjects(cloud: Cloud, { id, props: { projects } }: Instance<TypeProps>): Promise<void> {
+  const access = await cloud.volume.list<{ project_id: string }>(
+    ['types', id, 'os-volume-type-access'],
+    'volume_type_access',
+  );
+  const allowed = access.map(({ project_id }) => project_id);
+  const act = (action: string, project: string): Promise<unknown> =>
+    cloud.volume.post(['types', id, 'action'], { [action]: { project } });
+  for (const project of new Set(projects))
+    if (!allowed.includes(project)) await act('addProjectAccess', project);
+  for (const project of allowed) if (!projects.includes(project)) await act('removeProjectAccess', project);
+}

@@ -1,0 +1,156 @@
+import { type Route, unlessMissing } from '../../openstack/index.ts';
+import { nameAndDescription } from '../described/common.ts';
+import { defineResource, type Props, p } from '../kit/index.ts';
+import { checkRoles, grantRoutes, roles, setLinks } from './grants.ts';
+import {
+  common,
+  fieldAttributes,
+  type KeystoneObject,
+  keystoneHandlers,
+  LONGEST_NAME,
+  naming,
+  uniquelyNamed,
+} from './objects.ts';
+
+/** Domains, and what they hold. */
+
+const inDomain = {
+  ...nameAndDescription,
+  domain: p.ref('keystone.domain', { default: 'default', onChange: 'update' }),
+};
+
+const NAME_IN_DOMAIN = ['name', 'domain_id'];
+
+type DomainProps = Props<typeof common>;
+
+export const domain = defineResource({
+  type: 'OS::Keystone::Domain',
+  doc: 'A domain, which holds projects, users and groups.',
+  properties: common,
+  ...keystoneHandlers<DomainProps>('domain', {
+    fields: (props, context) => ({ ...naming(props, context), enabled: props.enabled }),
+    key: ['name'],
+  }),
+  ...uniquelyNamed<DomainProps>('domain'),
+  async delete({ cloud: { keystone } }, { id }) {
+    // Keystone deletes only a disabled domain, and everything in it goes too.
+    await unlessMissing(keystone.patch(['domains', id], { domain: { enabled: false } }));
+    await unlessMissing(keystone.delete(['domains', id]));
+  },
+  holdsData: () => true,
+  heldByDependents: true,
+});
+
+const projectProperties = {
+  ...inDomain,
+  enabled: common.enabled,
+  parent: p.ref('keystone.project'),
+  tags: p.list({ default: [], onChange: 'update', unordered: true }),
+};
+
+type ProjectProps = Props<typeof projectProperties>;
+
+export const project = defineResource({
+  type: 'OS::Keystone::Project',
+  doc: 'A project, which owns cloud objects.',
+  properties: projectProperties,
+  ...keystoneHandlers<ProjectProps>('project', {
+    fields: (props, context) => ({ ...naming(props, context), enabled: props.enabled, tags: props.tags }),
+    fixed: ({ domain, parent }) => ({ domain_id: domain, parent_id: parent }),
+    key: NAME_IN_DOMAIN,
+  }),
+  ...uniquelyNamed<ProjectProps>('project'),
+  attributes: fieldAttributes<ProjectProps>({
+    name: 'string',
+    parent_id: 'string',
+    domain_id: 'string',
+    enabled: 'boolean',
+    is_domain: 'boolean',
+  }),
+  holdsData: () => true,
+  heldByDependents: true,
+});
+
+const userProperties = {
+  ...inDomain,
+  enabled: common.enabled,
+  email: p.string({ onChange: 'update' }),
+  password: p.string({ onChange: 'update', secret: true }),
+  default_project: p.ref('keystone.project', { onChange: 'update' }),
+  groups: p.listOf(p.ref('keystone.group'), { onChange: 'update', unordered: true }),
+  roles,
+};
+
+type UserProps = Props<typeof userProperties>;
+
+export const user = defineResource<typeof userProperties, KeystoneObject>({
+  type: 'OS::Keystone::User',
+  doc: 'A user, with its groups and roles.',
+  properties: userProperties,
+  ...keystoneHandlers<UserProps>('user', {
+    fields: (props, context, update) => ({
+      ...naming(props, context),
+      enabled: props.enabled,
+      email: props.email ?? null,
+      default_project_id: props.default_project ?? null,
+      // Setting it again would revoke the user's tokens.
+      password: !update || update.changed('password') ? (props.password ?? null) : undefined,
+    }),
+    fixed: ({ domain }) => ({ domain_id: domain }),
+    key: NAME_IN_DOMAIN,
+    complete({ cloud }, { id, props, forms }) {
+      const linksOf = (form: UserProps): Route[] => [
+        ...(form.groups ?? []).map((group) => ['groups', group, 'users', id]),
+        ...grantRoutes('user', id, form),
+      ];
+      return setLinks(cloud, linksOf(props), forms.flatMap(linksOf));
+    },
+  }),
+  ...uniquelyNamed<UserProps>('user'),
+  attributes: fieldAttributes<UserProps>({
+    name: 'string',
+    default_project_id: 'string',
+    domain_id: 'string',
+    enabled: 'boolean',
+    password_expires_at: 'string',
+  }),
+  check: checkRoles,
+});
+
+const groupProperties = { ...inDomain, roles };
+
+type GroupProps = Props<typeof groupProperties>;
+
+export const group = defineResource<typeof groupProperties, KeystoneObject>({
+  type: 'OS::Keystone::Group',
+  doc: 'A group of users, with its roles.',
+  properties: groupProperties,
+  ...keystoneHandlers<GroupProps>('group', {
+    fields: naming,
+    fixed: ({ domain }) => ({ domain_id: domain }),
+    key: NAME_IN_DOMAIN,
+    complete({ cloud }, { id, props, forms }) {
+      const linksOf = (form: GroupProps): Route[] => grantRoutes('group', id, form);
+      return setLinks(cloud, linksOf(props), forms.flatMap(linksOf));
+    },
+  }),
+  ...uniquelyNamed<GroupProps>('group'),
+  check: checkRoles,
+});
+
+const roleProperties = { name: common.name, domain: p.ref('keystone.domain') };
+
+type RoleProps = Props<typeof roleProperties>;
+
+export const role = defineResource({
+  type: 'OS::Keystone::Role',
+  doc: 'A role that can be granted to users and groups.',
+  properties: roleProperties,
+  ...keystoneHandlers<RoleProps>('role', {
+    fields: ({ name }, context) => ({ name: name ?? context.physicalName(LONGEST_NAME) }),
+    fixed: ({ domain }) => ({ domain_id: domain }),
+    key: NAME_IN_DOMAIN,
+  }),
+  ...uniquelyNamed<RoleProps>('role'),
+  judge: () => undefined,
+});

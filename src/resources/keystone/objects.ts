@@ -1,0 +1,116 @@
+import {
+  type Attribute,
+  Collection,
+  type Context,
+  type Fields,
+  type Instance,
+  type Lifecycle,
+  type PropertyType,
+  p,
+  type RestObject,
+  type Update,
+} from '../kit/index.ts';
+
+export interface KeystoneObject extends RestObject {
+  readonly [field: string]: unknown;
+}
+
+/** What is particular to one kind of Keystone object. */
+export interface KeystoneShape<P> {
+  /** Every field that an update can change, with the value that a create gives to one that is left out. */
+  fields(props: P, context: Context, update?: Update<P>): Fields;
+  /** The fields that only a create can set. */
+  fixed?(props: P, context: Context): Fields;
+  /** The fields that tell it from the others of its kind, and that a listing can be filtered by. */
+  readonly key: readonly string[];
+  /** Sets what has routes of its own, such as roles. */
+  complete?(context: Context, self: Instance<P>): Promise<void>;
+}
+
+type Handlers<P> = Required<
+  Pick<
+    Lifecycle<P, KeystoneObject, undefined>,
+    'read' | 'create' | 'find' | 'naturalKey' | 'finish' | 'update' | 'delete'
+  >
+>;
+
+export const LONGEST_NAME = 64;
+
+export const common = {
+  name: p.string({ onChange: 'update', doc: 'Generated if absent.' }),
+  description: p.string({ onChange: 'update' }),
+  enabled: p.boolean({ default: true, onChange: 'update' }),
+};
+
+/** Keystone's objects have no place for a token that users would not see, so they are found by their key. */
+export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Handlers<P> {
+  const collection = new Collection<KeystoneObject>('keystone', [`${noun}s`], noun);
+  const allFields = (props: P, context: Context): Fields => {
+    const fields = Object.entries({ ...shape.fields(props, context), ...shape.fixed?.(props, context) });
+    return Object.fromEntries(fields.filter(([, value]) => value !== null));
+  };
+  const keyOf = (props: P, context: Context): Record<string, string> => {
+    const fields = allFields(props, context);
+    return Object.fromEntries(shape.key.flatMap((key) => (fields[key] ? [[key, String(fields[key])]] : [])));
+  };
+
+  return {
+    read: ({ cloud }, { id }) => collection.read(cloud, id),
+    create: async (context, props) => (await collection.create(context.cloud, allFields(props, context))).id,
+    naturalKey: (context, props) => JSON.stringify(keyOf(props, context)),
+    async find(context, props) {
+      const key = keyOf(props, context);
+      const found = await collection.list(context.cloud, key);
+      return found
+        .filter((one) => Object.entries(key).every(([field, value]) => one[field] === value))
+        .map(({ id }) => id);
+    },
+    finish: async (context, self) => shape.complete?.(context, self),
+    async update(context, update) {
+      const fields = shape.fields(update.props, context, update);
+      await context.cloud.keystone.patch([...collection.route, update.id], { [noun]: fields });
+      await shape.complete?.(context, update);
+    },
+    delete: ({ cloud }, { id }) => collection.delete(cloud, id),
+  };
+}
+
+/** The fields of an object that has a name and a description. */
+export function naming(
+  props: { name: string | undefined; description?: string | undefined },
+  context: Context,
+): Fields {
+  return { name: props.name ?? context.physicalName(LONGEST_NAME), description: props.description ?? '' };
+}
+
+interface Named {
+  readonly name: string | undefined;
+  readonly domain?: string | undefined;
+}
+
+/** For an object whose name is unique in its domain. Heat's schema says that it can change domains, but none can. */
+export function uniquelyNamed<P extends Named>(
+  noun: string,
+): Required<Pick<Lifecycle<P, KeystoneObject, undefined>, 'provides' | 'claims' | 'judge'>> {
+  return {
+    provides: { kind: `keystone.${noun}`, name: ({ name }) => name },
+    claims: ({ name, domain = 'none' }) =>
+      name ? [{ key: `${noun} name "${name}"`, place: { domain } }] : [],
+    judge: (key) =>
+      key === 'domain'
+        ? { effect: 'refuse', note: `Keystone cannot move a ${noun} to another domain` }
+        : undefined,
+  };
+}
+
+/** Attributes that are the fields of the same names in Keystone's view of the object. */
+export function fieldAttributes<P>(
+  types: Readonly<Record<string, PropertyType>>,
+): Record<string, Attribute<P, KeystoneObject, undefined>> {
+  return Object.fromEntries(
+    Object.entries(types).map(([name, type]) => [
+      name,
+      { type, live: (live: KeystoneObject) => live[name] ?? null },
+    ]),
+  );
+}

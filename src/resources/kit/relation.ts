@@ -1,0 +1,20 @@
+import { randomUUID } from 'node:crypto';
+import type { Context } from './context.ts';
+import type { Lifecycle } from './lifecycle.ts';
+
+/**
+ * For a type that is no object of its own, but entries in others, such as a router's routes.
+ * @param set Puts in what `props` has, and takes out what only the `forms` have. A delete gives no `props`.
+ */
+export function relationHandlers<P>(
+  set: (context: Context, props: P | undefined, forms: readonly P[]) => Promise<void>,
+): Required<Pick<Lifecycle<P, unknown, undefined>, 'create' | 'find' | 'finish' | 'update' | 'delete'>> {
+  return {
+    // The cloud is first touched by `finish`, which may be repeated, so a crash leaves nothing to find.
+    create: async () => randomUUID(),
+    find: async () => [],
+    finish: (context, { props }) => set(context, props, []),
+    update: (context, { props, forms }) => set(context, props, forms),
+    delete: (context, { forms }) => set(context, undefined, forms),
+  };
+}

@@ -1,0 +1,101 @@
+import {
+  containsUnknown,
+  type Dict,
+  fail,
+  fromPlain,
+  type PlainObject,
+  toPlain,
+} from '../../document/index.ts';
+import type { Member } from '../../template/index.ts';
+import { digestOf } from '../heat/members.ts';
+import { MAX_COUNT } from '../heat/resource-group/index.ts';
+import type { Nest, NestingRequest } from '../kit/index.ts';
+import { type Capacity, within } from './capacity.ts';
+import { EMPTY_ROSTER, type Enrolled, muster, type Rolling, type Roster } from './roster.ts';
+
+/** What the three kinds of group have in common, once their properties are read. */
+export interface GroupShape {
+  readonly capacity: Capacity;
+  readonly definition: Omit<Member, 'name'>;
+  readonly secret?: boolean;
+  readonly rolling: Rolling | undefined;
+  /** A member that no rolling update reaches keeps the properties that it was launched with. */
+  readonly remembersLaunches?: boolean;
+}
+
+type Request = NestingRequest<unknown, Roster>;
+
+export function nestGroup(request: Request, shape: GroupShape): Nest<Roster> | undefined {
+  const { purpose, address, existing, unhealthy, data: before = EMPTY_ROSTER } = request;
+  const { capacity, definition } = shape;
+  if (Object.values(capacity).some(Number.isNaN) || containsUnknown(request.updatePolicy)) return undefined;
+  const standing = before.members.filter(({ name }) => existing.has(name) && !unhealthy.has(name));
+  if (purpose === 'view') return viewGroup(request, shape, { ...before, members: standing });
+
+  const size = within(capacity, before.order?.size ?? capacity.desired ?? standing.length);
+  if (size > MAX_COUNT) fail('too-many-resources', `A group has at most ${MAX_COUNT} members.`);
+  const digest = digestOf([definition.type, definition.properties]);
+  const rolling = purpose === 'update' ? shape.rolling : undefined;
+  const { members, named, batches } = muster(address, before.named, standing, { size, digest, rolling });
+
+  const isChanged = JSON.stringify(members) !== JSON.stringify(before.members);
+  const roster: Roster = {
+    ...before,
+    members,
+    named,
+    launches: shape.remembersLaunches ? launchesOf(members, before, digest, shape) : undefined,
+    order: undefined,
+    cooling: isChanged ? (before.order?.cooldown ?? capacity.cooldown) : before.cooling,
+  };
+  const outdated = members.filter((member) => member.digest !== digest).length;
+  return {
+    template: {
+      kind: 'members',
+      members: members.map((member) => defineMember(member, roster, shape, digest)),
+    },
+    secret: shape.secret || Object.values(roster.launches ?? {}).some(({ secret }) => secret),
+    data: roster,
+    batches,
+    change: request.data && sizeNote(before.members.length, standing.length, size),
+    note:
+      outdated > 0
+        ? `with no rolling update, ${outdated} of its members stay as they were launched`
+        : undefined,
+  };
+}
+
+/** Attributes count those on the roster. The others are there for their guests, who may be asking for metadata. */
+function viewGroup({ existing }: Request, shape: GroupShape, roster: Roster): Nest<Roster> {
+  const members = [...existing.keys()].map((name) => ({ ...shape.definition, name }));
+  return { template: { kind: 'members', members }, secret: shape.secret, data: roster };
+}
+
+function defineMember({ name, digest }: Enrolled, roster: Roster, shape: GroupShape, newest: string): Member {
+  const launch = digest === newest ? undefined : roster.launches?.[digest];
+  return { ...shape.definition, name, ...(launch && { properties: fromPlain(launch.properties) as Dict }) };
+}
+
+function launchesOf(
+  members: readonly Enrolled[],
+  before: Roster,
+  digest: string,
+  { definition, secret = false }: GroupShape,
+): Roster['launches'] {
+  const known = {
+    ...before.launches,
+    [digest]: { properties: toPlain(definition.properties) as PlainObject, secret },
+  };
+  const used = new Set(members.map((member) => member.digest));
+  return Object.fromEntries(Object.entries(known).filter(([key]) => used.has(key)));
+}
+
+function sizeNote(enrolled: number, healthy: number, size: number): string | undefined {
+  if (healthy < enrolled)
+    return `${enrolled - healthy} of its ${enrolled} members are unhealthy, and its size becomes ${size}`;
+  return size === enrolled ? undefined : `its size goes from ${enrolled} to ${size}`;
+}
+
+/** The stack as a group's attributes see it: its healthy members, oldest first. */
+export function membersOf(roster: Roster | undefined): string[] {
+  return roster?.members.map(({ name }) => name) ?? [];
+}

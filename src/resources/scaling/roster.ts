@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto';
+import type { PlainObject } from '../../document/index.ts';
+import { inBatches } from '../heat/resource-group/batches.ts';
+import type { Nest } from '../kit/index.ts';
+
+/** What a group remembers from one run to the next. */
+export interface Roster {
+  /** Oldest first. */
+  readonly members: readonly Enrolled[];
+  /** How many names have been given out. None is given twice. */
+  readonly named: number;
+  /** The earlier definitions that members still have, by digest. */
+  readonly launches?: Readonly<Record<string, Launch>> | undefined;
+  /** The size that a policy has asked for, until the group has it. */
+  readonly order?: { readonly size: number; readonly cooldown: number } | undefined;
+  readonly lastSignal?: number | undefined;
+  /** The seconds of cooldown that begin once the members stand. */
+  readonly cooling?: number | undefined;
+  readonly cooldownEnd?: number | undefined;
+}
+
+export interface Enrolled {
+  readonly name: string;
+  /** Of the definition that it was made from. */
+  readonly digest: string;
+}
+
+export interface Launch {
+  readonly properties: PlainObject;
+  readonly secret: boolean;
+}
+
+export interface Rolling {
+  readonly minInService: number;
+  readonly batchSize: number;
+  readonly pauseSeconds: number;
+}
+
+export interface Target {
+  readonly size: number;
+  readonly digest: string;
+  /** Without it, members keep the definitions that they have. */
+  readonly rolling: Rolling | undefined;
+}
+
+export const EMPTY_ROSTER: Roster = { members: [], named: 0 };
+
+/**
+ * Who is in the group once it has reached `target`. The oldest members leave first, and stay in service until
+ * the run cleans up, so a rolling update that needs spare members makes them early and keeps them.
+ * @param standing The members that may stay, oldest first.
+ */
+export function muster(
+  address: string,
+  named: number,
+  standing: readonly Enrolled[],
+  { size, digest, rolling }: Target,
+): Pick<Roster, 'members' | 'named'> & Pick<Nest<never>, 'batches'> {
+  const staying = standing.slice(Math.max(0, standing.length - size));
+  const outdated = staying.filter((member) => member.digest !== digest);
+  const spares = rolling ? sparesNeeded(rolling, size, standing.length, outdated.length) : 0;
+  const displaced = new Set(outdated.slice(0, spares));
+  const kept = staying.filter((member) => !displaced.has(member));
+  const added = Array.from({ length: size - kept.length }, (_, index) => memberName(address, named + index));
+
+  const members = [
+    ...kept.map((member) => (rolling ? { ...member, digest } : member)),
+    ...added.map((name) => ({ name, digest })),
+  ];
+  const keptNames = kept.map(({ name }) => name);
+  const batches = rolling && {
+    members: [...inBatches(added, added.length), ...inBatches(keptNames, rolling.batchSize)],
+    pauseSeconds: rolling.pauseSeconds,
+  };
+  return { members, named: named + added.length, batches };
+}
+
+function sparesNeeded(
+  { minInService, batchSize }: Rolling,
+  size: number,
+  before: number,
+  outdated: number,
+): number {
+  const wanted = Math.min(minInService, size) + Math.min(batchSize, outdated);
+  return Math.max(0, wanted - Math.max(size, before));
+}
+
+/** It looks as random as Heat's do, but the plan, the run and a run after a crash all come to the same one. */
+function memberName(address: string, serial: number): string {
+  return createHash('sha256').update(`${address} ${serial}`).digest('hex').slice(0, 12);
+}
