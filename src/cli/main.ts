@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { EXIT } from './exit.ts';
 import { buildProgram } from './program.ts';
@@ -16,12 +15,10 @@ program.hook('preAction', (_, command) => {
   wantsJson = command.opts().json === true;
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch(async (error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.usage;
   else {
     (await import('./output/errors.ts')).reportError(error, wantsJson);
     process.exitCode = EXIT.failure;
   }
-}
+});

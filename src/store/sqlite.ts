@@ -1,11 +1,14 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Kysely, type SqliteDatabase, SqliteDialect } from 'kysely';
+import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
 import Sqlite from 'libsql';
+import { LRUCache } from 'lru-cache';
 import { Failure, fail } from '../document/index.ts';
 import { type Database, migrate, type Tables } from './schema.ts';
 import { KEY_BYTES, Vault } from './vault.ts';
+
+const STATEMENTS_KEPT = 100;
 
 /** An open database, with the key to what it holds. */
 export interface Storage {
@@ -42,10 +45,19 @@ async function openDatabase(file: string): Promise<Database> {
     PRAGMA foreign_keys = ON;
   `);
   const database = new Kysely<Tables>({
-    dialect: new SqliteDialect({ database: connection as SqliteDatabase }),
+    dialect: new SqliteDialect({ database: reusingStatements(connection as SqliteDatabase) }),
   });
   await migrate(database);
   return database;
+}
+
+/** Preparing a statement takes longer than running it. */
+function reusingStatements(connection: SqliteDatabase): SqliteDatabase {
+  const statements = new LRUCache<string, SqliteStatement>({
+    max: STATEMENTS_KEPT,
+    memoMethod: (sql) => connection.prepare(sql),
+  });
+  return { prepare: (sql) => statements.memo(sql), close: () => connection.close() };
 }
 
 /** A new stack that was written with the wrong key would leave a state that neither key opens. */

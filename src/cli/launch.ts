@@ -1,0 +1,12 @@
+#!/usr/bin/env node
+// Starts the bundled program from the bytecode that the build saved, which halves the time of a short command.
+// Any other version of V8 turns that down, and compiles the source.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Script } from 'node:vm';
+
+const filename = join(__dirname, 'program.js');
+const cachedData = readFileSync(join(__dirname, 'program.bytecode'));
+const program = new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext();
+program(require, pathToFileURL(filename).href);
