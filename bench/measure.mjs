@@ -18,7 +18,8 @@ export function timeProcess(command, scratch, { env = {}, statuses = [0] } = {})
   const started = performance.now();
   const { status, stderr } = spawnSync('/usr/bin/time', ['-qf', '%U %S %M', '-o', timed, ...command], {
     cwd: scratch,
-    env: { ...process.env, ...env },
+    // Reading extra certificates would pad the start of every Node.js process, and flatter the ratios.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env },
     stdio: ['ignore', stdout, 'pipe'],
     maxBuffer: 2 ** 28,
   });
