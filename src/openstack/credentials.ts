@@ -20,7 +20,13 @@ export type Credentials =
       readonly credential: { readonly id: string } | { readonly name: string; readonly user: Reference };
       readonly secret: string;
     }
-  | { readonly method: 'token'; readonly token: string; readonly project: Reference | undefined };
+  | {
+      readonly method: 'token';
+      readonly token: string;
+      readonly project: Reference | undefined;
+      /** Another token with which to ask about it, if it may not ask about itself. */
+      readonly checkedWith?: string;
+    };
 
 /** Gives a setting's value, or fails with a message that says where to put it. */
 export type Require = (option: string) => string;

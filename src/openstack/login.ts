@@ -173,9 +173,10 @@ function requestFor(credentials: Credentials): Pick<Call, 'method' | 'headers' |
     case 'application_credential':
       return post({ ...credentials.credential, secret: credentials.secret });
     case 'token': {
-      const { token, project } = credentials;
+      const { token, project, checkedWith = token } = credentials;
       // With no project to move to, the token is used as it is. Not every token can be traded for another.
-      if (!project) return { method: 'GET', headers: { 'x-auth-token': token, 'x-subject-token': token } };
+      if (!project)
+        return { method: 'GET', headers: { 'x-auth-token': checkedWith, 'x-subject-token': token } };
       return post({ id: token }, { project });
     }
   }

@@ -1,6 +1,7 @@
 import { fail } from '../document/index.ts';
 import { type Clock, type Cloud, CloudError, type Gate, type Token } from '../openstack/index.ts';
 import { Cache } from './cache.ts';
+import type { ServiceConfig } from './config.ts';
 
 export type Role = 'reader' | 'member' | 'admin';
 
@@ -24,14 +25,15 @@ export function hasRole({ token }: Caller, role: Role): boolean {
   return token.roles.some((name) => ROLE_NAMES[role].includes(name.toLowerCase()));
 }
 
-/** Checks tokens. A token can vouch for itself, so this needs no account of the service's own. */
+/** Checks tokens and signatures. Most tokens can vouch for themselves, and need no account of the service's own. */
 export class Callers {
   readonly #checked = new Cache<Caller & { readonly believedUntil: number }>(CACHED_TOKENS);
+  readonly #own = new Cache<{ readonly token: Token; readonly believedUntil: number }>(1);
 
   constructor(
     private readonly gate: () => Promise<Gate>,
     private readonly clock: Clock,
-    private readonly cacheSeconds: number,
+    private readonly config: Pick<ServiceConfig, 'trustee' | 'tokenCacheSeconds'>,
   ) {}
 
   identify(tokenId: string): Promise<Caller> {
@@ -40,18 +42,58 @@ export class Callers {
       async () => {
         const gate = await this.gate();
         const credentials = { method: 'token', token: tokenId, project: undefined } as const;
-        const token = await gate.logIn(credentials).catch(refuseToken);
-        const believedUntil = Math.min(token.expiresAt, this.clock.now() + this.cacheSeconds * 1000);
+        const token = await gate
+          .logIn(credentials)
+          .catch(async (error) => {
+            // Keystone lets no token that it gave for a signature call Keystone.
+            const own = error instanceof CloudError && error.facts.status === 403 && (await this.#ownToken());
+            if (!own) throw error;
+            return gate.logIn({ ...credentials, checkedWith: own.id });
+          })
+          .catch(refuseToken);
+        const believedUntil = this.#notPast(token.expiresAt);
         return { token, cloud: gate.cloud(token, async () => credentials), believedUntil };
       },
       ({ believedUntil }) => this.clock.now() < believedUntil,
     );
   }
+
+  /** The id of a token for whoever signed a request with an EC2 key pair. */
+  async tokenForSignature(claim: object): Promise<string> {
+    return (await this.gate()).tokenForSignature(claim, await this.#ownToken()).catch((error) => {
+      if (!isRefusal(error)) throw error;
+      return fail('forbidden', 'Keystone does not accept the signature.');
+    });
+  }
+
+  async #ownToken(): Promise<Token | undefined> {
+    const { trustee } = this.config;
+    if (!trustee?.project) return undefined;
+    const { user, password, project } = trustee;
+    const logIn = async (): Promise<{ token: Token; believedUntil: number }> => {
+      const token = await (await this.gate())
+        .logIn({ method: 'password', user, password, project })
+        .catch((error) => {
+          // A wrong password of the service's own is for its log, and no mistake of the client's.
+          throw isRefusal(error) ? new Error(error.message) : error;
+        });
+      return { token, believedUntil: this.#notPast(token.renewAt) };
+    };
+    return (await this.#own.get('', logIn, ({ believedUntil }) => this.clock.now() < believedUntil)).token;
+  }
+
+  #notPast(time: number): number {
+    return Math.min(time, this.clock.now() + this.config.tokenCacheSeconds * 1000);
+  }
+}
+
+function isRefusal(error: unknown): error is CloudError {
+  return error instanceof CloudError && [400, 401, 403, 404].includes(error.facts.status ?? 0);
 }
 
 function refuseToken(error: unknown): never {
   if (!(error instanceof CloudError)) throw error;
   if (error.code === 'missing-cloud-settings') fail('forbidden', 'The token is not scoped to a project.');
-  if (![400, 401, 403, 404].includes(error.facts.status ?? 0)) throw error;
+  if (!isRefusal(error)) throw error;
   return fail('unauthenticated', 'Keystone does not accept the token.');
 }

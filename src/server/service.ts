@@ -15,7 +15,6 @@ import { projectKey, type Session } from '../stacks/index.ts';
 import { Directory, type Entry, Jobs, type Storage, Store, type Trust } from '../store/index.ts';
 import { Cache } from './cache.ts';
 import { Callers } from './callers.ts';
-import { Signers } from './cfn/signers.ts';
 import { Checker } from './checking/checker.ts';
 import { pause } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
@@ -57,7 +56,6 @@ export class Service {
   readonly clock: Clock;
   readonly checker: Checker;
   readonly callers: Callers;
-  readonly signers: Signers;
   readonly delegation: Delegation;
   readonly directory: Directory;
   readonly jobs: Jobs;
@@ -81,8 +79,7 @@ export class Service {
     // Keystone need not be up when the service starts.
     const gates = new Cache<Gate>(1);
     const gate = (): Promise<Gate> => gates.get('', () => openGate(config.cloud, { transport, clock }));
-    this.callers = new Callers(gate, clock, config.tokenCacheSeconds);
-    this.signers = new Signers(gate, clock, config);
+    this.callers = new Callers(gate, clock, config);
     this.delegation = new Delegation(gate, this.callers, clock, config.trustee);
     this.guests = { domain: config.stackDomain && lazyStackDomain(gate, config.stackDomain) };
     this.directory = new Directory(storage);

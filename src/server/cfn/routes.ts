@@ -5,6 +5,7 @@ import { describeForGuest } from '../guests/describe.ts';
 import type { Call, Reply, Route } from '../route.ts';
 import { ACTIONS } from './actions.ts';
 import { actionReply, argumentsOf } from './replies.ts';
+import { claimOf } from './signatures.ts';
 
 export const ACTION_ROUTES: readonly Route[] = (['GET', 'POST'] as const).map((method) => ({
   method,
@@ -24,7 +25,7 @@ async function takeAction(call: Call): Promise<Reply> {
   const guestsAnswer = await describeForGuest(call);
   if (guestsAnswer) return guestsAnswer;
 
-  const token = await call.service.signers.tokenFor(call, given);
+  const token = await call.service.callers.tokenForSignature(claimOf(call, given));
   const action = ACTIONS.get(name) ?? fail('unknown-action', `There is no action "${name}".`);
   const userCall = await authorise({ ...call, headers: { 'x-auth-token': token } }, action.role);
   return actionReply(

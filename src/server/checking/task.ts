@@ -12,13 +12,26 @@ export interface Task {
 
 export interface Verdict {
   readonly findings: readonly Diagnostic[];
-  /** Only if it was asked for, and no finding is an error. */
+  /** Only if it was asked for, and no finding fails validation. */
   readonly report?: { readonly json: string; readonly types: readonly string[] };
+}
+
+/** Heat leaves the values of properties for later: a client validates to learn which parameters to ask for. */
+const ABOUT_VALUES = new Set([
+  'missing-property',
+  'wrong-type',
+  'bad-property',
+  'invalid-value',
+  'invalid-properties',
+]);
+
+export function failsValidation(finding: Diagnostic): boolean {
+  return isError(finding) && !ABOUT_VALUES.has(finding.code);
 }
 
 export function perform({ inputs, report }: Task): Verdict {
   const findings = checkInputs(inputs);
-  if (!report || findings.some(isError)) return { findings };
+  if (!report || findings.some(failsValidation)) return { findings };
   const outline = outlineOf(inputs);
   const json = toJson(validationReport(inputs, outline, report.withNested));
   return { findings, report: { json, types: [...typesIn(outline)].map(({ type }) => type) } };

@@ -1,5 +1,6 @@
-import { type Dict, Failure, fail, isError } from '../../document/index.ts';
+import { type Dict, Failure, fail } from '../../document/index.ts';
 import { findType } from '../../resources/index.ts';
+import { failsValidation } from '../checking/task.ts';
 import { admitRequest, INPUT_KEYS } from '../inputs.ts';
 import { badRequest, bodyOf, flag } from '../request.ts';
 import { PROJECT, type Route, type UserCall } from '../route.ts';
@@ -29,7 +30,7 @@ export async function validateRequest(call: UserCall, body: Dict): Promise<strin
   if (!ignored.every((code) => /^\d+$/.test(code))) badRequest('"ignore_errors" must be a list of numbers.');
   const withNested = flag(call, 'show_nested');
   const { findings, report } = await admitRequest(call, body, { report: { withNested } });
-  if (!report) throw new Failure(findings.filter(isError));
+  if (!report) throw new Failure(findings.filter(failsValidation));
   // The command line only warns of it, since the template may be for a cloud that can fetch it.
   const unfetched = findings.filter(({ code }) => code === 'remote-file');
   if (unfetched.length > 0) throw new Failure(unfetched.map((each) => ({ ...each, severity: 'error' })));
