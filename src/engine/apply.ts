@@ -14,7 +14,7 @@ import {
   usesChannel,
   walk,
 } from '../plan/index.ts';
-import type { NestedType, ObjectType, ResourceRecord } from '../resources/index.ts';
+import type { Action, NestedType, ObjectType, ResourceRecord } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import { Allowance } from './allowance.ts';
 import { inBatches, reportAsUpdated } from './batches.ts';
@@ -57,6 +57,10 @@ export class Applier {
       const names = address.split('/');
       for (const index of names.keys()) this.#changing.add(names.slice(0, index + 1).join('/'));
     }
+  }
+
+  get #making(): Action {
+    return this.#mode.adopting ? 'ADOPT' : 'CREATE';
   }
 
   /** Creates and updates. It deletes only what is in a replacement's way. */
@@ -155,12 +159,14 @@ export class Applier {
   async #create(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
     const { externalId } = assessment.desired;
     const driver = await this.#driver(visit, assessment, record);
-    const adoptee = this.#mode.adopting?.get(record.address);
+    const { adopting } = this.#mode;
     const work = (): Promise<void> => {
       if (externalId !== null) return driver.refer(toText(externalId));
-      return adoptee ? driver.adopt(adoptee) : driver.create();
+      if (!adopting) return driver.create();
+      const adoptee = adopting.get(record.address);
+      return adoptee ? driver.adopt(adoptee) : fail('not-found', 'The export gives no resource_id for it.');
     };
-    await this.#run.perform(record, adoptee ? 'ADOPT' : 'CREATE', work, applied(assessment));
+    await this.#run.perform(record, this.#making, work, applied(assessment));
     await this.#run.pauseAt('post-create', record, visit.timer);
   }
 
@@ -217,7 +223,7 @@ export class Applier {
     if (staying?.status === 'COMPLETE' && !this.#changing.has(record.address)) await work();
     else {
       const hooked = { ...record, hooks: assessment.desired.resource.hooks };
-      await run.perform(record, staying ? 'UPDATE' : 'CREATE', work);
+      await run.perform(record, staying ? 'UPDATE' : this.#making, work);
       await run.pauseAt(staying ? 'post-update' : 'post-create', hooked, timer);
     }
     return this.#settle(visit, assessment, record);

@@ -1,6 +1,7 @@
 import {
   containsUnknown,
   type Dict,
+  Failure,
   fromPlain,
   isUnknown,
   UNKNOWN,
@@ -154,7 +155,7 @@ export class Scope implements NestedView {
         return { value: followPath(value, path), secret };
       }
       case 'nested':
-        return standing.type.attribute(standing.scope, attribute, path, standing.data);
+        return nestedAttribute(name, standing, attribute, path);
     }
   }
 
@@ -207,6 +208,21 @@ export class Scope implements NestedView {
     if (changing.length > 0) return NOT_KNOWN;
     const value = evaluator.liveAttribute(record, name);
     return { value, secret: Boolean(attribute.secret) || secrets.appearIn(value) };
+  }
+}
+
+/** An error from inside the nested stack gets the facts of how it was reached. */
+function nestedAttribute(
+  owner: string,
+  { type, scope, data }: Extract<Standing, { kind: 'nested' }>,
+  output: string,
+  path: readonly Value[],
+): Evaluated {
+  try {
+    return type.attribute(scope, output, path, data);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(error.diagnostics.map((one) => ({ ...one, facts: { ...one.facts, owner, output } })));
   }
 }
 

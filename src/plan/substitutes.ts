@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../document/index.ts';
-import { findType, type ResourceType } from '../resources/index.ts';
-import type { Blueprint, BoundResource, ParameterType } from '../template/index.ts';
+import { findType } from '../resources/index.ts';
+import type { Blueprint, BoundResource, Contract, ParameterType } from '../template/index.ts';
 
 const PARAMETER_TYPES: Readonly<Record<string, ParameterType>> = {
   string: 'string',
@@ -11,30 +11,52 @@ const PARAMETER_TYPES: Readonly<Record<string, ParameterType>> = {
   map: 'json',
 };
 
-/** A template that the registry puts in the place of a built-in type must be usable as that type is. */
+interface Shortcoming {
+  readonly text: string;
+  readonly facts?: Readonly<Record<string, string>>;
+}
+
+/** A template that the registry puts in the place of a type must be usable as that type is. */
 export function substituteProblems(resource: BoundResource, substitute: Blueprint): Diagnostic[] {
-  const original = resource.type.kind === 'template' ? findType(resource.declaredType) : undefined;
+  const { type, declaredType, overridden } = resource;
+  const original = type.kind === 'template' ? (overridden ?? builtInContract(declaredType)) : undefined;
   if (!original) return [];
-  return shortcomings(original, substitute).map((shortcoming) => ({
+  return shortcomings(original, substitute).map(({ text, facts }) => ({
     severity: 'error',
     code: 'bad-substitute',
-    message: `The template that stands in for ${original.type} ${shortcoming}.`,
+    message: `The template that stands in for ${declaredType} ${text}.`,
     span: resource.spanOfKey('type'),
+    facts: { ...facts, type: declaredType },
   }));
 }
 
-function shortcomings({ properties, attributes = {} }: ResourceType, substitute: Blueprint): string[] {
+function builtInContract(name: string): Contract | undefined {
+  const original = findType(name);
+  if (!original) return undefined;
+  const properties = Object.entries(original.properties).map(
+    ([key, { type, required }]) =>
+      [key, { type: PARAMETER_TYPES[type], required: Boolean(required) }] as const,
+  );
+  return { properties: new Map(properties), attributes: Object.keys(original.attributes ?? {}) };
+}
+
+function shortcomings({ properties, attributes }: Contract, substitute: Blueprint): Shortcoming[] {
   const { declarations, requiredParameters, outputs } = substitute;
-  const found: string[] = [];
-  for (const [name, property] of Object.entries(properties)) {
-    const [wanted, declared] = [PARAMETER_TYPES[property.type], declarations.get(name)?.type];
-    if (!declared && property.required) found.push(`needs a parameter "${name}"`);
-    if (declared && wanted && declared !== wanted) found.push(`must give "${name}" the type ${wanted}`);
+  const found: Shortcoming[] = [];
+  for (const [name, { type: wanted, required }] of properties) {
+    const declared = declarations.get(name)?.type;
+    if (!declared && required) found.push({ text: `needs a parameter "${name}"`, facts: { property: name } });
+    if (declared && wanted && declared !== wanted)
+      found.push({ text: `must give "${name}" the type ${wanted}` });
   }
   for (const name of requiredParameters) {
-    if (!Object.hasOwn(properties, name)) found.push(`needs a default for its own parameter "${name}"`);
+    if (!properties.has(name)) found.push({ text: `needs a default for its own parameter "${name}"` });
   }
-  const missing = Object.keys(attributes).filter((name) => name !== 'show' && !outputs.has(name));
-  if (missing.length > 0) found.push(`needs an output for each attribute, and lacks ${missing.join(', ')}`);
+  const missing = attributes.filter((name) => name !== 'show' && !outputs.has(name)).join(', ');
+  if (missing)
+    found.push({
+      text: `needs an output for each attribute, and lacks ${missing}`,
+      facts: { attribute: missing },
+    });
   return found;
 }

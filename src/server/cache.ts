@@ -1,8 +1,12 @@
+import { LRUCache } from 'lru-cache';
+
 /** Remembers the answers to the most recent questions. Askers share one answer, and a failure is not kept. */
 export class Cache<T> {
-  readonly #answers = new Map<string, Promise<T>>();
+  readonly #answers: LRUCache<string, Promise<T>>;
 
-  constructor(private readonly size: number) {}
+  constructor(max: number) {
+    this.#answers = new LRUCache({ max });
+  }
 
   async get(key: string, ask: () => Promise<T>, isFresh: (answer: T) => boolean = () => true): Promise<T> {
     const known = this.#answers.get(key);
@@ -12,9 +16,7 @@ export class Cache<T> {
       if (this.#answers.get(key) !== known) return this.get(key, ask);
     }
     const asked = ask();
-    this.#answers.delete(key);
     this.#answers.set(key, asked);
-    if (this.#answers.size > this.size) this.#answers.delete(this.#answers.keys().next().value as string);
     asked.catch(() => this.#answers.delete(key));
     return asked;
   }

@@ -12,7 +12,6 @@ import {
   refuseIfSuspended,
   type StackView,
   snapshotWithId,
-  vetAdoption,
   vetDeletion,
   vetRequest,
 } from '../stacks/index.ts';
@@ -61,8 +60,7 @@ export class Operations {
     const { stacksPerProject, resourcesPerStack } = config.limits;
     if (!hasRole(caller, 'admin') && (await directory.countStacks(project)) >= stacksPerProject)
       fail('over-limit', `A project may have at most ${stacksPerProject} stacks.`);
-    const plan = await vetRequest(session, blank, inputs, resourcesPerStack);
-    if (adopting && plan) vetAdoption(plan, adopting);
+    await vetRequest(session, blank, inputs, resourcesPerStack);
 
     const { tags, timeoutMinutes, rollback } = settings;
     // Undoing an adoption would delete objects that the stack did not make.

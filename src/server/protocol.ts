@@ -88,6 +88,13 @@ type Wording = (facts: Readonly<Record<string, string | undefined>>, ours: strin
 export const ERROR_WORDINGS: Readonly<Record<string, Wording>> = {
   'impossible-change': ({ parameter }, ours) =>
     parameter && `The following parameters are immutable and may not be updated: ${parameter}. ${ours}`,
+  'unknown-region': ({ region }) =>
+    region &&
+    `Cannot establish connection to Heat endpoint at region "${region}" due to "public endpoint for orchestration service in ${region} region not found"`,
+  'unknown-key': ({ region, key, path }) =>
+    region && path === ''
+      ? `Failed validating stack template using Heat endpoint at region "${region}" due to "ERROR: The template section is invalid: ${key}"`
+      : undefined,
   'bad-substitute': ({ type, property, attribute }) =>
     property
       ? `Required property ${property} for facade ${type} missing in provider`

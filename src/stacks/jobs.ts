@@ -146,9 +146,9 @@ async function planJob(
   });
   const refusals = new Diagnostics();
   refuseProtected(plan, stack.name, stack.protections, refusals);
-  for (const { address, action, record, assessment } of plan.steps) {
+  for (const { address, record, assessment } of plan.steps) {
     // Heat never lets go of an object in this way, and its clients count on the failure.
-    if (action === 'update' && !record?.external && assessment?.desired.externalId)
+    if (record && !record.external && assessment?.desired.externalId)
       refusals.error(
         'impossible-change',
         `"${address}" belongs to the stack, so it cannot get an external_id.`,
@@ -183,7 +183,7 @@ export async function failJob(
 }
 
 /** The objects in the `resources` of an export, by address. */
-export function adoptees(resources: PlainObject, prefix: string): [string, Adoptee][] {
+function adoptees(resources: PlainObject, prefix: string): [string, Adoptee][] {
   return Object.entries(resources).flatMap(([name, described]): [string, Adoptee][] => {
     const { resources: members, resource_id: id, resource_data: data } = (described ?? {}) as PlainObject;
     if (members) return adoptees(members as PlainObject, `${prefix}${name}/`);

@@ -1,10 +1,9 @@
-import { type Diagnostic, Diagnostics, Failure, fail, isError, type PlainObject } from '../document/index.ts';
+import { type Diagnostic, Diagnostics, Failure, fail, isError } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
 import { type Plan, planRemoval, Records, refuseProtected } from '../plan/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import type { Blueprint, StackInputs } from '../template/index.ts';
 import { rootScope } from './binding.ts';
-import { adoptees } from './jobs.ts';
 import { propose } from './preview.ts';
 import type { Session } from './session.ts';
 import type { StackView } from './view.ts';
@@ -27,38 +26,25 @@ export async function blueprintFor(
   return (await rootScope(session, stack, inputs, observer)).blueprint;
 }
 
-/** Refuses what Heat refuses before it accepts a request. There is no plan if the run is bound to fail. */
+/** Refuses what Heat refuses before it accepts a request. */
 export async function vetRequest(
   session: Session,
   stack: StackRecord,
   inputs: StackInputs,
   mostResources: number,
-): Promise<Plan | undefined> {
+): Promise<void> {
   try {
     const plan = await planRequest(session, stack, inputs);
     if (plan.steps.filter(({ assessment }) => assessment).length > mostResources)
       fail('over-limit', `A stack may have at most ${mostResources} resources, counting nested ones.`);
-    return plan;
   } catch (error) {
-    if (error instanceof Failure && error.diagnostics.filter(isError).every(failsTheRun)) return undefined;
-    throw error;
+    if (!(error instanceof Failure && error.diagnostics.filter(isError).every(failsTheRun))) throw error;
   }
 }
 
 /** Heat finds these only when it reaches the resource, so its clients expect a failed stack. */
 function failsTheRun({ code, facts }: Diagnostic): boolean {
   return code === 'restricted-action' || (code === 'impossible-change' && facts?.parameter === undefined);
-}
-
-export function vetAdoption(plan: Plan, resources: PlainObject): void {
-  const known = new Map(adoptees(resources, ''));
-  const found = new Diagnostics();
-  for (const { address, assessment } of plan.steps) {
-    const { type, externalId } = assessment?.desired ?? {};
-    if (type?.kind === 'object' && externalId === null && !known.has(address))
-      found.error('bad-request', `"adopt_stack_data" gives no resource_id for "${address}".`);
-  }
-  found.throwIfErrors();
 }
 
 export async function vetDeletion(view: StackView): Promise<void> {

@@ -133,7 +133,9 @@ export class StackView {
   /** A resource's attributes, and those in `also`. One that cannot be read is null. */
   async attributes(record: ResourceRecord, also: readonly string[] = []): Promise<Map<string, Evaluated>> {
     const type = typeNamed(record.type);
-    const scope = await (type.kind === 'nested' ? this.whole() : this.scope());
+    // An object that lives only in the state may look at its neighbours, as a wait condition does at its handle.
+    const needsOthers = type.kind === 'nested' || (!type.create && type.read);
+    const scope = await (needsOthers ? this.whole() : this.scope());
     if (!scope || record.physicalId === undefined) return new Map();
     if (type.kind === 'object') scope.stand(record.name, { kind: 'object', type, record });
     const inner = scope.nestedScope(record.name);

@@ -68,6 +68,15 @@ export type DeletionPolicy = 'Delete' | 'Retain' | 'Snapshot';
 export type ResolvedType =
   { readonly kind: 'builtin'; readonly name: string } | { readonly kind: 'template'; readonly file: string };
 
+/** What the users of a type count on. */
+export interface Contract {
+  readonly properties: ReadonlyMap<
+    string,
+    { readonly type: ParameterType | undefined; readonly required: boolean }
+  >;
+  readonly attributes: readonly string[];
+}
+
 /** A `get_attr` that names its resource and attribute outright. Steps of the path may be unknown. */
 export interface AttributeRead {
   readonly resource: string;
@@ -90,6 +99,8 @@ export interface BoundResource {
   /** As written. */
   readonly declaredType: string;
   readonly type: ResolvedType;
+  /** Of the template that its type stands for elsewhere, if the registry gives this resource another. */
+  readonly overridden?: Contract | undefined;
   /** Its condition hangs on an unknown, so it may or may not exist. */
   readonly doubtful: boolean;
   /** The bound resources that it names in `depends_on`, or reads in a branch of an `if` that may be taken. */

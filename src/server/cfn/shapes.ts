@@ -5,7 +5,7 @@ import type { StackName } from '../../store/index.ts';
 import type { HeatEvent } from '../present/events.ts';
 import { heatTime } from '../present/links.ts';
 import { NOT_BEGUN, resourceSummary } from '../present/resources.ts';
-import { stackDetail, stackSummary } from '../present/stacks.ts';
+import { shownOutputs, stackDetail, stackSummary } from '../present/stacks.ts';
 import { resourceReason } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
 import { projectIdOf } from '../status.ts';
@@ -31,7 +31,7 @@ export function listedStack(call: UserCall, view: StackView): object {
 }
 
 export async function describedStack(call: UserCall, view: StackView): Promise<object> {
-  const stack = await stackDetail(call, view, { outputs: true });
+  const stack = await stackDetail(call, view, { outputs: false });
   return {
     ...identityOf(view),
     StackStatus: stack.stack_status,
@@ -47,11 +47,13 @@ export async function describedStack(call: UserCall, view: StackView): Promise<o
       ParameterKey,
       ParameterValue,
     })),
-    Outputs: (stack.outputs ?? []).map((output) => ({
-      Description: output.description,
-      OutputKey: output.output_key,
-      OutputValue: output.output_value,
-    })),
+    Outputs: (view.root.record.deletedAt === undefined ? await shownOutputs(call, view) : []).map(
+      (output) => ({
+        Description: output.description,
+        OutputKey: output.output_key,
+        OutputValue: output.output_value,
+      }),
+    ),
   };
 }
 

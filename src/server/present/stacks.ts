@@ -1,4 +1,4 @@
-import type { Value } from '../../document/index.ts';
+import type { Dict, Value } from '../../document/index.ts';
 import { MASK } from '../../plan/index.ts';
 import { type State, stateText } from '../../resources/index.ts';
 import type { Output, StackView } from '../../stacks/index.ts';
@@ -33,7 +33,7 @@ export interface StackDetail extends StackSummary {
   readonly timeout_mins: number | null;
   readonly capabilities: readonly never[];
   readonly notification_topics: readonly never[];
-  readonly outputs: readonly ShownOutput[] | undefined;
+  readonly outputs: readonly Dict[] | undefined;
 }
 
 export interface OutputSummary {
@@ -92,7 +92,8 @@ export async function stackDetail(
     timeout_mins: settings?.timeoutMinutes ?? null,
     capabilities: [],
     notification_topics: [],
-    outputs: outputs && deletedAt === undefined ? await shownOutputs(call, view) : undefined,
+    outputs:
+      outputs && deletedAt === undefined ? (await shownOutputs(call, view)).map(outputBody) : undefined,
   };
 }
 
@@ -124,6 +125,11 @@ export async function shownOutputs(call: UserCall, view: StackView, only?: strin
     const output = outputs.get(summary.output_key);
     return output ? [shown(summary, output)] : [];
   });
+}
+
+/** Only inside a `Dict` does a reply keep 1.0 apart from 1. */
+export function outputBody(output: ShownOutput): Dict {
+  return new Map(Object.entries(output).filter(([, field]) => field !== undefined));
 }
 
 /** A member gets a secret in clear, as from Heat. A reader never does. */

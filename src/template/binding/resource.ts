@@ -18,6 +18,7 @@ import type {
   AttributeRead,
   BoundOutput,
   BoundResource,
+  Contract,
   DeletionPolicy,
   Evaluated,
   EvaluatedMap,
@@ -35,6 +36,7 @@ type Path = readonly (string | number)[];
 export interface Placement {
   readonly declaredType: string;
   readonly type: ResolvedType;
+  readonly overridden?: Contract | undefined;
   readonly hooks: readonly string[];
   readonly restrictedActions: readonly string[];
   readonly via: Mapping | undefined;

@@ -1,0 +1,22 @@
+#!/bin/bash
+# Runs one of Heat's own test suites against a new `hearth serve` on the lab, which must be up.
+# Usage: tools/lab-suite.sh [--suite integration] [--tsv FILE] [REGEX]
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+lab=${HEARTH_SHARED:-$root/../shared}/lab/openstack-lab
+home=$(mktemp -d)
+read -ra endpoints < <("$lab" orchestration)
+
+HEARTH_HOME=$home node "${HEARTH_BIN:-$root/dist/hearth.js}" serve --json \
+  --config "$root/tools/lab-service.yaml" >"$home/ready" 2>"$home/log" &
+service=$!
+trap 'kill $service; "$lab" orchestration "${endpoints[@]}"; echo "The service logged to $home/log."' EXIT
+
+# It prints its addresses once it listens.
+until [[ -s $home/ready ]]; do
+  kill -0 $service 2>/dev/null || { trap - EXIT; cat "$home/log" >&2; exit 1; }
+  sleep 0.2
+done
+"$lab" orchestration http://127.0.0.1:8004 http://127.0.0.1:8000
+"$lab" tempest "$@"
