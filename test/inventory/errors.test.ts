@@ -148,6 +148,7 @@ describe('files as people save them', () => {
   it.each([
     ['clean', (text: string) => text],
     ['CRLF', (text: string) => text.replaceAll('\n', '\r\n')],
+    ['CR alone', (text: string) => text.replaceAll('\n', '\r')],
     ['a BOM', (text: string) => `\ufeff${text}`],
   ])('%s', async (_, save) => {
     const run = await nodeInfo(

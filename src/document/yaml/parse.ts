@@ -160,7 +160,7 @@ class Composer {
     if (!isBlock || event.valueEnd < text.length || event.chomping === CHOMPING_MODE.STRIP) return value;
 
     // js-yaml ends the file's last line even if the file does not. PyYAML adds nothing.
-    const lastLine = text.slice(text.lastIndexOf('\n') + 1);
+    const lastLine = text.slice(Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
     const counts = lastLine.length > event.indent || event.chomping === CHOMPING_MODE.KEEP;
     return lastLine !== '' && counts ? value.replace(/\n$/, '') : value;
   }
