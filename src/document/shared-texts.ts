@@ -7,6 +7,7 @@ import type { Dict, List } from './value.ts';
 export class SharedTexts {
   /** For each depth. Null marks a value that has been met once. */
   readonly #texts: Map<List | Dict, string | null>[] = [];
+  #isKeeping = false;
 
   /** @param write Makes the text, which must be the same for the same value at the same depth. */
   of(value: List | Dict, depth: number, write: () => string): string {
@@ -14,8 +15,15 @@ export class SharedTexts {
     const texts = this.#texts[depth];
     const known = texts.get(value);
     if (known) return known;
-    const text = write();
-    texts.set(value, known === null ? inOnePiece(text) : null);
+    // What lies within a text that is being kept would be held once more for each level.
+    if (known === undefined || this.#isKeeping) {
+      texts.set(value, null);
+      return write();
+    }
+    this.#isKeeping = true;
+    const text = inOnePiece(write());
+    this.#isKeeping = false;
+    texts.set(value, text);
     return text;
   }
 }

@@ -58,13 +58,15 @@ class Writer {
 
   /** @param lead What stands before the first item in place of `indent`, such as an outer list's dash. */
   block(value: List | Dict, lead: string, indent: string): string {
-    const leadOf = (index: number): string => (index === 0 ? lead : indent);
-    const items = isList(value)
-      ? value.map((item, index) => this.#after(`${leadOf(index)}- `, item, indent))
-      : this.#keys(value).map((key, index) =>
-          this.#entry(leadOf(index), key, value.get(key) ?? null, indent),
-        );
-    return items.join('');
+    let text = '';
+    if (isList(value)) {
+      for (const item of value) text += this.#after(`${text ? indent : lead}- `, item, indent);
+      return text;
+    }
+    for (const key of this.#keys(value)) {
+      text += this.#entry(text ? indent : lead, key, value.get(key) ?? null, indent);
+    }
+    return text;
   }
 
   /** An item starts a new line, at `indent`, once the line is past the width. */
