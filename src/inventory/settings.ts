@@ -69,6 +69,7 @@ export const DEFAULT_SETTINGS = {
   node_name_parts: false,
   reference_defaults: false,
   inventory_answers_queries: false,
+  list_hostvars: false,
 };
 
 export type Settings = Readonly<typeof DEFAULT_SETTINGS>;
@@ -81,11 +82,11 @@ export function findConfigFile(): string | undefined {
   return ['.', homedir(), '/etc/reclass'].map((folder) => join(folder, CONFIG_FILE)).find(existsSync);
 }
 
-/** For Hearth's own commands, which also look for the configuration in the model's folder. */
+/** For Hearth's own commands, which first look for the configuration in the model's folder. */
 export function settingsFor(given: Partial<Settings>, warnings: Diagnostics): Settings {
   const { inventory_base_uri: base } = given;
-  const file = base === undefined ? findConfigFile() : [join(base, CONFIG_FILE)].find(existsSync);
-  return { ...DEFAULT_SETTINGS, ...readConfigFile(file, warnings), ...given };
+  const own = base === undefined ? undefined : [join(base, CONFIG_FILE)].find(existsSync);
+  return { ...DEFAULT_SETTINGS, ...readConfigFile(own ?? findConfigFile(), warnings), ...given };
 }
 
 /** Other programs keep their own keys in this file, so an unknown key counts only if it looks like a slip. */

@@ -50,20 +50,15 @@ export async function withNodeParameters(
   const keys = splitPath(key, inventory.settings);
   const parameters = new Map(inputs.parameters);
   // A template that cannot be read is reported by the plan.
-  for (const { name, hidden, span } of surveyBlueprint(inputs, new Diagnostics())?.declarations.values() ??
-    []) {
+  const blueprint = surveyBlueprint(inputs, new Diagnostics());
+  for (const { name, hidden, span } of blueprint?.declarations.values() ?? []) {
     const value = given.has(name) ? undefined : read([...keys, name]);
     if (value === undefined || value === null) continue;
     const resolved = await mapText(value, (text) => {
       if (hidden || !hasSecretReference(text)) return resolveSecrets(session, text);
-      return fail(
-        'secret-not-hidden',
-        `The node gives a secret to the parameter "${name}", which is not hidden.`,
-        {
-          span,
-          hint: 'Add "hidden: true" to it, so that plans and events do not show it.',
-        },
-      );
+      const message = `The node gives a secret to the parameter "${name}", which is not hidden.`;
+      const hint = 'Add "hidden: true" to it, so that plans and events do not show it.';
+      return fail('secret-not-hidden', message, { span, hint });
     });
     parameters.set(name, resolved);
   }

@@ -75,6 +75,24 @@ Compared 10 nodes: 9 changed, 1 added.
     expect(git(root, 'status', '--porcelain')).toBe(status);
   });
 
+  it('reads both sides with the configuration that reclass would use', async () => {
+    const root = modelWith({
+      'reclass-config.yml': 'inventory_base_uri: model\nclass_mappings: ["* a"]',
+      'model/classes/a.yml': 'parameters: {v: 1}',
+      'model/nodes/n.yml': '',
+    });
+    commit(join(root, 'model'));
+    writeFiles(root, { 'model/classes/a.yml': 'parameters: {v: 2}' });
+    const { nodes } = (await hearth(root, 'inventory', 'diff', 'HEAD', '--json')).json();
+    expect(nodes[0].changes).toEqual([{ section: 'parameters', key: 'v', before: 1, after: 2 }]);
+  });
+
+  it('refuses a folder that would be the same on both sides', async () => {
+    const root = modelWith({ 'nodes/n.yml': '' });
+    const run = await hearth(root, 'inventory', 'diff', modelWith(), '-c', join(root, 'classes'));
+    expect(run.codes).toEqual(['bad-setting']);
+  });
+
   it('takes each submodule at the commit that the revision records', async () => {
     const system = modelWith({ 'ntp.yml': 'parameters: {v: 1}' });
     commit(system);

@@ -53,6 +53,20 @@ describe('settings that reclass 1.7 lacks', () => {
     expect(run.stderr.includes('unanswered-query')).toBe(warns);
   });
 
+  it("lists every host's variables as --host gives them, with queries answered", async () => {
+    const root = modelWith({
+      'reclass-config.yml': 'list_hostvars: true',
+      'classes/web.yml': 'exports: {ip: "${ip}"}\nparameters: {all: "$[ exports:ip ]"}',
+      'nodes/a.yml': 'classes: [web]\nparameters: {ip: one}',
+      'nodes/b.yml': 'classes: [web]\nparameters: {ip: two}',
+    });
+    const { web, _meta } = (await hearth(root, 'reclass-ansible', '--list')).json();
+    const { __reclass__: _, ...variables } = (await hearth(root, 'reclass-ansible', '--host', 'b')).json();
+    expect(web).toEqual(['a', 'b']);
+    expect(variables.all).toEqual({ a: 'one', b: 'two' });
+    expect(_meta.hostvars.b).toMatchObject({ ...variables, __reclass__: { node: 'b', classes: ['web'] } });
+  });
+
   it("gives a node's states in the form of Salt's ext_nodes", async () => {
     const root = modelWith({ 'nodes/n.yml': 'environment: prd\napplications: [ssh]' });
     expect((await hearth(root, 'reclass-salt', '--ext-nodes', 'n')).stdout).toBe(

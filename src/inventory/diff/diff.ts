@@ -1,10 +1,11 @@
-import { compareText, type Diagnostic, Diagnostics } from '../../document/index.ts';
+import { isAbsolute } from 'node:path';
+import { compareText, type Diagnostic, Diagnostics, fail } from '../../document/index.ts';
 import { withDeclaredNodes } from '../generate/generate.ts';
 import { hasFailed, type Inventory, type RenderedNode } from '../inventory.ts';
-import { isFolder } from '../model/storage.ts';
+import { expandHome, isFolder } from '../model/storage.ts';
 import { openInventory } from '../open.ts';
 import { byRootCause, type FailedNode, type FormerSupplier } from '../render/causes.ts';
-import type { Settings } from '../settings.ts';
+import { type Settings, settingsFor } from '../settings.ts';
 import { itemsAt } from '../tree/items.ts';
 import { type Change, type ChangeGroup, compareNodes, groupChanges } from './changes.ts';
 import { atRevision } from './revision.ts';
@@ -31,19 +32,31 @@ export interface InventoryDiff {
 type Outcome = RenderedNode | FailedNode | undefined;
 
 export function diffInventories({ before, after, settings, skipsGenerating }: DiffRequest): InventoryDiff {
-  const open = <T>(side: string | undefined, work: (inventory: Inventory) => T): T => {
-    const use = (folder: string | undefined, label?: (path: string) => string): T => {
-      const inventory = openInventory(
-        folder === undefined ? settings : { ...settings, inventory_base_uri: folder },
-        label,
-      );
-      return work(skipsGenerating ? inventory : withDeclaredNodes(inventory, new Diagnostics()));
-    };
-    return side === undefined || isFolder(side)
-      ? use(side)
-      : atRevision(side, settings.inventory_base_uri ?? '.', use);
+  const asDeclared = (inventory: Inventory): Inventory =>
+    skipsGenerating ? inventory : withDeclaredNodes(inventory, new Diagnostics());
+  return withSide(before, settings, (old) =>
+    withSide(after, settings, (now) => compareInventories(asDeclared(old), asDeclared(now))),
+  );
+}
+
+function withSide<T>(side: string | undefined, given: Partial<Settings>, work: (model: Inventory) => T): T {
+  if (side === undefined) return work(openInventory(given));
+  const workIn = (folder: string, label?: (path: string) => string): T => {
+    const inventory = openInventory({ ...given, inventory_base_uri: folder }, label);
+    refuseFixedFolders(inventory.settings);
+    return work(inventory);
   };
-  return open(before, (old) => open(after, (now) => compareInventories(old, now)));
+  if (isFolder(side)) return workIn(side);
+  return atRevision(side, expandHome(settingsFor(given, new Diagnostics()).inventory_base_uri), workIn);
+}
+
+/** Both sides would read the same files, and so never differ. */
+function refuseFixedFolders({ nodes_uri: nodes, classes_uri: classes }: Settings): void {
+  const fixed = [nodes, classes].find((folder) => isAbsolute(expandHome(folder)));
+  if (fixed === undefined) return;
+  fail('bad-setting', `The folder ${fixed} is the same on both sides.`, {
+    hint: "Give it from the model's folder, with -u or -c.",
+  });
 }
 
 function compareInventories(before: Inventory, after: Inventory): InventoryDiff {

@@ -2,14 +2,12 @@ import { isIPv4 } from 'node:net';
 import { Diagnostics, type Dict, dict, parseYaml, Source, type Value } from '../../document/index.ts';
 import { groupBy } from '../group.ts';
 import type { Inventory } from '../inventory.ts';
+import { MAX_COUNTER_DIGITS, MAX_REPEATS } from '../limits.ts';
 import type { Settings } from '../settings.ts';
 import { spellReference } from '../syntax/path.ts';
 import { MODEL_YAML } from '../syntax/scalars.ts';
 import { Section } from './master.ts';
 import { isSafeName, type NodeFile } from './node-file.ts';
-
-const MAX_COUNT = 100_000;
-const MAX_DIGITS = 20;
 
 /** The nodes that a master's `reclass:storage:node` declares. */
 export function declaredNodes(inventory: Inventory, master: string, found: Diagnostics): NodeFile[] {
@@ -43,10 +41,13 @@ function nodesOf(entry: Section, counter: string, settings: Settings): NodeFile[
   const repeat = entry.section('repeat');
   const ranges = [...addressRanges(repeat, 'ip_ranges'), ...addressRanges(repeat, 'network_ranges')];
 
-  return Array.from({ length: repeat.number('count', MAX_COUNT) }, (_, index) => {
+  return Array.from({ length: repeat.number('count', MAX_REPEATS) }, (_, index) => {
     const count = (text: string, rule: Section): string => {
       const number = rule.number('start', Number.MAX_SAFE_INTEGER, 1) + index;
-      return text.replaceAll(counter, String(number).padStart(rule.number('digits', MAX_DIGITS, 1), '0'));
+      return text.replaceAll(
+        counter,
+        String(number).padStart(rule.number('digits', MAX_COUNTER_DIGITS, 1), '0'),
+      );
     };
     const params = repeat
       .section('params')

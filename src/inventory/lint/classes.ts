@@ -47,16 +47,13 @@ export function unusedClasses(
   for (const name of used) for (const mention of classes.get(name)?.mentions ?? []) used.add(mention.name);
   const unused = [...classes.values()].filter(({ name }) => !reached.has(name) && !used.has(name));
   const busyFolders = new Set([...reached, ...used].flatMap(prefixesOf));
+  /** The widest folder around a class in which nothing is used. */
+  const branchOf = (name: string): string => prefixesOf(name).find((each) => !busyFolders.has(each)) ?? name;
 
   return groupBy(unused, ({ name }) => name.split('.')[0]).map((group) => {
-    const branches = groupBy(
-      group,
-      ({ name }) => prefixesOf(name).find((each) => !busyFolders.has(each)) ?? name,
-    )
+    const branches = groupBy(group, ({ name }) => branchOf(name))
       .sort((left, right) => right.length - left.length)
-      .map(([{ name }, ...rest]) =>
-        rest.length > 0 ? `${prefixesOf(name).find((each) => !busyFolders.has(each))}.*` : name,
-      );
+      .map(([{ name }, ...rest]) => (rest.length > 0 ? `${branchOf(name)}.*` : name));
     return {
       severity: 'warning',
       code: 'unused-class',

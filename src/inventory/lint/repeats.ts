@@ -38,24 +38,25 @@ export class Repeats {
     }
   }
 
-  /** Classes that two branches bring in. Those with a cluster's settings, merged far ahead of their place, come first. */
+  /** Classes that two branches bring in. */
   dualInheritance(): Diagnostic[] {
     const repeats = this.#all().filter((repeat) => !isOwnDoing(repeat));
-    return ranked(groupBy(repeats, ({ first, again }) => `${ownerOf(first)} ${ownerOf(again)}`)).map(
-      (group) => {
-        const [{ again, overtaken }] = group;
-        const subject = subjectOf(group, 'is', 'are');
-        const never = group.every((each) => !this.#effective.has(each.again.mention))
-          ? ' It counts on no node.'
-          : '';
-        return {
-          ...places(group),
-          code: 'dual-inheritance',
-          message: `${subject} reached by more than one path ${onNodes(nodesOf(group))}, and this mention in ${ownerOf(again)} is skipped.${never}`,
-          hint: `A class merges where it is first reached. ${overtaken > 0 ? `So ${again.name} merges before ${counted(overtaken, 'class', 'classes')} that it would follow from here, and they can override it.` : 'Here that changes no order.'}`,
-        };
-      },
-    );
+    const groups = groupBy(repeats, ({ first, again }) => `${ownerOf(first)} ${ownerOf(again)}`);
+    return ranked(groups).map((group) => {
+      const [{ again, overtaken }] = group;
+      const reached = `${subjectOf(group, 'is', 'are')} reached by more than one path ${onNodes(nodesOf(group))}`;
+      const everCounts = group.some((each) => this.#effective.has(each.again.mention));
+      const effect =
+        overtaken > 0
+          ? `So ${again.name} merges before ${counted(overtaken, 'class', 'classes')} that it would follow from here, and they can override it.`
+          : 'Here that changes no order.';
+      return {
+        ...places(group),
+        code: 'dual-inheritance',
+        message: `${reached}, and this mention in ${ownerOf(again)} is skipped.${everCounts ? '' : ' It counts on no node.'}`,
+        hint: `A class merges where it is first reached. ${effect}`,
+      };
+    });
   }
 
   /** Mentions that earlier lines of the same list make idle, whatever the node. */
@@ -80,13 +81,18 @@ function isOwnDoing({ first, again }: Repeat): boolean {
   return again.through.every((name, index) => first.through[index] === name);
 }
 
+/** First a cluster's class, then a mention in a cluster's class or a node, then the furthest out of place. */
 function ranked(groups: [Repeat, ...Repeat[]][]): [Repeat, ...Repeat[]][] {
-  const isCluster = (group: readonly Repeat[]): number =>
-    Number(group.some(({ again }) => isClusterClass(again.name))) * 2 +
-    Number(group.some(({ again }) => isClusterClass(again.through.at(-1) ?? 'cluster.')));
+  const ofCluster = (group: readonly Repeat[]): number =>
+    Number(group.some(({ again }) => isClusterClass(again.name)));
+  const bySite = (group: readonly Repeat[]): number =>
+    Number(group.some(({ again }) => again.through.length === 0 || isClusterClass(ownerOf(again))));
   const reach = (group: readonly Repeat[]): number =>
     group.reduce((sum, { overtaken }) => sum + overtaken + 1, 0);
-  return groups.sort((left, right) => isCluster(right) - isCluster(left) || reach(right) - reach(left));
+  return groups.sort(
+    (left, right) =>
+      ofCluster(right) - ofCluster(left) || bySite(right) - bySite(left) || reach(right) - reach(left),
+  );
 }
 
 function places(group: readonly [Repeat, ...Repeat[]]): Pick<Diagnostic, 'severity' | 'span' | 'related'> {

@@ -17,8 +17,9 @@ export interface Lineage {
   readonly order: readonly Definition[];
   /** Every file's parameters in that order, with the automatic ones and the node's own. */
   readonly sources: readonly Mapping[];
-  /** What merges into `parameters`: the maps that other nodes may have too, and those of this node alone. */
+  /** The merged parameters of its mapped classes, and of its listed ones. Other nodes may have the same. */
   readonly inherited: readonly (readonly Mapping[])[];
+  /** The rest: the automatic parameters, and the node's. */
   readonly own: readonly Mapping[];
   /** As reclass prints them, which is not the order of merging. */
   readonly classes: readonly string[];

@@ -124,6 +124,6 @@ function isWithin(path: string, folder: string): boolean {
   return join(path, sep).startsWith(join(folder, sep));
 }
 
-function expandHome(path: string): string {
+export function expandHome(path: string): string {
   return path.replace(/^~(?=\/|$)/, homedir);
 }

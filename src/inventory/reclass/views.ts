@@ -16,19 +16,20 @@ export const VIEWS = {
     });
   },
 
-  host(inventory, name) {
-    const node = inventory.render(name);
-    const { classes, applications } = node;
-    return withFacts(node, { ...identity(node, timestamp()), classes, applications });
-  },
+  host: (inventory, name) => hostVariables(inventory.render(name), timestamp()),
 
   list(inventory) {
-    const nodes = allNodes(inventory);
-    const postfix = inventory.settings.applications_postfix;
-    return new Map([
+    const { applications_postfix: postfix, list_hostvars: hasVariables } = inventory.settings;
+    const nodes = hasVariables ? inventory.renderAll() : allNodes(inventory);
+    const groups = new Map([
       ...members(nodes, (node) => node.classes),
       ...members(nodes, (node) => node.applications.map((name) => name + postfix)),
     ]);
+    if (!hasVariables) return groups;
+    // Given these, Ansible does not call `--host` for each node.
+    const now = timestamp();
+    const hostvars = new Map(nodes.map((node) => [node.name, hostVariables(node, now)]));
+    return groups.set('_meta', dict({ hostvars }));
   },
 
   pillar(inventory, name) {
@@ -69,6 +70,11 @@ function nodeInfo(node: RenderedNode, now: string): Dict {
     exports,
     environment,
   });
+}
+
+function hostVariables(node: RenderedNode, now: string): Dict {
+  const { classes, applications } = node;
+  return withFacts(node, { ...identity(node, now), classes, applications });
 }
 
 function identity({ name, path, environment }: RenderedNode, now: string): Record<string, Value> {

@@ -34,7 +34,7 @@ export class Memory {
     this.values = new Results(family.values, this.#tally);
   }
 
-  /** Keeps all the work that is under way from the family. */
+  /** None of the work that is under way will be shared with the family. */
   keepPrivate(): void {
     this.#tally.ownReads++;
   }

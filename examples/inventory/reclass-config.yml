@@ -1,0 +1,2 @@
+# One call gives Ansible every node's variables.
+list_hostvars: true
