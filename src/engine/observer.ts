@@ -33,13 +33,13 @@ export class CloudObserver implements Observer {
   liveAttribute(record: ResourceRecord, name: string): Promise<Value> {
     return once(this.#attributes, `${record.key} ${name}`, async () => {
       const type = objectTypeOf(record);
+      if (!type) return null;
+      const [context, self] = [this.#contexts.for(record, this.#timer), instanceOf(type, record)];
+      if (name === 'show' && type.show) return fromPlain((await type.show(context, self)) ?? null);
       const live = await this.read(record);
-      if (!type || live === undefined) return null;
+      if (live === undefined) return null;
       const attribute = attributeOf(type, record.name, name);
-      if (!attribute?.live) return fromPlain(live);
-      return fromPlain(
-        await attribute.live(live, this.#contexts.for(record, this.#timer), instanceOf(type, record)),
-      );
+      return fromPlain(attribute?.live ? await attribute.live(live, context, self) : live);
     });
   }
 

@@ -11,6 +11,9 @@ export class Interruption extends Failure {
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 3000;
 
+const POLL_BEATS = [250, 500, 1000, 2000, 4000] as const;
+const POLLS_BEFORE_SLOWING = 8;
+
 /** How long an object may stay busy or in use before that counts as a failure. */
 const BUSY_MILLISECONDS = 60_000;
 const ATTEMPTS_WHILE_BROKEN = 8;
@@ -45,11 +48,12 @@ export class Timer {
 
   /** @param setAlarm Gives what cuts the next pause short. */
   async waitFor<T>(probe: () => Promise<T | undefined | false>, setAlarm?: () => AbortSignal): Promise<T> {
-    for (let attempt = 0; ; attempt++) {
+    const began = this.clock.now();
+    for (;;) {
       const alarm = setAlarm?.();
       const answer = await probe();
       if (answer) return answer;
-      await this.sleep(pause(attempt), alarm);
+      await this.sleep(untilNextPoll(began, this.clock.now()), alarm);
     }
   }
 
@@ -74,6 +78,12 @@ export class Timer {
 
 function isBreakdown({ facts: { uncertain, status = 0 } }: CloudError): boolean {
   return Boolean(uncertain) || status >= 500;
+}
+
+/** Polls fall on a common beat, so that one listing answers many. The beat slows as the wait grows. */
+function untilNextPoll(began: number, now: number): number {
+  const beat = POLL_BEATS.findLast((one) => one * POLLS_BEFORE_SLOWING <= now - began) ?? POLL_BEATS[0];
+  return beat - (now % beat);
 }
 
 function pause(attempt: number): number {

@@ -27,7 +27,7 @@ export class Evaluator {
   async evaluate<T>(expression: () => T): Promise<T> {
     const known = new Map<string, Value>();
     for (;;) {
-      while (this.observer.pause?.()) await this.observer.pause();
+      for (let turn = this.observer.pause?.(); turn; turn = this.observer.pause?.()) await turn;
       const wanted = new Map<string, () => Promise<Value>>();
       this.#known = known;
       this.#wanted = wanted;
@@ -38,6 +38,17 @@ export class Evaluator {
         if (wanted.size === 0) throw error;
       }
       await Promise.all([...wanted].map(async ([key, read]) => known.set(key, await read())));
+    }
+  }
+
+  /** Runs the expression once, with every live attribute unknown. An error that may stem from that is dropped. */
+  rehearse(expression: () => unknown): void {
+    this.#known = new Map();
+    this.#wanted = new Map();
+    try {
+      expression();
+    } catch (error) {
+      if (this.#wanted.size === 0) throw error;
     }
   }
 

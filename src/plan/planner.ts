@@ -1,4 +1,4 @@
-import { Diagnostics, Failure, fail, UNKNOWN, type Value } from '../document/index.ts';
+import { Diagnostics, fail, UNKNOWN, type Value } from '../document/index.ts';
 import { canLookUp, type NestedType, type ObjectType } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import { type Assessment, Assessor, type Mode } from './assess.ts';
@@ -48,7 +48,7 @@ class Planner {
     this.#readAhead();
     const wanted = await this.#stack(this.root);
     this.#diagnostics.throwIfErrors();
-    await this.#checkOutputs();
+    this.#checkOutputs();
 
     const steps = await this.#withLostCopies([...wanted, ...this.#removals(wanted)]);
     checkClaims(steps, this.#diagnostics);
@@ -170,21 +170,17 @@ class Planner {
   }
 
   /** As in Heat, an output that cannot be worked out fails alone, and does not stop the stack. */
-  async #checkOutputs(): Promise<void> {
+  #checkOutputs(): void {
     const { root } = this;
-    const checks = root.outputNames.map((name) =>
-      root
-        .evaluate(() => root.output(name))
-        .catch((error) => {
-          if (!(error instanceof Failure)) throw error;
-          for (const diagnostic of error.diagnostics) {
-            // The exception is an attribute that a group's members do not have.
-            const severity = diagnostic.code === 'unknown-attribute' ? diagnostic.severity : 'warning';
-            this.#diagnostics.add({ ...diagnostic, severity });
-          }
-        }),
-    );
-    await Promise.all(checks);
+    const found = new Diagnostics();
+    for (const name of root.outputNames) {
+      found.attempt(() => root.surroundings.evaluator.rehearse(() => root.output(name)));
+    }
+    for (const diagnostic of found.all) {
+      // The exception is an attribute that a group's members do not have.
+      const severity = diagnostic.code === 'unknown-attribute' ? diagnostic.severity : 'warning';
+      this.#diagnostics.add({ ...diagnostic, severity });
+    }
   }
 
   async #warn(

@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import { type Cloud, type RequestOptions, unlessMissing } from '../../openstack/index.ts';
-import type { Context } from '../kit/index.ts';
+import { BYSTANDERS, batched, type Context } from '../kit/index.ts';
 
 export interface Volume {
   readonly id: string;
@@ -41,8 +41,17 @@ export function isChanging({ status }: Volume): boolean {
   return PASSING.has(status);
 }
 
-export async function fetchVolume(cloud: Cloud, id: string): Promise<Volume | undefined> {
-  return (await unlessMissing(cloud.volume.get<{ volume: Volume }>(['volumes', id])))?.volume;
+const readTogether = batched<Volume>({
+  one: async (cloud, id) => (await cloud.volume.get<{ volume: Volume }>(['volumes', id])).volume,
+  // Members cannot list by id, but the newest come first.
+  async many(cloud, ids) {
+    const query = { limit: ids.length + BYSTANDERS };
+    return (await cloud.volume.get<{ volumes: Volume[] }>(['volumes', 'detail'], { query })).volumes;
+  },
+});
+
+export function fetchVolume(cloud: Cloud, id: string): Promise<Volume | undefined> {
+  return unlessMissing(readTogether(cloud, id));
 }
 
 export function listVolumes(cloud: Cloud): Promise<Volume[]> {

@@ -1,4 +1,5 @@
 export { followPath } from '../../template/index.ts';
+export * from './batching.ts';
 export * from './context.ts';
 export * from './guests.ts';
 export * from './lifecycle.ts';

@@ -72,6 +72,8 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   prepare?(context: Context, props: P): Data | Promise<Data>;
   /** The cloud's view of the object, with no token in it; `undefined` if it is gone. */
   read?(context: Context, self: Instance<P, Data>): Promise<Live | undefined>;
+  /** What the attribute `show` gives, if that is more than `read` does. */
+  show?(context: Context, self: Instance<P, Data>): Promise<unknown>;
   /**
    * Starts the object and gives its id, with the call that makes it last. A type that lives only in
    * the state has none, and is given an id.

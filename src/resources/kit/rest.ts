@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../document/index.ts';
 import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
+import { batched } from './batching.ts';
 import { type Context, TOKEN_PREFIX } from './context.ts';
 import type { Instance, Lifecycle, Update } from './lifecycle.ts';
 
@@ -18,6 +19,12 @@ export interface RestObject {
 
 /** Objects at `route`, each wrapped in the key `singular`, and listed under the key `plural`. */
 export class Collection<Live extends RestObject> {
+  readonly #fetch = batched<Live>({
+    one: async (cloud, id) => this.#unwrap(await cloud[this.service].get([...this.route, id])),
+    // Only Neutron lists by id.
+    many: async (cloud, ids) => (this.service === 'network' ? this.list(cloud, { id: ids }) : []),
+  });
+
   constructor(
     readonly service: ServiceName,
     readonly route: Route,
@@ -32,7 +39,7 @@ export class Collection<Live extends RestObject> {
 
   /** With no token in it. */
   async get(cloud: Cloud, id: string): Promise<Live> {
-    return withoutToken(this.#unwrap(await cloud[this.service].get([...this.route, id])));
+    return withoutToken(await this.#fetch(cloud, id));
   }
 
   read(cloud: Cloud, id: string): Promise<Live | undefined> {

@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
-import type { Context } from '../kit/index.ts';
+import { BYSTANDERS, batched, type Context } from '../kit/index.ts';
 
 export interface Server {
   readonly id: string;
@@ -31,13 +31,21 @@ export interface ServerAddress {
 /** The oldest microversion that shows both a server's description and its tags. */
 export const BASELINE = '2.26';
 
-export async function fetchServer(
-  cloud: Cloud,
-  id: string,
-  microversion: string = BASELINE,
-): Promise<Server | undefined> {
-  const reply = await unlessMissing(cloud.compute.get<{ server: Server }>(['servers', id], { microversion }));
-  return reply?.server;
+export async function showServer(cloud: Cloud, id: string, microversion: string = BASELINE): Promise<Server> {
+  return (await cloud.compute.get<{ server: Server }>(['servers', id], { microversion })).server;
+}
+
+const readTogether = batched<Server>({
+  one: showServer,
+  // Members cannot list by id, but the newest come first.
+  async many(cloud, ids) {
+    const options = { microversion: BASELINE, query: { limit: ids.length + BYSTANDERS } };
+    return (await cloud.compute.get<{ servers: Server[] }>(['servers', 'detail'], options)).servers;
+  },
+});
+
+export function fetchServer(cloud: Cloud, id: string): Promise<Server | undefined> {
+  return unlessMissing(readTogether(cloud, id));
 }
 
 /** A deleted server still shows for a moment, and on some clouds until it is reclaimed. */

@@ -5,7 +5,6 @@ import { type Context, defineResource } from '../../kit/index.ts';
 import {
   act,
   awaitOutcome,
-  BASELINE,
   fetchServer,
   idleServer,
   isBusy,
@@ -14,6 +13,7 @@ import {
   type Server,
   serverFault,
   serverLock,
+  showServer,
 } from '../api.ts';
 import { attributes, removedAttributes } from './attributes.ts';
 import { devicesOf } from './block-devices.ts';
@@ -33,7 +33,8 @@ export const server = defineResource({
   type: 'OS::Nova::Server',
   doc: 'A virtual machine, with its interfaces and the disks that it starts with.',
   properties,
-  read: ({ cloud }, { id }) => readServer(cloud, id),
+  read: async ({ cloud }, { id }) => withoutToken(await fetchServer(cloud, id)),
+  show: async ({ cloud }, { id }) => withoutToken(await unlessMissing(showInFull(cloud, id))),
   attributes,
   removedAttributes,
   check,
@@ -115,9 +116,12 @@ export const server = defineResource({
 /** Heat shows a server in the newest form that Nova has. These are the forms that differ most. */
 const SHOWN_AT = ['2.93', '2.73', '2.47'];
 
-async function readServer(cloud: Cloud, id: string): Promise<Server | undefined> {
+async function showInFull(cloud: Cloud, id: string): Promise<Server> {
   const supported = await Promise.all(SHOWN_AT.map((version) => cloud.compute.supports(version)));
-  const live = await fetchServer(cloud, id, SHOWN_AT[supported.indexOf(true)] ?? BASELINE);
+  return showServer(cloud, id, SHOWN_AT[supported.indexOf(true)]);
+}
+
+function withoutToken(live: Server | undefined): Server | undefined {
   return live && !isDeleted(live) ? { ...live, description: null } : undefined;
 }
 
