@@ -37,7 +37,7 @@ export class Contexts {
   }
 
   for(
-    record: Pick<ResourceRecord, 'key' | 'name' | 'physicalName'>,
+    record: ResourceRecord,
     timer: Timer,
     metadata: Value = null,
   ): Context {
@@ -51,7 +51,7 @@ export class Contexts {
       waitFor: (probe) => timer.waitFor(probe),
       sleep: (seconds) => timer.sleep(seconds * 1000),
       now: () => timer.clock.now(),
-      guests: new ObjectGuests(this, record.key, timer),
+      guests: new ObjectGuests(this, record, timer),
       software: this.#software,
     };
   }

@@ -15,18 +15,17 @@ import type { Timer } from './timer.ts';
 export const NO_LISTENER_HINT =
   'Give --listen an address that guests can reach, or use the transports that go through Swift.';
 
-/** `Context.guests`, for the object with one key. */
+/** `Context.guests`, for one object. */
 export class ObjectGuests implements Guests {
   constructor(
     private readonly contexts: Contexts,
-    private readonly key: string,
+    private readonly given: ResourceRecord,
     private readonly timer: Timer,
   ) {}
 
+  /** As it is now, if a run has changed it since. */
   get #record(): ResourceRecord {
-    const record = this.contexts.records.get(this.key);
-    if (!record) throw new Error(`The object ${this.key} has no record`);
-    return record;
+    return this.contexts.records.get(this.given.key) ?? this.given;
   }
 
   get #urls(): NonNullable<GuestService['urls']> {
@@ -81,15 +80,15 @@ export class ObjectGuests implements Guests {
 
   keepSignal(body: Plain): Promise<void> {
     const { store, clock } = this.contexts.runtime;
-    return store.signals.keep(this.key, clock.now(), body);
+    return store.signals.keep(this.given.key, clock.now(), body);
   }
 
   signals(): Promise<Signal[]> {
-    return this.contexts.runtime.store.signals.of(this.key);
+    return this.contexts.runtime.store.signals.of(this.given.key);
   }
 
   discardSignals(throughId: number): Promise<void> {
-    return this.contexts.runtime.store.signals.discard(this.key, throughId);
+    return this.contexts.runtime.store.signals.discard(this.given.key, throughId);
   }
 
   async waitFor<T>(
@@ -106,7 +105,7 @@ export class ObjectGuests implements Guests {
         const answer = (await probe()) || undefined;
         return (answer !== undefined || isLate) && { answer };
       },
-      inbox && (() => inbox.nextSignal(this.key)),
+      inbox && (() => inbox.nextSignal(this.given.key)),
     );
     return answer;
   }

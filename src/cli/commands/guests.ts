@@ -12,12 +12,7 @@ export async function metadata(stack: string, resource: string, flags: ExportFla
   );
 }
 
-export async function signal(
-  stack: string,
-  resource: string,
-  text: string,
-  flags: RunFlags,
-): Promise<void> {
+export async function signal(stack: string, resource: string, text: string, flags: RunFlags): Promise<void> {
   const body = parseSignal(text);
   const taken = await inRun(stack, flags, async (session, options) => {
     const isTaken = await signalResource(session, stack, resource, body);

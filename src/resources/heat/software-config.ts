@@ -35,12 +35,16 @@ const variable = {
   }),
 };
 
+export const inputFields = {
+  ...variable,
+  default: p.any(),
+  replace_on_change: p.boolean({ default: false }),
+};
+
 /** What every kind of config declares for its deployments. */
 export const configInterface = {
   options: p.dict(),
-  inputs: p.listOf(
-    p.record({ ...variable, default: p.any(), replace_on_change: p.boolean({ default: false }) }),
-  ),
+  inputs: p.listOf(p.record(inputFields)),
   outputs: p.listOf(p.record({ ...variable, error_output: p.boolean({ default: false }) })),
 };
 

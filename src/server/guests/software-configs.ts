@@ -97,8 +97,22 @@ async function remove(call: UserCall): Promise<Reply> {
 const CONFIGS = `${PROJECT}/software_configs`;
 
 export const CONFIG_ROUTES: readonly Route[] = [
-  { method: 'GET', path: CONFIGS, summary: 'List software configs', access: 'reader', handle: list },
-  { method: 'POST', path: CONFIGS, summary: 'Create a software config', access: 'member', handle: create },
+  {
+    method: 'GET',
+    path: CONFIGS,
+    summary: 'List software configs',
+    query: ['limit', 'marker'],
+    access: 'reader',
+    handle: list,
+  },
+  {
+    method: 'POST',
+    path: CONFIGS,
+    summary: 'Create a software config',
+    body: ['name', 'group', 'config', 'inputs', 'outputs', 'options'],
+    access: 'member',
+    handle: create,
+  },
   {
     method: 'GET',
     path: `${CONFIGS}/:id`,
@@ -110,6 +124,7 @@ export const CONFIG_ROUTES: readonly Route[] = [
     method: 'DELETE',
     path: `${CONFIGS}/:id`,
     summary: 'Delete a software config',
+    status: 204,
     access: 'member',
     handle: remove,
   },

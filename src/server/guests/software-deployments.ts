@@ -127,15 +127,45 @@ async function metadata(call: Call): Promise<Reply> {
   return { body: { metadata: configs.map((config) => configFor(userCall, config)) } };
 }
 
+const CHANGE_KEYS = ['config_id', 'input_values', 'output_values', 'action', 'status', 'status_reason'];
+
 const ALL = `${PROJECT}/software_deployments`;
 const ONE = `${ALL}/:id`;
 
 export const DEPLOYMENT_ROUTES: readonly Route[] = [
-  { method: 'GET', path: ALL, summary: 'List software deployments', access: 'reader', handle: list },
-  { method: 'POST', path: ALL, summary: 'Create a software deployment', access: 'member', handle: create },
+  {
+    method: 'GET',
+    path: ALL,
+    summary: 'List software deployments',
+    query: ['server_id'],
+    access: 'reader',
+    handle: list,
+  },
+  {
+    method: 'POST',
+    path: ALL,
+    summary: 'Create a software deployment',
+    body: ['server_id', ...CHANGE_KEYS],
+    access: 'member',
+    handle: create,
+  },
   { method: 'GET', path: ONE, summary: 'Show a software deployment', access: 'reader', handle: show },
-  { method: 'PUT', path: ONE, summary: 'Change a software deployment', access: 'member', handle: update },
-  { method: 'DELETE', path: ONE, summary: 'Delete a software deployment', access: 'member', handle: remove },
+  {
+    method: 'PUT',
+    path: ONE,
+    summary: 'Change a software deployment',
+    body: CHANGE_KEYS,
+    access: 'member',
+    handle: update,
+  },
+  {
+    method: 'DELETE',
+    path: ONE,
+    summary: 'Delete a software deployment',
+    status: 204,
+    access: 'member',
+    handle: remove,
+  },
   {
     method: 'GET',
     path: `${ALL}/metadata/:server`,

@@ -1,19 +1,26 @@
 import { type Dict, fail, fromPlain } from '../../../document/index.ts';
 import { isSet } from '../../described/checks.ts';
-import { configGroup, configInterface, interfaceOf } from '../../heat/software-config.ts';
+import { configGroup, configInterface, inputFields, interfaceOf } from '../../heat/software-config.ts';
 import { defineResource, length, normaliseFields, p, type SoftwareConfig, toProps } from '../../kit/index.ts';
 
 export const COMPONENT_GROUP = 'component';
 
-const apiFields = { group: configGroup, config: p.any(), ...configInterface };
+const apiFields = {
+  group: configGroup,
+  config: p.any(),
+  ...configInterface,
+  // A client that derives a config for itself gives each input's value.
+  inputs: p.listOf(p.record({ ...inputFields, replace_on_change: p.boolean(), value: p.any() })),
+};
 
 /** A config as a client of the API gives it. */
 export function readConfig(body: Dict): SoftwareConfig {
   const given = [...body].filter(([key]) => Object.hasOwn(apiFields, String(key)));
   const { values, problems } = normaliseFields(apiFields, new Map(given));
   if (problems.length > 0) fail('bad-request', problems.map(({ message }) => message).join('\n'));
-  const props = toProps(apiFields, values);
-  return { group: props.group, config: props.config ?? null, ...interfaceOf(props) };
+  const { group, config = null, options } = toProps(apiFields, values);
+  const listOf = (key: string): Dict[] => (values.get(key) ?? []) as Dict[];
+  return { group, config, inputs: listOf('inputs'), outputs: listOf('outputs'), options };
 }
 
 export const structuredConfig = defineResource({

@@ -72,7 +72,7 @@ function defineDeployment(type: string, doc: string, properties: typeof plainPro
     },
     sweep: deleteHelpers,
 
-    signal: ({ software }, { id }, body) => takeOutcome(software, id, body),
+    signal: (context, { id }, body) => takeOutcome(context, id, body),
     takesSignalsAlways: true,
   });
 }

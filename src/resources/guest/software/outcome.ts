@@ -1,5 +1,5 @@
 import { type Dict, fromPlain, type Plain, type PlainObject } from '../../../document/index.ts';
-import type { Deployment, Software } from '../../kit/index.ts';
+import type { Context, Deployment } from '../../kit/index.ts';
 import { signalFields } from '../transport/signalling.ts';
 
 export const STANDARD_OUTPUTS = ['deploy_stdout', 'deploy_stderr', 'deploy_status_code'] as const;
@@ -10,7 +10,11 @@ export function nameOf(variable: Dict): string {
 }
 
 /** Records what a guest says of a deployment, unless that is no longer in progress. Gives the words for an event. */
-export async function takeOutcome(software: Software, id: string, body: Plain): Promise<string | undefined> {
+export async function takeOutcome(
+  { software, now }: Context,
+  id: string,
+  body: Plain,
+): Promise<string | undefined> {
   const fields = signalFields(body);
   const seen = await software.deployment(id);
   const outputs = (seen && (await software.config(seen.configId))?.outputs) ?? [];
@@ -23,6 +27,7 @@ export async function takeOutcome(software: Software, id: string, body: Plain): 
     taken = status === 'IN_PROGRESS' && configId === seen?.configId;
     if (!taken) return {};
     return {
+      updatedAt: now(),
       status: fault ? 'FAILED' : 'COMPLETE',
       reason: fault ?? 'The guest has reported its outputs.',
       outputValues: new Map([

@@ -114,7 +114,7 @@ async function awaitOutcome(context: Context, self: Self): Promise<Deployment> {
   const probe = async (): Promise<Deployment | false> => {
     if (self.props.signal_transport === 'TEMP_URL_SIGNAL') {
       const text = await readObject(cloud.swift, ownContainer(context), SIGNAL_OBJECT);
-      if (text !== undefined) await takeOutcome(software, self.id, parseSignal(text));
+      if (text !== undefined) await takeOutcome(context, self.id, parseSignal(text));
     }
     const deployment = await software.deployment(self.id);
     if (!deployment) fail('deployment-failed', 'The deployment was deleted before the guest had answered.');

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { type Dict, type PlainObject, parseJsonValue, toJson } from '../../../document/index.ts';
 import { type Swift, unlessMissing } from '../../../openstack/index.ts';
 import type { Context } from '../../kit/index.ts';
@@ -14,8 +14,14 @@ type Mailbox = { readonly container: string; readonly object: string };
 /** Marks a container that a template named and Hearth made. Whoever empties it deletes it. */
 const MADE_HEADER = 'x-container-meta-made-by';
 
+const turns = new WeakMap<Swift, LimitFunction>();
+
 /** Two servers that share a container must not each give it a key. */
-const inTurn = pLimit(1);
+function inTurn<T>(swift: Swift, work: () => Promise<T>): Promise<T> {
+  const limit = turns.get(swift) ?? pLimit(1);
+  turns.set(swift, limit);
+  return limit(work);
+}
 
 function mailboxesIn(notes: PlainObject | undefined): readonly Mailbox[] {
   return (notes?.mailboxes ?? []) as readonly Mailbox[];
@@ -33,7 +39,9 @@ export async function openMailbox(context: Context, { container, object }: Parti
 
   if (!container) await openOwnContainer(context);
   const { password } = guests.credentials;
-  const key = container ? await inTurn(() => openNamedContainer(cloud.swift, container, password)) : password;
+  const key = container
+    ? await inTurn(cloud.swift, () => openNamedContainer(cloud.swift, container, password))
+    : password;
   return cloud.swift.temporaryUrl('GET', [mailbox.container, mailbox.object], key);
 }
 
