@@ -2,7 +2,7 @@ import { type Dict, EMPTY_DICT, Failure, isUnknown, type Value } from '../docume
 import type { Nest, NestedType, NestingPurpose, ResourceRecord, Sibling } from '../resources/index.ts';
 import type { BoundResource, NestedTemplate } from '../template/index.ts';
 import { typeNameOf } from './desire.ts';
-import { knownProps } from './instance.ts';
+import { knownProps, propsOf } from './instance.ts';
 import type { Records } from './records.ts';
 import { FRESH_ID, Scope } from './scope.ts';
 
@@ -26,13 +26,18 @@ export async function openNested(
   request: NestRequest,
   records: Records,
 ): Promise<Nested | undefined> {
-  const { resource } = request;
+  const { resource, type, properties } = request;
   try {
     return await expand(parent, request, records, 'update');
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
+    const facts = type.facts?.(propsOf(type, properties));
     throw new Failure(
-      error.diagnostics.map((diagnostic) => ({ ...diagnostic, span: diagnostic.span ?? resource.span })),
+      error.diagnostics.map((diagnostic) => ({
+        ...diagnostic,
+        span: diagnostic.span ?? resource.span,
+        ...(facts && { facts: { ...facts, ...diagnostic.facts } }),
+      })),
     );
   }
 }

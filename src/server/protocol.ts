@@ -88,6 +88,7 @@ type Wording = (facts: Readonly<Record<string, string | undefined>>, ours: strin
 export const ERROR_WORDINGS: Readonly<Record<string, Wording>> = {
   'impossible-change': ({ parameter }, ours) =>
     parameter && `The following parameters are immutable and may not be updated: ${parameter}. ${ours}`,
+  'signal-refused': ({ action }) => action && `Signal resource during ${action} is not supported.`,
   'unknown-region': ({ region }) =>
     region &&
     `Cannot establish connection to Heat endpoint at region "${region}" due to "public endpoint for orchestration service in ${region} region not found"`,

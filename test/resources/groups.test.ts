@@ -119,21 +119,31 @@ describe('batches', () => {
   });
 
   test.each([
-    [{ max_batch_size: 3 }, { 0: 0, 1: 0, 2: 0, 3: 15 }],
+    [{ max_batch_size: 3 }, {}, { 0: 0, 1: 0, 2: 0, 3: 15 }],
+    [{ max_batch_size: 3, min_in_service: 2 }, { 4: 0 }, { 0: 15, 1: 15, 2: 15, 3: 30 }],
     [
-      { max_batch_size: 3, min_in_service: 2 },
-      { 0: 0, 1: 0, 2: 15, 3: 15 },
+      { max_batch_size: 2, min_in_service: 9 },
+      { 4: 0, 5: 0 },
+      { 0: 15, 1: 15, 2: 30, 3: 30 },
     ],
-    [
-      { max_batch_size: 3, min_in_service: 9 },
-      { 0: 0, 1: 15, 2: 30, 3: 45 },
-    ],
-  ])('rolling_update %j starts members at %j', async (policy, starts) => {
+  ])('rolling_update %j starts temporary members at %j and updates at %j', async (policy, spares, starts) => {
     const world = await createWorld();
     await world.up('s', group({ count: 4, resource_def: slow('a') }, rolling(policy)));
     expect(startsOf(world, 'CREATE')).toEqual({ 0: 0, 1: 0, 2: 0, 3: 0 });
+    const began = world.clock.now();
     await world.up('s', group({ count: 4, resource_def: slow('b') }, rolling(policy)));
-    expect(startsOf(world, 'UPDATE')).toEqual(starts);
+    const timesOf = (action) =>
+      Object.fromEntries(
+        world.events
+          .filter(
+            (event) =>
+              event.action === action && event.status === 'IN_PROGRESS' && event.address.includes('/'),
+          )
+          .map(({ address, time }) => [address.split('/')[1], (time - began) / 1000]),
+      );
+    expect([timesOf('CREATE'), timesOf('UPDATE')]).toEqual([spares, starts]);
+    expect(Object.keys(timesOf('DELETE'))).toEqual(Object.keys(spares));
+    expect(await world.resources('s')).toHaveLength(5);
   });
 
   test('a rolling update stops at the first batch that fails', async () => {
@@ -375,12 +385,12 @@ describe('OS::Heat::Stack', () => {
     expect(world.clock.now() - start).toBeLessThan(600_000);
   });
 
-  test('is refused in another region', async () => {
+  test("nests in the login's own region, and is refused in one with no orchestration service", async () => {
     const world = await createWorld();
-    const [error] = await errorsOf(world.plan('s', stack(value(1), { context: { region_name: 'Two' } })));
-    expect(error).toMatchObject({
-      code: 'not-deployable',
-      message: expect.stringContaining('context.region_name'),
-    });
+    const placed = (region_name) => stack(value(1), { context: { region_name } });
+    expect((await errorsOf(world.plan('s', placed('Two'))))[0].code).toBe('unknown-region');
+    expect((await world.plan('s', placed('RegionOne'))).actions).toEqual(
+      (await world.plan('s', stack(value(1)))).actions,
+    );
   });
 });

@@ -44,18 +44,15 @@ export const stack = defineNested<typeof properties, Placement>({
     if ([template, region, secretId].includes(LATER)) return undefined;
     const isHere = !secretId && (!region || region === regions?.own);
     if (!regions || isHere) {
-      const facts = region ? { region } : undefined;
       return {
         template: { kind: 'text', text: template },
         parameters,
         timeoutMinutes: timeout || undefined,
-        facts,
       };
     }
     if (region && !secretId && !regions.orchestrated.includes(region)) {
       fail('unknown-region', `The cloud has no orchestration service in the region "${region}".`, {
         hint: didYouMean(region, regions.orchestrated),
-        facts: { region },
       });
     }
     const place = dict({ region: region || null, credential_secret_id: secretId || null });
@@ -63,6 +60,7 @@ export const stack = defineNested<typeof properties, Placement>({
     const members = [{ name: REMOTE, type: remoteStack.type, properties }];
     return { template: { kind: 'members', members }, data: { isRemote: true } };
   },
+  facts: ({ context }) => (context?.region_name ? { region: context.region_name } : undefined),
   reference: (stack, _arn, placement) => placement && stack.reference(REMOTE),
   attribute(stack, name, path, placement) {
     if (placement) return stack.attribute(REMOTE, name, path);

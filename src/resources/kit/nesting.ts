@@ -57,8 +57,6 @@ export interface Nest<Data> {
   readonly temporary?: readonly string[] | undefined;
   /** The members hold a secret that the owner's properties do not. */
   readonly secret?: boolean | undefined;
-  /** Added to each error in the nested template, for a front that must word it otherwise. */
-  readonly facts?: Readonly<Record<string, string>> | undefined;
   /** Why its members change, even if its properties do not. */
   readonly change?: string | undefined;
   readonly timeoutMinutes?: number | undefined;
@@ -81,6 +79,8 @@ export interface Nesting<P, Data = unknown> {
   nest(request: NestingRequest<P, Data>): Nest<Data> | undefined;
   /** A property that refers to a resource of this type, whose definition shapes the members. */
   readonly reads?: { readonly property: string; readonly type: string };
+  /** Added to each error in the nested stack's definition, for a front that must word it otherwise. */
+  facts?(props: P): Readonly<Record<string, string>> | undefined;
   /** The data to keep, now that the members stand. */
   finish?(data: Data, now: number): Data;
   readonly scaling?: Scaling<P, Data>;

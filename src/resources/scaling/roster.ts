@@ -43,6 +43,8 @@ export interface Target {
   readonly rolling: Rolling | undefined;
 }
 
+const NAME_LETTERS = 'abcdefghijklmnopqrstuvwxyz234567';
+
 export const EMPTY_ROSTER: Roster = { members: [], named: 0 };
 
 /**
@@ -87,5 +89,6 @@ function sparesNeeded(
 
 /** It looks as random as Heat's do, but the plan, the run and a run after a crash all come to the same one. */
 function memberName(address: string, serial: number): string {
-  return createHash('sha256').update(`${address} ${serial}`).digest('hex').slice(0, 12);
+  const bytes = createHash('sha256').update(`${address} ${serial}`).digest().subarray(0, 12);
+  return [...bytes].map((byte) => NAME_LETTERS[byte % NAME_LETTERS.length]).join('');
 }

@@ -34,7 +34,7 @@ export async function sendSignal(subject: Subject, body: Plain): Promise<boolean
   if ((action === 'SUSPEND' || action === 'DELETE') && !type.takesSignalsAlways) {
     // Clients wait for an event with these very words.
     await announce(`Cannot signal resource during ${action}`);
-    fail('signal-refused', `"${address}" takes no signals during ${action}.`);
+    fail('signal-refused', `"${address}" takes no signals during ${action}.`, { facts: { action } });
   }
   // A type that starts a run looks at the object that it is for. The others need only their own record.
   const peers = type.adjustsOnSignal ? (await view.records()).all : [];

@@ -72,7 +72,11 @@ function reportStranger(
     });
     return '';
   }
-  found.error('unknown-key', `${capitalised(layout.of)} cannot have the key "${key}".`, { span, hint });
+  found.error('unknown-key', `${capitalised(layout.of)} cannot have the key "${key}".`, {
+    span,
+    hint,
+    facts: { key },
+  });
   return intended ?? '';
 }
 
