@@ -3,6 +3,7 @@ import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest }
 import { Failure, fail, fromPlain, toJson } from '../document/index.ts';
 import { redactingErrors } from '../stacks/index.ts';
 import { authorise } from './access.ts';
+import { escapeArnIn } from './arn.ts';
 import { type ApiError, describeError, errorReply } from './errors.ts';
 import type { Call, Method, Reply, Route } from './route.ts';
 import type { Service } from './service.ts';
@@ -42,6 +43,7 @@ export function buildApp(service: Service, api: Api): FastifyInstance {
     bodyLimit: limits.bodyBytes,
     requestTimeout: SENDING_MILLISECONDS,
     genReqId: () => `req-${randomUUID()}`,
+    rewriteUrl: ({ url = '' }) => escapeArnIn(url),
     frameworkErrors: answerError,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: LONGEST_PARAMETER },
   });

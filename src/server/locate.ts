@@ -4,12 +4,11 @@ import { objectTypeOf, Records } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import { type Member, type Session, StackView } from '../stacks/index.ts';
 import type { Entry } from '../store/index.ts';
+import { parseStackArn } from './arn.ts';
 import { hasRole } from './callers.ts';
 import type { UserCall } from './route.ts';
 import type { Service } from './service.ts';
 import { projectIdOf } from './status.ts';
-
-const ARN = /^arn:openstack:heat::[^:]*:stacks\/[^/]+\/([^/]+)/;
 
 /** A nested stack's name ends with the key of the record that owns it. */
 const NESTED_NAME = /-([a-z2-7]{12})$/;
@@ -36,7 +35,7 @@ export async function locateStack(call: UserCall): Promise<Located> {
 /** The stack with this name, id or ARN. Only an id finds a deleted one, or another project's for an administrator. */
 export async function findStack(call: UserCall, identifier: string): Promise<Located> {
   const { service, session } = call;
-  const id = ARN.exec(identifier)?.[1] ?? identifier;
+  const id = parseStackArn(identifier)?.id ?? identifier;
   const [named] = await service.directory.stacks({ project: session.store.project, name: identifier });
   return (
     open(call, await placeWithId(service, id)) ??

@@ -44,7 +44,8 @@ test('a name, an id or an ARN redirects to the full path, with the query', async
   const { member, server } = await serveSandbox();
   const path = await member.create('web', ECHO);
   const id = path.split('/').at(-1);
-  for (const name of ['web', id, encodeURIComponent(`arn:openstack:heat::ours:stacks/web/${id}`)]) {
+  const arn = `arn:openstack:heat::ours:stacks/web/${id}`;
+  for (const name of ['web', id, arn, encodeURIComponent(arn), arn.replaceAll(':', '%3A')]) {
     const { status, headers } = await member.send('GET', `/stacks/${name}/events?limit=1`);
     expect([status, headers.get('location')]).toEqual([302, `${server.url}/v1/ours${path}/events?limit=1`]);
   }

@@ -1,3 +1,4 @@
+import { parseStackArn } from '../arn.ts';
 import { findStack } from '../locate.ts';
 import { stackUrl } from '../present/links.ts';
 import { type Method, PROJECT, type Route, type UserRoute } from '../route.ts';
@@ -22,10 +23,13 @@ function lookup(method: Method, rest: string): UserRoute {
     method,
     path: `${PROJECT}/stacks/:stack${rest}`,
     summary: "Redirect to the path with the stack's name and id",
+    status: 302,
     access: method === 'GET' ? 'reader' : 'member',
     async handle(call) {
-      const { view } = await findStack(call, call.params.stack ?? '');
-      return { status: 302, headers: { location: stackUrl(call, view) + rest + call.url.search } };
+      const { stack = '' } = call.params;
+      const { view } = await findStack(call, stack);
+      const below = parseStackArn(stack)?.path.split('/').map(encodeURIComponent).join('/') ?? '';
+      return { status: 302, headers: { location: stackUrl(call, view) + below + rest + call.url.search } };
     },
   };
 }
