@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// Transforming the source takes longer than most test files do, so its result is kept between runs.
+const experimental = { fsModuleCache: true };
+
 export default defineConfig({
   test: {
     projects: [
@@ -9,6 +12,7 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: ['test/**/*.lab.test.ts'],
           isolate: false,
+          experimental,
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
@@ -20,6 +24,7 @@ export default defineConfig({
           include: ['test/**/*.lab.test.ts', 'test/**/*.cloud.test.ts'],
           env: { HEARTH_TEST_CLOUD: 'lab' },
           fileParallelism: false,
+          experimental,
           testTimeout: 900_000,
           hookTimeout: 300_000,
         },
