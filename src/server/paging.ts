@@ -1,6 +1,8 @@
 import { badRequest, count } from './request.ts';
 import type { Call } from './route.ts';
 
+export const PAGING_KEYS = ['limit', 'marker', 'sort_keys', 'sort_dir'];
+
 export type Order = 'asc' | 'desc';
 
 /** What each of a list's `sort_keys` sorts by. */

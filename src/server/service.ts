@@ -16,7 +16,7 @@ import { Directory, type Entry, Jobs, type Storage, Store, type Trust } from '..
 import { Cache } from './cache.ts';
 import { Callers } from './callers.ts';
 import { Checker } from './checking/checker.ts';
-import { pause } from './checking/pace.ts';
+import { pacer } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
 import { Delegation } from './delegation.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
@@ -103,7 +103,7 @@ export class Service {
       clock: this.clock,
       secrets: new Secrets(),
       findingsOf: (inputs) => this.checker.findingsOf(inputs),
-      pause,
+      pause: pacer(),
       guests: this.guests,
       settleSeconds: this.config.settleSeconds,
       holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },

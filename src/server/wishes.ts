@@ -10,12 +10,21 @@ import {
   toText,
 } from '../document/index.ts';
 import type { StackView } from '../stacks/index.ts';
-import { inputsIn } from './inputs.ts';
+import { INPUT_KEYS, inputsIn } from './inputs.ts';
 import type { Wish } from './operations.ts';
 import { asBoolean, asCount, badRequest, mapIn } from './request.ts';
 import type { UserCall } from './route.ts';
 
 type Settings = Omit<Wish, 'inputs'>;
+
+const WISH_KEYS = [...INPUT_KEYS, 'tags', 'timeout_mins', 'disable_rollback'];
+
+/** What the body may have, by the request's method. */
+export const STACK_KEYS = {
+  POST: ['stack_name', ...WISH_KEYS, 'adopt_stack_data'],
+  PUT: WISH_KEYS,
+  PATCH: [...WISH_KEYS, 'clear_parameters'],
+};
 
 const DEFAULTS: Settings = { tags: [], rollback: false };
 

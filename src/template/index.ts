@@ -15,3 +15,4 @@ export { declaredParameters, loadBlueprint, needsZones, surveyBlueprint } from '
 export type * from './model.ts';
 export { parseNumber } from './number.ts';
 export { layerInputs } from './overlay.ts';
+export { mayBeTemplate } from './syntax/template.ts';

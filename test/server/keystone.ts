@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { HttpRequest, HttpResponse, Transport } from '../../src/openstack/index.ts';
 import type { Sandbox } from '../../src/sandbox/index.ts';
+import { signatureOf } from './signing.ts';
 
 export interface Account {
   readonly user: string;
@@ -15,6 +16,7 @@ export class FakeKeystone {
   /** Delete one to revoke it. */
   readonly tokens = new Map<string, Account>();
   readonly trusts = new Map<string, Account>();
+  readonly #keyPairs = new Map<string, { secret: string; account: Account }>();
   /** Every request, with the token as it was sent. */
   readonly requests: HttpRequest[] = [];
 
@@ -26,6 +28,13 @@ export class FakeKeystone {
     return token;
   }
 
+  /** An EC2 key pair. */
+  issueKeys(account: Account) {
+    const [access, secret] = [randomUUID(), randomUUID()];
+    this.#keyPairs.set(access, { secret, account });
+    return { access, secret };
+  }
+
   readonly transport: Transport = async (request) => {
     this.requests.push(request);
     const { pathname } = new URL(request.url);
@@ -33,6 +42,7 @@ export class FakeKeystone {
     const account = this.tokens.get(token ?? '');
     if (token && !account) return answer(401);
     if (pathname.endsWith('/auth/tokens')) return token ? this.#show(token) : this.#logIn(request);
+    if (pathname.endsWith('/ec2tokens')) return this.#checkSignature(request);
     if (account && pathname.includes('/OS-TRUST/')) return this.#trust(request, account);
     if (!account) return this.sandbox.transport(request);
     const real = (await this.#realToken()).headers['x-subject-token'] as string;
@@ -44,6 +54,13 @@ export class FakeKeystone {
     const trustor = this.trusts.get(scope?.['OS-TRUST:trust']?.id);
     if (identity.password?.user.password !== TRUSTEE.password || !trustor) return answer(401);
     return this.#show(this.issue(trustor));
+  }
+
+  #checkSignature({ body }: HttpRequest) {
+    const { access, signature, verb, host, path, params } = JSON.parse(body ?? '').ec2Credentials;
+    const pair = this.#keyPairs.get(access);
+    const isRight = pair && signature === signatureOf(pair.secret, verb, host, path, params);
+    return isRight ? this.#show(this.issue(pair.account)) : answer(401);
   }
 
   #trust({ method, url }: HttpRequest, account: Account) {

@@ -33,7 +33,8 @@ export const ACTIONS: ReadonlyMap<string, Action> = new Map<string, Action>([
   ['DescribeStackResource', { role: 'reader', perform: describeStackResource }],
   ['DescribeStackResources', { role: 'reader', perform: describeStackResources }],
   ['ListStackResources', { role: 'reader', perform: listStackResources }],
-  ['GetTemplate', { role: 'reader', perform: getTemplate }],
+  // A secret may be anywhere in a template.
+  ['GetTemplate', { role: 'member', perform: getTemplate }],
   // Heat has no prices either, and gives this address.
   [
     'EstimateTemplateCost',

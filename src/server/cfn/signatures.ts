@@ -4,6 +4,11 @@ import type { Call } from '../route.ts';
 
 /** What Keystone needs to check a user's signature, of version 2 or 4. Only it knows the secret key. */
 export function claimOf({ method, url, headers, text }: Call, parameters: URLSearchParams): object {
+  // Keystone would check one value of a name that is given twice, and version 4 of a POST covers no query.
+  const hasRepeats = new Set(parameters.keys()).size < parameters.size;
+  if (hasRepeats || (method === 'POST' && url.search !== '' && !parameters.has('SignatureVersion')))
+    fail('forbidden', 'The signature does not cover all that the request says.');
+
   const { Signature, ...params } = Object.fromEntries(parameters);
   const inHeader = (pattern: RegExp): string | undefined => pattern.exec(headers.authorization ?? '')?.[1];
   const signature = Signature ?? params['X-Amz-Signature'] ?? inHeader(/Signature=(\w+)/);

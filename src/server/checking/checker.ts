@@ -1,16 +1,12 @@
-import { once } from 'node:events';
-import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { createContext, Script } from 'node:vm';
-import { Worker } from 'node:worker_threads';
-import pLimit from 'p-limit';
-import { type Diagnostic, fail, Source, type Span } from '../../document/index.ts';
+import type { Diagnostic } from '../../document/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { perform, type Task, type Verdict } from './task.ts';
+import { Threads } from './threads.ts';
 
 /** Most templates take far less, and starting a thread takes more. */
-const IN_PLACE_MILLISECONDS = 50;
-const THREAD_HEAP_MIB = 512;
+const IN_PLACE_MILLISECONDS = 200;
 
 const timed = { script: new Script('work()'), context: createContext() };
 
@@ -20,14 +16,13 @@ const timed = { script: new Script('work()'), context: createContext() };
  */
 export class Checker {
   readonly #lastInLine = new Map<string, Promise<unknown>>();
-  readonly #threads = pLimit(Math.max(2, availableParallelism() - 1));
+  readonly #threads: Threads | undefined;
   readonly #findings = new WeakMap<StackInputs, readonly Diagnostic[]>();
 
   /** @param threadFile The built form of `thread.ts`. Without it, every check runs to its end in place. */
-  constructor(
-    private readonly threadFile: URL | undefined,
-    private readonly mostSeconds: number,
-  ) {}
+  constructor(threadFile: URL | undefined, mostSeconds: number) {
+    this.#threads = threadFile && new Threads(threadFile, mostSeconds);
+  }
 
   async check(project: string, task: Task): Promise<Verdict> {
     const verdict = Promise.resolve(this.#lastInLine.get(project)).then(() => this.#run(task));
@@ -44,9 +39,7 @@ export class Checker {
   }
 
   async #run(task: Task): Promise<Verdict> {
-    const { threadFile } = this;
-    if (!threadFile) return perform(task);
-    return inPlace(task) ?? this.#threads(() => inThread(task, threadFile, this.mostSeconds));
+    return this.#threads ? (inPlace(task) ?? this.#threads.perform(task)) : perform(task);
   }
 }
 
@@ -61,35 +54,4 @@ function inPlace(task: Task): Verdict | undefined {
   } finally {
     timed.context.work = undefined;
   }
-}
-
-async function inThread(task: Task, file: URL, seconds: number): Promise<Verdict> {
-  const resourceLimits = { maxOldGenerationSizeMb: THREAD_HEAP_MIB };
-  const thread = new Worker(file, { workerData: task, resourceLimits });
-  try {
-    const [verdict] = (await once(thread, 'message', { signal: AbortSignal.timeout(seconds * 1000) })) as [
-      Verdict,
-    ];
-    return { ...verdict, findings: withSources(verdict.findings) };
-  } catch (error) {
-    if (!['ABORT_ERR', 'ERR_WORKER_OUT_OF_MEMORY'].includes((error as NodeJS.ErrnoException).code ?? ''))
-      throw error;
-    return fail(
-      'over-limit',
-      `Checking the template takes more than ${seconds} seconds or ${THREAD_HEAP_MIB} MiB.`,
-    );
-  } finally {
-    await thread.terminate();
-  }
-}
-
-/** A `Source` arrives from a thread without its methods. */
-function withSources(findings: readonly Diagnostic[]): Diagnostic[] {
-  const sources = new Map<object, Source>();
-  const revive = ({ source: bare, start, end }: Span): Span => {
-    const source = sources.get(bare) ?? new Source(bare.name, bare.text);
-    sources.set(bare, source);
-    return source.span(start, end);
-  };
-  return findings.map((finding) => ({ ...finding, span: finding.span && revive(finding.span), related: [] }));
 }

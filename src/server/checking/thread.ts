@@ -1,5 +1,5 @@
-// The entry point of a thread that checks one template.
-import { parentPort, workerData } from 'node:worker_threads';
+// The entry point of a thread that checks templates, one at a time.
+import { parentPort } from 'node:worker_threads';
 import { perform } from './task.ts';
 
-parentPort?.postMessage(perform(workerData));
+parentPort?.on('message', (task) => parentPort?.postMessage(perform(task)));

@@ -1,17 +1,27 @@
 import { type Dict, EMPTY_DICT, fail } from '../../document/index.ts';
 import type { StackView } from '../../stacks/index.ts';
 import { locateStack } from '../locate.ts';
-import { type Filters, filterIn, orderIn, pageOf, sorted } from '../paging.ts';
+import { type Filters, filterIn, orderIn, PAGING_KEYS, pageOf, sorted } from '../paging.ts';
 import { eventSummary, eventsOf, type HeatEvent } from '../present/events.ts';
 import { shownProperties } from '../present/properties.ts';
 import { count } from '../request.ts';
 import { RESOURCE, type Reply, type Route, STACK, type UserCall } from '../route.ts';
+
+const FILTERS: Filters<HeatEvent> = {
+  resource_status: ({ status }) => [status],
+  resource_action: ({ action }) => [action],
+  resource_name: ({ name }) => [name],
+  resource_type: ({ type }) => [type],
+};
+
+const QUERY = [...PAGING_KEYS, ...Object.keys(FILTERS), 'nested_depth'];
 
 export const EVENT_ROUTES: readonly Route[] = [
   {
     method: 'GET',
     path: `${STACK}/events`,
     summary: "List a stack's events",
+    query: QUERY,
     access: 'reader',
     handle: list,
   },
@@ -19,6 +29,7 @@ export const EVENT_ROUTES: readonly Route[] = [
     method: 'GET',
     path: `${RESOURCE}/events`,
     summary: "List a resource's events",
+    query: QUERY,
     access: 'reader',
     handle: list,
   },
@@ -30,13 +41,6 @@ export const EVENT_ROUTES: readonly Route[] = [
     handle: show,
   },
 ];
-
-const FILTERS: Filters<HeatEvent> = {
-  resource_status: ({ status }) => [status],
-  resource_action: ({ action }) => [action],
-  resource_name: ({ name }) => [name],
-  resource_type: ({ type }) => [type],
-};
 
 async function list(call: UserCall): Promise<Reply> {
   const { query, params } = call;

@@ -13,30 +13,6 @@ import {
 import { asBoolean, badRequest, bodyOf, count, flag, textIn } from '../request.ts';
 import { RESOURCE, type Reply, type Route, STACK, type UserCall } from '../route.ts';
 
-export const RESOURCE_ROUTES: readonly Route[] = [
-  {
-    method: 'GET',
-    path: `${STACK}/resources`,
-    summary: "List a stack's resources",
-    access: 'reader',
-    handle: list,
-  },
-  {
-    method: 'GET',
-    path: RESOURCE,
-    summary: 'Show a resource, with its attributes',
-    access: 'reader',
-    handle: show,
-  },
-  {
-    method: 'PATCH',
-    path: RESOURCE,
-    summary: 'Mark a resource as unhealthy, or as healthy again',
-    access: 'member',
-    handle: mark,
-  },
-];
-
 const FILTERS: Filters<Placed> = {
   type: ({ member }) => [member.type, member.record?.type],
   name: ({ member }) => [member.name],
@@ -46,9 +22,39 @@ const FILTERS: Filters<Placed> = {
   physical_resource_id: ({ view, member: { record } }) => [record && view.physicalIdOf(record)],
 };
 
+const LIST_QUERY = [...Object.keys(FILTERS), 'nested_depth', 'with_detail'];
+const MARK_KEYS = ['mark_unhealthy', 'resource_status_reason'];
+
+export const RESOURCE_ROUTES: readonly Route[] = [
+  {
+    method: 'GET',
+    path: `${STACK}/resources`,
+    summary: "List a stack's resources",
+    query: LIST_QUERY,
+    access: 'reader',
+    handle: list,
+  },
+  {
+    method: 'GET',
+    path: RESOURCE,
+    summary: 'Show a resource, with its attributes',
+    query: ['with_attr'],
+    access: 'reader',
+    handle: show,
+  },
+  {
+    method: 'PATCH',
+    path: RESOURCE,
+    summary: 'Mark a resource as unhealthy, or as healthy again',
+    body: MARK_KEYS,
+    access: 'member',
+    handle: mark,
+  },
+];
+
 async function list(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  refuseOthers(call.query.keys(), [...Object.keys(FILTERS), 'nested_depth', 'with_detail'], 'query');
+  refuseOthers(call.query.keys(), LIST_QUERY, 'query');
   const present = flag(call, 'with_detail') ? resourceDetail : resourceSummary;
   const all = await resourcesOf(view, count(call, 'nested_depth') ?? 0);
   const resources = all.filter(filterIn(call, FILTERS)).map((one) => present(call, one.view, one.member));
@@ -64,7 +70,7 @@ async function mark(call: UserCall): Promise<Reply> {
   const { session, view } = await locateStack(call);
   const { name } = await memberWithNameOrId(view, call.params.resource ?? '');
   const body = bodyOf(call);
-  refuseOthers(body.keys(), ['mark_unhealthy', 'resource_status_reason'], 'body');
+  refuseOthers(body.keys(), MARK_KEYS, 'body');
   const isUnhealthy =
     asBoolean('mark_unhealthy', body.get('mark_unhealthy')) ??
     badRequest('The body has no "mark_unhealthy".');

@@ -4,28 +4,11 @@ import { stateText } from '../../resources/index.ts';
 import type { StackView } from '../../stacks/index.ts';
 import { hasRole } from '../callers.ts';
 import { open } from '../locate.ts';
-import { type Filters, filterIn, orderIn, pageOf, type SortKeys, sorted } from '../paging.ts';
+import { type Filters, filterIn, orderIn, PAGING_KEYS, pageOf, type SortKeys, sorted } from '../paging.ts';
 import { projectShownTo, stackDetail, stackSummary, stateOf } from '../present/stacks.ts';
 import { count, flag } from '../request.ts';
 import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
 import { projectIdOf } from '../status.ts';
-
-export const STACK_LIST_ROUTES: readonly Route[] = [
-  {
-    method: 'GET',
-    path: `${PROJECT}/stacks`,
-    summary: 'List stacks',
-    access: 'reader',
-    handle: (call) => list(call, async (view) => stackSummary(call, view)),
-  },
-  {
-    method: 'GET',
-    path: `${PROJECT}/stacks/detail`,
-    summary: 'List stacks with their parameters and outputs',
-    access: 'reader',
-    handle: (call) => list(call, (view) => stackDetail(call, view, { outputs: true })),
-  },
-];
 
 const FILTERS: Filters<StackView> = {
   id: ({ id }) => [id],
@@ -38,6 +21,32 @@ const FILTERS: Filters<StackView> = {
   username: ({ root }) => [root.owner?.userName],
   owner_id: ({ owner }) => [owner?.stackId],
 };
+
+const QUERY = [
+  ...PAGING_KEYS,
+  ...Object.keys(FILTERS),
+  ...['tags', 'tags_any', 'not_tags', 'not_tags_any'],
+  ...['show_deleted', 'show_nested', 'show_hidden', 'with_count', 'global_tenant'],
+];
+
+export const STACK_LIST_ROUTES: readonly Route[] = [
+  {
+    method: 'GET',
+    path: `${PROJECT}/stacks`,
+    summary: 'List stacks',
+    query: QUERY,
+    access: 'reader',
+    handle: (call) => list(call, async (view) => stackSummary(call, view)),
+  },
+  {
+    method: 'GET',
+    path: `${PROJECT}/stacks/detail`,
+    summary: 'List stacks with their parameters and outputs',
+    query: QUERY,
+    access: 'reader',
+    handle: (call) => list(call, (view) => stackDetail(call, view, { outputs: true })),
+  },
+];
 
 const SORT_KEYS: SortKeys<StackView> = {
   stack_name: ({ name }) => name,

@@ -8,13 +8,15 @@ import { outputBody, outputSummaries, shownOutputs, stackDetail } from '../prese
 import { NO_DESCRIPTION, NO_ID } from '../protocol.ts';
 import { badRequest, bodyOf, flag, textIn } from '../request.ts';
 import { PROJECT, type Reply, type Route, STACK, type UserCall } from '../route.ts';
-import { adoptionIn, wishToCreate, wishToUpdate } from '../wishes.ts';
+import { adoptionIn, STACK_KEYS, wishToCreate, wishToUpdate } from '../wishes.ts';
 
 export const STACK_ROUTES: readonly Route[] = [
   {
     method: 'POST',
     path: `${PROJECT}/stacks`,
     summary: 'Create a stack, or adopt an exported one',
+    body: STACK_KEYS.POST,
+    status: 201,
     access: 'member',
     handle: create,
   },
@@ -22,23 +24,43 @@ export const STACK_ROUTES: readonly Route[] = [
     method: 'POST',
     path: `${PROJECT}/stacks/preview`,
     summary: 'Show the resources that a new stack would have',
+    body: STACK_KEYS.POST,
     access: 'member',
     handle: previewCreate,
   },
-  { method: 'GET', path: STACK, summary: 'Show a stack', access: 'reader', handle: show },
-  { method: 'PUT', path: STACK, summary: 'Update a stack', access: 'member', handle: update },
+  {
+    method: 'GET',
+    path: STACK,
+    summary: 'Show a stack',
+    query: ['resolve_outputs'],
+    access: 'reader',
+    handle: show,
+  },
+  {
+    method: 'PUT',
+    path: STACK,
+    summary: 'Update a stack',
+    body: STACK_KEYS.PUT,
+    status: 202,
+    access: 'member',
+    handle: update,
+  },
   {
     method: 'PATCH',
     path: STACK,
     summary: 'Update a stack, building on what is stored',
+    body: STACK_KEYS.PATCH,
+    status: 202,
     access: 'member',
     handle: update,
   },
-  { method: 'DELETE', path: STACK, summary: 'Delete a stack', access: 'member', handle: remove },
+  { method: 'DELETE', path: STACK, summary: 'Delete a stack', status: 204, access: 'member', handle: remove },
   {
     method: 'PUT',
     path: `${STACK}/preview`,
     summary: 'Show what an update would change',
+    query: ['show_nested'],
+    body: STACK_KEYS.PUT,
     access: 'member',
     handle: previewUpdate,
   },
@@ -46,6 +68,8 @@ export const STACK_ROUTES: readonly Route[] = [
     method: 'PATCH',
     path: `${STACK}/preview`,
     summary: 'Show what an update that builds on what is stored would change',
+    query: ['show_nested'],
+    body: STACK_KEYS.PATCH,
     access: 'member',
     handle: previewUpdate,
   },
@@ -53,6 +77,7 @@ export const STACK_ROUTES: readonly Route[] = [
     method: 'POST',
     path: `${STACK}/actions`,
     summary: 'Suspend, resume or check a stack, or cancel what it is doing',
+    body: ['suspend', 'resume', 'check', 'cancel_update', 'cancel_without_rollback'],
     access: 'member',
     handle: act,
   },

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Diagnostics, EMPTY_DICT, fail, Source } from '../../document/index.ts';
+import { Diagnostics, EMPTY_DICT, fail, isError, Source } from '../../document/index.ts';
 import { findType, type PropertyType } from '../../resources/index.ts';
 import { checkInputs, GLOBAL_SCHEME, isGlobalName, outlineOf } from '../../stacks/index.ts';
 import {
@@ -33,7 +33,7 @@ const PROPERTY_TYPES: Readonly<Record<ParameterType, PropertyType>> = {
 export async function readGlobalEnvironment(folder: string): Promise<GlobalEnvironment> {
   const read = await gatherEnvironments(yamlFilesIn(folder));
   const found = new Diagnostics();
-  for (const finding of checkInputs(using(read, []))) found.add(finding);
+  for (const finding of checkInputs(using(read, [])).filter(isError)) found.add(finding);
   const names = read.environments.flatMap((name) =>
     mappedNames(new Source(name, read.files.get(name) ?? ''), found),
   );

@@ -1,10 +1,11 @@
 import { fail } from '../../document/index.ts';
+import { mayBeTemplate } from '../../template/index.ts';
 import type { FetchSettings } from '../config.ts';
 import { badRequest } from '../request.ts';
 
 const MOST_REDIRECTS = 3;
 
-/** Fetches the files of one request, within one time limit and one allowance of bytes. */
+/** Fetches the templates of one request, within one time limit and one allowance of bytes. */
 export class Fetcher {
   #deadline: AbortSignal | undefined;
 
@@ -26,7 +27,9 @@ export class Fetcher {
     }
     this.#deadline ??= AbortSignal.timeout(this.settings.timeoutSeconds * 1000);
     const text = await this.#follow(url, this.#deadline).catch(() => undefined);
-    return text ?? badRequest('A URL in the request gave no UTF-8 text within the limits of time and size.');
+    // Errors about any other text would quote it.
+    if (text !== undefined && mayBeTemplate(text)) return text;
+    return badRequest('A URL in the request gave no template within the limits of time and size.');
   }
 
   async #follow(start: string, signal: AbortSignal): Promise<string | undefined> {
