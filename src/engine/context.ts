@@ -37,7 +37,7 @@ export class Contexts {
   }
 
   for(
-    record: ResourceRecord,
+    record: Pick<ResourceRecord, 'key' | 'name' | 'physicalName'>,
     timer: Timer,
     metadata: Value = null,
   ): Context {
@@ -51,7 +51,8 @@ export class Contexts {
       waitFor: (probe) => timer.waitFor(probe),
       sleep: (seconds) => timer.sleep(seconds * 1000),
       now: () => timer.clock.now(),
-      guests: new ObjectGuests(this, record, timer),
+      // Only a snapshot's copy has less than a whole record, and that has no guests.
+      guests: new ObjectGuests(this, record as ResourceRecord, timer),
       software: this.#software,
     };
   }

@@ -23,10 +23,7 @@ export function projectSoftware(store: Store, rows: SoftwareRows, records?: Reco
     assign: (deployment, derived) => rows.saveDeployment(deployment, derived),
     amend: (id, change) => rows.amendDeployment(id, change),
     remove: (id) => rows.removeDeployment(id),
-    async server(id) {
-      const record = await recordOf(id);
-      return record && { type: record.type, notes: record.notes ?? {} };
-    },
+    server: recordOf,
   };
 }
 

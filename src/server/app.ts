@@ -23,7 +23,7 @@ export interface Api {
 const METHODS: readonly Method[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
 /** A nested stack's name grows with its depth, and an ARN holds a name. */
-const LONGEST_PARAMETER = 4096;
+export const LONGEST_PARAMETER = 4096;
 
 /** For a client to send the whole of a request. */
 const SENDING_MILLISECONDS = 60_000;
@@ -91,7 +91,11 @@ async function answerUnrouted({ elsewhere }: Api, call: Call, reply: FastifyRepl
   return { status: 204 };
 }
 
-function readCall(service: Service, { publicUrl }: Api, request: FastifyRequest): Call {
+export function readCall<Host>(
+  service: Host,
+  { publicUrl }: Pick<Api, 'publicUrl'>,
+  request: FastifyRequest,
+): Omit<Call, 'service'> & { service: Host } {
   const reached = `${request.protocol}://${request.host}`;
   const origin =
     publicUrl ??
@@ -110,7 +114,7 @@ function readCall(service: Service, { publicUrl }: Api, request: FastifyRequest)
   };
 }
 
-function send(reply: FastifyReply, { status = 200, headers = {}, body, text }: Reply): FastifyReply {
+export function send(reply: FastifyReply, { status = 200, headers = {}, body, text }: Reply): FastifyReply {
   reply.status(status).header('x-openstack-request-id', reply.request.id).headers(headers);
   // Given text, fastify would add a charset, and clients compare the whole header.
   if (body === undefined) return reply.send(text ? Buffer.from(text) : undefined);

@@ -1,6 +1,10 @@
-import type { Plain } from '../document/index.ts';
+import { fail, type Plain } from '../document/index.ts';
 import type { Signal } from '../resources/index.ts';
 import type { Storage } from './sqlite.ts';
+
+/** For one object. `docs/limits.md` lists them for users. */
+const MAX_SIGNALS = 10_000;
+const MAX_STORED_BYTES = 16 * 2 ** 20;
 
 /** What guests have sent to objects. Anyone may add to it, and it goes with the object's record. */
 export class Signals {
@@ -8,10 +12,19 @@ export class Signals {
 
   async keep(resourceKey: string, time: number, body: Plain): Promise<void> {
     const { database, vault } = this.storage;
-    await database
-      .insertInto('signals')
-      .values({ resource_key: resourceKey, sealed: vault.seal({ time, body }) })
-      .execute();
+    const sealed = vault.seal({ time, body });
+    const { count, bytes } = await database
+      .selectFrom('signals')
+      .select(({ fn }) => [fn.countAll().as('count'), fn.sum(fn('length', ['sealed'])).as('bytes')])
+      .where('resource_key', '=', resourceKey)
+      .executeTakeFirstOrThrow();
+    if (Number(count) >= MAX_SIGNALS || Number(bytes) + sealed.length > MAX_STORED_BYTES) {
+      fail(
+        'bad-signal',
+        `A resource keeps at most ${MAX_SIGNALS} signals, of ${MAX_STORED_BYTES} bytes in all.`,
+      );
+    }
+    await database.insertInto('signals').values({ resource_key: resourceKey, sealed }).execute();
   }
 
   /** Oldest first. */

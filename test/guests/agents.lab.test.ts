@@ -72,7 +72,7 @@ describe.skipIf(!hasAgents)('the programs that guests really run', () => {
     await stack.until(async () => (await stack.statuses().catch(() => ({}))).wait);
     expect((await agent('boot', await stack.userData('web'))).files['cfn-userdata']).toBe(user_data);
     const cfn = await stack.output('cfn');
-    const described = await agent('describe', cfn).catch((error) => error);
+    const described = await agent('describe', cfn).catch(String);
     expect(await agent('signal', await stack.output('url'), 'ready')).toBe(0);
     expect((await up).outputs.data).toBe('{"web": "ready"}');
     expect(described).toMatchObject({ role: 'web' });

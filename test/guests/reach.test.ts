@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
-import { suspendStack } from '../../src/stacks/index.ts';
+import { signalResource, suspendStack } from '../../src/stacks/index.ts';
 import { net, ref, server } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
@@ -33,6 +33,27 @@ test('a server whose agent has nothing to poll is only a warning, until somethin
   expect((await stack.up({ box })).warnings.map(({ code }) => code)).toEqual(['guests-cannot-reach']);
   const deploy = deployment({ server: ref('box'), signal_transport: 'NO_SIGNAL' });
   expect(await errorCodesOf(stack.up({ box, deploy }))).toEqual(['guests-cannot-reach']);
+});
+
+test('a deployment to a server that has no agent fails at once, and can be deleted', async () => {
+  const stack = await guestStack();
+  const deploy = deployment({
+    server: ref('box'),
+    signal_transport: 'TEMP_URL_SIGNAL',
+    actions: ['CREATE', 'DELETE'],
+  });
+  expect(await errorsOf(stack.up({ box: server(), deploy }))).toMatchObject([
+    { hint: expect.stringContaining('SOFTWARE_CONFIG') },
+  ]);
+  await stack.down();
+});
+
+test('a handle keeps only so much', async () => {
+  const stack = await guestStack();
+  await stack.up({ handle: heat('WaitConditionHandle', { signal_transport: 'NO_SIGNAL' }) });
+  const send = () => stack.run(signalResource, 'handle', { data: 'x'.repeat(7 * 2 ** 20) });
+  await send();
+  expect(await errorCodesOf(send())).toEqual(['bad-signal']);
 });
 
 test('a later run has to listen where the guests were told to call', async () => {

@@ -1,4 +1,5 @@
-import type { Dict, PlainObject, Value } from '../../document/index.ts';
+import type { Dict, Value } from '../../document/index.ts';
+import type { ResourceRecord } from './record.ts';
 
 /** What a guest's agent applies. */
 export interface SoftwareConfig {
@@ -51,6 +52,6 @@ export interface Software {
   /** Changes a deployment in one step, if it exists. */
   amend(id: string, change: (deployment: Deployment) => Partial<Deployment>): Promise<Deployment | undefined>;
   remove(id: string): Promise<void>;
-  /** What is known of the server with this id, if any of the project's stacks has it. */
-  server(id: string): Promise<{ readonly type: string; readonly notes: PlainObject } | undefined>;
+  /** The record of the server with this id, if any of the project's stacks has it. */
+  server(id: string): Promise<ResourceRecord | undefined>;
 }

@@ -1,9 +1,10 @@
 import { type AddressInfo, isIPv6 } from 'node:net';
-import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
+import Fastify, { type FastifyRequest } from 'fastify';
 import { Failure, fail } from '../../document/index.ts';
 import { Secrets } from '../../plan/index.ts';
 import type { GuestService } from '../../resources/index.ts';
 import type { Session } from '../../stacks/index.ts';
+import { LONGEST_PARAMETER, readCall, send } from '../app.ts';
 import { DEFAULT_CONFIG } from '../config.ts';
 import { describeError, errorReply } from '../errors.ts';
 import { type Method, RESOURCE, type Reply } from '../route.ts';
@@ -28,6 +29,9 @@ export interface Listener {
   wasReached(): boolean;
   close(): Promise<void>;
 }
+
+/** The last signal still gets its answer, and a guest that stalls does not hold the command up. */
+const GRACE_MILLISECONDS = 2000;
 
 interface Door {
   readonly method: Method;
@@ -54,7 +58,7 @@ export async function listenForGuests(session: Session, address: ListenAddress):
   const app = Fastify({
     bodyLimit: DEFAULT_CONFIG.limits.bodyBytes,
     forceCloseConnections: 'idle',
-    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 4096 },
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: LONGEST_PARAMETER },
   });
   let wasReached = false;
   app.addHook('onRequest', async () => {
@@ -64,7 +68,7 @@ export async function listenForGuests(session: Session, address: ListenAddress):
   app.addContentTypeParser('*', { parseAs: 'string' }, (_, text, done) => done(null, text));
   for (const { method, path, handle } of DOORS) {
     const answer = (request: FastifyRequest): Promise<Reply> =>
-      handle(callOf(host, url, request)).catch(refusal);
+      handle(readCall(host, { publicUrl: url }, request)).catch(refusal);
     app.route({ method, url: path, handler: async (request, reply) => send(reply, await answer(request)) });
   }
 
@@ -77,31 +81,14 @@ export async function listenForGuests(session: Session, address: ListenAddress):
   const name = isIPv6(address.host) ? `[${address.host}]` : address.host;
   const url = address.url ?? `http://${name}:${(app.server.address() as AddressInfo).port}`;
   const guests: GuestService = { urls: { api: url, cfn: url }, isPassing: true };
-  return { url, guests, wasReached: () => wasReached, close: () => app.close() };
-}
-
-function callOf(service: GuestHost, base: string, request: FastifyRequest): GuestCall {
-  const url = new URL(base + request.url);
-  return {
-    service,
-    id: request.id,
-    method: request.method as Method,
-    url,
-    query: url.searchParams,
-    params: request.params as GuestCall['params'],
-    headers: request.headers,
-    text: (request.body as string | undefined) ?? '',
+  const close = async (): Promise<void> => {
+    const cutOff = setTimeout(() => app.server.closeAllConnections(), GRACE_MILLISECONDS);
+    await app.close().finally(() => clearTimeout(cutOff));
   };
+  return { url, guests, wasReached: () => wasReached, close };
 }
 
 function refusal(error: unknown): Reply {
   if (!(error instanceof Failure)) throw error;
   return errorReply(describeError(error, ''));
-}
-
-function send(reply: FastifyReply, { status = 200, headers = {}, body, text }: Reply): FastifyReply {
-  return reply
-    .status(status)
-    .headers(headers)
-    .send(text ?? body);
 }

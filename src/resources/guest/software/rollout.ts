@@ -2,7 +2,14 @@ import { createHash, randomUUID } from 'node:crypto';
 import { EMPTY_DICT, Failure, fail, fromPlain, isDict, isList, toJson } from '../../../document/index.ts';
 import { unlessMissing } from '../../../openstack/index.ts';
 import { UNGROUPED } from '../../heat/software-config.ts';
-import type { Context, Deployment, Instance, SoftwareConfig, StoredConfig } from '../../kit/index.ts';
+import type {
+  Context,
+  Deployment,
+  Instance,
+  ResourceRecord,
+  SoftwareConfig,
+  StoredConfig,
+} from '../../kit/index.ts';
 import { ownContainer, readObject } from '../transport/containers.ts';
 import { publishDeployments } from '../transport/mailboxes.ts';
 import { parseSignal, SIGNAL_OBJECT } from '../transport/signalling.ts';
@@ -30,7 +37,8 @@ export async function rollOut(context: Context, self: Self, action: string): Pro
     fail('not-found', `The project has no software config "${props.config}".`);
   }
   if (!actionsOf(source, props).includes(action)) return;
-  if (!(await canAnswer(context, props, action))) return;
+  if (action !== 'DELETE') await requireAgent(context, props.server);
+  else if (!(await canAnswer(context, props.server))) return;
 
   await assign(context, self, source, action);
   await publishDeployments(context, props.server);
@@ -52,25 +60,31 @@ function actionsOf({ group, config }: SoftwareConfig, props: DeploymentProps): r
 }
 
 /** A server that is gone must not hold up a delete. */
-async function canAnswer(
-  { cloud, software }: Context,
-  props: DeploymentProps,
-  action: string,
-): Promise<boolean> {
-  const server = await software.server(props.server);
-  if (action === 'DELETE') {
-    if (server?.notes.isCutOff) return false;
-    if (server?.type === 'OS::Heat::DeployedServer') return true;
-    return (await unlessMissing(cloud.compute.get(['servers', props.server]))) !== undefined;
+async function canAnswer(context: Context, serverId: string): Promise<boolean> {
+  const server = await context.software.server(serverId);
+  if (server?.notes?.isCutOff || lacksAgent(context, server)) return false;
+  if (server?.type === 'OS::Heat::DeployedServer') return true;
+  return (await unlessMissing(context.cloud.compute.get(['servers', serverId]))) !== undefined;
+}
+
+async function requireAgent(context: Context, serverId: string): Promise<void> {
+  const server = await context.software.server(serverId);
+  if (lacksAgent(context, server)) {
+    fail('guests-cannot-reach', `Nothing tells the guest of "${server?.address}" to look for deployments.`, {
+      hint: 'Give the server "user_data_format: SOFTWARE_CONFIG".',
+    });
   }
-  if (!server?.notes.isCutOff) return true;
-  return fail(
-    'guests-cannot-reach',
-    `The server ${props.server} was made with nothing for its guest to poll.`,
-    {
+  if (server?.notes?.isCutOff) {
+    fail('guests-cannot-reach', `The server ${serverId} was made with nothing for its guest to poll.`, {
       hint: 'Replace it, in a run with --listen or with the transport POLL_TEMP_URL.',
-    },
-  );
+    });
+  }
+}
+
+/** As in Heat, a server of another stack is taken on trust: its agent may have been set up some other way. */
+function lacksAgent({ guests }: Context, server: ResourceRecord | undefined): boolean {
+  if (server?.stackId !== guests.stack.id || server.external) return false;
+  return (server.properties.get('user_data_format') ?? 'SOFTWARE_CONFIG') !== 'SOFTWARE_CONFIG';
 }
 
 /** A guest runs each config id once, so a new one is made only if this very request is not out already. */

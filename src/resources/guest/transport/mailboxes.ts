@@ -72,7 +72,7 @@ export async function publishDeployments(
 ): Promise<void> {
   const render = async (): Promise<string> => {
     const published = parseJsonValue(
-      String((await software.server(serverId))?.notes.published ?? '{}'),
+      String((await software.server(serverId))?.notes?.published ?? '{}'),
     ) as Dict;
     return toJson(new Map([...published, ['deployments', await deploymentsMetadata(software, serverId)]]));
   };

@@ -15,9 +15,6 @@ import { gather, type Report, type Reports, STATUSES, shown } from './reports.ts
 
 export const CONDITION_TYPES = ['OS::Heat::WaitCondition', 'AWS::CloudFormation::WaitCondition'] as const;
 
-/** `docs/limits.md` lists it for users. */
-const MAX_SIGNALS = 10_000;
-
 const FIELDS = ['status', 'reason', 'data', 'id'];
 const CFN_FIELDS = ['Status', 'Reason', 'Data', 'UniqueId'];
 
@@ -33,9 +30,6 @@ export async function reportsTo(context: Context): Promise<Reports> {
 async function takeReport({ guests }: Context, fields: PlainObject): Promise<string> {
   const { status = 'SUCCESS', reason = '' } = fields;
   if (!STATUSES.includes(status)) fail('bad-signal', 'The status of a signal must be SUCCESS or FAILURE.');
-  if ((await guests.signals()).length >= MAX_SIGNALS) {
-    fail('bad-signal', `A handle takes at most ${MAX_SIGNALS} signals.`);
-  }
   await guests.keepSignal(fields);
   return `status:${status} reason:${shown(reason) || 'none was given'}`;
 }

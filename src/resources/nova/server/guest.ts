@@ -1,4 +1,4 @@
-import { type Dict, EMPTY_DICT } from '../../../document/index.ts';
+import { type Dict, EMPTY_DICT, isTruthy } from '../../../document/index.ts';
 import { collectedMetadata, publishMetadata, startCollecting } from '../../guest/transport/collecting.ts';
 import type { Context, Instance } from '../../kit/index.ts';
 import type { ServerProps } from './schema.ts';
@@ -18,5 +18,6 @@ export function publish(context: Context, { id }: Instance<ServerProps>): Promis
 }
 
 export async function metadata(context: Context, { id, props }: Instance<ServerProps>): Promise<Dict> {
-  return collects(props) ? collectedMetadata(context, id) : EMPTY_DICT;
+  const collected = await collectedMetadata(context, id);
+  return collects(props) || isTruthy(collected.get('deployments') ?? null) ? collected : EMPTY_DICT;
 }
