@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   markResource,
   readMetadata,
@@ -131,6 +131,24 @@ describe('signals', () => {
     await world.command((session) => scaleStack(session, 's', {}));
     expect((await members()).map(({ status }) => status)).toEqual(Array(3).fill('CREATE_COMPLETE'));
     expect((await world.outputs('s')).size).toBe(3);
+  });
+
+  test('count once if the process dies between answering one and discarding it', async () => {
+    const { world } = await start();
+    const session = await world.session();
+    await signalResource(session, 's', 'up', null);
+    vi.spyOn(session.store.signals, 'discard').mockRejectedValueOnce(new Error('killed'));
+    await expect(scaleStack(session, 's', {})).rejects.toThrow('killed');
+    await scaleStack(session, 's', {});
+    expect((await world.outputs('s')).size).toBe(3);
+  });
+
+  test('that cannot be carried out leave the old size, and an update clears up', async () => {
+    const { world, sizeAfter, members } = await start({ min_size: 0, resource: probe({ fail: true }) });
+    await errorCodesOf(sizeAfter('up'));
+    expect([(await world.outputs('s')).size, (await members()).length]).toEqual([0, 1]);
+    await world.up('s', template({ min_size: 0 }));
+    expect([await members(), await sizeAfter('up')]).toEqual([[], 1]);
   });
 
   test('are refused while the stack is suspended', async () => {

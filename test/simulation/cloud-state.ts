@@ -43,7 +43,7 @@ export async function cloudState(world: World, stack: string, template: object) 
     value
       .replace(ID, (id) => `<${addresses.get(id) ?? 'id'}>`)
       .replace(ADDRESS, (address) => (written.has(address) ? address : '<address>'))
-      .replace(/([-:])[a-z2-7]{12}\b/g, '$1<key>');
+      .replace(/([-:/])[a-z2-7]{12}\b/g, '$1<key>');
 
   function settle(value: unknown): unknown {
     if (typeof value === 'string') return text(value);

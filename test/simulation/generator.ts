@@ -26,7 +26,19 @@ const CELL = {
 /** One version of a random stack. Versions of one seed differ in about a fifth of their choices. */
 export function generateStack(seed: number, version: number) {
   const builder = new Builder(new Dice(seed, version));
-  for (const part of [networking, firewall, ports, storage, guests, servers, floating, plain, nesting])
+  for (const part of [
+    networking,
+    firewall,
+    ports,
+    storage,
+    guests,
+    servers,
+    floating,
+    plain,
+    nesting,
+    trunking,
+    scaling,
+  ])
     part(builder);
   const { resources, outputs } = builder;
   return { template: { resources, outputs }, options: { files: { 'cell.yaml': CELL } } };
@@ -267,6 +279,84 @@ function nesting(builder: Builder) {
   if (kind === 'group') builder.add('nest', 'OS::Heat::ResourceGroup', group, after);
   if (kind === 'chain') builder.add('nest', 'OS::Heat::ResourceChain', members, after);
   if (kind === 'file' || kind === 'group') builder.outputs.nest = { value: { get_attr: ['nest', 'label'] } };
+}
+
+function trunking(builder: Builder) {
+  const { dice } = builder;
+  if (builder.has('uplink') && !builder.renumbers) {
+    const blocks = dice.pick('routes', [[], [1], [1, 2], [2, 3]]);
+    const routes = blocks.map((block) => ({
+      destination: `10.90.${block}.0/24`,
+      nexthop: `${builder.blocks.front}.9`,
+    }));
+    builder.maybe(2, dice.pick('route set', ['routes', 'other_routes']), 'OS::Neutron::ExtraRouteSet', {
+      router: ref('router'),
+      routes,
+    });
+  }
+  if (!dice.often('trunk', 1)) return;
+  for (const name of ['parent', 'child'])
+    builder.resources[name] = { type: 'OS::Neutron::Port', properties: { network: 'heat-net' } };
+  const segmentation_id = dice.pick('vlan', [undefined, 10, 20]);
+  const sub_ports = segmentation_id && [{ port: ref('child'), segmentation_type: 'vlan', segmentation_id }];
+  builder.add(dice.pick('trunk name', ['trunk', 'other_trunk']), 'OS::Neutron::Trunk', {
+    port: ref('parent'),
+    sub_ports,
+  });
+}
+
+/** Each group has a desired size and a rolling update: without them, the result hangs on history. */
+function scaling(builder: Builder) {
+  const { dice } = builder;
+  const kinds = ['cells', 'cells', 'elastic', 'elastic', 'fixed', 'instance'];
+  const kind = dice.often('scales', 1) ? dice.pick('scaling', kinds) : 'none';
+  const size = dice.pick('scaled size', [0, 1, 2]);
+  const inService = dice.pick('in service', [0, 2]);
+  const label = dice.pick('scaled label', ['one', 'two']);
+  if (kind === 'cells') {
+    builder.add('fleet', 'OS::Heat::AutoScalingGroup', {
+      min_size: 0,
+      max_size: 2,
+      desired_capacity: size,
+      resource: { type: 'cell.yaml', properties: { label } },
+      rolling_updates: { min_in_service: inService },
+    });
+    builder.add('policy', 'OS::Heat::ScalingPolicy', {
+      auto_scaling_group_id: ref('fleet'),
+      min_adjustment_step: undefined,
+    });
+    builder.outputs.fleet = { value: { get_attr: ['fleet', 'outputs_list', 'label'] } };
+  }
+  if (kind === 'none' || kind === 'cells') return;
+
+  const launch = {
+    ImageId: 'cirros',
+    InstanceType: dice.pick('launch flavor', ['m1.nano', 'm1.micro']),
+    UserData: label,
+  };
+  if (kind === 'instance')
+    return builder.add('fleet', 'AWS::EC2::Instance', {
+      ...launch,
+      SubnetId: 'private-subnet',
+      AvailabilityZone: undefined,
+    });
+  builder.add('launch', 'AWS::AutoScaling::LaunchConfiguration', launch);
+  const launching = { AvailabilityZones: ['nova'], LaunchConfigurationName: ref('launch') };
+  // Its servers would name no network, and the project has two.
+  if (kind === 'fixed') return builder.add('fleet', 'OS::Heat::InstanceGroup', { ...launching, Size: 0 });
+  builder.add('fleet', 'AWS::AutoScaling::AutoScalingGroup', {
+    ...launching,
+    MinSize: 0,
+    MaxSize: 2,
+    DesiredCapacity: size,
+    VPCZoneIdentifier: ['private-subnet'],
+  });
+  const update_policy = { AutoScalingRollingUpdate: { MinInstancesInService: inService } };
+  Object.assign(builder.resources.fleet, { update_policy });
+  builder.add('policy', 'AWS::AutoScaling::ScalingPolicy', {
+    AutoScalingGroupName: ref('fleet'),
+    MinAdjustmentStep: undefined,
+  });
 }
 
 function leftOut(...names: string[]) {

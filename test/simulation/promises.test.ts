@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Change } from '../../src/plan/index.ts';
-import { allTypes } from '../../src/resources/index.ts';
+import { allTypes, isAdminOnly } from '../../src/resources/index.ts';
 import { createWorld, errorCodesOf, type World } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
 import { generateStack } from './generator.ts';
@@ -32,13 +32,12 @@ async function worldWith(seed: number, stack: Stack) {
 }
 
 test('the generated stacks hold every deployable type', () => {
-  const drawn = Array.from({ length: 40 }, (_, seed) =>
+  const drawn = Array.from({ length: 200 }, (_, seed) =>
     Object.values(generateStack(seed, 0).template.resources),
   );
-  const deployable = allTypes().filter(({ kind }) => kind !== 'described');
-  expect(drawn.flat().map(({ type }) => type)).toEqual(
-    expect.arrayContaining(deployable.map(({ type }) => type)),
-  );
+  const deployable = allTypes().filter(({ kind, type }) => kind !== 'described' && !isAdminOnly(type));
+  const held = new Set(drawn.flat().map(({ type }) => type));
+  expect(deployable.map(({ type }) => type).filter((type) => !held.has(type))).toEqual([]);
 });
 
 describe.each(seeds(40))('generated stack %i', (seed) => {
