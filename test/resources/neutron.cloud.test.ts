@@ -89,7 +89,11 @@ describe('Subnet', () => {
     await walk(
       stack,
       { net: NETWORK.net },
-      ['Subnet', 'subnets', { network: ref('net'), cidr: '10.72.0.0/24' }],
+      [
+        'Subnet',
+        'subnets',
+        { network: ref('net'), cidr: '10.72.0.0/24', allocation_pools: pool('10.72.0.15') },
+      ],
       [
         [
           {
@@ -135,11 +139,12 @@ describe('Subnet', () => {
     await stack.down();
   });
 
-  it('is left with no gateway when the property is taken out, as in Heat', async () => {
+  it('is left with no gateway and no pool when those properties are taken out, as in Heat', async () => {
     const stack = await startStack();
-    await stack.up(subnet({ cidr: '10.72.0.0/24', gateway_ip: '10.72.0.254' }));
+    const allocation_pools = [{ start: '10.72.0.10', end: '10.72.0.20' }];
+    await stack.up(subnet({ cidr: '10.72.0.0/24', gateway_ip: '10.72.0.254', allocation_pools }));
     await stack.up(subnet({ cidr: '10.72.0.0/24' }));
-    expect((await stack.read('subnets', 'subject')).gateway_ip).toBeNull();
+    expect(await stack.read('subnets', 'subject')).toMatchObject({ gateway_ip: null, allocation_pools: [] });
     await stack.down();
   });
 

@@ -60,6 +60,7 @@ const properties = {
     {
       onChange: 'update',
       unordered: true,
+      history: 'Taking it away leaves the subnet with no pool, where a new subnet would get the default.',
       doc: 'The addresses that ports are given. By default, all but the gateway.',
     },
   ),
@@ -180,9 +181,12 @@ async function layOut(
   else if ('gateway_ip' in changes)
     gateway = forms[0]?.gateway_ip === undefined ? defaultGateway(block) : null;
 
+  const isEmptied = 'allocation_pools' in changes && forms[0]?.allocation_pools !== undefined;
   return {
     gateway_ip: gateway === live.gateway_ip ? undefined : gateway,
     allocation_pools:
-      props.value_specs.allocation_pools ?? props.allocation_pools ?? defaultPools(block, gateway),
+      props.value_specs.allocation_pools ??
+      props.allocation_pools ??
+      (isEmptied ? [] : defaultPools(block, gateway)),
   };
 }
