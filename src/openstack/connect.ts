@@ -106,7 +106,7 @@ function assemble(
     const isOwnCloud = new URL(other.authUrl).origin === new URL(authUrl).origin;
     if (!isOwnCloud && !settings.reachesOtherClouds)
       fail(
-        'not-enabled',
+        'invalid-cloud-settings',
         `The login in the secret ${secretId} is for another cloud, which this service does not call.`,
       );
     const place = {

@@ -239,3 +239,23 @@ test('a type for administrators is refused to a member at any depth, before anyt
   expect(await errorCodesOf(world.up('s', template({ min_size: 1, resource })))).toEqual(['admin-only']);
   expect(world.writes).toEqual([]);
 });
+
+test("other resources read a group's size and members, and follow at the next update", async () => {
+  const read = (...path) => ({ get_attr: ['group', ...path] });
+  const others = {
+    mirror: {
+      type: 'OS::Heat::ResourceGroup',
+      properties: { count: read('current_size'), resource_def: probe() },
+    },
+    second: probe({ value: read('resource.1.output') }),
+    all: probe({ value: { list_join: [',', read('outputs_list', 'output')] } }),
+  };
+  const parts = [{ resource: probe({ value: 'a' }) }, others];
+  const { world, sizeAfter } = await start(...parts);
+  await sizeAfter('up');
+  expect((await world.up('s', template(...parts))).actions).toEqual({
+    all: 'update',
+    mirror: 'update',
+    'mirror/2': 'create',
+  });
+});

@@ -21,6 +21,8 @@ export interface ChannelUse<P> {
   readonly key?: keyof P & string;
   /** The object is of some use without it, so its absence is only a warning. */
   readonly optional?: boolean;
+  /** Who uses it, if not a guest, such as "An alarm". */
+  readonly user?: string;
   /** The actions on the object that use it. By default, CREATE and UPDATE. */
   readonly during?: readonly string[];
   /** A change to any resource of these types needs it too, even if the object itself is left alone. */

@@ -9,7 +9,7 @@ const MAX_WAITING_SIGNALS = 100;
 
 const signalled = {
   read: async (): Promise<PlainObject> => ({}),
-  channels: () => [{ channel: 'listener', optional: true, during: ['CREATE'] }] as const,
+  channels: () => [{ channel: 'listener', optional: true, user: 'An alarm', during: ['CREATE'] }] as const,
   async finish({ guests }: Context): Promise<void> {
     if (guests.service.urls)
       await guests.note({ url: guests.signedUrl('signal'), route: guests.signalRoute() });

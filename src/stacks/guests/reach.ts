@@ -107,6 +107,11 @@ function movedListener({ guests }: Session, { channel }: Use, { action, record }
   return { code: 'guests-cannot-reach', problem, hint: 'Listen at the address that the guest knows.' };
 }
 
-function describe(address: string, { key }: Use, properties: Dict, { problem }: Gap): string {
-  return `The guest of "${address}"${key ? ` (${properties.get(key)})` : ''} ${problem}.`;
+function describe(
+  address: string,
+  { key, user = 'The guest' }: Use,
+  properties: Dict,
+  { problem }: Gap,
+): string {
+  return `${user} of "${address}"${key ? ` (${properties.get(key)})` : ''} ${problem}.`;
 }

@@ -112,7 +112,8 @@ export class Survey implements NestedView {
     if (!type) return NOT_KNOWN;
     const attribute = attributeOf(type, resource, name);
     const inner = this.#inner.get(resource);
-    if (!inner || type.kind !== 'nested') {
+    // A scaling group's attributes hang on its history, of which a sample has none.
+    if (!inner || type.kind !== 'nested' || type.scaling) {
       return { value: followPath(shapeOf(type, name, attribute), path), secret: false };
     }
     const { survey, group } = inner;
