@@ -5,6 +5,7 @@ import {
   Assessor,
   changesOf,
   dependencyGraph,
+  Headcount,
   type Mode,
   type Nested,
   openNested,
@@ -40,6 +41,7 @@ export class Applier {
   readonly #assessor: Assessor;
   readonly #room: Room;
   readonly #mode: Mode;
+  readonly #headcount = new Headcount();
   readonly #steps: ReadonlyMap<string, Step>;
   /** The addresses that the plan changes, and those of the stacks that they are in. */
   readonly #changing = new Set<string>();
@@ -76,6 +78,7 @@ export class Applier {
   }
 
   #stack({ scope, timer, requires: inherited }: Visit, nested?: Nested): Promise<void> {
+    this.#headcount.add(scope);
     const graph = dependencyGraph(scope.blueprint);
     const keys = new Map<string, string>();
     return walk(inBatches(graph, nested?.nest.batches), async (node) => {

@@ -5,6 +5,7 @@ export * from './decide.ts';
 export * from './desire.ts';
 export * from './graph.ts';
 export * from './guards.ts';
+export { Headcount } from './headcount.ts';
 export * from './instance.ts';
 export * from './limits.ts';
 export * from './multimap.ts';

@@ -1,4 +1,4 @@
-import { Diagnostics, fail, UNKNOWN, type Value } from '../document/index.ts';
+import { Diagnostics, UNKNOWN, type Value } from '../document/index.ts';
 import { canLookUp, type NestedType, type ObjectType } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import { type Assessment, Assessor, type Mode } from './assess.ts';
@@ -7,9 +7,9 @@ import { checkClaims } from './claims.ts';
 import type { Desired } from './desire.ts';
 import { walk } from './graph.ts';
 import { destroyedBy } from './guards.ts';
+import { Headcount } from './headcount.ts';
 import { ImmutableParameters } from './immutable.ts';
 import { objectTypeOf } from './instance.ts';
-import { MAX_RESOURCES } from './limits.ts';
 import { mentionKey, providedName } from './names.ts';
 import { openNested } from './nest.ts';
 import { dependencyGraph } from './ordering.ts';
@@ -33,7 +33,7 @@ class Planner {
   /** The members of nested stacks whose new shape is not known yet. */
   readonly #inDoubt = new Set<string>();
   readonly #vetted = new Set<string>();
-  #size = 0;
+  readonly #headcount = new Headcount();
 
   constructor(
     readonly root: Scope,
@@ -68,10 +68,7 @@ class Planner {
 
   async #stack(scope: Scope): Promise<Step[]> {
     const { resources } = scope.blueprint;
-    this.#size += resources.size;
-    if (this.#size > MAX_RESOURCES) {
-      fail('too-many-resources', `The stack has more than ${MAX_RESOURCES} resources, counting nested ones.`);
-    }
+    this.#headcount.add(scope);
     const steps = new Map<string, Step[]>();
     checkAttributeReads(scope.blueprint, this.#diagnostics);
     await this.#checkParameters(scope);

@@ -51,6 +51,8 @@ const NOTHING: Evaluated = { value: null, secret: false };
 
 /** What the scopes of one root stack share. */
 export interface Surroundings {
+  /** For the whole tree, if an operator allows fewer than Hearth does. */
+  readonly mostResources?: number | undefined;
   readonly evaluator: Evaluator;
   readonly secrets: Secrets;
   readonly regions?: Regions;

@@ -7,6 +7,7 @@ export async function authorise(call: Call, role: Role): Promise<UserCall> {
   const token = call.headers['x-auth-token'];
   if (typeof token !== 'string' || token === '') fail('unauthenticated', 'The request has no X-Auth-Token.');
   const caller = await call.service.callers.identify(token);
+  Object.assign(call.logged ?? {}, { userId: caller.token.user.id, projectId: caller.token.project.id });
   const { project = caller.token.project.id } = call.params;
   if (project !== caller.token.project.id && !hasRole(caller, 'admin'))
     fail('forbidden', 'The token is for another project.');

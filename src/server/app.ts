@@ -28,6 +28,8 @@ export const LONGEST_PARAMETER = 4096;
 /** For a client to send the whole of a request. */
 const SENDING_MILLISECONDS = 60_000;
 
+const loggedFacts = new WeakMap<FastifyRequest, Record<string, string>>();
+
 export function buildApp(service: Service, api: Api): FastifyInstance {
   const { limits, tls, trustedProxies, cloud } = service.config;
   const callOf = (request: FastifyRequest): Call => readCall(service, api, request);
@@ -102,8 +104,11 @@ export function readCall<Host>(
     (/^https?:/.test(reached) && URL.canParse(reached) ? new URL(reached).origin : 'http://localhost');
   // A client may send a whole URL, as it would to a proxy.
   const url = new URL(`${origin}/${request.url.replace(/^(https?:\/\/[^/]*)?\//, '')}`);
+  const logged = loggedFacts.get(request) ?? {};
+  loggedFacts.set(request, logged);
   return {
     service,
+    logged,
     id: request.id,
     method: request.method as Method,
     url,
@@ -133,7 +138,7 @@ function record({ log, metrics }: Service, api: Api, request: FastifyRequest, re
   const [path] = request.url.split('?');
   const milliseconds = Math.round(elapsedTime);
   log.info(
-    { requestId, api: api.name, method, path, status, milliseconds, client },
+    { requestId, api: api.name, method, path, status, milliseconds, client, ...loggedFacts.get(request) },
     'A request was answered.',
   );
 }

@@ -51,16 +51,13 @@ export class Operations {
     wish: Wish,
     adopting?: PlainObject,
   ): Promise<StackRecord> {
-    const { config, directory, jobs, worker } = this.service;
+    const { config, jobs, worker } = this.service;
     const { inputs, ...settings } = wish;
     const { project } = session.store;
     const blank = blankStack(session, name);
     checkTags(wish.tags);
     await this.requireFreeName(project, name);
-    const { stacksPerProject, resourcesPerStack } = config.limits;
-    if (!hasRole(caller, 'admin') && (await directory.countStacks(project)) >= stacksPerProject)
-      fail('over-limit', `A project may have at most ${stacksPerProject} stacks.`);
-    await vetRequest(session, blank, inputs, resourcesPerStack);
+    await vetRequest(session, blank, inputs);
 
     const { tags, timeoutMinutes, rollback } = settings;
     // Undoing an adoption would delete objects that the stack did not make.
@@ -68,12 +65,9 @@ export class Operations {
       adopting ? { ...settings, kind: 'ADOPT', rollback: false } : { ...settings, kind: 'CREATE' },
     );
     const stack = { ...blank, serial: 1, revision: 1, tags, settings: { rollback, timeoutMinutes } };
-    await jobs.found(project, stack, inputs, {
-      job,
-      payload: { adopting },
-      owner: ownerFrom(caller),
-      replacing: [],
-    });
+    const submission = { job, payload: { adopting }, owner: ownerFrom(caller), replacing: [] };
+    const most = hasRole(caller, 'admin') ? Number.POSITIVE_INFINITY : config.limits.stacksPerProject;
+    await jobs.found(project, stack, inputs, submission, most);
     worker.wake(stack.id);
     return stack;
   }
@@ -106,7 +100,7 @@ export class Operations {
     };
     check(root.jobs);
     const session = isOwnProject(caller, root) ? view.session : await this.service.sessionOf(root);
-    await vetRequest(session, root.record, inputs, this.service.config.limits.resourcesPerStack);
+    await vetRequest(session, root.record, inputs);
     await this.#takeOver(caller, root, { ...settings, kind: 'UPDATE' }, { inputs }, check);
   }
 

@@ -22,6 +22,8 @@ export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
   'unknown-action': kind(400, 'InvalidAction'),
   'unsigned-request': kind(400, 'IncompleteSignature'),
   'over-limit': kind(400, 'RequestLimitExceeded'),
+  'too-many-resources': kind(400, 'RequestLimitExceeded'),
+  'no-such-hook': kind(400, 'InvalidBreakPointHook'),
   'not-enabled': kind(400, 'NotSupported'),
   'wrong-state': kind(400, 'NotSupported'),
   'stack-suspended': kind(400, 'NotSupported'),

@@ -1,4 +1,5 @@
 import {
+  Diagnostics,
   type Dict,
   EMPTY_DICT,
   fail,
@@ -15,7 +16,8 @@ export function badRequest(message: string): never {
 
 /** The JSON object in the body, with integers and floats kept apart. An empty body is an empty object. */
 export function bodyOf({ text }: Call): Dict {
-  const body = text.trim() === '' ? EMPTY_DICT : parseJsonValue(text);
+  const body =
+    text.trim() === '' ? EMPTY_DICT : (new Diagnostics().attempt(() => parseJsonValue(text)) ?? null);
   return isDict(body) ? body : badRequest('The body must be a JSON object.');
 }
 

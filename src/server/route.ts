@@ -17,6 +17,8 @@ export interface Call {
   readonly headers: IncomingHttpHeaders;
   /** The body, unparsed. */
   readonly text: string;
+  /** Facts for its line in the log, added as they are learnt. */
+  readonly logged?: Record<string, string>;
 }
 
 /** A request whose Keystone token has been checked. */

@@ -104,6 +104,7 @@ export class Service {
       secrets: new Secrets(),
       findingsOf: (inputs) => this.checker.findingsOf(inputs),
       pause: pacer(),
+      mostResources: this.config.limits.resourcesPerStack,
       guests: this.guests,
       settleSeconds: this.config.settleSeconds,
       holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },

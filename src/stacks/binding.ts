@@ -22,7 +22,12 @@ export async function rootScope(
   const blueprint = loadBlueprint(inputs, identity, warnings, (name) => findType(name) !== undefined);
   const regions = { own: session.cloud.identity.region, orchestrated: session.cloud.remotes.regions };
   return new Scope(
-    { evaluator: new Evaluator(observer), secrets: session.secrets, regions },
+    {
+      evaluator: new Evaluator(observer),
+      secrets: session.secrets,
+      mostResources: session.mostResources,
+      regions,
+    },
     blueprint,
     identity,
   );

@@ -11,6 +11,8 @@ import type { Timings } from './timings.ts';
 /** One user's dealings with one project: its cloud and its state. */
 export interface Session extends Runtime {
   readonly holder: Holder;
+  /** For each stack, counting nested ones. */
+  readonly mostResources?: number | undefined;
   /** Stands in for `checkInputs`, where inputs are checked before they get this far. */
   findingsOf?(inputs: StackInputs): readonly Diagnostic[];
 }

@@ -1,4 +1,4 @@
-import { type Diagnostic, Diagnostics, Failure, fail, isError } from '../document/index.ts';
+import { type Diagnostic, Diagnostics, Failure, isError } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
 import { type Plan, planRemoval, Records, refuseProtected } from '../plan/index.ts';
 import type { StackRecord } from '../store/index.ts';
@@ -27,16 +27,9 @@ export async function blueprintFor(
 }
 
 /** Refuses what Heat refuses before it accepts a request. */
-export async function vetRequest(
-  session: Session,
-  stack: StackRecord,
-  inputs: StackInputs,
-  mostResources: number,
-): Promise<void> {
+export async function vetRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<void> {
   try {
-    const plan = await planRequest(session, stack, inputs);
-    if (plan.steps.filter(({ assessment }) => assessment).length > mostResources)
-      fail('over-limit', `A stack may have at most ${mostResources} resources, counting nested ones.`);
+    await planRequest(session, stack, inputs);
   } catch (error) {
     if (!(error instanceof Failure && error.diagnostics.filter(isError).every(failsTheRun))) throw error;
   }

@@ -1,6 +1,7 @@
 import { fail, type PlainObject } from '../document/index.ts';
 import type { Action } from '../resources/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { Directory } from './directory.ts';
 import { decodeInputs, type EncodedInputs, encodeInputs } from './encoding.ts';
 import type { RunSettings, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
@@ -54,7 +55,13 @@ export class Jobs {
   constructor(private readonly storage: Storage) {}
 
   /** Stores a new stack together with the job that builds it. */
-  found(project: string, stack: StackRecord, inputs: StackInputs, submission: Submission): Promise<void> {
+  found(
+    project: string,
+    stack: StackRecord,
+    inputs: StackInputs,
+    submission: Submission,
+    mostStacks: number,
+  ): Promise<void> {
     const { database, vault } = this.storage;
     const { id, name, revision = 0 } = stack;
     return database.transaction().execute(async (transaction) => {
@@ -64,6 +71,9 @@ export class Jobs {
         .onConflict((conflict) => conflict.doNothing())
         .executeTakeFirstOrThrow();
       if (!numInsertedOrUpdatedRows) refuseName(name);
+      // Counted here, so that requests that come together cannot all pass.
+      if ((await new Directory({ database: transaction, vault }).countStacks(project)) > mostStacks)
+        fail('over-limit', `A project may have at most ${mostStacks} stacks.`);
       const sealed = vault.seal(encodeInputs(inputs));
       await transaction.insertInto('revisions').values({ stack_id: id, revision, sealed }).execute();
       await this.#add(transaction, id, submission);

@@ -186,13 +186,17 @@ test("under its own project's path, another project finds nothing of ours", asyn
 });
 
 test('a reader sees no secret on any route, where a member sees each', async () => {
-  const { as, member, urlOf, resources, secrets, keystone, server } = await furnished();
+  const { as, member, urlOf, resources, secrets, keystone, server, stack: root } = await furnished();
   const [, stack, id] = resources
     .find((one) => one.resource_name === 'nested')
     .links.at(-1)
     .href.match(/stacks\/(.+)\/(.+)$/);
+  const { events } = await member.get(`/stacks/main/${root.id}/events`);
   const places = [
-    ...resources.map(({ resource_name }) => ({ resource: resource_name })),
+    ...resources.map(({ resource_name: resource }) => ({
+      resource,
+      event: events.find((one) => one.resource_name === resource).id,
+    })),
     ...['random', 'inner', 'token', 'url'].map((output) => ({ output })),
     { stack, id, resource: 'value', output: 'text' },
   ];

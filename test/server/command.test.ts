@@ -64,6 +64,7 @@ test('killed or stopped in the middle of a stack, the service finishes it at its
       level: 'info',
       method: 'POST',
       status: 201,
+      userId: expect.any(String),
       requestId: expect.stringMatching(/^req-/),
     }),
   );
@@ -80,7 +81,7 @@ test('a template that takes too long to check is refused, and other requests are
     { type: 'OS::Heat::Value', properties: { value } },
   ]);
 
-  let refusal;
+  let refusal = null;
   const sent = heat.send('POST', '/stacks', {
     stack_name: 'heavy',
     template: JSON.stringify(hot({ resources: Object.fromEntries(resources) })),

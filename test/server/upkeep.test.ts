@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { DEFAULT_CONFIG } from '../../src/server/index.ts';
 import { purge } from '../../src/server/purging.ts';
 import { hot, serveSandbox } from './support.ts';
 
@@ -66,4 +67,39 @@ test('metrics count requests by route and operations by outcome, on a port of th
   expect(text).toContain('hearth_stacks_in_progress 0');
   expect(text).not.toContain('counted');
   expect((await fetch(`${server.url}/metrics`)).status).toBe(404);
+});
+
+test('the limit on stacks holds for requests that come together', async () => {
+  const { member } = await serveSandbox({ limits: { ...DEFAULT_CONFIG.limits, stacksPerProject: 2 } });
+  const groupOf = {
+    type: 'OS::Heat::ResourceGroup',
+    properties: { count: 150, resource_def: { type: 'OS::Heat::None' } },
+  };
+  const template = holding('x', { groupOf });
+  const answers = await Promise.all(
+    [...'abcd'].map((stack_name) => member.send('POST', '/stacks', { stack_name, template })),
+  );
+  expect(answers.map(({ status }) => status).sort()).toEqual([201, 201, 400, 400]);
+});
+
+test('the limit on resources holds for a group whose size only the run learns', async () => {
+  const { member } = await serveSandbox({ limits: { ...DEFAULT_CONFIG.limits, resourcesPerStack: 10 } });
+  const grouping = (count) =>
+    hot({
+      resources: {
+        size: { type: 'OS::Heat::TestResource', properties: { value: '22' } },
+        group: {
+          type: 'OS::Heat::ResourceGroup',
+          properties: { count, resource_def: { type: 'OS::Heat::None' } },
+        },
+      },
+    });
+  const known = await member.send('POST', '/stacks', { stack_name: 'known', template: grouping(22) });
+  expect(known.body.error.type).toBe('RequestLimitExceeded');
+  expect(
+    await member.settled(await member.begin('learnt', grouping({ get_attr: ['size', 'output'] }))),
+  ).toMatchObject({
+    stack_status: 'CREATE_FAILED',
+    stack_status_reason: expect.stringContaining('more than 10 resources'),
+  });
 });
