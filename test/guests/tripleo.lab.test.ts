@@ -45,8 +45,7 @@ describe.skipIf(!hasShared)("TripleO's templates, unmodified", () => {
   test("the overcloud's launch configurations tell each guest the servers' addresses", async () => {
     const stack = await onControlPlane('seed000/overcloud.yaml');
     const { warnings } = await stack.deploy({ NovaImage: 'cirros', notcomputeImage: 'fedora' });
-    for (const name of ['notcomputeConfig', 'NovaCompute0Config'])
-      expect(warnings.map(({ message }) => message).join('\n')).toContain(name);
+    expect(warnings.filter(({ message }) => /no (image|flavor) "0"/.test(message))).toHaveLength(4);
     const [controller, compute] = [
       await stack.addressOf('notcompute'),
       await stack.addressOf('NovaCompute0'),
