@@ -87,7 +87,7 @@ test('the limit on resources holds for a group whose size only the run learns', 
   const grouping = (count) =>
     hot({
       resources: {
-        size: { type: 'OS::Heat::TestResource', properties: { value: '22' } },
+        first: { type: 'OS::Heat::TestResource' },
         group: {
           type: 'OS::Heat::ResourceGroup',
           properties: { count, resource_def: { type: 'OS::Heat::None' } },
@@ -97,7 +97,12 @@ test('the limit on resources holds for a group whose size only the run learns', 
   const known = await member.send('POST', '/stacks', { stack_name: 'known', template: grouping(22) });
   expect(known.body.error.type).toBe('RequestLimitExceeded');
   expect(
-    await member.settled(await member.begin('learnt', grouping({ get_attr: ['size', 'output'] }))),
+    await member.settled(
+      await member.begin(
+        'learnt',
+        grouping({ yaql: { expression: 'len($.data)', data: { get_resource: 'first' } } }),
+      ),
+    ),
   ).toMatchObject({
     stack_status: 'CREATE_FAILED',
     stack_status_reason: expect.stringContaining('more than 10 resources'),
