@@ -1,9 +1,13 @@
-import { createHmac } from 'node:crypto';
+import { createHmac, randomBytes } from 'node:crypto';
 import type { GuestCredentials, ResourceRecord } from '../resources/index.ts';
 
 /** It tells Hearth's credentials from Keystone's. The record's key follows it. */
 const PREFIX = 'hearth-';
 const CREDENTIAL = new RegExp(`^${PREFIX}([a-z2-7]{12})(?:-[0-9a-f]+)?$`);
+
+export function newGuestSecret(): string {
+  return randomBytes(32).toString('base64');
+}
 
 /** Each is derived apart, so that holding one gives none of the others away. */
 export function credentialsOf({ key, guestSecret }: ResourceRecord): GuestCredentials {

@@ -9,7 +9,7 @@ import type {
   Signal,
 } from '../resources/index.ts';
 import type { Contexts } from './context.ts';
-import { credentialsOf } from './credentials.ts';
+import { credentialsOf, newGuestSecret } from './credentials.ts';
 import type { Timer } from './timer.ts';
 
 export const NO_LISTENER_HINT =
@@ -43,6 +43,9 @@ export class ObjectGuests implements Guests {
   }
 
   get credentials(): GuestCredentials {
+    // A record of the first format has no secret until a run needs one.
+    if (!this.#record.guestSecret)
+      this.contexts.writer?.journal.save(this.#record, { guestSecret: newGuestSecret() });
     const credentials = credentialsOf(this.#record);
     const { secretKey, token, signature, password } = credentials;
     this.contexts.runtime.secrets.add([secretKey, token, signature, password]);

@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Assessment, Desired, Scope } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
+import { newGuestSecret } from './credentials.ts';
 import { newKey } from './naming.ts';
 
 type Bookkeeping = Pick<
@@ -47,7 +47,7 @@ export function newRecord(
     names: {},
     ...bookkeeping(desired, requires),
     key,
-    guestSecret: randomBytes(32).toString('base64'),
+    guestSecret: newGuestSecret(),
     stackId: String(scope.id),
     name,
     address: scope.addressOf(name),

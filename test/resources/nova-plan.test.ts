@@ -22,8 +22,6 @@ test.each([
   ],
   [server({ networks: [{ port: 'any' }], security_groups: ['default'] }), 'cannot have "security_groups"'],
   [server({ user_data: 'x'.repeat(50_000) }), 'at most 49149 bytes'],
-  [server({ user_data_format: 'SOFTWARE_CONFIG', software_config_transport: 'POLL_TEMP_URL' }), 'to poll'],
-  [server({ deployment_swift_data: { container: 'c' } }), 'Swift'],
   [server({ reservation_id: 'r-1' }), 'reservation id'],
   [resource('Nova::KeyPair', { name: 'key', type: 'x509' }), 'only SSH keys'],
   [resource('Nova::ServerGroup', { policies: [] }), 'needs a policy'],
@@ -39,6 +37,7 @@ test.each([
 
 test.each([
   [server({ admin_user: 'operator' }), 'admin_user'],
+  [server({ deployment_swift_data: { container: 'c' } }), 'POLL_TEMP_URL'],
   [server({ user_data: '#cloud-config\n' }), 'cloud-config'],
   [server({ software_config_transport: 'POLL_TEMP_URL' }), 'transport'],
   [resource('Nova::ServerGroup', { policies: ['affinity', 'anti-affinity'] }), 'only the first'],

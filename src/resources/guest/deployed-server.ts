@@ -8,6 +8,7 @@ import {
   refuseZaqarQueue,
   startCollecting,
   stopCollecting,
+  warnOfIdleSwiftData,
 } from './transport/collecting.ts';
 
 const LINGERS =
@@ -62,8 +63,10 @@ export const deployedServer = defineResource({
       live: (_live, context) => collectorSettings(context),
     },
   },
-  check({ metadata }, _report, _given, warn) {
-    if (metadata) warn(['metadata'], '"metadata" has no effect.', "Use the resource's own metadata section.");
+  check(props, _report, _given, warn) {
+    warnOfIdleSwiftData(props, warn);
+    if (props.metadata)
+      warn(['metadata'], '"metadata" has no effect.', "Use the resource's own metadata section.");
   },
   undeployable: refuseZaqarQueue,
   channels: collectingChannels,

@@ -7,7 +7,7 @@ import {
   type PlainObject,
   toJson,
 } from '../../../document/index.ts';
-import { type ChannelUse, type Claim, type Context, LATER } from '../../kit/index.ts';
+import { type ChannelUse, type Claim, type Context, LATER, type Report } from '../../kit/index.ts';
 import { DEPLOYMENT_TYPES, deploymentsMetadata } from '../software/views.ts';
 import { ensureLogin } from './domain-user.ts';
 import { closeMailboxes, openMailbox, type Place, publishDeployments } from './mailboxes.ts';
@@ -31,6 +31,15 @@ export function collectingChannels(props: Collecting): ChannelUse<Collecting>[] 
 
 export function refuseZaqarQueue(props: Collecting): { key: typeof KEY; reason: string } | undefined {
   return props[KEY] === 'ZAQAR_MESSAGE' ? { key: KEY, reason: NO_ZAQAR } : undefined;
+}
+
+export function warnOfIdleSwiftData(props: Collecting, warn: Report): void {
+  const { container, object } = props.deployment_swift_data;
+  if (!(container ?? object) || ['POLL_TEMP_URL', LATER].includes(props[KEY])) return;
+  warn(
+    ['deployment_swift_data'],
+    '"deployment_swift_data" has no effect unless the transport is POLL_TEMP_URL.',
+  );
 }
 
 export function mailboxClaims(props: Collecting): Claim<never>[] {

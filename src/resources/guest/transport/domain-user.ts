@@ -47,11 +47,11 @@ export async function ensureLogin(context: Context): Promise<GuestLogin> {
 }
 
 export async function deleteLogin(context: Context): Promise<void> {
-  const { notes, credentials } = context.guests;
-  if (!notes.hasLogin) return;
+  const { guests } = context;
+  if (!guests.notes.hasLogin) return;
   const domain = await domainOf(context);
   for (const kind of KINDS) {
-    const id = await find(domain, kind, credentials.accessKey);
+    const id = await find(domain, kind, guests.credentials.accessKey);
     if (id) await unlessMissing(domain.keystone.delete([`${kind}s`, id]));
   }
 }

@@ -1,4 +1,4 @@
-import { refuseZaqarQueue } from '../../guest/transport/collecting.ts';
+import { refuseZaqarQueue, warnOfIdleSwiftData } from '../../guest/transport/collecting.ts';
 import { isTooLong, TOO_LONG } from '../../guest/user-data.ts';
 import type { Report } from '../../kit/index.ts';
 import { bootsFromVolume, isBootDevice } from './block-devices.ts';
@@ -10,6 +10,7 @@ type Key = keyof ServerProps;
 
 export function check(props: ServerProps, report: Report, given: (key: Key) => boolean, warn: Report): void {
   warnOfIdleProperties(props, warn);
+  warnOfIdleSwiftData(props, warn);
   checkDevices(props, report);
   if (!given('image') && !bootsFromVolume(props)) report([], NOTHING_TO_BOOT, BOOT_HINT);
 
