@@ -50,9 +50,7 @@ export async function answerAlarm({ records, journal, contexts }: Operation, ala
   const group = records
     .inStack(policy.stackId)
     .filter(isInService)
-    .find(({ physicalId, name }) =>
-      [physicalId, name].includes(adjustment.group),
-    );
+    .find(({ physicalId, name }) => [physicalId, name].includes(adjustment.group));
   const scaling = group && scalingOf(group);
 
   if (group && scaling) {
@@ -66,7 +64,11 @@ export async function answerAlarm({ records, journal, contexts }: Operation, ala
     });
     journal.save(group, { data: data as Plain });
     if (outcome) journal.note(policy, { ...policy, reason: `The group "${group.name}" ${outcome}.` });
-  } else journal.note(policy, { ...policy, reason: `Its stack has no scaling group "${adjustment.group}".` });
+  } else
+    journal.note(policy, {
+      ...policy,
+      reason: `Its stack has no scaling group "${adjustment.group}" in service.`,
+    });
   await journal.commit();
   await store.signals.discard(policy.key, alarm.id);
 }
@@ -89,6 +91,8 @@ export async function publishMetadata(run: Run, stackId: string, view: () => Pro
   }
 }
 
-function isInService({ retired, action, data }: ResourceRecord): boolean {
-  return !retired && action !== 'DELETE' && data !== undefined;
+/** Scaling a group that is marked unhealthy would wipe the mark. */
+function isInService({ retired, action, status, data }: ResourceRecord): boolean {
+  const isMarked = action === 'CHECK' && status === 'FAILED';
+  return !retired && !isMarked && action !== 'DELETE' && data !== undefined;
 }

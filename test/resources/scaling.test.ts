@@ -168,6 +168,13 @@ describe('signals', () => {
     expect(await sizeAfter('up')).toBe(4);
   });
 
+  test('leave a group that is marked unhealthy to be replaced', async () => {
+    const { world, sizeAfter } = await start();
+    await world.command((session) => markResource(session, 's', 'group', false, 'sick'));
+    expect(await sizeAfter('up')).toBe(2);
+    expect((await world.plan('s', template())).actions.group).toBe('replace');
+  });
+
   test('say so if the policy names no group', async () => {
     const { world, sizeAfter } = await start(
       {},
