@@ -8,8 +8,11 @@ export const ITEM_SIZE = 32;
 /** Levels of lists and maps in a value. It is below a document's limit, so that any value can be stored. */
 export const MAX_VALUE_DEPTH = 150;
 
-/** What the functions of one resource or output may build, and search through, in all. */
+/** What the functions of one resource, one output or a template's conditions may build, and search through, in all. */
 export const MAX_WORK = 2 * MAX_VALUE_SIZE;
+
+/** What a step of YAQL counts as. */
+export const YAQL_STEP_SIZE = 12;
 
 /** Copies that one `repeat` makes. */
 export const MAX_REPEAT_COPIES = 100_000;

@@ -2,7 +2,7 @@ import { dict, type Value } from '../document/index.ts';
 import { evaluate } from './evaluate.ts';
 import { LIBRARY } from './library/index.ts';
 import { configuredLimits, type Limits } from './limits.ts';
-import { withinLimits } from './runtime/budget.ts';
+import { stepsTaken, withinLimits } from './runtime/budget.ts';
 import { toItem, toResult } from './runtime/convert.ts';
 import { Scope } from './runtime/scope.ts';
 import { parse } from './syntax/parse.ts';
@@ -13,6 +13,8 @@ export interface YaqlExpression {
    * It throws the failure `yaql-error`, `yaql-limit`, `bad-pattern` or `pattern-too-slow`.
    */
   evaluate(data: Value, limits?: Limits): Value;
+  /** The steps that the last `evaluate` took. */
+  stepsTaken(): number;
 }
 
 /** Throws the failure `yaql-syntax`. As in Heat, an unknown function fails only when it is reached. */
@@ -24,5 +26,6 @@ export function compileYaql(expression: string): YaqlExpression {
         const scope = new Scope(undefined, new Map(), LIBRARY).with([toItem(dict({ data }))]);
         return toResult(evaluate(tree, scope));
       }),
+    stepsTaken,
   };
 }

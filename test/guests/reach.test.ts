@@ -35,14 +35,15 @@ test('a server whose agent has nothing to poll is only a warning, until somethin
   expect(await errorCodesOf(stack.up({ box, deploy }))).toEqual(['guests-cannot-reach']);
 });
 
-test('a deployment to a server that has no agent fails at once, and can be deleted', async () => {
+test('a deployment to a server whose computed format has no agent fails at once, and can be deleted', async () => {
   const stack = await guestStack();
+  const box = server({ user_data_format: { list_join: ['', ['RAW']] } });
   const deploy = deployment({
     server: ref('box'),
     signal_transport: 'TEMP_URL_SIGNAL',
     actions: ['CREATE', 'DELETE'],
   });
-  expect(await errorsOf(stack.up({ box: server(), deploy }))).toMatchObject([
+  expect(await errorsOf(stack.up({ box, deploy }))).toMatchObject([
     { hint: expect.stringContaining('SOFTWARE_CONFIG') },
   ]);
   await stack.down();

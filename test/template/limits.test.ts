@@ -114,3 +114,14 @@ test('a registry that maps a type round in a circle is refused', () => {
   const environments = ["resource_registry: {'A*': 'AA*'}"];
   expect(codesOf(() => load(hot('resources: {r: {type: A}}'), { environments }))).toEqual(['registry-cycle']);
 });
+
+test('slow YAQL expressions share one limit, in a value and among the conditions', () => {
+  const slow = '{yaql: {expression: "range(100).select(range(100).sum()).sum()"}}';
+  const conditions = (count: number) =>
+    hot(`conditions: {${numbered(count, (n) => `c${n}: {equals: [${slow}, 1]}`)}}
+resources: {${numbered(count, (n) => `r${n}: {type: OS::Heat::None, condition: c${n}}`)}}`);
+  expect(evaluate(`[${numbered(3, () => slow)}]`).value).toHaveLength(3);
+  expect(load(conditions(3)).resources.size).toBe(0);
+  expect(codesOf(() => evaluate(`[${numbered(500, () => slow)}]`))).toEqual(['too-large']);
+  expect(codesOf(() => load(conditions(500)))).toContain('too-large');
+});

@@ -315,3 +315,17 @@ resources:
     expect(world.writes).toEqual([]);
   });
 });
+
+test.each([
+  ['{type: OS::Heat::AccessPolicy, properties: {AllowedResources: [box]}}', []],
+  ['{type: OS::Heat::AccessPolicy, properties: {AllowedResources: [box, bocks]}}', ['unknown-resource']],
+  ['{type: OS::Heat::SoftwareDeployment, properties: {server: {get_resource: agent}}}', []],
+  [
+    '{type: OS::Heat::SoftwareDeployment, properties: {server: {get_resource: box}}}',
+    ['guests-cannot-reach'],
+  ],
+])('what %s needs of its neighbours is checked', (resource, codes) => {
+  const agent = SERVER.replace('flavor', 'user_data_format: SOFTWARE_CONFIG, flavor');
+  const found = check(hot(`resources: {box: {${SERVER}}, agent: {${agent}}, it: ${resource}}`));
+  expect(found.map(({ code }) => code)).toEqual(codes);
+});

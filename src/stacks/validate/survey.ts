@@ -21,6 +21,7 @@ import type {
 } from '../../template/index.ts';
 import { asWarning } from './findings.ts';
 import { isDeprecated, warnOfSelectedLists } from './lints.ts';
+import { checkNeighbours } from './neighbours.ts';
 import { type Group, openNested, type Sample, sampleOf } from './nesting.ts';
 import { checkProperties } from './properties.ts';
 import { listOf, mapOf, shapeOf } from './shapes.ts';
@@ -223,6 +224,7 @@ export class Survey implements NestedView {
     checkPolicies(resource, type, facade.updatePolicy, found);
     const { declarations } = this.blueprint;
     const values = checkProperties({ resource, type, declarations }, given.values, found);
+    checkNeighbours(this.blueprint, resource, type, values, found);
     this.tree.note(resource, type, { values, secretKeys: given.secretKeys });
 
     const sample = found.attempt(() => sampleOf(resource, type, values));

@@ -52,6 +52,7 @@ export class Binder implements Inspector {
       disabled: this.disabled,
       broken: this.#broken,
       decided: new Map(),
+      deciding: { work: 0 },
       file: (name, span) => session.library.text(session.library.locate(name, files, span)),
       isReported: (span) => session.isReported(span),
     };

@@ -48,7 +48,9 @@ export function decide(
 ): Truth {
   if (!condition) return true;
   const evaluation = new Evaluation(scope, NO_RESOURCES, doubtful);
+  evaluation.work = scope.deciding.work;
   const truth = evaluation.decide(condition);
+  scope.deciding.work = evaluation.work;
   evaluation.findings.forEach(report);
   return truth;
 }

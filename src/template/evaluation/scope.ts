@@ -27,6 +27,8 @@ export interface Scope {
   readonly zones: Value;
   /** The conditions that have been decided so far. */
   readonly decided: Map<Expression, Truth>;
+  /** What deciding them has taken. */
+  readonly deciding: { work: number };
   /** Throws a `Failure` at `span` if there is no such file. */
   file(name: string, span: Span): string;
   /** Whether an error has been reported there, so that any other would be its echo. */

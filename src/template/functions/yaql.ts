@@ -9,7 +9,8 @@ import {
 } from '../../document/index.ts';
 import { compileYaql } from '../../yaql/index.ts';
 import { holdsUnknown, measure } from '../evaluation/measure.ts';
-import { argumentMap, checkArgumentNames, type TemplateFunction, wrongType } from './function.ts';
+import { YAQL_STEP_SIZE } from '../limits.ts';
+import { argumentMap, type Call, checkArgumentNames, type TemplateFunction, wrongType } from './function.ts';
 
 type Query = ReturnType<typeof compileYaql>;
 
@@ -26,6 +27,17 @@ function queryFor(expression: Value): Query | undefined {
   return query;
 }
 
+/** Each expression has a limit of its own. Counting its steps as work limits many in a row. */
+function run(query: Query, data: Value, call: Call): Value {
+  try {
+    const result = query.evaluate(data);
+    call.spend(measure(result).size);
+    return result;
+  } finally {
+    call.spend(query.stepsTaken() * YAQL_STEP_SIZE);
+  }
+}
+
 export const yaql: TemplateFunction = {
   usage: '{expression: STRING, data: ANYTHING}',
   keepsPlaces: true,
@@ -39,9 +51,9 @@ export const yaql: TemplateFunction = {
     try {
       const query = queryFor(expression);
       if (!query || holdsUnknown(data)) return UNKNOWN;
-      const result = query.evaluate(data);
-      call.spend(measure(result).size);
-      return result;
+      // Past the limit already, nothing more is run.
+      call.spend(0);
+      return run(query, data, call);
     } catch (error) {
       if (!(error instanceof Failure) || !call.isSecret()) throw error;
       const code = error.diagnostics[0]?.code ?? 'yaql-error';

@@ -25,6 +25,11 @@ export function spend(steps: number): void {
   }
 }
 
+/** By the expression that ran last, whether or not it failed. */
+export function stepsTaken(): number {
+  return MAX_STEPS - Math.max(meter.stepsLeft, 0);
+}
+
 export function spendBytes(bytes: number): void {
   spend(bytes / BYTES_PER_STEP);
 }
