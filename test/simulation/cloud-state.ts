@@ -33,7 +33,8 @@ const ADDRESS = /\b(10|172)\.\d+\.\d+\.\d+\b(?!\/)|\b(2001|fd)[\da-f]*:[\da-f:]+
  * ids, and nothing that is generated. An IP address counts only if the template names it.
  */
 export async function cloudState(world: World, stack: string, template: object) {
-  const objects = world.sandbox?.objects() ?? [];
+  // How often a guest has signalled is history.
+  const objects = (world.sandbox?.objects() ?? []).filter(({ id }) => !/\/\d*signal/.test(id));
   const addresses = new Map<string, string>();
   for (const { id, resource, type } of await world.resources(stack)) {
     if (id && type !== 'OS::Cinder::VolumeAttachment') addresses.set(id, resource);
@@ -65,6 +66,9 @@ export async function cloudState(world: World, stack: string, template: object) 
 function withoutRestatement({ kind, id, body }: SandboxObject, addresses: ReadonlyMap<string, string>) {
   // A server's addresses restate its ports, under names that may repeat.
   if (kind === 'server') return { ...body, addresses: undefined };
+  // A guest's container is named after its credentials, and each deployment has a new id.
+  if (kind === 'container') return {};
+  if (kind === 'object') return { configs: JSON.parse(body.text).deployments.map(({ config }) => config) };
   if (kind !== 'port') return body;
   // An interface that is right already is kept, whether Nova or Hearth made and named its port.
   return {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { listStacks } from '../../src/stacks/index.ts';
 import { createWorld } from '../support/world.ts';
 import { generateStack } from './generator.ts';
+import { withGuest } from './guest.ts';
 import { down, runSchedule, up } from './ordeal.ts';
 import { Schedule } from './schedule.ts';
 import { seeds } from './seeds.ts';
@@ -17,7 +18,7 @@ test('a seed replays exactly', async () => {
 test('with recovery switched off, the same schedules leak', async () => {
   let leaks = 0;
   for (let seed = 0; seed < 20; seed++) {
-    const schedule = new Schedule(await createWorld({ sandbox: { seed } }), seed, false);
+    const schedule = new Schedule(withGuest(await createWorld({ sandbox: { seed } })), seed, false);
     await schedule.unlucky('create', up(generateStack(seed, 0)));
     await schedule.unlucky('delete', down);
     await schedule.lucky('delete', down).catch(() => {});

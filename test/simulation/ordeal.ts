@@ -3,6 +3,7 @@ import { deployStack, destroyStack, listStacks, type Session } from '../../src/s
 import { createWorld, deployRequest } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
 import { generateStack } from './generator.ts';
+import { withGuest } from './guest.ts';
 import { Schedule } from './schedule.ts';
 
 type Stack = ReturnType<typeof generateStack>;
@@ -41,7 +42,7 @@ async function live(schedule: Schedule) {
     await schedule.lucky('update', up(b));
     // Whatever is still on its way lands now.
     await world.clock.sleep(60_000);
-    const fresh = await createWorld({ manual: true });
+    const fresh = withGuest(await createWorld({ manual: true }));
     await fresh.up('s', b.template, b.options);
     deepStrictEqual(await cloudState(world, 's', b.template), await cloudState(fresh, 's', b.template));
     await fresh.close();
@@ -56,7 +57,7 @@ async function live(schedule: Schedule) {
 
 /** Gives the count of each fault and ending that the schedule met. Throws if a promise is broken. */
 export async function runSchedule(seed: number) {
-  const schedule = new Schedule(await createWorld({ sandbox: { seed }, manual: true }), seed);
+  const schedule = new Schedule(withGuest(await createWorld({ sandbox: { seed }, manual: true })), seed);
   try {
     await live(schedule);
     return schedule.faults;

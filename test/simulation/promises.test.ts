@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import type { Change } from '../../src/plan/index.ts';
-import { allTypes, isAdminOnly } from '../../src/resources/index.ts';
+import { allTypes, findType, isAdminOnly } from '../../src/resources/index.ts';
 import { createWorld, errorCodesOf, type World } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
 import { generateStack } from './generator.ts';
+import { withGuest } from './guest.ts';
 import { failingLast } from './ordeal.ts';
 import { seeds } from './seeds.ts';
 
@@ -25,8 +26,13 @@ function isShown(address: string, changes: readonly Change[]) {
   });
 }
 
+function alwaysReplacedIn({ template }: Stack) {
+  const marked = Object.entries(template.resources).filter(([, { type }]) => findType(type)?.alwaysReplaced);
+  return Object.fromEntries(marked.map(([name]) => [name, 'replace']));
+}
+
 async function worldWith(seed: number, stack: Stack) {
-  const world = await createWorld({ sandbox: { seed } });
+  const world = withGuest(await createWorld({ sandbox: { seed } }));
   await up(world, stack);
   return world;
 }
@@ -59,7 +65,7 @@ describe.each(seeds(40))('generated stack %i', (seed) => {
 
     expect(await stateOf(world, b)).toEqual(await stateOf(await worldWith(seed, b), b));
 
-    expect((await up(world, b)).actions).toEqual({});
+    expect((await up(world, b)).actions).toEqual(alwaysReplacedIn(b));
     expect(world.writes).toEqual([]);
 
     await world.down('s');

@@ -86,13 +86,12 @@ export class Schedule {
       secrets: new Secrets(),
       settleSeconds: SETTLE_SECONDS,
       holder: { host: hostname(), pid: DEAD_PID, user: 'demo' },
-      onEvent: (event) =>
-        void (
-          process.env.TRACE &&
-          this.log.push(
-            `    ${event.action}_${event.status} ${event.address} ${event.physicalId ?? ''} ${event.reason}`,
-          )
-        ),
+      guests: world.guests,
+      onEvent: (event) => {
+        const { action, status, address, physicalId = '', reason } = event;
+        if (process.env.TRACE) this.log.push(`    ${action}_${status} ${address} ${physicalId} ${reason}`);
+        world.onEvent?.(event);
+      },
     };
   }
 
@@ -165,6 +164,7 @@ class MortalStore extends Store {
       // Simulated time does not pass between processes, whatever real time does.
       idleMilliseconds: 0,
       write: (batch) => this.life.step(() => lease.write(batch)),
+      fenced: (work) => this.life.step(() => lease.fenced(work)),
       erase: () => this.life.step(() => lease.erase()),
       release: () => this.life.step(() => lease.release()),
       renew: async () => {},
