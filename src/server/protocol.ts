@@ -30,6 +30,7 @@ export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
   'missing-parameter': kind(400, 'UserParameterMissing'),
   'unknown-parameter': kind(400, 'UnknownUserParameter'),
   'not-deployable': kind(400, 'ResourceTypeUnavailable'),
+  'missing-plugin': kind(400, 'ResourceTypeUnavailable'),
   'no-delegation': kind(400, 'AuthorizationFailure'),
   'dependency-cycle': kind(400, 'CircularDependencyException'),
   'unknown-version': kind(400, 'InvalidTemplateVersion'),
@@ -90,6 +91,7 @@ type Wording = (facts: Readonly<Record<string, string | undefined>>, ours: strin
 export const ERROR_WORDINGS: Readonly<Record<string, Wording>> = {
   'impossible-change': ({ parameter }, ours) =>
     parameter && `The following parameters are immutable and may not be updated: ${parameter}. ${ours}`,
+  'unknown-version': (_facts, ours) => `The template version is invalid: ${ours}`,
   'signal-refused': ({ action }) => action && `Signal resource during ${action} is not supported.`,
   'unknown-region': ({ region }) =>
     region &&

@@ -82,14 +82,15 @@ test('validating describes parameters as Heat does, in nested stacks too', async
   );
 });
 
-test('validating refuses wrong names and types that cannot be deployed, but not values', async () => {
+test('validating refuses types that cannot be deployed, and leaves properties for later', async () => {
   const { member } = await serveSandbox();
   const outcome = async (template, query = '') => {
     const { status, body } = await member.send('POST', `/validate${query}`, { template });
     return body.error?.type ?? status;
   };
   expect(await outcome(one('OS::Heat::RandomString', { length: 0 }))).toBe(200);
-  expect(await outcome(one('OS::Heat::RandomString', { lenght: 1 }))).toBe('StackValidationFailed');
+  expect(await outcome(one('OS::Heat::RandomString', { lenght: 1 }))).toBe(200);
+  expect(await outcome(one('OS::Heat::RandomStrung'))).toBe('StackValidationFailed');
   expect(await outcome({ heat_template_version: 'never' })).toBe('InvalidTemplateVersion');
   expect(await outcome(one('OS::Sahara::Cluster'))).toBe('ResourceTypeUnavailable');
   expect(await outcome(one('OS::Sahara::Cluster'), '?ignore_errors=99001')).toBe(200);

@@ -48,8 +48,8 @@ export const testResource = defineResource({
     key === 'value' && after.update_replace ? { effect: 'replace' } : undefined,
 
   async finish(context, { props }) {
-    failIfAsked(props);
     await wait(context, props, 'create');
+    failIfAsked(props);
   },
   async update(context, { props, changed }) {
     failIfAsked(props);

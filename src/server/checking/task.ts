@@ -16,9 +16,10 @@ export interface Verdict {
   readonly report?: { readonly json: string; readonly types: readonly string[] };
 }
 
-/** Heat leaves the values of properties for later: a client validates to learn which parameters to ask for. */
-const ABOUT_VALUES = new Set([
+/** Heat leaves properties for later: a client validates to learn which parameters to ask for. */
+const ABOUT_PROPERTIES = new Set([
   'missing-property',
+  'unknown-property',
   'wrong-type',
   'bad-property',
   'invalid-value',
@@ -26,7 +27,7 @@ const ABOUT_VALUES = new Set([
 ]);
 
 export function failsValidation(finding: Diagnostic): boolean {
-  return isError(finding) && !ABOUT_VALUES.has(finding.code);
+  return isError(finding) && !ABOUT_PROPERTIES.has(finding.code);
 }
 
 export function perform({ inputs, report }: Task): Verdict {
