@@ -33,6 +33,7 @@ class Planner {
   /** The members of nested stacks whose new shape is not known yet. */
   readonly #inDoubt = new Set<string>();
   readonly #vetted = new Set<string>();
+  readonly #checkedDefinitions = new Set<string>();
   readonly #headcount = new Headcount();
 
   constructor(
@@ -54,6 +55,14 @@ class Planner {
     checkClaims(steps, this.#diagnostics);
     this.#diagnostics.throwIfErrors();
     return { mode: this.mode, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
+  }
+
+  /** As in Heat, the members of a group share one definition, which only the first of them answers for. */
+  #checkSubstitute(scope: Scope, resource: BoundResource, substitute: Scope): void {
+    const definition = JSON.stringify([scope.path, resource.spanOfKey('type').start]);
+    if (this.#checkedDefinitions.has(definition)) return;
+    this.#checkedDefinitions.add(definition);
+    for (const problem of substituteProblems(resource, substitute.blueprint)) this.#diagnostics.add(problem);
   }
 
   /** Starts every read at once, instead of each when its resource's turn comes. */
@@ -116,8 +125,7 @@ class Planner {
       const action = step.action === 'keep' ? 'update' : step.action;
       return [{ ...step, action, reason: step.reason ?? 'its members are known only during the run' }];
     }
-    for (const problem of substituteProblems(resource, nested.scope.blueprint))
-      this.#diagnostics.add(problem);
+    this.#checkSubstitute(scope, resource, nested.scope);
     const members = await this.#stack(nested.scope);
     scope.stand(resource.name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
     const { change, note } = nested.nest;

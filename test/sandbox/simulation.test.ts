@@ -263,7 +263,7 @@ describe('over HTTP', () => {
       send('POST', '/network/v2.0/networks', token, '[]'),
       send('POST', '/compute/v2.1/servers', token),
       send('GET', '/network/v2.0/networks/%ff', token),
-      send('GET', '/network/v2.0/trunks', token),
+      send('GET', '/network/v2.0/vpn/vpnservices', token),
       send('GET', '/dns/v2/zones', token),
       send('GET', '/compute/v2.1/flavors', { ...token, 'openstack-api-version': 'compute 2.200' }),
     ]);
