@@ -1,3 +1,4 @@
+import type { Api } from './discovery.ts';
 import type { Remotes } from './remote.ts';
 import type { Swift } from './swift.ts';
 
@@ -21,6 +22,10 @@ export interface RequestOptions {
   readonly microversion?: string;
   /** The media types to ask for, where the JSON is not offered as such. */
   readonly accept?: string;
+  /** The media type of the body, where plain JSON is not taken. */
+  readonly contentType?: string;
+  /** The answer is wanted as text. */
+  readonly raw?: boolean;
 }
 
 /** Path segments. Each is escaped, so a user's text can never change the route. */
@@ -49,6 +54,12 @@ export interface Cloud {
   readonly volume: Service;
   readonly image: Service;
   readonly keystone: Service;
+  readonly loadBalancer: Service;
+  readonly dns: Service;
+  readonly keyManager: Service;
+  readonly alarming: Service;
   readonly swift: Swift;
   readonly remotes: Remotes;
+  /** Any service of the catalog, for a plug-in. */
+  service(api: Api): Service;
 }

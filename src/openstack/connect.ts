@@ -30,6 +30,9 @@ const GLANCE: Api = { title: 'Glance', types: ['image'], version: 'v2' };
 const SWIFT: Api = { title: 'Swift', types: ['object-store'], version: 'v1' };
 const HEAT: Api = { title: 'Heat', types: ['orchestration'], version: 'v1' };
 const BARBICAN: Api = { title: 'Barbican', types: ['key-manager'], version: 'v1' };
+const OCTAVIA: Api = { title: 'Octavia', types: ['load-balancer'], version: 'v2' };
+const DESIGNATE: Api = { title: 'Designate', types: ['dns'], version: 'v2' };
+const AODH: Api = { title: 'Aodh', types: ['alarming', 'alarm'], version: 'v2' };
 const NOVA: Api = { title: 'Nova', types: ['compute'], version: 'v2.1', microversionName: 'compute' };
 const CINDER: Api = {
   title: 'Cinder',
@@ -100,6 +103,7 @@ function assemble(
       login,
     );
 
+  const others = new Map<string, Service>();
   const orchestrations = new Map<string, Service>();
   async function orchestrationAs(secretId: string, where: string | undefined): Promise<Service> {
     const other = await readRemoteLogin(service(BARBICAN), secretId);
@@ -133,12 +137,22 @@ function assemble(
     compute: service(NOVA),
     volume: service(CINDER),
     image: service(GLANCE),
+    loadBalancer: service(OCTAVIA),
+    dns: service(DESIGNATE),
+    keyManager: service(BARBICAN),
+    alarming: service(AODH),
     swift: new Swift(
       (face) => findEndpoint(catalog, SWIFT, region, { ...settings, interface: face ?? settings.interface }),
       new Channel(transport, clock),
       login,
     ),
     keystone: new HttpService(KEYSTONE, () => authUrl, keystone, login),
+    service(api) {
+      const key = JSON.stringify(api);
+      const found = others.get(key) ?? service(api);
+      others.set(key, found);
+      return found;
+    },
     remotes: {
       regions: regionsWith(catalog, [HEAT]),
       async orchestration(where, secretId) {

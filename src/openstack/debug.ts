@@ -8,14 +8,16 @@ const MAX_BODY_LENGTH = 2000;
 /** A template can put a secret in any text, so only what is listed here is shown. */
 const SHOWN_KEYS = /(^|_)ids?$|Ref$|^(uuid|status|type|fields|limit|marker|version|device_owner)$|_state$/;
 
-/** Logs each exchange. Headers, and the bodies of a login, are left out. */
+const SECRET_PATHS = /\/(auth\/tokens|payload)$/;
+
+/** Logs each exchange. Headers, the bodies of a login and the payloads of secrets are left out. */
 export function withDebug(transport: Transport, clock: Clock, log: (line: string) => void): Transport {
   return async (request) => {
     const url = new URL(request.url);
     const query = [...url.searchParams].map(([key, value]) => `${key}=${mask(key, value)}`).join('&');
     const line = `${request.method} ${url.origin}${url.pathname}${query && `?${query}`}`;
     const shown = (body: string | undefined): string =>
-      url.pathname.endsWith('/auth/tokens') ? '' : maskedBody(body);
+      SECRET_PATHS.test(url.pathname) ? '' : maskedBody(body);
     const started = clock.now();
 
     log(words('>', line, request.headers['openstack-api-version'], shown(request.body)));

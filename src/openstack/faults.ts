@@ -9,7 +9,7 @@ export interface Call extends HttpRequest {
   /** Sending it twice does no harm. */
   readonly repeatable: boolean;
   /** The answer is wanted as text, not as JSON. */
-  readonly raw?: boolean;
+  readonly raw?: boolean | undefined;
 }
 
 const MAX_MESSAGE_LENGTH = 1000;
@@ -30,8 +30,10 @@ const BUSY_FAULTS = new Set([
 ]);
 
 /** The other services give all their conflicts one name, so only the wording tells them apart. */
-const BUSY_WORDING = /task_state|vm_state (building|resized)|is not ready|is still in use|is immutable/i;
-const QUOTA_WORDING = /quota exceeded|exceeds allowed .*quota|LimitExceeded|maximum number of .* exceeded/i;
+const BUSY_WORDING =
+  /task_state|vm_state (building|resized)|is not ready|is still in use|is immutable|state PENDING_/i;
+const QUOTA_WORDING =
+  /quota exceeded|quota (has been met|reached)|exceeds allowed .*quota|LimitExceeded|maximum number of .* exceeded/i;
 
 /** An answer that is not a success, as an error. */
 export function refusal(call: Call, response: HttpResponse): CloudError {
@@ -130,7 +132,12 @@ function readFault(body: string): { fault?: string | undefined; message?: string
     return { message: withoutMarkup(body) };
   }
   for (const [key, value] of [...Object.entries(data ?? {}), [undefined, data] as const]) {
-    const { type = key, faultstring, message = faultstring } = (value ?? {}) as Record<string, unknown>;
+    const {
+      type = key,
+      description,
+      faultstring = description,
+      message = faultstring,
+    } = (value ?? {}) as Record<string, unknown>;
     if (typeof message === 'string')
       return { fault: type?.toString(), message: tidy(message.replaceAll('<br />', ' ')) };
   }

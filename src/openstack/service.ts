@@ -74,7 +74,7 @@ export class HttpService implements Service {
   async #prepare(
     method: string,
     route: Route,
-    { query = {}, microversion, accept }: RequestOptions = {},
+    { query = {}, microversion, accept, contentType, raw }: RequestOptions = {},
   ): Promise<Call> {
     const { title, microversionName } = this.api;
     const impossible = route.find((segment) => UNROUTABLE.test(segment));
@@ -82,8 +82,13 @@ export class HttpService implements Service {
       throw new CloudError('not-found', `${title} has nothing with the id "${impossible}".`, { status: 404 });
     }
     const path = route.map(encodeURIComponent).join('/');
-    const call = this.#call(method, `${await this.#root()}/${path}${queryString(query)}`);
-    if (microversion === undefined) return accept ? { ...call, headers: { accept } } : call;
+    const headers = { ...(accept && { accept }), ...(contentType && { 'content-type': contentType }) };
+    const call = {
+      ...this.#call(method, `${await this.#root()}/${path}${queryString(query)}`),
+      headers,
+      raw,
+    };
+    if (microversion === undefined) return call;
 
     if (!(await this.supports(microversion))) {
       const offered = (await this.#newest()) ?? 'none';
@@ -92,7 +97,10 @@ export class HttpService implements Service {
         hint: 'Leave out the property that needs it, or use a newer cloud.',
       });
     }
-    return { ...call, headers: { 'openstack-api-version': `${microversionName} ${microversion}` } };
+    return {
+      ...call,
+      headers: { ...headers, 'openstack-api-version': `${microversionName} ${microversion}` },
+    };
   }
 
   #call(method: string, url: string): Call {

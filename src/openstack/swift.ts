@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { Failure } from '../document/index.ts';
+import { Failure, fail } from '../document/index.ts';
 import type { Answer, Channel } from './channel.ts';
 import type { Login } from './login.ts';
 
@@ -56,5 +56,7 @@ export class Swift {
 
 /** A URL would resolve a segment of dots, so the slashes in an object's name are escaped too. */
 function escaped(path: SwiftPath): string {
+  const dots = path.find((name) => name === '.' || name === '..');
+  if (dots) fail('not-found', `No URL leads to what Swift calls "${dots}".`);
   return path.map((name = '') => `/${encodeURIComponent(name)}`).join('');
 }

@@ -84,6 +84,21 @@ const KINDS: ReadonlyMap<string, Kind> = new Map(
       key: 'volume_types',
       unfiltered: true,
     },
+    'octavia.loadbalancer': {
+      noun: 'load balancer',
+      service: 'loadBalancer',
+      route: ['lbaas', 'loadbalancers'],
+    },
+    'octavia.listener': { noun: 'listener', service: 'loadBalancer', route: ['lbaas', 'listeners'] },
+    'octavia.pool': { noun: 'pool', service: 'loadBalancer', route: ['lbaas', 'pools'] },
+    'octavia.l7policy': { noun: 'L7 policy', service: 'loadBalancer', route: ['lbaas', 'l7policies'] },
+    'octavia.flavor': { noun: 'load balancer flavor', service: 'loadBalancer', route: ['lbaas', 'flavors'] },
+    'octavia.flavorprofile': {
+      noun: 'flavor profile',
+      service: 'loadBalancer',
+      route: ['lbaas', 'flavorprofiles'],
+    },
+    'designate.zone': { noun: 'DNS zone', service: 'dns', route: ['zones'] },
     'keystone.domain': { noun: 'domain', service: 'keystone', route: ['domains'], freeIds: true },
     'keystone.group': { noun: 'group', service: 'keystone', route: ['groups'], freeIds: true },
     'keystone.region': {

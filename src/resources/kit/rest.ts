@@ -5,7 +5,7 @@ import { batched } from './batching.ts';
 import { type Context, TOKEN_PREFIX } from './context.ts';
 import type { Instance, Lifecycle, Update } from './lifecycle.ts';
 
-export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes'>;
+export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service'>;
 
 /** An object's fields in a request. An `undefined` one is not sent. */
 export type Fields = Readonly<Record<string, unknown>>;
