@@ -1,6 +1,6 @@
 // Builds the `hearth` command into dist/, or into the folder that is given.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, transform } from 'esbuild';
 
@@ -63,6 +63,7 @@ const [{ metafile }] = await Promise.all([
 const program = join(outdir, 'program.js');
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 writeFileSync(program, readFileSync(program, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+copyFileSync('src/resources/plugins/public.ts', join(outdir, 'plugin.d.mts'));
 writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
 writeFileSync(join(outdir, 'licences.txt'), licencesOf(Object.keys(metafile.inputs)).join('\n\n'));
 execFileSync(process.execPath, ['tools/save-bytecode.mjs', outdir], {

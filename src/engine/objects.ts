@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Dict, Failure, fail, identical, type Plain, type Value } from '../document/index.ts';
 import { CloudError } from '../openstack/index.ts';
 import { type Adoptee, formsOf, instanceOf, objectTypeOf, propsOf } from '../plan/index.ts';
-import type { Context, ObjectType, ResourceRecord } from '../resources/index.ts';
+import { type Context, type ObjectType, PluginFault, type ResourceRecord } from '../resources/index.ts';
 import { fromResourceData } from './adoption.ts';
 import { Intents } from './intent.ts';
 import type { Run } from './run.ts';
@@ -128,8 +128,8 @@ export class ObjectDriver {
       try {
         id = (await type.create?.(this.#context, props, this.#record.data)) as string;
       } catch (error) {
-        // After a fault of our own nothing is certain, so the intent stays for the next run to settle.
-        if (!(error instanceof Failure)) throw error;
+        // After a fault in the code nothing is certain, so the intent stays for the next run to settle.
+        if (!(error instanceof Failure) || error instanceof PluginFault) throw error;
         if (error instanceof CloudError && error.facts.uncertain) {
           if (await intents.settle(type, this.#record, contexts.runtime.settleSeconds * 1000)) return;
         } else await intents.withdraw(type, this.#record);

@@ -1,5 +1,5 @@
 import { Failure } from '../document/index.ts';
-import { Records } from '../plan/index.ts';
+import { Records, typeNamed } from '../plan/index.ts';
 import type { Action } from '../resources/index.ts';
 import type { Lease, StackRecord } from '../store/index.ts';
 import { Contexts } from './context.ts';
@@ -39,11 +39,10 @@ export class Operation {
     options: OperationOptions,
     work: (operation: Operation) => Promise<T>,
   ): Promise<T> {
-    const records = await runtime.store.resources(lease.stack.id).catch(async (error) => {
+    const operation = await Operation.#open(runtime, lease, options).catch(async (error) => {
       await lease.release();
       throw error;
     });
-    const operation = new Operation(runtime, lease, new Records(records), options);
     const cancel = (): void => {
       const reason = options.signal?.reason;
       operation.#stop(reason instanceof Handover ? reason : new Cancellation(false));
@@ -61,6 +60,13 @@ export class Operation {
       options.windDown?.removeEventListener('abort', windDown);
       await operation.#close();
     }
+  }
+
+  static async #open(runtime: Runtime, lease: Lease, options: OperationOptions): Promise<Operation> {
+    const records = await runtime.store.resources(lease.stack.id);
+    // If a type's plug-in is missing, this fails before anything is touched.
+    for (const { type } of records) typeNamed(type);
+    return new Operation(runtime, lease, new Records(records), options);
   }
 
   private constructor(runtime: Runtime, lease: Lease, records: Records, options: OperationOptions) {

@@ -6,6 +6,7 @@ import {
   type GuestChannel,
   haveKnownShape,
   type Instance,
+  isReservedName,
   type NestedType,
   type ObjectType,
   type ResourceRecord,
@@ -19,6 +20,12 @@ export type DeployableType = ObjectType | NestedType;
 export function typeNamed(name: string): DeployableType {
   const type = name === TEMPLATE_TYPE ? templateResource : findType(name);
   if (type && type.kind !== 'described') return type;
+  if (!isReservedName(name)) {
+    fail('missing-plugin', `The stack holds an object of the type ${name}, whose plug-in is not loaded.`, {
+      hint: 'Nothing is lost. List the plug-in in HEARTH_PLUGINS, or under "plugins" in the configuration of the service.',
+      facts: { type: name },
+    });
+  }
   return fail('state-too-new', `The state holds a ${name}, which this release cannot manage.`, {
     hint: 'Upgrade Hearth.',
   });

@@ -5,4 +5,6 @@ export { NO_DOMAIN_HINT } from './guest/transport/domain-user.ts';
 export { publishDeployments } from './guest/transport/mailboxes.ts';
 export { parseSignal } from './guest/transport/signalling.ts';
 export * from './kit/index.ts';
+export { PluginFault } from './plugins/kit.ts';
+export * from './plugins/load.ts';
 export * from './registry.ts';

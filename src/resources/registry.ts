@@ -26,7 +26,18 @@ const types = [
 ];
 const typesByName = new Map([...types, ...stockTemplates, remoteStack].map((type) => [type.type, type]));
 
-/** The built-in type of exactly this name. Aliases are the environment's business. */
+/** For a plug-in's type, which is from then on like any other. */
+export function addType(type: ResourceType): void {
+  types.push(type);
+  typesByName.set(type.type, type);
+}
+
+/** No plug-in may have such a name, so that no later release can clash with one. */
+export function isReservedName(name: string): boolean {
+  return /^(OS|AWS)::/.test(name);
+}
+
+/** The type of exactly this name. Aliases are the environment's business. */
 export function findType(name: string): ResourceType | undefined {
   return typesByName.get(name);
 }

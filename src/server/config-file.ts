@@ -13,7 +13,7 @@ import {
   toValue,
 } from '../document/index.ts';
 import type { GateSettings } from '../openstack/index.ts';
-import { normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
+import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
 import type { ServiceConfig } from './config.ts';
 import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
 import type { LogLevel } from './log.ts';
@@ -31,6 +31,8 @@ export async function readConfiguration(path: string): Promise<Configuration> {
   const reader = new Reader(readSource(path), dirname(path));
   const file = reader.settings();
   const { cloud, service_user: user, stack_domain: domain, fetch, retention, limits } = file;
+  // The global environment may map names to their types.
+  for (const [index, plugin] of file.plugins.entries()) reader.loadPlugin(plugin, ['plugins', index]);
   const environments = reader.path(file.environment_folder);
   const configuration: Configuration = {
     host: file.host,
@@ -134,6 +136,10 @@ class Reader {
   readable(given: string | undefined, at: Path): string | undefined {
     if (given !== undefined) this.#text(given, at);
     return this.path(given);
+  }
+
+  loadPlugin(given: string, at: Path): void {
+    this.#found.attempt(() => loadPlugin(resolve(this.folder, given), this.#nodeAt(at)?.span));
   }
 
   url(given: string, at: Path): string {

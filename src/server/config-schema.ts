@@ -49,6 +49,7 @@ export const CONFIG_SCHEMA = {
   token_cache_seconds: amount(DEFAULT_CONFIG.tokenCacheSeconds),
   settle_seconds: amount(DEFAULT_CONFIG.settleSeconds),
   environment_folder: p.string(),
+  plugins: texts,
   hidden_tags: texts,
   allow_abandon: p.boolean({ default: DEFAULT_CONFIG.allowAbandon }),
   allow_adopt: p.boolean({ default: DEFAULT_CONFIG.allowAdopt }),

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { passwordSettings, readCloudSettings } from '../openstack/index.ts';
+import { loadPluginsFrom } from '../resources/index.ts';
 import type { Sandbox } from '../sandbox/index.ts';
 import { homeFolder } from '../stacks/index.ts';
 import { openStorage } from '../store/index.ts';
@@ -40,6 +41,7 @@ export interface Running {
 /** Flags win over the file, and the file over the environment. */
 export async function settleConfiguration(request: ServeRequest): Promise<Settled> {
   const { env, config, osCloud } = request;
+  loadPluginsFrom(env);
   const file: Configuration = config
     ? await readConfiguration(config)
     : { ...DEFAULT_CONFIG, logLevel: 'info' };

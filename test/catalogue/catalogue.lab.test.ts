@@ -5,7 +5,9 @@ import { stacks } from './stacks.ts';
 function withIds(expected, ids) {
   if (Array.isArray(expected)) return expected.map((item) => withIds(item, ids));
   if (expected?.constructor !== Object) return expected;
-  return 'get_resource' in expected ? ids[expected.get_resource] : mapValues(expected, (one) => withIds(one, ids));
+  return 'get_resource' in expected
+    ? ids[expected.get_resource]
+    : mapValues(expected, (one) => withIds(one, ids));
 }
 
 for (const stack of stacks) {
@@ -25,7 +27,9 @@ for (const stack of stacks) {
           check(attributes[name], 'its attributes').toMatchObject(withIds(expected, ids));
           check(leftToDo[name], 'the next plan').toBeUndefined();
           if (index === 0 || index >= row.steps.length) continue;
-          check(ids[name] !== stages[index - 1].ids[name], 'replaced').toBe(row.steps[index].replaced ?? false);
+          check(ids[name] !== stages[index - 1].ids[name], 'replaced').toBe(
+            row.steps[index].replaced ?? false,
+          );
         }
         expect({ left: afterDelete[name] }, 'after the delete').toMatchObject({ left: row.deleted });
       });

@@ -9,7 +9,9 @@ const rows = stacks.flatMap((stack) => Object.values(stack.rows));
 const tested = new Set(rows.map(({ type }) => type));
 
 test('every supported type of the services that Hearth deploys has a row, or a reason for having none', () => {
-  const supported = allTypes().filter(({ type, support = 'supported' }) => IN_SCOPE.test(type) && support === 'supported');
+  const supported = allTypes().filter(
+    ({ type, support = 'supported' }) => IN_SCOPE.test(type) && support === 'supported',
+  );
   const rowless = supported.map(({ type }) => type).filter((type) => !tested.has(type));
   expect(rowless).toEqual(Object.keys(untested).sort());
 });

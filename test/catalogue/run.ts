@@ -19,7 +19,8 @@ export interface History {
 
 export const stepOf = ({ steps }: Row, index: number) => steps[Math.min(index, steps.length - 1)];
 
-export const stepCount = ({ rows }: Stack) => Math.max(...Object.values(rows).map(({ steps }) => steps.length));
+export const stepCount = ({ rows }: Stack) =>
+  Math.max(...Object.values(rows).map(({ steps }) => steps.length));
 
 export function templateOf({ fixtures, rows }: Stack, index: number) {
   const resources = mapValues(rows, (row) => ({
@@ -41,7 +42,8 @@ export async function live(stack: Stack): Promise<History> {
   const name = unique(`catalogue-${stack.title.replace(/\W+/g, '-').toLowerCase()}`);
   try {
     const stages: Stage[] = [];
-    for (let index = 0; index < stepCount(stack); index++) stages.push(await deploy(world, name, stack, index));
+    for (let index = 0; index < stepCount(stack); index++)
+      stages.push(await deploy(world, name, stack, index));
     await world.down(name);
     return { stages, afterDelete: await readBack(world, name, stack, stages.at(-1)) };
   } finally {
@@ -66,7 +68,10 @@ async function deploy(world: World, name: string, stack: Stack, index: number): 
 async function readBack(world: World, stackName: string, { rows }: Stack, { ids, attributes }) {
   const readings = Object.entries(rows).map(async ([name, row]) => {
     const own = { id: ids[name], attributes: attributes[name] };
-    return [name, await row.read({ ...own, idOf: (other) => ids[other], cloud: world.cloud, world, stackName })];
+    return [
+      name,
+      await row.read({ ...own, idOf: (other) => ids[other], cloud: world.cloud, world, stackName }),
+    ];
   });
   return Object.fromEntries(await Promise.all(readings));
 }

@@ -8,4 +8,7 @@ const files = await Promise.all(readdirSync(folder).map((file) => import(new URL
 export const stacks: readonly Stack[] = files.flatMap((file) => file.stacks);
 
 /** A file may also export `untested`: why each of its service's other types has no row. */
-export const untested: Readonly<Record<string, string>> = Object.assign({}, ...files.map((file) => file.untested));
+export const untested: Readonly<Record<string, string>> = Object.assign(
+  {},
+  ...files.map((file) => file.untested),
+);

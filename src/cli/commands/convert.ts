@@ -1,5 +1,6 @@
 import { type Conversion, convertFiles } from '../../convert/index.ts';
 import { diagnosticData, displayName } from '../../document/index.ts';
+import { loadPluginsFrom } from '../../resources/index.ts';
 import type { ConvertFlags } from '../definitions/sources.ts';
 import { EXIT } from '../exit.ts';
 import { printDiagnostics } from '../output/errors.ts';
@@ -7,6 +8,7 @@ import { count, oneLine, printJson, stdout } from '../output/terminal.ts';
 import { refuseWarnings, replaceFile } from './sources.ts';
 
 export function convert(templates: readonly string[], flags: ConvertFlags): void {
+  loadPluginsFrom(process.env);
   const isOnDisk = flags.inPlace === true || flags.check === true;
   const { conversions, warnings } = convertFiles(templates, {
     version: flags.to,

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { fail } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
+import { loadPluginsFrom } from '../../resources/index.ts';
 import { type Session, type SessionOptions, Timings, withSession } from '../../stacks/index.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
@@ -16,6 +17,7 @@ export function inSession<T>(
   work: (session: Session) => Promise<T>,
   watchers: Pick<SessionOptions, 'onEvent' | 'timings'> = {},
 ): Promise<T> {
+  loadPluginsFrom(process.env);
   if (flags.sandbox)
     stderr.line(stderr.paint('cyan', 'Using the sandbox: a simulated OpenStack on this machine.'));
   const debug = flags.debug ? (line: string) => stderr.line(stderr.paint('dim', line)) : undefined;

@@ -1,9 +1,11 @@
+import { loadPluginsFrom } from '../../resources/index.ts';
 import { describeType, listTypes, type PropertySummary } from '../../stacks/types.ts';
 import { columns, printJson, printTable, stdout } from '../output/terminal.ts';
 
 const EFFECTS = { update: 'in place', replace: 'replaces', refuse: 'immutable' } as const;
 
 export function types(name: string | undefined, flags: { readonly json?: boolean }): void {
+  loadPluginsFrom(process.env);
   if (flags.json) printJson(name === undefined ? listTypes() : [describeType(name)]);
   else if (name !== undefined) printType(name);
   else {

@@ -18,6 +18,7 @@ const FIELDS = {
   force: flag,
 };
 const toCopy = shape(FIELDS, 'volume_id');
+const toRelabel = shape({ name: FIELDS.name, description: FIELDS.description });
 
 const finishCopying = later('copy.finish', 150, (world, { kind, id }: Copy) => {
   if (world[kind].get(id)) world[kind].patch(id, { status: 'available', updated_at: preciseTime(world) });
@@ -104,6 +105,11 @@ export const copyRoutes: Routes = {
   'POST snapshots': (world, { body }) =>
     accepted({ snapshot: takeSnapshot(world, unwrap(body, 'snapshot', toCopy)) }),
   'GET snapshots/*': (world, { id }) => ok({ snapshot: lookUp(world.snapshots, 'Snapshot', id) }),
+  'PUT snapshots/*': (world, { id, body }) => {
+    const labels = unwrap(body, 'snapshot', toRelabel);
+    lookUp(world.snapshots, 'Snapshot', id);
+    return ok({ snapshot: world.snapshots.patch(id, labels) });
+  },
   'DELETE snapshots/*': (world, { id }) =>
     remove(world, { kind: 'snapshots', id }, lookUp(world.snapshots, 'Snapshot', id)),
 

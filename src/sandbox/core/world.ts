@@ -1,6 +1,15 @@
 import type { Attachment, Backup, Snapshot, Volume, VolumeType } from '../cinder/model.ts';
 import type { Image } from '../glance.ts';
-import type { FloatingIp, Network, Port, Router, Rule, SecurityGroup, Subnet, Trunk } from '../neutron/model.ts';
+import type {
+  FloatingIp,
+  Network,
+  Port,
+  Router,
+  Rule,
+  SecurityGroup,
+  Subnet,
+  Trunk,
+} from '../neutron/model.ts';
 import type { Flavor, KeyPair, Server, ServerGroup } from '../nova/model.ts';
 import type { Container, StoredObject } from '../swift.ts';
 import { Agenda, type Task } from './agenda.ts';

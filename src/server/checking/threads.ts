@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import { type Diagnostic, fail, Source, type Span } from '../../document/index.ts';
+import { loadedPlugins } from '../../resources/index.ts';
 import type { Task, Verdict } from './task.ts';
 
 const HEAP_MIB = 512;
@@ -45,7 +46,13 @@ export class Threads {
   #take(): Worker {
     const kept = this.#idle.pop();
     clearTimeout(kept?.ending);
-    return kept?.thread ?? new Worker(this.file, { resourceLimits: { maxOldGenerationSizeMb: HEAP_MIB } });
+    return (
+      kept?.thread ??
+      new Worker(this.file, {
+        workerData: loadedPlugins(),
+        resourceLimits: { maxOldGenerationSizeMb: HEAP_MIB },
+      })
+    );
   }
 
   #keep(thread: Worker): void {

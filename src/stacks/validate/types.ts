@@ -15,7 +15,7 @@ export function reportUnknownType(resource: BoundResource, found: Findings): voi
     span: resource.spanOfKey('type'),
     hint:
       suggestType(type.name) ??
-      'If it is one of your own, give the environment whose resource_registry maps it, with -e.',
+      'If it is one of your own, give the environment whose resource_registry maps it, with -e, or list its plug-in in HEARTH_PLUGINS.',
   });
 }
 

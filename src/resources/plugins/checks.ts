@@ -1,0 +1,62 @@
+import { didYouMean } from '../../document/index.ts';
+import type { Property, Schema } from '../kit/index.ts';
+import { isReservedName } from '../registry.ts';
+import type { Definition } from './kit.ts';
+
+const NEEDED_HANDLERS = ['create', 'find', 'read', 'delete'] as const;
+const DEFINITION_KEYS = [
+  ...NEEDED_HANDLERS,
+  ...['type', 'doc', 'properties', 'attributes', 'finish', 'update', 'holdsData'],
+];
+const PROPERTY_KEYS = [
+  ...['type', 'items', 'fields'],
+  ...['doc', 'required', 'default', 'onChange', 'constraints', 'secret'],
+];
+const ATTRIBUTE_KEYS = ['doc', 'secret', 'live'];
+
+/** No compiler may have seen a plug-in. This also keeps what only our own types use from becoming public. */
+export function checkDefinition(definition: Definition): void {
+  const { type, doc, attributes = {} } = definition;
+  const properties = definition.properties as unknown as Schema;
+  demand(/^\w+(::\w+)+$/.test(type), `The name "${type}" must be of the form Acme::Mail::Box.`);
+  demand(!isReservedName(type), `The name "${type}" must not begin with OS:: or AWS::.`);
+  checkKeys(definition, DEFINITION_KEYS, type);
+  demand(typeof doc === 'string', `${type} needs "doc".`);
+  demand(properties, `${type} needs "properties".`);
+  for (const handler of NEEDED_HANDLERS)
+    demand(typeof definition[handler] === 'function', `${type} needs the handler "${handler}".`);
+
+  for (const [name, property] of Object.entries(properties)) {
+    checkProperty(property, `The property "${name}" of ${type}`);
+    demand(
+      property.onChange !== 'update' || definition.update,
+      `${type} needs the handler "update", since "${name}" changes in place.`,
+    );
+  }
+  for (const [name, attribute] of Object.entries(attributes)) {
+    const subject = `The attribute "${name}" of ${type}`;
+    demand(name !== 'show', `${subject} is one that every type has already.`);
+    checkKeys(attribute, ATTRIBUTE_KEYS, subject);
+    demand(typeof attribute.live === 'function', `${subject} needs "live".`);
+  }
+}
+
+function checkProperty(property: Property, subject: string): void {
+  demand(property?.type, `${subject} must be made with the kit's "p".`);
+  checkKeys(property, PROPERTY_KEYS, subject);
+  demand(
+    ['update', 'replace', 'refuse', undefined].includes(property.onChange),
+    `${subject} must have "update", "replace" or "refuse" as its onChange.`,
+  );
+  if (property.items) checkProperty(property.items, subject);
+  for (const field of Object.values(property.fields ?? {})) checkProperty(field, subject);
+}
+
+function checkKeys(object: object, known: readonly string[], subject: string): void {
+  for (const key of Object.keys(object))
+    demand(known.includes(key), `${subject} cannot have "${key}". ${didYouMean(key, known) ?? ''}`.trim());
+}
+
+function demand(condition: unknown, message: string): void {
+  if (!condition) throw new Error(message);
+}
