@@ -137,8 +137,10 @@ export class ObjectDriver {
       }
       await intents.fulfil(this.#record, id);
     };
-    await this.#timer.retry(() =>
-      locks.hold(type.lock?.(props, undefined), () => locks.hold(naturalKey, attempt)),
+    await this.#timer.retry(async () =>
+      locks.hold(await type.lock?.(props, undefined, this.#context.cloud), () =>
+        locks.hold(naturalKey, attempt),
+      ),
     );
   }
 
@@ -148,11 +150,12 @@ export class ObjectDriver {
   ): Promise<T> {
     const { journal, locks, observer } = this.#run;
     if (!this.#type.create && !this.#type.channels) return handler(false);
-    const lock = this.#type.lock?.(propsOf(this.#type, properties), this.#record.physicalId);
+    const lock = () =>
+      this.#type.lock?.(propsOf(this.#type, properties), this.#record.physicalId, this.#context.cloud);
     await journal.commit();
     try {
-      return await this.#timer.retry((isRepeat) =>
-        locks.hold(lock, () => handler(isRepeat).catch((error) => this.#outwait(error))),
+      return await this.#timer.retry(async (isRepeat) =>
+        locks.hold(await lock(), () => handler(isRepeat).catch((error) => this.#outwait(error))),
       );
     } finally {
       observer.forgetReadings();

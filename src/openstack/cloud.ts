@@ -36,6 +36,8 @@ export type Route = readonly string[];
  * outcome is in doubt is never sent again, and its error is marked `uncertain`.
  */
 export interface Service {
+  /** Fails with `missing-service` unless the catalog has it. */
+  require(): void;
   get<T>(route: Route, options?: RequestOptions): Promise<T>;
   /** The items under `key`, from every page. */
   list<T>(route: Route, key: string, options?: RequestOptions): Promise<T[]>;

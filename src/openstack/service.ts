@@ -31,6 +31,10 @@ export class HttpService implements Service {
     private readonly login: Login,
   ) {}
 
+  require(): void {
+    this.endpoint();
+  }
+
   async get<T>(route: Route, options?: RequestOptions): Promise<T> {
     return this.#send(await this.#prepare('GET', route, options));
   }

@@ -23,6 +23,10 @@ export class Swift {
     private readonly login: Login,
   ) {}
 
+  require(): void {
+    this.endpoint();
+  }
+
   get isInCatalog(): boolean {
     try {
       return Boolean(this.publicUrl);

@@ -1,28 +1,40 @@
 import { compareText, didYouMean, nearest } from '../document/index.ts';
+import { types as aodh } from './aodh/index.ts';
 import { types as aws } from './aws/index.ts';
+import { types as barbican } from './barbican/index.ts';
 import { types as cinder } from './cinder/index.ts';
 import { types as described } from './described/index.ts';
 import { stockTemplates } from './described/stock-templates.ts';
+import { types as designate } from './designate/index.ts';
+import { types as glance } from './glance/index.ts';
 import { types as guest } from './guest/index.ts';
 import { types as heat, remoteStack } from './heat/index.ts';
 import { types as keystone } from './keystone/index.ts';
 import type { ResourceType } from './kit/index.ts';
 import { types as neutron } from './neutron/index.ts';
 import { types as nova } from './nova/index.ts';
+import { types as octavia } from './octavia/index.ts';
 import { types as scaling } from './scaling/index.ts';
+import { types as swift } from './swift/index.ts';
 
 export { templateResource } from './heat/index.ts';
 
 const types = [
+  ...aodh,
   ...aws,
+  ...barbican,
   ...cinder,
   ...described,
+  ...designate,
+  ...glance,
   ...guest,
   ...heat,
   ...keystone,
   ...neutron,
   ...nova,
+  ...octavia,
   ...scaling,
+  ...swift,
 ];
 const typesByName = new Map([...types, ...stockTemplates, remoteStack].map((type) => [type.type, type]));
 

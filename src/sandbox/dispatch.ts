@@ -6,9 +6,10 @@ import { glance } from './glance.ts';
 import { isValidToken, keystone } from './keystone.ts';
 import { neutron } from './neutron/api.ts';
 import { nova } from './nova/api.ts';
+import { octavia } from './octavia/api.ts';
 import { answerSwift, SWIFT_ACCOUNT } from './swift.ts';
 
-const APIS = new Map([keystone, neutron, nova, cinder, glance].map((api) => [api.mount, api]));
+const APIS = new Map([keystone, neutron, nova, cinder, glance, octavia].map((api) => [api.mount, api]));
 
 /** Answers one request. A refused one changes nothing. */
 export function dispatch(world: World, request: HttpRequest, requestId: string): HttpResponse {

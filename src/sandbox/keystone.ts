@@ -15,6 +15,7 @@ const SERVICES = [
   ['compute', 'nova', '/compute/v2.1'],
   ['volumev3', 'cinderv3', `/volume/v3/${PROJECT}`],
   ['image', 'glance', '/image'],
+  ['load-balancer', 'octavia', '/load-balancer'],
   ['object-store', 'swift', `/object-store/v1/AUTH_${PROJECT}`],
 ] as const;
 const HEAT = ['orchestration', 'heat', `/v1/${PROJECT}`] as const;

@@ -15,6 +15,7 @@ import { trunks } from './neutron/trunks.ts';
 import { showKeyPair } from './nova/key-pairs.ts';
 import { showGroup } from './nova/server-groups.ts';
 import { showServer } from './nova/show.ts';
+import { showPart } from './octavia/kinds.ts';
 
 export interface SandboxObject {
   /** As in a request body: `network`, `floatingip`, `server`, `keypair`, `volume` and so on. */
@@ -64,7 +65,8 @@ export function listObjects(world: World, url: URL): SandboxObject[] {
     ...listed('snapshot', world.snapshots, (snapshot) => snapshot),
     ...listed('backup', world.backups, showBackup),
     ...listed('image', world.images, (image) => image),
-    ...listed('container', world.containers, ({ id }) => ({ name: id })),
+    ...listed('balancer_part', world.balancerParts, (part) => showPart(world, part)),
+    ...listed('container', world.containers, ({ id, headers }) => ({ name: id, headers })),
     ...listed('object', world.storedObjects, (object) => object),
   ];
 }

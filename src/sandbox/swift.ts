@@ -93,12 +93,16 @@ function onContainer(world: World, { method, headers }: HttpRequest, id: string)
     bytes: Buffer.byteLength(text),
     last_modified: new Date(writtenAt).toISOString().replace('Z', '000'),
   }));
-  return listing(items, found?.headers);
+  const usage = {
+    'x-container-object-count': String(items.length),
+    'x-container-bytes-used': String(items.reduce((sum, { bytes }) => sum + bytes, 0)),
+  };
+  return listing(items, { ...found?.headers, ...usage });
 }
 
 function withChanges(before: Container['headers'], given: HttpRequest['headers']): Container['headers'] {
   const isKept = (name: string): boolean =>
-    (name === VERSIONS || name.startsWith('x-container-meta-')) &&
+    (name === VERSIONS || /^x-container-(read$|write$|meta-)/.test(name)) &&
     !(name.replace('x-', 'x-remove-') in given);
   return Object.fromEntries(
     Object.entries({ ...before, ...given }).filter(([name, value]) => value && isKept(name)),

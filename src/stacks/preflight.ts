@@ -1,8 +1,23 @@
 import type { Diagnostics, Dict } from '../document/index.ts';
 import type { Cloud } from '../openstack/index.ts';
 import { knownProps, type Plan, type Step } from '../plan/index.ts';
-import { freeQuota } from '../resources/index.ts';
+import { freeQuota, whyUnavailable } from '../resources/index.ts';
 import { listed, markedObjects } from './sightings.ts';
+
+/** Refuses each type whose service, or whose extension of Neutron, the cloud lacks. */
+export async function checkServices(cloud: Cloud, plan: Plan, diagnostics: Diagnostics): Promise<void> {
+  const wanted = plan.steps.flatMap(
+    ({ action, assessment }) => (action !== 'keep' && assessment?.desired) || [],
+  );
+  const byType = new Map(wanted.map(({ type, resource }) => [type.type, resource]));
+  for (const [type, resource] of byType) {
+    const reason = await whyUnavailable(cloud, type);
+    if (!reason) continue;
+    diagnostics.error('missing-service', `${type} cannot be deployed here. ${reason}`, {
+      span: resource.spanOfKey('type'),
+    });
+  }
+}
 
 /** Old objects go only after the new ones stand, so what a plan deletes makes no room for what it creates. */
 export async function checkQuota(cloud: Cloud, plan: Plan, diagnostics: Diagnostics): Promise<void> {

@@ -18,7 +18,7 @@ import { rootScope } from './binding.ts';
 import { checkBlockers } from './blockers.ts';
 import { checkGuests } from './guests/reach.ts';
 import { refuseIfSuspended } from './operate.ts';
-import { checkNotBuiltElsewhere, checkQuota } from './preflight.ts';
+import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
 import type { Session } from './session.ts';
 import { addToPlan, checkInputs, isSilenced } from './validate/index.ts';
 
@@ -80,6 +80,8 @@ export async function propose(
 
   refuseProtected(plan, stack.name, stack.protections, diagnostics);
   checkGuests(session, plan, diagnostics);
+  await checkServices(session.cloud, plan, diagnostics);
+  diagnostics.throwIfErrors();
   const isNew = stack.revision === undefined;
   await Promise.all([
     !request.ignoreBlockers && checkBlockers(contexts, plan, diagnostics),

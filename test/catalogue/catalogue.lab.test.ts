@@ -25,7 +25,7 @@ for (const stack of stacks) {
           const check = (actual, what) => expect.soft(actual, `step ${index}: ${what}`);
           check({ shown: shown[name] }, 'the service').toMatchObject({ shown: withIds(shows, ids) });
           check(attributes[name], 'its attributes').toMatchObject(withIds(expected, ids));
-          check(leftToDo[name], 'the next plan').toBeUndefined();
+          check(leftToDo[name], 'the next plan').toBe(row.restless ? 'replace' : undefined);
           if (index === 0 || index >= row.steps.length) continue;
           check(ids[name] !== stages[index - 1].ids[name], 'replaced').toBe(
             row.steps[index].replaced ?? false,

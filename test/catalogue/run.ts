@@ -1,4 +1,5 @@
 import { readCloudSettings } from '../../src/openstack/index.ts';
+import { withGuest } from '../simulation/guest.ts';
 import { createWorld, type World } from '../support/world.ts';
 import { attr, type Row, type Stack, unique } from './table.ts';
 
@@ -40,6 +41,7 @@ export async function live(stack: Stack): Promise<History> {
   const settings = stack.admin ? readCloudSettings({ cloud: 'lab-admin', env: process.env }) : undefined;
   const world = await createWorld({ settings, manual: true });
   const name = unique(`catalogue-${stack.title.replace(/\W+/g, '-').toLowerCase()}`);
+  withGuest(world, name);
   try {
     const stages: Stage[] = [];
     for (let index = 0; index < stepCount(stack); index++)
@@ -54,11 +56,7 @@ export async function live(stack: Stack): Promise<History> {
 async function deploy(world: World, name: string, stack: Stack, index: number): Promise<Stage> {
   const template = templateOf(stack, index);
   const options = { files: stack.files, timeoutMinutes: 10 };
-  const done = new AbortController();
-  const [{ outputs: attributes }] = await Promise.all([
-    world.up(name, template, options).finally(() => done.abort()),
-    stack.meanwhile?.(world, name, done.signal),
-  ]);
+  const { outputs: attributes } = await world.up(name, template, options);
   const current = (await world.resources(name)).filter(({ retired }) => !retired);
   const ids = Object.fromEntries(current.map(({ resource, id }) => [resource, id]));
   const shown = await readBack(world, name, stack, { ids, attributes });

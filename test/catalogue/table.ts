@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Cloud, unlessMissing } from '../../src/openstack/index.ts';
+import { listStacks } from '../../src/stacks/index.ts';
 
 /** Rows that are deployed together, so they can refer to each other. The lab is too slow for a stack a row. */
 export interface Stack {
@@ -12,8 +13,6 @@ export interface Stack {
   readonly files?: Readonly<Record<string, object | string>>;
   /** By resource name. */
   readonly rows: Readonly<Record<string, Row>>;
-  /** Runs beside each deployment, for what only an outsider can do, such as sending a signal. */
-  meanwhile?(world, stackName: string, done: AbortSignal): Promise<void>;
 }
 
 /** One resource under test. */
@@ -29,6 +28,8 @@ export interface Row {
   readonly steps: readonly [Step, Step, ...Step[]];
   /** What `read` gives after the delete, for what is reset and not removed. */
   readonly deleted?: unknown;
+  /** Every run replaces it. */
+  readonly restless?: boolean;
 }
 
 /** In `shows` and `attributes`, `ref(name)` stands for that resource's id. Maps may have more keys. */
@@ -72,3 +73,57 @@ export function fetched(service: string, path: string, key?: string) {
     return key ? body?.[key] : body;
   };
 }
+
+/** A row whose service shows each step's properties under the same names. */
+export function echoed(type: string, read: Row['read'], base: object, ...sets: object[]): Row {
+  const [first, second, ...rest] = sets.map((set) => ({ set, shows: set }));
+  return { type, read, base, steps: [first, second, ...rest] };
+}
+
+/** The same, for a type that every change replaces. */
+export function reborn(type: string, read: Row['read'], base: object, first: object, second: object): Row {
+  const steps = [
+    { set: first, shows: first },
+    { set: second, shows: second, replaced: true },
+  ] as const;
+  return { type, read, base, steps };
+}
+
+/** A `read` for a type that lives only in Hearth's state. */
+export async function recorded({ world, stackName, id }: Probe) {
+  const stacks = await listStacks(await world.session());
+  if (!stacks.some(({ name }) => name === stackName)) return undefined;
+  const found = (await world.resources(stackName)).find((resource) => resource.id === id);
+  return found && { status: found.status };
+}
+
+/** A row of such a type. Its attributes are all that there is to see. */
+export function kept(
+  type: string,
+  base: object,
+  first: Omit<Step, 'shows'>,
+  second: Omit<Step, 'shows'>,
+): Row {
+  const shows = { status: 'COMPLETE' };
+  return {
+    type,
+    base,
+    read: recorded,
+    steps: [
+      { ...first, shows },
+      { ...second, shows },
+    ],
+  };
+}
+
+export const resource = (type: string, properties: object = {}, rest: object = {}) => ({
+  type,
+  properties,
+  ...rest,
+});
+
+/** A network with one subnet. */
+export const networkOf = (block: string) => ({
+  net: resource('OS::Neutron::Net'),
+  subnet: resource('OS::Neutron::Subnet', { network: ref('net'), cidr: `${block}.0/24` }),
+});

@@ -141,3 +141,20 @@ it('a router interface can go in the update that takes its floating IP off the p
   ).toEqual([]);
   await stack.down();
 });
+
+it('a floating IP follows its port to a new subnet, whose interface comes later', async () => {
+  const on = (block) => ({
+    ...NETWORK,
+    router,
+    subnet: neutron('Subnet', { network: ref('net'), cidr: `${block}.0/24` }),
+    [`pause ${block}`]: { type: 'OS::Heat::Delay', depends_on: 'subnet', properties: { min_wait: 5 } },
+    link: { ...link(), depends_on: `pause ${block}` },
+    port: port([{ subnet: ref('subnet'), ip_address: `${block}.5` }]),
+    ip: floating({ port_id: ref('port') }),
+  });
+  const stack = await startStack();
+  await stack.up(on('10.72.0'));
+  await stack.up(on('10.72.1'));
+  expect((await stack.read('floatingips', 'ip')).fixed_ip_address).toBe('10.72.1.5');
+  await stack.down();
+});

@@ -67,7 +67,7 @@ function withoutRestatement({ kind, id, body }: SandboxObject, addresses: Readon
   // A server's addresses restate its ports, under names that may repeat.
   if (kind === 'server') return { ...body, addresses: undefined };
   // A guest's container is named after its credentials, and each deployment has a new id.
-  if (kind === 'container') return {};
+  if (kind === 'container') return addresses.has(id) ? body : {};
   if (kind === 'object') return { configs: JSON.parse(body.text).deployments.map(({ config }) => config) };
   if (kind !== 'port') return body;
   // An interface that is right already is kept, whether Nova or Hearth made and named its port.

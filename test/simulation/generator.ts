@@ -1,3 +1,5 @@
+import { containers, elasticBlocks, oldRouting, vpc } from './aws-parts.ts';
+import { balancing } from './balancing-parts.ts';
 import { Builder, leftOut, ref } from './builder.ts';
 import { Dice } from './dice.ts';
 import { access, software, waiting } from './guest-parts.ts';
@@ -40,6 +42,11 @@ export function generateStack(seed: number, version: number) {
     software,
     waiting,
     access,
+    balancing,
+    vpc,
+    elasticBlocks,
+    containers,
+    oldRouting,
   ])
     part(builder);
   const { resources, outputs } = builder;

@@ -1,33 +1,35 @@
 import { Failure } from '../../src/document/index.ts';
+import { unlessMissing } from '../../src/openstack/index.ts';
 import { signalResource } from '../../src/stacks/index.ts';
 import type { World } from '../support/world.ts';
 
 const LISTENER = 'http://hearth.invalid';
 
 const ANSWERS = {
-  'OS::Heat::WaitCondition': async (world: World) =>
-    signalResource(await world.session(), 's', 'handle', { id: 'guest' }),
+  'OS::Heat::WaitCondition': async (world: World, stack: string, handle: string) =>
+    signalResource(await world.session(), stack, handle, { id: 'guest', data: 'ready' }),
 
-  'AWS::CloudFormation::WaitCondition': async (world: World) => {
-    const report = { Status: 'SUCCESS', Reason: 'up', UniqueId: 'guest', Data: '' };
-    return signalResource(await world.session(), 's', 'handle', report);
+  'AWS::CloudFormation::WaitCondition': async (world: World, stack: string, handle: string) => {
+    const report = { Status: 'SUCCESS', Reason: 'up', UniqueId: 'guest', Data: 'ready' };
+    return signalResource(await world.session(), stack, handle, report);
   },
 
-  async 'OS::Heat::SwiftSignal'({ sandbox, cloud }: World) {
-    for (const { id } of sandbox.objects().filter(({ kind }) => kind === 'container')) {
-      const isHandle = (await cloud.swift.send('HEAD', [id])).headers['x-versions-location'];
-      if (isHandle) await cloud.swift.send('PUT', [id, 'signal'], { body: '{"id": "guest"}' });
+  async 'OS::Heat::SwiftSignal'({ cloud: { swift } }: World) {
+    const body = '{"id": "guest", "data": "ready"}';
+    for (const { name } of JSON.parse((await swift.send('GET', [])).data)) {
+      const head = await unlessMissing(swift.send('HEAD', [name]));
+      if (head?.headers['x-versions-location']) await swift.send('PUT', [name, 'signal'], { body });
     }
   },
 };
 
-/** Gives the stack "s" a guest that answers whenever a wait begins. */
-export function withGuest(world: World) {
+/** Gives the stack a guest that answers whenever a wait begins. The handle of `x_wait` must be `x_handle`. */
+export function withGuest(world: World, stack = 's') {
   world.guests = { urls: { api: LISTENER, cfn: LISTENER } };
-  world.onEvent = ({ type, action, status }) => {
+  world.onEvent = ({ type, address, action, status }) => {
     if (status !== 'IN_PROGRESS' || action === 'DELETE') return;
     // A guest can be too late, and is then refused.
-    ANSWERS[type]?.(world).catch((error) => {
+    ANSWERS[type]?.(world, stack, address.replace(/wait$/, 'handle')).catch((error) => {
       if (!(error instanceof Failure)) throw error;
     });
   };

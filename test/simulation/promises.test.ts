@@ -37,11 +37,17 @@ async function worldWith(seed: number, stack: Stack) {
   return world;
 }
 
-test('the generated stacks hold every deployable type', () => {
+/** Only the lab has these. */
+const NOT_SIMULATED =
+  /^OS::(Aodh|Barbican|Designate|Glance)::|::(AddressScope|SubnetPool|RBACPolicy|Metering\w+|\w+PortForward)$/;
+
+test('the generated stacks hold every deployable type that the sandbox serves', () => {
   const drawn = Array.from({ length: 200 }, (_, seed) =>
     Object.values(generateStack(seed, 0).template.resources),
   );
-  const deployable = allTypes().filter(({ kind, type }) => kind !== 'described' && !isAdminOnly(type));
+  const deployable = allTypes().filter(
+    ({ kind, type }) => kind !== 'described' && !isAdminOnly(type) && !NOT_SIMULATED.test(type),
+  );
   const held = new Set(drawn.flat().map(({ type }) => type));
   expect(deployable.map(({ type }) => type).filter((type) => !held.has(type))).toEqual([]);
 });

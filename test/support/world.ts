@@ -99,7 +99,7 @@ export class World {
   /** The last command's requests that could change something, as `METHOD url`. */
   get writes() {
     const writes = this.requests.filter(
-      ({ method, url }) => method !== 'GET' && !url.includes('/auth/tokens'),
+      ({ method, url }) => !/^(GET|HEAD)$/.test(method) && !url.includes('/auth/tokens'),
     );
     return writes.map(({ method, url }) => `${method} ${url}`);
   }

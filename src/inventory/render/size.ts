@@ -1,7 +1,6 @@
 import { fail, isDict, isList, type Value } from '../../document/index.ts';
 import { MAX_NESTING, MAX_NODE_SIZE, VALUE_WEIGHT } from '../limits.ts';
-import type { Collection, Origin } from '../tree/items.ts';
-import { Mapping } from '../tree/items.ts';
+import { type Collection, Mapping, type Origin } from '../tree/items.ts';
 
 /** Of a rendered list or map, were it written out. References share values, so memory says nothing of it. */
 interface Size {

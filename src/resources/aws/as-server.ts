@@ -1,15 +1,11 @@
-import { isDeepStrictEqual } from 'node:util';
-import { EMPTY_DICT, type Plain, type PlainObject } from '../../document/index.ts';
-import { type AnyProps, type Instance, normaliseFields, toProps, type Update } from '../kit/index.ts';
+import type { Plain, PlainObject } from '../../document/index.ts';
 import type { Nic } from '../nova/server/nic.ts';
-import { properties as serverSchema } from '../nova/server/schema.ts';
 import type { InstanceProps } from './instance-schema.ts';
 
 /** An instance in the terms of OS::Nova::Server, whose handlers do the work. */
-export function asServer(props: InstanceProps): AnyProps {
+export function asServer(props: InstanceProps): object {
   const { SecurityGroups = [], SecurityGroupIds = [], Tags = [] } = props;
   return {
-    ...toProps(serverSchema, normaliseFields(serverSchema, EMPTY_DICT).values),
     image: props.ImageId,
     flavor: props.InstanceType,
     key_name: props.KeyName,
@@ -21,17 +17,6 @@ export function asServer(props: InstanceProps): AnyProps {
     user_data: props.UserData ?? '',
     block_device_mapping: disksOf(props),
   };
-}
-
-export function selfAsServer(self: Instance<InstanceProps, unknown>): Instance<AnyProps, unknown> {
-  return { ...self, props: asServer(self.props), forms: self.forms.map(asServer) };
-}
-
-export function updateAsServer(update: Instance<InstanceProps, unknown>): Update<AnyProps, unknown> {
-  const self = selfAsServer(update);
-  const differs = (key: string): boolean =>
-    self.forms.some((form) => !isDeepStrictEqual(form[key], self.props[key]));
-  return { ...self, changed: (...keys) => keys.some(differs) };
 }
 
 /** `undefined` if the entry names no port. */

@@ -1,5 +1,4 @@
-import { keyAndValue } from '../described/common.ts';
-import { oneOf, type Props, p } from '../kit/index.ts';
+import { keyAndValue, oneOf, type Props, p } from '../kit/index.ts';
 import { blockDeviceMappings } from './block-devices.ts';
 
 const securityGroups = p.listOf(p.string({ lookup: 'neutron.security_group' }), { unordered: true });

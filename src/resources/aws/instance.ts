@@ -1,12 +1,10 @@
-import { type AnyProps, type Attribute, type Claim, defineResource, type Lifecycle } from '../kit/index.ts';
+import { type Attribute, defineResource, inTermsOf } from '../kit/index.ts';
 import type { Server } from '../nova/api.ts';
 import { firstAddress } from '../nova/server/addresses.ts';
 import { server } from '../nova/server/index.ts';
-import { asServer, readInterface, selfAsServer, updateAsServer } from './as-server.ts';
+import { asServer, readInterface } from './as-server.ts';
 import { checkBlockDevices } from './block-devices.ts';
 import { type InstanceProps, properties } from './instance-schema.ts';
-
-const nova = server as Required<Lifecycle<AnyProps, Server>>;
 
 const address: Attribute<InstanceProps, Server> = {
   type: 'string',
@@ -46,27 +44,7 @@ export const instance = defineResource<typeof properties, Server, unknown>({
       ? undefined
       : { key: 'NetworkInterfaces', reason: 'Each must be a port\'s id, or have a "NetworkInterfaceId".' },
 
-  read: (context, self) => nova.read(context, selfAsServer(self)),
-  create: (context, props, data) => nova.create(context, asServer(props), data),
-  find: (context, props) => nova.find(context, asServer(props)),
-  finish: (context, self) => nova.finish(context, selfAsServer(self)),
-  update: (context, update) => nova.update(context, updateAsServer(update)),
-  delete: (context, self) => nova.delete(context, selfAsServer(self)),
-  sweep: (context, forms) => nova.sweep(context, forms.map(asServer)),
-  suspend: (context, self) => nova.suspend(context, selfAsServer(self)),
-  resume: (context, self) => nova.resume(context, selfAsServer(self)),
-
+  ...inTermsOf<InstanceProps, Server>(server, asServer),
   judge: (key) =>
     key === 'InstanceType' ? { effect: 'update', note: 'resizes the server, which restarts it' } : undefined,
-  provides: { kind: 'nova.server' },
-  fault: nova.fault,
-  claims: (props) => nova.claims(asServer(props)).map(withoutRelease),
-  lock: (props, id) => nova.lock(asServer(props), id),
-  needs: (props, cloud) => nova.needs(asServer(props), cloud),
-  marked: nova.marked,
 });
-
-/** EC2's terms cannot say "no interface", so an instance keeps its ports until it is deleted. */
-function withoutRelease({ release: _, ...claim }: Claim<AnyProps>): Claim<InstanceProps> {
-  return claim;
-}

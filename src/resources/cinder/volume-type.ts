@@ -1,6 +1,15 @@
-import { fromPlain, toText } from '../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
-import { Collection, defineResource, type Instance, type Props, p, type RestObject } from '../kit/index.ts';
+import {
+  asTexts,
+  Collection,
+  defineResource,
+  droppedKeys,
+  type Instance,
+  type Props,
+  p,
+  type RestObject,
+  reconcile,
+} from '../kit/index.ts';
 
 interface VolumeType extends RestObject {
   readonly is_public: boolean;
@@ -68,11 +77,12 @@ async function setSpecs(
   { id, props: { metadata = {} }, forms }: Instance<TypeProps>,
 ): Promise<void> {
   const route = ['types', id, 'extra_specs'];
-  const specs = Object.entries(metadata).map(([key, value]) => [key, toText(fromPlain(value))]);
-  if (specs.length > 0) await cloud.volume.post(route, { extra_specs: Object.fromEntries(specs) });
-  for (const key of new Set(forms.flatMap((form) => Object.keys(form.metadata ?? {})))) {
-    if (!Object.hasOwn(metadata, key)) await unlessMissing(cloud.volume.delete([...route, key]));
-  }
+  if (Object.keys(metadata).length > 0) await cloud.volume.post(route, { extra_specs: asTexts(metadata) });
+  for (const key of droppedKeys(
+    metadata,
+    forms.map((form) => form.metadata),
+  ))
+    await unlessMissing(cloud.volume.delete([...route, key]));
 }
 
 async function setProjects(cloud: Cloud, { id, props: { projects } }: Instance<TypeProps>): Promise<void> {
@@ -80,10 +90,12 @@ async function setProjects(cloud: Cloud, { id, props: { projects } }: Instance<T
     ['types', id, 'os-volume-type-access'],
     'volume_type_access',
   );
-  const allowed = access.map(({ project_id }) => project_id);
-  const act = (action: string, project: string): Promise<unknown> =>
-    cloud.volume.post(['types', id, 'action'], { [action]: { project } });
-  for (const project of new Set(projects))
-    if (!allowed.includes(project)) await act('addProjectAccess', project);
-  for (const project of allowed) if (!projects.includes(project)) await act('removeProjectAccess', project);
+  await reconcile(
+    access.map(({ project_id }) => project_id),
+    projects,
+    {
+      add: (project) => cloud.volume.post(['types', id, 'action'], { addProjectAccess: { project } }),
+      remove: (project) => cloud.volume.post(['types', id, 'action'], { removeProjectAccess: { project } }),
+    },
+  );
 }

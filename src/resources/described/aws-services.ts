@@ -1,5 +1,4 @@
 import { describeResource, oneOf, p, type ResourceType } from '../kit/index.ts';
-import { keyAndValue } from './common.ts';
 
 const loadBalancer = describeResource({
   type: 'AWS::ElasticLoadBalancing::LoadBalancer',
@@ -43,29 +42,4 @@ const loadBalancer = describeResource({
   },
 });
 
-const bucket = describeResource({
-  type: 'AWS::S3::Bucket',
-  doc: "A Swift container, described in S3's terms.",
-  properties: {
-    AccessControl: p.string({
-      constraints: [
-        oneOf(
-          'Private',
-          'PublicRead',
-          'PublicReadWrite',
-          'AuthenticatedRead',
-          'BucketOwnerRead',
-          'BucketOwnerFullControl',
-        ),
-      ],
-    }),
-    WebsiteConfiguration: p.record({ IndexDocument: p.string(), ErrorDocument: p.string() }),
-    Tags: p.listOf(keyAndValue),
-  },
-  attributes: {
-    DomainName: { type: 'string' },
-    WebsiteURL: { type: 'string' },
-  },
-});
-
-export const types: readonly ResourceType[] = [loadBalancer, bucket];
+export const types: readonly ResourceType[] = [loadBalancer];

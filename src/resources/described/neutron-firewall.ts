@@ -1,5 +1,4 @@
-import { custom, describeResource, oneOf, p, type ResourceType } from '../kit/index.ts';
-import { adminStateUp } from './common.ts';
+import { adminStateUp, custom, describeResource, oneOf, p, type ResourceType } from '../kit/index.ts';
 
 const firewall = describeResource({
   type: 'OS::Neutron::Firewall',

@@ -1,6 +1,5 @@
-import { custom, describeResource, oneOf, p, type ResourceType, range } from '../kit/index.ts';
-import { checkPersistence } from './balancer-checks.ts';
-import { adminStateUp } from './common.ts';
+import { adminStateUp, custom, describeResource, oneOf, p, type ResourceType, range } from '../kit/index.ts';
+import { checkPersistence } from '../octavia/checks.ts';
 
 const loadBalancer = describeResource({
   type: 'OS::Neutron::LoadBalancer',

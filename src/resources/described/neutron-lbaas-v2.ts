@@ -1,6 +1,15 @@
-import { custom, describeResource, oneOf, p, type ResourceType, range } from '../kit/index.ts';
-import { checkL7Policy, checkL7Rule, checkListener, checkPool } from './balancer-checks.ts';
-import { adminStateUp, l7RuleFields, nameAndDescription } from './common.ts';
+import {
+  adminStateUp,
+  custom,
+  describeResource,
+  nameAndDescription,
+  oneOf,
+  p,
+  type ResourceType,
+  range,
+} from '../kit/index.ts';
+import { checkL7Policy, checkL7Rule, checkListener, checkPool } from '../octavia/checks.ts';
+import { l7RuleFields } from '../octavia/shared-fields.ts';
 
 const healthMonitor = describeResource({
   type: 'OS::Neutron::LBaaS::HealthMonitor',

@@ -2,13 +2,13 @@ import {
   custom,
   describeResource,
   length,
+  nameAndDescription,
   oneOf,
   p,
   pattern,
   type ResourceType,
   range,
 } from '../kit/index.ts';
-import { nameAndDescription } from './common.ts';
 
 const share = p.record({
   id: p.string({ required: true }),

@@ -1,8 +1,8 @@
 import { type Cloud, type Route, unlessMissing } from '../../openstack/index.ts';
-import { isSet } from '../described/checks.ts';
 import {
   type AnyProps,
   defineResource,
+  isSet,
   type ObjectType,
   type Props,
   p,

@@ -1,16 +1,14 @@
 import { type Route, unlessMissing } from '../../openstack/index.ts';
-import { nameAndDescription } from '../described/common.ts';
-import { defineResource, type Props, p } from '../kit/index.ts';
-import { checkRoles, grantRoutes, roles, setLinks } from './grants.ts';
 import {
-  common,
+  defineResource,
   fieldAttributes,
-  type KeystoneObject,
-  keystoneHandlers,
-  LONGEST_NAME,
-  naming,
-  uniquelyNamed,
-} from './objects.ts';
+  nameAndDescription,
+  type OpenObject,
+  type Props,
+  p,
+} from '../kit/index.ts';
+import { checkRoles, grantRoutes, roles, setLinks } from './grants.ts';
+import { common, keystoneHandlers, LONGEST_NAME, naming, uniquelyNamed } from './objects.ts';
 
 /** Domains, and what they hold. */
 
@@ -61,11 +59,11 @@ export const project = defineResource({
   }),
   ...uniquelyNamed<ProjectProps>('project'),
   attributes: fieldAttributes<ProjectProps>({
-    name: 'string',
-    parent_id: 'string',
-    domain_id: 'string',
-    enabled: 'boolean',
-    is_domain: 'boolean',
+    name: ['string', 'Its name.'],
+    parent_id: ['string', 'The id of the project that it is part of.'],
+    domain_id: ['string', 'The id of its domain.'],
+    enabled: ['boolean', 'Whether it is enabled.'],
+    is_domain: ['boolean', 'Whether it acts as a domain.'],
   }),
   holdsData: () => true,
   heldByDependents: true,
@@ -83,7 +81,7 @@ const userProperties = {
 
 type UserProps = Props<typeof userProperties>;
 
-export const user = defineResource<typeof userProperties, KeystoneObject>({
+export const user = defineResource<typeof userProperties, OpenObject>({
   type: 'OS::Keystone::User',
   doc: 'A user, with its groups and roles.',
   properties: userProperties,
@@ -108,11 +106,11 @@ export const user = defineResource<typeof userProperties, KeystoneObject>({
   }),
   ...uniquelyNamed<UserProps>('user'),
   attributes: fieldAttributes<UserProps>({
-    name: 'string',
-    default_project_id: 'string',
-    domain_id: 'string',
-    enabled: 'boolean',
-    password_expires_at: 'string',
+    name: ['string', 'Its name.'],
+    default_project_id: ['string', 'The id of its default project.'],
+    domain_id: ['string', 'The id of its domain.'],
+    enabled: ['boolean', 'Whether it is enabled.'],
+    password_expires_at: ['string', 'When its password expires.'],
   }),
   check: checkRoles,
 });
@@ -121,7 +119,7 @@ const groupProperties = { ...inDomain, roles };
 
 type GroupProps = Props<typeof groupProperties>;
 
-export const group = defineResource<typeof groupProperties, KeystoneObject>({
+export const group = defineResource<typeof groupProperties, OpenObject>({
   type: 'OS::Keystone::Group',
   doc: 'A group of users, with its roles.',
   properties: groupProperties,

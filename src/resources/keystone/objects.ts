@@ -1,19 +1,13 @@
 import {
-  type Attribute,
   Collection,
   type Context,
   type Fields,
   type Instance,
   type Lifecycle,
-  type PropertyType,
+  type OpenObject,
   p,
-  type RestObject,
   type Update,
 } from '../kit/index.ts';
-
-export interface KeystoneObject extends RestObject {
-  readonly [field: string]: unknown;
-}
 
 /** What is particular to one kind of Keystone object. */
 export interface KeystoneShape<P> {
@@ -29,7 +23,7 @@ export interface KeystoneShape<P> {
 
 type Handlers<P> = Required<
   Pick<
-    Lifecycle<P, KeystoneObject, undefined>,
+    Lifecycle<P, OpenObject, undefined>,
     'read' | 'create' | 'find' | 'naturalKey' | 'finish' | 'update' | 'delete'
   >
 >;
@@ -44,7 +38,7 @@ export const common = {
 
 /** Keystone's objects have no place for a token that users would not see, so they are found by their key. */
 export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Handlers<P> {
-  const collection = new Collection<KeystoneObject>('keystone', [`${noun}s`], noun);
+  const collection = new Collection<OpenObject>('keystone', [`${noun}s`], noun);
   const allFields = (props: P, context: Context): Fields => {
     const fields = Object.entries({ ...shape.fields(props, context), ...shape.fixed?.(props, context) });
     return Object.fromEntries(fields.filter(([, value]) => value !== null));
@@ -91,7 +85,7 @@ interface Named {
 /** For an object whose name is unique in its domain. Heat's schema says that it can change domains, but none can. */
 export function uniquelyNamed<P extends Named>(
   noun: string,
-): Required<Pick<Lifecycle<P, KeystoneObject, undefined>, 'provides' | 'claims' | 'judge'>> {
+): Required<Pick<Lifecycle<P, OpenObject, undefined>, 'provides' | 'claims' | 'judge'>> {
   return {
     provides: { kind: `keystone.${noun}`, name: ({ name }) => name },
     claims: ({ name, domain = 'none' }) =>
@@ -101,16 +95,4 @@ export function uniquelyNamed<P extends Named>(
         ? { effect: 'refuse', note: `Keystone cannot move a ${noun} to another domain` }
         : undefined,
   };
-}
-
-/** Attributes that are the fields of the same names in Keystone's view of the object. */
-export function fieldAttributes<P>(
-  types: Readonly<Record<string, PropertyType>>,
-): Record<string, Attribute<P, KeystoneObject, undefined>> {
-  return Object.fromEntries(
-    Object.entries(types).map(([name, type]) => [
-      name,
-      { type, live: (live: KeystoneObject) => live[name] ?? null },
-    ]),
-  );
 }

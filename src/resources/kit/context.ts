@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Value } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Guests } from './guests.ts';
@@ -28,3 +29,9 @@ export interface Context {
 }
 
 export const TOKEN_PREFIX = 'hearth:';
+
+/** An id that the token leads to, for a service that lets its caller choose one. */
+export function uuidOf(token: string): string {
+  const digits = createHash('sha256').update(token).digest('hex');
+  return digits.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*$/, '$1-$2-4$3-8$4-$5');
+}

@@ -144,7 +144,7 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   /** It cannot be deleted while anything that depends on it exists. */
   readonly heldByDependents?: boolean;
   /** Work on objects with the same key takes turns. `id` is absent before the object exists. */
-  lock?(props: P, id: string | undefined): string | undefined;
+  lock?(props: P, id: string | undefined, cloud: Cloud): string | undefined | Promise<string | undefined>;
   /** What it takes from the project's quota, such as `{'compute.cores': 2}`. */
   needs?(
     props: P,

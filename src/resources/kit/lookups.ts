@@ -1,6 +1,6 @@
 import { didYouMean, fail } from '../../document/index.ts';
 import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
-import type { ServiceName } from './rest.ts';
+import type { ServiceName } from './collection.ts';
 
 interface Named {
   readonly id: string;
@@ -77,6 +77,13 @@ const KINDS: ReadonlyMap<string, Kind> = new Map(
     'cinder.volume': { noun: 'volume', service: 'volume', route: ['volumes'] },
     'cinder.snapshot': { noun: 'volume snapshot', service: 'volume', route: ['snapshots'] },
     'cinder.backup': { noun: 'volume backup', service: 'volume', route: ['backups'] },
+    'cinder.qos_specs': {
+      noun: 'QoS specs',
+      service: 'volume',
+      route: ['qos-specs'],
+      key: 'qos_specs',
+      unfiltered: true,
+    },
     'cinder.vtype': {
       noun: 'volume type',
       service: 'volume',

@@ -1,80 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../document/index.ts';
-import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
-import { batched } from './batching.ts';
-import { type Context, TOKEN_PREFIX } from './context.ts';
+import { type Query, unlessMissing } from '../../openstack/index.ts';
+import type { Collection, Fields, RestObject } from './collection.ts';
+import type { Context } from './context.ts';
 import type { Instance, Lifecycle, Update } from './lifecycle.ts';
 
-export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service'>;
-
-/** An object's fields in a request. An `undefined` one is not sent. */
-export type Fields = Readonly<Record<string, unknown>>;
-
-export interface RestObject {
-  readonly id: string;
-  readonly name?: string;
-  readonly description?: string | null;
-  readonly status?: string;
-}
-
-/** Objects at `route`, each wrapped in the key `singular`, and listed under the key `plural`. */
-export class Collection<Live extends RestObject> {
-  readonly #fetch = batched<Live>({
-    one: async (cloud, id) => this.#unwrap(await cloud[this.service].get([...this.route, id])),
-    // Only Neutron lists by id.
-    many: async (cloud, ids) => (this.service === 'network' ? this.list(cloud, { id: ids }) : []),
-  });
-
-  constructor(
-    readonly service: ServiceName,
-    readonly route: Route,
-    readonly singular: string,
-    readonly plural: string = `${singular}s`,
-  ) {}
-
-  /** What a message calls one. */
-  get noun(): string {
-    return this.singular.replaceAll('_', ' ');
-  }
-
-  /** With no token in it. */
-  async get(cloud: Cloud, id: string): Promise<Live> {
-    return withoutToken(await this.#fetch(cloud, id));
-  }
-
-  read(cloud: Cloud, id: string): Promise<Live | undefined> {
-    return unlessMissing(this.get(cloud, id));
-  }
-
-  list(cloud: Cloud, query: Query = {}): Promise<Live[]> {
-    return cloud[this.service].list(this.route, this.plural, { query });
-  }
-
-  async create(cloud: Cloud, fields: Fields): Promise<Live> {
-    return this.#unwrap(await cloud[this.service].post(this.route, { [this.singular]: fields }));
-  }
-
-  async update(cloud: Cloud, id: string, fields: Fields): Promise<void> {
-    await cloud[this.service].put([...this.route, id], { [this.singular]: fields });
-  }
-
-  async delete(cloud: Cloud, id: string): Promise<void> {
-    await unlessMissing(cloud[this.service].delete([...this.route, id]));
-  }
-
-  #unwrap(body: Readonly<Record<string, Live>>): Live {
-    return body[this.singular] as Live;
-  }
-}
-
-export function withoutToken<Live extends Pick<RestObject, 'description'>>(live: Live): Live {
-  return live.description?.startsWith(TOKEN_PREFIX) ? { ...live, description: '' } : live;
-}
-
-/** What is particular to one type whose objects are a `Collection` and have a description. */
+/** What is particular to one type whose objects are a `Collection`. */
 export interface RestShape<P, Live> {
   /** The fields that these properties stand for. An update sends those that differ. */
   fields(props: P, context: Context): Fields;
+  /** More fields for the create call, which take a request to work out. */
+  initial?(context: Context, props: P): Promise<Fields>;
+  /** For an object with no description to carry the token: the fields by which it is found again. */
+  readonly key?: readonly string[];
   /** What a create gives to each field that is left out, so that an update can go back to it. */
   readonly defaults?: Fields;
   /**
@@ -82,6 +20,8 @@ export interface RestShape<P, Live> {
    * @param changes Each field that differs, with `undefined` for one that is now left out.
    */
   amend?(context: Context, update: Update<P>, changes: Fields): Fields | Promise<Fields>;
+  /** Waits until the service will take a change. */
+  beforeChange?(context: Context, props: P, id: string | undefined): Promise<void>;
   /** Sets what has routes of its own, such as tags, on a new object or (given `update`) a changed one. */
   complete?(context: Context, self: Instance<P>, update?: Update<P>): Promise<void>;
   /** For an object that takes time to build. */
@@ -89,21 +29,26 @@ export interface RestShape<P, Live> {
   fault?(live: Live): string | undefined;
 }
 
-type RestHandlers<P, Live> = Required<
-  Pick<
-    Lifecycle<P, Live, undefined>,
-    'read' | 'create' | 'find' | 'finish' | 'update' | 'delete' | 'marked' | 'fault'
-  >
->;
+type Handlers<P, Live> = Lifecycle<P, Live, undefined>;
 
-/** The token is the object's description until `finish`, and for good unless the user gives one. */
+export type RestHandlers<P, Live> = Pick<Handlers<P, Live>, 'naturalKey' | 'marked'> &
+  Required<Pick<Handlers<P, Live>, 'read' | 'create' | 'find' | 'finish' | 'update' | 'delete' | 'fault'>>;
+
+/**
+ * Unless the shape has a `key`, the token is the object's description until `finish`, and for good
+ * unless the user gives one.
+ * @param place A function, where the objects are under a parent that their properties name.
+ */
 export function restHandlers<P, Live extends RestObject>(
-  collection: Collection<Live>,
+  place: Collection<Live> | ((props: P) => Collection<Live>),
   shape: RestShape<P, Live>,
 ): RestHandlers<P, Live> {
-  async function untilReady(context: Context, id: string): Promise<void> {
+  const collectionOf = typeof place === 'function' ? place : () => place;
+
+  async function untilReady(context: Context, { id, props }: Instance<P>): Promise<void> {
     const { ready } = shape;
     if (!ready) return;
+    const collection = collectionOf(props);
     await context.waitFor(async () => {
       const live = await collection.get(context.cloud, id);
       const fault = shape.fault?.(live);
@@ -113,24 +58,40 @@ export function restHandlers<P, Live extends RestObject>(
     });
   }
 
+  async function change(context: Context, self: Instance<P>, fields: Fields): Promise<void> {
+    if (Object.values(fields).every((value) => value === undefined)) return;
+    await shape.beforeChange?.(context, self.props, self.id);
+    await collectionOf(self.props).update(context.cloud, self.id, fields);
+    await untilReady(context, self);
+  }
+
+  function soughtBy(context: Context, props: P): Query {
+    if (!shape.key) return { description: context.token };
+    const fields = shape.fields(props, context);
+    return Object.fromEntries(shape.key.map((key) => [key, fields[key]?.toString()]));
+  }
+
   return {
-    read: ({ cloud }, { id }) => collection.read(cloud, id),
+    read: ({ cloud }, { id, props }) => collectionOf(props).read(cloud, id),
     fault: (live) => shape.fault?.(live),
 
     async create(context, props) {
-      const fields = { ...shape.fields(props, context), description: context.token };
-      return (await collection.create(context.cloud, fields)).id;
+      const fields = { ...shape.fields(props, context), ...(await shape.initial?.(context, props)) };
+      const mark = shape.key ? {} : { description: context.token };
+      await shape.beforeChange?.(context, props, undefined);
+      return String((await collectionOf(props).create(context.cloud, { ...fields, ...mark })).id);
     },
 
-    async find({ cloud, token }) {
-      const found = await collection.list(cloud, { description: token });
-      return found.filter(({ description }) => description === token).map(({ id }) => id);
+    async find(context, props) {
+      const sought = soughtBy(context, props);
+      const found = (await unlessMissing(collectionOf(props).list(context.cloud, sought))) ?? [];
+      return found.filter((live) => hasFields(live, sought)).map(({ id }) => String(id));
     },
 
     async finish(context, self) {
-      await untilReady(context, self.id);
+      await untilReady(context, self);
       const { description } = shape.fields(self.props, context);
-      if (description) await collection.update(context.cloud, self.id, { description });
+      if (description && !shape.key) await change(context, self, { description });
       await shape.complete?.(context, self);
     },
 
@@ -138,27 +99,32 @@ export function restHandlers<P, Live extends RestObject>(
       let fields = await fieldsToSend(shape, context, update);
       if (update.forms.length > 1) {
         const asked = shape.fields(update.props, context);
-        fields = stillToDo(fields, asked, await collection.get(context.cloud, update.id));
+        fields = stillToDo(fields, asked, await collectionOf(update.props).get(context.cloud, update.id));
       }
-      if (Object.values(fields).some((value) => value !== undefined)) {
-        await collection.update(context.cloud, update.id, fields);
-        await untilReady(context, update.id);
-      }
+      await change(context, update, fields);
       await shape.complete?.(context, update, update);
     },
 
-    async delete(context, { id }) {
+    async delete(context, { id, props }) {
+      const collection = collectionOf(props);
+      await shape.beforeChange?.(context, props, id);
       await collection.delete(context.cloud, id);
       await context.waitFor(async () => !(await collection.read(context.cloud, id)));
     },
 
-    async marked(cloud, prefix) {
-      const all = await collection.list(cloud, { project_id: cloud.identity.projectId });
-      return all
-        .filter(({ description }) => description?.startsWith(prefix))
-        .map(({ id, name }) => ({ id, label: `${collection.noun} ${name || id}` }));
-    },
+    ...(shape.key
+      ? {
+          naturalKey: (context, props) =>
+            JSON.stringify([collectionOf(props).route, soughtBy(context, props)]),
+        }
+      : typeof place !== 'function' && { marked: (cloud, prefix) => place.marked(cloud, prefix) }),
   };
+}
+
+function hasFields(live: object, sought: Query): boolean {
+  return Object.entries(sought).every(
+    ([key, text]) => text === undefined || String((live as Fields)[key]) === text,
+  );
 }
 
 async function fieldsToSend<P, Live>(
@@ -168,7 +134,7 @@ async function fieldsToSend<P, Live>(
 ): Promise<Fields> {
   const describe = (props: P): Fields => {
     const fields = shape.fields(props, context);
-    return { ...fields, description: fields.description || context.token };
+    return shape.key ? fields : { ...fields, description: fields.description || context.token };
   };
   const wanted = describe(update.props);
   const forms = update.forms.map(describe);

@@ -34,6 +34,21 @@ export function parseBlock(cidr: string): Block | undefined {
   return { bits, first: numberOf(address) & ~hostMask, last: numberOf(address) | hostMask };
 }
 
+/** Whether `outer` has every address of `inner`. What is not a CIDR, or is not known yet, counts as covered. */
+export function covers(outer: readonly string[], inner: readonly string[]): boolean {
+  const blocks = outer
+    .flatMap((cidr) => parseBlock(cidr) ?? [])
+    .sort((left, right) => Number(left.first - right.first));
+  if (blocks.length < outer.length) return true;
+  return inner
+    .flatMap((cidr) => parseBlock(cidr) ?? [])
+    .every(({ first, last }) => {
+      let next = first;
+      for (const block of blocks) if (block.first <= next && block.last >= next) next = block.last + 1n;
+      return next > last;
+    });
+}
+
 export function numberOf(address: string): bigint {
   return BigInt(`0x${Buffer.from(ipaddr.parse(address).toByteArray()).toString('hex')}`);
 }

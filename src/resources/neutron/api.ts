@@ -1,15 +1,10 @@
-import { Collection, type RestObject } from '../kit/index.ts';
+import { Collection, type OpenObject, type RestObject } from '../kit/index.ts';
 
-/** Neutron's objects, as far as handlers look into them. Attributes read the other fields by name. */
-export interface NeutronObject extends RestObject {
-  readonly [field: string]: unknown;
-}
-
-export interface Network extends NeutronObject {
+export interface Network extends OpenObject {
   readonly port_security_enabled?: boolean;
 }
 
-export interface Subnet extends NeutronObject {
+export interface Subnet extends OpenObject {
   readonly network_id: string;
   readonly cidr: string;
   readonly ip_version: number;
@@ -17,7 +12,7 @@ export interface Subnet extends NeutronObject {
   readonly ipv6_address_mode?: string | null;
 }
 
-export interface Port extends NeutronObject {
+export interface Port extends OpenObject {
   readonly network_id: string;
   readonly project_id: string;
   readonly device_id: string;
@@ -26,7 +21,7 @@ export interface Port extends NeutronObject {
   readonly security_groups?: readonly string[];
 }
 
-export interface FloatingIp extends NeutronObject {
+export interface FloatingIp extends OpenObject {
   readonly floating_ip_address: string;
   readonly port_id: string | null;
   readonly fixed_ip_address: string | null;
@@ -46,15 +41,15 @@ export interface RuleFields {
 
 export interface Rule extends RestObject, RuleFields {}
 
-export interface SecurityGroup extends NeutronObject {
+export interface SecurityGroup extends OpenObject {
   readonly security_group_rules: readonly Rule[];
 }
 
 export const networks = new Collection<Network>('network', ['networks'], 'network');
-export const segments = new Collection<NeutronObject>('network', ['segments'], 'segment');
+export const segments = new Collection<OpenObject>('network', ['segments'], 'segment');
 export const subnets = new Collection<Subnet>('network', ['subnets'], 'subnet');
 export const ports = new Collection<Port>('network', ['ports'], 'port');
-export const routers = new Collection<NeutronObject>('network', ['routers'], 'router');
+export const routers = new Collection<OpenObject>('network', ['routers'], 'router');
 export const floatingIps = new Collection<FloatingIp>('network', ['floatingips'], 'floatingip');
 export const securityGroups = new Collection<SecurityGroup>('network', ['security-groups'], 'security_group');
 export const securityGroupRules = new Collection<Rule>(

@@ -1,3 +1,6 @@
+import type { Claim } from '../kit/index.ts';
+import { parseBlock } from './addresses.ts';
+
 /** The keys of the claims that more than one type can make. */
 export const claimKey = {
   /** Give these two the `place` of their network, their subnet or both. */
@@ -11,3 +14,15 @@ export const claimKey = {
   floatingIpOfPort: (port: string, address: string | undefined): string =>
     `floating IP of ${address ? `address ${address} of ` : ''}port ${port}`,
 };
+
+/** The subnets of one network cannot overlap. */
+export function rangeClaims(
+  network: string | undefined,
+  cidr: string | undefined,
+): Pick<Claim<never>, 'key' | 'range'>[] {
+  if (!cidr) return [];
+  const block = parseBlock(cidr);
+  return [
+    { key: `a range of addresses on network ${network}`, ...(block && { range: [block.first, block.last] }) },
+  ];
+}

@@ -1,18 +1,16 @@
 import {
-  type Attribute,
+  adminStateUp,
   type Collection,
   type Context,
   custom,
   type Instance,
   LATER,
   type Property,
-  type PropertyType,
   p,
   type RestObject,
   type Update,
 } from '../kit/index.ts';
 import { canonicalAddress, canonicalMac } from './addresses.ts';
-import type { NeutronObject } from './api.ts';
 
 /** The old spelling of the property `name`, which names an object of this kind. */
 export function formerly(name: string, kind: string): Property<string | undefined> {
@@ -30,7 +28,8 @@ export const MAC = { constraints: [custom('mac_addr')], canonical: canonicalMac 
 /** Properties that several types have. */
 export const common = {
   name: p.string({ onChange: 'update', doc: 'Generated if absent.' }),
-  admin_state_up: p.boolean({ default: true, onChange: 'update', doc: 'Whether it is switched on.' }),
+  description: p.string({ onChange: 'update', doc: 'What it is for.' }),
+  admin_state_up: adminStateUp,
   tenant_id: p.string({ doc: 'The project that owns it. Only an administrator may name another.' }),
   tags: p.listOf(p.string(), { onChange: 'update', unordered: true, doc: 'Labels to search by.' }),
   qos_policy: p.ref('neutron.qos_policy', { onChange: 'update', doc: 'The QoS policy to apply.' }),
@@ -69,18 +68,4 @@ export async function setTags<P extends { readonly tags: readonly string[] | und
   if (update ? update.changed('tags') : tags.length > 0) {
     await cloud.network.put([...route, id, 'tags'], { tags: [...new Set(tags)] });
   }
-}
-
-type FieldFacts<P> = readonly [type: PropertyType, doc: string, changesWith?: readonly (keyof P & string)[]];
-
-/** Attributes that are the fields of the same names in Neutron's view of the object. */
-export function fieldAttributes<P>(
-  fields: Readonly<Record<string, FieldFacts<P>>>,
-): Record<string, Attribute<P, NeutronObject, undefined>> {
-  return Object.fromEntries(
-    Object.entries(fields).map(([name, [type, doc, changesWith]]) => [
-      name,
-      { type, doc, changesWith, live: (live: NeutronObject) => live[name] ?? null },
-    ]),
-  );
 }

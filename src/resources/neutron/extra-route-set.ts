@@ -1,6 +1,13 @@
 import { unlessMissing } from '../../openstack/index.ts';
-import { type Context, defineResource, type Props, p, relationHandlers } from '../kit/index.ts';
-import { type NeutronObject, routers } from './api.ts';
+import {
+  type Context,
+  defineResource,
+  type OpenObject,
+  type Props,
+  p,
+  relationHandlers,
+} from '../kit/index.ts';
+import { routers } from './api.ts';
 import { ADDRESS, PREFIX } from './common.ts';
 
 const properties = {
@@ -56,7 +63,7 @@ async function setRoutes(
     await unlessMissing(send('remove_extraroutes', form, without(form.routes, props?.routes ?? [])));
 }
 
-function routesOf(router: NeutronObject): readonly ExtraRoute[] {
+function routesOf(router: OpenObject): readonly ExtraRoute[] {
   return (router.routes ?? []) as readonly ExtraRoute[];
 }
 

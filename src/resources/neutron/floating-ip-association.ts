@@ -3,6 +3,7 @@ import { defineResource, type Props, p } from '../kit/index.ts';
 import { type FloatingIp, floatingIps } from './api.ts';
 import { claimKey } from './claims.ts';
 import { ADDRESS } from './common.ts';
+import { AFTER_ROUTING } from './pointing.ts';
 
 const properties = {
   floatingip_id: p.string({
@@ -63,8 +64,7 @@ export const floatingIpAssociation = defineResource({
     { key: claimKey.floatingIpOfPort(port_id, fixed_ip_address), sometimesShared: true },
   ],
 
-  // Which subnets the port is on may not be known until it exists, so any router could be the one.
-  after: [{ type: 'OS::Neutron::Router' }, { type: 'OS::Neutron::RouterInterface' }],
+  after: AFTER_ROUTING,
 });
 
 async function associated(

@@ -1,7 +1,15 @@
-import { type Claim, custom, defineResource, type Props, p, restHandlers } from '../kit/index.ts';
+import {
+  type Claim,
+  custom,
+  defineResource,
+  fieldAttributes,
+  type Props,
+  p,
+  restHandlers,
+} from '../kit/index.ts';
 import { type FloatingIp, floatingIps } from './api.ts';
 import { claimKey } from './claims.ts';
-import { ADDRESS, building, fieldAttributes, formerly, isKnown } from './common.ts';
+import { ADDRESS, building, formerly, isKnown } from './common.ts';
 
 const properties = {
   floating_network_id: formerly('floating_network', 'neutron.network'),
@@ -94,6 +102,7 @@ export const floatingIp = defineResource({
       type: 'OS::Neutron::Router',
       sharing: { own: ['floating_network'], theirs: ['external_gateway_info', 'network'] },
     },
+    { type: 'OS::Neutron::RouterGateway', sharing: { own: ['floating_network'], theirs: ['network'] } },
     // Which subnets the port is on may not be known until it exists, so any interface could be the one.
     { type: 'OS::Neutron::RouterInterface', given: ['port_id'] },
   ],

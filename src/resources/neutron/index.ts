@@ -1,20 +1,43 @@
-import type { ResourceType } from '../kit/index.ts';
+import { defineQuota, type ResourceType } from '../kit/index.ts';
 import { extraRouteSet } from './extra-route-set.ts';
 import { floatingIp } from './floating-ip.ts';
 import { floatingIpAssociation } from './floating-ip-association.ts';
+import { meteringLabel, meteringRule } from './metering.ts';
 import { net } from './net.ts';
 import { port } from './port.ts';
+import { portForward } from './port-forward.ts';
+import { providerNet, segment } from './provider-net.ts';
+import { qosTypes } from './qos.ts';
+import { rbacPolicy } from './rbac-policy.ts';
 import { router } from './router.ts';
 import { routerInterface } from './router-interface.ts';
+import { extraRoute, routerGateway } from './router-parts.ts';
 import { securityGroup } from './security-group.ts';
 import { securityGroupRule } from './security-group-rule.ts';
 import { subnet } from './subnet.ts';
+import { addressScope, subnetPool } from './subnet-pool.ts';
 import { trunk } from './trunk.ts';
 
 export { canonicalAddress, canonicalCidr, canonicalMac } from './addresses.ts';
 export * from './api.ts';
-export { claimKey } from './claims.ts';
+export { claimKey, rangeClaims } from './claims.ts';
+export { ADDRESS, building, PREFIX } from './common.ts';
+export * from './gateways.ts';
+export * from './pointing.ts';
 export * from './port-options.ts';
+export { isRouterInterface } from './port-users.ts';
+
+const quota = defineQuota({
+  type: 'OS::Neutron::Quota',
+  doc: "A project's limits on networks, ports, routers and the like.",
+  service: 'network',
+  route: ['quotas'],
+  key: 'quota',
+  limits: [
+    ...['subnet', 'network', 'floatingip', 'security_group_rule', 'security_group'],
+    ...['router', 'port', 'subnetpool', 'rbac_policy'],
+  ],
+});
 
 export const types: readonly ResourceType[] = [
   net,
@@ -28,4 +51,16 @@ export const types: readonly ResourceType[] = [
   securityGroupRule,
   extraRouteSet,
   trunk,
+  providerNet,
+  segment,
+  addressScope,
+  subnetPool,
+  routerGateway,
+  extraRoute,
+  portForward,
+  rbacPolicy,
+  meteringLabel,
+  meteringRule,
+  ...qosTypes,
+  quota,
 ];

@@ -1,8 +1,17 @@
 import { unlessMissing } from '../../openstack/index.ts';
-import { custom, defineResource, type Props, p, restHandlers, withoutToken } from '../kit/index.ts';
+import {
+  custom,
+  defineResource,
+  fieldAttributes,
+  type OpenObject,
+  type Props,
+  p,
+  restHandlers,
+  withoutToken,
+} from '../kit/index.ts';
 import { DHCP, placeOnAgents } from './agents.ts';
-import { type Network, type NeutronObject, networks, ports, segments } from './api.ts';
-import { building, common, fieldAttributes, setTags } from './common.ts';
+import { type Network, networks, ports, segments } from './api.ts';
+import { building, common, setTags } from './common.ts';
 import { usersOf } from './port-users.ts';
 
 const properties = {
@@ -76,7 +85,7 @@ export const net = defineResource({
       changesWith: ['value_specs'],
       async live({ id }, { cloud }) {
         const found = (await unlessMissing(segments.list(cloud, { network_id: id }))) ?? [];
-        const rank = ({ name }: NeutronObject): number => Number(typeof name === 'string');
+        const rank = ({ name }: OpenObject): number => Number(typeof name === 'string');
         return found.map(withoutToken).sort((left, right) => rank(left) - rank(right));
       },
     },

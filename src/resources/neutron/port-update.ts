@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net';
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
-import type { Fields } from '../kit/index.ts';
+import type { Context, Fields } from '../kit/index.ts';
 import { floatingIps, networks, type Port, ports, type Subnet, securityGroups, subnets } from './api.ts';
 import { isSelfConfigured } from './subnet-layout.ts';
 
@@ -64,8 +64,11 @@ async function defaultGroups(cloud: Cloud, { project_id }: Port): Promise<string
   return (await securityGroups.list(cloud, { name: 'default', project_id })).map(({ id }) => id);
 }
 
+const ROUTING_MILLISECONDS = 60_000;
+
 /** Neutron leaves a floating IP pointing at an address that its port has given up. */
-export async function repointFloatingIps(cloud: Cloud, id: string): Promise<void> {
+export async function repointFloatingIps(context: Context, id: string): Promise<void> {
+  const { cloud } = context;
   const attached = (await unlessMissing(floatingIps.list(cloud, { port_id: id }))) ?? [];
   if (attached.length === 0) return;
   const [address, ...others] = (await ports.get(cloud, id)).fixed_ips
@@ -75,6 +78,10 @@ export async function repointFloatingIps(cloud: Cloud, id: string): Promise<void
 
   const stale = attached.find(({ fixed_ip_address }) => fixed_ip_address !== address);
   if (!stale || attached.some(({ fixed_ip_address }) => fixed_ip_address === address)) return;
-  // A 404 says that no router leads to the new address. The floating IP's own update may be yet to come.
-  await unlessMissing(floatingIps.update(cloud, stale.id, { port_id: id, fixed_ip_address: address }));
+  // A 404 says that no router leads to the new address. Its interface may be on its way, in this very run.
+  const deadline = context.now() + ROUTING_MILLISECONDS;
+  await context.waitFor(async () => {
+    const moving = floatingIps.update(cloud, stale.id, { port_id: id, fixed_ip_address: address });
+    return (await unlessMissing(moving.then(() => true))) ?? context.now() > deadline;
+  });
 }

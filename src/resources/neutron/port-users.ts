@@ -36,6 +36,10 @@ export function usersOf(port: Port): Sighting[] {
       label: `interface of router ${device_id} on subnet ${subnet_id}`,
     }));
   }
+  if (device_owner === 'Octavia') {
+    const balancer = device_id.replace(/^lb-/, '');
+    return [{ id, label: `load balancer ${balancer}`, partOf: balancer }];
+  }
   const device = device_id && ` of ${device_owner.startsWith('compute:') ? 'server' : 'device'} ${device_id}`;
   return [{ id, label: `port ${name ? `${name} (${id})` : id}${device}`, partOf: device_id || undefined }];
 }

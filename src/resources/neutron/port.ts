@@ -4,6 +4,7 @@ import {
   custom,
   defineResource,
   type Fields,
+  fieldAttributes,
   oneOf,
   type Props,
   p,
@@ -11,7 +12,7 @@ import {
 } from '../kit/index.ts';
 import { networks, type Port, ports, subnets } from './api.ts';
 import { claimKey } from './claims.ts';
-import { ADDRESS, building, common, fieldAttributes, formerly, setTags } from './common.ts';
+import { ADDRESS, building, common, formerly, setTags } from './common.ts';
 import { portOptionFields, portOptions } from './port-options.ts';
 import { portChoices, repointFloatingIps } from './port-update.ts';
 
@@ -67,7 +68,7 @@ export const port = defineResource({
     amend: (context, { id, props }, changes) =>
       portChoices(context.cloud, id, fields(props, context), changes),
     async complete(context, self, update) {
-      if (update?.changed('fixed_ips', 'no_fixed_ips')) await repointFloatingIps(context.cloud, self.id);
+      if (update?.changed('fixed_ips', 'no_fixed_ips')) await repointFloatingIps(context, self.id);
       await setTags(context, ports, self, update);
     },
   }),

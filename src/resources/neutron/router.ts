@@ -1,8 +1,16 @@
-import { defineResource, type Fields, type Props, p, restHandlers } from '../kit/index.ts';
+import {
+  defineResource,
+  type Fields,
+  fieldAttributes,
+  type OpenObject,
+  type Props,
+  p,
+  restHandlers,
+} from '../kit/index.ts';
 import { L3, placeOnAgents } from './agents.ts';
-import { type NeutronObject, ports, routers } from './api.ts';
+import { ports, routers } from './api.ts';
 import { claimKey } from './claims.ts';
-import { ADDRESS, building, common, fieldAttributes, setTags } from './common.ts';
+import { ADDRESS, building, common, setTags } from './common.ts';
 import { isRouterInterface, usersOf } from './port-users.ts';
 
 const AGENT_HISTORY = 'Taking the agents away leaves the router on none until Neutron places it again.';
@@ -62,7 +70,7 @@ export const router = defineResource({
   doc: 'Routes between the subnets that it has interfaces on, and to an external network.',
   properties,
 
-  ...restHandlers<RouterProps, NeutronObject>(routers, {
+  ...restHandlers<RouterProps, OpenObject>(routers, {
     ...building,
     fields: (
       { name, external_gateway_info, value_specs, l3_agent_id, l3_agent_ids, tags, ...rest },

@@ -7,7 +7,7 @@ import { ruleProperties } from './rules.ts';
 
 const properties = {
   name: common.name,
-  description: p.string({ onChange: 'update', doc: 'What it is for.' }),
+  description: common.description,
   rules: p.listOf(
     p.record({
       ...ruleProperties,

@@ -3,6 +3,7 @@ import {
   type Context,
   defineResource,
   type Fields,
+  fieldAttributes,
   oneOf,
   type Props,
   p,
@@ -12,16 +13,8 @@ import {
 } from '../kit/index.ts';
 import { canonicalAddress, canonicalCidr, parseBlock } from './addresses.ts';
 import { ports, type Subnet, subnets } from './api.ts';
-import {
-  ADDRESS,
-  common,
-  fieldAttributes,
-  formerly,
-  isExactlyOne,
-  isKnown,
-  PREFIX,
-  setTags,
-} from './common.ts';
+import { rangeClaims } from './claims.ts';
+import { ADDRESS, common, formerly, isExactlyOne, isKnown, PREFIX, setTags } from './common.ts';
 import { isRouterInterface, usersOf } from './port-users.ts';
 import { defaultGateway, defaultPools, isSelfConfigured } from './subnet-layout.ts';
 
@@ -142,11 +135,7 @@ export const subnet = defineResource({
     return { effect: 'refuse', note: 'Neutron cannot take a subnet off its segment.' };
   },
 
-  claims({ network, cidr }) {
-    if (!cidr) return [];
-    const block = parseBlock(cidr);
-    return [{ key: `a range of addresses on network ${network}`, range: block && [block.first, block.last] }];
-  },
+  claims: ({ network, cidr }) => rangeClaims(network, cidr),
 
   async blockers({ cloud }, { id, props }) {
     // Ports just lose an address that they gave themselves.

@@ -3,14 +3,15 @@ import {
   type Claim,
   Collection,
   defineResource,
+  fieldAttributes,
+  type OpenObject,
   oneOf,
   type Props,
   p,
   range,
   restHandlers,
 } from '../kit/index.ts';
-import type { NeutronObject } from './api.ts';
-import { common, fieldAttributes } from './common.ts';
+import { common } from './common.ts';
 
 interface SubPort {
   readonly port_id: string;
@@ -18,7 +19,7 @@ interface SubPort {
   readonly segmentation_id: number;
 }
 
-interface Trunk extends NeutronObject {
+interface Trunk extends OpenObject {
   readonly sub_ports: readonly SubPort[];
 }
 

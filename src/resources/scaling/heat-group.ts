@@ -1,8 +1,7 @@
 import { didYouMean, EMPTY_DICT, fail, isDict, isUnknown, toText, type Value } from '../../document/index.ts';
 import type { Evaluated, Member } from '../../template/index.ts';
-import { checkSizes } from '../described/checks.ts';
 import { listOver, mapOver, namesMember } from '../heat/members.ts';
-import { defineNested, type NestedView, type Props, p, range } from '../kit/index.ts';
+import { checkSizes, defineNested, type NestedView, type Props, p, range } from '../kit/index.ts';
 import { type Capacity, scalingBy, startCooldown } from './capacity.ts';
 import { membersOf, nestGroup } from './group.ts';
 import type { Roster } from './roster.ts';

@@ -1,11 +1,12 @@
 import { containsUnknown, dict, fail, isList, toText, UNKNOWN, type Value } from '../../document/index.ts';
 import type { Evaluated } from '../../template/index.ts';
-import { checkSizes, isSet } from '../described/checks.ts';
-import { keyAndValue } from '../described/common.ts';
 import { listOver } from '../heat/members.ts';
 import { readUpdatePolicy } from '../heat/resource-group/batches.ts';
 import {
+  checkSizes,
   defineNested,
+  isSet,
+  keyAndValue,
   type Nest,
   type NestedView,
   type NestingRequest,

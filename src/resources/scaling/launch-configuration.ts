@@ -1,6 +1,5 @@
 import { blockDeviceMappings, checkBlockDevices } from '../aws/index.ts';
-import { keyAndValue } from '../described/common.ts';
-import { custom, defineResource, type Property, p } from '../kit/index.ts';
+import { custom, defineResource, keyAndValue, type Property, p } from '../kit/index.ts';
 
 /** Templates use a launch configuration just to hold metadata, so only a group's members insist on these. */
 function expecting(kind: string): Property<string | undefined> {

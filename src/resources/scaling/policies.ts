@@ -1,8 +1,7 @@
 import { fail, type Plain, type PlainObject } from '../../document/index.ts';
-import { isSet } from '../described/checks.ts';
 import { signalFields } from '../guest/transport/signalling.ts';
 import { noted } from '../guest/waiting/handles.ts';
-import { type Adjustment, type Context, defineResource, oneOf, p, range } from '../kit/index.ts';
+import { type Adjustment, type Context, defineResource, isSet, oneOf, p, range } from '../kit/index.ts';
 
 /** `docs/limits.md` lists it for users. */
 const MAX_WAITING_SIGNALS = 100;

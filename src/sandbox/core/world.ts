@@ -11,6 +11,7 @@ import type {
   Trunk,
 } from '../neutron/model.ts';
 import type { Flavor, KeyPair, Server, ServerGroup } from '../nova/model.ts';
+import type { Part } from '../octavia/kinds.ts';
 import type { Container, StoredObject } from '../swift.ts';
 import { Agenda, type Task } from './agenda.ts';
 import { Random } from './random.ts';
@@ -70,6 +71,7 @@ export class World {
   readonly snapshots = this.#table<Snapshot>('snapshots');
   readonly backups = this.#table<Backup>('backups');
   readonly images = this.#table<Image>('images');
+  readonly balancerParts = this.#table<Part>('balancer-parts');
   readonly containers = this.#table<Container>('containers');
   readonly storedObjects = this.#table<StoredObject>('stored-objects');
   /** The ids of what was there before anyone made a request. */

@@ -15,7 +15,7 @@ interface Backup {
 
 export async function take(
   context: Context,
-  { id }: Instance<VolumeProps>,
+  { id }: Instance<unknown, unknown>,
   label: string,
 ): Promise<PlainObject> {
   const { cloud } = context;

@@ -1,7 +1,14 @@
 import { type Dict, fail, fromPlain } from '../../../document/index.ts';
-import { isSet } from '../../described/checks.ts';
 import { configGroup, configInterface, inputFields, interfaceOf } from '../../heat/software-config.ts';
-import { defineResource, length, normaliseFields, p, type SoftwareConfig, toProps } from '../../kit/index.ts';
+import {
+  defineResource,
+  isSet,
+  length,
+  normaliseFields,
+  p,
+  type SoftwareConfig,
+  toProps,
+} from '../../kit/index.ts';
 
 export const COMPONENT_GROUP = 'component';
 

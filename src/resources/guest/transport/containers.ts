@@ -82,6 +82,7 @@ export async function readVersions(swift: Swift, container: string, name: string
   return texts.filter((text) => text !== undefined);
 }
 
-async function listObjects(swift: Swift, container: string): Promise<Listed[]> {
+/** The first page of them. */
+export async function listObjects(swift: Swift, container: string): Promise<Listed[]> {
   return JSON.parse((await unlessMissing(swift.send('GET', [container])))?.data || '[]');
 }

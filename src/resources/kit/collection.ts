@@ -1,0 +1,96 @@
+import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
+import { batched } from './batching.ts';
+import { TOKEN_PREFIX } from './context.ts';
+import type { Sighting } from './lifecycle.ts';
+
+export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service'>;
+
+/** An object's fields in a request. An `undefined` one is not sent. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+export interface RestObject {
+  readonly id: string;
+  readonly name?: string;
+  readonly description?: string | null;
+  readonly status?: string;
+}
+
+/** An object as far as handlers look into it. Attributes read its other fields by name. */
+export interface OpenObject extends RestObject {
+  readonly [field: string]: unknown;
+}
+
+/** Where a service departs from Neutron's ways. */
+export interface Dialect {
+  /** An object is not wrapped in a key. */
+  readonly bare?: boolean;
+  readonly updatesWith?: 'put' | 'patch';
+}
+
+/** Objects at `route`, each wrapped in the key `singular`, and listed under the key `plural`. */
+export class Collection<Live extends RestObject> {
+  readonly #fetch = batched<Live>({
+    one: async (cloud, id) => this.#unwrap(await cloud[this.service].get([...this.route, id])),
+    // Only Neutron lists by id.
+    many: async (cloud, ids) => (this.service === 'network' ? this.list(cloud, { id: ids }) : []),
+  });
+
+  constructor(
+    readonly service: ServiceName,
+    readonly route: Route,
+    readonly singular: string,
+    readonly plural: string = `${singular}s`,
+    private readonly dialect: Dialect = {},
+  ) {}
+
+  /** What a message calls one. */
+  get noun(): string {
+    return this.singular.replaceAll('_', ' ');
+  }
+
+  /** With no token in it. */
+  async get(cloud: Cloud, id: string): Promise<Live> {
+    return withoutToken(await this.#fetch(cloud, id));
+  }
+
+  read(cloud: Cloud, id: string): Promise<Live | undefined> {
+    return unlessMissing(this.get(cloud, id));
+  }
+
+  list(cloud: Cloud, query: Query = {}): Promise<Live[]> {
+    return cloud[this.service].list(this.route, this.plural, { query });
+  }
+
+  /** The project's objects whose token starts with `prefix`. */
+  async marked(cloud: Cloud, prefix: string): Promise<Sighting[]> {
+    // Designate takes no such filter, and shows even an administrator only the project's own.
+    const query = this.service === 'dns' ? {} : { project_id: cloud.identity.projectId };
+    return (await this.list(cloud, query))
+      .filter(({ description }) => description?.startsWith(prefix))
+      .map(({ id, name }) => ({ id, label: `${this.noun} ${name || id}` }));
+  }
+
+  async create(cloud: Cloud, fields: Fields): Promise<Live> {
+    return this.#unwrap(await cloud[this.service].post(this.route, this.#wrap(fields)));
+  }
+
+  async update(cloud: Cloud, id: string, fields: Fields): Promise<void> {
+    await cloud[this.service][this.dialect.updatesWith ?? 'put']([...this.route, id], this.#wrap(fields));
+  }
+
+  async delete(cloud: Cloud, id: string): Promise<void> {
+    await unlessMissing(cloud[this.service].delete([...this.route, id]));
+  }
+
+  #wrap(fields: Fields): Fields {
+    return this.dialect.bare ? fields : { [this.singular]: fields };
+  }
+
+  #unwrap(body: Readonly<Record<string, unknown>>): Live {
+    return (this.dialect.bare ? body : body[this.singular]) as Live;
+  }
+}
+
+export function withoutToken<Live extends Pick<RestObject, 'description'>>(live: Live): Live {
+  return live.description?.startsWith(TOKEN_PREFIX) ? { ...live, description: '' } : live;
+}

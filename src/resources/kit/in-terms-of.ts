@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from 'node:util';
+import { EMPTY_DICT } from '../../document/index.ts';
+import type { Cloud } from '../../openstack/index.ts';
+import type { Context } from './context.ts';
+import type { Instance, Lifecycle, Update } from './lifecycle.ts';
+import { normaliseFields } from './normalise.ts';
+import { toProps } from './props.ts';
+import type { AnyProps, ObjectType } from './type.ts';
+
+/**
+ * The handlers of a type that is another way to describe the objects of `base`.
+ * @param translate Gives the properties of `base` that differ from its defaults. Plans have no context to give it.
+ */
+export function inTermsOf<P, Live = unknown>(
+  base: ObjectType,
+  translate: (props: P, context?: Context) => object,
+): Lifecycle<P, Live, unknown> {
+  const propsOf = (props: P, context?: Context): AnyProps => {
+    const given = Object.entries(translate(props, context)).filter(([, value]) => value !== undefined);
+    const defaults = toProps(base.properties, normaliseFields(base.properties, EMPTY_DICT).values);
+    return { ...defaults, ...Object.fromEntries(given) };
+  };
+  const formsOf = (forms: readonly P[], context: Context): AnyProps[] =>
+    forms.map((form) => propsOf(form, context));
+  const selfOf = (self: Instance<P, unknown>, context: Context): Update<AnyProps, unknown> => {
+    const [props, forms] = [propsOf(self.props, context), formsOf(self.forms, context)];
+    const differs = (key: string): boolean => forms.some((form) => !isDeepStrictEqual(form[key], props[key]));
+    return { ...self, props, forms, changed: (...keys) => keys.some(differs) };
+  };
+  const onSelf = <T>(handler: ((context: Context, self: Update<AnyProps, unknown>) => T) | undefined) =>
+    handler && ((context: Context, self: Instance<P, unknown>) => handler(context, selfOf(self, context)));
+  const onProps = <T>(handler: ((context: Context, props: AnyProps, data: unknown) => T) | undefined) =>
+    handler &&
+    ((context: Context, props: P, data?: unknown) => handler(context, propsOf(props, context), data));
+
+  const { sweep, claims, lock, needs, holdsData, reference, provides } = base;
+  const handlers = {
+    create: onProps(base.create),
+    find: onProps(base.find),
+    naturalKey: onProps(base.naturalKey),
+    read: onSelf(base.read),
+    finish: onSelf(base.finish),
+    update: onSelf(base.update),
+    delete: onSelf(base.delete),
+    suspend: onSelf(base.suspend),
+    resume: onSelf(base.resume),
+    blockers: onSelf(base.blockers),
+    sweep: sweep && ((context: Context, forms: readonly P[]) => sweep(context, formsOf(forms, context))),
+    reference:
+      reference &&
+      ((self: Instance<P, unknown>, context: Context) => reference(selfOf(self, context), context)),
+    // A release is an update in the terms of `base`, which these terms may have no way to say.
+    claims: claims && ((props: P) => claims(propsOf(props)).map(({ release: _, ...claim }) => claim)),
+    lock: lock && ((props: P, id: string | undefined, cloud: Cloud) => lock(propsOf(props), id, cloud)),
+    needs: needs && ((props: P, cloud: Cloud) => needs(propsOf(props), cloud)),
+    holdsData: holdsData && ((props: P) => holdsData(propsOf(props))),
+    provides: provides && { kind: provides.kind },
+    fault: base.fault,
+    marked: base.marked,
+    heldByDependents: base.heldByDependents,
+  };
+  return handlers as Lifecycle<P, Live, unknown>;
+}

@@ -1,0 +1,88 @@
+import { fail } from '../../document/index.ts';
+import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import { type Context, type Lifecycle, type Ordering, relationHandlers } from '../kit/index.ts';
+import { type FloatingIp, floatingIps, type Port, ports } from './api.ts';
+import { claimKey } from './claims.ts';
+
+/** Which subnets a port is on may not be known until it exists, so any of these could be its way out. */
+export const AFTER_ROUTING: readonly Ordering[] = [
+  'OS::Neutron::Router',
+  'OS::Neutron::RouterInterface',
+  'OS::Neutron::RouterGateway',
+  'AWS::EC2::SubnetRouteTableAssociation',
+  'AWS::EC2::VPCGatewayAttachment',
+].map((type) => ({ type }));
+
+/** A floating IP that leads to a port or, failing that, to a server's first port that has an IPv4 address. */
+export interface Pointer {
+  readonly floatingIp: string;
+  readonly port?: string | undefined;
+  readonly server?: string | undefined;
+}
+
+/** Makes sure that there is a way from the floating IP to the port. */
+export type PaveWay = (cloud: Cloud, port: Port, floatingIp: FloatingIp) => Promise<void>;
+
+/** Takes the `earlier` pointers away, unless others have moved them since, and sets the `wanted` one. */
+export async function repoint(
+  cloud: Cloud,
+  wanted: Pointer | undefined,
+  earlier: readonly Pointer[],
+  paveWay?: PaveWay,
+): Promise<void> {
+  for (const pointer of earlier) {
+    if (pointer.floatingIp !== wanted?.floatingIp && (await ifPointing(cloud, pointer)))
+      await unlessMissing(floatingIps.update(cloud, pointer.floatingIp, { port_id: null }));
+  }
+  if (!wanted || (await ifPointing(cloud, wanted))) return;
+  const port = wanted.port
+    ? await ports.get(cloud, wanted.port)
+    : await firstPortOf(cloud, wanted.server ?? '');
+  await paveWay?.(cloud, port, await floatingIps.get(cloud, wanted.floatingIp));
+  await floatingIps.update(cloud, wanted.floatingIp, { port_id: port.id });
+}
+
+/** For a type that is nothing but a pointer. */
+export function pointerHandlers<P>(
+  pointerOf: (props: P) => Pointer,
+  paveWay?: PaveWay,
+): Lifecycle<P, FloatingIp, undefined> {
+  return {
+    async read({ cloud }, { props, forms }) {
+      const found = await Promise.all(
+        [...new Set([props, ...forms])].map((form) => ifPointing(cloud, pointerOf(form))),
+      );
+      return found.find(Boolean);
+    },
+    ...relationHandlers(({ cloud }: Context, props: P | undefined, forms) =>
+      repoint(cloud, props && pointerOf(props), forms.map(pointerOf), paveWay),
+    ),
+    reference: (_self, context) => context.physicalName(),
+    claims(props) {
+      const { floatingIp, port, server } = pointerOf(props);
+      const target = port ? claimKey.floatingIpOfPort(port, undefined) : `floating IP of server ${server}`;
+      return [{ key: claimKey.association(floatingIp) }, { key: target, sometimesShared: true }];
+    },
+    after: AFTER_ROUTING,
+  };
+}
+
+async function ifPointing(
+  cloud: Cloud,
+  { floatingIp, port, server }: Pointer,
+): Promise<FloatingIp | undefined> {
+  const live = await floatingIps.read(cloud, floatingIp);
+  if (!live?.port_id) return undefined;
+  const isThere = port
+    ? live.port_id === port
+    : (await ports.read(cloud, live.port_id))?.device_id === server;
+  return isThere ? live : undefined;
+}
+
+async function firstPortOf(cloud: Cloud, server: string): Promise<Port> {
+  const all = await ports.list(cloud, { device_id: server });
+  const [first] = all
+    .filter(({ fixed_ips }) => fixed_ips.some(({ ip_address }) => ip_address.includes('.')))
+    .sort((left, right) => Date.parse(String(left.created_at)) - Date.parse(String(right.created_at)));
+  return first ?? fail('not-found', `The server ${server} has no port with an IPv4 address.`);
+}

@@ -1,0 +1,54 @@
+import { Failure } from '../../document/index.ts';
+import type { Cloud } from '../../openstack/index.ts';
+import {
+  Collection,
+  defineResource,
+  lookUp,
+  type OpenObject,
+  oneOf,
+  type Props,
+  p,
+  restHandlers,
+} from '../kit/index.ts';
+import { common } from './common.ts';
+
+const policies = new Collection<OpenObject>('network', ['rbac-policies'], 'rbac_policy', 'rbac_policies');
+
+const properties = {
+  object_type: p.string({ required: true, constraints: [oneOf('network', 'qos_policy')] }),
+  target_tenant: p.string({ required: true, onChange: 'update', doc: 'The id of a project, or * for all.' }),
+  action: p.string({ required: true, constraints: [oneOf('access_as_shared', 'access_as_external')] }),
+  object_id: p.string({ required: true, doc: 'The id or the name of what is shared.' }),
+  tenant_id: common.tenant_id,
+};
+
+type PolicyProps = Props<typeof properties>;
+
+const handlers = restHandlers<PolicyProps, OpenObject>(policies, {
+  fields: (props) => props,
+  key: ['object_id', 'action', 'target_tenant'],
+});
+
+/** Which kind of object a name is of hangs on another property, so the schema cannot have it looked up. */
+async function withId(cloud: Cloud, props: PolicyProps): Promise<PolicyProps> {
+  return { ...props, object_id: await lookUp(cloud, `neutron.${props.object_type}`, props.object_id) };
+}
+
+export const rbacPolicy = defineResource({
+  type: 'OS::Neutron::RBACPolicy',
+  doc: 'Shares one Neutron object with another project.',
+  properties,
+
+  ...handlers,
+  create: async (context, props) => handlers.create(context, await withId(context.cloud, props), undefined),
+  async find(context, props) {
+    const resolved = await withId(context.cloud, props).catch((error: unknown) => {
+      if (error instanceof Failure && error.diagnostics[0]?.code === 'not-found') return undefined;
+      throw error;
+    });
+    return resolved ? handlers.find(context, resolved) : [];
+  },
+  claims: ({ object_id, action, target_tenant }) => [
+    { key: `${action} to ${object_id} for ${target_tenant}` },
+  ],
+});
