@@ -8,11 +8,11 @@ lab=${HEARTH_SHARED:-$root/../shared}/lab/openstack-lab
 state=${LAB_DIR:-${TMPDIR:-/tmp}/openstack-lab}
 port=18042
 
-if ! grep -q web-download "$state/etc/glance.conf"; then
-  sed -i 's/^enabled_import_methods = .*/enabled_import_methods = [glance-direct,web-download]/' "$state/etc/glance.conf"
-  printf '\n[import_filtering_opts]\nallowed_hosts = [127.0.0.1]\nallowed_ports = []\n' >>"$state/etc/glance.conf"
-  "$lab" restart glance
-fi
+# The lab writes its settings anew at each restart, so a changed copy of it does the restarting.
+cp -rT --no-preserve=mode "$(dirname "$lab")" "$state/copy"
+sed -i 's/^enabled_import_methods = .*/enabled_import_methods = [web-download]/' "$state/copy/etc/glance.conf"
+printf '\n[import_filtering_opts]\nallowed_hosts = [127.0.0.1]\nallowed_ports = []\n' >>"$state/copy/etc/glance.conf"
+bash "$state/copy/openstack-lab" restart glance
 
 apt-get install -qq --yes --no-install-recommends python3-aodh
 {

@@ -10,7 +10,15 @@ import {
   isUnknown,
   type Value,
 } from '../document/index.ts';
-import { findType, normalise, pathText, propertyAt, suggestType, TEMPLATE_TYPE } from '../resources/index.ts';
+import {
+  findType,
+  normalise,
+  pathText,
+  propertyAt,
+  successorOf,
+  suggestType,
+  TEMPLATE_TYPE,
+} from '../resources/index.ts';
 import type { BoundResource, EvaluatedMap } from '../template/index.ts';
 import { type DeployableType, knownProps, typeNamed } from './instance.ts';
 import { checkPolicies } from './policies.ts';
@@ -97,9 +105,9 @@ function deployableType(resource: BoundResource): DeployableType {
     fail('unknown-type', `There is no resource type "${type.name}".`, { span, hint: suggestType(type.name) });
   }
   if (found.kind === 'described') {
-    fail('not-deployable', `Hearth cannot deploy ${type.name} yet.`, {
+    fail('not-deployable', `Hearth cannot deploy ${type.name}.`, {
       span,
-      hint: '"hearth types" shows which types it can.',
+      hint: successorOf(type.name) ?? `${found.doc} "hearth types" shows which types can be deployed.`,
     });
   }
   return found;

@@ -8,4 +8,4 @@ export * from './kit/index.ts';
 export { PluginFault } from './plugins/kit.ts';
 export * from './plugins/load.ts';
 export * from './registry.ts';
-export { whyUnavailable } from './requirements.ts';
+export { successorOf, whyUnavailable } from './requirements.ts';

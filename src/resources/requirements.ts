@@ -4,7 +4,6 @@ import type { ServiceName } from './kit/index.ts';
 
 /** The services that not every cloud has, by how the names of the types that need them begin. */
 const SERVICES: Readonly<Record<string, ServiceName | 'swift'>> = {
-  'AWS::CloudWatch::': 'alarming',
   'AWS::EC2::Volume': 'volume',
   'AWS::S3::': 'swift',
   'OS::Aodh::': 'alarming',
@@ -28,6 +27,21 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
   'OS::Neutron::SubnetPool': 'default-subnetpools',
   'OS::Neutron::Trunk': 'trunk',
 };
+
+/** The same for the services that OpenStack has retired. */
+const SUCCESSORS: Readonly<Record<string, string>> = {
+  'AWS::CloudWatch::': "Ceilometer's alarms are retired. Use OS::Aodh::GnocchiAggregationByResourcesAlarm.",
+  'OS::Monasca::': 'Monasca is retired. Use the OS::Aodh alarms.',
+  'OS::Neutron::Firewall': 'FWaaS v1 is retired. Use OS::Neutron::SecurityGroup.',
+  'OS::Neutron::LBaaS::': 'LBaaS v2 is retired. Use the OS::Octavia type of the same name.',
+  'OS::Sahara::':
+    'Sahara is retired. Build the cluster from an OS::Heat::ResourceGroup and software deployments.',
+  'OS::Senlin::': 'Senlin is retired. Use OS::Heat::AutoScalingGroup and OS::Heat::ScalingPolicy.',
+};
+
+export function successorOf(type: string): string | undefined {
+  return entryFor(type, SUCCESSORS);
+}
 
 /** What this cloud lacks for objects of the type, if it lacks anything. */
 export async function whyUnavailable(cloud: Cloud, type: string): Promise<string | undefined> {

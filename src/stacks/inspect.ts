@@ -1,7 +1,7 @@
 import { type Diagnostic, Diagnostics, type Value } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
 import { MASK, objectTypeOf, Records, type Scope, viewStack } from '../plan/index.ts';
-import { type ResourceRecord, type State, stateText } from '../resources/index.ts';
+import { isListedByReference, type ResourceRecord, type State, stateText } from '../resources/index.ts';
 import type { StackRecord, StoredStack } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { requireStack, storedInputs } from './access.ts';
@@ -91,8 +91,7 @@ export async function listResources(session: Session, name: string): Promise<Res
   const observer = new CloudObserver(new Contexts(session, name, records));
   const shownId = (record: ResourceRecord): string | null => {
     if (record.physicalId === undefined) return null;
-    const type = objectTypeOf(record);
-    const id = type?.create && !type.secretReference ? observer.reference(record) : record.physicalId;
+    const id = isListedByReference(objectTypeOf(record)) ? observer.reference(record) : record.physicalId;
     return session.secrets.appearIn(id) ? MASK : id;
   };
   const topLevel = records.inStack(stack.id);

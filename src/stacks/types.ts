@@ -2,12 +2,16 @@ import { compareText, fail, type Plain } from '../document/index.ts';
 import {
   allTypes,
   findType,
+  nounOf,
+  type Property,
   type PropertyType,
   type ResourceType,
   type Schema,
   type Support,
+  successorOf,
   suggestType,
 } from '../resources/index.ts';
+import { demandOf } from '../template/index.ts';
 
 /** These are printed as JSON, so their fields are public. */
 export interface TypeSummary {
@@ -15,6 +19,8 @@ export interface TypeSummary {
   readonly deployable: boolean;
   readonly support: Support;
   readonly description: string;
+  /** For a type of a retired service: what to use in its place. */
+  readonly instead: string | undefined;
 }
 
 export interface TypeDetail extends TypeSummary {
@@ -31,6 +37,8 @@ export interface PropertySummary {
   readonly support: Support;
   readonly renamedTo: string | undefined;
   readonly description: string | undefined;
+  /** All that there is to say of it, the description included, as sentences. */
+  readonly notes: string;
   /** The keys of a map, or of each map in a list. */
   readonly fields: readonly PropertySummary[];
 }
@@ -46,15 +54,23 @@ export function describeType(name: string): TypeDetail {
   if (!type) {
     fail('unknown-type', `There is no resource type "${name}".`, { hint: suggestType(name) });
   }
-  const attributes = Object.entries(type.attributes ?? {}).map(([attribute, { doc }]) => ({
-    name: attribute,
-    description: doc,
-  }));
+  const attributes = Object.entries(type.attributes ?? {})
+    .filter(([attribute]) => attribute !== 'show')
+    .map(([attribute, { doc }]) => ({
+      name: attribute,
+      description: doc,
+    }));
   return { ...summarise(type), properties: summariseSchema(type.properties), attributes };
 }
 
 function summarise({ type, kind, support = 'supported', doc }: ResourceType): TypeSummary {
-  return { name: type, deployable: kind !== 'described', support, description: doc };
+  return {
+    name: type,
+    deployable: kind !== 'described',
+    support,
+    description: doc,
+    instead: successorOf(type),
+  };
 }
 
 function summariseSchema(schema: Schema): PropertySummary[] {
@@ -67,6 +83,25 @@ function summariseSchema(schema: Schema): PropertySummary[] {
     support: property.support ?? 'supported',
     renamedTo: property.renamedTo,
     description: property.doc,
+    notes: notesOn(property),
     fields: summariseSchema(property.fields ?? property.items?.fields ?? {}),
   }));
+}
+
+function notesOn(property: Property): string {
+  const { required, renamedTo, support = 'supported', lookup, constraints = [], undeployable } = property;
+  if (property.unimplemented) return 'As in Heat, a template that gives it is refused.';
+  if (renamedTo) return `An old name for "${renamedTo}".`;
+  const demands = constraints.filter((one) => one.kind !== 'custom' || one.name !== lookup).map(demandOf);
+  const notes = [
+    required && 'Required.',
+    property.doc,
+    lookup && `Give the name or id of the ${nounOf(lookup)}.`,
+    demands.length > 0 && `It must ${demands.join(' and ')}.`,
+    property.default !== undefined && `Default: ${JSON.stringify(property.default)}.`,
+    support !== 'supported' && `It is ${support}.`,
+    undeployable && `It cannot be deployed. ${undeployable}`,
+    property.history,
+  ];
+  return notes.filter(Boolean).join(' ');
 }

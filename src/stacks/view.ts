@@ -10,7 +10,7 @@ import {
   typeNamed,
   viewStack,
 } from '../plan/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
+import { isListedByReference, type ResourceRecord } from '../resources/index.ts';
 import type { Directory, Entry } from '../store/index.ts';
 import type { Evaluated } from '../template/index.ts';
 import { evaluateOutput, loadRecords, type Output, storedScope } from './inspect.ts';
@@ -152,7 +152,7 @@ export class StackView {
   /** The id that clients know an object by. It is never a secret that the object generated. */
   physicalIdOf(record: ResourceRecord): string | undefined {
     const type = objectTypeOf(record);
-    if (record.physicalId === undefined || !type?.create || type.secretReference) return record.physicalId;
+    if (record.physicalId === undefined || !isListedByReference(type)) return record.physicalId;
     return new CloudObserver(new Contexts(this.session, this.root.record.name, new Records([]))).reference(
       record,
     );

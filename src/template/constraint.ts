@@ -40,28 +40,41 @@ export function checkConstraints(constraints: readonly Constraint[], value: Valu
   return undefined;
 }
 
+/** What a constraint asks for, as it would follow "it must". */
+export function demandOf(constraint: Constraint): string {
+  switch (constraint.kind) {
+    case 'range':
+      return `be ${describeBounds(constraint)}`;
+    case 'length':
+      return `have a length of ${describeBounds(constraint)}`;
+    case 'modulo':
+      return `be a multiple of ${constraint.step}${constraint.offset === 0 ? '' : `, plus ${constraint.offset}`}`;
+    case 'values':
+      return `be one of ${constraint.allowed.map((item) => toJson(item, { unicode: true })).join(', ')}`;
+    case 'pattern':
+      return `match the pattern ${constraint.pattern}`;
+    case 'custom':
+      return `be ${FORMATS.get(constraint.name)?.what ?? `a known ${constraint.name}`}`;
+  }
+}
+
 function unmetDemand(constraint: Constraint, value: Value): string | undefined {
   switch (constraint.kind) {
     case 'range':
-      return isWithin(constraint, numberIn(value)) ? undefined : `be ${describeBounds(constraint)}`;
+      return isWithin(constraint, numberIn(value)) ? undefined : demandOf(constraint);
     case 'length':
-      return isWithin(constraint, lengthOf(value))
+      return isWithin(constraint, lengthOf(value)) ? undefined : demandOf(constraint);
+    case 'modulo':
+      return remainder(numberIn(value), constraint.step) === constraint.offset
         ? undefined
-        : `have a length of ${describeBounds(constraint)}`;
-    case 'modulo': {
-      const { step, offset } = constraint;
-      const demand = `be a multiple of ${step}${offset === 0 ? '' : `, plus ${offset}`}`;
-      return remainder(numberIn(value), step) === offset ? undefined : demand;
-    }
-    case 'values': {
-      const demand = `be one of ${constraint.allowed.map((item) => toJson(item, { unicode: true })).join(', ')}`;
-      return isAllowed(constraint.allowed, value) ? undefined : demand;
-    }
+        : demandOf(constraint);
+    case 'values':
+      return isAllowed(constraint.allowed, value) ? undefined : demandOf(constraint);
     case 'pattern':
-      return matchesWhole(constraint.pattern, value) ? undefined : `match the pattern ${constraint.pattern}`;
+      return matchesWhole(constraint.pattern, value) ? undefined : demandOf(constraint);
     case 'custom': {
       const format = FORMATS.get(constraint.name);
-      return !format || containsUnknown(value) || format.accepts(value) ? undefined : `be ${format.what}`;
+      return !format || containsUnknown(value) || format.accepts(value) ? undefined : demandOf(constraint);
     }
   }
 }

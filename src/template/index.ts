@@ -1,4 +1,4 @@
-export { type Constraint, checkConstraints } from './constraint.ts';
+export { type Constraint, checkConstraints, demandOf } from './constraint.ts';
 export { DIALECTS, type Dialect, isRemoved } from './dialects.ts';
 export { entriesIn, readEnvironmentFile } from './environment/file.ts';
 export { followPath, UnknownCollection } from './evaluation/path.ts';

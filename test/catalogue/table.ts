@@ -94,7 +94,7 @@ export async function recorded({ world, stackName, id }: Probe) {
   const stacks = await listStacks(await world.session());
   if (!stacks.some(({ name }) => name === stackName)) return undefined;
   const found = (await world.resources(stackName)).find((resource) => resource.id === id);
-  return found && { status: found.status };
+  return found && { status: found.status.split('_').at(-1) };
 }
 
 /** A row of such a type. Its attributes are all that there is to see. */

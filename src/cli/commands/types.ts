@@ -18,8 +18,10 @@ export function types(name: string | undefined, flags: { readonly json?: boolean
 }
 
 function printType(name: string): void {
-  const { description, deployable, support, properties, attributes } = describeType(name);
-  const status = deployable ? 'Hearth can deploy it.' : 'Hearth can validate it, but not deploy it yet.';
+  const { description, deployable, instead = '', support, properties, attributes } = describeType(name);
+  const status = deployable
+    ? 'Hearth can deploy it.'
+    : `Hearth can validate it, but not deploy it. ${instead}`.trim();
   stdout.line(
     `${stdout.paint('bold', name)}${support === 'supported' ? '' : ` (${support})`}\n${description}\n${status}\n`,
   );
@@ -34,18 +36,7 @@ function printType(name: string): void {
 }
 
 function propertyRows(property: PropertySummary, prefix: string): string[][] {
-  const { name, type, onChange, required, renamedTo, support, description, fields } = property;
-  const notes = [
-    required && 'Required.',
-    property.default !== undefined && `Default: ${JSON.stringify(property.default)}.`,
-    renamedTo ? `An old name for "${renamedTo}".` : support !== 'supported' && `It is ${support}.`,
-    description,
-  ];
-  const row = [
-    prefix + name,
-    type,
-    prefix || renamedTo ? '' : EFFECTS[onChange],
-    notes.filter(Boolean).join(' '),
-  ];
+  const { name, type, onChange, renamedTo, notes, fields } = property;
+  const row = [prefix + name, type, prefix || renamedTo ? '' : EFFECTS[onChange], notes];
   return [row, ...fields.flatMap((field) => propertyRows(field, `${prefix}  `))];
 }

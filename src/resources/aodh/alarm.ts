@@ -15,7 +15,6 @@ import {
   range,
   type Schema,
   SECRET_SHOW,
-  type Support,
 } from '../kit/index.ts';
 
 const actions = (state: string): Property<readonly Plain[] | undefined> =>
@@ -65,7 +64,6 @@ const STATES = ['alarm', 'ok', 'insufficient_data'] as const;
 interface AlarmShape<S extends Schema> {
   readonly type: string;
   readonly doc: string;
-  readonly support?: Support;
   /** Aodh's name for it. */
   readonly kind: string;
   /** Besides `alarmFields`. */

@@ -1,5 +1,5 @@
-import { asTexts, length, oneOf, p, type ResourceType } from '../kit/index.ts';
-import { defineAlarm } from './alarm.ts';
+import { describeResource, length, oneOf, p, type ResourceType } from '../kit/index.ts';
+import { alarmFields, defineAlarm } from './alarm.ts';
 
 const COMPARISON = oneOf('le', 'ge', 'eq', 'lt', 'gt', 'ne');
 
@@ -33,14 +33,11 @@ const gnocchiFields = {
 
 const required = p.string({ required: true, onChange: 'update' });
 
-/** Ceilometer files a server's metadata under another prefix in the meters that Nova feeds. */
-const NOVA_METER = /^(instance|memory(\.usage|\.resident)?|cpu(_util)?|vcpus|(disk|network)\..+)$/;
-
-export const thresholdAlarm = defineAlarm({
+/** Aodh has had no such alarm since Ceilometer stopped storing samples. */
+const thresholdAlarm = describeResource({
   type: 'OS::Aodh::Alarm',
   doc: 'An alarm on a Ceilometer meter. Use one of the Gnocchi alarms instead.',
   support: 'deprecated',
-  kind: 'threshold',
   properties: {
     meter_name: p.string({ required: true }),
     period: p.integer({ onChange: 'update', doc: 'In seconds.' }),
@@ -51,16 +48,8 @@ export const thresholdAlarm = defineAlarm({
       doc: 'The metadata that a sample must have.',
     }),
     query,
+    ...alarmFields,
     ...thresholdFields,
-  },
-  rule({ matching_metadata, query = [], ...rest }) {
-    const prefix = NOVA_METER.test(rest.meter_name) ? 'metadata.user_metadata.' : 'metadata.metering.';
-    const matches = Object.entries(asTexts(matching_metadata)).map(([key, value]) => ({
-      field: key.replace(/^(metadata\.)?(metering\.|user_metadata\.)?/, prefix),
-      op: 'eq',
-      value,
-    }));
-    return { ...rest, query: [...query, ...matches] };
   },
 });
 

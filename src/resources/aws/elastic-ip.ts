@@ -35,6 +35,7 @@ export const elasticIp = defineResource({
     },
   }),
   reference: ({ id }, { guests }) => String(guests.notes.address ?? id),
+  hasCloudId: true,
   attributes: {
     AllocationId: { type: 'string', doc: "The floating IP's id.", changesWith: [], stored: ({ id }) => id },
   },

@@ -45,6 +45,7 @@ export async function moveSubnetToItsVpc(cloud: Cloud, subnet: string): Promise<
 /** A VPC's own router gets its gateway when the first floating IP needs one, and keeps it. */
 export const paveWayFromVpc: PaveWay = async (cloud, port, floatingIp) => {
   const router = await routerOfVpc(cloud, port.network_id);
-  if (router && !gatewayOf(router))
+  if (!router || gatewayOf(router)) return;
+  if ((await routerServing(cloud, port.fixed_ips[0]?.subnet_id ?? '')) === router.id)
     await setGateway(cloud, router.id, String(floatingIp.floating_network_id));
 };

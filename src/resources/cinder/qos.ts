@@ -70,9 +70,9 @@ export const qosAssociation = defineResource({
   ...relationHandlers<Props<typeof associationProperties>>(async ({ cloud }, props, forms) => {
     const specs = (props ?? forms[0])?.qos_specs ?? '';
     const ours = [...(props ? [props] : []), ...forms].flatMap(({ volume_types }) => volume_types);
-    // Cinder makes these changes on a GET.
+    // Cinder makes these changes on a GET, which it answers with no JSON.
     const send = (action: string) => (vol_type_id: string) =>
-      cloud.volume.get(['qos-specs', specs, action], { query: { vol_type_id } });
+      cloud.volume.get(['qos-specs', specs, action], { query: { vol_type_id }, raw: true });
     const present = (await typesUnder(cloud, specs))?.filter((type) => ours.includes(type)) ?? [];
     await reconcile(present, props?.volume_types ?? [], {
       add: send('associate'),

@@ -97,6 +97,8 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   /** What `get_resource` gives, if not the id. */
   reference?(self: Instance<P, Data>, context: Context): string;
   readonly secretReference?: boolean;
+  /** Listings show the reference of an object that has no id of its own in the cloud. This one has both. */
+  readonly hasCloudId?: boolean;
   /** The kind of look-up that finds this object, and the name that it goes by if it is given one. */
   readonly provides?: {
     readonly kind: string;

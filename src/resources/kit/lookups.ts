@@ -148,6 +148,10 @@ export function canLookUp(kind: string): boolean {
   return KINDS.has(kind);
 }
 
+export function nounOf(kind: string): string {
+  return KINDS.get(kind)?.noun ?? kind;
+}
+
 /** The id of the one object with this id or, failing that, this name. */
 export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): Promise<string> {
   const kind = KINDS.get(kindName);

@@ -84,7 +84,9 @@ export function restHandlers<P, Live extends RestObject>(
 
     async find(context, props) {
       const sought = soughtBy(context, props);
-      const found = (await unlessMissing(collectionOf(props).list(context.cloud, sought))) ?? [];
+      // One parent's objects are few, and not all of their fields can be filtered by.
+      const query = typeof place === 'function' && shape.key ? {} : sought;
+      const found = (await unlessMissing(collectionOf(props).list(context.cloud, query))) ?? [];
       return found.filter((live) => hasFields(live, sought)).map(({ id }) => String(id));
     },
 

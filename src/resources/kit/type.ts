@@ -56,6 +56,10 @@ export type DescribedType = Description<Schema> & { readonly kind: 'described' }
 export type ObjectType = Description<Schema> & Lifecycle<AnyProps> & { readonly kind: 'object' };
 export type NestedType = Description<Schema> & Nesting<AnyProps> & { readonly kind: 'nested' };
 
+export function isListedByReference(type: ObjectType | undefined): boolean {
+  return Boolean(type?.create && !type.secretReference && !type.hasCloudId);
+}
+
 /** A type that validates but cannot be deployed yet. */
 export function describeResource<S extends Schema>(description: Description<S>): DescribedType {
   return { ...description, kind: 'described' } as DescribedType;

@@ -33,15 +33,11 @@ const handlers = restHandlers<Props<typeof properties>, Aggregate>(aggregates, {
   fields: ({ name, availability_zone }) => ({ name, availability_zone }),
   key: ['name'],
   async complete({ cloud }, { id, props, forms }) {
-    // Nova keeps the zone among the metadata, and only there can it be taken away.
-    const [wanted = {}, ...earlier] = [props, ...forms].map(({ metadata, availability_zone }) => ({
-      ...asTexts(metadata),
-      ...(availability_zone && { availability_zone }),
-    }));
-    const metadata = {
-      ...Object.fromEntries(droppedKeys(wanted, earlier).map((key) => [key, null])),
-      ...wanted,
-    };
+    const dropped = droppedKeys(
+      props.metadata,
+      forms.map((form) => form.metadata),
+    );
+    const metadata = { ...Object.fromEntries(dropped.map((key) => [key, null])), ...asTexts(props.metadata) };
     if (Object.keys(metadata).length > 0) await act(cloud, id, { set_metadata: { metadata } });
     await setHosts(cloud, await aggregates.get(cloud, id), props.hosts ?? []);
   },
@@ -58,6 +54,10 @@ export const hostAggregate = defineResource({
     if (live) await setHosts(context.cloud, live, []);
     await handlers.delete(context, self);
   },
+  judge: (key, _before, after) =>
+    key === 'availability_zone' && !after.availability_zone
+      ? { effect: 'replace', note: 'Nova never takes an aggregate out of its zone' }
+      : undefined,
   claims: ({ name }) => [{ key: `aggregate name "${name}"` }],
 });
 

@@ -1,4 +1,4 @@
-import { fetched, type Stack } from '../table.ts';
+import { fetched, ref, resource, type Stack } from '../table.ts';
 
 const read = fetched('alarming', 'alarms/:id');
 const HOOK = 'http://hearth.invalid/signal';
@@ -6,6 +6,14 @@ const HOOK = 'http://hearth.invalid/signal';
 export const stacks: Stack[] = [
   {
     title: 'Aodh',
+    fixtures: {
+      balancer: resource('OS::Octavia::LoadBalancer', { vip_subnet: 'private-subnet' }),
+      pool: resource('OS::Octavia::Pool', {
+        loadbalancer: ref('balancer'),
+        protocol: 'TCP',
+        lb_algorithm: 'SOURCE_IP',
+      }),
+    },
     rows: {
       event: {
         type: 'OS::Aodh::EventAlarm',
@@ -28,35 +36,14 @@ export const stacks: Stack[] = [
           },
         ],
       },
-      threshold: {
-        type: 'OS::Aodh::Alarm',
-        base: { meter_name: 'cpu_util', matching_metadata: { 'metadata.user_metadata.stack': 's' } },
+      health: {
+        type: 'OS::Aodh::LBMemberHealthAlarm',
+        base: { pool: ref('pool'), stack: { get_param: 'OS::stack_id' } },
         read,
-        steps: [
-          { set: { threshold: 50, period: 120 }, shows: { threshold_rule: { threshold: 50, period: 120 } } },
-          { set: { threshold: 70 }, shows: { threshold_rule: { threshold: 70, period: 60 } } },
-        ],
-      },
-      watch: {
-        type: 'AWS::CloudWatch::Alarm',
-        base: {
-          MetricName: 'memory',
-          Statistic: 'Average',
-          Period: 60,
-          EvaluationPeriods: 1,
-          AlarmActions: [HOOK],
-        },
-        read,
-        steps: [
-          {
-            set: { ComparisonOperator: 'GreaterThanThreshold', Threshold: 50 },
-            shows: { alarm_actions: [HOOK], threshold_rule: { comparison_operator: 'gt', statistic: 'avg' } },
-          },
-          {
-            set: { ComparisonOperator: 'LessThanThreshold', Threshold: 5 },
-            shows: { threshold_rule: { threshold: 5 } },
-          },
-        ],
+        steps: ['one', 'two'].map((autoscaling_group_id) => ({
+          set: { autoscaling_group_id },
+          shows: { loadbalancer_member_health_rule: { pool_id: ref('pool'), autoscaling_group_id } },
+        })),
       },
     },
   },

@@ -21,6 +21,8 @@ const container = (type: string, kind: string, base: object, secret_refs: object
 export const stacks: Stack[] = [
   {
     title: 'Barbican',
+    // Under Barbican's older policy, nobody else may delete an order.
+    admin: true,
     fixtures: {
       first: resource('OS::Barbican::Secret', { payload: 'first' }),
       second: resource('OS::Barbican::Secret', { payload: 'second' }),

@@ -120,13 +120,10 @@ const operating: Stack = {
           shows: { availability_zone: 'east', metadata: { ssd: 'yes' } },
         },
         {
-          set: { hosts: ['lab'] },
-          shows: {
-            hosts: ['lab'],
-            availability_zone: null,
-            metadata: expect.not.objectContaining({ ssd: 'yes' }),
-          },
+          set: { availability_zone: 'west' },
+          shows: { availability_zone: 'west', metadata: expect.not.objectContaining({ ssd: 'yes' }) },
         },
+        { set: { hosts: ['lab'] }, shows: { hosts: ['lab'], availability_zone: null }, replaced: true },
       ],
     },
     type: echoed(

@@ -1,0 +1,139 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { connect, readCloudSettings } from '../../src/openstack/index.ts';
+import { Shell } from '../support/cli.ts';
+import { labProject } from '../support/project.ts';
+import { hasShared, sharedPath } from '../support/shared.ts';
+import { inventory, withoutGenerated } from './inventory.ts';
+import { ref, resource } from './table.ts';
+
+const DOWNLOAD = 'http://127.0.0.1:15000/v3';
+const KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f one';
+const LATER = { expiration: '2099-01-01T00:00:00' };
+
+const THEIRS = {
+  'heat-templates/hot/octavia/servers_with_octavia.yaml': {
+    ...{ subnet: 'base', private_network: 'base', image: 'cirros', flavor: 'm1.nano' },
+    ...{ server1_name: 'one', server2_name: 'two' },
+  },
+  'heat-templates/hot/barbican/secret.yaml': LATER,
+  'heat-templates/hot/barbican/order.yaml': LATER,
+  'heat-templates/hot/swift.yaml': {},
+  'heat-templates/cfn/F17/Swift.template': {},
+  'nectar/swift.yaml': {},
+  'nectar/s3.yaml': {},
+  'heat-templates/cfn/F17/S3_Single_Instance.template': {},
+  'heat-templates/hot/keystone/keystone.yaml': {},
+  'heat-templates/hot/keystone/keystone_role.yaml': { role_name: 'parity' },
+  'heat-templates/hot/keystone/keystone_region.yaml': { region_id: 'parity', parent_region_id: 'RegionOne' },
+  'heat-templates/hot/keystone/keystone_service_endpoint.yaml': {
+    ...{ name: 'parity', description: 'A service', type: 'parity', region: 'RegionOne' },
+    ...{ public_url: 'http://a.invalid', internal_url: 'http://b.invalid', admin_url: 'http://c.invalid' },
+  },
+  'heat-templates/hot/nova/host_aggregate.yaml': {
+    ...{
+      host_aggregate_name: 'parity',
+      availability_zone_name: 'nova',
+      hosts: 'lab',
+      metadata: '{"ssd": "yes"}',
+    },
+  },
+  'nectar/private_network_with_router.yaml': { availability_zone: 'nova', public_network: 'public' },
+  'heat-templates/cfn/F17/WordPress_Single_Instance_With_EBS_EIP.template': { KeyName: 'key' },
+  'heat-templates/cfn/F17/WordPress_Single_Instance_With_EIP.template': { KeyName: 'key' },
+  'heat-templates/cfn/F17/EC2WithEBSSample.template': { KeyName: 'key' },
+};
+
+/** The corpus has no template for these that needs no remote URL, or none that the lab can run. */
+const OURS = { 'zone.yaml': {}, 'image.yaml': { location: DOWNLOAD }, 'vpc.yaml': {} };
+
+/** What the templates expect a project to have. */
+const BASE = {
+  resources: {
+    key: resource('OS::Nova::KeyPair', { name: 'key', public_key: KEY }),
+    network: resource('OS::Neutron::Net', { name: 'base' }),
+    subnet: resource('OS::Neutron::Subnet', { name: 'base', network: ref('network'), cidr: '10.8.0.0/24' }),
+    router: resource('OS::Neutron::Router', { external_gateway_info: { network: 'public' } }),
+    link: resource('OS::Neutron::RouterInterface', { router: ref('router'), subnet: ref('subnet') }),
+    image: resource('OS::Glance::WebImage', {
+      ...{ name: 'F17-x86_64-cfntools', location: DOWNLOAD, disk_format: 'raw', container_format: 'bare' },
+    }),
+  },
+};
+
+async function administeredProject() {
+  const { id, env, admin, cloud } = await labProject();
+  const [role] = await admin.keystone.list(['roles'], 'roles', { query: { name: 'admin' } });
+  await admin.keystone.put(['projects', id, 'users', cloud.identity.userId, 'roles', role.id], undefined);
+  return { env, cloud: await connect(readCloudSettings({ env })) };
+}
+
+function heatIn(env) {
+  const stack = async (...args) =>
+    (await promisify(execFile)('openstack', ['stack', ...args], { env: { PATH: process.env.PATH, ...env } }))
+      .stdout;
+  return {
+    async up(path, values) {
+      await stack(
+        'create',
+        '--wait',
+        '--poll',
+        '1',
+        '-t',
+        path,
+        ...values.flatMap((value) => ['--parameter', value]),
+        'theirs',
+      );
+      const { outputs } = JSON.parse(await stack('show', 'theirs', '-f', 'json'));
+      return Object.fromEntries(outputs.map(({ output_key, output_value }) => [output_key, output_value]));
+    },
+    down: () => stack('delete', '--yes', '--wait', 'theirs'),
+  };
+}
+
+function hearthIn(shell: Shell) {
+  return {
+    async up(path, values) {
+      await shell.ok('up', 'theirs', '-t', path, ...values.flatMap((value) => ['-P', value]), '--yes');
+      const outputs = await shell.json('outputs', 'theirs');
+      return outputs;
+    },
+    down: () => shell.ok('down', 'theirs', '--yes'),
+  };
+}
+
+describe.skipIf(!hasShared)('Heat and Hearth make the same objects and outputs', () => {
+  test.each(Object.entries({ ...THEIRS, ...OURS }))('%s', async (name, parameters) => {
+    const path =
+      name in OURS
+        ? join(import.meta.dirname, 'templates', name)
+        : sharedPath('conformance/heat/templates', name);
+    const values = Object.entries(parameters).map(([key, value]) => `${key}=${value}`);
+    const { env, cloud } = await administeredProject();
+    const shell = new Shell(env);
+    if ('KeyName' in parameters || 'subnet' in parameters) {
+      onTestFinished(() => shell.ok('down', 'base', '--yes').then(() => {}), 120_000);
+      await shell.ok('up', 'base', '-t', shell.write('base.yaml', BASE), '--yes');
+    }
+    // Neutron makes the project's default security group on first sight.
+    await cloud.network.get(['security-groups'], { query: { project_id: cloud.identity.projectId } });
+
+    async function resultOf(engine) {
+      const before = await inventory(cloud);
+      try {
+        const outputs = await engine.up(path, values);
+        const objects = [...(await inventory(cloud))].flatMap(([id, object]) =>
+          before.has(id) ? [] : [object],
+        );
+        expect(objects).not.toEqual([]);
+        return withoutGenerated({ outputs, objects });
+      } finally {
+        await engine.down();
+      }
+    }
+    const heats = await resultOf(heatIn(env));
+    expect(await resultOf(hearthIn(shell))).toEqual(heats);
+  });
+});
