@@ -29,7 +29,10 @@ export async function inventory(cloud: Cloud): Promise<Map<string, object>> {
   const listed = LISTINGS.map(async ([service, path, kind]) =>
     (await cloud[service].list(path.split('/'), kind)).map((object) => ({ kind, ...object })),
   );
-  const objects = (await Promise.all(listed)).flat();
+  // Heat makes a project for each stack's guests, whether or not it has any.
+  const objects = (await Promise.all(listed))
+    .flat()
+    .filter(({ description }) => description !== 'Heat stack user project');
   for (const { id } of objects.filter(({ kind }) => kind === 'pools')) {
     const members = await cloud.loadBalancer.list<object>(['lbaas', 'pools', id, 'members'], 'members');
     objects.push(...members.map((member) => ({ kind: 'members', ...member })));

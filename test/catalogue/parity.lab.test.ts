@@ -14,20 +14,30 @@ const KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBU
 const LATER = { expiration: '2099-01-01T00:00:00' };
 
 const THEIRS = {
-  'heat-templates/hot/octavia/servers_with_octavia.yaml': {
-    ...{ subnet: 'base', private_network: 'base', image: 'cirros', flavor: 'm1.nano' },
-    ...{ server1_name: 'one', server2_name: 'two' },
+  'syseleven/lbaas-octavia-http/lbstack.yaml': {
+    key_name: 'key',
+    image: 'cirros',
+    public_network: 'public',
+    number_upstreams: 1,
   },
   'heat-templates/hot/barbican/secret.yaml': LATER,
   'heat-templates/hot/barbican/order.yaml': LATER,
   'heat-templates/hot/swift.yaml': {},
-  'heat-templates/cfn/F17/Swift.template': {},
-  'nectar/swift.yaml': {},
+  'heat-templates/hot/keystone/keystone_service.yaml': {
+    name: 'parity',
+    description: 'A service',
+    type: 'parity',
+  },
+  'heat-templates/hot/keystone/keystone_updated.yaml': {},
+  'heat-templates/cfn/F17/WordPress_Single_Instance_With_EBS.template': { KeyName: 'key' },
   'nectar/s3.yaml': {},
   'heat-templates/cfn/F17/S3_Single_Instance.template': {},
   'heat-templates/hot/keystone/keystone.yaml': {},
   'heat-templates/hot/keystone/keystone_role.yaml': { role_name: 'parity' },
-  'heat-templates/hot/keystone/keystone_region.yaml': { region_id: 'parity', parent_region_id: 'RegionOne' },
+  'heat-templates/hot/keystone/keystone_region.yaml': {
+    region_id: 'parity',
+    parent_region_id: 'parity-parent',
+  },
   'heat-templates/hot/keystone/keystone_service_endpoint.yaml': {
     ...{ name: 'parity', description: 'A service', type: 'parity', region: 'RegionOne' },
     ...{ public_url: 'http://a.invalid', internal_url: 'http://b.invalid', admin_url: 'http://c.invalid' },
@@ -48,6 +58,9 @@ const THEIRS = {
 
 /** The corpus has no template for these that needs no remote URL, or none that the lab can run. */
 const OURS = { 'zone.yaml': {}, 'image.yaml': { location: DOWNLOAD }, 'vpc.yaml': {} };
+
+/** Heat 19 gives null and "b''://b''b''/…" for a container's address, so these outputs cannot be compared. */
+const BROKEN_IN_HEAT = { 'heat-templates/hot/swift.yaml': ['DomainName', 'WebsiteURL'] };
 
 /** What the templates expect a project to have. */
 const BASE = {
@@ -97,8 +110,7 @@ function hearthIn(shell: Shell) {
   return {
     async up(path, values) {
       await shell.ok('up', 'theirs', '-t', path, ...values.flatMap((value) => ['-P', value]), '--yes');
-      const outputs = await shell.json('outputs', 'theirs');
-      return outputs;
+      return shell.json('outputs', 'theirs');
     },
     down: () => shell.ok('down', 'theirs', '--yes'),
   };
@@ -113,7 +125,7 @@ describe.skipIf(!hasShared)('Heat and Hearth make the same objects and outputs',
     const values = Object.entries(parameters).map(([key, value]) => `${key}=${value}`);
     const { env, cloud } = await administeredProject();
     const shell = new Shell(env);
-    if ('KeyName' in parameters || 'subnet' in parameters) {
+    if ('KeyName' in parameters || 'key_name' in parameters) {
       onTestFinished(() => shell.ok('down', 'base', '--yes').then(() => {}), 120_000);
       await shell.ok('up', 'base', '-t', shell.write('base.yaml', BASE), '--yes');
     }
@@ -124,6 +136,7 @@ describe.skipIf(!hasShared)('Heat and Hearth make the same objects and outputs',
       const before = await inventory(cloud);
       try {
         const outputs = await engine.up(path, values);
+        for (const output of BROKEN_IN_HEAT[name] ?? []) delete outputs[output];
         const objects = [...(await inventory(cloud))].flatMap(([id, object]) =>
           before.has(id) ? [] : [object],
         );

@@ -80,13 +80,14 @@ describe.skipIf(!hasShared)("the catalogue, against Heat's recorded schemas", ()
     const heat = recorded[name];
     const ours = findType(name);
     const { show: _, ...attributes } = heat.attributes;
+    const { show: __, ...ourAttributes } = ours.attributes ?? {};
     expect.soft(ours.support ?? 'supported').toBe(supportOf(heat));
     expect.soft(mapValues(ours.properties, ourProperty)).toEqual(mapValues(heat.properties, heatsProperty));
     expect
       .soft(mapValues(ours.updatePolicy ?? {}, ourProperty))
       .toEqual(mapValues(heat.update_policy ?? {}, heatsProperty));
     expect
-      .soft(mapValues(ours.attributes ?? {}, (one) => [one.type ?? null, one.support ?? 'supported']))
+      .soft(mapValues(ourAttributes, (one) => [one.type ?? null, one.support ?? 'supported']))
       .toEqual(mapValues(attributes, (one) => [one.type, supportOf(one)]));
   });
 

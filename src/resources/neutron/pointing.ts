@@ -46,14 +46,18 @@ export async function repoint(
 export function pointerHandlers<P>(
   pointerOf: (props: P) => Pointer,
   paveWay?: PaveWay,
-): Lifecycle<P, FloatingIp, undefined> {
+): Lifecycle<P, { inPlace: boolean }, undefined> {
   return {
-    async read({ cloud }, { props, forms }) {
-      const found = await Promise.all(
-        [...new Set([props, ...forms])].map((form) => ifPointing(cloud, pointerOf(form))),
+    // One whose port has been deleted to make room is not gone: an update points it at the next.
+    async read({ cloud }, { props }) {
+      const pointer = pointerOf(props);
+      return (
+        (await floatingIps.read(cloud, pointer.floatingIp)) && {
+          inPlace: Boolean(await ifPointing(cloud, pointer)),
+        }
       );
-      return found.find(Boolean);
     },
+    fault: ({ inPlace }) => (inPlace ? undefined : 'its floating IP no longer leads there'),
     ...relationHandlers(({ cloud }: Context, props: P | undefined, forms) =>
       repoint(cloud, props && pointerOf(props), forms.map(pointerOf), paveWay),
     ),
