@@ -94,6 +94,7 @@ async function expand(
     purpose,
     address: parent.addressOf(resource.name),
     stackId: identity.id,
+    stackParameters: parent.blueprint.parameters.values,
     regions: parent.surroundings.regions,
     sibling: type.reads && (await parent.evaluate(() => siblingOf(parent, request))),
   });

@@ -55,7 +55,7 @@ export async function inventory(cloud: Cloud): Promise<Map<string, object>> {
 
 /** What the cloud generates, and what only counts how an object came to be. */
 const GENERATED =
-  /^(created|updated|launched|attached)(_at)?$|launched_at|mac_addr|^(links|revision_number|serial|version|hostId|self|file|dns_assignment|dns_name|provider:segmentation_id)$|^OS-EXT-SRV-ATTR/;
+  /^(created|updated|launched|attached)(_at)?$|launched_at|mac_addr|^(links|standard_attr_id|revision_number|serial|version|hostId|self|file|dns_assignment|dns_name|provider:segmentation_id)$|^OS-EXT-SRV-ATTR/;
 
 /** The same value for the same objects, whoever made them and whenever. */
 export function withoutGenerated(value: unknown): unknown {

@@ -23,7 +23,7 @@ export const stepOf = ({ steps }: Row, index: number) => steps[Math.min(index, s
 export const stepCount = ({ rows }: Stack) =>
   Math.max(...Object.values(rows).map(({ steps }) => steps.length));
 
-export function templateOf({ fixtures, rows }: Stack, index: number) {
+export function templateOf({ parameters, fixtures, rows }: Stack, index: number) {
   const resources = mapValues(rows, (row) => ({
     type: row.type,
     properties: { ...row.base, ...stepOf(row, index).set },
@@ -33,7 +33,7 @@ export function templateOf({ fixtures, rows }: Stack, index: number) {
     const wanted = Object.assign({}, ...steps.map(({ attributes }) => attributes));
     return { value: mapValues(wanted, (_, attribute) => attr(name, attribute)) };
   });
-  return { resources: { ...fixtures, ...resources }, outputs };
+  return { parameters, resources: { ...fixtures, ...resources }, outputs };
 }
 
 /** Takes a stack through its steps and deletes it, reading every row back each time. */

@@ -7,6 +7,8 @@ export interface Stack {
   readonly title: string;
   /** It is deployed, and read back, by an administrator. */
   readonly admin?: boolean;
+  /** As in a template. */
+  readonly parameters?: object;
   /** Resources that the rows need, as in a template. They are the same at every step. */
   readonly fixtures?: Readonly<Record<string, object>>;
   /** By the name that the template uses. */

@@ -2,6 +2,7 @@ import type { ResourceType } from '../kit/index.ts';
 import { bucket } from './bucket.ts';
 import { elasticIp, elasticIpAssociation } from './elastic-ip.ts';
 import { instance } from './instance.ts';
+import { loadBalancer } from './load-balancer.ts';
 import { networkInterface } from './network-interface.ts';
 import { gatewayAttachment, internetGateway, routeTable, subnetAssociation } from './route-table.ts';
 import { securityGroup } from './security-group.ts';
@@ -25,4 +26,5 @@ export const types: readonly ResourceType[] = [
   volume,
   volumeAttachment,
   bucket,
+  loadBalancer,
 ];

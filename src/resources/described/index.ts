@@ -1,5 +1,4 @@
 import type { ResourceType } from '../kit/index.ts';
-import { types as awsServices } from './aws-services.ts';
 import { types as blazar } from './blazar.ts';
 import { types as ironic } from './ironic.ts';
 import { types as magnum } from './magnum.ts';
@@ -22,7 +21,6 @@ import { types as zun } from './zun.ts';
 
 /** The types that validate but cannot be deployed yet. One that gains a lifecycle moves to its service's folder. */
 export const types: readonly ResourceType[] = [
-  awsServices,
   blazar,
   ironic,
   magnum,

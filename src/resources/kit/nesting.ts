@@ -34,6 +34,8 @@ export interface NestingRequest<P, Data> {
   readonly address: string;
   /** The nested stack's. It is unknown until the stack exists. */
   readonly stackId: Value;
+  /** Of the owner's stack. Absent where it is only validated. */
+  readonly stackParameters?: Dict | undefined;
   /** Absent where there is no cloud to ask. */
   readonly regions?: Regions | undefined;
   /** The one that `Nesting.reads` describes, if there is one. */

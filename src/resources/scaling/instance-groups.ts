@@ -32,7 +32,9 @@ const rollingUpdate = p.record({
 
 const shared = {
   AvailabilityZones: p.list({ required: true, doc: 'As in Heat, Nova chooses the zone all the same.' }),
-  LoadBalancerNames: p.list({ undeployable: 'Hearth cannot deploy the load balancers that it would name.' }),
+  LoadBalancerNames: p.list({
+    undeployable: 'Use an OS::Heat::AutoScalingGroup whose members each hold an OS::Octavia::PoolMember.',
+  }),
   Tags: p.listOf(keyAndValue, { doc: "The metadata of the group's servers." }),
 };
 

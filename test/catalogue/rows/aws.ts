@@ -176,8 +176,37 @@ export const stacks: Stack[] = [
       },
     },
   },
+  {
+    title: 'Elastic load balancing',
+    // Its server names no network, so it is deployed where there is only one to choose.
+    admin: true,
+    parameters: {
+      LbImageId: { type: 'string', default: 'fedora' },
+      LbFlavor: { type: 'string', default: 'm1.nano' },
+    },
+    fixtures: { web: resource('AWS::EC2::Instance', { ImageId: 'cirros', InstanceType: 'm1.nano' }) },
+    rows: {
+      balancer: {
+        type: 'AWS::ElasticLoadBalancing::LoadBalancer',
+        base: {
+          AvailabilityZones: ['nova'],
+          Listeners: [{ LoadBalancerPort: 80, InstancePort: 8080, Protocol: 'HTTP' }],
+        },
+        async read({ cloud }) {
+          const servers = await cloud.compute.list(['servers', 'detail'], 'servers', { microversion: '2.3' });
+          const script = servers.find(({ name }) => name.includes('LB_instance'))?.[
+            'OS-EXT-SRV-ATTR:user_data'
+          ];
+          return script && Buffer.from(script, 'base64').toString();
+        },
+        steps: [
+          {
+            shows: expect.not.stringContaining(':8080'),
+            attributes: { DNSName: expect.stringMatching(/^[\d.]+$/) },
+          },
+          { set: { Instances: [ref('web')] }, shows: expect.stringMatching(/server instance0 [\d.]+:8080/) },
+        ],
+      },
+    },
+  },
 ];
-
-export const untested = {
-  'AWS::ElasticLoadBalancing::LoadBalancer': 'Hearth only validates it.',
-};

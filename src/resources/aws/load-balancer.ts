@@ -1,0 +1,103 @@
+import { containsUnknown, EMPTY_DICT, fail, toPlain, type Value } from '../../document/index.ts';
+import { outputAttribute } from '../heat/outputs.ts';
+import { defineNested, oneOf, type Props, p } from '../kit/index.ts';
+import { addressMark, haproxyScript } from './haproxy.ts';
+
+const properties = {
+  AvailabilityZones: p.list({ required: true, doc: 'As in Heat, Nova chooses the zone all the same.' }),
+  HealthCheck: p.record({
+    HealthyThreshold: p.integer({ required: true }),
+    Interval: p.integer({ required: true }),
+    Target: p.string({ required: true, doc: 'Such as HTTP:80/health or TCP:22.' }),
+    Timeout: p.integer({ required: true }),
+    UnhealthyThreshold: p.integer({ required: true }),
+  }),
+  Instances: p.list({
+    onChange: 'update',
+    doc: 'The ids of the servers behind it. A change rebuilds its own server.',
+  }),
+  Listeners: p.listOf(
+    p.record({
+      InstancePort: p.integer({ required: true }),
+      LoadBalancerPort: p.integer({ required: true }),
+      Protocol: p.string({ required: true, constraints: [oneOf('TCP', 'HTTP')] }),
+      SSLCertificateId: p.string({ unimplemented: true }),
+      PolicyNames: p.list({ unimplemented: true }),
+    }),
+    { required: true },
+  ),
+  AppCookieStickinessPolicy: p.string({ unimplemented: true }),
+  LBCookieStickinessPolicy: p.string({ unimplemented: true }),
+  SecurityGroups: p.list({ onChange: 'update' }),
+  Subnets: p.list({ unimplemented: true }),
+};
+
+export type BalancerProps = Props<typeof properties>;
+
+const SHAPING = ['LbImageId', 'LbFlavor', 'KeyName'];
+const DEFAULT_IMAGE = 'Fedora-Cloud-Base-20141203-21.x86_64';
+
+const EMPTY_ATTRIBUTES = [
+  'CanonicalHostedZoneName',
+  'CanonicalHostedZoneNameID',
+  'SourceSecurityGroup.GroupName',
+  'SourceSecurityGroup.OwnerAlias',
+];
+
+export const loadBalancer = defineNested({
+  type: 'AWS::ElasticLoadBalancing::LoadBalancer',
+  doc: "A server that runs HAProxy in front of some instances. Its stack's parameters LbImageId, LbFlavor and KeyName shape that server.",
+  properties,
+  attributes: {
+    DNSName: { type: 'string', doc: "Its server's address." },
+    ...Object.fromEntries(
+      EMPTY_ATTRIBUTES.map((name) => [name, { type: 'string', doc: 'Always empty, as in Heat.' }]),
+    ),
+  },
+  check({ HealthCheck }, report) {
+    if (HealthCheck && HealthCheck.Interval < HealthCheck.Timeout) {
+      report(['HealthCheck', 'Interval'], '"Interval" must be at least "Timeout".');
+    }
+  },
+
+  nest({ props, values, stackParameters = EMPTY_DICT }) {
+    const shaping = SHAPING.map((name) => stackParameters.get(name) ?? null);
+    if (containsUnknown([values, shaping])) return undefined;
+    return { template: { kind: 'text', text: JSON.stringify(templateOf(props, shaping)) } };
+  },
+  attribute(stack, name, path) {
+    if (name === 'DNSName') return outputAttribute(stack, 'address', path);
+    if (name === 'show' || EMPTY_ATTRIBUTES.includes(name))
+      return { value: name === 'show' ? null : '', secret: false };
+    return fail('unknown-attribute', `A load balancer has no attribute "${name}".`);
+  },
+  attributeNames: () => ['DNSName', ...EMPTY_ATTRIBUTES],
+});
+
+function templateOf(props: BalancerProps, shaping: readonly Value[]): object {
+  const instances = [...new Set(props.Instances?.map(String))];
+  const addresses = instances.map((id, index) => [addressMark(index), { get_attr: [id, 'first_address'] }]);
+  const [image = DEFAULT_IMAGE, flavor = 'm1.small', key_name] = shaping.map(
+    (value) => toPlain(value) ?? undefined,
+  );
+  const server = {
+    ...{ image, flavor, key_name, security_groups: props.SecurityGroups },
+    user_data: {
+      str_replace: {
+        template: haproxyScript(props, instances.length),
+        params: Object.fromEntries(addresses),
+      },
+    },
+    user_data_format: 'RAW',
+    // It keeps its address.
+    user_data_update_policy: 'REBUILD',
+  };
+  return {
+    heat_template_version: 'wallaby',
+    resources: {
+      ...Object.fromEntries(instances.map((id) => [id, { type: 'OS::Nova::Server', external_id: id }])),
+      LB_instance: { type: 'OS::Nova::Server', properties: server },
+    },
+    outputs: { address: { value: { get_attr: ['LB_instance', 'first_address'] } } },
+  };
+}
