@@ -55,13 +55,14 @@ export async function inventory(cloud: Cloud): Promise<Map<string, object>> {
 
 /** What the cloud generates, and what only counts how an object came to be. */
 const GENERATED =
-  /^(created|updated|launched|attached)(_at)?$|launched_at|mac_addr|^(links|standard_attr_id|revision_number|serial|version|hostId|self|file|dns_assignment|dns_name|provider:segmentation_id)$|^OS-EXT-SRV-ATTR/;
+  /^(created|updated|launched|attached)(_at)?$|launched_at|mac_addr|^(links|standard_attr_id|revision_number|serial|version|hostId|self|file|dns_assignment|dns_name|provider:segmentation_id)$|^OS-EXT-SRV-ATTR|^os_glance_/;
 
 /** The same value for the same objects, whoever made them and whenever. */
 export function withoutGenerated(value: unknown): unknown {
   if (typeof value === 'string') {
     return value
       .replace(/^hearth:.*/, '')
+      .replace(/ \d{10} \d+ /, ' <serial and refresh of an SOA record> ')
       .replace(/[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}/g, '<id>')
       .replace(/\btheirs-[\w-]+-[a-z\d]{12}\b/gi, '<name>')
       .replace(/\b(10|172|192)\.\d+\.\d+\.\d+\b(?!\/)|\b2001:[\da-f:]+(?![\da-f:/])/g, '<address>');
@@ -69,12 +70,15 @@ export function withoutGenerated(value: unknown): unknown {
   if (Array.isArray(value)) return sorted(value.map(withoutGenerated));
   if (value === null || typeof value !== 'object') return value;
   const entries = Object.entries(value).filter(([key]) => !GENERATED.test(key) && !key.startsWith('hearth:'));
-  // Neutron gives null for a description that was never set, where a token has been taken for an empty one.
-  const settled = entries.map(([key, item]) => [
-    withoutGenerated(key),
-    withoutGenerated(key === 'description' ? (item ?? '') : item),
-  ]);
+  const settled = entries.map(([key, item]) => [withoutGenerated(key), fieldWithoutGenerated(key, item)]);
   return Object.fromEntries(sorted(settled));
+}
+
+function fieldWithoutGenerated(key: string, value: unknown) {
+  // Nova numbers its aggregates.
+  if (key.endsWith('id') && /^\d+$/.test(String(value))) return '<id>';
+  // A token stands in for a description that is absent, or empty.
+  return withoutGenerated(key === 'description' ? (value ?? '') : value);
 }
 
 function sorted<T>(items: T[]) {

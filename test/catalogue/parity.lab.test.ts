@@ -29,7 +29,30 @@ const THEIRS = {
     type: 'parity',
   },
   'heat-templates/hot/keystone/keystone_updated.yaml': {},
-  'heat-templates/cfn/F17/WordPress_Single_Instance_With_EBS.template': { KeyName: 'key' },
+  'heat-templates/hot/keystone/keystone_domain.yaml': { domain_name: 'parity' },
+  'heat-templates/hot/keystone/keystone_project.yaml': {
+    project_name: 'parity',
+    project_description: 'A project',
+    project_enabled: true,
+    project_domain: 'default',
+  },
+  'heat-templates/hot/servers_in_new_neutron_net.yaml': {
+    ...{
+      key_name: 'key',
+      image: 'cirros',
+      flavor: 'm1.nano',
+      public_net: 'public',
+      private_net_name: 'inner',
+    },
+    ...{ private_net_cidr: '10.9.0.0/24', private_net_gateway: '10.9.0.1' },
+    ...{ private_net_pool_start: '10.9.0.10', private_net_pool_end: '10.9.0.99' },
+  },
+  'heat-templates/hot/vm_with_cinder.yaml': {
+    key_name: 'key',
+    image: 'cirros',
+    flavor: 'm1.nano',
+    network: 'base',
+  },
   'nectar/s3.yaml': {},
   'heat-templates/cfn/F17/S3_Single_Instance.template': {},
   'heat-templates/hot/keystone/keystone.yaml': {},
@@ -51,13 +74,15 @@ const THEIRS = {
     },
   },
   'nectar/private_network_with_router.yaml': { availability_zone: 'nova', public_network: 'public' },
-  'heat-templates/cfn/F17/WordPress_Single_Instance_With_EBS_EIP.template': { KeyName: 'key' },
-  'heat-templates/cfn/F17/WordPress_Single_Instance_With_EIP.template': { KeyName: 'key' },
-  'heat-templates/cfn/F17/EC2WithEBSSample.template': { KeyName: 'key' },
 };
 
-/** The corpus has no template for these that needs no remote URL, or none that the lab can run. */
-const OURS = { 'zone.yaml': {}, 'image.yaml': { location: DOWNLOAD }, 'vpc.yaml': {} };
+/** The corpus's templates for these need a remote URL, or give an instance no network, which Heat 19 cannot create. */
+const OURS = {
+  'zone.yaml': {},
+  'image.yaml': { location: DOWNLOAD },
+  'vpc.yaml': {},
+  'instance.yaml': { KeyName: 'key' },
+};
 
 /** Heat 19 gives null and "b''://b''b''/…" for a container's address, so these outputs cannot be compared. */
 const BROKEN_IN_HEAT = { 'heat-templates/hot/swift.yaml': ['DomainName', 'WebsiteURL'] };
@@ -68,11 +93,6 @@ const BASE = {
     key: resource('OS::Nova::KeyPair', { name: 'key', public_key: KEY }),
     network: resource('OS::Neutron::Net', { name: 'base' }),
     subnet: resource('OS::Neutron::Subnet', { name: 'base', network: ref('network'), cidr: '10.8.0.0/24' }),
-    router: resource('OS::Neutron::Router', { external_gateway_info: { network: 'public' } }),
-    link: resource('OS::Neutron::RouterInterface', { router: ref('router'), subnet: ref('subnet') }),
-    image: resource('OS::Glance::WebImage', {
-      ...{ name: 'F17-x86_64-cfntools', location: DOWNLOAD, disk_format: 'raw', container_format: 'bare' },
-    }),
   },
 };
 

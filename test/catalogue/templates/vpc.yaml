@@ -11,6 +11,7 @@ Resources:
   Internet: {Type: 'AWS::EC2::InternetGateway'}
   WayOut:
     Type: AWS::EC2::VPCGatewayAttachment
+    DependsOn: Table
     Properties: {VpcId: {Ref: Vpc}, InternetGatewayId: {Ref: Internet}}
   Interface: {Type: 'AWS::EC2::NetworkInterface', Properties: {SubnetId: {Ref: Inner}}}
 Outputs:
