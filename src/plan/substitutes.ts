@@ -1,15 +1,6 @@
 import type { Diagnostic } from '../document/index.ts';
-import { findType } from '../resources/index.ts';
-import type { Blueprint, BoundResource, Contract, ParameterType } from '../template/index.ts';
-
-const PARAMETER_TYPES: Readonly<Record<string, ParameterType>> = {
-  string: 'string',
-  integer: 'number',
-  number: 'number',
-  boolean: 'boolean',
-  list: 'comma_delimited_list',
-  map: 'json',
-};
+import { findType, PARAMETER_TYPE_FOR } from '../resources/index.ts';
+import type { Blueprint, BoundResource, Contract } from '../template/index.ts';
 
 interface Shortcoming {
   readonly text: string;
@@ -35,7 +26,7 @@ function builtInContract(name: string): Contract | undefined {
   if (!original) return undefined;
   const properties = Object.entries(original.properties).map(
     ([key, { type, required }]) =>
-      [key, { type: PARAMETER_TYPES[type], required: Boolean(required) }] as const,
+      [key, { type: PARAMETER_TYPE_FOR[type], required: Boolean(required) }] as const,
   );
   return { properties: new Map(properties), attributes: Object.keys(original.attributes ?? {}) };
 }

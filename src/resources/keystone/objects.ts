@@ -38,7 +38,9 @@ export const common = {
 
 /** Keystone's objects have no place for a token that users would not see, so they are found by their key. */
 export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Handlers<P> {
-  const collection = new Collection<OpenObject>('keystone', [`${noun}s`], noun);
+  const collection = new Collection<OpenObject>('keystone', [`${noun}s`], noun, `${noun}s`, {
+    updatesWith: 'patch',
+  });
   const allFields = (props: P, context: Context): Fields => {
     const fields = Object.entries({ ...shape.fields(props, context), ...shape.fixed?.(props, context) });
     return Object.fromEntries(fields.filter(([, value]) => value !== null));
@@ -61,8 +63,7 @@ export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Hand
     },
     finish: async (context, self) => shape.complete?.(context, self),
     async update(context, update) {
-      const fields = shape.fields(update.props, context, update);
-      await context.cloud.keystone.patch([...collection.route, update.id], { [noun]: fields });
+      await collection.update(context.cloud, update.id, shape.fields(update.props, context, update));
       await shape.complete?.(context, update);
     },
     delete: ({ cloud }, { id }) => collection.delete(cloud, id),

@@ -15,9 +15,11 @@ export function inTermsOf<P, Live = unknown>(
   base: ObjectType,
   translate: (props: P, context?: Context) => object,
 ): Lifecycle<P, Live, unknown> {
+  // Worked out on first use, since every command defines these types as it starts.
+  let defaults: AnyProps | undefined;
   const propsOf = (props: P, context?: Context): AnyProps => {
     const given = Object.entries(translate(props, context)).filter(([, value]) => value !== undefined);
-    const defaults = toProps(base.properties, normaliseFields(base.properties, EMPTY_DICT).values);
+    defaults ??= toProps(base.properties, normaliseFields(base.properties, EMPTY_DICT).values);
     return { ...defaults, ...Object.fromEntries(given) };
   };
   const formsOf = (forms: readonly P[], context: Context): AnyProps[] =>

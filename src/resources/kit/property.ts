@@ -1,7 +1,18 @@
 import { type Dict, fromPlain, type Plain, type PlainObject, type Value } from '../../document/index.ts';
 import type { Constraint } from '../../template/constraint.ts';
+import type { ParameterType } from '../../template/index.ts';
 
 export type PropertyType = 'string' | 'integer' | 'number' | 'boolean' | 'list' | 'map' | 'any';
+
+/** The type of the parameter that stands for a property in a template. No one type stands for `any`. */
+export const PARAMETER_TYPE_FOR: Readonly<Partial<Record<PropertyType, ParameterType>>> = {
+  string: 'string',
+  integer: 'number',
+  number: 'number',
+  boolean: 'boolean',
+  list: 'comma_delimited_list',
+  map: 'json',
+};
 
 /** Heat's support statuses. A hidden thing still works, but is not listed. */
 export type Support = 'supported' | 'deprecated' | 'hidden' | 'unsupported';

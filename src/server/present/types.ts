@@ -1,4 +1,10 @@
-import type { Property, PropertyType, ResourceType, Schema } from '../../resources/index.ts';
+import {
+  PARAMETER_TYPE_FOR,
+  type Property,
+  type PropertyType,
+  type ResourceType,
+  type Schema,
+} from '../../resources/index.ts';
 import type { Constraint, ParameterType } from '../../template/index.ts';
 import { cfnConstraints, PARAMETER_TYPES } from './validation.ts';
 
@@ -7,15 +13,9 @@ export type ShownType = Pick<ResourceType, 'doc' | 'support' | 'properties' | 'a
 
 const SHOW = { type: 'map', doc: 'All that the cloud says of the object.' } as const;
 
-const HOT_TYPES: Readonly<Record<PropertyType, ParameterType>> = {
-  string: 'string',
-  integer: 'number',
-  number: 'number',
-  boolean: 'boolean',
-  list: 'comma_delimited_list',
-  map: 'json',
-  any: 'json',
-};
+function hotTypeOf(type: PropertyType): ParameterType {
+  return PARAMETER_TYPE_FOR[type] ?? 'json';
+}
 
 export function typeSchema(name: string, type: ShownType, withDescription: boolean): object {
   return {
@@ -36,7 +36,7 @@ export function typeSchema(name: string, type: ShownType, withDescription: boole
 export function hotSkeleton(name: string, type: ShownType): object {
   const resource = resourceName(name);
   const parameter = ({ type, doc, default: given, constraints = [] }: Property): object => ({
-    type: HOT_TYPES[type],
+    type: hotTypeOf(type),
     description: doc,
     default: given,
     constraints: constraints.length > 0 ? constraints.map(constraintSchema) : undefined,
@@ -61,7 +61,7 @@ export function hotSkeleton(name: string, type: ShownType): object {
 export function cfnSkeleton(name: string, type: ShownType): object {
   const resource = resourceName(name);
   const parameter = ({ type, doc, default: given, constraints = [] }: Property): object => ({
-    Type: PARAMETER_TYPES[HOT_TYPES[type]],
+    Type: PARAMETER_TYPES[hotTypeOf(type)],
     Description: doc,
     Default: given,
     ...cfnConstraints(constraints.filter(({ kind }) => kind !== 'custom')),
