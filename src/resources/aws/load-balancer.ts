@@ -76,7 +76,7 @@ export const loadBalancer = defineNested({
 
 function templateOf(props: BalancerProps, shaping: readonly Value[]): object {
   const instances = [...new Set(props.Instances?.map(String))];
-  const addresses = instances.map((id, index) => [addressMark(index), { get_attr: [id, 'first_address'] }]);
+  const addresses = instances.map((id, index) => [addressMark(index), addressOf(id)]);
   const [image = DEFAULT_IMAGE, flavor = 'm1.small', key_name] = shaping.map(
     (value) => toPlain(value) ?? undefined,
   );
@@ -98,6 +98,12 @@ function templateOf(props: BalancerProps, shaping: readonly Value[]): object {
       ...Object.fromEntries(instances.map((id) => [id, { type: 'OS::Nova::Server', external_id: id }])),
       LB_instance: { type: 'OS::Nova::Server', properties: server },
     },
-    outputs: { address: { value: { get_attr: ['LB_instance', 'first_address'] } } },
+    outputs: { address: { value: addressOf('LB_instance') } },
   };
+}
+
+/** HAProxy listens on IPv4, and Nova lists addresses in no fixed order. One without a colon sorts first. */
+function addressOf(server: string): object {
+  const expression = "$.data.values().flatten().orderBy($.indexOf(':')).first('')";
+  return { yaql: { expression, data: { get_attr: [server, 'networks'] } } };
 }
