@@ -29,7 +29,8 @@ const THEIRS = {
     type: 'parity',
   },
   'heat-templates/hot/keystone/keystone_updated.yaml': {},
-  'heat-templates/hot/keystone/keystone_domain.yaml': { domain_name: 'parity' },
+  // Heat cannot delete a domain that is enabled.
+  'heat-templates/hot/keystone/keystone_domain.yaml': { domain_name: 'parity', domain_enabled: false },
   'heat-templates/hot/keystone/keystone_project.yaml': {
     project_name: 'parity',
     project_description: 'A project',
@@ -161,9 +162,11 @@ describe.skipIf(!hasShared)('Heat and Hearth make the same objects and outputs',
           before.has(id) ? [] : [object],
         );
         expect(objects).not.toEqual([]);
-        return withoutGenerated({ outputs, objects });
-      } finally {
         await engine.down();
+        return withoutGenerated({ outputs, objects });
+      } catch (error) {
+        await engine.down().catch(() => {});
+        throw error;
       }
     }
     const heats = await resultOf(heatIn(env));

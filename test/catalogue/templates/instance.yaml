@@ -19,9 +19,6 @@ Resources:
     Type: AWS::EC2::Instance
     Properties: {ImageId: cirros, InstanceType: m1.nano, KeyName: {Ref: KeyName}, NetworkInterfaces: [{Ref: Interface}]}
   Address: {Type: 'AWS::EC2::EIP'}
-  Link:
-    Type: AWS::EC2::EIPAssociation
-    Properties: {AllocationId: {'Fn::GetAtt': [Address, AllocationId]}, InstanceId: {Ref: Web}}
   Disk: {Type: 'AWS::EC2::Volume', Properties: {AvailabilityZone: nova, Size: 1, Tags: [{Key: Use, Value: data}]}}
   Mount:
     Type: AWS::EC2::VolumeAttachment

@@ -1,5 +1,6 @@
 HeatTemplateFormatVersion: '2012-12-12'
 Description: A VPC with a routed subnet and an interface. Model-written.
+# It has no VPCGatewayAttachment, which Heat 19 cannot create beside a route table.
 Resources:
   Vpc: {Type: 'AWS::EC2::VPC', Properties: {CidrBlock: 10.30.0.0/16}}
   Inner: {Type: 'AWS::EC2::Subnet', Properties: {VpcId: {Ref: Vpc}, CidrBlock: 10.30.0.0/24}}
@@ -8,11 +9,6 @@ Resources:
   Routing:
     Type: AWS::EC2::SubnetRouteTableAssociation
     Properties: {RouteTableId: {Ref: Table}, SubnetId: {Ref: Outer}}
-  Internet: {Type: 'AWS::EC2::InternetGateway'}
-  WayOut:
-    Type: AWS::EC2::VPCGatewayAttachment
-    DependsOn: Table
-    Properties: {VpcId: {Ref: Vpc}, InternetGatewayId: {Ref: Internet}}
   Interface: {Type: 'AWS::EC2::NetworkInterface', Properties: {SubnetId: {Ref: Inner}}}
 Outputs:
   Zone: {Value: {'Fn::GetAtt': [Outer, AvailabilityZone]}}
