@@ -27,10 +27,12 @@ const GENERATED = new Set([
 
 const ID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
 const ADDRESS = /\b(10|172)\.\d+\.\d+\.\d+\b(?!\/)|\b(2001|fd)[\da-f]*:[\da-f:]+(?![\da-f:/])/g;
+/** Nova gives a disk the first name that is free, which an attachment that is being replaced may still have. */
+const DEVICE = /\/dev\/[sv]d[b-z]/g;
 
 /**
  * What is in the cloud, in a form that is the same however it came to be: resources' addresses for
- * ids, and nothing that is generated. An IP address counts only if the template names it.
+ * ids, and nothing that is generated. An IP address or a disk's name counts only if the template asks for one.
  */
 export async function cloudState(world: World, stack: string, template: object) {
   // How often a guest has signalled is history.
@@ -40,10 +42,12 @@ export async function cloudState(world: World, stack: string, template: object) 
     if (id && type !== 'OS::Cinder::VolumeAttachment') addresses.set(id, resource);
   }
   const written = new Set(JSON.stringify(template).match(ADDRESS));
+  const namesDevices = JSON.stringify(template).includes('"mountpoint"');
   const text = (value: string) =>
     value
       .replace(ID, (id) => `<${addresses.get(id) ?? 'id'}>`)
       .replace(ADDRESS, (address) => (written.has(address) ? address : '<address>'))
+      .replace(DEVICE, (device) => (namesDevices ? device : '<device>'))
       .replace(/([-:/])[a-z2-7]{12}\b/g, '$1<key>');
 
   function settle(value: unknown): unknown {
