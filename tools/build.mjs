@@ -29,7 +29,7 @@ const common = {
   platform: 'node',
   target: 'node20',
   // Native, or large and needed by few commands.
-  external: ['fastify', 'libsql', 'pino', 'prom-client', 'undici', 'yaml'],
+  external: ['bullmq', 'fastify', 'libsql', 'pg', 'pino', 'prom-client', 'undici', 'yaml'],
   plugins: [fastYaml],
   minifyWhitespace: true,
   lineLimit: 200,

@@ -7,6 +7,7 @@ import { defineOperations } from './definitions/operations.ts';
 import { defineReclass } from './definitions/reclass.ts';
 import { defineServe } from './definitions/serve.ts';
 import { defineSourceTools } from './definitions/sources.ts';
+import { defineState } from './definitions/state.ts';
 import { defineValidate } from './definitions/validate.ts';
 
 /** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
@@ -22,6 +23,7 @@ export function buildProgram(): Command {
   defineInspection(program);
   defineOperations(program);
   defineServe(program);
+  defineState(program);
   defineInventory(program);
   defineReclass(program);
   defineSourceTools(program);

@@ -17,8 +17,8 @@ export interface OperationOptions {
   readonly signal?: AbortSignal | undefined;
   /** Aborting it fails the operation at once, but lets the resources that are under way finish. */
   readonly windDown?: AbortSignal | undefined;
-  /** If an earlier run left the stack in progress, this one carries on, and the stack has not failed. */
-  readonly carriesOn?: boolean | undefined;
+  /** Of the service. If an earlier run left the stack in progress, this one carries on, and the stack has not failed. */
+  readonly jobId?: string | undefined;
 }
 
 /** Everything that is done to a stack under one lease. */
@@ -53,7 +53,7 @@ export class Operation {
     options.signal?.addEventListener('abort', cancel);
     if (options.signal?.aborted) cancel();
     try {
-      await operation.#recover(options.carriesOn ?? false);
+      await operation.#recover(options.jobId !== undefined);
       return await work(operation);
     } finally {
       options.signal?.removeEventListener('abort', cancel);
@@ -74,7 +74,8 @@ export class Operation {
     this.#timeoutMinutes = options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES;
     this.#inbox = new Inbox(lease, (reason) => this.#stop(reason));
     this.journal = new Journal(runtime, lease, records);
-    this.contexts = new Contexts(runtime, lease.stack.name, records, {
+    const fenced = { ...runtime, cloud: runtime.cloud.behind(lease) };
+    this.contexts = new Contexts(fenced, lease.stack.name, records, {
       lease,
       journal: this.journal,
       inbox: this.#inbox,

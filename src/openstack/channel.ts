@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Clock } from './clock.ts';
+import type { Fence } from './cloud.ts';
 import type { CloudError } from './error.ts';
 import { type Call, refusal, silence, unreadable } from './faults.ts';
 import type { HttpResponse, Transport } from './transport.ts';
@@ -22,7 +23,10 @@ export class Channel {
   constructor(
     private readonly transport: Transport,
     private readonly clock: Clock,
-    private readonly backOff: readonly number[] = BACK_OFF_SECONDS,
+    private readonly options: {
+      readonly backOff?: readonly number[];
+      readonly fence?: Fence | undefined;
+    } = {},
   ) {}
 
   async send<T>(call: Call): Promise<Answer<T>> {
@@ -30,7 +34,7 @@ export class Channel {
       const { response, error } = await this.#limit(() => this.#exchange(call));
       if (!error) return { data: parse<T>(call, response), headers: response.headers };
 
-      const pause = this.backOff[attempt];
+      const pause = (this.options.backOff ?? BACK_OFF_SECONDS)[attempt];
       if (pause === undefined || !mayRetry(call, error)) throw error;
       const asked = Math.min(Number(response?.headers['retry-after']) || 0, MAX_RETRY_AFTER_SECONDS);
       await this.clock.sleep(Math.max(pause, asked) * 1000);
@@ -45,8 +49,11 @@ export class Channel {
       ...(body !== undefined && { 'content-type': 'application/json' }),
       ...call.headers,
     };
+    const fence = call.repeatable ? undefined : this.options.fence;
+    if (fence) await fence.open();
+    const mayLeave = fence && (() => fence.isOpen());
     try {
-      const response = await this.transport({ service: call.title, method, url, headers, body });
+      const response = await this.transport({ service: call.title, method, url, headers, body, mayLeave });
       // A list of versions comes as 300 Multiple Choices.
       return response.status <= 300 ? { response } : { response, error: refusal(call, response) };
     } catch (cause) {

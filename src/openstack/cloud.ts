@@ -48,6 +48,13 @@ export interface Service {
   supports(microversion: string): Promise<boolean>;
 }
 
+/** Stands between a writer that may have been replaced and the cloud. */
+export interface Fence {
+  /** Makes sure that it is open, and will be for a while. Throws if it has shut for good. */
+  open(): Promise<void>;
+  isOpen(): boolean;
+}
+
 /** One project of one OpenStack, logged in. Routes start below each service's version. */
 export interface Cloud {
   readonly identity: Identity;
@@ -64,4 +71,6 @@ export interface Cloud {
   readonly remotes: Remotes;
   /** Any service of the catalog, for a plug-in. */
   service(api: Api): Service;
+  /** The same login, whose writes must each pass `fence`. */
+  behind(fence: Fence): Cloud;
 }

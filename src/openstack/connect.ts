@@ -1,15 +1,16 @@
+import { LRUCache } from 'lru-cache';
 import { fail } from '../document/index.ts';
 import { chooseRegion, findEndpoint, regionsWith } from './catalog.ts';
 import { Channel } from './channel.ts';
 import { type Clock, systemClock } from './clock.ts';
-import type { Cloud, Service } from './cloud.ts';
+import type { Cloud, Fence, Service } from './cloud.ts';
 import type { Credentials } from './credentials.ts';
 import { withDebug } from './debug.ts';
 import { type Api, discoverRoot, type VersionDocument } from './discovery.ts';
 import { Login, logIn, type Token, tokenForSignature, userIdOf } from './login.ts';
 import { networkTransport } from './network-transport.ts';
 import { readRemoteLogin } from './remote.ts';
-import { HttpService } from './service.ts';
+import { HttpService, type KnownVersions } from './service.ts';
 import type { CloudSettings, GateSettings } from './settings.ts';
 import { Swift } from './swift.ts';
 import type { Transport } from './transport.ts';
@@ -44,6 +45,9 @@ const CINDER: Api = {
 /** A cloud that has never answered is more likely a wrong address than a restart, so say so soon. */
 const FIRST_CONTACT_BACK_OFF_SECONDS = [0.25, 0.5];
 
+/** A service outlives the cloud's upgrades. */
+const VERSIONS_KEPT_MILLISECONDS = 600_000;
+
 /** Logs in. The other services are not contacted until they are used. */
 export async function connect(settings: CloudSettings, options: ConnectOptions = {}): Promise<Cloud> {
   const gate = await openGate({ ...settings, reachesOtherClouds: true }, options);
@@ -68,40 +72,43 @@ export async function openGate(settings: GateSettings, options: ConnectOptions =
   const watched = options.watch?.(bare) ?? bare;
   const transport = debug ? withDebug(watched, clock, debug) : watched;
 
-  const firstContact = new Channel(transport, clock, FIRST_CONTACT_BACK_OFF_SECONDS);
+  const firstContact = new Channel(transport, clock, { backOff: FIRST_CONTACT_BACK_OFF_SECONDS });
   const authUrl = await discoverRoot(KEYSTONE, settings.authUrl, async (url) => {
     const call = { title: KEYSTONE.title, method: 'GET', url, headers: {}, repeatable: true };
     return (await firstContact.send<VersionDocument>(call)).data;
   });
+  const versions: KnownVersions = new LRUCache({ max: 100, ttl: VERSIONS_KEPT_MILLISECONDS });
+  const way = { settings: { ...settings, authUrl }, transport, clock, versions };
   return {
     authUrl,
     logIn: (credentials) => logIn(firstContact, clock, authUrl, credentials),
     tokenForSignature: (ec2Credentials, own) => tokenForSignature(firstContact, authUrl, ec2Credentials, own),
     userIdOf: (credentials) => userIdOf(firstContact, authUrl, credentials),
-    cloud: (token, renewal) => assemble({ ...settings, authUrl }, transport, clock, token, renewal),
+    cloud(token, renewal) {
+      const renew = async (): Promise<Token> =>
+        logIn(new Channel(transport, clock), clock, authUrl, await renewal());
+      return assemble(way, token, new Login(token, clock, renew));
+    },
   };
 }
 
-function assemble(
-  settings: GateSettings,
-  transport: Transport,
-  clock: Clock,
-  token: Token,
-  renewal: () => Promise<Credentials>,
-): Cloud {
+/** What all who come through one gate share. */
+interface Way {
+  readonly settings: GateSettings;
+  readonly transport: Transport;
+  readonly clock: Clock;
+  readonly versions: KnownVersions;
+}
+
+function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
+  const { settings, transport, clock, versions } = way;
   const { authUrl } = settings;
   const { catalog, project, user } = token;
   const region = chooseRegion(catalog, [NEUTRON, NOVA, CINDER, GLANCE], settings.region);
 
-  const keystone = new Channel(transport, clock);
-  const login = new Login(token, clock, async () => logIn(keystone, clock, authUrl, await renewal()));
+  const channel = (): Channel => new Channel(transport, clock, { fence });
   const service = (api: Api, where = region): Service =>
-    new HttpService(
-      api,
-      () => findEndpoint(catalog, api, where, settings),
-      new Channel(transport, clock),
-      login,
-    );
+    new HttpService(api, () => findEndpoint(catalog, api, where, settings), channel(), login, versions);
 
   const others = new Map<string, Service>();
   const orchestrations = new Map<string, Service>();
@@ -120,7 +127,8 @@ function assemble(
       region: where,
       endpoints: {},
     };
-    return (await connect(place, { transport, clock })).remotes.orchestration(undefined, undefined);
+    const cloud = await connect(place, { transport, clock });
+    return (fence ? cloud.behind(fence) : cloud).remotes.orchestration(undefined, undefined);
   }
 
   return {
@@ -143,10 +151,11 @@ function assemble(
     alarming: service(AODH),
     swift: new Swift(
       (face) => findEndpoint(catalog, SWIFT, region, { ...settings, interface: face ?? settings.interface }),
-      new Channel(transport, clock),
+      channel(),
       login,
     ),
-    keystone: new HttpService(KEYSTONE, () => authUrl, keystone, login),
+    keystone: new HttpService(KEYSTONE, () => authUrl, channel(), login, versions),
+    behind: (next) => assemble(way, token, login, next),
     service(api) {
       const key = JSON.stringify(api);
       const found = others.get(key) ?? service(api);

@@ -1,6 +1,7 @@
+import type { Dispatcher } from 'undici';
 import { fail, readSource } from '../document/index.ts';
 import type { ConnectionSettings } from './settings.ts';
-import type { Transport } from './transport.ts';
+import type { HttpRequest, Transport } from './transport.ts';
 
 const CONNECT_TIMEOUT_SECONDS = 10;
 const MAX_RESPONSE_BYTES = 256 * 2 ** 20;
@@ -28,10 +29,10 @@ export async function networkTransport(settings: ConnectionSettings): Promise<Tr
       cert: pem(settings.certificateFile),
       key: pem(settings.keyFile ?? settings.certificateFile),
     },
-  });
+  }).compose(askingLast);
 
-  return async ({ url, service, ...options }) => {
-    const { statusCode, headers, body } = await request(url, { ...options, dispatcher });
+  return async ({ url, service, mayLeave, ...options }) => {
+    const { statusCode, headers, body } = await request(url, { ...options, dispatcher, opaque: mayLeave });
     return {
       status: statusCode,
       headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)])),
@@ -39,6 +40,17 @@ export async function networkTransport(settings: ConnectionSettings): Promise<Tr
     };
   };
 }
+
+/** undici starts a request in the same turn in which it writes it to the socket. */
+const askingLast: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
+  const mayLeave = (options as Dispatcher.RequestOptions<HttpRequest['mayLeave']>).opaque;
+  const start = handler.onRequestStart?.bind(handler);
+  handler.onRequestStart = (controller, context) => {
+    start?.(controller, context);
+    if (mayLeave?.() === false) controller.abort(new Error('it was held back'));
+  };
+  return dispatch(options, handler);
+};
 
 /** The empty string keeps undici from reading this process's own variables. */
 function proxyUrl(text: string | undefined): string {

@@ -1,3 +1,4 @@
+import type { LRUCache } from 'lru-cache';
 import type { Channel } from './channel.ts';
 import type { Query, RequestOptions, Route, Service } from './cloud.ts';
 import {
@@ -17,18 +18,27 @@ const UNROUTABLE = /^\.{0,2}$|[/\p{Surrogate}]/u;
 
 type Page = Readonly<Record<string, unknown>>;
 
+/** What services have said of their versions, by URL. It is the same for every user. */
+export type KnownVersions = LRUCache<string, VersionDocument>;
+
 /** A service of the catalog. Nothing is asked of it until it is first used. */
 export class HttpService implements Service {
   readonly #root = once(() => discoverRoot(this.api, this.endpoint(), this.#readVersions));
   readonly #newest = once(async () => discoverMicroversion(this.api, await this.#root(), this.#readVersions));
-  readonly #readVersions: ReadVersions = (url) =>
-    this.#send<VersionDocument>(this.#call('GET', url)).catch(throwWithoutStatus);
+  readonly #readVersions: ReadVersions = async (url) => {
+    const known = this.versions.get(url);
+    if (known) return known;
+    const document = await this.#send<VersionDocument>(this.#call('GET', url)).catch(throwWithoutStatus);
+    this.versions.set(url, document);
+    return document;
+  };
 
   constructor(
     private readonly api: Api,
     private readonly endpoint: () => string,
     private readonly channel: Channel,
     private readonly login: Login,
+    private readonly versions: KnownVersions,
   ) {}
 
   require(): void {

@@ -14,6 +14,7 @@ import {
 } from '../document/index.ts';
 import type { GateSettings } from '../openstack/index.ts';
 import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
+import { isDatabaseUrl, type StatePlace } from '../store/index.ts';
 import type { ServiceConfig } from './config.ts';
 import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
 import type { LogLevel } from './log.ts';
@@ -23,7 +24,7 @@ import { readGlobalEnvironment } from './sources/global-environment.ts';
 export interface Configuration extends Omit<ServiceConfig, 'cloud'> {
   readonly cloud?: GateSettings | undefined;
   readonly logLevel: LogLevel;
-  readonly stateFolder?: string | undefined;
+  readonly state?: Partial<StatePlace> | undefined;
 }
 
 /** Reads the file and all that it names. Throws one `Failure` with every mistake. */
@@ -46,7 +47,12 @@ export async function readConfiguration(path: string): Promise<Configuration> {
     ),
     metrics: file.metrics,
     logLevel: file.log_level as LogLevel,
-    stateFolder: reader.path(file.state_folder),
+    state: {
+      folder: reader.path(file.state_folder),
+      url: file.database && reader.databaseUrl(file.database),
+      keyFile: reader.path(file.key_file),
+    },
+    worker: { stacksAtOnce: file.worker.stacks_at_once, drainSeconds: file.worker.drain_seconds },
     cloud: cloud && {
       authUrl: reader.url(cloud.auth_url, ['cloud', 'auth_url']),
       region: cloud.region,
@@ -148,6 +154,11 @@ class Reader {
     return given.replace(/\/+$/, '');
   }
 
+  databaseUrl(given: string): string {
+    if (!isDatabaseUrl(given)) this.#refuse(['database'], 'must be a URL that begins with postgresql://');
+    return given;
+  }
+
   origin(given: string, at: Path): string {
     const url = URL.canParse(given) && /^https?:/.test(given) ? new URL(given) : undefined;
     if (!url || url.href !== `${url.origin}/`)
@@ -199,6 +210,7 @@ class Reader {
   #report(at: Path, message: string, hint?: string): void {
     const { span } = this.#nodeAt(at) ?? {};
     const concealed =
+      at[0] === 'database' ||
       at[0] === 'service_user' ||
       at[0] === 'stack_domain' ||
       /pass/i.test(span?.source.lineText(span.source.position(span.start).line) ?? '');

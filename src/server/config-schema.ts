@@ -2,7 +2,7 @@ import { oneOf, type Props, p, range } from '../resources/index.ts';
 import { DEFAULT_CONFIG } from './config.ts';
 import { LOG_LEVELS } from './log.ts';
 
-const { host, port, limits, retention, fetch } = DEFAULT_CONFIG;
+const { host, port, limits, retention, fetch, worker } = DEFAULT_CONFIG;
 
 const PORTS = [range(0, 65_535)];
 const positive = (byDefault: number) => p.integer({ default: byDefault, constraints: [range(1)] });
@@ -24,6 +24,12 @@ export const CONFIG_SCHEMA = {
   }),
   log_level: p.string({ default: 'info', constraints: [oneOf(...LOG_LEVELS)] }),
   state_folder: p.string(),
+  database: p.string(),
+  key_file: p.string(),
+  worker: p.record(
+    { stacks_at_once: positive(worker.stacksAtOnce), drain_seconds: amount(worker.drainSeconds) },
+    { default: {} },
+  ),
   cloud: p.record({
     auth_url: p.string({ required: true }),
     region: p.string(),

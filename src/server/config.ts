@@ -34,6 +34,14 @@ export interface ServiceConfig {
   readonly fetch: FetchSettings;
   readonly retention: Retention;
   readonly limits: Limits;
+  readonly worker: WorkerSettings;
+}
+
+/** These hold where several workers share a database. */
+export interface WorkerSettings {
+  readonly stacksAtOnce: number;
+  /** How long a worker that is told to stop goes on with its stacks, before it hands them over. */
+  readonly drainSeconds: number;
 }
 
 export interface FetchSettings {
@@ -88,6 +96,7 @@ export const DEFAULT_CONFIG: Omit<ServiceConfig, 'cloud'> = {
   allowAdopt: false,
   fetch: { allow: [], timeoutSeconds: 30 },
   retention: { deletedStackDays: 30, eventsPerStack: 20_000 },
+  worker: { stacksAtOnce: 200, drainSeconds: 20 },
   limits: {
     bodyBytes: 1_048_576,
     templateBytes: 524_288,

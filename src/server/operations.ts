@@ -214,7 +214,8 @@ export class Operations {
   }
 
   #job(task: Task): Job {
-    return { ...task, id: randomUUID(), acceptedAt: this.service.clock.now() };
+    const { clock, guests } = this.service;
+    return { ...task, id: randomUUID(), acceptedAt: clock.now(), guestUrls: guests.urls };
   }
 }
 

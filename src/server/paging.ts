@@ -17,10 +17,15 @@ export function orderIn({ query }: Call): Order {
   return order === 'asc' || order === 'desc' ? order : badRequest('"sort_dir" must be asc or desc.');
 }
 
-/** Ties keep their order. As in Heat, a key that the list does not have is passed over. */
+/** As in Heat, a key that the list does not have is passed over. */
+export function sortKeysIn<T>({ query }: Call, keys: SortKeys<T>): SortKeys<T>[string][] {
+  const named = query.getAll('sort_keys').flatMap((names) => names.split(','));
+  return named.flatMap((name) => (Object.hasOwn(keys, name) && keys[name]) || []);
+}
+
+/** Ties keep their order. */
 export function sorted<T>(call: Call, items: Iterable<T>, keys: SortKeys<T>): T[] {
-  const named = call.query.getAll('sort_keys').flatMap((names) => names.split(','));
-  const measures = named.flatMap((name) => (Object.hasOwn(keys, name) && keys[name]) || []);
+  const measures = sortKeysIn(call, keys);
   const sign = orderIn(call) === 'asc' ? 1 : -1;
   return [...items].sort((left, right) => {
     const measure = measures.find((one) => one(left) !== one(right));

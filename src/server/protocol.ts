@@ -56,6 +56,7 @@ export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
   'stack-exists': kind(409, 'StackExists'),
   'stack-busy': kind(409, 'ActionInProgress'),
   protected: kind(409, 'StackProtected'),
+  'state-unreachable': kind(503, 'HTTPServiceUnavailable'),
   'cloud-unreachable': kind(503, 'HTTPServiceUnavailable'),
   'cloud-failed': kind(503, 'HTTPServiceUnavailable'),
   'no-answer': kind(503, 'HTTPServiceUnavailable'),

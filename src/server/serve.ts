@@ -1,14 +1,14 @@
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { fail } from '../document/index.ts';
 import { passwordSettings, readCloudSettings } from '../openstack/index.ts';
 import { loadPluginsFrom } from '../resources/index.ts';
 import type { Sandbox } from '../sandbox/index.ts';
-import { homeFolder } from '../stacks/index.ts';
-import { openStorage } from '../store/index.ts';
+import { statePlace } from '../stacks/index.ts';
+import { openStorage, type StatePlace } from '../store/index.ts';
 import { DEFAULT_CONFIG, type ServiceConfig } from './config.ts';
 import { type Configuration, readConfiguration } from './config-file.ts';
 import { jsonLog } from './log.ts';
-import { type ServerOptions, startServer } from './server.ts';
+import { type Role, type ServerOptions, startServer } from './server.ts';
 
 /** The sandbox has no trusts, so its tokens must outlast any operation. */
 const SANDBOX_TOKEN_MILLISECONDS = 365 * 24 * 3_600_000;
@@ -22,16 +22,19 @@ export interface ServeRequest {
   readonly cfnPort?: number | undefined;
   readonly osCloud?: string | undefined;
   readonly sandbox?: boolean | undefined;
+  readonly database?: string | undefined;
+  readonly role: Role;
 }
 
 /** With no cloud, the sandbox is served. */
 export interface Settled extends Configuration {
-  readonly stateFolder: string;
+  readonly state: StatePlace;
+  readonly role: Role;
 }
 
 /** It is printed as JSON, so its fields are public. */
 export interface Running {
-  readonly url: string;
+  readonly url: string | undefined;
   readonly cfnUrl: string | undefined;
   readonly metricsUrl: string | undefined;
   /** How clients log in to the sandbox. */
@@ -40,19 +43,24 @@ export interface Running {
 
 /** Flags win over the file, and the file over the environment. */
 export async function settleConfiguration(request: ServeRequest): Promise<Settled> {
-  const { env, config, osCloud } = request;
+  const { env, config, osCloud, role } = request;
   loadPluginsFrom(env);
   const file: Configuration = config
     ? await readConfiguration(config)
     : { ...DEFAULT_CONFIG, logLevel: 'info' };
   const { host = file.host, port = file.port, cfnPort = file.cfnPort } = request;
-  const settled = { ...file, host, port, cfnPort, stateFolder: file.stateFolder ?? homeFolder(env) };
+  const state = statePlace(request, file.state);
+  if (role !== 'both' && !state.url) {
+    fail('needs-database', 'Separate workers need a PostgreSQL database.', {
+      hint: 'Name one with --database. With SQLite, "hearth serve" runs the jobs itself.',
+    });
+  }
+  const settled = { ...file, host, port, cfnPort, state, role };
   if (request.sandbox) {
     // Its password is public. It dies with this process, so nothing can land after a crash.
     const own = {
       host: DEFAULT_CONFIG.host,
       settleSeconds: 0,
-      stateFolder: join(settled.stateFolder, 'sandbox'),
     };
     return { ...settled, ...own, cloud: undefined, trustee: undefined, stackDomain: undefined };
   }
@@ -71,10 +79,10 @@ export async function serveUntil(
   settings: Settled & Pick<ServerOptions, 'threadFile'>,
   onListening: (running: Running) => void,
 ): Promise<void> {
-  const { stateFolder, logLevel, threadFile } = settings;
+  const { state, role, logLevel, threadFile } = settings;
   const log = jsonLog(logLevel, process.stderr);
-  const storage = await openStorage(stateFolder);
-  const sandbox = settings.cloud ? undefined : await openServedSandbox(stateFolder);
+  const storage = await openStorage(state);
+  const sandbox = settings.cloud ? undefined : await openServedSandbox(state.folder);
   try {
     const config = {
       ...settings,
@@ -85,29 +93,36 @@ export async function serveUntil(
       config,
       storage,
       log,
+      role,
       threadFile,
       transport,
       neighbours: transport,
     });
-    log.info({ url, cfnUrl, metricsUrl, stateFolder }, 'The service is listening.');
+    log.info(
+      { url, cfnUrl, metricsUrl, state: storage.label },
+      url ? 'The service is listening.' : 'The worker is ready.',
+    );
     if (!sandbox && !config.trustee)
       log.warn({}, "There is no service_user, so work stops when its caller's token runs out.");
     const isOnEveryAddress = ['0.0.0.0', '::'].includes(config.host);
-    if (isOnEveryAddress && !(config.publicUrl && (config.cfnUrl || !cfnUrl)))
+    if (url && isOnEveryAddress && !(config.publicUrl && (config.cfnUrl || !cfnUrl)))
       log.warn({}, 'Without public_url and cfn_url, guests may be told an address that they cannot reach.');
     onListening({
       url,
       cfnUrl,
       metricsUrl,
-      login: sandbox && { ...sandbox.login, authUrl: `${url}/identity/v3` },
+      login: sandbox && url ? { ...sandbox.login, authUrl: `${url}/identity/v3` } : undefined,
     });
 
     if (!stop.aborted) await once(stop, 'abort');
-    log.info({}, 'The service is stopping. Operations under way carry on at its next start.');
+    log.info(
+      {},
+      'The service is stopping. Another worker, or its next start, carries on with its operations.',
+    );
     await close();
   } finally {
     sandbox?.close();
-    await storage.database.destroy();
+    await storage.close();
   }
 }
 

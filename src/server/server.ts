@@ -6,9 +6,13 @@ import { GUESTS_CFN_ROUTES } from './guests/routes.ts';
 import { keepPurging } from './purging.ts';
 import type { Call, Reply } from './route.ts';
 import { CFN_ROUTES, HEAT_ROUTES } from './routes/index.ts';
-import { Service, type ServiceOptions } from './service.ts';
+import { makeService, type Service, type ServiceOptions } from './service.ts';
+
+/** What a process does: answer requests, run jobs, or both. */
+export type Role = 'api' | 'worker' | 'both';
 
 export interface ServerOptions extends ServiceOptions {
+  readonly role?: Role | undefined;
   /** Answers the other services' paths, on the port of Heat's API. */
   readonly neighbours?: Transport | undefined;
 }
@@ -16,16 +20,16 @@ export interface ServerOptions extends ServiceOptions {
 export interface Server {
   readonly service: Service;
   /** Where each API listens. */
-  readonly url: string;
+  readonly url: string | undefined;
   readonly cfnUrl: string | undefined;
   readonly metricsUrl: string | undefined;
-  /** Answers the requests under way, and takes no more. Operations under way carry on at the next start. */
+  /** Answers the requests under way, and takes no more. Another process, or the next, carries on with the jobs. */
   close(): Promise<void>;
 }
 
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { config, neighbours } = options;
-  const service = new Service(options);
+  const { config, neighbours, role = 'both' } = options;
+  const service = await makeService(options, role !== 'api');
   const closers: (() => PromiseLike<unknown>)[] = [() => service.worker.stop()];
   const close = async (): Promise<void> => {
     for (const closer of closers) await closer();
@@ -39,6 +43,17 @@ export async function startServer(options: ServerOptions): Promise<Server> {
         fail('cannot-listen', `Cannot listen on port ${port} of ${host}: ${error.code ?? error.message}.`),
       );
   };
+  const listenForClients = async (): Promise<Pick<Server, 'url' | 'cfnUrl'>> => {
+    const cfn = { name: 'cfn', routes: CFN_ROUTES, publicUrl: config.cfnUrl, errorReply: cfnErrorReply };
+    const cfnUrl = config.cfnPort === undefined ? undefined : await listen(cfn, config.cfnPort);
+    const routes = cfnUrl ? HEAT_ROUTES : [...HEAT_ROUTES, ...GUESTS_CFN_ROUTES];
+    const elsewhere = neighbours && ((call: Call) => passOn(call, neighbours));
+    const url = await listen({ name: 'heat', routes, publicUrl: config.publicUrl, elsewhere }, config.port);
+    // A job that carries on may hand these to a guest.
+    const api = config.publicUrl ?? url;
+    service.guests = { ...service.guests, urls: { api, cfn: cfnUrl ? (config.cfnUrl ?? cfnUrl) : api } };
+    return { url, cfnUrl };
+  };
 
   try {
     let metricsUrl: string | undefined;
@@ -51,17 +66,10 @@ export async function startServer(options: ServerOptions): Promise<Server> {
         config.metrics.host,
       );
     }
-    const cfn = { name: 'cfn', routes: CFN_ROUTES, publicUrl: config.cfnUrl, errorReply: cfnErrorReply };
-    const cfnUrl = config.cfnPort === undefined ? undefined : await listen(cfn, config.cfnPort);
-    const routes = cfnUrl ? HEAT_ROUTES : [...HEAT_ROUTES, ...GUESTS_CFN_ROUTES];
-    const elsewhere = neighbours && ((call: Call) => passOn(call, neighbours));
-    const url = await listen({ name: 'heat', routes, publicUrl: config.publicUrl, elsewhere }, config.port);
-    // A job that carries on may hand these to a guest.
-    const api = config.publicUrl ?? url;
-    service.guests = { ...service.guests, urls: { api, cfn: cfnUrl ? (config.cfnUrl ?? cfnUrl) : api } };
+    const urls = role === 'worker' ? { url: undefined, cfnUrl: undefined } : await listenForClients();
     await service.worker.start();
-    closers.push(keepPurging(service));
-    return { service, url, cfnUrl, metricsUrl, close };
+    if (role !== 'api') closers.push(keepPurging(service));
+    return { service, ...urls, metricsUrl, close };
   } catch (error) {
     await close();
     throw error;

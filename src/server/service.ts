@@ -20,11 +20,12 @@ import { pacer } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
 import { Delegation } from './delegation.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
+import type { Engine, JobRunner } from './jobs/runner.ts';
+import { Worker } from './jobs/worker.ts';
 import type { Metrics } from './metrics.ts';
 import { Operations } from './operations.ts';
 import type { Heading } from './present/stacks.ts';
 import { Trusts } from './trusts.ts';
-import { type JobRunner, Worker } from './worker.ts';
 
 const CACHED_HEADINGS = 500;
 
@@ -46,10 +47,18 @@ export interface ServiceOptions {
   readonly threadFile?: URL | undefined;
 }
 
+/** @param isWorker With PostgreSQL, a process may leave the jobs to others. */
+export async function makeService(options: ServiceOptions, isWorker: boolean): Promise<Service> {
+  const { url } = options.storage;
+  if (!url) return new Service(options, (service) => new Worker(service));
+  const { Fleet } = await import('./jobs/fleet.ts');
+  return new Service(options, (service) => new Fleet(service, url, isWorker));
+}
+
 /** What all requests and all background work share. */
 export class Service {
-  readonly id = randomUUID();
-  readonly startedAt: number;
+  /** This process. */
+  readonly engine: Engine;
   readonly config: ServiceConfig;
   readonly storage: Storage;
   readonly log: Log;
@@ -63,18 +72,21 @@ export class Service {
   readonly headings = new Cache<Heading>(CACHED_HEADINGS);
   readonly trusts = new Trusts(this);
   readonly operations = new Operations(this);
-  readonly worker: JobRunner = new Worker(this);
+  readonly worker: JobRunner;
   /** Its URLs are known once the service listens. */
   guests: GuestService;
   /** Absent unless the operator asks for them. */
   metrics: Metrics | undefined;
 
-  constructor({ config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions) {
+  constructor(
+    { config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions,
+    runnerFor: (service: Service) => JobRunner,
+  ) {
     this.config = config;
     this.storage = storage;
     this.log = log;
     this.clock = clock;
-    this.startedAt = clock.now();
+    this.engine = { id: randomUUID(), host: hostname(), startedAt: clock.now() };
     this.checker = new Checker(threadFile, config.limits.checkSeconds);
     // Keystone need not be up when the service starts.
     const gates = new Cache<Gate>(1);
@@ -84,6 +96,7 @@ export class Service {
     this.guests = { domain: config.stackDomain && lazyStackDomain(gate, config.stackDomain) };
     this.directory = new Directory(storage);
     this.jobs = new Jobs(storage);
+    this.worker = runnerFor(this);
   }
 
   /** A session in the name of a root stack's owner, who need not be there. */

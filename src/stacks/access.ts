@@ -6,6 +6,7 @@ import type { ResourceRecord } from '../resources/index.ts';
 import type { StackRecord, StoredStack } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Session } from './session.ts';
+import { acquirePatiently } from './waiting.ts';
 
 /** Heat's rule. */
 const STACK_NAME = /^[a-zA-Z][\w.-]{0,254}$/;
@@ -54,7 +55,11 @@ export async function holdStack<T>(
   options: OperationOptions,
   work: (operation: Operation) => Promise<T>,
 ): Promise<T> {
-  const lease = await session.store.acquire(blankStack(session, name), session.holder);
+  const { store, holder, patience } = session;
+  const blank = blankStack(session, name);
+  const lease = await (patience
+    ? acquirePatiently(session, blank, patience, options.signal)
+    : store.acquire(blank, holder, options.jobId));
   return Operation.under(session, lease, options, work);
 }
 

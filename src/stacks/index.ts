@@ -29,12 +29,14 @@ export {
   setProtection,
   suspendStack,
 } from './operate.ts';
+export * from './place.ts';
 export { type Preview, type PreviewRequest, previewStack } from './preview.ts';
 export * from './saved-plan.ts';
 export { scaleStack } from './scale.ts';
 export * from './session.ts';
 export * from './snapshots.ts';
 export * from './timings.ts';
+export * from './upkeep.ts';
 export { checkInputs } from './validate/index.ts';
 export * from './validate/outline.ts';
 export * from './vetting.ts';

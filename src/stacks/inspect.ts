@@ -80,7 +80,9 @@ export async function showStack(session: Session, name: string): Promise<StackDe
     description: record.description ?? null,
     parameters: Object.fromEntries(blueprint.shownParameters),
     protections: record.protections,
-    holder: tenure ? { ...tenure, since: isoTime(tenure.since) } : null,
+    holder: tenure
+      ? { user: tenure.user, host: tenure.host, pid: tenure.pid, since: isoTime(tenure.since) }
+      : null,
   };
 }
 

@@ -33,24 +33,19 @@ export function runJob(
   options: OperationOptions,
 ): Promise<void> {
   const { timeoutMinutes } = ('rollback' in job ? job : stack.settings) ?? {};
-  return holdStack(
-    session,
-    stack.name,
-    { ...options, timeoutMinutes, carriesOn: true },
-    async (operation) => {
-      const { id, jobId, status, action } = operation.stack;
-      const hasBegun = jobId === job.id;
-      if (id !== stack.id) return;
-      try {
-        if (hasBegun && status !== 'IN_PROGRESS') return;
-        if (hasBegun && action === 'ROLLBACK') await goBack(session, operation);
-        else await perform(session, operation, job, payload);
-      } finally {
-        // This job may have taken the place of one that a scaling signal asked for.
-        if (!options.signal?.aborted && !options.windDown?.aborted) await scaleGroups(session, operation);
-      }
-    },
-  );
+  return holdStack(session, stack.name, { ...options, timeoutMinutes, jobId: job.id }, async (operation) => {
+    const { id, jobId, status, action } = operation.stack;
+    const hasBegun = jobId === job.id;
+    if (id !== stack.id || !(await isStillWanted(session.store, id, job))) return;
+    try {
+      if (hasBegun && status !== 'IN_PROGRESS') return;
+      if (hasBegun && action === 'ROLLBACK') await goBack(session, operation);
+      else await perform(session, operation, job, payload);
+    } finally {
+      // This job may have taken the place of one that a scaling signal asked for.
+      if (!options.signal?.aborted && !options.windDown?.aborted) await scaleGroups(session, operation);
+    }
+  });
 }
 
 async function perform(session: Session, operation: Operation, job: Job, payload: Payload): Promise<void> {
@@ -168,18 +163,25 @@ export async function failJob(
   time: number,
 ): Promise<void> {
   const [stored] = await store.stacks(stack.name);
-  if (
-    stored?.record.id !== stack.id ||
-    (stored.record.jobId === job.id && stored.record.status !== 'IN_PROGRESS')
-  )
-    return;
+  if (stored?.record.id !== stack.id) return;
   const lease = await store.acquire(stack, { host: hostname(), pid: process.pid, user: 'the service' });
   const state = { ...failure, status: 'FAILED' } as const;
   const batch = {
     stack: { ...lease.stack, ...state, jobId: job.id, updatedAt: time },
     events: [{ ...state, time, address: '', type: 'OS::Heat::Stack', physicalId: stack.id }],
   };
-  await lease.write({ ...batch, revisions: new Map(), resources: new Map() }).finally(() => lease.release());
+  try {
+    if (lease.stack.jobId === job.id && lease.stack.status !== 'IN_PROGRESS') return;
+    if (await isStillWanted(store, stack.id, job))
+      await lease.write({ ...batch, revisions: new Map(), resources: new Map() });
+  } finally {
+    await lease.release();
+  }
+}
+
+/** While a worker was frozen, another may have finished its job and those that came after. */
+async function isStillWanted({ directory }: Store, stackId: string, job: Job): Promise<boolean> {
+  return (await directory.stack(stackId))?.jobs.some(({ id }) => id === job.id) ?? false;
 }
 
 /** The objects in the `resources` of an export, by address. */

@@ -74,7 +74,7 @@ function unseal({ store }: Session, source: Source): Sealed {
   const sealed = unlessThrown(() => store.vault.open<Sealed>(file.sealed));
   if (sealed && sealed.shown === JSON.stringify(file.changes)) return sealed;
   return fail('wrong-plan', `${source.name} is damaged, or was saved with another state.`, {
-    hint: 'Plan and apply with the same HEARTH_HOME, and do not edit the file.',
+    hint: 'Plan and apply with the same state and key file, and do not edit the file.',
   });
 }
 

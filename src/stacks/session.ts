@@ -1,27 +1,28 @@
-import { homedir, hostname } from 'node:os';
-import { join } from 'node:path';
+import { hostname } from 'node:os';
 import { type Diagnostic, Failure } from '../document/index.ts';
 import type { Runtime } from '../engine/index.ts';
 import { type Cloud, connect, passwordSettings, readCloudSettings, systemClock } from '../openstack/index.ts';
 import { Secrets } from '../plan/index.ts';
 import { type Holder, openStorage, type StackEvent, Store } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { type PlaceOptions, statePlace } from './place.ts';
 import type { Timings } from './timings.ts';
+import type { Patience } from './waiting.ts';
 
 /** One user's dealings with one project: its cloud and its state. */
 export interface Session extends Runtime {
   readonly holder: Holder;
+  /** Without it, a stack that is held is refused at once. */
+  readonly patience?: Patience | undefined;
   /** For each stack, counting nested ones. */
   readonly mostResources?: number | undefined;
   /** Stands in for `checkInputs`, where inputs are checked before they get this far. */
   findingsOf?(inputs: StackInputs): readonly Diagnostic[];
 }
 
-export interface SessionOptions {
-  readonly env: NodeJS.ProcessEnv;
+export interface SessionOptions extends PlaceOptions, Pick<Session, 'patience'> {
   /** A name in `clouds.yaml`. */
   readonly cloud?: string | undefined;
-  readonly sandbox?: boolean | undefined;
   readonly debug?: ((line: string) => void) | undefined;
   readonly onEvent?: (event: StackEvent) => void;
   readonly timings?: Timings | undefined;
@@ -31,27 +32,25 @@ const SETTLE_SECONDS = 20;
 /** The sandbox dies with its process, so nothing can land after a crash. */
 const SANDBOX_SETTLE_SECONDS = 0;
 
-export function homeFolder(env: NodeJS.ProcessEnv): string {
-  return env.HEARTH_HOME || join(env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'hearth');
-}
-
 /** Logs in and opens the state for the length of `work`. No secret that `work` meets gets out in an error. */
 export async function withSession<T>(
   options: SessionOptions,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const { env, onEvent, timings } = options;
+  const { env, onEvent, timings, patience } = options;
   const watch = timings?.watch.bind(timings);
   const secrets = new Secrets();
   const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
-  const folder = options.sandbox ? join(homeFolder(env), 'sandbox') : homeFolder(env);
-  const sandbox = options.sandbox ? (await import('../sandbox/index.ts')).openSandbox(folder) : undefined;
+  const place = statePlace(options);
+  const sandbox = options.sandbox
+    ? (await import('../sandbox/index.ts')).openSandbox(place.folder)
+    : undefined;
   try {
     const settings = sandbox
       ? passwordSettings(sandbox.login)
       : readCloudSettings({ cloud: options.cloud, env });
     const cloud = await connect(settings, { transport: sandbox?.transport, debug, watch });
-    const storage = await openStorage(folder);
+    const storage = await openStorage(place);
     const session: Session = {
       cloud,
       store: new Store(storage, projectKey(cloud)),
@@ -60,8 +59,9 @@ export async function withSession<T>(
       settleSeconds: sandbox ? SANDBOX_SETTLE_SECONDS : Number(env.HEARTH_SETTLE_SECONDS) || SETTLE_SECONDS,
       holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
       onEvent,
+      patience,
     };
-    return await redactingErrors(session, work).finally(() => storage.database.destroy());
+    return await redactingErrors(session, work).finally(() => storage.close());
   } finally {
     sandbox?.close();
   }

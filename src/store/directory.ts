@@ -1,8 +1,11 @@
+import { type Selectable, type SelectQueryBuilder, sql } from 'kysely';
 import type { ResourceRecord } from '../resources/index.ts';
 import { decodeResource, type EncodedResource } from './encoding.ts';
 import type { Job, Owner, Trust } from './jobs.ts';
+import { tenureOf } from './lease.ts';
 import type { StackEvent, StackRecord } from './model.ts';
-import type { Storage } from './sqlite.ts';
+import type { Tables } from './schema.ts';
+import type { Storage } from './storage.ts';
 
 /** A root stack, with what the service keeps beside it. */
 export interface Entry {
@@ -11,6 +14,7 @@ export interface Entry {
   readonly record: StackRecord;
   readonly owner: Owner | undefined;
   readonly trust: Trust | undefined;
+  readonly isHeld: boolean;
   /** Oldest first. */
   readonly jobs: readonly Job[];
 }
@@ -22,28 +26,61 @@ export interface StackFilter {
   readonly withDeleted?: boolean | undefined;
 }
 
+/** A run of stacks in the order of their creation. */
+export interface Stretch {
+  readonly order: 'asc' | 'desc';
+  readonly after?: Pick<StackRecord, 'createdAt' | 'id'> | undefined;
+  readonly limit: number;
+}
+
 /** Events are stored in batches. This is one's place among all that were ever stored. */
 export interface PlacedEvent extends StackEvent {
   readonly batch: number;
   readonly index: number;
 }
 
+type StackQuery = SelectQueryBuilder<Tables, 'stacks', Selectable<Tables['stacks']>>;
+
 /** Reads across projects, and no more rows than a question needs. It checks nobody's rights. */
 export class Directory {
   constructor(private readonly storage: Storage) {}
 
-  async stacks({ project, id, name, withDeleted }: StackFilter): Promise<Entry[]> {
+  async stacks(filter: StackFilter): Promise<Entry[]> {
+    return (await this.#entries(this.#matching(filter), 'asc')).filter(hasBegun);
+  }
+
+  /** In the order of their creation, read `limit` at a time for as long as more are asked for. */
+  async *stacksByAge(filter: StackFilter, { order, after, limit }: Stretch): AsyncIterable<Entry> {
+    const first = this.#matching(filter).orderBy('created_at', order).orderBy('id', order).limit(limit);
+    for (let last = after; ; ) {
+      const place = last && sql`(${last.createdAt}, ${last.id})`;
+      const page = place ? first.where(sql`(created_at, id)`, order === 'asc' ? '>' : '<', place) : first;
+      const entries = await this.#entries(page, order);
+      yield* entries.filter(hasBegun);
+      if (entries.length < limit) return;
+      last = entries.at(-1)?.record;
+    }
+  }
+
+  #matching({ project, id, name, withDeleted }: StackFilter): StackQuery {
+    let query = this.storage.database.selectFrom('stacks').selectAll();
+    if (project !== undefined) query = query.where('project', '=', project);
+    if (id !== undefined) query = query.where('id', '=', id);
+    if (name !== undefined) query = query.where('name', '=', name);
+    return withDeleted ? query : query.where('deleted_at', 'is', null);
+  }
+
+  async #entries(stacks: StackQuery, order: Stretch['order']): Promise<Entry[]> {
     const { database, vault } = this.storage;
     // One statement, so that a stack and its jobs are seen at the same moment.
-    let query = database
-      .selectFrom('stacks')
-      .leftJoin('jobs', 'jobs.stack_id', 'stacks.id')
-      .select(['stacks.id', 'project', 'stacks.sealed', 'owner', 'trust', 'jobs.sealed as job'])
+    const query = database
+      .selectFrom(stacks.as('stack'))
+      .leftJoin('jobs', 'jobs.stack_id', 'stack.id')
+      .selectAll('stack')
+      .select('jobs.sealed as job')
+      .orderBy('created_at', order)
+      .orderBy('stack.id', order)
       .orderBy('jobs.id');
-    if (project !== undefined) query = query.where('project', '=', project);
-    if (id !== undefined) query = query.where('stacks.id', '=', id);
-    if (name !== undefined) query = query.where('name', '=', name);
-    if (!withDeleted) query = query.where('deleted_at', 'is', null);
 
     const entries = new Map<string, Entry>();
     for (const row of await query.execute()) {
@@ -52,11 +89,12 @@ export class Directory {
         record: vault.open<StackRecord>(row.sealed),
         owner: row.owner ? vault.open<Owner>(row.owner) : undefined,
         trust: row.trust ? vault.open<Trust>(row.trust) : undefined,
+        isHeld: tenureOf(this.storage, row) !== undefined,
         jobs: [],
       };
       entries.set(row.id, row.job ? { ...entry, jobs: [...entry.jobs, vault.open<Job>(row.job)] } : entry);
     }
-    return [...entries.values()].filter(({ record }) => record.revision !== undefined);
+    return [...entries.values()];
   }
 
   /** A deleted one too. */
@@ -127,4 +165,8 @@ export class Directory {
   #resource(sealed: string): ResourceRecord {
     return decodeResource(this.storage.vault.open<EncodedResource>(sealed));
   }
+}
+
+function hasBegun({ record }: Entry): boolean {
+  return record.revision !== undefined;
 }

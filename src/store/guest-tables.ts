@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { Database } from './schema.ts';
+import type { Migrating } from './schema.ts';
 
 export interface GuestTables {
   signals: { id: Generated<number>; resource_key: string; sealed: string };
@@ -8,10 +8,8 @@ export interface GuestTables {
   software_configs: { id: string; project: string; deployment_id: string | null; sealed: string };
 }
 
-export async function createGuestTables({ schema }: Database): Promise<void> {
-  await schema
-    .createTable('signals')
-    .addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement())
+export async function createGuestTables({ database: { schema }, numbered }: Migrating): Promise<void> {
+  await numbered(schema.createTable('signals'))
     .addColumn('resource_key', 'text', (column) =>
       column.notNull().references('resources.key').onDelete('cascade'),
     )

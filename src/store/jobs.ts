@@ -1,11 +1,12 @@
 import { fail, type PlainObject } from '../document/index.ts';
-import type { Action } from '../resources/index.ts';
+import type { Action, GuestService } from '../resources/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Directory } from './directory.ts';
 import { decodeInputs, type EncodedInputs, encodeInputs } from './encoding.ts';
+import { newStackRow, tenureOf } from './lease.ts';
 import type { RunSettings, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
-import type { Storage } from './sqlite.ts';
+import type { Storage } from './storage.ts';
 
 /** What a client has asked to have done to a stack. */
 export type Task =
@@ -18,7 +19,12 @@ export type Task =
   | { readonly kind: 'adjust' };
 
 /** A task that has been accepted, and is stored until it has ended. */
-export type Job = Task & { readonly id: string; readonly acceptedAt: number };
+export type Job = Task & {
+  readonly id: string;
+  readonly acceptedAt: number;
+  /** Where guests reach the process that accepted it. A worker has no address of its own. */
+  readonly guestUrls?: GuestService['urls'];
+};
 
 export interface Payload {
   readonly inputs?: StackInputs | undefined;
@@ -50,6 +56,12 @@ export interface Submission {
   readonly replacing: readonly Job[];
 }
 
+export interface Backlog {
+  readonly stackId: string;
+  readonly project: string;
+  readonly isHeld: boolean;
+}
+
 /** The work that the service has accepted, in order for each stack. */
 export class Jobs {
   constructor(private readonly storage: Storage) {}
@@ -62,17 +74,19 @@ export class Jobs {
     submission: Submission,
     mostStacks: number,
   ): Promise<void> {
-    const { database, vault } = this.storage;
+    const { database, vault, lock } = this.storage;
     const { id, name, revision = 0 } = stack;
     return database.transaction().execute(async (transaction) => {
+      await lock(transaction, project);
+      await this.#clearName(transaction, project, name);
       const { numInsertedOrUpdatedRows } = await transaction
         .insertInto('stacks')
-        .values({ id, project, name, sealed: vault.seal(stack), epoch: 0, holder: null, held_until: 0 })
+        .values(newStackRow(this.storage, project, stack))
         .onConflict((conflict) => conflict.doNothing())
         .executeTakeFirstOrThrow();
       if (!numInsertedOrUpdatedRows) refuseName(name);
       // Counted here, so that requests that come together cannot all pass.
-      if ((await new Directory({ database: transaction, vault }).countStacks(project)) > mostStacks)
+      if ((await new Directory({ ...this.storage, database: transaction }).countStacks(project)) > mostStacks)
         fail('over-limit', `A project may have at most ${mostStacks} stacks.`);
       const sealed = vault.seal(encodeInputs(inputs));
       await transaction.insertInto('revisions').values({ stack_id: id, revision, sealed }).execute();
@@ -118,10 +132,32 @@ export class Jobs {
     await this.storage.database.deleteFrom('jobs').where('id', '=', id).execute();
   }
 
-  /** The ids of the stacks that have work left. */
-  async unfinished(): Promise<string[]> {
-    const rows = await this.storage.database.selectFrom('jobs').select('stack_id').distinct().execute();
-    return rows.map(({ stack_id }) => stack_id);
+  /** The stacks that have work left, in the order in which it was accepted. */
+  async unfinished(project?: string): Promise<Backlog[]> {
+    const all = this.storage.database
+      .selectFrom('jobs')
+      .innerJoin('stacks', 'stacks.id', 'jobs.stack_id')
+      .select(['stacks.id', 'project', 'holder', 'held_until'])
+      .groupBy('stacks.id')
+      .orderBy(({ fn }) => fn.min('jobs.id'));
+    const rows = await (project === undefined ? all : all.where('project', '=', project)).execute();
+    return rows.map((row) => ({
+      stackId: row.id,
+      project: row.project,
+      isHeld: tenureOf(this.storage, row) !== undefined,
+    }));
+  }
+
+  /** The jobs of these stacks, oldest first. */
+  async of(stackIds: readonly string[]): Promise<{ stackId: string; job: Job }[]> {
+    const { database, vault } = this.storage;
+    const rows = await database
+      .selectFrom('jobs')
+      .select(['stack_id', 'sealed'])
+      .where('stack_id', 'in', stackIds)
+      .orderBy('id')
+      .execute();
+    return rows.map(({ stack_id, sealed }) => ({ stackId: stack_id, job: vault.open<Job>(sealed) }));
   }
 
   async saveTrust(stackId: string, trust: Trust): Promise<void> {
@@ -131,6 +167,15 @@ export class Jobs {
       .set({ trust: vault.seal(trust) })
       .where('id', '=', stackId)
       .execute();
+  }
+
+  /** A command that died before it began a new stack has left a row, which only served to lock the name. */
+  async #clearName(transaction: Database, project: string, name: string): Promise<void> {
+    const named = transaction.selectFrom('stacks').where((where) => where.and({ project, name }));
+    const row = await named.selectAll().executeTakeFirst();
+    if (!row || tenureOf(this.storage, row)) return;
+    if (this.storage.vault.open<StackRecord>(row.sealed).revision !== undefined) return;
+    await transaction.deleteFrom('stacks').where('id', '=', row.id).where('epoch', '=', row.epoch).execute();
   }
 
   async #add(transaction: Database, stack_id: string, { job, payload, owner }: Submission): Promise<void> {

@@ -1,69 +1,108 @@
 import { hostname } from 'node:os';
 import type { Insertable, Selectable, Updateable } from 'kysely';
 import { fail } from '../document/index.ts';
+import type { Fence } from '../openstack/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import { encodeInputs, encodeResource } from './encoding.ts';
 import type { Batch, Holder, Message, StackRecord } from './model.ts';
 import type { Database, Tables } from './schema.ts';
-import type { Storage } from './sqlite.ts';
+import { readSharing, refuseIfMoved } from './sharing-tables.ts';
+import type { Storage } from './storage.ts';
 
 /** How long a lease lasts after its last renewal. */
-const LEASE_MILLISECONDS = 60_000;
+const LEASE_MILLISECONDS = 10_000;
 
-export const RENEWAL_MILLISECONDS = 10_000;
+export const RENEWAL_MILLISECONDS = 2500;
 
 /** Keeps a statement under the databases' limits on bound parameters. */
 const ROWS_PER_STATEMENT = 500;
 
 export interface Tenure extends Holder {
   readonly since: number;
+  /** It moves on for as long as the holder lives. */
+  readonly until: number;
 }
+
+type StackRow = Selectable<Tables['stacks']>;
 
 /** Who holds a stack, unless the lease has run out or its process has died. */
-export function tenureOf({ holder, held_until }: Selectable<Tables['stacks']>): Tenure | undefined {
-  if (holder === null || held_until < Date.now()) return undefined;
-  const tenure: Tenure = JSON.parse(holder);
-  return tenure.host === hostname() && !isRunning(tenure.pid) ? undefined : tenure;
+export function tenureOf(
+  storage: Storage,
+  { holder, held_until }: Pick<StackRow, 'holder' | 'held_until'>,
+): Tenure | undefined {
+  if (holder === null || held_until < storage.now()) return undefined;
+  const tenure: Tenure = { ...JSON.parse(holder), until: held_until };
+  // Among those who share a database, containers may have one host name and see none of each other's processes.
+  const isLocal = !storage.url && tenure.host === hostname();
+  return isLocal && !isRunning(tenure.pid) ? undefined : tenure;
 }
 
+/** The row of a stack that nobody has held yet. */
+export function newStackRow(
+  { vault }: Storage,
+  project: string,
+  stack: StackRecord,
+): Insertable<Tables['stacks']> {
+  const { id, name, createdAt } = stack;
+  return {
+    id,
+    project,
+    name,
+    sealed: vault.seal(stack),
+    created_at: createdAt,
+    epoch: 0,
+    holder: null,
+    held_until: 0,
+  };
+}
+
+/** @param jobId If the stack was left in the middle of this job, what has been sent to it still counts. */
 export function acquireLease(
   storage: Storage,
   project: string,
   blank: StackRecord,
   holder: Holder,
+  jobId?: string,
 ): Promise<Lease> {
-  const { id, name } = blank;
+  const { name } = blank;
   return storage.database.transaction().execute(async (transaction) => {
     const row = await transaction
       .insertInto('stacks')
-      .values({ id, project, name, sealed: storage.vault.seal(blank), epoch: 0, holder: null, held_until: 0 })
+      .values(newStackRow(storage, project, blank))
       // An update that changes nothing locks and returns the row that is there.
       .onConflict((conflict) => conflict.columns(['project', 'name']).doUpdateSet({ name }))
       .returningAll()
       .executeTakeFirstOrThrow();
-    const tenure = tenureOf(row);
+    refuseIfMoved(await readSharing(transaction));
+    const tenure = tenureOf(storage, row);
     if (tenure) refuseBusy(name, tenure);
 
-    const now = Date.now();
+    const now = storage.now();
     const epoch = row.epoch + 1;
     await transaction
       .updateTable('stacks')
       .set({ epoch, holder: JSON.stringify({ ...holder, since: now }), held_until: now + LEASE_MILLISECONDS })
       .where('id', '=', row.id)
       .execute();
-    // What is left in the inbox was meant for a run that is over.
-    await transaction.deleteFrom('inbox').where('stack_id', '=', row.id).execute();
+    const stack = storage.vault.open<StackRecord>(row.sealed);
+    if (jobId === undefined || jobId !== stack.jobId)
+      await transaction.deleteFrom('inbox').where('stack_id', '=', row.id).execute();
     // A holder that died did so before its next renewal was due.
     const lastAlive =
       row.holder === null ? row.held_until : row.held_until - LEASE_MILLISECONDS + RENEWAL_MILLISECONDS;
-    return new Lease(storage, storage.vault.open(row.sealed), epoch, Math.max(0, now - lastAlive));
+    return new Lease(storage, stack, { epoch, since: now }, Math.max(0, now - lastAlive));
   });
 }
 
-/** The right to write one stack. Every write checks the epoch, so a holder that was replaced writes nothing. */
-export class Lease {
+/**
+ * The right to write one stack. Every write checks the epoch, so a holder that was replaced writes nothing.
+ * It is also the fence before the holder's writes to the cloud.
+ */
+export class Lease implements Fence {
   readonly #storage: Storage;
   readonly #epoch: number;
+  readonly #outages: number;
+  #renewedAt: number;
 
   /**
    * @param stack As it was when the lease was taken.
@@ -72,11 +111,21 @@ export class Lease {
   constructor(
     storage: Storage,
     readonly stack: StackRecord,
-    epoch: number,
+    { epoch, since }: { epoch: number; since: number },
     readonly idleMilliseconds: number,
   ) {
     this.#storage = storage;
     this.#epoch = epoch;
+    this.#outages = storage.outages();
+    this.#renewedAt = since;
+  }
+
+  isOpen(): boolean {
+    return this.#storage.now() - this.#renewedAt < LEASE_MILLISECONDS - RENEWAL_MILLISECONDS;
+  }
+
+  async open(): Promise<void> {
+    if (this.#storage.now() - this.#renewedAt > LEASE_MILLISECONDS / 2) await this.renew();
   }
 
   write({ stack, revisions, resources, events }: Batch): Promise<void> {
@@ -131,13 +180,18 @@ export class Lease {
   }
 
   async release(): Promise<void> {
-    await this.#setWhileHeld(this.#storage.database, { holder: null, held_until: Date.now() });
+    await this.#setWhileHeld(this.#storage.database, { holder: null, held_until: this.#storage.now() });
   }
 
   /** Runs `work` in one transaction, unless the lease has been lost. */
-  fenced(work: (transaction: Database) => Promise<unknown>): Promise<void> {
-    return this.#storage.database.transaction().execute(async (transaction) => {
-      if (!(await this.#setWhileHeld(transaction, { held_until: Date.now() + LEASE_MILLISECONDS }))) {
+  async fenced(work: (transaction: Database) => Promise<unknown>): Promise<void> {
+    const { database, label, outages } = this.#storage;
+    // The run may have taken a read that failed for a resource that failed, so it ends as if it had crashed.
+    if (outages() > this.#outages)
+      fail('state-unreachable', `The connection to ${label} was lost, so this run has stopped.`);
+    const now = this.#storage.now();
+    await database.transaction().execute(async (transaction) => {
+      if (!(await this.#setWhileHeld(transaction, { held_until: now + LEASE_MILLISECONDS }))) {
         fail(
           'lease-lost',
           `Another run has taken over the stack "${this.stack.name}", so this one has stopped.`,
@@ -145,6 +199,7 @@ export class Lease {
       }
       await work(transaction);
     });
+    this.#renewedAt = now;
   }
 
   async #setWhileHeld(database: Database, columns: Updateable<Tables['stacks']>): Promise<boolean> {
@@ -153,6 +208,8 @@ export class Lease {
       .set(columns)
       .where('id', '=', this.stack.id)
       .where('epoch', '=', this.#epoch)
+      // A renewal that comes behind the release must not undo it.
+      .where('holder', 'is not', null)
       .executeTakeFirstOrThrow();
     return numUpdatedRows > 0;
   }
@@ -194,13 +251,13 @@ function tombstone({ id, name, deletedAt }: StackRecord): Updateable<Tables['sta
   return { name: `${name}/${id}`, deleted_at: deletedAt };
 }
 
-function refuseBusy(name: string, { user, host, pid, since }: Tenure): never {
+export function refuseBusy(name: string, { user, host, pid, since }: Tenure): never {
   const who = `${user} on ${host} (process ${pid})`;
   return fail(
     'stack-busy',
     `The stack "${name}" is busy: ${who} has held it since ${new Date(since).toISOString()}.`,
     {
-      hint: `Wait for that run to end, or stop it with "hearth cancel ${name}".`,
+      hint: `Add --wait to wait for that run, or stop it with "hearth cancel ${name}".`,
     },
   );
 }

@@ -1,6 +1,7 @@
 import type { StackEvent, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
-import type { Storage } from './sqlite.ts';
+import type { Storage } from './storage.ts';
+import type { Vault } from './vault.ts';
 
 /** No sealed event is shorter, so a stack with fewer bytes of them need not be decrypted. */
 const LEAST_EVENT_BYTES = 80;
@@ -40,7 +41,7 @@ export function purgeStack({ database, vault }: Storage, id: string, rules: Purg
     return {
       ...purged,
       revisions,
-      events: await purgeEvents({ database: transaction, vault }, id, rules.eventsKept),
+      events: await purgeEvents(transaction, vault, id, rules.eventsKept),
     };
   });
 }
@@ -63,7 +64,7 @@ async function purgeRevisions(database: Database, stack: StackRecord): Promise<n
 }
 
 /** Events go in the batches that they were stored in. */
-async function purgeEvents({ database, vault }: Storage, stackId: string, kept: number): Promise<number> {
+async function purgeEvents(database: Database, vault: Vault, stackId: string, kept: number): Promise<number> {
   const batches = database.selectFrom('events').where('stack_id', '=', stackId);
   const { bytes } = await batches
     .select(({ fn }) => fn.sum(fn('length', ['sealed'])).as('bytes'))

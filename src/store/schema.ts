@@ -2,10 +2,12 @@ import type { Generated, Kysely } from 'kysely';
 import { fail } from '../document/index.ts';
 import { createGuestTables, type GuestTables } from './guest-tables.ts';
 import { createServiceTables, type ServiceColumns, type ServiceTables } from './service-tables.ts';
+import { addSharing, type SharingColumns } from './sharing-tables.ts';
+import type { Storage } from './storage.ts';
 
 /** Each `sealed` column holds the whole record, encrypted. The columns beside it exist to be searched. */
 export interface Tables extends ServiceTables, GuestTables {
-  format: { id: number; version: number };
+  format: SharingColumns & { id: number; version: number };
   stacks: ServiceColumns & {
     id: string;
     project: string;
@@ -15,6 +17,7 @@ export interface Tables extends ServiceTables, GuestTables {
     /** JSON, or null while nobody holds the lease. */
     holder: string | null;
     held_until: number;
+    created_at: number;
   };
   revisions: { stack_id: string; revision: number; sealed: string };
   resources: {
@@ -33,31 +36,37 @@ export interface Tables extends ServiceTables, GuestTables {
 
 export type Database = Kysely<Tables>;
 
-/** Step n takes the format from version n to n + 1. A released step is never edited. */
-const MIGRATIONS: readonly ((database: Database) => Promise<void>)[] = [
+export type Migrating = Omit<Storage, 'close'>;
+
+/** Step n takes the format from version n to n + 1, on either database. A released step is never edited. */
+const MIGRATIONS: readonly ((storage: Migrating) => Promise<void>)[] = [
   createTables,
   createGuestTables,
   createServiceTables,
+  addSharing,
 ];
 
-export async function migrate(database: Database): Promise<void> {
-  await database.schema
+export async function migrate(storage: Migrating): Promise<void> {
+  const { database } = storage;
+  const createFormat = database.schema
     .createTable('format')
     .ifNotExists()
     .addColumn('id', 'integer', (column) => column.primaryKey())
-    .addColumn('version', 'integer', (column) => column.notNull())
-    .execute();
+    .addColumn('version', 'integer', (column) => column.notNull());
+  // On PostgreSQL, of two who create a table at once, one fails when the other has succeeded.
+  await createFormat.execute().catch(() => createFormat.execute());
   if ((await formatVersion(database)) === MIGRATIONS.length) return;
 
   await database.transaction().execute(async (transaction) => {
-    // Writing first takes the lock, so that two new processes cannot both migrate.
+    await storage.lock(transaction, 'format');
+    const steps = MIGRATIONS.slice(await formatVersion(transaction));
+    for (const step of steps) await step({ ...storage, database: transaction });
+    const version = MIGRATIONS.length;
     await transaction
       .insertInto('format')
-      .values({ id: 1, version: 0 })
-      .onConflict((conflict) => conflict.column('id').doUpdateSet({ id: 1 }))
+      .values({ id: 1, version })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet({ version }))
       .execute();
-    for (const step of MIGRATIONS.slice(await formatVersion(transaction))) await step(transaction);
-    await transaction.updateTable('format').set({ version: MIGRATIONS.length }).execute();
   });
 }
 
@@ -71,7 +80,7 @@ async function formatVersion(database: Database): Promise<number> {
   return version;
 }
 
-async function createTables({ schema }: Database): Promise<void> {
+async function createTables({ database: { schema }, numbered }: Migrating): Promise<void> {
   await schema
     .createTable('stacks')
     .addColumn('id', 'text', (column) => column.primaryKey())
@@ -90,8 +99,7 @@ async function createTables({ schema }: Database): Promise<void> {
       .addColumn('stack_id', 'text', (column) =>
         column.notNull().references('stacks.id').onDelete('cascade'),
       );
-  const numberedPartOfStack = (table: keyof Tables) =>
-    partOfStack(table).addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement());
+  const numberedPartOfStack = (table: keyof Tables) => numbered(partOfStack(table));
 
   await partOfStack('revisions')
     .addColumn('revision', 'integer', (column) => column.notNull())

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { Database } from './schema.ts';
+import type { Migrating } from './schema.ts';
 
 /** What the service keeps beside a stack. None of it needs the lease. */
 export interface ServiceColumns {
@@ -15,13 +15,11 @@ export interface ServiceTables {
   jobs: { id: Generated<number>; stack_id: string; sealed: string; payload: string | null };
 }
 
-export async function createServiceTables({ schema }: Database): Promise<void> {
+export async function createServiceTables({ database: { schema }, numbered }: Migrating): Promise<void> {
   await schema.alterTable('stacks').addColumn('deleted_at', 'bigint').execute();
   await schema.alterTable('stacks').addColumn('owner', 'text').execute();
   await schema.alterTable('stacks').addColumn('trust', 'text').execute();
-  await schema
-    .createTable('jobs')
-    .addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement())
+  await numbered(schema.createTable('jobs'))
     .addColumn('stack_id', 'text', (column) => column.notNull().references('stacks.id').onDelete('cascade'))
     .addColumn('sealed', 'text', (column) => column.notNull())
     .addColumn('payload', 'text')

@@ -1,6 +1,6 @@
 import { fail, type Plain } from '../document/index.ts';
 import type { Signal } from '../resources/index.ts';
-import type { Storage } from './sqlite.ts';
+import type { Storage } from './storage.ts';
 
 /** For one object. `docs/limits.md` lists them for users. */
 const MAX_SIGNALS = 10_000;
@@ -10,21 +10,25 @@ const MAX_STORED_BYTES = 16 * 2 ** 20;
 export class Signals {
   constructor(private readonly storage: Storage) {}
 
-  async keep(resourceKey: string, time: number, body: Plain): Promise<void> {
-    const { database, vault } = this.storage;
+  keep(resourceKey: string, time: number, body: Plain): Promise<void> {
+    const { database, vault, lock } = this.storage;
     const sealed = vault.seal({ time, body });
-    const { count, bytes } = await database
-      .selectFrom('signals')
-      .select(({ fn }) => [fn.countAll().as('count'), fn.sum(fn('length', ['sealed'])).as('bytes')])
-      .where('resource_key', '=', resourceKey)
-      .executeTakeFirstOrThrow();
-    if (Number(count) >= MAX_SIGNALS || Number(bytes) + sealed.length > MAX_STORED_BYTES) {
-      fail(
-        'bad-signal',
-        `A resource keeps at most ${MAX_SIGNALS} signals, of ${MAX_STORED_BYTES} bytes in all.`,
-      );
-    }
-    await database.insertInto('signals').values({ resource_key: resourceKey, sealed }).execute();
+    return database.transaction().execute(async (transaction) => {
+      // One at a time, so that no signal is stored behind a later one and discarded unread.
+      await lock(transaction, resourceKey);
+      const { count, bytes } = await transaction
+        .selectFrom('signals')
+        .select(({ fn }) => [fn.countAll().as('count'), fn.sum(fn('length', ['sealed'])).as('bytes')])
+        .where('resource_key', '=', resourceKey)
+        .executeTakeFirstOrThrow();
+      if (Number(count) >= MAX_SIGNALS || Number(bytes) + sealed.length > MAX_STORED_BYTES) {
+        fail(
+          'bad-signal',
+          `A resource keeps at most ${MAX_SIGNALS} signals, of ${MAX_STORED_BYTES} bytes in all.`,
+        );
+      }
+      await transaction.insertInto('signals').values({ resource_key: resourceKey, sealed }).execute();
+    });
   }
 
   /** Oldest first. */

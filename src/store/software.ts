@@ -1,7 +1,7 @@
 import type { Deployment, StoredConfig } from '../resources/index.ts';
 import { decodeFields, encodeFields } from './encoding.ts';
 import type { Database } from './schema.ts';
-import type { Storage } from './sqlite.ts';
+import type { Storage } from './storage.ts';
 
 /** Runs `work` in one transaction. */
 export type Atomically = (work: (transaction: Database) => Promise<unknown>) => Promise<void>;

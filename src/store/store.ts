@@ -7,7 +7,7 @@ import type { Holder, Message, StackEvent, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
 import { Signals } from './signals.ts';
 import { SoftwareRows } from './software.ts';
-import type { Storage } from './sqlite.ts';
+import type { Storage } from './storage.ts';
 import type { Vault } from './vault.ts';
 
 export interface StoredStack {
@@ -26,21 +26,34 @@ export class Store {
   readonly directory: Directory;
   readonly signals: Signals;
   readonly software: SoftwareRows;
+  readonly #storage: Storage;
   readonly #database: Database;
   readonly project: string;
 
-  constructor({ database, vault }: Storage, project: string) {
-    this.vault = vault;
-    this.directory = new Directory({ database, vault });
-    this.signals = new Signals({ database, vault });
-    this.software = new SoftwareRows({ database, vault }, project);
-    this.#database = database;
+  constructor(storage: Storage, project: string) {
+    this.vault = storage.vault;
+    this.directory = new Directory(storage);
+    this.signals = new Signals(storage);
+    this.software = new SoftwareRows(storage, project);
+    this.#storage = storage;
+    this.#database = storage.database;
     this.project = project;
   }
 
   /** Takes the stack called `blank.name`, storing `blank` if there is none. */
-  acquire(blank: StackRecord, holder: Holder): Promise<Lease> {
-    return acquireLease({ database: this.#database, vault: this.vault }, this.project, blank, holder);
+  acquire(blank: StackRecord, holder: Holder, jobId?: string): Promise<Lease> {
+    return acquireLease(this.#storage, this.project, blank, holder, jobId);
+  }
+
+  /** Who holds the stack of this name, even if they have not begun to build it. */
+  async tenure(name: string): Promise<Tenure | undefined> {
+    const row = await this.#database
+      .selectFrom('stacks')
+      .select(['holder', 'held_until'])
+      .where('project', '=', this.project)
+      .where('name', '=', name)
+      .executeTakeFirst();
+    return row && tenureOf(this.#storage, row);
   }
 
   /** Those that a run has begun on, by name. */
@@ -50,9 +63,14 @@ export class Store {
       .selectAll()
       .where('project', '=', this.project)
       .where('deleted_at', 'is', null);
-    const rows = await (name === undefined ? all : all.where('name', '=', name)).orderBy('name').execute();
+    const rows = await (name === undefined ? all : all.where('name', '=', name)).execute();
+    // Sorted here, since a database's order hangs on its locale.
     return rows
-      .map((row) => ({ record: this.vault.open<StackRecord>(row.sealed), tenure: tenureOf(row) }))
+      .sort((left, right) => (left.name < right.name ? -1 : 1))
+      .map((row) => ({
+        record: this.vault.open<StackRecord>(row.sealed),
+        tenure: tenureOf(this.#storage, row),
+      }))
       .filter(({ record }) => record.revision !== undefined);
   }
 
@@ -112,11 +130,15 @@ export class Store {
   }
 
   /** An event that comes from outside any run, as a signal's does. */
-  async announce(stackId: string, event: StackEvent): Promise<void> {
-    await this.#database
-      .insertInto('events')
-      .values({ stack_id: stackId, sealed: this.vault.seal([event]) })
-      .execute();
+  announce(stackId: string, event: StackEvent): Promise<void> {
+    return this.#database.transaction().execute(async (transaction) => {
+      // With the row locked, events are stored in the order of their ids, and a client's marker skips none.
+      await transaction.updateTable('stacks').set({ id: stackId }).where('id', '=', stackId).execute();
+      await transaction
+        .insertInto('events')
+        .values({ stack_id: stackId, sealed: this.vault.seal([event]) })
+        .execute();
+    });
   }
 
   async send(stackId: string, message: Message): Promise<void> {

@@ -21,7 +21,7 @@ export async function serveSandbox(overrides: Partial<ServiceConfig> = {}) {
   let server = await start({ port: 0, cfnPort: 0 });
   onTestFinished(async () => {
     await server.close();
-    await storage.database.destroy();
+    await storage.close();
     expect(faults).toEqual([]);
   });
 

@@ -167,6 +167,8 @@ class MortalStore extends Store {
       fenced: (work) => this.life.step(() => lease.fenced(work)),
       erase: () => this.life.step(() => lease.erase()),
       release: () => this.life.step(() => lease.release()),
+      open: async () => {},
+      isOpen: () => true,
       renew: async () => {},
       receive: async () => [],
     };

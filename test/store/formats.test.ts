@@ -12,7 +12,7 @@ async function worldWith(format) {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   cpSync(new URL(format, import.meta.url), folder, { recursive: true });
   const { clock, settings, transport, cloud, sandbox } = await createWorld();
-  return new World(clock, settings, transport, cloud, await openStorage(folder), sandbox);
+  return new World(clock, settings, transport, cloud, await openStorage({ folder }), sandbox);
 }
 
 test('a state of format 1 opens whole, and its stack is planned, updated and taken down', async () => {

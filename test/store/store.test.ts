@@ -1,46 +1,29 @@
-import { randomBytes } from 'node:crypto';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { hostname, tmpdir } from 'node:os';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { memoryStorage, openStorage, Store } from '../../src/store/index.ts';
+import { Jobs, openStorage, Store } from '../../src/store/index.ts';
 import { deadPid } from '../stacks/crash.ts';
+import { usePostgres } from '../support/databases.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
+import { batch, ELSEWHERE, HERE, record, saving, stack } from './support.ts';
 
-const HERE = { host: hostname(), pid: process.pid, user: 'demo' };
-const ELSEWHERE = { host: `not-${hostname()}`, pid: 1, user: 'ci' };
+const postgres = usePostgres();
+const KINDS = postgres ? ['SQLite', 'PostgreSQL'] : ['SQLite'];
 
-const stack = (name = 'web') => ({ id: `id-of-${name}`, name, revision: 1, reason: '' });
-const record = (key, fields = {}) => ({
-  key,
-  address: key,
-  type: 'OS::Heat::Value',
-  properties: new Map(),
-  attempts: [],
-  ...fields,
-});
-const batch = (parts) => ({ revisions: new Map(), resources: new Map(), events: [], ...parts });
-const saving = (...records) => batch({ resources: new Map(records.map((one) => [one.key, one])) });
-const newStore = async () => new Store(await memoryStorage(), 'project');
-
-function newFolder() {
+async function newStorage(kind: string) {
   const folder = mkdtempSync(join(tmpdir(), 'hearth-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return join(folder, 'state');
+  const storage = await openStorage({
+    folder,
+    url: kind === 'SQLite' ? undefined : await postgres.newDatabase(),
+  });
+  onTestFinished(() => storage.close().then(() => rmSync(folder, { recursive: true })));
+  return storage;
 }
 
-/** A folder that holds one stack with one resource. */
-async function usedFolder(fields = {}) {
-  const folder = newFolder();
-  const storage = await openStorage(folder);
-  const lease = await new Store(storage, 'project').acquire(stack(), HERE);
-  await lease.write(saving(record('a', fields)));
-  await lease.release();
-  await storage.database.destroy();
-  return folder;
-}
+const newStore = async (kind: string) => new Store(await newStorage(kind), 'project');
 
-describe('what is stored', () => {
+describe.each(KINDS)('what is stored in %s', (kind) => {
   /** Maps become lists, since equality takes no notice of their order. */
   function spelledOut(value) {
     if (value instanceof Map) return { entries: spelledOut([...value]) };
@@ -60,7 +43,7 @@ describe('what is stored', () => {
   ]);
 
   test('comes back exactly, with the types and order of its keys', async () => {
-    const store = await newStore();
+    const store = await newStore(kind);
     const lease = await store.acquire(stack(), HERE);
     const files = new Map([
       ['b.yaml', '\ufeffa: é\r\n'],
@@ -78,7 +61,7 @@ describe('what is stored', () => {
   });
 
   test('keeps its order through changes, in batches of any size', async () => {
-    const store = await newStore();
+    const store = await newStore(kind);
     const lease = await store.acquire(stack(), HERE);
     const keys = Array.from({ length: 1200 }, (_, index) => `r${index}`);
     await lease.write(saving(...keys.map((key) => record(key))));
@@ -95,7 +78,7 @@ describe('what is stored', () => {
   });
 
   test('is stored whole or not at all', async () => {
-    const store = await newStore();
+    const store = await newStore(kind);
     const lease = await store.acquire(stack(), HERE);
     const unstorable = {
       ...saving(record('a')),
@@ -107,8 +90,41 @@ describe('what is stored', () => {
     expect(await store.stacks()).toMatchObject([{ record: { reason: '' } }]);
   });
 
+  test('is found by any text that a user may give', async () => {
+    const store = await newStore(kind);
+    const address = "a\0'; drop table stacks; --\ud800";
+    await (await store.acquire(stack(), HERE)).write(saving(record('a', { address })));
+    expect(await store.directory.resourcesAt('id-of-web', [address])).toMatchObject([{ address }]);
+    expect(await store.stacks('web\0')).toEqual([]);
+  });
+
+  test('is listed by name, and by age a stretch at a time', async () => {
+    const store = await newStore(kind);
+    const names = ['b', 'a.b', 'C', 'a-c', 'ab'];
+    for (const [index, name] of names.entries())
+      await store.acquire({ ...stack(name), id: `id${index}`, createdAt: index >> 1 }, HERE);
+    expect((await store.stacks()).map(({ record }) => record.name)).toEqual(names.toSorted());
+
+    const byAge = async (stretch) => {
+      const found: string[] = [];
+      for await (const { record } of store.directory.stacksByAge({}, { limit: 2, ...stretch }))
+        found.push(record.name);
+      return found;
+    };
+    expect(await byAge({ order: 'asc' })).toEqual(names);
+    expect(await byAge({ order: 'desc', after: { createdAt: 1, id: 'id3' } })).toEqual(['C', 'a.b', 'b']);
+  });
+
+  test("never passes a project's limit, however many ask at once", async () => {
+    const jobs = new Jobs(await newStorage(kind));
+    const inputs = { files: new Map(), parameters: new Map() };
+    const asks = [...'abcdefgh'].map((name) => jobs.found('project', stack(name), inputs, { job: {} }, 3));
+    await Promise.allSettled(asks);
+    expect(await jobs.unfinished()).toHaveLength(3);
+  });
+
   test('is apart for each project, and goes with its stack', async () => {
-    const storage = await memoryStorage();
+    const storage = await newStorage(kind);
     const [ours, theirs] = [new Store(storage, 'ours'), new Store(storage, 'theirs')];
     const physicalId = '0f0e0d0c-0000-4000-8000-000000000000';
     const lease = await ours.acquire(stack(), HERE);
@@ -127,14 +143,14 @@ describe('what is stored', () => {
   });
 });
 
-describe('a lease', () => {
+describe.each(KINDS)('a lease in %s', (kind) => {
   function wait(seconds) {
     vi.setSystemTime(Date.now() + seconds * 1000);
     onTestFinished(() => void vi.useRealTimers());
   }
 
   test('keeps others out of its stack alone, and names its holder, until it is released', async () => {
-    const store = await newStore();
+    const store = await newStore(kind);
     const lease = await store.acquire(stack(), HERE);
     expect(await errorsOf(store.acquire(stack(), ELSEWHERE))).toMatchObject([
       { code: 'stack-busy', message: expect.stringContaining(`demo on ${HERE.host} (process ${HERE.pid})`) },
@@ -147,36 +163,36 @@ describe('a lease', () => {
   });
 
   test('goes to just one of those who race for it', async () => {
-    const store = await newStore();
+    const store = await newStore(kind);
     const race = await Promise.allSettled(
       [HERE, ELSEWHERE, HERE].map((holder) => store.acquire(stack(), holder)),
     );
     expect(race.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected', 'rejected']);
   });
 
-  test('of a dead process on this host is taken at once', async () => {
-    const store = await newStore();
+  test.runIf(kind === 'SQLite')('of a dead process on this host is taken at once', async () => {
+    const store = await newStore(kind);
     await store.acquire(stack(), { ...HERE, pid: deadPid() });
     expect(await store.stacks()).toMatchObject([{ tenure: undefined }]);
     expect((await store.acquire(stack(), HERE)).idleMilliseconds).toBe(0);
   });
 
-  test('of another host lasts a minute from its last renewal', async () => {
-    const store = await newStore();
+  test('of another host lasts 10 s from its last renewal', async () => {
+    const store = await newStore(kind);
     const lease = await store.acquire(stack(), { ...ELSEWHERE, pid: deadPid() });
-    wait(50);
+    wait(8);
     await lease.renew();
-    wait(50);
+    wait(8);
     expect(await errorCodesOf(store.acquire(stack(), HERE))).toEqual(['stack-busy']);
-    wait(11);
+    wait(3);
     await store.acquire(stack(), HERE);
     expect(await store.stacks()).toMatchObject([{ tenure: HERE }]);
   });
 
   test('that has been replaced can do nothing', async () => {
-    const store = await newStore();
+    const store = await newStore(kind);
     const old = await store.acquire(stack(), ELSEWHERE);
-    wait(61);
+    wait(11);
     const current = await store.acquire(stack(), HERE);
     const cancel = { kind: 'cancel', rollback: false };
     await store.send('id-of-web', cancel);
@@ -192,56 +208,34 @@ describe('a lease', () => {
     expect([await current.receive(), await current.receive()]).toEqual([[cancel], []]);
   });
 
+  test('lets a write to the cloud pass only while it is certainly held', async () => {
+    const store = await newStore(kind);
+    const old = await store.acquire(stack(), ELSEWHERE);
+    wait(11);
+    expect(old.isOpen()).toBe(false);
+    await old.open();
+    expect(old.isOpen()).toBe(true);
+
+    wait(11);
+    await store.acquire(stack(), HERE);
+    expect(await errorCodesOf(old.open())).toEqual(['lease-lost']);
+    expect(old.isOpen()).toBe(false);
+  });
+
+  test('gets the messages of a job that it carries on', async () => {
+    const store = await newStore(kind);
+    const lost = await store.acquire(stack(), ELSEWHERE, 'job');
+    await lost.write(batch({ stack: { ...stack(), jobId: 'job' } }));
+    const clear = { kind: 'clear-hook', address: 'a' };
+    await store.send('id-of-web', clear);
+    wait(11);
+    expect(await (await store.acquire(stack(), HERE, 'job')).receive()).toEqual([clear]);
+  });
+
   test('does not get the messages of an earlier run', async () => {
-    const store = await newStore();
+    const store = await newStore(kind);
     await (await store.acquire(stack(), HERE)).release();
     await store.send('id-of-web', { kind: 'cancel', rollback: true });
     expect(await (await store.acquire(stack(), HERE)).receive()).toEqual([]);
-  });
-});
-
-describe('the state on disk', () => {
-  test('is private, holds no value in clear, and opens from a copy of its folder', async () => {
-    const properties = new Map([['value', 'm4rker']]);
-    const folder = await usedFolder({ properties, physicalId: 'named-m4rker' });
-    expect(statSync(folder).mode & 0o777).toBe(0o700);
-    expect(statSync(join(folder, 'state.key')).mode & 0o777).toBe(0o600);
-    for (const file of readdirSync(folder))
-      expect(readFileSync(join(folder, file)).includes('m4rker')).toBe(false);
-
-    const copy = newFolder();
-    cpSync(folder, copy, { recursive: true });
-    const store = new Store(await openStorage(copy), 'project');
-    expect(await store.resources('id-of-web')).toMatchObject([{ properties }]);
-  });
-
-  test.each([
-    ['missing', 'missing-key', (file) => rmSync(file)],
-    ['cut short', 'missing-key', (file) => writeFileSync(file, 'AAAA')],
-    ['that of another state', 'wrong-key', (file) => writeFileSync(file, randomBytes(32).toString('base64'))],
-  ])('is refused while its key is %s, and is none the worse', async (_how, code, damage) => {
-    const folder = await usedFolder();
-    const file = join(folder, 'state.key');
-    const key = readFileSync(file, 'utf8');
-    damage(file);
-    expect(await errorCodesOf(openStorage(folder))).toEqual([code]);
-
-    writeFileSync(file, key.replace('\n', '\r\n'));
-    expect(await new Store(await openStorage(folder), 'project').stacks()).toHaveLength(1);
-  });
-
-  test('is refused if a later release wrote it', async () => {
-    const folder = await usedFolder();
-    const { database } = await openStorage(folder);
-    await database.updateTable('format').set({ version: 1000 }).execute();
-    expect(await errorCodesOf(openStorage(folder))).toEqual(['state-too-new']);
-    expect(await database.selectFrom('format').select('version').execute()).toEqual([{ version: 1000 }]);
-  });
-
-  test('is refused if it is not a database', async () => {
-    const folder = newFolder();
-    cpSync(join(await usedFolder(), 'state.key'), join(folder, 'state.key'));
-    writeFileSync(join(folder, 'state.db'), 'Not a database. '.repeat(100));
-    expect(await errorCodesOf(openStorage(folder))).toEqual(['unreadable-state']);
   });
 });

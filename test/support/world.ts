@@ -180,7 +180,7 @@ export class World {
     this.onEvent = undefined;
     for (const { name } of this.sandbox ? [] : (await listStacks(await this.session())).reverse())
       await this.down(name);
-    await this.storage.database.destroy();
+    await this.storage.close();
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Running, serveUntil, settleConfiguration } from '../../server/index.ts';
+import { type Role, type Running, serveUntil, settleConfiguration } from '../../server/index.ts';
 import type { ServeFlags } from '../definitions/serve.ts';
 import { EXIT } from '../exit.ts';
 import { printJson, stderr } from '../output/terminal.ts';
@@ -6,8 +6,8 @@ import { printJson, stderr } from '../output/terminal.ts';
 /** The build puts every chunk in one folder. */
 const THREAD_FILE = new URL('./check-thread.js', import.meta.url);
 
-export async function serve(flags: ServeFlags): Promise<void> {
-  const settings = await settleConfiguration({ ...flags, env: process.env });
+export async function serve(flags: ServeFlags, role: Role): Promise<void> {
+  const settings = await settleConfiguration({ ...flags, role, env: process.env });
   if (flags.checkConfig) return stderr.line('The configuration is sound.');
 
   const stopper = new AbortController();

@@ -1,8 +1,9 @@
 import { createInterface } from 'node:readline/promises';
-import { fail } from '../../document/index.ts';
+import { fail, printable } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import { type Session, type SessionOptions, Timings, withSession } from '../../stacks/index.ts';
+import type { Tenure } from '../../store/index.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
 import type { Progress } from '../output/progress.ts';
@@ -21,10 +22,17 @@ export function inSession<T>(
   if (flags.sandbox)
     stderr.line(stderr.paint('cyan', 'Using the sandbox: a simulated OpenStack on this machine.'));
   const debug = flags.debug ? (line: string) => stderr.line(stderr.paint('dim', line)) : undefined;
-  return withSession(
-    { env: process.env, cloud: flags.osCloud, sandbox: flags.sandbox, debug, ...watchers },
-    work,
-  );
+  const { osCloud: cloud, sandbox, database, wait = 0 } = flags;
+  const patience = {
+    milliseconds: wait === true ? Number.POSITIVE_INFINITY : wait * 60_000,
+    onWait: nameHolder,
+  };
+  return withSession({ env: process.env, cloud, sandbox, database, debug, patience, ...watchers }, work);
+}
+
+function nameHolder({ user, host, pid, since }: Tenure): void {
+  const who = printable(`${user} on ${host} (process ${pid})`);
+  stderr.line(`Waiting for ${who}, who has held the stack since ${new Date(since).toISOString()}.`);
 }
 
 /** A session that shows its progress, and stops cleanly on Ctrl-C. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { withApplyFlags } from './deployment.ts';
-import { type CloudFlags, runCommand, stackCommand } from './options.ts';
+import { type CloudFlags, holdingCommand, runCommand, stackCommand } from './options.ts';
 
 export interface MarkFlags extends CloudFlags {
   readonly reset?: boolean;
@@ -25,7 +25,7 @@ export function defineOperations(program: Command): void {
     'check',
     'ask the cloud about every resource; the next "up" replaces those that fail',
   ).action(async (stack, flags) => (await commands()).check(stack, flags));
-  stackCommand(program, 'mark-unhealthy', 'have the next "up" replace a resource')
+  holdingCommand(program, 'mark-unhealthy', 'have the next "up" replace a resource')
     .argument('<resource>', RESOURCE)
     .option('--reason <text>', 'why')
     .option('--reset', 'take the mark off')
@@ -50,16 +50,16 @@ export function defineOperations(program: Command): void {
     .argument('<resource>', RESOURCE)
     .option('--show-secrets', "include hidden parameters, deployments and the guest's credentials")
     .action(async (stack, resource, flags) => (await guests()).metadata(stack, resource, flags));
-  stackCommand(program, 'protect', 'forbid deleting or replacing a stack, or one resource')
+  holdingCommand(program, 'protect', 'forbid deleting or replacing a stack, or one resource')
     .argument('[resource]', RESOURCE)
     .action(async (stack, resource, flags) => (await commands()).protect(stack, resource, true, flags));
-  stackCommand(program, 'unprotect', 'lift a protection')
+  holdingCommand(program, 'unprotect', 'lift a protection')
     .argument('[resource]', RESOURCE)
     .action(async (stack, resource, flags) => (await commands()).protect(stack, resource, false, flags));
   stackCommand(program, 'export', 'print all that is known of a stack, as JSON')
     .option('--show-secrets', SHOW_SECRETS)
     .action(async (stack, flags) => (await commands()).exportAll(stack, flags));
-  stackCommand(program, 'abandon', 'export a stack and forget it, leaving its objects in the cloud')
+  holdingCommand(program, 'abandon', 'export a stack and forget it, leaving its objects in the cloud')
     .option('--show-secrets', SHOW_SECRETS)
     .option('-y, --yes', 'do not ask')
     .action(async (stack, flags) => (await commands()).abandon(stack, flags));

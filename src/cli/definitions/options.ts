@@ -4,8 +4,11 @@ import { type GuestFlags, withGuestFlags } from './guests.ts';
 export interface CloudFlags {
   readonly osCloud?: string;
   readonly sandbox?: boolean;
+  readonly database?: string;
   readonly debug?: boolean;
   readonly json?: boolean;
+  /** In minutes. `true` is for as long as it takes. */
+  readonly wait?: number | true;
 }
 
 export interface RunFlags extends CloudFlags, GuestFlags {
@@ -22,11 +25,16 @@ export interface ParameterFlags {
   readonly parameterEnv?: readonly Assignment[];
 }
 
+export function databaseOption(): Option {
+  return new Option('--database <url>', 'keep the state in PostgreSQL (default: HEARTH_DATABASE, or SQLite)');
+}
+
 export function withCloudFlags(command: Command): Command {
   return command
     .optionsGroup('Cloud:')
     .option('--os-cloud <name>', 'a cloud in clouds.yaml (default: OS_CLOUD, or the OS_* variables)')
     .addOption(new Option('--sandbox', 'use a simulated OpenStack on this machine').conflicts('osCloud'))
+    .addOption(databaseOption())
     .option('--debug', 'log each request, with secrets masked')
     .optionsGroup('Options:')
     .option('--json', 'print the result as JSON');
@@ -50,9 +58,18 @@ export function stackCommand(parent: Command, name: string, summary: string): Co
   return withCloudFlags(parent.command(name).description(summary).argument('<stack>', "the stack's name"));
 }
 
+/** A command that needs its stack to itself. */
+export function holdingCommand(parent: Command, name: string, summary: string): Command {
+  return stackCommand(parent, name, summary).option(
+    '--wait [minutes]',
+    'if another run holds the stack, wait for it',
+    positiveNumber,
+  );
+}
+
 /** A command that does work in the cloud. */
 export function runCommand(parent: Command, name: string, summary: string): Command {
-  return withGuestFlags(stackCommand(parent, name, summary))
+  return withGuestFlags(holdingCommand(parent, name, summary))
     .option('--timeout <minutes>', 'stop after this long (default: 60)', positiveNumber)
     .option('--timings', 'afterwards, show where the time went');
 }

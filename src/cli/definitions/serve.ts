@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { databaseOption } from './options.ts';
 
 export interface ServeFlags {
   readonly config?: string;
@@ -7,26 +8,37 @@ export interface ServeFlags {
   readonly port?: number;
   readonly cfnPort?: number;
   readonly osCloud?: string;
+  readonly database?: string;
   readonly sandbox?: boolean;
   readonly json?: boolean;
 }
 
 export function defineServe(program: Command): void {
-  program
-    .commandsGroup('Serve:')
-    .command('serve')
-    .description('stand in for the Heat service')
-    .option('-c, --config <file>', 'the configuration file; a flag wins over it')
-    .option('--check-config', 'report what is wrong with the configuration, and do not serve')
+  const commands = () => import('../commands/serve.ts');
+  const command = (name: string, summary: string): Command =>
+    program
+      .command(name)
+      .description(summary)
+      .option('-c, --config <file>', 'the configuration file; a flag wins over it')
+      .option('--check-config', 'report what is wrong with the configuration, and do not start')
+      .addOption(databaseOption())
+      .option('--os-cloud <name>', 'a cloud in clouds.yaml, if the configuration names none')
+      .option('--json', 'once it is ready, print the addresses that it listens on as JSON');
+  const sandbox = (summary: string): Option =>
+    new Option('--sandbox', summary).conflicts(['osCloud', 'host']);
+  program.commandsGroup('Serve and share:');
+
+  command('serve', 'stand in for the Heat service')
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--port <number>', "the port of Heat's API (default: 8004)", portNumber)
     .option('--cfn-port <number>', 'also serve the CFN API, on this port', portNumber)
-    .option('--os-cloud <name>', 'a cloud in clouds.yaml, if the configuration names none')
-    .addOption(
-      new Option('--sandbox', 'serve a simulated OpenStack too, on loopback').conflicts(['osCloud', 'host']),
-    )
-    .option('--json', 'print the addresses that it listens on as JSON')
-    .action(async (flags) => (await import('../commands/serve.ts')).serve(flags));
+    .option('--no-worker', 'only answer requests, and leave the jobs to "hearth worker"')
+    .addOption(sandbox('serve a simulated OpenStack too, on loopback'))
+    .action(async (flags) => (await commands()).serve(flags, flags.worker ? 'both' : 'api'));
+
+  command('worker', 'run the jobs of a service whose state is in PostgreSQL')
+    .addOption(sandbox('work on the simulated OpenStack of "serve --sandbox"'))
+    .action(async (flags) => (await commands()).serve(flags, 'worker'));
 }
 
 function portNumber(text: string): number {

@@ -3,7 +3,7 @@ import { batched } from './batching.ts';
 import { TOKEN_PREFIX } from './context.ts';
 import type { Sighting } from './lifecycle.ts';
 
-export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service'>;
+export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service' | 'behind'>;
 
 /** An object's fields in a request. An `undefined` one is not sent. */
 export type Fields = Readonly<Record<string, unknown>>;

@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import manifest from '../../../package.json' with { type: 'json' };
 import { PROJECT, type Route } from '../route.ts';
 
@@ -42,24 +41,24 @@ export const ABOUT_ROUTES: readonly Route[] = [
   {
     method: 'GET',
     path: `${PROJECT}/services`,
-    summary: 'List the engines, of which this process is the one',
+    summary: 'List the processes that run jobs',
     access: 'admin',
-    handle({ service: { id, startedAt, clock } }) {
+    async handle({ service: { worker, clock } }) {
       const time = (milliseconds: number): string => new Date(milliseconds).toISOString().replace('Z', '000');
-      const engine = {
+      const services = (await worker.engines()).map(({ id, host, startedAt }) => ({
         id,
         engine_id: id,
         binary: 'hearth',
-        host: hostname(),
-        hostname: hostname(),
+        host,
+        hostname: host,
         topic: 'engine',
         status: 'up',
         report_interval: 60,
         created_at: time(startedAt),
         updated_at: time(clock.now()),
         deleted_at: null,
-      };
-      return { body: { services: [engine] } };
+      }));
+      return { body: { services } };
     },
   },
 ];

@@ -2,13 +2,27 @@ import { fail } from '../../document/index.ts';
 import type { Records } from '../../plan/index.ts';
 import { stateText } from '../../resources/index.ts';
 import type { StackView } from '../../stacks/index.ts';
+import type { StackFilter } from '../../store/index.ts';
 import { hasRole } from '../callers.ts';
 import { open } from '../locate.ts';
-import { type Filters, filterIn, orderIn, PAGING_KEYS, pageOf, type SortKeys, sorted } from '../paging.ts';
+import {
+  type Filters,
+  filterIn,
+  orderIn,
+  PAGING_KEYS,
+  pageOf,
+  type SortKeys,
+  sorted,
+  sortKeysIn,
+} from '../paging.ts';
 import { projectShownTo, stackDetail, stackSummary, stateOf } from '../present/stacks.ts';
 import { count, flag } from '../request.ts';
 import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
 import { projectIdOf } from '../status.ts';
+
+/** Read beyond a page, since some may be filtered out. */
+const SPARE_ROWS = 20;
+const MOST_ROWS = 1000;
 
 const FILTERS: Filters<StackView> = {
   id: ({ id }) => [id],
@@ -56,10 +70,12 @@ const SORT_KEYS: SortKeys<StackView> = {
 };
 
 async function list(call: UserCall, present: (view: StackView) => Promise<object>): Promise<Reply> {
-  const all = await visibleStacks(call);
   const passes = filterIn(call, FILTERS);
   const isWanted = (view: StackView): boolean => passes(view) && hasWantedTags(call, view);
-  const page = pageOf(call, inOrder(call, await withMarker(call, all)), isWanted);
+  const all = isPlainPage(call) ? undefined : await visibleStacks(call);
+  const page = all
+    ? pageOf(call, inOrder(call, await withMarker(call, all)), isWanted)
+    : await plainPage(call, isWanted);
 
   const stacks = page.map(async (view) => ({
     ...(await present(view)),
@@ -68,18 +84,46 @@ async function list(call: UserCall, present: (view: StackView) => Promise<object
   const last = page.length === count(call, 'limit') ? page.at(-1) : undefined;
   const body = {
     stacks: await Promise.all(stacks),
-    count: flag(call, 'with_count') ? all.filter(isWanted).length : undefined,
+    count: flag(call, 'with_count') ? all?.filter(isWanted).length : undefined,
     links: last && [{ rel: 'next', href: urlAfter(call, last) }],
   };
   return { body };
 }
 
+/** A page of root stacks in the order of their creation can be had without reading them all. */
+function isPlainPage(call: UserCall): boolean {
+  const isByAge = sortKeysIn(call, SORT_KEYS).every((key) => key === createdAt);
+  return isByAge && !flag(call, 'show_nested') && !flag(call, 'with_count');
+}
+
+async function plainPage(call: UserCall, isWanted: (view: StackView) => boolean): Promise<StackView[]> {
+  const limit = count(call, 'limit') ?? Number.POSITIVE_INFINITY;
+  const [name, ...otherNames] = call.query.getAll('name');
+  const filter = {
+    ...visibleTo(call),
+    name: otherNames.length > 0 || flag(call, 'show_deleted') ? undefined : name,
+  };
+  const after = (await markedStack(call))?.root.record;
+  const stretch = { order: orderIn(call), after, limit: Math.min(limit + SPARE_ROWS, MOST_ROWS) };
+  const page: StackView[] = [];
+  for await (const root of call.service.directory.stacksByAge(filter, stretch)) {
+    if (page.length >= limit) break;
+    const view = open(call, { root, owners: [] })?.view;
+    if (view && isWanted(view)) page.push(view);
+  }
+  return page;
+}
+
 /** As in Heat, an administrator sees every project's. */
-async function visibleStacks(call: UserCall): Promise<StackView[]> {
+function visibleTo(call: UserCall): StackFilter {
   const isAdmin = hasRole(call.caller, 'admin');
   if (flag(call, 'global_tenant') && !isAdmin) fail('forbidden', '"global_tenant" needs the role "admin".');
   const project = isAdmin ? undefined : call.session.store.project;
-  const entries = await call.service.directory.stacks({ project, withDeleted: flag(call, 'show_deleted') });
+  return { project, withDeleted: flag(call, 'show_deleted') };
+}
+
+async function visibleStacks(call: UserCall): Promise<StackView[]> {
+  const entries = await call.service.directory.stacks(visibleTo(call));
   const roots = entries.flatMap((root) => open(call, { root, owners: [] })?.view ?? []);
   if (!flag(call, 'show_nested')) return roots;
   const trees = roots.map(async (view) => treeOf(view, await view.records(Number.POSITIVE_INFINITY)));
@@ -93,11 +137,14 @@ function treeOf(view: StackView, records: Records): StackView[] {
 
 /** The stack at the marker may have been deleted since the last page, and still marks the place. */
 async function withMarker(call: UserCall, listed: readonly StackView[]): Promise<StackView[]> {
+  const marked = await markedStack(call);
+  return marked && !listed.some(({ id }) => id === marked.id) ? [...listed, marked] : [...listed];
+}
+
+async function markedStack(call: UserCall): Promise<StackView | undefined> {
   const marker = call.query.get('marker');
-  const root =
-    marker && !listed.some(({ id }) => id === marker) && (await call.service.directory.stack(marker));
-  const gone = root ? open(call, { root, owners: [] })?.view : undefined;
-  return gone ? [...listed, gone] : [...listed];
+  const root = marker ? await call.service.directory.stack(marker) : undefined;
+  return root && open(call, { root, owners: [] })?.view;
 }
 
 function hasWantedTags(call: UserCall, { owner, root }: StackView): boolean {

@@ -1,28 +1,11 @@
-import { Handover } from '../engine/index.ts';
-import type { Job } from '../store/index.ts';
+import { Handover } from '../../engine/index.ts';
+import type { Job } from '../../store/index.ts';
+import type { Service } from '../service.ts';
 import { attemptJob } from './attempt.ts';
-import type { Service } from './service.ts';
+import type { Engine, JobRunner } from './runner.ts';
 
 const RETRY_MILLISECONDS = 2000;
-
-/**
- * Whatever calls `attemptJob` on the stored jobs: stacks side by side, and each stack's jobs in order.
- * A job is durable before its runner hears of it, so a runner needs to remember nothing.
- */
-export interface JobRunner {
-  /** How many stacks are being worked on. */
-  readonly load: number;
-  /** Takes up what was accepted before the last stop or crash. */
-  start(): Promise<void>;
-  /** Waits for the requests that are on their way to the cloud. The jobs stay stored. */
-  stop(): Promise<void>;
-  /** The stack has a new job, to run after those that it has. */
-  wake(stackId: string): void;
-  /** The stack has a new job, which takes the place of the one that is under way. */
-  interrupt(stackId: string, successor: Job): void;
-  /** Resolves once the stack has no job left. */
-  idle(stackId: string): Promise<void>;
-}
+const HELD_MILLISECONDS = 500;
 
 /** The work on one stack, from when it is woken until it has no job left. */
 interface Shift {
@@ -46,7 +29,7 @@ export class Worker implements JobRunner {
   }
 
   async start(): Promise<void> {
-    for (const stackId of await this.service.jobs.unfinished()) this.wake(stackId);
+    for (const { stackId } of await this.service.jobs.unfinished()) this.wake(stackId);
   }
 
   async stop(): Promise<void> {
@@ -79,6 +62,23 @@ export class Worker implements JobRunner {
     await this.#shifts.get(stackId)?.done;
   }
 
+  async engines(): Promise<Engine[]> {
+    return [this.service.engine];
+  }
+
+  /** Interrupts each job whose place has been taken by one that another process accepted. */
+  async noticeReplacements(): Promise<void> {
+    const underWay = new Map([...this.#shifts].map(([stackId, { job }]) => [stackId, job?.id]));
+    if (underWay.size === 0) return;
+    const stored = await this.service.jobs.of([...underWay.keys()]);
+    const kept = new Set(stored.map(({ job }) => job.id));
+    for (const { stackId, job } of stored) {
+      const id = underWay.get(stackId);
+      const isReplaced = id !== undefined && !kept.has(id) && this.#shifts.get(stackId)?.job?.id === id;
+      if (isReplaced) this.interrupt(stackId, job);
+    }
+  }
+
   async #work(stackId: string, shift: Shift): Promise<void> {
     const { directory, clock, log } = this.service;
     while (shift.hasNews && !this.#stopped) {
@@ -89,7 +89,8 @@ export class Worker implements JobRunner {
         const [job] = entry?.jobs ?? [];
         if (!entry || !job) continue;
         Object.assign(shift, { hasNews: true, job });
-        if (!signal.aborted)
+        if (entry.isHeld) await clock.sleep(HELD_MILLISECONDS, signal).catch(() => {});
+        else if (!signal.aborted)
           await attemptJob(this.service, entry, job, { signal, windDown: shift.windDown.signal });
       } catch (error) {
         log.warn({ stackId, err: error }, 'A job cannot run now, and will be tried again.');

@@ -1,10 +1,13 @@
 import { once } from 'node:events';
-import { Failure } from '../document/index.ts';
-import { CloudError } from '../openstack/index.ts';
-import { failJob, runJob, type Session } from '../stacks/index.ts';
-import { type Entry, type Job, type Payload, Store } from '../store/index.ts';
-import type { Service } from './service.ts';
-import { stateOnAccepting } from './status.ts';
+import { Failure } from '../../document/index.ts';
+import { CloudError } from '../../openstack/index.ts';
+import { failJob, runJob, type Session } from '../../stacks/index.ts';
+import { type Entry, type Job, type Payload, Store } from '../../store/index.ts';
+import type { Service } from '../service.ts';
+import { stateOnAccepting } from '../status.ts';
+
+/** The errors that are no fault of the job. */
+const PASSING = ['stack-busy', 'lease-lost', 'state-unreachable', 'state-moved', 'wrong-key'];
 
 export interface Controls {
   /** Ends the attempt, and leaves the job stored. */
@@ -48,14 +51,14 @@ async function run(
   const facts = { stackId: entry.record.id, jobId: job.id, kind: job.kind };
   let session: Session | undefined;
   try {
-    session = await logIn(service, entry, payload);
+    const guests = { ...service.guests, urls: service.guests.urls ?? job.guestUrls };
+    session = { ...(await logIn(service, entry, payload)), guests };
     await runJob(session, entry.record, job, payload, controls);
     log.info(facts, 'A job succeeded.');
     service.metrics?.jobEnded(job.kind, 'complete');
   } catch (error) {
     const code = error instanceof Failure ? error.diagnostics[0]?.code : undefined;
-    if (code === 'stack-busy' || code === 'lease-lost' || (!session && error instanceof CloudError))
-      throw error;
+    if (PASSING.includes(code ?? '') || (!session && error instanceof CloudError)) throw error;
     if (controls.signal.aborted) return;
     if (code === undefined) log.error({ ...facts, err: error }, 'A job met a fault in Hearth itself.');
     const message = code === undefined ? 'Hearth itself failed.' : (error as Error).message;

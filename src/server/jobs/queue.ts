@@ -1,0 +1,99 @@
+import {
+  createPostgresBackend,
+  DelayedError,
+  type Job,
+  type PostgresConnectionOptions,
+  Queue,
+  Worker,
+} from 'bullmq';
+import { connectionSettings } from '../../store/postgres.ts';
+
+const QUEUE = 'stacks';
+const MOST_PRIORITY = 2 ** 21 - 1;
+
+/** A lost worker's stacks are back in the queue before their leases run out. */
+const STALLING = {
+  lockDuration: 6000,
+  stalledInterval: 1000,
+  maxStalledCount: Number.MAX_SAFE_INTEGER >>> 1,
+};
+const RETRY_MILLISECONDS = 1000;
+
+/** Says that a stack has work. What that is, is in the state. */
+export interface Ticket {
+  readonly stackId: string;
+  readonly project: string;
+}
+
+export interface Consumer {
+  readonly name: string;
+  readonly concurrency: number;
+  /** May give a time in milliseconds, after which the ticket is to be offered again. */
+  take(ticket: Ticket): Promise<number | undefined>;
+}
+
+/** All that Hearth uses of BullMQ. */
+export class StackQueue {
+  readonly #queue;
+  readonly #connection: PostgresConnectionOptions;
+  #consumer: { close(): Promise<void> } | undefined;
+
+  constructor(
+    url: string,
+    private readonly onError: (error: Error) => void,
+  ) {
+    this.#connection = { ...connectionSettings(url), max: 2, migrate: true } as PostgresConnectionOptions;
+    const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
+    const options = { connection: this.#connection, defaultJobOptions, streams: { events: { maxLen: 100 } } };
+    this.#queue = new Queue(QUEUE, options, createPostgresBackend).on('error', onError);
+  }
+
+  async ready(): Promise<void> {
+    await this.#queue.waitUntilReady();
+  }
+
+  /**
+   * A stack has at most one ticket that waits, and one that a worker has.
+   * @param tickets Each with its rank. A lower one is served first.
+   */
+  async offer(tickets: readonly (Ticket & { readonly rank: number })[]): Promise<void> {
+    await this.#queue.addBulk(
+      tickets.map(({ stackId, project, rank }) => ({
+        name: QUEUE,
+        data: { stackId, project },
+        opts: {
+          priority: Math.min(rank, MOST_PRIORITY),
+          deduplication: { id: stackId, keepLastIfActive: true },
+        },
+      })),
+    );
+  }
+
+  async consume({ name, concurrency, take }: Consumer): Promise<void> {
+    const process = async (job: Job<Ticket>, token?: string): Promise<void> => {
+      const delay = await take(job.data);
+      if (delay === undefined) return;
+      await job.moveToDelayed(Date.now() + delay, token);
+      throw new DelayedError();
+    };
+    const options = { connection: this.#connection, name, concurrency, runRetryDelay: RETRY_MILLISECONDS };
+    const worker = new Worker(QUEUE, process, { ...options, ...STALLING }, createPostgresBackend);
+    this.#consumer = worker.on('error', this.onError);
+    await worker.waitUntilReady();
+  }
+
+  /** The names of the consumers that are connected. */
+  async consumers(): Promise<string[]> {
+    const clients = await this.#queue.getWorkers();
+    return clients.flatMap(({ rawname }) => rawname?.split(':w:')[1] ?? []);
+  }
+
+  /** Takes no more tickets, and resolves once those in hand are done with. */
+  async stopConsuming(): Promise<void> {
+    await this.#consumer?.close();
+  }
+
+  close(): Promise<void> {
+    return this.#queue.close();
+  }
+}

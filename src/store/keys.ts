@@ -1,0 +1,70 @@
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { fail } from '../document/index.ts';
+
+const KEY_BYTES = 32;
+
+/** Keys by their ids, oldest first. */
+export type Keys = ReadonlyMap<string, Buffer>;
+
+export interface KeyRing {
+  readonly label: string;
+  read(): Keys;
+  /** Gives a new state something to be sealed with. */
+  provide(): void;
+}
+
+/** A file with one key on each line, in base64. */
+export class KeyFile implements KeyRing {
+  constructor(readonly label: string) {}
+
+  read(): Keys {
+    const lines = existsSync(this.label) ? readFileSync(this.label, 'utf8').trim().split(/\s+/) : [''];
+    const keys = lines.map((line) => Buffer.from(line, 'base64'));
+    if (keys.every(({ length }) => length === KEY_BYTES)) return new Map(keys.map(withId));
+    return fail('missing-key', `The key to the state, ${this.label}, is missing or damaged.`, {
+      hint: 'Copy it from a backup, or from someone who shares the state. HEARTH_KEY_FILE can name another file.',
+    });
+  }
+
+  /** Linking a finished file into place leaves no half-written key, and lets only one of two racers win. */
+  provide(): void {
+    if (existsSync(this.label)) return;
+    const draft = `${this.label}.${randomUUID()}`;
+    mkdirSync(dirname(draft), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, `${randomBytes(KEY_BYTES).toString('base64')}\n`, { mode: 0o600, flush: true });
+    try {
+      linkSync(draft, this.label);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+
+  /** Gives the new key's id. */
+  addNew(): string {
+    const [id, key] = withId(randomBytes(KEY_BYTES));
+    this.add([key]);
+    return id;
+  }
+
+  /** Appends those that it lacks. */
+  add(keys: readonly Buffer[]): void {
+    const held = existsSync(this.label) ? this.read() : new Map();
+    const lines = keys.filter((key) => !held.has(withId(key)[0])).map((key) => `${key.toString('base64')}\n`);
+    const lineBreak = held.size > 0 && !readFileSync(this.label, 'utf8').endsWith('\n') ? '\n' : '';
+    writeFileSync(this.label, lineBreak + lines.join(''), { flag: 'a', mode: 0o600, flush: true });
+  }
+}
+
+/** One key, which ends with the process. */
+export function passingKey(): KeyRing {
+  const keys = new Map([withId(randomBytes(KEY_BYTES))]);
+  return { label: 'memory', read: () => keys, provide() {} };
+}
+
+function withId(key: Buffer): [string, Buffer] {
+  return [createHash('sha256').update(key).digest('hex').slice(0, 12), key];
+}
