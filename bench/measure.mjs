@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-const checkout = resolve(import.meta.dirname, '..');
+export const checkout = resolve(import.meta.dirname, '..');
 
 export const HEARTH = [process.execPath, resolve(checkout, process.env.HEARTH_BIN ?? 'dist/hearth.js')];
 
@@ -55,13 +55,22 @@ export function timesAsMuch(work, pairs, target, unit = 's') {
   return row(work, pairs, unit, ratios, `at most ${target}`, median(ratios) <= target);
 }
 
+/** A row for a figure that has no peer. */
+export function reading(work, number, unit, limit) {
+  const target = limit === undefined ? '' : `under ${limit} ${unit}`;
+  return { cells: [work, `${figure(number)} ${unit}`, '', '', target], met: !(number >= limit) };
+}
+
 export function memory(work, samples, limit) {
-  const most = Math.max(...samples);
-  return { cells: [work, `${figure(most)} MiB`, '', '', `under ${limit} MiB`], met: most < limit };
+  return reading(work, Math.max(...samples), 'MiB', limit);
+}
+
+export function percentile(numbers, rank) {
+  return numbers.toSorted((left, right) => left - right)[Math.ceil((numbers.length * rank) / 100) - 1];
 }
 
 export function median(numbers) {
-  return numbers.toSorted((left, right) => left - right)[(numbers.length - 1) >> 1];
+  return percentile(numbers, 50);
 }
 
 function row(work, pairs, unit, ratios, target, met) {

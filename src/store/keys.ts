@@ -23,7 +23,7 @@ export class KeyFile implements KeyRing {
     const lines = existsSync(this.label) ? readFileSync(this.label, 'utf8').trim().split(/\s+/) : [''];
     const keys = lines.map((line) => Buffer.from(line, 'base64'));
     if (keys.every(({ length }) => length === KEY_BYTES)) return new Map(keys.map(withId));
-    return fail('missing-key', `The key to the state, ${this.label}, is missing or damaged.`, {
+    return fail('missing-state-key', `The key to the state, ${this.label}, is missing or damaged.`, {
       hint: 'Copy it from a backup, or from someone who shares the state. HEARTH_KEY_FILE can name another file.',
     });
   }

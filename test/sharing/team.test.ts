@@ -136,7 +136,7 @@ describe.skipIf(!postgres)('a state in PostgreSQL', () => {
     const { shell, seenIn, before } = await userWithStack(...state.slice(1));
     const colleague = new Shell();
     const listing = async () => (await colleague.run('list', '--json', ...state)).stdout;
-    expect(await listing()).toContain('missing-key');
+    expect(await listing()).toContain('missing-state-key');
     await colleague.ok('list', '--sandbox');
     expect(await listing()).toContain('wrong-key');
     const oldKey = readFileSync(keyFileOf(shell), 'utf8');

@@ -40,8 +40,8 @@ describe('the state on disk', () => {
   });
 
   test.each([
-    ['missing', 'missing-key', (file) => rmSync(file)],
-    ['cut short', 'missing-key', (file) => writeFileSync(file, 'AAAA')],
+    ['missing', 'missing-state-key', (file) => rmSync(file)],
+    ['cut short', 'missing-state-key', (file) => writeFileSync(file, 'AAAA')],
     ['that of another state', 'wrong-key', (file) => writeFileSync(file, randomBytes(32).toString('base64'))],
   ])('is refused while its key is %s, and is none the worse', async (_how, code, damage) => {
     const folder = await usedFolder();
