@@ -3,8 +3,18 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, transform } from 'esbuild';
+import { lazyImports } from './lazy-imports.mjs';
 
 const outdir = process.argv[2] ?? 'dist';
+
+const VALIDATE = ['validate', 'examples/web/web.yaml', 'tools/training.yaml'];
+
+/** What each program is run on, to find the bytecode worth saving. src/cli/launch.ts chooses among them. */
+const PROGRAMS = {
+  program: VALIDATE,
+  validate: VALIDATE,
+  reclass: ['reclass', '-b', 'examples/inventory', '-n', 'cfg01.demo.local'],
+};
 
 /**
  * js-yaml starts its parser's state with an object spread. Node 20 gives each such object a hidden class of
@@ -30,7 +40,7 @@ const common = {
   target: 'node20',
   // Native, or large and needed by few commands.
   external: ['bullmq', 'fastify', 'libsql', 'pg', 'pino', 'prom-client', 'undici', 'yaml'],
-  plugins: [fastYaml],
+  plugins: [fastYaml, lazyImports],
   minifyWhitespace: true,
   lineLimit: 200,
   logLevel: 'warning',
@@ -44,28 +54,45 @@ function licencesOf(inputs) {
   });
 }
 
-rmSync(outdir, { recursive: true, force: true });
-const [{ metafile }] = await Promise.all([
-  build({
+/** Leaves out the code of every other command. */
+function only(command) {
+  return {
+    name: 'one-command',
+    setup(bundler) {
+      bundler.onResolve({ filter: /\/commands\/|^\.\/session\.ts$/ }, ({ path, kind }) =>
+        kind === 'dynamic-import' && !path.endsWith(`/${command}.ts`) ? { external: true } : undefined,
+      );
+    },
+  };
+}
+
+/** Gives the paths of all that went into it. */
+async function buildProgram([name, training]) {
+  const { metafile } = await build({
     ...common,
-    entryPoints: { program: 'src/cli/main.ts' },
+    plugins: name === 'program' ? common.plugins : [only(name), ...common.plugins],
+    entryPoints: { [name]: 'src/cli/main.ts' },
     banner: { js: '(function (require, programUrl) {' },
     footer: { js: '})' },
     define: { 'import.meta.url': 'programUrl' },
     metafile: true,
-  }),
-  build({
-    ...common,
-    entryPoints: { hearth: 'src/cli/launch.ts', 'check-thread': 'src/server/checking/thread.ts' },
-  }),
-]);
-// ASCII is read three times as fast. esbuild escapes all but what is in regular expressions.
-const program = join(outdir, 'program.js');
-const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync(program, readFileSync(program, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+  });
+  // ASCII is read three times as fast. esbuild escapes all but what is in regular expressions.
+  const program = join(outdir, `${name}.js`);
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(program, readFileSync(program, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+  execFileSync(process.execPath, ['tools/save-bytecode.mjs', program, ...training], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+  return Object.keys(metafile.inputs);
+}
+
+rmSync(outdir, { recursive: true, force: true });
+await build({
+  ...common,
+  entryPoints: { hearth: 'src/cli/launch.ts', 'check-thread': 'src/server/checking/thread.ts' },
+});
+const inputs = await Promise.all(Object.entries(PROGRAMS).map(buildProgram));
 copyFileSync('src/resources/plugins/public.ts', join(outdir, 'plugin.d.mts'));
 writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
-writeFileSync(join(outdir, 'licences.txt'), licencesOf(Object.keys(metafile.inputs)).join('\n\n'));
-execFileSync(process.execPath, ['tools/save-bytecode.mjs', outdir], {
-  stdio: ['ignore', 'ignore', 'inherit'],
-});
+writeFileSync(join(outdir, 'licences.txt'), licencesOf(inputs.flat()).join('\n\n'));

@@ -1,4 +1,4 @@
-// Runs the short commands once, and saves what V8 compiled for them. src/cli/launch.ts starts from that.
+// Runs a short command once, and saves what V8 compiled for it. src/cli/launch.ts starts from that.
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -7,21 +7,14 @@ import { pathToFileURL } from 'node:url';
 import v8 from 'node:v8';
 import { Script } from 'node:vm';
 
-const SHORT_COMMANDS = [
-  ['validate', 'examples/web/web.yaml'],
-  ['reclass', '-b', 'examples/inventory', '-n', 'cfg01.demo.local'],
-];
-
 // V8 takes bytecode only if it was saved under the flags that V8 has at the time, and a command may change them.
 v8.setFlagsFromString = () => {};
 
-const outdir = process.argv[2];
-const filename = resolve(outdir, 'program.js');
+const [path, ...args] = process.argv.slice(2);
+const filename = resolve(path);
 const script = new Script(readFileSync(filename, 'utf8'), { filename });
 const program = script.runInThisContext();
-for (const args of SHORT_COMMANDS) {
-  process.argv = [process.execPath, filename, ...args];
-  setImmediate(program, createRequire(filename), pathToFileURL(filename).href);
-  await once(process, 'beforeExit');
-}
-writeFileSync(resolve(outdir, 'program.bytecode'), script.createCachedData());
+process.argv = [process.execPath, filename, ...args];
+setImmediate(program, createRequire(filename), pathToFileURL(filename).href);
+await once(process, 'beforeExit');
+writeFileSync(filename.replace(/js$/, 'bytecode'), script.createCachedData());
