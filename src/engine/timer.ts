@@ -51,9 +51,10 @@ export class Timer {
     const began = this.clock.now();
     for (;;) {
       const alarm = setAlarm?.();
+      const asked = this.clock.now();
       const answer = await probe();
       if (answer) return answer;
-      await this.sleep(untilNextPoll(began, this.clock.now()), alarm);
+      await this.sleep(untilNextPoll(began, asked, this.clock.now()), alarm);
     }
   }
 
@@ -80,9 +81,10 @@ function isBreakdown({ facts: { uncertain, status = 0 } }: CloudError): boolean 
   return Boolean(uncertain) || status >= 500;
 }
 
-/** Polls fall on a common beat, so that one listing answers many. The beat slows as the wait grows. */
-function untilNextPoll(began: number, now: number): number {
-  const beat = POLL_BEATS.findLast((one) => one * POLLS_BEFORE_SLOWING <= now - began) ?? POLL_BEATS[0];
+/** Polls fall on a common beat, so that one listing answers many. The beat slows as the wait grows, or the answers do. */
+function untilNextPoll(began: number, asked: number, now: number): number {
+  const longest = Math.max((now - began) / POLLS_BEFORE_SLOWING, now - asked);
+  const beat = POLL_BEATS.findLast((one) => one <= longest) ?? POLL_BEATS[0];
   return beat - (now % beat);
 }
 

@@ -21,6 +21,8 @@ export interface Mode {
   readonly adopting?: ReadonlyMap<string, Adoptee> | undefined;
   /** As in Heat, a `pre-update` hook holds up even a resource that does not change. */
   readonly pausesAlways?: boolean | undefined;
+  /** Nobody will read the plan, so the cloud is asked nothing for the sake of a warning. */
+  readonly unread?: boolean | undefined;
   /** The login has no administrator's role, so the types that need one are refused. */
   readonly asMember?: boolean | undefined;
   /** It undoes the run with this serial number. */

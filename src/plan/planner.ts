@@ -108,7 +108,7 @@ class Planner {
         ? (standing.record.physicalId ?? null)
         : scope.reference(resource.name).value,
     );
-    await this.#warn(step, assessment, type);
+    if (!this.mode.unread) await this.#warn(step, assessment, type);
     return [step];
   }
 

@@ -137,7 +137,7 @@ export async function rollBack(
 }
 
 /** `isDeepStrictEqual` takes no notice of the order of a map's keys, which a parameter's text can show. */
-function isSame(inputs: StackInputs, stored: StackInputs | undefined): boolean {
+export function isSame(inputs: StackInputs, stored: StackInputs | undefined): boolean {
   return stored !== undefined && isDeepStrictEqual(encodeInputs(inputs), encodeInputs(stored));
 }
 

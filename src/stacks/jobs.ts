@@ -131,7 +131,7 @@ async function planJob(
 ): Promise<Plan> {
   const { stack, records, contexts, journal } = operation;
   const root = await rootScope(session, stack, inputs, new CloudObserver(contexts));
-  const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted }).catch((error) => {
+  const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted, unread: true }).catch((error) => {
     for (const { code, facts, message } of error instanceof Failure ? error.diagnostics : []) {
       const record = code === 'restricted-action' && records.get(facts?.key ?? '');
       const state = { action: 'UPDATE', status: 'FAILED', reason: message } as const;

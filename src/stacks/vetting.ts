@@ -3,7 +3,9 @@ import { CloudObserver, Contexts } from '../engine/index.ts';
 import { type Plan, planRemoval, Records, refuseProtected } from '../plan/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import type { Blueprint, StackInputs } from '../template/index.ts';
+import { storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
+import { isSame } from './deploy.ts';
 import { propose } from './preview.ts';
 import type { Session } from './session.ts';
 import type { StackView } from './view.ts';
@@ -28,6 +30,8 @@ export async function blueprintFor(
 
 /** Refuses what Heat refuses before it accepts a request. */
 export async function vetRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<void> {
+  // These very inputs have been built, and their job is about to ask the cloud the same questions.
+  if (stack.revision === stack.goodRevision && isSame(inputs, await storedInputs(session, stack))) return;
   try {
     await planRequest(session, stack, inputs);
   } catch (error) {

@@ -36,15 +36,20 @@ export const volumeAttachment = defineResource({
   async read({ cloud }, { props, forms }): Promise<Attachment | undefined> {
     if (!props.volume_id) return { device: null };
     for (const link of linksOf([props, ...forms])) {
+      // One listing of volumes answers for many attachments, where Nova must be asked about each.
+      const volume = await fetchVolume(cloud, link.volume);
+      const shown = volume?.attachments.find(({ server_id }) => server_id === link.server);
+      if (shown && volume?.status === 'in-use') return { device: shown.device };
       const attachment = await fetchAttachment(cloud, link);
       if (attachment) return attachment;
       // An unfinished update of the volume has it detached, and will put it back.
-      const volume = await fetchVolume(cloud, link.volume);
       const suspended = volume && suspendedLinks(volume).find(({ server }) => server === link.server);
       if (suspended) return { device: suspended.device ?? null };
     }
     return undefined;
   },
+
+  show: ({ cloud }, { props }) => fetchAttachment(cloud, linkOf(props)),
 
   async create(context, props) {
     await requestAttachment(context, linkOf(props));
