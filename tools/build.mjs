@@ -39,7 +39,7 @@ const common = {
   platform: 'node',
   target: 'node20',
   // Native, or large and needed by few commands.
-  external: ['bullmq', 'fastify', 'libsql', 'pg', 'pino', 'prom-client', 'undici', 'yaml'],
+  external: ['@viz-js/viz', 'bullmq', 'fastify', 'libsql', 'pg', 'pino', 'prom-client', 'undici', 'yaml'],
   plugins: [fastYaml, lazyImports],
   minifyWhitespace: true,
   lineLimit: 200,
@@ -87,12 +87,25 @@ async function buildProgram([name, training]) {
   return Object.keys(metafile.inputs);
 }
 
+async function buildPage() {
+  const { metafile } = await build({
+    entryPoints: ['main.tsx', 'main.css', 'index.html'].map((name) => `src/console/page/${name}`),
+    outdir: join(outdir, 'console'),
+    loader: { '.html': 'copy' },
+    bundle: true,
+    format: 'esm',
+    minify: true,
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs);
+}
+
 rmSync(outdir, { recursive: true, force: true });
 await build({
   ...common,
   entryPoints: { hearth: 'src/cli/launch.ts', 'check-thread': 'src/server/checking/thread.ts' },
 });
-const inputs = await Promise.all(Object.entries(PROGRAMS).map(buildProgram));
+const inputs = await Promise.all([...Object.entries(PROGRAMS).map(buildProgram), buildPage()]);
 copyFileSync('src/resources/plugins/public.ts', join(outdir, 'plugin.d.mts'));
 writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
 writeFileSync(join(outdir, 'licences.txt'), licencesOf(inputs.flat()).join('\n\n'));

@@ -5,11 +5,21 @@ import { resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const BUILT_IN = /^node:(child_process|crypto|http|module|net|os|timers\/promises)$/;
-const OWN = /src\/(yaql\/compile|openstack\/(connect|settings)|resources\/rarer-types)\.ts$/;
+const OWN =
+  /src\/(yaql\/compile|openstack\/(connect|settings)|resources\/rarer-types|stacks\/project\/index)\.ts$/;
 
 async function exportsOf(path) {
   if (BUILT_IN.test(path)) return Object.keys(createRequire(import.meta.url)(path));
-  const options = { entryPoints: [path], format: 'esm', metafile: true, write: false, outdir: 'nowhere' };
+  const options = {
+    entryPoints: [path],
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    metafile: true,
+    write: false,
+    outdir: 'nowhere',
+  };
   return Object.values((await build(options)).metafile.outputs)[0].exports;
 }
 

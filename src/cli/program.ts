@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { defineDailyWork } from './definitions/daily.ts';
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineInspection } from './definitions/inspection.ts';
 import { defineInventory } from './definitions/inventory.ts';
@@ -27,5 +28,6 @@ export function buildProgram(): Command {
   defineInventory(program);
   defineReclass(program);
   defineSourceTools(program);
+  defineDailyWork(program);
   return program;
 }

@@ -1,15 +1,15 @@
 import { fail } from '../document/index.ts';
-import { arrange, type Graph, Multimap, objectTypeOf, settleAll, walk } from '../plan/index.ts';
+import { arrange, type Graph, Multimap, objectTypeOf, type Records, settleAll, walk } from '../plan/index.ts';
 import type { Action, ResourceRecord } from '../resources/index.ts';
 import { ObjectDriver } from './objects.ts';
 import { blame, type Run } from './run.ts';
 import { teardownGraph } from './teardown.ts';
 
 /** The objects that serve a resource and that the stack owns. */
-export function objectsInService(run: Run): ResourceRecord[] {
+export function objectsInService(records: Records): ResourceRecord[] {
   const isRetired = (record: ResourceRecord | undefined): boolean =>
-    record !== undefined && (record.retired || isRetired(run.records.ownerOf(record)));
-  return run.records.all.filter(
+    record !== undefined && (record.retired || isRetired(records.ownerOf(record)));
+  return records.all.filter(
     (record) =>
       record.physicalId !== undefined && !record.external && objectTypeOf(record) && !isRetired(record),
   );
@@ -17,7 +17,7 @@ export function objectsInService(run: Run): ResourceRecord[] {
 
 /** Asks the cloud about every object. The next update replaces those that fail. */
 export async function checkObjects(run: Run): Promise<void> {
-  const checks = objectsInService(run).map(async (record) => {
+  const checks = objectsInService(run.records).map(async (record) => {
     try {
       const fault = await faultOf(run, record);
       // A healthy look does not finish work that is half done.
@@ -52,7 +52,7 @@ async function faultOf({ observer }: Run, record: ResourceRecord): Promise<strin
 
 /** Suspends users before what they use, and resumes the other way round. */
 export async function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Promise<void> {
-  const objects = new Set(objectsInService(run).map(({ key }) => key));
+  const objects = new Set(objectsInService(run.records).map(({ key }) => key));
   const graph = teardownGraph(run.records.all, run.records);
   await walk(action === 'SUSPEND' ? graph : reversed(graph), async (key) => {
     const record = run.records.get(key);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { fail, type Plain, toText } from '../document/index.ts';
+import { fail, identical, type Plain, toText } from '../document/index.ts';
 import {
   type Assessment,
   Assessor,
@@ -162,14 +162,16 @@ export class Applier {
   async #create(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
     const { externalId } = assessment.desired;
     const driver = await this.#driver(visit, assessment, record);
-    const { adopting } = this.#mode;
+    const { adopting, importing } = this.#mode;
+    const imported = importing?.get(record.address);
     const work = (): Promise<void> => {
       if (externalId !== null) return driver.refer(toText(externalId));
+      if (imported) return driver.import(imported);
       if (!adopting) return driver.create();
       const adoptee = adopting.get(record.address);
       return adoptee ? driver.adopt(adoptee) : fail('not-found', 'The export gives no resource_id for it.');
     };
-    await this.#run.perform(record, this.#making, work, applied(assessment));
+    await this.#run.perform(record, imported ? 'ADOPT' : this.#making, work, applied(assessment));
     await this.#run.pauseAt('post-create', record, visit.timer);
   }
 
@@ -189,7 +191,13 @@ export class Applier {
     }
     // An object that is let go of keeps its properties, so that a rollback can take it back.
     if (desired.externalId !== null) await run.perform(record, 'UPDATE', async () => {}, { external: true });
-    else await run.perform(record, 'UPDATE', () => driver.update(desired.properties), applied(assessment));
+    else
+      await run.perform(
+        record,
+        'UPDATE',
+        () => driver.update(desired.properties, decision.candidate?.drift),
+        applied(assessment),
+      );
     await run.pauseAt('post-update', record, visit.timer);
   }
 
@@ -210,8 +218,15 @@ export class Applier {
       const nested = await openNested(scope, { ...assessment.desired, type, record }, run.records);
       if (!nested) return fail('unknown-shape', 'Its members cannot be worked out from its properties.');
       const data = nested.nest.data as Plain;
-      if (assessment.decision.action !== 'keep')
-        run.journal.save(record, staying ? applied(assessment) : { data });
+      // Its properties may have been respelled, though they ask for nothing new.
+      const isAsApplied =
+        assessment.decision.action === 'keep' && identical(record.properties, assessment.remembered);
+      const filledIn = {
+        ...applied(assessment),
+        type: assessment.desired.typeName,
+        isPlaceholder: undefined,
+      };
+      if (!isAsApplied) run.journal.save(record, staying ? filledIn : { data });
       const minutes = nested.nest.timeoutMinutes;
       await this.#stack(
         { ...visit, scope: nested.scope, timer: minutes ? timer.within(minutes) : timer },

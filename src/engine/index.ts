@@ -1,4 +1,4 @@
-export { checkObjects, switchObjects } from './actions.ts';
+export { checkObjects, objectsInService, switchObjects } from './actions.ts';
 export { toResourceData } from './adoption.ts';
 export { Applier } from './apply.ts';
 export { Contexts } from './context.ts';
@@ -8,7 +8,8 @@ export { Handover } from './inbox.ts';
 export { tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';
 export * from './operation.ts';
-export { hookAwaitedIn, type Run } from './run.ts';
+export { newRecord, placeholderRecord } from './recording.ts';
+export { blame, hookAwaitedIn, type Run } from './run.ts';
 export type { Runtime } from './runtime.ts';
 export * from './scaling.ts';
 export * from './snapshots.ts';

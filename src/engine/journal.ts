@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { objectTypeOf, type Records } from '../plan/index.ts';
 import type { ResourceRecord, State } from '../resources/index.ts';
-import type { Batch, Lease, StackEvent, StackRecord } from '../store/index.ts';
+import type { Batch, Lease, RunOrigin, StackEvent, StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -40,10 +40,10 @@ export class Journal {
     this.#open().stack = this.#stack;
   }
 
-  reportStack(state: State): void {
+  reportStack(state: State, origin?: RunOrigin): void {
     const reason = this.#redact(state.reason);
     this.saveStack({ ...state, reason, updatedAt: this.#runtime.clock.now() });
-    this.announce({ ...state, address: '', type: 'OS::Heat::Stack', physicalId: this.#stack.id });
+    this.announce({ ...state, address: '', type: 'OS::Heat::Stack', physicalId: this.#stack.id, origin });
   }
 
   saveRevision(revision: number, inputs: StackInputs): void {

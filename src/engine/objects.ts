@@ -1,8 +1,30 @@
 import { randomUUID } from 'node:crypto';
-import { type Dict, Failure, fail, identical, type Plain, type Value } from '../document/index.ts';
+import {
+  type Dict,
+  Failure,
+  fail,
+  identical,
+  type Plain,
+  type PlainObject,
+  type Value,
+} from '../document/index.ts';
 import { CloudError } from '../openstack/index.ts';
-import { type Adoptee, formsOf, instanceOf, objectTypeOf, propsOf } from '../plan/index.ts';
-import { type Context, type ObjectType, PluginFault, type ResourceRecord } from '../resources/index.ts';
+import {
+  type Adoptee,
+  formsOf,
+  instanceOf,
+  mismatch,
+  objectTypeOf,
+  ownName,
+  propsOf,
+} from '../plan/index.ts';
+import {
+  type Context,
+  type Deviation,
+  type ObjectType,
+  PluginFault,
+  type ResourceRecord,
+} from '../resources/index.ts';
 import { fromResourceData } from './adoption.ts';
 import { Intents } from './intent.ts';
 import type { Run } from './run.ts';
@@ -46,6 +68,22 @@ export class ObjectDriver {
     await this.refer(id);
   }
 
+  /** Takes over an object that was made by hand. */
+  async import(physicalId: string): Promise<void> {
+    const self = instanceOf(this.#type, { ...this.#record, physicalId });
+    const live = await this.#type.read?.(this.#context, self);
+    if (live === undefined) fail('not-found', `There is no ${this.#type.type} with the id "${physicalId}".`);
+    const attributes = live as PlainObject;
+    const { data, notes } =
+      (await this.#type.inherit?.(this.#context, self, { attributes, metadata: {} })) ?? {};
+    const taken = { physicalId, physicalName: ownName(live), data, notes };
+    const record = { ...this.#record, ...taken };
+    const context = this.#run.contexts.for(record, this.#timer);
+    const reason = mismatch((await this.#type.drift?.(context, instanceOf(this.#type, record), live)) ?? []);
+    if (reason) fail('cannot-import', `${physicalId} cannot be imported: ${reason}.`);
+    this.#run.journal.save(this.#record, taken);
+  }
+
   /** Takes an existing object for an `external_id`. */
   async refer(physicalId: string): Promise<void> {
     const self = instanceOf(this.#type, { ...this.#record, physicalId });
@@ -61,7 +99,7 @@ export class ObjectDriver {
   }
 
   /** The caller records `properties` as applied. Until then they are one more form that the object may have. */
-  async update(properties: Dict): Promise<void> {
+  async update(properties: Dict, drift: readonly Deviation[] = []): Promise<void> {
     const before = this.#record;
     const forms = formsOf(before);
     if (!forms.some((form) => identical(form, properties))) {
@@ -70,12 +108,13 @@ export class ObjectDriver {
     const { update } = this.#type;
     if (!update) return;
     const changed = (...keys: string[]): boolean =>
+      drift.some(({ property }) => keys.includes(property)) ||
       keys.some((key) =>
         forms.some((form) => !identical(form.get(key) ?? null, properties.get(key) ?? null)),
       );
     await this.#call((isRepeat) => {
       const self = instanceOf(this.#type, isRepeat ? this.#record : before, properties);
-      return update(this.#context, { ...self, changed });
+      return update(this.#context, { ...self, drift, changed });
     }, properties);
   }
 

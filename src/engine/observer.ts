@@ -1,6 +1,6 @@
 import { fromPlain, type Value } from '../document/index.ts';
 import { attributeOf, instanceOf, type Observer, objectTypeOf } from '../plan/index.ts';
-import { lookUp, type ResourceRecord } from '../resources/index.ts';
+import { type Deviation, lookUp, type ResourceRecord } from '../resources/index.ts';
 import type { Contexts } from './context.ts';
 import { Timer } from './timer.ts';
 
@@ -28,6 +28,13 @@ export class CloudObserver implements Observer {
       const type = objectTypeOf(record);
       return type?.read?.(this.#contexts.for(record, this.#timer), instanceOf(type, record));
     });
+  }
+
+  async deviations(record: ResourceRecord): Promise<readonly Deviation[]> {
+    const type = objectTypeOf(record);
+    const live = await this.read(record);
+    if (!type?.drift || live === undefined) return [];
+    return type.drift(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
   }
 
   liveAttribute(record: ResourceRecord, name: string): Promise<Value> {

@@ -95,7 +95,10 @@ export class Operation {
   async perform(action: Action, work: (run: Run) => Promise<void>): Promise<void> {
     const { journal } = this;
     journal.saveStack({ serial: this.stack.serial + 1 });
-    journal.reportStack({ action, status: 'IN_PROGRESS', reason: '' });
+    const { holder, checkout } = this.contexts.runtime;
+    const { serial, revision } = this.stack;
+    const origin = { serial, revision, user: holder.user, host: holder.host, ...checkout };
+    journal.reportStack({ action, status: 'IN_PROGRESS', reason: '' }, origin);
     try {
       await this.aside(work);
       journal.reportStack({ action, status: 'COMPLETE', reason: '' });

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { EMPTY_DICT } from '../document/index.ts';
 import type { Assessment, Desired, Scope } from '../plan/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
+import { type ResourceRecord, TEMPLATE_TYPE } from '../resources/index.ts';
 import { newGuestSecret } from './credentials.ts';
 import { newKey } from './naming.ts';
 
@@ -41,26 +42,47 @@ export function newRecord(
   now: number,
 ): ResourceRecord {
   const { name } = desired.resource;
-  const key = newKey();
   return {
-    secretKeys: [],
-    names: {},
+    ...blankRecord(String(scope.id), String(scope.identity.name), name, now),
     ...bookkeeping(desired, requires),
-    key,
-    guestSecret: newGuestSecret(),
-    stackId: String(scope.id),
-    name,
     address: scope.addressOf(name),
     type: desired.typeName,
-    physicalName: `${scope.identity.name}-${name}-${key}`,
+    bornIn: serial,
+    properties: desired.properties,
+  };
+}
+
+/** For a nested stack that something is moved into before any run has made it. */
+export function placeholderRecord(
+  parent: { readonly id: string; readonly name: string },
+  name: string,
+  address: string,
+  now: number,
+): ResourceRecord {
+  return {
+    ...blankRecord(parent.id, parent.name, name, now),
+    ...{ address, type: TEMPLATE_TYPE, declaredType: TEMPLATE_TYPE, isPlaceholder: true, bornIn: 0 },
+    ...{ retired: false, external: false, requires: [], deletionPolicy: 'Delete', hooks: [] },
+  };
+}
+
+function blankRecord(stackId: string, stackName: string, name: string, now: number) {
+  const key = newKey();
+  return {
+    key,
+    guestSecret: newGuestSecret(),
+    stackId,
+    name,
+    physicalName: `${stackName}-${name}-${key}`,
     action: 'INIT',
     status: 'COMPLETE',
     reason: '',
     interrupted: false,
-    bornIn: serial,
-    properties: desired.properties,
+    properties: EMPTY_DICT,
     attempts: [],
+    secretKeys: [],
+    names: {},
     createdAt: now,
     updatedAt: now,
-  };
+  } satisfies Partial<ResourceRecord>;
 }

@@ -1,7 +1,7 @@
 import type { Clock, Cloud } from '../openstack/index.ts';
 import type { Secrets } from '../plan/index.ts';
 import type { GuestService } from '../resources/index.ts';
-import type { StackEvent, Store } from '../store/index.ts';
+import type { Checkout, Holder, StackEvent, Store } from '../store/index.ts';
 
 /** What the engine needs from whoever runs it. */
 export interface Runtime {
@@ -11,6 +11,10 @@ export interface Runtime {
   readonly secrets: Secrets;
   /** How long after an unanswered create call its object may still appear. */
   readonly settleSeconds: number;
+  /** Who runs it. */
+  readonly holder: Holder;
+  /** Where its templates came from. */
+  readonly checkout?: Checkout | undefined;
   /** Absent if guests have no way to call back. */
   readonly guests?: GuestService | undefined;
   /** In a process that others share: what to wait for, if they are due a turn. */

@@ -16,7 +16,7 @@ export async function takeSnapshot(
   id: string = randomUUID(),
 ): Promise<void> {
   const { journal, timer } = run;
-  const sources = objectsInService(run).filter((record) => objectTypeOf(record)?.snapshots);
+  const sources = objectsInService(run.records).filter((record) => objectTypeOf(record)?.snapshots);
   const parts = sources.map(({ address, type }) => ({
     address,
     type,

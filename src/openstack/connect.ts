@@ -164,6 +164,14 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
     },
     remotes: {
       regions: regionsWith(catalog, [HEAT]),
+      heatAt: (url) =>
+        new HttpService(
+          HEAT,
+          () => `${url.replace(/(\/v1(\/.*)?|\/+)$/, '')}/v1/${project.id}`,
+          channel(),
+          login,
+          versions,
+        ),
       async orchestration(where, secretId) {
         const key = `${where} ${secretId}`;
         const found =

@@ -4,6 +4,8 @@ import { type Credentials, readCredentials } from './credentials.ts';
 
 /** The orchestration services of other regions, and of other people's logins. */
 export interface Remotes {
+  /** One that is not in the catalog. The URL may leave out the version and the project. */
+  heatAt(url: string): Service;
   /** The regions in which the catalog has one. */
   readonly regions: readonly string[];
   /**

@@ -3,6 +3,7 @@ import { isAdminOnly, propertyAt, type ResourceRecord } from '../resources/index
 import type { BoundResource } from '../template/index.ts';
 import { type Candidate, type Decision, decide } from './decide.ts';
 import { type Desired, desire, typeNameOf } from './desire.ts';
+import type { Drift } from './drift.ts';
 import { objectTypeOf } from './instance.ts';
 import { Names } from './names.ts';
 import type { Observer } from './observer.ts';
@@ -19,6 +20,10 @@ export interface Adoptee {
 export interface Mode {
   /** The objects to take over in place of creating them, by address. */
   readonly adopting?: ReadonlyMap<string, Adoptee> | undefined;
+  /** The ids of objects that are there already and join the stack, by address. */
+  readonly importing?: ReadonlyMap<string, string> | undefined;
+  /** What is to be put right, though the template has not changed it. */
+  readonly drift?: Drift | undefined;
   /** As in Heat, a `pre-update` hook holds up even a resource that does not change. */
   readonly pausesAlways?: boolean | undefined;
   /** Nobody will read the plan, so the cloud is asked nothing for the sake of a warning. */
@@ -88,7 +93,7 @@ export class Assessor {
       records.map(async (record) => {
         if (!objectTypeOf(record)?.read) return { record, live: undefined, vanished: false };
         const live = await this.#observer.read(record);
-        return { record, live, vanished: live === undefined };
+        return { record, live, vanished: live === undefined, drift: this.#mode.drift?.get(record.key) };
       }),
     );
   }

@@ -1,12 +1,23 @@
-import { containsUnknown, type Dict, identical, isDict, isList, type Value } from '../document/index.ts';
+import {
+  containsUnknown,
+  type Dict,
+  fromPlain,
+  identical,
+  isDict,
+  isList,
+  type Value,
+} from '../document/index.ts';
 import {
   type AnyProps,
+  type Deviation,
   hasKnownShape,
   propertyAt,
   type ResourceRecord,
   type Verdict,
 } from '../resources/index.ts';
+import { isTemplateName } from '../template/index.ts';
 import type { Desired } from './desire.ts';
+import { maySpillSecret } from './drift.ts';
 import { type DeployableType, formsOf, holdsData, knownProps, propsOf } from './instance.ts';
 import { FRESH_ID } from './scope.ts';
 
@@ -15,6 +26,7 @@ export interface Candidate {
   readonly record: ResourceRecord;
   readonly live: unknown;
   readonly vanished: boolean;
+  readonly drift?: readonly Deviation[] | undefined;
 }
 
 export interface Difference extends Verdict {
@@ -23,6 +35,8 @@ export interface Difference extends Verdict {
   readonly after: Value;
   /** False if `after` is not known yet, and may turn out to equal `before`. */
   readonly certain: boolean;
+  /** It must not be shown, though its key is no secret property's. */
+  readonly secret?: boolean;
 }
 
 export interface Decision {
@@ -56,13 +70,22 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
     differences: differences.filter(({ effect }) => effect !== 'refuse'),
     reason,
   });
+  if (record.isPlaceholder && desired.type.kind === 'nested')
+    return {
+      action: 'update',
+      certain: true,
+      candidate,
+      differences: [],
+      reason: 'it takes in what was moved',
+    };
   if (record.type !== desired.typeName) return replace(`its type changes from ${record.declaredType}`);
   if (desired.externalId !== null) return decideExternal(desired.externalId, candidate);
   // Only an object that the stack once owned has properties.
   const returnsToStack = restoring && record.properties.size > 0;
   if (record.external && !returnsToStack) return replace('it no longer has an external_id');
 
-  const differences = compare(desired, candidate);
+  const changes = compare(desired, candidate);
+  const differences = [...changes, ...repairs(desired, candidate, changes)];
   const beyondRepair = whyBeyondRepair(desired.type, candidate);
   if (beyondRepair) return replace(beyondRepair, differences);
   // Finishing it first would mean waiting for what the template no longer asks for.
@@ -140,7 +163,8 @@ function compare({ type, properties }: Desired, { record, live, vanished }: Cand
   const keys = new Set([properties, ...forms].flatMap((form) => [...form.keys()]));
   return [...keys].flatMap((key) => {
     const after = properties.get(key) ?? null;
-    const form = forms.find((one) => !identical(one.get(key) ?? null, after));
+    const isSame = type.kind === 'nested' ? isSameDefinition : identical;
+    const form = forms.find((one) => !isSame(one.get(key) ?? null, after));
     if (!form) return [];
     const before = form.get(key) ?? null;
     const property = propertyAt(type.properties, key);
@@ -152,6 +176,53 @@ function compare({ type, properties }: Desired, { record, live, vanished }: Cand
     const note = judged?.note ?? property?.history;
     return { key: String(key), before, after, effect, note, certain: surelyDiffers(before, after) };
   });
+}
+
+/** From what the cloud shows back to what was applied. The type judges that as it would any other change. */
+function repairs(
+  { type }: Desired,
+  { record, live, drift = [] }: Candidate,
+  changes: readonly Difference[],
+): Difference[] {
+  const props = drift.length > 0 ? propsOf(type, record.properties) : {};
+  return drift.map((deviation) => {
+    const { property: key, actual, expected } = deviation;
+    const isChangedToo = changes.some((change) => change.key === key);
+    const judged =
+      type.kind === 'object' && !isChangedToo ? type.judge?.(key, props, props, live) : undefined;
+    const property = propertyAt(type.properties, key);
+    return {
+      key,
+      before: fromPlain(actual),
+      after: fromPlain(expected),
+      effect: judged?.effect ?? (property ? (property.onChange ?? 'replace') : 'update'),
+      note: ['it was changed in the cloud', judged?.note].filter(Boolean).join('; '),
+      certain: true,
+      secret: maySpillSecret(record, deviation),
+    };
+  });
+}
+
+/**
+ * Heat's client turns the name of a group's template into a URL before Heat sees it. The members answer
+ * for the file's content themselves, so the name that it came from is no change.
+ */
+function isSameDefinition(before: Value, after: Value): boolean {
+  if (isDict(before) && isDict(after))
+    return (
+      before.size === after.size &&
+      [...after].every(([key, item]) => before.has(key) && isSameDefinition(before.get(key) ?? null, item))
+    );
+  if (isList(before) && isList(after))
+    return (
+      before.length === after.length &&
+      after.every((item, index) => isSameDefinition(before[index] ?? null, item))
+    );
+  const isUrl = typeof before === 'string' && before.startsWith('file:') && isTemplateName(before);
+  return (
+    identical(before, after) ||
+    (isUrl && typeof after === 'string' && before.endsWith(`/${after.replace(/^(\.+\/)+/, '')}`))
+  );
 }
 
 /** Where a whole list or map is unknown, its old value stands in. */

@@ -56,7 +56,7 @@ export class Names {
   }
 
   /** @param pinned Records whose names keep the ids that they came to before. */
-  async resolve(desired: Desired, pinned: readonly ResourceRecord[]): Promise<Desired> {
+  async resolve(desired: Desired, pinned: readonly Pick<ResourceRecord, 'names'>[]): Promise<Desired> {
     const mentions = mentionsIn(desired);
     if (mentions.length === 0) return desired;
 

@@ -1,5 +1,12 @@
 import { type Dict, EMPTY_DICT, Failure, isUnknown, type Value } from '../document/index.ts';
-import type { Nest, NestedType, NestingPurpose, ResourceRecord, Sibling } from '../resources/index.ts';
+import type {
+  Inherited,
+  Nest,
+  NestedType,
+  NestingPurpose,
+  ResourceRecord,
+  Sibling,
+} from '../resources/index.ts';
 import type { BoundResource, NestedTemplate } from '../template/index.ts';
 import { typeNameOf } from './desire.ts';
 import { knownProps, propsOf } from './instance.ts';
@@ -13,6 +20,7 @@ export interface NestRequest {
   readonly secretKeys: ReadonlySet<string>;
   /** The owner's record, once the nested stack exists. */
   readonly record: ResourceRecord | undefined;
+  readonly inherited?: Inherited | undefined;
 }
 
 export interface Nested {
@@ -92,6 +100,7 @@ async function expand(
     existing,
     unhealthy: new Set([...existing.keys()].filter((name) => !healthy?.has(name))),
     purpose,
+    inherited: request.inherited,
     address: parent.addressOf(resource.name),
     stackId: identity.id,
     stackParameters: parent.blueprint.parameters.values,

@@ -1,10 +1,12 @@
 import { UNKNOWN, type Value } from '../document/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
+import type { Deviation, ResourceRecord } from '../resources/index.ts';
 
 /** All that planning may ask of the cloud. The engine supplies it: this layer does no I/O. */
 export interface Observer {
   /** The cloud's view of the object, or `undefined` if it is gone. Only for types that have `read`. */
   read(record: ResourceRecord): Promise<unknown>;
+  /** How the object differs from the record's properties, if it is there. */
+  deviations(record: ResourceRecord): Promise<readonly Deviation[]>;
   liveAttribute(record: ResourceRecord, name: string): Promise<Value>;
   /** What `get_resource` gives. */
   reference(record: ResourceRecord): string;

@@ -3,8 +3,8 @@ import type { ResourceRecord } from '../resources/index.ts';
 import type { Assessment, Mode } from './assess.ts';
 import type { Difference } from './decide.ts';
 
-/** `forget` drops an object from the state and leaves it in the cloud. */
-export type StepAction = 'create' | 'keep' | 'update' | 'replace' | 'delete' | 'forget';
+/** `forget` drops an object from the state and leaves it in the cloud. `import` does the opposite. */
+export type StepAction = 'create' | 'import' | 'keep' | 'update' | 'replace' | 'delete' | 'forget';
 
 /** What will happen to one resource. */
 export interface Step {

@@ -9,6 +9,7 @@ import { walk } from './graph.ts';
 import { destroyedBy } from './guards.ts';
 import { Headcount } from './headcount.ts';
 import { ImmutableParameters } from './immutable.ts';
+import { checkImports } from './imports.ts';
 import { objectTypeOf } from './instance.ts';
 import { mentionKey, providedName } from './names.ts';
 import { openNested } from './nest.ts';
@@ -53,6 +54,13 @@ class Planner {
 
     const steps = await this.#withLostCopies([...wanted, ...this.#removals(wanted)]);
     checkClaims(steps, this.#diagnostics);
+    if (this.mode.importing)
+      await checkImports(
+        this.mode.importing,
+        steps,
+        this.root.surroundings.evaluator.observer,
+        this.#diagnostics,
+      );
     this.#diagnostics.throwIfErrors();
     return { mode: this.mode, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
   }
@@ -95,12 +103,14 @@ class Planner {
 
   async #resource(scope: Scope, resource: BoundResource): Promise<Step[]> {
     const assessment = await this.#assessor.assess(scope, resource);
-    const step = stepFor(scope, resource, assessment);
+    const planned = stepFor(scope, resource, assessment);
+    const imported = planned.action === 'create' ? this.mode.importing?.get(planned.address) : undefined;
+    const step: Step = imported ? { ...planned, action: 'import', reason: `it is ${imported}` } : planned;
     const { type, warnings } = assessment.desired;
     for (const warning of warnings) this.#diagnostics.add(warning);
     if (type.kind === 'nested') return this.#nested(scope, step, assessment, type);
 
-    const standing = objectStanding(step, assessment.desired, type);
+    const standing = objectStanding(step, assessment.desired, type, imported);
     scope.stand(resource.name, standing);
     this.#assessor.names.provide(
       assessment.desired,
@@ -249,6 +259,7 @@ function objectStanding(
   { action, certain, record, differences }: Step,
   desired: Desired,
   type: ObjectType,
+  importedId: string | undefined,
 ): Standing {
   if (record && (action === 'keep' || action === 'update')) {
     const { properties, secretKeys } = desired;
@@ -257,7 +268,8 @@ function objectStanding(
   }
   const secret =
     Boolean(type.secretReference) || (desired.secretKeys.size > 0 && Boolean(type.provides?.nameIsId));
-  return { kind: 'pending', desired, reference: { value: futureReference(type, desired, certain), secret } };
+  const value = importedId && !type.reference ? importedId : futureReference(type, desired, certain);
+  return { kind: 'pending', desired, reference: { value, secret } };
 }
 
 function futureReference(type: ObjectType, desired: Desired, certain: boolean): Value {

@@ -21,7 +21,9 @@ export class Records {
 
   set(record: ResourceRecord): void {
     const old = this.#byKey.get(record.key);
-    for (const term of old ? changeableTerms(old) : []) this.#index.delete(term, record.key);
+    const hasMoved = old?.stackId !== record.stackId || old.name !== record.name;
+    for (const term of old ? (hasMoved ? terms : changeableTerms)(old) : [])
+      this.#index.delete(term, record.key);
     this.#byKey.set(record.key, record);
     for (const term of terms(record)) this.#index.add(term, record.key);
   }

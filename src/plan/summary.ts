@@ -65,6 +65,9 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
   return { changes, unchanged: plan.steps.length - changes.length };
 }
 
+type Shown = Omit<Difference, 'effect' | 'note'> &
+  Pick<PropertyChange, 'effect'> & { readonly note?: string | undefined };
+
 function propertyChanges(
   { action, assessment, record, differences }: Step,
   secrets: Secrets,
@@ -72,7 +75,7 @@ function propertyChanges(
   if (!assessment) return [];
   const { written, desired } = assessment;
   const changes =
-    action === 'create'
+    action === 'create' || action === 'import'
       ? chosenProperties(written).map(([key, after]) => ({
           key: String(key),
           before: null,
@@ -83,10 +86,11 @@ function propertyChanges(
         }))
       : differences;
 
-  return changes.map(({ key, before, after, effect, certain, note }) => {
+  return changes.map(({ key, before, after, effect, certain, note, secret: isMarked }: Shown) => {
     // A nested stack may hide a value that its owner gives in clear.
     const hiddenInside = desired.type.kind === 'nested' && secrets.appearIn([before, after]);
-    const secret = hiddenInside || desired.secretKeys.has(key) || record?.secretKeys.includes(key);
+    const secret =
+      isMarked || hiddenInside || desired.secretKeys.has(key) || record?.secretKeys.includes(key);
     const shown = (value: Value, names: Readonly<Record<string, string>> = {}): Plain =>
       secret && value !== null ? MASK : withNames(toPlain(value), names);
     return {
@@ -109,7 +113,7 @@ function chosenProperties({ type, properties }: Desired): [Scalar, Value][] {
 }
 
 /** People know a flavor as `m1.tiny`, not as `1`. */
-function withNames(data: Plain, names: Readonly<Record<string, string>>): Plain {
+export function withNames(data: Plain, names: Readonly<Record<string, string>>): Plain {
   if (Array.isArray(data)) return data.map((item) => withNames(item, names));
   if (data !== null && typeof data === 'object') {
     return Object.fromEntries(

@@ -80,6 +80,8 @@ export async function pursue(session: Session, operation: Operation, goal: Goal)
     // Once old objects are being deleted, there is nothing to go back to.
     if (!wanted || !(error instanceof Failure) || operation.stack.builtIn === operation.stack.serial)
       throw error;
+    // Going back would delete objects that the stack did not make.
+    if (typeof plan !== 'function' && plan.mode.importing) throw error;
     const errors = new Diagnostics();
     errors.absorb(error);
     await rollBack(session, operation, stack.tags, wasEmpty).catch((second) => errors.absorb(second));
@@ -117,7 +119,7 @@ export async function rollBack(
   await operation.settleIntents();
   if (wasEmpty) return operation.perform('ROLLBACK', (run) => tearDown(run, run.records.all));
   if (goodRevision === undefined) {
-    fail('nothing-to-roll-back-to', `No run on "${name}" has succeeded yet, so it was not rolled back.`);
+    fail('nothing-to-roll-back-to', `"${name}" has no good state to go back to, so it was not rolled back.`);
   }
 
   const inputs = await session.store.inputs(id, goodRevision);

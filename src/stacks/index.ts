@@ -1,12 +1,17 @@
 export { blankStack } from './access.ts';
 export { rootScope } from './binding.ts';
+export { checkoutOf } from './checkout.ts';
+export * from './critical-path.ts';
 export { type ApplyOptions, checkTags, type DeployRequest, deployStack } from './deploy.ts';
 export { destroyStack, refuseIfProtected } from './destroy.ts';
 export * from './documents.ts';
+export { type Drifted, type DriftReport, detectDrift } from './drift.ts';
 export * from './export.ts';
 export * from './guests/index.ts';
+export * from './history.ts';
 export {
   type EventSummary,
+  evaluateOutput,
   listEvents,
   listResources,
   listStacks,
@@ -18,6 +23,7 @@ export {
   showStack,
 } from './inspect.ts';
 export * from './jobs.ts';
+export { moveResource } from './move.ts';
 export {
   cancelRun,
   checkStack,
@@ -30,7 +36,7 @@ export {
   suspendStack,
 } from './operate.ts';
 export * from './place.ts';
-export { type Preview, type PreviewRequest, previewStack } from './preview.ts';
+export { type Preview, type PreviewRequest, type Proposal, previewStack } from './preview.ts';
 export * from './saved-plan.ts';
 export { scaleStack } from './scale.ts';
 export * from './session.ts';

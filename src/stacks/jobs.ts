@@ -131,14 +131,16 @@ async function planJob(
 ): Promise<Plan> {
   const { stack, records, contexts, journal } = operation;
   const root = await rootScope(session, stack, inputs, new CloudObserver(contexts));
-  const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted, unread: true }).catch((error) => {
-    for (const { code, facts, message } of error instanceof Failure ? error.diagnostics : []) {
-      const record = code === 'restricted-action' && records.get(facts?.key ?? '');
-      const state = { action: 'UPDATE', status: 'FAILED', reason: message } as const;
-      if (record) journal.note(record, state, { restricted: facts?.action });
-    }
-    throw error;
-  });
+  const plan = await makePlan(root, records, { ...mode, vetted: stack.vetted, unread: true }).catch(
+    (error) => {
+      for (const { code, facts, message } of error instanceof Failure ? error.diagnostics : []) {
+        const record = code === 'restricted-action' && records.get(facts?.key ?? '');
+        const state = { action: 'UPDATE', status: 'FAILED', reason: message } as const;
+        if (record) journal.note(record, state, { restricted: facts?.action });
+      }
+      throw error;
+    },
+  );
   const refusals = new Diagnostics();
   refuseProtected(plan, stack.name, stack.protections, refusals);
   for (const { address, record, assessment } of plan.steps) {

@@ -43,7 +43,7 @@ async function growth(
   cloud: Cloud,
   { action, certain, record, assessment }: Step,
 ): Promise<[string, number][]> {
-  if (!assessment || !certain || action === 'keep') return [];
+  if (!assessment || !certain || action === 'keep' || action === 'import') return [];
   const { type, properties, externalId } = assessment.desired;
   if (type.kind !== 'object' || externalId !== null) return [];
   const needs = async (values: Dict): Promise<Readonly<Record<string, number>>> => {

@@ -1,12 +1,14 @@
 import { type Diagnostic, Diagnostics } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
 import {
+  likelyMoves,
   type Mode,
   makePlan,
   type Plan,
   type PlanSummary,
   Records,
   refuseProtected,
+  type Scope,
   type Step,
   summarise,
   viewStack,
@@ -16,6 +18,7 @@ import type { StackInputs } from '../template/index.ts';
 import { blankStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { checkBlockers } from './blockers.ts';
+import { driftOf } from './drift.ts';
 import { checkGuests } from './guests/reach.ts';
 import { refuseIfSuspended } from './operate.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
@@ -30,6 +33,10 @@ export interface PreviewRequest {
   readonly ignoreQuota?: boolean | undefined;
   /** Build the stack even though the cloud holds objects of one by this name. */
   readonly ignoreExisting?: boolean | undefined;
+  /** Also put right what has been changed in the cloud. */
+  readonly fixDrift?: boolean | undefined;
+  /** The ids of objects to take in place of creating them, by address. */
+  readonly importing?: ReadonlyMap<string, string> | undefined;
 }
 
 /** What a user is shown before anything changes. */
@@ -42,6 +49,8 @@ export interface Proposal {
   readonly stack: StackRecord;
   readonly inputs: StackInputs;
   readonly plan: Plan;
+  /** The stack as the plan would leave it. */
+  readonly root: Scope;
   readonly preview: Preview;
 }
 
@@ -73,7 +82,11 @@ export async function propose(
       ? undefined
       : async () => rootScope(session, stack, await session.store.inputs(id, goodRevision), observer);
   const asMember = !session.cloud.identity.roles.some((role) => role.toLowerCase() === 'admin');
-  const plan = await makePlan(root, records, { ...mode, asMember, vetted, formerRoot });
+  const { importing } = request;
+  const drift = request.fixDrift ? await driftOf(records, observer) : undefined;
+  const plan = await makePlan(root, records, { ...mode, asMember, vetted, formerRoot, drift, importing });
+  await refuseForeignImports(session, plan, diagnostics);
+  suggestMoves(stack, plan, records, diagnostics);
   // The plan shows a nested stack's old properties, and only opening it tells which of them it hid.
   if (formerRoot && plan.steps.some(changesNestedStack)) await viewStack(await formerRoot(), records);
   if (mode.undoing === undefined) addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, diagnostics);
@@ -89,7 +102,31 @@ export async function propose(
     !request.ignoreExisting && isNew && checkNotBuiltElsewhere(session.cloud, stack.name, plan, diagnostics),
   ]);
   diagnostics.throwIfErrors();
-  return { stack, inputs, plan, preview: previewOf(session, stack, plan, diagnostics.all) };
+  return { stack, inputs, plan, root, preview: previewOf(session, stack, plan, diagnostics.all) };
+}
+
+async function refuseForeignImports(
+  { store }: Session,
+  { mode, steps }: Plan,
+  found: Diagnostics,
+): Promise<void> {
+  for (const { address } of steps.filter(({ action }) => action === 'import')) {
+    const id = mode.importing?.get(address) ?? '';
+    const owner = await store.resourceWithId(id);
+    if (owner)
+      found.error(
+        'cannot-import',
+        `${id} cannot be imported as "${address}": a stack has it as "${owner.address}".`,
+      );
+  }
+}
+
+function suggestMoves({ name }: StackRecord, { steps }: Plan, records: Records, found: Diagnostics): void {
+  for (const { from, to } of likelyMoves(steps, records)) {
+    found.warn('looks-like-a-move', `"${from}" is deleted and "${to}" is created, though they look alike.`, {
+      hint: `To keep the object, first run "hearth move ${name} ${from} ${to}".`,
+    });
+  }
 }
 
 function changesNestedStack({ assessment, differences }: Step): boolean {

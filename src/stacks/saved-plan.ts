@@ -17,17 +17,21 @@ interface Sealed {
   readonly serial: number;
   readonly inputs: EncodedInputs;
   readonly changes: unknown;
+  readonly fixDrift: boolean;
+  readonly imports: readonly (readonly [address: string, id: string])[] | undefined;
   /** The part of the file that people read, which must not be able to mislead them. */
   readonly shown: string;
 }
 
 /** The text of a plan file: the changes for people to read, and a sealed copy for `up` to trust. */
 export function savePlan(session: Session, proposal: Proposal): string {
-  const { stack, inputs, preview } = proposal;
+  const { stack, inputs, plan, preview } = proposal;
   const sealed: Sealed = {
     ...basisOf(session, proposal),
     inputs: encodeInputs(inputs),
     changes: essence(proposal),
+    fixDrift: plan.mode.drift !== undefined,
+    imports: plan.mode.importing && [...plan.mode.importing],
     shown: JSON.stringify(preview.changes),
   };
   const file = {
@@ -44,13 +48,15 @@ export function loadPlan(
   session: Session,
   name: string,
   source: Source,
-): Pick<DeployRequest, 'inputs' | 'approve'> {
-  const { inputs, changes, shown: _shown, ...basis } = unseal(session, source);
+): Pick<DeployRequest, 'inputs' | 'approve' | 'fixDrift' | 'importing'> {
+  const { inputs, changes, fixDrift, imports, shown: _shown, ...basis } = unseal(session, source);
   if (basis.name !== name || basis.project !== projectKey(session.cloud)) {
     fail('wrong-plan', `${source.name} is a plan for the stack "${basis.name}" in ${basis.project}.`);
   }
   return {
     inputs: () => decodeInputs(inputs),
+    fixDrift,
+    importing: imports && new Map(imports),
     approve(proposal) {
       const hint = 'Make a new plan.';
       if (!isDeepStrictEqual(basisOf(session, proposal), basis)) {
@@ -86,7 +92,10 @@ function unlessThrown<T>(work: () => T): T | undefined {
   }
 }
 
-function basisOf({ cloud }: Session, { stack }: Proposal): Omit<Sealed, 'inputs' | 'changes' | 'shown'> {
+function basisOf(
+  { cloud }: Session,
+  { stack }: Proposal,
+): Pick<Sealed, 'project' | 'name' | 'stackId' | 'serial'> {
   const { name, id, revision, serial } = stack;
   return { project: projectKey(cloud), name, stackId: revision === undefined ? null : id, serial };
 }

@@ -3,7 +3,7 @@ import { type Diagnostic, Failure } from '../document/index.ts';
 import type { Runtime } from '../engine/index.ts';
 import { type Cloud, connect, passwordSettings, readCloudSettings, systemClock } from '../openstack/index.ts';
 import { Secrets } from '../plan/index.ts';
-import { type Holder, openStorage, type StackEvent, Store } from '../store/index.ts';
+import { openStorage, type StackEvent, Store } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { type PlaceOptions, statePlace } from './place.ts';
 import type { Timings } from './timings.ts';
@@ -11,7 +11,6 @@ import type { Patience } from './waiting.ts';
 
 /** One user's dealings with one project: its cloud and its state. */
 export interface Session extends Runtime {
-  readonly holder: Holder;
   /** Without it, a stack that is held is refused at once. */
   readonly patience?: Patience | undefined;
   /** For each stack, counting nested ones. */

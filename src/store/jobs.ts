@@ -78,7 +78,7 @@ export class Jobs {
     const { id, name, revision = 0 } = stack;
     return database.transaction().execute(async (transaction) => {
       await lock(transaction, project);
-      await this.#clearName(transaction, project, name);
+      await clearName(this.storage, transaction, project, name);
       const { numInsertedOrUpdatedRows } = await transaction
         .insertInto('stacks')
         .values(newStackRow(this.storage, project, stack))
@@ -169,15 +169,6 @@ export class Jobs {
       .execute();
   }
 
-  /** A command that died before it began a new stack has left a row, which only served to lock the name. */
-  async #clearName(transaction: Database, project: string, name: string): Promise<void> {
-    const named = transaction.selectFrom('stacks').where((where) => where.and({ project, name }));
-    const row = await named.selectAll().executeTakeFirst();
-    if (!row || tenureOf(this.storage, row)) return;
-    if (this.storage.vault.open<StackRecord>(row.sealed).revision !== undefined) return;
-    await transaction.deleteFrom('stacks').where('id', '=', row.id).where('epoch', '=', row.epoch).execute();
-  }
-
   async #add(transaction: Database, stack_id: string, { job, payload, owner }: Submission): Promise<void> {
     const { vault } = this.storage;
     const sealedPayload =
@@ -212,4 +203,18 @@ export class Jobs {
 
 export function refuseName(name: string): never {
   return fail('stack-exists', `The project already has a stack "${name}".`);
+}
+
+/** A command that died before it began a new stack has left a row, which only served to lock the name. */
+export async function clearName(
+  storage: Storage,
+  transaction: Database,
+  project: string,
+  name: string,
+): Promise<void> {
+  const named = transaction.selectFrom('stacks').where((where) => where.and({ project, name }));
+  const row = await named.selectAll().executeTakeFirst();
+  if (!row || tenureOf(storage, row)) return;
+  if (storage.vault.open<StackRecord>(row.sealed).revision !== undefined) return;
+  await transaction.deleteFrom('stacks').where('id', '=', row.id).where('epoch', '=', row.epoch).execute();
 }

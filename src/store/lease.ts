@@ -2,8 +2,7 @@ import { hostname } from 'node:os';
 import type { Insertable, Selectable, Updateable } from 'kysely';
 import { fail } from '../document/index.ts';
 import type { Fence } from '../openstack/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
-import { encodeInputs, encodeResource } from './encoding.ts';
+import { writeBatch } from './batch.ts';
 import type { Batch, Holder, Message, StackRecord } from './model.ts';
 import type { Database, Tables } from './schema.ts';
 import { readSharing, refuseIfMoved } from './sharing-tables.ts';
@@ -13,9 +12,6 @@ import type { Storage } from './storage.ts';
 const LEASE_MILLISECONDS = 10_000;
 
 export const RENEWAL_MILLISECONDS = 2500;
-
-/** Keeps a statement under the databases' limits on bound parameters. */
-const ROWS_PER_STATEMENT = 500;
 
 export interface Tenure extends Holder {
   readonly since: number;
@@ -128,29 +124,8 @@ export class Lease implements Fence {
     if (this.#storage.now() - this.#renewedAt > LEASE_MILLISECONDS / 2) await this.renew();
   }
 
-  write({ stack, revisions, resources, events }: Batch): Promise<void> {
-    const { vault } = this.#storage;
-    const stack_id = this.stack.id;
-    return this.fenced(async (transaction) => {
-      if (stack) {
-        await transaction
-          .updateTable('stacks')
-          .set({ sealed: vault.seal(stack), ...(stack.deletedAt !== undefined && tombstone(stack)) })
-          .where('id', '=', stack_id)
-          .execute();
-      }
-      for (const [revision, inputs] of revisions) {
-        const sealed = vault.seal(encodeInputs(inputs));
-        await transaction.insertInto('revisions').values({ stack_id, revision, sealed }).execute();
-      }
-      await this.#writeResources(transaction, resources);
-      if (events.length > 0) {
-        await transaction
-          .insertInto('events')
-          .values({ stack_id, sealed: vault.seal(events) })
-          .execute();
-      }
-    });
+  write(batch: Batch): Promise<void> {
+    return this.fenced((transaction) => writeBatch(transaction, this.#storage.vault, this.stack.id, batch));
   }
 
   renew(): Promise<void> {
@@ -213,42 +188,6 @@ export class Lease implements Fence {
       .executeTakeFirstOrThrow();
     return numUpdatedRows > 0;
   }
-
-  async #writeResources(transaction: Database, resources: Batch['resources']): Promise<void> {
-    const changes = [...resources];
-    for (let start = 0; start < changes.length; start += ROWS_PER_STATEMENT) {
-      const some = changes.slice(start, start + ROWS_PER_STATEMENT);
-      const removed = some.flatMap(([key, record]) => (record ? [] : [key]));
-      const rows = some.flatMap(([, record]) => (record ? [this.#row(record)] : []));
-      if (removed.length > 0) await transaction.deleteFrom('resources').where('key', 'in', removed).execute();
-      if (rows.length === 0) continue;
-      await transaction
-        .insertInto('resources')
-        .values(rows)
-        .onConflict((conflict) =>
-          conflict.column('key').doUpdateSet(({ ref }) => ({
-            address: ref('excluded.address'),
-            physical_id: ref('excluded.physical_id'),
-            sealed: ref('excluded.sealed'),
-          })),
-        )
-        .execute();
-    }
-  }
-
-  #row(record: ResourceRecord): Insertable<Tables['resources']> {
-    const { key, address, type, physicalId } = record;
-    const sealed = this.#storage.vault.seal(encodeResource(record));
-    // Any other id may be made from a name, and a name from a hidden parameter.
-    const physical_id =
-      physicalId && /^[\da-f-]{32,36}$/.test(physicalId) && !record.external ? physicalId : null;
-    return { key, stack_id: this.stack.id, address, type, physical_id, sealed };
-  }
-}
-
-/** No stack's name has a slash, so a deleted stack is in the way of none. */
-function tombstone({ id, name, deletedAt }: StackRecord): Updateable<Tables['stacks']> {
-  return { name: `${name}/${id}`, deleted_at: deletedAt };
 }
 
 export function refuseBusy(name: string, { user, host, pid, since }: Tenure): never {

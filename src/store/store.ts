@@ -2,6 +2,7 @@ import type { ResourceRecord } from '../resources/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Directory } from './directory.ts';
 import { decodeInputs, decodeResource, type EncodedInputs, type EncodedResource } from './encoding.ts';
+import { type Legacy, storeLegacy } from './inherit.ts';
 import { acquireLease, type Lease, type Tenure, tenureOf } from './lease.ts';
 import type { Holder, Message, StackEvent, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
@@ -38,6 +39,15 @@ export class Store {
     this.#storage = storage;
     this.#database = storage.database;
     this.project = project;
+  }
+
+  /** The same state, for another of its projects. */
+  inProject(project: string): Store {
+    return new Store(this.#storage, project);
+  }
+
+  inherit(legacy: Legacy): Promise<void> {
+    return storeLegacy(this.#storage, this.project, legacy);
   }
 
   /** Takes the stack called `blank.name`, storing `blank` if there is none. */
@@ -83,6 +93,12 @@ export class Store {
     recent.set(key, inputs);
     if (recent.size > RECENT_INPUTS) recent.delete(recent.keys().next().value as string);
     return inputs;
+  }
+
+  /** The service purges those that nothing would return to. */
+  async hasInputs(stack_id: string, revision: number): Promise<boolean> {
+    const found = this.#database.selectFrom('revisions').select('revision');
+    return (await found.where((where) => where.and({ stack_id, revision })).execute()).length > 0;
   }
 
   async #readInputs(stackId: string, revision: number): Promise<StackInputs> {

@@ -17,6 +17,10 @@ for (const stack of stacks) {
       history = await live(stack);
     }, 1_800_000);
 
+    test('nothing has drifted after any step', () => {
+      expect(history.stages.map(({ drifted }) => drifted)).toEqual(history.stages.map(() => []));
+    });
+
     for (const [name, row] of Object.entries(stack.rows)) {
       test(`${row.type} (${name})`, () => {
         const { stages, afterDelete } = history;

@@ -1,4 +1,5 @@
 import { readCloudSettings } from '../../src/openstack/index.ts';
+import { detectDrift } from '../../src/stacks/index.ts';
 import { withGuest } from '../simulation/guest.ts';
 import { createWorld, type World } from '../support/world.ts';
 import { attr, type Row, type Stack, unique } from './table.ts';
@@ -11,6 +12,7 @@ export interface Stage {
   readonly shown: Readonly<Record<string, unknown>>;
   /** What deploying the same template again would do. */
   readonly leftToDo: Readonly<Record<string, string>>;
+  readonly drifted: readonly { readonly resource: string }[];
 }
 
 export interface History {
@@ -60,7 +62,8 @@ async function deploy(world: World, name: string, stack: Stack, index: number): 
   const current = (await world.resources(name)).filter(({ retired }) => !retired);
   const ids = Object.fromEntries(current.map(({ resource, id }) => [resource, id]));
   const shown = await readBack(world, name, stack, { ids, attributes });
-  return { ids, attributes, shown, leftToDo: (await world.plan(name, template, options)).actions };
+  const { drifted } = await world.command((session) => detectDrift(session, name));
+  return { ids, attributes, shown, drifted, leftToDo: (await world.plan(name, template, options)).actions };
 }
 
 async function readBack(world: World, stackName: string, { rows }: Stack, { ids, attributes }) {

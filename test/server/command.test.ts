@@ -135,7 +135,7 @@ const mistakesIn = (text, files = {}) =>
   );
 
 test('an empty configuration is the default one, and a password is read as it is written', async () => {
-  expect(await configured('')).toEqual({ ...DEFAULT_CONFIG, logLevel: 'info' });
+  expect(await configured('')).toEqual({ ...DEFAULT_CONFIG, logLevel: 'info', state: {} });
   const text =
     '\ufeffservice_user: {name: heat, password: 0123}\r\nstack_domain: {name: d, admin_user: a, password_file: p}\r\n';
   expect(await configured(text, { p: 'é no\r\n' })).toMatchObject({

@@ -1,90 +1,113 @@
 import { writeFileSync } from 'node:fs';
-import { diagnosticData, Failure, fail, fromPlain, readSource } from '../../document/index.ts';
+import { diagnosticData, Failure, fail, readSource } from '../../document/index.ts';
 import {
+  checkoutOf,
   deployStack,
   destroyStack,
+  evaluateOutput,
   loadPlan,
+  type Output,
   type Preview,
-  type PreviewRequest,
   previewStack,
   readOutputs,
   savePlan,
 } from '../../stacks/index.ts';
-import { extendInputs, gatherInputs } from '../../template/index.ts';
 import type { DownFlags, InputFlags, PlanFlags, UpFlags } from '../definitions/deployment.ts';
 import { EXIT } from '../exit.ts';
 import { printDiagnostics } from '../output/errors.ts';
-import { outputValues, printOutputs, printValueAsJson, warnOfFailedOutputs } from '../output/outputs.ts';
+import { outputValues, printOutputs, warnOfFailedOutputs } from '../output/outputs.ts';
 import { renderPlan } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
-import { printJson, stderr, stdout } from '../output/terminal.ts';
-import type { Join } from './inventory-stacks.ts';
+import { stderr, stdout } from '../output/terminal.ts';
+import { forEachStack } from './each-stack.ts';
 import { asIfListening } from './listening.ts';
-import { parameterValues } from './parameters.ts';
-import { confirm, inRun, inSession } from './session.ts';
+import type { Subject } from './project.ts';
+import { confirm } from './prompts.ts';
+import { readRequest } from './request.ts';
+import { inRun, inSession } from './session.ts';
 
-export async function plan(name: string, flags: PlanFlags): Promise<void> {
-  const request = await requestFor(name, flags);
-  const model = await modelFor(flags);
-  await inSession(flags, async (session) => {
-    const proposal = await previewStack(
-      asIfListening(session, flags),
-      model?.request(session, request) ?? request,
-    );
-    const { preview } = proposal;
-    if (flags.out) writePlanFile(flags.out, savePlan(session, proposal));
-    printDiagnostics(folded(preview.warnings));
-    if (flags.json) printJson(previewData(preview));
-    else stdout.line(renderPlan(preview, stdout.paint));
-    if (flags.exitCode && preview.changes.length > 0) process.exitCode = EXIT.changes;
+export function plan(key: string | undefined, given: PlanFlags): Promise<void> {
+  const planned = new Map<string, readonly Output[]>();
+  return forEachStack(key, given, async (subject) => {
+    const { flags } = requireTemplate(subject);
+    const { request } = await readRequest(subject, planned);
+    return inSession(flags, async (session) => {
+      const proposal = await previewStack(asIfListening(session, flags), request(session));
+      const { preview, root } = proposal;
+      if (flags.out) writePlanFile(flags.out, savePlan(session, proposal));
+      printDiagnostics(folded(preview.warnings));
+      if (!flags.json) stdout.line(renderPlan(preview, stdout.paint) + (key === undefined ? '\n' : ''));
+      if (flags.exitCode && preview.changes.length > 0) process.exitCode = EXIT.changes;
+      if (key === undefined && subject.key !== undefined)
+        planned.set(
+          subject.key,
+          await Promise.all(root.outputNames.map((name) => evaluateOutput(session, root, name))),
+        );
+      return previewData(preview);
+    });
   });
 }
 
-export async function up(name: string, flags: UpFlags): Promise<void> {
-  const given = await requestFor(name, flags);
-  const model = await modelFor(flags);
-  await inRun(name, flags, async (session, options, progress) => {
-    const request = model?.request(session, given) ?? given;
+export function up(key: string | undefined, flags: UpFlags): Promise<void> {
+  return forEachStack(key, flags, (subject) => bringUp(requireTemplate(subject)), { checked: true });
+}
+
+export function down(key: string | undefined, flags: DownFlags): Promise<void> {
+  return forEachStack(key, flags, (subject) => takeDown(subject, key === undefined), { reversed: true });
+}
+
+async function bringUp(subject: Subject<UpFlags>): Promise<object> {
+  const { name, key = name, flags } = subject;
+  const source = flags.template ?? flags.plan;
+  const [asked, checkout] = await Promise.all([
+    readRequest(subject),
+    source === undefined ? undefined : checkoutOf(source),
+  ]);
+  return inRun(name, flags, async (session, options, progress) => {
     const saved = flags.plan === undefined ? undefined : loadPlan(session, name, readSource(flags.plan));
     let begun = false;
-    const preview = await deployStack(session, {
-      ...request,
-      ...options,
-      inputs: saved?.inputs ?? request.inputs,
-      tags: flags.tag,
-      rollback: flags.rollback,
-      allowDataLoss: flags.allowDataLoss,
-      async approve(proposal) {
-        await saved?.approve(proposal);
-        await showAndConfirm(proposal.preview, progress, 'Apply this plan?', {
-          yes: flags.yes || saved !== undefined,
-        });
-        begun = true;
+    const preview = await deployStack(
+      { ...session, checkout },
+      {
+        ...asked.request(session),
+        ...options,
+        ...saved,
+        tags: flags.tag,
+        rollback: flags.rollback,
+        allowDataLoss: flags.allowDataLoss,
+        async approve(proposal) {
+          await saved?.approve(proposal);
+          await showAndConfirm(proposal.preview, progress, 'Apply this plan?', {
+            yes: flags.yes || saved !== undefined,
+          });
+          begun = true;
+        },
       },
-    }).catch((error) => {
-      throw begun
-        ? withAdvice(
-            error,
-            `Nothing is lost. "hearth up ${name}" with the same options carries on, and "hearth down ${name}" deletes it all.`,
-          )
-        : error;
+    ).catch((error) => {
+      const advice = `Nothing is lost. "hearth up ${key}" with the same options carries on, and "hearth down ${key}" deletes it all.`;
+      throw begun ? withAdvice(error, advice) : error;
     });
 
     const outputs = await readOutputs(session, name);
     progress.pause();
     warnOfFailedOutputs(outputs);
     const values = outputValues(outputs, false);
-    if (flags.json) printValueAsJson(fromPlain({ ...previewData(preview), outputs: values }));
-    else printOutputs(values);
-    await model?.finish(session, name);
+    if (!flags.json) printOutputs(values);
+    await asked.model?.finish(session, name);
+    return { ...previewData(preview), outputs: values };
   });
 }
 
-export async function down(name: string, flags: DownFlags): Promise<void> {
+async function takeDown(
+  { name, key = name, flags }: Subject<DownFlags>,
+  mayBeGone: boolean,
+): Promise<object | undefined> {
   let begun = false;
-  const preview = await inRun(name, flags, (session, options, progress) =>
-    destroyStack(session, {
+  return inRun(name, flags, async (session, options, progress) => {
+    if (mayBeGone && (await session.store.stacks(name)).length === 0)
+      return void progress.say(`There is no stack "${name}".`);
+    const preview = await destroyStack(session, {
       ...options,
       name,
       ignoreBlockers: flags.ignoreBlockers,
@@ -94,11 +117,20 @@ export async function down(name: string, flags: DownFlags): Promise<void> {
         await confirm(`Delete the stack "${name}"?`, flags);
         begun = true;
       },
-    }),
-  ).catch((error) => {
-    throw begun ? withAdvice(error, `"hearth down ${name}" carries on with what is left.`) : error;
+    });
+    return previewData(preview);
+  }).catch((error) => {
+    throw begun ? withAdvice(error, `"hearth down ${key}" carries on with what is left.`) : error;
   });
-  if (flags.json) printJson(previewData(preview));
+}
+
+/** Where there is no project, the flags have been checked already. */
+function requireTemplate<F extends InputFlags>(subject: Subject<F>): Subject<F> {
+  const { template, existing, plan: saved, fromRun } = subject.flags;
+  if (template || existing || saved || fromRun) return subject;
+  return fail('no-such-stack', `The project has no stack "${subject.name}".`, {
+    hint: 'Add it to hearth.yaml, or give a template with -t.',
+  });
 }
 
 export async function showAndConfirm(
@@ -115,39 +147,6 @@ export async function showAndConfirm(
 
 export function previewData(preview: Preview): object {
   return { ...preview, warnings: preview.warnings.map(diagnosticData) };
-}
-
-/** Files are read before logging in, so that a slip in a path shows at once. */
-async function requestFor(name: string, flags: InputFlags): Promise<PreviewRequest> {
-  const {
-    template,
-    environment: environments = [],
-    existing,
-    ignoreBlockers,
-    ignoreQuota,
-    ignoreExisting,
-  } = flags;
-  const parameters = parameterValues(flags);
-  const fresh =
-    template === undefined || existing
-      ? undefined
-      : await gatherInputs({ template, environments, parameters });
-  return {
-    name,
-    ignoreBlockers,
-    ignoreQuota,
-    ignoreExisting,
-    inputs(stored) {
-      if (fresh) return fresh;
-      if (!stored) fail('no-such-stack', `There is no stack "${name}" for --existing to start from.`);
-      return extendInputs(stored, { template, environments, parameters });
-    },
-  };
-}
-
-async function modelFor(flags: InputFlags): Promise<Join | undefined> {
-  if (flags.node === undefined && flags.writeOutputs === undefined) return undefined;
-  return (await import('./inventory-stacks.ts')).joinWith(flags);
 }
 
 function writePlanFile(path: string, text: string): void {

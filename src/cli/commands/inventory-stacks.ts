@@ -7,7 +7,7 @@ import {
   withNodeParameters,
   writeOutputs,
 } from '../../stacks/inventory.ts';
-import type { JoinFlags, OutputsFlags } from '../definitions/inventory.ts';
+import { DEFAULT_KEY, type JoinFlags, type OutputsFlags } from '../definitions/inventory.ts';
 import type { CloudFlags, ParameterFlags } from '../definitions/options.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { editLine, printEdit } from '../output/inventory.ts';
@@ -43,8 +43,8 @@ export interface Join {
 
 /** Opens the model at once, so that a slip in a name shows before anything is built. */
 export function joinWith(flags: JoinFlags & ParameterFlags): Join {
-  const { node, writeOutputs: className } = flags;
-  const place = { inventory: openInventory(settingsFrom(flags)), key: flags.key };
+  const { node, key = DEFAULT_KEY, writeOutputs: className } = flags;
+  const place = { inventory: openInventory(settingsFrom(flags)), key };
   if (node !== undefined) place.inventory.lineage(node);
   if (className !== undefined) place.inventory.model.read(classFile(place.inventory, className));
   return {

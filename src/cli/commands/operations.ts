@@ -5,6 +5,7 @@ import {
   clearHook,
   exportStack,
   markResource,
+  moveResource,
   resumeStack,
   type Session,
   setProtection,
@@ -15,7 +16,8 @@ import type { ExportFlags, MarkFlags } from '../definitions/operations.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';
 import { oneLine, printJson, stderr } from '../output/terminal.ts';
-import { confirm, inRun, inSession } from './session.ts';
+import { confirm } from './prompts.ts';
+import { inRun, inSession } from './session.ts';
 
 export const check = runner(checkStack);
 export const suspend = runner(suspendStack);
@@ -83,4 +85,10 @@ function act(
     stderr.line(oneLine(done));
     if (flags.json) printJson(await showStack(session, stack));
   });
+}
+
+export async function move(stack: string, from: string, to: string, flags: CloudFlags): Promise<void> {
+  await inSession(flags, (session) => moveResource(session, stack, from, to));
+  stderr.line('Moved. Now run "hearth up" with a template that has it at its new address.');
+  if (flags.json) printJson({ stack, from, to });
 }

@@ -1,4 +1,4 @@
-import { type Dict, fail, readSource } from '../../document/index.ts';
+import { type Dict, EMPTY_DICT, fail, readSource } from '../../document/index.ts';
 import type { Assignment, ParameterFlags } from '../definitions/options.ts';
 
 /** The values of `-P`, `--parameter-file` and `--parameter-env`. */
@@ -6,8 +6,10 @@ export function parameterValues({
   parameter = [],
   parameterFile = [],
   parameterEnv = [],
+  projectValues = EMPTY_DICT,
 }: ParameterFlags): Dict {
   return new Map([
+    ...projectValues,
     ...parameterFile.map(([name, path]): Assignment => [name, readSource(path).text]),
     ...parameterEnv.map(([name, variable]): Assignment => [name, variableValue(name, variable)]),
     ...parameter,

@@ -1,5 +1,4 @@
-import { createInterface } from 'node:readline/promises';
-import { fail, printable } from '../../document/index.ts';
+import { printable } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import { type Session, type SessionOptions, Timings, withSession } from '../../stacks/index.ts';
@@ -13,14 +12,18 @@ import { whileListening } from './listening.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
+/** A project has a session for each of its stacks. */
+let hasNamedSandbox = false;
+
 export function inSession<T>(
   flags: CloudFlags,
   work: (session: Session) => Promise<T>,
   watchers: Pick<SessionOptions, 'onEvent' | 'timings'> = {},
 ): Promise<T> {
   loadPluginsFrom(process.env);
-  if (flags.sandbox)
+  if (flags.sandbox && !hasNamedSandbox)
     stderr.line(stderr.paint('cyan', 'Using the sandbox: a simulated OpenStack on this machine.'));
+  hasNamedSandbox ||= Boolean(flags.sandbox);
   const debug = flags.debug ? (line: string) => stderr.line(stderr.paint('dim', line)) : undefined;
   const { osCloud: cloud, sandbox, database, wait = 0 } = flags;
   const patience = {
@@ -73,18 +76,4 @@ export async function inRun<T>(
     progress.pause();
     if (timings) printTimings(timings.report());
   }
-}
-
-/** Returns only if the user agrees. */
-export async function confirm(question: string, flags: { readonly yes?: boolean }): Promise<void> {
-  if (flags.yes) return;
-  if (!process.stdin.isTTY || !stderr.isTerminal) {
-    fail('not-confirmed', 'There is no terminal to ask on, so nothing was changed.', { hint: 'Add --yes.' });
-  }
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and Ctrl-D close the prompt with no answer.
-  const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
-  const answer = await Promise.race([prompt.question(`${question} [y/N] `).catch(() => ''), closed]);
-  prompt.close();
-  if (!/^y(es)?$/i.test(answer.trim())) fail('not-confirmed', 'Nothing was changed.');
 }

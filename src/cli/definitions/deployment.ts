@@ -2,18 +2,29 @@ import { type Command, Option } from 'commander';
 import { type GuestFlags, withGuestFlags } from './guests.ts';
 import { type JoinFlags, withJoinFlags } from './inventory.ts';
 import {
+  ANY_STACKS,
+  type Assignment,
+  assignments,
   type CloudFlags,
   type ParameterFlags,
   type RunFlags,
   repeated,
   runCommand,
+  runNumber,
   stackCommand,
   withParameterFlags,
 } from './options.ts';
+import { projectFile } from './project.ts';
 
 export interface InputFlags extends ParameterFlags, JoinFlags {
   readonly template?: string;
   readonly existing?: boolean;
+  readonly fromRun?: number;
+  readonly fixDrift?: boolean;
+  readonly import?: readonly Assignment[];
+  /** Only `up` has these two. */
+  readonly plan?: string;
+  readonly tag?: readonly string[];
   readonly ignoreBlockers?: boolean;
   readonly ignoreQuota?: boolean;
   readonly ignoreExisting?: boolean;
@@ -30,10 +41,7 @@ export interface ApplyFlags extends RunFlags {
   readonly allowDataLoss?: boolean;
 }
 
-export interface UpFlags extends ApplyFlags, InputFlags {
-  readonly plan?: string;
-  readonly tag?: readonly string[];
-}
+export interface UpFlags extends ApplyFlags, InputFlags {}
 
 export interface DownFlags extends RunFlags {
   readonly yes?: boolean;
@@ -48,6 +56,18 @@ const INPUT_FLAGS = [
   'parameterFile',
   'parameterEnv',
   'node',
+  'fromRun',
+  'fixDrift',
+  'import',
+];
+
+/** These say what only one stack should be. */
+const ONE_STACK_FLAGS = [
+  ...INPUT_FLAGS.filter((flag) => !['existing', 'fixDrift'].includes(flag)),
+  'plan',
+  'out',
+  'tag',
+  'writeOutputs',
 ];
 
 const UP_EXAMPLES = `
@@ -55,6 +75,7 @@ Examples:
   hearth up web -t web.yaml -e production.yaml --os-cloud mycloud
   hearth up web -t web.yaml --parameter-env db_password=DB_PASSWORD --yes
   hearth up web --existing -P flavor=m1.large
+  hearth up --target production                  every stack of hearth.yaml
   hearth plan web -t web.yaml --out web.plan && hearth up web --plan web.plan
 
 After a failure, a Ctrl-C or a crash, run the same command again: it carries on.`;
@@ -64,13 +85,19 @@ export function defineDeployment(program: Command): void {
   program.commandsGroup('Deploy:');
 
   withGuestFlags(
-    withInputFlags(stackCommand(program, 'plan', 'show what "up" would change, and change nothing')),
+    withInputFlags(
+      stackCommand(program, 'plan', 'show what "up" would change, and change nothing', ANY_STACKS),
+    ),
   )
+    .hook('preAction', requireInputs)
     .option('--out <file>', 'save the plan, for "up --plan"')
     .option('--exit-code', 'exit with 3 if there are changes')
     .action(async (stack, flags) => (await commands()).plan(stack, flags));
 
-  withApplyFlags(withInputFlags(runCommand(program, 'up', 'plan, confirm, then create or update a stack')))
+  withApplyFlags(
+    withInputFlags(runCommand(program, 'up', 'plan, confirm, then create or update a stack', ANY_STACKS)),
+  )
+    .hook('preAction', requireInputs)
     .addOption(
       new Option('--plan <file>', 'apply exactly this saved plan, without asking').conflicts(INPUT_FLAGS),
     )
@@ -79,7 +106,8 @@ export function defineDeployment(program: Command): void {
     .addHelpText('after', UP_EXAMPLES)
     .action(async (stack, flags) => (await commands()).up(stack, flags));
 
-  runCommand(program, 'down', 'delete a stack and all that it made')
+  runCommand(program, 'down', 'delete a stack and all that it made', ANY_STACKS)
+    .hook('preAction', requireStackOrProject)
     .option('-y, --yes', 'do not ask')
     .option('--ignore-blockers', 'go ahead though objects outside the stack use it')
     .action(async (stack, flags) => (await commands()).down(stack, flags));
@@ -92,18 +120,42 @@ export function withApplyFlags(command: Command): Command {
     .option('--allow-data-loss', "allow a plan that destroys a volume's data");
 }
 
-function withInputFlags(command: Command): Command {
+export function withInputFlags(command: Command): Command {
   command
     .optionsGroup('Inputs:')
     .option('-t, --template <file>', 'the template')
-    .option('--existing', "start from the stack's stored template, environments and values");
+    .option('--existing', "start from the stack's stored template, environments and values")
+    .addOption(
+      new Option('--from-run <number>', 'start from those of an earlier run')
+        .argParser(runNumber)
+        .conflicts(['existing', 'template']),
+    )
+    .option('--fix-drift', 'also put right what has been changed in the cloud')
+    .addOption(
+      new Option('--import <resource=id>', 'take this object in place of creating one')
+        .argParser(assignments)
+        .conflicts('rollback'),
+    );
   return withJoinFlags(withParameterFlags(command))
     .optionsGroup('Options:')
     .option('--ignore-blockers', 'go ahead though something that must be deleted is in use')
     .option('--ignore-quota', "go ahead though the project's quota looks too small")
-    .option('--ignore-existing', 'build a new stack though the cloud holds objects of one by this name')
-    .hook('preAction', () => {
-      const { template, existing, plan } = command.opts();
-      if (!template && !existing && !plan) command.error('error: give a template with -t, or use --existing');
-    });
+    .option('--ignore-existing', 'build a new stack though the cloud holds objects of one by this name');
+}
+
+export function requireStackOrProject(command: Command): void {
+  if (command.args.length > 0) return;
+  const flags = command.opts();
+  if (!projectFile(flags)) command.error('error: name a stack, or run this where there is a hearth.yaml');
+  const misplaced = command.options.find(
+    (option) => ONE_STACK_FLAGS.includes(option.attributeName()) && flags[option.attributeName()],
+  );
+  if (misplaced) command.error(`error: ${misplaced.long} is for one stack, so name it`);
+}
+
+function requireInputs(command: Command): void {
+  requireStackOrProject(command);
+  const { template, existing, plan, fromRun } = command.opts();
+  if (!template && !existing && !plan && !fromRun && !projectFile(command.opts()))
+    command.error('error: give a template with -t, or use --existing');
 }

@@ -35,7 +35,7 @@ export interface OutputsFlags extends ModelFlags, CloudFlags {
 /** What `plan` and `up` take from a model, and what `up` gives to it. */
 export interface JoinFlags extends ModelFlags {
   readonly node?: string;
-  readonly key: string;
+  readonly key?: string;
   readonly writeOutputs?: string;
 }
 
@@ -47,9 +47,11 @@ Examples:
   hearth inventory generate --fact node_hostname=cmp07 --fact node_control_ip=10.0.0.17
   hearth inventory set _param:cluster_public_host cloud.example.org`;
 
+export const DEFAULT_KEY = '_param';
+
 const keyOption = (): Option =>
   new Option('--key <key>', "the map that holds the stack's values, each under its own name").default(
-    '_param',
+    DEFAULT_KEY,
   );
 const classOption = (): Option =>
   new Option('--class <name>', 'the class to write to').default('cluster.overrides');

@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Dict } from '../../document/index.ts';
 import { type GuestFlags, withGuestFlags } from './guests.ts';
+import { type ProjectFlags, withProjectFlags } from './project.ts';
 
-export interface CloudFlags {
+export interface CloudFlags extends ProjectFlags {
   readonly osCloud?: string;
   readonly sandbox?: boolean;
   readonly database?: string;
@@ -23,6 +25,8 @@ export interface ParameterFlags {
   readonly parameter?: readonly Assignment[];
   readonly parameterFile?: readonly Assignment[];
   readonly parameterEnv?: readonly Assignment[];
+  /** Those of `hearth.yaml`, which the others win over. */
+  readonly projectValues?: Dict;
 }
 
 export function databaseOption(): Option {
@@ -30,8 +34,7 @@ export function databaseOption(): Option {
 }
 
 export function withCloudFlags(command: Command): Command {
-  return command
-    .optionsGroup('Cloud:')
+  return withProjectFlags(command.optionsGroup('Cloud:'))
     .option('--os-cloud <name>', 'a cloud in clouds.yaml (default: OS_CLOUD, or the OS_* variables)')
     .addOption(new Option('--sandbox', 'use a simulated OpenStack on this machine').conflicts('osCloud'))
     .addOption(databaseOption())
@@ -53,14 +56,34 @@ export function withParameterFlags(command: Command): Command {
     );
 }
 
+type StackArgument = readonly [usage: string, description: string];
+
+const ONE_STACK: StackArgument = ['<stack>', "the stack's name"];
+export const ANY_STACKS: StackArgument = ['[stack]', "the stack's name (default: all those of hearth.yaml)"];
+
 /** A command on one stack. */
-export function stackCommand(parent: Command, name: string, summary: string): Command {
-  return withCloudFlags(parent.command(name).description(summary).argument('<stack>', "the stack's name"));
+export function stackCommand(
+  parent: Command,
+  name: string,
+  summary: string,
+  stack: StackArgument = ONE_STACK,
+): Command {
+  return withCloudFlags(
+    parent
+      .command(name)
+      .description(summary)
+      .argument(...stack),
+  );
 }
 
 /** A command that needs its stack to itself. */
-export function holdingCommand(parent: Command, name: string, summary: string): Command {
-  return stackCommand(parent, name, summary).option(
+export function holdingCommand(
+  parent: Command,
+  name: string,
+  summary: string,
+  stack?: StackArgument,
+): Command {
+  return stackCommand(parent, name, summary, stack).option(
     '--wait [minutes]',
     'if another run holds the stack, wait for it',
     positiveNumber,
@@ -68,8 +91,8 @@ export function holdingCommand(parent: Command, name: string, summary: string): 
 }
 
 /** A command that does work in the cloud. */
-export function runCommand(parent: Command, name: string, summary: string): Command {
-  return withGuestFlags(holdingCommand(parent, name, summary))
+export function runCommand(parent: Command, name: string, summary: string, stack?: StackArgument): Command {
+  return withGuestFlags(holdingCommand(parent, name, summary, stack))
     .option('--timeout <minutes>', 'stop after this long (default: 60)', positiveNumber)
     .option('--timings', 'afterwards, show where the time went');
 }
@@ -87,4 +110,14 @@ export function assignments(text: string, earlier: readonly Assignment[] = []): 
 function positiveNumber(text: string): number {
   if (Number(text) > 0) return Number(text);
   throw new InvalidArgumentError('Give a number above 0.');
+}
+
+export function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Give a number from 0 to 65535.');
+}
+
+export function runNumber(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give the number of a run, as "hearth history" lists them.');
 }

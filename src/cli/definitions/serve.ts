@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { databaseOption } from './options.ts';
+import { type Command, Option } from 'commander';
+import { databaseOption, portNumber } from './options.ts';
 
 export interface ServeFlags {
   readonly config?: string;
@@ -39,9 +39,4 @@ export function defineServe(program: Command): void {
   command('worker', 'run the jobs of a service whose state is in PostgreSQL')
     .addOption(sandbox('work on the simulated OpenStack of "serve --sandbox"'))
     .action(async (flags) => (await commands()).serve(flags, 'worker'));
-}
-
-function portNumber(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('Give a number from 0 to 65535.');
 }

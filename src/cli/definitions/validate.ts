@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type CloudFlags, type ParameterFlags, withCloudFlags, withParameterFlags } from './options.ts';
+import { projectFile } from './project.ts';
 
 export interface ReportFlags {
   readonly json?: boolean;
@@ -23,7 +24,17 @@ export function defineValidate(program: Command): void {
     .commandsGroup('Check:')
     .command('validate')
     .description('find every mistake in templates, with no cloud and no parameter values')
-    .argument('<template...>', 'templates, each checked with all that it nests');
+    .argument(
+      '[template...]',
+      'templates, each checked with all that it nests (default: those of hearth.yaml)',
+    )
+    .hook('preAction', (self) => {
+      if (self.args.length > 0) return;
+      const flags = self.opts<ValidateFlags>();
+      if (!projectFile(flags)) self.error('error: name a template, or run this where there is a hearth.yaml');
+      if (flags.environment || flags.parameter || flags.parameterEnv || flags.parameterFile)
+        self.error('error: an environment or a value is for a template, so name it');
+    });
   withParameterFlags(command)
     .optionsGroup('Cloud:')
     .option('--look-up', 'check that the cloud has the images, flavors and networks that are named');

@@ -5,6 +5,7 @@ import { oneLine } from './terminal.ts';
 
 const LOOKS: Readonly<Record<StepAction, { mark: string; tone: Tone; sure: string; unsure: string }>> = {
   create: { mark: '+', tone: 'green', sure: 'create', unsure: 'may be created' },
+  import: { mark: '<', tone: 'cyan', sure: 'import', unsure: 'may be imported' },
   update: { mark: '~', tone: 'yellow', sure: 'update in place', unsure: 'may be updated in place' },
   replace: { mark: '!', tone: 'magenta', sure: 'replace', unsure: 'may be replaced' },
   delete: { mark: '-', tone: 'red', sure: 'delete', unsure: 'may be replaced or deleted' },
@@ -43,7 +44,7 @@ function renderChange(change: Change, paint: Paint): string[] {
   ];
 }
 
-function renderProperty(change: PropertyChange, paint: Paint): string[] {
+export function renderProperty(change: PropertyChange, paint: Paint): string[] {
   const { name, before, after, effect, certain, note, source } = change;
   if (effect === 'create') return [`${oneLine(name)}: ${clip(renderValue(after), 0)}`];
   const remarks = [

@@ -4,6 +4,7 @@ import {
   type Context,
   custom,
   defineResource,
+  deviations,
   type Fields,
   type Instance,
   isSet,
@@ -117,6 +118,11 @@ export function defineAlarm<S extends Schema>({
       const query = { 'q.field': 'name', 'q.op': 'eq', 'q.value': context.physicalName() };
       const found = await context.cloud.alarming.get<{ alarm_id: string }[]>(['alarms'], { query });
       return found.map(({ alarm_id }) => alarm_id);
+    },
+    drift(_context, { props }, live) {
+      // Aodh respells the rule, and puts its credentials into the actions.
+      const { description, enabled, repeat_actions, severity } = props;
+      return deviations({ description, enabled, repeat_actions, severity }, live);
     },
     update: (context, update) => put(context, update),
     suspend: (context, self) => put(context, self, { enabled: false }),

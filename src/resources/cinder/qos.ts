@@ -3,7 +3,9 @@ import {
   asTexts,
   Collection,
   defineResource,
+  deviations,
   droppedKeys,
+  missingEntries,
   type OpenObject,
   type Props,
   p,
@@ -35,6 +37,9 @@ export const qosSpecs = defineResource({
     const all = await allSpecs.list(context.cloud);
     return all.filter((one) => one.name === (name || context.physicalName())).map(({ id }) => id);
   },
+  drift: (_context, { props }, { specs, consumer }) =>
+    deviations({ specs: asTexts(props.specs) }, { specs: { ...(specs as object), consumer } }),
+
   async update({ cloud }, { id, props, forms }) {
     const wanted = { consumer: 'back-end', ...asTexts(props.specs) };
     await allSpecs.update(cloud, id, wanted);
@@ -67,6 +72,7 @@ export const qosAssociation = defineResource({
     const volume_types = await typesUnder(cloud, props.qos_specs);
     return volume_types && { volume_types };
   },
+  drift: (_context, { props }, live) => missingEntries('volume_types', props.volume_types, live.volume_types),
   ...relationHandlers<Props<typeof associationProperties>>(async ({ cloud }, props, forms) => {
     const specs = (props ?? forms[0])?.qos_specs ?? '';
     const ours = [...(props ? [props] : []), ...forms].flatMap(({ volume_types }) => volume_types);

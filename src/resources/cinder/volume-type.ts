@@ -3,6 +3,7 @@ import {
   asTexts,
   Collection,
   defineResource,
+  deviations,
   droppedKeys,
   type Instance,
   type Props,
@@ -13,6 +14,7 @@ import {
 
 interface VolumeType extends RestObject {
   readonly is_public: boolean;
+  readonly extra_specs?: object;
 }
 
 const volumeTypes = new Collection<VolumeType>('volume', ['types'], 'volume_type');
@@ -57,6 +59,12 @@ export const volumeType = defineResource({
     await setSpecs(cloud, self);
     if (!self.props.is_public) await setProjects(cloud, self);
   },
+  drift: (_context, { props: { name, description, is_public, metadata } }, live) =>
+    deviations(
+      { name, description, is_public, metadata: metadata && asTexts(metadata) },
+      { ...live, metadata: live.extra_specs },
+    ),
+
   async update({ cloud }, update) {
     const { name, description = '', is_public } = update.props;
     // Cinder keeps the list of a type that becomes public, and takes no change to it from then on.

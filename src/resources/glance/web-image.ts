@@ -6,6 +6,7 @@ import {
   Collection,
   type Context,
   defineResource,
+  deviations,
   droppedKeys,
   type Fields,
   type Instance,
@@ -36,6 +37,12 @@ export const webImage = defineResource({
     await setMembers(context.cloud, self);
     await setActive(context.cloud, self);
   },
+  drift: (_context, { props }, live) =>
+    deviations(
+      { ...fieldsOf(props), active: props.active },
+      { ...live, active: live.status !== 'deactivated' },
+    ),
+
   async update({ cloud }, update) {
     // Only a shared image takes a change to its members.
     if (update.props.visibility !== 'shared') await setMembers(cloud, update);
@@ -133,7 +140,7 @@ async function setMembers(cloud: Cloud, { id, props, forms }: Instance<WebImageP
   );
 }
 
-async function setActive(cloud: Cloud, { id, props, forms }: Instance<WebImageProps>): Promise<void> {
-  if ([props, ...forms].every(({ active }) => active)) return;
+async function setActive(cloud: Cloud, { id, props }: Instance<WebImageProps>): Promise<void> {
+  if (((await images.get(cloud, id)).status !== 'deactivated') === props.active) return;
   await cloud.image.post(['images', id, 'actions', props.active ? 'reactivate' : 'deactivate'], undefined);
 }

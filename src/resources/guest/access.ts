@@ -79,6 +79,7 @@ export const accessKey = defineResource({
       fail('not-found', `"${props.UserName}" is not an AWS::IAM::User of this stack.`);
     }
   },
+  inherit: () => ({ tie: "Its guests hold Heat's key pair, which Hearth does not accept." }),
   reference: (_self, { guests }) => guests.credentials.accessKey,
 
   mayRead(context, { props }, resource) {

@@ -4,6 +4,7 @@ import {
   collectingChannels,
   collectorSettings,
   mailboxClaims,
+  POLLS_HEAT,
   publishMetadata,
   refuseZaqarQueue,
   startCollecting,
@@ -74,6 +75,7 @@ export const deployedServer = defineResource({
 
   finish: connect,
   update: connect,
+  inherit: () => ({ notes: { isCutOff: true }, tie: POLLS_HEAT }),
   sweep: stopCollecting,
   metadata: (context, { id }) => collectedMetadata(context, id),
   publish: (context, { id }) => publishMetadata(context, id),

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { didYouMean, fail, toJson, toText, type Value } from '../../document/index.ts';
-import type { Evaluated } from '../../template/index.ts';
+import { type Evaluated, isTemplateName } from '../../template/index.ts';
 import { followPath, type NestedView } from '../kit/index.ts';
 
 /** The attributes that reach into a nested stack's resources. */
@@ -39,8 +39,18 @@ export function groupAttribute(stack: NestedView, name: string, path: readonly V
   return mapOver(stack.members, (member) => stack.attribute(member, toText(inner), rest));
 }
 
-/** Lets a group tell that its members' definition has changed, without keeping it. */
-export function digestOf(definition: Value): string {
+/**
+ * Lets a group tell that its members' definition has changed, without keeping it. Heat knows a template only by
+ * a URL that its client made up, so a group that is taken over from it keeps the digest that fits any file.
+ */
+export function digestsOf(type: string, properties: Value): { digest: string; ofAnyFile: string } {
+  return {
+    digest: digestOf([type, properties]),
+    ofAnyFile: digestOf([isTemplateName(type) ? null : type, properties]),
+  };
+}
+
+function digestOf(definition: Value): string {
   return createHash('sha256')
     .update(toJson(definition, { sortKeys: true }))
     .digest('hex')

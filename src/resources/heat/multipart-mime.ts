@@ -34,6 +34,7 @@ export const multipartMime = defineResource({
   attributes: {
     config: { type: 'string', stored: ({ data }) => data },
   },
+  inherit: (_context, _self, { attributes }) => ({ data: attributes.config }),
   softwareConfig: ({ props, data }) => ({ group: props.group, config: data }),
 });
 

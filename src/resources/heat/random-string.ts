@@ -56,6 +56,7 @@ export const randomString = defineResource({
   },
 
   prepare: (_context, props) => generate(alphabetsOf(props), props.length),
+  inherit: (_context, _self, { attributes }) => ({ data: attributes.value }),
   reference: ({ data }) => data,
   secretReference: true,
   attributes: {

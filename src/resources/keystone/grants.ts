@@ -2,6 +2,7 @@ import { type Cloud, type Route, unlessMissing } from '../../openstack/index.ts'
 import {
   type AnyProps,
   defineResource,
+  deviations,
   isSet,
   type ObjectType,
   type Props,
@@ -66,6 +67,10 @@ function defineAssignment(actor: 'user' | 'group', type: string): ObjectType {
       return { missing: answers.filter((found) => !found).length };
     },
     fault: ({ missing }) => (missing > 0 ? `${missing} of its roles are no longer granted` : undefined),
+    drift(_context, { props }, { missing }) {
+      const count = routesOf(props).length;
+      return deviations({ roles: `${count} granted` }, { roles: `${count - missing} granted` });
+    },
     ...relationHandlers<Roles>(({ cloud }, props, forms) =>
       setLinks(cloud, props ? routesOf(props) : [], forms.flatMap(routesOf)),
     ),

@@ -1,11 +1,13 @@
 import {
   Collection,
   type Context,
+  deviations,
   type Fields,
   type Instance,
   type Lifecycle,
   type OpenObject,
   p,
+  propertyOf,
   type Update,
 } from '../kit/index.ts';
 
@@ -24,7 +26,7 @@ export interface KeystoneShape<P> {
 type Handlers<P> = Required<
   Pick<
     Lifecycle<P, OpenObject, undefined>,
-    'read' | 'create' | 'find' | 'naturalKey' | 'finish' | 'update' | 'delete'
+    'read' | 'create' | 'find' | 'naturalKey' | 'finish' | 'update' | 'delete' | 'drift'
   >
 >;
 
@@ -53,6 +55,8 @@ export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Hand
   return {
     read: ({ cloud }, { id }) => collection.read(cloud, id),
     create: async (context, props) => (await collection.create(context.cloud, allFields(props, context))).id,
+    drift: (context, { props }, live) =>
+      deviations(allFields(props, context), live, (field) => propertyOf(props, field)),
     naturalKey: (context, props) => JSON.stringify(keyOf(props, context)),
     async find(context, props) {
       const key = keyOf(props, context);

@@ -24,6 +24,8 @@ export interface Context {
   sleep(seconds: number): Promise<void>;
   /** Milliseconds since the epoch. */
   now(): number;
+  /** Whether the object with this id is a resource of any of the project's stacks. */
+  isResource(id: string): Promise<boolean>;
   readonly guests: Guests;
   readonly software: Software;
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { EMPTY_DICT } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Context } from './context.ts';
+import type { Bequest } from './inheritance.ts';
 import type { Instance, Lifecycle, Update } from './lifecycle.ts';
 import { normaliseFields } from './normalise.ts';
 import { toProps } from './props.ts';
@@ -26,8 +27,11 @@ export function inTermsOf<P, Live = unknown>(
     forms.map((form) => propsOf(form, context));
   const selfOf = (self: Instance<P, unknown>, context: Context): Update<AnyProps, unknown> => {
     const [props, forms] = [propsOf(self.props, context), formsOf(self.forms, context)];
-    const differs = (key: string): boolean => forms.some((form) => !isDeepStrictEqual(form[key], props[key]));
-    return { ...self, props, forms, changed: (...keys) => keys.some(differs) };
+    const { drift = [] } = self as Partial<Update<P, unknown>>;
+    const differs = (key: string): boolean =>
+      drift.some(({ property }) => property === key) ||
+      forms.some((form) => !isDeepStrictEqual(form[key], props[key]));
+    return { ...self, props, forms, drift, changed: (...keys) => keys.some(differs) };
   };
   const onSelf = <T>(handler: ((context: Context, self: Update<AnyProps, unknown>) => T) | undefined) =>
     handler && ((context: Context, self: Instance<P, unknown>) => handler(context, selfOf(self, context)));
@@ -35,7 +39,7 @@ export function inTermsOf<P, Live = unknown>(
     handler &&
     ((context: Context, props: P, data?: unknown) => handler(context, propsOf(props, context), data));
 
-  const { sweep, claims, lock, needs, holdsData, reference, provides } = base;
+  const { sweep, claims, lock, needs, holdsData, reference, provides, drift, inherit } = base;
   const handlers = {
     create: onProps(base.create),
     find: onProps(base.find),
@@ -47,6 +51,14 @@ export function inTermsOf<P, Live = unknown>(
     suspend: onSelf(base.suspend),
     resume: onSelf(base.resume),
     blockers: onSelf(base.blockers),
+    drift:
+      drift &&
+      ((context: Context, self: Instance<P, unknown>, live: Live) =>
+        drift(context, selfOf(self, context), live)),
+    inherit:
+      inherit &&
+      ((context: Context, self: Instance<P, unknown>, bequest: Bequest) =>
+        inherit(context, selfOf(self, context), bequest)),
     sweep: sweep && ((context: Context, forms: readonly P[]) => sweep(context, formsOf(forms, context))),
     reference:
       reference &&

@@ -1,7 +1,9 @@
 import type { Dict, Plain, PlainObject } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Context } from './context.ts';
+import type { Deviation } from './drift.ts';
 import type { ChannelUse } from './guests.ts';
+import type { Bequest, Inheritance } from './inheritance.ts';
 import type { Adjustment } from './scaling.ts';
 import type { SoftwareConfig } from './software.ts';
 
@@ -20,7 +22,9 @@ export interface Instance<P, Data = undefined> {
 }
 
 export interface Update<P, Data = undefined> extends Instance<P, Data> {
-  /** Whether any of `keys` differs between `props` and any of the `forms`. */
+  /** What has been changed in the cloud, and is to be put right. */
+  readonly drift: readonly Deviation[];
+  /** Whether any of `keys` has drifted, or differs between `props` and any of the `forms`. */
   changed(...keys: (keyof P & string)[]): boolean;
 }
 
@@ -93,6 +97,15 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   delete?(context: Context, self: Instance<P, Data>): Promise<void>;
   /** Deletes the helper objects that carry the token: after `delete`, or after a `create` that made nothing. */
   sweep?(context: Context, forms: readonly P[]): Promise<void>;
+
+  /** How the object differs from its properties. Without this, it can only be there or gone. */
+  drift?(
+    context: Context,
+    self: Instance<P, Data>,
+    live: Live,
+  ): readonly Deviation[] | Promise<readonly Deviation[]>;
+  /** What to keep of an object that Heat made, or that is imported. Names among its properties may not be ids yet. */
+  inherit?(context: Context, self: Instance<P, Data>, bequest: Bequest): Inheritance | Promise<Inheritance>;
 
   /** What `get_resource` gives, if not the id. */
   reference?(self: Instance<P, Data>, context: Context): string;

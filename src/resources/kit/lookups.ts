@@ -176,6 +176,7 @@ export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): 
   if (ids.length > 1) {
     fail('ambiguous-name', `More than one ${kind.noun} is called "${nameOrId}": ${ids.sort().join(', ')}.`, {
       hint: 'Give the id of the one that you mean.',
+      facts: { ids: ids.join(' ') },
     });
   }
   if (ids[0] !== undefined) return ids[0];

@@ -1,4 +1,4 @@
-import type { Dict, Value } from '../../document/index.ts';
+import type { Dict, PlainObject, Value } from '../../document/index.ts';
 import type { Evaluated, NestedTemplate, ResourceValues, StackIdentity } from '../../template/index.ts';
 import type { Scaling } from './scaling.ts';
 
@@ -16,6 +16,11 @@ export interface Regions {
   readonly own: string | undefined;
   /** Those that have an orchestration service. */
   readonly orchestrated: readonly string[];
+}
+
+export interface Inherited {
+  readonly members: readonly string[];
+  readonly attributes: PlainObject;
 }
 
 export interface NestingRequest<P, Data> {
@@ -38,6 +43,8 @@ export interface NestingRequest<P, Data> {
   readonly stackParameters?: Dict | undefined;
   /** Absent where there is no cloud to ask. */
   readonly regions?: Regions | undefined;
+  /** Set while the stack is taken over from Heat: its members, oldest first, and its owner's attributes. */
+  readonly inherited?: Inherited | undefined;
   /** The one that `Nesting.reads` describes, if there is one. */
   readonly sibling?: Sibling | undefined;
 }

@@ -1,5 +1,6 @@
 import { type Query, type Route, unlessMissing } from '../../openstack/index.ts';
 import type { Fields, ServiceName } from './collection.ts';
+import { deviations } from './drift.ts';
 import { type Property, p, range } from './property.ts';
 import { relationHandlers } from './relation.ts';
 import { defineResource, type ObjectType } from './type.ts';
@@ -47,6 +48,7 @@ export function defineQuota(shape: QuotaShape): ObjectType {
     async read({ cloud }, { props }) {
       return (await unlessMissing(cloud[service].get<Fields>([...route, props.project])))?.[key];
     },
+    drift: (_context, { props }, live) => deviations(props, live as object),
     ...relationHandlers<QuotaProps>(async ({ cloud }, props, forms) => {
       // No service can forget a single limit.
       const stale = forms.find((form) => Object.keys(form).some((name) => props?.[name] === undefined));

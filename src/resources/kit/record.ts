@@ -52,6 +52,8 @@ export interface ResourceRecord extends State {
   readonly retired: boolean;
   /** The stack only refers to it, and never changes or deletes it. */
   readonly external: boolean;
+  /** A nested stack that only holds what was moved into it. The next run gives it its type and properties. */
+  readonly isPlaceholder?: boolean | undefined;
   /** The serial number of the run that made it. */
   readonly bornIn: number;
   /** As last applied: normalised, with ids in place of names. */

@@ -3,6 +3,7 @@ import { fail } from '../../document/index.ts';
 import { type Query, unlessMissing } from '../../openstack/index.ts';
 import type { Collection, Fields, RestObject } from './collection.ts';
 import type { Context } from './context.ts';
+import { deviations, propertyOf } from './drift.ts';
 import type { Instance, Lifecycle, Update } from './lifecycle.ts';
 
 /** What is particular to one type whose objects are a `Collection`. */
@@ -24,6 +25,8 @@ export interface RestShape<P, Live> {
   beforeChange?(context: Context, props: P, id: string | undefined): Promise<void>;
   /** Sets what has routes of its own, such as tags, on a new object or (given `update`) a changed one. */
   complete?(context: Context, self: Instance<P>, update?: Update<P>): Promise<void>;
+  /** What the object should show besides its `fields`, or (as `undefined`) need not show. */
+  shows?(props: P): Fields;
   /** For an object that takes time to build. */
   ready?(live: Live): boolean;
   fault?(live: Live): string | undefined;
@@ -32,7 +35,9 @@ export interface RestShape<P, Live> {
 type Handlers<P, Live> = Lifecycle<P, Live, undefined>;
 
 export type RestHandlers<P, Live> = Pick<Handlers<P, Live>, 'naturalKey' | 'marked'> &
-  Required<Pick<Handlers<P, Live>, 'read' | 'create' | 'find' | 'finish' | 'update' | 'delete' | 'fault'>>;
+  Required<
+    Pick<Handlers<P, Live>, 'read' | 'create' | 'find' | 'finish' | 'update' | 'delete' | 'fault' | 'drift'>
+  >;
 
 /**
  * Unless the shape has a `key`, the token is the object's description until `finish`, and for good
@@ -74,6 +79,10 @@ export function restHandlers<P, Live extends RestObject>(
   return {
     read: ({ cloud }, { id, props }) => collectionOf(props).read(cloud, id),
     fault: (live) => shape.fault?.(live),
+    drift: (context, { props }, live) =>
+      deviations({ ...shape.fields(props, context), ...shape.shows?.(props) }, live, (field) =>
+        propertyOf(props, field),
+      ),
 
     async create(context, props) {
       const fields = { ...shape.fields(props, context), ...(await shape.initial?.(context, props)) };
@@ -140,8 +149,10 @@ async function fieldsToSend<P, Live>(
   };
   const wanted = describe(update.props);
   const forms = update.forms.map(describe);
-  const changed = [...new Set([wanted, ...forms].flatMap(Object.keys))].filter((key) =>
-    forms.some((form) => !isDeepStrictEqual(form[key], wanted[key])),
+  const hasDrifted = (key: string): boolean =>
+    update.drift.some(({ property }) => property === propertyOf(update.props, key));
+  const changed = [...new Set([wanted, ...forms].flatMap(Object.keys))].filter(
+    (key) => hasDrifted(key) || forms.some((form) => !isDeepStrictEqual(form[key], wanted[key])),
   );
   const changes = Object.fromEntries(changed.map((key) => [key, wanted[key]]));
   const restored = changed

@@ -2,6 +2,7 @@ import { unlessMissing } from '../../openstack/index.ts';
 import {
   type Context,
   defineResource,
+  missingEntries,
   type OpenObject,
   type Props,
   p,
@@ -35,6 +36,14 @@ export const extraRouteSet = defineResource({
   },
   fault: ({ missing }) =>
     missing.length > 0 ? `its router has lost the ${missing.join(', the ')}` : undefined,
+  drift(_context, { props }, { missing }) {
+    const routes = props.routes.map(describe);
+    return missingEntries(
+      'routes',
+      routes,
+      routes.filter((route) => !missing.includes(route)),
+    );
+  },
   ...relationHandlers(setRoutes),
   // As in Heat. It cannot be the id, which several sets of one router would share.
   reference: ({ props }) => props.router,

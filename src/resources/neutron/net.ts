@@ -57,6 +57,7 @@ export const net = defineResource({
       ...value_specs,
     }),
     defaults: { port_security_enabled: true, qos_policy_id: null, dns_domain: '', 'router:external': false },
+    shows: ({ tags }) => ({ tags }),
     async complete(context, self, update) {
       if (!update || update.changed('dhcp_agent_ids')) {
         await placeOnAgents(context.cloud, DHCP, self, ({ dhcp_agent_ids = [] }) =>

@@ -67,6 +67,12 @@ export const port = defineResource({
     defaults: { allowed_address_pairs: [], dns_name: '', qos_policy_id: null, propagate_uplink_status: true },
     amend: (context, { id, props }, changes) =>
       portChoices(context.cloud, id, fields(props, context), changes),
+    // Whatever plugs a port in names itself in it.
+    shows: ({ tags, device_id, device_owner }) => ({
+      tags,
+      device_id: device_id || undefined,
+      device_owner: device_owner || undefined,
+    }),
     async complete(context, self, update) {
       if (update?.changed('fixed_ips', 'no_fixed_ips')) await repointFloatingIps(context, self.id);
       await setTags(context, ports, self, update);

@@ -82,6 +82,7 @@ export const router = defineResource({
       ...value_specs,
     }),
     defaults: { external_gateway_info: {} },
+    shows: ({ tags }) => ({ tags }),
     async complete(context, self, update) {
       if (!update || update.changed('l3_agent_id', 'l3_agent_ids')) {
         await placeOnAgents(context.cloud, L3, self, agentsOf);

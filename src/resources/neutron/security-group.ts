@@ -3,6 +3,7 @@ import { ports, type RuleFields, type SecurityGroup, securityGroups } from './ap
 import { common } from './common.ts';
 import { addFirstRules, changeRules, withOpenEgress } from './group-rules.ts';
 import { usersOf } from './port-users.ts';
+import { removeStrayRules, ruleDrift } from './rule-drift.ts';
 import { ruleProperties } from './rules.ts';
 
 const properties = {
@@ -32,22 +33,31 @@ const properties = {
 
 type GroupProps = Props<typeof properties>;
 
+const handlers = restHandlers<GroupProps, SecurityGroup>(securityGroups, {
+  fields: ({ name, description }, context) => ({ name: name ?? context.physicalName(), description }),
+  async complete(context, { id, props, forms }, update) {
+    const rules = writtenRules(props, id);
+    if (!update) await addFirstRules(context, id, rules);
+    else if (update.changed('rules')) {
+      const drifted = update.drift.find(({ property }) => property === 'rules');
+      if (drifted) await removeStrayRules(context, id, drifted);
+      const earlier = forms.map((form) => writtenRules(form, id));
+      await changeRules(context, id, rules, earlier);
+    }
+  },
+});
+
 export const securityGroup = defineResource({
   type: 'OS::Neutron::SecurityGroup',
   doc: 'The traffic that ports allow. What no rule allows is dropped.',
   properties,
 
-  ...restHandlers<GroupProps, SecurityGroup>(securityGroups, {
-    fields: ({ name, description }, context) => ({ name: name ?? context.physicalName(), description }),
-    async complete(context, { id, props, forms }, update) {
-      const rules = writtenRules(props, id);
-      if (!update) await addFirstRules(context, id, rules);
-      else if (update.changed('rules')) {
-        const earlier = forms.map((form) => writtenRules(form, id));
-        await changeRules(context, id, rules, earlier);
-      }
-    },
-  }),
+  ...handlers,
+
+  drift: async (context, self, live) => [
+    ...(await handlers.drift(context, self, live)),
+    ...(await ruleDrift(context, live, writtenRules(self.props, self.id))),
+  ],
 
   async read({ cloud }, { id }) {
     const live = await securityGroups.read(cloud, id);

@@ -94,6 +94,7 @@ export const subnet = defineResource({
     }),
     defaults: { host_routes: [] },
     amend: layOut,
+    shows: ({ tags }) => ({ tags }),
     complete: (context, self, update) => setTags(context, subnets, self, update),
   }),
 

@@ -49,6 +49,10 @@ const handlers = restHandlers<TrunkProps, Trunk>(trunks, {
     description,
   }),
   fault: ({ status }) => (status === 'ERROR' ? 'Neutron reports its status as ERROR.' : undefined),
+  shows: ({ admin_state_up, sub_ports }) => ({
+    admin_state_up,
+    sub_ports: sub_ports?.map(({ port, ...segment }) => ({ ...segment, port_id: port })),
+  }),
   complete: ({ cloud }, { id, props }) => setSubPorts(cloud, id, props),
 });
 

@@ -4,6 +4,7 @@ import {
   Collection,
   type Context,
   defineResource,
+  deviations,
   droppedKeys,
   type Instance,
   type OpenObject,
@@ -65,6 +66,13 @@ export const flavor = defineResource({
   naturalKey: idOf,
   find: async (context, props) =>
     (await flavors.read(context.cloud, idOf(context, props))) ? [idOf(context, props)] : [],
+  async drift({ cloud }, { id, props: { extra_specs } }) {
+    if (!extra_specs) return [];
+    return deviations(
+      { extra_specs: asTexts(extra_specs) },
+      await cloud.compute.get(['flavors', id, 'os-extra_specs']),
+    );
+  },
   finish: configure,
   update: configure,
   delete: ({ cloud }, { id }) => flavors.delete(cloud, id),

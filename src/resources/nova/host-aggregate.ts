@@ -32,6 +32,7 @@ const properties = {
 const handlers = restHandlers<Props<typeof properties>, Aggregate>(aggregates, {
   fields: ({ name, availability_zone }) => ({ name, availability_zone }),
   key: ['name'],
+  shows: ({ hosts, metadata }) => ({ hosts, metadata: asTexts(metadata) }),
   async complete({ cloud }, { id, props, forms }) {
     const dropped = droppedKeys(
       props.metadata,

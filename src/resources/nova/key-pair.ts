@@ -48,6 +48,10 @@ export const keyPair = defineResource({
     },
   },
 
+  inherit: (_context, _self, { attributes: { public_key, private_key } }) => ({
+    data: { publicKey: public_key ?? '', privateKey: private_key ?? '' },
+  }),
+
   async create({ cloud }, { name, type, user }, { publicKey }) {
     const keypair = { name, public_key: publicKey, type, user_id: user };
     await cloud.compute.post(['os-keypairs'], { keypair }, { microversion: microversionFor(user) });

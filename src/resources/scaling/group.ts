@@ -7,7 +7,7 @@ import {
   toPlain,
 } from '../../document/index.ts';
 import type { Member } from '../../template/index.ts';
-import { digestOf } from '../heat/members.ts';
+import { digestsOf } from '../heat/members.ts';
 import { MAX_COUNT } from '../heat/resource-group/index.ts';
 import type { Nest, NestingRequest } from '../kit/index.ts';
 import { type Capacity, within } from './capacity.ts';
@@ -26,15 +26,18 @@ export interface GroupShape {
 type Request = NestingRequest<unknown, Roster>;
 
 export function nestGroup(request: Request, shape: GroupShape): Nest<Roster> | undefined {
-  const { purpose, address, existing, unhealthy, data: before = EMPTY_ROSTER } = request;
+  const { purpose, address, existing, unhealthy, inherited, data: before = EMPTY_ROSTER } = request;
   const { capacity, definition } = shape;
   if (Object.values(capacity).some(Number.isNaN) || containsUnknown(request.updatePolicy)) return undefined;
-  const standing = before.members.filter(({ name }) => existing.has(name) && !unhealthy.has(name));
+  const { digest, ofAnyFile } = digestsOf(definition.type, definition.properties);
+  if (inherited) return inheritGroup(inherited.members, shape, ofAnyFile);
+  const standing = before.members
+    .filter(({ name }) => existing.has(name) && !unhealthy.has(name))
+    .map((member) => (member.digest === ofAnyFile ? { ...member, digest } : member));
   if (purpose === 'view') return viewGroup(request, shape, { ...before, members: standing });
 
   const size = within(capacity, before.order?.size ?? capacity.desired ?? standing.length);
   if (size > MAX_COUNT) fail('too-many-resources', `A group has at most ${MAX_COUNT} members.`);
-  const digest = digestOf([definition.type, definition.properties]);
   const rolling = purpose === 'update' ? shape.rolling : undefined;
   const { members, named, batches } = muster(address, before.named, standing, { size, digest, rolling });
 
@@ -98,4 +101,15 @@ function sizeNote(enrolled: number, healthy: number, size: number): string | und
 /** The stack as a group's attributes see it: its healthy members, oldest first. */
 export function membersOf(roster: Roster | undefined): string[] {
   return roster?.members.map(({ name }) => name) ?? [];
+}
+
+/** Heat does not say what each member was launched with, so all count as up to date. */
+function inheritGroup(names: readonly string[], shape: GroupShape, digest: string): Nest<Roster> {
+  const members = names.map((name) => ({ name, digest }));
+  const launches = shape.remembersLaunches ? launchesOf(members, EMPTY_ROSTER, digest, shape) : undefined;
+  return {
+    template: { kind: 'members', members: names.map((name) => ({ ...shape.definition, name })) },
+    secret: shape.secret,
+    data: { members, named: 0, launches },
+  };
 }

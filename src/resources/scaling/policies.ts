@@ -1,7 +1,17 @@
 import { fail, type Plain, type PlainObject } from '../../document/index.ts';
 import { signalFields } from '../guest/transport/signalling.ts';
 import { noted } from '../guest/waiting/handles.ts';
-import { type Adjustment, type Context, defineResource, isSet, oneOf, p, range } from '../kit/index.ts';
+import {
+  type Adjustment,
+  type Bequest,
+  type Context,
+  defineResource,
+  type Inheritance,
+  isSet,
+  oneOf,
+  p,
+  range,
+} from '../kit/index.ts';
 
 /** `docs/limits.md` lists it for users. */
 const MAX_WAITING_SIGNALS = 100;
@@ -34,6 +44,7 @@ export const heatPolicy = defineResource({
     min_adjustment_step: p.integer({ onChange: 'update', constraints: [range(0)] }),
   },
   ...signalled,
+  inherit,
   attributes: {
     alarm_url: { ...alarmUrl, changesWith: [] },
     signal_url: { ...noted('route', 'Where to POST with a Keystone token.'), secret: false, changesWith: [] },
@@ -67,6 +78,7 @@ export const awsPolicy = defineResource({
     MinAdjustmentStep: p.integer({ onChange: 'update', constraints: [range(0)] }),
   },
   ...signalled,
+  inherit,
   attributes: { AlarmUrl: { ...alarmUrl, changesWith: [] } },
   reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
   secretReference: true,
@@ -83,6 +95,13 @@ export const awsPolicy = defineResource({
     cooldown: props.Cooldown,
   }),
 });
+
+function inherit(_context: Context, _self: unknown, { attributes }: Bequest): Inheritance {
+  return {
+    notes: { url: attributes.alarm_url ?? attributes.AlarmUrl, route: attributes.signal_url },
+    tie: 'Its URLs lead to Heat, so its alarms have Heat scale the group.',
+  };
+}
 
 function kindOf(adjustmentType: string): Adjustment['kind'] {
   if (/^percent/i.test(adjustmentType)) return 'percent';

@@ -6,6 +6,7 @@ import {
   type Attribute,
   type Context,
   defineResource,
+  deviations,
   droppedKeys,
   type Instance,
   isSet,
@@ -73,6 +74,16 @@ export const container = defineResource<typeof properties, Headers>({
     return (await headersOf(context.cloud.swift, name)) ? [name] : [];
   },
   finish: setAccountMetadata,
+
+  drift(_context, { props }, live) {
+    const wanted = encoded(settingsOf(props));
+    // Swift shows no header that is empty, and respells an access list.
+    const tidy = (text = ''): string => text.replace(/\s+/g, '').replace(/\.r(ef(err?er)?)?:/g, '.r:');
+    const isSame = (name: string): boolean =>
+      /-(read|write)$/.test(name) && tidy(live[name]) === tidy(wanted[name]);
+    const shown = Object.keys(wanted).map((name) => [name, isSame(name) ? wanted[name] : (live[name] ?? '')]);
+    return deviations(wanted, Object.fromEntries(shown));
+  },
 
   async update(context, update) {
     const wanted = settingsOf(update.props);

@@ -12,6 +12,7 @@ type Change = 'added' | 'deleted' | 'replaced' | 'updated' | 'unchanged';
 
 const CHANGES: Readonly<Record<Step['action'], Change>> = {
   create: 'added',
+  import: 'added',
   keep: 'unchanged',
   update: 'updated',
   replace: 'replaced',

@@ -68,7 +68,7 @@ export function stackSummary(call: UserCall, view: StackView): StackSummary {
     creation_time: heatTime(createdAt),
     updated_time: isAsMade ? null : heatTime(updatedAt),
     deletion_time: deletedAt === undefined ? null : heatTime(deletedAt),
-    stack_owner: root.owner?.userName ?? null,
+    stack_owner: root.owner?.userName || null,
     stack_user_project_id: null,
     parent: owner?.stackId ?? null,
     tags: owner ? [] : root.record.tags,

@@ -52,6 +52,11 @@ export function checkInputs(inputs: StackInputs): readonly Diagnostic[] {
   return conclude(inputs, survey(inputs, new Findings()));
 }
 
+/** The values of hidden parameters, at every level that can be known with no cloud. */
+export function secretsIn(inputs: StackInputs): Secrets {
+  return survey(inputs, new Findings()).secrets;
+}
+
 function survey(inputs: StackInputs, found: Findings): Tree {
   const bind = (parameters: Dict): Blueprint | undefined =>
     surveyBlueprint({ ...inputs, parameters }, found, (name) => findType(name) !== undefined);

@@ -8,7 +8,7 @@ import { attributes } from './attributes.ts';
 import { backupSize, discard, restore, take } from './backups.ts';
 import { filterKeys, isNote, tokenNote } from './notes.ts';
 import { check, properties, type VolumeProps } from './schema.ts';
-import { judge, relabel, setReadOnly, updateVolume, volumeName } from './update.ts';
+import { drift, judge, relabel, setReadOnly, updateVolume, volumeName } from './update.ts';
 
 export const volume = defineResource({
   type: 'OS::Cinder::Volume',
@@ -41,6 +41,7 @@ export const volume = defineResource({
     if (props.read_only !== undefined) await setReadOnly(context, live, props);
   },
 
+  drift,
   judge,
   update: updateVolume,
 

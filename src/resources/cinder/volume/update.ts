@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../../document/index.ts';
 import { type Cloud, CloudError, unlessMissing } from '../../../openstack/index.ts';
-import type { Context, Update, Verdict } from '../../kit/index.ts';
+import {
+  type Context,
+  type Deviation,
+  deviations,
+  type Instance,
+  type Update,
+  type Verdict,
+} from '../../kit/index.ts';
 import { fetchServer } from '../../nova/api.ts';
 import { toMetadata } from '../../nova/metadata.ts';
 import { act, awaitOutcome, fetchVolume, settledVolume, type Volume } from '../api.ts';
@@ -48,6 +55,20 @@ export async function updateVolume(context: Context, update: Update<VolumeProps>
   if (restores || update.changed('name', 'description', 'metadata')) {
     await relabel(context, await settledVolume(context, id), props);
   }
+}
+
+export async function drift(
+  context: Context,
+  { props }: Instance<VolumeProps>,
+  live: Volume,
+): Promise<Deviation[]> {
+  const { description, size, read_only } = props;
+  const wanted = {
+    ...{ name: volumeName(context, props), description, size, read_only },
+    metadata: toMetadata(props.metadata),
+    volume_type: props.volume_type && (await typeName(context.cloud, props)),
+  };
+  return deviations(wanted, { ...live, read_only: isReadOnly(live) });
 }
 
 export function volumeName(context: Context, { name }: VolumeProps): string {

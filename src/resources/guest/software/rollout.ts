@@ -75,9 +75,13 @@ async function requireAgent(context: Context, serverId: string): Promise<void> {
     });
   }
   if (server?.notes?.isCutOff) {
-    fail('guests-cannot-reach', `The server ${serverId} was made with nothing for its guest to poll.`, {
-      hint: 'Replace it, in a run with --listen or with the transport POLL_TEMP_URL.',
-    });
+    fail(
+      'guests-cannot-reach',
+      `The server ${serverId} was made by Heat, or with nothing for its guest to poll.`,
+      {
+        hint: 'Replace it, in a run with --listen or with the transport POLL_TEMP_URL.',
+      },
+    );
   }
 }
 

@@ -20,6 +20,8 @@ export interface Collecting {
   readonly deployment_swift_data: Partial<Place>;
 }
 
+export const POLLS_HEAT = 'Its guest polls Heat, so it gets no deployment from Hearth.';
+
 const KEY = 'software_config_transport';
 const AGENT = 'os-collect-config';
 

@@ -1,5 +1,13 @@
 import { type Dict, fail, fromPlain, type Plain, type PlainObject, toJson } from '../../../document/index.ts';
-import { type Attribute, type Context, defineResource, type ObjectType, oneOf, p } from '../../kit/index.ts';
+import {
+  type Attribute,
+  type Bequest,
+  type Context,
+  defineResource,
+  type ObjectType,
+  oneOf,
+  p,
+} from '../../kit/index.ts';
 import { ownContainer, readVersions } from '../transport/containers.ts';
 import { ensureLogin } from '../transport/domain-user.ts';
 import {
@@ -15,6 +23,8 @@ import { gather, type Report, type Reports, STATUSES, shown } from './reports.ts
 
 export const CONDITION_TYPES = ['OS::Heat::WaitCondition', 'AWS::CloudFormation::WaitCondition'] as const;
 
+const SIGNALS_HEAT = 'Its URL leads to Heat, so a guest that is given it signals Heat.';
+
 const FIELDS = ['status', 'reason', 'data', 'id'];
 const CFN_FIELDS = ['Status', 'Reason', 'Data', 'UniqueId'];
 
@@ -24,7 +34,12 @@ export async function reportsTo(context: Context): Promise<Reports> {
   const written = guests.notes.hasContainer
     ? await readVersions(cloud.swift, ownContainer(context), SIGNAL_OBJECT)
     : [];
-  return gather([...written.map(parseSignal), ...(await guests.signals()).map(({ body }) => body)]);
+  const inherited = (guests.notes.reports ?? []) as readonly Plain[];
+  return gather([
+    ...inherited,
+    ...written.map(parseSignal),
+    ...(await guests.signals()).map(({ body }) => body),
+  ]);
 }
 
 async function takeReport({ guests }: Context, fields: PlainObject): Promise<string> {
@@ -70,6 +85,14 @@ async function openHandle(context: Context, transport: string): Promise<PlainObj
   }
 }
 
+/** The signals that Heat has had, which it shows as the handle's metadata. */
+function inheritedReports({ metadata }: Bequest): Plain {
+  return Object.entries(metadata).map(([id, report]) => {
+    const fields = Object.entries(report as PlainObject).map(([key, value]) => [key.toLowerCase(), value]);
+    return { ...Object.fromEntries(fields), id };
+  });
+}
+
 export const waitConditionHandle = defineResource({
   type: 'OS::Heat::WaitConditionHandle',
   doc: 'An endpoint to which a guest reports that it is done.',
@@ -93,6 +116,13 @@ export const waitConditionHandle = defineResource({
 
   finish: async (context, { props }) =>
     context.guests.note(await openHandle(context, props.signal_transport)),
+  inherit(_context, _self, bequest) {
+    const { token, endpoint, curl_cli, signal } = bequest.attributes;
+    return {
+      notes: { token, endpoint, curl_cli, signal, reports: inheritedReports(bequest) },
+      tie: SIGNALS_HEAT,
+    };
+  },
   sweep: deleteHelpers,
 
   signal(context, _self, body) {
@@ -115,6 +145,10 @@ function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectTyp
 
     finish: ({ guests }) =>
       guests.note({ url: guests.signedUrl('waitcondition'), listener: guests.service.urls?.cfn }),
+    inherit: (_context, { id }, bequest) => ({
+      notes: { url: id, reports: inheritedReports(bequest) },
+      tie: SIGNALS_HEAT,
+    }),
     reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
     secretReference: true,
 

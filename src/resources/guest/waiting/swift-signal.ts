@@ -21,6 +21,10 @@ export const swiftSignalHandle = defineResource({
     const endpoint = await openSignalObject(context, true);
     await context.guests.note({ token: '', endpoint, curl_cli: `curl -i -X PUT '${endpoint}'` });
   },
+  inherit: (_context, { id }, { attributes: { token, endpoint = id, curl_cli } }) => ({
+    notes: { token, endpoint, curl_cli },
+    tie: "Its container is Heat's, and stays when the stack is deleted.",
+  }),
   sweep: deleteHelpers,
   reference: ({ id }, { guests }) => String(guests.notes.endpoint ?? id),
   secretReference: true,

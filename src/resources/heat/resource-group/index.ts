@@ -10,9 +10,9 @@ import {
 } from '../../../document/index.ts';
 import type { Member } from '../../../template/index.ts';
 import { defineNested, LATER, length, oneOf, type Props, p, range } from '../../kit/index.ts';
-import { digestOf, groupAttribute, mapOver } from '../members.ts';
+import { digestsOf, groupAttribute, mapOver } from '../members.ts';
 import { paceMembers, readPolicy, temporariesNeeded, updatePolicy } from './batches.ts';
-import { memberNames, type Removals, resolveRemovals } from './removals.ts';
+import { inheritedRemovals, memberNames, type Removals, resolveRemovals } from './removals.ts';
 
 /** `docs/limits.md` lists it for users. */
 export const MAX_COUNT = 10_000;
@@ -68,7 +68,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
     }
   },
 
-  nest({ props, values, updatePolicy, data, existing, purpose }) {
+  nest({ props, values, updatePolicy, data, existing, purpose, inherited }) {
     const deciding = [updatePolicy, ...SHAPING.map((key) => values.get(key))];
     if (deciding.some(containsUnknown) || props.resource_def.type === LATER) return undefined;
 
@@ -76,11 +76,16 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
       policy.resource_list.map(fromPlain).map(toText),
     );
     const append = props.removal_policies_mode === 'append';
-    const removals = resolveRemovals({ listed, append, earlier: data, existing });
+    const removals = resolveRemovals({
+      listed,
+      append,
+      earlier: inherited ? inheritedRemovals(inherited) : data,
+      existing,
+    });
     const names = memberNames(props.count, removals);
     const policy = readPolicy(updatePolicy);
-    const digest = digestOf([props.resource_def.type, props.resource_def.properties ?? null]);
-    const isRedefined = (data?.digest ?? digest) !== digest;
+    const { digest, ofAnyFile } = digestsOf(props.resource_def.type, props.resource_def.properties ?? null);
+    const isRedefined = ![digest, ofAnyFile].includes(data?.digest ?? digest);
     const spares = isRedefined ? temporariesNeeded(policy, names, existing) : 0;
     const regular = new Set(names);
     const surplus = isRedefined ? [...existing.keys()].filter((name) => !regular.has(name)) : [];
@@ -96,7 +101,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
       ...paceMembers(policy, all, existing),
       template: { kind: 'members', members: all.map((name) => defineMember(props, name)) },
       temporary,
-      data: { ...removals, digest },
+      data: { ...removals, digest: inherited ? ofAnyFile : digest },
       note: [historyNote(removals, listed), spareNote].filter(Boolean).join('; ') || undefined,
     };
   },

@@ -1,4 +1,5 @@
 import { compareText, type Value } from '../../../document/index.ts';
+import type { Inherited } from '../../kit/index.ts';
 
 /** What a group remembers from one run to the next. */
 export interface Removals {
@@ -43,4 +44,9 @@ export function memberNames(count: number, removals: Removals): string[] {
     if (!removed.has(String(index))) names.push(String(index));
   }
   return names;
+}
+
+export function inheritedRemovals({ attributes }: Inherited): Removals {
+  const { removed_rsrc_list: names } = attributes;
+  return { names: Array.isArray(names) ? names.map(String) : [], references: [] };
 }

@@ -20,8 +20,10 @@ import { devicesOf } from './block-devices.ts';
 import { boot } from './boot.ts';
 import { check, undeployable } from './check.ts';
 import { claims } from './claims.ts';
+import { drift } from './drift.ts';
 import { releaseFloatingIp } from './floating-ips.ts';
 import { collects, metadata, publish } from './guest.ts';
+import { inherit } from './inherit.ts';
 import { finishInterfaces } from './interfaces.ts';
 import { needs } from './needs.ts';
 import { deleteOwnPorts } from './ports.ts';
@@ -54,6 +56,8 @@ export const server = defineResource({
     await finishInterfaces(context, self);
   },
 
+  drift,
+  inherit,
   judge,
   update: updateServer,
 

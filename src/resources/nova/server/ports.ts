@@ -30,13 +30,18 @@ export async function createOwnPort(context: Context, nic: Nic, groups: readonly
   return (await ports.create(context.cloud, port)).id;
 }
 
-/** Deletes the ports that Hearth made for this server, but for those that `keep` accepts. */
+/** Deletes the ports that Hearth or Heat made for this server, but for those that `keep` accepts. */
 export async function deleteOwnPorts(
-  { cloud, token }: Context,
+  { cloud, token, guests }: Context,
   keep: (port: Port) => boolean = () => false,
 ): Promise<void> {
   const found = await listPorts(cloud, { description: token });
-  const unwanted = found.filter((port) => port.description === token && !keep(port));
+  const inherited = (guests.notes.ownPorts ?? []) as readonly string[];
+  const own = [
+    ...found.filter((port) => port.description === token),
+    ...(inherited.length > 0 ? await listPorts(cloud, { id: inherited }) : []),
+  ];
+  const unwanted = own.filter((port) => !keep(port));
   await Promise.all(unwanted.map(({ id }) => ports.delete(cloud, id)));
 }
 

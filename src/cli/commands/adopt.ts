@@ -1,0 +1,80 @@
+import { diagnosticData } from '../../document/index.ts';
+import {
+  type Adoption,
+  type AdoptOptions,
+  adoptAllProjects,
+  adoptStack,
+  type Outcome,
+} from '../../stacks/adoption/index.ts';
+import { gatherEnvironments, gatherInputs } from '../../template/index.ts';
+import type { AdoptFlags } from '../definitions/daily.ts';
+import { EXIT } from '../exit.ts';
+import { printDiagnostics } from '../output/errors.ts';
+import { count, oneLine, printJson, stderr } from '../output/terminal.ts';
+import { parameterValues } from './parameters.ts';
+import { placeOf } from './project.ts';
+import { askForSecret, confirm } from './prompts.ts';
+import { inSession } from './session.ts';
+
+const RETIRING = `Heat still has its own record. Never update or delete the stack there: that would change or delete these very
+objects. "openstack stack abandon" removes the record alone, where the cloud allows it. Otherwise leave it be.`;
+
+export async function adopt(key: string | undefined, given: AdoptFlags): Promise<void> {
+  const { name, flags } = placeOf(key, given);
+  const { template, environment: environments = [] } = flags;
+  const parameters = parameterValues(flags);
+  const files = await (template
+    ? gatherInputs({ template, environments, parameters })
+    : gatherEnvironments(environments));
+  const options: AdoptOptions = {
+    heatUrl: flags.heatUrl,
+    given: { ...files, parameters },
+    ask:
+      name === undefined
+        ? undefined
+        : (parameter) => askForSecret(`The hidden parameter "${oneLine(parameter)}"`),
+    async approve(outcome) {
+      showOutcome(outcome);
+      if (outcome.adopted.length > 0)
+        await confirm(`Adopt ${count(outcome.adopted.length, 'stack')}?`, flags);
+    },
+  };
+
+  if (name !== undefined && !flags.allProjects) {
+    const adoption = await inSession(flags, (session) => adoptStack(session, name, options));
+    stderr.line(`Adopted. Nothing in the cloud was changed.\n\n${RETIRING}`);
+    if (flags.json) printJson(adoptionData(adoption));
+    return;
+  }
+  const { adopted, skipped, refused } = await inSession(flags, (session) =>
+    adoptAllProjects(session, name, options),
+  );
+  stderr.line(
+    `${adopted.length} adopted, ${skipped.length} adopted earlier, ${refused.length} refused. Nothing in the cloud was changed.`,
+  );
+  if (refused.length > 0) process.exitCode = EXIT.failure;
+  const refusals = refused.map(({ errors, ...rest }) => ({ ...rest, errors: errors.map(diagnosticData) }));
+  if (flags.json) printJson({ adopted: adopted.map(adoptionData), skipped, refused: refusals });
+}
+
+function showOutcome({ adopted, refused }: Outcome): void {
+  for (const { stack, id, resources, ties, warnings } of adopted) {
+    stderr.line(
+      `${stderr.paint('bold', oneLine(stack))} (${oneLine(id)}) has ${count(resources, 'resource')}.`,
+    );
+    if (ties.length > 0)
+      stderr.line(
+        '  These still point at Heat, until "hearth mark-unhealthy" and the next "up" replace them:',
+      );
+    for (const { resource, reason } of ties) stderr.line(`    ${oneLine(resource)}: ${reason}`);
+    printDiagnostics(warnings);
+  }
+  for (const { stack, id, errors } of refused) {
+    stderr.line(stderr.paint('red', oneLine(`${stack} (${id}) cannot be adopted:`)));
+    printDiagnostics(errors);
+  }
+}
+
+function adoptionData(adoption: Adoption): object {
+  return { ...adoption, warnings: adoption.warnings.map(diagnosticData) };
+}

@@ -1,0 +1,50 @@
+import type { Paint } from '../../document/index.ts';
+import { type Drifted, type DriftReport, detectDrift } from '../../stacks/index.ts';
+import type { CloudFlags } from '../definitions/options.ts';
+import { EXIT } from '../exit.ts';
+import { renderProperty } from '../output/plan.ts';
+import { count, oneLine, stdout } from '../output/terminal.ts';
+import { forEachStack } from './each-stack.ts';
+import { inSession } from './session.ts';
+
+export function drift(key: string | undefined, flags: CloudFlags): Promise<void> {
+  return forEachStack(key, flags, async (subject) => {
+    const report = await inSession(subject.flags, (session) => detectDrift(session, subject.name));
+    if (!flags.json) stdout.line(renderDrift(report, subject.key ?? subject.name, stdout.paint));
+    if (report.drifted.length > 0) process.exitCode = EXIT.changes;
+    return report;
+  });
+}
+
+function renderDrift({ stack, drifted, unchanged }: DriftReport, key: string, paint: Paint): string {
+  if (drifted.length === 0)
+    return `No drift: "${stack}" has ${count(unchanged, 'object')}, each as it was left.`;
+  const advice = [
+    drifted.some(({ state }) => state !== 'broken') &&
+      `"hearth up ${key} --existing --fix-drift" puts right what is changed or gone.`,
+    drifted.some(({ state }) => state === 'broken') &&
+      `After "hearth check ${key}", the next "up" replaces what is broken.`,
+  ];
+  const summary = paint(
+    'bold',
+    `Drift in "${stack}": ${drifted.length} of ${count(drifted.length + unchanged, 'object')}.`,
+  );
+  return [
+    ...drifted.flatMap((one) => renderDrifted(one, paint)),
+    '',
+    summary,
+    ...advice.filter(Boolean),
+  ].join('\n');
+}
+
+function renderDrifted({ resource, type, state, reason, properties }: Drifted, paint: Paint): string[] {
+  const [mark, tone] = state === 'changed' ? (['~', 'yellow'] as const) : (['!', 'red'] as const);
+  const lines = properties.flatMap(({ property: name, expected: before, actual: after }) =>
+    renderProperty(
+      { name, before, after, effect: 'update', certain: true, note: undefined, source: undefined },
+      paint,
+    ),
+  );
+  const heading = `${paint(tone, `${mark} ${oneLine(resource)}`)} (${oneLine(type)}) ${paint(tone, `is ${state}`)}`;
+  return [reason ? `${heading}: ${oneLine(reason)}` : heading, ...lines.map((line) => `    ${line}`)];
+}

@@ -1,0 +1,45 @@
+import { Failure, fail, fromPlain, isError } from '../../document/index.ts';
+import { loadPluginsFrom } from '../../resources/index.ts';
+import { validateTargets } from '../../stacks/project/index.ts';
+import type { InputFlags } from '../definitions/deployment.ts';
+import type { CloudFlags } from '../definitions/options.ts';
+import { printValueAsJson } from '../output/outputs.ts';
+import { parameterValues } from './parameters.ts';
+import { type Subject, subjectsOf } from './project.ts';
+
+interface Manner {
+  /** Each stack comes before those that it needs. */
+  readonly reversed?: boolean;
+  /** A slip in the last stack's files stops the run before the first is begun. */
+  readonly checked?: boolean;
+}
+
+/**
+ * Works on the named stack or, given none, on all the project's in turn. It stops at the first that fails.
+ * @param work Gives what `--json` prints for that stack, if anything.
+ */
+export async function forEachStack<F extends CloudFlags & InputFlags>(
+  key: string | undefined,
+  flags: F,
+  work: (subject: Subject<F>) => Promise<object | undefined>,
+  { reversed = false, checked = false }: Manner = {},
+): Promise<void> {
+  const subjects = subjectsOf(key, flags);
+  if (subjects.length === 0) fail('no-such-stack', 'No stack is named, and no hearth.yaml has any.');
+  if (checked && subjects.length > 1) await checkFiles(subjects);
+  const results: object[] = [];
+  for (const subject of reversed ? subjects.toReversed() : subjects) {
+    const result = await work(subject);
+    if (result) results.push(result);
+  }
+  if (flags.json) printValueAsJson(fromPlain(key === undefined ? { stacks: results } : results[0]));
+}
+
+async function checkFiles(subjects: readonly Subject<InputFlags>[]): Promise<void> {
+  loadPluginsFrom(process.env);
+  const target = subjects[0]?.target;
+  if (!target) return;
+  for (const { flags } of subjects) parameterValues(flags);
+  const errors = (await validateTargets([target])).filter(isError);
+  if (errors.length > 0) throw new Failure(errors);
+}

@@ -1,0 +1,116 @@
+import { displayName, fail } from '../../document/index.ts';
+import {
+  chooseTarget,
+  type Link,
+  type Project,
+  type ProjectStack,
+  readProject,
+  type Target,
+} from '../../stacks/project/index.ts';
+import type { InputFlags } from '../definitions/deployment.ts';
+import type { CloudFlags } from '../definitions/options.ts';
+import { type ProjectFlags, projectFile } from '../definitions/project.ts';
+import { oneLine, stderr } from '../output/terminal.ts';
+
+/** A stack to work on, with the flags that it would take if there were no project. */
+export interface Subject<F> {
+  readonly name: string;
+  readonly flags: F;
+  /** In the project, if it is in one. */
+  readonly key?: string;
+  /** Where the project's files are to be used. */
+  readonly target?: Target;
+  readonly links: readonly (Link & { readonly source: Pick<Subject<CloudFlags>, 'name' | 'flags'> })[];
+}
+
+export function openProject(flags: ProjectFlags): Project | undefined {
+  const file = projectFile(flags);
+  if (!file && flags.target)
+    fail('no-such-target', '--target needs a project, and there is no hearth.yaml here.');
+  return file ? readProject(file) : undefined;
+}
+
+/** Where the project has a stack or, given none, all of them. A stack that is not in it is left as it is. */
+export function placeOf<F extends CloudFlags>(
+  key: string | undefined,
+  flags: F,
+): { name: string | undefined; flags: F } {
+  const hasOwnCloud = key === undefined && !flags.target && (flags.osCloud || flags.sandbox);
+  const project = hasOwnCloud ? undefined : openProject(flags);
+  const target = project && targetFor(project, key, flags);
+  const stack = target?.stacks.find((one) => isCalled(one, key));
+  return { name: stack?.name ?? key, flags: target ? withCloud(flags, target, stack) : flags };
+}
+
+/** The named stack or, given none, all the project's, each after those that it needs. */
+export function subjectsOf<F extends CloudFlags & InputFlags>(
+  key: string | undefined,
+  flags: F,
+): Subject<F>[] {
+  const project = openProject(flags);
+  const target = project && targetFor(project, key, flags);
+  const stacks = target?.stacks.filter((stack) => key === undefined || isCalled(stack, key)) ?? [];
+  if (!project || !target || stacks.length === 0)
+    return key === undefined
+      ? []
+      : [{ name: key, flags: target ? withCloud(flags, target) : flags, links: [] }];
+  return stacks.map((stack) => subjectOf(project, target, stack, flags));
+}
+
+function targetFor(project: Project, key: string | undefined, flags: ProjectFlags): Target | undefined {
+  const homes = project.targets.filter(({ stacks }) => stacks.some((stack) => isCalled(stack, key)));
+  if (key !== undefined && homes.length === 0 && !flags.target) return undefined;
+  // A stack's full name, such as production-web, may say which target is meant.
+  const implied = homes.length === 1 ? homes[0]?.name : undefined;
+  const target = chooseTarget(project, flags.target ?? implied ?? (process.env.HEARTH_TARGET || undefined));
+  const which = target.name ? `, target ${target.name}` : '';
+  stderr.line(stderr.paint('cyan', oneLine(`Using ${displayName(project.file)}${which}.`)));
+  return target;
+}
+
+function isCalled({ key, name }: ProjectStack, given: string | undefined): boolean {
+  return given === key || given === name;
+}
+
+function withCloud<F extends CloudFlags>(flags: F, target: Target, stack?: ProjectStack): F {
+  if (flags.sandbox) return flags;
+  return {
+    ...flags,
+    osCloud: flags.osCloud ?? (stack ?? target).cloud,
+    database: flags.database ?? target.database,
+  };
+}
+
+function subjectOf<F extends CloudFlags & InputFlags>(
+  project: Project,
+  target: Target,
+  stack: ProjectStack,
+  given: F,
+): Subject<F> {
+  const { key, name } = stack;
+  const placed = withCloud(given, target, stack);
+  if (given.existing || given.plan || given.fromRun) return { key, name, flags: placed, links: [] };
+
+  const assigned = [given.parameter, given.parameterFile, given.parameterEnv].flatMap((list) => list ?? []);
+  const isOpen = (parameter: string): boolean => !assigned.some(([other]) => other === parameter);
+  const flags = {
+    ...placed,
+    template: given.template ?? stack.template,
+    environment: [...stack.environments, ...(given.environment ?? [])],
+    projectValues: stack.parameters,
+    parameterEnv: [
+      ...stack.variables.filter(([parameter]) => isOpen(parameter)),
+      ...(given.parameterEnv ?? []),
+    ],
+    node: given.node ?? stack.node,
+    inventoryBaseUri: given.inventoryBaseUri ?? project.inventory,
+    tag: given.tag ?? stack.tags,
+  };
+  const links = stack.links
+    .filter(({ parameter }) => isOpen(parameter))
+    .map((link) => {
+      const source = target.stacks.find((other) => other.key === link.stack) as ProjectStack;
+      return { ...link, source: { name: source.name, flags: withCloud(given, target, source) } };
+    });
+  return { key, name, target, flags, links };
+}

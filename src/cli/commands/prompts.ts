@@ -1,0 +1,35 @@
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { fail } from '../../document/index.ts';
+import { stderr } from '../output/terminal.ts';
+
+/** Returns only if the user agrees. */
+export async function confirm(question: string, flags: { readonly yes?: boolean }): Promise<void> {
+  if (flags.yes) return;
+  if (!canAsk())
+    fail('not-confirmed', 'There is no terminal to ask on, so nothing was changed.', { hint: 'Add --yes.' });
+  const answer = await ask(`${question} [y/N] `, process.stderr);
+  if (!/^y(es)?$/i.test(answer?.trim() ?? '')) fail('not-confirmed', 'Nothing was changed.');
+}
+
+/** What is typed is not shown. `undefined` if there is nobody to ask, or they give up. */
+export async function askForSecret(label: string): Promise<string | undefined> {
+  if (!canAsk()) return undefined;
+  process.stderr.write(`${label}: `);
+  const answer = await ask('', new Writable({ write: (_text, _encoding, done) => done() }));
+  stderr.line();
+  return answer;
+}
+
+function canAsk(): boolean {
+  return process.stdin.isTTY && stderr.isTerminal;
+}
+
+async function ask(question: string, output: NodeJS.WritableStream): Promise<string | undefined> {
+  const prompt = createInterface({ input: process.stdin, output, terminal: true });
+  // Ctrl-C and Ctrl-D close the prompt with no answer.
+  const closed = new Promise<undefined>((resolve) => prompt.once('close', () => resolve(undefined)));
+  const answer = await Promise.race([prompt.question(question).catch(() => undefined), closed]);
+  prompt.close();
+  return answer;
+}

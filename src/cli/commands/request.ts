@@ -1,0 +1,87 @@
+import { fail } from '../../document/index.ts';
+import {
+  inputsOfRun,
+  type Output,
+  type PreviewRequest,
+  type Proposal,
+  previewStack,
+  readOutputs,
+  type Session,
+} from '../../stacks/index.ts';
+import { withLinkedParameters } from '../../stacks/project/index.ts';
+import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
+import type { InputFlags } from '../definitions/deployment.ts';
+import type { CloudFlags } from '../definitions/options.ts';
+import type { Join } from './inventory-stacks.ts';
+import { parameterValues } from './parameters.ts';
+import type { Subject } from './project.ts';
+import { inSession } from './session.ts';
+
+/** What the flags ask a stack to become. */
+export interface Asked {
+  request(session: Session): PreviewRequest;
+  readonly model: Join | undefined;
+}
+
+/**
+ * Files are read before logging in, so that a slip in a path shows at once.
+ * @param planned The outputs that the project's other stacks would have after their own plans, by key.
+ */
+export async function readRequest(
+  subject: Subject<CloudFlags & InputFlags>,
+  planned: ReadonlyMap<string, readonly Output[]> = new Map(),
+): Promise<Asked> {
+  const { name, flags, links } = subject;
+  const { template, environment: environments = [], existing, fromRun } = flags;
+  const given = { template, environments, parameters: parameterValues(flags) };
+  const fresh = template === undefined || existing ? undefined : await gatherInputs({ ...given, template });
+  const usesModel = flags.node !== undefined || flags.writeOutputs !== undefined;
+  const model = usesModel ? (await import('./inventory-stacks.ts')).joinWith(flags) : undefined;
+
+  async function ownInputs(session: Session, stored: StackInputs | undefined): Promise<StackInputs> {
+    if (fresh) return fresh;
+    if (fromRun !== undefined) return extendInputs(await inputsOfRun(session, name, fromRun), given);
+    return stored
+      ? extendInputs(stored, given)
+      : fail('no-such-stack', `There is no stack "${name}" for --existing to start from.`);
+  }
+
+  async function outputsOf(session: Session, key: string): Promise<readonly Output[]> {
+    const source = links.find((link) => link.stack === key)?.source as Subject<CloudFlags>;
+    const read = (own: Session): Promise<Output[]> => readOutputs(own, source.name);
+    return (
+      planned.get(key) ??
+      (source.flags.osCloud === flags.osCloud ? read(session) : inSession(source.flags, read))
+    );
+  }
+
+  function request(session: Session): PreviewRequest {
+    const { ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift } = flags;
+    const own: PreviewRequest = {
+      ...{ name, ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift },
+      importing: flags.import && new Map(flags.import),
+      inputs: (stored) => ownInputs(session, stored),
+    };
+    const joined = model?.request(session, own) ?? own;
+    return {
+      ...joined,
+      inputs: async (stored) =>
+        withLinkedParameters(await joined.inputs(stored), links, (key) => outputsOf(session, key)),
+    };
+  }
+  return { request, model };
+}
+
+/** A plan that is only to be seen. With no template, it is that of the stack's own inputs. */
+export async function previewToLookAt(
+  session: Session,
+  subject: Subject<CloudFlags & InputFlags>,
+): Promise<Proposal> {
+  const { request } = await readRequest(subject);
+  // No guest is told anything, so any address will do.
+  const listening = {
+    ...session,
+    guests: { urls: { api: 'http://hearth.invalid', cfn: 'http://hearth.invalid' } },
+  };
+  return previewStack(listening, request(session));
+}

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Command } from 'commander';
+
+export interface ProjectFlags {
+  /** `false` is `--no-project`. */
+  readonly project?: string | false;
+  readonly target?: string;
+}
+
+/** The one that the flags name, or the nearest `hearth.yaml` from the working folder up. */
+export function projectFile({ project }: ProjectFlags, folder: string = process.cwd()): string | undefined {
+  if (project !== undefined) return project || undefined;
+  const file = join(folder, 'hearth.yaml');
+  if (existsSync(file)) return file;
+  return dirname(folder) === folder ? undefined : projectFile({}, dirname(folder));
+}
+
+export function withProjectFlags(command: Command): Command {
+  return command
+    .option('--target <name>', "one of the project's targets, such as staging (default: HEARTH_TARGET)")
+    .option('--project <file>', 'the project (default: the nearest hearth.yaml)')
+    .option('--no-project', 'take no notice of any hearth.yaml')
+    .hook('preAction', async () => {
+      const flags = command.opts();
+      // A command that can do without its first argument reads the project for itself.
+      const [first] = command.registeredArguments;
+      if (first?.required === false || !(flags.target || projectFile(flags))) return;
+      const { placeOf } = await import('../commands/project.ts');
+      const isOnStack = first?.name() === 'stack';
+      const place = placeOf(isOnStack ? command.processedArgs[0] : undefined, flags);
+      if (isOnStack) command.processedArgs[0] = place.name;
+      command.setOptionValue('osCloud', place.flags.osCloud).setOptionValue('database', place.flags.database);
+    });
+}

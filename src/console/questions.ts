@@ -1,0 +1,37 @@
+import { fail } from '../document/index.ts';
+import type { Inventory } from '../inventory/index.ts';
+import type { Proposal, Session } from '../stacks/index.ts';
+import { explanationOf, parametersOf } from './inventory.ts';
+import { eventsOf, overviewOf, planOf, resourcesOf, timelineOf, valuesOf } from './stacks.ts';
+
+export interface Sources {
+  readonly session: Session;
+  /** The stacks that there are files for. They need not exist yet. */
+  readonly planned: readonly string[];
+  plan(stack: string): Promise<Proposal>;
+  /** Opens it afresh, so that an edit shows. */
+  readonly inventory?: (() => Inventory) | undefined;
+}
+
+type Question = (sources: Sources, given: (name: string) => string) => unknown;
+
+/** By path. */
+export const QUESTIONS: Readonly<Record<string, Question>> = {
+  '/api/overview': ({ session, planned, inventory }) => overviewOf(session, planned, inventory !== undefined),
+  '/api/resources': ({ session }, given) => resourcesOf(session, given('stack')),
+  '/api/events': ({ session }, given) => eventsOf(session, given('stack')),
+  '/api/values': ({ session }, given) => valuesOf(session, given('stack')),
+  '/api/timeline': ({ session }, given) => timelineOf(session, given('stack'), Number(given('run'))),
+  '/api/plan': async ({ plan }, given) => planOf((await plan(given('stack'))).preview),
+  '/api/nodes': (sources) => modelIn(sources).nodeNames.sort(),
+  '/api/parameters': (sources, given) => parametersOf(modelIn(sources), given('node')),
+  '/api/explanation': (sources, given) =>
+    explanationOf(modelIn(sources), given('node'), given('key').split('\n')),
+};
+
+function modelIn({ inventory }: Sources): Inventory {
+  return (
+    inventory?.() ??
+    fail('node-not-found', 'The console was started with no inventory.', { hint: 'Add -b FOLDER.' })
+  );
+}

@@ -1,0 +1,113 @@
+import { fromPlain, type Plain, toJson, type Value } from '../document/index.ts';
+import { MASK, Multimap } from '../plan/index.ts';
+import { deployedDiagram } from '../stacks/diagrams/index.ts';
+import {
+  listEvents,
+  listResources,
+  listStacks,
+  type Preview,
+  readOutputs,
+  runTimes,
+  type Session,
+  showStack,
+} from '../stacks/index.ts';
+import type * as Wire from './wire.ts';
+
+const MOST_EVENTS = 2000;
+
+export async function overviewOf(
+  session: Session,
+  planned: readonly string[],
+  hasInventory: boolean,
+): Promise<Wire.Overview> {
+  const { projectName: project, userName: user } = session.cloud.identity;
+  const built = await listStacks(session);
+  const unbuilt = planned.filter((name) => !built.some((stack) => stack.name === name));
+  const stacks = [...built, ...unbuilt.map((name) => ({ name, status: '', reason: '', updatedAt: '' }))];
+  return { project, user, stacks, hasInventory };
+}
+
+/** What the template has, reached or not, and what is left over from an earlier one. */
+export async function resourcesOf(session: Session, stack: string): Promise<Wire.Resource[]> {
+  const [{ boxes, arrows }, recorded] = await Promise.all([
+    deployedDiagram(session, stack),
+    listResources(session, stack),
+  ]);
+  const needs = new Multimap<string, string>();
+  for (const [from, to] of arrows) needs.add(to, from);
+  const resources = new Map<string, Wire.Resource>();
+  for (const { id: address, label: name, detail: type, within = '' } of boxes)
+    resources.set(address, {
+      address,
+      name,
+      type,
+      within,
+      needs: [...needs.get(address)],
+      status: '',
+      reason: '',
+      id: '',
+    });
+  for (const { resource: address, name, type, status, reason, id, retired } of recorded) {
+    if (retired && resources.get(address)?.status) continue;
+    const within = address.slice(0, -name.length - 1);
+    resources.set(address, {
+      address,
+      name,
+      type,
+      within,
+      needs: [...needs.get(address)],
+      status,
+      reason,
+      id: id ?? '',
+    });
+  }
+  return [...resources.values()];
+}
+
+/** Newest first. */
+export async function eventsOf(session: Session, stack: string): Promise<Wire.Event[]> {
+  return (await listEvents(session, stack)).slice(-MOST_EVENTS).reverse();
+}
+
+export async function valuesOf(session: Session, stack: string): Promise<Wire.Values> {
+  const [{ parameters }, outputs] = await Promise.all([
+    showStack(session, stack),
+    readOutputs(session, stack),
+  ]);
+  return {
+    parameters: Object.entries(parameters),
+    outputs: outputs.map(({ name, value, secret, errors }) => [
+      name,
+      errors[0]?.message ?? (secret || session.secrets.appearIn(value) ? MASK : textOf(value)),
+    ]),
+  };
+}
+
+export async function timelineOf(session: Session, stack: string, run: number): Promise<Wire.Timeline> {
+  const times = await runTimes(session, stack, run || undefined);
+  const critical = new Set(times.criticalPath);
+  const bars = times.stretches.map((stretch) => ({ ...stretch, isCritical: critical.has(stretch) }));
+  return { runs: times.runs, run: times.run, bars: bars.sort((left, right) => left.start - right.start) };
+}
+
+export function planOf({ changes, unchanged, warnings }: Preview): Wire.Plan {
+  const shown = (value: Plain): string => (value === null ? '' : textOf(fromPlain(value)));
+  return {
+    unchanged,
+    warnings: warnings.map(({ message, hint }) => (hint ? `${message} ${hint}` : message)),
+    changes: changes.map(({ resource, type, action, certain, reason, losesData, properties }) => ({
+      ...{ resource, type, action },
+      remarks: [!certain && 'not certain until the run', reason, losesData && 'its data is lost'].flatMap(
+        (one) => one || [],
+      ),
+      properties: properties.map(({ name, before, after, effect, note }) => ({
+        ...{ name, before: shown(before), after: shown(after) },
+        note: note ?? (effect === 'replace' ? 'forces replacement' : ''),
+      })),
+    })),
+  };
+}
+
+export function textOf(value: Value): string {
+  return typeof value === 'string' ? value : toJson(value, { unicode: true });
+}

@@ -1,0 +1,22 @@
+import { fromPlain } from '../document/index.ts';
+import { type Deviation, propertyAt, type ResourceRecord } from '../resources/index.ts';
+import { typeNamed } from './instance.ts';
+import { MASK, type Secrets } from './secrets.ts';
+import { withNames } from './summary.ts';
+
+/** What has been changed in the cloud, by the key of the record. */
+export type Drift = ReadonlyMap<string, readonly Deviation[]>;
+
+/** A field that has no property of its name may have come from any of them, and so from a secret one. */
+export function maySpillSecret(record: ResourceRecord, { property }: Deviation): boolean {
+  const isOwn = propertyAt(typeNamed(record.type).properties, property) !== undefined;
+  return isOwn ? record.secretKeys.includes(property) : record.secretKeys.length > 0;
+}
+
+/** As people may see it: with names for ids, and no secret. */
+export function shownDeviation(record: ResourceRecord, deviation: Deviation, secrets: Secrets): Deviation {
+  const { property, expected, actual } = deviation;
+  if (maySpillSecret(record, deviation) || secrets.appearIn(fromPlain([expected, actual])))
+    return { property, expected: MASK, actual: MASK };
+  return { property, expected: withNames(expected, record.names), actual: withNames(actual, record.names) };
+}

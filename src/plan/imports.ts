@@ -1,0 +1,69 @@
+import { containsUnknown, type Diagnostics, didYouMean } from '../document/index.ts';
+import type { Deviation, ResourceRecord } from '../resources/index.ts';
+import type { Observer } from './observer.ts';
+import type { Step } from './plan.ts';
+
+/** Refuses each import that the plan has no place for, or whose object is not there. */
+export async function checkImports(
+  importing: ReadonlyMap<string, string>,
+  steps: readonly Step[],
+  observer: Observer,
+  found: Diagnostics,
+): Promise<void> {
+  const wanted = new Map(steps.flatMap((step) => (step.assessment ? [[step.address, step]] : [])));
+  const holders = new Map(steps.map(({ address, record }) => [record?.physicalId, address]));
+  for (const [address, id] of importing) {
+    const step = wanted.get(address);
+    const holder = holders.get(id) ?? address;
+    const reason =
+      (step ? await whyNot(step, id, observer) : 'the template has no such resource') ??
+      (holder === address ? undefined : `the stack has it as "${holder}"`);
+    if (!reason) {
+      holders.set(id, address);
+      continue;
+    }
+    found.error('cannot-import', `${id} cannot be imported as "${address}": ${reason}.`, {
+      span: step?.assessment?.desired.resource.span,
+      hint: step ? undefined : didYouMean(address, wanted.keys()),
+    });
+  }
+}
+
+async function whyNot(
+  { address, action, record, assessment }: Step,
+  id: string,
+  observer: Observer,
+): Promise<string | undefined> {
+  if (action !== 'import' || !assessment)
+    return record?.physicalId === id && action !== 'replace'
+      ? undefined
+      : 'the stack has an object for it already';
+  const { type, typeName, properties, externalId } = assessment.desired;
+  if (type.kind !== 'object' || !type.create || !type.read) return `${typeName} makes no object in the cloud`;
+  if (externalId !== null) return 'it has an external_id';
+  const sought = {
+    key: `import ${address}`,
+    type: typeName,
+    physicalId: id,
+    physicalName: '',
+    properties,
+    attempts: [],
+  };
+  const found = sought as Partial<ResourceRecord> as ResourceRecord;
+  const live = await observer.read(found);
+  if (live === undefined) return `the cloud has no such ${typeName}`;
+  // The run compares it, once all is known.
+  if (containsUnknown(properties)) return undefined;
+  return mismatch(await observer.deviations({ ...found, physicalName: ownName(live) }));
+}
+
+/** An import changes no object, so one that differs is refused. It may well be the wrong one. */
+export function mismatch(deviations: readonly Deviation[]): string | undefined {
+  const properties = deviations.map(({ property }) => `"${property}"`).join(', ');
+  return properties ? `it differs from the template in ${properties}` : undefined;
+}
+
+/** Where the template gives an imported object no name, it keeps this one. */
+export function ownName(live: unknown): string {
+  return String((live as { name?: unknown }).name ?? '');
+}

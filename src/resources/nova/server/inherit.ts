@@ -1,0 +1,30 @@
+import { POLLS_HEAT } from '../../guest/transport/collecting.ts';
+import type { Context, Inheritance, Instance } from '../../kit/index.ts';
+import { fetchServer } from '../api.ts';
+import { collects } from './guest.ts';
+import { listPorts } from './ports.ts';
+import type { ServerProps } from './schema.ts';
+
+/** Heat makes a port of its own for an entry with a subnet. Nova does not delete that with the server. */
+const HEATS_PORT = /-[a-z\d]{12}-port-\d+$/;
+
+export async function inherit(
+  { cloud }: Context,
+  { id, props }: Instance<ServerProps>,
+): Promise<Inheritance> {
+  const [live, ports] = await Promise.all([fetchServer(cloud, id), listPorts(cloud, { device_id: id })]);
+  const given = new Set(props.networks?.map(({ port }) => port));
+  const ownPorts = ports.filter((port) => HEATS_PORT.test(port.name ?? '') && !given.has(port.id));
+  return {
+    notes: { ownPorts: ownPorts.map((port) => port.id), isCutOff: collects(props) },
+    uses: {
+      'glance.image': live?.image ? [live.image.id] : [],
+      'nova.flavor': live?.flavor.id ? [live.flavor.id] : [],
+      'nova.keypair': props.key_name ? [props.key_name] : [],
+      'neutron.network': ports.map(({ network_id }) => network_id),
+      'neutron.subnet': ports.flatMap(({ fixed_ips }) => fixed_ips.map(({ subnet_id }) => subnet_id)),
+      'neutron.security_group': ports.flatMap(({ security_groups = [] }) => security_groups),
+    },
+    tie: collects(props) ? POLLS_HEAT : undefined,
+  };
+}

@@ -1,0 +1,3 @@
+export * from './formats.ts';
+export type * from './model.ts';
+export * from './subjects.ts';

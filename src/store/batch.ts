@@ -1,0 +1,77 @@
+import type { Insertable, Updateable } from 'kysely';
+import type { ResourceRecord } from '../resources/index.ts';
+import { encodeInputs, encodeResource } from './encoding.ts';
+import type { Batch, StackRecord } from './model.ts';
+import type { Database, Tables } from './schema.ts';
+import type { Vault } from './vault.ts';
+
+/** Keeps a statement under the databases' limits on bound parameters. */
+const ROWS_PER_STATEMENT = 500;
+
+export async function writeBatch(
+  transaction: Database,
+  vault: Vault,
+  stack_id: string,
+  { stack, revisions, resources, events }: Batch,
+): Promise<void> {
+  if (stack) {
+    await transaction
+      .updateTable('stacks')
+      .set({ sealed: vault.seal(stack), ...(stack.deletedAt !== undefined && tombstone(stack)) })
+      .where('id', '=', stack_id)
+      .execute();
+  }
+  for (const [revision, inputs] of revisions) {
+    const sealed = vault.seal(encodeInputs(inputs));
+    await transaction.insertInto('revisions').values({ stack_id, revision, sealed }).execute();
+  }
+  await writeResources(transaction, vault, stack_id, resources);
+  if (events.length > 0) {
+    await transaction
+      .insertInto('events')
+      .values({ stack_id, sealed: vault.seal(events) })
+      .execute();
+  }
+}
+
+async function writeResources(
+  transaction: Database,
+  vault: Vault,
+  stackId: string,
+  resources: Batch['resources'],
+): Promise<void> {
+  const changes = [...resources];
+  for (let start = 0; start < changes.length; start += ROWS_PER_STATEMENT) {
+    const some = changes.slice(start, start + ROWS_PER_STATEMENT);
+    const removed = some.flatMap(([key, record]) => (record ? [] : [key]));
+    const rows = some.flatMap(([, record]) => (record ? [rowOf(vault, stackId, record)] : []));
+    if (removed.length > 0) await transaction.deleteFrom('resources').where('key', 'in', removed).execute();
+    if (rows.length === 0) continue;
+    await transaction
+      .insertInto('resources')
+      .values(rows)
+      .onConflict((conflict) =>
+        conflict.column('key').doUpdateSet(({ ref }) => ({
+          address: ref('excluded.address'),
+          type: ref('excluded.type'),
+          physical_id: ref('excluded.physical_id'),
+          sealed: ref('excluded.sealed'),
+        })),
+      )
+      .execute();
+  }
+}
+
+function rowOf(vault: Vault, stack_id: string, record: ResourceRecord): Insertable<Tables['resources']> {
+  const { key, address, type, physicalId } = record;
+  const sealed = vault.seal(encodeResource(record));
+  // Any other id may be made from a name, and a name from a hidden parameter.
+  const physical_id =
+    physicalId && /^[\da-f-]{32,36}$/.test(physicalId) && !record.external ? physicalId : null;
+  return { key, stack_id, address, type, physical_id, sealed };
+}
+
+/** No stack's name has a slash, so a deleted stack is in the way of none. */
+function tombstone({ id, name, deletedAt }: StackRecord): Updateable<Tables['stacks']> {
+  return { name: `${name}/${id}`, deleted_at: deletedAt };
+}

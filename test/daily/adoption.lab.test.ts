@@ -1,0 +1,172 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { attr, ref, resource } from '../catalogue/table.ts';
+import { startService } from '../server/process.ts';
+import { Shell } from '../support/cli.ts';
+import { labProject } from '../support/project.ts';
+import { ESTATE, SECRET } from './estate.ts';
+
+/** The stock client, in a project of its own. It talks to the real Heat unless it is given another address. */
+async function tenant() {
+  const project = await labProject();
+  const shell = new Shell({ ...project.env, SECRET });
+  const client =
+    (env) =>
+    async (...args) => {
+      const options = { cwd: shell.folder, env: { PATH: process.env.PATH, ...project.env, ...env } };
+      return (await promisify(execFile)('openstack', ['stack', ...args], options)).stdout;
+    };
+  const stack = client({});
+  return {
+    ...project,
+    shell,
+    stack,
+    at: (url) => client({ OS_ORCHESTRATION_ENDPOINT_OVERRIDE: `${url}/v1/${project.id}` }),
+    async create(name, ...args) {
+      onTestFinished(() => stack('delete', '--yes', '--wait', name).then(() => {}), 300_000);
+      await stack('create', '--wait', '--poll', '1', ...args, name);
+    },
+  };
+}
+
+async function shownBy(stack, name) {
+  const shown = JSON.parse(await stack('show', name, '-f', 'json'));
+  return {
+    ...shown,
+    outputs: Object.fromEntries(shown.outputs.map((one) => [one.output_key, one.output_value])),
+  };
+}
+
+test("Heat's nested stack is adopted with no change, and is then updated in place", async () => {
+  const { shell, stack, create, cloud, objects } = await tenant();
+  for (const [name, content] of Object.entries(ESTATE)) shell.write(name, content);
+  await create('estate', '-t', 'estate.yaml', '--parameter', `secret=${SECRET}`);
+  // Heat remembers a removed index after the list has forgotten it.
+  for (const removed of ['1', ''])
+    await stack('update', '--wait', '--existing', '--parameter', `removed=${removed}`, 'estate');
+  const [heats, before] = [await shownBy(stack, 'estate'), await objects()];
+  expect(Object.keys(heats.outputs.ports).sort()).toEqual(['0', '2', '3']);
+
+  const { stderr } = await shell.ok(
+    'adopt',
+    'estate',
+    '--from-heat',
+    '--parameter-env',
+    'secret=SECRET',
+    '--yes',
+    '--debug',
+  );
+  expect(
+    stderr
+      .split('\n')
+      .filter((line) => /\b(POST|PUT|PATCH|DELETE) /.test(line) && !line.includes('/auth/tokens')),
+  ).toEqual([]);
+  expect(stderr).not.toContain('warning[');
+  const own = ['estate', '-t', 'estate.yaml', '--parameter-env', 'secret=SECRET'];
+  expect((await shell.json('plan', ...own)).changes).toEqual([]);
+  expect((await shell.json('plan', 'estate', '--existing')).changes).toEqual([]);
+  expect(await shell.json('outputs', 'estate')).toEqual(heats.outputs);
+  expect((await shell.json('drift', 'estate')).drifted).toEqual([]);
+
+  const { changes } = await shell.json('up', ...own, '-P', 'tier=second', '--yes');
+  expect(changes.map(({ resource: address, action }) => `${action} ${address}`).sort()).toEqual([
+    'update node',
+    'update node/server',
+    'update node/volume',
+  ]);
+  expect(await objects()).toEqual(before);
+  expect(await shell.json('outputs', 'estate')).toEqual(heats.outputs);
+  expect((await cloud.compute.get(['servers', heats.outputs.node.server])).server.metadata).toEqual({
+    tier: 'second',
+  });
+
+  await shell.ok('down', 'estate', '--yes');
+  expect(await objects()).toEqual({});
+});
+
+test('what still leads to Heat is named', async () => {
+  const { shell, create } = await tenant();
+  const resources = {
+    handle: resource('OS::Heat::WaitConditionHandle'),
+    group: resource('OS::Heat::AutoScalingGroup', {
+      min_size: 2,
+      max_size: 3,
+      resource: resource('OS::Heat::RandomString'),
+    }),
+    policy: resource('OS::Heat::ScalingPolicy', {
+      auto_scaling_group_id: ref('group'),
+      adjustment_type: 'change_in_capacity',
+      scaling_adjustment: 1,
+    }),
+  };
+  await create(
+    'tied',
+    '-t',
+    shell.write('tied.yaml', { resources, outputs: { words: { value: attr('group', 'outputs', 'value') } } }),
+  );
+
+  const { ties, warnings } = await shell.json('adopt', 'tied', '--from-heat', '--yes');
+  expect(ties.map((tie) => tie.resource).sort()).toEqual(['handle', 'policy']);
+  expect(warnings).toEqual([]);
+});
+
+test('after a cut-over, each project sees its own stacks through the service, with their ids', async () => {
+  const tenants = [await tenant(), await tenant()];
+  const template = {
+    parameters: { label: { type: 'string' }, secret: { type: 'string', hidden: true, default: 'own' } },
+    resources: {
+      net: resource('OS::Neutron::Net', { name: { get_param: 'label' } }),
+      words: resource('OS::Heat::ResourceGroup', {
+        count: 2,
+        resource_def: resource('OS::Heat::RandomString'),
+      }),
+    },
+    outputs: { net: { value: ref('net') }, words: { value: attr('words', 'value') } },
+  };
+  for (const { shell, create, id } of tenants)
+    await create('same', '-t', shell.write('t.yaml', template), '--parameter', 'label=one', '--tags', id);
+  const heats = await Promise.all(tenants.map(({ stack }) => shownBy(stack, 'same')));
+
+  const { admin } = tenants[0];
+  const operator = new Shell({
+    OS_CLIENT_CONFIG_FILE: process.env.OS_CLIENT_CONFIG_FILE,
+    OS_CLOUD: 'lab-admin',
+  });
+  const heatUrl = `http://127.0.0.1:18004/v1/${admin.identity.projectId}`;
+  const cutOver = () => operator.json('adopt', '--heat-url', heatUrl, '--all-projects', '--yes');
+  const ids = heats.map(({ id }) => id);
+  expect((await cutOver()).adopted.map(({ id }) => id)).toEqual(expect.arrayContaining(ids));
+  expect(await cutOver()).toMatchObject({ adopted: [], refused: [] });
+
+  const settings = {
+    cloud: { auth_url: admin.identity.authUrl },
+    service_user: { name: 'heat', password: 'secret', project: 'service' },
+  };
+  const { url } = await startService(
+    operator,
+    '--cfn-port',
+    '0',
+    '-c',
+    operator.write('service.yaml', JSON.stringify(settings)),
+  );
+  for (const [index, { at, cloud, objects }] of tenants.entries()) {
+    const stack = at(url);
+    const { id, tags, stack_owner, stack_status, creation_time, outputs } = heats[index];
+    expect(JSON.parse(await stack('list', '-f', 'json')).map(({ ID }) => ID)).toEqual([id]);
+    expect(await shownBy(stack, 'same')).toMatchObject({
+      id,
+      tags,
+      stack_owner,
+      stack_status,
+      creation_time,
+      outputs,
+    });
+    await expect(stack('show', ids[1 - index])).rejects.toThrow(/not found/i);
+
+    await stack('update', '--wait', '--existing', '--parameter', 'label=two', 'same');
+    expect((await cloud.network.get(['networks', outputs.net])).network.name).toBe('two');
+    await stack('delete', '--yes', '--wait', 'same');
+    expect(await objects()).toEqual({});
+  }
+});

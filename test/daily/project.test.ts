@@ -1,0 +1,133 @@
+import { describe, expect, test } from 'vitest';
+import { Shell } from '../support/cli.ts';
+
+const SANDBOX = ['--sandbox', '--yes'];
+
+const echo = (parameter = {}) => ({
+  parameters: { given: { type: 'string', default: 'nothing', ...parameter } },
+  outputs: { said: { value: { get_param: 'given' } } },
+});
+
+function projectWith(settings, env = {}) {
+  const shell = new Shell(env);
+  shell.write('echo.yaml', echo());
+  shell.write('hidden.yaml', echo({ hidden: true }));
+  shell.write('hearth.yaml', typeof settings === 'string' ? settings : JSON.stringify(settings, null, 1));
+  return shell;
+}
+
+const fedBy = (source, template = 'echo.yaml') => ({ template, parameters_from_stacks: { given: source } });
+
+const TWO_TARGETS = {
+  stacks: { last: fedBy('first/said'), first: { template: 'echo.yaml', parameters: { given: 'shared' } } },
+  targets: {
+    test: { prefix: 'test-' },
+    live: { prefix: 'live-', stacks: { first: { parameters_from_env: { given: 'GIVEN' } } } },
+  },
+};
+
+describe('targets', () => {
+  test('each has its own stacks and values, and a flag wins over the file', async () => {
+    const shell = projectWith(TWO_TARGETS, { GIVEN: 'from the variable' });
+    const said = async (...args) =>
+      (await shell.json('up', ...SANDBOX, ...args)).stacks.map(({ stack, outputs }) => [stack, outputs.said]);
+    expect(await said('--target', 'test')).toEqual([
+      ['test-first', 'shared'],
+      ['test-last', 'shared'],
+    ]);
+    expect(await said('--target', 'live')).toEqual([
+      ['live-first', 'from the variable'],
+      ['live-last', 'from the variable'],
+    ]);
+
+    expect((await shell.json('up', 'live-last', ...SANDBOX, '-P', 'given=mine')).outputs).toEqual({
+      said: 'mine',
+    });
+    shell.env.HEARTH_TARGET = 'test';
+    expect(await shell.json('outputs', 'last', '--sandbox')).toEqual({ said: 'shared' });
+    expect(await shell.json('outputs', 'live-last', '--sandbox')).toEqual({ said: 'mine' });
+  });
+
+  test('none is guessed', async () => {
+    const { status, stderr } = await projectWith(TWO_TARGETS).run('down', ...SANDBOX);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('Add --target with one of: test, live.')]);
+  });
+});
+
+describe('nothing comes up', () => {
+  test.each([
+    ['a slip in the last template', { template: 'slip.yaml' }, 'slip.yaml:'],
+    [
+      'a variable that is not set',
+      { template: 'echo.yaml', parameters_from_env: { given: 'UNSET' } },
+      'missing-variable',
+    ],
+    ['a link to an output that is not there', fedBy('first/sad'), 'Did you mean "said"?'],
+  ])('with %s', async (_, last, text) => {
+    const shell = projectWith({
+      stacks: { first: { template: 'echo.yaml' }, last: { ...last, depends_on: ['first'] } },
+    });
+    shell.write('slip.yaml', { resources: { net: { type: 'OS::Neutron::Nett' } } });
+    const { status, stderr } = await shell.run('up', ...SANDBOX);
+    expect([status, stderr]).toEqual([1, expect.stringContaining(text)]);
+    expect(await shell.json('list', '--sandbox')).toEqual([]);
+  });
+});
+
+test('a secret passes only to a hidden parameter, and shows in neither plans nor history', async () => {
+  const first = { template: 'hidden.yaml', environments: ['secrets.yaml'] };
+  const shell = projectWith({
+    stacks: { first, last: fedBy('first/said', 'hidden.yaml'), open: fedBy('first/said') },
+  });
+  const printed = [];
+  for (const secret of ['hush-one', 'hush-two']) {
+    shell.write('secrets.yaml', `parameters: {given: ${secret}}`);
+    printed.push(await shell.ok('up', 'first', ...SANDBOX), await shell.ok('up', 'last', ...SANDBOX));
+  }
+  printed.push(
+    await shell.ok('history', 'first', '2', '--sandbox'),
+    await shell.ok('history', 'last', '2', '--sandbox'),
+  );
+  expect(JSON.stringify(printed)).not.toContain('hush');
+  expect(await shell.json('outputs', 'last', '--sandbox')).toEqual({ said: 'hush-two' });
+  expect((await shell.ok('history', 'first', '2', '--sandbox', '--show-secrets')).stdout).toContain(
+    '+parameters: {given: hush-two}',
+  );
+  expect((await shell.run('up', 'open', ...SANDBOX)).stderr).toContain('error[secret-not-hidden]');
+});
+
+test('every mistake in the file is reported at its line, however the file was saved', async () => {
+  const lines = [
+    'stacks:',
+    '  a:',
+    '    templat: echo.yaml',
+    '  b:',
+    '    template: echo.yaml',
+    '    depends_on: [c, d]',
+    '  c:',
+    '    template: echo.yaml',
+    '    parameters_from_stacks: {given: b/said, other: b}',
+    'default_target: nowhere',
+  ];
+  for (const text of [lines.join('\n'), `\ufeff${lines.join('\r\n')}\r\n`]) {
+    const { status, stderr } = await projectWith(text).run('validate');
+    expect(status).toBe(1);
+    const found = [...stderr.matchAll(/error\[bad-project\]: (.*)\n {2}at hearth\.yaml:(\d+)/g)];
+    expect(found.map(([, message, line]) => `${line} ${message}`).sort()).toEqual([
+      '10 The project has no target "nowhere".',
+      '3 The stack "a" needs a "template".',
+      '3 There is no setting "templat".',
+      '5 Stacks need each other: b -> c -> b.',
+      '6 The project has no stack "d".',
+      '9 The source of "other" must be written as STACK/OUTPUT.',
+    ]);
+  }
+});
+
+test('two targets that would share a stack are refused', async () => {
+  const { stderr } = await projectWith({
+    stacks: { a: { template: 'echo.yaml' } },
+    targets: { test: {}, live: {} },
+  }).run('validate');
+  expect(stderr).toContain('"a" of test and "a" of live would be the same stack.');
+});
