@@ -32,7 +32,7 @@ export async function startConsole(shell: Shell, ...args: string[]) {
 
 /** The test fails if the page throws, opens a dialog, breaks its own policy or asks another host. */
 export async function openPage(browser, url: URL) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
   const [faults, answers] = [[], []];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('dialog', (dialog) => faults.push(dialog.message()));

@@ -114,6 +114,8 @@ describe('import', () => {
     ]);
     const resources = {
       net: net({ name: 'other' }),
+      one: net(),
+      two: net(),
       data: volume(),
       value: resource('Heat::Value', { value: 1 }),
     };

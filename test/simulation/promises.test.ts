@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Change } from '../../src/plan/index.ts';
 import { allTypes, findType, isAdminOnly } from '../../src/resources/index.ts';
+import { detectDrift } from '../../src/stacks/index.ts';
 import { createWorld, errorCodesOf, type World } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
 import { generateStack } from './generator.ts';
@@ -71,6 +72,7 @@ describe.each(seeds(40))('generated stack %i', (seed) => {
 
     expect(await stateOf(world, b)).toEqual(await stateOf(await worldWith(seed, b), b));
 
+    expect((await world.command((session) => detectDrift(session, 's'))).drifted).toEqual([]);
     expect((await up(world, b)).actions).toEqual(alwaysReplacedIn(b));
     expect(world.writes).toEqual([]);
 
