@@ -14,15 +14,24 @@ async function tenant() {
   const client =
     (env) =>
     async (...args) => {
-      const options = { cwd: shell.folder, env: { PATH: process.env.PATH, ...project.env, ...env } };
-      return (await promisify(execFile)('openstack', ['stack', ...args], options)).stdout;
+      const options = { cwd: shell.folder, env: { PATH: process.env.PATH, ...env } };
+      return (await promisify(execFile)('openstack', args, options)).stdout;
     };
-  const stack = client({});
+  const openstack = client(project.env);
+  const stack = (...args) => openstack('stack', ...args);
   return {
     ...project,
     shell,
     stack,
-    at: (url) => client({ OS_ORCHESTRATION_ENDPOINT_OVERRIDE: `${url}/v1/${project.id}` }),
+    async at(url) {
+      const token = (await openstack('token', 'issue', '-f', 'value', '-c', 'id')).trim();
+      const direct = client({
+        OS_AUTH_TYPE: 'admin_token',
+        OS_TOKEN: token,
+        OS_ENDPOINT: `${url}/v1/${project.id}`,
+      });
+      return (...args) => direct('stack', ...args);
+    },
     async create(name, ...args) {
       onTestFinished(() => stack('delete', '--yes', '--wait', name).then(() => {}), 300_000);
       await stack('create', '--wait', '--poll', '1', ...args, name);
@@ -150,8 +159,8 @@ test('after a cut-over, each project sees its own stacks through the service, wi
     '-c',
     operator.write('service.yaml', JSON.stringify(settings)),
   );
-  for (const [index, { at, cloud, objects }] of tenants.entries()) {
-    const stack = at(url);
+  for (const [index, { at, stack: heat, cloud, objects }] of tenants.entries()) {
+    const stack = await at(url);
     const { id, tags, stack_owner, stack_status, creation_time, outputs } = heats[index];
     expect(JSON.parse(await stack('list', '-f', 'json')).map(({ ID }) => ID)).toEqual([id]);
     expect(await shownBy(stack, 'same')).toMatchObject({
@@ -168,5 +177,6 @@ test('after a cut-over, each project sees its own stacks through the service, wi
     expect((await cloud.network.get(['networks', outputs.net])).network.name).toBe('two');
     await stack('delete', '--yes', '--wait', 'same');
     expect(await objects()).toEqual({});
+    expect(await shownBy(heat, 'same')).toMatchObject({ stack_status: 'CREATE_COMPLETE' });
   }
 });

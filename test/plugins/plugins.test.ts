@@ -113,7 +113,7 @@ describe('the service', () => {
   test('loads what its configuration lists, and keeps a stack whole while that is missing', async () => {
     const { shell, objects } = shellWith(things());
     shell.env = {};
-    const withPlugin = ['--config', shell.write('hearth.yaml', 'plugins: [things.cjs]')];
+    const withPlugin = ['--config', shell.write('service.yaml', 'plugins: [things.cjs]')];
     async function served(flags, work) {
       const { login, child, result } = await startService(shell, '--sandbox', ...flags);
       await work((await logIn(login)).heat);

@@ -58,7 +58,7 @@ test('Keystone checks signatures of versions 2 and 4 for the CFN API', async () 
     '--cfn-port',
     '0',
     '-c',
-    shell.write('hearth.yaml', JSON.stringify(settings)),
+    shell.write('service.yaml', JSON.stringify(settings)),
   );
 
   const TemplateBody = JSON.stringify(hot({ description: "é (it's) * ~ +" }));

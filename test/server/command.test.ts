@@ -73,7 +73,7 @@ test('killed or stopped in the middle of a stack, the service finishes it at its
 
 test('a template that takes too long to check is refused, and other requests are answered meanwhile', async () => {
   const shell = new Shell();
-  const config = shell.write('hearth.yaml', 'limits: {check_seconds: 1}');
+  const config = shell.write('service.yaml', 'limits: {check_seconds: 1}');
   const { heat } = await logIn((await startService(shell, '--sandbox', '--config', config)).login);
   const value = { yaql: { expression: 'range(100).select(range(100).sum()).sum()' } };
   const resources = Array.from({ length: 2500 }, (_, n) => [
@@ -106,7 +106,7 @@ test('it speaks HTTPS with the configured certificate', async () => {
     cwd: shell.folder,
     stdio: 'ignore',
   });
-  const config = shell.write('hearth.yaml', 'tls: {certificate_file: cert.pem, key_file: key.pem}');
+  const config = shell.write('service.yaml', 'tls: {certificate_file: cert.pem, key_file: key.pem}');
   const { url } = await startService(shell, '--sandbox', '--config', config);
   const [response] = await once(
     get(`${url}/healthcheck`, { ca: readFileSync(join(shell.folder, 'cert.pem')) }),
@@ -121,7 +121,7 @@ test('it speaks HTTPS with the configured certificate', async () => {
 async function configured(text, files = {}) {
   const shell = new Shell();
   for (const [name, content] of Object.entries(files)) shell.write(name, content);
-  return readConfiguration(join(shell.folder, shell.write('hearth.yaml', text)));
+  return readConfiguration(join(shell.folder, shell.write('service.yaml', text)));
 }
 
 const mistakesIn = (text, files = {}) =>
