@@ -2,7 +2,15 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { listEvents, listSnapshots, listStacks, setProtection, showStack } from '../../src/stacks/index.ts';
+import {
+  compareRuns,
+  listEvents,
+  listRuns,
+  listSnapshots,
+  listStacks,
+  setProtection,
+  showStack,
+} from '../../src/stacks/index.ts';
 import { openStorage } from '../../src/store/index.ts';
 import { createWorld, World } from '../support/world.ts';
 
@@ -45,5 +53,24 @@ test('a state of format 1 opens whole, and its stack is planned, updated and tak
   await world.command((session) => setProtection(session, 'web', 'password', false));
   await world.down('web');
   expect(await read(listStacks)).toEqual([]);
+  expect(world.sandbox.objects()).toEqual([]);
+});
+
+test('a state of format 4 opens whole, with its history', async () => {
+  const world = await worldWith('format-4');
+  const outputs = { password: 'nDvqZD5D0pCNZXVpNfLrGoVpCNCNQuiZ', secret: 'not-a-real-secret' };
+  expect(await world.outputs('web')).toEqual(outputs);
+  expect(await world.idOf('web', 'group/1')).toBe('cf448a0d-ee34-402d-a99d-3d63b715e8da');
+  const origin = { user: 'demo', host: 'laptop', commit: 'a'.repeat(40) };
+  expect(await world.command((session) => listRuns(session, 'web'))).toMatchObject([
+    { run: 1, status: 'CREATE_COMPLETE', ...origin },
+    { run: 3, status: 'UPDATE_COMPLETE', ...origin },
+  ]);
+  const { parameters } = await world.command((session) => compareRuns(session, 'web', [1, 3], false));
+  expect(parameters).toEqual([{ name: 'count', before: '1', after: '2' }]);
+
+  expect((await world.up('web', '', { inputs: (stored) => stored })).outputs).toEqual(outputs);
+  expect(world.sandbox.objects()).toHaveLength(2);
+  await world.down('web');
   expect(world.sandbox.objects()).toEqual([]);
 });
