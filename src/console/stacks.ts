@@ -36,30 +36,13 @@ export async function resourcesOf(session: Session, stack: string): Promise<Wire
   const needs = new Multimap<string, string>();
   for (const [from, to] of arrows) needs.add(to, from);
   const resources = new Map<string, Wire.Resource>();
+  const add = (resource: Omit<Wire.Resource, 'needs'>): void =>
+    void resources.set(resource.address, { ...resource, needs: [...needs.get(resource.address)] });
   for (const { id: address, label: name, detail: type, within = '' } of boxes)
-    resources.set(address, {
-      address,
-      name,
-      type,
-      within,
-      needs: [...needs.get(address)],
-      status: '',
-      reason: '',
-      id: '',
-    });
+    add({ address, name, type, within, status: '', reason: '', id: '' });
   for (const { resource: address, name, type, status, reason, id, retired } of recorded) {
     if (retired && resources.get(address)?.status) continue;
-    const within = address.slice(0, -name.length - 1);
-    resources.set(address, {
-      address,
-      name,
-      type,
-      within,
-      needs: [...needs.get(address)],
-      status,
-      reason,
-      id: id ?? '',
-    });
+    add({ address, name, type, within: address.slice(0, -name.length - 1), status, reason, id: id ?? '' });
   }
   return [...resources.values()];
 }
