@@ -174,7 +174,15 @@ function compare({ type, properties }: Desired, { record, live, vanished }: Cand
         : undefined;
     const effect = judged?.effect ?? (property ? (property.onChange ?? 'replace') : 'update');
     const note = judged?.note ?? property?.history;
-    return { key: String(key), before, after, effect, note, certain: surelyDiffers(before, after) };
+    return {
+      ...judged,
+      key: String(key),
+      before,
+      after,
+      effect,
+      note,
+      certain: surelyDiffers(before, after),
+    };
   });
 }
 

@@ -13,6 +13,7 @@ export function destroyedBy({ action, record, assessment }: Step): ResourceRecor
 
 /** Whether the step destroys data of which no copy is saved. An object that never came to life holds none. */
 export function losesData(step: Step): boolean {
+  if (step.action === 'update') return step.differences.some(({ erases }) => erases);
   const record = destroyedBy(step);
   if (!record || !holdsData(record)) return false;
   if (record.deletionPolicy === 'Snapshot' && !step.beyondCopying) return false;
@@ -20,7 +21,10 @@ export function losesData(step: Step): boolean {
 }
 
 export function refuseDataLoss(plan: Plan, diagnostics: Diagnostics): void {
+  // Putting the earlier contents back is what a restore or a rollback is for.
+  const isGoingBack = plan.mode.patches !== undefined || plan.mode.undoing !== undefined;
   for (const step of plan.steps.filter(losesData)) {
+    if (isGoingBack && step.action === 'update') continue;
     diagnostics.error(
       'data-loss',
       `The plan ${step.certain ? 'destroys' : 'may destroy'} the data in "${step.address}".`,

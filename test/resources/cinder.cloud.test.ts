@@ -286,9 +286,7 @@ describe.skipIf(onLab)('with quotas, volume types and backups', () => {
     await stack.up(attached({ metadata: { a: 'b' } }));
     const before = await stack.volume();
     await world.command((session) => snapshotStack(session, name, 'first', {}));
-    await world.command((session) =>
-      restoreSnapshot(session, name, 'first', { approve() {}, allowDataLoss: true }),
-    );
+    await world.command((session) => restoreSnapshot(session, name, 'first', { approve() {} }));
 
     expect(world.writes.filter((write) => write.endsWith('/restore'))).toHaveLength(1);
     const after = await stack.volume();
@@ -299,6 +297,19 @@ describe.skipIf(onLab)('with quotas, volume types and backups', () => {
     ]);
     await world.down(name);
     expect(world.sandbox.objects()).toEqual([]);
+  });
+
+  test('an update that overwrites a volume with a backup needs leave to lose data', async () => {
+    const stack = await startStack();
+    const { world, name } = stack;
+    await stack.up({ volume: volume(), old: { ...volume(), deletion_policy: 'Snapshot' } });
+    await stack.up({ volume: volume() });
+    const backup = world.sandbox.objects().find(({ kind }) => kind === 'backup');
+    const template = { resources: { volume: volume({ backup_id: backup.id }) } };
+
+    expect(await errorCodesOf(world.up(name, template, { allowDataLoss: false }))).toEqual(['data-loss']);
+    expect(world.writes).toEqual([]);
+    expect((await world.up(name, template)).changes).toMatchObject([{ action: 'update', losesData: true }]);
   });
 
   test('the deletion policy Snapshot leaves a backup, from which a new volume can be made', async () => {

@@ -32,6 +32,8 @@ export interface Verdict {
   readonly effect: 'update' | 'replace' | 'refuse';
   /** Shown in the plan, such as "resizes the server". For a refusal, the reason. */
   readonly note?: string;
+  /** The update overwrites the data that the object holds. */
+  readonly erases?: boolean;
 }
 
 /** Something that only one object can have at a time, such as an address or a volume's attachment. */
