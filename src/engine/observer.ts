@@ -34,7 +34,8 @@ export class CloudObserver implements Observer {
     const type = objectTypeOf(record);
     const live = await this.read(record);
     if (!type?.drift || live === undefined) return [];
-    return type.drift(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
+    const found = await type.drift(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
+    return found.filter(({ property }) => !record.restoredKeys?.includes(property));
   }
 
   liveAttribute(record: ResourceRecord, name: string): Promise<Value> {

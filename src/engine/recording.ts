@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { EMPTY_DICT } from '../document/index.ts';
+import { type Dict, EMPTY_DICT, identical } from '../document/index.ts';
 import type { Assessment, Desired, Scope } from '../plan/index.ts';
 import { type ResourceRecord, TEMPLATE_TYPE } from '../resources/index.ts';
 import { newGuestSecret } from './credentials.ts';
@@ -30,8 +30,29 @@ export function isUpToDate(record: ResourceRecord, facts: Bookkeeping): boolean 
 }
 
 /** What a record says once its create or update has succeeded. */
-export function applied({ desired, remembered }: Assessment): Partial<ResourceRecord> {
-  return { properties: remembered, attempts: [], names: desired.names, secretKeys: [...desired.secretKeys] };
+export function applied(assessment: Assessment): Partial<ResourceRecord> {
+  const { desired, remembered } = assessment;
+  const restoredKeys = keysFromSnapshot(assessment);
+  return {
+    properties: remembered,
+    attempts: [],
+    names: desired.names,
+    secretKeys: [...desired.secretKeys],
+    restoredKeys: restoredKeys.length > 0 ? restoredKeys : undefined,
+  };
+}
+
+/** What a snapshot has set stays until the template changes that property. */
+function keysFromSnapshot({ desired: { properties }, remembered, decision }: Assessment): string[] {
+  const differs = (form: Dict, key: string): boolean =>
+    !identical(form.get(key) ?? null, remembered.get(key) ?? null);
+  const before = decision.action === 'replace' ? undefined : decision.candidate?.record;
+  const earlier = before?.restoredKeys?.filter((key) => !differs(before.properties, key)) ?? [];
+  const patched =
+    properties === remembered
+      ? []
+      : [...properties.keys()].map(String).filter((key) => differs(properties, key));
+  return [...new Set([...earlier, ...patched])];
 }
 
 export function newRecord(

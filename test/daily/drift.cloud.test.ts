@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { detectDrift } from '../../src/stacks/index.ts';
+import { detectDrift, restoreSnapshot, snapshotStack } from '../../src/stacks/index.ts';
 import { net, param, port, ref, resource, server, startStack, subnet, volume } from '../stacks/stack.ts';
 
 const ssh = { protocol: 'tcp', port_range_min: 22, port_range_max: 22 };
@@ -116,5 +116,19 @@ test('what another resource of the stack has added is no drift', async () => {
     rule: resource('Neutron::SecurityGroupRule', { security_group: ref('group'), ...ssh }),
   });
   expect(await driftOf(stack)).toEqual({});
+  await stack.finish();
+});
+
+test('the image of a restored server is no drift, even after a later update', async () => {
+  const stack = await startStack();
+  await stack.up({ server: server() });
+  await stack.run(snapshotStack, 'monday', {});
+  await stack.run(restoreSnapshot, 'monday', { approve() {} });
+  const { image } = await stack.live('server');
+  expect(await driftOf(stack)).toEqual({});
+
+  await stack.up({ server: server({ metadata: { later: 'change' } }) }, { fixDrift: true });
+  expect(await driftOf(stack)).toEqual({});
+  expect(await stack.live('server')).toMatchObject({ image });
   await stack.finish();
 });

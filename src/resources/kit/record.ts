@@ -61,6 +61,8 @@ export interface ResourceRecord extends State {
   /** The properties of each update since then that did not finish. */
   readonly attempts: readonly Dict[];
   readonly secretKeys: readonly string[];
+  /** The properties for which the object has what a snapshot gave it, such as a server's image. */
+  readonly restoredKeys?: readonly string[] | undefined;
   /** The id that each name came to, by `{kind} {name}`. */
   readonly names: Readonly<Record<string, string>>;
   readonly data?: Plain | undefined;
