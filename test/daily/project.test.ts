@@ -131,3 +131,12 @@ test('two targets that would share a stack are refused', async () => {
   }).run('validate');
   expect(stderr).toContain('"a" of test and "a" of live would be the same stack.');
 });
+
+test("the inventory's tools read the project's model", async () => {
+  const shell = projectWith({ stacks: { a: { template: 'echo.yaml', node: 'one' } }, inventory: 'model' });
+  shell.write('model/nodes/one.yml', 'parameters: {_param: {given: modelled}}');
+  shell.write('model/classes/unused.yml', '');
+  expect((await shell.json('up', 'a', ...SANDBOX)).outputs).toEqual({ said: 'modelled' });
+  expect((await shell.ok('inventory', 'explain', 'one', '_param:given')).stdout).toContain('modelled');
+  expect((await shell.json('graph', '--node', 'one')).boxes).toMatchObject([{ label: 'one' }]);
+});

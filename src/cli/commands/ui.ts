@@ -3,7 +3,7 @@ import { startConsole } from '../../console/index.ts';
 import { openInventory } from '../../inventory/index.ts';
 import type { UiFlags } from '../definitions/daily.ts';
 import { printJson, stderr, stdout } from '../output/terminal.ts';
-import { openProject, placeOf, subjectsOf } from './project.ts';
+import { placeOf, subjectsOf } from './project.ts';
 import { settingsFrom } from './reclass.ts';
 import { previewToLookAt } from './request.ts';
 import { inSession } from './session.ts';
@@ -13,8 +13,7 @@ const PAGE_FOLDER = new URL('./console/', import.meta.url);
 
 export async function ui(key: string | undefined, given: UiFlags): Promise<void> {
   const { name: first, flags } = placeOf(key, given);
-  const inventoryBaseUri = flags.inventoryBaseUri ?? openProject(flags)?.inventory;
-  const hasModel = inventoryBaseUri !== undefined || flags.nodesUri !== undefined;
+  const hasModel = flags.inventoryBaseUri !== undefined || flags.nodesUri !== undefined;
   const subjects = subjectsOf(key, given).filter((subject) => subject.flags.osCloud === flags.osCloud);
 
   await inSession(flags, async (session) => {
@@ -29,7 +28,7 @@ export async function ui(key: string | undefined, given: UiFlags): Promise<void>
           session,
           subjects.find((one) => one.name === name) ?? { name, flags: { fixDrift: true }, links: [] },
         ),
-      inventory: hasModel ? () => openInventory(settingsFrom({ ...flags, inventoryBaseUri })) : undefined,
+      inventory: hasModel ? () => openInventory(settingsFrom(flags)) : undefined,
     });
     stderr.line('The console is at this address, which is its only key. Ctrl-C stops it.');
     if (flags.json) printJson({ url: running.url });

@@ -11,6 +11,7 @@ import {
   withCloudFlags,
   withParameterFlags,
 } from './options.ts';
+import { useProjectModel } from './project.ts';
 
 export interface HistoryFlags extends CloudFlags {
   readonly showSecrets?: boolean;
@@ -56,11 +57,13 @@ export function defineDailyWork(program: Command): void {
     .addOption(
       new Option('--format <format>', 'what to print').choices(['svg', 'dot', 'mermaid']).default('svg'),
     )
+    .hook('preAction', useProjectModel)
     .addHelpText('after', GRAPH_EXAMPLES)
     .action(async (stack, flags) => (await import('../commands/graph.ts')).graph(stack, flags));
   withInputFlags(withCloudFlags(program.command('ui').description('serve a web console on this machine')))
     .argument('[stack]', 'open it on this stack, and plan that from the inputs given')
     .option('--port <number>', 'the port (default: any that is free)', portNumber)
+    .hook('preAction', useProjectModel)
     .action(async (stack, flags) => (await import('../commands/ui.ts')).ui(stack, flags));
 
   program.commandsGroup('Deploy:');

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type Assignment, assignments, type CloudFlags, stackCommand, withCloudFlags } from './options.ts';
+import { useProjectModel } from './project.ts';
 import { type ModelFlags, withModelFlags } from './reclass.ts';
 import { type ReportFlags, withReportFlags } from './validate.ts';
 
@@ -63,6 +64,7 @@ export function defineInventory(program: Command): void {
     .commandsGroup('Inventory:')
     .command('inventory')
     .description('explain, compare, check and edit a reclass model')
+    .hook('preAction', useProjectModel)
     .addHelpText('after', EXAMPLES);
   const tool = (usage: string, summary: string): Command =>
     withModelFlags(inventory.command(usage).description(summary))

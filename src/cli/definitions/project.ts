@@ -16,6 +16,14 @@ export function projectFile({ project }: ProjectFlags, folder: string = process.
   return dirname(folder) === folder ? undefined : projectFile({}, dirname(folder));
 }
 
+/** A hook for the commands that read a model: without `-b`, it is the project's. */
+export async function useProjectModel(_parent: Command, command: Command): Promise<void> {
+  const flags = command.opts();
+  if (flags.inventoryBaseUri !== undefined || !projectFile(flags)) return;
+  const { openProject } = await import('../commands/project.ts');
+  command.setOptionValue('inventoryBaseUri', openProject(flags)?.inventory);
+}
+
 export function withProjectFlags(command: Command): Command {
   return command
     .option('--target <name>', "one of the project's targets, such as staging (default: HEARTH_TARGET)")

@@ -18,7 +18,7 @@ const LONGEST_VALUE = 100;
 const LEAD_IN = 20;
 
 export function renderPlan({ stack, changes, unchanged }: Preview, paint: Paint): string {
-  if (changes.length === 0) return `No changes: "${stack}" is up to date.`;
+  if (changes.length === 0) return `No changes: the resources of "${stack}" are up to date.`;
   const totals = Object.keys(LOOKS).flatMap((action) => {
     const total = changes.filter((change) => change.action === action).length;
     return total > 0 ? `${total} to ${action}` : [];
