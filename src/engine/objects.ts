@@ -76,7 +76,7 @@ export class ObjectDriver {
     const attributes = live as PlainObject;
     const { data, notes } =
       (await this.#type.inherit?.(this.#context, self, { attributes, metadata: {} })) ?? {};
-    const taken = { physicalId, physicalName: ownName(live), data, notes };
+    const taken = { physicalId, physicalName: ownName(live), data, notes, wasImported: true };
     const record = { ...this.#record, ...taken };
     const context = this.#run.contexts.for(record, this.#timer);
     const reason = mismatch((await this.#type.drift?.(context, instanceOf(this.#type, record), live)) ?? []);

@@ -188,27 +188,34 @@ function compare({ type, properties }: Desired, { record, live, vanished }: Cand
 
 /** From what the cloud shows back to what was applied. The type judges that as it would any other change. */
 function repairs(
-  { type }: Desired,
+  { type, properties }: Desired,
   { record, live, drift = [] }: Candidate,
   changes: readonly Difference[],
 ): Difference[] {
   const props = drift.length > 0 ? propsOf(type, record.properties) : {};
-  return drift.map((deviation) => {
-    const { property: key, actual, expected } = deviation;
-    const isChangedToo = changes.some((change) => change.key === key);
-    const judged =
-      type.kind === 'object' && !isChangedToo ? type.judge?.(key, props, props, live) : undefined;
-    const property = propertyAt(type.properties, key);
-    return {
-      key,
-      before: fromPlain(actual),
-      after: fromPlain(expected),
-      effect: judged?.effect ?? (property ? (property.onChange ?? 'replace') : 'update'),
-      note: ['it was changed in the cloud', judged?.note].filter(Boolean).join('; '),
-      certain: true,
-      secret: maySpillSecret(record, deviation),
-    };
-  });
+  const isNowWanted = ({ property, actual }: Deviation): boolean =>
+    identical(fromPlain(actual), properties.get(property) ?? null);
+  return drift
+    .filter((one) => !isNowWanted(one))
+    .map((deviation) => {
+      const { property: key, actual, expected } = deviation;
+      const isChangedToo = changes.some((change) => change.key === key);
+      const judged =
+        type.kind === 'object' && !isChangedToo ? type.judge?.(key, props, props, live) : undefined;
+      const property = propertyAt(type.properties, key);
+      return {
+        key,
+        before: fromPlain(actual),
+        after: fromPlain(expected),
+        effect: judged?.effect ?? (property ? (property.onChange ?? 'replace') : 'update'),
+        note:
+          judged?.effect === 'refuse'
+            ? `${judged.note} Write that into the template.`
+            : ['it was changed in the cloud', judged?.note].filter(Boolean).join('; '),
+        certain: true,
+        secret: maySpillSecret(record, deviation),
+      };
+    });
 }
 
 /**

@@ -51,7 +51,7 @@ async function whyNot(
   };
   const found = sought as Partial<ResourceRecord> as ResourceRecord;
   const live = await observer.read(found);
-  if (live === undefined) return `the cloud has no such ${typeName}`;
+  if (live === undefined) return `the cloud has no ${typeName} with that id`;
   // The run compares it, once all is known.
   if (containsUnknown(properties)) return undefined;
   return mismatch(await observer.deviations({ ...found, physicalName: ownName(live) }));

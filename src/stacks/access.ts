@@ -6,17 +6,13 @@ import type { ResourceRecord } from '../resources/index.ts';
 import type { StackRecord, StoredStack } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Session } from './session.ts';
+import { isStackName, STACK_NAME_RULE } from './stack-name.ts';
 import { acquirePatiently } from './waiting.ts';
-
-/** Heat's rule. */
-const STACK_NAME = /^[a-zA-Z][\w.-]{0,254}$/;
 
 /** A stack on which no run has begun. */
 export function blankStack({ clock }: Session, name: string): StackRecord {
-  if (!STACK_NAME.test(name)) {
-    fail('invalid-stack-name', `"${name}" cannot be a stack's name.`, {
-      hint: 'Start with a letter, and use at most 255 letters, digits, "_", "." and "-".',
-    });
+  if (!isStackName(name)) {
+    fail('invalid-stack-name', `"${name}" cannot be a stack's name.`, { hint: STACK_NAME_RULE });
   }
   const now = clock.now();
   return {

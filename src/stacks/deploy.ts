@@ -80,8 +80,6 @@ export async function pursue(session: Session, operation: Operation, goal: Goal)
     // Once old objects are being deleted, there is nothing to go back to.
     if (!wanted || !(error instanceof Failure) || operation.stack.builtIn === operation.stack.serial)
       throw error;
-    // Going back would delete objects that the stack did not make.
-    if (typeof plan !== 'function' && plan.mode.importing) throw error;
     const errors = new Diagnostics();
     errors.absorb(error);
     await rollBack(session, operation, stack.tags, wasEmpty).catch((second) => errors.absorb(second));
@@ -117,10 +115,14 @@ export async function rollBack(
 ): Promise<void> {
   const { id, name, goodRevision, serial, protections } = operation.stack;
   await operation.settleIntents();
-  if (wasEmpty) return operation.perform('ROLLBACK', (run) => tearDown(run, run.records.all));
-  if (goodRevision === undefined) {
+  if (!wasEmpty && goodRevision === undefined) {
     fail('nothing-to-roll-back-to', `"${name}" has no good state to go back to, so it was not rolled back.`);
   }
+  // An imported object is given back. If the earlier template has it too, it gets that one's policy again.
+  for (const record of operation.records.all.filter(({ wasImported }) => wasImported))
+    operation.journal.save(record, { deletionPolicy: 'Retain' });
+  if (wasEmpty || goodRevision === undefined)
+    return operation.perform('ROLLBACK', (run) => tearDown(run, run.records.all));
 
   const inputs = await session.store.inputs(id, goodRevision);
   operation.journal.saveStack({ revision: goodRevision, tags });

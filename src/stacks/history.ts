@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { fail, identical } from '../document/index.ts';
-import { MASK, type Secrets } from '../plan/index.ts';
+import { MASK } from '../plan/index.ts';
 import { stateText } from '../resources/index.ts';
 import type { RunOrigin, StackEvent, StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { requireStack } from './access.ts';
 import { Schedule, type Stretch } from './critical-path.ts';
 import { isoTime } from './inspect.ts';
+import { maskedSource, redactWith } from './masked-source.ts';
 import type { Session } from './session.ts';
 import { secretsIn } from './validate/index.ts';
 import { blueprintFor } from './vetting.ts';
@@ -126,7 +127,10 @@ export async function compareRuns(
     return { ...parameters, shownParameters, secrets: secretsIn(inputs), files: filesOf(inputs) };
   };
   const [before, after] = await Promise.all([read(serials[0]), read(serials[1])]);
-  const hide = (text: string): string => (reveal ? text : redactWith([before.secrets, after.secrets], text));
+  const known = [before.secrets, after.secrets];
+  const hide = (text: string): string => (reveal ? text : redactWith(known, text));
+  const textOf = ({ text = '' }: { text?: string } = {}): string =>
+    reveal ? text : maskedSource(text, known);
 
   const names = [...new Set([...before.values.keys(), ...after.values.keys()])].map(String);
   const parameters = names
@@ -144,16 +148,12 @@ export async function compareRuns(
     if (!reveal && (old?.isEnvironment || next?.isEnvironment)) return [{ name: file, patch: null }];
     const labels = serials.map((serial) => `run ${serial}`);
     const options = { maxEditLength: MOST_EDITS, headerOptions: FILE_HEADERS_ONLY };
-    const texts = [hide(old?.text ?? ''), hide(next?.text ?? '')] as const;
+    const texts = [textOf(old), textOf(next)] as const;
     return [
       { name: file, patch: createTwoFilesPatch(file, file, ...texts, labels[0], labels[1], options) ?? null },
     ];
   });
   return { parameters, files };
-}
-
-function redactWith(all: readonly Secrets[], text: string): string {
-  return all.reduce((hidden, secrets) => secrets.redact(hidden), text);
 }
 
 /** Named from the template's folder, so that runs from two checkouts can be compared. */

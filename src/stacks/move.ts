@@ -32,16 +32,29 @@ export function moveResource(session: Session, name: string, from: string, to: s
     const moved = (address: string): string =>
       `${address}/`.startsWith(`${from}/`) ? to + address.slice(from.length) : address;
     const home = makeHome(operation, path.slice(0, -1), session.clock.now());
+    // What it had from the stacks that it leaves goes with it.
+    const isLeft = (address: string): boolean =>
+      from.startsWith(`${address}/`) && !to.startsWith(`${address}/`);
+    const isRetained = records.all.some(
+      ({ address, deletionPolicy }) => isLeft(address) && deletionPolicy === 'Retain',
+    );
+    const protections = [...stack.protections.map(moved), ...(stack.protections.some(isLeft) ? [to] : [])];
     for (const record of moving) {
+      const deletionPolicy = isRetained ? 'Retain' : record.deletionPolicy;
       for (const inner of records.within(record)) journal.save(inner, { address: moved(inner.address) });
-      const saved = journal.save(record, { stackId: home.id, name: path.at(-1) as string, address: to });
+      const saved = journal.save(record, {
+        stackId: home.id,
+        name: path.at(-1) as string,
+        address: to,
+        deletionPolicy,
+      });
       journal.note(saved, { ...saved, reason: `It was moved here from ${from}.` });
     }
     // The stored template has the old address, so going back to it would delete what was moved.
     journal.saveStack({
       serial: stack.serial + 1,
       goodRevision: undefined,
-      protections: stack.protections.map(moved),
+      protections: [...new Set(protections)],
     });
   });
 }

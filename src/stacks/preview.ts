@@ -116,7 +116,7 @@ async function refuseForeignImports(
     if (owner)
       found.error(
         'cannot-import',
-        `${id} cannot be imported as "${address}": a stack has it as "${owner.address}".`,
+        `${id} cannot be imported as "${address}": the stack with the id ${owner.stackId} has it as "${owner.name}".`,
       );
   }
 }

@@ -48,7 +48,18 @@ test('a stack is adopted once, with its id and outputs, and its own files plan n
 test('a wrong value or a template that leaves a resource out shows before anything is stored', async () => {
   const { shell } = await builtElsewhere();
   const wrong = await shell.run('adopt', 'estate', '--from-heat', '-P', 'secret=mistyped');
-  expect(wrong.stderr).toMatch(/warning\[output-differs\]: The output "salted".*error\[not-confirmed\]/s);
+  expect(wrong.stderr).toMatch(/Heat has another value for "secret".*error\[not-confirmed\]/s);
+
+  const { resources: all, outputs } = ESTATE['estate.yaml'];
+  const net = { ...all.net, properties: { name: 'other' } };
+  shell.write('other.yaml', {
+    ...ESTATE['estate.yaml'],
+    resources: { ...all, net },
+    outputs: { ...outputs, salted: { value: 1 } },
+  });
+  const { stderr } = await shell.run('adopt', 'estate', '--from-heat', '-t', 'other.yaml');
+  expect(stderr).toContain('The output "salted" is not what Heat shows.');
+  expect(stderr).toContain('"net" is adopted as it is, though it differs from the template in "name".');
 
   const { ports: _ports, ...resources } = ESTATE['estate.yaml'].resources;
   shell.write('less.yaml', { ...ESTATE['estate.yaml'], resources, outputs: {} });

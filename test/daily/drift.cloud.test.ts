@@ -73,6 +73,15 @@ test('a rule added, a port disabled, a server resized and a volume deleted are r
   await stack.finish();
 });
 
+test('a change that the template has since taken up is not undone', async () => {
+  const stack = await startStack();
+  await stack.up({ net: net({ name: 'old' }) });
+  await stack.cloud.network.put(['networks', await stack.idOf('net')], { network: { name: stack.name } });
+  const { changes } = await stack.up({ net: net({ name: stack.name }) }, { fixDrift: true });
+  expect(changes).toMatchObject([{ properties: [{ before: 'old', after: stack.name }] }]);
+  await stack.finish();
+});
+
 test('a rule that was taken away comes back, in a nested stack too', async () => {
   const stack = await startStack();
   const { network } = stack.cloud;

@@ -72,7 +72,7 @@ test.each([
   const shell = new Shell();
   shell.write(
     'hearth.yaml',
-    'stacks: {web: {template: t.yaml}, "$(touch x)": {template: t.yaml}}\ntargets: {live: {}}',
+    'stacks: {web: {template: t.yaml}, "$(touch x)": {template: t.yaml, name: x}}\ntargets: {live: {}}',
   );
   chmodSync(
     join(shell.folder, shell.write('hearth', `#!/bin/sh\nexec "${process.execPath}" "${hearthBin}" "$@"`)),

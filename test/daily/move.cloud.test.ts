@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { moveResource } from '../../src/stacks/index.ts';
-import { net, param, ref, resource, startStack, subnet, volume } from '../stacks/stack.ts';
+import { moveResource, setProtection } from '../../src/stacks/index.ts';
+import { broken, net, param, ref, resource, startStack, subnet, volume } from '../stacks/stack.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 
 const hintsIn = ({ warnings }) =>
@@ -67,6 +67,22 @@ describe('move', () => {
     await stack.finish();
   });
 
+  test('what leaves a protected and retained stack stays so', async () => {
+    const stack = await startStack();
+    const files = { 'inner.yaml': { resources: { net: net() } } };
+    await stack.up({ inner: { type: 'inner.yaml', deletion_policy: 'Retain' } }, { files });
+    await stack.run(setProtection, 'inner', true);
+    const id = await stack.idOf('inner/net');
+
+    await stack.run(moveResource, 'inner/net', 'net');
+    expect((await stack.plan({})).actions).toMatchObject({ net: 'forget' });
+    await stack.up({ net: net() });
+    expect(await errorCodesOf(stack.up({}))).toEqual(['protected']);
+    await stack.run(setProtection, 'net', false);
+    await stack.down();
+    expect(await stack.object(id)).toBeUndefined();
+  });
+
   test('nothing is suggested when two could be meant', async () => {
     const stack = await startStack();
     await stack.up({ a: net(), b: net() });
@@ -88,6 +104,29 @@ describe('import', () => {
       subnets: [await stack.idOf('subnet')],
     });
     await stack.finish();
+  });
+
+  test.each([
+    ['the run that imports it', false],
+    ['a later run', true],
+  ])('a rollback of %s lets go of the object', async (_, isLater) => {
+    const stack = await startStack();
+    const id = await stack.outside('Neutron::Net');
+    const failing = { net: net(), broken: broken('net') };
+    await stack.up({});
+    await errorsOf(stack.up(failing, { importing: new Map([['net', id]]), rollback: !isLater }));
+    if (isLater) await errorsOf(stack.up(failing, { rollback: true }));
+
+    expect(await stack.status()).toBe('ROLLBACK_COMPLETE');
+    expect(await stack.statuses()).toEqual({});
+    expect(await stack.object(id)).toBeDefined();
+  });
+
+  test('after a rollback, an object that an earlier run imported is still deleted with the stack', async () => {
+    const stack = await startStack();
+    await stack.up({ net: net() }, { importing: new Map([['net', await stack.outside('Neutron::Net')]]) });
+    await errorsOf(stack.up({ net: net(), broken: broken('net') }, { rollback: true }));
+    await stack.down();
   });
 
   test('one that turns out to differ during the run is left outside the stack', async () => {
@@ -126,7 +165,7 @@ describe('import', () => {
     ).toEqual([
       'OS::Heat::Value makes no object in the cloud.',
       'it differs from the template in "name".',
-      'the cloud has no such OS::Cinder::Volume.',
+      'the cloud has no OS::Cinder::Volume with that id.',
       'the stack has it as "one".',
       'the template has no such resource.',
     ]);

@@ -48,6 +48,26 @@ describe('targets', () => {
     expect(await shell.json('outputs', 'live-last', '--sandbox')).toEqual({ said: 'mine' });
   });
 
+  test("one never acts on another's stack, nor suggests a command that would", async () => {
+    const shell = projectWith({
+      stacks: { a: { template: 'bad.yaml' } },
+      targets: { test: { cloud: 'one' }, live: { cloud: 'two' } },
+      default_target: 'test',
+    });
+    shell.write('bad.yaml', {
+      resources: { bad: { type: 'OS::Heat::TestResource', properties: { fail: true } } },
+    });
+    expect((await shell.run('up', '--target', 'live', ...SANDBOX)).stderr).toContain(
+      '"hearth down a --target live"',
+    );
+    expect((await shell.run('down', 'a.two', '--target', 'test', ...SANDBOX)).stderr).toContain(
+      'is a stack of the target live',
+    );
+    await shell.ok('down', ...SANDBOX);
+    await shell.ok('drift', '--sandbox');
+    expect(await shell.json('list', '--sandbox')).toMatchObject([{ name: 'a.two' }]);
+  });
+
   test('none is guessed', async () => {
     const { status, stderr } = await projectWith(TWO_TARGETS).run('down', ...SANDBOX);
     expect([status, stderr]).toEqual([1, expect.stringContaining('Add --target with one of: test, live.')]);
@@ -62,15 +82,28 @@ describe('nothing comes up', () => {
       { template: 'echo.yaml', parameters_from_env: { given: 'UNSET' } },
       'missing-variable',
     ],
+    [
+      'a parameter that nothing gives',
+      { template: 'needy.yaml' },
+      'Nothing gives "last" its parameter "given"',
+    ],
+    [
+      'a misspelt parameter',
+      { template: 'echo.yaml', parameters: { gven: 1 } },
+      /"gven"\.\n {2}at hearth\.yaml:/,
+    ],
+    ['a parameter given twice', { ...fedBy('first/said'), parameters: { given: 1 } }, 'given in two ways'],
+    ['a name that no stack can have', { template: 'echo.yaml', name: '1 b' }, "cannot be a stack's name"],
     ['a link to an output that is not there', fedBy('first/sad'), 'Did you mean "said"?'],
   ])('with %s', async (_, last, text) => {
     const shell = projectWith({
       stacks: { first: { template: 'echo.yaml' }, last: { ...last, depends_on: ['first'] } },
     });
+    shell.write('needy.yaml', echo({ default: undefined }));
     shell.write('slip.yaml', { resources: { net: { type: 'OS::Neutron::Nett' } } });
     const { status, stderr } = await shell.run('up', ...SANDBOX);
-    expect([status, stderr]).toEqual([1, expect.stringContaining(text)]);
-    expect(await shell.json('list', '--sandbox')).toEqual([]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(text)]);
+    expect(await shell.json('list', '--sandbox', '--no-project')).toEqual([]);
   });
 });
 
@@ -139,4 +172,38 @@ test("the inventory's tools read the project's model", async () => {
   expect((await shell.json('up', 'a', ...SANDBOX)).outputs).toEqual({ said: 'modelled' });
   expect((await shell.ok('inventory', 'explain', 'one', '_param:given')).stdout).toContain('modelled');
   expect((await shell.json('graph', '--node', 'one')).boxes).toMatchObject([{ label: 'one' }]);
+});
+
+test("a saved plan is applied with the project's tags", async () => {
+  const shell = projectWith({ stacks: { a: { template: 'echo.yaml', tags: ['team'] } } });
+  await shell.ok('plan', 'a', '--sandbox', '--out', 'a.plan');
+  await shell.ok('up', 'a', '--sandbox', '--plan', 'a.plan');
+  expect(await shell.json('list', '--sandbox')).toMatchObject([{ tags: ['team'] }]);
+});
+
+test('history masks a secret however the template spells it', async () => {
+  const shell = new Shell();
+  shell.write('hidden.yaml', echo({ hidden: true }));
+  for (const run of [1, 2]) {
+    const lines = [
+      'heat_template_version: rocky',
+      `description: Run ${run}`,
+      'parameters:',
+      `  quoted: {type: string, hidden: true, default: 'hush''s ${run}'}`,
+      `  unused: {type: json, hidden: true, default: {hush: ${run}}}`,
+      '  block:',
+      '    type: string',
+      '    hidden: true',
+      '    default: |',
+      '      hush',
+      `      and hush ${run}`,
+      'resources:',
+      `  inner: {type: hidden.yaml, properties: {given: "hush\\t${run}"}}`,
+    ];
+    await shell.ok('up', 's', '-t', shell.write('t.yaml', lines.join('\n')), '-P', 'unused={}', ...SANDBOX);
+  }
+  const { stdout } = await shell.ok('history', 's', '2', '--sandbox');
+  expect(stdout).toContain('-description: Run 1\n+description: Run 2');
+  expect(stdout).toContain('quoted: ****** -> ******');
+  expect(stdout).not.toContain('hush');
 });

@@ -3,13 +3,20 @@ import { type Drifted, type DriftReport, detectDrift } from '../../stacks/index.
 import type { CloudFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
 import { renderProperty } from '../output/plan.ts';
-import { count, oneLine, stdout } from '../output/terminal.ts';
+import { withSuggestedFlags } from '../output/suggestions.ts';
+import { count, oneLine, stderr, stdout } from '../output/terminal.ts';
 import { forEachStack } from './each-stack.ts';
 import { inSession } from './session.ts';
 
 export function drift(key: string | undefined, flags: CloudFlags): Promise<void> {
   return forEachStack(key, flags, async (subject) => {
-    const report = await inSession(subject.flags, (session) => detectDrift(session, subject.name));
+    const { name } = subject;
+    const report = await inSession(subject.flags, async (session) =>
+      key === undefined && (await session.store.stacks(name)).length === 0
+        ? undefined
+        : detectDrift(session, name),
+    );
+    if (!report) return void stderr.line(`There is no stack "${name}".`);
     if (!flags.json) stdout.line(renderDrift(report, subject.key ?? subject.name, stdout.paint));
     if (report.drifted.length > 0) process.exitCode = EXIT.changes;
     return report;
@@ -33,7 +40,7 @@ function renderDrift({ stack, drifted, unchanged }: DriftReport, key: string, pa
     ...drifted.flatMap((one) => renderDrifted(one, paint)),
     '',
     summary,
-    ...advice.filter(Boolean),
+    ...advice.flatMap((line) => (line ? withSuggestedFlags(line) : [])),
   ].join('\n');
 }
 

@@ -40,6 +40,8 @@ async function checkFiles(subjects: readonly Subject<InputFlags>[]): Promise<voi
   const target = subjects[0]?.target;
   if (!target) return;
   for (const { flags } of subjects) parameterValues(flags);
-  const errors = (await validateTargets([target])).filter(isError);
-  if (errors.length > 0) throw new Failure(errors);
+  const errors = (await validateTargets([target])).filter(
+    (one) => isError(one) || one.code === 'missing-parameter',
+  );
+  if (errors.length > 0) throw new Failure(errors.map((one) => ({ ...one, severity: 'error' })));
 }

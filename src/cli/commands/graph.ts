@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { fail } from '../../document/index.ts';
 import { classTree, openInventory } from '../../inventory/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
@@ -17,13 +18,15 @@ import { settingsFrom } from './reclass.ts';
 import { previewToLookAt } from './request.ts';
 import { inSession } from './session.ts';
 
-const TEMPLATE_FILE = /\.(ya?ml|json|template)$/;
-
 export async function graph(argument: string | undefined, flags: GraphFlags): Promise<void> {
-  const isFile = argument !== undefined && flags.template === undefined && TEMPLATE_FILE.test(argument);
+  const isFile = argument !== undefined && flags.template === undefined && isPlainFile(argument);
   const diagram = await (isFile ? draw(undefined, { ...flags, template: argument }) : draw(argument, flags));
   if (flags.json) printJson(diagram);
   else stdout.line(await FORMATS[flags.format](diagram));
+}
+
+function isPlainFile(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
 async function draw(stack: string | undefined, flags: GraphFlags): Promise<Diagram> {

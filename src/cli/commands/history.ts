@@ -1,4 +1,4 @@
-import { printable } from '../../document/index.ts';
+import { fail, printable } from '../../document/index.ts';
 import { compareRuns, listRuns, type RunDifference, type RunSummary } from '../../stacks/index.ts';
 import type { HistoryFlags } from '../definitions/daily.ts';
 import { oneLine, printJson, printTable, stdout } from '../output/terminal.ts';
@@ -16,6 +16,8 @@ export function history(
     const runs = await listRuns(session, stack);
     if (run === undefined) return flags.json ? printJson(runs) : printRuns(runs);
     const before = later === undefined ? (runs.findLast((one) => one.run < run)?.run ?? run) : run;
+    if (before === run && later === undefined && runs[0]?.run === run)
+      fail('no-such-run', `Run ${run} is the first, so there is none to compare it with.`);
     const difference = await compareRuns(session, stack, [before, later ?? run], flags.showSecrets ?? false);
     return flags.json ? printJson(difference) : printDifference(difference);
   });

@@ -10,6 +10,7 @@ import {
 import type { InputFlags } from '../definitions/deployment.ts';
 import type { CloudFlags } from '../definitions/options.ts';
 import { type ProjectFlags, projectFile } from '../definitions/project.ts';
+import { suggestWith } from '../output/suggestions.ts';
 import { oneLine, stderr } from '../output/terminal.ts';
 
 /** A stack to work on, with the flags that it would take if there were no project. */
@@ -23,11 +24,24 @@ export interface Subject<F> {
   readonly links: readonly (Link & { readonly source: Pick<Subject<CloudFlags>, 'name' | 'flags'> })[];
 }
 
-export function openProject(flags: ProjectFlags): Project | undefined {
+export function openProject(flags: CloudFlags): Project | undefined {
   const file = projectFile(flags);
   if (!file && flags.target)
     fail('no-such-target', '--target needs a project, and there is no hearth.yaml here.');
-  return file ? readProject(file) : undefined;
+  const project = file ? readProject(file) : undefined;
+  return project && flags.sandbox ? inOneCloud(project) : project;
+}
+
+/** The sandbox stands in for every cloud, so there the names must tell the clouds apart. */
+function inOneCloud(project: Project): Project {
+  const names = project.targets.flatMap(({ stacks }) => stacks.map(({ name }) => name));
+  if (new Set(names).size === names.length) return project;
+  const renamed = (stack: ProjectStack): ProjectStack =>
+    stack.cloud ? { ...stack, name: `${stack.name}.${stack.cloud}` } : stack;
+  return {
+    ...project,
+    targets: project.targets.map((target) => ({ ...target, stacks: target.stacks.map(renamed) })),
+  };
 }
 
 /** Where the project has a stack or, given none, all of them. A stack that is not in it is left as it is. */
@@ -63,6 +77,9 @@ function targetFor(project: Project, key: string | undefined, flags: ProjectFlag
   // A stack's full name, such as production-web, may say which target is meant.
   const implied = homes.length === 1 ? homes[0]?.name : undefined;
   const target = chooseTarget(project, flags.target ?? implied ?? (process.env.HEARTH_TARGET || undefined));
+  if (homes.length > 0 && !homes.includes(target))
+    fail('no-such-stack', `"${key}" is a stack of the target ${homes[0]?.name}, not of ${target.name}.`);
+  if (target.name && project.targets.length > 1) suggestWith(`--target ${target.name}`);
   const which = target.name ? `, target ${target.name}` : '';
   stderr.line(stderr.paint('cyan', oneLine(`Using ${displayName(project.file)}${which}.`)));
   return target;
@@ -88,7 +105,7 @@ function subjectOf<F extends CloudFlags & InputFlags>(
   given: F,
 ): Subject<F> {
   const { key, name } = stack;
-  const placed = withCloud(given, target, stack);
+  const placed = { ...withCloud(given, target, stack), tag: given.tag ?? stack.tags };
   if (given.existing || given.plan || given.fromRun) return { key, name, flags: placed, links: [] };
 
   const assigned = [given.parameter, given.parameterFile, given.parameterEnv].flatMap((list) => list ?? []);
@@ -104,7 +121,6 @@ function subjectOf<F extends CloudFlags & InputFlags>(
     ],
     node: given.node ?? stack.node,
     inventoryBaseUri: given.inventoryBaseUri ?? project.inventory,
-    tag: given.tag ?? stack.tags,
   };
   const links = stack.links
     .filter(({ parameter }) => isOpen(parameter))

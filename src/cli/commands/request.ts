@@ -43,7 +43,9 @@ export async function readRequest(
     if (fromRun !== undefined) return extendInputs(await inputsOfRun(session, name, fromRun), given);
     return stored
       ? extendInputs(stored, given)
-      : fail('no-such-stack', `There is no stack "${name}" for --existing to start from.`);
+      : fail('no-such-stack', `There is no stack "${name}" to start from.`, {
+          hint: 'Give a template with -t.',
+        });
   }
 
   async function outputsOf(session: Session, key: string): Promise<readonly Output[]> {

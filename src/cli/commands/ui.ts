@@ -23,11 +23,15 @@ export async function ui(key: string | undefined, given: UiFlags): Promise<void>
       pageFolder: PAGE_FOLDER,
       stack: first,
       planned: subjects.map(({ name }) => name),
-      plan: (name) =>
-        previewToLookAt(
-          session,
-          subjects.find((one) => one.name === name) ?? { name, flags: { fixDrift: true }, links: [] },
-        ),
+      plan(name) {
+        const subject = subjects.find((one) => one.name === name) ?? {
+          name,
+          flags: {} as UiFlags,
+          links: [],
+        };
+        const fixDrift = subject.flags.fixDrift ?? subject.flags.template === undefined;
+        return previewToLookAt(session, { ...subject, flags: { ...subject.flags, fixDrift } });
+      },
       inventory: hasModel ? () => openInventory(settingsFrom(flags)) : undefined,
     });
     stderr.line('The console is at this address, which is its only key. Ctrl-C stops it.');

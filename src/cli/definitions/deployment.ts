@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type GuestFlags, withGuestFlags } from './guests.ts';
 import { type JoinFlags, withJoinFlags } from './inventory.ts';
 import {
@@ -131,16 +131,19 @@ export function withInputFlags(command: Command): Command {
         .conflicts(['existing', 'template']),
     )
     .option('--fix-drift', 'also put right what has been changed in the cloud')
-    .addOption(
-      new Option('--import <resource=id>', 'take this object in place of creating one')
-        .argParser(assignments)
-        .conflicts('rollback'),
-    );
+    .option('--import <resource=id>', 'take this object in place of creating one', imports);
   return withJoinFlags(withParameterFlags(command))
     .optionsGroup('Options:')
     .option('--ignore-blockers', 'go ahead though something that must be deleted is in use')
     .option('--ignore-quota', "go ahead though the project's quota looks too small")
     .option('--ignore-existing', 'build a new stack though the cloud holds objects of one by this name');
+}
+
+function imports(text: string, earlier: readonly Assignment[] = []): Assignment[] {
+  const all = assignments(text, earlier);
+  if (new Map(all).size < all.length || all.at(-1)?.[1] === '')
+    throw new InvalidArgumentError('Give each resource one id.');
+  return all;
 }
 
 export function requireStackOrProject(command: Command): void {

@@ -1,8 +1,12 @@
 import { type Diagnostic, diagnosticData, Failure, renderDiagnostic } from '../../document/index.ts';
+import { withSuggestedFlags } from './suggestions.ts';
 import { printJson, stderr } from './terminal.ts';
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
-  for (const diagnostic of diagnostics) stderr.line(`${renderDiagnostic(diagnostic, stderr.paint)}\n`);
+  for (const diagnostic of diagnostics) {
+    const hint = diagnostic.hint && withSuggestedFlags(diagnostic.hint);
+    stderr.line(`${renderDiagnostic({ ...diagnostic, hint }, stderr.paint)}\n`);
+  }
 }
 
 export function reportError(error: unknown, asJson: boolean): void {

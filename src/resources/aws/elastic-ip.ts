@@ -35,6 +35,10 @@ export const elasticIp = defineResource({
     },
   }),
   reference: ({ id }, { guests }) => String(guests.notes.address ?? id),
+  async inherit({ cloud }, { id }) {
+    const live = await floatingIps.read(cloud, id);
+    return live ? { notes: { address: live.floating_ip_address } } : {};
+  },
   hasCloudId: true,
   attributes: {
     AllocationId: { type: 'string', doc: "The floating IP's id.", changesWith: [], stored: ({ id }) => id },

@@ -61,6 +61,8 @@ export interface ResourceRecord extends State {
   /** The properties of each update since then that did not finish. */
   readonly attempts: readonly Dict[];
   readonly secretKeys: readonly string[];
+  /** It was there before the stack took it, so a rollback gives it back. */
+  readonly wasImported?: boolean | undefined;
   /** The properties for which the object has what a snapshot gave it, such as a server's image. */
   readonly restoredKeys?: readonly string[] | undefined;
   /** The id that each name came to, by `{kind} {name}`. */

@@ -5,6 +5,7 @@ import {
   type Metadata,
   metadata,
   nullable,
+  oneOf,
   refuseNewer,
   shape,
   text,
@@ -38,6 +39,8 @@ const toCreate = shape({
   source_volid: nullable(uuid),
   backup_id: nullable(uuid),
   multiattach: nullable(flag),
+  // The stock client always sends this.
+  consistencygroup_id: nullable(oneOf()),
 });
 type VolumeRequest = ReturnType<typeof toCreate>;
 

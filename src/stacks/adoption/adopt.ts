@@ -6,14 +6,16 @@ import {
   didYouMean,
   fail,
   toPlain,
+  toText,
   type Value,
 } from '../../document/index.ts';
-import { MASK, makePlan, mentionKey, type Scope, summarise } from '../../plan/index.ts';
+import { MASK, makePlan, mentionKey, mismatch, type Scope, summarise } from '../../plan/index.ts';
 import type { Action } from '../../resources/index.ts';
 import { memoryStorage, type StackRecord, Store } from '../../store/index.ts';
 import { layerInputs, type StackInputs, surveyBlueprint } from '../../template/index.ts';
 import { blankStack } from '../access.ts';
 import { rootScope } from '../binding.ts';
+import { driftOf } from '../drift.ts';
 import { evaluateOutput } from '../inspect.ts';
 import type { Session } from '../session.ts';
 import { Estate, type Tie } from './estate.ts';
@@ -77,7 +79,8 @@ export async function studyStack(
     });
   }
   const [found, heats] = await Promise.all([heat.detail(listed), heat.inputs(listed)]);
-  const inputs = await withHiddenValues(overlaid(heats, request.given), request);
+  const warnings = new Diagnostics();
+  const inputs = await withHiddenValues(overlaid(heats, request.given, warnings), request);
 
   const draft = await memoryStorage();
   try {
@@ -88,7 +91,6 @@ export async function studyStack(
     await estate.survey(root);
 
     const vetted = lookupsIn(root);
-    const warnings = new Diagnostics();
     await compareOutputs(rehearsal, root, found, warnings);
     await checkPlan(
       rehearsal,
@@ -98,6 +100,7 @@ export async function studyStack(
       warnings,
     );
     const { records, ties } = estate;
+    await checkObjects(estate, warnings);
     const { software } = rehearsal.store;
     const deployments = await Promise.all(
       (await software.deployments()).map(async (one) => [one, await software.config(one.configId)] as const),
@@ -126,8 +129,18 @@ function refuseTaken(name: string): never {
 }
 
 /** The user's own files replace Heat's copies whole, and the values that Heat was given stay. */
-function overlaid(heats: StackInputs, given: AdoptRequest['given']): StackInputs {
-  return layerInputs(heats, { ...given, template: given.template ?? heats.template });
+function overlaid(heats: StackInputs, given: AdoptRequest['given'], found: Diagnostics): StackInputs {
+  const parameters = new Map(given.parameters);
+  for (const [name, value] of given.parameters) {
+    const theirs = heats.parameters.get(name) ?? MASK;
+    if (theirs === MASK) continue;
+    parameters.delete(name);
+    if (toText(theirs) !== toText(value))
+      found.warn('overridden-parameter', `Heat has another value for "${name}", which is kept.`, {
+        hint: 'Change it in the next "up".',
+      });
+  }
+  return layerInputs(heats, { ...given, parameters, template: given.template ?? heats.template });
 }
 
 async function withHiddenValues(inputs: StackInputs, { ask }: AdoptRequest): Promise<StackInputs> {
@@ -204,4 +217,16 @@ async function checkPlan(
       'adopted-with-changes',
       `As this login sees it, the next run would ${action} "${resource}"${reason ? `: ${reason}` : ''}.`,
     );
+}
+
+/** Either someone has changed the object, or the files that were given are not those that Heat applied. */
+async function checkObjects({ records, observer }: Estate, found: Diagnostics): Promise<void> {
+  for (const [key, deviations] of await driftOf(records, observer)) {
+    const reason = mismatch(deviations);
+    if (reason)
+      found.warn(
+        'adopted-with-drift',
+        `"${records.get(key)?.address}" is adopted as it is, though ${reason}.`,
+      );
+  }
 }

@@ -16,6 +16,7 @@ import {
 } from '../../document/index.ts';
 import { arrange } from '../../plan/index.ts';
 import { normaliseFields, type Path, type Props, type Schema, toProps } from '../../resources/index.ts';
+import { isStackName, STACK_NAME_RULE } from '../stack-name.ts';
 import { PROJECT_FIELDS, STACK_FIELDS, type StackFields, TARGET_FIELDS } from './schema.ts';
 
 /** One stack's output, which feeds another's parameter. */
@@ -38,6 +39,9 @@ export interface ProjectStack {
   /** The environment variable for each of these parameters. */
   readonly variables: readonly (readonly [string, string])[];
   readonly links: readonly Link[];
+  /** Where the file gives each parameter, in any of those three ways. */
+  readonly given: ReadonlyMap<string, Span>;
+  readonly span: Span;
   readonly node: string | undefined;
   readonly tags: readonly string[] | undefined;
 }
@@ -58,6 +62,14 @@ export interface Project {
   readonly defaultTarget: string | undefined;
 }
 
+/** Where a parameter's value comes from. It has one of the three. */
+interface ValueSource {
+  readonly value?: Value;
+  readonly variable?: string;
+  readonly link?: Pick<Link, 'stack' | 'output'>;
+  readonly span: Span;
+}
+
 /** Throws one `Failure` with every mistake in the file. */
 export function readProject(file: string): Project {
   return new ProjectReader(file).read();
@@ -68,7 +80,10 @@ class ProjectReader {
   readonly #root: Node;
 
   constructor(private readonly file: string) {
-    this.#root = parseDocument(readSource(file));
+    const repeats = new Diagnostics();
+    this.#root = parseDocument(readSource(file), { warnings: repeats });
+    for (const repeat of repeats.all.filter(({ code }) => code === 'duplicate-key'))
+      this.#found.add({ ...repeat, severity: 'error' });
   }
 
   read(): Project {
@@ -110,27 +125,34 @@ class ProjectReader {
       ] as const;
       const base = this.#fields(STACK_FIELDS, shared.get(key), places[0]);
       const over = this.#fields(STACK_FIELDS, own.get(key), places[1]);
-      const links = [
-        ...this.#links(base, places[0], keys).filter(({ parameter }) => !gives(over, parameter)),
-        ...this.#links(over, places[1], keys),
+      const sources = [
+        ...new Map([...this.#sources(base, places[0], keys), ...this.#sources(over, places[1], keys)]),
       ];
+      const links = sources.flatMap(([parameter, { link, span }]) =>
+        link ? { parameter, ...link, span } : [],
+      );
+      const stackName = over.name ?? base.name ?? prefix + key;
+      if (!isStackName(stackName))
+        this.#report(places[0], `"${stackName}" cannot be a stack's name.`, STACK_NAME_RULE);
       const template = over.template ?? base.template;
       if (template === undefined) this.#report(places[0], `The stack "${key}" needs a "template".`);
       needs.set(key, [...base.depends_on, ...over.depends_on, ...links.map(({ stack }) => stack)]);
       stacks.set(key, {
         key,
-        name: over.name ?? base.name ?? prefix + key,
+        name: stackName,
         cloud: over.cloud ?? base.cloud ?? cloud,
         template: this.#path(template ?? ''),
         environments: [...base.environments, ...over.environments].map((path) => this.#path(path)),
-        parameters: new Map([
-          ...[...base.parameters].filter(([parameter]) => !gives(over, toText(parameter))),
-          ...over.parameters,
-        ]),
-        variables: [
-          ...variablesOf(base).filter(([parameter]) => !gives(over, parameter)),
-          ...variablesOf(over),
-        ],
+        parameters: new Map(
+          sources.flatMap(([parameter, { value }]) =>
+            value === undefined ? [] : [[parameter, value] as const],
+          ),
+        ),
+        variables: sources.flatMap(([parameter, { variable }]) =>
+          variable ? [[parameter, variable] as const] : [],
+        ),
+        given: new Map(sources.map(([parameter, { span }]) => [parameter, span])),
+        span: this.#spanAt(places[0]),
         links,
         node: over.node ?? base.node,
         tags: over.tags ?? base.tags,
@@ -146,17 +168,29 @@ class ProjectReader {
     return { name, cloud, database, stacks: [...order.keys()].flatMap((key) => stacks.get(key) ?? []) };
   }
 
-  #links(fields: StackFields, at: Path, keys: readonly string[]): Link[] {
+  #sources(fields: StackFields, at: Path, keys: readonly string[]): Map<string, ValueSource> {
     for (const [index, key] of fields.depends_on.entries())
       this.#require('stack', key, keys, [...at, 'depends_on', index]);
-    return Object.entries(fields.parameters_from_stacks).flatMap(([parameter, source]) => {
+    const sources = new Map<string, ValueSource>();
+    const add = (section: string, parameter: string, source: Omit<ValueSource, 'span'>): void => {
+      const place = [...at, section, parameter];
+      if (sources.has(parameter)) this.#report(place, `The parameter "${parameter}" is given in two ways.`);
+      sources.set(parameter, { ...source, span: this.#spanAt(place) });
+    };
+    for (const [parameter, value] of fields.parameters) add('parameters', toText(parameter), { value });
+    for (const [parameter, variable] of Object.entries(fields.parameters_from_env)) {
+      if (typeof variable === 'string' && variable) add('parameters_from_env', parameter, { variable });
+      else this.#report([...at, 'parameters_from_env', parameter], `"${parameter}" needs a variable's name.`);
+    }
+    for (const [parameter, source] of Object.entries(fields.parameters_from_stacks)) {
       const place = [...at, 'parameters_from_stacks', parameter];
       const [, stack, output] = /^([^/]+)\/(.+)$/.exec(typeof source === 'string' ? source : '') ?? [];
-      if (!stack || !output)
-        this.#report(place, `The source of "${parameter}" must be written as STACK/OUTPUT.`);
-      else this.#require('stack', stack, keys, place);
-      return stack && output ? { parameter, stack, output, span: this.#spanAt(place) } : [];
-    });
+      if (stack && output) {
+        this.#require('stack', stack, keys, place);
+        add('parameters_from_stacks', parameter, { link: { stack, output } });
+      } else this.#report(place, `The source of "${parameter}" must be written as STACK/OUTPUT.`);
+    }
+    return sources;
   }
 
   /** Otherwise an update of staging would be one of production. */
@@ -207,19 +241,4 @@ class ProjectReader {
       (node.kind === 'list' ? node.items[Number(key)] : child(node, key)) ?? node;
     return path.reduce(step, this.#root).span;
   }
-}
-
-/** A target's source for a parameter takes the place of any other. */
-function gives(
-  { parameters, parameters_from_env, parameters_from_stacks }: StackFields,
-  parameter: string,
-): boolean {
-  return (
-    parameters.has(parameter) ||
-    [parameters_from_env, parameters_from_stacks].some((map) => Object.hasOwn(map, parameter))
-  );
-}
-
-function variablesOf({ parameters_from_env }: StackFields): (readonly [string, string])[] {
-  return Object.entries(parameters_from_env).map(([parameter, variable]) => [parameter, String(variable)]);
 }
