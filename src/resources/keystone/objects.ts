@@ -55,8 +55,9 @@ export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Hand
   return {
     read: ({ cloud }, { id }) => collection.read(cloud, id),
     create: async (context, props) => (await collection.create(context.cloud, allFields(props, context))).id,
+    // An id cannot change, and an adopted region has the one that Keystone chose.
     drift: (context, { props }, live) =>
-      deviations(allFields(props, context), live, (field) => propertyOf(props, field)),
+      deviations({ ...allFields(props, context), id: undefined }, live, (field) => propertyOf(props, field)),
     naturalKey: (context, props) => JSON.stringify(keyOf(props, context)),
     async find(context, props) {
       const key = keyOf(props, context);
