@@ -73,7 +73,7 @@ export async function logIn(
     id,
     user,
     project,
-    roles: roles.map(({ name }) => name),
+    roles: roles.map(({ name }) => name).sort(),
     trustId: data.token['OS-TRUST:trust']?.id,
     catalog,
     expiresAt,

@@ -74,5 +74,6 @@ it('runs a stack under the login in a secret', async ({ skip }) => {
   await world.command((session) => resumeStack(session, name, {}));
   expect(await theirs()).toEqual([[id, 'RESUME_COMPLETE']]);
   await world.down(name);
-  expect(await theirs()).toEqual([]);
+  // Heat goes on listing a deleted stack for a moment.
+  await expect.poll(theirs, { timeout: 10_000 }).toEqual([]);
 });
