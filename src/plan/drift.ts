@@ -1,8 +1,8 @@
 import { fromPlain } from '../document/index.ts';
 import { type Deviation, propertyAt, type ResourceRecord } from '../resources/index.ts';
 import { typeNamed } from './instance.ts';
+import { withNames } from './property-changes.ts';
 import { MASK, type Secrets } from './secrets.ts';
-import { withNames } from './summary.ts';
 
 /** What has been changed in the cloud, by the key of the record. */
 export type Drift = ReadonlyMap<string, readonly Deviation[]>;

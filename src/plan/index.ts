@@ -20,6 +20,7 @@ export * from './plan.ts';
 export * from './planner.ts';
 export * from './policies.ts';
 export * from './properties.ts';
+export type { Place, PropertyChange } from './property-changes.ts';
 export * from './records.ts';
 export * from './removal.ts';
 export * from './scope.ts';

@@ -1,19 +1,7 @@
-import {
-  fromPlain,
-  identical,
-  type Plain,
-  type Scalar,
-  type Span,
-  spanData,
-  toPlain,
-  type Value,
-} from '../document/index.ts';
-import { propertyAt } from '../resources/index.ts';
-import type { Difference } from './decide.ts';
-import type { Desired } from './desire.ts';
 import { losesData } from './guards.ts';
-import { changesOf, type Plan, type Step, type StepAction } from './plan.ts';
-import { MASK, type Secrets } from './secrets.ts';
+import { changesOf, type Plan, type StepAction } from './plan.ts';
+import { type Place, type PropertyChange, placeOf, propertyChanges } from './property-changes.ts';
+import type { Secrets } from './secrets.ts';
 
 /** A plan as people and programs see it: plain data, with secrets masked. */
 export interface PlanSummary {
@@ -32,22 +20,6 @@ export interface Change {
   readonly properties: readonly PropertyChange[];
 }
 
-export interface PropertyChange {
-  readonly name: string;
-  readonly before: Plain;
-  readonly after: Plain;
-  readonly effect: 'create' | Difference['effect'];
-  readonly certain: boolean;
-  readonly note: string | undefined;
-  readonly source: Place | undefined;
-}
-
-export interface Place {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-}
-
 export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
   const changes = changesOf(plan).map((step) => {
     const { address, type, action, certain, reason } = step;
@@ -63,67 +35,4 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
     };
   });
   return { changes, unchanged: plan.steps.length - changes.length };
-}
-
-type Shown = Omit<Difference, 'effect' | 'note'> &
-  Pick<PropertyChange, 'effect'> & { readonly note?: string | undefined };
-
-function propertyChanges(
-  { action, assessment, record, differences }: Step,
-  secrets: Secrets,
-): PropertyChange[] {
-  if (!assessment) return [];
-  const { written, desired } = assessment;
-  const changes =
-    action === 'create' || action === 'import'
-      ? chosenProperties(written).map(([key, after]) => ({
-          key: String(key),
-          before: null,
-          after,
-          effect: 'create' as const,
-          certain: true,
-          note: undefined,
-        }))
-      : differences;
-
-  return changes.map(({ key, before, after, effect, certain, note, secret: isMarked }: Shown) => {
-    // A nested stack may hide a value that its owner gives in clear.
-    const hiddenInside = desired.type.kind === 'nested' && secrets.appearIn([before, after]);
-    const secret =
-      isMarked || hiddenInside || desired.secretKeys.has(key) || record?.secretKeys.includes(key);
-    const shown = (value: Value, names: Readonly<Record<string, string>> = {}): Plain =>
-      secret && value !== null ? MASK : withNames(toPlain(value), names);
-    return {
-      name: key,
-      before: shown(before, record?.names),
-      after: shown(after, action === 'create' ? {} : desired.names),
-      effect,
-      certain,
-      note: secret ? undefined : note,
-      source: placeOf(desired.resource.spanOf([key])),
-    };
-  });
-}
-
-/** Defaults are left out: they would bury what the template says. */
-function chosenProperties({ type, properties }: Desired): [Scalar, Value][] {
-  return [...properties].filter(
-    ([key, value]) => !identical(value, fromPlain(propertyAt(type.properties, key)?.default)),
-  );
-}
-
-/** People know a flavor as `m1.tiny`, not as `1`. */
-export function withNames(data: Plain, names: Readonly<Record<string, string>>): Plain {
-  if (Array.isArray(data)) return data.map((item) => withNames(item, names));
-  if (data !== null && typeof data === 'object') {
-    return Object.fromEntries(
-      Object.entries(data).map(([key, item]) => [key, withNames(item ?? null, names)]),
-    );
-  }
-  const mention = Object.keys(names).find((key) => names[key] === data);
-  return mention?.slice(mention.indexOf(' ') + 1) ?? data;
-}
-
-function placeOf(span: Span | undefined): Place | undefined {
-  return span && (spanData(span) as unknown as Place);
 }

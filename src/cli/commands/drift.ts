@@ -2,7 +2,7 @@ import type { Paint } from '../../document/index.ts';
 import { type Drifted, type DriftReport, detectDrift } from '../../stacks/index.ts';
 import type { CloudFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
-import { renderProperty } from '../output/plan.ts';
+import { renderProperty } from '../output/property.ts';
 import { withSuggestedFlags } from '../output/suggestions.ts';
 import { count, oneLine, stderr, stdout } from '../output/terminal.ts';
 import { forEachStack } from './each-stack.ts';
