@@ -8,6 +8,7 @@ export * from './read.ts';
 export * from './render.ts';
 export * from './shared-texts.ts';
 export * from './source.ts';
+export * from './text.ts';
 export * from './value.ts';
 export { type EventStream, readEvents } from './yaml/events.ts';
 export * from './yaml/parse.ts';

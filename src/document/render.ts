@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { Diagnostic } from './diagnostic.ts';
 import type { PlainObject } from './plain.ts';
 import type { Span } from './source.ts';
+import { sliceText } from './text.ts';
 
 export type Tone = 'red' | 'yellow' | 'green' | 'cyan' | 'magenta' | 'dim' | 'bold';
 export type Paint = (tone: Tone, text: string) => string;
@@ -73,7 +74,9 @@ export function spanData({ source, start }: Span): PlainObject {
 function visiblePart({ source, start }: Span): { text: string; offset: number } {
   const { line, column } = source.position(start);
   const from = column > EXCERPT_WIDTH - 20 ? column - EXCERPT_WIDTH / 2 : 0;
-  return { text: source.lineText(line).slice(from, from + EXCERPT_WIDTH), offset: column - 1 - from };
+  const whole = source.lineText(line);
+  const lead = sliceText(whole, from, column - 1);
+  return { text: sliceText(whole, from, from + EXCERPT_WIDTH), offset: lead.length };
 }
 
 function excerpt(span: Span, highlight: (text: string) => string): string[] {

@@ -1,3 +1,4 @@
+import { sliceText } from '../document/index.ts';
 import type { Clock } from './clock.ts';
 import { requestIdOf } from './faults.ts';
 import type { Transport } from './transport.ts';
@@ -46,7 +47,7 @@ function maskedBody(body: string | undefined): string {
       if (key === 'metadata') return MASK;
       return Array.isArray(this) && typeof value === 'string' ? value : mask(key, value);
     });
-    return text.length > MAX_BODY_LENGTH ? `${text.slice(0, MAX_BODY_LENGTH)}…` : text;
+    return text.length > MAX_BODY_LENGTH ? `${sliceText(text, 0, MAX_BODY_LENGTH)}…` : text;
   } catch {
     return `(${body.length} characters that are not JSON)`;
   }

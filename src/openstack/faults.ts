@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import { sliceText } from '../document/index.ts';
 import { CloudError } from './error.ts';
 import type { HttpRequest, HttpResponse } from './transport.ts';
 
@@ -145,11 +146,15 @@ function readFault(body: string): { fault?: string | undefined; message?: string
 }
 
 function withoutMarkup(page: string): string | undefined {
-  return tidy(page.slice(0, 10 * MAX_MESSAGE_LENGTH).replace(/<title>[^<]*|<[^<>]*>/g, ' '));
+  return tidy(sliceText(page, 0, 10 * MAX_MESSAGE_LENGTH).replace(/<title>[^<]*|<[^<>]*>/g, ' '));
 }
 
 function tidy(message: string): string | undefined {
-  return message.replace(/\s+/g, ' ').trim().slice(0, MAX_MESSAGE_LENGTH) || undefined;
+  const line = message.replace(/\s+/g, ' ').trim();
+  if (line.length <= MAX_MESSAGE_LENGTH) return line || undefined;
+  // The cut falls between words, since half of a quoted password would not be recognised and masked.
+  const space = line.lastIndexOf(' ', MAX_MESSAGE_LENGTH);
+  return sliceText(line, 0, space > 0 ? space : MAX_MESSAGE_LENGTH);
 }
 
 function sentence(text: string): string {

@@ -6,6 +6,7 @@ import {
   displayName,
   fromPlain,
   type Span,
+  sliceText,
   spanData,
   toJson,
   type Value,
@@ -68,7 +69,7 @@ function writtenText({ written, prefix }: Setting): string {
 function brief(value: Value): string {
   const text = toJson(value, { unicode: true });
   return text.length > MAX_WRITTEN_LENGTH && typeof value === 'object'
-    ? `${text.slice(0, MAX_WRITTEN_LENGTH)}...`
+    ? `${sliceText(text, 0, MAX_WRITTEN_LENGTH)}...`
     : text;
 }
 

@@ -1,4 +1,4 @@
-import { fail, type Scalar } from '../../document/index.ts';
+import { characterAt, fail, type Scalar } from '../../document/index.ts';
 import { asciiDigits } from '../numbers.ts';
 import { CONTROLS } from '../pattern/scanner.ts';
 
@@ -36,7 +36,7 @@ export function tokenise(source: string): Token[] {
   const tokens: Token[] = [];
   for (let start = skipSpace(source, 0); start < source.length; ) {
     TOKEN.lastIndex = start;
-    const found = TOKEN.exec(source) ?? refuseCharacter(source.charAt(start), start);
+    const found = TOKEN.exec(source) ?? refuseCharacter(characterAt(source, start), start);
     tokens.push(classify(found[0], found.groups ?? {}, start));
     start = skipSpace(source, start + found[0].length);
   }
