@@ -1,7 +1,7 @@
-import { fromPlain } from '../document/index.ts';
+import { fromPlain, type Plain, toPlain } from '../document/index.ts';
 import { type Deviation, propertyAt, type ResourceRecord } from '../resources/index.ts';
 import { typeNamed } from './instance.ts';
-import { withNames } from './property-changes.ts';
+import { withNames } from './names.ts';
 import { MASK, type Secrets } from './secrets.ts';
 
 /** What has been changed in the cloud, by the key of the record. */
@@ -18,5 +18,7 @@ export function shownDeviation(record: ResourceRecord, deviation: Deviation, sec
   const { property, expected, actual } = deviation;
   if (maySpillSecret(record, deviation) || secrets.appearIn(fromPlain([expected, actual])))
     return { property, expected: MASK, actual: MASK };
-  return { property, expected: withNames(expected, record.names), actual: withNames(actual, record.names) };
+  const shown = (data: Plain): Plain =>
+    toPlain(withNames(typeNamed(record.type).properties, property, fromPlain(data), record.names));
+  return { property, expected: shown(expected), actual: shown(actual) };
 }

@@ -1,5 +1,5 @@
 import { type Diagnostic, Diagnostics, Failure, type Span, type Value } from '../document/index.ts';
-import { LATER, type ResourceRecord } from '../resources/index.ts';
+import { LATER, type ResourceRecord, type Schema } from '../resources/index.ts';
 import type { Desired } from './desire.ts';
 import { knownProps } from './instance.ts';
 import type { Observer } from './observer.ts';
@@ -36,6 +36,22 @@ export function mentionsIn(
     ({ property: { [marker]: kind }, value, path }) =>
       kind && typeof value === 'string' ? { kind, name: value, span: resource.spanOf(path) } : [],
   );
+}
+
+/**
+ * A property's value with a name in place of each id that was looked up: people know a flavor as `m1.tiny`,
+ * not as `1`. Only the places where the schema has a look-up change, and only by a name of that kind.
+ */
+export function withNames(schema: Schema, key: string, value: Value, names: ResourceRecord['names']): Value {
+  const nameOf = (kind: string, id: string): string | undefined => {
+    const prefix = mentionKey({ kind, name: '' });
+    const mention = Object.keys(names).find((one) => one.startsWith(prefix) && names[one] === id);
+    return mention?.slice(prefix.length);
+  };
+  const named = mapProperties(schema, new Map([[key, value]]), ({ lookup }, item) =>
+    lookup && typeof item === 'string' ? (nameOf(lookup, item) ?? item) : item,
+  );
+  return named.get(key) ?? null;
 }
 
 /** Turns names into ids. The stack's own objects come first, since they may not exist yet. */

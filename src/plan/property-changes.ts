@@ -11,6 +11,7 @@ import {
 import { propertyAt } from '../resources/index.ts';
 import type { Difference } from './decide.ts';
 import type { Desired } from './desire.ts';
+import { withNames } from './names.ts';
 import type { Step } from './plan.ts';
 import { MASK, type Secrets } from './secrets.ts';
 
@@ -57,7 +58,7 @@ export function propertyChanges(
     const secret =
       isMarked || hiddenInside || desired.secretKeys.has(key) || record?.secretKeys.includes(key);
     const shown = (value: Value, names: Readonly<Record<string, string>> = {}): Plain =>
-      secret && value !== null ? MASK : withNames(toPlain(value), names);
+      secret && value !== null ? MASK : toPlain(withNames(desired.type.properties, key, value, names));
     return {
       name: key,
       before: shown(before, record?.names),
@@ -75,18 +76,6 @@ function chosenProperties({ type, properties }: Desired): [Scalar, Value][] {
   return [...properties].filter(
     ([key, value]) => !identical(value, fromPlain(propertyAt(type.properties, key)?.default)),
   );
-}
-
-/** People know a flavor as `m1.tiny`, not as `1`. */
-export function withNames(data: Plain, names: Readonly<Record<string, string>>): Plain {
-  if (Array.isArray(data)) return data.map((item) => withNames(item, names));
-  if (data !== null && typeof data === 'object') {
-    return Object.fromEntries(
-      Object.entries(data).map(([key, item]) => [key, withNames(item ?? null, names)]),
-    );
-  }
-  const mention = Object.keys(names).find((key) => names[key] === data);
-  return mention?.slice(mention.indexOf(' ') + 1) ?? data;
 }
 
 export function placeOf(span: Span | undefined): Place | undefined {
