@@ -3,7 +3,7 @@ import { cinder } from './cinder/api.ts';
 import { type Api, findRoute, Refusal, type Reply, refuse } from './core/http.ts';
 import type { World } from './core/world.ts';
 import { glance } from './glance.ts';
-import { isValidToken, keystone } from './keystone.ts';
+import { keystone, readToken } from './keystone.ts';
 import { neutron } from './neutron/api.ts';
 import { nova } from './nova/api.ts';
 import { octavia } from './octavia/api.ts';
@@ -14,7 +14,7 @@ const APIS = new Map([keystone, neutron, nova, cinder, glance, octavia].map((api
 /** Answers one request. A refused one changes nothing. */
 export function dispatch(world: World, request: HttpRequest, requestId: string): HttpResponse {
   const url = new URL(request.url);
-  if (url.pathname.startsWith(SWIFT_ACCOUNT)) return answerSwift(world, request, url);
+  if (url.pathname.startsWith(SWIFT_ACCOUNT)) return answerSwift(world, request, url, requestId);
   let reply: Reply;
   try {
     reply = world.atomically(() => answer(world, request, url));
@@ -45,8 +45,8 @@ function answer(world: World, request: HttpRequest, url: URL): Reply {
   const segments = path.slice(api.base.length);
   const inBase = api.base.every((segment, index) => path[index] === segment);
   const route = inBase ? findRoute(api.routes, request.method, segments) : undefined;
-  if (!api.open?.includes(route ?? '') && !isValidToken(world, request.headers['x-auth-token']))
-    refuse(401, 'This request needs a valid token.');
+  const token = readToken(world, request.headers['x-auth-token']);
+  if (!token && !api.open?.includes(route ?? '')) refuse(401, 'This request needs a valid token.');
   const handler = api.routes[route ?? ''];
   if (!handler) refuse(404, `The sandbox does not simulate ${request.method} ${url.pathname}.`);
 
@@ -55,6 +55,7 @@ function answer(world: World, request: HttpRequest, url: URL): Reply {
     url,
     query: url.searchParams,
     headers: request.headers,
+    user: token?.user.id ?? '',
     id: segments[1] ?? '',
     subId: segments[3] ?? '',
     body: parseBody(request.body),

@@ -6,6 +6,8 @@ import { describeRefusal } from './dispatch.ts';
 export type Fault =
   /** A 409 of the kind that passes. The request has no effect. */
   | { readonly kind: 'conflict' }
+  /** The 404 of a proxy that has no route to the service for a moment. The request has no effect. */
+  | { readonly kind: 'stray-404' }
   /** A 5xx, 500 unless told, without or with the effect. */
   | { readonly kind: 'error-before' | 'error-after'; readonly status?: number }
   /** No answer, without or with the effect. */
@@ -36,6 +38,8 @@ export function withFaults(transport: Transport, { clock, decide }: FaultOptions
         return transport(request);
       case 'conflict':
         return answer(request, new Refusal(409, 'The object is still in use (an injected fault).', 'InUse'));
+      case 'stray-404':
+        return { status: 404, headers: { 'content-type': 'text/plain' }, body: '404 page not found\n' };
       case 'error-before':
       case 'error-after':
         if (fault.kind === 'error-after') await transport(request);

@@ -1,6 +1,6 @@
 import { DEFAULT_TYPE } from './cinder/model.ts';
 import { UUID } from './core/checks.ts';
-import { ADMIN_PROJECT, DEFAULT_RULES, PROJECT, World } from './core/world.ts';
+import { ADMIN_PROJECT, DEFAULT_RULES, PROJECT, USER, World } from './core/world.ts';
 import { addImage, UPLOADED } from './glance.ts';
 import { versionOf } from './neutron/addresses.ts';
 import { standard } from './neutron/collection.ts';
@@ -102,7 +102,7 @@ export function provide(world: World, additions: Additions): void {
     for (const network of networks)
       if (!world.networks.first('name', network.name) && !world.networks.get(network.name))
         addUserNetwork(world, network);
-    for (const name of keyPairs) if (!world.keyPairs.get(name)) addKeyPair(world, name, BLANK_KEY);
+    for (const name of keyPairs) if (!world.keyPairs.get(name)) addKeyPair(world, USER, name, BLANK_KEY);
     for (const { name, multiattach = false } of volumeTypes)
       world.volumeTypes.put({
         id: world.volumeTypes.first('name', name)?.id ?? world.random.uuid(),

@@ -1,10 +1,19 @@
 import { STATUS_CODES } from 'node:http';
 import { anything, dictionary, listOf, shape, text, unwrap } from './core/checks.ts';
 import { type Api, type Call, ok, type Reply, refuse } from './core/http.ts';
-import { PROJECT, USER, type World } from './core/world.ts';
+import { COLLEAGUE, PROJECT, USER, type World } from './core/world.ts';
 
-/** The one user, who also has an application credential with this name (or id) and secret. */
+/** The usual user, who also has an application credential with this name (or id) and secret. */
 export const ACCOUNT = { username: 'demo', password: 'secret', project: 'demo' } as const;
+export const COLLEAGUE_ACCOUNT = { ...ACCOUNT, username: 'colleague' } as const;
+
+interface User {
+  readonly id: string;
+  readonly name: string;
+}
+
+const DEMO: User = { id: USER, name: ACCOUNT.username };
+const USERS: readonly User[] = [DEMO, { id: COLLEAGUE, name: COLLEAGUE_ACCOUNT.username }];
 
 const DOMAIN = { id: 'default', name: 'Default' };
 const project = { id: PROJECT, name: ACCOUNT.project, domain_id: DOMAIN.id, enabled: true };
@@ -20,13 +29,25 @@ const SERVICES = [
 ] as const;
 const HEAT = ['orchestration', 'heat', `/v1/${PROJECT}`] as const;
 
-/** A token spells out when it expires, so none is stored and any process can check it. */
-function expiryOf(token: unknown): number {
-  return Number(/^sandbox-token-(\d+)$/.exec(String(token))?.[1] ?? 0);
+interface Token {
+  readonly user: User;
+  readonly expiry: number;
 }
 
-export function isValidToken(world: World, token: unknown): boolean {
-  return expiryOf(token) > world.now;
+/** A token spells out its user and its expiry, so none is stored and any process can check it. */
+function spell({ user, expiry }: Token): string {
+  return `sandbox-token-${user.name}-${expiry}`;
+}
+
+/** What a token stands for, unless it has expired or was never issued. */
+export function readToken(world: World, token: unknown): Token | undefined {
+  const [, name, expiry] = /^sandbox-token-(\w+)-(\d+)$/.exec(String(token)) ?? [];
+  const user = USERS.find((candidate) => candidate.name === name);
+  return user && Number(expiry) > world.now ? { user, expiry: Number(expiry) } : undefined;
+}
+
+function requireToken(world: World, token: unknown): Token {
+  return readToken(world, token) ?? refuse(404, 'That token has expired or was never issued.');
 }
 
 function names(given: unknown, id: string, name: string): boolean {
@@ -37,23 +58,28 @@ function names(given: unknown, id: string, name: string): boolean {
   return inDomain && reference.name === name;
 }
 
-function proves(world: World, method: string, proof: Record<string, unknown>): boolean {
+/** The token that `proof` earns, if any. */
+function authenticate(world: World, method: string, proof: Record<string, unknown>): Token | undefined {
+  const expiry = Math.ceil(world.now + world.rules.tokenLifetime);
   switch (method) {
     case 'password': {
-      const user = dictionary(proof.user, 'user');
-      return names(user, USER, ACCOUNT.username) && user.password === ACCOUNT.password;
+      const given = dictionary(proof.user, 'user');
+      const user = USERS.find(({ id, name }) => names(given, id, name));
+      return user && given.password === ACCOUNT.password ? { user, expiry } : undefined;
     }
-    case 'application_credential':
+    case 'application_credential': {
       if ((proof.id ?? proof.name) !== ACCOUNT.username)
         refuse(404, 'That application credential could not be found.');
-      return (
+      const isValid =
         proof.secret === ACCOUNT.password &&
-        (proof.id !== undefined || names(proof.user, USER, ACCOUNT.username))
-      );
+        (proof.id !== undefined || names(proof.user, DEMO.id, DEMO.name));
+      return isValid ? { user: DEMO, expiry } : undefined;
+    }
     case 'token':
-      return isValidToken(world, proof.id) || refuse(404, 'That token has expired or was never issued.');
+      // A token made from a token does not outlive it.
+      return requireToken(world, proof.id);
     default:
-      return false;
+      return undefined;
   }
 }
 
@@ -65,7 +91,7 @@ function logIn(world: World, call: Call): Reply {
   );
   const [method = ''] = listOf(text)(identity.methods, 'methods');
   const proof = dictionary(identity[method], method);
-  if (!proves(world, method, proof)) refuse(401, 'The credentials are not valid.');
+  const token = authenticate(world, method, proof) ?? refuse(401, 'The credentials are not valid.');
 
   const asksForScope = scope !== undefined && scope !== 'unscoped';
   if (asksForScope && method === 'application_credential')
@@ -74,21 +100,19 @@ function logIn(world: World, call: Call): Reply {
   if (asksForScope && !(wanted && names(wanted, PROJECT, ACCOUNT.project)))
     refuse(401, 'The user has no role in that scope.');
 
-  // A token made from a token does not outlive it.
-  const expiry = method === 'token' ? expiryOf(proof.id) : Math.ceil(world.now + world.rules.tokenLifetime);
   const scoped = asksForScope || method === 'application_credential';
   return {
     status: 201,
-    headers: { 'x-subject-token': scoped ? `sandbox-token-${expiry}` : 'sandbox-unscoped-token' },
-    body: { token: { ...showToken(world, method, expiry), ...(scoped && showScope(world, call)) } },
+    headers: { 'x-subject-token': scoped ? spell(token) : 'sandbox-unscoped-token' },
+    body: { token: { ...showToken(world, method, token), ...(scoped && showScope(world, call)) } },
   };
 }
 
-function showToken(world: World, method: string, expiry: number): object {
+function showToken(world: World, method: string, { user, expiry }: Token): object {
   const time = (milliseconds: number): string => new Date(milliseconds).toISOString().replace('Z', '000Z');
   return {
     methods: [method],
-    user: { id: USER, name: ACCOUNT.username, domain: DOMAIN, password_expires_at: null },
+    user: { ...user, domain: DOMAIN, password_expires_at: null },
     audit_ids: [],
     issued_at: time(world.now),
     expires_at: time(expiry),
@@ -122,9 +146,8 @@ function showCatalog({ rules }: World, { url }: Call): object[] {
 }
 
 function checkToken(world: World, call: Call): Reply {
-  const token = call.headers['x-subject-token'];
-  if (!isValidToken(world, token)) refuse(404, 'That token has expired or was never issued.');
-  return ok({ token: { ...showToken(world, 'password', expiryOf(token)), ...showScope(world, call) } });
+  const token = requireToken(world, call.headers['x-subject-token']);
+  return ok({ token: { ...showToken(world, 'password', token), ...showScope(world, call) } });
 }
 
 const version = (href: string): object => ({ id: 'v3.14', status: 'stable', links: [{ rel: 'self', href }] });

@@ -12,7 +12,7 @@ import { securityGroups } from './neutron/security-groups.ts';
 import { securityRules } from './neutron/security-rules.ts';
 import { subnets } from './neutron/subnets.ts';
 import { trunks } from './neutron/trunks.ts';
-import { showKeyPair } from './nova/key-pairs.ts';
+import { ownerOf, showKeyPair } from './nova/key-pairs.ts';
 import { showGroup } from './nova/server-groups.ts';
 import { showServer } from './nova/show.ts';
 import { showPart } from './octavia/kinds.ts';
@@ -59,7 +59,10 @@ export function listObjects(world: World, url: URL): SandboxObject[] {
       ...showServer(world, server, { url, version: NEWEST }),
       user_data: server.user_data,
     })),
-    ...listed('keypair', world.keyPairs, (keyPair) => showKeyPair(keyPair, NEWEST)),
+    ...listed('keypair', world.keyPairs, (keyPair) => ({
+      ...showKeyPair(keyPair, NEWEST),
+      user_id: ownerOf(keyPair),
+    })),
     ...listed('server_group', world.serverGroups, (group) => showGroup(world, group, NEWEST)),
     ...listed('volume', world.volumes, (volume) => showVolume(world, volume)),
     ...listed('snapshot', world.snapshots, (snapshot) => snapshot),

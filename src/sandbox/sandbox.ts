@@ -10,7 +10,7 @@ import { DEFAULT_RULES, type Rules, World } from './core/world.ts';
 import { Disk } from './disk.ts';
 import { dispatch } from './dispatch.ts';
 import { furnish, provide, provideUnknown } from './fixtures.ts';
-import { ACCOUNT } from './keystone.ts';
+import { ACCOUNT, COLLEAGUE_ACCOUNT } from './keystone.ts';
 import { listObjects, type SandboxObject } from './objects.ts';
 import type { Settings } from './settings.ts';
 import { readSettings } from './settings-file.ts';
@@ -18,15 +18,19 @@ import { readSettings } from './settings-file.ts';
 /** No such host can exist: requests reach the sandbox only through its transport. */
 const AUTH_URL = 'http://sandbox.invalid/identity/v3';
 
+interface Login {
+  readonly authUrl: string;
+  readonly username: string;
+  readonly password: string;
+  readonly project: string;
+}
+
 /** A simulated OpenStack. */
 export interface Sandbox {
   readonly transport: Transport;
-  readonly login: {
-    readonly authUrl: string;
-    readonly username: string;
-    readonly password: string;
-    readonly project: string;
-  };
+  readonly login: Login;
+  /** The login of a second user in the same project. */
+  readonly colleague: Login;
   /** -1 lifts the limit. */
   setQuota(key: QuotaKey, limit: number): void;
   /** Makes the next one that is created end in ERROR. */
@@ -112,6 +116,7 @@ function assemble(
   return {
     transport: async (request) => inTurn(() => dispatch(world, request, `req-${requestIds.uuid()}`)),
     login: { authUrl: AUTH_URL, ...ACCOUNT },
+    colleague: { authUrl: AUTH_URL, ...COLLEAGUE_ACCOUNT },
     setQuota,
     failNext(kind) {
       world.doomed[kind]++;

@@ -1,9 +1,10 @@
 import { createHmac } from 'node:crypto';
+import { STATUS_CODES } from 'node:http';
 import { compareText } from '../document/index.ts';
 import type { HttpRequest, HttpResponse } from '../openstack/index.ts';
 import { Refusal, refuse } from './core/http.ts';
 import { PROJECT, type World } from './core/world.ts';
-import { isValidToken } from './keystone.ts';
+import { readToken } from './keystone.ts';
 
 /** Swift speaks in headers and text, not JSON, so it has no table of routes as the other services do. */
 
@@ -30,13 +31,23 @@ const VERSIONS = 'x-versions-location';
 
 const answer = (status: number, headers = {}, body = ''): HttpResponse => ({ status, headers, body });
 
-export function answerSwift(world: World, request: HttpRequest, url: URL): HttpResponse {
+export function answerSwift(world: World, request: HttpRequest, url: URL, requestId: string): HttpResponse {
+  const { status, headers, body } = attempt(world, request, url);
+  const transaction = requestId.replace('req-', 'tx');
+  return answer(
+    status,
+    { ...headers, 'x-trans-id': transaction, 'x-openstack-request-id': transaction },
+    request.method === 'HEAD' ? '' : body,
+  );
+}
+
+function attempt(world: World, request: HttpRequest, url: URL): HttpResponse {
   try {
-    const response = world.atomically(() => route(world, request, url));
-    return request.method === 'HEAD' ? { ...response, body: '' } : response;
+    return world.atomically(() => route(world, request, url));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return answer(error.status, { 'content-type': 'text/plain' }, error.message);
+    const page = `<html><h1>${STATUS_CODES[error.status]}</h1><p>${error.message}</p></html>`;
+    return answer(error.status, { 'content-type': 'text/html; charset=UTF-8' }, page);
   }
 }
 
@@ -46,7 +57,7 @@ function route(world: World, request: HttpRequest, url: URL): HttpResponse {
   const name = rest.join('/');
   const key = name === '' ? undefined : world.containers.get(container)?.headers[KEY];
   const isSigned = key !== undefined && isSignedWith(key, world, request, url);
-  if (!isSigned && !isValidToken(world, request.headers['x-auth-token']))
+  if (!isSigned && !readToken(world, request.headers['x-auth-token']))
     refuse(401, 'This request needs a valid token or temporary URL.');
 
   if (name !== '') return onObject(world, request, container, name);

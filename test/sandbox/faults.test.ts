@@ -28,6 +28,7 @@ async function createUnder(fault) {
 
 test.each([
   [{ kind: 'conflict' }, { status: 409, busy: true }, 0],
+  [{ kind: 'stray-404' }, { requestId: undefined }, 0],
   [{ kind: 'error-before' }, { status: 500, uncertain: true }, 0],
   [{ kind: 'error-after', status: 504 }, { status: 504, uncertain: true }, 1],
   [{ kind: 'request-lost' }, { code: 'no-answer', uncertain: true }, 0],

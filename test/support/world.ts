@@ -84,6 +84,7 @@ export class World {
   /** How guests can call the engine back. By default, they cannot. */
   guests: Session['guests'];
   #engineCloud: Promise<Cloud> | undefined;
+  #login: CloudSettings | undefined;
 
   constructor(
     readonly clock: Clock,
@@ -104,13 +105,24 @@ export class World {
     return writes.map(({ method, url }) => `${method} ${url}`);
   }
 
+  /** Runs commands on the same state as another user, such as `colleagueOf(world)`. */
+  async as<T>(login: CloudSettings, work: () => Promise<T>): Promise<T> {
+    const usual = this.#engineCloud;
+    [this.#login, this.#engineCloud] = [login, undefined];
+    try {
+      return await work();
+    } finally {
+      [this.#login, this.#engineCloud] = [undefined, usual];
+    }
+  }
+
   async session(): Promise<Session> {
     const { clock } = this;
     const decide = (request: HttpRequest) => {
       this.requests.push(request);
       return this.fault?.(request);
     };
-    this.#engineCloud ??= connect(this.settings, {
+    this.#engineCloud ??= connect(this.#login ?? this.settings, {
       clock,
       transport: withFaults(this.transport, { clock, decide }),
     });

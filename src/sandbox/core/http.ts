@@ -5,6 +5,8 @@ export interface Call {
   readonly url: URL;
   readonly query: URLSearchParams;
   readonly headers: Readonly<Record<string, string>>;
+  /** The id of the user whose token came with it. */
+  readonly user: string;
   /** The path's first and second `*`. */
   readonly id: string;
   readonly subId: string;

@@ -20,6 +20,8 @@ import { type Change, type Row, Table } from './table.ts';
 export const PROJECT = '5a4db0c5de304b6f8f1d7c2e9a6b3d01';
 export const ADMIN_PROJECT = '5a4db0c5ad304b6f8f1d7c2e9a6b3d02';
 export const USER = '5a4db0c5e5e24b6f8f1d7c2e9a6b3d03';
+/** A second member of the project. */
+export const COLLEAGUE = '5a4db0c5c0114b6f8f1d7c2e9a6b3d04';
 
 export interface Rules {
   /** The user may set what policy keeps for administrators, such as a provider network. */

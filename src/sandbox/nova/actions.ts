@@ -17,6 +17,7 @@ import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
 import { addImage, UPLOADED } from '../glance.ts';
 import { revise } from '../neutron/collection.ts';
+import { connect, disconnect } from './attachments.ts';
 import {
   checkImage,
   checkKeyPair,
@@ -28,7 +29,14 @@ import {
   usableFlavor,
   userData,
 } from './fields.ts';
-import { changeServer, expectState, findServer, type Server, type VmState } from './model.ts';
+import {
+  changeServer,
+  expectState,
+  findServer,
+  findUnlockedServer,
+  type Server,
+  type VmState,
+} from './model.ts';
 import { startDeleting } from './servers.ts';
 import { portsOf, showServer } from './show.ts';
 
@@ -122,7 +130,7 @@ const rebuild: Action = (world, server, argument, call) => {
   if (server.launched_at === null)
     refuse(409, `Instance ${server.id} never started, so it cannot be rebuilt.`);
   checkImage(world, imageRef, server.flavor);
-  checkKeyPair(world, changes.key_name);
+  checkKeyPair(world, call.user, changes.key_name);
   const root = rootVolumeOf(world, server);
   if (root && world.volumes.at(root).image?.image_id !== imageRef)
     refuse(400, 'A server that boots from a volume cannot be rebuilt with another image.');
@@ -187,6 +195,40 @@ const forceDelete: Action = (world, server) => {
   return accepted();
 };
 
+const finishShelving = later('server.shelve', 200, (world, id: string) => {
+  if (world.servers.get(id)?.task_state !== 'shelving') return;
+  for (const attachment of world.attachments.where('server_id', id)) disconnect(world, attachment.id);
+  changeServer(world, id, { vm_state: 'shelved_offloaded', task_state: null });
+});
+
+/** As with Nova's default settings, a shelved server leaves its host at once. */
+const shelve: Action = (world, server) => {
+  expectState(server, 'shelve', ['active', 'stopped', 'paused', 'suspended']);
+  changeServer(world, server.id, { task_state: 'shelving' });
+  finishShelving(world, server.id);
+  return accepted();
+};
+
+const finishUnshelving = later('server.unshelve', 200, (world, id: string) => {
+  if (world.servers.get(id)?.task_state !== 'unshelving') return;
+  for (const attachment of world.attachments.where('server_id', id)) connect(world, attachment.id);
+  changeServer(world, id, { vm_state: 'active', task_state: null });
+});
+
+const unshelve: Action = (world, server) => {
+  expectState(server, 'unshelve', ['shelved_offloaded']);
+  changeServer(world, server.id, { task_state: 'unshelving' });
+  finishUnshelving(world, server.id);
+  return accepted();
+};
+
+function setLock(locked: boolean): Action {
+  return (world, { id }) => {
+    changeServer(world, id, { locked });
+    return accepted();
+  };
+}
+
 function changeGroups(adding: boolean): Action {
   return (world, server, argument) => {
     const { name: wanted } = shape({ name }, 'name')(argument, 'the security group');
@@ -216,6 +258,10 @@ const ACTIONS = new Map<string, Action>(
     reboot,
     changePassword,
     forceDelete,
+    shelve,
+    unshelve,
+    lock: setLock(true),
+    unlock: setLock(false),
     addSecurityGroup: changeGroups(true),
     removeSecurityGroup: changeGroups(false),
     suspend: transition('suspend', ['active'], 'suspending', 'suspended'),
@@ -227,10 +273,20 @@ const ACTIONS = new Map<string, Action>(
   }),
 );
 
+const ALLOWED_WHILE_LOCKED = new Set([
+  'lock',
+  'unlock',
+  'resume',
+  'createImage',
+  'addSecurityGroup',
+  'removeSecurityGroup',
+]);
+
 export const actionRoutes: Routes = {
   'POST servers/*/action': (world, call) => {
     const [actionName = '', argument] = Object.entries(dictionary(call.body, 'the action'))[0] ?? [];
     const action = ACTIONS.get(actionName) ?? refuse(400, `The sandbox has no server action ${actionName}.`);
-    return action(world, findServer(world, call.id), argument, call);
+    const find = ALLOWED_WHILE_LOCKED.has(actionName) ? findServer : findUnlockedServer;
+    return action(world, find(world, call.id), argument, call);
   },
 };

@@ -6,15 +6,20 @@ import {
   restingStatus,
   type Volume,
 } from '../cinder/model.ts';
-import { findVolume } from '../cinder/volumes.ts';
+import { findVolume, finishDeleting } from '../cinder/volumes.ts';
 import { later } from '../core/agenda.ts';
 import { flag, matching, nullable, refuseNewer, shape, text, unwrap, uuid } from '../core/checks.ts';
 import { accepted, type Call, ok, type Reply, type Routes, refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
-import { expectState, findServer } from './model.ts';
+import { expectState, findServer, findUnlockedServer, type Server } from './model.ts';
 
 const ATTACHABLE = ['active', 'paused', 'stopped', 'resized'] as const;
+const WHILE_SHELVED = 20;
 const MULTIATTACH = 60;
+
+function expectAttachable(server: Server, action: string, version: number): void {
+  expectState(server, action, version >= WHILE_SHELVED ? [...ATTACHABLE, 'shelved_offloaded'] : ATTACHABLE);
+}
 
 export function checkAttachable(volume: Volume, version: number): void {
   expectStatus('volume', volume, 'available', ...(volume.multiattach ? ['in-use', 'reserved'] : []));
@@ -49,13 +54,29 @@ export function connect(world: World, id: string): void {
   changeVolume(world, volume_id, { status: 'in-use' });
 }
 
-export function release(world: World, id: string): void {
+/** The volume stays reserved for the server, and Cinder no longer shows the attachment. */
+export function disconnect(world: World, id: string): void {
+  const { volume_id } = world.attachments.patch(id, { attached_at: null });
+  changeVolume(world, volume_id, { status: restingStatus(world, volume_id) });
+}
+
+function release(world: World, id: string): void {
   const attachment = world.attachments.get(id);
   if (!attachment) return;
   world.attachments.delete(id);
   // Work that Cinder has in hand, such as an extension, runs on.
   if (['in-use', 'reserved', 'detaching'].includes(world.volumes.at(attachment.volume_id).status))
     changeVolume(world, attachment.volume_id, { status: restingStatus(world, attachment.volume_id) });
+}
+
+/** Releases the volume, and deletes it if it is marked `delete_on_termination` and nothing else needs it. */
+export function terminate(world: World, { id, volume_id, delete_on_termination }: Attachment): void {
+  release(world, id);
+  const isFree =
+    world.volumes.at(volume_id).status === 'available' && !world.snapshots.first('volume_id', volume_id);
+  if (!delete_on_termination || !isFree) return;
+  changeVolume(world, volume_id, { status: 'deleting' });
+  finishDeleting(world, volume_id);
 }
 
 const finishAttaching = later('volume.attach', 150, connect);
@@ -91,7 +112,7 @@ function attach(world: World, { id, body, version }: Call): Reply {
   const { volumeId, tag = null, delete_on_termination = false } = given;
   // As in the lab, it becomes an `sd` device whatever it was asked to be.
   const device = given.device?.replace(/^\/dev\/(x?v|s|h)?d?/, '/dev/sd');
-  expectState(findServer(world, id), 'attach_volume', ATTACHABLE);
+  expectAttachable(findUnlockedServer(world, id), 'attach_volume', version);
   checkAttachable(findVolume(world, volumeId), version);
   if (world.attachments.where('volume_id', volumeId).some(({ server_id }) => server_id === id))
     refuse(400, `Invalid volume: ${volumeId} is already attached to instance ${id}.`);
@@ -117,9 +138,16 @@ function findAttachment(world: World, { id, subId }: Call): Attachment {
 }
 
 function detach(world: World, call: Call): Reply {
-  const { id, root, volume_id, server_id } = findAttachment(world, call);
+  const attachment = findAttachment(world, call);
+  const { id, root, volume_id, server_id } = attachment;
   if (root) refuse(400, 'The root volume cannot be detached.');
-  expectState(world.servers.at(server_id), 'detach_volume', ATTACHABLE);
+  const server = findUnlockedServer(world, server_id);
+  expectAttachable(server, 'detach_volume', call.version);
+  if (server.vm_state === 'shelved_offloaded') {
+    // With no host to ask, Nova cleans up as it does for a deleted server.
+    terminate(world, attachment);
+    return accepted();
+  }
   expectStatus('volume', world.volumes.at(volume_id), 'in-use');
   changeVolume(world, volume_id, { status: 'detaching' });
   finishDetaching(world, id);

@@ -155,13 +155,13 @@ const finishBuilding = later('server.build', 400, (world, { id, nics, groups, ne
   }
 });
 
-function newServer(world: World, given: BootRequest, { body, version }: Call): Server {
+function newServer(world: World, given: BootRequest, { body, user, version }: Call): Server {
   const { imageRef = '', block_device_mapping_v2: devices = [] } = given;
   const flavor = usableFlavor(world, given.flavorRef);
   if (imageRef) checkImage(world, imageRef, flavor);
   checkDevices(world, devices, imageRef, version);
   checkLocalDisks(devices, flavor);
-  checkKeyPair(world, given.key_name);
+  checkKeyPair(world, user, given.key_name);
   const zone = given.availability_zone ?? 'nova';
   if (!world.rules.zones.includes(zone)) refuse(400, `The availability zone ${zone} is not available.`);
 
@@ -171,6 +171,7 @@ function newServer(world: World, given: BootRequest, { body, version }: Call): S
     description: version >= 19 ? (given.description ?? null) : given.name,
     vm_state: 'building',
     task_state: 'spawning',
+    user_id: user,
     flavor,
     image_id: imageRef,
     key_name: given.key_name ?? null,

@@ -13,6 +13,7 @@ import {
 } from '../core/checks.ts';
 import { refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
+import { keyPairOf } from './key-pairs.ts';
 import type { Flavor } from './model.ts';
 
 export const name: Check<string> = (value, field) => {
@@ -59,6 +60,6 @@ export function checkImage(world: World, id: string, flavor: Flavor): void {
     refuse(400, `Flavor ${flavor.name} is too small for image ${id}.`);
 }
 
-export function checkKeyPair(world: World, keyName: string | null | undefined): void {
-  if (keyName && !world.keyPairs.get(keyName)) refuse(400, `The key_name ${keyName} names no key pair.`);
+export function checkKeyPair(world: World, user: string, keyName: string | null | undefined): void {
+  if (keyName && !keyPairOf(world, user, keyName)) refuse(400, `The key_name ${keyName} names no key pair.`);
 }

@@ -7,7 +7,14 @@ import { owns, peek, revise, standard } from '../neutron/collection.ts';
 import { NETWORK, PORT } from '../neutron/kinds.ts';
 import type { Network, Port } from '../neutron/model.ts';
 import { addPort, dropPort } from '../neutron/ports.ts';
-import { changeServer, expectState, findServer, type Interface, type Server } from './model.ts';
+import {
+  changeServer,
+  expectState,
+  findServer,
+  findUnlockedServer,
+  type Interface,
+  type Server,
+} from './model.ts';
 import { hostnameOf, portsOf } from './show.ts';
 
 /** A port that exists, or a network to make one on. */
@@ -115,7 +122,7 @@ function attach(world: World, { id, body, version }: Call): Reply {
   const { port_id, net_id, fixed_ips, tag } = given;
   if (port_id && net_id) refuse(400, 'Give a port_id or a net_id, not both.');
   if (fixed_ips && !net_id) refuse(400, 'A fixed IP needs a net_id.');
-  expectState(findServer(world, id), 'attach_interface', PLUGGABLE);
+  expectState(findUnlockedServer(world, id), 'attach_interface', PLUGGABLE);
 
   const named = { port: port_id, uuid: net_id, fixed_ip: fixed_ips?.[0]?.ip_address };
   const port = plug(world, id, { ...(port_id || net_id ? named : onlyNetwork(world, 400)[0]), tag });
@@ -136,7 +143,7 @@ export const interfaceRoutes: Routes = {
   'POST servers/*/os-interface': attach,
   // Nova accepts this for any port, attached or not, and sets no task state.
   'DELETE servers/*/os-interface/*': (world, { id, subId }) => {
-    expectState(findServer(world, id), 'detach_interface', PLUGGABLE);
+    expectState(findUnlockedServer(world, id), 'detach_interface', PLUGGABLE);
     finishDetaching(world, { id, port: subId });
     return accepted();
   },

@@ -8,6 +8,7 @@ import type { KeyPair } from './model.ts';
 
 /** The microversion that brought key types, and with them the usual status codes. */
 const TYPES = 2;
+const OTHER_USERS = 10;
 
 const toCreate = shape(
   { name: text, public_key: textUpTo(65535), type: oneOf('ssh', 'x509'), user_id: text },
@@ -30,50 +31,84 @@ function fingerprintOf(publicKey: string, type: string): string {
     .replace(/..(?!$)/g, '$&:');
 }
 
-export function addKeyPair(world: World, name: string, public_key: string, type = 'ssh'): KeyPair {
+/** Each user has key pairs of their own, so two users can give one name to different keys. */
+function rowId(user: string, name: string): string {
+  return user === USER ? name : `${user}/${name}`;
+}
+
+export function ownerOf({ id }: KeyPair): string {
+  return id.includes('/') ? id.slice(0, id.indexOf('/')) : USER;
+}
+
+export function keyPairOf(world: World, user: string, name: string): KeyPair | undefined {
+  const keyPair = world.keyPairs.get(rowId(user, name));
+  return keyPair && ownerOf(keyPair) === user ? keyPair : undefined;
+}
+
+export function addKeyPair(
+  world: World,
+  user: string,
+  name: string,
+  public_key: string,
+  type = 'ssh',
+): KeyPair {
   const fingerprint = fingerprintOf(public_key, type);
-  return world.keyPairs.put({ id: name, type, public_key, fingerprint, created_at: preciseTime(world) });
+  return world.keyPairs.put({
+    id: rowId(user, name),
+    type,
+    public_key,
+    fingerprint,
+    created_at: preciseTime(world),
+  });
 }
 
 export function showKeyPair({ id, type, public_key, fingerprint }: KeyPair, version: number): object {
-  return { name: id, public_key, fingerprint, ...(version >= TYPES && { type }) };
+  return { name: id.slice(id.indexOf('/') + 1), public_key, fingerprint, ...(version >= TYPES && { type }) };
 }
 
-function checkOwner(user: string | null | undefined): void {
-  if (user && user !== USER) refuse(403, "Policy does not allow access to another user's key pairs.");
+/** The user whose key pairs a request is about. Only an administrator may name another. */
+function ownerFor(world: World, { user, version }: Call, named: string | null | undefined): string {
+  if (!named || named === user || version < OTHER_USERS) return user;
+  return world.rules.admin ? named : refuse(403, "Policy does not allow access to another user's key pairs.");
 }
 
-function create(world: World, { body, version }: Call): Reply {
+function create(world: World, call: Call): Reply {
+  const { body, version } = call;
   const given = unwrap(body, 'keypair', toCreate);
-  refuseNewer(given, version, { type: TYPES, user_id: 10 });
+  refuseNewer(given, version, { type: TYPES, user_id: OTHER_USERS });
   matching(version >= 92 ? /^[\w @.-]+$/ : /^[\w -]+$/, 'letters, digits, spaces, "_" and "-"')(
     given.name,
     'name',
   );
-  checkOwner(given.user_id);
+  const owner = ownerFor(world, call, given.user_id);
   demand(world, 'compute.key_pairs');
-  if (world.keyPairs.get(given.name)) refuse(409, `Key pair '${given.name}' already exists.`);
-  const keyPair = addKeyPair(world, given.name, given.public_key, given.type);
+  if (keyPairOf(world, owner, given.name)) refuse(409, `Key pair '${given.name}' already exists.`);
+  const keyPair = addKeyPair(world, owner, given.name, given.public_key, given.type);
   return {
     status: version >= TYPES ? 201 : 200,
-    body: { keypair: { ...showKeyPair(keyPair, version), user_id: USER } },
+    body: { keypair: { ...showKeyPair(keyPair, version), user_id: owner } },
   };
 }
 
-function findKeyPair(world: World, { id, query }: Call): KeyPair {
-  checkOwner(query.get('user_id'));
-  return world.keyPairs.get(id) ?? refuse(404, `Key pair ${id} could not be found.`);
+function findKeyPair(world: World, call: Call): KeyPair {
+  const owner = ownerFor(world, call, call.query.get('user_id'));
+  return keyPairOf(world, owner, call.id) ?? refuse(404, `Key pair ${call.id} could not be found.`);
+}
+
+function list(world: World, call: Call): Reply {
+  const owner = ownerFor(world, call, call.query.get('user_id'));
+  const owned = world.keyPairs.all().filter((keyPair) => ownerOf(keyPair) === owner);
+  return ok({ keypairs: owned.map((keyPair) => ({ keypair: showKeyPair(keyPair, call.version) })) });
 }
 
 export const keyPairRoutes: Routes = {
   'POST os-keypairs': create,
-  'GET os-keypairs': (world, { version }) =>
-    ok({ keypairs: world.keyPairs.all().map((keyPair) => ({ keypair: showKeyPair(keyPair, version) })) }),
+  'GET os-keypairs': list,
   'GET os-keypairs/*': (world, call) => {
     const keyPair = findKeyPair(world, call);
     const record = {
       id: 1,
-      user_id: USER,
+      user_id: ownerOf(keyPair),
       created_at: keyPair.created_at,
       updated_at: null,
       deleted: false,

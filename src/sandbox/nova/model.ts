@@ -13,7 +13,7 @@ export interface Flavor {
 }
 
 export interface KeyPair {
-  /** The name. */
+  /** The name, which `{user id}/` precedes unless the usual user owns it. */
   readonly id: string;
   readonly type: string;
   readonly public_key: string;
@@ -28,7 +28,8 @@ export interface ServerGroup {
   readonly rules: object;
 }
 
-export type VmState = 'building' | 'active' | 'stopped' | 'suspended' | 'paused' | 'resized' | 'error';
+export type VmState =
+  'building' | 'active' | 'stopped' | 'suspended' | 'paused' | 'resized' | 'shelved_offloaded' | 'error';
 
 export interface Interface {
   readonly port_id: string;
@@ -43,6 +44,9 @@ export interface Server {
   readonly description: string | null;
   readonly vm_state: VmState;
   readonly task_state: string | null;
+  readonly locked?: boolean;
+  /** Who booted it. */
+  readonly user_id?: string;
   readonly flavor: Flavor;
   /** Empty if it boots from a volume. */
   readonly image_id: string;
@@ -67,6 +71,13 @@ export interface Server {
 
 export function findServer(world: World, id: string): Server {
   return world.servers.get(id) ?? refuse(404, `Instance ${id} could not be found.`);
+}
+
+/** A server that is about to be changed. A lock stops everyone but an administrator. */
+export function findUnlockedServer(world: World, id: string): Server {
+  const server = findServer(world, id);
+  if (server.locked && !world.rules.admin) refuse(409, `Instance ${id} is locked.`);
+  return server;
 }
 
 export function changeServer(world: World, id: string, changes: Partial<Server>): Server {

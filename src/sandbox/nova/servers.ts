@@ -1,16 +1,14 @@
-import { changeVolume } from '../cinder/model.ts';
-import { finishDeleting as finishDeletingVolume } from '../cinder/volumes.ts';
 import { later } from '../core/agenda.ts';
 import { oneOf, refuseNewer, shape, text, unwrap } from '../core/checks.ts';
 import { type Call, noContent, ok, type Reply, type Routes, refuse } from '../core/http.ts';
 import { listing, type Page, page } from '../core/paging.ts';
 import { type Filter, select } from '../core/table.ts';
 import type { World } from '../core/world.ts';
-import { release } from './attachments.ts';
+import { terminate } from './attachments.ts';
 import { boot } from './boot.ts';
 import { LABELS, serverMetadata, tags } from './fields.ts';
 import { unplug } from './interfaces.ts';
-import { changeServer, expectState, findServer, type Server } from './model.ts';
+import { changeServer, expectState, findServer, findUnlockedServer, type Server } from './model.ts';
 import { linksTo, portsOf, showServer, statusOf } from './show.ts';
 
 const EDITABLE = ['active', 'paused', 'suspended', 'stopped'] as const;
@@ -45,15 +43,7 @@ function matches(world: World, call: Call): Page<Server> {
 
 const finishDeleting = later('server.delete', 150, (world, id: string) => {
   for (const attached of world.servers.at(id).interfaces) unplug(world, id, attached);
-  for (const attachment of world.attachments.where('server_id', id)) {
-    const { volume_id } = attachment;
-    release(world, attachment.id);
-    const isFree =
-      world.volumes.at(volume_id).status === 'available' && !world.snapshots.first('volume_id', volume_id);
-    if (!attachment.delete_on_termination || !isFree) continue;
-    changeVolume(world, volume_id, { status: 'deleting' });
-    finishDeletingVolume(world, volume_id);
-  }
+  for (const attachment of world.attachments.where('server_id', id)) terminate(world, attachment);
   world.servers.delete(id);
 });
 
@@ -73,7 +63,7 @@ function update(world: World, call: Call): Reply {
 }
 
 function setMetadata(world: World, id: string, change: (server: Server) => unknown): Reply {
-  const server = findServer(world, id);
+  const server = findUnlockedServer(world, id);
   const metadata = serverMetadata(change(server), 'metadata');
   expectState(server, 'update metadata', EDITABLE);
   return ok({ metadata: changeServer(world, id, { metadata }).metadata });
@@ -115,7 +105,7 @@ export const serverRoutes: Routes = {
   'GET servers/*': (world, call) => ok({ server: showServer(world, findServer(world, call.id), call) }),
   'PUT servers/*': update,
   'DELETE servers/*': (world, { id }) => {
-    startDeleting(world, findServer(world, id));
+    startDeleting(world, findUnlockedServer(world, id));
     return noContent;
   },
 

@@ -11,6 +11,7 @@ const STATUSES = {
   suspended: 'SUSPENDED',
   paused: 'PAUSED',
   resized: 'VERIFY_RESIZE',
+  shelved_offloaded: 'SHELVED_OFFLOADED',
   error: 'ERROR',
 };
 
@@ -75,7 +76,7 @@ function laterFields(server: Server, version: number): object {
   const { name, vcpus, ram, disk, swap = 0, ephemeral = 0 } = server.flavor;
   const flavor = { original_name: name, vcpus, ram, disk, ephemeral, swap, extra_specs: {} };
   return {
-    ...(version >= 9 && { locked: false }),
+    ...(version >= 9 && { locked: server.locked ?? false }),
     ...(version >= 19 && { description: server.description }),
     ...(version >= 26 && { tags: server.tags }),
     ...(version >= 47 && { flavor }),
@@ -104,7 +105,7 @@ export function showServer(
     ...{ id, name, metadata, created, updated, accessIPv4, accessIPv6, key_name },
     status: statusOf(server),
     tenant_id: PROJECT,
-    user_id: USER,
+    user_id: server.user_id ?? USER,
     hostId: launched_at ? 'sandbox' : '',
     image: server.image_id && bookmarked('images', server.image_id),
     flavor: bookmarked('flavors', server.flavor.id),
@@ -118,7 +119,9 @@ export function showServer(
     'OS-EXT-AZ:availability_zone': server.zone,
     'OS-EXT-STS:vm_state': server.vm_state,
     'OS-EXT-STS:task_state': server.task_state,
-    'OS-EXT-STS:power_state': server.vm_state === 'stopped' ? 4 : Number(launched_at !== null),
+    'OS-EXT-STS:power_state': ['stopped', 'shelved_offloaded'].includes(server.vm_state)
+      ? 4
+      : Number(launched_at !== null),
     'OS-SRV-USG:launched_at': launched_at,
     'OS-SRV-USG:terminated_at': null,
     'os-extended-volumes:volumes_attached': world.attachments
