@@ -2,14 +2,33 @@ import type { Dice } from './dice.ts';
 import { drawProperties } from './schema-values.ts';
 
 export const ref = (name: string) => ({ get_resource: name });
+export const attribute = (...path: unknown[]) => ({ get_attr: path });
+export const param = (...path: string[]) => ({ get_param: path.length === 1 ? path[0] : path });
 
 export function leftOut(...names: string[]) {
   return Object.fromEntries(names.map((name) => [name, undefined]));
 }
 
+export interface Resource {
+  type: string;
+  // biome-ignore lint/suspicious/noExplicitAny: later parts reach into what earlier ones drew.
+  properties: Record<string, any>;
+  depends_on?: string[];
+  deletion_policy?: string;
+  metadata?: object;
+}
+
+/** Adds to a stack, or alters what earlier parts have added. */
+export type Part = (builder: Builder) => void;
+
 /** A stack that is being drawn. */
 export class Builder {
-  readonly resources: Record<string, { type: string; properties: object; depends_on?: string[] }> = {};
+  readonly resources: Record<string, Resource> = {};
+  readonly parameters: Record<string, object> = {};
+  /** The values of the parameters. */
+  readonly values: Record<string, unknown> = {};
+  /** Nested templates, by name. */
+  readonly files: Record<string, object> = {};
   readonly outputs: Record<string, { value: unknown }> = {};
   /** The first three parts of each subnet's addresses. */
   readonly blocks: Record<string, string> = {};
@@ -33,6 +52,15 @@ export class Builder {
   /** Adds the resource `times` in four. */
   maybe(times: number, ...resource: Parameters<Builder['add']>) {
     if (this.dice.often(resource[0], times)) this.add(...resource);
+  }
+
+  /** Adds the resource with no properties but the given ones. */
+  put(name: string, type: string, properties: object = {}, depends_on?: string[]) {
+    this.resources[name] = { type, properties, depends_on };
+  }
+
+  remove(...names: string[]) {
+    for (const name of names) delete this.resources[name];
   }
 
   /** One of the resources that exist. */
