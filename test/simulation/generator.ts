@@ -14,8 +14,11 @@ import {
   storage,
   trunking,
 } from './core-parts.ts';
+import { bootVolumes, leftovers, nestedDisks, purgedContainer, savedKey } from './data-parts.ts';
 import { Dice } from './dice.ts';
 import { access, software, waiting } from './guest-parts.ts';
+import { addressedFloating, readers, withoutGateway } from './reading-parts.ts';
+import { secrets } from './secret-parts.ts';
 
 const MACHINES = [networking, firewall, ports, storage, guests, servers, floating];
 
@@ -25,6 +28,20 @@ export const EVERY_TYPE: readonly Part[] = [
   ...[plain, nesting, trunking, scaling, software, waiting, access],
   ...[balancing, vpc, elasticBlocks, containers, oldRouting],
 ];
+
+/** Objects that hold data, and what deleting them takes along. Some are meant to outlive the stack. */
+export const WITH_DATA: readonly Part[] = [
+  ...[networking, ports, storage, savedKey, servers, floating, addressedFloating, withoutGateway],
+  ...[bootVolumes, purgedContainer, nestedDisks, leftovers],
+];
+
+/** Properties that are made from other resources' attributes. */
+export const WITH_READS: readonly Part[] = [
+  ...MACHINES,
+  ...[addressedFloating, withoutGateway, bootVolumes, readers],
+];
+
+export const WITH_SECRETS: readonly Part[] = [savedKey, secrets];
 
 export type Stack = ReturnType<typeof generateStack>;
 
