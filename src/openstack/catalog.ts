@@ -36,13 +36,18 @@ export function regionsWith(catalog: Catalog, apis: readonly Api[]): string[] {
   return [...new Set(endpoints.flatMap((endpoint) => regionOf(endpoint) ?? []))];
 }
 
+/** What settings that go by service type say of `api`. */
+export function settingFor(api: Api, byType: Readonly<Record<string, string>> = {}): string | undefined {
+  return [...api.types, ...(api.aliases ?? [])].map((type) => byType[type]).find(Boolean);
+}
+
 export function findEndpoint(
   catalog: Catalog,
   api: Api,
   region: string | undefined,
   settings: GateSettings,
 ): string {
-  const override = api.types.map((type) => settings.endpoints[type]).find(Boolean);
+  const override = settingFor(api, settings.endpoints);
   if (override) return override;
 
   const nearby = endpointsOf(catalog, api).filter((endpoint) => (regionOf(endpoint) ?? region) === region);

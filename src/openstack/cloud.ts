@@ -6,6 +6,8 @@ import type { Swift } from './swift.ts';
 export interface Identity {
   readonly authUrl: string;
   readonly region: string | undefined;
+  /** The regions that the settings give single services, by service type. */
+  readonly serviceRegions: Readonly<Record<string, string>>;
   readonly projectId: string;
   readonly projectName: string;
   readonly userId: string;

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { fail } from '../document/index.ts';
-import { chooseRegion, findEndpoint, regionsWith } from './catalog.ts';
+import { chooseRegion, findEndpoint, regionsWith, settingFor } from './catalog.ts';
 import { Channel } from './channel.ts';
 import { type Clock, systemClock } from './clock.ts';
 import type { Cloud, Fence, Service } from './cloud.ts';
@@ -38,6 +38,7 @@ const NOVA: Api = { title: 'Nova', types: ['compute'], version: 'v2.1', microver
 const CINDER: Api = {
   title: 'Cinder',
   types: ['block-storage', 'volumev3', 'volume'],
+  aliases: ['volumev2', 'block-store'],
   version: 'v3',
   microversionName: 'volume',
 };
@@ -107,7 +108,8 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
   const region = chooseRegion(catalog, [NEUTRON, NOVA, CINDER, GLANCE], settings.region);
 
   const channel = (): Channel => new Channel(transport, clock, { fence });
-  const service = (api: Api, where = region): Service =>
+  const regionOf = (api: Api): string | undefined => settingFor(api, settings.serviceRegions) ?? region;
+  const service = (api: Api, where = regionOf(api)): Service =>
     new HttpService(api, () => findEndpoint(catalog, api, where, settings), channel(), login, versions);
 
   const others = new Map<string, Service>();
@@ -125,6 +127,7 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
       ...other,
       authUrl: isOwnCloud ? authUrl : other.authUrl,
       region: where,
+      serviceRegions: {},
       endpoints: {},
     };
     const cloud = await connect(place, { transport, clock });
@@ -135,6 +138,7 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
     identity: {
       authUrl,
       region,
+      serviceRegions: settings.serviceRegions ?? {},
       projectId: project.id,
       projectName: project.name,
       userId: user.id,
@@ -150,7 +154,8 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
     keyManager: service(BARBICAN),
     alarming: service(AODH),
     swift: new Swift(
-      (face) => findEndpoint(catalog, SWIFT, region, { ...settings, interface: face ?? settings.interface }),
+      (face) =>
+        findEndpoint(catalog, SWIFT, regionOf(SWIFT), { ...settings, interface: face ?? settings.interface }),
       channel(),
       login,
     ),

@@ -24,6 +24,7 @@ export type Credentials =
       readonly method: 'token';
       readonly token: string;
       readonly project: Reference | undefined;
+      readonly trustId?: string | undefined;
       /** Another token with which to ask about it, if it may not ask about itself. */
       readonly checkedWith?: string;
     };
@@ -44,11 +45,16 @@ export function readCredentials(options: Options, required: Require): Credential
         method: 'password',
         user: user(),
         password: required('password'),
-        project: projectOf(options),
+        ...scopeOf(options),
       };
     case 'token':
-      return { method: 'token', token: required('token'), project: projectOf(options) };
+      return { method: 'token', token: required('token'), ...scopeOf(options) };
     case 'applicationcredential': {
+      if (options.trust_id) {
+        fail('invalid-cloud-settings', 'An application credential cannot use the trust in "trust_id".', {
+          hint: 'Log in as the trustee with a password or a token, or take "trust_id" out.',
+        });
+      }
       const name = options.application_credential_id ? undefined : options.application_credential_name;
       return {
         method: 'application_credential',
@@ -67,6 +73,20 @@ function impliedType(options: Options): string {
   if (options.application_credential_id || options.application_credential_name)
     return 'applicationcredential';
   return options.token && !options.password ? 'token' : 'password';
+}
+
+function scopeOf(options: Options): { project: Reference | undefined; trustId: string | undefined } {
+  const project = projectOf(options);
+  if (project && options.trust_id) {
+    fail(
+      'invalid-cloud-settings',
+      'The settings name both a project and a trust, which has a project of its own.',
+      {
+        hint: 'Take out "trust_id" (OS_TRUST_ID), or "project_name" and "project_id" (OS_PROJECT_NAME and OS_PROJECT_ID).',
+      },
+    );
+  }
+  return { project, trustId: options.trust_id };
 }
 
 function projectOf(options: Options): Reference | undefined {

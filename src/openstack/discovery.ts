@@ -6,6 +6,8 @@ export interface Api {
   readonly title: string;
   /** What catalogs call it, best first. */
   readonly types: readonly string[];
+  /** Other types by which settings may name it. The catalog is not searched for these. */
+  readonly aliases?: readonly string[];
   /** The path segment under which its routes are. */
   readonly version: string;
   /** Its name in the header that asks for a microversion. */

@@ -162,24 +162,27 @@ function requestFor(credentials: Credentials): Pick<Call, 'method' | 'headers' |
   };
   switch (credentials.method) {
     case 'password': {
-      const { user, password, project, trustId, domain } = credentials;
-      const scope = trustId
-        ? { 'OS-TRUST:trust': { id: trustId } }
-        : domain
-          ? { domain }
-          : project && { project };
-      return post({ user: { ...user, password } }, scope);
+      const { user, password } = credentials;
+      return post({ user: { ...user, password } }, scopeFor(credentials));
     }
     case 'application_credential':
       return post({ ...credentials.credential, secret: credentials.secret });
     case 'token': {
-      const { token, project, checkedWith = token } = credentials;
-      // With no project to move to, the token is used as it is. Not every token can be traded for another.
-      if (!project)
+      const { token, checkedWith = token } = credentials;
+      const scope = scopeFor(credentials);
+      // With no scope to move to, the token is used as it is. Not every token can be traded for another.
+      if (!scope)
         return { method: 'GET', headers: { 'x-auth-token': checkedWith, 'x-subject-token': token } };
-      return post({ id: token }, { project });
+      return post({ id: token }, scope);
     }
   }
+}
+
+function scopeFor(credentials: Extract<Credentials, { method: 'password' | 'token' }>): object | undefined {
+  const { trustId, project } = credentials;
+  if (trustId) return { 'OS-TRUST:trust': { id: trustId } };
+  if ('domain' in credentials && credentials.domain) return { domain: credentials.domain };
+  return project && { project };
 }
 
 function rejection(credentials: Credentials, { facts }: CloudError): CloudError {
@@ -190,8 +193,9 @@ function rejection(credentials: Credentials, { facts }: CloudError): CloudError 
   switch (credentials.method) {
     case 'password': {
       const project = credentials.project ? ` to the project "${label(credentials.project)}"` : '';
+      const trust = credentials.trustId ? ` with the trust ${credentials.trustId}` : '';
       return refuse(
-        `the login of "${label(credentials.user)}"${project}`,
+        `the login of "${label(credentials.user)}"${project}${trust}`,
         'Check the password. The answer is the same for a wrong user, project or domain.',
       );
     }

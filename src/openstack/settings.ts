@@ -9,6 +9,8 @@ export interface CloudSettings {
   readonly authUrl: string;
   readonly credentials: Credentials;
   readonly region?: string | undefined;
+  /** Regions to use in place of `region`, by service type. */
+  readonly serviceRegions?: Readonly<Record<string, string>>;
   readonly interface: string;
   /** URLs to use in place of the catalog's, by service type. */
   readonly endpoints: Readonly<Record<string, string>>;
@@ -99,19 +101,28 @@ function chooseCloud({ cloudNames, path }: ConfigFiles, wanted: string | undefin
 
 function settingsFrom(options: Options, env: Environment, name: string | undefined): CloudSettings {
   const required: Require = (option) => options[option] || reportMissing(option, name);
-  const overrides = Object.keys(options).flatMap((option) => {
-    const type = /^(.+)_endpoint_override$/.exec(option)?.[1];
-    return type ? [[type.replaceAll('_', '-'), webAddress(option, required(option))]] : [];
-  });
   return {
     name,
     authUrl: webAddress('auth_url', required('auth_url')),
     credentials: readCredentials(options, required),
     region: options.region_name,
+    serviceRegions: byService(options, '_region_name', required),
     interface: (options.interface ?? options.endpoint_type ?? 'public').replace(/URL$/, ''),
-    endpoints: Object.fromEntries(overrides),
+    endpoints: byService(options, '_endpoint_override', (option) => webAddress(option, required(option))),
     connection: connectionFrom(options, env),
   };
+}
+
+/** The settings that are written as a service type and then `suffix`, by that type. */
+function byService(
+  options: Options,
+  suffix: string,
+  read: (option: string) => string,
+): Record<string, string> {
+  const entries = Object.keys(options)
+    .filter((option) => option.endsWith(suffix))
+    .map((option) => [option.slice(0, -suffix.length).replaceAll('_', '-'), read(option)]);
+  return Object.fromEntries(entries);
 }
 
 function reportMissing(option: string, cloud: string | undefined): never {
