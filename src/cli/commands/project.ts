@@ -12,6 +12,7 @@ import type { CloudFlags } from '../definitions/options.ts';
 import { type ProjectFlags, projectFile } from '../definitions/project.ts';
 import { suggestWith } from '../output/suggestions.ts';
 import { oneLine, stderr } from '../output/terminal.ts';
+import { refuseOtherCloud } from './target-cloud.ts';
 
 /** A stack to work on, with the flags that it would take if there were no project. */
 export interface Subject<F> {
@@ -53,6 +54,7 @@ export function placeOf<F extends CloudFlags>(
   const project = hasOwnCloud ? undefined : openProject(flags);
   const target = project && targetFor(project, key, flags);
   const stack = target?.stacks.find((one) => isCalled(one, key));
+  if (project && target) refuseOtherCloud(project, target, stack, flags);
   return { name: stack?.name ?? key, flags: target ? withCloud(flags, target, stack) : flags };
 }
 
@@ -64,10 +66,12 @@ export function subjectsOf<F extends CloudFlags & InputFlags>(
   const project = openProject(flags);
   const target = project && targetFor(project, key, flags);
   const stacks = target?.stacks.filter((stack) => key === undefined || isCalled(stack, key)) ?? [];
-  if (!project || !target || stacks.length === 0)
-    return key === undefined
-      ? []
-      : [{ name: key, flags: target ? withCloud(flags, target) : flags, links: [] }];
+  if (!project || !target) return key === undefined ? [] : [{ name: key, flags, links: [] }];
+  if (key !== undefined && stacks.length === 0) {
+    refuseOtherCloud(project, target, undefined, flags);
+    return [{ name: key, flags: withCloud(flags, target), links: [] }];
+  }
+  for (const stack of stacks) refuseOtherCloud(project, target, stack, flags);
   return stacks.map((stack) => subjectOf(project, target, stack, flags));
 }
 
@@ -93,7 +97,7 @@ function withCloud<F extends CloudFlags>(flags: F, target: Target, stack?: Proje
   if (flags.sandbox) return flags;
   return {
     ...flags,
-    osCloud: flags.osCloud ?? (stack ?? target).cloud,
+    osCloud: stack?.cloud ?? flags.osCloud ?? target.cloud,
     database: flags.database ?? target.database,
   };
 }
