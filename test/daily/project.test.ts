@@ -83,6 +83,11 @@ describe('nothing comes up', () => {
       'missing-variable',
     ],
     [
+      'a variable that is empty',
+      { template: 'echo.yaml', parameters_from_env: { given: 'EMPTY' } },
+      'is empty',
+    ],
+    [
       'a parameter that nothing gives',
       { template: 'needy.yaml' },
       'Nothing gives "last" its parameter "given"',
@@ -99,6 +104,7 @@ describe('nothing comes up', () => {
     const shell = projectWith({
       stacks: { first: { template: 'echo.yaml' }, last: { ...last, depends_on: ['first'] } },
     });
+    shell.env.EMPTY = '';
     shell.write('needy.yaml', echo({ default: undefined }));
     shell.write('slip.yaml', { resources: { net: { type: 'OS::Neutron::Nett' } } });
     const { status, stderr } = await shell.run('up', ...SANDBOX);
