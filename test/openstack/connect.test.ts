@@ -31,6 +31,48 @@ describe('logging in', () => {
     });
   });
 
+  it.each([
+    ['a password', {}],
+    ['a token', { OS_PASSWORD: '', OS_TOKEN: 'own' }],
+  ])('asks for the project of a trust, with %s', async (_, proof) => {
+    const fake = await fakeCloud();
+    await fake.connect({ ...proof, OS_PROJECT_NAME: '', OS_TRUST_ID: 't1' });
+    expect(fake.sent(LOGIN)[0].body.auth.scope).toEqual({ 'OS-TRUST:trust': { id: 't1' } });
+  });
+
+  it.each([
+    ['a project', {}],
+    [
+      'an application credential',
+      { OS_APPLICATION_CREDENTIAL_ID: 'c1', OS_APPLICATION_CREDENTIAL_SECRET: 's' },
+    ],
+  ])('refuses a trust beside %s', async (_, other) => {
+    const fake = await fakeCloud();
+    const failure = await failureOf(() => fake.connect({ ...other, OS_TRUST_ID: 't1' }));
+    expect(failure).toMatchObject({
+      code: 'invalid-cloud-settings',
+      message: expect.stringContaining('trust'),
+    });
+    expect(fake.requests).toEqual([]);
+  });
+
+  it.each(['BLOCK_STORAGE', 'VOLUMEV3', 'VOLUMEV2'])(
+    'sends one service to the region in OS_%s_REGION_NAME',
+    async (type) => {
+      const catalog = (url) =>
+        ['north', 'south'].flatMap((region) => [
+          entry('volumev3', `${url}/${region}/v3`, region),
+          entry('network', `${url}/${region}/v2.0`, region),
+        ]);
+      const fake = await fakeCloud({ catalog });
+      fake.on('GET /south/v3/volumes', [200, { volumes: ['south'] }]);
+      fake.on('GET /north/v2.0/networks', [200, { networks: ['north'] }]);
+      const cloud = await fake.connect({ OS_REGION_NAME: 'north', [`OS_${type}_REGION_NAME`]: 'south' });
+      expect(await cloud.volume.list(['volumes'], 'volumes')).toEqual(['south']);
+      expect(await cloud.network.list(['networks'], 'networks')).toEqual(['north']);
+    },
+  );
+
   it('names the user and project when the password is wrong, and tries only once', async () => {
     const fake = await fakeCloud();
     fake.on(LOGIN, [401, { error: { message: 'The request you have made requires authentication.' } }]);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, it, onTestFinished } from 'vitest';
 import { connect, readCloudSettings } from '../../src/openstack/index.ts';
 import { networkTransport } from '../../src/openstack/network-transport.ts';
+import { labProject } from '../support/project.ts';
 import { failureOf } from './fake-cloud.ts';
 
 const settings = () => readCloudSettings({ env: process.env });
@@ -9,7 +10,7 @@ const using = (variables) =>
   connect(readCloudSettings({ env: { OS_AUTH_URL: settings().authUrl, ...variables } }));
 
 /** A login whose latest token the test can see. */
-async function watchedLogin() {
+async function watchedLogin(login = settings()) {
   const network = await networkTransport(settings().connection);
   const tokens = [];
   const transport = async (request) => {
@@ -17,7 +18,7 @@ async function watchedLogin() {
     if (response.headers['x-subject-token']) tokens.push(response.headers['x-subject-token']);
     return response;
   };
-  return { cloud: await connect(settings(), { transport }), tokens, network };
+  return { cloud: await connect(login, { transport }), tokens, network };
 }
 
 it('refuses a wrong password', async () => {
@@ -51,6 +52,30 @@ it('logs in by token, with or without a project', async () => {
     expect(await again.compute.list(['flavors'], 'flavors')).not.toEqual([]);
   }
   expect((await failureOf(using({ OS_TOKEN: 'nonsense' }))).code).toBe('login-failed');
+});
+
+it("logs in to a trust's project, by password or by token", async () => {
+  const { keystone, identity } = await connect(settings());
+  const trustee = await labProject();
+  const { trust } = await keystone.post(['OS-TRUST', 'trusts'], {
+    trust: {
+      trustor_user_id: identity.userId,
+      trustee_user_id: trustee.cloud.identity.userId,
+      project_id: identity.projectId,
+      roles: [{ name: 'member' }],
+      impersonation: false,
+    },
+  });
+  onTestFinished(() => keystone.delete(['OS-TRUST', 'trusts', trust.id]));
+  const { tokens } = await watchedLogin(readCloudSettings({ env: trustee.env }));
+
+  for (const proof of [{ ...trustee.env, OS_PROJECT_NAME: '' }, { OS_TOKEN: tokens[0] }]) {
+    const cloud = await using({ ...proof, OS_TRUST_ID: trust.id });
+    expect(cloud.identity.projectId).toBe(identity.projectId);
+    expect(await cloud.network.list(['networks'], 'networks', { query: { name: 'private' } })).toHaveLength(
+      1,
+    );
+  }
 });
 
 it('logs in again when its token is revoked', async () => {
