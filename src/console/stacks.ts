@@ -2,6 +2,7 @@ import { fromPlain, type Plain, toJson, type Value } from '../document/index.ts'
 import { MASK, Multimap } from '../plan/index.ts';
 import { deployedDiagram } from '../stacks/diagrams/index.ts';
 import {
+  destinationOf,
   listEvents,
   listResources,
   listStacks,
@@ -20,11 +21,13 @@ export async function overviewOf(
   planned: readonly string[],
   hasInventory: boolean,
 ): Promise<Wire.Overview> {
-  const { projectName: project, userName: user } = session.cloud.identity;
+  const { name, authUrl, project, region } = destinationOf(session);
+  const cloud = name ?? new URL(authUrl).host;
+  const user = session.cloud.identity.userName;
   const built = await listStacks(session);
   const unbuilt = planned.filter((name) => !built.some((stack) => stack.name === name));
   const stacks = [...built, ...unbuilt.map((name) => ({ name, status: '', reason: '', updatedAt: '' }))];
-  return { project, user, stacks, hasInventory };
+  return { cloud, project, region, user, stacks, hasInventory };
 }
 
 /** What the template has, reached or not, and what is left over from an earlier one. */

@@ -1,7 +1,10 @@
 // What the page is sent. Both sides import this file, so it imports nothing.
 
 export interface Overview {
+  /** Its name in `clouds.yaml`, or else Keystone's host. */
+  readonly cloud: string;
   readonly project: string;
+  readonly region: string | null;
   readonly user: string;
   readonly stacks: readonly StackRow[];
   readonly hasInventory: boolean;

@@ -18,6 +18,7 @@ import type { StackInputs } from '../template/index.ts';
 import { blankStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { checkBlockers } from './blockers.ts';
+import { type Destination, destinationOf } from './destination.ts';
 import { driftOf } from './drift.ts';
 import { checkGuests } from './guests/reach.ts';
 import { refuseIfSuspended } from './operate.ts';
@@ -42,6 +43,7 @@ export interface PreviewRequest {
 /** What a user is shown before anything changes. */
 export interface Preview extends PlanSummary {
   readonly stack: string;
+  readonly cloud: Destination;
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -134,13 +136,15 @@ function changesNestedStack({ assessment, differences }: Step): boolean {
 }
 
 export function previewOf(
-  { secrets }: Session,
+  session: Session,
   stack: StackRecord,
   plan: Plan,
   warnings: readonly Diagnostic[] = [],
 ): Preview {
+  const { secrets } = session;
   return {
     stack: stack.name,
+    cloud: destinationOf(session),
     ...summarise(plan, secrets),
     warnings: [...warnings, ...plan.warnings]
       .filter((warning) => !isSilenced(warning))

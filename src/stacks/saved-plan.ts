@@ -21,6 +21,7 @@ interface Sealed {
   readonly imports: readonly (readonly [address: string, id: string])[] | undefined;
   /** The part of the file that people read, which must not be able to mislead them. */
   readonly shown: string;
+  readonly shownCloud: string | undefined;
 }
 
 /** The text of a plan file: the changes for people to read, and a sealed copy for `up` to trust. */
@@ -33,10 +34,12 @@ export function savePlan(session: Session, proposal: Proposal): string {
     fixDrift: plan.mode.drift !== undefined,
     imports: plan.mode.importing && [...plan.mode.importing],
     shown: JSON.stringify(preview.changes),
+    shownCloud: JSON.stringify(preview.cloud),
   };
   const file = {
     hearthPlan: FORMAT,
     stack: stack.name,
+    cloud: preview.cloud,
     changes: preview.changes,
     sealed: session.store.vault.seal(sealed),
   };
@@ -49,7 +52,15 @@ export function loadPlan(
   name: string,
   source: Source,
 ): Pick<DeployRequest, 'inputs' | 'approve' | 'fixDrift' | 'importing'> {
-  const { inputs, changes, fixDrift, imports, shown: _shown, ...basis } = unseal(session, source);
+  const {
+    inputs,
+    changes,
+    fixDrift,
+    imports,
+    shown: _shown,
+    shownCloud: _cloud,
+    ...basis
+  } = unseal(session, source);
   if (basis.name !== name || basis.project !== projectKey(session.cloud)) {
     fail('wrong-plan', `${source.name} is a plan for the stack "${basis.name}" in ${basis.project}.`);
   }
@@ -78,7 +89,12 @@ function unseal({ store }: Session, source: Source): Sealed {
   if (file?.hearthPlan !== FORMAT)
     fail('wrong-plan', `${source.name} is not a plan that "hearth plan --out" saved.`);
   const sealed = unlessThrown(() => store.vault.open<Sealed>(file.sealed));
-  if (sealed && sealed.shown === JSON.stringify(file.changes)) return sealed;
+  if (
+    sealed &&
+    sealed.shown === JSON.stringify(file.changes) &&
+    sealed.shownCloud === JSON.stringify(file.cloud)
+  )
+    return sealed;
   return fail('wrong-plan', `${source.name} is damaged, or was saved with another state.`, {
     hint: 'Plan and apply with the same state and key file, and do not edit the file.',
   });

@@ -11,6 +11,8 @@ import type { Patience } from './waiting.ts';
 
 /** One user's dealings with one project: its cloud and its state. */
 export interface Session extends Runtime {
+  /** Its name in `clouds.yaml`, or `sandbox`. */
+  readonly cloudName?: string | undefined;
   /** Without it, a stack that is held is refused at once. */
   readonly patience?: Patience | undefined;
   /** For each stack, counting nested ones. */
@@ -52,6 +54,7 @@ export async function withSession<T>(
     const storage = await openStorage(place);
     const session: Session = {
       cloud,
+      cloudName: sandbox ? 'sandbox' : settings.name,
       store: new Store(storage, projectKey(cloud)),
       clock: systemClock,
       secrets,

@@ -6,6 +6,7 @@ import {
   adoptStack,
   type Outcome,
 } from '../../stacks/adoption/index.ts';
+import { destinationOf, type Session } from '../../stacks/index.ts';
 import { gatherEnvironments, gatherInputs } from '../../template/index.ts';
 import type { AdoptFlags } from '../definitions/daily.ts';
 import { EXIT } from '../exit.ts';
@@ -26,7 +27,7 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
   const files = await (template
     ? gatherInputs({ template, environments, parameters })
     : gatherEnvironments(environments));
-  const options: AdoptOptions = {
+  const optionsFor = (session: Session): AdoptOptions => ({
     heatUrl: flags.heatUrl,
     given: { ...files, parameters },
     ask:
@@ -35,19 +36,21 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
         : (parameter) => askForSecret(`The hidden parameter "${oneLine(parameter)}"`),
     async approve(outcome) {
       showOutcome(outcome);
-      if (outcome.adopted.length > 0)
-        await confirm(`Adopt ${count(outcome.adopted.length, 'stack')}?`, flags);
+      if (outcome.adopted.length === 0) return;
+      const stacks =
+        count(outcome.adopted.length, 'stack') + (flags.allProjects ? ', from all projects' : '');
+      await confirm(`Adopt ${stacks}?`, destinationOf(session), flags);
     },
-  };
+  });
 
   if (name !== undefined && !flags.allProjects) {
-    const adoption = await inSession(flags, (session) => adoptStack(session, name, options));
+    const adoption = await inSession(flags, (session) => adoptStack(session, name, optionsFor(session)));
     stderr.line(`Adopted. Nothing in the cloud was changed.\n\n${RETIRING}`);
     if (flags.json) printJson(adoptionData(adoption));
     return;
   }
   const { adopted, skipped, refused } = await inSession(flags, (session) =>
-    adoptAllProjects(session, name, options),
+    adoptAllProjects(session, name, optionsFor(session)),
   );
   stderr.line(
     `${adopted.length} adopted, ${skipped.length} adopted earlier, ${refused.length} refused. Nothing in the cloud was changed.`,

@@ -114,7 +114,7 @@ async function takeDown(
       async approve(shown) {
         progress.pause();
         if (shown.changes.length > 0) stderr.line(`${renderPlan(shown, stderr.paint)}\n`);
-        await confirm(`Delete the stack "${name}"?`, flags);
+        await confirm(`Delete the stack "${name}"?`, shown.cloud, flags);
         begun = true;
       },
     });
@@ -142,7 +142,7 @@ export async function showAndConfirm(
   progress.pause();
   printDiagnostics(folded(preview.warnings));
   stderr.line(`${renderPlan(preview, stderr.paint)}\n`);
-  if (preview.changes.length > 0) await confirm(question, flags);
+  if (preview.changes.length > 0) await confirm(question, preview.cloud, flags);
 }
 
 export function previewData(preview: Preview): object {

@@ -11,7 +11,8 @@ import {
 } from '../../stacks/diagrams/index.ts';
 import { gatherInputs } from '../../template/index.ts';
 import type { GraphFlags } from '../definitions/daily.ts';
-import { printJson, stdout } from '../output/terminal.ts';
+import { renderDestination } from '../output/destination.ts';
+import { printJson, stderr, stdout } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';
 import { type Subject, subjectsOf } from './project.ts';
 import { settingsFrom } from './reclass.ts';
@@ -33,7 +34,11 @@ async function draw(stack: string | undefined, flags: GraphFlags): Promise<Diagr
   const { template, environment: environments = [], node } = flags;
   if (stack !== undefined) {
     const [subject] = subjectsOf(stack, flags) as [Subject<GraphFlags>];
-    return inSession(subject.flags, async (session) => planDiagram(await previewToLookAt(session, subject)));
+    return inSession(subject.flags, async (session) => {
+      const proposal = await previewToLookAt(session, subject);
+      stderr.line(renderDestination(proposal.preview.cloud));
+      return planDiagram(proposal);
+    });
   }
   if (template !== undefined) {
     loadPluginsFrom(process.env);

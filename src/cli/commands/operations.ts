@@ -3,6 +3,7 @@ import {
   cancelRun,
   checkStack,
   clearHook,
+  destinationOf,
   exportStack,
   markResource,
   moveResource,
@@ -60,7 +61,11 @@ export async function exportAll(stack: string, flags: ExportFlags): Promise<void
 export function abandon(stack: string, flags: ExportFlags): Promise<void> {
   return inSession(flags, (session) =>
     abandonStack(session, stack, flags.showSecrets ?? false, async (exported) => {
-      await confirm(`Forget the stack "${stack}", and leave its objects in the cloud?`, flags);
+      await confirm(
+        `Forget the stack "${stack}", and leave its objects in the cloud?`,
+        destinationOf(session),
+        flags,
+      );
       printValueAsJson(exported);
     }),
   );

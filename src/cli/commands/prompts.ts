@@ -1,14 +1,20 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { fail } from '../../document/index.ts';
+import type { Destination } from '../../stacks/index.ts';
+import { renderDestination } from '../output/destination.ts';
 import { stderr } from '../output/terminal.ts';
 
 /** Returns only if the user agrees. */
-export async function confirm(question: string, flags: { readonly yes?: boolean }): Promise<void> {
+export async function confirm(
+  question: string,
+  destination: Destination,
+  flags: { readonly yes?: boolean },
+): Promise<void> {
   if (flags.yes) return;
   if (!canAsk())
     fail('not-confirmed', 'There is no terminal to ask on, so nothing was changed.', { hint: 'Add --yes.' });
-  const answer = await ask(`${question} [y/N] `, process.stderr);
+  const answer = await ask(`${renderDestination(destination)} ${question} [y/N] `, process.stderr);
   if (!/^y(es)?$/i.test(answer?.trim() ?? '')) fail('not-confirmed', 'Nothing was changed.');
 }
 

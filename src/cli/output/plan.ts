@@ -1,6 +1,7 @@
 import type { Paint, Tone } from '../../document/index.ts';
 import type { Change, StepAction } from '../../plan/index.ts';
 import type { Preview } from '../../stacks/index.ts';
+import { renderDestination } from './destination.ts';
 import { renderPlace, renderProperty } from './property.ts';
 import { oneLine } from './terminal.ts';
 
@@ -14,15 +15,16 @@ const LOOKS: Readonly<Record<StepAction, { mark: string; tone: Tone; sure: strin
   keep: { mark: ' ', tone: 'dim', sure: 'keep', unsure: 'keep' },
 };
 
-export function renderPlan({ stack, changes, unchanged }: Preview, paint: Paint): string {
-  if (changes.length === 0) return `No changes: the resources of "${stack}" are up to date.`;
+export function renderPlan({ stack, cloud, changes, unchanged }: Preview, paint: Paint): string {
+  const destination = renderDestination(cloud);
+  if (changes.length === 0) return `${destination}\nNo changes: the resources of "${stack}" are up to date.`;
   const totals = Object.keys(LOOKS).flatMap((action) => {
     const total = changes.filter((change) => change.action === action).length;
     return total > 0 ? `${total} to ${action}` : [];
   });
   if (unchanged > 0) totals.push(`${unchanged} unchanged`);
   const summary = paint('bold', `Plan for "${stack}": ${totals.join(', ')}.`);
-  return [...changes.flatMap((change) => renderChange(change, paint)), '', summary].join('\n');
+  return [...changes.flatMap((change) => renderChange(change, paint)), '', destination, summary].join('\n');
 }
 
 function renderChange(change: Change, paint: Paint): string[] {

@@ -33,7 +33,7 @@ function Menu({ overview, place }: { overview: Overview; place: Place }): JSX.El
   return (
     <>
       <p class="quiet">
-        {overview.user} in {overview.project}
+        {overview.user} in {[overview.project, overview.cloud, overview.region].filter(Boolean).join(', ')}
       </p>
       <Filter text={filter} onChange={setFilter} />
       <h2>Stacks</h2>
