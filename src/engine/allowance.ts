@@ -1,5 +1,5 @@
 import { fail } from '../document/index.ts';
-import { type Decision, dooms, type Plan, type Step } from '../plan/index.ts';
+import { cameToLife, type Decision, dooms, type Plan, type Step } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 
 /** What the plan lets a run do to each object that was there before it. */
@@ -39,9 +39,18 @@ export class Allowance {
     return this.mayDelete(record) && !isRetained;
   }
 
+  /** The object along with which the cloud deletes this one, according to the plan. */
+  goesWith(record: ResourceRecord): ResourceRecord | undefined {
+    return this.#stepFor(record)?.goesWith;
+  }
+
   /** Stops the run if, with the unknowns known, a resource needs more than the plan showed. */
-  check({ action, candidate, reason }: Decision): void {
+  check({ action, candidate, reason, differences }: Decision): void {
     if (!candidate || action === 'keep') return;
+    const { losses = [] } = this.#stepFor(candidate.record) ?? {};
+    const erasing = differences.find(({ erases }) => erases && !losses.some(({ kind }) => kind === erases));
+    if (action === 'update' && erasing && cameToLife(candidate.record))
+      refuse(`The change of "${erasing.key}" erases data, which the plan did not show.`);
     if (action === 'update' ? this.mayUpdate(candidate.record) : this.mayDelete(candidate.record)) return;
     refuse(`It has to be ${action}d${reason ? ` (${reason})` : ''}, which the plan did not show.`);
   }

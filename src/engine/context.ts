@@ -51,7 +51,7 @@ export class Contexts {
       waitFor: (probe) => timer.waitFor(probe),
       sleep: (seconds) => timer.sleep(seconds * 1000),
       isResource: async (id) =>
-        this.records.withId(id).length > 0 || (await this.runtime.store.resourceWithId(id)) !== undefined,
+        this.records.withId(id).length > 0 || (await this.runtime.store.ownersOf(id)).length > 0,
       now: () => timer.clock.now(),
       // Only a snapshot's copy has less than a whole record, and that has no guests.
       guests: new ObjectGuests(this, record as ResourceRecord, timer),

@@ -1,6 +1,20 @@
-import { fromPlain, type Value } from '../document/index.ts';
-import { attributeOf, instanceOf, type Observer, objectTypeOf } from '../plan/index.ts';
-import { type Deviation, lookUp, type ResourceRecord } from '../resources/index.ts';
+import { type Dict, fromPlain, type Value } from '../document/index.ts';
+import {
+  attributeOf,
+  holdsData,
+  instanceOf,
+  knownProps,
+  type Observer,
+  objectTypeOf,
+} from '../plan/index.ts';
+import {
+  type AnyProps,
+  type Claim,
+  type Content,
+  type Deviation,
+  lookUp,
+  type ResourceRecord,
+} from '../resources/index.ts';
 import type { Contexts } from './context.ts';
 import { Timer } from './timer.ts';
 
@@ -36,6 +50,28 @@ export class CloudObserver implements Observer {
     if (!type?.drift || live === undefined) return [];
     const found = await type.drift(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
     return found.filter(({ property }) => !record.restoredKeys?.includes(property));
+  }
+
+  async contents(record: ResourceRecord): Promise<readonly Content[]> {
+    const type = objectTypeOf(record);
+    if (!type?.contents)
+      return holdsData(record) ? [{ kind: 'data', id: record.physicalId ?? '', what: 'its data' }] : [];
+    const live = await this.read(record);
+    return live === undefined ? [] : type.contents(instanceOf(type, record), live);
+  }
+
+  async alsoDeleted(record: ResourceRecord): Promise<readonly string[]> {
+    const type = objectTypeOf(record);
+    const live = type?.alsoDeletes && (await this.read(record));
+    if (!type?.alsoDeletes || live === undefined) return [];
+    return type.alsoDeletes(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
+  }
+
+  async updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]> {
+    const type = objectTypeOf(record);
+    const after = type?.updateClaims && knownProps(type, properties);
+    if (!type?.updateClaims || !after) return [];
+    return type.updateClaims(this.#contexts.for(record, this.#timer), instanceOf(type, record), after);
   }
 
   liveAttribute(record: ResourceRecord, name: string): Promise<Value> {

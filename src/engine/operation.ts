@@ -25,6 +25,8 @@ export interface OperationOptions {
 export class Operation {
   readonly journal: Journal;
   readonly contexts: Contexts;
+  /** Whether a client of the service asked for it. */
+  readonly isJob: boolean;
   readonly #lease: Lease;
   readonly #inbox: Inbox;
   readonly #timeoutMinutes: number;
@@ -71,6 +73,7 @@ export class Operation {
 
   private constructor(runtime: Runtime, lease: Lease, records: Records, options: OperationOptions) {
     this.#lease = lease;
+    this.isJob = options.jobId !== undefined;
     this.#timeoutMinutes = options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES;
     this.#inbox = new Inbox(lease, (reason) => this.#stop(reason));
     this.journal = new Journal(runtime, lease, records);

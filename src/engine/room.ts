@@ -3,11 +3,11 @@ import {
   claimsOf,
   clash,
   type Desired,
-  holds,
+  isBeyondUpdate,
   Multimap,
-  objectTypeOf,
   type Plan,
   wantedClaims,
+  withUsers,
 } from '../plan/index.ts';
 import type { AnyProps, Claim, ResourceRecord } from '../resources/index.ts';
 import type { Allowance } from './allowance.ts';
@@ -25,12 +25,15 @@ type AnyClaim = Claim<AnyProps>;
 export class Room {
   readonly #run: Run;
   readonly #allowance: Allowance;
+  /** By the key of the record that is updated. */
+  readonly #updateClaims = new Map<string | undefined, readonly AnyClaim[]>();
   readonly #wanted = new Multimap<string, AnyClaim>();
 
   constructor(run: Run, allowance: Allowance, plan: Plan) {
     this.#run = run;
     this.#allowance = allowance;
-    for (const { action, assessment } of plan.steps) {
+    for (const { action, assessment, record, updateClaims } of plan.steps) {
+      if (updateClaims) this.#updateClaims.set(record?.key, updateClaims);
       if (action === 'keep' || !assessment) continue;
       for (const claim of wantedClaims(assessment.desired)) this.#wanted.add(claim.key, claim);
     }
@@ -40,7 +43,8 @@ export class Room {
   async makeFor(desired: Desired, self: ResourceRecord | undefined): Promise<void> {
     const claims = wantedClaims(desired);
     const secured = self?.attempts.length === 0 ? claimsOf(self) : [];
-    for (const claim of claims.filter((wanted) => !secured.some((held) => clash(held, wanted)))) {
+    const needed = [...claims, ...(this.#updateClaims.get(self?.key) ?? [])];
+    for (const claim of needed.filter((wanted) => !secured.some((held) => clash(held, wanted)))) {
       for (const holder of this.#run.records.claiming(claim.key)) {
         if (holder.key === self?.key || (await this.#release(holder, claim))) continue;
         if (this.#allowance.mayClearAway(holder)) await tearDown(this.#run, this.#withUsers(holder));
@@ -62,7 +66,8 @@ export class Room {
         const holder = records.get(key);
         const claim = holder && claimsOf(holder).find((held) => clash(held, wanted));
         if (!holder || !claim || !this.#allowance.mayUpdate(holder)) return true;
-        if (!claim.release || (await this.#isBroken(holder))) return false;
+        if (!claim.release || this.#allowance.goesWith(holder)) return false;
+        if (await isBeyondUpdate(holder, this.#run.observer)) return false;
         const properties = patched(holder.properties, claim.release);
         if (holder.attempts.length === 0 && identical(properties, holder.properties)) return false;
         await this.#giveUp(holder, claim, properties);
@@ -83,24 +88,9 @@ export class Room {
     journal.note(holder, { action: 'UPDATE', status: 'COMPLETE', reason: `Gave up ${claim.key}.` });
   }
 
-  async #isBroken(holder: ResourceRecord): Promise<boolean> {
-    if (holder.status !== 'COMPLETE' && (holder.action === 'CREATE' || holder.action === 'DELETE'))
-      return true;
-    const live = await this.#run.observer.read(holder);
-    return live === undefined || objectTypeOf(holder)?.fault?.(live) !== undefined;
-  }
-
-  /** The holder, and the doomed objects that must go before it can. */
   #withUsers(holder: ResourceRecord): ResourceRecord[] {
-    if (!objectTypeOf(holder)?.heldByDependents) return [holder];
-    const doomed = this.#run.records.all.filter(
-      (record) => record.key !== holder.key && this.#allowance.mayClearAway(record),
-    );
-    const going = new Set([holder]);
-    for (const held of going) {
-      for (const user of doomed) if (holds(user, held)) going.add(user);
-    }
-    return [...going];
+    const deletable = this.#run.records.all.filter((record) => this.#allowance.mayClearAway(record));
+    return withUsers(holder, this.#allowance.goesWith(holder), deletable);
   }
 }
 

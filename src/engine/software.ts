@@ -1,14 +1,24 @@
 import { instanceOf, objectTypeOf, type Records } from '../plan/index.ts';
-import type { ResourceRecord, Software, StoredConfig } from '../resources/index.ts';
+import type { ObjectType, ResourceRecord, Software, StoredConfig } from '../resources/index.ts';
 import type { SoftwareRows, Store } from '../store/index.ts';
 
 /** @param records Those of the stack at hand, which may be ahead of the store's. */
 export function projectSoftware(store: Store, rows: SoftwareRows, records?: Records): Software {
-  const recordOf = async (id: string): Promise<ResourceRecord | undefined> =>
-    records?.withId(id).find(({ external }) => !external) ?? store.resourceWithId(id);
+  const recordOf = async (
+    id: string,
+    isOfKind: (type: ObjectType) => unknown,
+  ): Promise<ResourceRecord | undefined> => {
+    const fits = (record: ResourceRecord): boolean => {
+      const type = objectTypeOf(record);
+      return !record.external && Boolean(type && isOfKind(type));
+    };
+    return (
+      records?.withId(id).find(fits) ?? (await store.ownersOf(id)).map(({ record }) => record).find(fits)
+    );
+  };
   const config = async (id: string): Promise<StoredConfig | undefined> => {
     const row = await rows.config(id);
-    const record = row ? undefined : await recordOf(id);
+    const record = row ? undefined : await recordOf(id, (type) => type.softwareConfig);
     return row ?? (record && configOf(record));
   };
   return {
@@ -23,7 +33,7 @@ export function projectSoftware(store: Store, rows: SoftwareRows, records?: Reco
     assign: (deployment, derived) => rows.saveDeployment(deployment, derived),
     amend: (id, change) => rows.amendDeployment(id, change),
     remove: (id) => rows.removeDeployment(id),
-    server: recordOf,
+    server: (id) => recordOf(id, (type) => type.channels ?? type.provides?.kind === 'nova.server'),
   };
 }
 

@@ -1,7 +1,7 @@
 import { Diagnostics, type Dict, fail, type PlainObject } from '../document/index.ts';
 import { isAdminOnly, propertyAt, type ResourceRecord } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
-import { type Candidate, type Decision, decide } from './decide.ts';
+import { type Candidate, type Decision, type Displacement, decide } from './decide.ts';
 import { type Desired, desire, typeNameOf } from './desire.ts';
 import type { Drift } from './drift.ts';
 import { objectTypeOf } from './instance.ts';
@@ -24,6 +24,8 @@ export interface Mode {
   readonly importing?: ReadonlyMap<string, string> | undefined;
   /** What is to be put right, though the template has not changed it. */
   readonly drift?: Drift | undefined;
+  /** The objects that another step takes away, by record key. The planner finds them. */
+  readonly displaced?: ReadonlyMap<string, Displacement> | undefined;
   /** As in Heat, a `pre-update` hook holds up even a resource that does not change. */
   readonly pausesAlways?: boolean | undefined;
   /** Nobody will read the plan, so the cloud is asked nothing for the sake of a warning. */
@@ -93,7 +95,11 @@ export class Assessor {
       records.map(async (record) => {
         if (!objectTypeOf(record)?.read) return { record, live: undefined, vanished: false };
         const live = await this.#observer.read(record);
-        return { record, live, vanished: live === undefined, drift: this.#mode.drift?.get(record.key) };
+        const [drift, displacement] = [
+          this.#mode.drift?.get(record.key),
+          this.#mode.displaced?.get(record.key),
+        ];
+        return { record, live, vanished: live === undefined, drift, displacement };
       }),
     );
   }

@@ -19,6 +19,7 @@ export function wantedClaims({ type, properties, externalId }: Desired): AnyClai
 }
 
 export function clash(left: AnyClaim, right: AnyClaim): boolean {
+  if (left.isPartial && right.isPartial) return false;
   if (left.key !== right.key || placesAgree(left, right) === false) return false;
   return !left.range || !right.range || (left.range[0] <= right.range[1] && right.range[0] <= left.range[1]);
 }
@@ -44,7 +45,25 @@ export function holds(user: ResourceRecord, held: ResourceRecord): boolean {
   });
 }
 
-function mentions(value: Value, id: string | undefined): boolean {
+/**
+ * All that must be deleted for `holder` to go: itself, the object that the cloud deletes it with, and their users.
+ * @param deletable The objects that the plan deletes in any case.
+ */
+export function withUsers(
+  holder: ResourceRecord,
+  goesWith: ResourceRecord | undefined,
+  deletable: readonly ResourceRecord[],
+): ResourceRecord[] {
+  const first = [holder, ...deletable.filter(({ key }) => key === goesWith?.key)];
+  if (!first.some((record) => objectTypeOf(record)?.heldByDependents)) return first;
+  const going = new Map(first.map((record) => [record.key, record]));
+  for (const held of going.values()) {
+    for (const user of deletable) if (!going.has(user.key) && holds(user, held)) going.set(user.key, user);
+  }
+  return [...going.values()];
+}
+
+export function mentions(value: Value, id: string | undefined): boolean {
   return isList(value) || isDict(value)
     ? [...value.values()].some((item) => mentions(item, id))
     : value === id;

@@ -27,6 +27,13 @@ export interface Candidate {
   readonly live: unknown;
   readonly vanished: boolean;
   readonly drift?: readonly Deviation[] | undefined;
+  readonly displacement?: Displacement | undefined;
+}
+
+/** Why an object that matches its resource must be replaced all the same: another step takes it away. */
+export interface Displacement {
+  readonly reason: string;
+  readonly certain: boolean;
 }
 
 export interface Difference extends Verdict {
@@ -96,10 +103,14 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
   const always = restoring ? undefined : whyAlwaysReplaced(desired);
   if (always) return replace(always, differences);
 
+  const { displacement } = candidate;
+  if (displacement?.certain) return replace(displacement.reason, differences);
+
   const replacing = differences.filter(({ effect }) => effect === 'replace');
   if (replacing.length > 0) {
     return { action: 'replace', certain: replacing.some(({ certain }) => certain), candidate, differences };
   }
+  if (displacement) return { ...replace(displacement.reason, differences), certain: false };
   const reason = whyUnfinished(desired.type, record);
   if (differences.length === 0 && !reason) return { action: 'keep', certain: true, candidate, differences };
   const certain = reason !== undefined || differences.some((difference) => difference.certain);
@@ -212,6 +223,7 @@ function repairs(
           judged?.effect === 'refuse'
             ? `${judged.note} Write that into the template.`
             : ['it was changed in the cloud', judged?.note].filter(Boolean).join('; '),
+        erases: judged?.erases,
         certain: true,
         secret: maySpillSecret(record, deviation),
       };

@@ -1,23 +1,17 @@
 import type { Diagnostics } from '../document/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
-import { holdsData, objectTypeOf } from './instance.ts';
-import type { Plan, Step } from './plan.ts';
+import type { Content, ResourceRecord } from '../resources/index.ts';
+import { objectTypeOf } from './instance.ts';
+import { cameToLife } from './losses.ts';
+import { destroyedBy, type Plan, type Step } from './plan.ts';
 
-/** The object that the step deletes from the cloud, or may. */
-export function destroyedBy({ action, record, assessment }: Step): ResourceRecord | undefined {
-  if (action !== 'delete' && action !== 'replace') return undefined;
-  if (record?.physicalId === undefined || record.external || record.deletionPolicy === 'Retain')
-    return undefined;
-  return assessment?.decision.candidate?.vanished ? undefined : record;
+export function losesData(step: Step): boolean {
+  return dataLostBy(step).length > 0;
 }
 
-/** Whether the step destroys data of which no copy is saved. An object that never came to life holds none. */
-export function losesData(step: Step): boolean {
-  if (step.action === 'update') return step.differences.some(({ erases }) => erases);
-  const record = destroyedBy(step);
-  if (!record || !holdsData(record)) return false;
-  if (record.deletionPolicy === 'Snapshot' && !step.beyondCopying) return false;
-  return record.action !== 'CREATE' || record.status === 'COMPLETE';
+/** Whether the step replaces, erases or deletes something that the stack has had in use, or may. */
+export function harms(step: Step): boolean {
+  const record = destroyedBy(step) ?? (step.goesWith && step.record);
+  return Boolean(step.losses?.length) || (record !== undefined && !isLeftover(record));
 }
 
 export function refuseDataLoss(plan: Plan, diagnostics: Diagnostics): void {
@@ -25,13 +19,28 @@ export function refuseDataLoss(plan: Plan, diagnostics: Diagnostics): void {
   const isGoingBack = plan.mode.patches !== undefined || plan.mode.undoing !== undefined;
   for (const step of plan.steps.filter(losesData)) {
     if (isGoingBack && step.action === 'update') continue;
+    const lost = dataLostBy(step).map(({ what }) => what);
     diagnostics.error(
       'data-loss',
-      `The plan ${step.certain ? 'destroys' : 'may destroy'} the data in "${step.address}".`,
+      `The plan ${step.certain ? 'destroys' : 'may destroy'} data of "${step.address}": ${lost.join(', ')}.`,
       {
         span: step.assessment?.desired.resource.span,
-        hint: 'If that is meant, add --allow-data-loss. To keep the data, first apply "deletion_policy: Retain".',
+        hint: `If that is meant, add --allow-data-loss. ${howToKeep(step)}`,
       },
+    );
+  }
+}
+
+/** Refuses a plan in which the cloud would delete, along with another object, one that is meant to stay. */
+export function refuseIndirectDeletion(plan: Plan, diagnostics: Diagnostics): void {
+  for (const step of plan.steps) {
+    const { address, record, goesWith } = step;
+    const promise = record && goesWith && whyItShouldStay(step, record);
+    if (!promise) continue;
+    diagnostics.error(
+      'retained',
+      `"${address}" ${promise}, but the cloud would delete it along with "${goesWith.address}".`,
+      { span: step.assessment?.desired.resource.span, hint: howToKeep(step) },
     );
   }
 }
@@ -44,22 +53,63 @@ export function refuseProtected(
   diagnostics: Diagnostics,
 ): void {
   for (const step of protections.length > 0 ? plan.steps : []) {
-    const { address, action, certain } = step;
-    const protection = protections.find((one) => one === '' || `${address}/`.startsWith(`${one}/`));
-    const record = destroyedBy(step);
-    if (protection === undefined || !record || !objectTypeOf(record) || isLeftover(record)) continue;
-    diagnostics.error(
-      'protected',
-      `"${address}" is protected, and the plan ${certain ? 'would' : 'may'} ${action} it.`,
-      {
-        span: step.assessment?.desired.resource.span,
-        hint: `To allow it, run "hearth unprotect ${`${stackName} ${protection}`.trim()}".`,
-      },
-    );
+    const protection = protectionOf(step.address, protections);
+    const harm = protection === undefined ? undefined : forbiddenHarm(step);
+    if (!harm) continue;
+    diagnostics.error('protected', `"${step.address}" is protected, and ${harm}.`, {
+      span: step.assessment?.desired.resource.span,
+      hint: `To allow it, run "hearth unprotect ${`${stackName} ${protection}`.trim()}".`,
+    });
   }
 }
 
+/** The one of `protections` that covers the address. */
+export function protectionOf(address: string, protections: readonly string[]): string | undefined {
+  return protections.find((one) => one === '' || `${address}/`.startsWith(`${one}/`));
+}
+
+function forbiddenHarm(step: Step): string | undefined {
+  const { action, certain, record, goesWith, losses = [] } = step;
+  if (!record || !objectTypeOf(record)) return undefined;
+  const would = certain ? 'would' : 'may';
+  const lost = losses.filter(({ isOlder }) => isOlder || !isLeftover(record)).map(({ what }) => what);
+  if (goesWith && !isLeftover(record)) return `the cloud would delete it along with "${goesWith.address}"`;
+  if (destroyedBy(step) && !isLeftover(record)) return `the plan ${would} ${action} it`;
+  return lost.length > 0 ? `the plan ${would} erase ${lost.join(' and ')}` : undefined;
+}
+
 /** Protection must not keep a stack from getting past a failed run. */
-function isLeftover({ retired, action, status }: ResourceRecord): boolean {
-  return retired || (action === 'CREATE' && status !== 'COMPLETE');
+function isLeftover(record: ResourceRecord): boolean {
+  return record.retired || !cameToLife(record);
+}
+
+function whyItShouldStay(step: Step, record: ResourceRecord): string | undefined {
+  // Templates retain an attachment only to spare the detaching, and nothing is lost with it.
+  if (objectTypeOf(record)?.isLink) return step.action === 'keep' ? 'is still in the template' : undefined;
+  if (record.external) return "is not the stack's to delete";
+  if (record.deletionPolicy === 'Snapshot') return 'is to be copied before it is deleted';
+  if (destroyedBy(step)) return undefined;
+  return step.action === 'keep' || step.action === 'update'
+    ? 'is still in the template'
+    : 'is to be retained';
+}
+
+function dataLostBy({ losses = [] }: Step): Content[] {
+  return losses.filter(({ kind }) => kind === 'data');
+}
+
+function howToKeep(step: Step): string {
+  const { record, goesWith } = step;
+  const volume = dataLostBy(step).find(({ id }) => goesWith || id !== record?.physicalId);
+  const owner = goesWith ?? record;
+  if (volume && owner && objectTypeOf(owner)?.contents) {
+    const command = `openstack server volume set --preserve-on-termination ${owner.physicalId} ${volume.id}`;
+    return `To keep the volume, first run "${command}".`;
+  }
+  if (goesWith) return `Keep "${goesWith.address}" too, or let both be deleted.`;
+  if (record && objectTypeOf(record)?.savedSecret)
+    return 'To keep the secret, first save it through an output.';
+  return step.action === 'update'
+    ? 'To keep the data, first make a backup.'
+    : 'To keep the data, first apply "deletion_policy: Retain".';
 }

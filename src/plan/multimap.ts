@@ -4,6 +4,10 @@ const NOTHING: ReadonlySet<never> = new Set();
 export class Multimap<K, V> {
   readonly #sets = new Map<K, Set<V>>();
 
+  get isEmpty(): boolean {
+    return this.#sets.size === 0;
+  }
+
   get(key: K): ReadonlySet<V> {
     return this.#sets.get(key) ?? NOTHING;
   }

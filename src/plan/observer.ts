@@ -1,5 +1,5 @@
-import { UNKNOWN, type Value } from '../document/index.ts';
-import type { Deviation, ResourceRecord } from '../resources/index.ts';
+import { type Dict, UNKNOWN, type Value } from '../document/index.ts';
+import type { AnyProps, Claim, Content, Deviation, ResourceRecord } from '../resources/index.ts';
 
 /** All that planning may ask of the cloud. The engine supplies it: this layer does no I/O. */
 export interface Observer {
@@ -7,6 +7,12 @@ export interface Observer {
   read(record: ResourceRecord): Promise<unknown>;
   /** How the object differs from the record's properties, if it is there. */
   deviations(record: ResourceRecord): Promise<readonly Deviation[]>;
+  /** What deleting the object would destroy. */
+  contents(record: ResourceRecord): Promise<readonly Content[]>;
+  /** The ids of the objects that hold no data and would be deleted with it. */
+  alsoDeleted(record: ResourceRecord): Promise<readonly string[]>;
+  /** What other objects must let go of before it can be given these properties. */
+  updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]>;
   liveAttribute(record: ResourceRecord, name: string): Promise<Value>;
   /** What `get_resource` gives. */
   reference(record: ResourceRecord): string;

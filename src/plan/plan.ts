@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../document/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
+import type { AnyProps, Claim, Content, ResourceRecord } from '../resources/index.ts';
 import type { Assessment, Mode } from './assess.ts';
 import type { Difference } from './decide.ts';
 
@@ -18,10 +18,25 @@ export interface Step {
   readonly differences: readonly Difference[];
   /** The object that is there now. */
   readonly record?: ResourceRecord | undefined;
-  /** Its deletion policy asks for a copy, which cannot be made of a broken object. */
-  readonly beyondCopying?: boolean | undefined;
+  /** What the step destroys for good, or may. */
+  readonly losses?: readonly Content[] | undefined;
+  /** The deleted object along with which the cloud deletes this one. */
+  readonly goesWith?: ResourceRecord | undefined;
+  readonly givesWay?: GivingWay | undefined;
+  /** What other objects must let go of before this update can be made. */
+  readonly updateClaims?: readonly Claim<AnyProps>[] | undefined;
   /** Absent for an object that the template no longer wants. */
   readonly assessment?: Assessment | undefined;
+}
+
+/** How an old object makes way for another resource, where it would otherwise stay until the end of the run. */
+export interface GivingWay {
+  readonly by: 'release' | 'deletion';
+  /** The address of the resource that needs what it holds. */
+  readonly to: string;
+  /** What it holds, such as "address 10.0.0.5". */
+  readonly claim: string;
+  readonly certain: boolean;
 }
 
 export interface Plan {
@@ -40,4 +55,12 @@ export function changesOf(plan: Plan): Step[] {
 /** Whether the step's object leaves the stack, or may. */
 export function dooms({ action }: Step): boolean {
   return action === 'replace' || action === 'delete' || action === 'forget';
+}
+
+/** The object that the step deletes from the cloud, or may. */
+export function destroyedBy({ action, record, assessment }: Step): ResourceRecord | undefined {
+  if (action !== 'delete' && action !== 'replace') return undefined;
+  if (record?.physicalId === undefined || record.external || record.deletionPolicy === 'Retain')
+    return undefined;
+  return assessment?.decision.candidate?.vanished ? undefined : record;
 }

@@ -4,9 +4,10 @@ import type { BoundResource } from '../template/index.ts';
 import { type Assessment, Assessor, type Mode } from './assess.ts';
 import { checkAttributeReads } from './attributes.ts';
 import { checkClaims } from './claims.ts';
+import type { Displacement } from './decide.ts';
 import type { Desired } from './desire.ts';
+import { traceEffects } from './effects.ts';
 import { walk } from './graph.ts';
-import { destroyedBy } from './guards.ts';
 import { Headcount } from './headcount.ts';
 import { ImmutableParameters } from './immutable.ts';
 import { checkImports } from './imports.ts';
@@ -23,8 +24,19 @@ import { substituteProblems } from './substitutes.ts';
 const UNDECIDED: Standing = { kind: 'pending', reference: NOT_KNOWN };
 
 /** Works out what it takes to make the whole tree match `root`. Throws every error that it finds, together. */
-export function makePlan(root: Scope, records: Records, mode: Mode = {}): Promise<Plan> {
-  return new Planner(root, records, mode).plan();
+export async function makePlan(root: Scope, records: Records, mode: Mode = {}): Promise<Plan> {
+  // Making an object again changes the resources that use it, so the plan is redone until nothing more follows.
+  const displaced = new Map<string, Displacement>();
+  for (;;) {
+    const plan = await new Planner(root, records, { ...mode, displaced }).plan();
+    const effects = await traceEffects(plan.steps, root.surroundings.evaluator.observer);
+    const found = [...effects.displaced].filter(([key]) => !displaced.has(key));
+    for (const [key, displacement] of found) displaced.set(key, displacement);
+    if (found.length > 0) continue;
+    // The run sees for itself what becomes of the uncertain ones.
+    const sure = new Map([...displaced].filter(([, { certain }]) => certain));
+    return { ...plan, mode: { ...mode, displaced: sure }, steps: effects.steps };
+  }
 }
 
 class Planner {
@@ -52,7 +64,7 @@ class Planner {
     this.#diagnostics.throwIfErrors();
     this.#checkOutputs();
 
-    const steps = await this.#withLostCopies([...wanted, ...this.#removals(wanted)]);
+    const steps = [...wanted, ...this.#removals(wanted)];
     checkClaims(steps, this.#diagnostics);
     if (this.mode.importing)
       await checkImports(
@@ -159,18 +171,6 @@ class Planner {
         ? { ...step, certain: false, reason: 'the new shape of its stack is known only during the run' }
         : step;
     });
-  }
-
-  async #withLostCopies(steps: readonly Step[]): Promise<Step[]> {
-    const { observer } = this.root.surroundings.evaluator;
-    const broken = new Set<Step>();
-    for (const step of steps) {
-      const record = destroyedBy(step);
-      if (record?.deletionPolicy !== 'Snapshot') continue;
-      const live = await observer.read(record);
-      if (live !== undefined && objectTypeOf(record)?.fault?.(live)) broken.add(step);
-    }
-    return steps.map((step) => (broken.has(step) ? { ...step, beyondCopying: true } : step));
   }
 
   async #checkParameters({ blueprint }: Scope): Promise<void> {

@@ -1,5 +1,7 @@
 import type { ResourceRecord } from '../resources/index.ts';
+import { traceEffects } from './effects.ts';
 import { objectTypeOf } from './instance.ts';
+import type { Observer } from './observer.ts';
 import type { Plan, Step } from './plan.ts';
 import type { Records } from './records.ts';
 
@@ -37,8 +39,12 @@ export function removalSteps(
 }
 
 /** The plan that takes a whole stack down. It needs no template. */
-export function planRemoval(records: Records): Plan {
-  return { mode: {}, steps: removalSteps(records.all, records, () => true), warnings: [], vetted: [] };
+export async function planRemoval(records: Records, observer: Observer): Promise<Plan> {
+  const { steps } = await traceEffects(
+    removalSteps(records.all, records, () => true),
+    observer,
+  );
+  return { mode: {}, steps, warnings: [], vetted: [] };
 }
 
 function whyDeleted(record: ResourceRecord): string | undefined {

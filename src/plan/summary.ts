@@ -1,5 +1,6 @@
+import type { Content } from '../resources/index.ts';
 import { losesData } from './guards.ts';
-import { changesOf, type Plan, type StepAction } from './plan.ts';
+import { changesOf, type GivingWay, type Plan, type Step, type StepAction } from './plan.ts';
 import { type Place, type PropertyChange, placeOf, propertyChanges } from './property-changes.ts';
 import type { Secrets } from './secrets.ts';
 
@@ -16,13 +17,18 @@ export interface Change {
   readonly certain: boolean;
   readonly reason: string | undefined;
   readonly losesData: boolean;
+  readonly losses: readonly Loss[];
+  readonly givesWay: GivingWay | undefined;
   readonly source: Place | undefined;
   readonly properties: readonly PropertyChange[];
 }
 
+export type Loss = Pick<Content, 'kind' | 'id' | 'what'>;
+
 export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
   const changes = changesOf(plan).map((step) => {
-    const { address, type, action, certain, reason } = step;
+    const { address, type, action, certain, losses = [], givesWay } = step;
+    const reason = reasonOf(step);
     return {
       resource: address,
       type,
@@ -30,9 +36,34 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
       certain,
       reason: reason && secrets.redact(reason),
       losesData: losesData(step),
+      losses: losses.map(({ kind, id, what }) => ({ kind, id: secrets.redact(id), what })),
+      givesWay: givesWay && { ...givesWay, claim: secrets.redact(givesWay.claim) },
       source: placeOf(step.assessment?.desired.resource.span),
       properties: propertyChanges(step, secrets),
     };
   });
   return { changes, unchanged: plan.steps.length - changes.length };
+}
+
+function reasonOf({ action, reason, goesWith }: Step): string | undefined {
+  if (!goesWith || (action === 'replace' && reason)) return reason;
+  return `the cloud deletes it along with "${goesWith.address}"`;
+}
+
+/** A change's losses in words, such as "its root disk is erased". */
+export function lossRemarks({ certain, losses }: Change): string[] {
+  return losses.map(
+    ({ kind, what }) => `${what} ${certain ? 'is' : 'may be'} ${kind === 'data' ? 'lost' : 'erased'}`,
+  );
+}
+
+/** Says so if the old object does not wait until the end of the run, as others do. */
+export function orderRemarks({ resource, givesWay }: Change): string[] {
+  if (!givesWay) return [];
+  const { by, to, claim, certain } = givesWay;
+  const needer = to === resource ? 'its replacement' : `"${to}"`;
+  const subject = to === resource ? 'the old object' : 'it';
+  if (by === 'release')
+    return [`${subject} ${certain ? 'first gives' : 'may first give'} up ${claim}, for ${needer}`];
+  return [`${subject} ${certain ? 'is' : 'may be'} deleted first, since ${needer} needs ${claim}`];
 }

@@ -12,9 +12,17 @@ import {
 import { findType, type ResourceRecord, type Sighting } from '../resources/index.ts';
 import { listed, markedObjects } from './sightings.ts';
 
-/** Names the objects that would make one of the plan's deletions fail, and that the plan leaves alone. */
-export async function checkBlockers(contexts: Contexts, plan: Plan, diagnostics: Diagnostics): Promise<void> {
-  const moving = movingIds(plan);
+/**
+ * Names the objects that would make one of the plan's deletions fail, and that the plan leaves alone.
+ * @param earlier Other stacks' plans, which are carried out before this one.
+ */
+export async function checkBlockers(
+  contexts: Contexts,
+  plan: Plan,
+  diagnostics: Diagnostics,
+  earlier: readonly Plan[] = [],
+): Promise<void> {
+  const moving = new Set([plan, ...earlier].flatMap(movingIds));
   const doomed = plan.steps.flatMap((step) => (step.certain && destroyedBy(step)) || []);
   const searches = doomed.map(async (record) => {
     const sightings = await blockersOf(contexts, record);
@@ -44,17 +52,15 @@ async function blockersOf(contexts: Contexts, record: ResourceRecord): Promise<r
 }
 
 /** The objects that the plan changes or deletes, and those that they tie together, as an association does. */
-function movingIds(plan: Plan): Set<string | undefined> {
+function movingIds(plan: Plan): (string | undefined)[] {
   const records = changesOf(plan).flatMap(({ action, record }) => (action !== 'forget' && record) || []);
   const ties = (record: ResourceRecord): string[] =>
     objectTypeOf(record)?.naturalKey ? formsOf(record).flatMap(texts) : [];
-  return new Set(
-    records.flatMap((record) => [
-      record.physicalId ?? '',
-      ...claimsOf(record).map(({ key }) => key),
-      ...ties(record),
-    ]),
-  );
+  return records.flatMap((record) => [
+    record.physicalId ?? '',
+    ...claimsOf(record).map(({ key }) => key),
+    ...ties(record),
+  ]);
 }
 
 function texts(value: Value): string[] {

@@ -1,12 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Diagnostics, Failure, fail } from '../document/index.ts';
 import { Applier, CloudObserver, type Operation, type OperationOptions, tearDown } from '../engine/index.ts';
-import { type Mode, makePlan, type Plan, refuseDataLoss, refuseProtected } from '../plan/index.ts';
+import {
+  type Mode,
+  makePlan,
+  type Plan,
+  planRemoval,
+  refuseDataLoss,
+  refuseProtected,
+  type Step,
+} from '../plan/index.ts';
 import type { Action } from '../resources/index.ts';
 import { encodeInputs, type StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { holdStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
+import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { type Preview, type PreviewRequest, type Proposal, propose } from './preview.ts';
 import { scaleGroups } from './scale.ts';
 import type { Session } from './session.ts';
@@ -113,7 +122,7 @@ export async function rollBack(
   tags: readonly string[],
   wasEmpty: boolean,
 ): Promise<void> {
-  const { id, name, goodRevision, serial, protections } = operation.stack;
+  const { id, name, goodRevision, serial } = operation.stack;
   await operation.settleIntents();
   if (!wasEmpty && goodRevision === undefined) {
     fail('nothing-to-roll-back-to', `"${name}" has no good state to go back to, so it was not rolled back.`);
@@ -121,8 +130,12 @@ export async function rollBack(
   // An imported object is given back. If the earlier template has it too, it gets that one's policy again.
   for (const record of operation.records.all.filter(({ wasImported }) => wasImported))
     operation.journal.save(record, { deletionPolicy: 'Retain' });
-  if (wasEmpty || goodRevision === undefined)
-    return operation.perform('ROLLBACK', (run) => tearDown(run, run.records.all));
+  if (wasEmpty || goodRevision === undefined) {
+    return operation.perform('ROLLBACK', async (run) => {
+      await guardRollback(session, operation, await planRemoval(run.records, run.observer), serial);
+      await tearDown(run, run.records.all);
+    });
+  }
 
   const inputs = await session.store.inputs(id, goodRevision);
   operation.journal.saveStack({ revision: goodRevision, tags });
@@ -130,14 +143,31 @@ export async function rollBack(
     const mode: Mode = { undoing: serial };
     const root = await rootScope(session, operation.stack, inputs, new CloudObserver(operation.contexts));
     const plan = await makePlan(root, operation.records, mode);
-    // Nobody sees this plan, so it may destroy data or protected objects only if the failed run made them.
-    const older = { ...plan, steps: plan.steps.filter(({ record }) => record?.bornIn !== serial) };
-    const guards = new Diagnostics();
-    refuseDataLoss(older, guards);
-    refuseProtected(older, name, protections, guards);
-    guards.throwIfErrors();
+    await guardRollback(session, operation, plan, serial);
     return plan;
   });
+}
+
+/** Nobody sees a rollback's plan, so it may destroy data or protected objects only if the failed run made them. */
+async function guardRollback(
+  { store }: Session,
+  operation: Operation,
+  plan: Plan,
+  failedRun: number,
+): Promise<void> {
+  const { stack } = operation;
+  const steps = plan.steps.flatMap((step): Step[] => {
+    if (step.record?.bornIn !== failedRun) return [step];
+    const losses = step.losses?.filter(({ isOlder }) => isOlder) ?? [];
+    return losses.length > 0 ? [{ ...step, losses }] : [];
+  });
+  const older = { ...plan, steps };
+  const guards = new Diagnostics();
+  // As in Heat, a rollback that the service's API asked for is guarded only by protection.
+  if (!operation.isJob) refuseDataLoss(older, guards);
+  refuseProtected(older, stack.name, stack.protections, guards);
+  await refuseHarmToOtherStacks(store, stack, older, guards, { onlyProtected: true });
+  guards.throwIfErrors();
 }
 
 /** `isDeepStrictEqual` takes no notice of the order of a map's keys, which a parameter's text can show. */

@@ -1,10 +1,25 @@
 import { Diagnostics, fail } from '../document/index.ts';
-import { discardSnapshot, type OperationOptions, tearDown } from '../engine/index.ts';
-import { planRemoval, refuseProtected, type Step } from '../plan/index.ts';
+import {
+  CloudObserver,
+  Contexts,
+  discardSnapshot,
+  type OperationOptions,
+  tearDown,
+} from '../engine/index.ts';
+import {
+  type Plan,
+  planRemoval,
+  type Records,
+  refuseIndirectDeletion,
+  refuseProtected,
+  type Step,
+} from '../plan/index.ts';
 import type { Snapshot, StackRecord } from '../store/index.ts';
 import { holdExistingStack } from './access.ts';
 import { checkBlockers } from './blockers.ts';
 import { checkGuests } from './guests/reach.ts';
+import { loadRecords } from './inspect.ts';
+import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { type Preview, previewOf } from './preview.ts';
 import type { Session } from './session.ts';
 
@@ -18,15 +33,8 @@ export interface DestroyRequest extends OperationOptions {
 /** Deletes a stack's objects and snapshots, and then the stack. */
 export function destroyStack(session: Session, request: DestroyRequest): Promise<Preview> {
   return holdExistingStack(session, request.name, request, async (operation) => {
-    const { stack, records, contexts } = operation;
-    refuseIfProtected(stack);
-    const plan = planRemoval(records);
-    const guards = new Diagnostics();
-    refuseProtected(plan, stack.name, stack.protections, guards);
-    checkGuests(session, plan, guards);
-    if (!request.ignoreBlockers) await checkBlockers(contexts, plan, guards);
-    guards.throwIfErrors();
-
+    const { stack, records } = operation;
+    const plan = await guardedRemoval(session, stack, records, request);
     const preview = previewOf(session, stack, {
       ...plan,
       steps: [...stack.snapshots.map(discarding), ...plan.steps],
@@ -39,6 +47,40 @@ export function destroyStack(session: Session, request: DestroyRequest): Promise
     await operation.erase();
     return preview;
   });
+}
+
+export interface RemovalOptions extends Pick<DestroyRequest, 'ignoreBlockers'> {
+  /** The plans of the stacks that are deleted before this one. Their objects block nothing. */
+  readonly earlier?: readonly Plan[] | undefined;
+}
+
+/** The plan that `destroyStack` would carry out, or its refusal. It takes no lease, and writes nothing. */
+export async function previewRemoval(
+  session: Session,
+  name: string,
+  options: RemovalOptions,
+): Promise<Plan | undefined> {
+  const [stored] = await session.store.stacks(name);
+  return stored && guardedRemoval(session, stored.record, await loadRecords(session, stored.record), options);
+}
+
+async function guardedRemoval(
+  session: Session,
+  stack: StackRecord,
+  records: Records,
+  { ignoreBlockers, earlier = [] }: RemovalOptions,
+): Promise<Plan> {
+  refuseIfProtected(stack);
+  const contexts = new Contexts(session, stack.name, records);
+  const plan = await planRemoval(records, new CloudObserver(contexts));
+  const guards = new Diagnostics();
+  refuseProtected(plan, stack.name, stack.protections, guards);
+  refuseIndirectDeletion(plan, guards);
+  await refuseHarmToOtherStacks(session.store, stack, plan, guards, { earlier });
+  checkGuests(session, plan, guards);
+  if (!ignoreBlockers) await checkBlockers(contexts, plan, guards, earlier);
+  guards.throwIfErrors();
+  return plan;
 }
 
 function discarding({ name }: Snapshot): Step {

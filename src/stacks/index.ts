@@ -4,7 +4,7 @@ export { checkoutOf } from './checkout.ts';
 export * from './critical-path.ts';
 export { type ApplyOptions, checkTags, type DeployRequest, deployStack } from './deploy.ts';
 export * from './destination.ts';
-export { destroyStack, refuseIfProtected } from './destroy.ts';
+export { destroyStack, previewRemoval, refuseIfProtected } from './destroy.ts';
 export * from './documents.ts';
 export { type Drifted, type DriftReport, detectDrift } from './drift.ts';
 export * from './export.ts';

@@ -18,6 +18,7 @@ import type { StackInputs } from '../template/index.ts';
 import { holdStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { pursue, rollBack } from './deploy.ts';
+import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { scaleGroups } from './scale.ts';
 import type { Session } from './session.ts';
 
@@ -143,6 +144,7 @@ async function planJob(
   );
   const refusals = new Diagnostics();
   refuseProtected(plan, stack.name, stack.protections, refusals);
+  await refuseHarmToOtherStacks(session.store, stack, plan, refusals, { onlyProtected: true });
   for (const { address, record, assessment } of plan.steps) {
     // Heat never lets go of an object in this way, and its clients count on the failure.
     if (record && !record.external && assessment?.desired.externalId)

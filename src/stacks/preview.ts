@@ -7,6 +7,7 @@ import {
   type Plan,
   type PlanSummary,
   Records,
+  refuseIndirectDeletion,
   refuseProtected,
   type Scope,
   type Step,
@@ -22,6 +23,7 @@ import { type Destination, destinationOf } from './destination.ts';
 import { driftOf } from './drift.ts';
 import { checkGuests } from './guests/reach.ts';
 import { refuseIfSuspended } from './operate.ts';
+import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
 import type { Session } from './session.ts';
 import { addToPlan, checkInputs, isSilenced } from './validate/index.ts';
@@ -34,6 +36,8 @@ export interface PreviewRequest {
   readonly ignoreQuota?: boolean | undefined;
   /** Build the stack even though the cloud holds objects of one by this name. */
   readonly ignoreExisting?: boolean | undefined;
+  /** For the service's API, which like Heat refuses no loss of what is unprotected. */
+  readonly asHeat?: boolean | undefined;
   /** Also put right what has been changed in the cloud. */
   readonly fixDrift?: boolean | undefined;
   /** The ids of objects to take in place of creating them, by address. */
@@ -94,6 +98,8 @@ export async function propose(
   if (mode.undoing === undefined) addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, diagnostics);
 
   refuseProtected(plan, stack.name, stack.protections, diagnostics);
+  if (!request.asHeat) refuseIndirectDeletion(plan, diagnostics);
+  await refuseHarmToOtherStacks(session.store, stack, plan, diagnostics, { onlyProtected: request.asHeat });
   checkGuests(session, plan, diagnostics);
   await checkServices(session.cloud, plan, diagnostics);
   diagnostics.throwIfErrors();
@@ -112,13 +118,15 @@ async function refuseForeignImports(
   { mode, steps }: Plan,
   found: Diagnostics,
 ): Promise<void> {
-  for (const { address } of steps.filter(({ action }) => action === 'import')) {
+  for (const { address, assessment } of steps.filter(({ action }) => action === 'import')) {
     const id = mode.importing?.get(address) ?? '';
-    const owner = await store.resourceWithId(id);
+    const owner = (await store.ownersOf(id)).find(
+      ({ record }) => record.type === assessment?.desired.typeName,
+    );
     if (owner)
       found.error(
         'cannot-import',
-        `${id} cannot be imported as "${address}": the stack with the id ${owner.stackId} has it as "${owner.name}".`,
+        `${id} cannot be imported as "${address}": the stack "${owner.stack.name}" has it as "${owner.record.address}".`,
       );
   }
 }

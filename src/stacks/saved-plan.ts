@@ -119,8 +119,9 @@ function basisOf(
 /** The changes, with the id behind each name. Positions are left out: they hang on the working folder. */
 function essence({ plan, preview }: Proposal): unknown {
   const ids = changesOf(plan).map(({ assessment }) => assessment?.desired.names ?? {});
-  return preview.changes.map(({ resource, action, certain, properties }, index) => ({
+  return preview.changes.map(({ resource, action, certain, losses, properties }, index) => ({
     ids: ids[index],
+    losses: losses.map(({ id }) => id),
     resource,
     action,
     certain,

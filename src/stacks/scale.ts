@@ -28,6 +28,7 @@ import { holdExistingStack, requireStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { loadRecords } from './inspect.ts';
 import { isSuspended } from './operate.ts';
+import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import type { Session } from './session.ts';
 
 const BUSY_RETRY_MILLISECONDS = 1000;
@@ -81,12 +82,9 @@ async function resize(session: Session, run: Run, group: ResourceRecord): Promis
       const { scope, nest } = await openGroup(session, run, group, type);
       const leaving = withMembers(group, records, (name) => !scope.blueprint.resources.has(name));
       const refusals = new Diagnostics();
-      refuseProtected(
-        planRemoval(new Records(leaving)),
-        journal.stack.name,
-        journal.stack.protections,
-        refusals,
-      );
+      const removal = await planRemoval(new Records(leaving), run.observer);
+      refuseProtected(removal, journal.stack.name, journal.stack.protections, refusals);
+      await refuseHarmToOtherStacks(session.store, journal.stack, removal, refusals, { onlyProtected: true });
       refusals.throwIfErrors();
 
       await addMembers(run, group, scope);

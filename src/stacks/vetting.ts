@@ -6,6 +6,7 @@ import type { Blueprint, StackInputs } from '../template/index.ts';
 import { storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { isSame } from './deploy.ts';
+import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { propose } from './preview.ts';
 import type { Session } from './session.ts';
 import type { StackView } from './view.ts';
@@ -13,7 +14,7 @@ import type { StackView } from './view.ts';
 /** What `inputs` would do to a stack, with none of the command line's guards. It writes nothing. */
 export async function planRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<Plan> {
   const records = new Records(await session.store.resources(stack.id));
-  const unguarded = { ignoreBlockers: true, ignoreQuota: true, ignoreExisting: true };
+  const unguarded = { ignoreBlockers: true, ignoreQuota: true, ignoreExisting: true, asHeat: true };
   return (await propose(session, stack, records, { name: stack.name, inputs: () => inputs, ...unguarded }))
     .plan;
 }
@@ -44,10 +45,16 @@ function failsTheRun({ code, facts }: Diagnostic): boolean {
   return code === 'restricted-action' || (code === 'impossible-change' && facts?.parameter === undefined);
 }
 
+/** Refuses to delete a stack, or a nested one, if that would destroy anything that is protected. */
 export async function vetDeletion(view: StackView): Promise<void> {
-  const { name, protections } = view.root.record;
-  if (protections.length === 0) return;
+  const { session, root } = view;
+  const { name, protections } = root.record;
+  const isAnyProtected = (await session.store.stacks()).some(({ record }) => record.protections.length > 0);
+  if (!isAnyProtected) return;
+  const records = await view.records(Number.POSITIVE_INFINITY);
+  const plan = await planRemoval(records, new CloudObserver(new Contexts(session, name, records)));
   const found = new Diagnostics();
-  refuseProtected(planRemoval(await view.records(Number.POSITIVE_INFINITY)), name, protections, found);
+  refuseProtected(plan, name, protections, found);
+  await refuseHarmToOtherStacks(session.store, root.record, plan, found, { onlyProtected: true });
   found.throwIfErrors();
 }

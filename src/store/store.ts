@@ -122,16 +122,24 @@ export class Store {
     return rows.map(({ sealed }) => decodeResource(this.vault.open<EncodedResource>(sealed)));
   }
 
-  /** The record of an object in any of the project's stacks. */
-  async resourceWithId(physicalId: string): Promise<ResourceRecord | undefined> {
-    const row = await this.#database
+  /**
+   * The project's stacks that own an object with this id. Users choose some ids, such as a key pair's, so
+   * objects of different types can share one.
+   */
+  async ownersOf(physicalId: string): Promise<{ stack: StackRecord; record: ResourceRecord }[]> {
+    const rows = await this.#database
       .selectFrom('resources')
       .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
-      .select('resources.sealed')
+      .select(['stacks.sealed as stack', 'resources.sealed as record'])
       .where('project', '=', this.project)
       .where('physical_id', '=', physicalId)
-      .executeTakeFirst();
-    return row && decodeResource(this.vault.open<EncodedResource>(row.sealed));
+      .execute();
+    return rows
+      .map((row) => ({
+        stack: this.vault.open<StackRecord>(row.stack),
+        record: decodeResource(this.vault.open<EncodedResource>(row.record)),
+      }))
+      .filter(({ record }) => !record.external);
   }
 
   /** Oldest first. */

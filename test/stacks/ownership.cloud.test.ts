@@ -61,6 +61,9 @@ describe('the deletion policy Retain', () => {
     const update = stack.up({ net: net(), subnet: subnet('10.84.9.0/25') }, { rollback: true });
     expect(await errorCodesOf(update)).toEqual(['cloud-refused']);
     expect(await stack.live('tier/subnet')).toMatchObject({ id: kept });
+
+    expect(await errorCodesOf(stack.world.down(stack.name))).toEqual(['retained']);
+    await stack.up({ net: net(), tier: { ...tier, deletion_policy: 'Delete' } }, { files });
     await stack.finish();
   });
 });

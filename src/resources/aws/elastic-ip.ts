@@ -1,6 +1,7 @@
 import { custom, defineResource, isSet, oneOf, type Props, p, restHandlers } from '../kit/index.ts';
 import {
   AFTER_ROUTING,
+  claimKey,
   type FloatingIp,
   floatingIps,
   onlyExternalNetwork,
@@ -48,7 +49,7 @@ export const elasticIp = defineResource({
     server
       ? [
           {
-            key: `floating IP of server ${server}`,
+            key: claimKey.floatingIpOfServer(server),
             release: { InstanceId: undefined },
             sometimesShared: true,
           },

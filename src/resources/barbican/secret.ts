@@ -55,4 +55,5 @@ export const secret = defineResource({
       report(['payload_content_encoding'], 'Only a binary payload can have a "payload_content_encoding".');
     }
   },
+  contents: ({ id }) => [{ kind: 'data', id, what: 'its stored secret' }],
 });

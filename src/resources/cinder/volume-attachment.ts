@@ -95,6 +95,8 @@ export const volumeAttachment = defineResource({
     const device = { key: `device ${mountpoint} on server ${instance_uuid}`, release: LET_GO };
     return mountpoint ? [volume, device] : [volume];
   },
+  isLink: true,
+  deletedWith: ({ instance_uuid, volume_id }) => [instance_uuid, volume_id],
 });
 
 /** People know an attachment by its volume's id, but that changes in an update, and several can share it. */

@@ -118,6 +118,7 @@ const recordSet = defineResource({
     const place = type === 'CNAME' ? { zone } : { zone, type };
     return [{ key: `DNS name ${name.toLowerCase()}`, place }];
   },
+  deletedWith: ({ zone }) => [zone],
 });
 
 export const types: readonly ResourceType[] = [zone, recordSet];

@@ -66,4 +66,5 @@ export const endpoint = defineResource({
     }),
     key: ['service_id', 'interface', 'url'],
   }),
+  deletedWith: ({ service }) => [service],
 });

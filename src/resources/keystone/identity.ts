@@ -67,6 +67,7 @@ export const project = defineResource({
   }),
   holdsData: () => true,
   heldByDependents: true,
+  deletedWith: ({ domain }) => [domain],
 });
 
 const userProperties = {
@@ -113,6 +114,7 @@ export const user = defineResource<typeof userProperties, OpenObject>({
     password_expires_at: ['string', 'When its password expires.'],
   }),
   check: checkRoles,
+  deletedWith: ({ domain }) => [domain],
 });
 
 const groupProperties = { ...inDomain, roles };
@@ -134,6 +136,7 @@ export const group = defineResource<typeof groupProperties, OpenObject>({
   }),
   ...uniquelyNamed<GroupProps>('group'),
   check: checkRoles,
+  deletedWith: ({ domain }) => [domain],
 });
 
 const roleProperties = { name: common.name, domain: p.ref('keystone.domain') };
@@ -151,4 +154,5 @@ export const role = defineResource({
   }),
   ...uniquelyNamed<RoleProps>('role'),
   judge: () => undefined,
+  deletedWith: ({ domain }) => [domain],
 });

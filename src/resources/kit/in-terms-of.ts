@@ -23,9 +23,9 @@ export function inTermsOf<P, Live = unknown>(
     defaults ??= toProps(base.properties, normaliseFields(base.properties, EMPTY_DICT).values);
     return { ...defaults, ...Object.fromEntries(given) };
   };
-  const formsOf = (forms: readonly P[], context: Context): AnyProps[] =>
+  const formsOf = (forms: readonly P[], context?: Context): AnyProps[] =>
     forms.map((form) => propsOf(form, context));
-  const selfOf = (self: Instance<P, unknown>, context: Context): Update<AnyProps, unknown> => {
+  const selfOf = (self: Instance<P, unknown>, context?: Context): Update<AnyProps, unknown> => {
     const [props, forms] = [propsOf(self.props, context), formsOf(self.forms, context)];
     const { drift = [] } = self as Partial<Update<P, unknown>>;
     const differs = (key: string): boolean =>
@@ -38,8 +38,14 @@ export function inTermsOf<P, Live = unknown>(
   const onProps = <T>(handler: ((context: Context, props: AnyProps, data: unknown) => T) | undefined) =>
     handler &&
     ((context: Context, props: P, data?: unknown) => handler(context, propsOf(props, context), data));
+  const onLive = <T>(
+    handler: ((context: Context, self: Update<AnyProps, unknown>, live: Live) => T) | undefined,
+  ) =>
+    handler &&
+    ((context: Context, self: Instance<P, unknown>, live: Live) =>
+      handler(context, selfOf(self, context), live));
 
-  const { sweep, claims, lock, needs, holdsData, reference, provides, drift, inherit } = base;
+  const { sweep, claims, lock, needs, holdsData, reference, provides, inherit, contents, deletedWith } = base;
   const handlers = {
     create: onProps(base.create),
     find: onProps(base.find),
@@ -51,10 +57,11 @@ export function inTermsOf<P, Live = unknown>(
     suspend: onSelf(base.suspend),
     resume: onSelf(base.resume),
     blockers: onSelf(base.blockers),
-    drift:
-      drift &&
-      ((context: Context, self: Instance<P, unknown>, live: Live) =>
-        drift(context, selfOf(self, context), live)),
+    drift: onLive(base.drift),
+    alsoDeletes: onLive(base.alsoDeletes),
+    contents: contents && ((self: Instance<P, unknown>, live: Live) => contents(selfOf(self), live)),
+    deletedWith: deletedWith && ((props: P) => deletedWith(propsOf(props))),
+    isLink: base.isLink,
     inherit:
       inherit &&
       ((context: Context, self: Instance<P, unknown>, bequest: Bequest) =>

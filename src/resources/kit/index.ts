@@ -4,6 +4,7 @@ export * from './batching.ts';
 export * from './checks.ts';
 export * from './collection.ts';
 export * from './common.ts';
+export * from './contents.ts';
 export * from './context.ts';
 export * from './drift.ts';
 export * from './guests.ts';

@@ -1,5 +1,6 @@
 import type { Dict, Plain, PlainObject } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
+import type { Content, LossKind } from './contents.ts';
 import type { Context } from './context.ts';
 import type { Deviation } from './drift.ts';
 import type { ChannelUse } from './guests.ts';
@@ -32,8 +33,8 @@ export interface Verdict {
   readonly effect: 'update' | 'replace' | 'refuse';
   /** Shown in the plan, such as "resizes the server". For a refusal, the reason. */
   readonly note?: string;
-  /** The update overwrites the data that the object holds. */
-  readonly erases?: boolean;
+  /** What the update overwrites. */
+  readonly erases?: LossKind | undefined;
 }
 
 /** Something that only one object can have at a time, such as an address or a volume's attachment. */
@@ -44,6 +45,8 @@ export interface Claim<P> {
   readonly place?: Readonly<Record<string, string | undefined>>;
   /** Claims with one key clash only where their ranges overlap. */
   readonly range?: readonly [bigint, bigint];
+  /** It takes only a part of the thing, so it clashes only with a claim to the whole. */
+  readonly isPartial?: boolean;
   /** The cloud lets two objects have it in rare cases, so a plan in which two want it is not refused. */
   readonly sometimesShared?: boolean;
   /** The update that lets go of it. Without one, the holder must be deleted before another can have it. */
@@ -155,9 +158,29 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   fault?(live: Live): string | undefined;
   /** Deleting it destroys data, so it is replaced only for a fault of its own, and only when allowed. */
   holdsData?(props: P): boolean;
+  /** What deleting it destroys, where that is more than `holdsData` can say. */
+  contents?(self: Instance<P, Data>, live: Live): readonly Content[];
+  /** Names a secret of which the state has the only copy, such as "its saved private key". */
+  savedSecret?(self: Instance<P, Data>): string | undefined;
+  /** The ids of the objects that hold no data and are deleted with it, such as a server's own ports. */
+  alsoDeletes?(
+    context: Context,
+    self: Instance<P, Data>,
+    live: Live,
+  ): Promise<readonly string[]> | readonly string[];
+  /** The ids of the objects whose deletion takes it along, such as the zone of a DNS record. */
+  deletedWith?(props: P): readonly (string | undefined)[];
+  /** It only joins two objects, so nothing is lost when it is made again. */
+  readonly isLink?: boolean;
 
   readonly after?: readonly Ordering[];
   claims?(props: P): readonly Claim<P>[];
+  /** What other objects must let go of before the cloud accepts an update from `self` to `after`. */
+  updateClaims?(
+    context: Context,
+    self: Instance<P, Data>,
+    after: P,
+  ): Promise<readonly Claim<P>[]> | readonly Claim<P>[];
   /** It cannot be deleted while anything that depends on it exists. */
   readonly heldByDependents?: boolean;
   /** Work on objects with the same key takes turns. `id` is absent before the object exists. */

@@ -13,6 +13,8 @@ export const claimKey = {
   /** A port can have one from each external network, but an association does not say which network. */
   floatingIpOfPort: (port: string, address: string | undefined): string =>
     `floating IP of ${address ? `address ${address} of ` : ''}port ${port}`,
+  floatingIpOfServer: (server: string): string => `floating IP of server ${server}`,
+  gatewayAddress: (subnet: string): string => `gateway address of subnet ${subnet}`,
 };
 
 /** The subnets of one network cannot overlap. */

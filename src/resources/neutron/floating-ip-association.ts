@@ -65,6 +65,8 @@ export const floatingIpAssociation = defineResource({
   ],
 
   after: AFTER_ROUTING,
+  isLink: true,
+  deletedWith: ({ floatingip_id, port_id }) => [floatingip_id, port_id],
 });
 
 async function associated(

@@ -108,4 +108,7 @@ export const floatingIp = defineResource({
   ],
   provides: { kind: 'neutron.floatingip', name: ({ floating_ip_address }) => floating_ip_address },
   needs: () => ({ 'network.floatingip': 1 }),
+  // Neutron does not point an address at a port while some of it is forwarded.
+  updateClaims: (_context, { id, props }, after) =>
+    after.port_id && !props.port_id ? [{ key: claimKey.association(id) }] : [],
 });

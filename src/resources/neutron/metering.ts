@@ -70,4 +70,5 @@ export const meteringRule = defineResource({
     metering_label_id: ['string', 'The id of its label.'],
     remote_ip_prefix: ['string', 'Its addresses.'],
   }),
+  deletedWith: ({ metering_label_id }) => [metering_label_id],
 });

@@ -64,10 +64,17 @@ export function pointerHandlers<P>(
     reference: (_self, context) => context.physicalName(),
     claims(props) {
       const { floatingIp, port, server } = pointerOf(props);
-      const target = port ? claimKey.floatingIpOfPort(port, undefined) : `floating IP of server ${server}`;
+      const target = port
+        ? claimKey.floatingIpOfPort(port, undefined)
+        : claimKey.floatingIpOfServer(server ?? '');
       return [{ key: claimKey.association(floatingIp) }, { key: target, sometimesShared: true }];
     },
     after: AFTER_ROUTING,
+    isLink: true,
+    deletedWith(props) {
+      const { floatingIp, port, server } = pointerOf(props);
+      return [floatingIp, port ?? server];
+    },
   };
 }
 

@@ -8,6 +8,7 @@ import {
   range,
   restHandlers,
 } from '../kit/index.ts';
+import { claimKey } from './claims.ts';
 import { ADDRESS } from './common.ts';
 import { AFTER_ROUTING } from './pointing.ts';
 
@@ -58,6 +59,9 @@ export const portForward = defineResource({
   }),
   claims: ({ floating_ip, protocol, external_port }) => [
     { key: `${protocol} port ${external_port} of floating IP ${floating_ip}` },
+    { key: claimKey.association(floating_ip), isPartial: true },
   ],
   after: AFTER_ROUTING,
+  isLink: true,
+  deletedWith: ({ floating_ip, internal_port }) => [floating_ip, internal_port],
 });

@@ -107,6 +107,7 @@ export const segment = defineResource({
     segmentClaims(network_type, physical_network, segmentation_id),
   provides: { kind: 'neutron.segment', name: ({ name }) => name },
   heldByDependents: true,
+  deletedWith: ({ network }) => [network],
 });
 
 function segmentClaims(

@@ -60,6 +60,7 @@ function defineRule(type: string, kind: string, doc: string, fields: Schema): Ob
     claims: ({ policy, direction = 'egress' }: RuleProps) => [
       { key: `${direction} ${kind.replaceAll('_', ' ')} of QoS policy ${policy}` },
     ],
+    deletedWith: ({ policy }: RuleProps) => [policy],
   });
 }
 

@@ -51,4 +51,5 @@ export const rbacPolicy = defineResource({
   claims: ({ object_id, action, target_tenant }) => [
     { key: `${action} to ${object_id} for ${target_tenant}` },
   ],
+  deletedWith: ({ object_id }) => [object_id],
 });

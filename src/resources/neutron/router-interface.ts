@@ -54,11 +54,12 @@ export const routerInterface = defineResource({
     };
   },
 
-  claims: ({ subnet, port }) => [{ key: port ? claimKey.port(port) : `gateway address of subnet ${subnet}` }],
+  claims: ({ subnet, port }) => [{ key: port ? claimKey.port(port) : claimKey.gatewayAddress(subnet ?? '') }],
   heldByDependents: true,
   lock: ({ router }) => `router ${router}`,
   needs: ({ port }) => ({ 'network.port': port ? 0 : 1 }),
   blockers: ({ cloud }, { props }) => floatingIpsBehind(cloud, props),
+  alsoDeletes: (_context, { props }) => (props.port ? [props.port] : []),
 });
 
 function target({ subnet, port }: InterfaceProps): object {

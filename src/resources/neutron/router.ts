@@ -1,4 +1,6 @@
+import type { Cloud } from '../../openstack/index.ts';
 import {
+  type Claim,
   defineResource,
   type Fields,
   fieldAttributes,
@@ -8,7 +10,7 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 import { L3, placeOnAgents } from './agents.ts';
-import { ports, routers } from './api.ts';
+import { floatingIps, ports, routers } from './api.ts';
 import { claimKey } from './claims.ts';
 import { ADDRESS, building, common, setTags } from './common.ts';
 import { isRouterInterface, usersOf } from './port-users.ts';
@@ -139,7 +141,27 @@ export const router = defineResource({
   needs: () => ({ 'network.router': 1 }),
   blockers: async ({ cloud }, { id }) =>
     (await ports.list(cloud, { device_id: id })).filter(isRouterInterface).flatMap(usersOf),
+  updateClaims: ({ cloud }, { id, props }, after) =>
+    props.external_gateway_info?.network === after.external_gateway_info?.network
+      ? []
+      : routedFloatingIps(cloud, id),
 });
+
+/** Neutron keeps a router's gateway while a floating IP leads through it. These are all the ways to claim those. */
+async function routedFloatingIps(cloud: Cloud, router_id: string): Promise<Claim<RouterProps>[]> {
+  const routed = await floatingIps.list(cloud, { router_id });
+  const portIds = routed.flatMap(({ port_id }) => port_id ?? []);
+  const targets = portIds.length > 0 ? await ports.list(cloud, { id: portIds }) : [];
+  const keys = [
+    ...routed.map(({ id }) => claimKey.association(id)),
+    ...targets.flatMap(({ id, device_id, fixed_ips }) => [
+      claimKey.floatingIpOfServer(device_id),
+      claimKey.floatingIpOfPort(id, undefined),
+      ...fixed_ips.map(({ ip_address }) => claimKey.floatingIpOfPort(id, ip_address)),
+    ]),
+  ];
+  return keys.map((key) => ({ key }));
+}
 
 function gatewayFields(gateway: NonNullable<RouterProps['external_gateway_info']>): Fields {
   return {

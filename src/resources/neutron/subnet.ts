@@ -13,7 +13,7 @@ import {
 } from '../kit/index.ts';
 import { canonicalAddress, canonicalCidr, parseBlock } from './addresses.ts';
 import { ports, type Subnet, subnets } from './api.ts';
-import { rangeClaims } from './claims.ts';
+import { claimKey, rangeClaims } from './claims.ts';
 import { ADDRESS, common, formerly, isExactlyOne, isKnown, PREFIX, setTags } from './common.ts';
 import { isRouterInterface, usersOf } from './port-users.ts';
 import { defaultGateway, defaultPools, isSelfConfigured } from './subnet-layout.ts';
@@ -152,6 +152,10 @@ export const subnet = defineResource({
   // Neutron makes the subnets of one network wait for each other, by failing and retrying.
   lock: ({ network }) => `subnets of network ${network}`,
   needs: () => ({ 'network.subnet': 1 }),
+  deletedWith: ({ network }) => [network],
+  // Neutron refuses to move the gateway address while a router has it.
+  updateClaims: (_context, { id, props }, after) =>
+    props.gateway_ip === after.gateway_ip ? [] : [{ key: claimKey.gatewayAddress(id) }],
 });
 
 /** The gateway and the pools change together, since Neutron refuses a gateway that is inside a pool. */

@@ -18,6 +18,10 @@ export interface Server {
   readonly tags: readonly string[];
   /** By network name, from a cache that can lag behind Neutron. */
   readonly addresses: Readonly<Record<string, readonly ServerAddress[]>>;
+  readonly 'os-extended-volumes:volumes_attached'?: readonly {
+    readonly id: string;
+    readonly delete_on_termination: boolean;
+  }[];
   readonly accessIPv4: string;
   readonly accessIPv6: string;
   readonly fault?: { readonly message: string };

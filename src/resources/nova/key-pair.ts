@@ -75,6 +75,7 @@ export const keyPair = defineResource({
     if (type !== 'x509' || public_key) return undefined;
     return { key: 'type', reason: 'Hearth generates only SSH keys. Give the certificate as "public_key".' };
   },
+  savedSecret: ({ data }) => (data?.privateKey ? 'its saved private key' : undefined),
 });
 
 async function fetchKeyPair(cloud: Cloud, { name, user }: KeyPairProps): Promise<KeyPair | undefined> {

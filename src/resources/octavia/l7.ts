@@ -44,6 +44,7 @@ export const l7Policy = defineResource({
   attributes: fieldAttributes<PolicyProps>({ rules: ['list', 'Its rules, each as a map with an "id".', []] }),
   check: checkL7Policy,
   provides: { kind: 'octavia.l7policy', name: ({ name }) => name },
+  deletedWith: ({ listener }) => [listener],
 });
 
 const ruleProperties = { l7policy: p.ref('octavia.l7policy', { required: true }), ...l7RuleFields };
@@ -63,4 +64,5 @@ export const l7Rule = defineResource({
     },
   ),
   check: checkL7Rule,
+  deletedWith: ({ l7policy }) => [l7policy],
 });

@@ -73,4 +73,5 @@ export const loadBalancer = defineResource({
       })),
     );
   },
+  alsoDeletes: (_context, _self, { vip_port_id }) => [String(vip_port_id)],
 });

@@ -107,6 +107,7 @@ export const poolMember = defineResource({
   claims: ({ pool, address, protocol_port }) => [
     { key: `port ${protocol_port} of ${address} in pool ${pool}` },
   ],
+  deletedWith: ({ pool }) => [pool],
 });
 
 const monitorProperties = {
@@ -135,4 +136,5 @@ export const healthMonitor = defineResource({
 
   attributes: fieldAttributes<MonitorProps>({ pools: ['list', 'Its pool, as a map with an "id".', []] }),
   claims: ({ pool }) => [{ key: `health monitor of pool ${pool}` }],
+  deletedWith: ({ pool }) => [pool],
 });

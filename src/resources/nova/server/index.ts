@@ -20,6 +20,7 @@ import { devicesOf } from './block-devices.ts';
 import { boot } from './boot.ts';
 import { check, undeployable } from './check.ts';
 import { claims } from './claims.ts';
+import { contents, ownPortIds } from './contents.ts';
 import { drift } from './drift.ts';
 import { releaseFloatingIp } from './floating-ips.ts';
 import { collects, metadata, publish } from './guest.ts';
@@ -97,6 +98,8 @@ export const server = defineResource({
   provides: { kind: 'nova.server', name: ({ name }) => name },
   fault: serverFault,
   holdsData: (props) => devicesOf(props).some((device) => device.volume_id && device.delete_on_termination),
+  contents,
+  alsoDeletes: ownPortIds,
   after: [
     {
       type: 'OS::Neutron::Subnet',

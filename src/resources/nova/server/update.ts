@@ -26,7 +26,11 @@ export function judge(key: keyof ServerProps, _before: ServerProps, after: Serve
   }
 }
 
-const REBUILDS: Verdict = { effect: 'update', note: 'rebuilds the server, which erases its root disk' };
+const REBUILDS: Verdict = {
+  effect: 'update',
+  note: 'rebuilds the server, which erases its root disk',
+  erases: 'root-disk',
+};
 
 function judgeImage(props: ServerProps): Verdict {
   if (props.image_update_policy === 'REPLACE') {

@@ -1,0 +1,129 @@
+import { type Content, LATER, type ResourceRecord } from '../resources/index.ts';
+import type { Displacement } from './decide.ts';
+import { markGivingWay } from './giving-way.ts';
+import { knownProps, objectTypeOf, propsOf } from './instance.ts';
+import { lossesOf } from './losses.ts';
+import { Multimap } from './multimap.ts';
+import type { Observer } from './observer.ts';
+import { destroyedBy, type Step } from './plan.ts';
+
+/** The steps of a plan, with all that the cloud will do in consequence of them. */
+export interface Effects {
+  readonly steps: readonly Step[];
+  /** The objects that must be made again because the cloud deletes them along with another, by record key. */
+  readonly displaced: ReadonlyMap<string, Displacement>;
+}
+
+/** A step whose object is deleted, whether by Hearth or by the cloud. */
+interface Deletion {
+  readonly step: Step;
+  readonly record: ResourceRecord;
+  /** The ids of the objects that the cloud deletes with it. */
+  readonly takes: readonly string[];
+}
+
+/** Follows each deletion to the objects that go with it, and notes every loss on the step that suffers it. */
+export async function traceEffects(planned: readonly Step[], observer: Observer): Promise<Effects> {
+  const displaced = new Map<string, Displacement>();
+  const deletions = await deletionsIn(planned, observer);
+  const marked = await markGivingWay(markOwned(planned, deletions, displaced), observer, displaced);
+  const steps = markDependants(marked, deletions, displaced);
+
+  const stackIds = new Set(steps.map(({ record }) => record?.physicalId));
+  const withLosses = async (step: Step): Promise<Step> => {
+    // A volume that is a resource of the stack answers for its own data.
+    const isItsOwn = ({ id }: Content): boolean => id === step.record?.physicalId || !stackIds.has(id);
+    return { ...step, losses: (await lossesOf(step, observer)).filter(isItsOwn) };
+  };
+  return { steps: await Promise.all(steps.map(withLosses)), displaced };
+}
+
+function deletionsIn(steps: readonly Step[], observer: Observer): Promise<Deletion[]> {
+  const anyStays = steps.some((step) => step.record && !destroyedBy(step));
+  const describe = async (step: Step, record: ResourceRecord): Promise<Deletion> => {
+    const contents = objectTypeOf(record)?.contents ? await observer.contents(record) : [];
+    const others = anyStays ? await observer.alsoDeleted(record) : [];
+    const takes = [...contents.map(({ id }) => id), ...others].filter((id) => id !== record.physicalId);
+    return { step, record, takes };
+  };
+  return Promise.all(
+    steps.flatMap((step) => {
+      const record = destroyedBy(step);
+      return record ? describe(step, record) : [];
+    }),
+  );
+}
+
+/** Marks the resources that a deleted object names as going with it, such as a server's boot volume. */
+function markOwned(
+  steps: readonly Step[],
+  deletions: readonly Deletion[],
+  displaced: Map<string, Displacement>,
+): Step[] {
+  const takers = new Map(deletions.flatMap(({ record, takes }) => takes.map((id) => [id, record] as const)));
+  return steps.map((step) => {
+    const { record } = step;
+    const taker = takers.get(record?.physicalId ?? '');
+    if (!record || !taker || !objectTypeOf(record)?.provides) return step;
+    // The run reaches a volume before its server, so it cannot wait to see whether the server really goes.
+    if (isWanted(step) && !record.external) displaced.set(record.key, displacementBy(taker, true));
+    return { ...step, goesWith: taker };
+  });
+}
+
+/** Marks the resources that cannot outlive a deleted object, such as an attachment or a DNS record. */
+function markDependants(
+  steps: readonly Step[],
+  deletions: readonly Deletion[],
+  displaced: Map<string, Displacement>,
+): Step[] {
+  const byKey = new Map(steps.map((step) => [step.record?.key, step]));
+  const dependants = new Multimap<string, Step>();
+  for (const step of steps) {
+    for (const id of parentsOf(step.record)) dependants.add(id, step);
+  }
+
+  const causes = new Map<Step, ResourceRecord>();
+  const follow = (id: string, cause: Step & { record: ResourceRecord }): void => {
+    for (const step of dependants.get(id)) {
+      const { record } = step;
+      if (!record || causes.has(step) || destroyedBy(step) || step.assessment?.decision.candidate?.vanished)
+        continue;
+      if (movesAwayFrom(step, id)) {
+        if (cause.givesWay?.by === 'deletion')
+          displaced.set(record.key, displacementBy(cause.record, cause.givesWay.certain));
+        continue;
+      }
+      causes.set(step, cause.record);
+      follow(record.physicalId ?? '', cause);
+    }
+  };
+  for (const { step, record, takes } of deletions) {
+    const cause = { ...(byKey.get(record.key) ?? step), record };
+    for (const id of [record.physicalId ?? '', ...takes]) follow(id, cause);
+  }
+  return steps.map((step) => (causes.has(step) ? { ...step, goesWith: causes.get(step) } : step));
+}
+
+function parentsOf(record: ResourceRecord | undefined): string[] {
+  const type = record?.physicalId === undefined ? undefined : objectTypeOf(record);
+  if (!record || !type?.deletedWith) return [];
+  return type.deletedWith(propsOf(type, record.properties)).filter((id) => id !== undefined);
+}
+
+/** Whether the step's update takes its object off `parent`, or may. */
+function movesAwayFrom({ action, assessment }: Step, parent: string): boolean {
+  if (action !== 'update' || assessment?.desired.type.kind !== 'object') return false;
+  const { type, properties } = assessment.desired;
+  const props = knownProps(type, properties);
+  const parents = (props && type.deletedWith?.(props)) ?? [LATER];
+  return !parents.includes(parent);
+}
+
+function isWanted({ action }: Step): boolean {
+  return action === 'keep' || action === 'update';
+}
+
+function displacementBy({ address }: ResourceRecord, certain: boolean): Displacement {
+  return { reason: `the cloud deletes it along with "${address}"`, certain };
+}

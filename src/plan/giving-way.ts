@@ -1,0 +1,102 @@
+import type { AnyProps, Claim, ResourceRecord } from '../resources/index.ts';
+import { clash, wantedClaims, withUsers } from './claims.ts';
+import type { Displacement } from './decide.ts';
+import { claimsOf, objectTypeOf } from './instance.ts';
+import { cameToLife } from './losses.ts';
+import { Multimap } from './multimap.ts';
+import type { Observer } from './observer.ts';
+import { destroyedBy, dooms, type GivingWay, type Step } from './plan.ts';
+
+type AnyClaim = Claim<AnyProps>;
+
+interface Holding {
+  readonly step: Step;
+  readonly record: ResourceRecord;
+  readonly claim: AnyClaim;
+}
+
+/**
+ * Marks the old objects that cannot wait for the end of the run, because another resource needs what they hold.
+ * @param displaced Gains the links that are in an update's way and cannot let go, so that they are made again.
+ */
+export async function markGivingWay(
+  planned: readonly Step[],
+  observer: Observer,
+  displaced: Map<string, Displacement>,
+): Promise<Step[]> {
+  const holdings = new Multimap<string, Holding>();
+  for (const step of planned) {
+    const { record } = step;
+    if (record?.physicalId === undefined || step.action === 'keep') continue;
+    if (step.assessment?.decision.candidate?.vanished) continue;
+    for (const claim of claimsOf(record)) holdings.add(claim.key, { step, record, claim });
+  }
+  if (holdings.isEmpty) return [...planned];
+
+  const steps = await Promise.all(planned.map((step) => withUpdateClaims(step, observer)));
+  const deletable = steps.flatMap((step) => destroyedBy(step) ?? []);
+  const marks = new Map<string, GivingWay>();
+  for (const step of steps) {
+    for (const { claim, certain } of newClaims(step)) {
+      const need = { to: step.address, claim: claim.key, certain };
+      for (const holding of holdings.get(claim.key)) {
+        const { record, step: holder } = holding;
+        if (!clash(holding.claim, claim) || (record === step.record && step.action === 'update')) continue;
+        if (!dooms(holder)) {
+          if (step.updateClaims?.includes(claim) && !holding.claim.release && objectTypeOf(record)?.isLink)
+            displaced.set(record.key, { reason: `it is in the way of "${step.address}"`, certain });
+        } else if (await canLetGo(holding, observer)) {
+          if (!marks.has(record.key)) marks.set(record.key, { ...need, by: 'release' });
+        } else if (destroyedBy(holder)) {
+          for (const { key } of withUsers(record, holder.goesWith, deletable))
+            marks.set(key, { ...need, by: 'deletion', certain: certain || isSurelyDeleted(marks.get(key)) });
+        }
+      }
+    }
+  }
+  return steps.map((step) => {
+    const givesWay = marks.get(step.record?.key ?? '');
+    return givesWay ? { ...step, givesWay } : step;
+  });
+}
+
+/** Whether an object is too broken to be updated, so that only its deletion frees what it holds. */
+export async function isBeyondUpdate(record: ResourceRecord, observer: Observer): Promise<boolean> {
+  if (!cameToLife(record) || (record.action === 'DELETE' && record.status !== 'COMPLETE')) return true;
+  const live = await observer.read(record);
+  return live === undefined || objectTypeOf(record)?.fault?.(live) !== undefined;
+}
+
+async function canLetGo({ step, record, claim }: Holding, observer: Observer): Promise<boolean> {
+  return claim.release !== undefined && !step.goesWith && !(await isBeyondUpdate(record, observer));
+}
+
+function isSurelyDeleted(mark: GivingWay | undefined): boolean {
+  return mark?.by === 'deletion' && mark.certain;
+}
+
+async function withUpdateClaims(step: Step, observer: Observer): Promise<Step> {
+  const { action, record, assessment } = step;
+  if (action !== 'update' || !record || !assessment || step.differences.length === 0) return step;
+  const updateClaims = await observer.updateClaims(record, assessment.desired.properties);
+  return updateClaims.length > 0 ? { ...step, updateClaims } : step;
+}
+
+/** What the step needs and its object does not have yet. A value that is not known may turn out to be the old one. */
+function newClaims(step: Step): { claim: AnyClaim; certain: boolean }[] {
+  const { action, certain, record, assessment, differences, updateClaims = [] } = step;
+  if (!assessment || action === 'keep') return [];
+  const { desired } = assessment;
+  const unknown = differences.filter((difference) => !difference.certain);
+  const properties = new Map([
+    ...desired.properties,
+    ...unknown.map(({ key, before }) => [key, before] as const),
+  ]);
+  const possible = unknown.length > 0 ? wantedClaims({ ...desired, properties }) : [];
+
+  const secured = action === 'update' && record?.attempts.length === 0 ? claimsOf(record) : [];
+  return [
+    ...[...wantedClaims(desired), ...updateClaims].map((claim) => ({ claim, certain })),
+    ...possible.map((claim) => ({ claim, certain: false })),
+  ].filter(({ claim }) => !secured.some((held) => clash(held, claim)));
+}

@@ -1,0 +1,46 @@
+import type { Content, ResourceRecord } from '../resources/index.ts';
+import { instanceOf, objectTypeOf } from './instance.ts';
+import type { Observer } from './observer.ts';
+import { destroyedBy, dooms, type Step } from './plan.ts';
+
+/** What the step destroys for good, or may, with no copy saved. */
+export async function lossesOf(step: Step, observer: Observer): Promise<Content[]> {
+  const { record } = step;
+  if (record?.physicalId === undefined) return [];
+  const losses = [
+    ...erasedInPlace(step, record.physicalId),
+    ...(await deletedContents(step, record, observer)),
+    ...(dooms(step) ? forgottenSecrets(record) : []),
+  ];
+  const once = new Map(losses.map((loss) => [`${loss.id} ${loss.what}`, loss]));
+  return [...once.values()].filter(({ isOlder }) => isOlder || cameToLife(record));
+}
+
+export function cameToLife({ action, status }: ResourceRecord): boolean {
+  return action !== 'CREATE' || status === 'COMPLETE';
+}
+
+/** A replacement that is not certain may turn out to be an update. */
+function erasedInPlace({ action, certain, differences }: Step, id: string): Content[] {
+  if (action !== 'update' && (action !== 'replace' || certain)) return [];
+  return differences.flatMap(({ erases: kind }) =>
+    kind ? { kind, id, what: kind === 'data' ? 'its data' : 'its root disk' } : [],
+  );
+}
+
+async function deletedContents(step: Step, record: ResourceRecord, observer: Observer): Promise<Content[]> {
+  if (!destroyedBy(step) && !step.goesWith) return [];
+  const contents = await observer.contents(record);
+  if (contents.length === 0 || record.deletionPolicy !== 'Snapshot' || step.goesWith) return [...contents];
+  // No copy can be made of a broken object.
+  const live = await observer.read(record);
+  const isBroken = live !== undefined && objectTypeOf(record)?.fault?.(live) !== undefined;
+  return contents.filter(({ isNotCopied }) => isNotCopied || isBroken);
+}
+
+/** What only the state holds is lost with the record, even if the object has vanished or is retained. */
+function forgottenSecrets(record: ResourceRecord): Content[] {
+  const type = objectTypeOf(record);
+  const what = type?.savedSecret?.(instanceOf(type, record));
+  return what ? [{ kind: 'data', id: record.physicalId ?? '', what }] : [];
+}

@@ -1,0 +1,40 @@
+import type { Content, Context, Instance } from '../../kit/index.ts';
+import type { Server } from '../api.ts';
+import { bootsFromVolume, devicesOf } from './block-devices.ts';
+import { listPorts } from './ports.ts';
+import type { ServerProps } from './schema.ts';
+
+/** Nova says which volumes it will delete, since that can be changed on a running server. */
+export function contents({ id, props }: Instance<ServerProps>, live: Server): Content[] {
+  const hasLocalRoot = live.image !== '' && !bootsFromVolume(props);
+  const devices = devicesOf(props);
+  const novaMadeVolumes = devices.some(({ image, snapshot_id }) => image || snapshot_id);
+  const volumes = (live['os-extended-volumes:volumes_attached'] ?? [])
+    .filter(({ delete_on_termination }) => delete_on_termination)
+    .map(
+      (volume): Content => ({
+        kind: 'data',
+        id: volume.id,
+        what: `the volume ${volume.id}`,
+        isOlder: !novaMadeVolumes || devices.some(({ volume_id }) => volume_id === volume.id),
+        // Nova copies a server's volumes only if it boots from one.
+        isNotCopied: hasLocalRoot,
+      }),
+    );
+
+  const disks: Content[] = [];
+  if (hasLocalRoot) disks.push({ kind: 'root-disk', id, what: 'its root disk' });
+  if (devices.some(({ ephemeral_size }) => ephemeral_size))
+    disks.push({ kind: 'root-disk', id, what: 'its ephemeral disk', isNotCopied: true });
+  return [...disks, ...volumes];
+}
+
+/** The ports that were made for the server. Those that the template gave it outlive it. */
+export async function ownPortIds(
+  { cloud }: Context,
+  { id, forms }: Instance<ServerProps>,
+): Promise<string[]> {
+  const given = forms.flatMap(({ networks = [] }) => networks).map(({ port }) => port);
+  const attached = await listPorts(cloud, { device_id: id });
+  return attached.map((port) => port.id).filter((port) => !given.includes(port));
+}
