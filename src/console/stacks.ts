@@ -1,5 +1,5 @@
 import { fromPlain, type Plain, toJson, type Value } from '../document/index.ts';
-import { MASK, Multimap } from '../plan/index.ts';
+import { lossRemarks, MASK, Multimap, orderRemarks } from '../plan/index.ts';
 import { deployedDiagram } from '../stacks/diagrams/index.ts';
 import {
   destinationOf,
@@ -81,12 +81,17 @@ export function planOf({ changes, unchanged, warnings }: Preview): Wire.Plan {
   return {
     unchanged,
     warnings: warnings.map(({ message, hint }) => (hint ? `${message} ${hint}` : message)),
-    changes: changes.map(({ resource, type, action, certain, reason, losesData, properties }) => ({
-      ...{ resource, type, action },
-      remarks: [!certain && 'not certain until the run', reason, losesData && 'its data is lost'].flatMap(
-        (one) => one || [],
-      ),
-      properties: properties.map(({ name, before, after, effect, note }) => ({
+    changes: changes.map((change) => ({
+      resource: change.resource,
+      type: change.type,
+      action: change.action,
+      remarks: [
+        !change.certain && 'not certain until the run',
+        change.reason,
+        ...lossRemarks(change),
+        ...orderRemarks(change),
+      ].flatMap((remark) => remark || []),
+      properties: change.properties.map(({ name, before, after, effect, note }) => ({
         ...{ name, before: shown(before), after: shown(after) },
         note: note ?? (effect === 'replace' ? 'forces replacement' : ''),
       })),

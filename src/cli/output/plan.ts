@@ -1,9 +1,12 @@
 import type { Paint, Tone } from '../../document/index.ts';
-import type { Change, StepAction } from '../../plan/index.ts';
+import { type Change, lossRemarks, orderRemarks, type StepAction } from '../../plan/index.ts';
 import type { Preview } from '../../stacks/index.ts';
 import { renderDestination } from './destination.ts';
 import { renderPlace, renderProperty } from './property.ts';
 import { oneLine } from './terminal.ts';
+
+/** How many resources the summary names. Each loss is also marked on its own resource. */
+const MOST_NAMES = 8;
 
 const LOOKS: Readonly<Record<StepAction, { mark: string; tone: Tone; sure: string; unsure: string }>> = {
   create: { mark: '+', tone: 'green', sure: 'create', unsure: 'may be created' },
@@ -24,21 +27,40 @@ export function renderPlan({ stack, cloud, changes, unchanged }: Preview, paint:
   });
   if (unchanged > 0) totals.push(`${unchanged} unchanged`);
   const summary = paint('bold', `Plan for "${stack}": ${totals.join(', ')}.`);
-  return [...changes.flatMap((change) => renderChange(change, paint)), '', destination, summary].join('\n');
+  const losses = lossTotals(changes).map((line) => paint('red', line));
+  return [
+    ...changes.flatMap((change) => renderChange(change, paint)),
+    '',
+    destination,
+    summary,
+    ...losses,
+  ].join('\n');
+}
+
+function lossTotals(changes: readonly Change[]): string[] {
+  const verbs = { data: 'Loses data of', 'root-disk': 'Erases the root disk of' };
+  return Object.entries(verbs).flatMap(([kind, verb]) => {
+    const names = changes
+      .filter(({ losses }) => losses.some((loss) => loss.kind === kind))
+      .map(({ resource }) => oneLine(resource));
+    const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
+    return names.length > 0 ? `${verb} ${names.slice(0, MOST_NAMES).join(', ')}${more}.` : [];
+  });
 }
 
 function renderChange(change: Change, paint: Paint): string[] {
-  const { resource, type, action, certain, reason, losesData, source, properties } = change;
+  const { resource, type, action, certain, reason, source, properties } = change;
   const { mark, tone, sure, unsure } = LOOKS[action];
   const heading = [
     paint(tone, `${mark} ${oneLine(resource)}`),
     `(${oneLine(type)})`,
     paint(tone, certain ? sure : unsure) + (reason ? `: ${oneLine(reason)}` : ''),
-    losesData ? paint('red', '[its data is lost]') : '',
+    ...lossRemarks(change).map((remark) => paint('red', `[${oneLine(remark)}]`)),
     paint('dim', renderPlace(source)),
   ];
   return [
     heading.filter(Boolean).join(' '),
+    ...orderRemarks(change).map((remark) => `    ${paint('yellow', oneLine(remark))}`),
     ...properties.flatMap((property) => renderProperty(property, paint)).map((line) => `    ${line}`),
   ];
 }
