@@ -200,3 +200,32 @@ test('--timings shows the phases, the chain that ended last, and the API calls',
     'net',
   ]);
 });
+
+test('a plan names its losses, and a failed run says that nothing is lost only if that is so', async () => {
+  const shell = new Shell();
+  const up = (resources) => {
+    shell.write('t.yaml', { resources: { ...resources, bad: failing(Object.keys(resources)) } });
+    return shell.run('up', 's', '-t', 't.yaml', '--sandbox', '--yes');
+  };
+  const failing = (depends_on) => ({
+    type: 'OS::Heat::TestResource',
+    properties: { fail: true },
+    depends_on,
+  });
+  const vm = (user_data) => ({
+    type: 'OS::Nova::Server',
+    properties: {
+      image: 'cirros',
+      flavor: 'm1.nano',
+      networks: [{ allocate_network: 'none' }],
+      user_data,
+      user_data_update_policy: 'REBUILD',
+    },
+  });
+  expect((await up({ vm: vm('one') })).stderr).toContain('Nothing is lost');
+
+  const { stderr } = await up({ vm: vm('two') });
+  expect(stderr).toContain('[its root disk is erased]');
+  expect(stderr).toContain('Erases the root disk of vm.');
+  expect(stderr).not.toContain('Nothing is lost');
+});

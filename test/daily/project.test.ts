@@ -213,3 +213,12 @@ test('history masks a secret however the template spells it', async () => {
   expect(stdout).toContain('quoted: ****** -> ******');
   expect(stdout).not.toContain('hush');
 });
+
+test('down deletes no stack of a project if one of them is protected', async () => {
+  const shell = projectWith({ stacks: { base: { template: 'echo.yaml' }, top: fedBy('base/said') } });
+  await shell.ok('up', ...SANDBOX);
+  await shell.ok('protect', 'base', '--sandbox');
+
+  expect((await shell.run('down', ...SANDBOX)).stderr).toContain('error[protected]');
+  expect((await shell.json('list', '--sandbox')).map(({ name }) => name)).toEqual(['base', 'top']);
+});

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { diagnosticData, Failure, fail, readSource } from '../../document/index.ts';
+import { harms, type Plan } from '../../plan/index.ts';
 import {
   checkoutOf,
   deployStack,
@@ -8,6 +9,7 @@ import {
   loadPlan,
   type Output,
   type Preview,
+  previewRemoval,
   previewStack,
   readOutputs,
   savePlan,
@@ -20,7 +22,7 @@ import { renderPlan } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
 import { stderr, stdout } from '../output/terminal.ts';
-import { forEachStack } from './each-stack.ts';
+import { checkFiles, forEachStack } from './each-stack.ts';
 import { asIfListening } from './listening.ts';
 import type { Subject } from './project.ts';
 import { confirm } from './prompts.ts';
@@ -50,11 +52,26 @@ export function plan(key: string | undefined, given: PlanFlags): Promise<void> {
 }
 
 export function up(key: string | undefined, flags: UpFlags): Promise<void> {
-  return forEachStack(key, flags, (subject) => bringUp(requireTemplate(subject)), { checked: true });
+  return forEachStack(key, flags, (subject) => bringUp(requireTemplate(subject)), { check: checkFiles });
 }
 
 export function down(key: string | undefined, flags: DownFlags): Promise<void> {
-  return forEachStack(key, flags, (subject) => takeDown(subject, key === undefined), { reversed: true });
+  return forEachStack(key, flags, (subject) => takeDown(subject, key === undefined), {
+    reversed: true,
+    check: checkRemovals,
+  });
+}
+
+/** A stack that cannot be deleted stops the run before any other is. */
+async function checkRemovals(subjects: readonly Subject<DownFlags>[]): Promise<void> {
+  const earlier: Plan[] = [];
+  for (const { name, flags } of subjects) {
+    const options = { ignoreBlockers: flags.ignoreBlockers, earlier };
+    const plan = await inSession(flags, (session) =>
+      previewRemoval(asIfListening(session, flags), name, options),
+    );
+    if (plan) earlier.push(plan);
+  }
 }
 
 async function bringUp(subject: Subject<UpFlags>): Promise<object> {
@@ -66,7 +83,7 @@ async function bringUp(subject: Subject<UpFlags>): Promise<object> {
   ]);
   return inRun(name, flags, async (session, options, progress) => {
     const saved = flags.plan === undefined ? undefined : loadPlan(session, name, readSource(flags.plan));
-    let begun = false;
+    let approved: Plan | undefined;
     const preview = await deployStack(
       { ...session, checkout },
       {
@@ -81,12 +98,14 @@ async function bringUp(subject: Subject<UpFlags>): Promise<object> {
           await showAndConfirm(proposal.preview, progress, 'Apply this plan?', {
             yes: flags.yes || saved !== undefined,
           });
-          begun = true;
+          approved = proposal.plan;
         },
       },
     ).catch((error) => {
-      const advice = `Nothing is lost. "hearth up ${key}" with the same options carries on, and "hearth down ${key}" deletes it all.`;
-      throw begun ? withAdvice(error, advice) : error;
+      if (!approved) throw error;
+      const reassurance = approved.steps.some(harms) ? '' : 'Nothing is lost. ';
+      const advice = `"hearth up ${key}" with the same options carries on, and "hearth down ${key}" deletes it all.`;
+      throw withAdvice(error, reassurance + advice);
     });
 
     const outputs = await readOutputs(session, name);

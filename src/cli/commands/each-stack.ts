@@ -7,11 +7,11 @@ import { printValueAsJson } from '../output/outputs.ts';
 import { parameterValues } from './parameters.ts';
 import { type Subject, subjectsOf } from './project.ts';
 
-interface Manner {
+interface Manner<F> {
   /** Each stack comes before those that it needs. */
   readonly reversed?: boolean;
-  /** A slip in the last stack's files stops the run before the first is begun. */
-  readonly checked?: boolean;
+  /** Sees all the stacks first, so that a fault in the last stops the run before the first is begun. */
+  check?(subjects: readonly Subject<F>[]): Promise<void>;
 }
 
 /**
@@ -22,20 +22,21 @@ export async function forEachStack<F extends CloudFlags & InputFlags>(
   key: string | undefined,
   flags: F,
   work: (subject: Subject<F>) => Promise<object | undefined>,
-  { reversed = false, checked = false }: Manner = {},
+  { reversed = false, check }: Manner<F> = {},
 ): Promise<void> {
   const subjects = subjectsOf(key, flags);
   if (subjects.length === 0) fail('no-such-stack', 'No stack is named, and no hearth.yaml has any.');
-  if (checked && subjects.length > 1) await checkFiles(subjects);
+  const ordered = reversed ? subjects.toReversed() : subjects;
+  if (ordered.length > 1) await check?.(ordered);
   const results: object[] = [];
-  for (const subject of reversed ? subjects.toReversed() : subjects) {
+  for (const subject of ordered) {
     const result = await work(subject);
     if (result) results.push(result);
   }
   if (flags.json) printValueAsJson(fromPlain(key === undefined ? { stacks: results } : results[0]));
 }
 
-async function checkFiles(subjects: readonly Subject<InputFlags>[]): Promise<void> {
+export async function checkFiles(subjects: readonly Subject<InputFlags>[]): Promise<void> {
   loadPluginsFrom(process.env);
   const target = subjects[0]?.target;
   if (!target) return;
