@@ -24,7 +24,7 @@ export class CloudError extends Failure {
   }
 }
 
-/** The answer to a request, or `undefined` if the cloud says that there is no such object. */
+/** The answer to a request, or `undefined` if the service itself says that there is no such object. */
 export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
   try {
     return await request;

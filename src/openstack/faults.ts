@@ -15,6 +15,16 @@ export interface Call extends HttpRequest {
 
 const MAX_MESSAGE_LENGTH = 1000;
 
+/** The keys by which each service's 404 is known, at the top of its body or under `error`. */
+const NOT_FOUND_KEYS = [
+  ['itemNotFound'], // Nova and Cinder
+  ['NeutronError'],
+  ['code', 'title'], // Keystone, Glance, Barbican and Heat
+  ['faultcode', 'faultstring'], // Octavia
+  ['error_message'], // Aodh
+  ['code', 'type', 'request_id'], // Designate
+];
+
 /** Neutron's conflicts that pass once something else has been deleted. The rest, such as a taken address, are final. */
 const BUSY_FAULTS = new Set([
   'GatewayIpInUse',
@@ -39,6 +49,7 @@ const QUOTA_WORDING =
 /** An answer that is not a success, as an error. */
 export function refusal(call: Call, response: HttpResponse): CloudError {
   const { status } = response;
+  if (status === 404 && !isFromService(response)) return strayNotFound(call);
   const { fault, message = STATUS_CODES[status] ?? 'No reason was given' } = readFault(response.body);
   const requestId = requestIdOf(response);
   const facts = { status, fault, requestId };
@@ -61,6 +72,25 @@ export function refusal(call: Call, response: HttpResponse): CloudError {
   const busy =
     status === 429 || (status === 409 && (BUSY_FAULTS.has(fault ?? '') || BUSY_WORDING.test(message)));
   return new CloudError('cloud-refused', refused, { ...facts, busy, hint: hintFor(response) });
+}
+
+/** Whether the service itself gave this answer, as its request id or the form of its error shows. */
+function isFromService(response: HttpResponse): boolean {
+  if (requestIdOf(response)) return true;
+  const body = parseJson(response.body) ?? {};
+  const hasKeys = (value: object, keys: readonly string[]): boolean =>
+    keys.every((key) => Object.hasOwn(value, key));
+  const { error } = body as { error?: object | null };
+  return NOT_FOUND_KEYS.some((keys) => hasKeys(body, keys) || hasKeys(error ?? {}, keys));
+}
+
+/** A proxy that has lost its route says 404 of everything. The error has no status, so nothing takes it for "gone". */
+function strayNotFound(call: Call): CloudError {
+  const service = `${call.title} at ${new URL(call.url).origin}`;
+  const message = `Cannot reach ${service}: something else answered ${describe(call)} with 404.`;
+  return new CloudError('cloud-unreachable', message, {
+    hint: 'Check the address. A proxy in front of the service must pass on its error bodies or request ids.',
+  });
 }
 
 function hintFor({ status, headers }: HttpResponse): string | undefined {
@@ -121,17 +151,13 @@ export function silence(call: Call, cause: unknown): CloudError {
 }
 
 export function requestIdOf({ headers }: HttpResponse): string | undefined {
-  return headers['x-openstack-request-id'] ?? headers['x-compute-request-id'];
+  return headers['x-openstack-request-id'] || headers['x-compute-request-id'] || headers['x-trans-id'];
 }
 
 /** Most services wrap a fault in one key, which is either its name or holds its `type`. */
 function readFault(body: string): { fault?: string | undefined; message?: string | undefined } {
-  let data: unknown;
-  try {
-    data = JSON.parse(body);
-  } catch {
-    return { message: withoutMarkup(body) };
-  }
+  const data = parseJson(body);
+  if (data === undefined) return { message: withoutMarkup(body) };
   for (const [key, value] of [...Object.entries(data ?? {}), [undefined, data] as const]) {
     const {
       type = key,
@@ -143,6 +169,14 @@ function readFault(body: string): { fault?: string | undefined; message?: string
       return { fault: type?.toString(), message: tidy(message.replaceAll('<br />', ' ')) };
   }
   return {};
+}
+
+function parseJson(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return undefined;
+  }
 }
 
 function withoutMarkup(page: string): string | undefined {

@@ -28,7 +28,6 @@ async function createUnder(fault) {
 
 test.each([
   [{ kind: 'conflict' }, { status: 409, busy: true }, 0],
-  [{ kind: 'stray-404' }, { requestId: undefined }, 0],
   [{ kind: 'error-before' }, { status: 500, uncertain: true }, 0],
   [{ kind: 'error-after', status: 504 }, { status: 504, uncertain: true }, 1],
   [{ kind: 'request-lost' }, { code: 'no-answer', uncertain: true }, 0],
@@ -37,6 +36,11 @@ test.each([
   const run = await createUnder(fault);
   expect(run.result).toMatchObject(error);
   expect(run.made()).toBe(made);
+});
+
+test('stray-404 has no effect, and the client waits to send the request again', async () => {
+  const run = await createUnder({ kind: 'stray-404' });
+  expect([run.result, run.made()]).toEqual([undefined, 0]);
 });
 
 test.each([
