@@ -6,7 +6,7 @@ import { Contexts } from './context.ts';
 import { Cancellation, Handover, Inbox } from './inbox.ts';
 import { Intents } from './intent.ts';
 import { Journal } from './journal.ts';
-import { Run } from './run.ts';
+import { newStopper, Run } from './run.ts';
 import type { Runtime } from './runtime.ts';
 
 export const DEFAULT_TIMEOUT_MINUTES = 60;
@@ -32,6 +32,8 @@ export class Operation {
   readonly #timeoutMinutes: number;
   #run: Run | undefined;
   #stopReason: unknown;
+  /** Ends the retries of the cloud's client. A rollback gets a new one. */
+  #retries = newStopper();
   #erased = false;
 
   /** Runs `work` once whatever an earlier run left open is settled, and then gives the lease back. */
@@ -77,7 +79,7 @@ export class Operation {
     this.#timeoutMinutes = options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES;
     this.#inbox = new Inbox(lease, (reason) => this.#stop(reason));
     this.journal = new Journal(runtime, lease, records);
-    const fenced = { ...runtime, cloud: runtime.cloud.behind(lease) };
+    const fenced = { ...runtime, cloud: runtime.cloud.behind(lease, () => this.#retries.signal) };
     this.contexts = new Contexts(fenced, lease.stack.name, records, {
       lease,
       journal: this.journal,
@@ -132,6 +134,7 @@ export class Operation {
   beginRollback(byDefault: boolean): boolean {
     const reason = this.#stopReason;
     this.#stopReason = undefined;
+    this.#retries = newStopper();
     return reason === undefined ? byDefault : reason instanceof Cancellation && reason.rollback;
   }
 
@@ -167,6 +170,7 @@ export class Operation {
 
   #stop(reason: unknown): void {
     this.#stopReason = reason;
+    this.#retries.abort(reason);
     this.#run?.stop(reason);
   }
 

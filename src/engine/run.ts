@@ -19,12 +19,19 @@ export function hookAwaitedIn(reason: string): string | undefined {
   return reason.startsWith(HOOK_REASON) ? reason.slice(HOOK_REASON.length).trim().split(' ')[0] : undefined;
 }
 
+/** A controller on whose signal any number of resources can wait at once. */
+export function newStopper(): AbortController {
+  const stopper = new AbortController();
+  setMaxListeners(0, stopper.signal);
+  return stopper;
+}
+
 /** One pass over a stack, such as an update or its rollback: what its parts share, and how it stops. */
 export class Run {
   readonly locks = new Locks();
   readonly observer: CloudObserver;
   readonly timer: Timer;
-  readonly #stopper = new AbortController();
+  readonly #stopper = newStopper();
   readonly #errors = new Set<unknown>();
   #windingDown: Interruption | undefined;
 
@@ -34,7 +41,6 @@ export class Run {
     readonly inbox: Inbox,
     timeoutMinutes: number,
   ) {
-    setMaxListeners(0, this.#stopper.signal);
     this.observer = new CloudObserver(contexts);
     this.timer = new Timer(contexts.runtime.clock, this.#stopper.signal).within(timeoutMinutes);
   }

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Clock } from './clock.ts';
-import type { Fence } from './cloud.ts';
+import type { Fence, StopSignal } from './cloud.ts';
 import type { CloudError } from './error.ts';
 import { type Call, refusal, silence, unreadable } from './faults.ts';
 import type { HttpResponse, Transport } from './transport.ts';
@@ -26,18 +26,22 @@ export class Channel {
     private readonly options: {
       readonly backOff?: readonly number[];
       readonly fence?: Fence | undefined;
+      readonly stopSignal?: StopSignal | undefined;
     } = {},
   ) {}
 
   async send<T>(call: Call): Promise<Answer<T>> {
+    const stop = this.options.stopSignal?.();
     for (let attempt = 0; ; attempt++) {
       const { response, error } = await this.#limit(() => this.#exchange(call));
       if (!error) return { data: parse<T>(call, response), headers: response.headers };
 
+      if (!mayRetry(call, error)) throw error;
+      stop?.throwIfAborted();
       const pause = (this.options.backOff ?? BACK_OFF_SECONDS)[attempt];
-      if (pause === undefined || !mayRetry(call, error)) throw error;
+      if (pause === undefined) throw error;
       const asked = Math.min(Number(response?.headers['retry-after']) || 0, MAX_RETRY_AFTER_SECONDS);
-      await this.clock.sleep(Math.max(pause, asked) * 1000);
+      await this.clock.sleep(Math.max(pause, asked) * 1000, stop).catch(() => stop?.throwIfAborted());
     }
   }
 

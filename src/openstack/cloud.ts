@@ -57,6 +57,9 @@ export interface Fence {
   isOpen(): boolean;
 }
 
+/** Gives the signal of the work in hand. Once that has aborted, a request is not sent again, and fails with its reason. */
+export type StopSignal = () => AbortSignal;
+
 /** One project of one OpenStack, logged in. Routes start below each service's version. */
 export interface Cloud {
   readonly identity: Identity;
@@ -74,5 +77,5 @@ export interface Cloud {
   /** Any service of the catalog, for a plug-in. */
   service(api: Api): Service;
   /** The same login, whose writes must each pass `fence`. */
-  behind(fence: Fence): Cloud;
+  behind(fence: Fence, stopSignal?: StopSignal): Cloud;
 }

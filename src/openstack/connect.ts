@@ -3,7 +3,7 @@ import { fail } from '../document/index.ts';
 import { chooseRegion, findEndpoint, regionsWith, settingFor } from './catalog.ts';
 import { Channel } from './channel.ts';
 import { type Clock, systemClock } from './clock.ts';
-import type { Cloud, Fence, Service } from './cloud.ts';
+import type { Cloud, Fence, Service, StopSignal } from './cloud.ts';
 import type { Credentials } from './credentials.ts';
 import { withDebug } from './debug.ts';
 import { type Api, discoverRoot, type VersionDocument } from './discovery.ts';
@@ -101,13 +101,13 @@ interface Way {
   readonly versions: KnownVersions;
 }
 
-function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
+function assemble(way: Way, token: Token, login: Login, fence?: Fence, stopSignal?: StopSignal): Cloud {
   const { settings, transport, clock, versions } = way;
   const { authUrl } = settings;
   const { catalog, project, user } = token;
   const region = chooseRegion(catalog, [NEUTRON, NOVA, CINDER, GLANCE], settings.region);
 
-  const channel = (): Channel => new Channel(transport, clock, { fence });
+  const channel = (): Channel => new Channel(transport, clock, { fence, stopSignal });
   const regionOf = (api: Api): string | undefined => settingFor(api, settings.serviceRegions) ?? region;
   const service = (api: Api, where = regionOf(api)): Service =>
     new HttpService(api, () => findEndpoint(catalog, api, where, settings), channel(), login, versions);
@@ -131,7 +131,7 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
       endpoints: {},
     };
     const cloud = await connect(place, { transport, clock });
-    return (fence ? cloud.behind(fence) : cloud).remotes.orchestration(undefined, undefined);
+    return (fence ? cloud.behind(fence, stopSignal) : cloud).remotes.orchestration(undefined, undefined);
   }
 
   return {
@@ -160,7 +160,7 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence): Cloud {
       login,
     ),
     keystone: new HttpService(KEYSTONE, () => authUrl, channel(), login, versions),
-    behind: (next) => assemble(way, token, login, next),
+    behind: (...guards) => assemble(way, token, login, ...guards),
     service(api) {
       const key = JSON.stringify(api);
       const found = others.get(key) ?? service(api);

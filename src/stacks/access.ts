@@ -93,3 +93,8 @@ export function requireResource(records: Records, stack: StackRecord, address: s
     ),
   });
 }
+
+/** The session for planning under an operation, so that stopping the operation ends the plan's retries too. */
+export function stoppable(session: Session, { contexts }: Operation): Session {
+  return { ...session, cloud: contexts.runtime.cloud };
+}

@@ -13,7 +13,7 @@ import {
 import type { Action } from '../resources/index.ts';
 import { encodeInputs, type StackRecord } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
-import { holdStack, storedInputs } from './access.ts';
+import { holdStack, stoppable, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { type Preview, type PreviewRequest, type Proposal, propose } from './preview.ts';
@@ -37,7 +37,12 @@ export interface DeployRequest extends PreviewRequest, ApplyOptions {
 export function deployStack(session: Session, request: DeployRequest): Promise<Preview> {
   checkTags(request.tags ?? []);
   return holdStack(session, request.name, request, async (operation) => {
-    const proposal = await propose(session, operation.stack, operation.records, request);
+    const proposal = await propose(
+      stoppable(session, operation),
+      operation.stack,
+      operation.records,
+      request,
+    );
     const action = operation.stack.revision === undefined ? 'CREATE' : 'UPDATE';
     await carryOut(session, operation, action, proposal, request);
     await scaleGroups(session, operation);

@@ -1,7 +1,7 @@
 import { didYouMean, fail } from '../document/index.ts';
 import { discardSnapshot, type OperationOptions, restoringPatches, takeSnapshot } from '../engine/index.ts';
 import type { Snapshot, StackRecord } from '../store/index.ts';
-import { holdExistingStack, requireStack } from './access.ts';
+import { holdExistingStack, requireStack, stoppable } from './access.ts';
 import { type ApplyOptions, carryOut } from './deploy.ts';
 import { isoTime } from './inspect.ts';
 import { refuseIfSuspended, requireSettled } from './operate.ts';
@@ -69,7 +69,9 @@ export function restoreSnapshot(
     if (!snapshot.complete)
       fail('wrong-state', `The snapshot "${name}" is not complete, so it can only be deleted.`);
     const request = { name: stackName, inputs: () => session.store.inputs(stack.id, snapshot.revision) };
-    const proposal = await propose(session, stack, records, request, { patches: restoringPatches(snapshot) });
+    const proposal = await propose(stoppable(session, operation), stack, records, request, {
+      patches: restoringPatches(snapshot),
+    });
     await carryOut(session, operation, 'RESTORE', proposal, options);
     return proposal.preview;
   });
