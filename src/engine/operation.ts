@@ -7,7 +7,7 @@ import { Cancellation, Handover, Inbox } from './inbox.ts';
 import { Intents } from './intent.ts';
 import { Journal } from './journal.ts';
 import { newStopper, Run } from './run.ts';
-import type { Runtime } from './runtime.ts';
+import { behindFence, type Runtime } from './runtime.ts';
 
 export const DEFAULT_TIMEOUT_MINUTES = 60;
 
@@ -79,7 +79,7 @@ export class Operation {
     this.#timeoutMinutes = options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES;
     this.#inbox = new Inbox(lease, (reason) => this.#stop(reason));
     this.journal = new Journal(runtime, lease, records);
-    const fenced = { ...runtime, cloud: runtime.cloud.behind(lease, () => this.#retries.signal) };
+    const fenced = behindFence(runtime, lease, () => this.#retries.signal);
     this.contexts = new Contexts(fenced, lease.stack.name, records, {
       lease,
       journal: this.journal,

@@ -1,4 +1,4 @@
-import type { Clock, Cloud } from '../openstack/index.ts';
+import type { Clock, Cloud, Fence } from '../openstack/index.ts';
 import type { Secrets } from '../plan/index.ts';
 import type { GuestService } from '../resources/index.ts';
 import type { Checkout, Holder, StackEvent, Store } from '../store/index.ts';
@@ -20,4 +20,15 @@ export interface Runtime {
   /** In a process that others share: what to wait for, if they are due a turn. */
   pause?(): Promise<void> | undefined;
   onEvent?(event: StackEvent): void;
+}
+
+/** The same runtime, in which every login's writes to the cloud must pass `fence`. */
+export function behindFence(runtime: Runtime, fence: Fence, stopSignal?: () => AbortSignal): Runtime {
+  const { cloud, guests } = runtime;
+  const domain = guests?.domain;
+  return {
+    ...runtime,
+    cloud: cloud.behind(fence, stopSignal),
+    guests: domain ? { ...guests, domain: () => domain(fence) } : guests,
+  };
 }

@@ -28,6 +28,8 @@ export interface RequestOptions {
   readonly contentType?: string;
   /** The answer is wanted as text. */
   readonly raw?: boolean;
+  /** This GET changes something, so it is fenced and never sent twice, like any other write. */
+  readonly writes?: boolean;
 }
 
 /** Path segments. Each is escaped, so a user's text can never change the route. */

@@ -88,7 +88,7 @@ export class HttpService implements Service {
   async #prepare(
     method: string,
     route: Route,
-    { query = {}, microversion, accept, contentType, raw }: RequestOptions = {},
+    { query = {}, microversion, accept, contentType, raw, writes }: RequestOptions = {},
   ): Promise<Call> {
     const { title, microversionName } = this.api;
     const impossible = route.find((segment) => UNROUTABLE.test(segment));
@@ -101,6 +101,7 @@ export class HttpService implements Service {
       ...this.#call(method, `${await this.#root()}/${path}${queryString(query)}`),
       headers,
       raw,
+      ...(writes && { repeatable: false }),
     };
     if (microversion === undefined) return call;
 

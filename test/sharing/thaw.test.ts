@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { behindFence } from '../../src/engine/runtime.ts';
 import { networkTransport } from '../../src/openstack/network-transport.ts';
+import { lazyStackDomain } from '../../src/server/guests/stack-domain.ts';
 import { runJob } from '../../src/stacks/index.ts';
 import { createWorld, errorCodesOf, inputsOf } from '../support/world.ts';
 
@@ -27,6 +29,21 @@ test('a run that thaws after its stack was taken over sends the cloud nothing mo
   });
 
   expect(await errorCodesOf(world.up('s', NET))).toEqual(['lease-lost']);
+  expect(world.writes).toEqual([]);
+});
+
+test("a lost lease also stops the stack domain's login, and a GET that changes something", async () => {
+  const world = await createWorld();
+  const session = await world.session();
+  const token = { project: { id: 'guests' }, catalog: [] };
+  const gate = { authUrl: '', logIn: async () => token, cloud: () => session.cloud };
+  const domain = lazyStackDomain(async () => gate, { domain: { name: 'guests' } });
+  const lost = { open: () => Promise.reject(new Error('taken over')), isOpen: () => false };
+  const { cloud, guests } = behindFence({ ...session, guests: { domain } }, lost);
+
+  await expect((await guests.domain()).keystone.post(['users'], {})).rejects.toThrow('taken over');
+  const association = cloud.volume.get(['qos-specs', 'id', 'associate'], { writes: true });
+  await expect(association).rejects.toThrow('taken over');
   expect(world.writes).toEqual([]);
 });
 

@@ -78,7 +78,7 @@ export const qosAssociation = defineResource({
     const ours = [...(props ? [props] : []), ...forms].flatMap(({ volume_types }) => volume_types);
     // Cinder makes these changes on a GET, which it answers with no JSON.
     const send = (action: string) => (vol_type_id: string) =>
-      cloud.volume.get(['qos-specs', specs, action], { query: { vol_type_id }, raw: true });
+      cloud.volume.get(['qos-specs', specs, action], { query: { vol_type_id }, raw: true, writes: true });
     const present = (await typesUnder(cloud, specs))?.filter((type) => ours.includes(type)) ?? [];
     await reconcile(present, props?.volume_types ?? [], {
       add: send('associate'),

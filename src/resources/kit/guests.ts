@@ -1,5 +1,5 @@
 import type { Plain, PlainObject } from '../../document/index.ts';
-import type { StackDomain } from '../../openstack/index.ts';
+import type { Fence, StackDomain } from '../../openstack/index.ts';
 import type { Context } from './context.ts';
 import type { AnyProps } from './type.ts';
 
@@ -9,7 +9,8 @@ export interface GuestService {
   readonly urls?: { readonly api: string; readonly cfn: string } | undefined;
   /** They are a command's, and answer only for as long as it runs. */
   readonly isPassing?: boolean;
-  readonly domain?: (() => Promise<StackDomain>) | undefined;
+  /** Logs in to the stack domain. Writes to it must each pass `fence`. */
+  readonly domain?: ((fence?: Fence) => Promise<StackDomain>) | undefined;
 }
 
 /** What a guest talks through: Hearth's own URLs, Swift, or a Keystone login in the stack domain. */

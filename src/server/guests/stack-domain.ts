@@ -1,12 +1,16 @@
-import type { Gate, StackDomain, Token } from '../../openstack/index.ts';
+import type { Cloud, Fence, Gate, StackDomain, Token } from '../../openstack/index.ts';
 import { Cache } from '../cache.ts';
 import type { StackDomainConfig } from '../config.ts';
+
+interface DomainLogin extends Pick<StackDomain, 'id' | 'authUrl'> {
+  readonly cloud: Cloud;
+}
 
 /** Logs the stack domain's administrator in when a guest first needs a user. */
 export function lazyStackDomain(
   gate: () => Promise<Gate>,
   config: StackDomainConfig,
-): () => Promise<StackDomain> {
+): (fence?: Fence) => Promise<StackDomain> {
   const { domain, user, password, role } = config;
   const credentials = {
     method: 'password',
@@ -15,14 +19,17 @@ export function lazyStackDomain(
     project: undefined,
     domain,
   } as const;
-  const logIn = async (): Promise<StackDomain> => {
+  const logIn = async (): Promise<DomainLogin> => {
     const way = await gate();
     const token = await way.logIn(credentials);
-    const { keystone } = way.cloud(token, async () => credentials);
-    return { id: token.project.id, authUrl: publicKeystone(token) ?? way.authUrl, role, keystone };
+    const cloud = way.cloud(token, async () => credentials);
+    return { id: token.project.id, authUrl: publicKeystone(token) ?? way.authUrl, cloud };
   };
-  const once = new Cache<StackDomain>(1);
-  return () => once.get('', logIn);
+  const once = new Cache<DomainLogin>(1);
+  return async (fence) => {
+    const { id, authUrl, cloud } = await once.get('', logIn);
+    return { id, authUrl, role, keystone: (fence ? cloud.behind(fence) : cloud).keystone };
+  };
 }
 
 /** The service may use an address that only the operator's network reaches. */
