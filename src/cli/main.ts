@@ -1,13 +1,10 @@
 import { CommanderError } from 'commander';
 import { EXIT } from './exit.ts';
+import { outputProblem } from './output/results.ts';
 import { buildProgram } from './program.ts';
 
-// A reader such as `head` may go away early. That must not stop a run halfway.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
-}
+// A full disk or a reader that has gone away must not stop a run halfway. Lost results are reported at the end.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 const program = buildProgram();
 let wantsJson = false;
@@ -15,10 +12,20 @@ program.hook('preAction', (_, command) => {
   wantsJson = command.opts().json === true;
 });
 
-program.parseAsync().catch(async (error) => {
+async function reportFailure(error: unknown): Promise<void> {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.usage;
   else {
     (await import('./output/errors.ts')).reportError(error, wantsJson);
     process.exitCode = EXIT.failure;
   }
-});
+}
+
+async function reportLostOutput(): Promise<void> {
+  const message = await outputProblem();
+  if (message === undefined) return;
+  const { printDiagnostics } = await import('./output/errors.ts');
+  printDiagnostics([{ severity: 'error', code: 'unwritable-output', message }]);
+  process.exitCode = EXIT.failure;
+}
+
+program.parseAsync().catch(reportFailure).then(reportLostOutput);

@@ -4,6 +4,7 @@ import { loadPluginsFrom } from '../../resources/index.ts';
 import type { ConvertFlags } from '../definitions/sources.ts';
 import { EXIT } from '../exit.ts';
 import { printDiagnostics } from '../output/errors.ts';
+import { writeResult } from '../output/results.ts';
 import { count, oneLine, printJson, stdout } from '../output/terminal.ts';
 import { refuseWarnings, replaceFile } from './sources.ts';
 
@@ -32,7 +33,7 @@ export function convert(templates: readonly string[], flags: ConvertFlags): void
     }));
     printJson({ files, diagnostics: warnings.map(diagnosticData) });
   } else if (isOnDisk) printChanges(changed, conversions.length, flags.check ? 'Would convert' : 'Converted');
-  else for (const { text } of conversions) process.stdout.write(text);
+  else for (const { text } of conversions) writeResult(text);
 }
 
 function printChanges(changed: readonly Conversion[], total: number, verb: string): void {

@@ -2,6 +2,7 @@ import { diagnosticData, dict, fromPlain, toJson, toYaml } from '../../document/
 import { mergeTemplates } from '../../merge/index.ts';
 import type { MergeFlags } from '../definitions/sources.ts';
 import { printDiagnostics } from '../output/errors.ts';
+import { writeResult } from '../output/results.ts';
 import { stdout } from '../output/terminal.ts';
 import { refuseWarnings, replaceFile } from './sources.ts';
 
@@ -15,5 +16,5 @@ export function merge(templates: readonly string[], flags: MergeFlags): void {
   if (flags.json) {
     const diagnostics = fromPlain(warnings.map(diagnosticData));
     stdout.line(toJson(dict({ template, diagnostics }), { indent: 2, unicode: true }));
-  } else if (output === '-') process.stdout.write(toYaml(template, { sortKeys: true }));
+  } else if (output === '-') writeResult(toYaml(template, { sortKeys: true }));
 }

@@ -1,6 +1,7 @@
 import { locate, printable } from '../../document/index.ts';
 import type { Notice } from '../../inventory/reclass/index.ts';
 import { printDiagnostics } from './errors.ts';
+import { outputProblem, writeResult } from './results.ts';
 import { stderr } from './terminal.ts';
 
 const BATCH_LENGTH = 1 << 16;
@@ -22,15 +23,13 @@ export function printNotices(notices: readonly Notice[]): void {
 
 /** Waits for a slow reader, so that a large inventory's text is never held whole. */
 export async function printPieces(pieces: Iterable<string>): Promise<void> {
-  const send = (text: string): Promise<unknown> =>
-    new Promise((resolve) => process.stdout.write(text, resolve));
   let batch = '';
   for (const piece of pieces) {
     batch += piece;
     if (batch.length < BATCH_LENGTH) continue;
-    const error = await send(batch);
-    if (error) return;
+    writeResult(batch);
+    if (await outputProblem()) return;
     batch = '';
   }
-  await send(batch);
+  writeResult(batch);
 }

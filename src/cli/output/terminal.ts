@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { type Paint, printable } from '../../document/index.ts';
+import { writeResult } from './results.ts';
 
 /** One of the process's two output streams. */
 export interface Channel {
@@ -8,20 +9,20 @@ export interface Channel {
   line(text?: string): void;
 }
 
-function channel(stream: NodeJS.WriteStream): Channel {
+function channel(stream: NodeJS.WriteStream, write: (text: string) => void): Channel {
   const isTerminal = stream.isTTY === true;
   const colourful = isTerminal && stream.hasColors();
   return {
     isTerminal,
     paint: (tone, text) => (colourful ? styleText(tone, text, { validateStream: false }) : text),
-    line: (text = '') => void stream.write(`${text}\n`),
+    line: (text = '') => write(`${text}\n`),
   };
 }
 
 /** For results. */
-export const stdout = channel(process.stdout);
+export const stdout = channel(process.stdout, writeResult);
 /** For progress, prompts and errors. */
-export const stderr = channel(process.stderr);
+export const stderr = channel(process.stderr, (text) => process.stderr.write(text));
 
 export function printJson(data: unknown): void {
   stdout.line(JSON.stringify(data, null, 2));
