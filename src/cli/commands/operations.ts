@@ -1,3 +1,4 @@
+import { fail, toJson } from '../../document/index.ts';
 import {
   abandonStack,
   cancelRun,
@@ -16,6 +17,7 @@ import {
 import type { ExportFlags, MarkFlags } from '../definitions/operations.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';
+import { writeJsonDurably } from '../output/results.ts';
 import { oneLine, printJson, stderr } from '../output/terminal.ts';
 import { confirm } from './prompts.ts';
 import { inRun, inSession } from './session.ts';
@@ -66,7 +68,8 @@ export function abandon(stack: string, flags: ExportFlags): Promise<void> {
         destinationOf(session),
         flags,
       );
-      printValueAsJson(exported);
+      const problem = await writeJsonDurably(toJson(exported, { indent: 2, unicode: true }));
+      if (problem) fail('unwritable-output', `The export was not written, so the stack "${stack}" is kept.`);
     }),
   );
 }
