@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { withoutUrlPasswords } from '../document/url-passwords.ts';
 import { defineDailyWork } from './definitions/daily.ts';
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineInspection } from './definitions/inspection.ts';
@@ -10,6 +11,7 @@ import { defineServe } from './definitions/serve.ts';
 import { defineSourceTools } from './definitions/sources.ts';
 import { defineState } from './definitions/state.ts';
 import { defineValidate } from './definitions/validate.ts';
+import { writeResult } from './output/results.ts';
 
 /** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
 export function buildProgram(): Command {
@@ -18,6 +20,10 @@ export function buildProgram(): Command {
     .version(manifest.version)
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.')
+    .configureOutput({
+      writeOut: writeResult,
+      outputError: (text, write) => write(withoutUrlPasswords(text)),
+    })
     .exitOverride();
   defineValidate(program);
   defineDeployment(program);

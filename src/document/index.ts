@@ -9,6 +9,7 @@ export * from './render.ts';
 export * from './shared-texts.ts';
 export * from './source.ts';
 export * from './text.ts';
+export * from './url-passwords.ts';
 export * from './value.ts';
 export { type EventStream, readEvents } from './yaml/events.ts';
 export * from './yaml/parse.ts';

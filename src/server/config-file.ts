@@ -11,10 +11,11 @@ import {
   readSource,
   type Source,
   toValue,
+  withoutUrlPasswords,
 } from '../document/index.ts';
 import type { GateSettings } from '../openstack/index.ts';
 import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
-import { isDatabaseUrl, type StatePlace } from '../store/index.ts';
+import { resemblesUrl, type StatePlace, URL_HINT, urlProblem } from '../store/index.ts';
 import type { ServiceConfig } from './config.ts';
 import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
 import type { LogLevel } from './log.ts';
@@ -48,9 +49,9 @@ export async function readConfiguration(path: string): Promise<Configuration> {
     metrics: file.metrics,
     logLevel: file.log_level as LogLevel,
     state: {
-      folder: reader.path(file.state_folder),
+      folder: reader.statePath(file.state_folder, 'state_folder'),
       url: file.database && reader.databaseUrl(file.database),
-      keyFile: reader.path(file.key_file),
+      keyFile: reader.statePath(file.key_file, 'key_file'),
     },
     worker: { stacksAtOnce: file.worker.stacks_at_once, drainSeconds: file.worker.drain_seconds },
     cloud: cloud && {
@@ -155,8 +156,16 @@ class Reader {
   }
 
   databaseUrl(given: string): string {
-    if (!isDatabaseUrl(given)) this.#refuse(['database'], 'must be a URL that begins with postgresql://');
+    const problem = urlProblem(given);
+    if (problem) this.#report(['database'], `The URL in the setting "database" ${problem}.`, URL_HINT);
     return given;
+  }
+
+  /** A URL that was taken for a path would become a folder, with the password in its name. */
+  statePath(given: string | undefined, setting: string): string | undefined {
+    if (given !== undefined && resemblesUrl(given))
+      this.#refuse([setting], `must be a path. A database's URL goes under "database"`);
+    return this.path(given);
   }
 
   origin(given: string, at: Path): string {
@@ -209,11 +218,13 @@ class Reader {
 
   #report(at: Path, message: string, hint?: string): void {
     const { span } = this.#nodeAt(at) ?? {};
+    const line = span?.source.lineText(span.source.position(span.start).line) ?? '';
     const concealed =
       at[0] === 'database' ||
       at[0] === 'service_user' ||
       at[0] === 'stack_domain' ||
-      /pass/i.test(span?.source.lineText(span.source.position(span.start).line) ?? '');
+      /pass/i.test(line) ||
+      withoutUrlPasswords(line) !== line;
     this.#found.error('bad-config', message, { span, hint, concealed });
   }
 

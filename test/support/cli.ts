@@ -38,8 +38,18 @@ export class Shell {
   }
 
   start(...args: string[]) {
+    return this.#spawn(process.execPath, [hearthBin, ...args]);
+  }
+
+  /** Runs a line of Bash, in which `hearth` is the command. A pipe fails if any part of it does. */
+  script(line: string) {
+    const prelude = 'set -o pipefail; hearth() { "$NODE" "$BIN" "$@"; }; NODE=$1 BIN=$2';
+    return this.#spawn('bash', ['-c', `${prelude}; ${line}`, 'bash', process.execPath, hearthBin]).result;
+  }
+
+  #spawn(program: string, args: string[]) {
     const env = { PATH: process.env.PATH, HOME: this.folder, HEARTH_HOME: this.home, ...this.env };
-    const child = spawn(process.execPath, [hearthBin, ...args], {
+    const child = spawn(program, args, {
       cwd: this.folder,
       env,
       stdio: ['ignore', 'pipe', 'pipe'],

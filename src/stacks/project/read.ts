@@ -13,9 +13,11 @@ import {
   toText,
   toValue,
   type Value,
+  withoutUrlPasswords,
 } from '../../document/index.ts';
 import { arrange } from '../../plan/index.ts';
 import { normaliseFields, type Path, type Props, type Schema, toProps } from '../../resources/index.ts';
+import { URL_HINT, urlProblem } from '../../store/url.ts';
 import { isStackName, STACK_NAME_RULE } from '../stack-name.ts';
 import { PROJECT_FIELDS, STACK_FIELDS, type StackFields, TARGET_FIELDS } from './schema.ts';
 
@@ -113,6 +115,8 @@ class ProjectReader {
   #target(name: string | undefined, given: Value, shared: Dict): Target {
     const at = name === undefined ? [] : ['targets', name];
     const { cloud, database, prefix, stacks: own } = this.#fields(TARGET_FIELDS, given, at);
+    const problem = database === undefined ? undefined : urlProblem(database);
+    if (problem) this.#report([...at, 'database'], `The database's URL ${problem}.`, URL_HINT);
     const keys = [...shared.keys()].map(toText);
     for (const key of own.keys()) this.#require('stack', toText(key), keys, [...at, 'stacks', toText(key)]);
 
@@ -229,11 +233,10 @@ class ProjectReader {
   }
 
   #report(at: Path, message: string, hint?: string): void {
-    this.#found.error('bad-project', message, {
-      span: this.#spanAt(at),
-      hint,
-      concealed: at.includes('database'),
-    });
+    const span = this.#spanAt(at);
+    const line = span.source.lineText(span.source.position(span.start).line);
+    const concealed = at.includes('database') || withoutUrlPasswords(line) !== line;
+    this.#found.error('bad-project', message, { span, hint, concealed });
   }
 
   #spanAt(path: Path): Span {
