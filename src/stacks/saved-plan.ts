@@ -88,7 +88,7 @@ function unseal({ store }: Session, source: Source): Sealed {
   const file = unlessThrown(() => JSON.parse(source.text));
   if (file?.hearthPlan !== FORMAT)
     fail('wrong-plan', `${source.name} is not a plan that "hearth plan --out" saved.`);
-  const sealed = unlessThrown(() => store.vault.open<Sealed>(file.sealed));
+  const sealed = unlessThrown(() => store.vault.open<Sealed>(file.sealed, 'the plan'));
   if (
     sealed &&
     sealed.shown === JSON.stringify(file.changes) &&

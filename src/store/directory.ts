@@ -6,6 +6,7 @@ import { tenureOf } from './lease.ts';
 import type { StackEvent, StackRecord } from './model.ts';
 import type { Tables } from './schema.ts';
 import type { Storage } from './storage.ts';
+import { resourceLabel, stackLabel } from './vault.ts';
 
 /** A root stack, with what the service keeps beside it. */
 export interface Entry {
@@ -84,15 +85,17 @@ export class Directory {
 
     const entries = new Map<string, Entry>();
     for (const row of await query.execute()) {
+      const subject = stackLabel(row.name);
       const entry = entries.get(row.id) ?? {
         project: row.project,
-        record: vault.open<StackRecord>(row.sealed),
-        owner: row.owner ? vault.open<Owner>(row.owner) : undefined,
-        trust: row.trust ? vault.open<Trust>(row.trust) : undefined,
+        record: vault.open<StackRecord>(row.sealed, subject),
+        owner: row.owner ? vault.open<Owner>(row.owner, `the owner of ${subject}`) : undefined,
+        trust: row.trust ? vault.open<Trust>(row.trust, `the trust of ${subject}`) : undefined,
         isHeld: tenureOf(this.storage, row) !== undefined,
         jobs: [],
       };
-      entries.set(row.id, row.job ? { ...entry, jobs: [...entry.jobs, vault.open<Job>(row.job)] } : entry);
+      const job = row.job && vault.open<Job>(row.job, `a job of ${subject}`);
+      entries.set(row.id, job ? { ...entry, jobs: [...entry.jobs, job] } : entry);
     }
     return [...entries.values()];
   }
@@ -119,22 +122,22 @@ export class Directory {
   ): Promise<{ rootId: string; record: ResourceRecord }[]> {
     const rows = await this.storage.database
       .selectFrom('resources')
-      .select(['stack_id', 'sealed'])
+      .select(['stack_id', 'address', 'sealed'])
       .where(column, '=', value)
       .execute();
-    return rows.map(({ stack_id, sealed }) => ({ rootId: stack_id, record: this.#resource(sealed) }));
+    return rows.map((row) => ({ rootId: row.stack_id, record: this.#resource(row.stack_id, row) }));
   }
 
   /** The records at these addresses, oldest first. */
   async resourcesAt(rootId: string, addresses: readonly string[]): Promise<ResourceRecord[]> {
     const rows = await this.storage.database
       .selectFrom('resources')
-      .select('sealed')
+      .select(['address', 'sealed'])
       .where('stack_id', '=', rootId)
       .where('address', 'in', addresses)
       .orderBy('id')
       .execute();
-    return rows.map(({ sealed }) => this.#resource(sealed));
+    return rows.map((row) => this.#resource(rootId, row));
   }
 
   /** The records whose addresses pass `test`, oldest first. No others are decrypted. */
@@ -145,7 +148,7 @@ export class Directory {
       .where('stack_id', '=', rootId)
       .orderBy('id')
       .execute();
-    return rows.filter(({ address }) => test(address)).map(({ sealed }) => this.#resource(sealed));
+    return rows.filter(({ address }) => test(address)).map((row) => this.#resource(rootId, row));
   }
 
   /** A stack's events in either order, from the batch `from` on. Each batch is decrypted when it is reached. */
@@ -154,16 +157,19 @@ export class Directory {
     const all = database.selectFrom('events').select(['id', 'sealed']).where('stack_id', '=', rootId);
     const some = from === undefined ? all : all.where('id', order === 'asc' ? '>=' : '<=', from);
     const rows = await some.orderBy('id', order).execute();
+    const subject = `the events of ${stackLabel(rootId)}`;
     return (function* (): Iterable<PlacedEvent> {
       for (const { id: batch, sealed } of rows) {
-        const events = vault.open<StackEvent[]>(sealed).map((event, index) => ({ ...event, batch, index }));
+        const events = vault
+          .open<StackEvent[]>(sealed, subject)
+          .map((event, index) => ({ ...event, batch, index }));
         yield* order === 'asc' ? events : events.reverse();
       }
     })();
   }
 
-  #resource(sealed: string): ResourceRecord {
-    return decodeResource(this.storage.vault.open<EncodedResource>(sealed));
+  #resource(rootId: string, { address, sealed }: Record<'address' | 'sealed', string>): ResourceRecord {
+    return decodeResource(this.storage.vault.open<EncodedResource>(sealed, resourceLabel(address, rootId)));
   }
 }
 

@@ -7,6 +7,7 @@ import { newStackRow, tenureOf } from './lease.ts';
 import type { RunSettings, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
 import type { Storage } from './storage.ts';
+import { stackLabel } from './vault.ts';
 
 /** What a client has asked to have done to a stack. */
 export type Task =
@@ -123,7 +124,10 @@ export class Jobs {
       .where('id', '=', await this.#rowId(stackId, job))
       .executeTakeFirst();
     if (!row?.payload) return row && {};
-    const { inputs, ...rest } = vault.open<Omit<Payload, 'inputs'> & { inputs?: EncodedInputs }>(row.payload);
+    const { inputs, ...rest } = vault.open<Omit<Payload, 'inputs'> & { inputs?: EncodedInputs }>(
+      row.payload,
+      jobLabel(stackId),
+    );
     return { ...rest, inputs: inputs && decodeInputs(inputs) };
   }
 
@@ -157,7 +161,10 @@ export class Jobs {
       .where('stack_id', 'in', stackIds)
       .orderBy('id')
       .execute();
-    return rows.map(({ stack_id, sealed }) => ({ stackId: stack_id, job: vault.open<Job>(sealed) }));
+    return rows.map(({ stack_id, sealed }) => ({
+      stackId: stack_id,
+      job: vault.open<Job>(sealed, jobLabel(stack_id)),
+    }));
   }
 
   async saveTrust(stackId: string, trust: Trust): Promise<void> {
@@ -197,8 +204,15 @@ export class Jobs {
       .where('stack_id', '=', stackId)
       .orderBy('id')
       .execute();
-    return rows.map(({ id, sealed }) => ({ id, job: this.storage.vault.open<Job>(sealed) }));
+    return rows.map(({ id, sealed }) => ({
+      id,
+      job: this.storage.vault.open<Job>(sealed, jobLabel(stackId)),
+    }));
   }
+}
+
+function jobLabel(stackId: string): string {
+  return `a job of ${stackLabel(stackId)}`;
 }
 
 export function refuseName(name: string): never {
@@ -215,6 +229,6 @@ export async function clearName(
   const named = transaction.selectFrom('stacks').where((where) => where.and({ project, name }));
   const row = await named.selectAll().executeTakeFirst();
   if (!row || tenureOf(storage, row)) return;
-  if (storage.vault.open<StackRecord>(row.sealed).revision !== undefined) return;
+  if (storage.vault.open<StackRecord>(row.sealed, stackLabel(name)).revision !== undefined) return;
   await transaction.deleteFrom('stacks').where('id', '=', row.id).where('epoch', '=', row.epoch).execute();
 }

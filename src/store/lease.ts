@@ -7,6 +7,7 @@ import type { Batch, Holder, Message, StackRecord } from './model.ts';
 import type { Database, Tables } from './schema.ts';
 import { readSharing, refuseIfMoved } from './sharing-tables.ts';
 import type { Storage } from './storage.ts';
+import { stackLabel } from './vault.ts';
 
 /** How long a lease lasts after its last renewal. */
 const LEASE_MILLISECONDS = 10_000;
@@ -80,7 +81,7 @@ export function acquireLease(
       .set({ epoch, holder: JSON.stringify({ ...holder, since: now }), held_until: now + LEASE_MILLISECONDS })
       .where('id', '=', row.id)
       .execute();
-    const stack = storage.vault.open<StackRecord>(row.sealed);
+    const stack = storage.vault.open<StackRecord>(row.sealed, stackLabel(name));
     if (jobId === undefined || jobId !== stack.jobId)
       await transaction.deleteFrom('inbox').where('stack_id', '=', row.id).execute();
     // A holder that died did so before its next renewal was due.

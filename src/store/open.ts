@@ -62,7 +62,7 @@ async function openBackend({ folder, url }: StatePlace): Promise<Backend> {
 
 async function prepare(backend: Backend, ring: KeyRing, evenIfMoved: boolean): Promise<Storage> {
   const { database } = backend;
-  const vault = new Vault(ring);
+  const vault = new Vault(ring, backend.label);
   await migrate({ ...backend, vault });
   const sharing = await readSharing(database);
   if (!evenIfMoved) refuseIfMoved(sharing);
@@ -83,9 +83,11 @@ async function prepare(backend: Backend, ring: KeyRing, evenIfMoved: boolean): P
 
 /** The state names its key, so that nobody who has another can write what the rest could not open. */
 async function chooseKey({ database }: Backend, vault: Vault): Promise<string> {
-  const stack = await database.selectFrom('stacks').select('sealed').limit(1).executeTakeFirst();
+  const stack = await database.selectFrom('stacks').select(['name', 'sealed']).limit(1).executeTakeFirst();
   if (!stack) vault.ring.provide();
-  const key_id = stack ? vault.keyOf(stack.sealed) : [...vault.ring.read().keys()].at(-1);
+  const key_id = stack
+    ? vault.keyOf(stack.sealed, stackLabel(stack.name))
+    : [...vault.ring.read().keys()].at(-1);
   await database.updateTable('format').set({ key_id }).where('key_id', 'is', null).execute();
   return (await readSharing(database)).key_id as string;
 }

@@ -1,7 +1,7 @@
 import type { StackEvent, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
 import type { Storage } from './storage.ts';
-import type { Vault } from './vault.ts';
+import { stackLabel, type Vault } from './vault.ts';
 
 /** No sealed event is shorter, so a stack with fewer bytes of them need not be decrypted. */
 const LEAST_EVENT_BYTES = 80;
@@ -32,7 +32,7 @@ export function purgeStack({ database, vault }: Storage, id: string, rules: Purg
     const row = await resting(transaction).select('sealed').where('id', '=', id).executeTakeFirst();
     const purged = { stacks: 0, revisions: 0, events: 0 };
     if (!row) return purged;
-    const stack = vault.open<StackRecord>(row.sealed);
+    const stack = vault.open<StackRecord>(row.sealed, stackLabel(id));
     if (stack.deletedAt !== undefined && stack.deletedAt < rules.deletedBefore) {
       await transaction.deleteFrom('stacks').where('id', '=', id).execute();
       return { ...purged, stacks: 1 };
@@ -75,7 +75,7 @@ async function purgeEvents(database: Database, vault: Vault, stackId: string, ke
   let purged = 0;
   let newestPurged = 0;
   for (const { id, sealed } of await batches.select(['id', 'sealed']).orderBy('id', 'desc').execute()) {
-    const { length } = vault.open<StackEvent[]>(sealed);
+    const { length } = vault.open<StackEvent[]>(sealed, `the events of ${stackLabel(stackId)}`);
     if (seen >= kept) {
       newestPurged ||= id;
       purged += length;

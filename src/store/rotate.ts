@@ -28,13 +28,17 @@ export async function rotateKey(storage: Storage): Promise<Rotation> {
 }
 
 async function reseal({ database, vault }: Storage, table: TableLayout, row: Row): Promise<number> {
-  const stale = table.sealed.filter((column) => row[column] && vault.keyOf(`${row[column]}`) !== vault.keyId);
+  const name = row.name ?? row.address ?? table.key.map((column) => row[column]).join(' ');
+  const subject = `"${name}" among the ${table.name}`;
+  const stale = table.sealed.filter(
+    (column) => row[column] && vault.keyOf(`${row[column]}`, subject) !== vault.keyId,
+  );
   for (const column of stale) {
     // A value that has been written since it was read is left as it is now.
     const unchanged = Object.fromEntries([...table.key, column].map((name) => [name, row[name]]));
     await database
       .updateTable(table.name)
-      .set({ [column]: vault.seal(vault.open(`${row[column]}`)) })
+      .set({ [column]: vault.seal(vault.open(`${row[column]}`, subject)) })
       .where((where) => where.and(unchanged))
       .execute();
   }

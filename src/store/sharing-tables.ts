@@ -2,6 +2,10 @@ import type { Generated, Selectable } from 'kysely';
 import { fail } from '../document/index.ts';
 import type { StackRecord } from './model.ts';
 import type { Database, Migrating } from './schema.ts';
+import { stackLabel } from './vault.ts';
+
+/** In place of a label in `moved_to`: a move or a copy into this state has begun, and has not ended. */
+export const UNFINISHED = '(unfinished)';
 
 /** What all who share a state must agree on. */
 export interface SharingColumns {
@@ -17,7 +21,7 @@ export async function addSharing({ database, vault }: Migrating): Promise<void> 
   await schema.alterTable('format').addColumn('moved_to', 'text').execute();
   await schema.alterTable('stacks').addColumn('created_at', 'bigint').execute();
   for (const { id, sealed } of await database.selectFrom('stacks').select(['id', 'sealed']).execute()) {
-    const created_at = vault.open<StackRecord>(sealed).createdAt;
+    const created_at = vault.open<StackRecord>(sealed, stackLabel(id)).createdAt;
     await database.updateTable('stacks').set({ created_at }).where('id', '=', id).execute();
   }
   await schema.createIndex('stacks_by_age').on('stacks').columns(['created_at', 'id']).execute();

@@ -40,7 +40,10 @@ export class Signals {
       .where('resource_key', '=', resourceKey)
       .orderBy('id')
       .execute();
-    return rows.map(({ id, sealed }) => ({ id, ...vault.open<Omit<Signal, 'id'>>(sealed) }));
+    return rows.map(({ id, sealed }) => ({
+      id,
+      ...vault.open<Omit<Signal, 'id'>>(sealed, `the signal ${id}`),
+    }));
   }
 
   async discard(resourceKey: string, throughId: number): Promise<void> {

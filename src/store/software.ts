@@ -54,7 +54,7 @@ export class SoftwareRows {
       .execute();
     return rows.map(({ config_id, sealed }) => ({
       configId: config_id,
-      config: sealed === null ? undefined : this.#openConfig(sealed),
+      config: sealed === null ? undefined : this.#openConfig(sealed, config_id),
     }));
   }
 
@@ -99,7 +99,7 @@ export class SoftwareRows {
         .returning('sealed')
         .executeTakeFirst();
       if (!row) return;
-      const before = this.#openDeployment(row.sealed);
+      const before = this.#openDeployment(row.sealed, id);
       amended = { ...before, ...change(before) };
       await this.#writeDeployment(transaction, amended);
     });
@@ -111,25 +111,28 @@ export class SoftwareRows {
     return this.#remove('software_deployments', id);
   }
 
-  readonly #openConfig = (sealed: string): StoredConfig =>
-    decodeFields<StoredConfig>(this.storage.vault.open(sealed), CONFIG_VALUES);
+  readonly #openConfig = (sealed: string, id: string): StoredConfig =>
+    decodeFields<StoredConfig>(this.storage.vault.open(sealed, `the software config ${id}`), CONFIG_VALUES);
 
-  readonly #openDeployment = (sealed: string): Deployment =>
-    decodeFields<Deployment>(this.storage.vault.open(sealed), DEPLOYMENT_VALUES);
+  readonly #openDeployment = (sealed: string, id: string): Deployment =>
+    decodeFields<Deployment>(
+      this.storage.vault.open(sealed, `the software deployment ${id}`),
+      DEPLOYMENT_VALUES,
+    );
 
   /** Oldest first. */
   async #read<T extends { createdAt: number }>(
     table: Table,
     having: object,
-    open: (sealed: string) => T,
+    open: (sealed: string, id: string) => T,
   ): Promise<T[]> {
     const rows = await this.storage.database
       .selectFrom(table)
-      .select('sealed')
+      .select(['id', 'sealed'])
       .where((where) => where.and({ ...having, project: this.project }))
       .orderBy('id')
       .execute();
-    const items = rows.map(({ sealed }) => open(sealed));
+    const items = rows.map(({ id, sealed }) => open(sealed, id));
     return items.sort((left, right) => left.createdAt - right.createdAt);
   }
 

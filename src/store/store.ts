@@ -2,6 +2,7 @@ import type { ResourceRecord } from '../resources/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Directory } from './directory.ts';
 import { decodeInputs, decodeResource, type EncodedInputs, type EncodedResource } from './encoding.ts';
+import { databaseFailure } from './faults.ts';
 import { type Legacy, storeLegacy } from './inherit.ts';
 import { acquireLease, type Lease, type Tenure, tenureOf } from './lease.ts';
 import type { Holder, Message, StackEvent, StackRecord } from './model.ts';
@@ -9,7 +10,7 @@ import type { Database } from './schema.ts';
 import { Signals } from './signals.ts';
 import { SoftwareRows } from './software.ts';
 import type { Storage } from './storage.ts';
-import type { Vault } from './vault.ts';
+import { resourceLabel, stackLabel, type Vault } from './vault.ts';
 
 export interface StoredStack {
   readonly record: StackRecord;
@@ -78,7 +79,7 @@ export class Store {
     return rows
       .sort((left, right) => (left.name < right.name ? -1 : 1))
       .map((row) => ({
-        record: this.vault.open<StackRecord>(row.sealed),
+        record: this.vault.open<StackRecord>(row.sealed, stackLabel(row.name)),
         tenure: tenureOf(this.#storage, row),
       }))
       .filter(({ record }) => record.revision !== undefined);
@@ -102,24 +103,27 @@ export class Store {
   }
 
   async #readInputs(stackId: string, revision: number): Promise<StackInputs> {
-    const { sealed } = await this.#database
+    const row = await this.#database
       .selectFrom('revisions')
       .select('sealed')
       .where('stack_id', '=', stackId)
       .where('revision', '=', revision)
-      .executeTakeFirstOrThrow();
-    return decodeInputs(this.vault.open<EncodedInputs>(sealed));
+      .executeTakeFirst();
+    const subject = `the template and parameters of ${stackLabel(await this.#nameOf(stackId))}`;
+    if (!row) throw databaseFailure('damaged-state', this.#storage.label, `${subject} are missing`);
+    return decodeInputs(this.vault.open<EncodedInputs>(row.sealed, subject));
   }
 
   /** The records of a root stack and of every stack nested in it, oldest first. */
   async resources(stackId: string): Promise<ResourceRecord[]> {
     const rows = await this.#database
       .selectFrom('resources')
-      .select('sealed')
+      .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
+      .select(['resources.sealed', 'address', 'name'])
       .where('stack_id', '=', stackId)
-      .orderBy('id')
+      .orderBy('resources.id')
       .execute();
-    return rows.map(({ sealed }) => decodeResource(this.vault.open<EncodedResource>(sealed)));
+    return rows.map((row) => this.#openResource(row));
   }
 
   /**
@@ -130,14 +134,14 @@ export class Store {
     const rows = await this.#database
       .selectFrom('resources')
       .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
-      .select(['stacks.sealed as stack', 'resources.sealed as record'])
+      .select(['stacks.sealed as stack', 'resources.sealed', 'address', 'name'])
       .where('project', '=', this.project)
       .where('physical_id', '=', physicalId)
       .execute();
     return rows
       .map((row) => ({
-        stack: this.vault.open<StackRecord>(row.stack),
-        record: decodeResource(this.vault.open<EncodedResource>(row.record)),
+        stack: this.vault.open<StackRecord>(row.stack, stackLabel(row.name)),
+        record: this.#openResource(row),
       }))
       .filter(({ record }) => !record.external);
   }
@@ -150,7 +154,8 @@ export class Store {
       .where('stack_id', '=', stackId)
       .orderBy('id')
       .execute();
-    return rows.flatMap(({ sealed }) => this.vault.open<StackEvent[]>(sealed));
+    const subject = `the events of ${stackLabel(await this.#nameOf(stackId))}`;
+    return rows.flatMap(({ sealed }) => this.vault.open<StackEvent[]>(sealed, subject));
   }
 
   /** An event that comes from outside any run, as a signal's does. */
@@ -170,5 +175,14 @@ export class Store {
       .insertInto('inbox')
       .values({ stack_id: stackId, message: JSON.stringify(message) })
       .execute();
+  }
+
+  #openResource({ sealed, address, name }: Record<'sealed' | 'address' | 'name', string>): ResourceRecord {
+    return decodeResource(this.vault.open<EncodedResource>(sealed, resourceLabel(address, name)));
+  }
+
+  async #nameOf(stackId: string): Promise<string> {
+    const named = this.#database.selectFrom('stacks').select('name').where('id', '=', stackId);
+    return (await named.executeTakeFirst())?.name ?? stackId;
   }
 }

@@ -13,13 +13,21 @@ const TAG_BYTES = 16;
 export class Vault {
   #current: { readonly id: string; readonly key: KeyObject } | undefined;
 
-  constructor(readonly ring: KeyRing) {}
+  /** The key that the state names, which is not the current one if the ring lacks it. */
+  #wantedId: string | undefined;
+
+  /** @param label The state's, for messages. */
+  constructor(
+    readonly ring: KeyRing,
+    private readonly label: string,
+  ) {}
 
   get keyId(): string | undefined {
     return this.#current?.id;
   }
 
   sealWith(id: string): void {
+    this.#wantedId = id;
     if (id === this.keyId) return;
     this.#current = { id, key: createSecretKey(this.ring.read().get(id) ?? this.#refuse()) };
   }
@@ -31,16 +39,17 @@ export class Vault {
     return Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString('base64');
   }
 
-  open<T>(sealed: string): T {
-    return JSON.parse(this.#unseal(sealed).text);
+  /** @param subject What the record is of, to be named if it is damaged. */
+  open<T>(sealed: string, subject: string): T {
+    return JSON.parse(this.#unseal(sealed, subject).text);
   }
 
   /** The id of the key that this was sealed with. */
-  keyOf(sealed: string): string {
-    return this.#unseal(sealed).id;
+  keyOf(sealed: string, subject: string): string {
+    return this.#unseal(sealed, subject).id;
   }
 
-  #unseal(sealed: string): { id: string; text: string } {
+  #unseal(sealed: string, subject: string): { id: string; text: string } {
     const bytes = Buffer.from(sealed, 'base64');
     const text = this.#current && decrypt(bytes, this.#current.key);
     if (this.#current && text) return { id: this.#current.id, text };
@@ -49,7 +58,10 @@ export class Vault {
       const text = decrypt(bytes, key);
       if (text) return { id, text };
     }
-    return this.#refuse();
+    if (!this.#current || this.#current.id !== this.#wantedId) this.#refuse();
+    return fail('damaged-state', `The record of ${subject} in ${this.label} is damaged.`, {
+      hint: `Restore the state from a backup. If a key was taken out of ${this.ring.label} too soon, put it back.`,
+    });
   }
 
   #refuse(): never {
@@ -61,6 +73,15 @@ export class Vault {
       },
     );
   }
+}
+
+/** How a message names a stack, given its name or its id. */
+export function stackLabel(stack: string): string {
+  return `the stack "${stack}"`;
+}
+
+export function resourceLabel(address: string, stack: string): string {
+  return `the resource "${address}" of ${stackLabel(stack)}`;
 }
 
 function decrypt(bytes: Buffer, key: KeyObject | Buffer): string | undefined {
