@@ -1,5 +1,14 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { fail } from '../document/index.ts';
 
@@ -33,13 +42,13 @@ export class KeyFile implements KeyRing {
     if (existsSync(this.label)) return;
     const draft = `${this.label}.${randomUUID()}`;
     mkdirSync(dirname(draft), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, `${randomBytes(KEY_BYTES).toString('base64')}\n`, { mode: 0o600, flush: true });
     try {
+      writeFileSync(draft, `${randomBytes(KEY_BYTES).toString('base64')}\n`, { mode: 0o600, flush: true });
       linkSync(draft, this.label);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') this.#refuseWrite(error);
     } finally {
-      rmSync(draft);
+      rmSync(draft, { force: true });
     }
   }
 
@@ -54,8 +63,21 @@ export class KeyFile implements KeyRing {
   add(keys: readonly Buffer[]): void {
     const held = existsSync(this.label) ? this.read() : new Map();
     const lines = keys.filter((key) => !held.has(withId(key)[0])).map((key) => `${key.toString('base64')}\n`);
-    const lineBreak = held.size > 0 && !readFileSync(this.label, 'utf8').endsWith('\n') ? '\n' : '';
-    writeFileSync(this.label, lineBreak + lines.join(''), { flag: 'a', mode: 0o600, flush: true });
+    if (lines.length === 0) return;
+    const before = held.size > 0 ? readFileSync(this.label, 'latin1') : '';
+    const lineBreak = before === '' || before.endsWith('\n') ? '' : '\n';
+    try {
+      writeFileSync(this.label, lineBreak + lines.join(''), { flag: 'a', mode: 0o600, flush: true });
+    } catch (error) {
+      // A part of a key would make the whole file unreadable.
+      if (before === '') rmSync(this.label, { force: true });
+      else if (statSync(this.label).size > before.length) truncateSync(this.label, before.length);
+      this.#refuseWrite(error);
+    }
+  }
+
+  #refuseWrite(error: unknown): never {
+    return fail('unwritable-file', `Cannot write the key file ${this.label}: ${(error as Error).message}.`);
   }
 }
 

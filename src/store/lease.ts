@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import type { Insertable, Selectable, Updateable } from 'kysely';
-import { fail } from '../document/index.ts';
+import { type Failure, fail } from '../document/index.ts';
 import type { Fence } from '../openstack/index.ts';
 import { writeBatch } from './batch.ts';
 import type { Batch, Holder, Message, StackRecord } from './model.ts';
@@ -98,7 +98,7 @@ export function acquireLease(
 export class Lease implements Fence {
   readonly #storage: Storage;
   readonly #epoch: number;
-  readonly #outages: number;
+  readonly #earlierOutage: Failure | undefined;
   #renewedAt: number;
 
   /**
@@ -113,7 +113,7 @@ export class Lease implements Fence {
   ) {
     this.#storage = storage;
     this.#epoch = epoch;
-    this.#outages = storage.outages();
+    this.#earlierOutage = storage.lastOutage();
     this.#renewedAt = since;
   }
 
@@ -161,10 +161,10 @@ export class Lease implements Fence {
 
   /** Runs `work` in one transaction, unless the lease has been lost. */
   async fenced(work: (transaction: Database) => Promise<unknown>): Promise<void> {
-    const { database, label, outages } = this.#storage;
+    const { database, lastOutage } = this.#storage;
+    const outage = lastOutage();
     // The run may have taken a read that failed for a resource that failed, so it ends as if it had crashed.
-    if (outages() > this.#outages)
-      fail('state-unreachable', `The connection to ${label} was lost, so this run has stopped.`);
+    if (outage !== this.#earlierOutage) throw outage;
     const now = this.#storage.now();
     await database.transaction().execute(async (transaction) => {
       if (!(await this.#setWhileHeld(transaction, { held_until: now + LEASE_MILLISECONDS }))) {

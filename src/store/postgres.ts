@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient, sql } from 'kysely';
 import pg from 'pg';
-import { fail } from '../document/index.ts';
+import { type Failure, fail } from '../document/index.ts';
+import { databaseFailure, type Fault } from './faults.ts';
 import type { Database, Tables } from './schema.ts';
 import type { Backend } from './storage.ts';
 
 const CONNECTIONS = 10;
+const LONGEST_NAME = 63;
 /** Long enough to ride out a restart. */
 const PATIENCE_MILLISECONDS = 15_000;
 const RETRY_MILLISECONDS = 250;
@@ -13,6 +15,17 @@ const RETRY_MILLISECONDS = 250;
 /** The classes of SQLSTATE that say nothing about the statement: connection, transaction, resources, shutdown. */
 const PASSING_STATES = /^(08|25|40|53|57)/;
 const TOO_LARGE = '54000';
+const LOGIN_REFUSED = '28';
+
+/** By SQLSTATE. */
+const FAULTS: Readonly<Record<string, Fault>> = {
+  '25006': 'read-only-state', // read_only_sql_transaction
+  '42501': 'read-only-state', // insufficient_privilege
+  '53100': 'unwritable-state', // disk_full
+  '58030': 'unwritable-state', // io_error
+  XX001: 'damaged-state', // data_corrupted
+  XX002: 'damaged-state', // index_corrupted
+};
 
 /** What every connection is made with, the job queue's too. */
 export function connectionSettings(url: string): pg.PoolConfig {
@@ -42,6 +55,14 @@ export async function openPostgres(url: string): Promise<Backend> {
         transaction,
       );
     },
+    async hasTable(name) {
+      const found = database.selectNoFrom(sql<string | null>`to_regclass(${name})`.as('table'));
+      return (await found.executeTakeFirstOrThrow()).table !== null;
+    },
+    async lockTables(transaction, names) {
+      const tables = sql.join(names.map((name) => sql.table(name)));
+      await sql`lock table ${tables} in share row exclusive mode`.execute(transaction);
+    },
     async lock(transaction, name) {
       await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(transaction);
     },
@@ -54,7 +75,7 @@ export async function openPostgres(url: string): Promise<Backend> {
           return work(transaction);
         }),
     now: () => Date.now() + skew,
-    outages: () => pool.outages,
+    lastOutage: () => pool.lastOutage,
   };
 }
 
@@ -68,13 +89,16 @@ async function clockSkew(database: Database): Promise<number> {
 /** Waits for a database that is restarting, and tells a lost connection from a fault. */
 class Pool implements PostgresPool {
   readonly label: string;
-  outages = 0;
+  lastOutage: Failure | undefined;
+  readonly #user: string | undefined;
   readonly #pool: pg.Pool;
   /** A database that has never answered is more likely a wrong address than a restart. */
   #patience = 0;
 
   constructor(url: string) {
-    const { host, port, database = '' } = new pg.Client(url);
+    const { host, port, user, database = '' } = new pg.Client(url);
+    // The server quotes a name only up to its limit of length.
+    this.#user = user?.slice(0, LONGEST_NAME);
     this.label = `the database "${database}" at ${host}:${port}`;
     const types = new pg.TypeOverrides();
     types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -90,7 +114,8 @@ class Pool implements PostgresPool {
     const query = (text: string, parameters: readonly unknown[]): Promise<unknown> =>
       client.query(text, parameters.map(withoutNul)).catch((error) => {
         if (error.code === TOO_LARGE) fail('over-limit', 'A name or an id is too long for the database.');
-        if (error instanceof pg.DatabaseError && !PASSING_STATES.test(error.code ?? '')) throw error;
+        const isOutage = PASSING_STATES.test(error.code) || error.code in FAULTS;
+        if (error instanceof pg.DatabaseError && !isOutage) throw error;
         isBroken = true;
         this.#reportOutage(error);
       });
@@ -115,9 +140,12 @@ class Pool implements PostgresPool {
     }
   }
 
-  #reportOutage({ message, code }: NodeJS.ErrnoException): never {
-    this.outages++;
-    return fail('state-unreachable', `Cannot use ${this.label}: ${message || code}.`);
+  #reportOutage({ message, code = '' }: NodeJS.ErrnoException): never {
+    // If the colon before the password was mistyped, the password is part of the user's name.
+    const cause =
+      this.#user && code.startsWith(LOGIN_REFUSED) ? message.replaceAll(this.#user, 'USER') : message;
+    this.lastOutage = databaseFailure(FAULTS[code] ?? 'state-unreachable', this.label, cause || code);
+    throw this.lastOutage;
   }
 }
 

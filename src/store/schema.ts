@@ -46,8 +46,12 @@ const MIGRATIONS: readonly ((storage: Migrating) => Promise<void>)[] = [
   addSharing,
 ];
 
-export async function migrate(storage: Migrating): Promise<void> {
+/** @param initial What a state that is made now starts with. */
+export async function migrate(storage: Migrating, initial: { moved_to?: string } = {}): Promise<void> {
   const { database } = storage;
+  // A state that is up to date opens without a write, so it may be read-only.
+  if ((await storage.hasTable('format')) && (await formatVersion(database)) === MIGRATIONS.length) return;
+
   const createFormat = database.schema
     .createTable('format')
     .ifNotExists()
@@ -55,7 +59,6 @@ export async function migrate(storage: Migrating): Promise<void> {
     .addColumn('version', 'integer', (column) => column.notNull());
   // On PostgreSQL, of two who create a table at once, one fails when the other has succeeded.
   await createFormat.execute().catch(() => createFormat.execute());
-  if ((await formatVersion(database)) === MIGRATIONS.length) return;
 
   await database.transaction().execute(async (transaction) => {
     await storage.lock(transaction, 'format');
@@ -64,7 +67,7 @@ export async function migrate(storage: Migrating): Promise<void> {
     const version = MIGRATIONS.length;
     await transaction
       .insertInto('format')
-      .values({ id: 1, version })
+      .values({ id: 1, version, ...initial })
       .onConflict((conflict) => conflict.column('id').doUpdateSet({ version }))
       .execute();
   });

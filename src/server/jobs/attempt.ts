@@ -7,7 +7,16 @@ import type { Service } from '../service.ts';
 import { stateOnAccepting } from '../status.ts';
 
 /** The errors that are no fault of the job. */
-const PASSING = ['stack-busy', 'lease-lost', 'state-unreachable', 'state-moved', 'wrong-key'];
+const PASSING = [
+  'stack-busy',
+  'lease-lost',
+  'state-unreachable',
+  'unwritable-state',
+  'read-only-state',
+  'damaged-state',
+  'state-moved',
+  'wrong-key',
+];
 
 export interface Controls {
   /** Ends the attempt, and leaves the job stored. */
