@@ -1,15 +1,20 @@
 import { resolve } from 'node:path';
+import { fail } from '../document/index.ts';
 import {
   copyState,
-  isDatabaseUrl,
   keyFileOf,
   moveState,
-  openStorage,
+  openDestination,
+  openExistingStorage,
   type Rotation,
   type RowCounts,
+  reopenState,
+  requireDatabaseUrl,
+  resemblesUrl,
   rotateKey,
   type StatePlace,
   type Storage,
+  URL_HINT,
 } from '../store/index.ts';
 
 /** These are printed as JSON, so their fields are public. */
@@ -29,30 +34,49 @@ export interface NewKey {
  * @param keep Leaves the source in use, as for a backup.
  */
 export function transferState(place: StatePlace, destination: string, keep: boolean): Promise<Transfer> {
-  const keys = keyFileOf(place);
-  const hasScheme = /^\w+:\/\//.test(destination);
-  const there = hasScheme ? { folder: place.folder, url: destination } : { folder: resolve(destination) };
-  return withStorage({ ...place, folder: resolve(place.folder) }, (source) =>
-    withStorage({ ...there, keyFile: keys.label }, async (target) => {
-      const rows = await (keep ? copyState : moveState)(source, target);
-      // A backup is safe only while its key is kept elsewhere.
-      if (!keep && !isDatabaseUrl(destination)) keyFileOf(there).add([...keys.read().values()]);
+  const there = destinationPlace(place, destination);
+  const opening = openExistingStorage({ ...place, folder: resolve(place.folder) }, { evenIfMoved: !keep });
+  return using(opening, (source) =>
+    using(openDestination(there, source), async (target) => {
+      // A backup is safe only while its key is kept elsewhere, so only a move takes the key along.
+      const rows = keep
+        ? await copyState(source, target)
+        : await moveState(source, target, there.url ? undefined : keyFileOf(there));
       return { from: source.label, to: target.label, rows };
     }),
   );
 }
 
+/** Puts the source of a move back in use, once `approve` has seen its label. */
+export function reopen(
+  place: StatePlace,
+  approve: (label: string) => Promise<void>,
+): Promise<{ state: string }> {
+  return using(openExistingStorage(place, { evenIfMoved: true }), async (storage) => {
+    await approve(storage.label);
+    await reopenState(storage);
+    return { state: storage.label };
+  });
+}
+
 /** Nothing is sealed with the new key yet, so there is time to hand the file to all who share the state. */
 export function addKey(place: StatePlace): Promise<NewKey> {
   const file = keyFileOf(place);
-  return withStorage(place, async () => ({ keyId: file.addNew(), keyFile: file.label }));
+  return using(openExistingStorage(place), async () => ({ keyId: file.addNew(), keyFile: file.label }));
 }
 
 export function putNewestKeyInForce(place: StatePlace): Promise<Rotation> {
-  return withStorage(place, rotateKey);
+  return using(openExistingStorage(place), rotateKey);
 }
 
-async function withStorage<T>(place: StatePlace, work: (storage: Storage) => Promise<T>): Promise<T> {
-  const storage = await openStorage(place, { evenIfMoved: true });
+function destinationPlace({ folder }: StatePlace, destination: string): StatePlace {
+  if (destination.trim() === '') fail('no-state', 'The destination is empty. Name a folder or a database.');
+  if (!resemblesUrl(destination)) return { folder: resolve(destination) };
+  requireDatabaseUrl(destination, `${URL_HINT} For a folder, begin with / or ./.`);
+  return { folder, url: destination };
+}
+
+async function using<T>(opening: Promise<Storage>, work: (storage: Storage) => Promise<T>): Promise<T> {
+  const storage = await opening;
   return work(storage).finally(() => storage.close());
 }

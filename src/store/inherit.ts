@@ -4,6 +4,7 @@ import { writeBatch } from './batch.ts';
 import { clearName, type Owner, refuseName } from './jobs.ts';
 import { newStackRow } from './lease.ts';
 import type { Holder, StackRecord } from './model.ts';
+import { writeUnlessMoved } from './sharing-tables.ts';
 import { SoftwareRows } from './software.ts';
 import type { Storage } from './storage.ts';
 
@@ -32,7 +33,7 @@ export function storeLegacy(storage: Storage, project: string, legacy: Legacy): 
   } as const;
   const origin = { serial, revision, user: holder.user, host: holder.host };
 
-  return storage.database.transaction().execute(async (transaction) => {
+  return writeUnlessMoved(storage.database, async (transaction) => {
     await storage.lock(transaction, project);
     await clearName(storage, transaction, project, name);
     const { numInsertedOrUpdatedRows } = await transaction

@@ -6,6 +6,7 @@ import { decodeInputs, type EncodedInputs, encodeInputs } from './encoding.ts';
 import { newStackRow, tenureOf } from './lease.ts';
 import type { RunSettings, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
+import { writeUnlessMoved } from './sharing-tables.ts';
 import type { Storage } from './storage.ts';
 import { stackLabel } from './vault.ts';
 
@@ -77,7 +78,7 @@ export class Jobs {
   ): Promise<void> {
     const { database, vault, lock } = this.storage;
     const { id, name, revision = 0 } = stack;
-    return database.transaction().execute(async (transaction) => {
+    return writeUnlessMoved(database, async (transaction) => {
       await lock(transaction, project);
       await clearName(this.storage, transaction, project, name);
       const { numInsertedOrUpdatedRows } = await transaction
@@ -97,7 +98,7 @@ export class Jobs {
 
   /** @param decide Sees the stack's jobs as they are in the transaction, and throws to refuse. */
   submit(stackId: string, decide: (jobs: readonly Job[]) => Submission): Promise<Submission> {
-    return this.storage.database.transaction().execute(async (transaction) => {
+    return writeUnlessMoved(this.storage.database, async (transaction) => {
       // An update that changes nothing locks the row.
       const { numUpdatedRows } = await transaction
         .updateTable('stacks')

@@ -1,83 +1,125 @@
 import { fail } from '../document/index.ts';
+import type { KeyFile } from './keys.ts';
 import { refuseBusy, tenureOf } from './lease.ts';
 import { pagesOf, TABLES } from './rows.ts';
 import type { Database } from './schema.ts';
-import { readSharing, refuseIfMoved } from './sharing-tables.ts';
+import { readSharing, refuseIfMoved, UNFINISHED } from './sharing-tables.ts';
 import type { Storage } from './storage.ts';
 
 /** How many rows each table has. */
 export type RowCounts = Record<string, number>;
 
-/**
- * Copies a state whole, ids and all, and marks the source so that it refuses all use. A move that was cut
- * short has left the target as it was, and can be run again.
- */
-export async function moveState(source: Storage, target: Storage): Promise<RowCounts> {
-  const sharing = await readSharing(source.database);
-  if (sharing.moved_to !== target.label) refuseIfMoved(sharing);
-  refuseIfSame(source, target);
-  await requireVacant(target, target.database);
+/** In the order in which writers take them, so that locking them all cannot deadlock. */
+const ALL_TABLES = [...TABLES.map(({ name }) => name), 'format'];
 
-  const mark = (moved_to: string | null): Promise<unknown> =>
-    source.database.updateTable('format').set({ moved_to }).execute();
-  // First, so that no run begins while the rows are copied.
-  await mark(target.label);
-  await requireRest(source).catch(async (error) => {
-    await mark(null);
-    throw error;
+/**
+ * Copies a state whole, ids and all, and closes the source. Three commits keep the two from ever being open
+ * together: the copy, which stays closed; closing the source; opening the copy. Until the second, the source is as
+ * it was. After it, running the move again finishes it.
+ * @param keyFile Where the destination keeps the keys, if it has a file of its own.
+ */
+export async function moveState(source: Storage, target: Storage, keyFile?: KeyFile): Promise<RowCounts> {
+  await checkTarget(source, target);
+  const counts = await source.atOneMoment(async (from) => {
+    await source.lockTables(from, ALL_TABLES);
+    const sharing = await readSharing(from);
+    if (sharing.moved_to !== target.label) refuseIfMoved(sharing);
+    await requireRest(source, from);
+    const copied = await copyRows(from, target, UNFINISHED);
+    keyFile?.add([...source.vault.ring.read().values()]);
+    await setMovedTo(from, target.label);
+    return copied;
   });
-  return copyRows(source, target);
+  await setMovedTo(target.database, null);
+  return counts;
 }
 
 /** As the source is at one moment, even while runs are under way. */
 export async function copyState(source: Storage, target: Storage): Promise<RowCounts> {
-  refuseIfMoved(await readSharing(source.database));
-  refuseIfSame(source, target);
-  return copyRows(source, target);
+  await checkTarget(source, target);
+  return source.atOneMoment((from) => copyRows(from, target, null));
 }
 
-function copyRows(source: Storage, target: Storage): Promise<RowCounts> {
-  return source.atOneMoment((from) =>
-    target.atOneMoment(async (to) => {
-      await target.lock(to, 'format');
-      await requireVacant(target, to);
-      for (const { name } of TABLES.toReversed()) await to.deleteFrom(name).execute();
-      const { key_id } = await readSharing(from);
-      await to.updateTable('format').set({ key_id, moved_to: null }).execute();
+/** Undoes the closing of a move's source, for when its destination is lost. */
+export function reopenState({ database }: Storage): Promise<void> {
+  return setMovedTo(database, null);
+}
 
-      const counts: RowCounts = {};
-      for (const table of TABLES) {
-        let count = 0;
-        for await (const rows of pagesOf(from, table)) {
-          await to.insertInto(table.name).values(rows).execute();
-          count += rows.length;
-        }
-        if (table.isNumbered) await target.continueNumbering(to, table.name);
-        counts[table.name] = count;
+async function setMovedTo(database: Database, moved_to: string | null): Promise<void> {
+  await database.updateTable('format').set({ moved_to }).execute();
+}
+
+/** Refuses before any lock is taken: the target may be the source under another name. */
+async function checkTarget(source: Storage, target: Storage): Promise<void> {
+  if (source.label === target.label) fail('state-in-use', `The state is in ${target.label} already.`);
+  await requireReplaceable(source.database, target.database, target.label);
+}
+
+/** One transaction in the target, so a failure leaves it as it was. */
+function copyRows(from: Database, target: Storage, moved_to: string | null): Promise<RowCounts> {
+  return target.atOneMoment(async (to) => {
+    await target.lockTables(to, ALL_TABLES);
+    await requireReplaceable(from, to, target.label);
+    for (const { name } of TABLES.toReversed()) await to.deleteFrom(name).execute();
+    const { key_id } = await readSharing(from);
+    await to.updateTable('format').set({ key_id, moved_to }).execute();
+
+    const counts: RowCounts = {};
+    for (const table of TABLES) {
+      let count = 0;
+      for await (const rows of pagesOf(from, table)) {
+        await to.insertInto(table.name).values(rows).execute();
+        count += rows.length;
       }
-      return counts;
-    }),
+      if (table.isNumbered) await target.continueNumbering(to, table.name);
+      counts[table.name] = count;
+    }
+    return counts;
+  });
+}
+
+/** The destination must be empty, or be a closed, earlier copy of the source. */
+async function requireReplaceable(from: Database, to: Database, label: string): Promise<void> {
+  if (await isEmpty(to)) return;
+  if ((await readSharing(to)).moved_to === null) {
+    fail('state-in-use', `There is a state in ${label} already, and two states cannot be merged.`, {
+      hint: 'Choose an empty database or folder.',
+    });
+  }
+  const names = await stacksAtRisk(from, to);
+  if (names.length === 0) return;
+  fail(
+    'state-in-use',
+    `The closed state in ${label} may hold the only record of these stacks: ${names.join(', ')}.`,
+    {
+      hint: 'To use it again, run "hearth state reopen" on it. Otherwise choose an empty database or folder.',
+    },
   );
 }
 
-function refuseIfSame(source: Storage, { label }: Storage): void {
-  if (source.label === label) fail('state-in-use', `The state is in ${label} already.`);
+/**
+ * The stacks in `to` that `from` cannot be shown to know better. A stack's epoch grows with each run. A stack that
+ * `from` lacks was deleted there only if `from` descends from `to`, as a shared stack shows, and has been in use.
+ */
+async function stacksAtRisk(from: Database, to: Database): Promise<string[]> {
+  const known = await from.selectFrom('stacks').select(['id', 'epoch']).execute();
+  const epochs = new Map(known.map(({ id, epoch }) => [id, epoch]));
+  const stacks = await to.selectFrom('stacks').select(['id', 'name', 'epoch']).orderBy('name').execute();
+  const isSuccessor = stacks.some(({ id }) => epochs.has(id)) && (await readSharing(from)).moved_to === null;
+  return stacks
+    .filter(({ id, epoch }) => (epochs.has(id) ? epoch > (epochs.get(id) as number) : !isSuccessor))
+    .map(({ name }) => name);
 }
 
-/** What an earlier move left behind is a stale copy, and may be written over. */
-async function requireVacant({ label }: Storage, database: Database): Promise<void> {
-  if ((await readSharing(database)).moved_to !== null) return;
+async function isEmpty(database: Database): Promise<boolean> {
   for (const { name } of TABLES) {
-    if (await database.selectFrom(name).selectAll().limit(1).executeTakeFirst()) {
-      fail('state-in-use', `There is a state in ${label} already, and two states cannot be merged.`, {
-        hint: 'Choose an empty database or folder.',
-      });
-    }
+    if (await database.selectFrom(name).selectAll().limit(1).executeTakeFirst()) return false;
   }
+  return true;
 }
 
-async function requireRest(storage: Storage): Promise<void> {
-  const held = storage.database.selectFrom('stacks').selectAll().where('holder', 'is not', null);
+async function requireRest(storage: Storage, transaction: Database): Promise<void> {
+  const held = transaction.selectFrom('stacks').selectAll().where('holder', 'is not', null);
   for (const row of await held.execute()) {
     const tenure = tenureOf(storage, row);
     if (tenure) refuseBusy(row.name, tenure);

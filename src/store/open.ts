@@ -1,15 +1,18 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, fail } from '../document/index.ts';
 import { KeyFile, type KeyRing, passingKey } from './keys.ts';
 import { migrate } from './schema.ts';
-import { readSharing, refuseIfMoved } from './sharing-tables.ts';
+import { readSharing, refuseIfMoved, UNFINISHED } from './sharing-tables.ts';
 import { openSqlite } from './sqlite.ts';
 import type { Backend, Storage } from './storage.ts';
-import { Vault } from './vault.ts';
+import { requireDatabaseUrl } from './url.ts';
+import { stackLabel, Vault } from './vault.ts';
 
 /** How often an open state asks which key is in force. */
 export const KEY_CHECK_MILLISECONDS = 2000;
+
+const DATABASE_FILE = 'state.db';
 
 /** Where a state is. */
 export interface StatePlace {
@@ -20,20 +23,56 @@ export interface StatePlace {
   readonly keyFile?: string | undefined;
 }
 
-export function isDatabaseUrl(text: string): boolean {
-  return /^postgres(ql)?:\/\//.test(text);
-}
-
 export function keyFileOf({ folder, keyFile }: StatePlace): KeyFile {
   return new KeyFile(keyFile ?? join(folder, 'state.key'));
 }
 
 /** Makes the state and its key, if this is the first run. */
-export async function openStorage(place: StatePlace, { evenIfMoved = false } = {}): Promise<Storage> {
+export function openStorage(place: StatePlace): Promise<Storage> {
+  return openWith(place, (backend) => prepare(backend, keyFileOf(place), false));
+}
+
+/** For work on the state as a whole, where a mistyped place must not pass for an empty state. */
+export async function openExistingStorage(place: StatePlace, { evenIfMoved = false } = {}): Promise<Storage> {
+  if (place.url === undefined && !existsSync(join(place.folder, DATABASE_FILE))) refuseAbsent(place.folder);
+  return openWith(place, async (backend) => {
+    if (!(await backend.hasTable('format'))) refuseAbsent(backend.label);
+    return prepare(backend, keyFileOf(place), evenIfMoved);
+  });
+}
+
+/** Opens the destination of a move or a copy. It gets no key of its own, since it will have the source's. */
+export async function openDestination(place: StatePlace, { vault }: Storage): Promise<Storage> {
+  const file = join(place.folder, DATABASE_FILE);
+  const isNewFile = place.url === undefined && !existsSync(file);
+  return openWith(place, async (backend) => {
+    const isNew = !(await backend.hasTable('format'));
+    await migrate({ ...backend, vault }, isNew ? { moved_to: UNFINISHED } : {});
+    return { ...backend, vault, close: () => backend.database.destroy() };
+  }).catch((error) => {
+    // A file with no tables would open as an empty state.
+    if (isNewFile && existsSync(file))
+      for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
+    throw error;
+  });
+}
+
+/** State that ends with the process. */
+export function memoryStorage(): Promise<Storage> {
+  return prepare(openSqlite(':memory:', 'memory'), passingKey(), false);
+}
+
+function refuseAbsent(label: string): never {
+  return fail('no-state', `There is no state in ${label}.`, {
+    hint: 'Check --database, --target, HEARTH_DATABASE and HEARTH_HOME.',
+  });
+}
+
+async function openWith(place: StatePlace, ready: (backend: Backend) => Promise<Storage>): Promise<Storage> {
   let backend: Backend | undefined;
   try {
     backend = await openBackend(place);
-    return await prepare(backend, keyFileOf(place), evenIfMoved);
+    return await ready(backend);
   } catch (error) {
     await backend?.database.destroy();
     if (error instanceof Failure) throw error;
@@ -42,21 +81,12 @@ export async function openStorage(place: StatePlace, { evenIfMoved = false } = {
   }
 }
 
-/** State that ends with the process. */
-export function memoryStorage(): Promise<Storage> {
-  return prepare(openSqlite(':memory:', 'memory'), passingKey(), false);
-}
-
 async function openBackend({ folder, url }: StatePlace): Promise<Backend> {
   if (url === undefined) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    return openSqlite(join(folder, 'state.db'), folder);
+    return openSqlite(join(folder, DATABASE_FILE), folder);
   }
-  if (!isDatabaseUrl(url)) {
-    fail('unreadable-state', "The database's URL must begin with postgresql://.", {
-      hint: 'Write it as postgresql://user@host/database. HEARTH_HOME names the folder of an SQLite state.',
-    });
-  }
+  requireDatabaseUrl(url);
   return (await import('./postgres.ts')).openPostgres(url);
 }
 
@@ -65,7 +95,7 @@ async function prepare(backend: Backend, ring: KeyRing, evenIfMoved: boolean): P
   const vault = new Vault(ring, backend.label);
   await migrate({ ...backend, vault });
   const sharing = await readSharing(database);
-  if (!evenIfMoved) refuseIfMoved(sharing);
+  if (!evenIfMoved || sharing.moved_to === UNFINISHED) refuseIfMoved(sharing);
   vault.sealWith(sharing.key_id ?? (await chooseKey(backend, vault)));
 
   const followKey = async (): Promise<void> => vault.sealWith((await readSharing(database)).key_id as string);

@@ -39,7 +39,29 @@ export function readSharing(database: Database): Promise<Selectable<SharingColum
 /** Two states that manage the same objects would each lose track of what the other does. */
 export function refuseIfMoved({ moved_to }: Selectable<SharingColumns>): void {
   if (moved_to === null) return;
+  if (moved_to === UNFINISHED) {
+    fail(
+      'state-unfinished',
+      'This state is incomplete: the move or the copy that was to fill it did not finish.',
+      {
+        hint: 'The data is still where it came from. Run that command again.',
+      },
+    );
+  }
   fail('state-moved', `This state has been moved to ${moved_to}.`, {
-    hint: 'Name that one with --database, HEARTH_DATABASE or HEARTH_HOME.',
+    hint: 'Name that one with --database, HEARTH_DATABASE or HEARTH_HOME. If the move was cut short, run it again.',
+  });
+}
+
+/** A transaction for a writer with no lease, whose state may have been moved since it was opened. */
+export function writeUnlessMoved<T>(
+  database: Database,
+  work: (transaction: Database) => Promise<T>,
+): Promise<T> {
+  return database.transaction().execute(async (transaction) => {
+    const result = await work(transaction);
+    // Last, because `work` may have waited for the locks of a move.
+    refuseIfMoved(await readSharing(transaction));
+    return result;
   });
 }

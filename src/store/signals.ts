@@ -1,5 +1,6 @@
 import { fail, type Plain } from '../document/index.ts';
 import type { Signal } from '../resources/index.ts';
+import { writeUnlessMoved } from './sharing-tables.ts';
 import type { Storage } from './storage.ts';
 
 /** For one object. `docs/limits.md` lists them for users. */
@@ -13,7 +14,7 @@ export class Signals {
   keep(resourceKey: string, time: number, body: Plain): Promise<void> {
     const { database, vault, lock } = this.storage;
     const sealed = vault.seal({ time, body });
-    return database.transaction().execute(async (transaction) => {
+    return writeUnlessMoved(database, async (transaction) => {
       // One at a time, so that no signal is stored behind a later one and discarded unread.
       await lock(transaction, resourceKey);
       const { count, bytes } = await transaction

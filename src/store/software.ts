@@ -1,6 +1,7 @@
 import type { Deployment, StoredConfig } from '../resources/index.ts';
 import { decodeFields, encodeFields } from './encoding.ts';
 import type { Database } from './schema.ts';
+import { writeUnlessMoved } from './sharing-tables.ts';
 import type { Storage } from './storage.ts';
 
 /** Runs `work` in one transaction. */
@@ -17,7 +18,7 @@ export class SoftwareRows {
     private readonly storage: Storage,
     private readonly project: string,
     private readonly atomically: Atomically = async (work) => {
-      await storage.database.transaction().execute(work);
+      await writeUnlessMoved(storage.database, work);
     },
   ) {}
 

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { databaseOption } from './options.ts';
+import { type ProjectFlags, withProjectOptions } from './project.ts';
 
-export interface StateFlags {
+export interface StateFlags extends ProjectFlags {
   readonly database?: string;
   readonly sandbox?: boolean;
   readonly json?: boolean;
@@ -11,9 +12,7 @@ export function defineState(program: Command): void {
   const commands = () => import('../commands/state.ts');
   const state = program.command('state').description('move the state, back it up, or rotate its key');
   const command = (name: string, summary: string): Command =>
-    state
-      .command(name)
-      .description(summary)
+    withProjectOptions(state.command(name).description(summary))
       .addOption(databaseOption())
       .option('--sandbox', "use the sandbox's state")
       .option('--json', 'print the result as JSON');
@@ -28,6 +27,9 @@ export function defineState(program: Command): void {
   command('copy', 'copy the whole state as it is now, for a backup')
     .argument(...destination)
     .action(async (to, flags) => (await commands()).copy(to, flags));
+  command('reopen', 'use a state that was moved away, if the one that it was moved to is lost')
+    .option('-y, --yes', 'do not ask')
+    .action(async (flags) => (await commands()).reopenMoved(flags));
   command('add-key', 'add a new key to the key file, and do not use it yet').action(async (flags) =>
     (await commands()).newKey(flags),
   );
