@@ -158,6 +158,33 @@ describe.skipIf(!postgres)('a state in PostgreSQL', () => {
     expect(JSON.parse(await listing())).toBeInstanceOf(Array);
   });
 
+  test("is the one that state commands work on, when a project's target names it", async () => {
+    const url = await postgres.newDatabase();
+    const { shell } = await userWithStack('--database', url);
+    shell.env.HEARTH_KEY_FILE = keyFileOf(shell);
+    const targets = `{staging: {cloud: one}, production: {cloud: two, database: "${url}"}}`;
+    shell.write('hearth.yaml', `stacks: {s: {template: main.yaml}}\ntargets: ${targets}`);
+
+    expect((await shell.json('state', 'copy', 'backup', '--target', 'production')).rows.stacks).toBe(1);
+    expect((await shell.run('state', 'copy', 'other', '--target', 'staging')).stderr).toContain('no-state');
+    shell.env.HEARTH_TARGET = 'production';
+    await shell.ok('state', 'add-key');
+    expect((await shell.json('state', 'rotate-key')).resealed).toBeGreaterThan(7);
+  });
+
+  test.each([
+    ['a standby', (url) => `${url}?options=-c%20default_transaction_read_only=on`],
+    ['a role that may only select', (url) => url.replace('hearth@', 'reader@')],
+  ])('is read, planned against and backed up through %s', async (_what, readOnly) => {
+    const url = await postgres.newDatabase();
+    const { shell, stack, seenIn, before } = await userWithStack('--database', url);
+    await query(url, 'drop role if exists reader; create role reader login in role pg_read_all_data');
+    const state = ['--database', readOnly(url)];
+    expect(await seenIn(...state)).toEqual(before);
+    expect((await shell.json('state', 'copy', 'backup', '--sandbox', ...state)).rows.stacks).toBe(1);
+    expect((await shell.run('up', ...stack, '--yes', ...state)).stderr).toContain('read-only-state');
+  });
+
   test('has no table that a move or a rotation would pass over', async () => {
     const url = await postgres.newDatabase();
     await new Shell().ok('list', '--sandbox', '--database', url);
