@@ -8,13 +8,14 @@ import { stderr } from '../output/terminal.ts';
 /** Returns only if the user agrees. */
 export async function confirm(
   question: string,
-  destination: Destination,
+  destination: Destination | undefined,
   flags: { readonly yes?: boolean },
 ): Promise<void> {
   if (flags.yes) return;
   if (!canAsk())
     fail('not-confirmed', 'There is no terminal to ask on, so nothing was changed.', { hint: 'Add --yes.' });
-  const answer = await ask(`${renderDestination(destination)} ${question} [y/N] `, process.stderr);
+  const where = destination ? `${renderDestination(destination)} ` : '';
+  const answer = await ask(`${where}${question} [y/N] `, process.stderr);
   if (!/^y(es)?$/i.test(answer?.trim() ?? '')) fail('not-confirmed', 'Nothing was changed.');
 }
 

@@ -28,7 +28,11 @@ export async function copy(destination: string, flags: StateFlags): Promise<void
 
 export async function reopenMoved(flags: StateFlags & { readonly yes?: boolean }): Promise<void> {
   const done = await reopen(chosenState(flags), (label) =>
-    confirm(`Use the state in ${label} again? It knows of nothing that was done since it was moved.`, flags),
+    confirm(
+      `Use the state in ${label} again? It knows of nothing that was done since it was moved.`,
+      undefined,
+      flags,
+    ),
   );
   report(flags, done, `The state in ${done.state} is open. Make sure that nobody uses another copy of it.`);
 }
