@@ -26,6 +26,8 @@ export interface ConnectOptions {
 }
 
 const KEYSTONE: Api = { title: 'Keystone', types: ['identity'], version: 'v3' };
+const OPTIONAL_REQUEST_SECONDS = 5;
+
 const NEUTRON: Api = { title: 'Neutron', types: ['network'], version: 'v2.0' };
 const GLANCE: Api = { title: 'Glance', types: ['image'], version: 'v2' };
 const SWIFT: Api = { title: 'Swift', types: ['object-store'], version: 'v1' };
@@ -101,6 +103,10 @@ interface Way {
   readonly versions: KnownVersions;
 }
 
+function withDeadline(transport: Transport, seconds: number): Transport {
+  return (request) => transport({ ...request, signal: AbortSignal.timeout(seconds * 1000) });
+}
+
 function assemble(way: Way, token: Token, login: Login, fence?: Fence, stopSignal?: StopSignal): Cloud {
   const { settings, transport, clock, versions } = way;
   const { authUrl } = settings;
@@ -169,6 +175,13 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence, stopSigna
     },
     remotes: {
       regions: regionsWith(catalog, [HEAT]),
+      heatIfAvailable: new HttpService(
+        HEAT,
+        () => findEndpoint(catalog, HEAT, regionOf(HEAT), settings),
+        new Channel(withDeadline(transport, OPTIONAL_REQUEST_SECONDS), clock, { fence, backOff: [] }),
+        login,
+        versions,
+      ),
       heatAt: (url) =>
         new HttpService(
           HEAT,

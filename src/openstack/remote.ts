@@ -6,6 +6,8 @@ import { type Credentials, readCredentials } from './credentials.ts';
 export interface Remotes {
   /** One that is not in the catalog. The URL may leave out the version and the project. */
   heatAt(url: string): Service;
+  /** The login's own, for a question that can go unanswered: a request is sent once, and soon given up. */
+  readonly heatIfAvailable: Service;
   /** The regions in which the catalog has one. */
   readonly regions: readonly string[];
   /**

@@ -6,6 +6,7 @@ export interface HttpRequest {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: string | undefined;
+  readonly signal?: AbortSignal;
   /** Asked at the last moment before the request leaves, since it may have waited for a connection. */
   readonly mayLeave?: (() => boolean) | undefined;
 }

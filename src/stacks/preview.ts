@@ -22,6 +22,7 @@ import { checkBlockers } from './blockers.ts';
 import { type Destination, destinationOf } from './destination.ts';
 import { driftOf } from './drift.ts';
 import { checkGuests } from './guests/reach.ts';
+import { checkNotInHeat } from './heat-namesake.ts';
 import { refuseIfSuspended } from './operate.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
@@ -34,7 +35,7 @@ export interface PreviewRequest {
   inputs(stored: StackInputs | undefined): StackInputs | Promise<StackInputs>;
   readonly ignoreBlockers?: boolean | undefined;
   readonly ignoreQuota?: boolean | undefined;
-  /** Build the stack even though the cloud holds objects of one by this name. */
+  /** Build the stack even though Heat has one by this name, or the cloud holds objects of one. */
   readonly ignoreExisting?: boolean | undefined;
   /** For the service's API, which like Heat refuses no loss of what is unprotected. */
   readonly asHeat?: boolean | undefined;
@@ -108,6 +109,7 @@ export async function propose(
     !request.ignoreBlockers && checkBlockers(contexts, plan, diagnostics),
     !request.ignoreQuota && checkQuota(session.cloud, plan, diagnostics),
     !request.ignoreExisting && isNew && checkNotBuiltElsewhere(session.cloud, stack.name, plan, diagnostics),
+    !request.ignoreExisting && isNew && checkNotInHeat(session.cloud, stack.name, diagnostics),
   ]);
   diagnostics.throwIfErrors();
   return { stack, inputs, plan, root, preview: previewOf(session, stack, plan, diagnostics.all) };

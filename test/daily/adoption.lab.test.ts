@@ -94,6 +94,28 @@ test("Heat's nested stack is adopted with no change, and is then updated in plac
   expect(await objects()).toEqual({});
 });
 
+test("a new stack is refused while the project's Heat has one of its name", async () => {
+  const [ours, theirs] = [await tenant(), await tenant()];
+  for (const { shell } of [ours, theirs])
+    shell.write('one.yaml', { resources: { one: resource('OS::Heat::None') } });
+  await ours.create('web', '-t', 'one.yaml');
+
+  expect((await ours.shell.run('up', 'web', '-t', 'one.yaml', '--yes')).stderr).toMatch(
+    /error\[exists-in-heat\].*hearth adopt web/s,
+  );
+  await ours.shell.ok('plan', 'Web', '-t', 'one.yaml');
+  await theirs.shell.ok('plan', 'web', '-t', 'one.yaml');
+  const operator = new Shell({
+    OS_CLIENT_CONFIG_FILE: process.env.OS_CLIENT_CONFIG_FILE,
+    OS_CLOUD: 'lab-admin',
+  });
+  operator.write('one.yaml', {});
+  await operator.ok('plan', 'web', '-t', 'one.yaml');
+
+  await ours.shell.ok('adopt', 'web', '--from-heat', '--yes');
+  await ours.shell.ok('up', 'web', '-t', 'one.yaml', '--yes');
+});
+
 test('what still leads to Heat is named', async () => {
   const { shell, create } = await tenant();
   const resources = {

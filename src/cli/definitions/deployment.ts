@@ -136,7 +136,7 @@ export function withInputFlags(command: Command): Command {
     .optionsGroup('Options:')
     .option('--ignore-blockers', 'go ahead though something that must be deleted is in use')
     .option('--ignore-quota', "go ahead though the project's quota looks too small")
-    .option('--ignore-existing', 'build a new stack though the cloud holds objects of one by this name');
+    .option('--ignore-existing', 'build a new stack though Heat or the cloud has one by this name');
 }
 
 function imports(text: string, earlier: readonly Assignment[] = []): Assignment[] {
