@@ -68,8 +68,14 @@ export class ObjectDriver {
     await this.refer(id);
   }
 
-  /** Takes over an object that was made by hand. */
-  async import(physicalId: string): Promise<void> {
+  /** Takes over what was made outside the stack: an object by its id, or a generated secret by its value. */
+  async import(given: string): Promise<void> {
+    if (!this.#type.importSecret) return this.#importObject(given);
+    const data = this.#type.importSecret(given) as Plain;
+    this.#run.journal.save(this.#record, { data, physicalId: randomUUID() });
+  }
+
+  async #importObject(physicalId: string): Promise<void> {
     const self = instanceOf(this.#type, { ...this.#record, physicalId });
     const live = await this.#type.read?.(this.#context, self);
     if (live === undefined) fail('not-found', `There is no ${this.#type.type} with the id "${physicalId}".`);

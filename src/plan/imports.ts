@@ -1,5 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { containsUnknown, type Diagnostics, didYouMean } from '../document/index.ts';
 import type { Deviation, ResourceRecord } from '../resources/index.ts';
+import { checkHeldSecrets } from './held-secrets.ts';
+import { objectTypeOf } from './instance.ts';
 import type { Observer } from './observer.ts';
 import type { Step } from './plan.ts';
 
@@ -14,6 +17,17 @@ export async function checkImports(
   const holders = new Map(steps.map(({ address, record }) => [record?.physicalId, address]));
   for (const [address, id] of importing) {
     const step = wanted.get(address);
+    if (step && takesSecret(step)) {
+      if (step.action !== 'import' && !hasSecret(step, id))
+        found.error(
+          'cannot-import',
+          `Nothing can be imported as "${address}": it has another value already.`,
+          {
+            span: step.assessment?.desired.resource.span,
+          },
+        );
+      continue;
+    }
     const holder = holders.get(id) ?? address;
     const reason =
       (step ? await whyNot(step, id, observer) : 'the template has no such resource') ??
@@ -22,11 +36,31 @@ export async function checkImports(
       holders.set(id, address);
       continue;
     }
-    found.error('cannot-import', `${id} cannot be imported as "${address}": ${reason}.`, {
+    // With a mistyped address, what was given may be a secret.
+    const what = step ? `${id} cannot` : 'Nothing can';
+    found.error('cannot-import', `${what} be imported as "${address}": ${reason}.`, {
       span: step?.assessment?.desired.resource.span,
       hint: step ? undefined : didYouMean(address, wanted.keys()),
     });
   }
+  checkHeldSecrets(steps, found);
+}
+
+/** The step that imports `id` in place of the create that was planned. */
+export function asImport(create: Step, id: string): Step {
+  return { ...create, action: 'import', reason: takesSecret(create) ? 'its value is given' : `it is ${id}` };
+}
+
+/** Whether an import gives the resource its secret value, where others are given an object's id. */
+function takesSecret({ assessment }: Step): boolean {
+  const type = assessment?.desired.type;
+  return type?.kind === 'object' && type.importSecret !== undefined;
+}
+
+/** A command that was interrupted can be run again, though it has imported the secret. */
+function hasSecret({ action, record }: Step, secret: string): boolean {
+  if (!record || action === 'replace') return false;
+  return isDeepStrictEqual(record.data, objectTypeOf(record)?.importSecret?.(secret));
 }
 
 async function whyNot(

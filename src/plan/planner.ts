@@ -10,7 +10,7 @@ import { traceEffects } from './effects.ts';
 import { walk } from './graph.ts';
 import { Headcount } from './headcount.ts';
 import { ImmutableParameters } from './immutable.ts';
-import { checkImports } from './imports.ts';
+import { asImport, checkImports } from './imports.ts';
 import { objectTypeOf } from './instance.ts';
 import { mentionKey, providedName } from './names.ts';
 import { openNested } from './nest.ts';
@@ -117,7 +117,7 @@ class Planner {
     const assessment = await this.#assessor.assess(scope, resource);
     const planned = stepFor(scope, resource, assessment);
     const imported = planned.action === 'create' ? this.mode.importing?.get(planned.address) : undefined;
-    const step: Step = imported ? { ...planned, action: 'import', reason: `it is ${imported}` } : planned;
+    const step: Step = imported ? asImport(planned, imported) : planned;
     const { type, warnings } = assessment.desired;
     for (const warning of warnings) this.#diagnostics.add(warning);
     if (type.kind === 'nested') return this.#nested(scope, step, assessment, type);

@@ -132,7 +132,7 @@ describe('import', () => {
   test('one that turns out to differ during the run is left outside the stack', async () => {
     const stack = await startStack();
     const id = await stack.outside('Neutron::Net');
-    const resources = { word: resource('Heat::RandomString'), net: net({ tags: [ref('word')] }) };
+    const resources = { mark: resource('Heat::Value', { value: 1 }), net: net({ tags: [ref('mark')] }) };
     expect(await errorCodesOf(stack.up(resources, { importing: new Map([['net', id]]) }))).toEqual([
       'cannot-import',
     ]);

@@ -11,9 +11,9 @@ import {
 import { withLinkedParameters } from '../../stacks/project/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
 import type { InputFlags } from '../definitions/deployment.ts';
-import type { CloudFlags } from '../definitions/options.ts';
+import type { Assignment, CloudFlags } from '../definitions/options.ts';
 import type { Join } from './inventory-stacks.ts';
-import { parameterValues } from './parameters.ts';
+import { parameterValues, variableValue } from './parameters.ts';
 import type { Subject } from './project.ts';
 import { inSession } from './session.ts';
 
@@ -34,6 +34,7 @@ export async function readRequest(
   const { name, flags, links } = subject;
   const { template, environment: environments = [], existing, fromRun } = flags;
   const given = { template, environments, parameters: parameterValues(flags) };
+  const importing = importsOf(flags);
   const fresh = template === undefined || existing ? undefined : await gatherInputs({ ...given, template });
   const usesModel = flags.node !== undefined || flags.writeOutputs !== undefined;
   const model = usesModel ? (await import('./inventory-stacks.ts')).joinWith(flags) : undefined;
@@ -59,9 +60,10 @@ export async function readRequest(
 
   function request(session: Session): PreviewRequest {
     const { ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift } = flags;
+    for (const [address] of flags.importEnv ?? []) session.secrets.add(importing?.get(address) ?? null);
     const own: PreviewRequest = {
       ...{ name, ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift },
-      importing: flags.import && new Map(flags.import),
+      importing,
       inputs: (stored) => ownInputs(session, stored),
     };
     const joined = model?.request(session, own) ?? own;
@@ -72,6 +74,13 @@ export async function readRequest(
     };
   }
   return { request, model };
+}
+
+function importsOf({ import: ids = [], importEnv = [] }: InputFlags): Map<string, string> | undefined {
+  const secrets = importEnv.map(
+    ([address, variable]): Assignment => [address, variableValue(`the import of "${address}"`, variable)],
+  );
+  return ids.length + secrets.length > 0 ? new Map([...ids, ...secrets]) : undefined;
 }
 
 /** A plan that is only to be seen. With no template, it is that of the stack's own inputs. */

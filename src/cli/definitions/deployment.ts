@@ -22,6 +22,7 @@ export interface InputFlags extends ParameterFlags, JoinFlags {
   readonly fromRun?: number;
   readonly fixDrift?: boolean;
   readonly import?: readonly Assignment[];
+  readonly importEnv?: readonly Assignment[];
   /** Only `up` has these two. */
   readonly plan?: string;
   readonly tag?: readonly string[];
@@ -59,6 +60,7 @@ const INPUT_FLAGS = [
   'fromRun',
   'fixDrift',
   'import',
+  'importEnv',
 ];
 
 /** These say what only one stack should be. */
@@ -131,7 +133,12 @@ export function withInputFlags(command: Command): Command {
         .conflicts(['existing', 'template']),
     )
     .option('--fix-drift', 'also put right what has been changed in the cloud')
-    .option('--import <resource=id>', 'take this object in place of creating one', imports);
+    .option('--import <resource=id>', 'take this object in place of creating one', imports)
+    .option(
+      '--import-env <resource=VARIABLE>',
+      "take this variable's value in place of generating a secret",
+      imports,
+    );
   return withJoinFlags(withParameterFlags(command))
     .optionsGroup('Options:')
     .option('--ignore-blockers', 'go ahead though something that must be deleted is in use')

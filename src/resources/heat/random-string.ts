@@ -56,6 +56,8 @@ export const randomString = defineResource({
   },
 
   prepare: (_context, props) => generate(alphabetsOf(props), props.length),
+  generatesSecret: () => true,
+  importSecret: (secret) => secret,
   inherit: (_context, _self, { attributes }) => ({ data: attributes.value }),
   reference: ({ data }) => data,
   secretReference: true,

@@ -79,6 +79,10 @@ export interface Sighting {
 export interface Lifecycle<P, Live = unknown, Data = unknown> {
   /** Generates what must be kept, such as a password, as JSON data. It is journalled with the intent. */
   prepare?(context: Context, props: P): Data | Promise<Data>;
+  /** Whether `prepare` makes a secret that other objects may be given. */
+  generatesSecret?(props: P): boolean;
+  /** What to keep in place of `prepare`'s result, when an import gives the secret. For a type with no `create`. */
+  importSecret?(secret: string): Data;
   /** The cloud's view of the object, with no token in it; `undefined` if it is gone. */
   read?(context: Context, self: Instance<P, Data>): Promise<Live | undefined>;
   /** What the attribute `show` gives, if that is more than `read` does. */

@@ -36,6 +36,8 @@ export const keyPair = defineResource({
     return { publicKey, privateKey: props.save_private_key ? privateKey : '' };
   },
 
+  generatesSecret: (props) => !props.public_key,
+
   read: ({ cloud }, { props }) => fetchKeyPair(cloud, props),
 
   attributes: {

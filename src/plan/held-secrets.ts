@@ -1,0 +1,87 @@
+import { containsUnknown, type Diagnostics, isDict, isList, type Value } from '../document/index.ts';
+import { propsOf } from './instance.ts';
+import { Multimap } from './multimap.ts';
+import { providedName } from './names.ts';
+import type { Step } from './plan.ts';
+
+/** An imported object keeps the secrets that it was made with, so a plan must not generate those anew. */
+export function checkHeldSecrets(steps: readonly Step[], found: Diagnostics): void {
+  const sources = new Sources(steps);
+  const holders = new Map<Step, Step>();
+  for (const imported of steps.filter(({ action }) => action === 'import')) {
+    for (const source of sources.of(imported))
+      if (generatesSecret(source) && mayHold(imported, source)) holders.set(source, imported);
+  }
+  for (const [{ address, assessment }, holder] of holders) {
+    const type = assessment?.desired.type;
+    const supply =
+      type?.kind === 'object' && type.importSecret
+        ? `Give the old value with --import-env ${address}=VARIABLE.`
+        : `Import "${address}" too, or write its old value into the template.`;
+    found.error(
+      'cannot-import',
+      `"${address}" would get a new secret, but the imported "${holder.address}" was made with the old one.`,
+      { span: assessment?.desired.resource.span, hint: supply },
+    );
+  }
+}
+
+function generatesSecret({ action, assessment }: Step): boolean {
+  if (!assessment || (action !== 'create' && action !== 'replace')) return false;
+  const { type, properties, externalId } = assessment.desired;
+  return (
+    type.kind === 'object' &&
+    externalId === null &&
+    Boolean(type.generatesSecret?.(propsOf(type, properties)))
+  );
+}
+
+/** A new secret reaches an object as a value that is not known yet, or by name, as a key pair does. */
+function mayHold({ assessment }: Step, source: Step): boolean {
+  const properties = assessment?.desired.properties ?? null;
+  const name = source.assessment && providedName(source.assessment.desired)?.name;
+  return name === undefined ? containsUnknown(properties) : includes(properties, name);
+}
+
+function includes(value: Value, wanted: Value): boolean {
+  if (isList(value) || isDict(value)) return [...value.values()].some((item) => includes(item, wanted));
+  return value === wanted;
+}
+
+/** Finds the resources whose values may flow into another's properties, across nested stacks. */
+class Sources {
+  readonly #byAddress = new Map<string, Step>();
+  readonly #members = new Multimap<string, Step>();
+
+  constructor(steps: readonly Step[]) {
+    for (const step of steps.filter(({ assessment }) => assessment)) {
+      this.#byAddress.set(step.address, step);
+      this.#members.add(ownerAddress(step), step);
+    }
+  }
+
+  /** The search ends at an object that is there already, since nothing new flows out of it. */
+  of(start: Step): Set<Step> {
+    const reached = new Set(this.#readBy(start));
+    for (const step of reached) {
+      const isNested = step.assessment?.desired.type.kind === 'nested';
+      if (!isNested && (step.action === 'keep' || step.action === 'import')) continue;
+      for (const next of [...this.#readBy(step), ...this.#members.get(step.address)]) reached.add(next);
+    }
+    return reached;
+  }
+
+  /** What a resource names, and what its owners name, whose properties are its parameters. */
+  #readBy(step: Step): Step[] {
+    const address = ownerAddress(step);
+    const owner = this.#byAddress.get(address);
+    const named = (step.assessment?.desired.resource.dependencies ?? []).flatMap(
+      (name) => this.#byAddress.get(owner ? `${address}/${name}` : name) ?? [],
+    );
+    return owner ? [...named, ...this.#readBy(owner)] : named;
+  }
+}
+
+function ownerAddress({ address }: Step): string {
+  return address.split('/').slice(0, -1).join('/');
+}
