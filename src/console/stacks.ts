@@ -1,5 +1,5 @@
 import { fromPlain, type Plain, toJson, type Value } from '../document/index.ts';
-import { lossRemarks, MASK, Multimap, orderRemarks } from '../plan/index.ts';
+import { lossRemarks, Multimap, masked, orderRemarks } from '../plan/index.ts';
 import { deployedDiagram } from '../stacks/diagrams/index.ts';
 import {
   destinationOf,
@@ -64,7 +64,7 @@ export async function valuesOf(session: Session, stack: string): Promise<Wire.Va
     parameters: Object.entries(parameters),
     outputs: outputs.map(({ name, value, secret, errors }) => [
       name,
-      errors[0]?.message ?? (secret || session.secrets.appearIn(value) ? MASK : textOf(value)),
+      errors[0]?.message ?? textOf(masked(value, secret)),
     ]),
   };
 }
@@ -93,7 +93,7 @@ export function planOf({ changes, unchanged, warnings }: Preview): Wire.Plan {
       ].flatMap((remark) => remark || []),
       properties: change.properties.map(({ name, before, after, effect, note }) => ({
         ...{ name, before: shown(before), after: shown(after) },
-        note: note ?? (effect === 'replace' ? 'forces replacement' : ''),
+        note: [effect === 'replace' && 'forces replacement', note].filter(Boolean).join('; '),
       })),
     })),
   };

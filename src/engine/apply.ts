@@ -12,11 +12,14 @@ import {
   type Plan,
   type Scope,
   type Step,
+  secrecyOfRecord,
+  storedSecrecy,
   usesChannel,
   walk,
+  withInnerSecrets,
 } from '../plan/index.ts';
 import type { Action, NestedType, ObjectType, ResourceRecord } from '../resources/index.ts';
-import type { BoundResource } from '../template/index.ts';
+import { type BoundResource, mergeSecrecy } from '../template/index.ts';
 import { Allowance } from './allowance.ts';
 import { inBatches, reportAsUpdated } from './batches.ts';
 import { ObjectDriver } from './objects.ts';
@@ -181,7 +184,7 @@ export class Applier {
     // Until the update is done, the object may reflect either set of properties.
     const record = run.journal.save(before, {
       hooks: desired.resource.hooks,
-      secretKeys: [...new Set([...before.secretKeys, ...desired.secretKeys])],
+      ...storedSecrecy(mergeSecrecy(secrecyOfRecord(before), desired.secrecy)),
       requires: [...new Set([...before.requires, ...visit.requires])],
     });
     const driver = await this.#driver(visit, assessment, record);
@@ -211,7 +214,8 @@ export class Applier {
     const run = this.#run;
     const { scope, timer } = visit;
     const staying = stayingRecord(assessment);
-    const record = staying ?? { ...this.#newRecord(visit, assessment), physicalId: randomUUID() };
+    const marked = (): Assessment => withInnerSecrets(assessment, scope.surroundings.secrets);
+    const record = staying ?? { ...this.#newRecord(visit, marked()), physicalId: randomUUID() };
     this.#allowance.putInService(record);
 
     const work = async (): Promise<void> => {
@@ -222,7 +226,7 @@ export class Applier {
       const isAsApplied =
         assessment.decision.action === 'keep' && identical(record.properties, assessment.remembered);
       const filledIn = {
-        ...applied(assessment),
+        ...applied(marked()),
         type: assessment.desired.typeName,
         isPlaceholder: undefined,
       };
@@ -244,7 +248,7 @@ export class Applier {
       await run.perform(record, staying ? 'UPDATE' : this.#making, work);
       await run.pauseAt(staying ? 'post-update' : 'post-create', hooked, timer);
     }
-    return this.#settle(visit, assessment, record);
+    return this.#settle(visit, marked(), record);
   }
 
   #endBatches(owner: ResourceRecord, { scope, nest }: Nested): void {
@@ -278,7 +282,7 @@ export class Applier {
     record: ResourceRecord,
   ): Promise<ObjectDriver> {
     const metadata = await scope.evaluate(() => desired.resource.metadata(scope));
-    if (metadata.secret) scope.surroundings.secrets.add(metadata.value);
+    scope.surroundings.secrets.addMarked(metadata.value, metadata.secret);
     return new ObjectDriver(this.#run, record, timer, metadata.value);
   }
 }

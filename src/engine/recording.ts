@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Dict, EMPTY_DICT, identical } from '../document/index.ts';
-import type { Assessment, Desired, Scope } from '../plan/index.ts';
+import { type Assessment, type Desired, type Scope, storedSecrecy } from '../plan/index.ts';
 import { type ResourceRecord, TEMPLATE_TYPE } from '../resources/index.ts';
 import { newGuestSecret } from './credentials.ts';
 import { newKey } from './naming.ts';
@@ -9,18 +9,18 @@ type Bookkeeping = Pick<
   ResourceRecord,
   'declaredType' | 'retired' | 'external' | 'requires' | 'deletionPolicy' | 'hooks'
 > &
-  Partial<Pick<ResourceRecord, 'secretKeys' | 'names'>>;
+  Partial<Pick<ResourceRecord, 'secretKeys' | 'secretPaths' | 'names'>>;
 
 /** The parts of a record that follow the template with no call to the cloud. */
 export function bookkeeping(
-  { resource, externalId, secretKeys, names }: Desired,
+  { resource, externalId, secrecy, names }: Desired,
   requires: readonly string[],
 ): Bookkeeping {
   const { declaredType, deletionPolicy, hooks } = resource;
   const external = externalId !== null;
   const facts = { declaredType, retired: false, external, requires, deletionPolicy, hooks };
   // An external object's properties, if it has any, are those of when the stack owned it.
-  return external ? facts : { ...facts, secretKeys: [...secretKeys], names };
+  return external ? facts : { ...facts, ...storedSecrecy(secrecy), names };
 }
 
 export function isUpToDate(record: ResourceRecord, facts: Bookkeeping): boolean {
@@ -37,7 +37,7 @@ export function applied(assessment: Assessment): Partial<ResourceRecord> {
     properties: remembered,
     attempts: [],
     names: desired.names,
-    secretKeys: [...desired.secretKeys],
+    ...storedSecrecy(desired.secrecy),
     restoredKeys: restoredKeys.length > 0 ? restoredKeys : undefined,
   };
 }
@@ -101,7 +101,7 @@ function blankRecord(stackId: string, stackName: string, name: string, now: numb
     interrupted: false,
     properties: EMPTY_DICT,
     attempts: [],
-    secretKeys: [],
+    ...storedSecrecy(false),
     names: {},
     createdAt: now,
     updatedAt: now,

@@ -9,6 +9,7 @@ import { Names } from './names.ts';
 import type { Observer } from './observer.ts';
 import type { Records } from './records.ts';
 import type { Scope } from './scope.ts';
+import type { Secrets } from './secrets.ts';
 
 /** An object that a stack takes over, as Heat's export describes it. */
 export interface Adoptee {
@@ -49,6 +50,12 @@ export interface Assessment {
   /** What to remember once `desired` has been applied. */
   readonly remembered: Dict;
   readonly decision: Decision;
+}
+
+/** The assessment of a nested stack's owner, with the secrets that only the stack's members could reveal. */
+export function withInnerSecrets(assessment: Assessment, secrets: Secrets): Assessment {
+  const { desired } = assessment;
+  return { ...assessment, desired: { ...desired, secrecy: secrets.secrecyOfDesired(desired) } };
 }
 
 /** Gathers what `decide` needs for one resource, and asks it. The plan and the run each have one. */

@@ -15,9 +15,9 @@ import {
   type ResourceRecord,
   type Verdict,
 } from '../resources/index.ts';
-import { isTemplateName } from '../template/index.ts';
+import { isTemplateName, type Secrecy } from '../template/index.ts';
 import type { Desired } from './desire.ts';
-import { maySpillSecret } from './drift.ts';
+import { secrecyOfDeviation } from './drift.ts';
 import { type DeployableType, formsOf, holdsData, knownProps, propsOf } from './instance.ts';
 import { FRESH_ID } from './scope.ts';
 
@@ -42,8 +42,8 @@ export interface Difference extends Verdict {
   readonly after: Value;
   /** False if `after` is not known yet, and may turn out to equal `before`. */
   readonly certain: boolean;
-  /** It must not be shown, though its key is no secret property's. */
-  readonly secret?: boolean;
+  /** Set where `before` is what the cloud shows, to which the marks on the properties do not apply. */
+  readonly secrecyInCloud?: Secrecy;
 }
 
 export interface Decision {
@@ -225,7 +225,7 @@ function repairs(
             : ['it was changed in the cloud', judged?.note].filter(Boolean).join('; '),
         erases: judged?.erases,
         certain: true,
-        secret: maySpillSecret(record, deviation),
+        secrecyInCloud: secrecyOfDeviation(record, deviation),
       };
     });
 }

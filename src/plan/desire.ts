@@ -14,16 +14,16 @@ import {
   findType,
   normalise,
   pathText,
-  propertyAt,
   successorOf,
   suggestType,
   TEMPLATE_TYPE,
 } from '../resources/index.ts';
-import type { BoundResource, EvaluatedMap } from '../template/index.ts';
+import { type BoundResource, type EvaluatedMap, mergeSecrecy, type Secrecy } from '../template/index.ts';
 import { type DeployableType, knownProps, typeNamed } from './instance.ts';
 import { checkPolicies } from './policies.ts';
 import { findProperties } from './properties.ts';
 import type { Scope } from './scope.ts';
+import { carrySecrecy, declaredSecrecy } from './secret-properties.ts';
 
 /** What a resource should be. */
 export interface Desired {
@@ -31,7 +31,7 @@ export interface Desired {
   readonly type: DeployableType;
   readonly typeName: string;
   readonly properties: Dict;
-  readonly secretKeys: ReadonlySet<string>;
+  readonly secrecy: Secrecy;
   /** The id that each name in the properties came to. */
   readonly names: Readonly<Record<string, string>>;
   /** Null unless it stands for an object that the stack does not own. */
@@ -39,7 +39,7 @@ export interface Desired {
   readonly warnings: readonly Diagnostic[];
 }
 
-const NO_PROPERTIES: EvaluatedMap = { values: EMPTY_DICT, secretKeys: new Set() };
+const NO_PROPERTIES: EvaluatedMap = { values: EMPTY_DICT, secrecy: false };
 
 export function typeNameOf({ type }: BoundResource): string {
   return type.kind === 'template' ? TEMPLATE_TYPE : (findType(type.name)?.sameAs ?? type.name);
@@ -65,7 +65,7 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
       type,
       typeName,
       properties: EMPTY_DICT,
-      secretKeys: new Set(),
+      secrecy: false,
       names: {},
       externalId,
       warnings: [],
@@ -74,8 +74,7 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
 
   const given = ignored ? NO_PROPERTIES : await scope.evaluate(() => resource.properties(scope));
   const { values: properties, problems, warnings } = normalise(type, given.values);
-  const secretKeys = secretKeysOf(type, given, properties);
-  scope.surroundings.secrets.addFrom({ values: properties, secretKeys });
+  const secrecy = markSecrets(scope, type, given, properties);
 
   for (const { code, path, message, hint } of problems) {
     diagnostics.error(code, message, { span: resource.spanOf(path), hint });
@@ -90,7 +89,7 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
     type,
     typeName,
     properties,
-    secretKeys,
+    secrecy,
     names: {},
     externalId,
     warnings: diagnostics.all,
@@ -113,10 +112,18 @@ function deployableType(resource: BoundResource): DeployableType {
   return found;
 }
 
-function secretKeysOf(type: DeployableType, given: EvaluatedMap, properties: Dict): Set<string> {
-  const derived = [...given.secretKeys].map((key) => propertyAt(type.properties, key)?.renamedTo ?? key);
-  const declared = findProperties(type.properties, properties, ({ secret }) => secret);
-  return new Set([...derived, ...declared.map(({ path }) => String(path[0]))]);
+/** Finds the secrets among the normalised properties, and makes them known to the rest of the command. */
+function markSecrets(scope: Scope, type: DeployableType, given: EvaluatedMap, properties: Dict): Secrecy {
+  const { secrets } = scope.surroundings;
+  const carried = mergeSecrecy(
+    carrySecrecy(type.properties, given.values, given.secrecy, properties),
+    scope.hasSecretText && secrets.findIn(properties),
+  );
+  const declared = declaredSecrecy(type.properties, properties);
+  secrets.addGivenInClear({ value: properties, secret: carried }, declared);
+  const secrecy = mergeSecrecy(carried, declared);
+  secrets.addMarked(properties, secrecy);
+  return secrecy;
 }
 
 function refuseUndeployable(resource: BoundResource, type: DeployableType, properties: Dict): void {

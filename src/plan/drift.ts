@@ -1,24 +1,36 @@
-import { fromPlain, type Plain, toPlain } from '../document/index.ts';
+import { fromPlain, identical, isDict, type Plain, toPlain } from '../document/index.ts';
 import { type Deviation, propertyAt, type ResourceRecord } from '../resources/index.ts';
+import { mergeSecrecy, type Secrecy, secrecyAt, secrecyOfParts } from '../template/index.ts';
 import { typeNamed } from './instance.ts';
 import { withNames } from './names.ts';
-import { MASK, type Secrets } from './secrets.ts';
+import { secrecyOfRecord } from './secret-properties.ts';
+import { masked, type Secrets } from './secrets.ts';
 
 /** What has been changed in the cloud, by the key of the record. */
 export type Drift = ReadonlyMap<string, readonly Deviation[]>;
 
-/** A field that has no property of its name may have come from any of them, and so from a secret one. */
-export function maySpillSecret(record: ResourceRecord, { property }: Deviation): boolean {
-  const isOwn = propertyAt(typeNamed(record.type).properties, property) !== undefined;
-  return isOwn ? record.secretKeys.includes(property) : record.secretKeys.length > 0;
+/**
+ * The secrecy of both sides of a deviation. A field that has no property of its name may have come from any of
+ * them. Only a map that the type compares as it was written keeps its marks: the cloud may reorder a list.
+ */
+export function secrecyOfDeviation(record: ResourceRecord, { property, expected }: Deviation): Secrecy {
+  const secrecy = secrecyOfRecord(record);
+  if (!propertyAt(typeNamed(record.type).properties, property)) return secrecy !== false;
+  const own = secrecyAt(secrecy, property);
+  const written = record.properties.get(property);
+  if (typeof own === 'boolean' || !isDict(written) || !identical(fromPlain(expected), written))
+    return own !== false;
+  return secrecyOfParts([...own.keys()].map((key) => [key, true]));
 }
 
 /** As people may see it: with names for ids, and no secret. */
 export function shownDeviation(record: ResourceRecord, deviation: Deviation, secrets: Secrets): Deviation {
   const { property, expected, actual } = deviation;
-  if (maySpillSecret(record, deviation) || secrets.appearIn(fromPlain([expected, actual])))
-    return { property, expected: MASK, actual: MASK };
+  const quoted = mergeSecrecy(secrets.findIn(fromPlain(expected)), secrets.findIn(fromPlain(actual)));
+  const secrecy = mergeSecrecy(secrecyOfDeviation(record, deviation), quoted);
   const shown = (data: Plain): Plain =>
-    toPlain(withNames(typeNamed(record.type).properties, property, fromPlain(data), record.names));
+    toPlain(
+      withNames(typeNamed(record.type).properties, property, masked(fromPlain(data), secrecy), record.names),
+    );
   return { property, expected: shown(expected), actual: shown(actual) };
 }

@@ -26,6 +26,8 @@ export type { Place, PropertyChange } from './property-changes.ts';
 export * from './records.ts';
 export * from './removal.ts';
 export * from './scope.ts';
+export * from './secret-properties.ts';
+export { MASK } from './secret-texts.ts';
 export * from './secrets.ts';
 export * from './substitutes.ts';
 export * from './summary.ts';

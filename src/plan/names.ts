@@ -5,6 +5,7 @@ import { knownProps } from './instance.ts';
 import type { Observer } from './observer.ts';
 import { findProperties, mapProperties } from './properties.ts';
 import type { Records } from './records.ts';
+import { carrySecrecy } from './secret-properties.ts';
 
 /** A cloud object's name or id, where a template gives one. */
 export interface Mention {
@@ -94,7 +95,8 @@ export class Names {
         : value,
     );
     const settled = [...ids].filter((entry): entry is [string, string] => typeof entry[1] === 'string');
-    return { ...desired, properties, names: Object.fromEntries(settled) };
+    const secrecy = carrySecrecy(desired.type.properties, desired.properties, desired.secrecy, properties);
+    return { ...desired, properties, secrecy, names: Object.fromEntries(settled) };
   }
 
   async idOf(mention: Mention, pin?: string): Promise<Value> {

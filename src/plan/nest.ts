@@ -7,17 +7,18 @@ import type {
   ResourceRecord,
   Sibling,
 } from '../resources/index.ts';
-import type { BoundResource, NestedTemplate } from '../template/index.ts';
+import { type BoundResource, type NestedTemplate, type Secrecy, secrecyOfParts } from '../template/index.ts';
 import { typeNameOf } from './desire.ts';
 import { knownProps, propsOf } from './instance.ts';
 import type { Records } from './records.ts';
 import { FRESH_ID, Scope } from './scope.ts';
+import { secrecyOfRecord } from './secret-properties.ts';
 
 export interface NestRequest {
   readonly resource: BoundResource;
   readonly type: NestedType;
   readonly properties: Dict;
-  readonly secretKeys: ReadonlySet<string>;
+  readonly secrecy: Secrecy;
   /** The owner's record, once the nested stack exists. */
   readonly record: ResourceRecord | undefined;
   readonly inherited?: Inherited | undefined;
@@ -59,11 +60,11 @@ export async function reopenNested(
   records: Records,
   purpose: NestingPurpose = 'view',
 ): Promise<Nested | undefined> {
-  const { properties, secretKeys } = record;
+  const { properties } = record;
   try {
     return await expand(
       parent,
-      { resource, type, record, properties, secretKeys: new Set(secretKeys) },
+      { resource, type, record, properties, secrecy: secrecyOfRecord(record) },
       records,
       purpose,
     );
@@ -79,7 +80,7 @@ async function expand(
   records: Records,
   purpose: NestingPurpose,
 ): Promise<Nested | undefined> {
-  const { resource, type, properties, secretKeys, record } = request;
+  const { resource, type, properties, secrecy, record } = request;
   const props = knownProps(type, properties);
   if (!props) return undefined;
   const [updatePolicy, metadata] = await parent.evaluate(
@@ -95,6 +96,7 @@ async function expand(
   const nest = type.nest({
     props,
     values: properties,
+    secrecy,
     updatePolicy,
     data: record?.data,
     existing,
@@ -103,7 +105,7 @@ async function expand(
     inherited: request.inherited,
     address: parent.addressOf(resource.name),
     stackId: identity.id,
-    stackParameters: parent.blueprint.parameters.values,
+    stackParameters: parent.blueprint.parameters,
     regions: parent.surroundings.regions,
     sibling: type.reads && (await parent.evaluate(() => siblingOf(parent, request))),
   });
@@ -111,17 +113,22 @@ async function expand(
 
   const fromFile = resource.type.kind === 'template';
   const template: NestedTemplate = fromFile ? { kind: 'file', file: resource.type.file } : nest.template;
-  const values = nest.parameters ?? EMPTY_DICT;
-  // Only a template resource's properties are its parameters one by one.
-  const secretParameters =
-    fromFile || secretKeys.size === 0 ? secretKeys : new Set([...values.keys()].map(String));
+  const parameters = nest.parameters ?? { values: EMPTY_DICT, secrecy: false };
   const blueprint = parent.blueprint.nested(resource.name, {
     template,
     identity,
-    parameters: { values, secretKeys: secretParameters },
+    parameters,
     facade: { metadata, deletionPolicy: resource.deletionPolicy, updatePolicy },
-    secretMembers: secretKeys.size > 0 || Boolean(nest.secret),
   });
+  // A template that is given as text has its defaults among its owner's properties too.
+  const given =
+    template.kind === 'text'
+      ? new Map([...blueprint.parameters.values, ...parameters.values])
+      : parameters.values;
+  parent.surroundings.secrets.addGivenInClear(
+    { value: given, secret: parameters.secrecy },
+    blueprint.parameters.secrecy,
+  );
   return {
     nest,
     scope: new Scope(
@@ -130,6 +137,7 @@ async function expand(
       identity,
       [...parent.path, resource.name],
       new Set(nest.temporary),
+      nest.hasSecretText,
     ),
   };
 }
@@ -150,7 +158,11 @@ function siblingOf(
   const definition = found && !other ? parent.definition(found.name) : undefined;
   if (!found || !definition) return undefined;
   const metadata = found.metadata(parent);
-  return { ...definition, metadata: metadata.value, secret: definition.secret || metadata.secret };
+  const secrecy = secrecyOfParts([
+    ['properties', definition.secrecy],
+    ['metadata', metadata.secret],
+  ]);
+  return { properties: definition.values, metadata: metadata.value, secrecy };
 }
 
 /** The members that a group can count on. One that was only interrupted, or whose update failed, can be mended. */

@@ -262,12 +262,12 @@ function objectStanding(
   importedId: string | undefined,
 ): Standing {
   if (record && (action === 'keep' || action === 'update')) {
-    const { properties, secretKeys } = desired;
+    const { properties, secrecy } = desired;
     const changing = differences.map(({ key }) => key);
-    return { kind: 'object', type, record, update: { properties, secretKeys, changing } };
+    return { kind: 'object', type, record, update: { properties, secrecy, changing } };
   }
   const secret =
-    Boolean(type.secretReference) || (desired.secretKeys.size > 0 && Boolean(type.provides?.nameIsId));
+    Boolean(type.secretReference) || (desired.secrecy !== false && Boolean(type.provides?.nameIsId));
   const value = importedId && !type.reference ? importedId : futureReference(type, desired, certain);
   return { kind: 'pending', desired, reference: { value, secret } };
 }

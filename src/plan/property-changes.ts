@@ -9,11 +9,13 @@ import {
   type Value,
 } from '../document/index.ts';
 import { propertyAt } from '../resources/index.ts';
+import { mergeSecrecy, type Secrecy, secrecyAt, secretParts } from '../template/index.ts';
 import type { Difference } from './decide.ts';
 import type { Desired } from './desire.ts';
 import { withNames } from './names.ts';
 import type { Step } from './plan.ts';
-import { MASK, type Secrets } from './secrets.ts';
+import { sharedSecrecy } from './secret-properties.ts';
+import { masked, type Secrets } from './secrets.ts';
 
 export interface PropertyChange {
   readonly name: string;
@@ -52,20 +54,33 @@ export function propertyChanges(
         }))
       : differences;
 
-  return changes.map(({ key, before, after, effect, certain, note, secret: isMarked }: Shown) => {
-    // A nested stack may hide a value that its owner gives in clear.
-    const hiddenInside = desired.type.kind === 'nested' && secrets.appearIn([before, after]);
-    const secret =
-      isMarked || hiddenInside || desired.secretKeys.has(key) || record?.secretKeys.includes(key);
-    const shown = (value: Value, names: Readonly<Record<string, string>> = {}): Plain =>
-      secret && value !== null ? MASK : toPlain(withNames(desired.type.properties, key, value, names));
+  const wanted = action === 'create' || action === 'import' ? written : desired;
+  const ofWanted = secrets.secrecyOfDesired(wanted);
+  const ofRecord = record ? secrets.secrecyOf(record) : false;
+
+  return changes.map(({ key, before, after, effect, certain, note, secrecyInCloud }: Shown) => {
+    const own =
+      secrecyInCloud === undefined
+        ? { before: secrecyAt(ofRecord, key), after: secrecyAt(ofWanted, key) }
+        : {
+            before: mergeSecrecy(secrecyInCloud, secrets.findIn(before)),
+            after: mergeSecrecy(secrecyInCloud, secrecyAt(ofWanted, key)),
+          };
+    const ofBefore = mergeSecrecy(own.before, sharedSecrecy(before, after, own.after));
+    const ofAfter = mergeSecrecy(own.after, sharedSecrecy(after, before, own.before));
+    const shown = (value: Value, secrecy: Secrecy, names: Readonly<Record<string, string>> = {}): Plain =>
+      toPlain(withNames(desired.type.properties, key, masked(value, secrecy), names));
+    // Among the other parts of a value, nothing else would show that a masked one changes.
+    const changesSecret =
+      typeof ofBefore !== 'boolean' && !identical(secretParts(before, ofBefore), secretParts(after, ofAfter));
+    const secretNote = changesSecret && `a secret in it ${certain ? 'changes' : 'may change'}`;
     return {
       name: key,
-      before: shown(before, record?.names),
-      after: shown(after, action === 'create' ? {} : desired.names),
+      before: shown(before, ofBefore, record?.names),
+      after: shown(after, ofAfter, action === 'create' ? {} : desired.names),
       effect,
       certain,
-      note: secret ? undefined : note,
+      note: [note, secretNote].filter(Boolean).join('; ') || undefined,
       source: placeOf(desired.resource.spanOf([key])),
     };
   });

@@ -10,18 +10,28 @@ import {
 } from '../document/index.ts';
 import {
   type Attribute,
-  followPath,
   type NestedType,
   type NestedView,
   type ObjectType,
+  partAt,
   type Regions,
   type ResourceRecord,
 } from '../resources/index.ts';
-import type { Blueprint, Evaluated, StackIdentity } from '../template/index.ts';
+import {
+  type Blueprint,
+  type Evaluated,
+  type EvaluatedMap,
+  mergeSecrecy,
+  type Secrecy,
+  type StackIdentity,
+  secrecyAt,
+  secrecyOfParts,
+} from '../template/index.ts';
 import { attributeOf } from './attributes.ts';
 import type { Desired } from './desire.ts';
 import { instanceOf, propsOf } from './instance.ts';
 import type { Evaluator } from './observer.ts';
+import { secrecyOfRecord } from './secret-properties.ts';
 import type { Secrets } from './secrets.ts';
 
 /** The id of an object that will certainly be new. Unlike other unknowns, it differs from every old value. */
@@ -42,7 +52,7 @@ export interface ObjectStanding {
   readonly update?: {
     readonly properties: Dict;
     readonly changing: readonly string[];
-    readonly secretKeys: ReadonlySet<string>;
+    readonly secrecy: Secrecy;
   };
 }
 
@@ -65,6 +75,7 @@ export class Scope implements NestedView {
   /**
    * @param path The names of the resources that own it, from the root stack down.
    * @param temporary The resources that last only as long as the run.
+   * @param hasSecretText A secret is written into its template, so its values are searched for secrets.
    */
   constructor(
     readonly surroundings: Surroundings,
@@ -72,8 +83,9 @@ export class Scope implements NestedView {
     readonly identity: StackIdentity,
     readonly path: readonly string[] = [],
     readonly temporary: ReadonlySet<string> = new Set(),
+    readonly hasSecretText: boolean = false,
   ) {
-    surroundings.secrets.addFrom(blueprint.parameters);
+    surroundings.secrets.addMarked(blueprint.parameters.values, blueprint.parameters.secrecy);
   }
 
   /** `undefined` until the stack exists. */
@@ -99,6 +111,7 @@ export class Scope implements NestedView {
 
   stand(name: string, standing: Standing): void {
     this.#standings.set(name, standing);
+    if (standing.kind === 'object') this.surroundings.secrets.addConfig(standing.record, secrecyOf(standing));
   }
 
   /** The stack that a resource has expanded into, if it has. */
@@ -108,16 +121,20 @@ export class Scope implements NestedView {
   }
 
   /** The properties that an object has, or is about to be made with. */
-  definition(name: string): { properties: Dict; secret: boolean } | undefined {
+  definition(name: string): EvaluatedMap | undefined {
     const standing = this.#standing(name);
     if (standing.kind === 'object')
-      return { properties: standing.record.properties, secret: standing.record.secretKeys.length > 0 };
+      return { values: standing.record.properties, secrecy: secrecyOf(standing) };
     const desired = standing.kind === 'pending' ? standing.desired : undefined;
-    return desired && { properties: desired.properties, secret: desired.secretKeys.size > 0 };
+    return desired && { values: desired.properties, secrecy: desired.secrecy };
   }
 
   output(name: string): Evaluated {
-    return this.blueprint.outputs.get(name)?.evaluate(this) ?? NOTHING;
+    const { value, secret } = this.blueprint.outputs.get(name)?.evaluate(this) ?? NOTHING;
+    return {
+      value,
+      secret: mergeSecrecy(secret, this.hasSecretText && this.surroundings.secrets.findIn(value)),
+    };
   }
 
   reference(name: string): Evaluated {
@@ -147,14 +164,12 @@ export class Scope implements NestedView {
       case 'pending': {
         // A group hands its members attribute names that no template of theirs mentions.
         const declared = standing.desired && attributeOf(standing.desired.type, name, attribute);
-        const { value, secret } =
-          standing.desired && declared ? foresee(standing.desired, declared) : NOT_KNOWN;
-        return { value: followPath(value, path), secret };
+        return partAt(standing.desired && declared ? foresee(standing.desired, declared) : NOT_KNOWN, path);
       }
       case 'object': {
-        const { value, secret } = this.#objectAttribute(standing, attribute);
-        if (secret) this.surroundings.secrets.add(value);
-        return { value: followPath(value, path), secret };
+        const whole = this.#objectAttribute(standing, attribute);
+        this.surroundings.secrets.addMarked(whole.value, whole.secret);
+        return partAt(whole, path);
       }
       case 'nested':
         return nestedAttribute(name, standing, attribute, path);
@@ -172,7 +187,7 @@ export class Scope implements NestedView {
     const all = names.map((attribute) => ({ attribute, ...this.attribute(name, attribute, []) }));
     return {
       value: new Map(all.map(({ attribute, value }) => [attribute, value])),
-      secret: all.some(({ secret }) => secret),
+      secret: secrecyOfParts(all.map(({ attribute, secret }) => [attribute, secret])),
     };
   }
 
@@ -193,23 +208,25 @@ export class Scope implements NestedView {
     };
   }
 
-  #objectAttribute({ type, record, update }: ObjectStanding, name: string): Evaluated {
+  #objectAttribute(standing: ObjectStanding, name: string): Evaluated {
+    const { type, record, update } = standing;
     const { evaluator, secrets } = this.surroundings;
     const attribute = attributeOf(type, record.name, name);
     if (!attribute) return { value: type.anyAttribute?.(name) ?? null, secret: false };
 
     const changing = update?.changing.filter((key) => attribute.changesWith?.includes(key) ?? true) ?? [];
-    const madeOfSecrets = (update?.secretKeys.size ?? record.secretKeys.length) > 0;
     if (attribute.stored) {
       if (changing.some((key) => containsUnknown(update?.properties.get(key)))) return NOT_KNOWN;
       const properties = changing.length > 0 ? update?.properties : record.properties;
-      const value = fromPlain(attribute.stored(instanceOf(type, record, properties)));
-      return { value, secret: Boolean(attribute.secret) || madeOfSecrets };
+      const self = instanceOf(type, record, properties);
+      const embedsSecret = type.embeddedConfigs?.(self.props).some((id) => secrets.mayBeInConfig(id));
+      const secret = embedsSecret || secrecyOfStored(attribute, secrecyOf(standing));
+      return { value: fromPlain(attribute.stored(self)), secret };
     }
     if (!type.read) return NOTHING;
     if (changing.length > 0) return NOT_KNOWN;
     const value = evaluator.liveAttribute(record, name);
-    return { value, secret: Boolean(attribute.secret) || secrets.appearIn(value) };
+    return { value, secret: attribute.secret || secrets.findIn(value) };
   }
 }
 
@@ -229,13 +246,19 @@ function nestedAttribute(
 }
 
 /** An attribute of an object that does not exist yet is known if it is made from known properties alone. */
-function foresee(
-  { type, properties, secretKeys, externalId }: Desired,
-  { stored, secret }: Attribute,
-): Evaluated {
+function foresee({ type, properties, secrecy, externalId }: Desired, attribute: Attribute): Evaluated {
+  const { stored } = attribute;
   const isPlain = type.kind === 'object' && !type.create && !type.prepare && externalId === null;
   if (!isPlain || !stored || containsUnknown(properties)) return NOT_KNOWN;
   const props = propsOf(type, properties);
   const value = fromPlain(stored({ id: '', props, data: undefined, forms: [props] }));
-  return { value, secret: Boolean(secret) || secretKeys.size > 0 };
+  return { value, secret: secrecyOfStored(attribute, secrecy) };
+}
+
+function secrecyOf({ record, update }: ObjectStanding): Secrecy {
+  return update?.secrecy ?? secrecyOfRecord(record);
+}
+
+function secrecyOfStored({ secret, echoes }: Attribute, ofProperties: Secrecy): Secrecy {
+  return secret || (echoes ? secrecyAt(ofProperties, echoes) : ofProperties !== false);
 }

@@ -1,50 +1,89 @@
-import { type Diagnostic, isDict, isList, isNumber, toText, type Value } from '../document/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
-import type { EvaluatedMap } from '../template/index.ts';
+import { type Diagnostic, type Dict, fromPlain, isUnknown, type Value } from '../document/index.ts';
+import { findType, type ResourceRecord } from '../resources/index.ts';
+import {
+  type Evaluated,
+  mergeSecrecy,
+  replaceSecrets,
+  type Secrecy,
+  secrecyAt,
+  secretParts,
+  withSecretsUnknown,
+} from '../template/index.ts';
+import type { Desired } from './desire.ts';
+import { formsOf, instanceOf, propsOf } from './instance.ts';
+import { secrecyOfRecord } from './secret-properties.ts';
+import { MASK, SecretTexts } from './secret-texts.ts';
 
-export const MASK = '******';
+/** The value as people may see it. That a secret is not set, or not known yet, is no secret. */
+export function masked<V extends Value>(value: V, secrecy: Secrecy): V | typeof MASK {
+  const shown = replaceSecrets(value, secrecy, (part) => (part === null || isUnknown(part) ? part : MASK));
+  return shown as V | typeof MASK;
+}
 
-/** Shorter secrets are masked only as whole words: every `1` inside an id would be too many. */
-const MIN_EMBEDDED_LENGTH = 6;
+/** As `masked`, for a map whose keys are shown even if all its values are secret. */
+export function maskedEntries(values: Dict, secrecy: Secrecy): Dict {
+  return new Map([...values].map(([key, value]) => [key, masked(value, secrecyAt(secrecy, key))]));
+}
+
+/** A software config, as far as a config that embeds it needs to know. */
+interface KnownConfig {
+  readonly hasSecret: boolean;
+  readonly embedded: readonly string[];
+}
 
 /**
- * The secret texts that a run has met. Evaluation tracks which values are secret; this is for text
- * that comes back from the cloud, which may quote what it was sent.
+ * The secrets that a command has met. Values carry their own secrecy; this is for what has no marks, such as
+ * text from the cloud, which may quote what it was sent.
  */
-export class Secrets {
-  readonly #byLength = new Map<number, Set<string>>();
+export class Secrets extends SecretTexts {
+  readonly #givenInClear = new SecretTexts();
+  readonly #configs = new Map<string, KnownConfig>();
 
-  add(value: Value | undefined): void {
-    if (isList(value) || isDict(value)) {
-      for (const item of value.values()) this.add(item);
-    } else if ((typeof value === 'string' && value.trim() !== '') || isNumber(value)) {
-      const text = toText(value);
-      const inQuery = new URLSearchParams({ '': text }).toString().slice(1);
-      for (const form of [text, JSON.stringify(text).slice(1, -1), inQuery]) {
-        this.#byLength.set(form.length, (this.#byLength.get(form.length) ?? new Set<string>()).add(form));
-      }
-    }
+  /** Adds only the secret leaves of the value. */
+  addMarked(value: Value, secrecy: Secrecy): void {
+    for (const part of secretParts(value, secrecy)) this.add(part);
   }
 
-  addFrom({ values, secretKeys }: EvaluatedMap): void {
-    for (const key of secretKeys) this.add(values.get(key));
+  /** Notes what a hidden parameter or a secret property (`declared`) has been given with no mark. */
+  addGivenInClear(given: Evaluated, declared: Secrecy): void {
+    if (declared) this.#givenInClear.add(secretParts(withSecretsUnknown(given), declared));
   }
 
-  addRecord({ properties, attempts, secretKeys }: ResourceRecord): void {
-    for (const values of [properties, ...attempts]) this.addFrom({ values, secretKeys: new Set(secretKeys) });
+  /** The owner of a nested stack must also mask what it gives in clear, and the stack hides. */
+  secrecyOfDesired({ type, properties, secrecy }: Pick<Desired, 'type' | 'properties' | 'secrecy'>): Secrecy {
+    return mergeSecrecy(secrecy, type.kind === 'nested' && this.#givenInClear.findIn(properties));
   }
 
-  appearIn(value: Value): boolean {
-    if (isList(value) || isDict(value)) return [...value.values()].some((item) => this.appearIn(item));
-    const text = typeof value === 'string' || isNumber(value) ? toText(value) : '';
-    return this.redact(text) !== text;
+  addRecord(record: ResourceRecord): void {
+    const secrecy = secrecyOfRecord(record);
+    for (const properties of formsOf(record)) this.addMarked(properties, secrecy);
+    this.addConfig(record, secrecy);
+
+    const type = findType(record.type);
+    if (type?.kind !== 'object' || record.data === undefined) return;
+    for (const { secret, stored } of Object.values(type.attributes ?? {}))
+      if (secret && stored) this.add(fromPlain(stored(instanceOf(type, record))));
   }
 
-  redact(text: string): string {
-    const present = [...this.#byLength].flatMap(([length, secrets]) => foundIn(text, secrets, length));
-    // Longest first, so that a secret that holds another leaves no remnant.
-    present.sort((left, right) => right.length - left.length);
-    return present.reduce(mask, text);
+  /** Notes whether the record, if it is a software config, has a secret to pass on. */
+  addConfig({ type: typeName, physicalId, properties, external }: ResourceRecord, secrecy: Secrecy): void {
+    const type = findType(typeName);
+    if (type?.kind !== 'object' || !type.softwareConfig || physicalId === undefined || external) return;
+    this.#configs.set(physicalId, {
+      hasSecret: Boolean(secrecy || this.#configs.get(physicalId)?.hasSecret),
+      embedded: type.embeddedConfigs?.(propsOf(type, properties)) ?? [],
+    });
+  }
+
+  /** A config from outside the stack has no marks, so it may hold anything. */
+  mayBeInConfig(id: string): boolean {
+    const config = this.#configs.get(id);
+    return !config || config.hasSecret || config.embedded.some((inner) => this.mayBeInConfig(inner));
+  }
+
+  /** A record with no paths was written by a release that lost some marks, so its values are searched as well. */
+  secrecyOf(record: ResourceRecord): Secrecy {
+    return mergeSecrecy(secrecyOfRecord(record), !record.secretPaths && this.findIn(record.properties));
   }
 
   redactDiagnostic(diagnostic: Diagnostic): Diagnostic {
@@ -57,21 +96,4 @@ export class Secrets {
       concealed: concealed || this.appearIn(line),
     };
   }
-}
-
-/** Tries each secret or each place in the text, whichever are fewer: a group can have thousands of secrets. */
-function foundIn(text: string, secrets: ReadonlySet<string>, length: number): string[] {
-  const places = text.length - length + 1;
-  if (secrets.size <= places) return [...secrets].filter((secret) => text.includes(secret));
-  const pieces = Array.from({ length: places }, (_, start) => text.slice(start, start + length));
-  return pieces.filter((piece) => secrets.has(piece));
-}
-
-function mask(text: string, secret: string): string {
-  if (secret.length >= MIN_EMBEDDED_LENGTH) return text.replaceAll(secret, MASK);
-  const literal = secret.replace(
-    /[^\w]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  return text.replace(new RegExp(`(?<![\\w-]|\\d\\.)${literal}(?![\\w-]|\\.\\d)`, 'g'), MASK);
 }

@@ -1,8 +1,8 @@
 import { type Dict, dict, fromPlain, type Value } from '../document/index.ts';
-import { MASK, objectTypeOf, type Records, viewStack } from '../plan/index.ts';
+import { MASK, maskedEntries, objectTypeOf, type Records, viewStack } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import type { StackRecord } from '../store/index.ts';
-import type { StackInputs } from '../template/index.ts';
+import type { Secrecy, StackInputs } from '../template/index.ts';
 import { holdExistingStack, requireStack, storedInputs } from './access.ts';
 import { refuseIfProtected } from './destroy.ts';
 import { loadRecords, storedScope } from './inspect.ts';
@@ -48,19 +48,13 @@ async function describe(
 ): Promise<Dict> {
   const { template, environments, files } = (await storedInputs(session, stack)) as StackInputs;
   const root = await storedScope(session, stack, records);
-  // Opening the nested stacks tells which of their owners' properties they hide.
+  // A record with no secret paths is searched for the values that its nested stack hides.
   await viewStack(root, records);
-  const { values, secretKeys } = root.blueprint.parameters;
-  const masked = (map: Dict, keys: Iterable<string>): Dict => {
-    const secret = new Set<Value>(reveal ? [] : keys);
-    return new Map([...map].map(([key, value]) => [key, secret.has(key) ? MASK : value]));
-  };
+  const { values, secrecy } = root.blueprint.parameters;
+  const masked = (map: Dict, parts: Secrecy): Dict => maskedEntries(map, !reveal && parts);
   const resource = (record: ResourceRecord): Value => {
     const { address, declaredType, physicalId = null, action, status, retired, data } = record;
     const isNested = objectTypeOf(record) === undefined;
-    const hiddenInside = [...record.properties].filter(
-      ([, value]) => isNested && session.secrets.appearIn(value),
-    );
     return fromPlain({
       resource: address,
       type: declaredType,
@@ -68,10 +62,7 @@ async function describe(
       action,
       status,
       retired,
-      properties: masked(record.properties, [
-        ...record.secretKeys,
-        ...hiddenInside.map(([key]) => String(key)),
-      ]),
+      properties: masked(record.properties, session.secrets.secrecyOf(record)),
       data:
         data !== undefined && (!isNested || session.secrets.appearIn(fromPlain(data))) && !reveal
           ? MASK
@@ -87,8 +78,8 @@ async function describe(
     tags: stack.tags,
     template,
     environments,
-    files: masked(files, files.keys()),
-    parameters: masked(values, secretKeys),
+    files: masked(files, true),
+    parameters: masked(values, secrecy),
     resources: records.all.map(resource),
     snapshots: fromPlain(stack.snapshots),
   });

@@ -4,7 +4,7 @@ import { fail, identical } from '../document/index.ts';
 import { MASK } from '../plan/index.ts';
 import { stateText } from '../resources/index.ts';
 import type { RunOrigin, StackEvent, StackRecord } from '../store/index.ts';
-import type { StackInputs } from '../template/index.ts';
+import { type StackInputs, secrecyAt } from '../template/index.ts';
 import { requireStack } from './access.ts';
 import { Schedule, type Stretch } from './critical-path.ts';
 import { isoTime } from './inspect.ts';
@@ -136,7 +136,7 @@ export async function compareRuns(
   const parameters = names
     .filter((key) => !identical(before.values.get(key) ?? null, after.values.get(key) ?? null))
     .map((key) => {
-      const isSecret = before.secretKeys.has(key) || after.secretKeys.has(key);
+      const isSecret = secrecyAt(before.secrecy, key) || secrecyAt(after.secrecy, key);
       const shown = ({ shownParameters }: typeof before): string | null =>
         shownParameters.has(key) ? (isSecret ? MASK : hide(shownParameters.get(key) ?? '')) : null;
       return { name: key, before: shown(before), after: shown(after) };

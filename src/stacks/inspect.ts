@@ -3,7 +3,7 @@ import { CloudObserver, Contexts } from '../engine/index.ts';
 import { MASK, objectTypeOf, Records, type Scope, viewStack } from '../plan/index.ts';
 import { isListedByReference, type ResourceRecord, type State, stateText } from '../resources/index.ts';
 import type { StackRecord, StoredStack } from '../store/index.ts';
-import type { StackInputs } from '../template/index.ts';
+import type { Secrecy, StackInputs } from '../template/index.ts';
 import { requireStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import type { Session } from './session.ts';
@@ -62,7 +62,7 @@ export interface EventSummary {
 export interface Output {
   readonly name: string;
   readonly value: Value;
-  readonly secret: boolean;
+  readonly secret: Secrecy;
   /** Why it has no value, if it has none. */
   readonly errors: readonly Diagnostic[];
 }

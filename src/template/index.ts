@@ -1,7 +1,7 @@
 export { type Constraint, checkConstraints, demandOf } from './constraint.ts';
 export { DIALECTS, type Dialect, isRemoved } from './dialects.ts';
 export { entriesIn, readEnvironmentFile } from './environment/file.ts';
-export { followPath, UnknownCollection } from './evaluation/path.ts';
+export { followPath, partAt, UnknownCollection } from './evaluation/path.ts';
 export { isTemplateName } from './file-names.ts';
 export {
   extendInputs,
@@ -15,4 +15,5 @@ export { declaredParameters, loadBlueprint, needsZones, surveyBlueprint } from '
 export type * from './model.ts';
 export { parseNumber } from './number.ts';
 export { layerInputs } from './overlay.ts';
+export * from './secrecy.ts';
 export { mayBeTemplate } from './syntax/template.ts';

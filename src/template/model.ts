@@ -1,5 +1,6 @@
 import type { Diagnostics, Dict, Node, Source, Span, Value } from '../document/index.ts';
 import type { Constraint } from './constraint.ts';
+import type { Secrecy } from './secrecy.ts';
 
 /** Everything that a root stack is made from. It is stored with each run, and needs no disk to use. */
 export interface StackInputs {
@@ -22,16 +23,16 @@ export interface StackIdentity {
   readonly zones?: Value | undefined;
 }
 
-/** A value, and whether a hidden parameter or a secret attribute went into it. */
+/** A value, and the parts of it that a hidden parameter or a secret attribute went into. */
 export interface Evaluated {
   readonly value: Value;
-  readonly secret: boolean;
+  readonly secret: Secrecy;
 }
 
-/** A map whose entries are secret or not one by one. */
+/** A stack's parameters or a resource's properties, whose names are never secret. */
 export interface EvaluatedMap {
   readonly values: Dict;
-  readonly secretKeys: ReadonlySet<string>;
+  readonly secrecy: Secrecy;
 }
 
 /** How expressions see the resources of their own template. Any answer may be or hold an `Unknown`. */
@@ -145,6 +146,8 @@ export interface Member {
   readonly type: string;
   readonly properties: Dict;
   readonly metadata?: Value;
+  /** Of its definition, so it has the parts `properties` and `metadata`. */
+  readonly secrecy: Secrecy;
   readonly dependsOn?: readonly string[];
 }
 
@@ -153,8 +156,6 @@ export interface NestedBinding {
   readonly identity: StackIdentity;
   readonly parameters: EvaluatedMap;
   readonly facade: Facade;
-  /** The members' properties hold a secret. */
-  readonly secretMembers: boolean;
 }
 
 export type ParameterType = 'string' | 'number' | 'boolean' | 'comma_delimited_list' | 'json';

@@ -23,9 +23,8 @@ function nest(parent: Blueprint, owner: string, template: NestedTemplate, values
   return parent.nested(owner, {
     template,
     identity: IDENTITY,
-    parameters: { values, secretKeys: new Set() },
+    parameters: { values, secrecy: false },
     facade: { metadata: { value: null, secret: false }, deletionPolicy: 'Delete', updatePolicy: null },
-    secretMembers: true,
   });
 }
 
@@ -111,12 +110,12 @@ describe('nesting', () => {
   test("a group's members are data, and go through the registry", () => {
     const properties = fromPlain({ p: 'x', q: { get_param: 'p' } }) as typeof EMPTY_DICT;
     const members = [
-      { name: '0', type: 'My::T', properties, dependsOn: ['1'] },
-      { name: '1', type: 'T', properties },
+      { name: '0', type: 'My::T', properties, secrecy: true, dependsOn: ['1'] },
+      { name: '1', type: 'T', properties, secrecy: false },
     ];
     const member = resourceOf(nest(parent(), 'g', { kind: 'members', members }), '0');
     expect(member).toMatchObject({ type: { kind: 'template', file: 'c.yaml' }, dependencies: ['1'] });
-    expect(member.properties(NOTHING_YET)).toEqual({ values: properties, secretKeys: new Set(['p', 'q']) });
+    expect(member.properties(NOTHING_YET)).toEqual({ values: properties, secrecy: true });
   });
 
   test('a template given as text takes parameters, not properties', () => {

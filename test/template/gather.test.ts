@@ -66,9 +66,8 @@ test('a template that get_file reads has its own files gathered, and keeps its f
       text: resourceOf(root, 's').properties(NOTHING_YET).values.get('template') as string,
     },
     identity: IDENTITY,
-    parameters: { values: EMPTY_DICT, secretKeys: new Set() },
+    parameters: { values: EMPTY_DICT, secrecy: false },
     facade: { metadata: { value: null, secret: false }, deletionPolicy: null, updatePolicy: null },
-    secretMembers: false,
   });
   expect(outputOf(inner).value).toBe('inner');
 });

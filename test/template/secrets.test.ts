@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { renderDiagnostic } from '../../src/document/index.ts';
+import { secretPathsOf } from '../../src/template/index.ts';
 import {
   answering,
   type Extras,
@@ -22,12 +23,28 @@ describe('secrecy', () => {
     [PASSWORD, true],
     ['{get_param: open}', false],
     [`{digest: [md5, {list_join: ['', [a, ${PASSWORD}]]}]}`, true],
-    [`[${PASSWORD}, {get_param: open}]`, true],
     [`{yaql: {expression: $.data.len(), data: ${PASSWORD}}}`, true],
     [`{if: [false, ${PASSWORD}, x]}`, false],
     [`{if: [{equals: [${PASSWORD}, '']}, none, some]}`, false],
   ])('of %s is %s', (expression, secret) => {
     expect(evaluate(expression, NOTHING_YET, HIDDEN).secret).toBe(secret);
+  });
+
+  test.each([
+    [`[${PASSWORD}, {get_param: open}]`, ['0']],
+    [`[{if: [false, a]}, b, {k: ${PASSWORD}}]`, ['1.k']],
+    [`{map_merge: [{a: x, b: ${PASSWORD}}, {b: y, c: ${PASSWORD}}]}`, ['c']],
+    [`{list_concat: [[a], [b, ${PASSWORD}]]}`, ['2']],
+    [`{map_replace: [{a: x, b: ${PASSWORD}}, {keys: {b: c}}]}`, ['c']],
+    [`{map_replace: [{a: x}, {keys: {a: ${PASSWORD}}}]}`, ['']],
+    [`{repeat: {for_each: {N: [a, ${PASSWORD}]}, template: {name: x-N, size: 1}}}`, ['1.name']],
+    [`{str_replace: {template: 'a b', params: {a: x, b: ${PASSWORD}}}}`, ['']],
+    [`{str_split: ['-', ${PASSWORD}]}`, ['']],
+    [`{filter: [[${PASSWORD}], [a, b]]}`, ['']],
+    [`{yaql: {expression: $.data, data: [a, ${PASSWORD}]}}`, ['']],
+  ])('belongs to the leaves of %s', (expression, paths) => {
+    const { secret } = evaluate(expression, NOTHING_YET, HIDDEN);
+    expect(secretPathsOf(secret).map((path) => path.join('.'))).toEqual(paths);
   });
 
   test('comes from a secret attribute', () => {
@@ -42,7 +59,7 @@ describe('secrecy', () => {
       hot(`${HIDDEN}\nresources: {r: {type: c.yaml, properties: {a: ${PASSWORD}, b: x}}}`),
       { files: { 'c.yaml': child } },
     );
-    expect([...resourceOf(parent, 'r').properties(NOTHING_YET).secretKeys]).toEqual(['a']);
+    expect(secretPathsOf(resourceOf(parent, 'r').properties(NOTHING_YET).secrecy)).toEqual([['a']]);
     expect(outputOf(nestedIn(parent, 'r'))).toEqual({ value: MARKER, secret: true });
     expect(nestedIn(parent, 'r').shownParameters.get('a')).toBe('******');
   });
@@ -53,14 +70,14 @@ describe('secrecy', () => {
       files: { 'other.yaml': hot(HIDDEN) },
     };
     const { parameters } = load(hot('parameters: {pw: {type: string}, open: {type: string}}'), extras);
-    expect([...parameters.secretKeys]).toEqual(['pw']);
+    expect(secretPathsOf(parameters.secrecy)).toEqual([['pw']]);
   });
 
   test('covers encrypted_param_names', () => {
     const environments = ['parameters: {p: s}\nencrypted_param_names: [p]'];
-    expect([...load(hot('parameters: {p: {type: string}}'), { environments }).parameters.secretKeys]).toEqual(
-      ['p'],
-    );
+    expect(
+      secretPathsOf(load(hot('parameters: {p: {type: string}}'), { environments }).parameters.secrecy),
+    ).toEqual([['p']]);
   });
 });
 

@@ -76,7 +76,6 @@ export function nestedIn(parent: Blueprint, name: string, resources = NOTHING_YE
       deletionPolicy: owner.deletionPolicy,
       updatePolicy: null,
     },
-    secretMembers: false,
   });
 }
 

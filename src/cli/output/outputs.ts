@@ -1,11 +1,11 @@
 import { type Dict, printable, toJson, type Value } from '../../document/index.ts';
-import { MASK } from '../../plan/index.ts';
+import { masked } from '../../plan/index.ts';
 import type { Output } from '../../stacks/index.ts';
 import { printDiagnostics } from './errors.ts';
 import { stdout } from './terminal.ts';
 
 export function outputValues(outputs: readonly Output[], reveal: boolean): Dict {
-  return new Map(outputs.map(({ name, value, secret }) => [name, secret && !reveal ? MASK : value]));
+  return new Map(outputs.map(({ name, value, secret }) => [name, reveal ? value : masked(value, secret)]));
 }
 
 export function printOutputs(values: Dict): void {

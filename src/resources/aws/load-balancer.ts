@@ -1,4 +1,5 @@
-import { containsUnknown, EMPTY_DICT, fail, toPlain, type Value } from '../../document/index.ts';
+import { containsUnknown, fail, toPlain, type Value } from '../../document/index.ts';
+import { secrecyAt } from '../../template/index.ts';
 import { outputAttribute } from '../heat/outputs.ts';
 import { defineNested, oneOf, type Props, p } from '../kit/index.ts';
 import { addressMark, haproxyScript } from './haproxy.ts';
@@ -60,10 +61,14 @@ export const loadBalancer = defineNested({
     }
   },
 
-  nest({ props, values, stackParameters = EMPTY_DICT }) {
-    const shaping = SHAPING.map((name) => stackParameters.get(name) ?? null);
+  nest({ props, values, secrecy, stackParameters }) {
+    const shaping = SHAPING.map((name) => stackParameters?.values.get(name) ?? null);
     if (containsUnknown([values, shaping])) return undefined;
-    return { template: { kind: 'text', text: JSON.stringify(templateOf(props, shaping)) } };
+    const isShapedBySecret = SHAPING.some((name) => secrecyAt(stackParameters?.secrecy ?? false, name));
+    return {
+      template: { kind: 'text', text: JSON.stringify(templateOf(props, shaping)) },
+      hasSecretText: secrecy !== false || isShapedBySecret,
+    };
   },
   attribute(stack, name, path) {
     if (name === 'DNSName') return outputAttribute(stack, 'address', path);

@@ -1,4 +1,5 @@
 import { EMPTY_DICT, fail } from '../../document/index.ts';
+import { secrecyAt } from '../../template/index.ts';
 import { defineNested, LATER, p } from '../kit/index.ts';
 import { outputAttribute } from './outputs.ts';
 
@@ -18,11 +19,11 @@ export const cfnStack = defineNested({
   },
   open: { attributes: true },
 
-  nest({ props: { TemplateURL, Parameters = EMPTY_DICT, TimeoutInMinutes } }) {
+  nest({ props: { TemplateURL, Parameters = EMPTY_DICT, TimeoutInMinutes }, secrecy }) {
     if (TemplateURL === LATER) return undefined;
     return {
       template: { kind: 'file', file: TemplateURL },
-      parameters: Parameters,
+      parameters: { values: Parameters, secrecy: secrecyAt(secrecy, 'Parameters') },
       timeoutMinutes: TimeoutInMinutes || undefined,
     };
   },

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { didYouMean, fail, toJson, toText, type Value } from '../../document/index.ts';
-import { type Evaluated, isTemplateName } from '../../template/index.ts';
-import { followPath, type NestedView } from '../kit/index.ts';
+import { type Evaluated, isTemplateName, secrecyOfParts } from '../../template/index.ts';
+import { type NestedView, partAt } from '../kit/index.ts';
 
 /** The attributes that reach into a nested stack's resources. */
 
@@ -27,8 +27,8 @@ export function memberAttribute(stack: NestedView, attribute: string, path: read
 export function groupAttribute(stack: NestedView, name: string, path: readonly Value[]): Evaluated {
   if (namesMember(name)) return memberAttribute(stack, name, path);
   if (name === 'refs') {
-    const { value, secret } = listOver(stack.members, (member) => stack.reference(member));
-    return { value: followPath(value, path), secret };
+    const references = listOver(stack.members, (member) => stack.reference(member));
+    return partAt(references, path);
   }
   if (name !== 'attributes') return listOver(stack.members, (member) => stack.attribute(member, name, path));
 
@@ -61,11 +61,14 @@ export function mapOver(names: readonly string[], read: (name: string) => Evalua
   const entries = names.map((name) => ({ name, ...read(name) }));
   return {
     value: new Map(entries.map(({ name, value }) => [name, value])),
-    secret: entries.some(({ secret }) => secret),
+    secret: secrecyOfParts(entries.map(({ name, secret }) => [name, secret])),
   };
 }
 
 export function listOver(names: readonly string[], read: (name: string) => Evaluated): Evaluated {
   const items = names.map(read);
-  return { value: items.map(({ value }) => value), secret: items.some(({ secret }) => secret) };
+  return {
+    value: items.map(({ value }) => value),
+    secret: secrecyOfParts(items.map(({ secret }, index) => [index, secret])),
+  };
 }

@@ -9,7 +9,7 @@ import {
   type Props,
   p,
 } from '../kit/index.ts';
-import { configGroup, configText } from './software-config.ts';
+import { configGroup, configText, isConfigId } from './software-config.ts';
 
 const part = {
   config: p.string({ doc: 'The text itself, or the id of a software config.', required: true }),
@@ -36,6 +36,7 @@ export const multipartMime = defineResource({
   },
   inherit: (_context, _self, { attributes }) => ({ data: attributes.config }),
   softwareConfig: ({ props, data }) => ({ group: props.group, config: data }),
+  embeddedConfigs: ({ parts }) => parts.map(({ config }) => config).filter(isConfigId),
 });
 
 async function render(

@@ -1,6 +1,6 @@
 import { didYouMean, Failure, fail, type Value } from '../../document/index.ts';
 import type { Evaluated } from '../../template/index.ts';
-import { followPath, type NestedView } from '../kit/index.ts';
+import { type NestedView, partAt } from '../kit/index.ts';
 
 export function outputAttribute(stack: NestedView, name: string, path: readonly Value[]): Evaluated {
   if (!stack.outputNames.includes(name)) {
@@ -8,8 +8,7 @@ export function outputAttribute(stack: NestedView, name: string, path: readonly 
       hint: didYouMean(name, stack.outputNames),
     });
   }
-  const { value, secret } = stack.output(name);
-  return { value: followPath(value, path), secret };
+  return partAt(stack.output(name), path);
 }
 
 /** `undefined` if there is no such output, or it cannot be evaluated. */

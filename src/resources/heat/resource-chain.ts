@@ -1,4 +1,5 @@
 import { containsUnknown, EMPTY_DICT } from '../../document/index.ts';
+import { secrecyAt, secrecyOfParts } from '../../template/index.ts';
 import { defineNested, p } from '../kit/index.ts';
 import { groupAttribute } from './members.ts';
 
@@ -21,12 +22,13 @@ export const resourceChain = defineNested({
     }
   },
 
-  nest({ props, values }) {
+  nest({ props, values, secrecy }) {
     if (containsUnknown(values.get('resources'))) return undefined;
     const members = props.resources.map((type, index) => ({
       name: String(index),
       type: String(type),
       properties: props.resource_properties ?? EMPTY_DICT,
+      secrecy: secrecyOfParts([['properties', secrecyAt(secrecy, 'resource_properties')]]),
       dependsOn: props.concurrent || index === 0 ? [] : [String(index - 1)],
     }));
     return { template: { kind: 'members', members } };

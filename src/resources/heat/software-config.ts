@@ -86,9 +86,13 @@ function typedDefault(type: string, written: Value): Value {
   }
 }
 
+export function isConfigId(text: string): boolean {
+  return UUID.test(text);
+}
+
 /** The text of the project's config with this id, if it is the id of one. */
 export async function configText({ software }: Context, id: string): Promise<string | undefined> {
-  const found = UUID.test(id) ? await software.config(id) : undefined;
+  const found = isConfigId(id) ? await software.config(id) : undefined;
   if (!found) return undefined;
   const config = found.config ?? '';
   return typeof config === 'string' ? config : toJson(config);
@@ -99,7 +103,7 @@ export const softwareConfig = defineResource({
   doc: "A script or other configuration, for a server's user data or a deployment.",
   properties: { group: configGroup, config: p.string(), ...configInterface },
   attributes: {
-    config: { type: 'string', stored: ({ props }) => props.config },
+    config: { type: 'string', echoes: 'config', stored: ({ props }) => props.config },
   },
 
   check({ inputs = [] }, report) {

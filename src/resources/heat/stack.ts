@@ -1,5 +1,6 @@
 import { dict, didYouMean, fail } from '../../document/index.ts';
-import { defineNested, followPath, LATER, p } from '../kit/index.ts';
+import { mergeSecrecy, secrecyAt, secrecyOfParts } from '../../template/index.ts';
+import { defineNested, followPath, LATER, p, partAt } from '../kit/index.ts';
 import { mapOver } from './members.ts';
 import { optionalOutput } from './outputs.ts';
 import { remoteStack } from './remote-stack.ts';
@@ -39,14 +40,15 @@ export const stack = defineNested<typeof properties, Placement>({
   properties,
   attributes: { stack_name: { type: 'string' }, outputs: { type: 'map' } },
 
-  nest({ props: { template, parameters, timeout, context }, values, regions }) {
+  nest({ props: { template, parameters, timeout, context }, values, secrecy, regions }) {
     const { region_name: region, credential_secret_id: secretId } = context ?? {};
     if ([template, region, secretId].includes(LATER)) return undefined;
     const isHere = !secretId && (!region || region === regions?.own);
     if (!regions || isHere) {
       return {
         template: { kind: 'text', text: template },
-        parameters,
+        hasSecretText: secrecyAt(secrecy, 'template') !== false,
+        parameters: { values: parameters, secrecy: secrecyAt(secrecy, 'parameters') },
         timeoutMinutes: timeout || undefined,
       };
     }
@@ -57,7 +59,12 @@ export const stack = defineNested<typeof properties, Placement>({
     }
     const place = dict({ region: region || null, credential_secret_id: secretId || null });
     const properties = new Map([...place, ...[...values].filter(([key]) => key !== 'context')]);
-    const members = [{ name: REMOTE, type: remoteStack.type, properties }];
+    const ofPlace = secrecyOfParts([
+      ['region', secrecyAt(secrecy, 'context', 'region_name')],
+      ['credential_secret_id', secrecyAt(secrecy, 'context', 'credential_secret_id')],
+    ]);
+    const ofMember = secrecyOfParts([['properties', mergeSecrecy(secrecy, ofPlace)]]);
+    const members = [{ name: REMOTE, type: remoteStack.type, properties, secrecy: ofMember }];
     return { template: { kind: 'members', members }, data: { isRemote: true } };
   },
   facts: ({ context }) => (context?.region_name ? { region: context.region_name } : undefined),
@@ -71,10 +78,9 @@ export const stack = defineNested<typeof properties, Placement>({
         hint: didYouMean(name, ATTRIBUTES) ?? `For an output, write "outputs, ${name}".`,
       });
     }
-    // One secret output must not make the others secret.
     const wanted = stack.outputNames.filter((output) => path.length === 0 || output === path[0]);
-    const { value, secret } = mapOver(wanted, (output) => optionalOutput(stack, output) ?? NOTHING);
-    return { value: followPath(value, path), secret };
+    const outputs = mapOver(wanted, (output) => optionalOutput(stack, output) ?? NOTHING);
+    return partAt(outputs, path);
   },
   attributeNames: () => ATTRIBUTES,
 });

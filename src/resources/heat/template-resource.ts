@@ -11,7 +11,10 @@ export const templateResource = defineNested({
   properties: {},
   open: { properties: true, attributes: true },
 
-  nest: ({ values }) => ({ template: { kind: 'members', members: [] }, parameters: values }),
+  nest: ({ values, secrecy }) => ({
+    template: { kind: 'members', members: [] },
+    parameters: { values, secrecy },
+  }),
   attribute: (stack, name, path) =>
     namesMember(name) ? innerAttribute(stack, name, path) : outputAttribute(stack, name, path),
   attributeNames: (stack) => stack.outputNames.filter((name) => name !== 'show'),

@@ -40,7 +40,7 @@ export const testResource = defineResource({
   doc: 'Waits, fails or is replaced on request, for trying out how a stack behaves.',
   properties,
   attributes: {
-    output: { changesWith: ['value'], stored: ({ props }) => props.value },
+    output: { changesWith: ['value'], echoes: 'value', stored: ({ props }) => props.value },
   },
 
   reference: (_self, context) => context.physicalName(),

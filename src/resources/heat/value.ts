@@ -20,7 +20,7 @@ export const value = defineResource({
     }),
   },
   attributes: {
-    value: { changesWith: ['value'], stored: ({ props }) => props.value },
+    value: { changesWith: ['value'], echoes: 'value', stored: ({ props }) => props.value },
   },
 
   check({ value, type }, report) {

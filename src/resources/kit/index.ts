@@ -1,4 +1,4 @@
-export { followPath } from '../../template/index.ts';
+export { followPath, partAt } from '../../template/index.ts';
 export * from './attributes.ts';
 export * from './batching.ts';
 export * from './checks.ts';

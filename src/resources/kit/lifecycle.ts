@@ -129,6 +129,8 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   };
   /** What a deployment would run. Having it makes the object a software config. */
   softwareConfig?(self: Instance<P, Data>): SoftwareConfig;
+  /** The ids of the software configs whose text it copies. Its attributes are as secret as they are. */
+  embeddedConfigs?(props: P): readonly string[];
 
   /** What its guests talk through. A plan is refused if one of them is not to be had. */
   channels?(props: P): readonly ChannelUse<P>[];

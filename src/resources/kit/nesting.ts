@@ -1,5 +1,12 @@
 import type { Dict, PlainObject, Value } from '../../document/index.ts';
-import type { Evaluated, NestedTemplate, ResourceValues, StackIdentity } from '../../template/index.ts';
+import type {
+  Evaluated,
+  EvaluatedMap,
+  NestedTemplate,
+  ResourceValues,
+  Secrecy,
+  StackIdentity,
+} from '../../template/index.ts';
 import type { Scaling } from './scaling.ts';
 
 /** Why a stack is opened: to read it as it stands, to bring it into line with its template, or only to resize it. */
@@ -9,7 +16,8 @@ export type NestingPurpose = 'view' | 'update' | 'scale';
 export interface Sibling {
   readonly properties: Dict;
   readonly metadata: Value;
-  readonly secret: boolean;
+  /** Of its definition, so it has the parts `properties` and `metadata`. */
+  readonly secrecy: Secrecy;
 }
 
 export interface Regions {
@@ -27,6 +35,8 @@ export interface NestingRequest<P, Data> {
   readonly props: P;
   /** The same properties as values, with their unknowns and, for an open type, every key. */
   readonly values: Dict;
+  /** Of `values`. The type hands it on with each value that it gives a member or a parameter. */
+  readonly secrecy: Secrecy;
   readonly updatePolicy: Value;
   /** What the last `Nest` asked to keep. */
   readonly data: Data | undefined;
@@ -40,7 +50,7 @@ export interface NestingRequest<P, Data> {
   /** The nested stack's. It is unknown until the stack exists. */
   readonly stackId: Value;
   /** Of the owner's stack. Absent where it is only validated. */
-  readonly stackParameters?: Dict | undefined;
+  readonly stackParameters?: EvaluatedMap | undefined;
   /** Absent where there is no cloud to ask. */
   readonly regions?: Regions | undefined;
   /** Set while the stack is taken over from Heat: its members, oldest first, and its owner's attributes. */
@@ -57,15 +67,15 @@ export interface Batches {
 /** The stack that a resource expands into. */
 export interface Nest<Data> {
   readonly template: NestedTemplate;
-  readonly parameters?: Dict;
+  readonly parameters?: EvaluatedMap;
   /** JSON data to keep for the next run, such as a group's removed indexes. */
   readonly data?: Data;
   /** Members to create or change one batch after another. */
   readonly batches?: Batches | undefined;
   /** Members that serve only while the others change. No attribute shows them, and the run ends by deleting them. */
   readonly temporary?: readonly string[] | undefined;
-  /** The members hold a secret that the owner's properties do not. */
-  readonly secret?: boolean | undefined;
+  /** A secret is written into the template's text, where it has no mark. */
+  readonly hasSecretText?: boolean | undefined;
   /** Why its members change, even if its properties do not. */
   readonly change?: string | undefined;
   readonly timeoutMinutes?: number | undefined;

@@ -1,5 +1,5 @@
 import type { Dict, Plain, PlainObject } from '../../document/index.ts';
-import type { DeletionPolicy } from '../../template/index.ts';
+import type { DeletionPolicy, SecretPath } from '../../template/index.ts';
 
 /** Heat's words, since its API shows them. */
 export type Action =
@@ -60,7 +60,10 @@ export interface ResourceRecord extends State {
   readonly properties: Dict;
   /** The properties of each update since then that did not finish. */
   readonly attempts: readonly Dict[];
+  /** The properties that hold a secret. */
   readonly secretKeys: readonly string[];
+  /** Where in those properties the secrets are. Without it, each is secret whole. */
+  readonly secretPaths?: readonly SecretPath[] | undefined;
   /** It was there before the stack took it, so a rollback gives it back. */
   readonly wasImported?: boolean | undefined;
   /** The properties for which the object has what a snapshot gave it, such as a server's image. */

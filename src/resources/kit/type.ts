@@ -14,6 +14,8 @@ export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
   readonly doc?: string;
   readonly support?: Support;
   readonly secret?: boolean;
+  /** The property whose value it gives, and whose secrecy it has. Any other stored attribute is secret if any property is. */
+  readonly echoes?: keyof P & string;
   /** The properties whose update in place can change it. By default, any can. */
   readonly changesWith?: readonly (keyof P & string)[];
   /** Reads it from the cloud's view of the object. Gives plain data or a value. */

@@ -6,7 +6,13 @@ import {
   type PlainObject,
   toPlain,
 } from '../../document/index.ts';
-import type { Member } from '../../template/index.ts';
+import {
+  type Member,
+  secrecyAt,
+  secrecyFromPaths,
+  secrecyOfParts,
+  secretPathsOf,
+} from '../../template/index.ts';
 import { digestsOf } from '../heat/members.ts';
 import { MAX_COUNT } from '../heat/resource-group/index.ts';
 import type { Nest, NestingRequest } from '../kit/index.ts';
@@ -17,7 +23,6 @@ import { EMPTY_ROSTER, type Enrolled, muster, type Rolling, type Roster } from '
 export interface GroupShape {
   readonly capacity: Capacity;
   readonly definition: Omit<Member, 'name'>;
-  readonly secret?: boolean;
   readonly rolling: Rolling | undefined;
   /** A member that no rolling update reaches keeps the properties that it was launched with. */
   readonly remembersLaunches?: boolean;
@@ -56,7 +61,6 @@ export function nestGroup(request: Request, shape: GroupShape): Nest<Roster> | u
       kind: 'members',
       members: members.map((member) => defineMember(member, roster, shape, digest)),
     },
-    secret: shape.secret || Object.values(roster.launches ?? {}).some(({ secret }) => secret),
     data: roster,
     batches,
     change: request.data && sizeNote(before.members.length, standing.length, size),
@@ -70,20 +74,27 @@ export function nestGroup(request: Request, shape: GroupShape): Nest<Roster> | u
 /** Attributes count those on the roster. The others are there for their guests, who may be asking for metadata. */
 function viewGroup({ existing }: Request, shape: GroupShape, roster: Roster): Nest<Roster> {
   const members = [...existing.keys()].map((name) => ({ ...shape.definition, name }));
-  return { template: { kind: 'members', members }, secret: shape.secret, data: roster };
+  return { template: { kind: 'members', members }, data: roster };
 }
 
 function defineMember({ name, digest }: Enrolled, roster: Roster, shape: GroupShape, newest: string): Member {
   const launch = digest === newest ? undefined : roster.launches?.[digest];
-  return { ...shape.definition, name, ...(launch && { properties: fromPlain(launch.properties) as Dict }) };
+  if (!launch) return { ...shape.definition, name };
+  const { properties, secret } = launch;
+  const secrecy = secrecyOfParts([
+    ['properties', typeof secret === 'boolean' ? secret : secrecyFromPaths(secret)],
+    ['metadata', secrecyAt(shape.definition.secrecy, 'metadata')],
+  ]);
+  return { ...shape.definition, name, properties: fromPlain(properties) as Dict, secrecy };
 }
 
 function launchesOf(
   members: readonly Enrolled[],
   before: Roster,
   digest: string,
-  { definition, secret = false }: GroupShape,
+  { definition }: GroupShape,
 ): Roster['launches'] {
+  const secret = secretPathsOf(secrecyAt(definition.secrecy, 'properties'));
   const known = {
     ...before.launches,
     [digest]: { properties: toPlain(definition.properties) as PlainObject, secret },
@@ -109,7 +120,6 @@ function inheritGroup(names: readonly string[], shape: GroupShape, digest: strin
   const launches = shape.remembersLaunches ? launchesOf(members, EMPTY_ROSTER, digest, shape) : undefined;
   return {
     template: { kind: 'members', members: names.map((name) => ({ ...shape.definition, name })) },
-    secret: shape.secret,
     data: { members, named: 0, launches },
   };
 }

@@ -1,5 +1,5 @@
 import { didYouMean, EMPTY_DICT, fail, isDict, isUnknown, toText, type Value } from '../../document/index.ts';
-import type { Evaluated, Member } from '../../template/index.ts';
+import { type Evaluated, type Member, type Secrecy, secrecyAt } from '../../template/index.ts';
 import { listOver, mapOver, namesMember } from '../heat/members.ts';
 import { checkSizes, defineNested, type NestedView, type Props, p, range } from '../kit/index.ts';
 import { type Capacity, scalingBy, startCooldown } from './capacity.ts';
@@ -50,7 +50,7 @@ export const heatGroup = defineNested<typeof properties, Roster>({
     const { props } = request;
     const { min_in_service, max_batch_size, pause_time } = props.rolling_updates;
     const rolling = { minInService: min_in_service, batchSize: max_batch_size, pauseSeconds: pause_time };
-    const definition = readDefinition(props);
+    const definition = readDefinition(props, request.secrecy);
     if (!definition || Object.values(rolling).some(Number.isNaN)) return undefined;
     return nestGroup(request, { capacity: capacityOf(props), definition, rolling });
   },
@@ -100,7 +100,10 @@ function capacityOf(props: Props<typeof properties>): Capacity {
 }
 
 /** `undefined` while too little of it is known. */
-function readDefinition({ resource }: Props<typeof properties>): Omit<Member, 'name'> | undefined {
+function readDefinition(
+  { resource }: Props<typeof properties>,
+  secrecy: Secrecy,
+): Omit<Member, 'name'> | undefined {
   const other = [...resource.keys()].find((key) => !DEFINITION_KEYS.includes(key));
   if (other !== undefined)
     fail('not-deployable', `Hearth cannot deploy a group whose "resource" has "${other}" yet.`);
@@ -108,7 +111,12 @@ function readDefinition({ resource }: Props<typeof properties>): Omit<Member, 'n
   const given = resource.get('properties') ?? EMPTY_DICT;
   if (isUnknown(type) || isUnknown(given)) return undefined;
   if (!isDict(given)) fail('wrong-type', 'The "properties" of a group\'s "resource" must be a map.');
-  return { type: toText(type), properties: given, metadata: resource.get('metadata') };
+  return {
+    type: toText(type),
+    properties: given,
+    metadata: resource.get('metadata'),
+    secrecy: secrecyAt(secrecy, 'resource'),
+  };
 }
 
 /** `resource.N` is the member in the Nth place. Its attribute follows after a dot, or starts the path. */

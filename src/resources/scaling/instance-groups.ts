@@ -1,5 +1,11 @@
 import { containsUnknown, dict, fail, isList, toText, UNKNOWN, type Value } from '../../document/index.ts';
-import type { Evaluated } from '../../template/index.ts';
+import {
+  type Evaluated,
+  mergeSecrecy,
+  type Secrecy,
+  secrecyAt,
+  secrecyOfParts,
+} from '../../template/index.ts';
 import { listOver } from '../heat/members.ts';
 import { readUpdatePolicy } from '../heat/resource-group/batches.ts';
 import {
@@ -145,11 +151,24 @@ function nestInstances(
   if (subnet !== undefined) properties.set('SubnetId', subnet);
   return nestGroup(request, {
     capacity,
-    definition: { type: MEMBER_TYPE, properties, metadata: launch?.metadata },
-    secret: launch?.secret ?? true,
+    definition: {
+      type: MEMBER_TYPE,
+      properties,
+      metadata: launch?.metadata,
+      secrecy: secrecyOfMembers(request),
+    },
     rolling: readRolling(request.updatePolicy, policyName),
     remembersLaunches: true,
   });
+}
+
+/** Without its launch configuration, nothing tells which parts of a member are secret. */
+function secrecyOfMembers({ sibling: launch, secrecy }: NestingRequest<unknown, Roster>): Secrecy {
+  const fromGroup = secrecyOfParts([
+    ['Tags', secrecyAt(secrecy, 'Tags')],
+    ['SubnetId', secrecyAt(secrecy, 'VPCZoneIdentifier', 0)],
+  ]);
+  return mergeSecrecy(launch?.secrecy ?? true, secrecyOfParts([['properties', fromGroup]]));
 }
 
 function readRolling(written: Value, name: string): Rolling | undefined {
@@ -169,7 +188,10 @@ function instanceList(stack: NestedView, name: string, _path: readonly Value[], 
   if (name === 'show') return { value: null, secret: false };
   if (name !== 'InstanceList') fail('unknown-attribute', `A group of instances has no attribute "${name}".`);
   const { value, secret } = listOver(membersOf(roster), (member) => stack.attribute(member, 'PublicIp', []));
-  return { value: containsUnknown(value) ? UNKNOWN : listIn(value).map(toText).join(',') || null, secret };
+  return {
+    value: containsUnknown(value) ? UNKNOWN : listIn(value).map(toText).join(',') || null,
+    secret: secret !== false,
+  };
 }
 
 function tag(key: string, value: Value): Value {

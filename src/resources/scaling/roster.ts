@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { PlainObject } from '../../document/index.ts';
+import type { SecretPath } from '../../template/index.ts';
 import { inBatches } from '../heat/resource-group/batches.ts';
 import type { Nest } from '../kit/index.ts';
 
@@ -27,7 +28,8 @@ export interface Enrolled {
 
 export interface Launch {
   readonly properties: PlainObject;
-  readonly secret: boolean;
+  /** Where in the properties the secrets are, or whether all are secret. */
+  readonly secret: readonly SecretPath[] | boolean;
 }
 
 export interface Rolling {

@@ -100,7 +100,7 @@ export class PlanPreview {
       required_by: [...this.#users.get(address)],
       metadata: {},
       attributes: new Map(attributes.filter((one) => one !== 'show').map((one) => [one, null])),
-      properties: written && shownProperties(written.properties, written.secretKeys, this.secrets),
+      properties: written && shownProperties(written.properties, this.secrets.secrecyOfDesired(written)),
     };
   }
 

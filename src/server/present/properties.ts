@@ -1,11 +1,10 @@
-import { type Dict, isDict, isList, isUnknown, toText, type Value } from '../../document/index.ts';
-import { MASK, type Secrets } from '../../plan/index.ts';
+import { type Dict, isDict, isList, isUnknown, type Value } from '../../document/index.ts';
+import { maskedEntries } from '../../plan/index.ts';
+import type { Secrecy } from '../../template/index.ts';
 
 /** Properties with their secrets masked, and null for what only a run can tell. */
-export function shownProperties(properties: Dict, secretKeys: Iterable<string>, secrets: Secrets): Dict {
-  const hidden = new Set(secretKeys);
-  const isSecret = (key: Value, value: Value): boolean => hidden.has(toText(key)) || secrets.appearIn(value);
-  return new Map([...properties].map(([key, value]) => [key, isSecret(key, value) ? MASK : known(value)]));
+export function shownProperties(properties: Dict, secrecy: Secrecy): Value {
+  return known(maskedEntries(properties, secrecy));
 }
 
 function known(value: Value): Value {

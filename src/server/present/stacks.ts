@@ -1,5 +1,5 @@
 import type { Dict, Value } from '../../document/index.ts';
-import { MASK } from '../../plan/index.ts';
+import { masked } from '../../plan/index.ts';
 import { type State, stateText } from '../../resources/index.ts';
 import type { Output, StackView } from '../../stacks/index.ts';
 import type { Blueprint, Evaluated } from '../../template/index.ts';
@@ -134,7 +134,7 @@ export function outputBody(output: ShownOutput): Dict {
 
 /** A member gets a secret in clear, as from Heat. A reader never does. */
 export function shownValue({ caller }: UserCall, { value, secret }: Evaluated): Value {
-  return secret && !hasRole(caller, 'member') ? MASK : value;
+  return hasRole(caller, 'member') ? value : masked(value, secret);
 }
 
 /** The project is named to those who can see more than one. */

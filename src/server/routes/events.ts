@@ -1,4 +1,4 @@
-import { type Dict, EMPTY_DICT, fail } from '../../document/index.ts';
+import { EMPTY_DICT, fail, type Value } from '../../document/index.ts';
 import type { StackView } from '../../stacks/index.ts';
 import { locateStack } from '../locate.ts';
 import { type Filters, filterIn, orderIn, PAGING_KEYS, pageOf, sorted } from '../paging.ts';
@@ -71,10 +71,10 @@ async function show(call: UserCall): Promise<Reply> {
 }
 
 /** Events keep no properties, so these are what the event's object has now, if it still stands. */
-async function propertiesFor(view: StackView, { name, physicalId }: HeatEvent): Promise<Dict> {
+async function propertiesFor(view: StackView, { name, physicalId }: HeatEvent): Promise<Value> {
   const record = (await view.member(name))?.record;
   if (!record || record.physicalId !== (physicalId ?? record.physicalId)) return EMPTY_DICT;
-  // Opening a nested stack tells which of its owner's properties it hides.
-  await view.nested(record)?.whole();
-  return shownProperties(record.properties, record.secretKeys, view.session.secrets);
+  // A record with no secret paths is searched for the secrets of the whole tree.
+  if (!record.secretPaths) await view.whole();
+  return shownProperties(record.properties, view.session.secrets.secrecyOf(record));
 }

@@ -121,14 +121,16 @@ function sketchedLevel(blueprint: Blueprint): Level {
     const type = resource.type.kind === 'builtin' ? findType(resource.type.name) : templateResource;
     const sample =
       type?.kind === 'nested' &&
-      sampleOf(resource, type, normalise(type, resource.properties(NOTHING_KNOWN).values).values);
+      sampleOf(resource, type, {
+        values: normalise(type, resource.properties(NOTHING_KNOWN).values).values,
+        secrecy: false,
+      });
     if (!sample) return undefined;
     const binding = {
       template: sample.template,
       identity: { name: UNKNOWN, id: UNKNOWN, projectId: UNKNOWN },
-      parameters: { values: sample.parameters ?? new Map(), secretKeys: new Set<string>() },
+      parameters: sample.parameters ?? { values: new Map(), secrecy: false },
       facade: { metadata: NOT_KNOWN, deletionPolicy: UNKNOWN, updatePolicy: UNKNOWN },
-      secretMembers: false,
     };
     return sketchedLevel(blueprint.nested(resource.name, binding));
   };

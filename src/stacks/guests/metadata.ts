@@ -1,7 +1,7 @@
-import { type Dict, EMPTY_DICT, isDict, type Value } from '../../document/index.ts';
-import { instanceOf, MASK, objectTypeOf } from '../../plan/index.ts';
+import { type Dict, EMPTY_DICT, isDict } from '../../document/index.ts';
+import { instanceOf, maskedEntries, objectTypeOf } from '../../plan/index.ts';
 import type { ResourceRecord } from '../../resources/index.ts';
-import type { Evaluated } from '../../template/index.ts';
+import type { Evaluated, Secrecy } from '../../template/index.ts';
 import type { Session } from '../session.ts';
 import type { StackView } from '../view.ts';
 import { contextOf, subjectAt } from './subject.ts';
@@ -32,10 +32,7 @@ export async function metadataFor(
   const type = record.external ? undefined : objectTypeOf(record);
   const context = contextOf({ view, record }, [], written);
   const added = (await type?.metadata?.(context, instanceOf(type, record))) ?? EMPTY_DICT;
-  const shown = (part: Dict, isSecret: boolean): Dict =>
-    isSecret && !showSecrets
-      ? new Map([...part.keys()].map((key): [typeof key, Value] => [key, MASK]))
-      : part;
+  const shown = (part: Dict, secrecy: Secrecy): Dict => maskedEntries(part, !showSecrets && secrecy);
   return new Map([...shown(written, secret), ...shown(added, true)]);
 }
 

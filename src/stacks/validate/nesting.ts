@@ -1,20 +1,13 @@
-import {
-  type Dict,
-  EMPTY_DICT,
-  Failure,
-  fail,
-  isDict,
-  isList,
-  isUnknown,
-  UNKNOWN,
-} from '../../document/index.ts';
+import { EMPTY_DICT, Failure, fail, isDict, isList, isUnknown, UNKNOWN } from '../../document/index.ts';
 import { knownProps, substituteProblems } from '../../plan/index.ts';
 import { type Nest, type NestedType, normaliseFields, type ResourceType } from '../../resources/index.ts';
 import {
   type Blueprint,
   type BoundResource,
+  type EvaluatedMap,
   isTemplateName,
   type NestedBinding,
+  secrecyAt,
 } from '../../template/index.ts';
 import { type Adjustment, asWarning, type Findings } from './findings.ts';
 import { warnIfCollection } from './lints.ts';
@@ -34,17 +27,22 @@ export interface Group {
 }
 
 /** `undefined` if the resource nests nothing, or if what it nests hangs on an unknown or a mistake. */
-export function sampleOf(resource: BoundResource, type: ResourceType, values: Dict): Sample | undefined {
+export function sampleOf(
+  resource: BoundResource,
+  type: ResourceType,
+  properties: EvaluatedMap,
+): Sample | undefined {
+  const { values } = properties;
   if (resource.type.kind === 'template') {
-    return { template: { kind: 'file', file: resource.type.file }, parameters: values };
+    return { template: { kind: 'file', file: resource.type.file }, parameters: properties };
   }
-  if (type.type === 'OS::Heat::AutoScalingGroup') return scalingGroupSample(resource, values);
+  if (type.type === 'OS::Heat::AutoScalingGroup') return scalingGroupSample(resource, properties);
   if (type.kind !== 'nested' || type.reads || normaliseFields(type.properties, values).problems.length > 0)
     return undefined;
-  return type.type === 'OS::Heat::ResourceGroup' ? groupSample(type, values) : nestOf(type, values);
+  return type.type === 'OS::Heat::ResourceGroup' ? groupSample(type, properties) : nestOf(type, properties);
 }
 
-function nestOf(type: NestedType, values: Dict): Nest<unknown> | undefined {
+function nestOf(type: NestedType, { values, secrecy }: EvaluatedMap): Nest<unknown> | undefined {
   const props = knownProps(type, values);
   const unbuilt = {
     data: undefined,
@@ -53,10 +51,10 @@ function nestOf(type: NestedType, values: Dict): Nest<unknown> | undefined {
     address: '',
     stackId: UNKNOWN,
   };
-  return props && type.nest({ ...unbuilt, props, values, updatePolicy: null, purpose: 'update' });
+  return props && type.nest({ ...unbuilt, props, values, secrecy, updatePolicy: null, purpose: 'update' });
 }
 
-function groupSample(type: NestedType, values: Dict): Sample | undefined {
+function groupSample(type: NestedType, { values, secrecy }: EvaluatedMap): Sample | undefined {
   const count = values.get('count');
   const removals = values.get('removal_policies');
   const definition = values.get('resource_def');
@@ -67,12 +65,12 @@ function groupSample(type: NestedType, values: Dict): Sample | undefined {
     .set('removal_policies', [])
     .set('removal_policies_mode', 'append')
     .set('resource_def', new Map(known));
-  const nest = nestOf(type, alone);
+  const nest = nestOf(type, { values: alone, secrecy });
   const hasNoGaps = typeof count === 'bigint' && isList(removals) && removals.length === 0;
   return nest && { ...nest, group: { isEmpty: count === 0n, size: hasNoGaps ? Number(count) : undefined } };
 }
 
-function scalingGroupSample(group: BoundResource, values: Dict): Sample | undefined {
+function scalingGroupSample(group: BoundResource, { values, secrecy }: EvaluatedMap): Sample | undefined {
   const definition = values.get('resource');
   if (!isDict(definition)) return undefined;
   const type = definition.get('type');
@@ -85,7 +83,10 @@ function scalingGroupSample(group: BoundResource, values: Dict): Sample | undefi
   }
   if (typeof type !== 'string' || !isDict(properties)) return undefined;
   return {
-    template: { kind: 'members', members: [{ name: '0', type, properties }] },
+    template: {
+      kind: 'members',
+      members: [{ name: '0', type, properties, secrecy: secrecyAt(secrecy, 'resource') }],
+    },
     group: { isEmpty: size === 0n, size: undefined },
   };
 }

@@ -25,7 +25,6 @@ const NO_RESOURCES: ResourceValues = { reference: unknown, attribute: unknown, a
 const NO_OWNER = {
   identity: { name: UNKNOWN, id: UNKNOWN, projectId: UNKNOWN },
   facade: { metadata: NOT_KNOWN, deletionPolicy: UNKNOWN, updatePolicy: UNKNOWN },
-  secretMembers: false,
 };
 
 /** It reports no mistake and keeps to no limit, so give it only inputs that `checkInputs` has passed. */
@@ -54,9 +53,9 @@ function outlineNested(parent: Blueprint, owner: BoundResource): Outline | undef
   if (type?.kind !== 'nested') return undefined;
   const { values } = owner.properties(NO_RESOURCES, new Diagnostics());
   const isTemplate = owner.type.kind === 'template';
-  const sample = sampleOf(owner, type, isTemplate ? values : normaliseFields(type.properties, values).values);
+  const normalised = isTemplate ? values : normaliseFields(type.properties, values).values;
+  const sample = sampleOf(owner, type, { values: normalised, secrecy: false });
   if (!sample || sample.group?.isEmpty) return undefined;
-  const { template, parameters: given = EMPTY_DICT } = sample;
-  const parameters = { values: given, secretKeys: new Set<string>() };
-  return outline(parent.nested(owner.name, { ...NO_OWNER, template, parameters }), given);
+  const { template, parameters = { values: EMPTY_DICT, secrecy: false } } = sample;
+  return outline(parent.nested(owner.name, { ...NO_OWNER, template, parameters }), parameters.values);
 }

@@ -7,7 +7,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../../document/index.ts';
-import { arrange, attributeOf, checkPolicies, NOT_KNOWN } from '../../plan/index.ts';
+import { arrange, attributeOf, carrySecrecy, checkPolicies, NOT_KNOWN } from '../../plan/index.ts';
 import { followPath, type NestedView, type ResourceType } from '../../resources/index.ts';
 import type {
   AttributeRead,
@@ -15,7 +15,6 @@ import type {
   BoundOutput,
   BoundResource,
   Evaluated,
-  EvaluatedMap,
   Facade,
   NestedBinding,
 } from '../../template/index.ts';
@@ -225,29 +224,29 @@ export class Survey implements NestedView {
     const { declarations } = this.blueprint;
     const values = checkProperties({ resource, type, declarations }, given.values, found);
     checkNeighbours(this.blueprint, resource, type, values, found);
-    this.tree.note(resource, type, { values, secretKeys: given.secretKeys });
+    const properties = {
+      values,
+      secrecy: carrySecrecy(type.properties, given.values, given.secrecy, values),
+    };
+    this.tree.note(resource, type, properties);
 
-    const sample = found.attempt(() => sampleOf(resource, type, values));
+    const sample = found.attempt(() => sampleOf(resource, type, properties));
     if (!sample) return;
-    const nest = (): void => this.#nest(resource, sample, given, facade);
+    const nest = (): void => this.#nest(resource, sample, facade);
     if (sample.group?.isEmpty) this.tree.inDoubt(nest);
     else nest();
   }
 
-  #nest(owner: BoundResource, sample: Sample, { secretKeys }: EvaluatedMap, facade: Facade): void {
+  #nest(owner: BoundResource, sample: Sample, facade: Facade): void {
     const { tree, identity } = this;
-    const { template, group, parameters: given = EMPTY_DICT } = sample;
-    const secretMembers = secretKeys.size > 0;
-    // Only a template resource's properties are its parameters one by one.
-    const isExact = owner.type.kind === 'template' || !secretMembers;
+    const { template, group, parameters = { values: EMPTY_DICT, secrecy: false } } = sample;
     const bindingOf = (values: Dict): NestedBinding => ({
       template,
       identity,
       facade,
-      secretMembers,
-      parameters: { values, secretKeys: isExact ? secretKeys : new Set([...values.keys()].map(String)) },
+      parameters: { ...parameters, values },
     });
-    const blueprint = openNested(this.blueprint, owner, bindingOf(given), tree.found);
+    const blueprint = openNested(this.blueprint, owner, bindingOf(parameters.values), tree.found);
     if (!blueprint) return;
     const hasMembers = template.kind === 'members';
     const survey = new Survey(tree, blueprint, hasMembers);

@@ -8,7 +8,7 @@ import {
   Secrets,
 } from '../../plan/index.ts';
 import { canLookUp, type Property, type ResourceType } from '../../resources/index.ts';
-import type { Blueprint, BoundResource, EvaluatedMap } from '../../template/index.ts';
+import { type Blueprint, type BoundResource, type EvaluatedMap, secrecyAt } from '../../template/index.ts';
 import type { Findings } from './findings.ts';
 
 /** What the surveys of one root template and of all that it nests share. */
@@ -42,7 +42,7 @@ export class Tree {
       this.found.error('too-many-resources', message);
       return false;
     }
-    this.secrets.addFrom(parameters);
+    this.secrets.addMarked(parameters.values, parameters.secrecy);
     for (const { kind, value, span } of lookups) this.#mention({ kind, name: value, span });
     return true;
   }
@@ -55,12 +55,12 @@ export class Tree {
   }
 
   /** Takes note of the secrets and the names in a resource's properties. */
-  note(resource: BoundResource, type: ResourceType, { values, secretKeys }: EvaluatedMap): void {
+  note(resource: BoundResource, type: ResourceType, { values, secrecy }: EvaluatedMap): void {
     const provided = type.kind === 'object' && providedName({ type, properties: values });
     if (provided) this.#provided.add(mentionKey(provided));
     for (const { property, value, path } of findProperties(type.properties, values, () => true)) {
       const kind = lookupKind(property);
-      if (property.secret || (kind && secretKeys.has(String(path[0])))) this.secrets.add(value);
+      if (property.secret || (kind && secrecyAt(secrecy, ...path))) this.secrets.add(value);
       if (kind && typeof value === 'string' && value !== '') {
         this.#mention({ kind, name: value, span: resource.spanOf(path) });
       }

@@ -12,6 +12,7 @@ import type {
   StackIdentity,
 } from '../model.ts';
 import { show } from '../parameter-types.ts';
+import { secrecyAt, secrecyOfParts, secrecyOnceConverted } from '../secrecy.ts';
 import { explain } from '../syntax/compile.ts';
 import type { Template } from '../syntax/template.ts';
 import { Binder } from './binder.ts';
@@ -79,7 +80,7 @@ function warnOfUnusedParameters({ unusedParameters }: Template, found: Diagnosti
 function evaluatedMap(entries: ReadonlyMap<string, Evaluated>): EvaluatedMap {
   return {
     values: new Map([...entries].map(([name, { value }]) => [name, value])),
-    secretKeys: new Set([...entries].filter(([, { secret }]) => secret).map(([name]) => name)),
+    secrecy: secrecyOfParts([...entries].map(([name, { secret }]) => [name, secret])),
   };
 }
 
@@ -93,7 +94,7 @@ function nest(parent: Site, owner: PlacedResource | undefined, binding: NestedBi
     zones: binding.identity.zones ?? parent.zones,
   };
   const { template: wanted, identity, facade } = binding;
-  if (wanted.kind === 'members') return bindMembers(site, owner, wanted.members, binding.secretMembers);
+  if (wanted.kind === 'members') return bindMembers(site, owner, wanted.members);
 
   const { library } = parent.session;
   const template =
@@ -134,19 +135,22 @@ function settingsFor(
   for (const [key, property] of given.values) {
     const name = String(key);
     const declaration = template.parameters.get(name);
-    const secret = given.secretKeys.has(name);
+    const secret = secrecyAt(given.secrecy, name);
     const keySpan = owner.spanOf([...within, name]);
     let value =
       declaration && isTemplateResource ? propertyAsParameter(property, declaration.type) : property;
     if (declaration && value === undefined) {
       const message = `The property "${name}" is wrong: it must be ${PROPERTY_DEMANDS[declaration.type]}.`;
-      found.error('bad-property', message, { span: keySpan, concealed: secret || declaration.hidden });
+      found.error('bad-property', message, {
+        span: keySpan,
+        concealed: secret !== false || declaration.hidden,
+      });
     }
     if (value === undefined) value = UNKNOWN;
     const node = owner.nodeAt([...within, name]);
     settings.set(name, {
       value,
-      secret,
+      secret: secrecyOnceConverted({ value: property, secret }, value),
       keySpan,
       node: node?.kind === 'scalar' && node.value === property ? node : undefined,
     });
@@ -154,20 +158,12 @@ function settingsFor(
   return settings;
 }
 
-function bindMembers(
-  site: Site,
-  owner: PlacedResource,
-  members: readonly Member[],
-  secret: boolean,
-): Blueprint {
+function bindMembers(site: Site, owner: PlacedResource, members: readonly Member[]): Blueprint {
   const span = memberSpan(owner, 'type');
   const resources = new Map<string, PlacedResource>();
   for (const member of members) {
     try {
-      resources.set(
-        member.name,
-        memberResource(member, place(site, member.name, member.type, span), secret, owner),
-      );
+      resources.set(member.name, memberResource(member, place(site, member.name, member.type, span), owner));
     } catch (thrown) {
       const problem = explain(thrown, span);
       if (!site.session.isReported(problem.span)) throw new Failure([problem]);
@@ -178,7 +174,7 @@ function bindMembers(
     declarations: new Map(),
     requiredParameters: [],
     parameterGroups: [],
-    parameters: { values: EMPTY_DICT, secretKeys: new Set() },
+    parameters: { values: EMPTY_DICT, secrecy: false },
     shownParameters: new Map(),
     lookups: [],
     resources,

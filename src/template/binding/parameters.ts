@@ -24,6 +24,7 @@ import type {
   StackIdentity,
 } from '../model.ts';
 import { convert, TYPE_DEMANDS } from '../parameter-types.ts';
+import { secrecyOnceConverted } from '../secrecy.ts';
 import type { Template } from '../syntax/template.ts';
 
 /** The values that one stack is given. */
@@ -75,7 +76,7 @@ export function bindParameters(
     if (!setting || (!isDefaultSound && setting.node === declaration.default)) continue;
 
     const value = typed(declaration, setting, found);
-    values.set(name, { value, secret: setting.secret === true });
+    values.set(name, { value, secret: secrecyOnceConverted({ secret: false, ...setting }, value) });
     lookups.push(...lookupsOf(declaration, setting, value));
   }
   return { values, lookups };
@@ -114,7 +115,7 @@ function settingFor(
   if (direct && direct.value !== null) {
     return {
       ...direct,
-      secret: hidden || direct.secret === true || (!given.owner && environment.isEncrypted(name)),
+      secret: hidden || (!given.owner && environment.isEncrypted(name)) || (direct.secret ?? false),
     };
   }
   const shared = environment.defaults.get(name);
@@ -139,7 +140,7 @@ function typed(declaration: ParameterDeclaration, setting: Setting, found: Diagn
   const { name, type, constraints } = declaration;
   const span = setting.node?.span ?? setting.keySpan ?? declaration.span;
   const value = convert(setting.value, type);
-  const details = { span, concealed: setting.secret === true };
+  const details = { span, concealed: Boolean(setting.secret) };
   const objection = objectionTo(setting.value, value, type, constraints);
   if (objection)
     found.error('bad-parameter', `The value of the parameter "${name}" is wrong: ${objection}`, details);
@@ -216,7 +217,7 @@ function lookupsOf(declaration: ParameterDeclaration, setting: Setting, value: V
   const about = {
     parameter: declaration.name,
     span: setting.node?.span ?? setting.keySpan ?? declaration.span,
-    secret: setting.secret === true,
+    secret: Boolean(setting.secret),
   };
   return kinds.flatMap((kind) => names.map((name) => ({ ...about, kind, value: name })));
 }

@@ -27,6 +27,7 @@ import type {
   ResourceKey,
   ResourceValues,
 } from '../model.ts';
+import { type Secrecy, secrecyAt, secrecyOfParts } from '../secrecy.ts';
 import type { Expression } from '../syntax/expression.ts';
 import type { OutputDefinition, ResourceDefinition } from '../syntax/resources.ts';
 
@@ -109,14 +110,8 @@ const MEMBER_PROPERTIES: readonly Path[] = [
   ['resource_properties'],
 ];
 
-export function memberResource(
-  member: Member,
-  placement: Placement,
-  secret: boolean,
-  owner: PlacedResource,
-): PlacedResource {
+export function memberResource(member: Member, placement: Placement, owner: PlacedResource): PlacedResource {
   const within = MEMBER_PROPERTIES.find((path) => owner.nodeAt(path.slice(0, 1))) ?? [];
-  const secretKeys = new Set(secret ? [...member.properties.keys()].map(String) : []);
   return {
     name: member.name,
     title: owner.title,
@@ -126,9 +121,12 @@ export function memberResource(
     dependencies: member.dependsOn ?? [],
     attributeReads: [],
     deletionPolicy: 'Delete',
-    properties: () => ({ values: member.properties, secretKeys }),
+    properties: () => ({ values: member.properties, secrecy: secrecyAt(member.secrecy, 'properties') }),
     hasMetadata: member.metadata !== undefined,
-    metadata: () => (member.metadata ? { value: member.metadata, secret } : NO_METADATA),
+    metadata: () =>
+      member.metadata
+        ? { value: member.metadata, secret: secrecyAt(member.secrecy, 'metadata') }
+        : NO_METADATA,
     updatePolicy: () => EMPTY_DICT,
     externalId: () => null,
     spanOf: (path) => owner.spanOf([...within, ...path]),
@@ -175,10 +173,10 @@ function run<Result>(
 
 function propertiesOf(expression: Expression | undefined, evaluation: Evaluation): EvaluatedMap {
   const values = new Map<Scalar, Value>();
-  const secretKeys = new Set<string>();
+  const secrecies = new Map<Scalar, Secrecy>();
   if (expression?.kind === 'constant' && isDict(expression.value)) {
     evaluation.evaluate(expression);
-    return { values: expression.value, secretKeys };
+    return { values: expression.value, secrecy: false };
   }
   if (expression && expression.kind !== 'map' && expression.kind !== 'invalid') {
     evaluation.report(
@@ -193,9 +191,9 @@ function propertiesOf(expression: Expression | undefined, evaluation: Evaluation
     const evaluated = evaluation.evaluateOptional(item);
     if (evaluated === OMITTED) continue;
     values.set(key, evaluated.value);
-    if (evaluated.secret) secretKeys.add(String(key));
+    secrecies.set(key, evaluated.secret);
   }
-  return { values, secretKeys };
+  return { values, secrecy: secrecyOfParts(secrecies) };
 }
 
 function stepInto(node: Node | undefined, step: string | number): Node | undefined {

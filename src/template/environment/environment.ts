@@ -12,6 +12,7 @@ import {
 import { concealNear } from '../conceal.ts';
 import type { Library } from '../library.ts';
 import type { ParameterDeclaration, StackInputs } from '../model.ts';
+import type { Secrecy } from '../secrecy.ts';
 import { explain } from '../syntax/compile.ts';
 import { contentOf } from '../syntax/fields.ts';
 import type { Template } from '../syntax/template.ts';
@@ -22,7 +23,7 @@ import { type Registry, readRegistry } from './registry.ts';
 /** A parameter's value, and where it was given if that is in a file. */
 export interface Setting {
   readonly value: Value;
-  readonly secret?: boolean;
+  readonly secret?: Secrecy;
   readonly keySpan?: Span | undefined;
   readonly node?: Node | undefined;
 }

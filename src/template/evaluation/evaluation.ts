@@ -10,6 +10,7 @@ import {
 } from '../../document/index.ts';
 import { MAX_EXPRESSION_DEPTH } from '../limits.ts';
 import type { Evaluated, ResourceValues } from '../model.ts';
+import { mergeSecrecy, type Secrecy, secrecyOfParts } from '../secrecy.ts';
 import { explain } from '../syntax/compile.ts';
 import type { Expression, ExpressionOf } from '../syntax/expression.ts';
 import { checkLimits, holdsUnknown, withTextKeys } from './measure.ts';
@@ -30,8 +31,9 @@ type Outcome = Value | typeof OMITTED | typeof PERHAPS_OMITTED;
  */
 export class Evaluation implements Progress {
   readonly findings: Diagnostic[] = [];
-  secret = false;
   work = 0;
+  /** The secrecy of the outcome that was worked out last. */
+  #secrecy: Secrecy = false;
   #depth = 0;
   #pastLimit = false;
   readonly #deciding = new Set<Expression>();
@@ -49,11 +51,10 @@ export class Evaluation implements Progress {
   }
 
   evaluateOptional(expression: Expression): Evaluated | typeof OMITTED {
-    this.secret = false;
     const outcome = this.#outcome(expression);
     if (outcome === OMITTED) return OMITTED;
     const value = this.#guarded(expression.span, () => settled(outcome));
-    return { value: withTextKeys(value), secret: this.secret };
+    return { value: withTextKeys(value), secret: this.#secrecy };
   }
 
   /** A condition as `if`, a resource or an output gives it: by its name, or written out. */
@@ -70,6 +71,7 @@ export class Evaluation implements Progress {
   }
 
   #outcome(expression: Expression): Outcome {
+    this.#secrecy = false;
     if (expression.kind === 'constant') return expression.value;
     if (this.#depth >= MAX_EXPRESSION_DEPTH) {
       const message = `Functions and conditions are nested more than ${MAX_EXPRESSION_DEPTH} levels deep.`;
@@ -102,30 +104,32 @@ export class Evaluation implements Progress {
   #collection(expression: ExpressionOf<'list' | 'map'>, keepsPlaces: boolean): Value {
     const parts = expression.kind === 'list' ? expression.items.entries() : expression.entries;
     const kept = new Map<Scalar, Value>();
+    const secrecies: Secrecy[] = [];
     let isShapeKnown = true;
     for (const [key, part] of parts) {
       const outcome = this.#outcome(part);
       if (outcome === PERHAPS_OMITTED && !keepsPlaces) isShapeKnown = false;
-      if (outcome !== OMITTED || keepsPlaces) kept.set(key, settled(outcome));
+      if (outcome === OMITTED && !keepsPlaces) continue;
+      kept.set(key, settled(outcome));
+      secrecies.push(this.#secrecy);
     }
+    const keys = expression.kind === 'list' ? secrecies.keys() : kept.keys();
+    this.#secrecy = secrecyOfParts([...keys].map((key, index) => [key, secrecies[index] ?? false]));
     if (!isShapeKnown) return UNKNOWN;
     return expression.kind === 'list' ? [...kept.values()] : kept;
   }
 
   #call(call: ExpressionOf<'call'>): Value {
     const { args, function: fn } = call;
-    const secretBefore = this.secret;
-    this.secret = false;
     const isWrittenOut = args.kind === 'list' || args.kind === 'map';
     const given = isWrittenOut
       ? this.#collection(args, fn.keepsPlaces === true)
       : settled(this.#outcome(args));
     const lostShape = isWrittenOut && isUnknown(given);
-    const result =
-      lostShape || this.#pastLimit
-        ? UNKNOWN
-        : this.#guarded(call.span, () => fn.apply(given, new Surroundings(this, call)), call);
-    this.secret ||= secretBefore;
+    if (lostShape || this.#pastLimit) return UNKNOWN;
+    const surroundings = new Surroundings(this, call, { value: given, secret: this.#secrecy });
+    const result = this.#guarded(call.span, () => fn.apply(given, surroundings), call);
+    this.#secrecy = surroundings.secrecyOf(result);
     return result;
   }
 
@@ -151,7 +155,10 @@ export class Evaluation implements Progress {
     const truth = this.decide(condition);
     if (truth !== undefined) return outcomeOf(truth ? ifTrue : ifFalse);
 
-    const [one, other] = this.#inDoubt(() => [outcomeOf(ifTrue), outcomeOf(ifFalse)] as const);
+    const one = this.#inDoubt(() => outcomeOf(ifTrue));
+    const secrecyOfOne = this.#secrecy;
+    const other = this.#inDoubt(() => outcomeOf(ifFalse));
+    this.#secrecy = mergeSecrecy(secrecyOfOne, this.#secrecy);
     if (typeof one === 'symbol' || typeof other === 'symbol') return PERHAPS_OMITTED;
     return !holdsUnknown(one) && identical(one, other) ? one : UNKNOWN;
   }
@@ -181,7 +188,7 @@ export class Evaluation implements Progress {
         : unknownName(
             'unknown-condition',
             'condition',
-            { name, span, secret: this.secret },
+            { name, span, secret: this.#secrecy !== false },
             conditions.keys(),
           ),
     );
@@ -198,12 +205,10 @@ export class Evaluation implements Progress {
   #remembered(condition: Expression, decide: () => Truth): Truth {
     const { decided } = this.scope;
     if (decided.has(condition)) return decided.get(condition);
-    const secretBefore = this.secret;
-    this.secret = false;
     this.#deciding.add(condition);
     const truth = decide();
     this.#deciding.delete(condition);
-    this.secret = secretBefore;
+    this.#secrecy = false;
     decided.set(condition, truth);
     return truth;
   }

@@ -127,7 +127,7 @@ export class Inspection {
     const { args } = call;
     const expression = (args.kind === 'list' && args.items[0]) || args;
     const { value, secret } = new Evaluation(this.inspector.scope, NO_RESOURCES).evaluate(expression);
-    return { ...written, name: value, secret };
+    return { ...written, name: value, secret: secret !== false };
   }
 
   #resource(call: ExpressionOf<'call'>, mention: Mention, reach: Reach): void {

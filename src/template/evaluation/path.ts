@@ -1,5 +1,7 @@
 import { isDict, isList, isUnknown, type Span, UNKNOWN, Unknown, type Value } from '../../document/index.ts';
+import type { Evaluated } from '../model.ts';
 import { parseInteger } from '../number.ts';
+import { derive } from '../secrecy.ts';
 
 /**
  * A list or map of which only the shape is known, such as a server's `networks` before there is a server.
@@ -24,6 +26,11 @@ export function partOf(whole: Unknown): Value {
 /** What `get_attr` gives for a path into an attribute: null where the path leads nowhere. */
 export function followPath(value: Value, path: readonly Value[]): Value {
   return follow(value, path, indexIn) ?? null;
+}
+
+/** As `followPath`, with the secrecy of the part that the path leads to. */
+export function partAt(whole: Evaluated, path: readonly Value[]): Evaluated {
+  return path.length === 0 ? whole : derive(whole, (value) => followPath(value, path));
 }
 
 /** What `get_param` gives. Unlike `get_attr`, it reads "1" as an index, and gives "" for nowhere. */

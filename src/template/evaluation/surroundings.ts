@@ -3,6 +3,7 @@ import {
   EMPTY_DICT,
   Failure,
   fail,
+  isUnknown,
   type List,
   type Span,
   UNKNOWN,
@@ -11,6 +12,7 @@ import {
 import type { Call } from '../functions/function.ts';
 import { MAX_WORK } from '../limits.ts';
 import type { Evaluated, Facade, ResourceValues } from '../model.ts';
+import { type Secrecy, secrecyOfResult, withSecretsUnknown } from '../secrecy.ts';
 import type { ExpressionOf } from '../syntax/expression.ts';
 import { argumentSpan, type Mention, parameterProblem, resourceProblem, type Scope } from './scope.ts';
 
@@ -18,18 +20,50 @@ import { argumentSpan, type Mention, parameterProblem, resourceProblem, type Sco
 export interface Progress {
   readonly scope: Scope;
   readonly resources: ResourceValues;
-  /** A secret has gone into the value that is being made. */
-  secret: boolean;
   work: number;
   report(diagnostic: Diagnostic): void;
 }
 
 /** The stack as one call of a function sees it. */
 export class Surroundings implements Call {
+  /** The parameter, attribute or facade that the call has read. No function reads more than one. */
+  #taken: Evaluated | undefined;
+
   constructor(
     private readonly progress: Progress,
     private readonly call: ExpressionOf<'call'>,
+    private readonly args: Evaluated,
   ) {}
+
+  /** Which parts of the call's result are secret. What was read by a secret name or path is secret whole. */
+  secrecyOf(result: Value): Secrecy {
+    const taken = this.#taken;
+    if (!this.isSecret()) return false;
+    if (
+      isUnknown(result) ||
+      this.args.secret === true ||
+      (taken && (this.args.secret || taken.secret === true))
+    )
+      return true;
+    const read = (): Value => (taken ? withSecretsUnknown(taken) : UNKNOWN);
+    // The second application repeats work that has been counted, and warnings that have been given.
+    const again: Call = {
+      span: this.span,
+      mappings: this.mappings,
+      zones: this.zones,
+      hasResource: (name) => this.hasResource(name),
+      ...{ parameter: read, reference: read, attribute: read, allAttributes: read, file: read, facade: read },
+      isSecret: () => true,
+      spend: () => {},
+      warn: () => {},
+    };
+    try {
+      return secrecyOfResult(result, this.call.function.apply(withSecretsUnknown(this.args), again));
+    } catch (error) {
+      if (error instanceof Failure) return true;
+      throw error;
+    }
+  }
 
   get span(): Span {
     return this.call.span;
@@ -88,7 +122,7 @@ export class Surroundings implements Call {
   }
 
   isSecret(): boolean {
-    return this.progress.secret;
+    return Boolean(this.args.secret || this.#taken?.secret);
   }
 
   spend(amount: number): void {
@@ -109,11 +143,11 @@ export class Surroundings implements Call {
   }
 
   #mention(name: Value): Mention {
-    return { name, span: argumentSpan(this.call, 0), secret: this.progress.secret };
+    return { name, span: argumentSpan(this.call, 0), secret: this.isSecret() };
   }
 
-  #take({ value, secret }: Evaluated): Value {
-    this.progress.secret ||= secret;
-    return value;
+  #take(taken: Evaluated): Value {
+    this.#taken = taken;
+    return taken.value;
   }
 }

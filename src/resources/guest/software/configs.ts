@@ -34,7 +34,7 @@ export const structuredConfig = defineResource({
   type: 'OS::Heat::StructuredConfig',
   doc: 'A software config that is a map rather than text.',
   properties: { group: configGroup, config: p.dict(), ...configInterface },
-  attributes: { config: { type: 'string', stored: ({ props }) => props.config } },
+  attributes: { config: { type: 'string', echoes: 'config', stored: ({ props }) => props.config } },
   softwareConfig: ({ props }) => ({
     group: props.group,
     config: props.config ?? null,

@@ -1,7 +1,8 @@
 import { containsUnknown, type Dict, isDict, keyText } from '../../../document/index.ts';
+import { mergeSecrecy, type Secrecy, secrecyAt, secrecyOfParts } from '../../../template/index.ts';
 import { mapOver } from '../../heat/members.ts';
 import { paceMembers, readPolicy } from '../../heat/resource-group/batches.ts';
-import { defineNested, followPath, type NestedType, p, range, type Schema } from '../../kit/index.ts';
+import { defineNested, type NestedType, p, partAt, range, type Schema } from '../../kit/index.ts';
 import { STANDARD_OUTPUTS } from './outcome.ts';
 import { deploymentFields, inputFields } from './schema.ts';
 import { DEPLOYMENT_TYPES } from './views.ts';
@@ -25,7 +26,7 @@ function defineGroup(memberType: string, doc: string, fields: Schema): NestedTyp
     attributes: Object.fromEntries([...PLURALS.keys()].map((name) => [name, { type: 'map' }])),
     open: { attributes: true },
 
-    nest({ values, updatePolicy, existing }) {
+    nest({ values, secrecy, updatePolicy, existing }) {
       const servers = values.get('servers');
       if (!isDict(servers) || containsUnknown(updatePolicy)) return undefined;
       const shared = [...values].filter(([key]) => key !== 'servers');
@@ -33,6 +34,7 @@ function defineGroup(memberType: string, doc: string, fields: Schema): NestedTyp
         name: keyText(name),
         type: memberType,
         properties: new Map([...shared, ['server', server]]) as Dict,
+        secrecy: secrecyOfMember(secrecy, keyText(name)),
       }));
       const names = members.map(({ name }) => name);
       return {
@@ -43,11 +45,16 @@ function defineGroup(memberType: string, doc: string, fields: Schema): NestedTyp
 
     attribute(stack, name, path) {
       const ofEach = PLURALS.get(name) ?? name;
-      const { value, secret } = mapOver(stack.members, (member) => stack.attribute(member, ofEach, []));
-      return { value: followPath(value, path), secret };
+      const all = mapOver(stack.members, (member) => stack.attribute(member, ofEach, []));
+      return partAt(all, path);
     },
     attributeNames: () => [...PLURALS.keys()],
   });
+}
+
+function secrecyOfMember(ofGroup: Secrecy, name: string): Secrecy {
+  const ofServer = secrecyOfParts([['server', secrecyAt(ofGroup, 'servers', name)]]);
+  return secrecyOfParts([['properties', mergeSecrecy(ofGroup, ofServer)]]);
 }
 
 /** A template can move from the old name to the new one with nothing replaced. */

@@ -8,7 +8,7 @@ import {
   toText,
   type Value,
 } from '../../../document/index.ts';
-import type { Member } from '../../../template/index.ts';
+import { type Member, type Secrecy, secrecyAt } from '../../../template/index.ts';
 import { defineNested, LATER, length, oneOf, type Props, p, range } from '../../kit/index.ts';
 import { digestsOf, groupAttribute, mapOver } from '../members.ts';
 import { paceMembers, readPolicy, temporariesNeeded, updatePolicy } from './batches.ts';
@@ -68,7 +68,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
     }
   },
 
-  nest({ props, values, updatePolicy, data, existing, purpose, inherited }) {
+  nest({ props, values, secrecy, updatePolicy, data, existing, purpose, inherited }) {
     const deciding = [updatePolicy, ...SHAPING.map((key) => values.get(key))];
     if (deciding.some(containsUnknown) || props.resource_def.type === LATER) return undefined;
 
@@ -99,7 +99,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
       spares > 0 && `min_in_service needs these members until the run ends: ${temporary.join(', ')}`;
     return {
       ...paceMembers(policy, all, existing),
-      template: { kind: 'members', members: all.map((name) => defineMember(props, name)) },
+      template: { kind: 'members', members: all.map((name) => defineMember(props, secrecy, name)) },
       temporary,
       data: { ...removals, digest: inherited ? ofAnyFile : digest },
       note: [historyNote(removals, listed), spareNote].filter(Boolean).join('; ') || undefined,
@@ -115,7 +115,11 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
   attributeNames: () => ['refs', 'refs_map', 'removed_rsrc_list'],
 });
 
-function defineMember({ resource_def, index_var }: Props<typeof properties>, name: string): Member {
+function defineMember(
+  { resource_def, index_var }: Props<typeof properties>,
+  secrecy: Secrecy,
+  name: string,
+): Member {
   // A null property is left out, so a nested template's default applies.
   const given = [...(resource_def.properties ?? EMPTY_DICT)].filter(([, value]) => value !== null);
   return {
@@ -123,6 +127,7 @@ function defineMember({ resource_def, index_var }: Props<typeof properties>, nam
     type: resource_def.type,
     properties: withIndex(new Map(given), index_var, name) as Dict,
     metadata: resource_def.metadata ?? EMPTY_DICT,
+    secrecy: secrecyAt(secrecy, 'resource_def'),
   };
 }
 

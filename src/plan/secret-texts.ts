@@ -1,0 +1,80 @@
+import { isDict, isList, isNumber, toText, type Value } from '../document/index.ts';
+import { type Secrecy, secrecyOfParts } from '../template/index.ts';
+
+export const MASK = '******';
+
+/** Shorter secrets are masked only as whole words: every `1` inside an id would be too many. */
+const MIN_EMBEDDED_LENGTH = 6;
+
+/** Finds secrets inside texts that carry no marks, as they are written and as a request would encode them. */
+export class SecretTexts {
+  readonly #added = new Set<string>();
+  readonly #byLength = new Map<number, Set<string>>();
+
+  /** Adds every leaf of the value. */
+  add(value: Value | undefined): void {
+    if (isList(value) || isDict(value)) {
+      for (const item of value.values()) this.add(item);
+    } else if ((typeof value === 'string' && value.trim() !== '') || isNumber(value)) {
+      const text = toText(value);
+      if (this.#added.has(text)) return;
+      this.#added.add(text);
+      for (const form of formsOf(text))
+        this.#byLength.set(form.length, (this.#byLength.get(form.length) ?? new Set<string>()).add(form));
+    }
+  }
+
+  /** Marks each leaf that quotes a secret. */
+  findIn(value: Value): Secrecy {
+    if (this.#added.size === 0) return false;
+    if (isList(value) || isDict(value))
+      return secrecyOfParts([...value.entries()].map(([key, item]) => [key, this.findIn(item)]));
+    const text = typeof value === 'string' || isNumber(value) ? toText(value) : '';
+    return this.redact(text) !== text;
+  }
+
+  appearIn(value: Value): boolean {
+    return this.findIn(value) !== false;
+  }
+
+  redact(text: string): string {
+    const present = [...this.#byLength].flatMap(([length, secrets]) => foundIn(text, secrets, length));
+    // Longest first, so that a secret that holds another leaves no remnant.
+    present.sort((left, right) => right.length - left.length);
+    return present.reduce(mask, text);
+  }
+}
+
+function formsOf(text: string): string[] {
+  const inQuery = new URLSearchParams({ '': text }).toString().slice(1);
+  return [text, JSON.stringify(text).slice(1, -1), inQuery, ...base64FormsOf(text)];
+}
+
+/**
+ * Nova takes user data in base64, and quotes it back. Inside a longer text a secret has one of three encodings,
+ * by its offset. Each form leaves out the characters at its ends, which depend on the secret's neighbours.
+ */
+function base64FormsOf(text: string): string[] {
+  if (text.length < MIN_EMBEDDED_LENGTH) return [];
+  return [0, 1, 2].map((offset) => {
+    const bytes = Buffer.concat([Buffer.alloc(offset), Buffer.from(text)]);
+    return bytes.toString('base64').slice(Math.ceil((offset * 4) / 3), Math.floor((bytes.length * 4) / 3));
+  });
+}
+
+/** Tries each secret or each place in the text, whichever are fewer: a group can have thousands of secrets. */
+function foundIn(text: string, secrets: ReadonlySet<string>, length: number): string[] {
+  const places = text.length - length + 1;
+  if (secrets.size <= places) return [...secrets].filter((secret) => text.includes(secret));
+  const pieces = Array.from({ length: places }, (_, start) => text.slice(start, start + length));
+  return pieces.filter((piece) => secrets.has(piece));
+}
+
+function mask(text: string, secret: string): string {
+  if (secret.length >= MIN_EMBEDDED_LENGTH) return text.replaceAll(secret, MASK);
+  const literal = secret.replace(
+    /[^\w]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  return text.replace(new RegExp(`(?<![\\w-]|\\d\\.)${literal}(?![\\w-]|\\.\\d)`, 'g'), MASK);
+}
