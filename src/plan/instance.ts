@@ -81,3 +81,8 @@ export function usesChannel(record: ResourceRecord, ...wanted: GuestChannel[]): 
   const uses = type?.channels?.(propsOf(type, record.properties)) ?? [];
   return uses.some(({ channel }) => wanted.includes(channel));
 }
+
+/** Whether the template chooses the ids of this type's objects, as it does a key pair's. */
+export function hasChosenId(type: string): boolean {
+  return Boolean(objectTypeOf({ type })?.provides?.nameIsId);
+}

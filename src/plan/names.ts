@@ -1,7 +1,7 @@
 import { type Diagnostic, Diagnostics, Failure, type Span, type Value } from '../document/index.ts';
-import { LATER, type ResourceRecord, type Schema } from '../resources/index.ts';
+import { isUuid, LATER, type ResourceRecord, type Schema } from '../resources/index.ts';
 import type { Desired } from './desire.ts';
-import { knownProps } from './instance.ts';
+import { knownProps, objectTypeOf } from './instance.ts';
 import type { Observer } from './observer.ts';
 import { findProperties, mapProperties } from './properties.ts';
 import type { Records } from './records.ts';
@@ -133,6 +133,12 @@ export class Names {
 
   #own(mention: Mention): Value | undefined {
     const provided = this.#provided.get(mentionKey(mention));
-    return provided ?? (this.#records.withId(mention.name).length > 0 ? mention.name : undefined);
+    if (provided !== undefined) return provided;
+    // A key pair's id is its name, which a network may have too.
+    const isOfKind = (record: ResourceRecord): boolean => {
+      const { provides } = objectTypeOf(record) ?? {};
+      return provides ? provides.kind === mention.kind : isUuid(mention.name);
+    };
+    return this.#records.withId(mention.name).some(isOfKind) ? mention.name : undefined;
   }
 }

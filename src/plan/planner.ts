@@ -1,5 +1,5 @@
 import { Diagnostics, UNKNOWN, type Value } from '../document/index.ts';
-import { canLookUp, type NestedType, type ObjectType } from '../resources/index.ts';
+import { canLookUp, isUuid, type NestedType, type ObjectType } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import { type Assessment, Assessor, type Mode } from './assess.ts';
 import { checkAttributeReads } from './attributes.ts';
@@ -11,7 +11,8 @@ import { walk } from './graph.ts';
 import { Headcount } from './headcount.ts';
 import { ImmutableParameters } from './immutable.ts';
 import { asImport, checkImports } from './imports.ts';
-import { objectTypeOf } from './instance.ts';
+import { hasChosenId, objectTypeOf } from './instance.ts';
+import { Multimap } from './multimap.ts';
 import { mentionKey, providedName } from './names.ts';
 import { openNested } from './nest.ts';
 import { dependencyGraph } from './ordering.ts';
@@ -162,10 +163,16 @@ class Planner {
       return !step || dooms(step);
     };
     const unwanted = this.records.all.filter(({ key }) => !spokenFor.has(key));
-    const externalIds = new Set(wanted.map(({ assessment }) => assessment?.desired.externalId));
+    const externals = new Multimap<Value, string>();
+    for (const { assessment } of wanted) {
+      if (assessment?.desired.externalId)
+        externals.add(assessment.desired.externalId, assessment.desired.typeName);
+    }
     return removalSteps(unwanted, this.records, leaving).map((step): Step => {
-      const { key = '', physicalId } = step.record ?? {};
-      if (physicalId !== undefined && externalIds.has(physicalId))
+      const { key = '', type = '', physicalId = '' } = step.record ?? {};
+      const types = externals.get(physicalId);
+      // Two types can describe one object, as a VPC and a network do, but only a UUID shows that they do.
+      if (types.has(type) || (types.size > 0 && isUuid(physicalId) && !hasChosenId(type)))
         return { ...step, action: 'forget', reason: 'it is now the external_id of another resource' };
       return this.#inDoubt.has(key)
         ? { ...step, certain: false, reason: 'the new shape of its stack is known only during the run' }

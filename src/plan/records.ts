@@ -1,5 +1,5 @@
 import type { ResourceRecord } from '../resources/index.ts';
-import { claimsOf } from './instance.ts';
+import { claimsOf, objectTypeOf } from './instance.ts';
 import { Multimap } from './multimap.ts';
 
 /** The records of a root stack and all that is nested in it, indexed. */
@@ -52,12 +52,14 @@ export class Records {
 
   /** The record of the nested stack that `record` is in. */
   ownerOf(record: ResourceRecord): ResourceRecord | undefined {
-    return this.withId(record.stackId)[0];
+    return this.withId(record.stackId).find((owner) => !objectTypeOf(owner));
   }
 
   /** Everything nested in `owner`, at any depth. */
   within(owner: ResourceRecord): ResourceRecord[] {
-    const members = owner.physicalId === undefined ? [] : this.inStack(owner.physicalId);
+    // A user can name a key pair after a stack's id, and that makes it no stack.
+    const members =
+      owner.physicalId === undefined || objectTypeOf(owner) ? [] : this.inStack(owner.physicalId);
     return members.flatMap((member) => [member, ...this.within(member)]);
   }
 

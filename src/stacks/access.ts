@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { didYouMean, fail } from '../document/index.ts';
 import { Operation, type OperationOptions } from '../engine/index.ts';
-import type { Records } from '../plan/index.ts';
+import { objectTypeOf, type Records } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import type { StackRecord, StoredStack } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
@@ -83,7 +83,7 @@ export function requireResource(records: Records, stack: StackRecord, address: s
   let stackId = stack.id;
   for (const name of address.split('/')) {
     [record] = records.named(stackId, name);
-    stackId = record?.physicalId ?? '';
+    stackId = record && !objectTypeOf(record) ? (record.physicalId ?? '') : '';
   }
   if (record) return record;
   return fail('no-such-resource', `The stack "${stack.name}" has no resource "${address}".`, {

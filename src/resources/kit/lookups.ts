@@ -148,6 +148,10 @@ export function canLookUp(kind: string): boolean {
   return KINDS.has(kind);
 }
 
+export function isUuid(text: string): boolean {
+  return UUID.test(text);
+}
+
 export function nounOf(kind: string): string {
   return KINDS.get(kind)?.noun ?? kind;
 }
@@ -167,8 +171,7 @@ export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): 
   }
   const own = kind.own?.(cloud);
   if (own && (nameOrId === own.id || nameOrId === own.name)) return own.id;
-  const isUuid = UUID.test(nameOrId);
-  if ((isUuid || kind.freeIds) && (await exists(cloud, kind, nameOrId))) return nameOrId;
+  if ((isUuid(nameOrId) || kind.freeIds) && (await exists(cloud, kind, nameOrId))) return nameOrId;
 
   const filtered = !kind.unfiltered && PLAIN_NAME.test(nameOrId);
   const candidates = await list(cloud, kind, filtered ? { name: nameOrId } : {});
@@ -181,7 +184,9 @@ export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): 
   }
   if (ids[0] !== undefined) return ids[0];
 
-  const hint = isUuid ? undefined : suggest(nameOrId, filtered ? await list(cloud, kind, {}) : candidates);
+  const hint = isUuid(nameOrId)
+    ? undefined
+    : suggest(nameOrId, filtered ? await list(cloud, kind, {}) : candidates);
   return fail('not-found', `There is no ${kind.noun} "${nameOrId}".`, { hint });
 }
 

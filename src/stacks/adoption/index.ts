@@ -1,5 +1,5 @@
 import { type Diagnostic, Diagnostics, fail } from '../../document/index.ts';
-import { Secrets } from '../../plan/index.ts';
+import { objectTypeOf, Secrets } from '../../plan/index.ts';
 import { projectKey, redactingErrors, type Session } from '../session.ts';
 import { type Adoption, type AdoptRequest, type Dossier, findInHeat, studyStack } from './adopt.ts';
 import { HeatReader, type HeatStack } from './heat.ts';
@@ -92,7 +92,8 @@ async function readerFor({ cloud: { remotes } }: Session, url: string | undefine
 
 async function isAdopted({ store: { directory } }: Session, { id }: HeatStack): Promise<boolean> {
   return (
-    (await directory.stack(id)) !== undefined || (await directory.resourcesBy('physical_id', id)).length > 0
+    (await directory.stack(id)) !== undefined ||
+    (await directory.resourcesBy('physical_id', id)).some(({ record }) => !objectTypeOf(record))
   );
 }
 
