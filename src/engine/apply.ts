@@ -8,6 +8,7 @@ import {
   Headcount,
   type Mode,
   type Nested,
+  nullIfFailed,
   openNested,
   type Plan,
   type Scope,
@@ -237,6 +238,7 @@ export class Applier {
         nested,
       );
       scope.stand(record.name, { kind: 'nested', type, scope: nested.scope, data });
+      await this.#noteReference(scope, record);
       this.#endBatches(record, nested);
       const lasting = (type.finish?.(data, timer.clock.now()) ?? data) as Plain;
       if (JSON.stringify(lasting) !== JSON.stringify(staying ? staying.data : data))
@@ -249,6 +251,15 @@ export class Applier {
       await run.pauseAt(staying ? 'post-update' : 'post-create', hooked, timer);
     }
     return this.#settle(visit, marked(), record);
+  }
+
+  /** The reference of a group's member must be known when a later run is asked to remove that member. */
+  async #noteReference(scope: Scope, record: ResourceRecord): Promise<void> {
+    const { records, journal } = this.#run;
+    if (!records.ownerOf(record)) return;
+    const { value } = await scope.evaluate(() => scope.reference(record.name)).catch(nullIfFailed);
+    if (typeof value === 'string' && value !== records.get(record.key)?.reference)
+      journal.save(record, { reference: value });
   }
 
   #endBatches(owner: ResourceRecord, { scope, nest }: Nested): void {

@@ -1,4 +1,4 @@
-import { type Dict, EMPTY_DICT, Failure, isUnknown, type Value } from '../document/index.ts';
+import { type Dict, EMPTY_DICT, Failure, isUnknown } from '../document/index.ts';
 import type {
   Inherited,
   Nest,
@@ -9,9 +9,9 @@ import type {
 } from '../resources/index.ts';
 import { type BoundResource, type NestedTemplate, type Secrecy, secrecyOfParts } from '../template/index.ts';
 import { typeNameOf } from './desire.ts';
-import { knownProps, propsOf } from './instance.ts';
+import { knownProps, objectTypeOf, propsOf } from './instance.ts';
 import type { Records } from './records.ts';
-import { FRESH_ID, Scope } from './scope.ts';
+import { FRESH_ID, Scope, stackArn } from './scope.ts';
 import { secrecyOfRecord } from './secret-properties.ts';
 
 export interface NestRequest {
@@ -176,13 +176,20 @@ export function healthyMembers(owner: ResourceRecord, records: Records): Set<str
   return new Set(members.map(({ name }) => name));
 }
 
-function membersOf(parent: Scope, owner: ResourceRecord, records: Records): Map<string, Value> {
+function membersOf(parent: Scope, owner: ResourceRecord, records: Records): Map<string, string[]> {
   const { observer } = parent.surroundings.evaluator;
+  const idsOf = (member: ResourceRecord): string[] => {
+    if (member.physicalId === undefined) return [];
+    if (objectTypeOf(member)) return [observer.reference(member)];
+    if (member.reference !== undefined) return [member.physicalId, member.reference];
+    // Until a run has noted a nested stack's reference, it may be the id of anything in that stack.
+    const arn = stackArn({
+      name: member.physicalName,
+      id: member.physicalId,
+      projectId: parent.identity.projectId,
+    });
+    return [member.physicalId, arn, ...records.inStack(member.physicalId).flatMap(idsOf)];
+  };
   const members = records.inStack(owner.physicalId ?? '').filter(({ retired }) => !retired);
-  return new Map(
-    members.map((member) => [
-      member.name,
-      member.physicalId === undefined ? null : observer.reference(member),
-    ]),
-  );
+  return new Map(members.map((member) => [member.name, idsOf(member)]));
 }

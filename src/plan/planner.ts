@@ -149,6 +149,8 @@ class Planner {
       return [{ ...step, action, reason: step.reason ?? 'its members are known only during the run' }];
     }
     this.#checkSubstitute(scope, resource, nested.scope);
+    for (const { code, path, message, hint } of nested.nest.warnings ?? [])
+      this.#diagnostics.warn(code, message, { span: resource.spanOf(path), hint });
     const members = await this.#stack(nested.scope);
     scope.stand(resource.name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
     const { change, note } = nested.nest;

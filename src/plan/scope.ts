@@ -148,10 +148,9 @@ export class Scope implements NestedView {
         return this.#objectReference(standing);
       case 'nested': {
         const { type, scope, data } = standing;
-        const { name, id, projectId } = scope.identity;
+        const { id } = scope.identity;
         if (isUnknown(id)) return { value: id, secret: false };
-        const arn = `arn:openstack:heat::${projectId}:stacks/${name}/${id}`;
-        return type.reference?.(scope, arn, data) ?? { value: id, secret: false };
+        return type.reference?.(scope, stackArn(scope.identity), data) ?? { value: id, secret: false };
       }
     }
   }
@@ -230,6 +229,10 @@ export class Scope implements NestedView {
   }
 }
 
+export function stackArn({ name, id, projectId }: StackIdentity): string {
+  return `arn:openstack:heat::${projectId}:stacks/${name}/${id}`;
+}
+
 /** An error from inside the nested stack gets the facts of how it was reached. */
 function nestedAttribute(
   owner: string,
@@ -261,4 +264,10 @@ function secrecyOf({ record, update }: ObjectStanding): Secrecy {
 
 function secrecyOfStored({ secret, echoes }: Attribute, ofProperties: Secrecy): Secrecy {
   return secret || (echoes ? secrecyAt(ofProperties, echoes) : ofProperties !== false);
+}
+
+/** For a value that may fail alone, as an output does. */
+export function nullIfFailed(error: unknown): Evaluated {
+  if (error instanceof Failure) return NOTHING;
+  throw error;
 }

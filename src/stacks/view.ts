@@ -1,8 +1,8 @@
-import { Failure } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
 import {
   dependencyGraph,
   Multimap,
+  nullIfFailed,
   objectTypeOf,
   Records,
   reopenNested,
@@ -143,7 +143,7 @@ export class StackView {
       type.kind === 'nested' && inner ? type.attributeNames(inner) : Object.keys(type.attributes ?? {});
 
     const readings = [...own.filter((name) => name !== 'show'), ...also].map(async (name) => {
-      const reading = await scope.evaluate(() => scope.attribute(record.name, name, [])).catch(asNull);
+      const reading = await scope.evaluate(() => scope.attribute(record.name, name, [])).catch(nullIfFailed);
       return [name, reading] as const;
     });
     return new Map(await Promise.all(readings));
@@ -184,9 +184,4 @@ async function descend(
 function newest(records: readonly ResourceRecord[]): ResourceRecord | undefined {
   const current = records.filter(({ retired }) => !retired);
   return current.sort((left, right) => left.bornIn - right.bornIn).at(-1) ?? records[0];
-}
-
-function asNull(error: unknown): Evaluated {
-  if (error instanceof Failure) return { value: null, secret: false };
-  throw error;
 }

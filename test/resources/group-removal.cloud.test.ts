@@ -60,3 +60,47 @@ test('members keep their networks while indexes are removed and restored (scenar
   await world.down(STACK);
   expect(await membersIn(world)).toEqual([]);
 });
+
+const node = (id) => ({
+  parameters: { index: { type: 'string' } },
+  resources: {
+    net: {
+      type: 'OS::Neutron::Net',
+      properties: { name: { list_join: ['-', [STACK, { get_param: 'index' }]] } },
+    },
+  },
+  outputs: id ? { 'OS::stack_id': { value: id } } : {},
+});
+const nodes = (count, resource_list) => ({
+  ...group({
+    count,
+    resource_def: { type: 'node.yaml', properties: { index: '%index%' } },
+    removal_policies: [{ resource_list }],
+  }),
+  outputs: { refs: { value: { get_attr: ['g', 'refs_map'] } } },
+});
+
+test.each([
+  ["an object's id", { get_resource: 'net' }],
+  ['an attribute', { get_attr: ['net', 'name'] }],
+  ['the ARN that it has by default', undefined],
+])('a nested member is removed by its reference, when that is %s', async (_, id) => {
+  const world = await createWorld();
+  const files = { 'node.yaml': node(id) };
+  const { refs } = (await world.up(STACK, nodes(2, []), { files })).outputs;
+  const [, second] = await membersIn(world);
+
+  for (const _run of ['removes it', 'changes nothing']) {
+    const { warnings } = await world.up(STACK, nodes(1, [refs['0']]), { files });
+    expect(warnings).toEqual([]);
+    expect(await membersIn(world)).toEqual([second]);
+  }
+});
+
+test('an entry that matches no member gets a warning', async () => {
+  const world = await createWorld();
+  await world.up(STACK, group({ count: 2 }));
+  const { warnings } = await world.up(STACK, group({ count: 2, ...removing('nobody') }));
+  expect(warnings.map(({ code }) => code)).toEqual(['no-such-member']);
+  expect(await membersIn(world)).toMatchObject([{ index: 0 }, { index: 1 }]);
+});

@@ -7,6 +7,7 @@ import type {
   Secrecy,
   StackIdentity,
 } from '../../template/index.ts';
+import type { Problem } from './normalise.ts';
 import type { Scaling } from './scaling.ts';
 
 /** Why a stack is opened: to read it as it stands, to bring it into line with its template, or only to resize it. */
@@ -40,8 +41,8 @@ export interface NestingRequest<P, Data> {
   readonly updatePolicy: Value;
   /** What the last `Nest` asked to keep. */
   readonly data: Data | undefined;
-  /** The members that exist, with what `get_resource` gives for each. Empty before the stack is created. */
-  readonly existing: ReadonlyMap<string, Value>;
+  /** The members that exist, each with the ids that stand for it. Empty before the stack is created. */
+  readonly existing: ReadonlyMap<string, readonly string[]>;
   /** Those of them that are marked unhealthy, or whose creation failed. */
   readonly unhealthy: ReadonlySet<string>;
   readonly purpose: NestingPurpose;
@@ -81,6 +82,8 @@ export interface Nest<Data> {
   readonly timeoutMinutes?: number | undefined;
   /** How the result hangs on earlier runs, for the plan to show. */
   readonly note?: string | undefined;
+  /** What Heat accepts in the owner's properties, and then ignores. */
+  readonly warnings?: readonly Problem[] | undefined;
 }
 
 /** A nested stack as its owner's attributes see it. */

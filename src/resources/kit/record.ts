@@ -71,6 +71,8 @@ export interface ResourceRecord extends State {
   /** The id that each name came to, by `{kind} {name}`. */
   readonly names: Readonly<Record<string, string>>;
   readonly data?: Plain | undefined;
+  /** What `get_resource` last gave for a nested stack. A group's `removal_policies` may name it by that. */
+  readonly reference?: string | undefined;
   /** Random. The credentials of its guests are derived from it. */
   readonly guestSecret: string;
   /** What its type has kept with `Guests.note`. */

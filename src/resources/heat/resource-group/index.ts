@@ -12,7 +12,13 @@ import { type Member, type Secrecy, secrecyAt } from '../../../template/index.ts
 import { defineNested, LATER, length, oneOf, type Props, p, range } from '../../kit/index.ts';
 import { digestsOf, groupAttribute, mapOver } from '../members.ts';
 import { paceMembers, readPolicy, temporariesNeeded, updatePolicy } from './batches.ts';
-import { inheritedRemovals, memberNames, type Removals, resolveRemovals } from './removals.ts';
+import {
+  inheritedRemovals,
+  memberNames,
+  type Removals,
+  resolveRemovals,
+  unmatchedEntries,
+} from './removals.ts';
 
 /** `docs/limits.md` lists it for users. */
 export const MAX_COUNT = 10_000;
@@ -102,6 +108,12 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
       template: { kind: 'members', members: all.map((name) => defineMember(props, secrecy, name)) },
       temporary,
       data: { ...removals, digest: inherited ? ofAnyFile : digest },
+      warnings: unmatchedEntries(listed, removals).map((entry) => ({
+        code: 'no-such-member',
+        path: ['removal_policies'],
+        message: `"${entry}" in removal_policies has never matched a member, so it removes nothing.`,
+        hint: 'Give an index, or a reference that the attribute "refs_map" shows. A smaller count removes the highest index.',
+      })),
       note: [historyNote(removals, listed), spareNote].filter(Boolean).join('; ') || undefined,
     };
   },
@@ -139,7 +151,8 @@ function withIndex(value: Value, variable: string, index: string): Value {
 }
 
 function historyNote({ names, references }: Removals, listed: readonly string[]): string | undefined {
-  const explained = new Set([...listed, ...references.map(([, name]) => name)]);
+  const members = new Map(references);
+  const explained = new Set(listed.map((entry) => members.get(entry) ?? entry));
   const earlier = names.filter((name) => !explained.has(name));
   return earlier.length > 0
     ? `skips the indexes that earlier updates removed: ${earlier.join(', ')}`

@@ -1,4 +1,4 @@
-import { compareText, type Value } from '../../../document/index.ts';
+import { compareText } from '../../../document/index.ts';
 import type { Inherited } from '../../kit/index.ts';
 
 /** What a group remembers from one run to the next. */
@@ -15,25 +15,35 @@ export interface RemovalRequest {
   /** Whether earlier removals stay in force. */
   readonly append: boolean;
   readonly earlier: Removals | undefined;
-  readonly existing: ReadonlyMap<string, Value>;
+  readonly existing: ReadonlyMap<string, readonly string[]>;
 }
 
 export function resolveRemovals({ listed, append, earlier, existing }: RemovalRequest): Removals {
-  const owners = new Map<Value, string>([...existing].map(([name, reference]) => [reference, name]));
+  const owners = new Map([...existing].flatMap(([name, ids]) => ids.map((id) => [id, name] as const)));
   for (const [reference, name] of earlier?.references ?? []) owners.set(reference, name);
 
   const removedBefore = new Set(earlier?.names);
   const names = new Set(append ? removedBefore : []);
-  const references: [string, string][] = [];
+  const references = new Map(append ? earlier?.references : []);
   for (const entry of listed) {
     const owner = existing.has(entry) || removedBefore.has(entry) ? undefined : owners.get(entry);
-    if (owner !== undefined) references.push([entry, owner]);
+    if (owner !== undefined) references.set(entry, owner);
     // Heat ignores an index that is not in use yet, and so removes that member on the run after making it.
-    if (owner !== undefined || !earlier || removedBefore.has(entry) || /^\d+$/.test(entry)) {
+    if (owner !== undefined || !earlier || removedBefore.has(entry) || isIndex(entry)) {
       names.add(owner ?? entry);
     }
   }
-  return { names: [...names].sort(compareText), references };
+  return { names: [...names].sort(compareText), references: [...references] };
+}
+
+/** The entries that have never stood for a member. */
+export function unmatchedEntries(listed: readonly string[], { references }: Removals): string[] {
+  const matched = new Set(references.map(([reference]) => reference));
+  return listed.filter((entry) => entry !== '' && !isIndex(entry) && !matched.has(entry));
+}
+
+function isIndex(entry: string): boolean {
+  return /^\d+$/.test(entry);
 }
 
 /** The lowest `count` indexes that are not removed. */
