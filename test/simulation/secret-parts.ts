@@ -74,16 +74,11 @@ function transformed(builder: Builder, secret: object) {
 }
 
 /** The resource `host`, and the configs that carry the secret to it. */
-function guest({ dice }: Builder, secret: object) {
-  const way = dice.pick('secret way', [
-    'metadata',
-    'admin_pass',
-    'user_data',
-    'script',
-    'cloud',
-    'mime',
-    'mime',
-  ]);
+function guest(builder: Builder, secret: object) {
+  const { dice } = builder;
+  // A private key is too long for Nova's metadata.
+  const ways = builder.has('key') ? [] : ['metadata', 'admin_pass'];
+  const way = dice.pick('secret way', [...ways, 'user_data', 'script', 'cloud', 'mime', 'mime']);
   const role = `role-${dice.version}`;
   const configs = {};
   const properties = {
@@ -138,6 +133,8 @@ function nested(builder: Builder, place: string, secret: object) {
       resources: ['guest.yaml'],
       resource_properties: properties,
     });
+  // A chain's list of templates is not searched for files, by Hearth or by Heat's client.
+  if (place === 'chain') builder.outputs.member = { value: { get_file: 'guest.yaml' } };
   if (place === 'stack')
     builder.put('hosts', 'OS::Heat::Stack', { template: { get_file: 'guest.yaml' }, parameters: properties });
   if (place === 'file' || place === 'files')
