@@ -1,18 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
-import { createContext, Script } from 'node:vm';
 import type { Diagnostic } from '../../document/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { perform, type Task, type Verdict } from './task.ts';
 import { Threads } from './threads.ts';
 
-/** Most templates take far less, and starting a thread takes more. */
-const IN_PLACE_MILLISECONDS = 200;
-
-const timed = { script: new Script('work()'), context: createContext() };
-
 /**
  * Checks templates as they arrive, so that none can hold up other requests. Each project has one check under way
- * at a time. One that is not over at once starts again in a thread, where its time and memory are limited.
+ * at a time. A check runs in a thread, which is thrown away whole if it passes its limit of time or memory.
+ * Cutting a check short in the main thread would leave whatever it was loading or caching half made.
  */
 export class Checker {
   readonly #lastInLine = new Map<string, Promise<unknown>>();
@@ -39,19 +34,6 @@ export class Checker {
   }
 
   async #run(task: Task): Promise<Verdict> {
-    return this.#threads ? (inPlace(task) ?? this.#threads.perform(task)) : perform(task);
-  }
-}
-
-/** Only `node:vm` can stop synchronous code. A check changes nothing that outlives it, so stopping one is safe. */
-function inPlace(task: Task): Verdict | undefined {
-  timed.context.work = () => perform(task);
-  try {
-    return timed.script.runInContext(timed.context, { timeout: IN_PLACE_MILLISECONDS });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
-    throw error;
-  } finally {
-    timed.context.work = undefined;
+    return this.#threads ? this.#threads.perform(task) : perform(task);
   }
 }

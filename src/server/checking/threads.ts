@@ -8,12 +8,15 @@ import type { Task, Verdict } from './task.ts';
 
 const HEAP_MIB = 512;
 
+/** Even on a small machine, a few projects with slow templates must not take every thread. */
+const FEWEST_THREADS = 4;
+
 /** A thread that has been used is several times faster than a new one, but an idle service should not hold any. */
 const IDLE_MILLISECONDS = 10_000;
 
 /** Performs tasks off the thread that answers requests, within limits of time and memory. */
 export class Threads {
-  readonly #limit = pLimit(Math.max(2, availableParallelism() - 1));
+  readonly #limit = pLimit(Math.max(FEWEST_THREADS, availableParallelism() - 1));
   readonly #idle: { readonly thread: Worker; readonly ending: NodeJS.Timeout }[] = [];
 
   /** @param file The built form of `thread.ts`. */
