@@ -1,5 +1,5 @@
 import type { Value } from '../document/index.ts';
-import type { Records } from '../plan/index.ts';
+import { Budget, type Records } from '../plan/index.ts';
 import type { Context, ResourceRecord, Software } from '../resources/index.ts';
 import type { Lease } from '../store/index.ts';
 import { ObjectGuests } from './guests.ts';
@@ -23,6 +23,8 @@ interface Writer {
 export class Contexts {
   readonly #tokenPrefix: string;
   readonly #software: Software;
+  /** For the copies that types make of software configs. */
+  #budget: Budget | undefined;
 
   constructor(
     readonly runtime: Runtime,
@@ -33,7 +35,14 @@ export class Contexts {
     this.#tokenPrefix = tokenPrefix(stackName);
     const { store } = runtime;
     const rows = writer ? store.software.behind((work) => writer.lease.fenced(work)) : store.software;
-    this.#software = projectSoftware(store, rows, records);
+    this.#software = projectSoftware(store, rows, records, (config) => this.#budget?.keep(config));
+    this.renewBudget();
+  }
+
+  /** Each run counts afresh, so that one which went over the budget can still be rolled back. */
+  renewBudget(): void {
+    const { memory } = this.runtime;
+    this.#budget = memory && new Budget(memory, `configs of ${this.stackName}`);
   }
 
   for(

@@ -1,5 +1,5 @@
 import { Failure } from '../document/index.ts';
-import { Records, typeNamed } from '../plan/index.ts';
+import { holdRecords, Records, typeNamed } from '../plan/index.ts';
 import type { Action } from '../resources/index.ts';
 import type { Lease, StackRecord } from '../store/index.ts';
 import { Contexts } from './context.ts';
@@ -68,6 +68,7 @@ export class Operation {
 
   static async #open(runtime: Runtime, lease: Lease, options: OperationOptions): Promise<Operation> {
     const records = await runtime.store.resources(lease.stack.id);
+    holdRecords(runtime.memory, lease.stack.id, records);
     // If a type's plug-in is missing, this fails before anything is touched.
     for (const { type } of records) typeNamed(type);
     return new Operation(runtime, lease, new Records(records), options);
@@ -118,6 +119,7 @@ export class Operation {
 
   /** Work that leaves the stack's status as it is. */
   async aside(work: (run: Run) => Promise<void>): Promise<void> {
+    this.contexts.renewBudget();
     const run = new Run(this.contexts, this.journal, this.#inbox, this.#timeoutMinutes);
     this.#run = run;
     if (this.#stopReason) run.stop(this.#stopReason);

@@ -1,5 +1,5 @@
 import type { Clock, Cloud, Fence } from '../openstack/index.ts';
-import type { Secrets } from '../plan/index.ts';
+import type { MemoryAccount, Secrets } from '../plan/index.ts';
 import type { GuestService } from '../resources/index.ts';
 import type { Checkout, Holder, StackEvent, Store } from '../store/index.ts';
 
@@ -19,6 +19,8 @@ export interface Runtime {
   readonly guests?: GuestService | undefined;
   /** In a process that others share: what to wait for, if they are due a turn. */
   pause?(): Promise<void> | undefined;
+  /** In a process that others share: what it may use of the memory. */
+  readonly memory?: MemoryAccount | undefined;
   onEvent?(event: StackEvent): void;
 }
 

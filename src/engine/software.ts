@@ -2,8 +2,16 @@ import { instanceOf, objectTypeOf, type Records } from '../plan/index.ts';
 import type { ObjectType, ResourceRecord, Software, StoredConfig } from '../resources/index.ts';
 import type { SoftwareRows, Store } from '../store/index.ts';
 
-/** @param records Those of the stack at hand, which may be ahead of the store's. */
-export function projectSoftware(store: Store, rows: SoftwareRows, records?: Records): Software {
+/**
+ * @param records Those of the stack at hand, which may be ahead of the store's.
+ * @param onCopy Hears of each config that is about to be copied, and throws to refuse.
+ */
+export function projectSoftware(
+  store: Store,
+  rows: SoftwareRows,
+  records?: Records,
+  onCopy?: (config: StoredConfig) => void,
+): Software {
   const recordOf = async (
     id: string,
     isOfKind: (type: ObjectType) => unknown,
@@ -23,6 +31,11 @@ export function projectSoftware(store: Store, rows: SoftwareRows, records?: Reco
   };
   return {
     config,
+    async configToCopy(id) {
+      const found = await config(id);
+      if (found) onCopy?.(found);
+      return found;
+    },
     deployment: (id) => rows.deployment(id),
     async deployedConfigs(serverId) {
       // One statement, so that a config which is being exchanged for another is never missed.

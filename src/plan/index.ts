@@ -1,5 +1,6 @@
 export * from './assess.ts';
 export * from './attributes.ts';
+export * from './budget.ts';
 export * from './claims.ts';
 export * from './decide.ts';
 export * from './desire.ts';

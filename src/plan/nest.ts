@@ -93,6 +93,7 @@ async function expand(
     id: record?.physicalId ?? FRESH_ID,
     projectId: parent.identity.projectId,
   };
+  const { budget } = parent.surroundings.evaluator;
   const nest = type.nest({
     props,
     values: properties,
@@ -107,6 +108,7 @@ async function expand(
     stackId: identity.id,
     stackParameters: parent.blueprint.parameters,
     regions: parent.surroundings.regions,
+    willCopy: (value, copies) => budget?.keep(value, copies),
     sibling: type.reads && (await parent.evaluate(() => siblingOf(parent, request))),
   });
   if (!nest) return undefined;
@@ -120,6 +122,7 @@ async function expand(
     parameters,
     facade: { metadata, deletionPolicy: resource.deletionPolicy, updatePolicy },
   });
+  budget?.keepBlueprint(blueprint, parameters.values);
   // A template that is given as text has its defaults among its owner's properties too.
   const given =
     template.kind === 'text'

@@ -1,5 +1,6 @@
 import { type Dict, UNKNOWN, type Value } from '../document/index.ts';
 import type { AnyProps, Claim, Content, Deviation, ResourceRecord } from '../resources/index.ts';
+import type { Budget } from './budget.ts';
 
 /** All that planning may ask of the cloud. The engine supplies it: this layer does no I/O. */
 export interface Observer {
@@ -30,7 +31,11 @@ export class Evaluator {
   #known = new Map<string, Value>();
   #wanted = new Map<string, () => Promise<Value>>();
 
-  constructor(readonly observer: Observer) {}
+  /** @param budget Counts every result. Only the service has one. */
+  constructor(
+    readonly observer: Observer,
+    readonly budget?: Budget,
+  ) {}
 
   async evaluate<T>(expression: () => T): Promise<T> {
     const known = new Map<string, Value>();
@@ -40,7 +45,7 @@ export class Evaluator {
       this.#known = known;
       this.#wanted = wanted;
       try {
-        const result = expression();
+        const result = this.#run(expression);
         if (wanted.size === 0) return result;
       } catch (error) {
         if (wanted.size === 0) throw error;
@@ -54,10 +59,17 @@ export class Evaluator {
     this.#known = new Map();
     this.#wanted = new Map();
     try {
-      expression();
+      this.#run(expression);
     } catch (error) {
       if (this.#wanted.size === 0) throw error;
     }
+  }
+
+  #run<T>(expression: () => T): T {
+    if (!this.budget) return expression();
+    const result = this.budget.evaluate(expression);
+    if (this.#wanted.size === 0) this.budget.keep(result);
+    return result;
   }
 
   /** Call it only from inside `evaluate`. */

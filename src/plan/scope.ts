@@ -131,6 +131,7 @@ export class Scope implements NestedView {
 
   output(name: string): Evaluated {
     const { value, secret } = this.blueprint.outputs.get(name)?.evaluate(this) ?? NOTHING;
+    this.surroundings.evaluator.budget?.read(value);
     return {
       value,
       secret: mergeSecrecy(secret, this.hasSecretText && this.surroundings.secrets.findIn(value)),
@@ -156,6 +157,12 @@ export class Scope implements NestedView {
   }
 
   attribute(name: string, attribute: string, path: readonly Value[]): Evaluated {
+    const evaluated = this.#attribute(name, attribute, path);
+    this.surroundings.evaluator.budget?.read(evaluated.value);
+    return evaluated;
+  }
+
+  #attribute(name: string, attribute: string, path: readonly Value[]): Evaluated {
     const standing = this.#standing(name);
     switch (standing.kind) {
       case 'absent':

@@ -1,5 +1,5 @@
 import type { Diagnostics, Value } from '../document/index.ts';
-import { Evaluator, FRESH_ID, type Observer, Scope } from '../plan/index.ts';
+import { Budget, Evaluator, FRESH_ID, type Observer, Scope } from '../plan/index.ts';
 import { findType } from '../resources/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import { loadBlueprint, needsZones, type StackInputs } from '../template/index.ts';
@@ -21,9 +21,12 @@ export async function rootScope(
   };
   const blueprint = loadBlueprint(inputs, identity, warnings, (name) => findType(name) !== undefined);
   const regions = { own: session.cloud.identity.region, orchestrated: session.cloud.remotes.regions };
+  const budget = session.memory && new Budget(session.memory, `values of ${stack.id}`);
+  budget?.keep(inputs.files);
+  budget?.keepBlueprint(blueprint);
   return new Scope(
     {
-      evaluator: new Evaluator(observer),
+      evaluator: new Evaluator(observer, budget),
       secrets: session.secrets,
       mostResources: session.mostResources,
       regions,

@@ -1,6 +1,6 @@
 import { type Diagnostic, Diagnostics, type Value } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
-import { MASK, objectTypeOf, Records, type Scope, viewStack } from '../plan/index.ts';
+import { holdRecords, MASK, objectTypeOf, Records, type Scope, viewStack } from '../plan/index.ts';
 import { isListedByReference, type ResourceRecord, type State, stateText } from '../resources/index.ts';
 import type { StackRecord, StoredStack } from '../store/index.ts';
 import type { Secrecy, StackInputs } from '../template/index.ts';
@@ -148,8 +148,9 @@ export async function evaluateOutput({ secrets }: Session, scope: Scope, name: s
   }
 }
 
-export async function loadRecords({ store, secrets }: Session, stack: StackRecord): Promise<Records> {
+export async function loadRecords({ store, secrets, memory }: Session, stack: StackRecord): Promise<Records> {
   const records = new Records(await store.resources(stack.id));
+  holdRecords(memory, stack.id, records.all);
   for (const record of records.all) secrets.addRecord(record);
   return records;
 }

@@ -1,6 +1,6 @@
 import { type Diagnostic, Diagnostics, Failure, isError } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
-import { type Plan, planRemoval, Records, refuseProtected } from '../plan/index.ts';
+import { holdRecords, type Plan, planRemoval, Records, refuseProtected } from '../plan/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import type { Blueprint, StackInputs } from '../template/index.ts';
 import { storedInputs } from './access.ts';
@@ -14,6 +14,7 @@ import type { StackView } from './view.ts';
 /** What `inputs` would do to a stack, with none of the command line's guards. It writes nothing. */
 export async function planRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<Plan> {
   const records = new Records(await session.store.resources(stack.id));
+  holdRecords(session.memory, stack.id, records.all);
   const unguarded = { ignoreBlockers: true, ignoreQuota: true, ignoreExisting: true, asHeat: true };
   return (await propose(session, stack, records, { name: stack.name, inputs: () => inputs, ...unguarded }))
     .plan;

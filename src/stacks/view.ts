@@ -1,6 +1,7 @@
 import { CloudObserver, Contexts } from '../engine/index.ts';
 import {
   dependencyGraph,
+  holdRecords,
   Multimap,
   nullIfFailed,
   objectTypeOf,
@@ -164,6 +165,7 @@ export class StackView {
   }
 
   #index(records: readonly ResourceRecord[]): Records {
+    holdRecords(this.session.memory, this.root.record.id, records);
     for (const record of records) this.session.secrets.addRecord(record);
     return new Records(records);
   }

@@ -92,7 +92,7 @@ export function isConfigId(text: string): boolean {
 
 /** The text of the project's config with this id, if it is the id of one. */
 export async function configText({ software }: Context, id: string): Promise<string | undefined> {
-  const found = isConfigId(id) ? await software.config(id) : undefined;
+  const found = isConfigId(id) ? await software.configToCopy(id) : undefined;
   if (!found) return undefined;
   const config = found.config ?? '';
   return typeof config === 'string' ? config : toJson(config);

@@ -58,6 +58,8 @@ export interface NestingRequest<P, Data> {
   readonly inherited?: Inherited | undefined;
   /** The one that `Nesting.reads` describes, if there is one. */
   readonly sibling?: Sibling | undefined;
+  /** Call it before copying a value for each member. It throws if the service has no room for the copies. */
+  willCopy?(value: Value, copies: number): void;
 }
 
 export interface Batches {

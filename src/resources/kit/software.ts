@@ -44,6 +44,8 @@ export interface DeploymentOrigin {
 export interface Software {
   /** Made by a stack, or through the API. */
   config(id: string): Promise<StoredConfig | undefined>;
+  /** As `config`, for a caller that builds something out of it. The service counts the copy, and may refuse it. */
+  configToCopy(id: string): Promise<StoredConfig | undefined>;
   deployment(id: string): Promise<Deployment | undefined>;
   /** The config of each of a server's deployments. */
   deployedConfigs(serverId: string): Promise<StoredConfig[]>;

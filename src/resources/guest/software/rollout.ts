@@ -25,7 +25,7 @@ export function sourceConfig(
   { software }: Context,
   { config }: DeploymentProps,
 ): Promise<Source | undefined> {
-  return config ? software.config(config) : Promise.resolve({ group: UNGROUPED, config: '' });
+  return config ? software.configToCopy(config) : Promise.resolve({ group: UNGROUPED, config: '' });
 }
 
 /** Has the guest carry out one action, if the deployment is for that action, and waits for its word. */

@@ -74,7 +74,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
     }
   },
 
-  nest({ props, values, secrecy, updatePolicy, data, existing, purpose, inherited }) {
+  nest({ props, values, secrecy, updatePolicy, data, existing, purpose, inherited, willCopy }) {
     const deciding = [updatePolicy, ...SHAPING.map((key) => values.get(key))];
     if (deciding.some(containsUnknown) || props.resource_def.type === LATER) return undefined;
 
@@ -101,6 +101,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
         ? surplus
         : memberNames(spares, { ...removals, names: [...removals.names, ...names, ...existing.keys()] });
     const all = [...names, ...temporary];
+    willCopy?.(props.resource_def.properties ?? null, all.length);
     const spareNote =
       spares > 0 && `min_in_service needs these members until the run ends: ${temporary.join(', ')}`;
     return {
