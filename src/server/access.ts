@@ -12,5 +12,5 @@ export async function authorise(call: Call, role: Role): Promise<UserCall> {
   if (project !== caller.token.project.id && !hasRole(caller, 'admin'))
     fail('forbidden', 'The token is for another project.');
   if (!hasRole(caller, role)) fail('forbidden', `This needs the role "${role}".`);
-  return { ...call, caller, session: call.service.session(caller.cloud) };
+  return { ...call, caller, session: call.service.session(caller.cloud, call.claim) };
 }

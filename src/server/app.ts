@@ -5,6 +5,7 @@ import { redactingErrors } from '../stacks/index.ts';
 import { authorise } from './access.ts';
 import { escapeArnIn } from './arn.ts';
 import { type ApiError, describeError, errorReply } from './errors.ts';
+import { MemoryClaim, MemoryShortage } from './memory.ts';
 import type { Call, Method, Reply, Route } from './route.ts';
 import type { Service } from './service.ts';
 
@@ -27,6 +28,9 @@ export const LONGEST_PARAMETER = 4096;
 
 /** For a client to send the whole of a request. */
 const SENDING_MILLISECONDS = 60_000;
+
+/** For a request to get the memory that it needs. */
+const MEMORY_WAIT_MILLISECONDS = 30_000;
 
 const loggedFacts = new WeakMap<FastifyRequest, Record<string, string>>();
 
@@ -63,10 +67,35 @@ export function buildApp(service: Service, api: Api): FastifyInstance {
     app.route({
       method: route.method,
       url: route.path,
-      handler: async (request, reply) => send(reply, await dispatch(route, callOf(request))),
+      handler: async (request, reply) => send(reply, await withinMemory(route, callOf(request))),
     });
   }
   return app;
+}
+
+/** A request that finds memory short gives back what it holds, waits for room and starts again. */
+async function withinMemory(route: Route, call: Call): Promise<Reply> {
+  let deadline: AbortSignal | undefined;
+  for (let shortage: MemoryShortage | undefined; ; ) {
+    const claim = new MemoryClaim(call.service.memory, 'requests');
+    try {
+      if (shortage) {
+        deadline ??= AbortSignal.timeout(MEMORY_WAIT_MILLISECONDS);
+        await claim.reserve(shortage, deadline).catch(refuseForNow);
+      }
+      return await dispatch(route, { ...call, claim });
+    } catch (error) {
+      if (!(error instanceof MemoryShortage)) throw error;
+      if (route.method !== 'GET' && !route.canRestart) refuseForNow();
+      shortage = error;
+    } finally {
+      claim.release();
+    }
+  }
+}
+
+function refuseForNow(): never {
+  return fail('service-busy', 'Other large stacks are using the memory that this needs. Try again later.');
 }
 
 async function dispatch(route: Route, call: Call): Promise<Reply> {

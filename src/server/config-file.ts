@@ -96,6 +96,7 @@ export async function readConfiguration(path: string): Promise<Configuration> {
       templateBytes: limits.template_bytes,
       stacksPerProject: limits.stacks_per_project,
       resourcesPerStack: limits.resources_per_stack,
+      stackBytes: limits.stack_bytes,
       snapshotsPerStack: limits.snapshots_per_stack,
       checkSeconds: limits.check_seconds,
     },

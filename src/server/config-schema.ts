@@ -73,6 +73,7 @@ export const CONFIG_SCHEMA = {
       template_bytes: positive(limits.templateBytes),
       stacks_per_project: positive(limits.stacksPerProject),
       resources_per_stack: positive(limits.resourcesPerStack),
+      stack_bytes: positive(limits.stackBytes),
       snapshots_per_stack: positive(limits.snapshotsPerStack),
       check_seconds: positive(limits.checkSeconds),
     },

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import type { GateSettings, Reference } from '../openstack/index.ts';
 import type { GlobalEnvironment } from './sources/global-environment.ts';
 
@@ -80,10 +81,15 @@ export interface Limits {
   readonly stacksPerProject: number;
   /** Counting those of nested stacks. */
   readonly resourcesPerStack: number;
+  /** For the values of one stack. What all stacks may take at once follows from it: see `MemoryPool`. */
+  readonly stackBytes: number;
   readonly snapshotsPerStack: number;
   /** For checking one request's template. */
   readonly checkSeconds: number;
 }
+
+/** Several stacks are in memory at once, and a value takes several times its size as it is planned and stored. */
+const HEAP_PER_STACK = 1 / 64;
 
 export const DEFAULT_CONFIG: Omit<ServiceConfig, 'cloud'> = {
   host: '127.0.0.1',
@@ -102,6 +108,7 @@ export const DEFAULT_CONFIG: Omit<ServiceConfig, 'cloud'> = {
     templateBytes: 524_288,
     stacksPerProject: 512,
     resourcesPerStack: 10_000,
+    stackBytes: Math.floor(getHeapStatistics().heap_size_limit * HEAP_PER_STACK),
     snapshotsPerStack: 32,
     checkSeconds: 20,
   },

@@ -100,7 +100,10 @@ export function open(call: UserCall, place: Place | undefined): Located | undefi
   if (!isOwn && !hasRole(caller, 'admin')) return undefined;
   const session = isOwn
     ? call.session
-    : { ...service.session(inProjectOf(root, caller.cloud), root.project), secrets: call.session.secrets };
+    : {
+        ...service.session(inProjectOf(root, caller.cloud), call.claim, root.project),
+        secrets: call.session.secrets,
+      };
   return { session, view: new StackView(session, service.directory, root, owners) };
 }
 

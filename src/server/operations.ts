@@ -99,7 +99,9 @@ export class Operations {
       if (stack.action === 'DELETE') refuseIn(stack, 'updated');
     };
     check(root.jobs);
-    const session = isOwnProject(caller, root) ? view.session : await this.service.sessionOf(root);
+    const session = isOwnProject(caller, root)
+      ? view.session
+      : { ...(await this.service.sessionOf(root, undefined)), memory: view.session.memory };
     await vetRequest(session, root.record, inputs);
     await this.#takeOver(caller, root, { ...settings, kind: 'UPDATE' }, { inputs }, check);
   }

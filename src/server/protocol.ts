@@ -61,6 +61,7 @@ export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
   'state-moved': kind(503, 'HTTPServiceUnavailable'),
   'unwritable-state': kind(503, 'HTTPServiceUnavailable'),
   'read-only-state': kind(503, 'HTTPServiceUnavailable'),
+  'service-busy': kind(503, 'HTTPServiceUnavailable'),
   'state-unreachable': kind(503, 'HTTPServiceUnavailable'),
   'cloud-unreachable': kind(503, 'HTTPServiceUnavailable'),
   'cloud-failed': kind(503, 'HTTPServiceUnavailable'),

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Session } from '../stacks/index.ts';
 import type { Caller, Role } from './callers.ts';
+import type { MemoryClaim } from './memory.ts';
 import type { Service } from './service.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -17,6 +18,8 @@ export interface Call {
   readonly headers: IncomingHttpHeaders;
   /** The body, unparsed. */
   readonly text: string;
+  /** The memory that it holds. A command that listens for guests counts none. */
+  readonly claim?: MemoryClaim;
   /** Facts for its line in the log, added as they are learnt. */
   readonly logged?: Record<string, string>;
 }
@@ -46,6 +49,8 @@ interface Endpoint {
   readonly query?: readonly string[];
   readonly body?: readonly string[];
   readonly status?: number;
+  /** It reads all that it needs before it stores anything, so it can start again if memory is short. A GET always can. */
+  readonly canRestart?: boolean;
 }
 
 export interface UserRoute extends Endpoint {

@@ -22,6 +22,7 @@ import { Delegation } from './delegation.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
 import type { Engine, JobRunner } from './jobs/runner.ts';
 import { Worker } from './jobs/worker.ts';
+import { type MemoryClaim, MemoryPool } from './memory.ts';
 import type { Metrics } from './metrics.ts';
 import { Operations } from './operations.ts';
 import type { Heading } from './present/stacks.ts';
@@ -64,6 +65,7 @@ export class Service {
   readonly log: Log;
   readonly clock: Clock;
   readonly checker: Checker;
+  readonly memory: MemoryPool;
   readonly callers: Callers;
   readonly delegation: Delegation;
   readonly directory: Directory;
@@ -88,6 +90,7 @@ export class Service {
     this.clock = clock;
     this.engine = { id: randomUUID(), host: hostname(), startedAt: clock.now() };
     this.checker = new Checker(threadFile, config.limits.checkSeconds);
+    this.memory = new MemoryPool(config.limits.stackBytes);
     // Keystone need not be up when the service starts.
     const gates = new Cache<Gate>(1);
     const gate = (): Promise<Gate> => gates.get('', () => openGate(config.cloud, { transport, clock }));
@@ -100,16 +103,16 @@ export class Service {
   }
 
   /** A session in the name of a root stack's owner, who need not be there. */
-  async sessionOf(stack: Entry | string): Promise<Session> {
+  async sessionOf(stack: Entry | string, claim: MemoryClaim | undefined): Promise<Session> {
     const entry = typeof stack === 'string' ? await this.directory.stack(stack) : stack;
     if (!entry) fail('no-such-stack', `There is no stack "${stack}".`);
     const trustNow = async (): Promise<Trust | undefined> =>
       (await this.directory.stack(entry.record.id))?.trust;
-    return this.session(await this.delegation.cloudOf(entry, trustNow), entry.project);
+    return this.session(await this.delegation.cloudOf(entry, trustNow), claim, entry.project);
   }
 
   /** Every session of the service is made here. */
-  session(cloud: Cloud, project: string = projectKey(cloud)): Session {
+  session(cloud: Cloud, claim: MemoryClaim | undefined, project: string = projectKey(cloud)): Session {
     return {
       cloud,
       store: new Store(this.storage, project),
@@ -117,6 +120,7 @@ export class Service {
       secrets: new Secrets(),
       findingsOf: (inputs) => this.checker.findingsOf(inputs),
       pause: pacer(),
+      memory: claim?.accountFor(project),
       mostResources: this.config.limits.resourcesPerStack,
       guests: this.guests,
       settleSeconds: this.config.settleSeconds,

@@ -203,7 +203,7 @@ test('a volume is replaced with no confirmation, unless it is protected', async 
 
   const id = path.split('/').at(-1) as string;
   await server.service.worker.idle(id);
-  await setProtection(await server.service.sessionOf(id), 'web', 'second', true);
+  await setProtection(await server.service.sessionOf(id, undefined), 'web', 'second', true);
   expect((await member.send('PUT', path, { template: disk('third') })).status).toBe(409);
   expect((await member.send('DELETE', path)).status).toBe(409);
 });

@@ -5,12 +5,13 @@ import type { GuestCredentials, ResourceRecord } from '../../resources/index.ts'
 import { type Session, StackView, type Subject } from '../../stacks/index.ts';
 import type { Directory, Entry } from '../../store/index.ts';
 import { placeWithId } from '../locate.ts';
+import type { MemoryClaim } from '../memory.ts';
 import type { Call } from '../route.ts';
 
 /** Who answers guests: the service, or a command for as long as it runs. */
 export interface GuestHost {
   readonly directory: Directory;
-  sessionOf(root: Entry): Promise<Session>;
+  sessionOf(root: Entry, claim: MemoryClaim | undefined): Promise<Session>;
   /** Absent if nothing stays running to act on a signal. */
   readonly operations?: { adjust(stackId: string): Promise<void> };
 }
@@ -29,16 +30,17 @@ export function isGuestCredential(text: unknown): text is string {
  * @param isProven Checks what came with it against the object's own credentials.
  */
 export async function admit(
-  host: GuestHost,
+  call: GuestCall,
   claim: string,
   isProven: (credentials: GuestCredentials, record: ResourceRecord) => boolean,
 ): Promise<Subject | undefined> {
+  const host = call.service;
   const key = recordKeyIn(claim);
   const [{ record } = {}] = key ? await host.directory.resourcesBy('key', key) : [];
   if (!record?.guestSecret || !isProven(credentialsOf(record), record)) return undefined;
   const place = await placeWithId(host, record.stackId);
   if (!place) return undefined;
-  const session = await host.sessionOf(place.root);
+  const session = await host.sessionOf(place.root, call.claim);
   session.secrets.addRecord(record);
   return { view: new StackView(session, host.directory, place.root, place.owners), record };
 }

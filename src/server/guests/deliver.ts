@@ -15,8 +15,8 @@ export async function deliver({ service, text }: GuestCall, subject: Subject): P
 
 /** A signal to a URL that `Guests.signedUrl` gave. Its path ends with the resource's ARN. */
 export async function deliverToUrl(call: GuestCall): Promise<Reply> {
-  const { service, query, params } = call;
-  const guest = await admit(service, query.get('AWSAccessKeyId') ?? '', ({ signature }) =>
+  const { query, params } = call;
+  const guest = await admit(call, query.get('AWSAccessKeyId') ?? '', ({ signature }) =>
     isSameSecret(query.get('Signature') ?? '', signature),
   );
   if (!guest) refuseSignature();

@@ -15,7 +15,7 @@ export async function describeForGuest(call: GuestCall): Promise<Reply | undefin
   const { accessKey, isSignedWith } = readSignature(call, parameters);
   if (!isGuestCredential(accessKey)) return undefined;
   const guest =
-    (await admit(call.service, accessKey, ({ secretKey }) => isSignedWith(secretKey))) ?? refuseSignature();
+    (await admit(call, accessKey, ({ secretKey }) => isSignedWith(secretKey))) ?? refuseSignature();
   const { view } = guest;
   if (parameters.get('Action') !== ACTION) refuseReach();
   if (!namesStack(parameters.get('StackName') ?? '', view)) refuseReach();

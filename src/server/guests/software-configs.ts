@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Dict, fail } from '../../document/index.ts';
 import { configOf, projectSoftware } from '../../engine/index.ts';
-import { MASK } from '../../plan/index.ts';
+import { holdRecords, MASK } from '../../plan/index.ts';
 import {
   readConfig,
   type Software,
@@ -49,10 +49,12 @@ export function configFor(call: UserCall, shown: Dict): Dict {
 
 async function list(call: UserCall): Promise<Reply> {
   if (flag(call, 'global_tenant')) fail('forbidden', 'Software configs are listed one project at a time.');
-  const { store } = call.session;
+  const { store, memory } = call.session;
   const configs = await store.software.configs();
   for (const { record } of await store.stacks()) {
-    configs.push(...(await store.resources(record.id)).flatMap((resource) => configOf(resource) ?? []));
+    const resources = (await store.resources(record.id)).filter(configOf);
+    holdRecords(memory, record.id, resources);
+    configs.push(...resources.flatMap((resource) => configOf(resource) ?? []));
   }
   configs.sort((left, right) => right.createdAt - left.createdAt);
 

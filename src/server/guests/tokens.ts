@@ -4,9 +4,9 @@ import type { Call } from '../route.ts';
 import { admit, type GuestCall, isGuestCredential, isSameSecret, refuseReach } from './admission.ts';
 
 /** The guest whose `X-Auth-Token` is one that Hearth issued. */
-export async function issuedTokenGuest({ service, headers }: GuestCall): Promise<Subject> {
-  const given = String(headers['x-auth-token']);
-  const guest = await admit(service, given, ({ token }) => isSameSecret(given, token));
+export async function issuedTokenGuest(call: GuestCall): Promise<Subject> {
+  const given = String(call.headers['x-auth-token']);
+  const guest = await admit(call, given, ({ token }) => isSameSecret(given, token));
   return guest ?? fail('unauthenticated', 'The token is not valid, or its resource is gone.');
 }
 
@@ -16,7 +16,7 @@ export async function tokenGuest(call: Call): Promise<Subject | undefined> {
   if (typeof token !== 'string' || token === '') return undefined;
   if (isGuestCredential(token)) return issuedTokenGuest(call);
   const { user } = (await call.service.callers.identify(token)).token;
-  return admit(call.service, user.name, (_credentials, { notes }) => notes?.userId === user.id);
+  return admit(call, user.name, (_credentials, { notes }) => notes?.userId === user.id);
 }
 
 /** Refuses a guest whose path names any resource but its own. */

@@ -3,6 +3,7 @@ import { Failure } from '../../document/index.ts';
 import { CloudError } from '../../openstack/index.ts';
 import { failJob, runJob, type Session } from '../../stacks/index.ts';
 import { type Entry, type Job, type Payload, Store } from '../../store/index.ts';
+import type { MemoryClaim } from '../memory.ts';
 import type { Service } from '../service.ts';
 import { stateOnAccepting } from '../status.ts';
 
@@ -23,6 +24,7 @@ export interface Controls {
   readonly signal: AbortSignal;
   /** Starts no other resource, and lets those that are under way finish. */
   readonly windDown: AbortSignal;
+  readonly claim: MemoryClaim;
 }
 
 /** Runs a stored job, and removes it once it has succeeded or failed. Throws if it should be tried again. */
@@ -56,12 +58,12 @@ async function run(
   payload: Payload,
   controls: Controls,
 ): Promise<void> {
-  const { log, storage, clock } = service;
+  const { log } = service;
   const facts = { stackId: entry.record.id, jobId: job.id, kind: job.kind };
   let session: Session | undefined;
   try {
     const guests = { ...service.guests, urls: service.guests.urls ?? job.guestUrls };
-    session = { ...(await logIn(service, entry, payload)), guests };
+    session = { ...(await logIn(service, entry, payload, controls.claim)), guests };
     await runJob(session, entry.record, job, payload, controls);
     log.info(facts, 'A job succeeded.');
     service.metrics?.jobEnded(job.kind, 'complete');
@@ -71,18 +73,27 @@ async function run(
     if (controls.signal.aborted) return;
     if (code === undefined) log.error({ ...facts, err: error }, 'A job met a fault in Hearth itself.');
     const message = code === undefined ? 'Hearth itself failed.' : (error as Error).message;
-    const reason = session?.secrets.redact(message) ?? message;
-    log.info({ ...facts, reason }, 'A job failed.');
-    service.metrics?.jobEnded(job.kind, 'failed');
-    const action = stateOnAccepting(job)?.action;
-    if (!action) return;
-    await failJob(new Store(storage, entry.project), entry.record, job, { action, reason }, clock.now());
+    await giveUp(service, entry, job, session?.secrets.redact(message) ?? message);
   }
 }
 
-async function logIn(service: Service, entry: Entry, { spareToken }: Payload): Promise<Session> {
-  return service.sessionOf(entry).catch(async (error) => {
+async function giveUp(service: Service, entry: Entry, job: Job, reason: string): Promise<void> {
+  const { log, storage, clock } = service;
+  log.info({ stackId: entry.record.id, jobId: job.id, kind: job.kind, reason }, 'A job failed.');
+  service.metrics?.jobEnded(job.kind, 'failed');
+  const action = stateOnAccepting(job)?.action;
+  if (action)
+    await failJob(new Store(storage, entry.project), entry.record, job, { action, reason }, clock.now());
+}
+
+async function logIn(
+  service: Service,
+  entry: Entry,
+  { spareToken }: Payload,
+  claim: MemoryClaim,
+): Promise<Session> {
+  return service.sessionOf(entry, claim).catch(async (error) => {
     if (!spareToken || error instanceof CloudError) throw error;
-    return service.session((await service.callers.identify(spareToken)).cloud, entry.project);
+    return service.session((await service.callers.identify(spareToken)).cloud, claim, entry.project);
   });
 }

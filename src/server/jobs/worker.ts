@@ -1,5 +1,6 @@
 import { Handover } from '../../engine/index.ts';
-import type { Job } from '../../store/index.ts';
+import type { Entry, Job } from '../../store/index.ts';
+import { MemoryClaim, type MemoryShortage } from '../memory.ts';
 import type { Service } from '../service.ts';
 import { attemptJob } from './attempt.ts';
 import type { Engine, JobRunner } from './runner.ts';
@@ -13,6 +14,8 @@ interface Shift {
   /** It was woken again after it last read its jobs. */
   hasNews: boolean;
   job?: Job;
+  /** What the last attempt lacked, if it stopped for want of memory. */
+  lacking?: { readonly jobId: string; readonly shortage: MemoryShortage } | undefined;
   stop: AbortController;
   windDown: AbortController;
 }
@@ -90,8 +93,7 @@ export class Worker implements JobRunner {
         if (!entry || !job) continue;
         Object.assign(shift, { hasNews: true, job });
         if (entry.isHeld) await clock.sleep(HELD_MILLISECONDS, signal).catch(() => {});
-        else if (!signal.aborted)
-          await attemptJob(this.service, entry, job, { signal, windDown: shift.windDown.signal });
+        else if (!signal.aborted) await this.#attempt(entry, job, shift);
       } catch (error) {
         log.warn({ stackId, err: error }, 'A job cannot run now, and will be tried again.');
         shift.hasNews = true;
@@ -99,6 +101,27 @@ export class Worker implements JobRunner {
       }
     }
     this.#shifts.delete(stackId);
+  }
+
+  /** A job that finds memory short hands over to its own next attempt, which waits for room. */
+  async #attempt(entry: Entry, job: Job, shift: Shift): Promise<void> {
+    const { stop, windDown, lacking } = shift;
+    const { signal } = stop;
+    shift.lacking = undefined;
+    const claim = new MemoryClaim(this.service.memory, 'jobs', (shortage) => {
+      this.service.log.warn({ stackId: entry.record.id, jobId: job.id }, 'A job waits for memory.');
+      shift.lacking = { jobId: job.id, shortage };
+      stop.abort(new Handover());
+    });
+    try {
+      // A cancel must not wait behind the job that it replaces.
+      const unwanted = AbortSignal.any([signal, windDown.signal]);
+      if (lacking?.jobId === job.id) await claim.reserve(lacking.shortage, unwanted).catch(() => {});
+      if (!unwanted.aborted)
+        await attemptJob(this.service, entry, job, { signal, windDown: windDown.signal, claim });
+    } finally {
+      claim.release();
+    }
   }
 }
 

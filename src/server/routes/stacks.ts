@@ -18,6 +18,7 @@ export const STACK_ROUTES: readonly Route[] = [
     body: STACK_KEYS.POST,
     status: 201,
     access: 'member',
+    canRestart: true,
     handle: create,
   },
   {
@@ -26,6 +27,7 @@ export const STACK_ROUTES: readonly Route[] = [
     summary: 'Show the resources that a new stack would have',
     body: STACK_KEYS.POST,
     access: 'member',
+    canRestart: true,
     handle: previewCreate,
   },
   {
@@ -43,6 +45,7 @@ export const STACK_ROUTES: readonly Route[] = [
     body: STACK_KEYS.PUT,
     status: 202,
     access: 'member',
+    canRestart: true,
     handle: update,
   },
   {
@@ -52,9 +55,18 @@ export const STACK_ROUTES: readonly Route[] = [
     body: STACK_KEYS.PATCH,
     status: 202,
     access: 'member',
+    canRestart: true,
     handle: update,
   },
-  { method: 'DELETE', path: STACK, summary: 'Delete a stack', status: 204, access: 'member', handle: remove },
+  {
+    method: 'DELETE',
+    path: STACK,
+    summary: 'Delete a stack',
+    status: 204,
+    access: 'member',
+    canRestart: true,
+    handle: remove,
+  },
   {
     method: 'PUT',
     path: `${STACK}/preview`,
@@ -62,6 +74,7 @@ export const STACK_ROUTES: readonly Route[] = [
     query: ['show_nested'],
     body: STACK_KEYS.PUT,
     access: 'member',
+    canRestart: true,
     handle: previewUpdate,
   },
   {
@@ -71,6 +84,7 @@ export const STACK_ROUTES: readonly Route[] = [
     query: ['show_nested'],
     body: STACK_KEYS.PATCH,
     access: 'member',
+    canRestart: true,
     handle: previewUpdate,
   },
   {
