@@ -20,6 +20,7 @@ import { pacer } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
 import { Delegation } from './delegation.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
+import { CrashWatch } from './jobs/crashes.ts';
 import type { Engine, JobRunner } from './jobs/runner.ts';
 import { Worker } from './jobs/worker.ts';
 import { type MemoryClaim, MemoryPool } from './memory.ts';
@@ -73,6 +74,7 @@ export class Service {
   /** By a root stack's id and revision. */
   readonly headings = new Cache<Heading>(CACHED_HEADINGS);
   readonly trusts = new Trusts(this);
+  readonly crashes = new CrashWatch(this);
   readonly operations = new Operations(this);
   readonly worker: JobRunner;
   /** Its URLs are known once the service listens. */

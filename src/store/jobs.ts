@@ -26,7 +26,17 @@ export type Job = Task & {
   readonly acceptedAt: number;
   /** Where guests reach the process that accepted it. A worker has no address of its own. */
   readonly guestUrls?: GuestService['urls'];
+  readonly crashes?: Crashes;
 };
+
+/** How often a process has died while it ran a job. The service fails a job that keeps killing its worker. */
+export interface Crashes {
+  readonly count: number;
+  /** How many of the latest fell in the job's own trial period. */
+  readonly failedTrials: number;
+  /** The attempt that has begun and not ended, and the id of its process. */
+  readonly open?: { readonly engine: string; readonly isOnTrial: boolean } | undefined;
+}
 
 export interface Payload {
   readonly inputs?: StackInputs | undefined;
@@ -130,6 +140,18 @@ export class Jobs {
       jobLabel(stackId),
     );
     return { ...rest, inputs: inputs && decodeInputs(inputs) };
+  }
+
+  /** Does nothing once the job is gone. */
+  async saveCrashes(stackId: string, job: Job, crashes: Crashes): Promise<void> {
+    const { database, vault } = this.storage;
+    const id = await this.#rowId(stackId, job);
+    if (id < 0) return;
+    await database
+      .updateTable('jobs')
+      .set({ sealed: vault.seal({ ...job, crashes }) })
+      .where('id', '=', id)
+      .execute();
   }
 
   async finish(stackId: string, job: Job): Promise<void> {

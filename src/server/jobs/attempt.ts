@@ -19,6 +19,9 @@ const PASSING = [
   'wrong-key',
 ];
 
+const KILLS_ITS_WORKER =
+  'The process that worked on this stack died several times, so the service has stopped trying.';
+
 export interface Controls {
   /** Ends the attempt, and leaves the job stored. */
   readonly signal: AbortSignal;
@@ -34,15 +37,16 @@ export async function attemptJob(
   job: Job,
   controls: Controls,
 ): Promise<void> {
-  const { jobs, directory, trusts } = service;
+  const { jobs, directory, trusts, crashes } = service;
   const { signal } = controls;
   const { id } = entry.record;
   const payload = await jobs.payload(id, job);
   if (!payload) return;
-  if (entry.record.deletedAt === undefined) {
+  if (crashes.keepsCrashing(job)) await giveUp(service, entry, job, KILLS_ITS_WORKER);
+  else if (entry.record.deletedAt === undefined) {
     // Keystone is slow, and the work has the caller's token to go on with.
     const trusting = job.kind !== 'DELETE' && stateOnAccepting(job) && trusts.renew(entry);
-    await run(service, entry, job, payload, controls);
+    await crashes.watch(id, job, signal, () => run(service, entry, job, payload, controls));
     if (!signal.aborted) await Promise.race([trusting, once(signal, 'abort')]);
   }
   if (signal.aborted) return;
