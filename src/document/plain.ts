@@ -14,9 +14,15 @@ export function toPlain(value: Value): Plain {
   return typeof value === 'bigint' ? Number(value) : value;
 }
 
-/** A whole number becomes an integer. Parts that are values already are kept as they are. */
+/** A value inside plain data. Without this mark, `fromPlain` would take the float 1.0 for the integer 1. */
+export class Verbatim {
+  constructor(readonly value: Value) {}
+}
+
+/** A whole number becomes an integer. A `Dict`, and what a `Verbatim` holds, are kept as they are. */
 export function fromPlain(data: unknown): Value {
   if (data === null || data === undefined) return null;
+  if (data instanceof Verbatim) return data.value;
   if (typeof data === 'number') return Number.isInteger(data) ? BigInt(data) : data;
   if (typeof data !== 'object' || data instanceof Map || data instanceof Opaque) return data as Value;
   if (Array.isArray(data)) return data.map(fromPlain);

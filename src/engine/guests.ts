@@ -1,4 +1,4 @@
-import { fail, type Plain, type PlainObject } from '../document/index.ts';
+import { fail, type PlainObject, type Value } from '../document/index.ts';
 import { objectTypeOf, propsOf } from '../plan/index.ts';
 import type {
   GuestCredentials,
@@ -81,7 +81,7 @@ export class ObjectGuests implements Guests {
     await journal.commit();
   }
 
-  keepSignal(body: Plain): Promise<void> {
+  keepSignal(body: Value): Promise<void> {
     const { store, clock } = this.contexts.runtime;
     return store.signals.keep(this.given.key, clock.now(), body);
   }

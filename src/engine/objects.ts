@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   type Dict,
+  EMPTY_DICT,
   Failure,
   fail,
   identical,
@@ -81,7 +82,7 @@ export class ObjectDriver {
     if (live === undefined) fail('not-found', `There is no ${this.#type.type} with the id "${physicalId}".`);
     const attributes = live as PlainObject;
     const { data, notes } =
-      (await this.#type.inherit?.(this.#context, self, { attributes, metadata: {} })) ?? {};
+      (await this.#type.inherit?.(this.#context, self, { attributes, metadata: EMPTY_DICT })) ?? {};
     const taken = { physicalId, physicalName: ownName(live), data, notes, wasImported: true };
     const record = { ...this.#record, ...taken };
     const context = this.#run.contexts.for(record, this.#timer);

@@ -1,4 +1,4 @@
-import { fail, type Plain } from '../document/index.ts';
+import { fail, fromPlain, type Plain, parseJsonValue, toJson, type Value } from '../document/index.ts';
 import type { Signal } from '../resources/index.ts';
 import { writeUnlessMoved } from './sharing-tables.ts';
 import type { Storage } from './storage.ts';
@@ -7,13 +7,20 @@ import type { Storage } from './storage.ts';
 const MAX_SIGNALS = 10_000;
 const MAX_STORED_BYTES = 16 * 2 ** 20;
 
+/** The body is kept as text, so that its numbers keep their types and digits. Format 4 may have it as `body`. */
+interface StoredSignal {
+  readonly time: number;
+  readonly json?: string;
+  readonly body?: Plain;
+}
+
 /** What guests have sent to objects. Anyone may add to it, and it goes with the object's record. */
 export class Signals {
   constructor(private readonly storage: Storage) {}
 
-  keep(resourceKey: string, time: number, body: Plain): Promise<void> {
+  keep(resourceKey: string, time: number, body: Value): Promise<void> {
     const { database, vault, lock } = this.storage;
-    const sealed = vault.seal({ time, body });
+    const sealed = vault.seal({ time, json: toJson(body, { unicode: true }) } satisfies StoredSignal);
     return writeUnlessMoved(database, async (transaction) => {
       // One at a time, so that no signal is stored behind a later one and discarded unread.
       await lock(transaction, resourceKey);
@@ -41,10 +48,10 @@ export class Signals {
       .where('resource_key', '=', resourceKey)
       .orderBy('id')
       .execute();
-    return rows.map(({ id, sealed }) => ({
-      id,
-      ...vault.open<Omit<Signal, 'id'>>(sealed, `the signal ${id}`),
-    }));
+    return rows.map(({ id, sealed }) => {
+      const { time, json, body } = vault.open<StoredSignal>(sealed, `the signal ${id}`);
+      return { id, time, body: json === undefined ? fromPlain(body) : parseJsonValue(json) };
+    });
   }
 
   async discard(resourceKey: string, throughId: number): Promise<void> {

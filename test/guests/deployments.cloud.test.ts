@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { toJson } from '../../src/document/index.ts';
+import { fromPlain, toJson } from '../../src/document/index.ts';
 import { resumeStack, signalResource, suspendStack } from '../../src/stacks/index.ts';
 import { param, ref, server } from '../stacks/stack.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
@@ -183,7 +183,12 @@ test('a group deploys in batches, and keeps its members under its new name', asy
       stack.world
         .session()
         .then((session) =>
-          signalResource(session, stack.name, `group/${member}`, { deploy_stdout: member, result: 1 }),
+          signalResource(
+            session,
+            stack.name,
+            `group/${member}`,
+            fromPlain({ deploy_stdout: member, result: 1 }),
+          ),
         )
         .catch(() => false),
     );

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
+import { fromPlain } from '../../src/document/index.ts';
 import { signalResource, suspendStack } from '../../src/stacks/index.ts';
 import { net, ref, server } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
@@ -67,7 +68,7 @@ test('a server from a state of the first format, which has no secret, can change
 test('a handle keeps only so much', async () => {
   const stack = await guestStack();
   await stack.up({ handle: heat('WaitConditionHandle', { signal_transport: 'NO_SIGNAL' }) });
-  const send = () => stack.run(signalResource, 'handle', { data: 'x'.repeat(7 * 2 ** 20) });
+  const send = () => stack.run(signalResource, 'handle', fromPlain({ data: 'x'.repeat(7 * 2 ** 20) }));
   await send();
   expect(await errorCodesOf(send())).toEqual(['bad-signal']);
 });

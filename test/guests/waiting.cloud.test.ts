@@ -52,7 +52,7 @@ describe('a native wait condition', () => {
       wait: condition({ timeout: 1 }),
     };
     expect(await errorCodesOf(stack.up(resources))).toEqual(['wait-timed-out']);
-    await stack.run(signalResource, 'handle', {});
+    await stack.run(signalResource, 'handle', null);
     await stack.up(resources);
     await stack.finish();
   });

@@ -1,3 +1,4 @@
+import { fromPlain } from '../../src/document/index.ts';
 import { scaleStack, signalResource } from '../../src/stacks/index.ts';
 
 export const ref = (name) => ({ get_resource: name });
@@ -15,7 +16,7 @@ export const policy = (scaling_adjustment, more = {}) => ({
 /** What `hearth signal` does. */
 export function signal(world, stack, resource, body = null) {
   return world.command(async (session) => {
-    await signalResource(session, stack, resource, body);
+    await signalResource(session, stack, resource, fromPlain(body));
     await scaleStack(session, stack, {});
   });
 }

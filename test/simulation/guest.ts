@@ -1,4 +1,4 @@
-import { Failure } from '../../src/document/index.ts';
+import { dict, Failure } from '../../src/document/index.ts';
 import { unlessMissing } from '../../src/openstack/index.ts';
 import { signalResource } from '../../src/stacks/index.ts';
 import type { World } from '../support/world.ts';
@@ -7,11 +7,11 @@ const LISTENER = 'http://hearth.invalid';
 
 const ANSWERS = {
   'OS::Heat::WaitCondition': async (world: World, stack: string, handle: string) =>
-    signalResource(await world.session(), stack, handle, { id: 'guest', data: 'ready' }),
+    signalResource(await world.session(), stack, handle, dict({ id: 'guest', data: 'ready' })),
 
   'AWS::CloudFormation::WaitCondition': async (world: World, stack: string, handle: string) => {
     const report = { Status: 'SUCCESS', Reason: 'up', UniqueId: 'guest', Data: 'ready' };
-    return signalResource(await world.session(), stack, handle, report);
+    return signalResource(await world.session(), stack, handle, dict(report));
   },
 
   async 'OS::Heat::SwiftSignal'({ cloud: { swift } }: World) {

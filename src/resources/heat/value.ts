@@ -1,3 +1,4 @@
+import { Verbatim } from '../../document/index.ts';
 import { defineResource, misfit, oneOf, p } from '../kit/index.ts';
 
 const TYPES = {
@@ -20,7 +21,7 @@ export const value = defineResource({
     }),
   },
   attributes: {
-    value: { changesWith: ['value'], echoes: 'value', stored: ({ props }) => props.value },
+    value: { changesWith: ['value'], echoes: 'value', stored: ({ props }) => new Verbatim(props.value) },
   },
 
   check({ value, type }, report) {

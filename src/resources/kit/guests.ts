@@ -1,4 +1,4 @@
-import type { Plain, PlainObject } from '../../document/index.ts';
+import type { PlainObject, Value } from '../../document/index.ts';
 import type { Fence, StackDomain } from '../../openstack/index.ts';
 import type { Context } from './context.ts';
 import type { AnyProps } from './type.ts';
@@ -46,7 +46,7 @@ export interface Signal {
   /** Grows with each signal. */
   readonly id: number;
   readonly time: number;
-  readonly body: Plain;
+  readonly body: Value;
 }
 
 /** Another object of the same stack. */
@@ -77,7 +77,7 @@ export interface Guests {
   note(facts: PlainObject): Promise<void>;
 
   /** Keeps a signal durably, until it is discarded or the object goes. It needs no lease. */
-  keepSignal(body: Plain): Promise<void>;
+  keepSignal(body: Value): Promise<void>;
   /** Oldest first. */
   signals(): Promise<Signal[]>;
   discardSignals(throughId: number): Promise<void>;

@@ -1,9 +1,9 @@
-import type { Plain, PlainObject } from '../../document/index.ts';
+import type { Dict, Plain, PlainObject } from '../../document/index.ts';
 
 /** What Heat shows of one of its resources. */
 export interface Bequest {
   readonly attributes: PlainObject;
-  readonly metadata: PlainObject;
+  readonly metadata: Dict;
 }
 
 /** What Hearth keeps of an object that it did not make. */

@@ -1,4 +1,4 @@
-import type { Dict, Plain, PlainObject } from '../../document/index.ts';
+import type { Dict, PlainObject, Value } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Content, LossKind } from './contents.ts';
 import type { Context } from './context.ts';
@@ -138,7 +138,7 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
    * Takes a signal, outside any run and with no lease, and makes it durable, as `guests.keepSignal`
    * does. It gives the words for an event, if one is due, and fails with `bad-signal` to refuse the body.
    */
-  signal?(context: Context, self: Instance<P, Data>, body: Plain): Promise<string | undefined>;
+  signal?(context: Context, self: Instance<P, Data>, body: Value): Promise<string | undefined>;
   /** The service starts a run for each signal that `signal` gave words for, in which the stack acts on it. */
   readonly adjustsOnSignal?: boolean;
   /** What each signal that it keeps asks of a group. Having it makes the object a scaling policy. */

@@ -18,9 +18,9 @@ export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
   readonly echoes?: keyof P & string;
   /** The properties whose update in place can change it. By default, any can. */
   readonly changesWith?: readonly (keyof P & string)[];
-  /** Reads it from the cloud's view of the object. Gives plain data or a value. */
+  /** Reads it from the cloud's view of the object. Gives plain data, or a value as `Verbatim`. */
   live?(live: Live, context: Context, self: Instance<P, Data>): unknown;
-  /** Works it out from what is stored. Gives plain data or a value. */
+  /** Works it out from what is stored. Gives plain data, or a value as `Verbatim`. */
   stored?(self: Instance<P, Data>): unknown;
 }
 

@@ -1,4 +1,4 @@
-import { fail, type Plain, type PlainObject } from '../../document/index.ts';
+import { fail, type PlainObject, type Value } from '../../document/index.ts';
 import { signalFields } from '../guest/transport/signalling.ts';
 import { noted } from '../guest/waiting/handles.ts';
 import {
@@ -23,7 +23,7 @@ const signalled = {
     if (guests.service.urls)
       await guests.note({ url: guests.signedUrl('signal'), route: guests.signalRoute() });
   },
-  signal: (context: Context, _self: unknown, body: Plain) => takeAlarm(context, body),
+  signal: (context: Context, _self: unknown, body: Value) => takeAlarm(context, body),
   adjustsOnSignal: true,
 };
 
@@ -109,8 +109,8 @@ function kindOf(adjustmentType: string): Adjustment['kind'] {
 }
 
 /** An alarm also reports that it has ended, or has too little data. Neither is a reason to scale. */
-async function takeAlarm({ guests }: Context, body: Plain): Promise<string | undefined> {
-  const { current, state } = signalFields(body);
+async function takeAlarm({ guests }: Context, body: Value): Promise<string | undefined> {
+  const { current, state } = Object.fromEntries(signalFields(body));
   if (String(current ?? state ?? 'alarm').toLowerCase() !== 'alarm') return undefined;
   if ((await guests.signals()).length >= MAX_WAITING_SIGNALS)
     fail('bad-signal', `The policy already has ${MAX_WAITING_SIGNALS} signals waiting.`);

@@ -1,4 +1,4 @@
-import type { Dict, Value } from '../../document/index.ts';
+import { type Value, Verbatim } from '../../document/index.ts';
 import { masked } from '../../plan/index.ts';
 import { type State, stateText } from '../../resources/index.ts';
 import type { Output, StackView } from '../../stacks/index.ts';
@@ -33,7 +33,7 @@ export interface StackDetail extends StackSummary {
   readonly timeout_mins: number | null;
   readonly capabilities: readonly never[];
   readonly notification_topics: readonly never[];
-  readonly outputs: readonly Dict[] | undefined;
+  readonly outputs: readonly ShownOutput[] | undefined;
 }
 
 export interface OutputSummary {
@@ -42,7 +42,7 @@ export interface OutputSummary {
 }
 
 export interface ShownOutput extends OutputSummary {
-  readonly output_value: Value;
+  readonly output_value: Verbatim;
   readonly output_error: string | undefined;
 }
 
@@ -92,8 +92,7 @@ export async function stackDetail(
     timeout_mins: settings?.timeoutMinutes ?? null,
     capabilities: [],
     notification_topics: [],
-    outputs:
-      outputs && deletedAt === undefined ? (await shownOutputs(call, view)).map(outputBody) : undefined,
+    outputs: outputs && deletedAt === undefined ? await shownOutputs(call, view) : undefined,
   };
 }
 
@@ -118,18 +117,13 @@ export async function shownOutputs(call: UserCall, view: StackView, only?: strin
   const outputs = new Map((await view.outputs(only)).map((output) => [output.name, output]));
   const shown = (summary: OutputSummary, output: Output): ShownOutput => ({
     ...summary,
-    output_value: shownValue(call, output),
+    output_value: new Verbatim(shownValue(call, output)),
     output_error: output.errors.length > 0 ? errorText(output.errors) : undefined,
   });
   return (await outputSummaries(view)).flatMap((summary) => {
     const output = outputs.get(summary.output_key);
     return output ? [shown(summary, output)] : [];
   });
-}
-
-/** Only inside a `Dict` does a reply keep 1.0 apart from 1. */
-export function outputBody(output: ShownOutput): Dict {
-  return new Map(Object.entries(output).filter(([, field]) => field !== undefined));
 }
 
 /** A member gets a secret in clear, as from Heat. A reader never does. */

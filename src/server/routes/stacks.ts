@@ -4,7 +4,7 @@ import { locateStack } from '../locate.ts';
 import { requireRoot } from '../operations.ts';
 import { heatTime } from '../present/links.ts';
 import { PlanPreview } from '../present/previews.ts';
-import { outputBody, outputSummaries, shownOutputs, stackDetail } from '../present/stacks.ts';
+import { outputSummaries, shownOutputs, stackDetail } from '../present/stacks.ts';
 import { NO_DESCRIPTION, NO_ID } from '../protocol.ts';
 import { badRequest, bodyOf, flag, textIn } from '../request.ts';
 import { PROJECT, type Reply, type Route, STACK, type UserCall } from '../route.ts';
@@ -206,7 +206,7 @@ async function showOutput(call: UserCall): Promise<Reply> {
   const { output: name = '' } = call.params;
   const [output] = await shownOutputs(call, view, name);
   if (!output) fail('no-such-output', `The stack "${view.name}" has no output "${name}".`);
-  return { body: { output: outputBody(output) } };
+  return { body: { output: output } };
 }
 
 function nameIn(body: Dict): string {

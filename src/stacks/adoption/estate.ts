@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Diagnostics, fail, toText } from '../../document/index.ts';
+import { Diagnostics, EMPTY_DICT, fail, toText } from '../../document/index.ts';
 import { blame, CloudObserver, Contexts, newRecord, Timer } from '../../engine/index.ts';
 import {
   type Desired,
@@ -182,7 +182,7 @@ export class Estate {
 
   /** An object of the cloud speaks for itself, unless Heat generated a part of it. */
   async #bequest({ stack, found: { resource_name } }: Visit, type: ObjectType) {
-    if (type.create && !type.prepare) return { attributes: {}, metadata: {} };
+    if (type.create && !type.prepare) return { attributes: {}, metadata: EMPTY_DICT };
     const [attributes, metadata] = await Promise.all([
       this.heat.attributes(stack, resource_name),
       this.heat.metadata(stack, resource_name),

@@ -87,9 +87,9 @@ export class HeatReader {
     return (await this.heat.get<{ resource: { attributes?: PlainObject } }>(route)).resource.attributes ?? {};
   }
 
-  async metadata(stack: Named, resource: string): Promise<PlainObject> {
+  async metadata(stack: Named, resource: string): Promise<Dict> {
     const route = routeOf(stack, 'resources', resource, 'metadata');
-    return (await this.heat.get<{ metadata?: PlainObject }>(route)).metadata ?? {};
+    return dictIn(await this.#document(route), 'metadata');
   }
 
   /** A software deployment or config, as values. */

@@ -1,4 +1,4 @@
-import { fail, type Plain } from '../../document/index.ts';
+import { fail, type Value } from '../../document/index.ts';
 import { instanceOf, objectTypeOf } from '../../plan/index.ts';
 import type { Session } from '../session.ts';
 import { contextOf, type Subject, subjectAt } from './subject.ts';
@@ -7,7 +7,7 @@ export async function signalResource(
   session: Session,
   name: string,
   address: string,
-  body: Plain,
+  body: Value,
 ): Promise<boolean> {
   return sendSignal(await subjectAt(session, name, address), body);
 }
@@ -16,7 +16,7 @@ export async function signalResource(
  * Hands a signal to a resource, and returns once it is durable. It takes no lease, and wakes a run that is
  * waiting. It says whether the resource took note of it.
  */
-export async function sendSignal(subject: Subject, body: Plain): Promise<boolean> {
+export async function sendSignal(subject: Subject, body: Value): Promise<boolean> {
   const { view, record } = subject;
   const { store, clock, secrets } = view.session;
   const { id: rootId, name: rootName } = view.root.record;

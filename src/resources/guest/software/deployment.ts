@@ -1,4 +1,4 @@
-import { didYouMean, fail, identical } from '../../../document/index.ts';
+import { didYouMean, fail, identical, Verbatim } from '../../../document/index.ts';
 import {
   type Attribute,
   type Deployment,
@@ -25,7 +25,7 @@ function output(name: string): Attribute<DeploymentProps, Live, undefined> {
     type: 'string',
     live({ config, deployment }, { resourceName }) {
       const names = [...STANDARD_OUTPUTS, ...(config?.outputs ?? []).map(nameOf)];
-      if (names.includes(name)) return deployment?.outputValues?.get(name);
+      if (names.includes(name)) return new Verbatim(deployment?.outputValues?.get(name) ?? null);
       if (name === 'show') return null;
       return fail('unknown-attribute', `The config of "${resourceName}" has no output "${name}".`, {
         hint: didYouMean(name, names),

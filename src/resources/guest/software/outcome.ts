@@ -1,4 +1,4 @@
-import { type Dict, fromPlain, type Plain, type PlainObject } from '../../../document/index.ts';
+import { type Dict, isTruthy, toJson, type Value } from '../../../document/index.ts';
 import type { Context, Deployment } from '../../kit/index.ts';
 import { signalFields } from '../transport/signalling.ts';
 
@@ -13,12 +13,12 @@ export function nameOf(variable: Dict): string {
 export async function takeOutcome(
   { software, now }: Context,
   id: string,
-  body: Plain,
+  body: Value,
 ): Promise<string | undefined> {
   const fields = signalFields(body);
   const seen = await software.deployment(id);
   const outputs = (seen && (await software.config(seen.configId))?.outputs) ?? [];
-  const reported = outputs.filter((output) => Object.hasOwn(fields, nameOf(output)));
+  const reported = outputs.filter((output) => fields.has(nameOf(output)));
   const fault = faultIn(fields, reported);
   const names = [...reported.map(nameOf), ...STANDARD_OUTPUTS];
 
@@ -32,18 +32,18 @@ export async function takeOutcome(
       reason: fault ?? 'The guest has reported its outputs.',
       outputValues: new Map([
         ...(outputValues ?? []),
-        ...names.map((name) => [name, fromPlain(fields[name])] as const),
+        ...names.map((name) => [name, fields.get(name) ?? null] as const),
       ]),
     };
   });
   return taken ? `deployment ${id} ${fault ? 'failed' : 'succeeded'}` : undefined;
 }
 
-function faultIn(fields: PlainObject, reported: readonly Dict[]): string | undefined {
-  const code = fields.deploy_status_code;
+function faultIn(fields: Dict, reported: readonly Dict[]): string | undefined {
+  const code = fields.get('deploy_status_code') ?? null;
   const faults = reported
     .filter((output) => output.get('error_output'))
     .map((output) => `It gave the error output "${nameOf(output)}".`);
-  if (code && String(code) !== '0') faults.unshift(`It exited with status ${JSON.stringify(code)}.`);
+  if (isTruthy(code) && code !== '0') faults.unshift(`It exited with status ${toJson(code)}.`);
   return faults.join(' ') || undefined;
 }

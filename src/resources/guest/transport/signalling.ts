@@ -1,10 +1,11 @@
 import {
+  type Dict,
+  EMPTY_DICT,
   Failure,
   fail,
-  type Plain,
-  type PlainObject,
+  isDict,
   parseJsonValue,
-  toPlain,
+  type Value,
 } from '../../../document/index.ts';
 import type { ChannelUse, Context, GuestChannel } from '../../kit/index.ts';
 import { deleteOwnContainer, openOwnContainer } from './containers.ts';
@@ -54,19 +55,15 @@ export async function deleteHelpers(context: Context): Promise<void> {
   await deleteLogin(context);
 }
 
-function isPlainObject(data: Plain | undefined): data is PlainObject {
-  return typeof data === 'object' && data !== null && !Array.isArray(data);
-}
-
-export function signalFields(body: Plain): PlainObject {
-  if (body === null) return {};
-  return isPlainObject(body) ? body : fail('bad-signal', 'A signal must be a JSON object.');
+export function signalFields(body: Value): Dict {
+  if (body === null) return EMPTY_DICT;
+  return isDict(body) ? body : fail('bad-signal', 'A signal must be a JSON object.');
 }
 
 /** An empty text is a signal with nothing to say. */
-export function parseSignal(text: string): Plain {
+export function parseSignal(text: string): Value {
   try {
-    return text.trim() === '' ? null : toPlain(parseJsonValue(text));
+    return text.trim() === '' ? null : parseJsonValue(text);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return fail('bad-signal', 'The signal is not JSON.');

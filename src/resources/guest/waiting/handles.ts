@@ -1,4 +1,15 @@
-import { type Dict, fail, fromPlain, type Plain, type PlainObject, toJson } from '../../../document/index.ts';
+import {
+  type Dict,
+  dict,
+  fail,
+  fromPlain,
+  isDict,
+  type Plain,
+  type PlainObject,
+  toJson,
+  toText,
+  type Value,
+} from '../../../document/index.ts';
 import {
   type Attribute,
   type Bequest,
@@ -19,13 +30,13 @@ import {
   signalChannels,
   signalFields,
 } from '../transport/signalling.ts';
-import { gather, type Report, type Reports, STATUSES, shown } from './reports.ts';
+import { gather, type Report, type Reports, STATUSES } from './reports.ts';
 
 export const CONDITION_TYPES = ['OS::Heat::WaitCondition', 'AWS::CloudFormation::WaitCondition'] as const;
 
 const SIGNALS_HEAT = 'Its URL leads to Heat, so a guest that is given it signals Heat.';
 
-const FIELDS = ['status', 'reason', 'data', 'id'];
+const FIELDS: readonly unknown[] = ['status', 'reason', 'data', 'id'];
 const CFN_FIELDS = ['Status', 'Reason', 'Data', 'UniqueId'];
 
 /** What the handle whose context this is has been told, through Hearth or through Swift. */
@@ -36,21 +47,22 @@ export async function reportsTo(context: Context): Promise<Reports> {
     : [];
   const inherited = (guests.notes.reports ?? []) as readonly Plain[];
   return gather([
-    ...inherited,
+    // A report is noted as JSON text. In a state of format 4 it may be an object.
+    ...inherited.map((report) => (typeof report === 'string' ? parseSignal(report) : fromPlain(report))),
     ...written.map(parseSignal),
     ...(await guests.signals()).map(({ body }) => body),
   ]);
 }
 
-async function takeReport({ guests }: Context, fields: PlainObject): Promise<string> {
-  const { status = 'SUCCESS', reason = '' } = fields;
+async function takeReport({ guests }: Context, fields: Dict): Promise<string> {
+  const { status = 'SUCCESS', reason = '' } = Object.fromEntries(fields);
   if (!STATUSES.includes(status)) fail('bad-signal', 'The status of a signal must be SUCCESS or FAILURE.');
   await guests.keepSignal(fields);
-  return `status:${status} reason:${shown(reason) || 'none was given'}`;
+  return `status:${status} reason:${toText(reason) || 'none was given'}`;
 }
 
-function shownReports(reports: Reports, spell: (report: Report) => object): Dict {
-  return new Map([...reports].map(([id, report]) => [id, fromPlain(spell(report))]));
+function shownReports(reports: Reports, spell: (report: Report) => Record<string, Value>): Dict {
+  return new Map([...reports].map(([id, report]) => [id, dict(spell(report))]));
 }
 
 /** An attribute that is noted when the handle is made. All of them let the holder send signals. */
@@ -86,10 +98,12 @@ async function openHandle(context: Context, transport: string): Promise<PlainObj
 }
 
 /** The signals that Heat has had, which it shows as the handle's metadata. */
-function inheritedReports({ metadata }: Bequest): Plain {
-  return Object.entries(metadata).map(([id, report]) => {
-    const fields = Object.entries(report as PlainObject).map(([key, value]) => [key.toLowerCase(), value]);
-    return { ...Object.fromEntries(fields), id };
+function inheritedReports({ metadata }: Bequest): string[] {
+  return [...metadata].map(([id, report]) => {
+    const fields = [...(isDict(report) ? report : [])].map(
+      ([key, value]) => [toText(key).toLowerCase(), value] as const,
+    );
+    return toJson(new Map([...fields, ['id', id]]));
   });
 }
 
@@ -127,12 +141,12 @@ export const waitConditionHandle = defineResource({
 
   signal(context, _self, body) {
     const fields = signalFields(body);
-    if (Object.keys(fields).some((key) => !FIELDS.includes(key))) {
+    if ([...fields.keys()].some((key) => !FIELDS.includes(key))) {
       fail('bad-signal', `A signal to this handle may have only ${FIELDS.join(', ')}.`);
     }
     return takeReport(context, fields);
   },
-  metadata: async (context) => shownReports(await reportsTo(context), (report) => report),
+  metadata: async (context) => shownReports(await reportsTo(context), (report) => ({ ...report })),
 });
 
 function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectType {
@@ -154,11 +168,11 @@ function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectTyp
 
     signal(context, _self, body) {
       const fields = signalFields(body);
-      if (Object.keys(fields).sort().join() !== CFN_FIELDS.toSorted().join()) {
+      if ([...fields.keys()].sort().join() !== CFN_FIELDS.toSorted().join()) {
         fail('bad-signal', `A signal to this handle must have exactly ${CFN_FIELDS.join(', ')}.`);
       }
-      const { Status: status, Reason: reason, Data: data, UniqueId: id } = fields;
-      return takeReport(context, { status, reason, data, id });
+      const { Status: status, Reason: reason, Data: data, UniqueId: id } = Object.fromEntries(fields);
+      return takeReport(context, dict({ status, reason, data, id }));
     },
     metadata: async (context) =>
       shownReports(await reportsTo(context), ({ status, reason, data }) => ({

@@ -1,4 +1,4 @@
-import { fail, fromPlain, type Plain, type PlainObject, toJson, toText } from '../../../document/index.ts';
+import { fail, toJson, toText, type Value } from '../../../document/index.ts';
 import type { Context } from '../../kit/index.ts';
 import { signalFields } from '../transport/signalling.ts';
 
@@ -6,8 +6,8 @@ import { signalFields } from '../transport/signalling.ts';
 
 export interface Report {
   readonly status: string;
-  readonly reason: Plain;
-  readonly data: Plain;
+  readonly reason: Value;
+  readonly data: Value;
 }
 
 /** By each sender's id. */
@@ -16,28 +16,25 @@ export type Reports = ReadonlyMap<string, Report>;
 export const STATUSES: readonly unknown[] = ['SUCCESS', 'FAILURE'];
 
 /** A signal with no id is numbered, and one with an id that is taken overwrites. */
-export function gather(bodies: readonly Plain[]): Reports {
+export function gather(bodies: readonly Value[]): Reports {
   const reports = new Map<string, Report>();
   for (const body of bodies) {
     const number = reports.size + 1;
-    const {
-      id = number,
-      status = 'SUCCESS',
-      reason = `Signal ${number} received`,
-      data = null,
-    }: PlainObject = signalFields(body);
-    reports.set(shown(id), { status: shown(status), reason, data });
+    const fields = signalFields(body);
+    const field = (name: string, otherwise: Value): Value =>
+      fields.has(name) ? (fields.get(name) ?? null) : otherwise;
+    reports.set(toText(field('id', String(number))), {
+      status: toText(field('status', 'SUCCESS')),
+      reason: field('reason', `Signal ${number} received`),
+      data: field('data', null),
+    });
   }
   return reports;
 }
 
-export function shown(data: Plain): string {
-  return toText(fromPlain(data));
-}
-
 /** The `data` attribute: JSON text. */
 export function dataOf(reports: Reports): string {
-  return toJson(new Map([...reports].map(([id, { data }]) => [id, fromPlain(data)])));
+  return toJson(new Map([...reports].map(([id, { data }]) => [id, data])));
 }
 
 export async function awaitReports(
@@ -49,7 +46,7 @@ export async function awaitReports(
   let successes = 0;
   const enough = await guests.waitFor(async () => {
     const reports = [...(await read()).values()];
-    const reasons = reports.filter(({ status }) => status === 'FAILURE').map(({ reason }) => shown(reason));
+    const reasons = reports.filter(({ status }) => status === 'FAILURE').map(({ reason }) => toText(reason));
     if (reasons.length > 0) fail('wait-failed', `A guest has reported a failure: ${reasons.join('; ')}`);
     successes = reports.filter(({ status }) => status === 'SUCCESS').length;
     return successes >= count;
