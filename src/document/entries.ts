@@ -17,7 +17,7 @@ export function addEntry(
       span: entry.keySpan,
       related: [{ span: earlier.keySpan, message: 'the one that is ignored' }],
       hint: 'Remove or rename one of them.',
-      concealed: entry.value.kind === 'scalar',
+      concealed: true,
     });
   }
   entries.set(held, entry);

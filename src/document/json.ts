@@ -10,7 +10,7 @@ const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const WORD = /true|false|null|NaN|-?Infinity/y;
 const WORDS: Readonly<Record<string, Scalar>> = { true: true, false: false, null: null };
 
-/** JSON as Python reads it: integers stay exact, and `NaN` and `Infinity` are allowed. */
+/** JSON as Python reads it: integers stay exact, and `NaN` and `Infinity` are allowed. Errors show no text. */
 export function parseJson(source: Source, warnings?: Diagnostics): Node {
   return new JsonParser(source, warnings).document();
 }
@@ -41,6 +41,7 @@ class JsonParser {
     if (depth > MAX_DEPTH) {
       fail('too-deep', `Values are nested more than ${MAX_DEPTH} levels deep.`, {
         span: this.source.span(start),
+        concealed: true,
       });
     }
     if (first === '[') {
@@ -118,6 +119,7 @@ class JsonParser {
   #expected(what: string): never {
     return fail('json-syntax', `This is not valid JSON: expected ${what}.`, {
       span: this.source.span(this.#at),
+      concealed: true,
     });
   }
 }

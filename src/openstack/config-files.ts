@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { child, Failure, keyText, type Node, parseDocument, readSource, toText } from '../document/index.ts';
+import { child, keyText, type Node, parseDocument, readSource, toText } from '../document/index.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -51,26 +51,7 @@ function locate(stem: string, env: Environment, chosen?: string): string | undef
 }
 
 function load(path: string | undefined): Node | undefined {
-  try {
-    return path === undefined ? undefined : parseDocument(readSource(path));
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    // The faulty line may hold a password, and so may a message that quotes from it.
-    throw new Failure(
-      error.diagnostics.map((found) =>
-        found.span
-          ? {
-              severity: 'error',
-              code: found.code,
-              message: 'This file of cloud settings is not valid YAML.',
-              span: found.span,
-              hint: 'Check the indentation, and put passwords in quotes.',
-              concealed: true,
-            }
-          : found,
-      ),
-    );
-  }
+  return path === undefined ? undefined : parseDocument(readSource(path));
 }
 
 function entries(node: Node | undefined): [string, Node][] {

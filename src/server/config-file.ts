@@ -115,10 +115,7 @@ class Reader {
     source: Source,
     private readonly folder: string,
   ) {
-    const problems = new Diagnostics();
-    this.#root = problems.attempt(() => parseYaml(source));
-    // Any line of a file that cannot be parsed may hold a password.
-    for (const problem of problems.all) this.#found.add({ ...problem, concealed: true });
+    this.#root = this.#found.attempt(() => parseYaml(source));
   }
 
   readonly absorb = (error: unknown): undefined => void this.#found.absorb(error);

@@ -11,3 +11,17 @@ export function concealNear(secrets: readonly Span[], diagnostic: Diagnostic): D
   );
   return showsSecret ? { ...diagnostic, concealed: true } : diagnostic;
 }
+
+/** Whether a line of a template that cannot be parsed may hold a secret. Only the text is left to go by. */
+export function mayHoldSecret({ source, start }: Span): boolean {
+  const { line } = source.position(start);
+  if (/pass|secret|token|private|credential|payload/i.test(source.lineText(line))) return true;
+  if (!/hidden|NoEcho/.test(source.text)) return false;
+  // A hidden default can run over many lines, so a line is shown only if it is plainly in another section.
+  const lineEnd = source.lineStart(line) + source.lineText(line).length;
+  const section = source.text
+    .slice(0, lineEnd)
+    .match(/^\w+(?=:)/gm)
+    ?.at(-1);
+  return !/^(resources|outputs|conditions)$/i.test(section ?? '');
+}

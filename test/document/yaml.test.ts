@@ -114,7 +114,7 @@ describe('a near miss is named by its cause, on its line', () => {
     ['a: "\x1b[0m"', 1, 'control character'],
     ['a\0:\0 \0', 1, 'UTF-16'],
     ['a: *.example.org', 1, 'starts with "*"'],
-    ['a: !Ref b', 1, '"!Ref" is not supported'],
+    ['a: !Ref b', 1, 'tag, which is not supported'],
     ['a: &x [*x]', 1, 'inside its own anchor'],
     ['a: &x 1\nb: &x 2', 2, 'defined twice'],
     ['a: 1\n: 2', 2, 'key is missing'],

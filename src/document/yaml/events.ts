@@ -31,7 +31,7 @@ export function readEvents(source: Source): EventStream {
   const last = suspects.findLast(({ start }) => start < offset);
   const unclosed = last && !written.slice(last.end, offset).includes('\n') ? last.start : undefined;
   const { code, message, ...details } = explainSyntaxError(source, events.reason, offset, unclosed);
-  return fail(code, message, details);
+  return fail(code, message, { ...details, concealed: true });
 }
 
 function eventsOrError(text: string): Event[] | YAMLException {

@@ -30,13 +30,20 @@ export interface YamlOptions {
   readonly binary?: (bytes: Buffer) => Opaque;
 }
 
-/** One YAML 1.1 document, as PyYAML's safe loader reads it. An empty one is null. */
+/**
+ * One YAML 1.1 document, as PyYAML's safe loader reads it. An empty one is null.
+ * Any line of a text that cannot be parsed may hold a password, so errors quote none of it and are `concealed`.
+ */
 export function parseYaml(source: Source, options: YamlOptions = {}): Node {
   return new Composer(readEvents(source), options).document();
 }
 
 /** A node costs about as much memory as this many characters. */
 const NODE_WEIGHT = 16;
+
+const KNOWN_TAGS = new Set(
+  'null bool int float str timestamp binary seq omap pairs map set merge value'.split(' '),
+);
 
 type NodeEvent = ScalarEvent | SequenceEvent | MappingEvent;
 
@@ -90,10 +97,7 @@ class Composer {
 
     const name = this.stream.text.slice(event.anchorStart, event.anchorEnd);
     if (this.#anchors.has(name)) {
-      this.#refuse(
-        `The anchor "&${name}" is defined twice.`,
-        this.stream.span(event.anchorStart, event.anchorEnd),
-      );
+      this.#refuse('This anchor is defined twice.', this.stream.span(event.anchorStart, event.anchorEnd));
     }
     this.#anchors.set(name, undefined);
     const [weightBefore, deepestBefore] = [this.#weight, this.#deepest];
@@ -110,17 +114,20 @@ class Composer {
     const anchor = this.#anchors.get(name);
     if (!anchor) {
       const why = this.#anchors.has(name) ? 'is inside its own anchor' : 'has no anchor before it';
-      this.#refuse(`The alias "*${name}" ${why}.`, span, 'Quote a string that starts with "*".');
+      this.#refuse(`This alias ${why}.`, span, 'Quote a string that starts with "*".');
     }
     this.#lastEnd = event.anchorEnd;
     this.#weight += anchor.weight;
     this.#aliasWeight += anchor.weight;
     this.#deepest = Math.max(this.#deepest, depth + anchor.height);
     if (this.#aliasWeight > MAX_ALIAS_EXPANSION) {
-      fail('too-large', 'Aliases expand this document past the limit on its size.', { span });
+      fail('too-large', 'Aliases expand this document past the limit on its size.', {
+        span,
+        concealed: true,
+      });
     }
     if (this.#deepest > MAX_DEPTH) {
-      fail('too-deep', `Aliases nest values more than ${MAX_DEPTH} levels deep.`, { span });
+      fail('too-deep', `Aliases nest values more than ${MAX_DEPTH} levels deep.`, { span, concealed: true });
     }
     return anchor.node;
   }
@@ -269,14 +276,18 @@ class Composer {
   }
 
   #refuseTag(tag: string, span: Span): never {
-    if (tag.startsWith('!')) {
-      this.#refuse(`The tag "${tag}" is not supported.`, span, 'Quote a string that starts with "!".');
+    if (!KNOWN_TAGS.has(tag)) {
+      this.#refuse(
+        'This starts with a tag, which is not supported.',
+        span,
+        'Quote a string that starts with "!".',
+      );
     }
     return this.#refuse(`This cannot be read as YAML's "${tag}" type.`, span, 'Quote it if it is a string.');
   }
 
   #refuse(message: string, span: Span, hint?: string): never {
-    return fail('yaml-syntax', message, { span, hint });
+    return fail('yaml-syntax', message, { span, hint, concealed: true });
   }
 }
 

@@ -4,6 +4,9 @@ import type { Source, Span } from '../source.ts';
 
 type Causes = readonly (readonly [RegExp, string])[];
 
+/** The part of a parser's reason that repeats a tag, which may be an unquoted password that starts with "!". */
+const QUOTED_TAG = /(?<=such characters):.*|(?<=tag handle) ".*| for "!.*/s;
+
 /** Causes that the parser's own reason gives away. */
 const BY_REASON: Causes = [
   [/^null byte/, 'The file holds NUL bytes, as UTF-16 does. Save it as UTF-8.'],
@@ -11,6 +14,7 @@ const BY_REASON: Causes = [
     /escape sequence|hexadecimal/,
     'In double quotes a backslash starts an escape. Double it, or use single quotes.',
   ],
+  [/tag (name|handle|suffix)|verbatim tag/, 'Quote a string that starts with "!".'],
   [/JSON character|non-printable/, 'A control character is not allowed here. Remove it.'],
 ];
 
@@ -46,7 +50,7 @@ export function explainSyntaxError(
   }
   return {
     code: 'yaml-syntax',
-    message: `This is not valid YAML: ${reason}.`,
+    message: `This is not valid YAML: ${reason.replace(QUOTED_TAG, '')}.`,
     ...blame(span, reason, unclosed),
   };
 }

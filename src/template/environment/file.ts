@@ -1,8 +1,7 @@
 import {
-  Diagnostics,
+  type Diagnostics,
   type Entry,
   isTruthy,
-  type Node,
   parseYaml,
   type Source,
   toValue,
@@ -24,20 +23,12 @@ type Section = keyof typeof SECTIONS;
 export type EnvironmentFile = Fields<Section>;
 
 export function readEnvironmentFile(source: Source, found: Diagnostics): EnvironmentFile {
-  const root = parseEnvironment(source, found);
+  const root = found.attempt(() => parseYaml(source, { warnings: found, textKeys: true }));
   if (!root || (root.kind === 'scalar' && root.value === null)) return {};
   const keys = spelt(...(Object.keys(SECTIONS) as Section[]));
   const sections = readFields(root, { of: 'an environment', keys }, found) ?? {};
   const usable = Object.entries(sections).filter(([name, entry]) => isUsable(name as Section, entry, found));
   return Object.fromEntries(usable);
-}
-
-/** Any line of a file that cannot be parsed may hold a password, so none is shown. */
-function parseEnvironment(source: Source, found: Diagnostics): Node | undefined {
-  const problems = new Diagnostics();
-  const root = problems.attempt(() => parseYaml(source, { warnings: problems, textKeys: true }));
-  for (const problem of problems.all) found.add({ ...problem, concealed: true });
-  return root;
 }
 
 function isUsable(name: Section, { keySpan, value: node }: Entry, found: Diagnostics): boolean {

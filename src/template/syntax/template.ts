@@ -15,7 +15,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../../document/index.ts';
-import { concealNear } from '../conceal.ts';
+import { concealNear, mayHoldSecret } from '../conceal.ts';
 import { DIALECTS, type Dialect } from '../dialects.ts';
 import type { ParameterDeclaration, ParameterGroup } from '../model.ts';
 import { Compiler } from './compile.ts';
@@ -116,10 +116,10 @@ function parseTemplate(source: Source, warnings: Diagnostics): Node {
   try {
     return parseDocument(source, { warnings, textKeys: true });
   } catch (error) {
-    if (!(error instanceof Failure) || !/hidden|NoEcho/.test(source.text)) throw error;
-    // Which parameters are hidden cannot be told, so no default is shown.
-    const defaults = [...source.text.matchAll(/default['"]?\s*:/gi)].map(({ index }) => source.span(index));
-    throw new Failure(error.diagnostics.map((each) => concealNear(defaults, each)));
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(
+      error.diagnostics.map((each) => ({ ...each, concealed: !each.span || mayHoldSecret(each.span) })),
+    );
   }
 }
 
