@@ -4,12 +4,16 @@ import type { ResourceRecord } from '../resources/index.ts';
 
 /** What the plan lets a run do to each object that was there before it. */
 export class Allowance {
+  /** The keys of the records whose objects the plan found vanished. */
+  readonly vanished: ReadonlySet<string>;
   readonly #steps: ReadonlyMap<string | undefined, Step>;
   readonly #inService = new Set<string>();
   readonly #dismissed = new Set<string>();
 
   constructor(plan: Plan) {
     this.#steps = new Map(plan.steps.map((step) => [step.record?.key, step]));
+    const candidates = plan.steps.flatMap(({ assessment }) => assessment?.decision.candidate ?? []);
+    this.vanished = new Set(candidates.filter(({ vanished }) => vanished).map(({ record }) => record.key));
   }
 
   /** From now on, the record serves its resource, and nothing else in this run may disturb it. */
@@ -47,6 +51,7 @@ export class Allowance {
   /** Stops the run if, with the unknowns known, a resource needs more than the plan showed. */
   check({ action, candidate, reason, differences }: Decision): void {
     if (!candidate || action === 'keep') return;
+    if (!candidate.vanished && this.vanished.has(candidate.record.key)) refuseReappeared();
     const { losses = [] } = this.#stepFor(candidate.record) ?? {};
     const erasing = differences.find(({ erases }) => erases && !losses.some(({ kind }) => kind === erases));
     if (action === 'update' && erasing && cameToLife(candidate.record))
@@ -69,6 +74,10 @@ export class Allowance {
   #stepFor({ key }: ResourceRecord): Step | undefined {
     return this.#inService.has(key) ? undefined : this.#steps.get(key);
   }
+}
+
+export function refuseReappeared(): never {
+  return refuse('The plan found that its object had vanished, but the object is there.');
 }
 
 function refuse(message: string): never {

@@ -78,7 +78,7 @@ export class Applier {
   cleanUp(records: readonly ResourceRecord[] = this.#run.records.all): Promise<void> {
     const leftovers = this.#allowance.leftovers(records);
     for (const [record, data] of this.#nestData) this.#run.journal.save(record, { data });
-    return tearDown(this.#run, leftovers);
+    return tearDown(this.#run, leftovers, this.#allowance.vanished);
   }
 
   #stack({ scope, timer, requires: inherited }: Visit, nested?: Nested): Promise<void> {

@@ -27,6 +27,7 @@ import {
   type ResourceRecord,
 } from '../resources/index.ts';
 import { fromResourceData } from './adoption.ts';
+import { refuseReappeared } from './allowance.ts';
 import { Intents } from './intent.ts';
 import type { Run } from './run.ts';
 import type { Timer } from './timer.ts';
@@ -136,6 +137,16 @@ export class ObjectDriver {
       }
       await this.#type.delete?.(this.#context, self);
       await sweep?.(this.#context, self.forms);
+    });
+  }
+
+  /** For an object that the plan found vanished. No guard has weighed its loss, so it is never deleted. */
+  deleteRemains(): Promise<void> {
+    return this.#call(async () => {
+      const self = instanceOf(this.#type, this.#record);
+      if ((await this.#type.read?.(this.#context, self)) !== undefined) refuseReappeared();
+      await this.#type.deleteRemains?.(this.#context, self);
+      await this.#type.sweep?.(this.#context, self.forms);
     });
   }
 

@@ -47,7 +47,8 @@ export class Room {
     for (const claim of needed.filter((wanted) => !secured.some((held) => clash(held, wanted)))) {
       for (const holder of this.#run.records.claiming(claim.key)) {
         if (holder.key === self?.key || (await this.#release(holder, claim))) continue;
-        if (this.#allowance.mayClearAway(holder)) await tearDown(this.#run, this.#withUsers(holder));
+        if (this.#allowance.mayClearAway(holder))
+          await tearDown(this.#run, this.#withUsers(holder), this.#allowance.vanished);
       }
     }
     // A port that stops asking for its address would keep it, and another resource is waiting for it.

@@ -34,8 +34,15 @@ export function teardownGraph(chosen: readonly ResourceRecord[], records: Record
   return arrange(waits, () => 0);
 }
 
-/** Takes records out of the stack. One that cannot go holds up only what it uses. */
-export async function tearDown(run: Run, doomed: readonly ResourceRecord[]): Promise<void> {
+/**
+ * Takes records out of the stack. One that cannot go holds up only what it uses.
+ * @param vanished The keys of those whose objects the plan found vanished.
+ */
+export async function tearDown(
+  run: Run,
+  doomed: readonly ResourceRecord[],
+  vanished: ReadonlySet<string> = new Set(),
+): Promise<void> {
   const keys = new Set(doomed.map(({ key }) => key));
   const retained = new Set(
     doomed.filter((record) => isRetained(record, run.records, (key) => keys.has(key))).map(({ key }) => key),
@@ -44,7 +51,7 @@ export async function tearDown(run: Run, doomed: readonly ResourceRecord[]): Pro
     const record = run.records.get(node);
     if (!record) return;
     try {
-      await run.locks.hold(node, () => remove(run, node, retained.has(node), keys));
+      await run.locks.hold(node, () => remove(run, node, { doomed: keys, retained, vanished }));
     } catch (error) {
       const blamed = blame(error, record.address);
       run.note(blamed);
@@ -53,7 +60,10 @@ export async function tearDown(run: Run, doomed: readonly ResourceRecord[]): Pro
   });
 }
 
-async function remove(run: Run, key: string, retained: boolean, doomed: ReadonlySet<string>): Promise<void> {
+/** The keys of the records that leave the stack, and of those among them whose objects are not to be deleted. */
+type Removal = Readonly<Record<'doomed' | 'retained' | 'vanished', ReadonlySet<string>>>;
+
+async function remove(run: Run, key: string, { doomed, retained, vanished }: Removal): Promise<void> {
   const { journal, records, timer } = run;
   const record = records.get(key);
   if (!record) return;
@@ -66,13 +76,15 @@ async function remove(run: Run, key: string, retained: boolean, doomed: Readonly
   const succeeded = records
     .withId(record.physicalId)
     .some((other) => other.type === record.type && !doomed.has(other.key));
-  if (retained || succeeded) {
+  if (retained.has(key) || succeeded) {
     journal.note(record, { action: 'DELETE', status: 'COMPLETE', reason: 'It stays in the cloud.' });
     return journal.drop(record);
   }
   await run.pauseAt('pre-delete', record, timer);
   await run.perform(record, 'DELETE', async () => {
-    if (objectTypeOf(record)) await new ObjectDriver(run, record, timer).delete();
+    if (!objectTypeOf(record)) return;
+    const driver = new ObjectDriver(run, record, timer);
+    await (vanished.has(key) ? driver.deleteRemains() : driver.delete());
   });
   journal.drop(record);
   await run.pauseAt('post-delete', record, timer);

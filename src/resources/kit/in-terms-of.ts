@@ -54,6 +54,7 @@ export function inTermsOf<P, Live = unknown>(
     finish: onSelf(base.finish),
     update: onSelf(base.update),
     delete: onSelf(base.delete),
+    deleteRemains: onSelf(base.deleteRemains),
     suspend: onSelf(base.suspend),
     resume: onSelf(base.resume),
     blockers: onSelf(base.blockers),

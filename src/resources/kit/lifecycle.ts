@@ -104,6 +104,8 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   update?(context: Context, update: Update<P, Data>): Promise<void>;
   /** Returns once the object is really gone, and succeeds if it already is. */
   delete?(context: Context, self: Instance<P, Data>): Promise<void>;
+  /** Runs in place of `delete` for an object that the plan found vanished, and takes out what can outlast it. */
+  deleteRemains?(context: Context, self: Instance<P, Data>): Promise<void>;
   /** Deletes the helper objects that carry the token: after `delete`, or after a `create` that made nothing. */
   sweep?(context: Context, forms: readonly P[]): Promise<void>;
 

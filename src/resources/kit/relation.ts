@@ -2,13 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { Context } from './context.ts';
 import type { Lifecycle } from './lifecycle.ts';
 
+type Handler = 'create' | 'find' | 'finish' | 'update' | 'delete' | 'deleteRemains';
+
 /**
  * For a type that is no object of its own, but entries in others, such as a router's routes.
  * @param set Puts in what `props` has, and takes out what only the `forms` have. A delete gives no `props`.
  */
 export function relationHandlers<P>(
   set: (context: Context, props: P | undefined, forms: readonly P[]) => Promise<void>,
-): Required<Pick<Lifecycle<P, unknown, undefined>, 'create' | 'find' | 'finish' | 'update' | 'delete'>> {
+): Required<Pick<Lifecycle<P, unknown, undefined>, Handler>> {
   return {
     // The cloud is first touched by `finish`, which may be repeated, so a crash leaves nothing to find.
     create: async () => randomUUID(),
@@ -16,5 +18,7 @@ export function relationHandlers<P>(
     finish: (context, { props }) => set(context, props, []),
     update: (context, { props, forms }) => set(context, props, forms),
     delete: (context, { forms }) => set(context, undefined, forms),
+    // A relation counts as vanished once any of its entries is missing.
+    deleteRemains: (context, { forms }) => set(context, undefined, forms),
   };
 }

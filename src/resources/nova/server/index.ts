@@ -1,7 +1,7 @@
 import { fail } from '../../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
 import { collectingChannels, stopCollecting } from '../../guest/transport/collecting.ts';
-import { type Context, defineResource } from '../../kit/index.ts';
+import { type Context, defineResource, type Instance } from '../../kit/index.ts';
 import {
   act,
   awaitOutcome,
@@ -28,7 +28,7 @@ import { inherit } from './inherit.ts';
 import { finishInterfaces } from './interfaces.ts';
 import { needs } from './needs.ts';
 import { deleteOwnPorts } from './ports.ts';
-import { properties } from './schema.ts';
+import { properties, type ServerProps } from './schema.ts';
 import { discard, restore, take } from './snapshots.ts';
 import { judge, setTags, updateServer } from './update.ts';
 
@@ -62,13 +62,11 @@ export const server = defineResource({
   judge,
   update: updateServer,
 
-  async delete(context, { id, props, forms }) {
-    // A user's port outlives the server, and would keep its floating IP.
-    for (const { port, floating_ip } of [props, ...forms].flatMap(({ networks = [] }) => networks)) {
-      if (port && floating_ip) await releaseFloatingIp(context.cloud, floating_ip, [port]);
-    }
-    await deleteServer(context, id);
+  async delete(context, self) {
+    await releaseFloatingIps(context, self);
+    await deleteServer(context, self.id);
   },
+  deleteRemains: releaseFloatingIps,
 
   async sweep(context) {
     await deleteOwnPorts(context);
@@ -130,6 +128,16 @@ async function showInFull(cloud: Cloud, id: string): Promise<Server> {
 
 function withoutToken(live: Server | undefined): Server | undefined {
   return live && !isDeleted(live) ? { ...live, description: null } : undefined;
+}
+
+/** A user's port outlives the server, and would keep its floating IP. */
+async function releaseFloatingIps(
+  { cloud }: Context,
+  { props, forms }: Instance<ServerProps>,
+): Promise<void> {
+  for (const { port, floating_ip } of [props, ...forms].flatMap(({ networks = [] }) => networks)) {
+    if (port && floating_ip) await releaseFloatingIp(cloud, floating_ip, [port]);
+  }
 }
 
 async function deleteServer(context: Context, id: string): Promise<void> {
