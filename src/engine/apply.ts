@@ -284,7 +284,10 @@ export class Applier {
   }
 
   #newRecord({ scope, requires }: Visit, { desired }: Assessment): ResourceRecord {
-    return newRecord(scope, desired, requires, this.#run.journal.stack.serial, this.#run.timer.clock.now());
+    const { journal, timer, contexts } = this.#run;
+    const { userId: id, userName: name } = contexts.runtime.cloud.identity;
+    const record = newRecord(scope, desired, requires, journal.stack.serial, timer.clock.now());
+    return { ...record, createdBy: { id, name } };
   }
 
   async #driver(

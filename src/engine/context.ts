@@ -1,6 +1,6 @@
 import type { Value } from '../document/index.ts';
 import { Budget, type Records } from '../plan/index.ts';
-import type { Context, ResourceRecord, Software } from '../resources/index.ts';
+import type { Context, ResourceRecord, Software, User } from '../resources/index.ts';
 import type { Lease } from '../store/index.ts';
 import { ObjectGuests } from './guests.ts';
 import type { Inbox } from './inbox.ts';
@@ -61,10 +61,21 @@ export class Contexts {
       sleep: (seconds) => timer.sleep(seconds * 1000),
       isResource: async (id) =>
         this.records.withId(id).length > 0 || (await this.runtime.store.ownersOf(id)).length > 0,
+      creator: () => this.#creatorOf(this.records.get(record.key) ?? record),
       now: () => timer.clock.now(),
       // Only a snapshot's copy has less than a whole record, and that has no guests.
       guests: new ObjectGuests(this, record as ResourceRecord, timer),
       software: this.#software,
     };
+  }
+
+  /** Where the record does not say, the stack's history may still have the run that made it. */
+  async #creatorOf({ createdBy, bornIn }: Partial<ResourceRecord>): Promise<User | undefined> {
+    if (createdBy) return createdBy;
+    const { store } = this.runtime;
+    const [stack] = await store.stacks(this.stackName);
+    const events = stack ? await store.events(stack.record.id) : [];
+    const name = events.find(({ origin }) => origin && origin.serial === bornIn)?.origin?.user;
+    return name === undefined ? undefined : { name };
   }
 }

@@ -1,4 +1,4 @@
-import { type Dict, fromPlain, type Value } from '../document/index.ts';
+import { type Dict, fail, fromPlain, type Value } from '../document/index.ts';
 import {
   attributeOf,
   holdsData,
@@ -17,6 +17,7 @@ import {
 } from '../resources/index.ts';
 import type { Contexts } from './context.ts';
 import { Timer } from './timer.ts';
+import { mayBeHidden } from './visibility.ts';
 
 /** Answers the planner's questions from the cloud, asking each of them once. */
 export class CloudObserver implements Observer {
@@ -40,8 +41,18 @@ export class CloudObserver implements Observer {
   read(record: ResourceRecord): Promise<unknown> {
     return once(this.#readings, record.key, async () => {
       const type = objectTypeOf(record);
-      return type?.read?.(this.#contexts.for(record, this.#timer), instanceOf(type, record));
+      if (!type?.read) return undefined;
+      const live = await type.read(this.#contexts.for(record, this.#timer), instanceOf(type, record));
+      if (live !== undefined || !mayBeHidden(record, this.#contexts.runtime.cloud.identity)) return live;
+      return fail('not-visible', `Only an administrator can tell whether "${record.address}" still exists.`, {
+        hint: 'Log in with the role "admin" on the project.',
+      });
     });
+  }
+
+  /** Fails if the object may be hidden from this login, so that deleting it would only seem to work. */
+  async requireVisible(record: ResourceRecord): Promise<void> {
+    if (mayBeHidden(record, this.#contexts.runtime.cloud.identity)) await this.read(record);
   }
 
   async deviations(record: ResourceRecord): Promise<readonly Deviation[]> {

@@ -83,6 +83,7 @@ async function remove(run: Run, key: string, { doomed, retained, vanished }: Rem
   await run.pauseAt('pre-delete', record, timer);
   await run.perform(record, 'DELETE', async () => {
     if (!objectTypeOf(record)) return;
+    await run.observer.requireVisible(record);
     const driver = new ObjectDriver(run, record, timer);
     await (vanished.has(key) ? driver.deleteRemains() : driver.delete());
   });

@@ -15,6 +15,10 @@ export interface Identity {
   readonly roles: readonly string[];
 }
 
+export function isAdmin({ roles }: Identity): boolean {
+  return roles.some((role) => role.toLowerCase() === 'admin');
+}
+
 /** A list stands for a repeated parameter. */
 export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 

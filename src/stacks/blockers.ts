@@ -10,6 +10,7 @@ import {
   type Plan,
 } from '../plan/index.ts';
 import { findType, type ResourceRecord, type Sighting } from '../resources/index.ts';
+import { checkObstacles } from './obstacles.ts';
 import { listed, markedObjects } from './sightings.ts';
 
 /**
@@ -22,6 +23,7 @@ export async function checkBlockers(
   diagnostics: Diagnostics,
   earlier: readonly Plan[] = [],
 ): Promise<void> {
+  await checkObstacles(contexts, plan, diagnostics);
   const moving = new Set([plan, ...earlier].flatMap(movingIds));
   const doomed = plan.steps.flatMap((step) => (step.certain && destroyedBy(step)) || []);
   const searches = doomed.map(async (record) => {

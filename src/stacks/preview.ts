@@ -1,5 +1,6 @@
 import { type Diagnostic, Diagnostics } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
+import { isAdmin } from '../openstack/index.ts';
 import {
   likelyMoves,
   type Mode,
@@ -88,7 +89,7 @@ export async function propose(
     goodRevision === undefined
       ? undefined
       : async () => rootScope(session, stack, await session.store.inputs(id, goodRevision), observer);
-  const asMember = !session.cloud.identity.roles.some((role) => role.toLowerCase() === 'admin');
+  const asMember = !isAdmin(session.cloud.identity);
   const { importing } = request;
   const drift = request.fixDrift ? await driftOf(records, observer) : undefined;
   const plan = await makePlan(root, records, { ...mode, asMember, vetted, formerRoot, drift, importing });

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Value } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Guests } from './guests.ts';
+import type { User } from './record.ts';
 import type { Software } from './software.ts';
 
 /** What the engine lends to a type's handlers. */
@@ -26,6 +27,8 @@ export interface Context {
   now(): number;
   /** Whether the object with this id is a resource of any of the project's stacks. */
   isResource(id: string): Promise<boolean>;
+  /** Who made the object or brought it into the stack, if that is known. */
+  creator(): Promise<User | undefined>;
   readonly guests: Guests;
   readonly software: Software;
 }

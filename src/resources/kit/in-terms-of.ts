@@ -58,6 +58,7 @@ export function inTermsOf<P, Live = unknown>(
     suspend: onSelf(base.suspend),
     resume: onSelf(base.resume),
     blockers: onSelf(base.blockers),
+    whyUndeletable: onSelf(base.whyUndeletable),
     drift: onLive(base.drift),
     alsoDeletes: onLive(base.alsoDeletes),
     contents: contents && ((self: Instance<P, unknown>, live: Live) => contents(selfOf(self), live)),

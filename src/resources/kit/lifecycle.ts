@@ -70,6 +70,13 @@ export interface Sighting {
   readonly partOf?: string | undefined;
 }
 
+/** What stands in the way of one login. */
+export interface Obstacle {
+  /** A clause about the object, such as "it is locked". */
+  readonly reason: string;
+  readonly hint: string;
+}
+
 /**
  * What is particular to one type of object. The engine owns the journal, retries and time limits.
  *
@@ -200,6 +207,10 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
   ): Readonly<Record<string, number>> | Promise<Readonly<Record<string, number>>>;
   /** The objects that would make its deletion fail, the stack's own among them. */
   blockers?(context: Context, self: Instance<P, Data>): Promise<readonly Sighting[]>;
+  /** Why this login cannot delete the object, such as a lock. */
+  whyUndeletable?(context: Context, self: Instance<P, Data>): Promise<Obstacle | undefined>;
+  /** Why this login cannot give the object to a new one that names it. */
+  whyUnusable?(context: Context, self: Instance<P, Data>): Promise<Obstacle | undefined>;
   /** The project's objects of this type whose token starts with `prefix`. */
   marked?(cloud: Cloud, prefix: string): Promise<readonly Sighting[]>;
 

@@ -56,6 +56,8 @@ export interface ResourceRecord extends State {
   readonly isPlaceholder?: boolean | undefined;
   /** The serial number of the run that made it. */
   readonly bornIn: number;
+  /** Absent from the records of older releases. */
+  readonly createdBy?: User | undefined;
   /** As last applied: normalised, with ids in place of names. */
   readonly properties: Dict;
   /** The properties of each update since then that did not finish. */
@@ -85,6 +87,12 @@ export interface ResourceRecord extends State {
   readonly hooks: readonly string[];
   readonly createdAt: number;
   readonly updatedAt: number;
+}
+
+/** A user of the cloud. A stack's history knows only the name. */
+export interface User {
+  readonly id?: string | undefined;
+  readonly name: string;
 }
 
 export interface Intent {

@@ -1,5 +1,15 @@
-import { type Cloud, type RequestOptions, unlessMissing } from '../../openstack/index.ts';
-import { defineResource, length, oneOf, type Props, p } from '../kit/index.ts';
+import { fail } from '../../document/index.ts';
+import { type Cloud, CloudError, type RequestOptions, unlessMissing } from '../../openstack/index.ts';
+import {
+  type Context,
+  defineResource,
+  length,
+  type Obstacle,
+  oneOf,
+  type Props,
+  p,
+  type User,
+} from '../kit/index.ts';
 import { generateSshKey } from './ssh-key.ts';
 
 const properties = {
@@ -22,7 +32,8 @@ const properties = {
 type KeyPairProps = Props<typeof properties>;
 
 interface KeyPair {
-  readonly public_key: string;
+  readonly name: string;
+  readonly public_key?: string;
 }
 
 export const keyPair = defineResource({
@@ -38,7 +49,11 @@ export const keyPair = defineResource({
 
   generatesSecret: (props) => !props.public_key,
 
-  read: ({ cloud }, { props }) => fetchKeyPair(cloud, props),
+  async read(context, { id, props }) {
+    const { live, hiddenBy } = await lookFor(context, id, props);
+    // A key that this login cannot see is taken to be as its owner left it.
+    return hiddenBy ? { name: id } : live;
+  },
 
   attributes: {
     public_key: { type: 'string', doc: 'The public key.', stored: ({ data }) => data.publicKey },
@@ -60,14 +75,33 @@ export const keyPair = defineResource({
     return name;
   },
 
-  find: async ({ cloud }, props) => ((await fetchKeyPair(cloud, props)) ? [props.name] : []),
+  async find(context, props) {
+    const { live, hiddenBy } = await lookFor(context, props.name, props);
+    if (hiddenBy) refuseHidden(hiddenBy);
+    return live ? [props.name] : [];
+  },
   naturalKey: (_context, props) => label(props),
 
-  async delete({ cloud }, { id, props, data }) {
+  async delete(context, { id, props, data }) {
+    const { live, hiddenBy, otherOwner } = await lookFor(context, id, props);
+    if (hiddenBy) refuseHidden(hiddenBy);
     // The name is the id, so by now it may belong to a key that someone else has imported.
-    const live = await fetchKeyPair(cloud, props);
-    if (live?.public_key.trim() !== data.publicKey.trim()) return;
-    await unlessMissing(cloud.compute.delete(['os-keypairs', id], ownedBy(props.user)));
+    if (!hasPublicKey(live, data.publicKey)) return;
+    await unlessMissing(context.cloud.compute.delete(['os-keypairs', id], ownedBy(otherOwner?.id)));
+  },
+
+  async whyUndeletable(context, { id, props }) {
+    const { hiddenBy } = await lookFor(context, id, props);
+    return hiddenBy && ownedByAnother(hiddenBy);
+  },
+
+  async whyUnusable(context, { id, props, data }) {
+    const owner = await otherOwnerOf(context, props);
+    if (!owner || hasPublicKey(await fetchKeyPair(context.cloud, id), data.publicKey)) return undefined;
+    return {
+      reason: `it belongs to the user "${owner.name}", and Nova gives a server only your own key pairs`,
+      hint: `Have "${owner.name}" run the command, or first import the same public key as your own key pair "${id}".`,
+    };
   },
 
   provides: { kind: 'nova.keypair', name: ({ name }) => name, nameIsId: true },
@@ -80,7 +114,51 @@ export const keyPair = defineResource({
   savedSecret: ({ data }) => (data?.privateKey ? 'its saved private key' : undefined),
 });
 
-async function fetchKeyPair(cloud: Cloud, { name, user }: KeyPairProps): Promise<KeyPair | undefined> {
+/** What a login learns of a key pair. Nova keeps key pairs by user, not by project. */
+interface Search {
+  readonly live?: KeyPair | undefined;
+  readonly otherOwner?: User | undefined;
+  /** The owner, if this login may not see their key pairs. The key pair may then be there or not. */
+  readonly hiddenBy?: User | undefined;
+}
+
+async function lookFor(context: Context, name: string, props: KeyPairProps): Promise<Search> {
+  const otherOwner = await otherOwnerOf(context, props);
+  if (otherOwner && !otherOwner.id) return { hiddenBy: otherOwner };
+  try {
+    return { live: await fetchKeyPair(context.cloud, name, otherOwner?.id), otherOwner };
+  } catch (error) {
+    if (otherOwner && error instanceof CloudError && error.facts.status === 403)
+      return { hiddenBy: otherOwner };
+    throw error;
+  }
+}
+
+/** The key pair's owner, unless that is the user who is logged in. */
+async function otherOwnerOf(context: Context, { user }: KeyPairProps): Promise<User | undefined> {
+  const { userId, userName } = context.cloud.identity;
+  const owner = user ? { id: user, name: user } : await context.creator();
+  const isOwn = owner?.id ? owner.id === userId : owner?.name === userName;
+  return isOwn ? undefined : owner;
+}
+
+function ownedByAnother({ name }: User): Obstacle {
+  return {
+    reason: `it belongs to the user "${name}", whose key pairs you cannot see`,
+    hint: `Have "${name}" or an administrator run the command.`,
+  };
+}
+
+function refuseHidden(owner: User): never {
+  const { reason, hint } = ownedByAnother(owner);
+  return fail('not-visible', `The key pair is out of reach: ${reason}.`, { hint });
+}
+
+function hasPublicKey(live: KeyPair | undefined, publicKey: string): boolean {
+  return live?.public_key?.trim() === publicKey.trim();
+}
+
+async function fetchKeyPair(cloud: Cloud, name: string, user?: string): Promise<KeyPair | undefined> {
   const request = cloud.compute.get<{ keypair: KeyPair }>(['os-keypairs', name], ownedBy(user));
   return (await unlessMissing(request))?.keypair;
 }
