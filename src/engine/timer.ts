@@ -16,6 +16,8 @@ const POLLS_BEFORE_SLOWING = 8;
 
 /** How long an object may stay busy or in use before that counts as a failure. */
 const BUSY_MILLISECONDS = 60_000;
+/** How long the cloud's own work on an object may take, such as a migration or a backup. */
+const WORKING_MILLISECONDS = 30 * 60_000;
 const ATTEMPTS_WHILE_BROKEN = 8;
 
 /** All of a run's waiting. It ends early when the run is stopped or its time is up. */
@@ -61,13 +63,18 @@ export class Timer {
   /** Runs `work` again while the cloud is busy or broken. It must be safe to repeat. */
   async retry<T>(work: (isRepeat: boolean) => Promise<T>): Promise<T> {
     let busySince: number | undefined;
+    let workingSince: number | undefined;
     let breakdowns = 0;
     for (let attempt = 0; ; attempt++) {
       try {
         return await work(attempt > 0);
       } catch (error) {
         if (!(error instanceof CloudError)) throw error;
-        if (error.facts.busy) {
+        if (error.facts.working) {
+          busySince = undefined;
+          workingSince ??= this.clock.now();
+          if (this.clock.now() - workingSince > WORKING_MILLISECONDS) throw error;
+        } else if (error.facts.busy) {
           busySince ??= this.clock.now();
           if (this.clock.now() - busySince > BUSY_MILLISECONDS) throw error;
         } else if (!isBreakdown(error) || ++breakdowns === ATTEMPTS_WHILE_BROKEN) throw error;

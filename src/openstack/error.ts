@@ -10,6 +10,8 @@ export interface CloudErrorFacts {
   readonly uncertain?: boolean;
   /** The object is in use or in the middle of something, so the same request may work later. */
   readonly busy?: boolean;
+  /** It is busy because the cloud is at work on it, which is worth a longer wait. */
+  readonly working?: boolean;
   readonly hint?: string | undefined;
 }
 

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { sliceText } from '../document/index.ts';
+import { conflictOf } from './conflicts.ts';
 import { CloudError } from './error.ts';
 import type { HttpRequest, HttpResponse } from './transport.ts';
 
@@ -25,24 +26,6 @@ const NOT_FOUND_KEYS = [
   ['code', 'type', 'request_id'], // Designate
 ];
 
-/** Neutron's conflicts that pass once something else has been deleted. The rest, such as a taken address, are final. */
-const BUSY_FAULTS = new Set([
-  'GatewayIpInUse',
-  'NetworkInUse',
-  'PortInUse',
-  'PortInUseAsSubPort',
-  'PortInUseAsTrunkParent',
-  'RouterExternalGatewayInUseByFloatingIp',
-  'RouterInterfaceInUseByFloatingIP',
-  'RouterInterfaceInUseByRoute',
-  'RouterInUse',
-  'SecurityGroupInUse',
-  'SubnetInUse',
-]);
-
-/** The other services give all their conflicts one name, so only the wording tells them apart. */
-const BUSY_WORDING =
-  /task_state|vm_state (building|resized)|is not ready|is still in use|is immutable|state PENDING_/i;
 const QUOTA_WORDING =
   /quota exceeded|quota (has been met|reached)|exceeds allowed .*quota|LimitExceeded|maximum number of .* exceeded/i;
 
@@ -69,9 +52,13 @@ export function refusal(call: Call, response: HttpResponse): CloudError {
       hint: 'Delete what the project no longer needs, or ask for a larger quota: see "openstack quota show".',
     });
   }
-  const busy =
-    status === 429 || (status === 409 && (BUSY_FAULTS.has(fault ?? '') || BUSY_WORDING.test(message)));
-  return new CloudError('cloud-refused', refused, { ...facts, busy, hint: hintFor(response) });
+  const { busy, hint = hintFor(response) } = conflictOf(status, fault, message);
+  return new CloudError('cloud-refused', refused, {
+    ...facts,
+    busy: status === 429 || busy !== undefined,
+    working: busy === 'working',
+    hint,
+  });
 }
 
 /** Whether the service itself gave this answer, as its request id or the form of its error shows. */

@@ -1,5 +1,6 @@
 export * from './clock.ts';
 export * from './cloud.ts';
+export { WORKING_VOLUME_STATUSES } from './conflicts.ts';
 export * from './connect.ts';
 export type { Credentials, Reference } from './credentials.ts';
 export * from './error.ts';

@@ -157,6 +157,7 @@ describe('retries', () => {
 });
 
 const neutron = (type) => ({ NeutronError: { type, message: 'No' } });
+const cinder = (reason) => ({ badRequest: { message: `Invalid volume: Volume 1 ${reason}` } });
 const nova = (message) => ({ conflictingRequest: { message } });
 
 it.each([
@@ -167,6 +168,31 @@ it.each([
   [409, neutron('OverQuota'), 'quota-exceeded', false],
   [409, nova("Cannot 'resize' instance 1 while it is in task_state rebuilding"), 'cloud-refused', true],
   [409, nova("Cannot 'resize' instance 1 while it is in vm_state error"), 'cloud-refused', false],
+  [409, nova('Instance 1 is locked'), 'cloud-refused', false],
+  [409, nova("Cannot 'resize' instance 1 while it is in vm_state shelved_offloaded"), 'cloud-refused', false],
+  [409, neutron('QosPolicyInUse'), 'cloud-refused', true],
+  [409, neutron('TrunkInUse'), 'cloud-refused', true],
+  [
+    400,
+    cinder('status must be available to reserve, but the current status is detaching.'),
+    'cloud-refused',
+    true,
+  ],
+  [
+    400,
+    cinder('status must be available to reserve, but the current status is in-use.'),
+    'cloud-refused',
+    false,
+  ],
+  [400, cinder("status must be 'available' to extend, currently backing-up."), 'cloud-refused', true],
+  [400, cinder("status must be 'in-use'. Currently in 'attaching' status"), 'cloud-refused', true],
+  [400, cinder('status must be available, but current status is: error.'), 'cloud-refused', false],
+  [
+    400,
+    cinder('status must be available or error and must not be migrating, attached'),
+    'cloud-refused',
+    true,
+  ],
   [409, nova("Key pair 'k' already exists."), 'cloud-refused', false],
   [403, { forbidden: { message: 'Quota exceeded for cores: Requested 8' } }, 'quota-exceeded', false],
   [

@@ -1,6 +1,12 @@
 import { fail } from '../../document/index.ts';
-import { type Cloud, type RequestOptions, unlessMissing } from '../../openstack/index.ts';
+import {
+  type Cloud,
+  type RequestOptions,
+  unlessMissing,
+  WORKING_VOLUME_STATUSES,
+} from '../../openstack/index.ts';
 import { BYSTANDERS, batched, type Context } from '../kit/index.ts';
+import { isBusy, listServers, type Server } from '../nova/api.ts';
 
 export interface Volume {
   readonly id: string;
@@ -21,24 +27,27 @@ export interface Volume {
   readonly encrypted: boolean;
 }
 
-/** The statuses that Cinder leaves by itself. */
-const PASSING = new Set([
-  'creating',
-  'downloading',
-  'uploading',
-  'reserved',
-  'attaching',
-  'detaching',
-  'extending',
-  'retyping',
-  'backing-up',
-  'restoring-backup',
-  'maintenance',
-  'deleting',
-]);
-
 export function isChanging({ status }: Volume): boolean {
-  return PASSING.has(status);
+  return status === 'reserved' || WORKING_VOLUME_STATUSES.includes(status);
+}
+
+/** Whether nothing is being done to the volume. It fails for one that a shelved server keeps reserved for good. */
+export async function isSettled(cloud: Cloud, volume: Volume): Promise<boolean> {
+  const holder = await shelvedHolder(cloud, volume);
+  if (!holder) return !isChanging(volume);
+  return fail('server-shelved', `The volume ${volume.id} is held by the shelved server ${holder.id}.`, {
+    hint: `Bring it back with "openstack server unshelve ${holder.id}".`,
+  });
+}
+
+/** Cinder shows no attachment for a shelved server's volume, so Nova is asked. */
+async function shelvedHolder(cloud: Cloud, { id, status }: Volume): Promise<Server | undefined> {
+  if (status !== 'reserved') return undefined;
+  const shelved = await listServers(cloud, { status: 'SHELVED_OFFLOADED' });
+  return shelved.find(
+    (server) =>
+      !isBusy(server) && server['os-extended-volumes:volumes_attached']?.some((volume) => volume.id === id),
+  );
 }
 
 const readTogether = batched<Volume>({
@@ -63,7 +72,7 @@ export function settledVolume(context: Context, id: string): Promise<Volume> {
   return context.waitFor(async () => {
     const volume = await fetchVolume(context.cloud, id);
     if (!volume) fail('vanished', `The volume ${id} no longer exists.`);
-    return !isChanging(volume) && volume;
+    return (await isSettled(context.cloud, volume)) && volume;
   });
 }
 

@@ -4,6 +4,8 @@ import type { Context } from '../kit/index.ts';
 import { fetchServer, idleServer, isBusy } from '../nova/api.ts';
 import { fetchVolume, isChanging, settledVolume, type Volume } from './api.ts';
 
+const DETACH_SHELVED = '2.20';
+
 /** A volume's place on a server. */
 export interface Link {
   readonly server: string;
@@ -69,11 +71,17 @@ export async function detach(context: Context, link: Link): Promise<void> {
     const volume = await fetchVolume(cloud, link.volume);
     if (!volume) return true;
     if (!attachment) return !(volume.status === 'detaching' && isOn(volume, link.server));
-    if (isChanging(volume) || !isOn(volume, link.server)) return false;
+    if (volume.status !== 'reserved' && (isChanging(volume) || !isOn(volume, link.server))) return false;
 
-    // A guest that is slow to release the disk leaves it attached, so this may come round again.
     const server = await fetchServer(cloud, link.server);
-    if (server && !isBusy(server)) await unlessMissing(cloud.compute.delete(routeOf(link)));
+    if (!server || isBusy(server)) return false;
+    // Only a shelved server's volume stays reserved. Any other is on its way to being attached.
+    const isShelved = server.status.startsWith('SHELVED');
+    if (volume.status === 'reserved' && !isShelved) return false;
+    // A guest that is slow to release the disk leaves it attached, so this may come round again.
+    await unlessMissing(
+      cloud.compute.delete(routeOf(link), isShelved ? { microversion: DETACH_SHELVED } : {}),
+    );
     return false;
   });
 }

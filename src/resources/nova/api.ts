@@ -1,5 +1,5 @@
 import { fail } from '../../document/index.ts';
-import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import { type Cloud, type Query, unlessMissing } from '../../openstack/index.ts';
 import { BYSTANDERS, batched, type Context } from '../kit/index.ts';
 
 export interface Server {
@@ -7,6 +7,7 @@ export interface Server {
   readonly name: string;
   readonly description: string | null;
   readonly status: string;
+  readonly locked?: boolean;
   readonly 'OS-EXT-STS:task_state'?: string | null;
   readonly 'OS-EXT-AZ:availability_zone'?: string;
   readonly 'OS-EXT-SRV-ATTR:instance_name'?: string;
@@ -57,8 +58,8 @@ export function isDeleted({ status }: Server): boolean {
   return status === 'DELETED' || status === 'SOFT_DELETED';
 }
 
-export function listServers(cloud: Cloud): Promise<Server[]> {
-  return cloud.compute.list(['servers', 'detail'], 'servers', { microversion: BASELINE });
+export function listServers(cloud: Cloud, query: Query = {}): Promise<Server[]> {
+  return cloud.compute.list(['servers', 'detail'], 'servers', { microversion: BASELINE, query });
 }
 
 /** Nova refuses nearly everything while a server has a task, such as a resize or a rebuild. */

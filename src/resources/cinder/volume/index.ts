@@ -2,7 +2,7 @@ import { fail, keyText } from '../../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
 import { type Context, defineResource, type Sighting, TOKEN_PREFIX } from '../../kit/index.ts';
 import { toMetadata } from '../../nova/metadata.ts';
-import { awaitOutcome, fetchVolume, isChanging, listVolumes, type Volume } from '../api.ts';
+import { awaitOutcome, fetchVolume, isSettled, listVolumes, type Volume } from '../api.ts';
 import { attachmentKey } from '../attaching.ts';
 import { attributes } from './attributes.ts';
 import { backupSize, discard, restore, take } from './backups.ts';
@@ -96,7 +96,7 @@ async function createVolume(context: Context, props: VolumeProps): Promise<strin
 async function restingVolume(context: Context, id: string): Promise<Volume | undefined> {
   const { live } = await context.waitFor(async () => {
     const live = await fetchVolume(context.cloud, id);
-    return !(live && isChanging(live)) && { live };
+    return (!live || (await isSettled(context.cloud, live))) && { live };
   });
   return live;
 }

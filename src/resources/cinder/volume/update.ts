@@ -53,8 +53,14 @@ export async function updateVolume(context: Context, update: Update<VolumeProps>
   }
   await reattach(context, id);
   if (restores || update.changed('name', 'description', 'metadata')) {
-    await relabel(context, await settledVolume(context, id), props);
+    await relabel(context, await labelledVolume(context, id), props);
   }
+}
+
+/** The volume, for the sake of its labels. Those can be read and set while a server has it reserved. */
+async function labelledVolume(context: Context, id: string): Promise<Volume> {
+  const volume = await fetchVolume(context.cloud, id);
+  return volume?.status === 'reserved' ? volume : settledVolume(context, id);
 }
 
 export async function drift(
@@ -178,7 +184,7 @@ async function detachForNow(context: Context, volume: Volume): Promise<void> {
 }
 
 async function reattach(context: Context, id: string): Promise<void> {
-  for (const link of suspendedLinks(await settledVolume(context, id))) {
+  for (const link of suspendedLinks(await labelledVolume(context, id))) {
     if (await fetchServer(context.cloud, link.server)) await attach(context, link);
     await forgetLink(context.cloud, link);
   }

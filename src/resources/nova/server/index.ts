@@ -1,5 +1,5 @@
 import { fail } from '../../../document/index.ts';
-import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
+import { type Cloud, isAdmin, unlessMissing } from '../../../openstack/index.ts';
 import { collectingChannels, stopCollecting } from '../../guest/transport/collecting.ts';
 import { type Context, defineResource, type Instance } from '../../kit/index.ts';
 import {
@@ -67,6 +67,11 @@ export const server = defineResource({
     await deleteServer(context, self.id);
   },
   deleteRemains: releaseFloatingIps,
+
+  async whyUndeletable({ cloud }, { id }) {
+    if (isAdmin(cloud.identity) || !(await fetchServer(cloud, id))?.locked) return undefined;
+    return { reason: 'it is locked', hint: `Unlock it with "openstack server unlock ${id}".` };
+  },
 
   async sweep(context) {
     await deleteOwnPorts(context);

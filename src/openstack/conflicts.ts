@@ -1,0 +1,102 @@
+/** What to make of a refusal that comes from an object's state, and not from the request. */
+export interface Conflict {
+  /**
+   * `in-use`: it passes once something else lets go, which may never happen.
+   * `working`: the cloud is at work on the object, and will finish by itself.
+   * Absent if only a person can end it.
+   */
+  readonly busy?: 'in-use' | 'working';
+  readonly hint?: string;
+}
+
+interface Rule extends Conflict {
+  readonly status: number;
+  /** Matches the fault's name, or else its message. Only Neutron gives each conflict a name of its own. */
+  readonly pattern: RegExp;
+}
+
+/** The statuses that Cinder leaves by itself. `reserved` is not one: a shelved server's volume stays so. */
+export const WORKING_VOLUME_STATUSES: readonly string[] = [
+  'creating',
+  'downloading',
+  'uploading',
+  'attaching',
+  'detaching',
+  'extending',
+  'retyping',
+  'backing-up',
+  'restoring-backup',
+  'maintenance',
+  'deleting',
+];
+
+/** Neutron's other conflicts, such as a taken address or a duplicate rule, are final. */
+const NEUTRON_IN_USE = [
+  'AddressScopeInUse',
+  'ExternalNetworkInUse',
+  'GatewayIpInUse',
+  'NetworkInUse',
+  'ParentPortInUse',
+  'PortInUse',
+  'PortInUseAsSubPort',
+  'PortInUseAsTrunkParent',
+  'QosPolicyInUse',
+  'RbacPolicyInUse',
+  'RouterExternalGatewayInUseByFloatingIp',
+  'RouterInterfaceInUseByFloatingIP',
+  'RouterInterfaceInUseByRoute',
+  'RouterInUse',
+  'SecurityGroupInUse',
+  'SegmentInUse',
+  'SubnetInUse',
+  'SubnetPoolInUse',
+  'TrunkInUse',
+  'TrunkPortInUse',
+];
+
+/** Cinder, and Nova on its behalf, have several ways to say which status a volume has. */
+function currentStatus(statuses: readonly string[]): RegExp {
+  return new RegExp(`must be .*(status is:?|currently(?: in)?|, not) ["']?(${statuses.join('|')})\\b`, 'i');
+}
+
+/** The first that matches counts. A refusal that matches none is final. */
+const RULES: readonly Rule[] = [
+  // Nova
+  { status: 409, pattern: /^Instance \S+ is locked/, hint: 'Unlock it with "openstack server unlock".' },
+  { status: 409, pattern: /vm_state shelved/, hint: 'Bring it back with "openstack server unshelve".' },
+  { status: 409, pattern: /vm_state rescued/, hint: 'End the rescue with "openstack server unrescue".' },
+  { status: 409, pattern: /vm_state paused/, hint: 'Unpause it with "openstack server unpause".' },
+  { status: 409, pattern: /vm_state suspended/, hint: 'Resume it with "openstack server resume".' },
+  { status: 409, pattern: /vm_state stopped/, hint: 'Start it with "openstack server start".' },
+  { status: 409, pattern: /task_state|vm_state building|is not ready/, busy: 'working' },
+  {
+    status: 409,
+    pattern: /vm_state resized/,
+    busy: 'in-use',
+    hint: 'End the resize with "openstack server resize confirm" or "revert".',
+  },
+  { status: 409, pattern: /is still in use|Service is unavailable at this time/, busy: 'in-use' },
+
+  // Cinder
+  { status: 400, pattern: currentStatus(WORKING_VOLUME_STATUSES), busy: 'working' },
+  { status: 400, pattern: currentStatus(['reserved']), busy: 'in-use' },
+  // The refusal of a delete or a retype lists every possible cause, and not the one that holds.
+  {
+    status: 400,
+    pattern: /must not be migrating|status must be available or in-use, must not/,
+    busy: 'in-use',
+  },
+
+  // Neutron
+  { status: 409, pattern: new RegExp(`^(${NEUTRON_IN_USE.join('|')})$`), busy: 'in-use' },
+  { status: 400, pattern: /Subnet pool has existing allocations/, busy: 'in-use' },
+
+  // Octavia calls a load balancer in ERROR immutable too.
+  { status: 409, pattern: /state PENDING_/, busy: 'working' },
+  { status: 409, pattern: /is immutable/, busy: 'in-use' },
+];
+
+export function conflictOf(status: number, fault: string | undefined, message: string): Conflict {
+  const matches = ({ pattern }: Rule): boolean => pattern.test(fault ?? '') || pattern.test(message);
+  return RULES.find((rule) => rule.status === status && matches(rule)) ?? {};
+}
