@@ -24,7 +24,7 @@ import { type BoundResource, mergeSecrecy } from '../template/index.ts';
 import { Allowance } from './allowance.ts';
 import { inBatches, reportAsUpdated } from './batches.ts';
 import { ObjectDriver } from './objects.ts';
-import { applied, bookkeeping, isUpToDate, newRecord } from './recording.ts';
+import { applied, bookkeeping, isUpToDate, newRecord, userOf } from './recording.ts';
 import { Room } from './room.ts';
 import { blame, type Run } from './run.ts';
 import { tearDown } from './teardown.ts';
@@ -285,9 +285,8 @@ export class Applier {
 
   #newRecord({ scope, requires }: Visit, { desired }: Assessment): ResourceRecord {
     const { journal, timer, contexts } = this.#run;
-    const { userId: id, userName: name } = contexts.runtime.cloud.identity;
     const record = newRecord(scope, desired, requires, journal.stack.serial, timer.clock.now());
-    return { ...record, createdBy: { id, name } };
+    return { ...record, createdBy: userOf(contexts.runtime.cloud.identity) };
   }
 
   async #driver(

@@ -69,13 +69,13 @@ export class Contexts {
     };
   }
 
-  /** Where the record does not say, the stack's history may still have the run that made it. */
-  async #creatorOf({ createdBy, bornIn }: Partial<ResourceRecord>): Promise<User | undefined> {
+  /** Where the record does not say, the stack's history may still have the run that made or adopted it. */
+  async #creatorOf({ createdBy, bornIn = 0 }: Partial<ResourceRecord>): Promise<User | undefined> {
     if (createdBy) return createdBy;
     const { store } = this.runtime;
     const [stack] = await store.stacks(this.stackName);
     const events = stack ? await store.events(stack.record.id) : [];
-    const name = events.find(({ origin }) => origin && origin.serial === bornIn)?.origin?.user;
+    const name = events.find(({ origin }) => origin && origin.serial >= bornIn)?.origin?.user;
     return name === undefined ? undefined : { name };
   }
 }

@@ -8,7 +8,7 @@ export { Handover } from './inbox.ts';
 export { tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';
 export * from './operation.ts';
-export { newRecord, placeholderRecord } from './recording.ts';
+export { newRecord, placeholderRecord, userOf } from './recording.ts';
 export { blame, hookAwaitedIn, type Run } from './run.ts';
 export type { Runtime } from './runtime.ts';
 export * from './scaling.ts';

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Dict, EMPTY_DICT, identical } from '../document/index.ts';
+import type { Identity } from '../openstack/index.ts';
 import { type Assessment, type Desired, type Scope, storedSecrecy } from '../plan/index.ts';
-import { type ResourceRecord, TEMPLATE_TYPE } from '../resources/index.ts';
+import { type ResourceRecord, TEMPLATE_TYPE, type User } from '../resources/index.ts';
 import { newGuestSecret } from './credentials.ts';
 import { newKey } from './naming.ts';
 
@@ -71,6 +72,10 @@ export function newRecord(
     bornIn: serial,
     properties: desired.properties,
   };
+}
+
+export function userOf({ userId, userName }: Identity): User {
+  return { id: userId, name: userName };
 }
 
 /** For a nested stack that something is moved into before any run has made it. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Diagnostics, EMPTY_DICT, fail, toText } from '../../document/index.ts';
-import { blame, CloudObserver, Contexts, newRecord, Timer } from '../../engine/index.ts';
+import { blame, CloudObserver, Contexts, newRecord, Timer, userOf } from '../../engine/index.ts';
 import {
   type Desired,
   dependencyGraph,
@@ -197,6 +197,7 @@ export class Estate {
   #record({ scope, found, requires }: Visit, desired: Desired): ResourceRecord {
     return {
       ...newRecord(scope, desired, requires, 0, timeOf(found.creation_time)),
+      createdBy: userOf(this.session.cloud.identity),
       physicalId: found.physical_resource_id || randomUUID(),
       action: found.resource_status.replace(/_COMPLETE$/, '') as Action,
     };
