@@ -123,15 +123,7 @@ async function expand(
     facade: { metadata, deletionPolicy: resource.deletionPolicy, updatePolicy },
   });
   budget?.keepBlueprint(blueprint, parameters.values);
-  // A template that is given as text has its defaults among its owner's properties too.
-  const given =
-    template.kind === 'text'
-      ? new Map([...blueprint.parameters.values, ...parameters.values])
-      : parameters.values;
-  parent.surroundings.secrets.addGivenInClear(
-    { value: given, secret: parameters.secrecy },
-    blueprint.parameters.secrecy,
-  );
+  parent.surroundings.secrets.addHiddenParameters(template, parameters, blueprint.parameters);
   return {
     nest,
     scope: new Scope(

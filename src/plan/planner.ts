@@ -152,6 +152,7 @@ class Planner {
     for (const { code, path, message, hint } of nested.nest.warnings ?? [])
       this.#diagnostics.warn(code, message, { span: resource.spanOf(path), hint });
     const members = await this.#stack(nested.scope);
+    scope.surroundings.secrets.addDefinitionOf(nested.nest.template);
     scope.stand(resource.name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
     const { change, note } = nested.nest;
     const action = change && step.action === 'keep' ? 'update' : step.action;

@@ -2,7 +2,9 @@ import { type Diagnostic, type Dict, fromPlain, isUnknown, type Value } from '..
 import { findType, type ResourceRecord } from '../resources/index.ts';
 import {
   type Evaluated,
+  type EvaluatedMap,
   mergeSecrecy,
+  type NestedTemplate,
   replaceSecrets,
   type Secrecy,
   secrecyAt,
@@ -47,6 +49,21 @@ export class Secrets extends SecretTexts {
   /** Notes what a hidden parameter or a secret property (`declared`) has been given with no mark. */
   addGivenInClear(given: Evaluated, declared: Secrecy): void {
     if (declared) this.#givenInClear.add(secretParts(withSecretsUnknown(given), declared));
+  }
+
+  /** Notes what a nested stack's hidden parameters have been given. A template's text gives them its defaults too. */
+  addHiddenParameters(template: NestedTemplate, given: EvaluatedMap, bound: EvaluatedMap): void {
+    const value = template.kind === 'text' ? new Map([...bound.values, ...given.values]) : given.values;
+    this.addGivenInClear({ value, secret: given.secrecy }, bound.secrecy);
+  }
+
+  /** Once a group's members have been visited, notes how its definition spells what they were given in clear. */
+  addDefinitionOf(template: NestedTemplate): void {
+    const [member] = template.kind === 'members' ? template.members : [];
+    if (!member?.writtenProperties) return;
+    this.#givenInClear.add(
+      secretParts(member.writtenProperties, this.#givenInClear.findIn(member.properties)),
+    );
   }
 
   /** The owner of a nested stack must also mask what it gives in clear, and the stack hides. */

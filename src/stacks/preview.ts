@@ -28,7 +28,7 @@ import { refuseIfSuspended } from './operate.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
 import type { Session } from './session.ts';
-import { addToPlan, checkInputs, isSilenced } from './validate/index.ts';
+import { addToPlan, checkInputs, isSilenced, secretsIn } from './validate/index.ts';
 
 export interface PreviewRequest {
   readonly name: string;
@@ -95,6 +95,8 @@ export async function propose(
   const plan = await makePlan(root, records, { ...mode, asMember, vetted, formerRoot, drift, importing });
   await refuseForeignImports(session, plan, diagnostics);
   suggestMoves(stack, plan, records, diagnostics);
+  // A group with no members has not shown which parts of its definition they would hide.
+  if (hasEmptyOwner(plan)) secretsIn(inputs, session.secrets);
   // The plan shows a nested stack's old properties, and only opening it tells which of them it hid.
   if (formerRoot && plan.steps.some(changesNestedStack)) await viewStack(await formerRoot(), records);
   if (mode.undoing === undefined) addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, diagnostics);
@@ -140,6 +142,17 @@ function suggestMoves({ name }: StackRecord, { steps }: Plan, records: Records, 
       hint: `To keep the object, first run "hearth move ${name} ${from} ${to}".`,
     });
   }
+}
+
+function hasEmptyOwner({ steps }: Plan): boolean {
+  const planned = steps.filter(({ assessment }) => assessment !== undefined);
+  const owners = new Set(planned.map(({ address }) => address.slice(0, address.lastIndexOf('/') + 1)));
+  return planned.some(
+    ({ address, assessment }) =>
+      assessment?.desired.type.kind === 'nested' &&
+      assessment.desired.resource.type.kind === 'builtin' &&
+      !owners.has(`${address}/`),
+  );
 }
 
 function changesNestedStack({ assessment, differences }: Step): boolean {

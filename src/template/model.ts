@@ -145,6 +145,8 @@ export interface Member {
   readonly name: string;
   readonly type: string;
   readonly properties: Dict;
+  /** The same properties before the member's index was put into them. */
+  readonly writtenProperties?: Dict;
   readonly metadata?: Value;
   /** Of its definition, so it has the parts `properties` and `metadata`. */
   readonly secrecy: Secrecy;

@@ -96,6 +96,29 @@ test("a group's plan shows its members' plain changes and notes, and its errors 
   await stack.finish();
 });
 
+describe("what a group's members would hide is masked in its definition", () => {
+  const files = { 'inner.yaml': { parameters: { pw: { type: 'string', hidden: true } } } };
+  const group = (count, resource_def) => resource('Heat::ResourceGroup', { count, resource_def });
+  const inner = (pw) => ({ type: 'inner.yaml', properties: { pw } });
+
+  test.each([
+    ['when it has no members', group(0, inner(OLD))],
+    [
+      'when their number is not known yet',
+      group({ yaql: { expression: '$.data.len() * 0 + 1', data: ref('net') } }, inner(OLD)),
+    ],
+    ['when each has its own', group(2, inner(`${OLD}-%index%`))],
+    ['when their type hides it', group(0, server({ admin_pass: OLD }))],
+  ])('%s', async (_, owner) => {
+    const stack = await startStack();
+    const resources = { net: net(), owner };
+    const { changes } = await stack.up(resources, { files });
+    await stack.expectSettled();
+    expect(JSON.stringify(changes) + toJson(await stack.run(exportStack, false))).not.toContain(OLD);
+    await stack.down();
+  });
+});
+
 test('a plan says when only a masked part of a value changes', async () => {
   const stack = await startStack();
   const resources = { settings: resource('Heat::Value', { value: { pw: param('pw'), port: 80 } }) };

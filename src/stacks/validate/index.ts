@@ -1,6 +1,6 @@
 import { type Diagnostic, type Dict, isError, Source } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
-import type { Secrets } from '../../plan/index.ts';
+import { Secrets } from '../../plan/index.ts';
 import { findType } from '../../resources/index.ts';
 import {
   type Blueprint,
@@ -52,16 +52,16 @@ export function checkInputs(inputs: StackInputs): readonly Diagnostic[] {
   return conclude(inputs, survey(inputs, new Findings()));
 }
 
-/** The values of hidden parameters, at every level that can be known with no cloud. */
-export function secretsIn(inputs: StackInputs): Secrets {
-  return survey(inputs, new Findings()).secrets;
+/** The values of hidden parameters, at every level that can be known with no cloud, added to `known`. */
+export function secretsIn(inputs: StackInputs, known: Secrets = new Secrets()): Secrets {
+  return survey(inputs, new Findings(), known).secrets;
 }
 
-function survey(inputs: StackInputs, found: Findings): Tree {
+function survey(inputs: StackInputs, found: Findings, secrets: Secrets = new Secrets()): Tree {
   const bind = (parameters: Dict): Blueprint | undefined =>
     surveyBlueprint({ ...inputs, parameters }, found, (name) => findType(name) !== undefined);
   const blueprint = bind(inputs.parameters);
-  const tree = new Tree(found, !found.all.some((each) => spoilsRegistry(each, inputs)));
+  const tree = new Tree(found, !found.all.some((each) => spoilsRegistry(each, inputs)), secrets);
   if (blueprint) new Survey(tree, blueprint).check(bind);
   tree.checkDoubts();
   return tree;

@@ -248,9 +248,11 @@ export class Survey implements NestedView {
     });
     const blueprint = openNested(this.blueprint, owner, bindingOf(parameters.values), tree.found);
     if (!blueprint) return;
+    tree.secrets.addHiddenParameters(template, parameters, blueprint.parameters);
     const hasMembers = template.kind === 'members';
     const survey = new Survey(tree, blueprint, hasMembers);
     survey.check((values) => tree.found.attempt(() => this.blueprint.nested(owner.name, bindingOf(values))));
+    tree.secrets.addDefinitionOf(template);
     // A large tree would take far more memory if it kept the stacks that nothing reads.
     if (this.#isRead(owner.name)) this.#inner.set(owner.name, { survey, group });
   }

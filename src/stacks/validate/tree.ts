@@ -1,11 +1,12 @@
 import type { Span } from '../../document/index.ts';
 import {
+  declaredSecrecy,
   findProperties,
   MAX_RESOURCES,
   type Mention,
   mentionKey,
   providedName,
-  Secrets,
+  type Secrets,
 } from '../../plan/index.ts';
 import { canLookUp, type Property, type ResourceType } from '../../resources/index.ts';
 import { type Blueprint, type BoundResource, type EvaluatedMap, secrecyAt } from '../../template/index.ts';
@@ -13,7 +14,6 @@ import type { Findings } from './findings.ts';
 
 /** What the surveys of one root template and of all that it nests share. */
 export class Tree {
-  readonly secrets = new Secrets();
   readonly #doubts: (() => void)[] = [];
   readonly #mentions: Mention[] = [];
   readonly #provided = new Set<string>();
@@ -24,6 +24,7 @@ export class Tree {
   constructor(
     readonly found: Findings,
     readonly hasWholeRegistry: boolean,
+    readonly secrets: Secrets,
   ) {}
 
   /** The objects that the cloud must already hold. */
@@ -58,6 +59,10 @@ export class Tree {
   note(resource: BoundResource, type: ResourceType, { values, secrecy }: EvaluatedMap): void {
     const provided = type.kind === 'object' && providedName({ type, properties: values });
     if (provided) this.#provided.add(mentionKey(provided));
+    this.secrets.addGivenInClear(
+      { value: values, secret: secrecy },
+      declaredSecrecy(type.properties, values),
+    );
     for (const { property, value, path } of findProperties(type.properties, values, () => true)) {
       const kind = lookupKind(property);
       if (property.secret || (kind && secrecyAt(secrecy, ...path))) this.secrets.add(value);

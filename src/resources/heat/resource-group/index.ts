@@ -139,6 +139,7 @@ function defineMember(
     name,
     type: resource_def.type,
     properties: withIndex(new Map(given), index_var, name) as Dict,
+    writtenProperties: new Map(given),
     metadata: resource_def.metadata ?? EMPTY_DICT,
     secrecy: secrecyAt(secrecy, 'resource_def'),
   };
