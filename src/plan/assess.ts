@@ -41,6 +41,8 @@ export interface Mode {
   readonly vetted?: readonly string[] | undefined;
   /** The root stack under the inputs that it last matched in full, if it has. */
   readonly formerRoot?: (() => Promise<Scope>) | undefined;
+  /** The records at their addresses under those inputs, if any may have been moved since. */
+  readonly formerRecords?: Records | undefined;
 }
 
 export interface Assessment {

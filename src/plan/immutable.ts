@@ -16,7 +16,9 @@ export class ImmutableParameters {
 
   async check({ blueprint, path, id }: Scope, diagnostics: Diagnostics): Promise<void> {
     const immutable = [...blueprint.declarations.values()].filter((declaration) => declaration.immutable);
-    const former = immutable.length > 0 ? await this.#scopeAt(path) : undefined;
+    if (immutable.length === 0) return;
+    const formerPath = this.records.withId(id ?? '')[0]?.address.split('/') ?? path;
+    const former = await this.#scopeAt(formerPath);
     if (!former || former.id !== id) return;
     for (const { name, span } of immutable) {
       const [old, value] = [

@@ -56,7 +56,7 @@ class Planner {
     readonly mode: Mode,
   ) {
     this.#assessor = new Assessor(root.surroundings.evaluator.observer, records, mode);
-    this.#immutable = new ImmutableParameters(mode.formerRoot, records);
+    this.#immutable = new ImmutableParameters(mode.formerRoot, mode.formerRecords ?? records);
   }
 
   async plan(): Promise<Plan> {

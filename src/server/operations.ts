@@ -243,7 +243,8 @@ function requireIdle(root: Entry): void {
 }
 
 function requireBuilt(stack: StackRecord, done: string): void {
-  if (stack.revision !== stack.goodRevision || stack.action === 'DELETE') refuseIn(stack, done);
+  if (stack.revision !== stack.goodRevision || stack.moves || stack.action === 'DELETE')
+    refuseIn(stack, done);
 }
 
 function refuseIn(stack: StackRecord, done: string): never {

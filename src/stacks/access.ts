@@ -5,6 +5,7 @@ import { objectTypeOf, type Records } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import type { StackRecord, StoredStack } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { storeRecordsAt } from './pending-moves.ts';
 import type { Session } from './session.ts';
 import { isStackName, STACK_NAME_RULE } from './stack-name.ts';
 import { acquirePatiently } from './waiting.ts';
@@ -56,7 +57,11 @@ export async function holdStack<T>(
   const lease = await (patience
     ? acquirePatiently(session, blank, patience, options.signal)
     : store.acquire(blank, holder, options.jobId));
-  return Operation.under(session, lease, options, work);
+  return Operation.under(session, lease, options, (operation) => {
+    // A rollback that was killed leaves the pending moves undone.
+    storeRecordsAt(operation, 'after');
+    return work(operation);
+  });
 }
 
 export async function holdExistingStack<T>(

@@ -16,6 +16,7 @@ import type { StackInputs } from '../template/index.ts';
 import { holdStack, stoppable, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
+import { storeRecordsAt } from './pending-moves.ts';
 import { type Preview, type PreviewRequest, type Proposal, propose } from './preview.ts';
 import { scaleGroups } from './scale.ts';
 import type { Session } from './session.ts';
@@ -117,6 +118,7 @@ function converge(
     run.timer.throwIfStopped();
     run.throwIfWindingDown();
     journal.saveStack({ goodRevision: journal.stack.revision, builtIn: journal.stack.serial });
+    if (action !== 'ROLLBACK') journal.saveStack({ moves: undefined });
     await applier.cleanUp();
   });
 }
@@ -144,13 +146,20 @@ export async function rollBack(
 
   const inputs = await session.store.inputs(id, goodRevision);
   operation.journal.saveStack({ revision: goodRevision, tags });
-  await converge(session, operation, 'ROLLBACK', inputs, async () => {
+  const planBack = async (): Promise<Plan> => {
     const mode: Mode = { undoing: serial };
     const root = await rootScope(session, operation.stack, inputs, new CloudObserver(operation.contexts));
     const plan = await makePlan(root, operation.records, mode);
     await guardRollback(session, operation, plan, serial);
     return plan;
-  });
+  };
+  // Those inputs have the addresses from before any move, but the next run must find the moves still made.
+  storeRecordsAt(operation, 'before');
+  try {
+    await converge(session, operation, 'ROLLBACK', inputs, planBack);
+  } finally {
+    storeRecordsAt(operation, 'after');
+  }
 }
 
 /** Nobody sees a rollback's plan, so it may destroy data or protected objects only if the failed run made them. */

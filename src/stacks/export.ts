@@ -6,6 +6,7 @@ import type { Secrecy, StackInputs } from '../template/index.ts';
 import { holdExistingStack, requireStack, storedInputs } from './access.ts';
 import { refuseIfProtected } from './destroy.ts';
 import { loadRecords, storedScope } from './inspect.ts';
+import { recordsForTemplate } from './pending-moves.ts';
 import type { Session } from './session.ts';
 
 /** All that is known of a stack and its objects. Secrets, and the files that may hold them, only if `reveal`. */
@@ -49,7 +50,7 @@ async function describe(
   const { template, environments, files } = (await storedInputs(session, stack)) as StackInputs;
   const root = await storedScope(session, stack, records);
   // A record with no secret paths is searched for the values that its nested stack hides.
-  await viewStack(root, records);
+  await viewStack(root, recordsForTemplate(stack, records));
   const { values, secrecy } = root.blueprint.parameters;
   const masked = (map: Dict, parts: Secrecy): Dict => maskedEntries(map, !reveal && parts);
   const resource = (record: ResourceRecord): Value => {

@@ -6,6 +6,7 @@ import type { StackRecord, StoredStack } from '../store/index.ts';
 import type { Secrecy, StackInputs } from '../template/index.ts';
 import { requireStack, storedInputs } from './access.ts';
 import { rootScope } from './binding.ts';
+import { recordsForTemplate } from './pending-moves.ts';
 import type { Session } from './session.ts';
 
 /** These are printed as JSON, so their fields are public. Times are in ISO 8601. */
@@ -129,7 +130,7 @@ export async function readOutputs(session: Session, name: string): Promise<Outpu
   const { record } = await requireStack(session, name);
   const records = await loadRecords(session, record);
   const root = await storedScope(session, record, records);
-  if (root.outputNames.length > 0) await viewStack(root, records);
+  if (root.outputNames.length > 0) await viewStack(root, recordsForTemplate(record, records));
   return Promise.all(root.outputNames.map((output) => evaluateOutput(session, root, output)));
 }
 

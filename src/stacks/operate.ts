@@ -120,7 +120,7 @@ export function requireSettled(
     fail('wrong-state', `The stack "${stack.name}" cannot be ${done}, since ${why}.`, {
       hint: 'Bring it up first.',
     });
-  if (stack.revision !== stack.goodRevision) refuse('it does not match its template');
+  if (stack.revision !== stack.goodRevision || stack.moves) refuse('it does not match its template');
   const failed = records.all.find(
     ({ action, status }) => status !== 'COMPLETE' && !retriable.includes(action),
   );

@@ -26,6 +26,7 @@ import { checkGuests } from './guests/reach.ts';
 import { checkNotInHeat } from './heat-namesake.ts';
 import { refuseIfSuspended } from './operate.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
+import { recordsAt, refuseUndoneMoves, stackAt } from './pending-moves.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
 import type { Session } from './session.ts';
 import { addToPlan, checkInputs, isSilenced, secretsIn } from './validate/index.ts';
@@ -67,7 +68,7 @@ export async function previewStack(session: Session, request: PreviewRequest): P
   const [stored] = await session.store.stacks(request.name);
   const stack = stored?.record ?? blankStack(session, request.name);
   const records = new Records(await session.store.resources(stack.id));
-  return propose(session, stack, records, request);
+  return propose(session, stackAt(stack, 'after'), recordsAt(stack, records, 'after'), request);
 }
 
 /** Makes the plan, and refuses it if it is forbidden or cannot work. */
@@ -89,18 +90,31 @@ export async function propose(
     goodRevision === undefined
       ? undefined
       : async () => rootScope(session, stack, await session.store.inputs(id, goodRevision), observer);
+  const formerRecords = recordsAt(stack, records, 'before');
   const asMember = !isAdmin(session.cloud.identity);
   const { importing } = request;
   const drift = request.fixDrift ? await driftOf(records, observer) : undefined;
-  const plan = await makePlan(root, records, { ...mode, asMember, vetted, formerRoot, drift, importing });
+  const plan = await makePlan(root, records, {
+    ...mode,
+    asMember,
+    vetted,
+    formerRoot,
+    formerRecords,
+    drift,
+    importing,
+  });
   await refuseForeignImports(session, plan, diagnostics);
   suggestMoves(stack, plan, records, diagnostics);
   // A group with no members has not shown which parts of its definition they would hide.
   if (hasEmptyOwner(plan)) secretsIn(inputs, session.secrets);
   // The plan shows a nested stack's old properties, and only opening it tells which of them it hid.
-  if (formerRoot && plan.steps.some(changesNestedStack)) await viewStack(await formerRoot(), records);
+  if (formerRoot && plan.steps.some(changesNestedStack)) await viewStack(await formerRoot(), formerRecords);
   if (mode.undoing === undefined) addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, diagnostics);
 
+  if (stack.moves && !request.asHeat) {
+    const lastGood = await storedInputs(session, { ...stack, revision: goodRevision });
+    refuseUndoneMoves(stack, plan, inputs, lastGood, diagnostics);
+  }
   refuseProtected(plan, stack.name, stack.protections, diagnostics);
   if (!request.asHeat) refuseIndirectDeletion(plan, diagnostics);
   await refuseHarmToOtherStacks(session.store, stack, plan, diagnostics, { onlyProtected: request.asHeat });

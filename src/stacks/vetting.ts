@@ -33,7 +33,8 @@ export async function blueprintFor(
 /** Refuses what Heat refuses before it accepts a request. */
 export async function vetRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<void> {
   // These very inputs have been built, and their job is about to ask the cloud the same questions.
-  if (stack.revision === stack.goodRevision && isSame(inputs, await storedInputs(session, stack))) return;
+  const isBuilt = stack.revision === stack.goodRevision && !stack.moves;
+  if (isBuilt && isSame(inputs, await storedInputs(session, stack))) return;
   try {
     await planRequest(session, stack, inputs);
   } catch (error) {

@@ -15,6 +15,7 @@ import { isListedByReference, type ResourceRecord } from '../resources/index.ts'
 import type { Directory, Entry } from '../store/index.ts';
 import type { Evaluated } from '../template/index.ts';
 import { evaluateOutput, loadRecords, type Output, storedScope } from './inspect.ts';
+import { recordsForTemplate } from './pending-moves.ts';
 import type { Session } from './session.ts';
 
 /** One resource of a stack. It has no record until a run reaches it. */
@@ -84,7 +85,7 @@ export class StackView {
       }
       const records = await loadRecords(this.session, this.root.record);
       const root = await storedScope(this.session, this.root.record, records);
-      await viewStack(root, records);
+      await viewStack(root, recordsForTemplate(this.root.record, records));
       return root;
     })();
     return this.#whole;

@@ -12,6 +12,10 @@ export interface StackRecord extends State {
   readonly revision?: number | undefined;
   /** The inputs that it last matched in full, which a rollback returns to. */
   readonly goodRevision?: number | undefined;
+  /** What has been given another address since then, oldest first. */
+  readonly moves?: readonly { readonly from: string; readonly to: string }[] | undefined;
+  /** Set while a rollback has the records at their addresses from before those moves. */
+  readonly movesUndone?: boolean | undefined;
   /** The serial number of the last run that got as far as deleting what it had replaced. */
   readonly builtIn?: number | undefined;
   readonly description?: string | undefined;

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { moveResource, setProtection } from '../../src/stacks/index.ts';
+import { deployStack, moveResource, readOutputs, setProtection } from '../../src/stacks/index.ts';
+import { crash } from '../stacks/crash.ts';
 import { broken, net, param, ref, resource, startStack, subnet, volume } from '../stacks/stack.ts';
-import { errorCodesOf, errorsOf } from '../support/world.ts';
+import { errorCodesOf, errorsOf, inputsOf } from '../support/world.ts';
 
 const hintsIn = ({ warnings }) =>
   warnings.filter(({ code }) => code === 'looks-like-a-move').map(({ hint }) => hint);
@@ -87,6 +88,103 @@ describe('move', () => {
     const stack = await startStack();
     await stack.up({ a: net(), b: net() });
     expect(hintsIn(await stack.plan({ c: net(), d: net() }))).toEqual([]);
+    await stack.finish();
+  });
+});
+
+describe('after a move', () => {
+  const files = {
+    'disk.yaml': {
+      parameters: { site: { type: 'string', default: 'one', immutable: true } },
+      resources: { data: volume() },
+    },
+  };
+  const disk = (properties = {}) => ({ type: 'disk.yaml', properties });
+
+  test('immutable parameters still hold, in a moved nested stack too', async () => {
+    const stack = await startStack();
+    const at = (site) => ({
+      files,
+      sections: { parameters: { site: { type: 'string', default: site, immutable: true } } },
+    });
+    await stack.up({ disk: disk() }, at('one'));
+    await stack.run(moveResource, 'disk', 'store');
+    expect(await errorCodesOf(stack.up({ store: disk() }, at('two')))).toEqual(['impossible-change']);
+    expect(await errorCodesOf(stack.up({ store: disk({ site: 'two' }) }, at('one')))).toEqual([
+      'impossible-change',
+    ]);
+    await stack.up({ store: disk() }, at('one'));
+    await stack.finish();
+  });
+
+  test.each([
+    ['a rename', { data: volume() }, ['data kept'], { kept: volume() }],
+    [
+      'a rename whose old name is used again',
+      { data: volume() },
+      ['data kept'],
+      { kept: volume(), data: volume() },
+    ],
+    ['a move into a new stack', { data: volume() }, ['data disk/data', 'disk store'], { store: disk() }],
+    ['a move out of a stack', { disk: disk() }, ['disk/data kept'], { kept: volume() }],
+  ])('a failed run rolls back, and leaves %s made', async (_, before, moves, after) => {
+    const stack = await startStack();
+    const pairs = moves.map((move) => move.split(' '));
+    const final = pairs.length > 1 ? 'store/data' : 'kept';
+    await stack.up({ ...before, net: net({ name: 'old' }) }, { files });
+    const id = await stack.idOf(pairs[0][0]);
+    for (const [from, to] of pairs) await stack.run(moveResource, from, to);
+
+    const failing = { ...after, net: net({ name: 'new' }), broken: broken('net', ...Object.keys(after)) };
+    await errorsOf(stack.up(failing, { files, rollback: true, allowDataLoss: false }));
+    expect(await stack.status()).toBe('ROLLBACK_COMPLETE');
+    expect(await stack.live('net')).toMatchObject({ name: 'old' });
+    expect(await stack.live(final)).toMatchObject({ id });
+
+    await stack.up(after, { files, allowDataLoss: false });
+    expect(await stack.live(final)).toMatchObject({ id });
+    await stack.finish();
+  });
+
+  test('a rollback that is killed leaves the move made', async () => {
+    const stack = await startStack();
+    await stack.up({ data: volume() });
+    const id = await stack.idOf('data');
+    await stack.run(moveResource, 'data', 'kept');
+    const failing = { resources: { kept: volume(), net: net(), broken: broken('net') } };
+    const request = { name: stack.name, inputs: () => inputsOf(failing), rollback: true, approve() {} };
+    await crash(
+      stack.world,
+      ({ method }) => method === 'DELETE',
+      (session) => deployStack(session, request),
+    );
+
+    expect(Object.keys((await stack.plan({ kept: volume() })).actions)).not.toContain('kept');
+    await stack.up({ kept: volume() }, { allowDataLoss: false });
+    expect(await stack.live('kept')).toMatchObject({ id });
+    await stack.finish();
+  });
+
+  test('the old template is refused until the resource is moved back, and its outputs can be read', async () => {
+    const stack = await startStack();
+    const sections = { outputs: { id: { value: ref('net') } } };
+    await stack.up({ net: net() }, { sections });
+    const id = await stack.idOf('net');
+    await stack.run(moveResource, 'net', 'lan');
+    expect(await stack.run(readOutputs)).toMatchObject([{ value: id }]);
+    expect(await errorCodesOf(stack.up({ net: net() }, { sections }))).toEqual(['move-undone']);
+    expect(await errorCodesOf(stack.up({ net: net({ name: 'edited' }) }))).toEqual(['move-undone']);
+    await stack.run(moveResource, 'lan', 'net');
+    await stack.finish();
+  });
+
+  test('the old template is refused for two resources that traded addresses', async () => {
+    const stack = await startStack();
+    const [first, second] = [net({ name: 'first' }), net({ name: 'second' })];
+    await stack.up({ a: first, b: second });
+    for (const move of ['a spare', 'b a', 'spare b']) await stack.run(moveResource, ...move.split(' '));
+    expect(await errorCodesOf(stack.up({ a: first, b: second }))).toEqual(['move-undone', 'move-undone']);
+    expect((await stack.up({ a: second, b: first })).actions).toEqual({});
     await stack.finish();
   });
 });

@@ -11,6 +11,7 @@ import {
 } from '../../template/index.ts';
 import { requireStack } from '../access.ts';
 import { loadRecords, storedScope } from '../inspect.ts';
+import { recordsForTemplate } from '../pending-moves.ts';
 import type { Proposal } from '../preview.ts';
 import type { Session } from '../session.ts';
 import { sampleOf } from '../validate/nesting.ts';
@@ -72,7 +73,7 @@ export async function deployedDiagram(session: Session, name: string): Promise<D
   const { record } = await requireStack(session, name);
   const records = await loadRecords(session, record);
   const root = await storedScope(session, record, records);
-  await viewStack(root, records);
+  await viewStack(root, recordsForTemplate(record, records));
   return treeDiagram(plannedLevel(root));
 }
 
