@@ -22,6 +22,7 @@ import { rootScope } from './binding.ts';
 import { checkBlockers } from './blockers.ts';
 import { type Destination, destinationOf } from './destination.ts';
 import { driftOf } from './drift.ts';
+import { checkForgottenInputs } from './forgotten-inputs.ts';
 import { checkGuests } from './guests/reach.ts';
 import { checkNotInHeat } from './heat-namesake.ts';
 import { refuseIfSuspended } from './operate.ts';
@@ -41,6 +42,8 @@ export interface PreviewRequest {
   readonly ignoreExisting?: boolean | undefined;
   /** For the service's API, which like Heat refuses no loss of what is unprotected. */
   readonly asHeat?: boolean | undefined;
+  /** How to report the harm of leaving out a flag that the last run had. By default it is not looked for. */
+  readonly forgottenInputs?: Diagnostic['severity'] | undefined;
   /** Also put right what has been changed in the cloud. */
   readonly fixDrift?: boolean | undefined;
   /** The ids of objects to take in place of creating them, by address. */
@@ -81,7 +84,8 @@ export async function propose(
 ): Promise<Proposal> {
   refuseIfSuspended(stack);
   const diagnostics = new Diagnostics();
-  const inputs = await request.inputs(await storedInputs(session, stack));
+  const stored = await storedInputs(session, stack);
+  const inputs = await request.inputs(stored);
   const contexts = new Contexts(session, stack.name, records);
   const observer = new CloudObserver(contexts);
   const root = await rootScope(session, stack, inputs, observer, diagnostics);
@@ -111,6 +115,12 @@ export async function propose(
   if (formerRoot && plan.steps.some(changesNestedStack)) await viewStack(await formerRoot(), formerRecords);
   if (mode.undoing === undefined) addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, diagnostics);
 
+  if (stored && request.forgottenInputs) {
+    const planFor = async (other: StackInputs): Promise<Plan> =>
+      makePlan(await rootScope(session, stack, other, observer), records, plan.mode);
+    const finding = await checkForgottenInputs(stored, inputs, plan, planFor);
+    if (finding) diagnostics.add({ ...finding, severity: request.forgottenInputs });
+  }
   if (stack.moves && !request.asHeat) {
     const lastGood = await storedInputs(session, { ...stack, revision: goodRevision });
     refuseUndoneMoves(stack, plan, inputs, lastGood, diagnostics);

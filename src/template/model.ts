@@ -12,6 +12,18 @@ export interface StackInputs {
   readonly files: ReadonlyMap<string, string>;
   /** Values given directly. As in Heat, an environment's `parameters` section wins over them. */
   readonly parameters: Dict;
+  /** Absent unless the command line gathered them. */
+  readonly origin?: InputOrigin;
+}
+
+/** Which of a run's inputs came from flags. A flag is easily left out of the next run, and a file's content is not. */
+export interface InputOrigin {
+  readonly parameters: readonly string[];
+  readonly environments: readonly string[];
+  /** What named the reclass node that gave values, if one did. */
+  readonly node: 'flag' | 'project' | null;
+  /** How `hearth.yaml` set each parameter, as text that changes with any edit. Null outside a project. */
+  readonly project: Readonly<Record<string, string>> | null;
 }
 
 /** What the pseudo parameters answer. The id is unknown until the stack exists. */

@@ -12,6 +12,7 @@ import { withLinkedParameters } from '../../stacks/project/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
 import type { InputFlags } from '../definitions/deployment.ts';
 import type { Assignment, CloudFlags } from '../definitions/options.ts';
+import { withAddedOrigin, withOrigin } from './input-origin.ts';
 import type { Join } from './inventory-stacks.ts';
 import { parameterValues, variableValue } from './parameters.ts';
 import type { Subject } from './project.ts';
@@ -40,10 +41,10 @@ export async function readRequest(
   const model = usesModel ? (await import('./inventory-stacks.ts')).joinWith(flags) : undefined;
 
   async function ownInputs(session: Session, stored: StackInputs | undefined): Promise<StackInputs> {
-    if (fresh) return fresh;
-    if (fromRun !== undefined) return extendInputs(await inputsOfRun(session, name, fromRun), given);
-    return stored
-      ? extendInputs(stored, given)
+    if (fresh) return withOrigin(fresh, subject);
+    const base = fromRun === undefined ? stored : await inputsOfRun(session, name, fromRun);
+    return base
+      ? withAddedOrigin(await extendInputs(base, given), subject, base)
       : fail('no-such-stack', `There is no stack "${name}" to start from.`, {
           hint: 'Give a template with -t.',
         });
@@ -64,6 +65,7 @@ export async function readRequest(
     const own: PreviewRequest = {
       ...{ name, ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift },
       importing,
+      forgottenInputs: fresh && (flags.yes ? 'error' : 'warning'),
       inputs: (stored) => ownInputs(session, stored),
     };
     const joined = model?.request(session, own) ?? own;

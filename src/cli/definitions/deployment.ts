@@ -23,7 +23,8 @@ export interface InputFlags extends ParameterFlags, JoinFlags {
   readonly fixDrift?: boolean;
   readonly import?: readonly Assignment[];
   readonly importEnv?: readonly Assignment[];
-  /** Only `up` has these two. */
+  /** Only `up` has these three. */
+  readonly yes?: boolean;
   readonly plan?: string;
   readonly tag?: readonly string[];
   readonly ignoreBlockers?: boolean;
