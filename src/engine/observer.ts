@@ -1,6 +1,7 @@
-import { type Dict, fail, fromPlain, type Value } from '../document/index.ts';
+import { type Dict, fail, fromPlain, isDict, isList, type Value } from '../document/index.ts';
 import {
   attributeOf,
+  type ContributedValue,
   holdsData,
   instanceOf,
   knownProps,
@@ -25,6 +26,7 @@ export class CloudObserver implements Observer {
   readonly #timer: Timer;
   readonly #readings = new Map<string, Promise<unknown>>();
   readonly #attributes = new Map<string, Promise<Value>>();
+  readonly #contributions = new Map<string, Promise<ContributedValue>>();
   readonly #ids = new Map<string, Promise<string>>();
 
   constructor(contexts: Contexts) {
@@ -36,6 +38,7 @@ export class CloudObserver implements Observer {
   forgetReadings(): void {
     this.#readings.clear();
     this.#attributes.clear();
+    this.#contributions.clear();
   }
 
   read(record: ResourceRecord): Promise<unknown> {
@@ -98,6 +101,24 @@ export class CloudObserver implements Observer {
     });
   }
 
+  async contributions(record: ResourceRecord, name: string): Promise<ContributedValue> {
+    const type = objectTypeOf(record);
+    const read = type && attributeOf(type, record.name, name)?.contributions?.read;
+    const live = read && (await this.read(record));
+    if (!type || !read || live === undefined) {
+      const value = await this.liveAttribute(record, name);
+      return { value, contributions: idsIn(value).map((id) => ({ id })) };
+    }
+    return once(this.#contributions, `${record.key} ${name}`, async () => {
+      const { value, contributions } = await read(
+        live,
+        this.#contexts.for(record, this.#timer),
+        instanceOf(type, record),
+      );
+      return { value: fromPlain(value), contributions };
+    });
+  }
+
   reference(record: ResourceRecord): string {
     const type = record.external ? undefined : objectTypeOf(record);
     return (
@@ -114,6 +135,13 @@ export class CloudObserver implements Observer {
   lookUp(kind: string, nameOrId: string): Promise<string> {
     return once(this.#ids, `${kind} ${nameOrId}`, () => lookUp(this.#contexts.runtime.cloud, kind, nameOrId));
   }
+}
+
+/** Services show other objects as ids, or as maps with an "id". */
+function idsIn(value: Value | undefined): string[] {
+  if (isList(value)) return value.flatMap(idsIn);
+  if (isDict(value)) return idsIn(value.get('id'));
+  return typeof value === 'string' ? [value] : [];
 }
 
 function once<T>(answers: Map<string, Promise<T>>, question: string, ask: () => Promise<T>): Promise<T> {

@@ -10,18 +10,18 @@ type Bookkeeping = Pick<
   ResourceRecord,
   'declaredType' | 'retired' | 'external' | 'requires' | 'deletionPolicy' | 'hooks'
 > &
-  Partial<Pick<ResourceRecord, 'secretKeys' | 'secretPaths' | 'names'>>;
+  Partial<Pick<ResourceRecord, 'secretKeys' | 'secretPaths' | 'names' | 'readings'>>;
 
 /** The parts of a record that follow the template with no call to the cloud. */
 export function bookkeeping(
-  { resource, externalId, secrecy, names }: Desired,
+  { resource, externalId, secrecy, names, readings }: Desired,
   requires: readonly string[],
 ): Bookkeeping {
   const { declaredType, deletionPolicy, hooks } = resource;
   const external = externalId !== null;
   const facts = { declaredType, retired: false, external, requires, deletionPolicy, hooks };
   // An external object's properties, if it has any, are those of when the stack owned it.
-  return external ? facts : { ...facts, ...storedSecrecy(secrecy), names };
+  return external ? facts : { ...facts, ...storedSecrecy(secrecy), names, readings };
 }
 
 export function isUpToDate(record: ResourceRecord, facts: Bookkeeping): boolean {
@@ -38,6 +38,7 @@ export function applied(assessment: Assessment): Partial<ResourceRecord> {
     properties: remembered,
     attempts: [],
     names: desired.names,
+    readings: desired.readings,
     ...storedSecrecy(desired.secrecy),
     restoredKeys: restoredKeys.length > 0 ? restoredKeys : undefined,
   };

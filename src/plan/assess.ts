@@ -7,6 +7,7 @@ import type { Drift } from './drift.ts';
 import { objectTypeOf } from './instance.ts';
 import { Names } from './names.ts';
 import type { Observer } from './observer.ts';
+import { PropertyReader } from './property-reader.ts';
 import type { Records } from './records.ts';
 import type { Scope } from './scope.ts';
 import type { Secrets } from './secrets.ts';
@@ -76,7 +77,7 @@ export class Assessor {
 
   async assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
     if (this.#mode.asMember) refuseAdminOnly(resource);
-    const written = await desire(scope, resource);
+    const written = await desire(scope, resource, new PropertyReader(scope, resource.name, this.#records));
     const patch = this.#mode.patches?.get(scope.addressOf(resource.name));
     const patched = (desired: Desired): Desired =>
       patch ? { ...desired, properties: new Map([...desired.properties, ...patch]) } : desired;

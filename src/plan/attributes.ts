@@ -12,7 +12,7 @@ export function attributeOf(
   const { attributes = {}, removedAttributes = {} } = type;
   if (Object.hasOwn(attributes, name)) return attributes[name];
   if (type.open?.attributes) return type.otherAttribute?.(name);
-  if (name === 'show') return {};
+  if (name === 'show') return { isVolatile: true };
   const hint = Object.hasOwn(removedAttributes, name)
     ? removedAttributes[name]?.(resource)
     : didYouMean(name, [...Object.keys(attributes), 'show']);

@@ -14,6 +14,7 @@ import {
   findType,
   normalise,
   pathText,
+  type ResourceRecord,
   successorOf,
   suggestType,
   TEMPLATE_TYPE,
@@ -22,6 +23,7 @@ import { type BoundResource, type EvaluatedMap, mergeSecrecy, type Secrecy } fro
 import { type DeployableType, knownProps, typeNamed } from './instance.ts';
 import { checkPolicies } from './policies.ts';
 import { findProperties } from './properties.ts';
+import type { PropertyReader } from './property-reader.ts';
 import type { Scope } from './scope.ts';
 import { carrySecrecy, declaredSecrecy } from './secret-properties.ts';
 
@@ -34,6 +36,8 @@ export interface Desired {
   readonly secrecy: Secrecy;
   /** The id that each name in the properties came to. */
   readonly names: Readonly<Record<string, string>>;
+  /** What the properties got from attributes that change by themselves. */
+  readonly readings?: ResourceRecord['readings'];
   /** Null unless it stands for an object that the stack does not own. */
   readonly externalId: Value;
   readonly warnings: readonly Diagnostic[];
@@ -46,7 +50,11 @@ export function typeNameOf({ type }: BoundResource): string {
 }
 
 /** Evaluates and checks a resource's properties. Names are still as written. */
-export async function desire(scope: Scope, resource: BoundResource): Promise<Desired> {
+export async function desire(
+  scope: Scope,
+  resource: BoundResource,
+  reader?: PropertyReader,
+): Promise<Desired> {
   const typeName = typeNameOf(resource);
   const type = deployableType(resource);
   const ignored = type.kind === 'object' && type.open?.properties;
@@ -72,7 +80,9 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
     };
   }
 
-  const given = ignored ? NO_PROPERTIES : await scope.evaluate(() => resource.properties(scope));
+  const given = ignored
+    ? NO_PROPERTIES
+    : await scope.surroundings.evaluator.evaluate(() => resource.properties(scope), reader);
   const { values: properties, problems, warnings } = normalise(type, given.values);
   const secrecy = markSecrets(scope, type, given, properties);
 
@@ -91,6 +101,7 @@ export async function desire(scope: Scope, resource: BoundResource): Promise<Des
     properties,
     secrecy,
     names: {},
+    readings: reader?.readings,
     externalId,
     warnings: diagnostics.all,
   };

@@ -130,7 +130,7 @@ async function expand(
       parent.surroundings,
       blueprint,
       identity,
-      [...parent.path, resource.name],
+      { scope: parent, name: resource.name },
       new Set(nest.temporary),
       nest.hasSecretText,
     ),

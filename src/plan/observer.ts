@@ -1,6 +1,19 @@
 import { type Dict, UNKNOWN, type Value } from '../document/index.ts';
-import type { AnyProps, Claim, Content, Deviation, ResourceRecord } from '../resources/index.ts';
+import type {
+  AnyProps,
+  Attribute,
+  Claim,
+  Content,
+  Contribution,
+  Deviation,
+  ResourceRecord,
+} from '../resources/index.ts';
 import type { Budget } from './budget.ts';
+
+export interface ContributedValue {
+  readonly value: Value;
+  readonly contributions: readonly Contribution[];
+}
 
 /** All that planning may ask of the cloud. The engine supplies it: this layer does no I/O. */
 export interface Observer {
@@ -15,6 +28,8 @@ export interface Observer {
   /** What other objects must let go of before it can be given these properties. */
   updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]>;
   liveAttribute(record: ResourceRecord, name: string): Promise<Value>;
+  /** An attribute's value, with what other objects have added to it. */
+  contributions(record: ResourceRecord, name: string): Promise<ContributedValue>;
   /** What `get_resource` gives. */
   reference(record: ResourceRecord): string;
   /** The id of the object with this name or id. */
@@ -23,13 +38,18 @@ export interface Observer {
   pause?(): Promise<void> | undefined;
 }
 
+export interface AttributeReader {
+  read(owner: ResourceRecord, name: string, attribute: Attribute): Value;
+}
+
 /**
  * Lets synchronous expressions use live attributes. An attribute that has not been read counts as
  * unknown; when the expression is done, all that it wanted are read together and it runs again.
  */
 export class Evaluator {
-  #known = new Map<string, Value>();
-  #wanted = new Map<string, () => Promise<Value>>();
+  #known = new Map<string, unknown>();
+  #wanted = new Map<string, () => Promise<unknown>>();
+  #reader: AttributeReader | undefined;
 
   /** @param budget Counts every result. Only the service has one. */
   constructor(
@@ -37,11 +57,13 @@ export class Evaluator {
     readonly budget?: Budget,
   ) {}
 
-  async evaluate<T>(expression: () => T): Promise<T> {
-    const known = new Map<string, Value>();
+  /** @param reader The resource whose properties the expression is. Without one, attributes are as the cloud shows them. */
+  async evaluate<T>(expression: () => T, reader?: AttributeReader): Promise<T> {
+    const known = new Map<string, unknown>();
     for (;;) {
       for (let turn = this.observer.pause?.(); turn; turn = this.observer.pause?.()) await turn;
-      const wanted = new Map<string, () => Promise<Value>>();
+      const wanted = new Map<string, () => Promise<unknown>>();
+      this.#reader = reader;
       this.#known = known;
       this.#wanted = wanted;
       try {
@@ -56,6 +78,7 @@ export class Evaluator {
 
   /** Runs the expression once, with every live attribute unknown. An error that may stem from that is dropped. */
   rehearse(expression: () => unknown): void {
+    this.#reader = undefined;
     this.#known = new Map();
     this.#wanted = new Map();
     try {
@@ -72,12 +95,22 @@ export class Evaluator {
     return result;
   }
 
-  /** Call it only from inside `evaluate`. */
+  /** Call it only from inside `evaluate`, as also the methods below. */
+  attribute(record: ResourceRecord, name: string, attribute: Attribute): Value {
+    return this.#reader ? this.#reader.read(record, name, attribute) : this.liveAttribute(record, name);
+  }
+
   liveAttribute(record: ResourceRecord, name: string): Value {
-    const key = `${record.key} ${name}`;
-    const value = this.#known.get(key);
-    if (value !== undefined) return value;
-    this.#wanted.set(key, () => this.observer.liveAttribute(record, name));
-    return UNKNOWN;
+    const value = this.#ask(`${record.key} ${name}`, () => this.observer.liveAttribute(record, name));
+    return value === undefined ? UNKNOWN : value;
+  }
+
+  contributions(record: ResourceRecord, name: string): ContributedValue | undefined {
+    return this.#ask(`${record.key} ${name} in parts`, () => this.observer.contributions(record, name));
+  }
+
+  #ask<T>(question: string, read: () => Promise<T>): T | undefined {
+    if (!this.#known.has(question)) this.#wanted.set(question, read);
+    return this.#known.get(question) as T | undefined;
   }
 }

@@ -1,4 +1,13 @@
-import { type Dict, Failure, fail, isTruthy, Unknown, type Value } from '../document/index.ts';
+import {
+  type Dict,
+  Failure,
+  fail,
+  isDict,
+  isList,
+  isTruthy,
+  Unknown,
+  type Value,
+} from '../document/index.ts';
 import { findType, normalise, type ObjectType, type Ordering } from '../resources/index.ts';
 import type { Blueprint, BoundResource, ResourceValues } from '../template/index.ts';
 import { arrange, type Graph } from './graph.ts';
@@ -37,16 +46,23 @@ export function dependencyGraph(blueprint: Blueprint): Graph<string> {
 }
 
 function buildGraph(resources: ReadonlyMap<string, BoundResource>): Graph<string> {
-  const implicit = implicitDependencies([...resources.values()].flatMap(sketch));
+  const sketches = [...resources.values()].flatMap(sketch);
+  const implicit = implicitDependencies(sketches);
+  const contributors = awaitedContributors(resources, sketches);
   const edges = new Map(
-    [...resources].map(([name, { dependencies }]) => [name, [...dependencies, ...implicit.get(name)]]),
+    [...resources].map(([name, { dependencies }]) => [
+      name,
+      [...dependencies, ...implicit.get(name), ...contributors.get(name)],
+    ]),
   );
   return arrange(edges, (cycle) => {
     const next = (index: number): string => cycle[(index + 1) % cycle.length] ?? '';
-    const guessed = cycle.findIndex(
-      (name, index) => !resources.get(name)?.dependencies.includes(next(index)),
+    const guesses = [...cycle.keys()].filter(
+      (index) => !resources.get(cycle[index] ?? '')?.dependencies.includes(next(index)),
     );
-    if (guessed >= 0) return guessed;
+    // A reader can do without a contributor, where the cloud cannot do without the other implicit orderings.
+    const weakest = guesses.find((index) => !implicit.get(cycle[index] ?? '').has(next(index))) ?? guesses[0];
+    if (weakest !== undefined) return weakest;
     return fail('dependency-cycle', `Resources depend on each other: ${[...cycle, cycle[0]].join(' -> ')}.`, {
       span: resources.get(cycle[0] ?? '')?.span,
     });
@@ -86,6 +102,38 @@ function implicitDependencies(sketches: readonly Sketch[]): Multimap<string, str
     for (const other of [...byName, ...byType]) dependencies.add(one.resource.name, other);
   }
   return dependencies;
+}
+
+/** A resource that reads an attribute waits for those that add to it, as for the subnets in a network's `subnets`. */
+function awaitedContributors(
+  resources: ReadonlyMap<string, BoundResource>,
+  sketches: readonly Sketch[],
+): Multimap<string, string> {
+  const byName = new Map(sketches.map((one) => [one.resource.name, one]));
+  const referrers = new Multimap<string, string>();
+  for (const { resource, type, properties } of sketches) {
+    for (const [key, value] of properties)
+      for (const target of referencesIn(value)) referrers.add(`${type.type} ${key} ${target}`, resource.name);
+  }
+
+  const awaited = new Multimap<string, string>();
+  for (const [reader, { attributeReads }] of resources) {
+    for (const { resource, attribute } of attributeReads) {
+      const owner = byName.get(resource);
+      const contributors = owner?.type.attributes?.[attribute]?.contributions?.by ?? [];
+      for (const { type, through, via } of contributors) {
+        const targets = via ? valuesAt(owner?.properties, via).flatMap(referencesIn) : [resource];
+        const names = targets.flatMap((target) => [...referrers.get(`${type} ${through} ${target}`)]);
+        for (const name of names) if (name !== reader) awaited.add(reader, name);
+      }
+    }
+  }
+  return awaited;
+}
+
+function referencesIn(value: Value | undefined): string[] {
+  if (isList(value) || isDict(value)) return [...value.values()].flatMap(referencesIn);
+  return value instanceof Reference ? [value.resource] : [];
 }
 
 /**

@@ -46,6 +46,10 @@ export class Records {
     return this.#find(`id ${physicalId}`);
   }
 
+  hasAnyOfType(type: string): boolean {
+    return this.#index.get(`type ${type}`).size > 0;
+  }
+
   claiming(claimKey: string): ResourceRecord[] {
     return this.#find(`claim ${claimKey}`);
   }
@@ -74,7 +78,11 @@ function terms(record: ResourceRecord): string[] {
 
 function changeableTerms(record: ResourceRecord): string[] {
   if (record.physicalId === undefined) return [];
-  return [`id ${record.physicalId}`, ...claimsOf(record).map(({ key }) => `claim ${key}`)];
+  return [
+    `id ${record.physicalId}`,
+    `type ${record.type}`,
+    ...claimsOf(record).map(({ key }) => `claim ${key}`),
+  ];
 }
 
 function rank({ retired, physicalId, action, status }: ResourceRecord): number {

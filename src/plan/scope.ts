@@ -70,10 +70,12 @@ export interface Surroundings {
 
 /** One stack of the tree: its blueprint, and the standing of each resource that has been visited. */
 export class Scope implements NestedView {
+  /** The names of the resources that own it, from the root stack down. */
+  readonly path: readonly string[];
   readonly #standings = new Map<string, Standing>();
 
   /**
-   * @param path The names of the resources that own it, from the root stack down.
+   * @param owner The resource that expands into it, if it is a nested stack.
    * @param temporary The resources that last only as long as the run.
    * @param hasSecretText A secret is written into its template, so its values are searched for secrets.
    */
@@ -81,10 +83,11 @@ export class Scope implements NestedView {
     readonly surroundings: Surroundings,
     readonly blueprint: Blueprint,
     readonly identity: StackIdentity,
-    readonly path: readonly string[] = [],
+    readonly owner?: { readonly scope: Scope; readonly name: string } | undefined,
     readonly temporary: ReadonlySet<string> = new Set(),
     readonly hasSecretText: boolean = false,
   ) {
+    this.path = owner ? [...owner.scope.path, owner.name] : [];
     surroundings.secrets.addMarked(blueprint.parameters.values, blueprint.parameters.secrecy);
   }
 
@@ -116,13 +119,13 @@ export class Scope implements NestedView {
 
   /** The stack that a resource has expanded into, if it has. */
   nestedScope(name: string): Scope | undefined {
-    const standing = this.#standing(name);
+    const standing = this.standing(name);
     return standing.kind === 'nested' ? standing.scope : undefined;
   }
 
   /** The properties that an object has, or is about to be made with. */
   definition(name: string): EvaluatedMap | undefined {
-    const standing = this.#standing(name);
+    const standing = this.standing(name);
     if (standing.kind === 'object')
       return { values: standing.record.properties, secrecy: secrecyOf(standing) };
     const desired = standing.kind === 'pending' ? standing.desired : undefined;
@@ -139,7 +142,7 @@ export class Scope implements NestedView {
   }
 
   reference(name: string): Evaluated {
-    const standing = this.#standing(name);
+    const standing = this.standing(name);
     switch (standing.kind) {
       case 'absent':
         return NOTHING;
@@ -163,7 +166,7 @@ export class Scope implements NestedView {
   }
 
   #attribute(name: string, attribute: string, path: readonly Value[]): Evaluated {
-    const standing = this.#standing(name);
+    const standing = this.standing(name);
     switch (standing.kind) {
       case 'absent':
         return NOTHING;
@@ -183,7 +186,7 @@ export class Scope implements NestedView {
   }
 
   allAttributes(name: string): Evaluated {
-    const standing = this.#standing(name);
+    const standing = this.standing(name);
     if (standing.kind === 'absent') return NOTHING;
     if (standing.kind === 'pending') return NOT_KNOWN;
     const names =
@@ -197,7 +200,7 @@ export class Scope implements NestedView {
     };
   }
 
-  #standing(name: string): Standing {
+  standing(name: string): Standing {
     return this.#standings.get(name) ?? { kind: 'absent' };
   }
 
@@ -231,7 +234,7 @@ export class Scope implements NestedView {
     }
     if (!type.read) return NOTHING;
     if (changing.length > 0) return NOT_KNOWN;
-    const value = evaluator.liveAttribute(record, name);
+    const value = evaluator.attribute(record, name, attribute);
     return { value, secret: attribute.secret || secrets.findIn(value) };
   }
 }

@@ -127,13 +127,13 @@ async function viewAround(session: Session, run: Run, group: ResourceRecord): Pr
 }
 
 async function addMembers(run: Run, group: ResourceRecord, whole: Scope): Promise<void> {
-  const { surroundings, blueprint, identity, path } = whole;
+  const { surroundings, blueprint, identity, owner } = whole;
   const isMissing = (name: string): boolean => {
     const [member] = run.records.named(String(group.physicalId), name);
     return !member || (member.action === 'CREATE' && member.status !== 'COMPLETE');
   };
   const resources = new Map([...blueprint.resources].filter(([name]) => isMissing(name)));
-  const scope = (): Scope => new Scope(surroundings, { ...blueprint, resources }, identity, path);
+  const scope = (): Scope => new Scope(surroundings, { ...blueprint, resources }, identity, owner);
   const begun = new Records(withMembers(group, run.records, (name) => resources.has(name)));
   const applier = new Applier(run, await makePlan(scope(), begun));
   await applier.build(scope(), group.requires);

@@ -6,6 +6,7 @@ export * from './collection.ts';
 export * from './common.ts';
 export * from './contents.ts';
 export * from './context.ts';
+export * from './contributions.ts';
 export * from './drift.ts';
 export * from './guests.ts';
 export * from './in-terms-of.ts';

@@ -72,6 +72,8 @@ export interface ResourceRecord extends State {
   readonly restoredKeys?: readonly string[] | undefined;
   /** The id that each name came to, by `{kind} {name}`. */
   readonly names: Readonly<Record<string, string>>;
+  /** What its properties got from attributes that change by themselves, as JSON texts. */
+  readonly readings?: Readonly<Record<string, string>> | undefined;
   readonly data?: Plain | undefined;
   /** What `get_resource` last gave for a nested stack. A group's `removal_policies` may name it by that. */
   readonly reference?: string | undefined;

@@ -1,5 +1,6 @@
 import type { Value } from '../../document/index.ts';
 import type { Context } from './context.ts';
+import type { Contributions } from './contributions.ts';
 import type { Instance, Lifecycle } from './lifecycle.ts';
 import type { Nesting } from './nesting.ts';
 import type { PropertyType, Props, Schema, Support } from './property.ts';
@@ -18,6 +19,9 @@ export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
   readonly echoes?: keyof P & string;
   /** The properties whose update in place can change it. By default, any can. */
   readonly changesWith?: readonly (keyof P & string)[];
+  readonly contributions?: Contributions<P, Live, Data>;
+  /** It changes by itself, as a status or a counter does. A property that reads it keeps the value that it first got. */
+  readonly isVolatile?: boolean;
   /** Reads it from the cloud's view of the object. Gives plain data, or a value as `Verbatim`. */
   live?(live: Live, context: Context, self: Instance<P, Data>): unknown;
   /** Works it out from what is stored. Gives plain data, or a value as `Verbatim`. */

@@ -1,7 +1,9 @@
 import {
   type Claim,
+  type Contributions,
   custom,
   defineResource,
+  type Fields,
   fieldAttributes,
   type Props,
   p,
@@ -63,12 +65,12 @@ export const floatingIp = defineResource({
   }),
 
   attributes: fieldAttributes<FloatingIpProps>({
-    router_id: ['string', 'The id of the router that translates it.', TARGET],
+    router_id: ['string', 'The id of the router that translates it.', TARGET, ofAssociation('router_id')],
     tenant_id: ['string', 'The project that owns it.', []],
     floating_network_id: ['string', 'The id of its external network.', []],
-    fixed_ip_address: ['string', 'The address that it leads to.', TARGET],
+    fixed_ip_address: ['string', 'The address that it leads to.', TARGET, ofAssociation('fixed_ip_address')],
     floating_ip_address: ['string', 'The public address.', []],
-    port_id: ['string', 'The id of the port that it leads to.', TARGET],
+    port_id: ['string', 'The id of the port that it leads to.', TARGET, ofAssociation('port_id')],
   }),
 
   check({ port_id, fixed_ip_address }, report) {
@@ -112,3 +114,18 @@ export const floatingIp = defineResource({
   updateClaims: (_context, { id, props }, after) =>
     after.port_id && !props.port_id ? [{ key: claimKey.association(id) }] : [],
 });
+
+/** A field that is set by the resource that points the floating IP at a port. */
+function ofAssociation(field: string): Contributions<unknown, Fields, undefined> {
+  return {
+    by: [
+      { type: 'OS::Neutron::FloatingIPAssociation', through: 'floatingip_id' },
+      { type: 'OS::Nova::FloatingIPAssociation', through: 'floating_ip' },
+      { type: 'OS::Nova::Server', through: 'networks' },
+    ],
+    read: async (live, _context, { id }) => ({
+      value: live[field] ?? null,
+      contributions: live.port_id ? [{ id, claim: claimKey.association(id) }] : [],
+    }),
+  };
+}

@@ -1,5 +1,6 @@
 import { unlessMissing } from '../../openstack/index.ts';
 import {
+  contributedBy,
   custom,
   defineResource,
   fieldAttributes,
@@ -72,7 +73,7 @@ export const net = defineResource({
     ...fieldAttributes<NetProps>({
       status: ['string', 'Its status in Neutron.'],
       name: ['string', 'Its name.', ['name']],
-      subnets: ['list', 'The ids of its subnets.', []],
+      subnets: ['list', 'The ids of its subnets.', [], contributedBy('OS::Neutron::Subnet', 'network')],
       admin_state_up: ['string', 'Whether it is switched on.', ['admin_state_up']],
       tenant_id: ['string', 'The project that owns it.', []],
       port_security_enabled: ['boolean', 'The default for its ports.', ['port_security_enabled']],
@@ -84,6 +85,7 @@ export const net = defineResource({
       type: 'list',
       doc: 'Its segments, those without a name first.',
       changesWith: ['value_specs'],
+      contributions: contributedBy('OS::Neutron::Segment', 'network'),
       async live({ id }, { cloud }) {
         const found = (await unlessMissing(segments.list(cloud, { network_id: id }))) ?? [];
         const rank = ({ name }: OpenObject): number => Number(typeof name === 'string');

@@ -1,6 +1,7 @@
 import {
   type Claim,
   type Context,
+  type Contributions,
   custom,
   defineResource,
   type Fields,
@@ -82,8 +83,18 @@ export const port = defineResource({
   attributes: {
     ...fieldAttributes<PortProps>({
       admin_state_up: ['string', 'Whether it is switched on.', ['admin_state_up', 'value_specs']],
-      device_id: ['string', 'The id of the device that uses it.', ['device_id', 'value_specs']],
-      device_owner: ['string', 'The kind of device that uses it.', ['device_owner', 'value_specs']],
+      device_id: [
+        'string',
+        'The id of the device that uses it.',
+        ['device_id', 'value_specs'],
+        ofDevice('device_id'),
+      ],
+      device_owner: [
+        'string',
+        'The kind of device that uses it.',
+        ['device_owner', 'value_specs'],
+        ofDevice('device_owner'),
+      ],
       fixed_ips: ['list', 'Its addresses, each with `ip_address` and `subnet_id`.', ADDRESSING],
       mac_address: ['string', 'Its MAC address.', ['value_specs']],
       name: ['string', 'Its name.', ['name', 'value_specs']],
@@ -115,6 +126,7 @@ export const port = defineResource({
     network: {
       type: 'map',
       doc: 'Its network, in full.',
+      isVolatile: true,
       changesWith: [],
       live: ({ network_id }, { cloud }) => networks.get(cloud, network_id),
     },
@@ -158,4 +170,19 @@ function claims({ network, fixed_ips = [], mac_address }: PortProps): Claim<Port
   );
   // Only an administrator may change a port's MAC address, so its holder has to be deleted.
   return mac_address ? [...addresses, { key: claimKey.mac(mac_address), place: { network } }] : addresses;
+}
+
+/** A field that is set by the server or the router that takes the port. */
+function ofDevice(field: string): Contributions<PortProps, Fields, undefined> {
+  return {
+    by: [
+      { type: 'OS::Nova::Server', through: 'networks' },
+      { type: 'OS::Neutron::RouterInterface', through: 'port' },
+    ],
+    otherwise: '',
+    read: async (live, _context, { id }) => ({
+      value: live[field],
+      contributions: live.device_id ? [{ id: String(live.device_id), claim: claimKey.port(id) }] : [],
+    }),
+  };
 }

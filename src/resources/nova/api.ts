@@ -31,6 +31,7 @@ export interface Server {
 export interface ServerAddress {
   readonly addr: string;
   readonly 'OS-EXT-IPS-MAC:mac_addr': string;
+  readonly 'OS-EXT-IPS:type'?: string;
 }
 
 /** The oldest microversion that shows both a server's description and its tags. */

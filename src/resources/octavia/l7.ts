@@ -1,4 +1,13 @@
-import { adminStateUp, defineResource, fieldAttributes, oneOf, type Props, p, range } from '../kit/index.ts';
+import {
+  adminStateUp,
+  contributedBy,
+  defineResource,
+  fieldAttributes,
+  oneOf,
+  type Props,
+  p,
+  range,
+} from '../kit/index.ts';
 import { l7Policies, rulesOf } from './api.ts';
 import { checkL7Policy, checkL7Rule } from './checks.ts';
 import { partHandlers } from './parts.ts';
@@ -41,7 +50,14 @@ export const l7Policy = defineResource({
     }),
   }),
 
-  attributes: fieldAttributes<PolicyProps>({ rules: ['list', 'Its rules, each as a map with an "id".', []] }),
+  attributes: fieldAttributes<PolicyProps>({
+    rules: [
+      'list',
+      'Its rules, each as a map with an "id".',
+      [],
+      contributedBy('OS::Octavia::L7Rule', 'l7policy'),
+    ],
+  }),
   check: checkL7Policy,
   provides: { kind: 'octavia.l7policy', name: ({ name }) => name },
   deletedWith: ({ listener }) => [listener],

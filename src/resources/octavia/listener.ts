@@ -1,6 +1,7 @@
 import {
   adminStateUp,
   type Claim,
+  contributedBy,
   defineResource,
   fieldAttributes,
   nameAndDescription,
@@ -78,7 +79,12 @@ export const listener = defineResource({
 
   attributes: fieldAttributes<ListenerProps>({
     loadbalancers: ['list', 'Its load balancer, as a map with an "id".', []],
-    default_pool_id: ['string', 'The id of its default pool.', ['default_pool']],
+    default_pool_id: [
+      'string',
+      'The id of its default pool.',
+      ['default_pool'],
+      contributedBy('OS::Octavia::Pool', 'listener'),
+    ],
   }),
   check: checkListener,
 

@@ -51,7 +51,7 @@ export const loadBalancer = defineResource({
     vip_address: ['string', 'Its address.', []],
     vip_port_id: ['string', 'The id of the port that has its address.', []],
     vip_subnet_id: ['string', 'The id of the subnet that its address is on.', []],
-    pools: ['list', 'Its pools, each as a map with an "id".', []],
+    pools: ['list', 'Its pools, each as a map with an "id".', [], { by: [{ type: 'OS::Octavia::Pool' }] }],
     flavor_id: ['string', 'The id of its flavor.', []],
   }),
 

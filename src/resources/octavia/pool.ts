@@ -1,5 +1,6 @@
 import {
   adminStateUp,
+  contributedBy,
   defineResource,
   fieldAttributes,
   nameAndDescription,
@@ -58,9 +59,24 @@ export const pool = defineResource({
   }),
 
   attributes: fieldAttributes<PoolProps>({
-    healthmonitor_id: ['string', 'The id of its health monitor.', []],
-    listeners: ['string', 'The listeners that use it, each as a map with an "id".', []],
-    members: ['list', 'Its members, each as a map with an "id".', []],
+    healthmonitor_id: [
+      'string',
+      'The id of its health monitor.',
+      [],
+      contributedBy('OS::Octavia::HealthMonitor', 'pool'),
+    ],
+    listeners: [
+      'string',
+      'The listeners that use it, each as a map with an "id".',
+      [],
+      contributedBy('OS::Octavia::Listener', 'default_pool'),
+    ],
+    members: [
+      'list',
+      'Its members, each as a map with an "id".',
+      [],
+      contributedBy('OS::Octavia::PoolMember', 'pool'),
+    ],
   }),
   check: checkPool,
 

@@ -121,11 +121,17 @@ export const container = defineResource<typeof properties, Headers>({
     ObjectCount: {
       type: 'integer',
       doc: 'How many objects it holds.',
+      isVolatile: true,
       live: (live) => live['x-container-object-count'],
     },
-    BytesUsed: { type: 'integer', doc: 'Their total size.', live: (live) => live['x-container-bytes-used'] },
+    BytesUsed: {
+      type: 'integer',
+      doc: 'Their total size.',
+      isVolatile: true,
+      live: (live) => live['x-container-bytes-used'],
+    },
     // The headers hold the keys of its temporary URLs.
-    HeadContainer: { type: 'map', doc: 'Its headers.', secret: true, live: (live) => live },
+    HeadContainer: { isVolatile: true, type: 'map', doc: 'Its headers.', secret: true, live: (live) => live },
     show: SECRET_SHOW,
   },
 

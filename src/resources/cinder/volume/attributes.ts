@@ -1,6 +1,7 @@
 import { fromPlain, toJson, toText } from '../../../document/index.ts';
 import type { Attribute } from '../../kit/index.ts';
 import type { Volume } from '../api.ts';
+import { attachmentKey } from '../attaching.ts';
 import type { VolumeProps } from './schema.ts';
 
 type VolumeAttribute = Attribute<VolumeProps, Volume, undefined>;
@@ -29,7 +30,10 @@ export const attributes: Record<string, VolumeAttribute> = {
     live: ({ metadata }) => toJson(fromPlain(metadata)),
   },
   source_volid: printed('source_volid', 'The volume that it was copied from.', []),
-  status: printed('status', 'Its status in Cinder, such as `available` or `in-use`.'),
+  status: {
+    ...printed('status', 'Its status in Cinder, such as `available` or `in-use`.'),
+    isVolatile: true,
+  },
   created_at: printed('created_at', 'When it was made.', []),
   bootable: printed('bootable', 'Whether a server can boot from it.', ['backup_id']),
   metadata_values: {
@@ -39,8 +43,27 @@ export const attributes: Record<string, VolumeAttribute> = {
     live: ({ metadata }) => metadata,
   },
   encrypted: printed('encrypted', 'Whether it is encrypted.', ['volume_type']),
-  attachments: { ...printed('attachments', '`attachments_list` as text.'), support: 'deprecated' },
-  attachments_list: { type: 'list', doc: 'Where it is attached.', live: ({ attachments }) => attachments },
+  attachments: {
+    ...printed('attachments', '`attachments_list` as text.'),
+    support: 'deprecated',
+    isVolatile: true,
+  },
+  attachments_list: {
+    type: 'list',
+    doc: 'Where it is attached.',
+    live: ({ attachments }) => attachments,
+    contributions: {
+      by: [
+        { type: 'OS::Cinder::VolumeAttachment', through: 'volume_id' },
+        { type: 'OS::Nova::Server', through: 'block_device_mapping_v2' },
+        { type: 'OS::Nova::Server', through: 'block_device_mapping' },
+      ],
+      read: async ({ id, attachments }) => ({
+        value: attachments,
+        contributions: attachments.map(({ server_id }) => ({ id: server_id, claim: attachmentKey(id) })),
+      }),
+    },
+  },
   multiattach: {
     ...printed('multiattach', 'Whether several servers can attach it at once.', ['volume_type']),
     type: 'boolean',

@@ -1,10 +1,67 @@
 import { isIP } from 'node:net';
 import { compareText } from '../../../document/index.ts';
 import type { Cloud } from '../../../openstack/index.ts';
-import { withoutToken } from '../../kit/index.ts';
+import { type Contributions, withoutToken } from '../../kit/index.ts';
 import * as neutron from '../../neutron/index.ts';
-import type { Server } from '../api.ts';
+import type { Server, ServerAddress } from '../api.ts';
 import { listPorts, type Port } from './ports.ts';
+
+/** A server's ports, and the floating IPs that lead to them. */
+interface Interfaces {
+  readonly ports: readonly Port[];
+  readonly floatingIps: readonly neutron.FloatingIp[];
+}
+
+const PORTS = ['networks', '*', 'port'];
+
+export async function interfacesOf(cloud: Cloud, serverId: string): Promise<Interfaces> {
+  const ports = await listPorts(cloud, { device_id: serverId });
+  const port_id = ports.map(({ id }) => id);
+  return { ports, floatingIps: ports.length > 0 ? await neutron.floatingIps.list(cloud, { port_id }) : [] };
+}
+
+/** For an attribute that shows a server's floating IPs among its own addresses. */
+export function floatingIpsIn(
+  attributeOf: (cloud: Cloud, server: Server, interfaces: Interfaces) => unknown,
+): Contributions<unknown, Server, undefined> {
+  return {
+    by: [
+      { type: 'OS::Neutron::FloatingIP', through: 'port_id', via: PORTS },
+      { type: 'OS::Neutron::FloatingIPAssociation', through: 'port_id', via: PORTS },
+      { type: 'OS::Nova::FloatingIPAssociation' },
+      { type: 'AWS::EC2::EIP' },
+      { type: 'AWS::EC2::EIPAssociation' },
+    ],
+    async read(server, { cloud }) {
+      const interfaces = await interfacesOf(cloud, server.id);
+      const contributions = interfaces.floatingIps.map(({ id, floating_ip_address }) => ({
+        id,
+        text: floating_ip_address,
+        claim: neutron.claimKey.association(id),
+      }));
+      return { value: await attributeOf(cloud, server, interfaces), contributions };
+    },
+  };
+}
+
+/** The server as Nova shows it once its cache has caught up with Neutron: fixed addresses, and then floating ones. */
+export function withFloatingIps(server: Server, { ports, floatingIps }: Interfaces): Server {
+  const floatingOf = (fixed: ServerAddress): ServerAddress[] => {
+    const port = ports.find(({ mac_address }) => mac_address === fixed['OS-EXT-IPS-MAC:mac_addr']);
+    return floatingIps
+      .filter(({ port_id, fixed_ip_address }) => port_id === port?.id && fixed_ip_address === fixed.addr)
+      .map(({ floating_ip_address }) => ({
+        ...fixed,
+        addr: floating_ip_address,
+        'OS-EXT-IPS:type': 'floating',
+      }));
+  };
+  const addresses = Object.entries(server.addresses).map(([network, all]) => {
+    const fixed = all.filter((address) => address['OS-EXT-IPS:type'] !== 'floating');
+    return [network, [...fixed, ...fixed.flatMap(floatingOf)]];
+  });
+  return { ...server, addresses: Object.fromEntries(addresses) };
+}
 
 /** On the network whose name comes last in the alphabet, as in Heat. */
 export function firstAddress({ addresses }: Server): string | undefined {
@@ -13,8 +70,7 @@ export function firstAddress({ addresses }: Server): string | undefined {
 }
 
 /** The `networks` attribute. The addresses are Nova's, since only it knows the order of the interfaces. */
-export async function networksOf(cloud: Cloud, server: Server): Promise<Record<string, string[]>> {
-  const ports = await listPorts(cloud, { device_id: server.id });
+export function networksOf(server: Server, ports: readonly Port[]): Record<string, string[]> {
   const networkByMac = new Map(ports.map(({ mac_address, network_id }) => [mac_address, network_id]));
   const byName = new Map<string, string[]>();
   const byId = new Map<string, string[]>();
@@ -29,14 +85,15 @@ export async function networksOf(cloud: Cloud, server: Server): Promise<Record<s
 }
 
 /** The `addresses` attribute. */
-export async function addressesOf(cloud: Cloud, id: string): Promise<Record<string, object[]>> {
-  const ports = await listPorts(cloud, { device_id: id });
+export async function addressesOf(
+  cloud: Cloud,
+  { ports, floatingIps }: Interfaces,
+): Promise<Record<string, object[]>> {
   if (ports.length === 0) return {};
   const networkIds = [...new Set(ports.map(({ network_id }) => network_id))];
-  const [networks, subnets, floatingIps] = await Promise.all([
+  const [networks, subnets] = await Promise.all([
     neutron.networks.list(cloud, { id: networkIds }),
     neutron.subnets.list(cloud, { network_id: networkIds }),
-    neutron.floatingIps.list(cloud, { port_id: ports.map((port) => port.id) }),
   ]);
 
   const byName = new Map<string, object[]>();

@@ -2,7 +2,15 @@ import { type Cloud, CloudError } from '../../../openstack/index.ts';
 import { collectorSettings } from '../../guest/transport/collecting.ts';
 import type { Attribute } from '../../kit/index.ts';
 import type { Server } from '../api.ts';
-import { addressesOf, firstAddress, networksOf } from './addresses.ts';
+import {
+  addressesOf,
+  firstAddress,
+  floatingIpsIn,
+  interfacesOf,
+  networksOf,
+  withFloatingIps,
+} from './addresses.ts';
+import { listPorts } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
 export const attributes: Record<string, Attribute<ServerProps, Server, undefined>> = {
@@ -11,13 +19,17 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
     type: 'map',
     doc: 'For each network, by name and by id, its addresses with their port, subnets and network.',
     changesWith: ['networks'],
-    live: ({ id }, { cloud }) => addressesOf(cloud, id),
+    live: async ({ id }, { cloud }) => addressesOf(cloud, await interfacesOf(cloud, id)),
+    contributions: floatingIpsIn((cloud, _server, interfaces) => addressesOf(cloud, interfaces)),
   },
   networks: {
     type: 'map',
     doc: 'For each network, by name and by id, the list of its addresses.',
     changesWith: ['networks'],
-    live: (server, { cloud }) => networksOf(cloud, server),
+    live: async (server, { cloud }) => networksOf(server, await listPorts(cloud, { device_id: server.id })),
+    contributions: floatingIpsIn((_cloud, server, interfaces) =>
+      networksOf(withFloatingIps(server, interfaces), interfaces.ports),
+    ),
   },
   first_address: {
     support: 'hidden',
@@ -48,6 +60,7 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
   console_urls: {
     type: 'map',
     doc: 'A fresh URL for each kind of console, such as `novnc`, or the reason that there is none.',
+    isVolatile: true,
     live: ({ id }, { cloud }) => consoleUrls(cloud, id),
   },
   tags: { type: 'list', doc: 'Its tags.', changesWith: ['tags'], live: ({ tags }) => tags },

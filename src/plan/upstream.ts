@@ -1,0 +1,62 @@
+import { dependencyGraph } from './ordering.ts';
+import type { Scope, Standing } from './scope.ts';
+
+interface Level {
+  readonly scope: Scope;
+  /** The resource itself, or the one that it is nested in. */
+  readonly own: string;
+  /** The resources of this stack that `own` comes after. */
+  readonly names: ReadonlySet<string>;
+}
+
+/** The resources that one resource comes after, directly or not, in its own stack and in those around it. */
+export class Upstream {
+  /** From its own stack outwards. */
+  readonly #levels: Level[] = [];
+
+  constructor(scope: Scope, name: string) {
+    for (let at: Scope['owner'] = { scope, name }; at; at = at.scope.owner)
+      this.#levels.push({ scope: at.scope, own: at.name, names: dependenciesOf(at.scope, at.name) });
+  }
+
+  /** `undefined` if it does not come after the resource at this address. */
+  standingAt(address: string): Standing | undefined {
+    const { level, name, below } = this.#locate(address);
+    if (!level?.names.has(name)) return undefined;
+    return below.reduce<Standing | undefined>(
+      (outer, member) => (outer?.kind === 'nested' ? outer.scope.standing(member) : undefined),
+      level.scope.standing(name),
+    );
+  }
+
+  /** Whether the templates still have the resource at this address, and neither of the two waits for the other. */
+  isIndependentOf(address: string): boolean {
+    const { level, name } = this.#locate(address);
+    if (!level || name === level.own || level.names.has(name)) return false;
+    return level.scope.blueprint.resources.has(name) && !dependenciesOf(level.scope, name).has(level.own);
+  }
+
+  /** Of every object that it comes after, the members of nested stacks included. */
+  standings(): Standing[] {
+    const within = (scope: Scope, names: Iterable<string>): Standing[] =>
+      [...names].flatMap((name) => {
+        const standing = scope.standing(name);
+        return standing.kind === 'nested' ? within(standing.scope, standing.scope.members) : standing;
+      });
+    return this.#levels.flatMap(({ scope, names }) => within(scope, names));
+  }
+
+  /** Finds the innermost stack that holds both resources. */
+  #locate(address: string): { level: Level | undefined; name: string; below: string[] } {
+    const level = this.#levels.find(({ scope }) => address.startsWith(scope.addressOf('')));
+    const [name = '', ...below] = address.split('/').slice(level?.scope.path.length);
+    return { level, name, below };
+  }
+}
+
+function dependenciesOf({ blueprint }: Scope, name: string): Set<string> {
+  const graph = dependencyGraph(blueprint);
+  const found = new Set(graph.get(name));
+  for (const next of found) for (const further of graph.get(next) ?? []) found.add(further);
+  return found;
+}

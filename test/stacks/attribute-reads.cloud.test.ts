@@ -1,0 +1,101 @@
+import { expect, test } from 'vitest';
+import { net, port, ref, resource, server, startStack, subnet } from './stack.ts';
+
+const attribute = (...path) => ({ get_attr: path });
+/** A resource that shows a value in the cloud, as its description. */
+const showing = (value, rest = {}) =>
+  resource(
+    'Neutron::SecurityGroup',
+    { description: { str_replace: { template: 'V', params: { V: value } } } },
+    rest,
+  );
+const shown = async ({ cloud, idOf }) =>
+  (await cloud.network.get(['security-groups', await idOf('reader')])).security_group.description;
+
+const routed = {
+  net: net(),
+  subnet: subnet('10.72.0.0/24'),
+  router: resource('Neutron::Router', { external_gateway_info: { network: 'public' } }),
+  plug: resource('Neutron::RouterInterface', { router: ref('router'), subnet: ref('subnet') }),
+};
+const floatingIp = (properties = {}) =>
+  resource('Neutron::FloatingIP', { floating_network: 'public', ...properties }, { depends_on: 'plug' });
+const floatingIpOf = async ({ cloud, idOf }) =>
+  (await cloud.network.get(['floatingips', await idOf('fip')])).floatingip;
+
+const FIRST_PORT = attribute('vm', 'addresses', ref('net'), 0, 'port');
+
+test.each([
+  ['itself', { fip: floatingIp({ port_id: FIRST_PORT }) }],
+  [
+    'an association',
+    {
+      fip: floatingIp(),
+      link: resource('Neutron::FloatingIPAssociation', { floatingip_id: ref('fip'), port_id: FIRST_PORT }),
+    },
+  ],
+])("a floating IP that is tied to a server's first port by %s stays tied", async (_, tie) => {
+  const stack = await startStack();
+  await stack.up({ ...routed, vm: server({ networks: [{ network: ref('net') }] }), ...tie });
+  const { port_id } = await floatingIpOf(stack);
+  expect(port_id).toEqual(expect.any(String));
+
+  await stack.expectSettled();
+  expect(await floatingIpOf(stack)).toMatchObject({ port_id });
+  await stack.down();
+});
+
+test("a reader of a server's networks sees the floating IP of the port that the server is given", async () => {
+  const stack = await startStack();
+  await stack.up({
+    ...routed,
+    port: port(),
+    vm: server({ networks: [{ port: ref('port') }] }),
+    reader: showing(attribute('vm', 'networks', ref('net'), 1)),
+    fip: floatingIp({ port_id: ref('port') }),
+  });
+  expect(await shown(stack)).toBe((await floatingIpOf(stack)).floating_ip_address);
+  await stack.finish();
+});
+
+test("a reader follows a network's subnets in the run that adds or removes one", async () => {
+  const stack = await startStack();
+  const base = { reader: showing(attribute('net', 'subnets')), net: net() };
+  const [first, second] = [subnet('10.73.0.0/24'), subnet('10.73.1.0/24')];
+
+  for (const subnets of [{ first }, { first, second }, { second }]) {
+    await stack.up({ ...base, ...subnets });
+    const ids = await Promise.all(Object.keys(subnets).map(stack.idOf));
+    expect(JSON.parse(await shown(stack)).sort()).toEqual(ids.sort());
+    await stack.expectSettled();
+  }
+  await stack.down();
+});
+
+test('what comes after a reader does not change it', async () => {
+  const stack = await startStack();
+  await stack.up({
+    net: net(),
+    subnet: subnet('10.74.0.0/24'),
+    port: port(),
+    reader: showing([
+      attribute('port', 'device_id'),
+      attribute('port', 'status'),
+      attribute('port', 'show', 'device_owner'),
+    ]),
+    vm: server({ networks: [{ port: ref('port') }] }, { depends_on: 'reader' }),
+  });
+  await stack.finish();
+});
+
+test('a volatile attribute is read again when its object is changed', async () => {
+  const stack = await startStack();
+  const resources = (name) => ({
+    net: net({ name: stack.name + name }),
+    reader: showing(attribute('net', 'show', 'name')),
+  });
+  await stack.up(resources('-one'));
+  await stack.up(resources('-two'));
+  expect(await shown(stack)).toBe(`${stack.name}-two`);
+  await stack.finish();
+});
