@@ -206,6 +206,54 @@ describe('who owns a port', () => {
     await stack.finish();
   });
 
+  test('a change of extra properties keeps each port and its address', async () => {
+    const stack = await startStack();
+    const base = network('a', '10.77.1.0/24');
+    const withExtras = (...extras) =>
+      on(
+        base,
+        extras.map((port_extra_properties) => ({ network: ref('a'), port_extra_properties })),
+      );
+    const pair = (ip_address) => ({ allowed_address_pairs: [{ ip_address }] });
+    await stack.up(withExtras(undefined, pair('10.77.1.50')));
+    const ports = await stack.interfaces();
+    const [plain, paired] = ports.toSorted((left, right) => left.name.length - right.name.length);
+    const expectPorts = async (...fields) => {
+      const now = await stack.interfaces();
+      expect([idsOf(now), addressesOf(now)]).toEqual([idsOf(ports), addressesOf(ports)]);
+      expect([plain, paired].map(({ id }) => now.find((port) => port.id === id))).toMatchObject(fields);
+    };
+    const filtered = { port_security_enabled: true, security_groups: plain.security_groups };
+    const unpaired = { ...filtered, allowed_address_pairs: [] };
+
+    await stack.up(withExtras(undefined, pair('10.77.1.51')));
+    await expectPorts(unpaired, pair('10.77.1.51'));
+
+    await stack.rollBackFrom(withExtras(pair('10.77.1.52'), { port_security_enabled: false }));
+    await expectPorts(unpaired, { ...filtered, ...pair('10.77.1.51') });
+
+    stack.loseReplies();
+    await stack.up(withExtras({ port_security_enabled: false }, pair('10.77.1.51')));
+    await expectPorts({ port_security_enabled: false, security_groups: [] }, pair('10.77.1.51'));
+
+    stack.world.fault = undefined;
+    await stack.up(withExtras(undefined, undefined));
+    await expectPorts(unpaired, unpaired);
+    await stack.finish();
+  });
+
+  test('the plan says when an interface needs a new port', async () => {
+    const stack = await startStack();
+    const withEntry = (entry) => on(network('a', '10.77.1.0/24'), [{ network: ref('a'), ...entry }]);
+    const saysNewPort = async (entry) =>
+      JSON.stringify(await stack.plan(withEntry(entry))).includes('a new port');
+    await stack.up(withEntry({}));
+    expect(await saysNewPort({ port_extra_properties: { mac_address: 'fa:16:3e:77:00:08' } })).toBe(true);
+    expect(await saysNewPort({ tag: 'front' })).toBe(true);
+    expect(await saysNewPort({ port_extra_properties: { admin_state_up: false } })).toBe(false);
+    await stack.finish();
+  });
+
   test('a subnet or an address of another network is refused before any interface goes', async () => {
     const stack = await startStack();
     const good = on(TWO_NETWORKS, [{ network: ref('a') }]);

@@ -25,6 +25,7 @@ export { ADDRESS, building, PREFIX } from './common.ts';
 export * from './gateways.ts';
 export * from './pointing.ts';
 export * from './port-options.ts';
+export { portChoices } from './port-update.ts';
 export { isRouterInterface } from './port-users.ts';
 
 const quota = defineQuota({

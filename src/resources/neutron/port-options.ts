@@ -58,6 +58,13 @@ export const portOptions = {
 
 export type PortOptions = Props<typeof portOptions>;
 
+/** What an update sends for an option that is taken away. */
+export const portOptionDefaults: Fields = {
+  allowed_address_pairs: [],
+  qos_policy_id: null,
+  propagate_uplink_status: true,
+};
+
 /** Spread these last: `value_specs` and `no_fixed_ips` overrule the port's other fields. */
 export function portOptionFields(options: Partial<PortOptions>): Fields {
   return {

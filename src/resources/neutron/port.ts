@@ -14,7 +14,7 @@ import {
 import { networks, type Port, ports, subnets } from './api.ts';
 import { claimKey } from './claims.ts';
 import { ADDRESS, building, common, formerly, setTags } from './common.ts';
-import { portOptionFields, portOptions } from './port-options.ts';
+import { portOptionDefaults, portOptionFields, portOptions } from './port-options.ts';
 import { portChoices, repointFloatingIps } from './port-update.ts';
 
 const properties = {
@@ -65,7 +65,7 @@ export const port = defineResource({
   ...restHandlers<PortProps, Port>(ports, {
     ...building,
     fields,
-    defaults: { allowed_address_pairs: [], dns_name: '', qos_policy_id: null, propagate_uplink_status: true },
+    defaults: { ...portOptionDefaults, dns_name: '' },
     amend: (context, { id, props }, changes) =>
       portChoices(context.cloud, id, fields(props, context), changes),
     // Whatever plugs a port in names itself in it.

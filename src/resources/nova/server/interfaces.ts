@@ -7,7 +7,15 @@ import { idleServer } from '../api.ts';
 import { pointFloatingIp, releaseFloatingIp } from './floating-ips.ts';
 import { type Interface, match, type Situation } from './matching.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
-import { checkPlacement, createOwnPort, deleteOwnPorts, listPorts, type Port } from './ports.ts';
+import {
+  checkPlacement,
+  createOwnPort,
+  deleteOwnPorts,
+  inheritedPorts,
+  listPorts,
+  type Port,
+  updateExtras,
+} from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
 /** The part of a new server's networking that has to wait for its ports. */
@@ -31,10 +39,15 @@ export async function updateInterfaces(context: Context, self: Instance<ServerPr
   const { id, props, forms } = self;
   const wanted = await wantedNics(cloud, props);
   const situation = await survey(context, id, forms);
-  const { kept, unwanted } = match(wanted, situation);
+  const { kept, outdated, unwanted } = match(wanted, situation);
   const missing = wanted.filter((nic) => !kept.has(nic));
   // An impossible entry fails here, while the server still has its interfaces.
   for (const nic of missing) await checkPlacement(cloud, nic);
+
+  for (const [nic, port] of kept) {
+    const former = outdated.get(port);
+    if (former) await updateExtras(context, port.id, former, nic, props.security_groups);
+  }
 
   const ours = [...kept.values(), ...unwanted].map((port) => port.id);
   for (const { floating_ip, port } of situation.forms.flat()) {
@@ -60,7 +73,7 @@ async function survey(context: Context, id: string, forms: readonly ServerProps[
   const subnets = ports.length > 0 ? await neutron.subnets.list(cloud, query) : [];
   const tags = entries.flat().some(({ tag }) => tag) ? await tagsByPort(cloud, id) : undefined;
   const interfaces = ports.map((port): Interface => ({ ...port, tag: tags?.get(port.id) }));
-  return { token, interfaces, subnets, forms: entries };
+  return { token, interfaces, subnets, forms: entries, inherited: inheritedPorts(context) };
 }
 
 async function tagsByPort(cloud: Cloud, id: string): Promise<Map<string, string | null>> {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Subnet } from '../../neutron/index.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
-import { hasExtrasOf, type Port } from './ports.ts';
+import { canUpdateExtras, hasExtrasOf, type Port } from './ports.ts';
 
 /** A port on the server. */
 export interface Interface extends Port {
@@ -13,13 +13,17 @@ export interface Situation {
   readonly interfaces: readonly Interface[];
   /** Each list of entries that the server may reflect, the oldest first. An empty entry fits any network. */
   readonly forms: readonly (readonly Nic[])[];
+  /** The ids of the ports that Heat made for the server. Their names do not show their extras. */
+  readonly inherited: readonly string[];
   /** Those of the interfaces' networks. */
   readonly subnets: readonly Subnet[];
 }
 
 export interface Matching {
-  /** The interfaces that already are what an entry asks for. */
+  /** The interfaces that stay, by the entry that each now stands for. */
   readonly kept: ReadonlyMap<Nic, Interface>;
+  /** Those among them whose `port_extra_properties` must be updated, with the entry that each stood for. */
+  readonly outdated: ReadonlyMap<Interface, Nic>;
   /** Those that an earlier entry asked for and none does now. What others attached is in neither. */
   readonly unwanted: readonly Interface[];
 }
@@ -33,22 +37,47 @@ export function match(wanted: readonly Nic[], situation: Situation): Matching {
 
   const isSteady = (nic: Nic): boolean => forms.every((form) => form.some((other) => isSame(nic, other)));
   const rank = (nic: Nic): number => (isSteady(nic) ? -1 : looseness(nic));
-  const kept = assign(wanted, rank, (nic) => {
+  const suits = (port: Interface, nic: Nic): boolean =>
+    isPlacedFor(port, nic, situation) &&
+    hasTagOf(port, nic) &&
+    !wanted.some((other) => other !== nic && isPinnedBy(port, other));
+  const exact = assign(wanted, rank, (nic) => {
     if (nic.port) return situation.interfaces.filter((port) => port.id === nic.port && hasTagOf(port, nic));
     const held = [...(holders[0] ?? [])].filter(([other]) => isSame(nic, other)).map(([, port]) => port);
     const candidates = [
       ...(isSteady(nic) ? held : []),
       ...ours.filter((port) => isAsNew(port, nic, situation)),
     ];
-    return candidates.filter(
-      (port) =>
-        fits(port, nic, situation) &&
-        hasTagOf(port, nic) &&
-        !wanted.some((other) => other !== nic && isPinnedBy(port, other)),
-    );
+    return candidates.filter((port) => suits(port, nic) && hasExtrasOf(port, nic, token));
   });
+
+  const taken = new Set(exact.values());
+  const spare = new Map(
+    holders.flatMap((held) =>
+      [...held].flatMap(([nic, port]) => (taken.has(port) ? [] : [[port, nic] as const])),
+    ),
+  );
+  const unserved = wanted.filter((nic) => !nic.port && !exact.has(nic));
+  const updatable = assign(unserved, looseness, (nic) =>
+    [...spare]
+      .filter(([port, former]) => isSamePlace(former, nic) || isAsNew(port, nic, situation))
+      .filter(([port, former]) => suits(port, nic) && canUpdateExtras(former, nic))
+      .map(([port]) => port),
+  );
+
+  const kept = new Map([...exact, ...updatable]);
   const staying = new Set(kept.values());
-  return { kept, unwanted: ours.filter((port) => !staying.has(port)) };
+  const outdated = new Map([...spare].filter(([port]) => staying.has(port)));
+  return { kept, outdated, unwanted: ours.filter((port) => !staying.has(port)) };
+}
+
+/** Whether an interface stays where it is, but has to get a new port. */
+export function remakesInterface(before: readonly Nic[], after: readonly Nic[]): boolean {
+  const isAlike = (left: Nic, right: Nic): boolean =>
+    isSamePlace(left, right) && (left.tag || '') === (right.tag || '') && canUpdateExtras(left, right);
+  const going = before.filter((old) => !old.port && !after.some((nic) => isAlike(old, nic)));
+  const coming = after.filter((nic) => !nic.port && !before.some((old) => isAlike(old, nic)));
+  return going.some((old) => coming.some((nic) => isSamePlace(old, nic)));
 }
 
 /** The interface that each entry of one form stands for. */
@@ -112,13 +141,22 @@ function looseness({ port, fixed_ip, subnet }: Nic): number {
 }
 
 /** Whether the port could be the one that was made for an entry. */
-function fits(port: Interface, nic: Nic, { token, forms }: Situation): boolean {
+function fits(port: Interface, nic: Nic, situation: Situation): boolean {
+  const { token, inherited } = situation;
+  const hidesExtras = port.description !== token && inherited.includes(port.id);
+  return isPlacedFor(port, nic, situation) && (hidesExtras || hasExtrasOf(port, nic, token));
+}
+
+function isPlacedFor(port: Interface, nic: Nic, { forms }: Situation): boolean {
   return (
     !forms.some((form) => form.some((other) => other.port === port.id)) &&
     (!nic.network || nic.network === port.network_id) &&
-    (!(nic.subnet || nic.fixed_ip) || holdsAddressOf(port, nic)) &&
-    hasExtrasOf(port, nic, token)
+    (!(nic.subnet || nic.fixed_ip) || holdsAddressOf(port, nic))
   );
+}
+
+function isSamePlace(left: Nic, right: Nic): boolean {
+  return left.network === right.network && left.subnet === right.subnet && left.fixed_ip === right.fixed_ip;
 }
 
 function holdsAddressOf({ fixed_ips }: Interface, { subnet, fixed_ip }: Nic): boolean {

@@ -16,11 +16,13 @@ export const nicFields = {
   }),
   port: p.ref('neutron.port', { doc: 'An existing port. It is only ever detached, never deleted.' }),
   port_extra_properties: p.record(portOptions, {
-    doc: 'Settings of the port that is made for the interface. Changing them makes a new port.',
+    doc: 'Settings of the port that is made for the interface. It is updated in place, but a change of `mac_address`, `binding:vnic_type` or `no_fixed_ips` makes a new port.',
   }),
   subnet: p.string({ lookup: 'neutron.subnet', doc: 'The subnet to take an address from.' }),
   floating_ip: p.string({ lookup: 'neutron.floatingip', doc: 'A floating IP to point at the interface.' }),
-  tag: p.string({ doc: 'A label by which the guest finds the interface in its metadata.' }),
+  tag: p.string({
+    doc: 'A label by which the guest finds the interface in its metadata. Changing it attaches the interface anew.',
+  }),
 };
 
 /** One entry of `networks`. */

@@ -4,7 +4,14 @@ import ipaddr from 'ipaddr.js';
 import { fail } from '../../../document/index.ts';
 import type { Cloud, Query } from '../../../openstack/index.ts';
 import type { Context, Fields } from '../../kit/index.ts';
-import { type Port as NeutronPort, portOptionFields, ports, subnets } from '../../neutron/index.ts';
+import {
+  type Port as NeutronPort,
+  portChoices,
+  portOptionDefaults,
+  portOptionFields,
+  ports,
+  subnets,
+} from '../../neutron/index.ts';
 import type { Nic } from './nic.ts';
 
 export interface Port extends NeutronPort {
@@ -24,19 +31,55 @@ export async function createOwnPort(context: Context, nic: Nic, groups: readonly
     fixed_ips: nic.subnet || nic.fixed_ip ? [address] : undefined,
     security_groups: groups.length > 0 ? groups : undefined,
     ...extraFields(nic),
-    name: `${context.physicalName(200)}-port${extrasSuffix(nic)}`,
-    description: context.token,
+    ...ownLabels(context, nic),
   };
   return (await ports.create(context.cloud, port)).id;
 }
 
+/** Gives a port the extras of `nic` in place of those of `former`. One call does it, so its name stays true. */
+export async function updateExtras(
+  context: Context,
+  id: string,
+  former: Nic,
+  nic: Nic,
+  groups: readonly string[],
+): Promise<void> {
+  const [before, after] = [extraFields(former), extraFields(nic)];
+  const changed = Object.keys({ ...before, ...after }).filter(
+    (key) => !isDeepStrictEqual(before[key], after[key]),
+  );
+  const defaults: Fields = { ...portOptionDefaults, ...PORT_DEFAULTS };
+  const changes = Object.fromEntries(changed.map((key) => [key, key in after ? after[key] : defaults[key]]));
+  const wanted = { security_groups: groups.length > 0 ? groups : undefined, ...after };
+  const choices = await portChoices(context.cloud, id, wanted, changes);
+  await ports.update(context.cloud, id, { ...changes, ...choices, ...ownLabels(context, nic) });
+}
+
+/** What a server's interface is plugged in with. Changing any of these takes a new port. */
+const PLUGGED_FIELDS = ['mac_address', 'binding:vnic_type', 'fixed_ips'];
+
+export function canUpdateExtras(former: Nic, nic: Nic): boolean {
+  const [before, after] = [extraFields(former), extraFields(nic)];
+  return PLUGGED_FIELDS.every((key) => isDeepStrictEqual(before[key], after[key]));
+}
+
+function ownLabels(context: Context, nic: Nic): Fields {
+  return { name: `${context.physicalName(200)}-port${extrasSuffix(nic)}`, description: context.token };
+}
+
+/** The ids of the ports that Heat made for a server that has been adopted. */
+export function inheritedPorts({ guests }: Context): readonly string[] {
+  return (guests.notes.ownPorts ?? []) as readonly string[];
+}
+
 /** Deletes the ports that Hearth or Heat made for this server, but for those that `keep` accepts. */
 export async function deleteOwnPorts(
-  { cloud, token, guests }: Context,
+  context: Context,
   keep: (port: Port) => boolean = () => false,
 ): Promise<void> {
+  const { cloud, token } = context;
   const found = await listPorts(cloud, { description: token });
-  const inherited = (guests.notes.ownPorts ?? []) as readonly string[];
+  const inherited = inheritedPorts(context);
   const own = [
     ...found.filter((port) => port.description === token),
     ...(inherited.length > 0 ? await listPorts(cloud, { id: inherited }) : []),

@@ -7,16 +7,19 @@ import { bootsFromVolume } from './block-devices.ts';
 import { injectedFiles, serverName } from './boot.ts';
 import { connectGuest, publish } from './guest.ts';
 import { updateInterfaces } from './interfaces.ts';
+import { remakesInterface } from './matching.ts';
 import { resize } from './resize.ts';
 import type { ServerProps } from './schema.ts';
 import { encodedUserData } from './user-data.ts';
 
-export function judge(key: keyof ServerProps, _before: ServerProps, after: ServerProps): Verdict | undefined {
+export function judge(key: keyof ServerProps, before: ServerProps, after: ServerProps): Verdict | undefined {
   switch (key) {
     case 'flavor':
       return after.flavor_update_policy === 'REPLACE'
         ? { effect: 'replace', note: 'flavor_update_policy is REPLACE' }
         : { effect: 'update', note: 'resizes the server, which restarts it' };
+    case 'networks':
+      return remakesInterface(before.networks ?? [], after.networks ?? []) ? NEW_PORT : undefined;
     case 'image':
       return judgeImage(after);
     case 'user_data':
@@ -25,6 +28,11 @@ export function judge(key: keyof ServerProps, _before: ServerProps, after: Serve
       return undefined;
   }
 }
+
+const NEW_PORT: Verdict = {
+  effect: 'update',
+  note: 'gives an interface a new port, and a new address unless it has a fixed_ip',
+};
 
 const REBUILDS: Verdict = {
   effect: 'update',
