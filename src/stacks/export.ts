@@ -1,5 +1,5 @@
-import { type Dict, dict, fromPlain, type Value } from '../document/index.ts';
-import { MASK, maskedEntries, objectTypeOf, type Records, viewStack } from '../plan/index.ts';
+import { type Dict, dict, fail, fromPlain, type Value } from '../document/index.ts';
+import { instanceOf, MASK, maskedEntries, objectTypeOf, type Records, viewStack } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import type { StackRecord } from '../store/index.ts';
 import type { Secrecy, StackInputs } from '../template/index.ts';
@@ -22,9 +22,26 @@ export function abandonStack(
   reveal: boolean,
   handOver: (exported: Dict) => Promise<void>,
 ): Promise<void> {
-  return forgetStack(session, name, async (stack, records) =>
-    handOver(await describe(session, stack, records, reveal)),
-  );
+  return forgetStack(session, name, async (stack, records) => {
+    if (!reveal) refuseLosingSecrets(records);
+    await handOver(await describe(session, stack, records, reveal));
+  });
+}
+
+/** The objects go on using a generated secret, of which the state has the only copy. */
+function refuseLosingSecrets(records: Records): void {
+  const holders = records.all.filter(holdsGeneratedSecret).map(({ address }) => `"${address}"`);
+  if (holders.length === 0) return;
+  fail('data-loss', `The export would mask the only copy of the secrets of ${holders.join(', ')}.`, {
+    hint: 'Add --show-secrets, and keep the export safe.',
+  });
+}
+
+function holdsGeneratedSecret(record: ResourceRecord): boolean {
+  const type = objectTypeOf(record);
+  if (!type || record.data === undefined) return false;
+  const self = instanceOf(type, record);
+  return Boolean(type.savedSecret ? type.savedSecret(self) : type.generatesSecret?.(self.props));
 }
 
 /** Removes a stack from the state, once `lastLook` has seen it under the lease. */

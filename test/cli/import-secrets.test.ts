@@ -15,7 +15,7 @@ test('an import is given the password that its server holds, and never shows it'
   });
   await shell.ok('up', 'old', '-t', 'web.yaml', '--sandbox', '--yes');
   const old = await shell.json('outputs', 'old', '--sandbox');
-  await shell.ok('abandon', 'old', '--sandbox', '--yes');
+  await shell.ok('abandon', 'old', '--show-secrets', '--sandbox', '--yes');
   shell.env.OLD = old.password;
   const up = (...more) =>
     shell.run('up', 'web', '-t', 'web.yaml', '--sandbox', '--yes', '--import', `server=${old.id}`, ...more);

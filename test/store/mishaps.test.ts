@@ -90,6 +90,18 @@ test('abandon forgets a stack only once its export is written', async () => {
   expect(await names()).toEqual([]);
 });
 
+test('abandon never forgets a generated secret that its export masks', async () => {
+  const key = (name, save_private_key) => ({
+    type: 'OS::Nova::KeyPair',
+    properties: { name, save_private_key },
+  });
+  const resources = { ...PASSWORD.resources, saved: key('a', true), unsaved: key('b', false) };
+  const { shell, names } = await userWith({ resources });
+  const { status, stderr } = await shell.run('abandon', 'app', '--yes', '--sandbox');
+  expect([status, stderr.match(/"\w+"/g).sort()]).toEqual([1, ['"password"', '"saved"']]);
+  expect(await names()).toEqual(['app']);
+});
+
 test('a damaged record is named, and the key is not blamed', async () => {
   const { shell, names } = await userWith(PASSWORD);
   const storage = await openStorage({ folder: join(shell.home, 'sandbox') });
