@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { withoutUrlPasswords } from '../document/url-passwords.ts';
+import { withoutUrlPasswords } from '../document/mask.ts';
 import { defineDailyWork } from './definitions/daily.ts';
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineInspection } from './definitions/inspection.ts';

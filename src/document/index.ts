@@ -1,5 +1,6 @@
 export * from './diagnostic.ts';
 export * from './json.ts';
+export * from './mask.ts';
 export * from './node.ts';
 export * from './parse.ts';
 export * from './plain.ts';
@@ -9,7 +10,6 @@ export * from './render.ts';
 export * from './shared-texts.ts';
 export * from './source.ts';
 export * from './text.ts';
-export * from './url-passwords.ts';
 export * from './value.ts';
 export { type EventStream, readEvents } from './yaml/events.ts';
 export * from './yaml/parse.ts';

@@ -1,9 +1,8 @@
-import { sliceText } from '../document/index.ts';
+import { MASK, sliceText } from '../document/index.ts';
 import type { Clock } from './clock.ts';
 import { requestIdOf } from './faults.ts';
 import type { Transport } from './transport.ts';
 
-const MASK = '******';
 const MAX_BODY_LENGTH = 2000;
 
 /** A template can put a secret in any text, so only what is listed here is shown. */

@@ -1,3 +1,4 @@
+export { MASK } from '../document/index.ts';
 export * from './assess.ts';
 export * from './attributes.ts';
 export * from './budget.ts';
@@ -28,7 +29,6 @@ export * from './records.ts';
 export * from './removal.ts';
 export * from './scope.ts';
 export * from './secret-properties.ts';
-export { MASK } from './secret-texts.ts';
 export * from './secrets.ts';
 export * from './substitutes.ts';
 export * from './summary.ts';

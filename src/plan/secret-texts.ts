@@ -1,7 +1,5 @@
-import { isDict, isList, isNumber, toText, type Value } from '../document/index.ts';
+import { isDict, isList, isNumber, MASK, toText, type Value } from '../document/index.ts';
 import { type Secrecy, secrecyOfParts } from '../template/index.ts';
-
-export const MASK = '******';
 
 /** Shorter secrets are masked only as whole words: every `1` inside an id would be too many. */
 const MIN_EMBEDDED_LENGTH = 6;

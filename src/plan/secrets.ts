@@ -1,4 +1,4 @@
-import { type Diagnostic, type Dict, fromPlain, isUnknown, type Value } from '../document/index.ts';
+import { type Diagnostic, type Dict, fromPlain, isUnknown, MASK, type Value } from '../document/index.ts';
 import { findType, type ResourceRecord } from '../resources/index.ts';
 import {
   type Evaluated,
@@ -14,7 +14,7 @@ import {
 import type { Desired } from './desire.ts';
 import { formsOf, instanceOf, propsOf } from './instance.ts';
 import { secrecyOfRecord } from './secret-properties.ts';
-import { MASK, SecretTexts } from './secret-texts.ts';
+import { SecretTexts } from './secret-texts.ts';
 
 /** The value as people may see it. That a secret is not set, or not known yet, is no secret. */
 export function masked<V extends Value>(value: V, secrecy: Secrecy): V | typeof MASK {
