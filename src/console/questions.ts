@@ -11,6 +11,7 @@ export interface Sources {
   plan(stack: string): Promise<Proposal>;
   /** Opens it afresh, so that an edit shows. */
   readonly inventory?: (() => Inventory) | undefined;
+  readonly showsNodeSecrets: boolean;
 }
 
 type Question = (sources: Sources, given: (name: string) => string) => unknown;
@@ -24,9 +25,10 @@ export const QUESTIONS: Readonly<Record<string, Question>> = {
   '/api/timeline': ({ session }, given) => timelineOf(session, given('stack'), Number(given('run'))),
   '/api/plan': async ({ plan }, given) => planOf((await plan(given('stack'))).preview),
   '/api/nodes': (sources) => modelIn(sources).nodeNames.sort(),
-  '/api/parameters': (sources, given) => parametersOf(modelIn(sources), given('node')),
+  '/api/parameters': (sources, given) =>
+    parametersOf(modelIn(sources), given('node'), sources.showsNodeSecrets),
   '/api/explanation': (sources, given) =>
-    explanationOf(modelIn(sources), given('node'), given('key').split('\n')),
+    explanationOf(modelIn(sources), given('node'), given('key').split('\n'), sources.showsNodeSecrets),
 };
 
 function modelIn({ inventory }: Sources): Inventory {

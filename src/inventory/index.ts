@@ -16,5 +16,6 @@ export type { Inventory } from './inventory.ts';
 export { type LintReport, lintInventory } from './lint/lint.ts';
 export { isSetAnywhere, valuesOf } from './lookup.ts';
 export { openInventory } from './open.ts';
+export { NodeSecrets } from './secrets/node-secrets.ts';
 export { splitPath } from './syntax/path.ts';
 export { listed } from './wording.ts';

@@ -36,6 +36,7 @@ export function diff(before: string, after: string | undefined, flags: DiffFlags
     after,
     settings: settingsFrom(flags),
     skipsGenerating: !flags.generate,
+    showsSecrets: flags.showSecrets,
   });
   printDiff(result, flags);
   const isChanged = result.nodes.some(({ status }) => status !== 'unchanged' && status !== 'still-broken');

@@ -33,6 +33,7 @@ export async function ui(key: string | undefined, given: UiFlags): Promise<void>
         return previewToLookAt(session, { ...subject, flags: { ...subject.flags, fixDrift } });
       },
       inventory: hasModel ? () => openInventory(settingsFrom(flags)) : undefined,
+      showsNodeSecrets: flags.showSecrets ?? false,
     });
     stderr.line('The console is at this address, which is its only key. Ctrl-C stops it.');
     if (flags.json) printJson({ url: running.url });

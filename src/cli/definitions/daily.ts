@@ -30,6 +30,7 @@ export interface GraphFlags extends CloudFlags, InputFlags {
 
 export interface UiFlags extends CloudFlags, InputFlags {
   readonly port?: number;
+  readonly showSecrets?: boolean;
 }
 
 const GRAPH_EXAMPLES = `
@@ -63,6 +64,7 @@ export function defineDailyWork(program: Command): void {
   withInputFlags(withCloudFlags(program.command('ui').description('serve a web console on this machine')))
     .argument('[stack]', 'open it on this stack, and plan that from the inputs given')
     .option('--port <number>', 'the port (default: any that is free)', portNumber)
+    .option('--show-secrets', "do not mask the passwords, keys and tokens of a model's nodes")
     .hook('preAction', useProjectModel)
     .action(async (stack, flags) => (await import('../commands/ui.ts')).ui(stack, flags));
 

@@ -11,6 +11,7 @@ export interface ToolFlags extends ModelFlags {
 export interface DiffFlags extends ToolFlags {
   readonly generate: boolean;
   readonly all?: boolean;
+  readonly showSecrets?: boolean;
   readonly exitCode?: boolean;
 }
 
@@ -77,6 +78,7 @@ export function defineInventory(program: Command): void {
   tool('diff <before> [after]', 'show what changes on each node between two folders or Git revisions')
     .option('--no-generate', 'take the files of generated nodes as they are')
     .option('--all', 'print every name and every value in full')
+    .option('--show-secrets', 'do not mask passwords, keys and tokens')
     .option('--exit-code', 'exit with 3 if there are changes')
     .action(async (before, after, flags) => (await commands()).diff(before, after, flags));
   withReportFlags(tool('lint', 'find mistakes in a model'))

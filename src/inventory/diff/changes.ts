@@ -1,10 +1,13 @@
 import { identical, isDict, toJson, toText, type Value } from '../../document/index.ts';
 import { groupBy } from '../group.ts';
 import type { RenderedNode } from '../inventory.ts';
+import type { NodeSecrets } from '../secrets/node-secrets.ts';
 
 /** A side that is `undefined` lacks the key, or the class or application that the other names. */
 export interface Change {
   readonly section: 'classes' | 'applications' | 'environment' | 'parameters' | 'exports';
+  readonly keys: readonly string[];
+  /** The keys as a reference would join them. */
   readonly key: string;
   readonly before: Value | undefined;
   readonly after: Value | undefined;
@@ -28,7 +31,7 @@ export function compareNodes(before: RenderedNode, after: RenderedNode, delimite
           compare(section, [...keys, toText(key)], old.get(key), now.get(key));
       }
     } else if (old === undefined || now === undefined || !identical(old, now)) {
-      changes.push({ section, key: keys.join(delimiter), before: old, after: now });
+      changes.push({ section, keys, key: keys.join(delimiter), before: old, after: now });
     }
   };
   for (const section of ['classes', 'applications'] as const) {
@@ -38,6 +41,15 @@ export function compareNodes(before: RenderedNode, after: RenderedNode, delimite
   for (const section of ['environment', 'parameters', 'exports'] as const)
     compare(section, [], before[section], after[section]);
   return changes;
+}
+
+/** What is a secret on either side is masked on both. */
+export function maskChange(change: Change, old: NodeSecrets, now: NodeSecrets): Change {
+  const { section, keys, before, after } = change;
+  if (section !== 'parameters' && section !== 'exports') return change;
+  const mask = (value: Value | undefined, own: NodeSecrets, other: NodeSecrets): Value | undefined =>
+    value === undefined ? undefined : other.mask(keys, own.mask(keys, value, section), section);
+  return { ...change, before: mask(before, old, now), after: mask(after, now, old) };
 }
 
 /** Each change once, under the nodes that it happens on. The widest groups come first. */

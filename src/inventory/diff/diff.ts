@@ -5,9 +5,10 @@ import { hasFailed, type Inventory, type RenderedNode } from '../inventory.ts';
 import { expandHome, isFolder } from '../model/storage.ts';
 import { openInventory } from '../open.ts';
 import { byRootCause, type FailedNode, type FormerSupplier } from '../render/causes.ts';
+import { NodeSecrets } from '../secrets/node-secrets.ts';
 import { type Settings, settingsFor } from '../settings.ts';
 import { itemsAt } from '../tree/items.ts';
-import { type Change, type ChangeGroup, compareNodes, groupChanges } from './changes.ts';
+import { type Change, type ChangeGroup, compareNodes, groupChanges, maskChange } from './changes.ts';
 import { atRevision } from './revision.ts';
 
 export interface DiffRequest {
@@ -17,6 +18,7 @@ export interface DiffRequest {
   readonly settings: Partial<Settings>;
   /** Take generated nodes' files as they are, rather than as their masters now declare them. */
   readonly skipsGenerating?: boolean | undefined;
+  readonly showsSecrets?: boolean | undefined;
 }
 
 export type NodeStatus =
@@ -31,11 +33,12 @@ export interface InventoryDiff {
 
 type Outcome = RenderedNode | FailedNode | undefined;
 
-export function diffInventories({ before, after, settings, skipsGenerating }: DiffRequest): InventoryDiff {
+export function diffInventories(request: DiffRequest): InventoryDiff {
+  const { before, after, settings, skipsGenerating, showsSecrets = false } = request;
   const asDeclared = (inventory: Inventory): Inventory =>
     skipsGenerating ? inventory : withDeclaredNodes(inventory, new Diagnostics());
   return withSide(before, settings, (old) =>
-    withSide(after, settings, (now) => compareInventories(asDeclared(old), asDeclared(now))),
+    withSide(after, settings, (now) => compareInventories(asDeclared(old), asDeclared(now), showsSecrets)),
   );
 }
 
@@ -59,7 +62,7 @@ function refuseFixedFolders({ nodes_uri: nodes, classes_uri: classes }: Settings
   });
 }
 
-function compareInventories(before: Inventory, after: Inventory): InventoryDiff {
+function compareInventories(before: Inventory, after: Inventory, showsSecrets: boolean): InventoryDiff {
   const attempt = (inventory: Inventory, name: string): Outcome =>
     inventory.model.storage.nodes.has(name) ? inventory.attempt(name) : undefined;
   const failures: FailedNode[] = [];
@@ -70,7 +73,9 @@ function compareInventories(before: Inventory, after: Inventory): InventoryDiff 
     const changes = bothRender ? compareNodes(old, now, after.settings.delimiter) : [];
     const status = statusOf(old, now, changes.length > 0);
     if (status === 'broken') failures.push(now as FailedNode);
-    return { name, status, changes };
+    if (showsSecrets || changes.length === 0) return { name, status, changes };
+    const secrets = [new NodeSecrets(before, name), new NodeSecrets(after, name)] as const;
+    return { name, status, changes: changes.map((change) => maskChange(change, ...secrets)) };
   });
   return {
     nodes,

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { type Details, type Diagnostic, locate, type Span, toText } from '../../document/index.ts';
 import type { Definition } from '../model/definition.ts';
 import type { Model } from '../model/model.ts';
+import { lineHoldsSecret } from '../secrets/names.ts';
 import { prefixesOf, spellReference } from '../syntax/path.ts';
 import { itemsAt, Mapping, Sequence } from '../tree/items.ts';
 import { listed } from '../wording.ts';
@@ -77,8 +78,10 @@ function describe(cause: Cause, model: Model, formerSupplier?: FormerSupplier): 
   }));
 
   const advice = missing ? advise(missing, cause, model, formerSupplier?.(missing.keys, nodes[0] ?? '')) : {};
+  const line = first.span?.source.lineText(first.span.source.position(first.span.start).line) ?? '';
   return {
     ...first,
+    concealed: first.concealed || lineHoldsSecret(line),
     message: `${first.message} This ${breaks}stops ${stopped}.`,
     related: [...(advice.related ?? []), ...(first.related ?? []), ...uses],
     hint: advice.hint ?? first.hint,
