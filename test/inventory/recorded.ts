@@ -55,7 +55,9 @@ export function expectAsRecorded(run: Awaited<ReturnType<typeof hearth>>, root: 
   if (!error) {
     return expect(canonical(toValue(readExactly(portable)))).toBe(canonical(answer.get('output') ?? null));
   }
-  expect(run.stdout).toBe('');
+  // Salt reads only standard output, so a pillar tells of its failure there.
+  if (/"(--pillar|-p)"/.test(recorded)) expect(Object.keys(run.json())).toEqual(['_errors']);
+  else expect(run.stdout).toBe('');
   if (error.kind !== 'Usage') expect(run.codes).toContain(CODES[error.kind]);
   for (const name of error.names ?? error.message?.match(/\$\{.*\}/g) ?? [])
     expect(run.stderr).toContain(name);

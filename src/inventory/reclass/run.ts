@@ -1,4 +1,4 @@
-import { type Diagnostic, Diagnostics, Failure, isError } from '../../document/index.ts';
+import { type Diagnostic, Diagnostics, dict, Failure, isError, toJson } from '../../document/index.ts';
 import { Inventory } from '../inventory.ts';
 import type { Notice } from '../render/evaluation.ts';
 import { DEFAULT_SETTINGS, readConfigFile, type Settings } from '../settings.ts';
@@ -44,7 +44,7 @@ const BAD_DATA = [
   'unresolved-reference',
 ];
 
-/** One run of `reclass`, `reclass-ansible` or `reclass-salt`. Nothing is output unless every node renders. */
+/** One run of `reclass`, `reclass-ansible` or `reclass-salt`. No node is output unless all of them render. */
 export function runReclass({ mode, node = '', configFile, settings: given }: ReclassRequest): ReclassResult {
   const found = new Diagnostics();
   let settings: Settings = { ...DEFAULT_SETTINGS, ...PROGRAM_DEFAULTS[mode] };
@@ -59,8 +59,19 @@ export function runReclass({ mode, node = '', configFile, settings: given }: Rec
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const errors = error.diagnostics.filter(isError).slice(0, settings.group_errors ? undefined : 1);
-    return { exit: exitStatus(errors[0]?.code ?? ''), output: [], warnings: warnings(), errors };
+    const output = mode === 'pillar' ? [failedPillar(errors)] : [];
+    return { exit: exitStatus(errors[0]?.code ?? ''), output, warnings: warnings(), errors };
   }
+}
+
+/**
+ * Salt ignores a command's exit status, and runs states on their defaults unless the pillar has `_errors`. The minion
+ * reads this, so it gets only the codes: a message may tell of other nodes. JSON is YAML too.
+ */
+function failedPillar(errors: readonly Diagnostic[]): string {
+  const codes = [...new Set(errors.map(({ code }) => code))].join(', ');
+  const message = `Hearth cannot render this node (${codes}). For the cause, run "hearth reclass-salt --pillar" on the master.`;
+  return `${toJson(dict({ _errors: [message] }))}\n`;
 }
 
 /** reclass's own: 1 is for what makes it crash. */
