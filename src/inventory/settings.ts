@@ -77,16 +77,22 @@ type Name = keyof Settings;
 
 const MAY_BE_EMPTY: readonly Name[] = ['scalar_parameters', 'applications_postfix', 'default_environment'];
 
-/** The first configuration file in the places where reclass looks. */
-export function findConfigFile(): string | undefined {
-  return ['.', homedir(), '/etc/reclass'].map((folder) => join(folder, CONFIG_FILE)).find(existsSync);
+/** Where the configuration may be, in order. Hearth's own commands first look in the model's folder, `base`. */
+export function configPlaces(base?: string): string[] {
+  return [base ?? [], '.', homedir(), '/etc/reclass'].flat().map((folder) => join(folder, CONFIG_FILE));
 }
 
-/** For Hearth's own commands, which first look for the configuration in the model's folder. */
+export function findConfigFile(base?: string): string | undefined {
+  return configPlaces(base).find(existsSync);
+}
+
+/** For Hearth's own commands. */
 export function settingsFor(given: Partial<Settings>, warnings: Diagnostics): Settings {
-  const { inventory_base_uri: base } = given;
-  const own = base === undefined ? undefined : [join(base, CONFIG_FILE)].find(existsSync);
-  return { ...DEFAULT_SETTINGS, ...readConfigFile(own ?? findConfigFile(), warnings), ...given };
+  return {
+    ...DEFAULT_SETTINGS,
+    ...readConfigFile(findConfigFile(given.inventory_base_uri), warnings),
+    ...given,
+  };
 }
 
 /** Other programs keep their own keys in this file, so an unknown key counts only if it looks like a slip. */
