@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync, symlinkSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { hearth, modelWith, writeFiles } from './support.ts';
 
@@ -13,6 +13,8 @@ const git = (cwd: string, ...args: string[]) =>
 const commit = (root: string) => {
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Change']]) git(root, ...args);
 };
+
+const link = (root: string, target: string) => symlinkSync(target, join(root, 'classes/service'));
 
 const master = (count: number) => `parameters:
   reclass: {storage: {node: {web: {name: web<<count>>, domain: x, classes: [web], repeat: {count: ${count}}}}}}
@@ -103,6 +105,92 @@ Compared 10 nodes: 9 changed, 1 added.
     writeFiles(root, { 'classes/system/ntp.yml': 'parameters: {v: 2}' });
     commit(join(root, 'classes/system'));
     expect((await hearth(root, 'inventory', 'diff', 'HEAD')).stdout).toContain('~ v: 1 -> 2');
+  });
+
+  const NTP = { 'ntp.yml': 'parameters: {ntp: pool}' };
+  it.each([
+    [
+      'ignored by Git',
+      (root) => writeFiles(root, { '.gitignore': 'service/', 'classes/service/ntp.yml': NTP['ntp.yml'] }),
+    ],
+    [
+      'behind a link that leaves the repository',
+      (root) => link(root, relative(join(root, 'classes'), modelWith(NTP))),
+    ],
+  ])('renders a revision with the classes that are %s', async (_how, install) => {
+    const root = modelWith({
+      'nodes/n.yml': 'classes: [service.ntp, site]',
+      'classes/site.yml': 'parameters: {v: 1}',
+    });
+    install(root);
+    commit(root);
+    expect((await hearth(root, 'inventory', 'diff', 'HEAD', '--exit-code')).exit).toBe(0);
+    writeFiles(root, { 'classes/site.yml': 'parameters: {v: "${typo}"}' });
+    commit(root);
+    const run = await hearth(root, 'inventory', 'diff', 'HEAD~1', 'HEAD');
+    expect([run.exit, run.stdout]).toEqual([1, expect.stringContaining('No longer rendering: n')]);
+  });
+
+  it('keeps an untracked link or clone on both sides, and a new class on one', async () => {
+    const root = modelWith({
+      'nodes/n.yml': 'classes: [service.ntp, system.dns]',
+      'nodes/m.yml': 'classes: [new]',
+    });
+    commit(root);
+    link(root, modelWith(NTP));
+    writeFiles(root, { 'classes/system/dns.yml': '', 'classes/new.yml': '' });
+    commit(join(root, 'classes/system'));
+    const { nodes } = (await hearth(root, 'inventory', 'diff', 'HEAD', '--json')).json();
+    expect(nodes.map(({ status }) => status)).toEqual(['repaired', 'unchanged']);
+  });
+
+  it.each([
+    ['an absolute', '', (root) => join(root, 'formula')],
+    ['an ignored', 'classes/', () => '../formula'],
+  ])("follows %s link into the revision's own files", async (_kind, ignored, target) => {
+    const root = modelWith({
+      '.gitignore': ignored,
+      'nodes/n.yml': 'classes: [service.ntp]',
+      'formula/ntp.yml': 'parameters: {v: 1}',
+    });
+    link(root, target(root));
+    symlinkSync('.', join(root, 'formula/itself'));
+    symlinkSync('loop', join(root, 'formula/loop'));
+    commit(root);
+    writeFiles(root, { 'formula/ntp.yml': 'parameters: {v: 2}' });
+    expect((await hearth(root, 'inventory', 'diff', 'HEAD')).stdout).toContain('~ v: 1 -> 2');
+    rmSync(join(root, 'formula/ntp.yml'));
+    expect((await hearth(root, 'inventory', 'diff', 'HEAD')).stdout).toContain('No longer rendering: n');
+  });
+
+  it("reads a revision with that revision's configuration", async () => {
+    const root = modelWith({
+      'reclass-config.yml': 'inventory_base_uri: model\nclass_mappings: ["* a"]',
+      'model/classes/a.yml': 'parameters: {v: 1}',
+      'model/nodes/n.yml': '',
+    });
+    commit(root);
+    writeFiles(root, { 'reclass-config.yml': 'inventory_base_uri: model' });
+    expect((await hearth(root, 'inventory', 'diff', 'HEAD')).stdout).toContain('- v: 1');
+  });
+
+  it('calls a newly declared node new, though its ignored file is on disk', async () => {
+    const root = modelWith({
+      '.gitignore': '_generated/',
+      'nodes/cfg.yml': master(1),
+      'classes/web.yml': '',
+    });
+    commit(root);
+    writeFiles(root, { 'nodes/cfg.yml': master(2), 'nodes/_generated/registered.yml': '' });
+    await hearth(root, 'inventory', 'generate');
+    const { stdout } = await hearth(root, 'inventory', 'diff', 'HEAD');
+    expect(stdout).toContain('New: web2.x\n\nCompared 4 nodes: 1 changed, 1 added, 2 unchanged.');
+  });
+
+  it('refuses a revision that holds nothing of the model', async () => {
+    const root = modelWith({ '.gitignore': 'nodes/\nclasses/', 'nodes/n.yml': '' });
+    commit(root);
+    expect((await hearth(root, 'inventory', 'diff', 'HEAD')).codes).toEqual(['nothing-compared']);
   });
 
   it.each(['nowhere', '--output=x'])('refuses %s, which is neither a folder nor a revision', async (name) => {

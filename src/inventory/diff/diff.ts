@@ -1,23 +1,16 @@
-import { isAbsolute } from 'node:path';
-import { compareText, type Diagnostic, Diagnostics, fail } from '../../document/index.ts';
+import { compareText, type Diagnostic, Diagnostics } from '../../document/index.ts';
 import { withDeclaredNodes } from '../generate/generate.ts';
 import { hasFailed, type Inventory, type RenderedNode } from '../inventory.ts';
-import { expandHome, isFolder } from '../model/storage.ts';
-import { openInventory } from '../open.ts';
 import { byRootCause, type FailedNode, type FormerSupplier } from '../render/causes.ts';
 import { NodeSecrets } from '../secrets/node-secrets.ts';
-import { type Settings, settingsFor } from '../settings.ts';
 import { itemsAt } from '../tree/items.ts';
 import { type Change, type ChangeGroup, compareNodes, groupChanges, maskChange } from './changes.ts';
-import { atRevision } from './revision.ts';
+import { type SideOptions, withSide } from './sides.ts';
 
-export interface DiffRequest {
+export interface DiffRequest extends SideOptions {
   /** Each is a folder or a Git revision. Without `after`, it is the model as it is on disk. */
   readonly before: string;
   readonly after?: string | undefined;
-  readonly settings: Partial<Settings>;
-  /** Take generated nodes' files as they are, rather than as their masters now declare them. */
-  readonly skipsGenerating?: boolean | undefined;
   readonly showsSecrets?: boolean | undefined;
 }
 
@@ -34,32 +27,12 @@ export interface InventoryDiff {
 type Outcome = RenderedNode | FailedNode | undefined;
 
 export function diffInventories(request: DiffRequest): InventoryDiff {
-  const { before, after, settings, skipsGenerating, showsSecrets = false } = request;
+  const { before, after, skipsGenerating, showsSecrets = false } = request;
   const asDeclared = (inventory: Inventory): Inventory =>
     skipsGenerating ? inventory : withDeclaredNodes(inventory, new Diagnostics());
-  return withSide(before, settings, (old) =>
-    withSide(after, settings, (now) => compareInventories(asDeclared(old), asDeclared(now), showsSecrets)),
+  return withSide(before, request, (old) =>
+    withSide(after, request, (now) => compareInventories(asDeclared(old), asDeclared(now), showsSecrets)),
   );
-}
-
-function withSide<T>(side: string | undefined, given: Partial<Settings>, work: (model: Inventory) => T): T {
-  if (side === undefined) return work(openInventory(given));
-  const workIn = (folder: string, label?: (path: string) => string): T => {
-    const inventory = openInventory({ ...given, inventory_base_uri: folder }, label);
-    refuseFixedFolders(inventory.settings);
-    return work(inventory);
-  };
-  if (isFolder(side)) return workIn(side);
-  return atRevision(side, expandHome(settingsFor(given, new Diagnostics()).inventory_base_uri), workIn);
-}
-
-/** Both sides would read the same files, and so never differ. */
-function refuseFixedFolders({ nodes_uri: nodes, classes_uri: classes }: Settings): void {
-  const fixed = [nodes, classes].find((folder) => isAbsolute(expandHome(folder)));
-  if (fixed === undefined) return;
-  fail('bad-setting', `The folder ${fixed} is the same on both sides.`, {
-    hint: "Give it from the model's folder, with -u or -c.",
-  });
 }
 
 function compareInventories(before: Inventory, after: Inventory, showsSecrets: boolean): InventoryDiff {

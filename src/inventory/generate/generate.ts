@@ -85,11 +85,18 @@ export async function generateNodes(
 
 /** The model as it would be after `generateNodes`. Where a master fails, its nodes stay as they are on disk. */
 export function withDeclaredNodes(inventory: Inventory, found: Diagnostics): Inventory {
-  const planned = findMasters(inventory).flatMap(
+  const nodes = declaredByAll(inventory, found).filter(({ status }) => status !== 'unchanged');
+  return nodes.length > 0 ? inventory.with({ nodes }) : inventory;
+}
+
+export function declaredNames(inventory: Inventory): string[] {
+  return declaredByAll(inventory, new Diagnostics()).map(({ name }) => name);
+}
+
+function declaredByAll(inventory: Inventory, found: Diagnostics): Planned[] {
+  return findMasters(inventory).flatMap(
     (name) => found.attempt(() => declaredBy(inventory, name, found)) ?? [],
   );
-  const nodes = planned.filter(({ status }) => status !== 'unchanged');
-  return nodes.length > 0 ? inventory.with({ nodes }) : inventory;
 }
 
 function declaredBy(inventory: Inventory, master: string, found: Diagnostics): Planned[] {

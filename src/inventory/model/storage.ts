@@ -25,6 +25,9 @@ export interface Storage {
   readonly label?: (path: string) => string;
 }
 
+/** The name of a node's or a class's file, with its stem as the group. */
+export const MODEL_FILE = /^(.+)\.ya?ml$/s;
+
 type Unnamed = Omit<ModelFile, 'name'>;
 
 /** Lists the model's files, and reads none of them. */
@@ -91,7 +94,7 @@ function listFiles(root: string): Unnamed[] {
     for (const entry of readFolder(folder)) {
       const path = folder + sep + entry.name;
       if (!(entry.isSymbolicLink() ? isFolder(path) : entry.isDirectory())) {
-        const stem = /^(.+)\.ya?ml$/s.exec(entry.name)?.[1];
+        const stem = MODEL_FILE.exec(entry.name)?.[1];
         if (stem !== undefined) files.push({ path, folders, stem });
       } else if (!entry.name.startsWith('.')) {
         const real = entry.isSymbolicLink() ? realpathSync(path) : realPaths.at(-1) + sep + entry.name;
@@ -103,7 +106,7 @@ function listFiles(root: string): Unnamed[] {
   return files;
 }
 
-function readFolder(folder: string): Dirent[] {
+export function readFolder(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch (error) {
@@ -120,7 +123,7 @@ export function isFolder(path: string): boolean {
   }
 }
 
-function isWithin(path: string, folder: string): boolean {
+export function isWithin(path: string, folder: string): boolean {
   return join(path, sep).startsWith(join(folder, sep));
 }
 
