@@ -193,6 +193,29 @@ Compared 10 nodes: 9 changed, 1 added.
     expect((await hearth(root, 'inventory', 'diff', 'HEAD')).codes).toEqual(['nothing-compared']);
   });
 
+  const BROKEN = 'parameters: {a: "${lost}"}';
+  it.each([
+    [
+      'an old fault alone',
+      0,
+      { 'nodes/n.yml': `\n${BROKEN}`, 'nodes/ok.yml': '' },
+      'neither before nor after: n',
+    ],
+    [
+      'a new fault in a broken node',
+      1,
+      { 'nodes/n.yml': 'parameters: {a: "${lost}", b: "${typo}"}', 'nodes/ok.yml': '' },
+      '${typo}',
+    ],
+    ['nodes that can no longer be declared', 1, { 'nodes/ok.yml': master('many') }, 'bad-node-entry'],
+    ['no node that renders on both sides', 1, { 'nodes/n.yml': BROKEN }, 'nothing-compared'],
+    ['no nodes', 1, {}, 'nothing-compared'],
+  ])('given %s, exits with %i', async (_what, exit, files, words) => {
+    const before = modelWith({ 'nodes/n.yml': BROKEN, 'nodes/ok.yml': '' });
+    const run = await hearth(modelWith(files), 'inventory', 'diff', before);
+    expect([run.exit, run.stdout]).toEqual([exit, expect.stringContaining(words)]);
+  });
+
   it.each(['nowhere', '--output=x'])('refuses %s, which is neither a folder nor a revision', async (name) => {
     const root = modelWith({ 'nodes/n.yml': '' });
     commit(root);

@@ -1,4 +1,4 @@
-import { compareText, type Diagnostic, Diagnostics } from '../../document/index.ts';
+import { compareText, type Diagnostic, Diagnostics, isError } from '../../document/index.ts';
 import { withDeclaredNodes } from '../generate/generate.ts';
 import { hasFailed, type Inventory, type RenderedNode } from '../inventory.ts';
 import { byRootCause, type FailedNode, type FormerSupplier } from '../render/causes.ts';
@@ -20,19 +20,37 @@ export type NodeStatus =
 export interface InventoryDiff {
   readonly nodes: readonly { name: string; status: NodeStatus; changes: readonly Change[] }[];
   readonly groups: readonly ChangeGroup[];
-  /** Why the nodes that are `broken` do not render. */
+  /** The faults that the later side has and the earlier one lacks, or that nothing could be compared. */
   readonly errors: readonly Diagnostic[];
 }
+
+const NOTHING_COMPARED: Diagnostic = {
+  severity: 'error',
+  code: 'nothing-compared',
+  message: 'No node renders on both sides, so nothing was compared.',
+  hint: 'Run "hearth inventory lint" on each side to see why. Classes that the model installs must be in place.',
+};
 
 type Outcome = RenderedNode | FailedNode | undefined;
 
 export function diffInventories(request: DiffRequest): InventoryDiff {
   const { before, after, skipsGenerating, showsSecrets = false } = request;
-  const asDeclared = (inventory: Inventory): Inventory =>
-    skipsGenerating ? inventory : withDeclaredNodes(inventory, new Diagnostics());
-  return withSide(before, request, (old) =>
-    withSide(after, request, (now) => compareInventories(asDeclared(old), asDeclared(now), showsSecrets)),
+  const [oldFaults, newFaults] = [new Diagnostics(), new Diagnostics()];
+  const asDeclared = (inventory: Inventory, faults: Diagnostics): Inventory =>
+    skipsGenerating ? inventory : withDeclaredNodes(inventory, faults);
+  const diff = withSide(before, request, (old) =>
+    withSide(after, request, (now) =>
+      compareInventories(asDeclared(old, oldFaults), asDeclared(now, newFaults), showsSecrets),
+    ),
   );
+  // A fault that stops the master rendering is reported already.
+  const undeclared = newAmong(newFaults.all, oldFaults.all).filter(isError);
+  const errors = [
+    ...diff.errors,
+    ...undeclared.filter(({ span }) => !diff.errors.some((one) => one.span === span)),
+  ];
+  const isCompared = diff.nodes.some(({ status }) => status === 'changed' || status === 'unchanged');
+  return { ...diff, errors: isCompared || errors.length > 0 ? errors : [NOTHING_COMPARED] };
 }
 
 function compareInventories(before: Inventory, after: Inventory, showsSecrets: boolean): InventoryDiff {
@@ -45,7 +63,10 @@ function compareInventories(before: Inventory, after: Inventory, showsSecrets: b
     const bothRender = old && now && !hasFailed(old) && !hasFailed(now);
     const changes = bothRender ? compareNodes(old, now, after.settings.delimiter) : [];
     const status = statusOf(old, now, changes.length > 0);
-    if (status === 'broken') failures.push(now as FailedNode);
+    if (now && hasFailed(now)) {
+      const problems = newAmong(now.problems, old && hasFailed(old) ? old.problems : []);
+      failures.push({ ...now, problems });
+    }
     if (showsSecrets || changes.length === 0) return { name, status, changes };
     const secrets = [new NodeSecrets(before, name), new NodeSecrets(after, name)] as const;
     return { name, status, changes: changes.map((change) => maskChange(change, ...secrets)) };
@@ -55,6 +76,12 @@ function compareInventories(before: Inventory, after: Inventory, showsSecrets: b
     groups: groupChanges(nodes),
     errors: byRootCause(failures, after.model, suppliersIn(before)),
   };
+}
+
+/** Faults are matched by message, since an edit moves their lines. */
+function newAmong<T extends Diagnostic>(later: readonly T[], earlier: readonly Diagnostic[]): T[] {
+  const known = new Set(earlier.map(({ message }) => message));
+  return later.filter(({ message }) => !known.has(message));
 }
 
 function statusOf(old: Outcome, now: Outcome, isChanged: boolean): NodeStatus {
