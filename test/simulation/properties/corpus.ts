@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { hasShared, sharedPath } from '../../support/shared.ts';
+import type { World } from '../../support/world.ts';
 import { SandboxStack } from './hearth.ts';
 import { judgeRepeat } from './repeats.ts';
 import type { Trial } from './trial.ts';
@@ -15,15 +16,15 @@ export const CORPUS = hasShared
       .map((line) => JSON.parse(line))
   : [];
 
-const SANDBOX = {
-  admin: true,
-  acceptUnknown: ['images', 'flavors', 'networks'],
-  keyPairs: ['key'],
-} as const;
+/** The sandbox's settings that can supply what a template expects the cloud to have. */
+const SUPPLIED = { image: 'images', 'key pair': 'keyPairs', 'volume type': 'volumeTypes' };
+
+/** The recorded values are mostly `value123`, which an error masks if a password has it too. */
+const PLACEHOLDERS = { images: [], keyPairs: ['value123'], volumeTypes: ['value123'], admin: false };
 
 /** What the sandbox has, for the parameters whose names suggest it. The first match wins. */
 const VALUES: [name: RegExp, value: string][] = [
-  [/^(ssh_?)?key_?(pair)?_?(name)?$/i, 'key'],
+  [/^(ssh_?)?key_?(pair)?_?(name)?$/i, 'value123'],
   [/(pub(lic)?_?key|ssh_key)$/i, `ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${'A'.repeat(43)}`],
   [/(public|external|floating(_ip)?|ext)_?(net|network|pool)(_?(id|name|uuid))?$/i, 'public'],
   [/subnet(_?(id|uuid))?$/i, 'heat-subnet'],
@@ -33,19 +34,44 @@ const VALUES: [name: RegExp, value: string][] = [
 ];
 
 /** `repeats` on a public template, whose row is the seed. Many need services that the sandbox lacks. */
-export function corpus(trial: Trial) {
+export async function corpus(trial: Trial, supplied = PLACEHOLDERS) {
   const { root, template, environments, create } = CORPUS[trial.seed];
   const pathOf = (name: string) => `${FOLDER}/${root}/${name}`;
   const parameters = { ...create?.parameters, ...valuesFor(pathOf(template)) };
   trial.log.push(`${root}/${template} ${JSON.stringify(parameters)}`);
 
-  return SandboxStack.during(SANDBOX, async (stack) => {
+  const volumeTypes = supplied.volumeTypes.map((name) => ({ name }));
+  const settings = {
+    ...supplied,
+    volumeTypes,
+    acceptUnknown: ['images', 'flavors', 'networks'],
+  };
+  await SandboxStack.during(settings, async (stack) => {
+    await leaveOneNetwork(stack.world);
+    stack.answerEveryGuest();
     const up = () => stack.upFromFiles(pathOf(template), environments.map(pathOf), parameters);
     const outcome = await up();
     trial.logOutcome(outcome);
-    if (outcome.errors[0]) return trial.meet(`did not come up: ${outcome.errors[0].code}`);
-    await judgeRepeat(trial, stack, 'create', up);
+    if (outcome.errors.length === 0) return judgeRepeat(trial, stack, 'create', up);
+
+    for (const { message } of outcome.errors) {
+      if (message.includes('HTTP 403') && !supplied.admin) return corpus(trial, { ...supplied, admin: true });
+      const [, noun, name] = /There is no ([a-z ]+) "(.+)"/.exec(message) ?? [];
+      const key = SUPPLIED[noun];
+      if (key && !supplied[key].includes(name))
+        return corpus(trial, { ...supplied, [key]: [...supplied[key], name] });
+    }
+    trial.meet(`did not come up: ${outcome.errors[0].code}`);
   });
+}
+
+/** Many templates give a server no network, which Nova accepts only in a project that has just one. */
+async function leaveOneNetwork({ cloud: { network } }: World) {
+  const named = (kind: string, name: string) => network.list([kind], kind, { query: { name } });
+  const [[router], [spare]] = [await named('routers', 'router1'), await named('networks', 'private')];
+  for (const subnet_id of spare.subnets)
+    await network.put(['routers', router.id, 'remove_router_interface'], { subnet_id });
+  await network.delete(['networks', spare.id]);
 }
 
 function valuesFor(path: string) {

@@ -6,7 +6,7 @@ import { Failure, fromPlain, isError } from '../../../src/document/index.ts';
 import { type Clock, passwordSettings, systemClock } from '../../../src/openstack/index.ts';
 import { createSandbox, type SandboxOptions } from '../../../src/sandbox/index.ts';
 import { DEFAULT_CONFIG, startServer } from '../../../src/server/index.ts';
-import { destroyStack, listStacks, setProtection } from '../../../src/stacks/index.ts';
+import { destroyStack, listStacks, setProtection, signalResource } from '../../../src/stacks/index.ts';
 import { memoryStorage } from '../../../src/store/index.ts';
 import { gatherInputs } from '../../../src/template/index.ts';
 import { FakeKeystone, TRUSTEE } from '../../server/keystone.ts';
@@ -31,13 +31,19 @@ export interface Outcome {
   readonly errors: readonly { code: string; message: string }[];
 }
 
+const CFN_SUCCESS = { Status: 'SUCCESS', Reason: 'up', UniqueId: 'guest', Data: 'ready' };
+
 /** The stack `s` on a sandbox in memory. It skips the flags and the disk, which cost more than the run itself. */
 export class SandboxStack {
+  /** The guests' signals, which must be over before the state closes. */
+  readonly #answers: Promise<void>[] = [];
+
   constructor(readonly world: World) {}
 
   static async during(sandbox: SandboxOptions, work: (stack: SandboxStack) => Promise<unknown>) {
     const world = withGuest(await createWorld({ sandbox, manual: true }));
-    await work(new SandboxStack(world)).finally(() => world.close());
+    const stack = new SandboxStack(world);
+    await work(stack).finally(() => Promise.all(stack.#answers).then(() => world.close()));
   }
 
   up({ template, options }: Stack, allowDataLoss = true) {
@@ -68,6 +74,23 @@ export class SandboxStack {
 
   async exists() {
     return (await listStacks(await this.world.session())).length > 0;
+  }
+
+  /** Reports success for each deployment, and to every handle whenever a wait begins. */
+  answerEveryGuest() {
+    const { world } = this;
+    const handles = new Map<string, object>();
+    const signal = (address: string, body: object) =>
+      outcomeOf(async () => signalResource(await world.session(), 's', address, body));
+    const answer = async ({ type, address, status, reason }) => {
+      if (type.endsWith('WaitConditionHandle'))
+        handles.set(address, type.startsWith('AWS') ? CFN_SUCCESS : {});
+      if (status !== 'IN_PROGRESS' || reason.startsWith('Signal')) return;
+      await world.clock.sleep(5000);
+      if (type.endsWith('Deployment')) await signal(address, { deploy_status_code: 0 });
+      if (type.endsWith('WaitCondition')) for (const [handle, body] of handles) await signal(handle, body);
+    };
+    world.onEvent = (event) => this.#answers.push(answer(event));
   }
 
   asColleague<T>(work: () => Promise<T>) {
