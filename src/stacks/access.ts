@@ -5,17 +5,19 @@ import { objectTypeOf, type Records } from '../plan/index.ts';
 import type { ResourceRecord } from '../resources/index.ts';
 import type { StackRecord, StoredStack } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { destinationOf } from './destination.ts';
 import { storeRecordsAt } from './pending-moves.ts';
+import { hasOtherServiceRegions, refuseObjectsOutOfReach } from './service-regions.ts';
 import type { Session } from './session.ts';
 import { isStackName, STACK_NAME_RULE } from './stack-name.ts';
 import { acquirePatiently } from './waiting.ts';
 
 /** A stack on which no run has begun. */
-export function blankStack({ clock }: Session, name: string): StackRecord {
+export function blankStack(session: Session, name: string): StackRecord {
   if (!isStackName(name)) {
     fail('invalid-stack-name', `"${name}" cannot be a stack's name.`, { hint: STACK_NAME_RULE });
   }
-  const now = clock.now();
+  const now = session.clock.now();
   return {
     id: randomUUID(),
     name,
@@ -27,6 +29,7 @@ export function blankStack({ clock }: Session, name: string): StackRecord {
     protections: [],
     vetted: [],
     snapshots: [],
+    serviceRegions: destinationOf(session).serviceRegions,
     createdAt: now,
     updatedAt: now,
   };
@@ -57,9 +60,13 @@ export async function holdStack<T>(
   const lease = await (patience
     ? acquirePatiently(session, blank, patience, options.signal)
     : store.acquire(blank, holder, options.jobId));
-  return Operation.under(session, lease, options, (operation) => {
+  return Operation.under(session, lease, options, async (operation) => {
     // A rollback that was killed leaves the pending moves undone.
     storeRecordsAt(operation, 'after');
+    if (!operation.isJob && hasOtherServiceRegions(session, operation.stack)) {
+      await refuseObjectsOutOfReach(session, operation.stack, operation.records);
+      operation.journal.saveStack({ serviceRegions: blank.serviceRegions });
+    }
     return work(operation);
   });
 }

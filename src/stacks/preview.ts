@@ -29,6 +29,7 @@ import { refuseIfSuspended } from './operate.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { recordsAt, refuseUndoneMoves, stackAt } from './pending-moves.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
+import { hasOtherServiceRegions, refuseObjectsOutOfReach } from './service-regions.ts';
 import type { Session } from './session.ts';
 import { addToPlan, checkInputs, isSilenced, secretsIn } from './validate/index.ts';
 
@@ -71,6 +72,7 @@ export async function previewStack(session: Session, request: PreviewRequest): P
   const [stored] = await session.store.stacks(request.name);
   const stack = stored?.record ?? blankStack(session, request.name);
   const records = new Records(await session.store.resources(stack.id));
+  if (hasOtherServiceRegions(session, stack)) await refuseObjectsOutOfReach(session, stack, records);
   return propose(session, stackAt(stack, 'after'), recordsAt(stack, records, 'after'), request);
 }
 

@@ -18,6 +18,8 @@ export interface StackRecord extends State {
   readonly movesUndone?: boolean | undefined;
   /** The serial number of the last run that got as far as deleting what it had replaced. */
   readonly builtIn?: number | undefined;
+  /** The regions of the services that are not in the stack's own region, by service type. */
+  readonly serviceRegions?: Readonly<Record<string, string>> | undefined;
   readonly description?: string | undefined;
   readonly tags: readonly string[];
   /** The addresses that may not be deleted or replaced. The empty one stands for the whole stack. */

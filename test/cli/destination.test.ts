@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { deployStack, destroyStack, previewStack } from '../../src/stacks/index.ts';
 import { entry, fakeCloud } from '../openstack/fake-cloud.ts';
+import { net, startStack } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
+import { deployRequest, errorCodesOf } from '../support/world.ts';
 
 const TARGETS = {
   staging: { cloud: 'test' },
@@ -78,4 +81,28 @@ test('a plan names the cloud, project and region, with changes or without', asyn
     region: 'south',
     serviceRegions: { network: 'north' },
   });
+});
+
+test("a change of a service's region is refused once it would put the stack's objects out of reach", async () => {
+  const stack = await startStack();
+  const { world, name, cloud } = stack;
+  const elsewhere = (await startStack()).cloud;
+  await stack.up({ net: net() });
+  const sessionWith = async (serviceRegions, services) => {
+    const moved = {
+      ...cloud,
+      ...services,
+      identity: { ...cloud.identity, serviceRegions },
+      behind: () => moved,
+    };
+    return { ...(await world.session()), cloud: moved };
+  };
+  const request = deployRequest(name, { resources: { net: net() } });
+
+  const far = await sessionWith({ network: 'south' }, { network: elsewhere.network });
+  for (const command of [previewStack, deployStack, destroyStack])
+    expect(await errorCodesOf(command(far, request))).toEqual(['wrong-region']);
+  const near = await sessionWith({ compute: 'south' }, { compute: elsewhere.compute });
+  expect((await deployStack(near, request)).changes).toEqual([]);
+  await stack.finish();
 });
