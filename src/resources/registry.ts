@@ -1,24 +1,48 @@
 import { compareText, didYouMean, nearest } from '../document/index.ts';
+import { types as aodh } from './aodh/index.ts';
+import { types as aws } from './aws/index.ts';
+import { types as barbican } from './barbican/index.ts';
 import { types as cinder } from './cinder/index.ts';
+import { types as described } from './described/index.ts';
 import { stockTemplates } from './described/stock-templates.ts';
+import { types as designate } from './designate/index.ts';
+import { types as glance } from './glance/index.ts';
 import { types as guest } from './guest/index.ts';
 import { types as heat, remoteStack } from './heat/index.ts';
+import { types as keystone } from './keystone/index.ts';
 import type { ResourceType } from './kit/index.ts';
 import { types as neutron } from './neutron/index.ts';
 import { types as nova } from './nova/index.ts';
-import { rarerTypes } from './rarer-types.ts';
+import { types as octavia } from './octavia/index.ts';
+import { types as scaling } from './scaling/index.ts';
+import { types as swift } from './swift/index.ts';
 
 export { templateResource } from './heat/index.ts';
 
-const commonTypes = [cinder, guest, heat, neutron, nova].flat();
+const listedTypes = [
+  aodh,
+  aws,
+  barbican,
+  cinder,
+  described,
+  designate,
+  glance,
+  guest,
+  heat,
+  keystone,
+  neutron,
+  nova,
+  octavia,
+  scaling,
+  swift,
+].flat();
 const typesByName = new Map(
-  [...commonTypes, ...stockTemplates, remoteStack].map((type) => [type.type, type]),
+  [...listedTypes, ...stockTemplates, remoteStack].map((type) => [type.type, type]),
 );
-let rarerByName: ReadonlyMap<string, ResourceType> | undefined;
 
 /** For a plug-in's type, which is from then on like any other. */
 export function addType(type: ResourceType): void {
-  commonTypes.push(type);
+  listedTypes.push(type);
   typesByName.set(type.type, type);
 }
 
@@ -29,15 +53,12 @@ export function isReservedName(name: string): boolean {
 
 /** The type of exactly this name. Aliases are the environment's business. */
 export function findType(name: string): ResourceType | undefined {
-  const common = typesByName.get(name);
-  if (common || !isReservedName(name)) return common;
-  rarerByName ??= new Map(rarerTypes.map((type) => [type.type, type]));
-  return rarerByName.get(name);
+  return typesByName.get(name);
 }
 
 /** In order of name, hidden ones included. */
 export function allTypes(): ResourceType[] {
-  return [...commonTypes, ...rarerTypes].sort((left, right) => compareText(left.type, right.type));
+  return listedTypes.toSorted((left, right) => compareText(left.type, right.type));
 }
 
 /** A hint for a name that is no type's. Names share long prefixes, so the last part counts on its own. */

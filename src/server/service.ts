@@ -45,7 +45,7 @@ export interface ServiceOptions {
   /** By default, the network. */
   readonly transport?: Transport | undefined;
   readonly clock?: Clock | undefined;
-  /** The built form of `checking/thread.ts`. */
+  /** A script that runs `checking/thread.ts`. */
   readonly threadFile?: URL | undefined;
 }
 

@@ -1,14 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
-import { findConfigFile, runReclass, type Settings } from '../../inventory/reclass/index.ts';
+import { findConfigFile, runReclass, type Settings } from '../../inventory/index.ts';
 import type { ChosenMode, ReclassFlags } from '../definitions/reclass.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { printNotices, printPieces } from '../output/reclass.ts';
 
-/** V8 is tuned for long runs. In one of a second, its eager optimising would take a third of the CPU time. */
-const SHORT_RUN = '--interrupt-budget=700000 --no-turbo-inlining';
-
 export async function reclass(chosen: ChosenMode, flags: ReclassFlags): Promise<void> {
-  setFlagsFromString(SHORT_RUN);
   const result = runReclass({ ...chosen, configFile: findConfigFile(), settings: settingsFrom(flags) });
   printNotices(result.warnings);
   printDiagnostics(result.errors);

@@ -3,8 +3,8 @@ import type { ServeFlags } from '../definitions/serve.ts';
 import { EXIT } from '../exit.ts';
 import { printJson, stderr } from '../output/terminal.ts';
 
-/** The build puts every chunk in one folder. */
-const THREAD_FILE = new URL('./check-thread.js', import.meta.url);
+/** The bundle itself, which checks templates when it is started as a thread. */
+const THREAD_FILE = new URL(import.meta.url);
 
 export async function serve(flags: ServeFlags, role: Role): Promise<void> {
   const settings = await settleConfiguration({ ...flags, role, env: process.env });

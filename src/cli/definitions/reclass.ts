@@ -1,5 +1,5 @@
 import { Command, Option, type ParseOptionsResult } from 'commander';
-import type { Mode } from '../../inventory/reclass/index.ts';
+import type { Mode } from '../../inventory/index.ts';
 
 export interface ModelFlags {
   readonly inventoryBaseUri?: string;

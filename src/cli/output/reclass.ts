@@ -1,5 +1,5 @@
 import { locate, printable } from '../../document/index.ts';
-import type { Notice } from '../../inventory/reclass/index.ts';
+import type { Notice } from '../../inventory/index.ts';
 import { printDiagnostics } from './errors.ts';
 import { outputProblem, writeResult } from './results.ts';
 import { stderr } from './terminal.ts';

@@ -14,7 +14,7 @@ export class Checker {
   readonly #threads: Threads | undefined;
   readonly #findings = new WeakMap<StackInputs, readonly Diagnostic[]>();
 
-  /** @param threadFile The built form of `thread.ts`. Without it, every check runs to its end in place. */
+  /** @param threadFile A script that runs `thread.ts`. Without it, every check runs to its end in place. */
   constructor(threadFile: URL | undefined, mostSeconds: number) {
     this.#threads = threadFile && new Threads(threadFile, mostSeconds);
   }

@@ -19,7 +19,7 @@ export class Threads {
   readonly #limit = pLimit(Math.max(FEWEST_THREADS, availableParallelism() - 1));
   readonly #idle: { readonly thread: Worker; readonly ending: NodeJS.Timeout }[] = [];
 
-  /** @param file The built form of `thread.ts`. */
+  /** @param file A script that runs `thread.ts`. */
   constructor(
     private readonly file: URL,
     private readonly mostSeconds: number,
