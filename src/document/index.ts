@@ -1,3 +1,4 @@
+export * from './database-url.ts';
 export * from './diagnostic.ts';
 export * from './json.ts';
 export * from './mask.ts';

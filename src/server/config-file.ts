@@ -9,13 +9,16 @@ import {
   type Node,
   parseYaml,
   readSource,
+  resemblesUrl,
   type Source,
   toValue,
+  URL_HINT,
+  urlProblem,
   withoutUrlPasswords,
 } from '../document/index.ts';
 import type { GateSettings } from '../openstack/index.ts';
 import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
-import { resemblesUrl, type StatePlace, URL_HINT, urlProblem } from '../store/index.ts';
+import type { StatePlace } from '../store/index.ts';
 import type { ServiceConfig } from './config.ts';
 import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
 import type { LogLevel } from './log.ts';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { fail } from '../document/index.ts';
-import { requireDatabaseUrl, resemblesUrl, type StatePlace } from '../store/index.ts';
+import { fail, requireDatabaseUrl, resemblesUrl } from '../document/index.ts';
+import type { StatePlace } from '../store/index.ts';
 
 export interface PlaceOptions {
   readonly env: NodeJS.ProcessEnv;

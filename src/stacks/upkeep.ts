@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { fail } from '../document/index.ts';
+import { fail, requireDatabaseUrl, resemblesUrl, URL_HINT } from '../document/index.ts';
 import {
   copyState,
   keyFileOf,
@@ -9,12 +9,9 @@ import {
   type Rotation,
   type RowCounts,
   reopenState,
-  requireDatabaseUrl,
-  resemblesUrl,
   rotateKey,
   type StatePlace,
   type Storage,
-  URL_HINT,
 } from '../store/index.ts';
 
 /** These are printed as JSON, so their fields are public. */

@@ -10,4 +10,3 @@ export * from './rotate.ts';
 export type { SoftwareRows } from './software.ts';
 export type { Storage } from './storage.ts';
 export * from './store.ts';
-export * from './url.ts';

@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure, fail } from '../document/index.ts';
+import { Failure, fail, requireDatabaseUrl } from '../document/index.ts';
 import { KeyFile, type KeyRing, passingKey } from './keys.ts';
 import { migrate } from './schema.ts';
 import { readSharing, refuseIfMoved, UNFINISHED } from './sharing-tables.ts';
 import { openSqlite } from './sqlite.ts';
 import type { Backend, Storage } from './storage.ts';
-import { requireDatabaseUrl } from './url.ts';
 import { stackLabel, Vault } from './vault.ts';
 
 /** How often an open state asks which key is in force. */

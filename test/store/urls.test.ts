@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { resemblesUrl, urlProblem } from '../../src/store/index.ts';
+import { resemblesUrl, urlProblem } from '../../src/document/index.ts';
 import { Shell } from '../support/cli.ts';
 
 const URL = 'postgresql://hearth:Hunter2@db.invalid/hearth';

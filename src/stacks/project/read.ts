@@ -12,12 +12,13 @@ import {
   type Span,
   toText,
   toValue,
+  URL_HINT,
+  urlProblem,
   type Value,
   withoutUrlPasswords,
 } from '../../document/index.ts';
 import { arrange } from '../../plan/index.ts';
 import { normaliseFields, type Path, type Props, type Schema, toProps } from '../../resources/index.ts';
-import { URL_HINT, urlProblem } from '../../store/url.ts';
 import { isStackName, STACK_NAME_RULE } from '../stack-name.ts';
 import { PROJECT_FIELDS, STACK_FIELDS, type StackFields, TARGET_FIELDS } from './schema.ts';
 

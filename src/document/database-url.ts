@@ -1,4 +1,4 @@
-import { fail } from '../document/index.ts';
+import { fail } from './diagnostic.ts';
 
 /** No message repeats a URL that is in doubt, since its password could be anywhere in it. */
 export const URL_HINT =
