@@ -1,10 +1,9 @@
 import { CommanderError } from 'commander';
 import { EXIT } from './exit.ts';
-import { outputProblem } from './output/results.ts';
+import { outputProblem, prepareStreams } from './output/results.ts';
 import { buildProgram } from './program.ts';
 
-// A full disk or a reader that has gone away must not stop a run halfway. Lost results are reported at the end.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+prepareStreams();
 
 const program = buildProgram();
 let wantsJson = false;

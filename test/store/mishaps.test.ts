@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openStorage } from '../../src/store/index.ts';
@@ -42,6 +42,15 @@ describe('a full disk', () => {
 
     expect(await shell.script(command)).toMatchObject({ status: 0 });
     expect(await at('new').json('list', '--sandbox')).toMatchObject([{ name: 'app' }]);
+  });
+
+  test('that takes only a part of an export keeps the stack from being abandoned', async () => {
+    const { shell, names } = await userWith(LARGE);
+    const command = 'hearth abandon app --show-secrets --yes --sandbox > export.json';
+    expect(await shell.script(diskOf(600) + command)).toMatchObject(refusal('"app" is kept'));
+    expect(await names()).toEqual(['app']);
+    expect(await shell.script(command)).toMatchObject({ status: 0 });
+    expect(JSON.parse(readFileSync(join(shell.folder, 'export.json'), 'utf8')).name).toBe('app');
   });
 
   test('stops a run by name, and the next one carries on', async () => {

@@ -8,9 +8,20 @@ const PIPE_BYTES = 2 ** 16;
 /** Settles with the first error on standard output, once all that was written so far has been dealt with. */
 let outcome: Promise<Error | undefined> = Promise.resolve(undefined);
 
-/** Writes to standard output. A failure stops no run halfway: `outputProblem` tells of it afterwards. */
+/** Readies the process's streams, so that a full disk or a reader that has gone stops no run halfway. */
+export function prepareStreams(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  // Node's stream for a file takes a short write for a whole one, and so misses a disk that fills up.
+  if (fstatSync(STANDARD_OUTPUT).isFile())
+    process.stdout._write = (chunk, _encoding, done) =>
+      done(errorOf(() => writeFileSync(STANDARD_OUTPUT, chunk)));
+}
+
+/** Writes to standard output. `outputProblem` tells of a failure afterwards. */
 export function writeResult(text: string): void {
-  const written = send(text);
+  const written = new Promise<Error | undefined>((resolve) => {
+    process.stdout.write(text, (error) => resolve(error ?? undefined));
+  });
   outcome = outcome.then((earlier) => earlier ?? written);
 }
 
@@ -30,12 +41,6 @@ export async function writeJsonDurably(json: string): Promise<string | undefined
   if (stats.isFile())
     outcome = outcome.then((earlier) => earlier ?? errorOf(() => fsyncSync(STANDARD_OUTPUT)));
   return outputProblem();
-}
-
-async function send(text: string): Promise<Error | undefined> {
-  // Node's stream for a file takes a short write for a whole one, and so misses a disk that fills up.
-  if (fstatSync(STANDARD_OUTPUT).isFile()) return errorOf(() => writeFileSync(STANDARD_OUTPUT, text));
-  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(error ?? undefined)));
 }
 
 function errorOf(work: () => void): Error | undefined {
