@@ -1,18 +1,11 @@
 #!/bin/bash
-# Gives a running lab what test/catalogue needs besides --with-extras: Glance's web-download, and Aodh's API.
-# Aodh runs until this script is stopped.
+# Adds Aodh's API, which test/catalogue needs, to a running lab. Aodh runs until this script is stopped.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-lab=${HEARTH_SHARED:-$root/../shared}/lab/openstack-lab
+lab=$root/tools/openstack-lab/openstack-lab
 state=${LAB_DIR:-${TMPDIR:-/tmp}/openstack-lab}
 port=18042
-
-# The lab writes its settings anew at each restart, so a changed copy of it does the restarting.
-cp -rT --no-preserve=mode "$(dirname "$lab")" "$state/copy"
-sed -i 's/^enabled_import_methods = .*/enabled_import_methods = [web-download]/' "$state/copy/etc/glance.conf"
-printf '\n[import_filtering_opts]\nallowed_hosts = [127.0.0.1]\nallowed_ports = []\n' >>"$state/copy/etc/glance.conf"
-bash "$state/copy/openstack-lab" restart glance
 
 apt-get install -qq --yes --no-install-recommends python3-aodh
 {

@@ -5,7 +5,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-lab=${HEARTH_SHARED:-$root/../shared}/lab/openstack-lab
+lab=$root/tools/openstack-lab/openstack-lab
 home=$(mktemp -d)
 read -ra endpoints < <("$lab" orchestration)
 
