@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { findType } from '../../src/resources/index.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
+import { corpusPath } from '../support/corpus.ts';
+import { testWithCorpus } from '../support/corpus-tests.ts';
 
 const unaliased = (name: string) =>
   name.replace('OS::Quantum', 'OS::Neutron').replace(/^OS::(Ceilometer|Metering)::/, 'OS::Aodh::');
@@ -21,8 +22,8 @@ function builtInTypesOf(path: string) {
   return names.flatMap((name) => (typeof name === 'string' && findType(unaliased(name))) || []);
 }
 
-test.skipIf(!hasShared)('at least 85% of the public templates use only types that can be deployed', () => {
-  const folder = sharedPath('conformance/heat/templates');
+testWithCorpus('at least 85% of the public templates use only types that can be deployed', () => {
+  const folder = corpusPath('heat/templates');
   const rows = readFileSync(`${folder}/verdicts.jsonl`, 'utf8')
     .trim()
     .split('\n')

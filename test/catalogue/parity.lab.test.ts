@@ -4,8 +4,8 @@ import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { connect, readCloudSettings } from '../../src/openstack/index.ts';
 import { Shell } from '../support/cli.ts';
+import { corpusPath, hasCorpus, NO_CORPUS } from '../support/corpus.ts';
 import { labProject } from '../support/project.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
 import { inventory, withoutGenerated } from './inventory.ts';
 import { ref, resource } from './table.ts';
 
@@ -137,53 +137,49 @@ function hearthIn(shell: Shell) {
   };
 }
 
-describe.skipIf(!hasShared)(
-  "Heat and Hearth make the same objects and outputs, and Heat's can be adopted",
-  () => {
-    test.each(Object.entries({ ...THEIRS, ...OURS }))('%s', async (name, parameters) => {
-      const path =
-        name in OURS
-          ? join(import.meta.dirname, 'templates', name)
-          : sharedPath('conformance/heat/templates', name);
-      const values = Object.entries(parameters).map(([key, value]) => `${key}=${value}`);
-      const { env, cloud } = await administeredProject();
-      const shell = new Shell(env);
-      if ('KeyName' in parameters || 'key_name' in parameters) {
-        onTestFinished(() => shell.ok('down', 'base', '--yes').then(() => {}), 120_000);
-        await shell.ok('up', 'base', '-t', shell.write('base.yaml', BASE), '--yes');
-      }
-      // Neutron makes the project's default security group on first sight.
-      await cloud.network.get(['security-groups'], { query: { project_id: cloud.identity.projectId } });
+describe("Heat and Hearth make the same objects and outputs, and Heat's can be adopted", () => {
+  test.for(Object.entries({ ...THEIRS, ...OURS }))('%s', async ([name, parameters], { skip }) => {
+    skip(name in THEIRS && !hasCorpus, NO_CORPUS);
+    const path =
+      name in OURS ? join(import.meta.dirname, 'templates', name) : corpusPath('heat/templates', name);
+    const values = Object.entries(parameters).map(([key, value]) => `${key}=${value}`);
+    const { env, cloud } = await administeredProject();
+    const shell = new Shell(env);
+    if ('KeyName' in parameters || 'key_name' in parameters) {
+      onTestFinished(() => shell.ok('down', 'base', '--yes').then(() => {}), 120_000);
+      await shell.ok('up', 'base', '-t', shell.write('base.yaml', BASE), '--yes');
+    }
+    // Neutron makes the project's default security group on first sight.
+    await cloud.network.get(['security-groups'], { query: { project_id: cloud.identity.projectId } });
 
-      /** Into a state of its own, which is thrown away. */
-      async function expectAdoptable() {
-        const heir = new Shell(env);
-        const own = values.flatMap((value) => ['-P', value]);
-        const { warnings } = await heir.json('adopt', 'theirs', '--from-heat', '--yes');
-        expect.soft(warnings).toHaveLength(BROKEN_IN_HEAT[name]?.length ?? 0);
-        expect.soft((await heir.json('plan', 'theirs', '-t', path, ...own)).changes).toEqual([]);
-        expect.soft(JSON.parse((await heir.run('drift', 'theirs', '--json')).stdout).drifted).toEqual([]);
-      }
+    /** Into a state of its own, which is thrown away. */
+    async function expectAdoptable() {
+      const heir = new Shell(env);
+      const own = values.flatMap((value) => ['-P', value]);
+      const { warnings } = await heir.json('adopt', 'theirs', '--from-heat', '--yes');
+      expect.soft(warnings).toHaveLength(BROKEN_IN_HEAT[name]?.length ?? 0);
+      expect.soft((await heir.json('plan', 'theirs', '-t', path, ...own)).changes).toEqual([]);
+      expect.soft(JSON.parse((await heir.run('drift', 'theirs', '--json')).stdout).drifted).toEqual([]);
+    }
 
-      async function resultOf(engine, whileUp = async () => {}) {
-        const before = await inventory(cloud);
-        try {
-          const outputs = await engine.up(path, values);
-          for (const output of BROKEN_IN_HEAT[name] ?? []) delete outputs[output];
-          const objects = [...(await inventory(cloud))].flatMap(([id, object]) =>
-            before.has(id) ? [] : [object],
-          );
-          expect(objects).not.toEqual([]);
-          await whileUp();
-          await engine.down();
-          return withoutGenerated({ outputs, objects });
-        } catch (error) {
-          await engine.down().catch(() => {});
-          throw error;
-        }
+    async function resultOf(engine, whileUp = async () => {}) {
+      const before = await inventory(cloud);
+      try {
+        const outputs = await engine.up(path, values);
+        for (const output of BROKEN_IN_HEAT[name] ?? []) delete outputs[output];
+        const objects = [...(await inventory(cloud))].flatMap(([id, object]) =>
+          before.has(id) ? [] : [object],
+        );
+        expect(objects).not.toEqual([]);
+        await whileUp();
+        await engine.down();
+        return withoutGenerated({ outputs, objects });
+      } catch (error) {
+        await engine.down().catch(() => {});
+        throw error;
       }
-      const heats = await resultOf(heatIn(env), expectAdoptable);
-      expect(await resultOf(hearthIn(shell))).toEqual(heats);
-    });
-  },
-);
+    }
+    const heats = await resultOf(heatIn(env), expectAdoptable);
+    expect(await resultOf(hearthIn(shell))).toEqual(heats);
+  });
+});

@@ -1,7 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Shell } from '../support/cli.ts';
+import { corpusPath } from '../support/corpus.ts';
+import { describeWithCorpus } from '../support/corpus-tests.ts';
 import { labProject } from '../support/project.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
 
 const SERVER = { key_name: 'key', image: 'cirros', flavor: 'm1.tiny' };
 const NECTAR = { ...SERVER, availability_zone: 'nova' };
@@ -45,7 +46,7 @@ const BASE = {
   },
 };
 
-describe.skipIf(!hasShared)("other people's templates", () => {
+describeWithCorpus("other people's templates", () => {
   test.each(Object.entries(TEMPLATES))('%s comes up and goes down unmodified', async (path, parameters) => {
     const project = await labProject();
     const shell = new Shell(project.env);
@@ -53,7 +54,7 @@ describe.skipIf(!hasShared)("other people's templates", () => {
     const before = await project.objects();
 
     const values = Object.entries(parameters).flatMap(([name, value]) => ['-P', `${name}=${value}`]);
-    const inputs = ['-t', sharedPath('conformance/heat/templates', path), ...values];
+    const inputs = ['-t', corpusPath('heat/templates', path), ...values];
     await shell.ok('up', 'theirs', ...inputs, '--yes');
     expect(await project.objects()).not.toEqual(before);
     expect((await shell.json('plan', 'theirs', ...inputs)).changes).toEqual([]);

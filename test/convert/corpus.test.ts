@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { convertFiles } from '../../src/convert/index.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
+import { corpusPath } from '../support/corpus.ts';
+import { describeWithCorpus, testWithCorpus } from '../support/corpus-tests.ts';
 import { convert, dataIn } from './support.ts';
 
-const heat = (...parts: string[]) => sharedPath('conformance/heat', ...parts);
+const heat = (...parts: string[]) => corpusPath('heat', ...parts);
 const filesIn = (folder: string) => readdirSync(heat(folder)).map((name) => heat(folder, name));
 const commentLines = (text: string) => text.match(/^\s*#.*/gm)?.map((line) => line.trim()) ?? [];
 
@@ -45,7 +46,7 @@ const UPSTREAM: readonly [reason: string, count: number, places: RegExp][] = [
   ],
 ];
 
-describe.skipIf(!hasShared)('TripleO', () => {
+describeWithCorpus('TripleO', () => {
   test("its fragments convert as upstream's did, but for upstream's slips and edits", () => {
     const { conversions, warnings } = convertFiles(filesIn('tripleo/trees/seed001-before'));
     const places = conversions.flatMap(({ path, text }) => {
@@ -76,7 +77,7 @@ describe.skipIf(!hasShared)('TripleO', () => {
   });
 });
 
-test.skipIf(!hasShared)('every valid CloudFormation template of the corpus converts, once', () => {
+testWithCorpus('every valid CloudFormation template of the corpus converts, once', () => {
   const verdicts = readFileSync(heat('templates/verdicts.jsonl'), 'utf8').trim().split('\n');
   const paths = verdicts
     .map((line) => JSON.parse(line))

@@ -6,7 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { net, param, resource } from '../stacks/stack.ts';
 import { checkout, hearthBin, Shell } from '../support/cli.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
+import { corpusPath } from '../support/corpus.ts';
+import { testWithCorpus } from '../support/corpus-tests.ts';
 
 const compiled = new Map();
 
@@ -24,9 +25,9 @@ const read = (path) =>
   parse(readFileSync(path, 'utf8'), { merge: true, uniqueKeys: false, logLevel: 'silent' });
 
 describe('the JSON Schemas', () => {
-  test.skipIf(!hasShared)('take the public templates that Heat can create', async () => {
+  testWithCorpus('take the public templates that Heat can create', async () => {
     const accepts = await checkerFor('template');
-    const folder = sharedPath('conformance/heat/templates');
+    const folder = corpusPath('heat/templates');
     const rows = readFileSync(`${folder}/verdicts.jsonl`, 'utf8')
       .trim()
       .split('\n')

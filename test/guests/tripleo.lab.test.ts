@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { toPlain } from '../../src/document/index.ts';
 import { readCloudSettings } from '../../src/openstack/index.ts';
+import { corpusPath } from '../support/corpus.ts';
+import { describeWithCorpus } from '../support/corpus-tests.ts';
 import { labProject } from '../support/project.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
 import { inputsOf, listeningStack } from './guest.ts';
 
 const PUBLIC_KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f test';
@@ -22,7 +23,7 @@ async function onControlPlane(file) {
   }, 120_000);
 
   const stack = await listeningStack({ settings: readCloudSettings({ env }) });
-  const template = readFileSync(sharedPath('conformance/heat/tripleo/merged', file), 'utf8');
+  const template = readFileSync(corpusPath('heat/tripleo/merged', file), 'utf8');
   const serverOf = async (address) =>
     (await cloud.compute.get(['servers', await stack.idOf(address)])).server;
   return {
@@ -41,7 +42,7 @@ async function onControlPlane(file) {
   };
 }
 
-describe.skipIf(!hasShared)("TripleO's templates, unmodified", () => {
+describeWithCorpus("TripleO's templates, unmodified", () => {
   test("the overcloud's launch configurations tell each guest the servers' addresses", async () => {
     const stack = await onControlPlane('seed000/overcloud.yaml');
     const { warnings } = await stack.deploy({ NovaImage: 'cirros', notcomputeImage: 'fedora' });

@@ -2,15 +2,16 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { describe, it } from 'vitest';
-import { hasShared } from '../support/shared.ts';
+import { it } from 'vitest';
+import { hasCorpus } from '../support/corpus.ts';
+import { describeWithCorpus } from '../support/corpus-tests.ts';
 import { expectAsRecorded } from './recorded.ts';
 import { hearth, modelWith, realModel, reclassPath } from './support.ts';
 
 const recorded = (name: string) => gunzipSync(readFileSync(reclassPath('model', name))).toString();
-const runs = hasShared ? readFileSync(reclassPath('model/runs.jsonl'), 'utf8').trimEnd().split('\n') : [];
+const runs = hasCorpus ? readFileSync(reclassPath('model/runs.jsonl'), 'utf8').trimEnd().split('\n') : [];
 
-describe.skipIf(!hasShared)('the Mirantis model, as reclass 1.7.0 renders it', () => {
+describeWithCorpus('the Mirantis model, as reclass 1.7.0 renders it', () => {
   it.each(runs.map((line) => JSON.parse(line)))('$id', async ({ overlays, command, expect: answer }) => {
     const root = realModel(...overlays);
     const [program, ...args] = command;
@@ -19,7 +20,8 @@ describe.skipIf(!hasShared)('the Mirantis model, as reclass 1.7.0 renders it', (
 
   it('100 nodes', async () => {
     const root = join(modelWith(), 'large');
-    execFileSync(reclassPath('make-large-inventory'), ['100', root]);
+    const maker = join(import.meta.dirname, '../../tools/make-large-inventory');
+    execFileSync(maker, [reclassPath('model/mcp.tar.gz'), '100', root]);
     const run = await hearth(root, 'reclass', '-b', root, '--output', 'json', '--inventory');
     expectAsRecorded(run, root, recorded('expected/large-100.json.gz'));
   });

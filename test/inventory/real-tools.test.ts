@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
-import { hasShared } from '../support/shared.ts';
+import { expect, it } from 'vitest';
+import { describeWithCorpus } from '../support/corpus-tests.ts';
 import { hearth, readData, realModel } from './support.ts';
 
 const NAME = 'drivetrain-ha-clusters';
@@ -23,7 +23,7 @@ async function lint(root: string, ...flags: string[]) {
   return (code: string) => all.filter((finding) => finding.code === code);
 }
 
-describe.skipIf(!hasShared)('the commit "Fix a dual inheritance"', () => {
+describeWithCorpus('the commit "Fix a dual inheritance"', () => {
   it('1: finds the classes that were reached twice, and the one that is now', async () => {
     const [before] = (await lint(realModel('base-classes'), ...NODES))('dual-inheritance');
     expect(before?.file).toBe(`${FOLDER}/infra/init.yml`);
@@ -102,7 +102,7 @@ describe.skipIf(!hasShared)('the commit "Fix a dual inheritance"', () => {
   });
 });
 
-describe.skipIf(!hasShared)('the tools on the Mirantis model', () => {
+describeWithCorpus('the tools on the Mirantis model', () => {
   it('lints all six clusters on two screens or so, and finds the known mistakes', async () => {
     const root = realModel();
     const { stdout } = await hearth(root, 'inventory', 'lint');

@@ -7,11 +7,11 @@ import { onTestFinished, vi } from 'vitest';
 import { reportError } from '../../src/cli/output/errors.ts';
 import { buildProgram } from '../../src/cli/program.ts';
 import { parseYaml, readSource, toPlain, toValue } from '../../src/document/index.ts';
-import { sharedPath } from '../support/shared.ts';
+import { corpusPath } from '../support/corpus.ts';
 
 export type Files = Record<string, string | Buffer>;
 
-export const reclassPath = (...parts: string[]) => sharedPath('conformance/reclass', ...parts);
+export const reclassPath = (...parts: string[]) => corpusPath('reclass', ...parts);
 
 /** A folder with `nodes/` and `classes/`, which goes when the test ends. */
 export function modelWith(files: Files = {}) {
@@ -29,7 +29,7 @@ export function writeFiles(root: string, files: Files) {
   }
 }
 
-/** The Mirantis model from the shared folder, with overlays copied over it. */
+/** The Mirantis model from the corpus, with overlays copied over it. */
 export function realModel(...overlays: string[]) {
   const root = modelWith();
   execFileSync('tar', ['xzf', reclassPath('model/mcp.tar.gz'), '-C', root]);

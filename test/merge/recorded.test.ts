@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Failure, parseYaml, readSource, Source, toJson, toValue, toYaml } from '../../src/document/index.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
+import { corpusPath, hasCorpus } from '../support/corpus.ts';
+import { describeWithCorpus } from '../support/corpus-tests.ts';
 import { mergeWith } from './support.ts';
 
 interface Run {
@@ -13,14 +14,14 @@ interface Run {
   stderr?: string[];
 }
 
-const tripleo = (...parts: string[]) => sharedPath('conformance/heat/tripleo', ...parts);
-const lines = hasShared ? readFileSync(tripleo('merges.jsonl'), 'utf8').trim().split('\n') : [];
+const tripleo = (...parts: string[]) => corpusPath('heat/tripleo', ...parts);
+const lines = hasCorpus ? readFileSync(tripleo('merges.jsonl'), 'utf8').trim().split('\n') : [];
 const runs: Run[] = lines.map((line) => JSON.parse(line));
 const withOutput = runs.filter((run) => run.output);
 
 const dataIn = (source: Source) => toJson(toValue(parseYaml(source)), { sortKeys: true, indent: 1 });
 
-describe.skipIf(!hasShared)('the recorded runs of merge.py', () => {
+describeWithCorpus('the recorded runs of merge.py', () => {
   test('are all here', () => {
     expect(withOutput.filter((run) => run.merge_py === '2014')).toHaveLength(48);
     expect(runs).toHaveLength(55);

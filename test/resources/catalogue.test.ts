@@ -2,14 +2,13 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { toPlain } from '../../src/document/index.ts';
 import { allTypes, findType, type Property, type Schema } from '../../src/resources/index.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: the recorded schemas are free-form JSON.
 type Recorded = Record<string, any>;
 
-const recorded: Recorded = hasShared
-  ? JSON.parse(readFileSync(sharedPath('conformance/heat/resource-types.json'), 'utf8'))
-  : {};
+const recorded: Recorded = JSON.parse(
+  readFileSync(new URL('cases/heat-schemas.json', import.meta.url), 'utf8'),
+);
 const names = Object.keys(recorded).filter((name) => !recorded[name].alias_of);
 
 const mapValues = (object: Recorded, change) =>
@@ -70,7 +69,7 @@ function at(schema: Schema | undefined, [key, ...rest]: string[]): Property | un
   return rest.length > 0 ? at((property?.items ?? property)?.fields, rest) : property;
 }
 
-describe.skipIf(!hasShared)("the catalogue, against Heat's recorded schemas", () => {
+describe("the catalogue, against Heat's recorded schemas", () => {
   test('has the same 198 types', () => {
     expect(names).toHaveLength(198);
     expect(allTypes().map(({ type }) => type)).toEqual(names.toSorted());

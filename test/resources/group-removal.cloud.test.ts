@@ -23,7 +23,7 @@ async function membersIn(world: World) {
     .sort((left, right) => left.index - right.index);
 }
 
-test('an index that is removed from the start is never made (S2)', async () => {
+test('an index that is removed from the start is never made', async () => {
   const world = await createWorld();
   const template = group({ count: 3, ...removing('0') });
   await world.plan(STACK, template);
@@ -33,7 +33,7 @@ test('an index that is removed from the start is never made (S2)', async () => {
   expect(await membersIn(world)).toMatchObject([{ index: 1 }, { index: 2 }, { index: 3 }]);
 });
 
-test('a bad member changes nothing, and is accepted when there are none (S2)', async () => {
+test('a bad member changes nothing, and is accepted when there are none', async () => {
   const world = await createWorld();
   const resource_def = network({ nonsense: 1 });
   const codes = await errorCodesOf(world.up(STACK, group({ count: 3, resource_def })));

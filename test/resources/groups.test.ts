@@ -34,7 +34,7 @@ function startsOf(world: World, action: string) {
 }
 
 describe('removal policies', () => {
-  test('need no stack, and are skipped on create (S2)', async () => {
+  test('need no stack, and are skipped on create', async () => {
     const world = await createWorld();
     const template = group({ count: 3, ...removing('0') });
     expect(Object.keys((await world.plan('s', template)).actions)).toEqual(['g', 'g/1', 'g/2', 'g/3']);
@@ -42,7 +42,7 @@ describe('removal policies', () => {
     expect((await world.up('s', template)).actions).toEqual({});
   });
 
-  test('a bad member is refused up front, unless there are none (S2)', async () => {
+  test('a bad member is refused up front, unless there are none', async () => {
     const world = await createWorld();
     const resource_def = { type: 'OS::Heat::Value', properties: { value: 1, nonsense: 1 } };
     expect(await errorCodesOf(world.plan('s', group({ count: 3, resource_def })))).toEqual([

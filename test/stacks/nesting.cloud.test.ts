@@ -4,7 +4,7 @@ import { cancelRun } from '../../src/stacks/index.ts';
 import { errorCodesOf } from '../support/world.ts';
 import { broken, net, param, ref, resource, server, startStack } from './stack.ts';
 
-test('a nested resource names its owner, and reads its facade, in any later command (S5)', async () => {
+test('a nested resource names its owner, and reads its facade, in any later command', async () => {
   const stack = await startStack();
   const label = { list_join: ['-', [stack.name, { resource_facade: 'deletion_policy' }]] };
   const files = {
@@ -33,7 +33,7 @@ test('a nested resource names its owner, and reads its facade, in any later comm
   await stack.finish();
 });
 
-describe("a change in a file's content alone (S6)", () => {
+describe("a change in a file's content alone", () => {
   const node = server({ user_data_format: 'RAW', user_data: { get_file: 'a.sh' } });
   const withScript = (script) => ({ files: { 'a.sh': script, 'node.yaml': { resources: { node } } } });
 

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Dict, EMPTY_DICT, parseJsonValue, toJson, type Value } from '../../src/document/index.ts';
 import type { StackInputs } from '../../src/template/index.ts';
+import { corpusPath, hasCorpus } from '../support/corpus.ts';
 
 /** What creating a stack came to, in the terms in which Heat's answers are compared. */
 export type Outcome = { stage: string } | { outputs: string; failingOutputs: string[]; parameters?: string };
@@ -19,10 +20,28 @@ export const ROOT_TEMPLATE = 'root template';
 
 const PROJECT = 'test-project';
 
-export function readCases(folder: string, only: (file: string) => boolean = () => true): Case[] {
+type FileFilter = (file: string) => boolean;
+
+/** The committed cases and, where the corpus is present, those of its cases that quote other people's templates. */
+export function recordedRows(only?: FileFilter): Dict[] {
+  const committed = readRows(join(import.meta.dirname, 'cases'), only);
+  const ids = new Set(committed.map((row) => row.get('id')));
+  const others = hasCorpus ? readRows(corpusPath('heat/cases'), only) : [];
+  return [...committed, ...others.filter((row) => !ids.has(row.get('id')))];
+}
+
+export function recordedCases(): Case[] {
+  return recordedRows().map(toCase);
+}
+
+export function readCases(folder: string, only?: FileFilter): Case[] {
+  return readRows(folder, only).map(toCase);
+}
+
+function readRows(folder: string, only: FileFilter = () => true): Dict[] {
   const files = readdirSync(folder).filter((file) => file.endsWith('.jsonl') && only(file));
   const lines = files.flatMap((file) => readFileSync(join(folder, file), 'utf8').trim().split('\n'));
-  return lines.map((line) => toCase(parseJsonValue(line) as Dict));
+  return lines.map((line) => parseJsonValue(line) as Dict);
 }
 
 function toCase(row: Dict): Case {

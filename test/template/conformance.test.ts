@@ -1,15 +1,10 @@
-import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { dict, Failure } from '../../src/document/index.ts';
 import { deployStack, listStacks, readOutputs, showStack } from '../../src/stacks/index.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
 import { createWorld, type World } from '../support/world.ts';
-import { type Case, created, type Outcome, ROOT_TEMPLATE, readCases } from './cases.ts';
+import { type Case, created, type Outcome, ROOT_TEMPLATE, recordedCases } from './cases.ts';
 
-const OWN = join(import.meta.dirname, 'cases');
-const cases = hasShared
-  ? [...readCases(sharedPath('conformance/heat/cases')), ...readCases(OWN, (file) => file === 'edges.jsonl')]
-  : readCases(OWN);
+const cases = recordedCases();
 
 let world: World;
 beforeAll(async () => {

@@ -13,7 +13,8 @@ import {
 import { findType } from '../../src/resources/index.ts';
 import { checkInputs } from '../../src/stacks/validate/index.ts';
 import { gatherInputs, type StackInputs } from '../../src/template/index.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
+import { corpusPath } from '../support/corpus.ts';
+import { describeWithCorpus } from '../support/corpus-tests.ts';
 import { lineOf, ROOT } from './support.ts';
 
 const KINDS = ['property', 'type', 'parameter', 'resource', 'attribute', 'value', 'cycle'] as const;
@@ -135,7 +136,7 @@ async function validTemplates(paths: readonly string[]) {
 }
 
 function publicTemplates() {
-  const folder = sharedPath('conformance/heat/templates');
+  const folder = corpusPath('heat/templates');
   const lines = readFileSync(`${folder}/verdicts.jsonl`, 'utf8').trim().split('\n');
   return lines
     .map((line) => JSON.parse(line))
@@ -143,17 +144,18 @@ function publicTemplates() {
     .map((row) => `${folder}/${row.root}/${row.template}`);
 }
 
-describe.each([
-  ['our own template', true, () => [`${ROOT}/test/validate/fixtures/site.yaml`]],
-  ['public templates', hasShared, publicTemplates],
-])('mistakes planted in %s', (_, isThere, paths) => {
+describe('mistakes planted in our own template', () =>
+  testPlants(() => [`${ROOT}/test/validate/fixtures/site.yaml`]));
+describeWithCorpus('mistakes planted in public templates', () => testPlants(publicTemplates));
+
+function testPlants(paths: () => string[]) {
   let loaded: ReturnType<typeof validTemplates> | undefined;
   const templates = () => {
     loaded ??= validTemplates(paths());
     return loaded;
   };
 
-  test.skipIf(!isThere).each(KINDS)('%s: one error, on its line', async (kind) => {
+  test.each(KINDS)('%s: one error, on its line', async (kind) => {
     const choices = (await templates()).flatMap(({ inputs, plants }) =>
       plants.filter((plant) => plant.kind === kind).map((plant) => ({ inputs, plant })),
     );
@@ -163,7 +165,7 @@ describe.each([
     }
   });
 
-  test.skipIf(!isThere)('four together give four errors', async () => {
+  test('four together give four errors', async () => {
     let tried = 0;
     for (const { inputs, plants } of await templates()) {
       const shuffles = fc.shuffledSubarray(plants, { minLength: plants.length });
@@ -181,4 +183,4 @@ describe.each([
     }
     expect(tried).toBeGreaterThan(0);
   });
-});
+}

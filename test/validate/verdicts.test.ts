@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { type Dict, EMPTY_DICT, isError, parseJsonValue } from '../../src/document/index.ts';
 import { checkInputs, validateTemplate } from '../../src/stacks/validate/index.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
-import { readCases } from '../template/cases.ts';
+import { corpusPath } from '../support/corpus.ts';
+import { describeWithCorpus } from '../support/corpus-tests.ts';
+import { recordedCases } from '../template/cases.ts';
 
 /**
  * Rows that hold only the verdict of Heat's shallow `template validate`, for templates that its
@@ -20,7 +21,7 @@ const DEEPER_THAN_THE_ROW = {
 };
 
 async function differences(corpus: string) {
-  const folder = sharedPath('conformance/heat', corpus);
+  const folder = corpusPath('heat', corpus);
   const lines = readFileSync(`${folder}/verdicts.jsonl`, 'utf8').trim().split('\n');
   const differing: Record<string, string> = {};
   for (const line of lines) {
@@ -43,7 +44,7 @@ async function differences(corpus: string) {
   return { rows: lines.length, differing };
 }
 
-describe.skipIf(!hasShared)("Heat's verdicts", () => {
+describeWithCorpus("Heat's verdicts", () => {
   test('on public templates', async () => {
     expect(await differences('templates')).toEqual({ rows: 701, differing: DEEPER_THAN_THE_ROW });
   });
@@ -51,12 +52,10 @@ describe.skipIf(!hasShared)("Heat's verdicts", () => {
   test('on the TripleO trees', async () => {
     expect(await differences('tripleo')).toEqual({ rows: 59, differing: {} });
   });
+});
 
-  test('no recorded case that Heat created is refused', () => {
-    const created = readCases(sharedPath('conformance/heat/cases')).filter(
-      ({ expected }) => 'outputs' in expected,
-    );
-    expect(created.length).toBeGreaterThan(1000);
-    expect(created.filter(({ inputs }) => checkInputs(inputs).some(isError)).map(({ id }) => id)).toEqual([]);
-  });
+test('no recorded case that Heat created is refused', () => {
+  const created = recordedCases().filter(({ expected }) => 'outputs' in expected);
+  expect(created.length).toBeGreaterThan(1000);
+  expect(created.filter(({ inputs }) => checkInputs(inputs).some(isError)).map(({ id }) => id)).toEqual([]);
 });

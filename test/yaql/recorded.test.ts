@@ -9,7 +9,8 @@ import {
 } from '../../src/document/index.ts';
 import { compileYaql } from '../../src/yaql/index.ts';
 import { linesOf, unlessRefused } from '../document/support.ts';
-import { hasShared, sharedPath } from '../support/shared.ts';
+import { hasCorpus } from '../support/corpus.ts';
+import { recordedRows } from '../template/cases.ts';
 import { DATA } from './support.ts';
 
 function outcome(expression, data) {
@@ -29,9 +30,9 @@ describe('an expression gives what Heat gave', () => {
   });
 });
 
-test.skipIf(!hasShared)('the conformance cases that need nothing but YAQL agree', () => {
+test('the conformance cases that need nothing but YAQL agree', () => {
   let compared = 0;
-  for (const row of linesOf(sharedPath('conformance/heat/cases/yaql.jsonl')).map(parseJsonValue)) {
+  for (const row of recordedRows((file) => file === 'yaql.jsonl')) {
     if (row.get('id').startsWith('yaql/arguments')) continue;
     const template = toValue(parseDocument(new Source('template', row.get('template')), { textKeys: true }));
     const call = at(template, 'outputs', 'out', 'value', 'yaql');
@@ -43,5 +44,5 @@ test.skipIf(!hasShared)('the conformance cases that need nothing but YAQL agree'
     expect.soft(outcome(call.get('expression'), data), row.get('id')).toBe(expected);
     compared++;
   }
-  expect(compared).toBeGreaterThan(150);
+  expect(compared).toBeGreaterThan(hasCorpus ? 150 : 60);
 });

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { hasShared, sharedPath } from '../../support/shared.ts';
+import { corpusPath, hasCorpus } from '../../support/corpus.ts';
 import type { World } from '../../support/world.ts';
 import { SandboxStack } from './hearth.ts';
 import { judgeRepeat } from './repeats.ts';
 import type { Trial } from './trial.ts';
 
-const FOLDER = sharedPath('conformance/heat/templates');
+const FOLDER = corpusPath('heat/templates');
 
 /** The public templates, with the values that Heat accepted for them. */
-export const CORPUS = hasShared
+export const CORPUS = hasCorpus
   ? readFileSync(`${FOLDER}/verdicts.jsonl`, 'utf8')
       .trim()
       .split('\n')

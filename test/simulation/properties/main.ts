@@ -1,3 +1,4 @@
+import { hasCorpus, NO_CORPUS } from '../../support/corpus.ts';
 import { seedRange } from '../seeds.ts';
 import { CORPUS } from './corpus.ts';
 import { PROPERTIES, type Property, tryProperty } from './index.ts';
@@ -14,6 +15,10 @@ if (seeds.length === 0 || unknown.length > 0) {
 
 let hasFailed = false;
 for (const property of named.length > 0 ? named : Object.keys(PROPERTIES)) {
+  if (property === 'corpus' && !hasCorpus) {
+    console.log(`\ncorpus: skipped, as it ${NO_CORPUS}`);
+    continue;
+  }
   const own = property === 'corpus' ? seeds.filter((row) => row < CORPUS.length) : seeds;
   if ((await report(property as Property, own)) > 0) hasFailed = true;
 }
