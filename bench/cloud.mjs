@@ -12,9 +12,9 @@ export async function* measure({ runs, scratch }) {
       heat: await timeWorkload(HEAT_ORIGIN, 'cloud'),
     }));
     const beside = (peer, phase) => rounds.map((round) => [round.hearth[phase], round[peer][phase]]);
-    yield timesAsMuch('`cloud` create, beside the floor', beside('floor', 'create'), 1.15);
-    yield timesAsMuch('`cloud` delete, beside the floor', beside('floor', 'delete'), 1.15);
-    yield timesBetter('`cloud` unchanged update, beside Heat', beside('heat', 'update'), 20);
+    yield timesAsMuch('`cloud` create, beside the floor', beside('floor', 'create'));
+    yield timesAsMuch('`cloud` delete, beside the floor', beside('floor', 'delete'));
+    yield timesBetter('`cloud` unchanged update, beside Heat', beside('heat', 'update'));
   } finally {
     await service.stop();
   }

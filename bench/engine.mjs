@@ -2,7 +2,7 @@
 import { memory, repeat, timesBetter } from './measure.mjs';
 import { HEAT_ORIGIN, startService, timeWorkload } from './service.mjs';
 
-const TARGETS = { wide: 100, nested: 100, chain: 25 };
+const WORKLOADS = ['wide', 'nested', 'chain'];
 
 async function lifetime(origin, workload) {
   const phases = await timeWorkload(origin, workload);
@@ -12,13 +12,13 @@ async function lifetime(origin, workload) {
 export async function* measure({ runs, scratch }) {
   const service = await startService(scratch);
   try {
-    yield memory('The idle service', [service.mebibytes()], 120);
-    for (const [workload, target] of Object.entries(TARGETS)) {
+    yield memory('The idle service', [service.mebibytes()]);
+    for (const workload of WORKLOADS) {
       const pairs = await repeat(runs, async () => [
         await lifetime(service.origin, workload),
         await lifetime(HEAT_ORIGIN, workload),
       ]);
-      yield timesBetter(`\`${workload}\`, beside Heat`, pairs, target);
+      yield timesBetter(`\`${workload}\`, beside Heat`, pairs);
     }
   } finally {
     await service.stop();

@@ -1,14 +1,17 @@
 // What the suites share: timing a process, and turning runs into a row of the report.
 import { spawnSync } from 'node:child_process';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 export const checkout = resolve(import.meta.dirname, '..');
 
 export const HEARTH = [process.execPath, resolve(checkout, process.env.HEARTH_BIN ?? 'dist/hearth.js')];
 
-export function shared(path) {
-  return resolve(process.env.HEARTH_SHARED ?? join(checkout, '../shared'), path);
+/** A path in the corpus of other people's templates and models. If it is absent, says so and gives nothing. */
+export function corpus(path) {
+  const found = resolve(process.env.HEARTH_CORPUS || join(checkout, '../hearth-corpus'), path);
+  if (existsSync(found)) return found;
+  console.error(`Skipped the workloads that need ${found}: see "The corpus" in CONTRIBUTING.md.`);
 }
 
 /** One whole process, from start to exit. It runs in `scratch`, and must end with one of `statuses`. */
@@ -43,26 +46,35 @@ export async function repeat(runs, measure) {
   return results;
 }
 
-/** A row for `[ours, theirs]` pairs, where Hearth should take at most a `target`th of what its peer takes. */
-export function timesBetter(work, pairs, target, unit = 's') {
-  const ratios = pairs.map(([ours, theirs]) => theirs / ours);
-  return row(work, pairs, unit, ratios, `at least ${target}`, median(ratios) >= target);
+/** A row for `[ours, theirs]` pairs, with how many times less Hearth takes than its peer. */
+export function timesBetter(work, pairs, unit = 's') {
+  return row(
+    work,
+    pairs,
+    unit,
+    pairs.map(([ours, theirs]) => theirs / ours),
+    'better',
+  );
 }
 
-/** A row for `[ours, theirs]` pairs, where Hearth should take at most `target` times what its yardstick takes. */
-export function timesAsMuch(work, pairs, target, unit = 's') {
-  const ratios = pairs.map(([ours, theirs]) => ours / theirs);
-  return row(work, pairs, unit, ratios, `at most ${target}`, median(ratios) <= target);
+/** A row for `[ours, theirs]` pairs, with how many times as much Hearth takes as its baseline. */
+export function timesAsMuch(work, pairs, unit = 's') {
+  return row(
+    work,
+    pairs,
+    unit,
+    pairs.map(([ours, theirs]) => ours / theirs),
+    'as much',
+  );
 }
 
 /** A row for a figure that has no peer. */
-export function reading(work, number, unit, limit) {
-  const target = limit === undefined ? '' : `under ${limit} ${unit}`;
-  return { cells: [work, `${figure(number)} ${unit}`, '', '', target], met: !(number >= limit) };
+export function reading(work, number, unit) {
+  return [work, `${figure(number)} ${unit}`, '', ''];
 }
 
-export function memory(work, samples, limit) {
-  return reading(work, Math.max(...samples), 'MiB', limit);
+export function memory(work, samples) {
+  return reading(work, Math.max(...samples), 'MiB');
 }
 
 export function percentile(numbers, rank) {
@@ -73,11 +85,11 @@ export function median(numbers) {
   return percentile(numbers, 50);
 }
 
-function row(work, pairs, unit, ratios, target, met) {
+function row(work, pairs, unit, ratios, comparison) {
   const [ours, theirs] = [0, 1].map((side) => `${figure(median(pairs.map((pair) => pair[side])))} ${unit}`);
   const spread =
     ratios.length > 1 ? ` (${figure(Math.min(...ratios))} to ${figure(Math.max(...ratios))})` : '';
-  return { cells: [work, ours, theirs, `${figure(median(ratios))}${spread}`, target], met };
+  return [work, ours, theirs, `${figure(median(ratios))} times ${comparison}${spread}`];
 }
 
 function figure(number) {

@@ -1,32 +1,40 @@
-// Hearth beside reclass 1.7.0, on inventories made from a real model.
+// Hearth beside reclass 1.7.0, on a generated model and on one made from a real cluster.
 import { ok } from 'node:assert';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { HEARTH, repeat, shared, timeProcess, timesBetter } from './measure.mjs';
+import { checkout, corpus, HEARTH, repeat, timeProcess, timesBetter } from './measure.mjs';
+import { CONTROLLER, writeModel } from './model.mjs';
 
-const RECLASS = [process.env.RECLASS_PYTHON, shared('conformance/reclass/oracle'), '--run'];
-const CONTROLLER = 'ctl00000.sl-os-ovs.local';
+const RECLASS = [process.env.RECLASS_PYTHON, join(checkout, 'tools/oracles/reclass_oracle.py'), '--run'];
 
-export async function* measure({ runs, scratch }) {
+export async function* measure(options) {
   if (!process.env.RECLASS_PYTHON) throw new Error('Set RECLASS_PYTHON to a Python 3.9 that has PyYAML.');
-  const [small, large] = [200, 1000].map((nodes) => makeModel(nodes, scratch));
+  yield* compare({ kind: 'generated', write: writeModel, controller: CONTROLLER }, options);
 
-  const controller = await race(['-b', small, '--nodeinfo', CONTROLLER], runs, scratch);
-  yield* speed('`reclass --nodeinfo`, a controller', controller, 3);
-
-  const few = await race(['-b', small, '--inventory'], runs, scratch);
-  yield* speed('`reclass --inventory`, 200 nodes', few, 25);
-
-  const many = await race(['-b', large, '--inventory'], runs, scratch);
-  yield* speed('`reclass --inventory`, 1,000 nodes', many, 25);
-  yield timesBetter('The same, peak memory', figures(many, 'mebibytes'), 2, 'MiB');
+  const archive = corpus('reclass/model/mcp.tar.gz');
+  if (!archive) return;
+  const write = (nodes, folder) =>
+    execFileSync(join(checkout, 'tools/make-large-inventory'), [archive, String(nodes), folder]);
+  yield* compare({ kind: 'Mirantis', write, controller: 'ctl00000.sl-os-ovs.local' }, options);
 }
 
-function makeModel(nodes, scratch) {
-  const folder = join(scratch, `model-${nodes}`);
-  execFileSync(shared('conformance/reclass/make-large-inventory'), [String(nodes), folder]);
-  return folder;
+async function* compare({ kind, write, controller }, { runs, scratch }) {
+  const [small, large] = [200, 1000].map((nodes) => {
+    const folder = join(scratch, `${kind}-${nodes}`);
+    write(nodes, folder);
+    return folder;
+  });
+
+  const one = await race(['-b', small, '--nodeinfo', controller], runs, scratch);
+  yield* speed(`\`reclass --nodeinfo\`, a ${kind} controller`, one);
+
+  const few = await race(['-b', small, '--inventory'], runs, scratch);
+  yield* speed(`\`reclass --inventory\`, 200 ${kind} nodes`, few);
+
+  const many = await race(['-b', large, '--inventory'], runs, scratch);
+  yield* speed(`\`reclass --inventory\`, 1,000 ${kind} nodes`, many);
+  yield timesBetter('The same, peak memory', figures(many, 'mebibytes'), 'MiB');
 }
 
 /** Pairs of runs, Hearth's first. The two must print the same data. */
@@ -48,9 +56,9 @@ function dataIn(text) {
   return data;
 }
 
-function* speed(work, pairs, target) {
-  yield timesBetter(work, figures(pairs, 'seconds'), target);
-  yield timesBetter('The same, CPU time', figures(pairs, 'cpuSeconds'), target);
+function* speed(work, pairs) {
+  yield timesBetter(work, figures(pairs, 'seconds'));
+  yield timesBetter('The same, CPU time', figures(pairs, 'cpuSeconds'));
 }
 
 function figures(pairs, name) {

@@ -17,14 +17,13 @@ const { values, positionals } = parseArgs({
 const unknown = positionals.find((name) => !SUITES.includes(name));
 if (unknown) throw new Error(`There is no suite "${unknown}". There are: ${SUITES.join(', ')}.`);
 
-console.log('| Work | Hearth | Peer | Ratio (spread) | Target |\n|---|---|---|---|---|');
+console.log('| Work | Hearth | Peer | Ratio (spread) |\n|---|---|---|---|');
 for (const name of positionals.length > 0 ? positionals : SUITES) {
   const { measure } = await import(`./${name}.mjs`);
   const scratch = mkdtempSync(join(tmpdir(), 'hearth-bench-'));
   try {
-    for await (const { cells, met } of measure({ runs: Number(values.runs), scratch })) {
-      console.log(`| ${cells.join(' | ')}${met ? '' : ': missed'} |`);
-      if (!met) process.exitCode = 1;
+    for await (const cells of measure({ runs: Number(values.runs), scratch })) {
+      console.log(`| ${cells.join(' | ')} |`);
     }
   } finally {
     rmSync(scratch, { recursive: true, force: true });

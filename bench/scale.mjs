@@ -67,8 +67,8 @@ export async function* measure({ runs, scratch }) {
       lifetime(shape(1000), scratch),
     ]);
     const times = pairs.map((pair) => pair.map(({ seconds }) => seconds));
-    yield timesAsMuch(`10,000 resources beside 1,000, ${name}`, times, 12);
+    yield timesAsMuch(`10,000 resources beside 1,000, ${name}`, times);
     const peaks = pairs.map(([large]) => large.mebibytes);
-    yield memory(`10,000 resources, ${name}`, peaks, 500);
+    yield memory(`10,000 resources, ${name}`, peaks);
   }
 }

@@ -5,9 +5,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { HEARTH, shared } from './measure.mjs';
+import { checkout, HEARTH } from './measure.mjs';
 
 const PORT = 8094;
+const STACK_BENCH = join(checkout, 'tools/stack-bench/stack-bench');
 
 export const HEAT_ORIGIN = process.env.HEAT_ORIGIN ?? 'http://127.0.0.1:18004';
 
@@ -33,6 +34,6 @@ export async function startService(scratch) {
 
 /** The seconds of a workload's create, unchanged update and delete. It fails if the stack's output is wrong. */
 export async function timeWorkload(origin, workload) {
-  const { stdout } = await promisify(execFile)(shared('bench/stack-bench'), ['--origin', origin, workload]);
+  const { stdout } = await promisify(execFile)(STACK_BENCH, ['--origin', origin, workload]);
   return JSON.parse(stdout);
 }

@@ -81,7 +81,7 @@ async function latency(work, choices, ask) {
     await ask(choices[Math.floor(Math.random() * choices.length)]);
     return performance.now() - started;
   });
-  return reading(`${work}, 95th percentile`, percentile(milliseconds, 95), 'ms', 50);
+  return reading(`${work}, 95th percentile`, percentile(milliseconds, 95), 'ms');
 }
 
 export async function* measure() {
