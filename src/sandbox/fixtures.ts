@@ -4,13 +4,13 @@ import { ADMIN_PROJECT, DEFAULT_RULES, PROJECT, USER, World } from './core/world
 import { addImage, UPLOADED } from './glance.ts';
 import { versionOf } from './neutron/addresses.ts';
 import { standard } from './neutron/collection.ts';
-import type { Network, Subnet } from './neutron/model.ts';
 import { networks } from './neutron/networks.ts';
 import { addSubnet } from './neutron/router-interfaces.ts';
 import { routers } from './neutron/routers.ts';
 import { defaultGroup } from './neutron/security-groups.ts';
 import { subnets } from './neutron/subnets.ts';
 import { addKeyPair } from './nova/key-pairs.ts';
+import type { Network, Subnet } from './rows/neutron.ts';
 import type { Additions, NetworkSetting } from './settings.ts';
 
 const FLAVORS = [

@@ -4,19 +4,7 @@ import { type Api, type Call, created, noContent, ok, type Reply, refuse } from 
 import { page } from './core/paging.ts';
 import { select } from './core/table.ts';
 import { PROJECT, type World } from './core/world.ts';
-
-export interface Image {
-  readonly id: string;
-  readonly name: string | null;
-  readonly status: 'queued' | 'active';
-  readonly visibility: string;
-  readonly owner: string;
-  readonly protected: boolean;
-  readonly min_disk: number;
-  readonly min_ram: number;
-  /** Glance keeps custom properties beside its own. */
-  readonly [property: string]: unknown;
-}
+import type { Image } from './rows/glance.ts';
 
 export const UPLOADED = {
   status: 'active',

@@ -4,7 +4,6 @@ import type { Row, Table } from './core/table.ts';
 import type { World } from './core/world.ts';
 import { type Collection, show } from './neutron/collection.ts';
 import { floatingIps } from './neutron/floating-ips.ts';
-import type { Standard } from './neutron/model.ts';
 import { networks } from './neutron/networks.ts';
 import { ports } from './neutron/ports.ts';
 import { routers } from './neutron/routers.ts';
@@ -16,6 +15,7 @@ import { ownerOf, showKeyPair } from './nova/key-pairs.ts';
 import { showGroup } from './nova/server-groups.ts';
 import { showServer } from './nova/show.ts';
 import { showPart } from './octavia/kinds.ts';
+import type { Standard } from './rows/neutron.ts';
 
 export interface SandboxObject {
   /** As in a request body: `network`, `floatingip`, `server`, `keypair`, `volume` and so on. */

@@ -1,5 +1,5 @@
 import type { QuotaKey } from './core/quota.ts';
-import type { Flavor } from './nova/model.ts';
+import type { Flavor } from './rows/nova.ts';
 
 export interface NetworkSetting {
   readonly name: string;

@@ -5,26 +5,12 @@ import type { HttpRequest, HttpResponse } from '../openstack/index.ts';
 import { Refusal, refuse } from './core/http.ts';
 import { PROJECT, type World } from './core/world.ts';
 import { readToken } from './keystone.ts';
+import type { Container, StoredObject } from './rows/swift.ts';
 
 /** Swift speaks in headers and text, not JSON, so it has no table of routes as the other services do. */
 
 const MOUNT = '/object-store';
 export const SWIFT_ACCOUNT = `${MOUNT}/v1/AUTH_${PROJECT}`;
-
-export interface Container {
-  /** Its name. */
-  readonly id: string;
-  readonly headers: Readonly<Record<string, string>>;
-}
-
-export interface StoredObject {
-  /** `{container}/{name}`. */
-  readonly id: string;
-  readonly container: string;
-  readonly name: string;
-  readonly text: string;
-  readonly writtenAt: number;
-}
 
 const KEY = 'x-container-meta-temp-url-key';
 const VERSIONS = 'x-versions-location';

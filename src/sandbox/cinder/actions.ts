@@ -2,7 +2,8 @@ import { dictionary, flag, integer, oneOf, shape, text } from '../core/checks.ts
 import { accepted, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
-import { changeVolume, expectStatus, type Volume } from './model.ts';
+import type { Volume } from '../rows/cinder.ts';
+import { changeVolume, expectStatus } from './model.ts';
 import { findType, findVolume, settleVolume } from './volumes.ts';
 
 type Action = (world: World, volume: Volume, argument: unknown, version: number) => void;

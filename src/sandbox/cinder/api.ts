@@ -1,9 +1,10 @@
 import { type Api, describeByStatus, ok } from '../core/http.ts';
 import { quota, quotasOf } from '../core/quota.ts';
 import { PROJECT, type World } from '../core/world.ts';
+import type { VolumeType } from '../rows/cinder.ts';
 import { actionRoutes } from './actions.ts';
 import { copyRoutes } from './copies.ts';
-import { DEFAULT_TYPE, lookUp, type VolumeType } from './model.ts';
+import { DEFAULT_TYPE, lookUp } from './model.ts';
 import { findType, volumeRoutes } from './volumes.ts';
 
 function showType({ id, name, multiattach }: VolumeType): object {

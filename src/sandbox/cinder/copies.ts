@@ -1,11 +1,12 @@
-import { later } from '../core/agenda.ts';
 import { flag, metadata, nullable, shape, text, unwrap, uuid } from '../core/checks.ts';
 import { accepted, type Call, ok, type Reply, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
+import { later } from '../core/transitions.ts';
 import type { World } from '../core/world.ts';
+import type { Backup, Snapshot } from '../rows/cinder.ts';
 import { begin } from './actions.ts';
 import { listingRoutes } from './listing.ts';
-import { type Backup, expectStatus, lookUp, preciseTime, type Snapshot } from './model.ts';
+import { expectStatus, lookUp, preciseTime } from './model.ts';
 import { addVolume, findVolume } from './volumes.ts';
 
 type Copy = { readonly kind: 'snapshots' | 'backups'; readonly id: string };

@@ -1,8 +1,9 @@
-import { type Metadata, metadata } from '../core/checks.ts';
+import { metadata } from '../core/checks.ts';
 import { type Call, type Routes, refuse } from '../core/http.ts';
 import { listing, page } from '../core/paging.ts';
 import { type Filter, type Row, select, type Table } from '../core/table.ts';
 import type { World } from '../core/world.ts';
+import type { Metadata } from '../rows/metadata.ts';
 
 interface Listed extends Row {
   readonly name: string | null;

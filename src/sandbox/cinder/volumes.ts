@@ -1,8 +1,6 @@
-import { later } from '../core/agenda.ts';
 import {
   flag,
   integer,
-  type Metadata,
   metadata,
   nullable,
   oneOf,
@@ -14,18 +12,12 @@ import {
 } from '../core/checks.ts';
 import { accepted, type Call, ok, type Reply, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
+import { later } from '../core/transitions.ts';
 import { PROJECT, USER, type World } from '../core/world.ts';
+import type { Volume, VolumeType } from '../rows/cinder.ts';
+import type { Metadata } from '../rows/metadata.ts';
 import { listingRoutes } from './listing.ts';
-import {
-  changeVolume,
-  DEFAULT_TYPE,
-  expectStatus,
-  lookUp,
-  preciseTime,
-  restingStatus,
-  type Volume,
-  type VolumeType,
-} from './model.ts';
+import { changeVolume, DEFAULT_TYPE, expectStatus, lookUp, preciseTime, restingStatus } from './model.ts';
 
 const LABELS = { name: nullable(text), description: nullable(text), metadata: nullable(metadata) };
 const toUpdate = shape(LABELS);

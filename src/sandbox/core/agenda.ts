@@ -1,5 +1,3 @@
-import type { World } from './world.ts';
-
 /** Work that the cloud has accepted and will have done by `due`. */
 export interface Task {
   readonly id: string;
@@ -20,34 +18,4 @@ export class Agenda {
     const [next] = this.#queue;
     return next && next.due <= now ? this.#queue.shift() : undefined;
   }
-}
-
-const steps = new Map<string, (world: World, argument: never) => void>();
-
-/**
- * Declares a transition that takes time, and gives the function that starts it. The name and the
- * argument are stored, so another process can finish what this one began.
- */
-export function later<T>(
-  step: string,
-  milliseconds: number,
-  finish: (world: World, argument: T) => void,
-): (world: World, argument: T) => void {
-  steps.set(step, finish);
-  return (world, argument) => {
-    const due = world.now + milliseconds * world.rules.pace;
-    world.tasks.put({ id: world.random.uuid(), due, step, argument });
-  };
-}
-
-/** There are no timers: each request first does what fell due since the last, each task at its own time. */
-export function catchUp(world: World, now: number): void {
-  for (let task = world.agenda.takeDue(now); task; task = world.agenda.takeDue(now)) {
-    // It was undone with a refused request, or done by another process.
-    if (!world.tasks.get(task.id)) continue;
-    world.tasks.delete(task.id);
-    world.now = task.due;
-    steps.get(task.step)?.(world, task.argument as never);
-  }
-  world.now = now;
 }

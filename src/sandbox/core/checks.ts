@@ -1,3 +1,4 @@
+import type { Metadata } from '../rows/metadata.ts';
 import { refuse } from './http.ts';
 
 /** Gives the value of a request's field in the form that is stored, or refuses with a 400. */
@@ -67,8 +68,6 @@ export const dictionary: Check<Record<string, unknown>> = (value, field) =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
     ? (value as Record<string, unknown>)
     : invalid(field, 'it must be an object');
-
-export type Metadata = Readonly<Record<string, string>>;
 
 export const metadata: Check<Metadata> = (value, field) =>
   Object.fromEntries(

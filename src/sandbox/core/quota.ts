@@ -1,4 +1,4 @@
-import type { Server } from '../nova/model.ts';
+import type { Server } from '../rows/nova.ts';
 import { refuse } from './http.ts';
 import { PROJECT, type World } from './world.ts';
 

@@ -1,5 +1,5 @@
-import type { Attachment, Backup, Snapshot, Volume, VolumeType } from '../cinder/model.ts';
-import type { Image } from '../glance.ts';
+import type { Attachment, Backup, Snapshot, Volume, VolumeType } from '../rows/cinder.ts';
+import type { Image } from '../rows/glance.ts';
 import type {
   FloatingIp,
   Network,
@@ -9,10 +9,10 @@ import type {
   SecurityGroup,
   Subnet,
   Trunk,
-} from '../neutron/model.ts';
-import type { Flavor, KeyPair, Server, ServerGroup } from '../nova/model.ts';
-import type { Part } from '../octavia/kinds.ts';
-import type { Container, StoredObject } from '../swift.ts';
+} from '../rows/neutron.ts';
+import type { Flavor, KeyPair, Server, ServerGroup } from '../rows/nova.ts';
+import type { Part } from '../rows/octavia.ts';
+import type { Container, StoredObject } from '../rows/swift.ts';
 import { Agenda, type Task } from './agenda.ts';
 import { Random } from './random.ts';
 import { type Change, type Row, Table } from './table.ts';

@@ -1,6 +1,14 @@
 import { refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
 import {
+  type FixedIp,
+  FLOATING_IP,
+  type Pool,
+  type Port,
+  ROUTER_INTERFACE,
+  type Subnet,
+} from '../rows/neutron.ts';
+import {
   autoAddress,
   type Block,
   contains,
@@ -12,7 +20,6 @@ import {
   versionOf,
 } from './addresses.ts';
 import { badInput } from './collection.ts';
-import { type FixedIp, FLOATING_IP, type Pool, type Port, ROUTER_INTERFACE, type Subnet } from './model.ts';
 
 export const bySubnet = (port: Port): string[] => port.fixed_ips.map(({ subnet_id }) => subnet_id);
 export const byAddress = (port: Port): string[] => port.fixed_ips.map(({ ip_address }) => ip_address);

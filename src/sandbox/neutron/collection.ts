@@ -14,7 +14,7 @@ import { type Call, created, noContent, ok, type Reply, type Routes, refuse } fr
 import { listing, page } from '../core/paging.ts';
 import { type Filter, type Index, select, type Table } from '../core/table.ts';
 import { PROJECT, type World } from '../core/world.ts';
-import type { Standard } from './model.ts';
+import type { Standard } from '../rows/neutron.ts';
 
 /** How to find one kind of Neutron object. */
 export interface Kind<R extends Standard> {

@@ -1,5 +1,14 @@
+import type {
+  FloatingIp,
+  Network,
+  Port,
+  Router,
+  Rule,
+  SecurityGroup,
+  Subnet,
+  Trunk,
+} from '../rows/neutron.ts';
 import type { Kind } from './collection.ts';
-import type { FloatingIp, Network, Port, Router, Rule, SecurityGroup, Subnet, Trunk } from './model.ts';
 
 export const NETWORK: Kind<Network> = {
   key: 'network',

@@ -2,9 +2,9 @@ import { type Check, flag, integer, nullable, oneOf, shape, text } from '../core
 import { refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
+import type { Network } from '../rows/neutron.ts';
 import { absent, badInput, type Collection, dnsDomain, listOrNull } from './collection.ts';
 import { NETWORK } from './kinds.ts';
-import type { Network } from './model.ts';
 
 const MTU = 1450;
 

@@ -14,6 +14,14 @@ import { refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { Filter } from '../core/table.ts';
 import { PROJECT, type World } from '../core/world.ts';
+import {
+  type DhcpOption,
+  FLOATING_IP,
+  type Port,
+  ROUTER_GATEWAY,
+  ROUTER_INTERFACE,
+  type Standard,
+} from '../rows/neutron.ts';
 import { address, macAddress, prefix } from './addresses.ts';
 import { allocate, byAddress, bySubnet } from './allocation.ts';
 import {
@@ -29,14 +37,6 @@ import {
   revise,
 } from './collection.ts';
 import { GROUP, NETWORK, PORT } from './kinds.ts';
-import {
-  type DhcpOption,
-  FLOATING_IP,
-  type Port,
-  ROUTER_GATEWAY,
-  ROUTER_INTERFACE,
-  type Standard,
-} from './model.ts';
 import { defaultGroup } from './security-groups.ts';
 import { checkNotInTrunk } from './trunks.ts';
 

@@ -1,11 +1,11 @@
 import { shape, uuid } from '../core/checks.ts';
 import { ok, type Routes, refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
+import { type FloatingIp, type Port, ROUTER_INTERFACE, type Router, type Subnet } from '../rows/neutron.ts';
 import { contains, overlap } from './addresses.ts';
 import { allocate, blockOf, bySubnet } from './allocation.ts';
 import { badRequest, find, revise, standard } from './collection.ts';
 import { PORT, ROUTER, SUBNET } from './kinds.ts';
-import { type FloatingIp, type Port, ROUTER_INTERFACE, type Router, type Subnet } from './model.ts';
 import { addPort, dropPort } from './ports.ts';
 import { interfacesOf, subnetsOf } from './routers.ts';
 

@@ -2,6 +2,14 @@ import { type Check, dictionary, flag, shape, text, unwrap, uuid } from '../core
 import { type Handler, ok, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
+import {
+  type Port,
+  ROUTER_GATEWAY,
+  ROUTER_INTERFACE,
+  type Router,
+  type Standard,
+  type Subnet,
+} from '../rows/neutron.ts';
 import { contains } from './addresses.ts';
 import { allocate, blockOf } from './allocation.ts';
 import {
@@ -16,14 +24,6 @@ import {
   standard,
 } from './collection.ts';
 import { NETWORK, ROUTER } from './kinds.ts';
-import {
-  type Port,
-  ROUTER_GATEWAY,
-  ROUTER_INTERFACE,
-  type Router,
-  type Standard,
-  type Subnet,
-} from './model.ts';
 import { refuseZones } from './networks.ts';
 import { addPort, fixedIps } from './ports.ts';
 import { route } from './subnets.ts';

@@ -2,9 +2,9 @@ import { flag, shape, text } from '../core/checks.ts';
 import { refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
+import type { SecurityGroup, Standard } from '../rows/neutron.ts';
 import { type Collection, standard } from './collection.ts';
 import { GROUP } from './kinds.ts';
-import type { SecurityGroup, Standard } from './model.ts';
 import { addRule } from './security-rules.ts';
 
 const fields = shape({ name: text, description: text, stateful: flag });

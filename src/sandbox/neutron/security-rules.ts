@@ -2,10 +2,10 @@ import { type Check, nullable, oneOf, shape, text, uuid } from '../core/checks.t
 import { refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
+import type { Rule, Standard } from '../rows/neutron.ts';
 import { networkOf, prefix, versionOf } from './addresses.ts';
 import { absent, type Collection, find } from './collection.ts';
 import { GROUP, RULE } from './kinds.ts';
-import type { Rule, Standard } from './model.ts';
 
 const PROTOCOLS = new Map(
   Object.entries({

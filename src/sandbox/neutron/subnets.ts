@@ -2,6 +2,7 @@ import { type Check, flag, integer, nullable, oneOf, shape, text, uuid } from '.
 import { refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
+import { type Pool, ROUTER_INTERFACE, type Standard, type Subnet } from '../rows/neutron.ts';
 import {
   address,
   type Block,
@@ -36,7 +37,6 @@ import {
   revise,
 } from './collection.ts';
 import { NETWORK, SUBNET } from './kinds.ts';
-import { type Pool, ROUTER_INTERFACE, type Standard, type Subnet } from './model.ts';
 
 const cidr: Check<string> = (value, field) =>
   String(value).includes('/') ? networkOf(prefix(value, field)) : badInput(`'${value}' is not a CIDR`);

@@ -2,9 +2,9 @@ import { flag, integer, listOf, matching, shape, text, unwrap, uuid } from '../c
 import { ok, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
+import type { Standard, SubPort, Trunk } from '../rows/neutron.ts';
 import { type Collection, find, revise } from './collection.ts';
 import { PORT, TRUNK } from './kinds.ts';
-import type { Standard, SubPort, Trunk } from './model.ts';
 
 const subPort = shape(
   { port_id: uuid, segmentation_type: matching(/^vlan$/, 'vlan'), segmentation_id: integer(1, 4094) },

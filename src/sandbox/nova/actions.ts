@@ -1,5 +1,4 @@
 import { takeSnapshot } from '../cinder/copies.ts';
-import { later } from '../core/agenda.ts';
 import {
   anything,
   dictionary,
@@ -14,9 +13,11 @@ import {
 } from '../core/checks.ts';
 import { accepted, type Call, noContent, type Reply, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
+import { later } from '../core/transitions.ts';
 import type { World } from '../core/world.ts';
 import { addImage, UPLOADED } from '../glance.ts';
 import { revise } from '../neutron/collection.ts';
+import type { Server, VmState } from '../rows/nova.ts';
 import { connect, disconnect } from './attachments.ts';
 import {
   checkImage,
@@ -29,14 +30,7 @@ import {
   usableFlavor,
   userData,
 } from './fields.ts';
-import {
-  changeServer,
-  expectState,
-  findServer,
-  findUnlockedServer,
-  type Server,
-  type VmState,
-} from './model.ts';
+import { changeServer, expectState, findServer, findUnlockedServer } from './model.ts';
 import { startDeleting } from './servers.ts';
 import { portsOf, showServer } from './show.ts';
 

@@ -2,11 +2,11 @@ import { type Api, type Call, describeByStatus, ok, type Routes, refuse } from '
 import { listing, page } from '../core/paging.ts';
 import { quota, quotasOf } from '../core/quota.ts';
 import type { World } from '../core/world.ts';
+import type { Flavor } from '../rows/nova.ts';
 import { actionRoutes } from './actions.ts';
 import { attachmentRoutes } from './attachments.ts';
 import { interfaceRoutes } from './interfaces.ts';
 import { keyPairRoutes } from './key-pairs.ts';
-import type { Flavor } from './model.ts';
 import { serverGroupRoutes } from './server-groups.ts';
 import { serverRoutes } from './servers.ts';
 import { linksTo } from './show.ts';

@@ -1,17 +1,12 @@
-import {
-  type Attachment,
-  changeVolume,
-  expectStatus,
-  preciseTime,
-  restingStatus,
-  type Volume,
-} from '../cinder/model.ts';
+import { changeVolume, expectStatus, preciseTime, restingStatus } from '../cinder/model.ts';
 import { findVolume, finishDeleting } from '../cinder/volumes.ts';
-import { later } from '../core/agenda.ts';
 import { flag, matching, nullable, refuseNewer, shape, text, unwrap, uuid } from '../core/checks.ts';
 import { accepted, type Call, ok, type Reply, type Routes, refuse } from '../core/http.ts';
+import { later } from '../core/transitions.ts';
 import type { World } from '../core/world.ts';
-import { expectState, findServer, findUnlockedServer, type Server } from './model.ts';
+import type { Attachment, Volume } from '../rows/cinder.ts';
+import type { Server } from '../rows/nova.ts';
+import { expectState, findServer, findUnlockedServer } from './model.ts';
 
 const ATTACHABLE = ['active', 'paused', 'stopped', 'resized'] as const;
 const WHILE_SHELVED = 20;

@@ -2,8 +2,8 @@ import { addVolume } from '../cinder/volumes.ts';
 import { flag, integer, nullable, oneOf, shape, text } from '../core/checks.ts';
 import { refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
+import type { Flavor } from '../rows/nova.ts';
 import { checkAttachable, reserve } from './attachments.ts';
-import type { Flavor } from './model.ts';
 
 export const blockDevice = shape({
   source_type: oneOf('volume', 'image', 'snapshot', 'blank'),

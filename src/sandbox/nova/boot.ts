@@ -1,5 +1,4 @@
 import { preciseTime } from '../cinder/model.ts';
-import { later } from '../core/agenda.ts';
 import {
   anything,
   type Check,
@@ -18,10 +17,12 @@ import {
 } from '../core/checks.ts';
 import { accepted, type Call, Refusal, type Reply, refuse } from '../core/http.ts';
 import { demand, quota } from '../core/quota.ts';
+import { later } from '../core/transitions.ts';
 import type { World } from '../core/world.ts';
 import { address } from '../neutron/addresses.ts';
 import { byAddress } from '../neutron/allocation.ts';
-import type { Port } from '../neutron/model.ts';
+import type { Port } from '../rows/neutron.ts';
+import type { Server } from '../rows/nova.ts';
 import { connect } from './attachments.ts';
 import {
   type BlockDevice,
@@ -42,7 +43,7 @@ import {
   userData,
 } from './fields.ts';
 import { freePort, type NicRequest, onlyNetwork, plug, visibleNetwork } from './interfaces.ts';
-import { changeServer, type Server } from './model.ts';
+import { changeServer } from './model.ts';
 import { hostnameOf, linksTo } from './show.ts';
 
 const nicList = listOf(shape({ uuid, port: nullable(uuid), fixed_ip: address, tag: text }));

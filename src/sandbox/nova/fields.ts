@@ -2,7 +2,6 @@ import {
   type Check,
   invalid,
   listOf,
-  type Metadata,
   matching,
   metadata,
   nullable,
@@ -13,8 +12,9 @@ import {
 } from '../core/checks.ts';
 import { refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
+import type { Metadata } from '../rows/metadata.ts';
+import type { Flavor } from '../rows/nova.ts';
 import { keyPairOf } from './key-pairs.ts';
-import type { Flavor } from './model.ts';
 
 export const name: Check<string> = (value, field) => {
   const given = textUpTo(255, 1)(value, field);

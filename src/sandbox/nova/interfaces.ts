@@ -1,20 +1,14 @@
-import { later } from '../core/agenda.ts';
 import { listOf, refuseNewer, shape, text, unwrap, uuid } from '../core/checks.ts';
 import { accepted, type Call, ok, Refusal, type Reply, type Routes, refuse } from '../core/http.ts';
+import { later } from '../core/transitions.ts';
 import type { World } from '../core/world.ts';
 import { address } from '../neutron/addresses.ts';
 import { owns, peek, revise, standard } from '../neutron/collection.ts';
 import { NETWORK, PORT } from '../neutron/kinds.ts';
-import type { Network, Port } from '../neutron/model.ts';
 import { addPort, dropPort } from '../neutron/ports.ts';
-import {
-  changeServer,
-  expectState,
-  findServer,
-  findUnlockedServer,
-  type Interface,
-  type Server,
-} from './model.ts';
+import type { Network, Port } from '../rows/neutron.ts';
+import type { Interface, Server } from '../rows/nova.ts';
+import { changeServer, expectState, findServer, findUnlockedServer } from './model.ts';
 import { hostnameOf, portsOf } from './show.ts';
 
 /** A port that exists, or a network to make one on. */

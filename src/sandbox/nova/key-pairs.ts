@@ -4,7 +4,7 @@ import { matching, oneOf, refuseNewer, shape, text, textUpTo, unwrap } from '../
 import { accepted, type Call, noContent, ok, type Reply, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import { USER, type World } from '../core/world.ts';
-import type { KeyPair } from './model.ts';
+import type { KeyPair } from '../rows/nova.ts';
 
 /** The microversion that brought key types, and with them the usual status codes. */
 const TYPES = 2;

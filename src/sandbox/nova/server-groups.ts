@@ -2,8 +2,8 @@ import { integer, invalid, listOf, oneOf, shape, unwrap } from '../core/checks.t
 import { type Call, noContent, ok, type Routes, refuse } from '../core/http.ts';
 import { demand } from '../core/quota.ts';
 import { PROJECT, USER, type World } from '../core/world.ts';
+import type { ServerGroup } from '../rows/nova.ts';
 import { name } from './fields.ts';
-import type { ServerGroup } from './model.ts';
 
 /** From this microversion a group has one `policy` and its `rules`, in place of `policies`. */
 const RULES = 64;

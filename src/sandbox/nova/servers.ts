@@ -1,14 +1,15 @@
-import { later } from '../core/agenda.ts';
 import { oneOf, refuseNewer, shape, text, unwrap } from '../core/checks.ts';
 import { type Call, noContent, ok, type Reply, type Routes, refuse } from '../core/http.ts';
 import { listing, type Page, page } from '../core/paging.ts';
 import { type Filter, select } from '../core/table.ts';
+import { later } from '../core/transitions.ts';
 import type { World } from '../core/world.ts';
+import type { Server } from '../rows/nova.ts';
 import { terminate } from './attachments.ts';
 import { boot } from './boot.ts';
 import { LABELS, serverMetadata, tags } from './fields.ts';
 import { unplug } from './interfaces.ts';
-import { changeServer, expectState, findServer, findUnlockedServer, type Server } from './model.ts';
+import { changeServer, expectState, findServer, findUnlockedServer } from './model.ts';
 import { linksTo, portsOf, showServer, statusOf } from './show.ts';
 
 const EDITABLE = ['active', 'paused', 'suspended', 'stopped'] as const;

@@ -1,8 +1,8 @@
 import type { Call } from '../core/http.ts';
 import { PROJECT, USER, type World } from '../core/world.ts';
 import { versionOf } from '../neutron/addresses.ts';
-import type { Port } from '../neutron/model.ts';
-import type { Server } from './model.ts';
+import type { Port } from '../rows/neutron.ts';
+import type { Server } from '../rows/nova.ts';
 
 const STATUSES = {
   building: 'BUILD',

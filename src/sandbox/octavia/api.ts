@@ -1,8 +1,9 @@
 import { type Api, type Call, created, noContent, ok, type Routes } from '../core/http.ts';
 import { listing, page } from '../core/paging.ts';
 import type { World } from '../core/world.ts';
+import type { KindName, Part } from '../rows/octavia.ts';
 import { createPart, deletePart, updatePart } from './changes.ts';
-import { findPart, KINDS, type KindName, type Part, showPart } from './kinds.ts';
+import { findPart, KINDS, showPart } from './kinds.ts';
 
 const PARENTS: Partial<Record<KindName, KindName>> = { member: 'pool', rule: 'l7policy' };
 const FILTERS = ['name', 'description', 'address', 'protocol_port', 'type', 'compare_type'];

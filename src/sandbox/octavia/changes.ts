@@ -1,11 +1,12 @@
-import { later } from '../core/agenda.ts';
 import { flag, shape, unwrap } from '../core/checks.ts';
 import { refuse } from '../core/http.ts';
+import { later } from '../core/transitions.ts';
 import type { World } from '../core/world.ts';
 import { find, standard } from '../neutron/collection.ts';
 import { SUBNET } from '../neutron/kinds.ts';
 import { addPort, dropPort } from '../neutron/ports.ts';
-import { childrenOf, findPart, KINDS, type KindName, listenersOf, type Part } from './kinds.ts';
+import type { KindName, Part } from '../rows/octavia.ts';
+import { childrenOf, findPart, KINDS, listenersOf } from './kinds.ts';
 
 type Fields = Part['fields'];
 

@@ -1,24 +1,9 @@
 import { anything, type Check, flag, integer, listOf, nullable, oneOf, text, uuid } from '../core/checks.ts';
 import { refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
+import type { Fields, KindName, Part } from '../rows/octavia.ts';
 
-type Fields = Readonly<Record<string, unknown>>;
 type Checks = Readonly<Record<string, Check<unknown>>>;
-
-export type KindName =
-  'loadbalancer' | 'listener' | 'pool' | 'member' | 'healthmonitor' | 'l7policy' | 'rule';
-
-/** A load balancer, or anything in one. */
-export interface Part {
-  readonly id: string;
-  readonly kind: KindName;
-  /** The id of the load balancer. */
-  readonly balancer: string;
-  /** The part that it is deleted with. Empty for a load balancer. */
-  readonly parent: string;
-  readonly status: 'ACTIVE' | 'PENDING_CREATE' | 'PENDING_UPDATE' | 'PENDING_DELETE';
-  readonly fields: Fields;
-}
 
 export interface Kind {
   /** A `*` stands for the parent's id. */
