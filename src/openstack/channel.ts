@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import type { Clock } from './clock.ts';
-import type { Fence, StopSignal } from './cloud.ts';
 import type { CloudError } from './error.ts';
 import { type Call, refusal, silence, unreadable } from './faults.ts';
+import type { Fence, StopSignal } from './fence.ts';
 import type { HttpResponse, Transport } from './transport.ts';
 
 const MAX_REQUESTS_IN_FLIGHT = 16;

@@ -1,5 +1,5 @@
 import type { Api } from './discovery.ts';
-import type { Remotes } from './remote.ts';
+import type { Fence, StopSignal } from './fence.ts';
 import type { Swift } from './swift.ts';
 
 /** Who is logged in, and where. */
@@ -56,15 +56,20 @@ export interface Service {
   supports(microversion: string): Promise<boolean>;
 }
 
-/** Stands between a writer that may have been replaced and the cloud. */
-export interface Fence {
-  /** Makes sure that it is open, and will be for a while. Throws if it has shut for good. */
-  open(): Promise<void>;
-  isOpen(): boolean;
+/** The orchestration services of other regions, and of other people's logins. */
+export interface Remotes {
+  /** One that is not in the catalog. The URL may leave out the version and the project. */
+  heatAt(url: string): Service;
+  /** The login's own, for a question that can go unanswered: a request is sent once, and soon given up. */
+  readonly heatIfAvailable: Service;
+  /** The regions in which the catalog has one. */
+  readonly regions: readonly string[];
+  /**
+   * @param region By default, the login's own.
+   * @param secretId A Barbican secret that holds another login, in the form that Heat reads.
+   */
+  orchestration(region: string | undefined, secretId: string | undefined): Promise<Service>;
 }
-
-/** Gives the signal of the work in hand. Once that has aborted, a request is not sent again, and fails with its reason. */
-export type StopSignal = () => AbortSignal;
 
 /** One project of one OpenStack, logged in. Routes start below each service's version. */
 export interface Cloud {

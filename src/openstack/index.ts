@@ -4,6 +4,7 @@ export { WORKING_VOLUME_STATUSES } from './conflicts.ts';
 export * from './connect.ts';
 export type { Credentials, Reference } from './credentials.ts';
 export * from './error.ts';
+export * from './fence.ts';
 export type { Token } from './login.ts';
 export * from './settings.ts';
 export * from './stack-domain.ts';

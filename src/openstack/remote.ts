@@ -2,21 +2,6 @@ import { fail } from '../document/index.ts';
 import type { Service } from './cloud.ts';
 import { type Credentials, readCredentials } from './credentials.ts';
 
-/** The orchestration services of other regions, and of other people's logins. */
-export interface Remotes {
-  /** One that is not in the catalog. The URL may leave out the version and the project. */
-  heatAt(url: string): Service;
-  /** The login's own, for a question that can go unanswered: a request is sent once, and soon given up. */
-  readonly heatIfAvailable: Service;
-  /** The regions in which the catalog has one. */
-  readonly regions: readonly string[];
-  /**
-   * @param region By default, the login's own.
-   * @param secretId A Barbican secret that holds another login, in the form that Heat reads.
-   */
-  orchestration(region: string | undefined, secretId: string | undefined): Promise<Service>;
-}
-
 export interface RemoteLogin {
   readonly authUrl: string;
   readonly credentials: Credentials;

@@ -1,6 +1,6 @@
 import type { Diagnostics, Dict, Node, Source, Span, Value } from '../document/index.ts';
 import type { Constraint } from './constraint.ts';
-import type { Secrecy } from './secrecy.ts';
+import type { Evaluated, Secrecy } from './secrecy.ts';
 
 /** Everything that a root stack is made from. It is stored with each run, and needs no disk to use. */
 export interface StackInputs {
@@ -33,12 +33,6 @@ export interface StackIdentity {
   readonly projectId: Value;
   /** What `Fn::GetAZs` answers: see `needsZones`. A nested stack has its parent's, and a root `["nova"]`. */
   readonly zones?: Value | undefined;
-}
-
-/** A value, and the parts of it that a hidden parameter or a secret attribute went into. */
-export interface Evaluated {
-  readonly value: Value;
-  readonly secret: Secrecy;
 }
 
 /** A stack's parameters or a resource's properties, whose names are never secret. */

@@ -8,13 +8,18 @@ import {
   UNKNOWN,
   type Value,
 } from '../document/index.ts';
-import type { Evaluated } from './model.ts';
 
 /**
  * Which leaves of a value are secret: all, none, or some of its parts, by key or index. The map form always
  * leads to a secret, so a `Secrecy` is truthy exactly when the value holds one.
  */
 export type Secrecy = boolean | ReadonlyMap<string, Secrecy>;
+
+/** A value, and the parts of it that a hidden parameter or a secret attribute went into. */
+export interface Evaluated {
+  readonly value: Value;
+  readonly secret: Secrecy;
+}
 
 /** The keys and indexes that lead to a secret part. Records store secrecy in this form. */
 export type SecretPath = readonly string[];

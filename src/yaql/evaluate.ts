@@ -5,8 +5,8 @@ import { isTrue } from './runtime/convert.ts';
 import { dispatch } from './runtime/dispatch.ts';
 import { Mismatch } from './runtime/errors.ts';
 import { describe, type Item } from './runtime/item.ts';
+import type { Argument } from './runtime/scope.ts';
 import { Scope } from './runtime/scope.ts';
-import type { Argument } from './runtime/signature.ts';
 import type { Call, Expression } from './syntax/tree.ts';
 
 export function evaluate(expression: Expression, scope: Scope): Item {

@@ -9,7 +9,8 @@ import {
   type Scope,
   type Truth,
 } from '../evaluation/scope.ts';
-import type { BoundOutput, DeletionPolicy, Evaluated, Facade } from '../model.ts';
+import type { BoundOutput, DeletionPolicy, Facade } from '../model.ts';
+import type { Evaluated } from '../secrecy.ts';
 import { explain } from '../syntax/compile.ts';
 import type { OutputDefinition, ResourceDefinition } from '../syntax/resources.ts';
 import type { Template } from '../syntax/template.ts';

@@ -2,16 +2,9 @@ import { Diagnostics, EMPTY_DICT, Failure, UNKNOWN } from '../../document/index.
 import type { Setting } from '../environment/environment.ts';
 import { error } from '../evaluation/scope.ts';
 import { MAX_STACK_DEPTH } from '../limits.ts';
-import type {
-  Blueprint,
-  Evaluated,
-  EvaluatedMap,
-  Facade,
-  Member,
-  NestedBinding,
-  StackIdentity,
-} from '../model.ts';
+import type { Blueprint, EvaluatedMap, Facade, Member, NestedBinding, StackIdentity } from '../model.ts';
 import { show } from '../parameter-types.ts';
+import type { Evaluated } from '../secrecy.ts';
 import { secrecyAt, secrecyOfParts, secrecyOnceConverted } from '../secrecy.ts';
 import { explain } from '../syntax/compile.ts';
 import type { Template } from '../syntax/template.ts';

@@ -16,14 +16,9 @@ import {
 import { type Constraint, checkConstraints } from '../constraint.ts';
 import type { Environment, Setting } from '../environment/environment.ts';
 import { CLOUD_KINDS, FORMATS } from '../formats.ts';
-import type {
-  Evaluated,
-  ParameterDeclaration,
-  ParameterLookup,
-  ParameterType,
-  StackIdentity,
-} from '../model.ts';
+import type { ParameterDeclaration, ParameterLookup, ParameterType, StackIdentity } from '../model.ts';
 import { convert, TYPE_DEMANDS } from '../parameter-types.ts';
+import type { Evaluated } from '../secrecy.ts';
 import { secrecyOnceConverted } from '../secrecy.ts';
 import type { Template } from '../syntax/template.ts';
 

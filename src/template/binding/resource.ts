@@ -20,13 +20,13 @@ import type {
   BoundResource,
   Contract,
   DeletionPolicy,
-  Evaluated,
   EvaluatedMap,
   Member,
   ResolvedType,
   ResourceKey,
   ResourceValues,
 } from '../model.ts';
+import type { Evaluated } from '../secrecy.ts';
 import { type Secrecy, secrecyAt, secrecyOfParts } from '../secrecy.ts';
 import type { Expression } from '../syntax/expression.ts';
 import type { OutputDefinition, ResourceDefinition } from '../syntax/resources.ts';

@@ -9,7 +9,8 @@ import {
   type Value,
 } from '../../document/index.ts';
 import { MAX_EXPRESSION_DEPTH } from '../limits.ts';
-import type { Evaluated, ResourceValues } from '../model.ts';
+import type { ResourceValues } from '../model.ts';
+import type { Evaluated } from '../secrecy.ts';
 import { mergeSecrecy, type Secrecy, secrecyOfParts } from '../secrecy.ts';
 import { explain } from '../syntax/compile.ts';
 import type { Expression, ExpressionOf } from '../syntax/expression.ts';

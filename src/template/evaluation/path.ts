@@ -1,6 +1,6 @@
 import { isDict, isList, isUnknown, type Span, UNKNOWN, Unknown, type Value } from '../../document/index.ts';
-import type { Evaluated } from '../model.ts';
 import { parseInteger } from '../number.ts';
+import type { Evaluated } from '../secrecy.ts';
 import { derive } from '../secrecy.ts';
 
 /**

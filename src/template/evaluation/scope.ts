@@ -7,7 +7,8 @@ import {
   UNKNOWN,
   type Value,
 } from '../../document/index.ts';
-import type { Evaluated, Facade, ResourceValues } from '../model.ts';
+import type { Facade, ResourceValues } from '../model.ts';
+import type { Evaluated } from '../secrecy.ts';
 import type { Expression, ExpressionOf } from '../syntax/expression.ts';
 import type { Template } from '../syntax/template.ts';
 

@@ -11,7 +11,8 @@ import {
 } from '../../document/index.ts';
 import type { Call } from '../functions/function.ts';
 import { MAX_WORK } from '../limits.ts';
-import type { Evaluated, Facade, ResourceValues } from '../model.ts';
+import type { Facade, ResourceValues } from '../model.ts';
+import type { Evaluated } from '../secrecy.ts';
 import { type Secrecy, secrecyOfResult, withSecretsUnknown } from '../secrecy.ts';
 import type { ExpressionOf } from '../syntax/expression.ts';
 import { argumentSpan, type Mention, parameterProblem, resourceProblem, type Scope } from './scope.ts';

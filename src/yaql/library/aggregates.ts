@@ -4,6 +4,7 @@ import { isTrue } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
 import { areEqual, type Collection, type Item, isIterator, Stream } from '../runtime/item.ts';
 import { indexWhere, take } from '../runtime/iterate.ts';
+import type { Overload } from '../runtime/scope.ts';
 import {
   anything,
   collection,
@@ -11,7 +12,6 @@ import {
   funcOrMethod,
   lambda,
   method,
-  type Overload,
   optional,
   typed,
 } from '../runtime/signature.ts';

@@ -2,15 +2,14 @@ import { isTrue } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
 import { type Item, isIterator, Stream } from '../runtime/item.ts';
 import { memorize } from '../runtime/iterate.ts';
+import type { Argument, Overload } from '../runtime/scope.ts';
 import {
-  type Argument,
   anything,
   count,
   deferred,
   func,
   lambda,
   method,
-  type Overload,
   optional,
   pairs,
   rest,

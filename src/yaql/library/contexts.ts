@@ -2,6 +2,7 @@ import { deeper } from '../runtime/budget.ts';
 import { dispatch, known } from '../runtime/dispatch.ts';
 import { refuse } from '../runtime/errors.ts';
 import { type Item, Stream } from '../runtime/item.ts';
+import type { Overload } from '../runtime/scope.ts';
 import { Scope } from '../runtime/scope.ts';
 import {
   anything,
@@ -11,7 +12,6 @@ import {
   keywords,
   mapping,
   method,
-  type Overload,
   optional,
   rest,
   sequence,

@@ -1,3 +1,4 @@
+import type { Overload } from '../runtime/scope.ts';
 import {
   count,
   func,
@@ -6,7 +7,6 @@ import {
   maybe,
   method,
   numeric,
-  type Overload,
   optional,
   text,
 } from '../runtime/signature.ts';

@@ -3,7 +3,8 @@ import { checkBytes, spend } from '../runtime/budget.ts';
 import { pythonRepr, pythonText } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
 import { type Item, isSequence, Mapping } from '../runtime/item.ts';
-import { anything, funcOrMethod, keywords, type Overload, rest, text } from '../runtime/signature.ts';
+import type { Overload } from '../runtime/scope.ts';
+import { anything, funcOrMethod, keywords, rest, text } from '../runtime/signature.ts';
 import { formatWith } from './format-spec.ts';
 
 const PIECE = /\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[{}]/g;

@@ -3,6 +3,7 @@ import { isTrue } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
 import { type Collection, describe, type Item, isCollection, Stream } from '../runtime/item.ts';
 import { map, memorize, take, unseen } from '../runtime/iterate.ts';
+import type { Overload } from '../runtime/scope.ts';
 import {
   anything,
   collection,
@@ -13,7 +14,6 @@ import {
   type Lambda,
   lambda,
   method,
-  type Overload,
   optional,
 } from '../runtime/signature.ts';
 

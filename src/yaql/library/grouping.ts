@@ -12,16 +12,8 @@ import {
   Stream,
 } from '../runtime/item.ts';
 import { memorize, take } from '../runtime/iterate.ts';
-import {
-  collection,
-  count,
-  instance,
-  type Lambda,
-  lambda,
-  method,
-  type Overload,
-  optional,
-} from '../runtime/signature.ts';
+import type { Overload } from '../runtime/scope.ts';
+import { collection, count, instance, type Lambda, lambda, method, optional } from '../runtime/signature.ts';
 import { notNegative } from './queries.ts';
 
 interface SortKey {

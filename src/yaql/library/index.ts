@@ -1,5 +1,4 @@
-import type { Functions } from '../runtime/scope.ts';
-import type { Overload } from '../runtime/signature.ts';
+import type { Functions, Overload } from '../runtime/scope.ts';
 import { aggregates } from './aggregates.ts';
 import { branching } from './branching.ts';
 import { contexts } from './contexts.ts';

@@ -1,6 +1,7 @@
 import { Mismatch } from '../runtime/errors.ts';
 import { type Collection, type Item, isIterator, limited, mutable, Stream } from '../runtime/item.ts';
 import { filter, flatten } from '../runtime/iterate.ts';
+import type { Overload } from '../runtime/scope.ts';
 import {
   anything,
   collection,
@@ -9,7 +10,6 @@ import {
   funcOrMethod,
   instance,
   method,
-  type Overload,
   optional,
   rest,
   sequence,

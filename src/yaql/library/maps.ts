@@ -14,6 +14,7 @@ import {
   ValuesView,
 } from '../runtime/item.ts';
 import { map, unseen } from '../runtime/iterate.ts';
+import type { Overload, Pair } from '../runtime/scope.ts';
 import {
   anything,
   collection,
@@ -24,9 +25,7 @@ import {
   type Lambda,
   lambda,
   method,
-  type Overload,
   optional,
-  type Pair,
   pairs,
   rest,
 } from '../runtime/signature.ts';

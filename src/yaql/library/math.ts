@@ -3,6 +3,7 @@ import { bitLength, floorDivide, floorMod, magnitude, roundScaled, toFraction } 
 import { checkBytes, spend } from '../runtime/budget.ts';
 import { toFloat } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
+import type { Overload } from '../runtime/scope.ts';
 import {
   count,
   func,
@@ -10,7 +11,6 @@ import {
   integerOrFlag,
   maybe,
   numeric,
-  type Overload,
   optional,
   typed,
 } from '../runtime/signature.ts';

@@ -2,6 +2,7 @@ import { isTrue } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
 import { type Collection, type Item, isCollection, mutable, Stream } from '../runtime/item.ts';
 import { chain, filter, flatten, map, memorize, take, unseen } from '../runtime/iterate.ts';
+import type { Overload } from '../runtime/scope.ts';
 import {
   anything,
   collection,
@@ -12,7 +13,6 @@ import {
   type Lambda,
   lambda,
   method,
-  type Overload,
   optional,
   rest,
 } from '../runtime/signature.ts';

@@ -2,9 +2,8 @@ import type { Capture, Match } from '../pattern/pattern.ts';
 import { refuse } from '../runtime/errors.ts';
 import { describe, type Item, Mapping, mutable, Stream } from '../runtime/item.ts';
 import { Regex } from '../runtime/regex.ts';
-import type { Scope } from '../runtime/scope.ts';
+import type { Argument, Overload, Scope } from '../runtime/scope.ts';
 import {
-  type Argument,
   count,
   deferred,
   flag,
@@ -12,7 +11,6 @@ import {
   instance,
   maybe,
   method,
-  type Overload,
   optional,
   text as string,
 } from '../runtime/signature.ts';

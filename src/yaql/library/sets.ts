@@ -1,15 +1,7 @@
 import { ItemSet } from '../runtime/item.ts';
+import type { Overload } from '../runtime/scope.ts';
 import { difference, intersection, symmetricDifference, union } from '../runtime/sets.ts';
-import {
-  anything,
-  collection,
-  func,
-  funcOrMethod,
-  instance,
-  method,
-  type Overload,
-  rest,
-} from '../runtime/signature.ts';
+import { anything, collection, func, funcOrMethod, instance, method, rest } from '../runtime/signature.ts';
 import { spread } from './lists.ts';
 
 const set = instance('set', ItemSet);

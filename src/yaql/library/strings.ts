@@ -3,6 +3,7 @@ import { checkBytes, checked, spend } from '../runtime/budget.ts';
 import { yaqlText } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';
 import { type Collection, mutable } from '../runtime/item.ts';
+import type { Overload } from '../runtime/scope.ts';
 import {
   collection,
   count,
@@ -13,7 +14,6 @@ import {
   maybe,
   method,
   nullable,
-  type Overload,
   optional,
   rest,
   text as string,

@@ -12,7 +12,8 @@ import {
   Mapping,
 } from '../runtime/item.ts';
 import { Regex } from '../runtime/regex.ts';
-import { anything, func, type Overload } from '../runtime/signature.ts';
+import type { Overload } from '../runtime/scope.ts';
+import { anything, func } from '../runtime/signature.ts';
 import { DateTime, TimeSpan } from '../time/values.ts';
 
 const DIGITS = String.raw`\d+(?:_\d+)*`;

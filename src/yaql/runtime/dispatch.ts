@@ -2,8 +2,7 @@ import { didYouMean } from '../../document/index.ts';
 import { spend } from './budget.ts';
 import { Mismatch, refuse } from './errors.ts';
 import { describe, type Item, Stream } from './item.ts';
-import type { Scope } from './scope.ts';
-import type { Argument, Overload, Pair } from './signature.ts';
+import type { Argument, Overload, Pair, Scope } from './scope.ts';
 
 export interface Invocation {
   readonly name: string;

@@ -1,6 +1,45 @@
 import { spend } from './budget.ts';
 import { type Item, Special } from './item.ts';
-import type { Overload } from './signature.ts';
+
+/** An argument as it was written: nothing is evaluated until a parameter asks. */
+export interface Argument {
+  /** Its value where the call stands, worked out once. */
+  value(): Item;
+  /** Its value in another scope, worked out afresh. */
+  valueIn(scope: Scope): Item;
+}
+
+/** An argument written `key => value`. */
+export interface Pair {
+  readonly key: Argument;
+  readonly value: Argument;
+  /** The key, if it is a bare word and so can name a parameter. */
+  readonly name: string | undefined;
+}
+
+/** The arguments that a signature's earlier parameters have not taken. */
+export interface Unclaimed {
+  readonly positional: (Argument | undefined)[];
+  readonly pairs: Pair[];
+  readonly scope: Scope;
+}
+
+/**
+ * Claims a parameter's arguments, or gives `undefined` if they do not fit. What it gives is called only
+ * once the whole signature fits, so that trying an overload neither reads a collection nor trips a limit.
+ */
+export interface Parameter<T> {
+  readonly description: string;
+  claim(name: string, unclaimed: Unclaimed): (() => T) | undefined;
+}
+
+export interface Overload {
+  readonly name: string;
+  /** A method is called as `first.name(rest)`, and a function as `name(first, rest)`. */
+  readonly form: 'function' | 'method' | 'both';
+  readonly parameters: readonly (readonly [string, Parameter<unknown>])[];
+  run(values: Record<string, unknown>, scope: Scope): Item;
+}
 
 export type Functions = ReadonlyMap<string, readonly Overload[]>;
 
