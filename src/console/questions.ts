@@ -1,6 +1,6 @@
 import { fail } from '../document/index.ts';
 import type { Inventory } from '../inventory/index.ts';
-import type { Proposal, Session } from '../stacks/index.ts';
+import type { Proposal, Session } from '../operations/index.ts';
 import { explanationOf, parametersOf } from './inventory.ts';
 import { eventsOf, overviewOf, planOf, resourcesOf, timelineOf, valuesOf } from './stacks.ts';
 

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Failure, fail, isError, locate } from '../document/index.ts';
-import { redactingErrors } from '../stacks/index.ts';
+import { redactingErrors } from '../operations/index.ts';
 import { QUESTIONS, type Sources } from './questions.ts';
 import type { Refusal } from './wire.ts';
 

@@ -1,6 +1,6 @@
+import { deployedDiagram } from '../diagrams/index.ts';
 import { fromPlain, type Plain, toJson, type Value } from '../document/index.ts';
-import { lossRemarks, Multimap, masked, orderRemarks } from '../plan/index.ts';
-import { deployedDiagram } from '../stacks/diagrams/index.ts';
+import { Multimap } from '../graph/index.ts';
 import {
   destinationOf,
   listEvents,
@@ -11,7 +11,9 @@ import {
   runTimes,
   type Session,
   showStack,
-} from '../stacks/index.ts';
+} from '../operations/index.ts';
+import { lossRemarks, orderRemarks } from '../plan/index.ts';
+import { masked } from '../tree/index.ts';
 import type * as Wire from './wire.ts';
 
 const MOST_EVENTS = 2000;

@@ -1,6 +1,7 @@
 import { fail } from '../document/index.ts';
-import { arrange, type Graph, Multimap, objectTypeOf, type Records, settleAll, walk } from '../plan/index.ts';
-import type { Action, ResourceRecord } from '../resources/index.ts';
+import { arrange, type Graph, Multimap, settleAll, walk } from '../graph/index.ts';
+import type { Action, ResourceRecord } from '../state/index.ts';
+import { objectTypeOf, type Records } from '../tree/index.ts';
 import { ObjectDriver } from './objects.ts';
 import { blame, type Run } from './run.ts';
 import { teardownGraph } from './teardown.ts';

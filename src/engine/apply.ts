@@ -1,31 +1,34 @@
 import { randomUUID } from 'node:crypto';
 import { fail, identical, type Plain, toText } from '../document/index.ts';
+import { walk } from '../graph/index.ts';
 import {
   type Assessment,
   Assessor,
   changesOf,
+  type Mode,
+  type Plan,
+  type Step,
+  withInnerSecrets,
+} from '../plan/index.ts';
+import type { NestedType, ObjectType } from '../resources/index.ts';
+import type { Action, ResourceRecord } from '../state/index.ts';
+import { type BoundResource, mergeSecrecy } from '../template/index.ts';
+import {
   dependencyGraph,
   Headcount,
-  type Mode,
   type Nested,
   nullIfFailed,
   openNested,
-  type Plan,
   type Scope,
-  type Step,
   secrecyOfRecord,
   storedSecrecy,
   usesChannel,
-  walk,
-  withInnerSecrets,
-} from '../plan/index.ts';
-import type { Action, NestedType, ObjectType, ResourceRecord } from '../resources/index.ts';
-import { type BoundResource, mergeSecrecy } from '../template/index.ts';
-import { Allowance } from './allowance.ts';
+} from '../tree/index.ts';
+import { Allowance } from './approved-plan.ts';
 import { inBatches, reportAsUpdated } from './batches.ts';
+import { Room } from './claim-releaser.ts';
 import { ObjectDriver } from './objects.ts';
 import { applied, bookkeeping, isUpToDate, newRecord, userOf } from './recording.ts';
-import { Room } from './room.ts';
 import { blame, type Run } from './run.ts';
 import { tearDown } from './teardown.ts';
 import type { Timer } from './timer.ts';

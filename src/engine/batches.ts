@@ -1,5 +1,7 @@
-import { arrange, type Graph, objectTypeOf } from '../plan/index.ts';
-import type { Batches, ResourceRecord } from '../resources/index.ts';
+import { arrange, type Graph } from '../graph/index.ts';
+import type { Batches } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { objectTypeOf } from '../tree/index.ts';
 import type { Journal } from './journal.ts';
 
 /** The gap between two batches of a group's members. */

@@ -1,7 +1,8 @@
 import type { Value } from '../document/index.ts';
-import { Budget, type Records } from '../plan/index.ts';
-import type { Context, ResourceRecord, Software, User } from '../resources/index.ts';
+import type { Context, Software } from '../resources/index.ts';
+import type { ResourceRecord, User } from '../state/index.ts';
 import type { Lease } from '../store/index.ts';
+import { Budget, type Records } from '../tree/index.ts';
 import { ObjectGuests } from './guests.ts';
 import type { Inbox } from './inbox.ts';
 import type { Journal } from './journal.ts';

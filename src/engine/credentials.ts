@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import type { GuestCredentials, ResourceRecord } from '../resources/index.ts';
+import type { GuestCredentials } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 
 /** It tells Hearth's credentials from Keystone's. The record's key follows it. */
 const PREFIX = 'hearth-';

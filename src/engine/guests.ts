@@ -1,13 +1,7 @@
 import { fail, type PlainObject, type Value } from '../document/index.ts';
-import { objectTypeOf, propsOf } from '../plan/index.ts';
-import type {
-  GuestCredentials,
-  GuestService,
-  Guests,
-  Peer,
-  ResourceRecord,
-  Signal,
-} from '../resources/index.ts';
+import type { GuestCredentials, GuestService, Guests, Peer, Signal } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { objectTypeOf, propsOf } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
 import { credentialsOf, newGuestSecret } from './credentials.ts';
 import type { Timer } from './timer.ts';

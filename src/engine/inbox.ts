@@ -1,4 +1,5 @@
-import { type Lease, type Message, RENEWAL_MILLISECONDS } from '../store/index.ts';
+import type { Message } from '../state/index.ts';
+import { type Lease, RENEWAL_MILLISECONDS } from '../store/index.ts';
 import { Interruption } from './timer.ts';
 
 const POLL_MILLISECONDS = 500;

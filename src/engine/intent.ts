@@ -1,6 +1,8 @@
 import { fail } from '../document/index.ts';
-import { formsOf, objectTypeOf, propsOf, settleAll, usesChannel } from '../plan/index.ts';
-import type { ObjectType, ResourceRecord } from '../resources/index.ts';
+import { settleAll } from '../graph/index.ts';
+import type { ObjectType } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { formsOf, objectTypeOf, propsOf, usesChannel } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
 import type { Journal } from './journal.ts';
 import { blame } from './run.ts';

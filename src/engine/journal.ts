@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { objectTypeOf, type Records } from '../plan/index.ts';
-import type { ResourceRecord, State } from '../resources/index.ts';
-import type { Batch, Lease, RunOrigin, StackEvent, StackRecord } from '../store/index.ts';
+import type { Batch, ResourceRecord, RunOrigin, StackEvent, StackRecord, State } from '../state/index.ts';
+import type { Lease } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { objectTypeOf, type Records } from '../tree/index.ts';
 import type { Runtime } from './runtime.ts';
 
 /**

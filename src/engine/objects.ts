@@ -10,25 +10,13 @@ import {
   type Value,
 } from '../document/index.ts';
 import { CloudError } from '../openstack/index.ts';
-import {
-  type Adoptee,
-  formsOf,
-  instanceOf,
-  mismatch,
-  objectTypeOf,
-  ownName,
-  propsOf,
-} from '../plan/index.ts';
-import {
-  type Context,
-  type Deviation,
-  type ObjectType,
-  PluginFault,
-  type ResourceRecord,
-} from '../resources/index.ts';
-import { fromResourceData } from './adoption.ts';
-import { refuseReappeared } from './allowance.ts';
+import { type Adoptee, mismatch, ownName } from '../plan/index.ts';
+import { type Context, type Deviation, type ObjectType, PluginFault } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { formsOf, instanceOf, objectTypeOf, propsOf } from '../tree/index.ts';
+import { refuseReappeared } from './approved-plan.ts';
 import { Intents } from './intent.ts';
+import { fromResourceData } from './resource-data.ts';
 import type { Run } from './run.ts';
 import type { Timer } from './timer.ts';
 

@@ -1,4 +1,6 @@
 import { type Dict, fail, fromPlain, isDict, isList, type Value } from '../document/index.ts';
+import { type AnyProps, type Claim, type Content, type Deviation, lookUp } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 import {
   attributeOf,
   type ContributedValue,
@@ -7,15 +9,7 @@ import {
   knownProps,
   type Observer,
   objectTypeOf,
-} from '../plan/index.ts';
-import {
-  type AnyProps,
-  type Claim,
-  type Content,
-  type Deviation,
-  lookUp,
-  type ResourceRecord,
-} from '../resources/index.ts';
+} from '../tree/index.ts';
 import type { Contexts } from './context.ts';
 import { Timer } from './timer.ts';
 import { mayBeHidden } from './visibility.ts';

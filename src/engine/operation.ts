@@ -1,7 +1,7 @@
 import { Failure } from '../document/index.ts';
-import { holdRecords, Records, typeNamed } from '../plan/index.ts';
-import type { Action } from '../resources/index.ts';
-import type { Lease, StackRecord } from '../store/index.ts';
+import type { Action, StackRecord } from '../state/index.ts';
+import type { Lease } from '../store/index.ts';
+import { holdRecords, Records, typeNamed } from '../tree/index.ts';
 import { Contexts } from './context.ts';
 import { Cancellation, Handover, Inbox } from './inbox.ts';
 import { Intents } from './intent.ts';

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Dict, EMPTY_DICT, identical } from '../document/index.ts';
 import type { Identity } from '../openstack/index.ts';
-import { type Assessment, type Desired, type Scope, storedSecrecy } from '../plan/index.ts';
-import { type ResourceRecord, TEMPLATE_TYPE, type User } from '../resources/index.ts';
+import type { Assessment } from '../plan/index.ts';
+import { type ResourceRecord, TEMPLATE_TYPE, type User } from '../state/index.ts';
+import { type Desired, type Scope, storedSecrecy } from '../tree/index.ts';
 import { newGuestSecret } from './credentials.ts';
 import { newKey } from './naming.ts';
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Diagnostics, Failure, type Span } from '../document/index.ts';
-import type { Records } from '../plan/index.ts';
-import { type Action, type ResourceRecord, stateText } from '../resources/index.ts';
+import { type Action, type ResourceRecord, stateText } from '../state/index.ts';
+import type { Records } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
 import type { Inbox } from './inbox.ts';
 import type { Journal } from './journal.ts';

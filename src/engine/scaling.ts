@@ -1,4 +1,7 @@
 import type { Plain } from '../document/index.ts';
+import type { Adjustment, NestedType } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { Store } from '../store/index.ts';
 import {
   healthyMembers,
   objectTypeOf,
@@ -7,9 +10,7 @@ import {
   type Scope,
   typeNamed,
   usesChannel,
-} from '../plan/index.ts';
-import type { Adjustment, NestedType, ResourceRecord } from '../resources/index.ts';
-import type { Store } from '../store/index.ts';
+} from '../tree/index.ts';
 import { ObjectDriver } from './objects.ts';
 import type { Operation } from './operation.ts';
 import type { Run } from './run.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type Dict, fromPlain } from '../document/index.ts';
-import { objectTypeOf, settleAll } from '../plan/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
-import type { Snapshot } from '../store/index.ts';
+import { settleAll } from '../graph/index.ts';
+import type { ResourceRecord, Snapshot } from '../state/index.ts';
+import { objectTypeOf } from '../tree/index.ts';
 import { objectsInService } from './actions.ts';
 import { newKey } from './naming.ts';
 import { ObjectDriver } from './objects.ts';

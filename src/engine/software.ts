@@ -1,6 +1,7 @@
-import { instanceOf, objectTypeOf, type Records } from '../plan/index.ts';
-import type { ObjectType, ResourceRecord, Software, StoredConfig } from '../resources/index.ts';
+import type { ObjectType, Software, StoredConfig } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 import type { SoftwareRows, Store } from '../store/index.ts';
+import { instanceOf, objectTypeOf, type Records } from '../tree/index.ts';
 
 /**
  * @param records Those of the stack at hand, which may be ahead of the store's.

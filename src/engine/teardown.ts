@@ -1,5 +1,7 @@
-import { arrange, type Graph, isRetained, objectTypeOf, type Records, walk } from '../plan/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
+import { arrange, type Graph, walk } from '../graph/index.ts';
+import { isRetained } from '../plan/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { objectTypeOf, type Records } from '../tree/index.ts';
 import { ObjectDriver } from './objects.ts';
 import { blame, type Run } from './run.ts';
 

@@ -1,6 +1,7 @@
 import { isDict } from '../document/index.ts';
 import { type Identity, isAdmin } from '../openstack/index.ts';
-import { isAdminOnly, type ResourceRecord } from '../resources/index.ts';
+import { isAdminOnly } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 
 /**
  * Whether the cloud may answer this login with 404 for an object that is there. A member is told so of

@@ -1,16 +1,11 @@
 import { Diagnostics, type Dict, fail, type PlainObject } from '../document/index.ts';
-import { isAdminOnly, propertyAt, type ResourceRecord } from '../resources/index.ts';
+import { isAdminOnly, propertyAt } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
+import type { Observer, Records, Scope, Secrets } from '../tree/index.ts';
+import { type Desired, desire, Names, objectTypeOf, PropertyReader, typeNameOf } from '../tree/index.ts';
 import { type Candidate, type Decision, type Displacement, decide } from './decide.ts';
-import { type Desired, desire, typeNameOf } from './desire.ts';
 import type { Drift } from './drift.ts';
-import { objectTypeOf } from './instance.ts';
-import { Names } from './names.ts';
-import type { Observer } from './observer.ts';
-import { PropertyReader } from './property-reader.ts';
-import type { Records } from './records.ts';
-import type { Scope } from './scope.ts';
-import type { Secrets } from './secrets.ts';
 
 /** An object that a stack takes over, as Heat's export describes it. */
 export interface Adoptee {

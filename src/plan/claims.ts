@@ -1,10 +1,10 @@
-import { type Diagnostics, isDict, isList, type Value } from '../document/index.ts';
-import { type AnyProps, type Claim, LATER, type ResourceRecord } from '../resources/index.ts';
-import type { Desired } from './desire.ts';
-import { claimsOf, knownProps, objectTypeOf } from './instance.ts';
-import { Multimap } from './multimap.ts';
+import type { Diagnostics } from '../document/index.ts';
+import { Multimap } from '../graph/index.ts';
+import { type AnyProps, type Claim, LATER } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { Desired } from '../tree/index.ts';
+import { claimsOf, knownProps, mentions, objectTypeOf, valuesAt } from '../tree/index.ts';
 import { dooms, type Step } from './plan.ts';
-import { valuesAt } from './properties.ts';
 
 type AnyClaim = Claim<AnyProps>;
 
@@ -61,12 +61,6 @@ export function withUsers(
     for (const user of deletable) if (!going.has(user.key) && holds(user, held)) going.set(user.key, user);
   }
   return [...going.values()];
-}
-
-export function mentions(value: Value, id: string | undefined): boolean {
-  return isList(value) || isDict(value)
-    ? [...value.values()].some((item) => mentions(item, id))
-    : value === id;
 }
 
 /** Refuses a plan in which some resource could never get what only one object can have. */

@@ -12,14 +12,13 @@ import {
   type Deviation,
   hasKnownShape,
   propertyAt,
-  type ResourceRecord,
   type Verdict,
 } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 import { isTemplateName, type Secrecy } from '../template/index.ts';
-import type { Desired } from './desire.ts';
+import type { Desired } from '../tree/index.ts';
+import { type DeployableType, FRESH_ID, formsOf, holdsData, knownProps, propsOf } from '../tree/index.ts';
 import { secrecyOfDeviation } from './drift.ts';
-import { type DeployableType, formsOf, holdsData, knownProps, propsOf } from './instance.ts';
-import { FRESH_ID } from './scope.ts';
 
 /** An object that might serve for a resource, with the cloud's view of it. */
 export interface Candidate {

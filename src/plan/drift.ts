@@ -1,10 +1,8 @@
 import { fromPlain, identical, isDict, type Plain, toPlain } from '../document/index.ts';
-import { type Deviation, propertyAt, type ResourceRecord } from '../resources/index.ts';
+import { type Deviation, propertyAt } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 import { mergeSecrecy, type Secrecy, secrecyAt, secrecyOfParts } from '../template/index.ts';
-import { typeNamed } from './instance.ts';
-import { withNames } from './names.ts';
-import { secrecyOfRecord } from './secret-properties.ts';
-import { masked, type Secrets } from './secrets.ts';
+import { masked, type Secrets, secrecyOfRecord, typeNamed, withNames } from '../tree/index.ts';
 
 /** What has been changed in the cloud, by the key of the record. */
 export type Drift = ReadonlyMap<string, readonly Deviation[]>;

@@ -1,10 +1,11 @@
-import { type Content, LATER, type ResourceRecord } from '../resources/index.ts';
+import { Multimap } from '../graph/index.ts';
+import { type Content, LATER } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { Observer } from '../tree/index.ts';
+import { knownProps, objectTypeOf, propsOf } from '../tree/index.ts';
 import type { Displacement } from './decide.ts';
 import { markGivingWay } from './giving-way.ts';
-import { knownProps, objectTypeOf, propsOf } from './instance.ts';
 import { lossesOf } from './losses.ts';
-import { Multimap } from './multimap.ts';
-import type { Observer } from './observer.ts';
 import { destroyedBy, type Step } from './plan.ts';
 
 /** The steps of a plan, with all that the cloud will do in consequence of them. */

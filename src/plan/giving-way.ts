@@ -1,10 +1,11 @@
-import type { AnyProps, Claim, ResourceRecord } from '../resources/index.ts';
+import { Multimap } from '../graph/index.ts';
+import type { AnyProps, Claim } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { Observer } from '../tree/index.ts';
+import { claimsOf, objectTypeOf } from '../tree/index.ts';
 import { clash, wantedClaims, withUsers } from './claims.ts';
 import type { Displacement } from './decide.ts';
-import { claimsOf, objectTypeOf } from './instance.ts';
 import { cameToLife } from './losses.ts';
-import { Multimap } from './multimap.ts';
-import type { Observer } from './observer.ts';
 import { destroyedBy, dooms, type GivingWay, type Step } from './plan.ts';
 
 type AnyClaim = Claim<AnyProps>;

@@ -1,6 +1,7 @@
 import type { Diagnostics } from '../document/index.ts';
-import type { Content, ResourceRecord } from '../resources/index.ts';
-import { objectTypeOf } from './instance.ts';
+import type { Content } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { objectTypeOf } from '../tree/index.ts';
 import { cameToLife } from './losses.ts';
 import { destroyedBy, type Plan, type Step } from './plan.ts';
 

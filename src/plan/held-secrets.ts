@@ -1,7 +1,6 @@
 import { containsUnknown, type Diagnostics, isDict, isList, type Value } from '../document/index.ts';
-import { propsOf } from './instance.ts';
-import { Multimap } from './multimap.ts';
-import { providedName } from './names.ts';
+import { Multimap } from '../graph/index.ts';
+import { propsOf, providedName } from '../tree/index.ts';
 import type { Step } from './plan.ts';
 
 /** An imported object keeps the secrets that it was made with, so a plan must not generate those anew. */

@@ -1,9 +1,6 @@
 import { containsUnknown, type Diagnostics, equals } from '../document/index.ts';
-import { typeNameOf } from './desire.ts';
-import { typeNamed } from './instance.ts';
-import { reopenNested } from './nest.ts';
-import type { Records } from './records.ts';
-import type { Scope } from './scope.ts';
+import type { Records, Scope } from '../tree/index.ts';
+import { reopenNested, typeNamed, typeNameOf } from '../tree/index.ts';
 
 /** Compares immutable parameters, at every level, with their values under the inputs that last succeeded. */
 export class ImmutableParameters {

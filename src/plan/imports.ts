@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { containsUnknown, type Diagnostics, didYouMean } from '../document/index.ts';
-import type { Deviation, ResourceRecord } from '../resources/index.ts';
+import type { Deviation } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { Observer } from '../tree/index.ts';
+import { objectTypeOf } from '../tree/index.ts';
 import { checkHeldSecrets } from './held-secrets.ts';
-import { objectTypeOf } from './instance.ts';
-import type { Observer } from './observer.ts';
 import type { Step } from './plan.ts';
 
 /** Refuses each import that the plan has no place for, or whose object is not there. */

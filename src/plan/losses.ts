@@ -1,6 +1,7 @@
-import type { Content, ResourceRecord } from '../resources/index.ts';
-import { instanceOf, objectTypeOf } from './instance.ts';
-import type { Observer } from './observer.ts';
+import type { Content } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { Observer } from '../tree/index.ts';
+import { instanceOf, objectTypeOf } from '../tree/index.ts';
 import { destroyedBy, dooms, type Step } from './plan.ts';
 
 /** What the step destroys for good, or may, with no copy saved. */

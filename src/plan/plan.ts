@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../document/index.ts';
-import type { AnyProps, Claim, Content, ResourceRecord } from '../resources/index.ts';
+import type { AnyProps, Claim, Content } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 import type { Assessment, Mode } from './assess.ts';
 import type { Difference } from './decide.ts';
 

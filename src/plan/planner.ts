@@ -1,26 +1,31 @@
 import { Diagnostics, UNKNOWN, type Value } from '../document/index.ts';
+import { Multimap, walk } from '../graph/index.ts';
 import { canLookUp, isUuid, type NestedType, type ObjectType } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
+import type { Desired, Records } from '../tree/index.ts';
+import {
+  checkAttributeReads,
+  dependencyGraph,
+  FRESH_ID,
+  Headcount,
+  hasChosenId,
+  mentionKey,
+  NOT_KNOWN,
+  objectTypeOf,
+  openNested,
+  providedName,
+  type Scope,
+  type Standing,
+  substituteProblems,
+} from '../tree/index.ts';
 import { type Assessment, Assessor, type Mode } from './assess.ts';
-import { checkAttributeReads } from './attributes.ts';
 import { checkClaims } from './claims.ts';
 import type { Displacement } from './decide.ts';
-import type { Desired } from './desire.ts';
 import { traceEffects } from './effects.ts';
-import { walk } from './graph.ts';
-import { Headcount } from './headcount.ts';
 import { ImmutableParameters } from './immutable.ts';
 import { asImport, checkImports } from './imports.ts';
-import { hasChosenId, objectTypeOf } from './instance.ts';
-import { Multimap } from './multimap.ts';
-import { mentionKey, providedName } from './names.ts';
-import { openNested } from './nest.ts';
-import { dependencyGraph } from './ordering.ts';
 import { dooms, type Plan, type Step } from './plan.ts';
-import type { Records } from './records.ts';
 import { removalSteps } from './removal.ts';
-import { FRESH_ID, NOT_KNOWN, type Scope, type Standing } from './scope.ts';
-import { substituteProblems } from './substitutes.ts';
 
 const UNDECIDED: Standing = { kind: 'pending', reference: NOT_KNOWN };
 

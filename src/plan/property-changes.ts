@@ -10,12 +10,10 @@ import {
 } from '../document/index.ts';
 import { propertyAt } from '../resources/index.ts';
 import { mergeSecrecy, type Secrecy, secrecyAt, secretParts } from '../template/index.ts';
+import type { Desired } from '../tree/index.ts';
+import { masked, type Secrets, sharedSecrecy, withNames } from '../tree/index.ts';
 import type { Difference } from './decide.ts';
-import type { Desired } from './desire.ts';
-import { withNames } from './names.ts';
 import type { Step } from './plan.ts';
-import { sharedSecrecy } from './secret-properties.ts';
-import { masked, type Secrets } from './secrets.ts';
 
 export interface PropertyChange {
   readonly name: string;

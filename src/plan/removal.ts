@@ -1,9 +1,8 @@
-import type { ResourceRecord } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { Observer, Records } from '../tree/index.ts';
+import { objectTypeOf } from '../tree/index.ts';
 import { traceEffects } from './effects.ts';
-import { objectTypeOf } from './instance.ts';
-import type { Observer } from './observer.ts';
 import type { Plan, Step } from './plan.ts';
-import type { Records } from './records.ts';
 
 /** Whether the object stays in the cloud when it leaves the stack with the others that are `leaving`. */
 export function isRetained(

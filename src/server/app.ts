@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { Failure, fail, fromPlain, toJson } from '../document/index.ts';
-import { redactingErrors } from '../stacks/index.ts';
+import { redactingErrors } from '../operations/index.ts';
+import { escapeArnIn } from '../state/index.ts';
 import { authorise } from './access.ts';
-import { escapeArnIn } from './arn.ts';
 import { type ApiError, describeError, errorReply } from './errors.ts';
 import { MemoryClaim, MemoryShortage } from './memory.ts';
 import type { Call, Method, Reply, Route } from './route.ts';

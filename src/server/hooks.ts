@@ -1,5 +1,5 @@
 import { fail, isDict, isList, toText, type Value } from '../document/index.ts';
-import type { Session, StackView } from '../stacks/index.ts';
+import type { Session, StackView } from '../operations/index.ts';
 
 /** Clears the hooks that a signal names in `unset_hook`, and says whether it was such a signal. */
 export async function clearHooks(

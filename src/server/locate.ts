@@ -1,10 +1,10 @@
 import { fail } from '../document/index.ts';
 import type { Cloud } from '../openstack/index.ts';
-import { objectTypeOf, Records } from '../plan/index.ts';
-import type { ResourceRecord } from '../resources/index.ts';
-import { type Member, type Session, StackView } from '../stacks/index.ts';
+import { type Member, type Session, StackView } from '../operations/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { parseStackArn } from '../state/index.ts';
 import type { Entry } from '../store/index.ts';
-import { parseStackArn } from './arn.ts';
+import { objectTypeOf, Records } from '../tree/index.ts';
 import { hasRole } from './callers.ts';
 import type { UserCall } from './route.ts';
 import type { Service } from './service.ts';

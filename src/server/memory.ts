@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { fail } from '../document/index.ts';
-import type { MemoryAccount } from '../plan/index.ts';
+import type { MemoryAccount } from '../tree/index.ts';
 
 /** An update holds a stack's records, those that a failed update left, and the values that the stack is to have. */
 const STACKS_PER_CLAIM = 3;

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { type Dict, fail, type PlainObject } from '../document/index.ts';
-import { stateText } from '../resources/index.ts';
 import {
   blankStack,
   checkTags,
@@ -14,17 +13,9 @@ import {
   snapshotWithId,
   vetDeletion,
   vetRequest,
-} from '../stacks/index.ts';
-import {
-  type Entry,
-  type Job,
-  type Owner,
-  type Payload,
-  type RunSettings,
-  refuseName,
-  type StackRecord,
-  type Task,
-} from '../store/index.ts';
+} from '../operations/index.ts';
+import { type RunSettings, type StackRecord, stateText } from '../state/index.ts';
+import { type Entry, type Job, type Owner, type Payload, refuseName, type Task } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { type Caller, hasRole } from './callers.ts';
 import { ownerFrom } from './delegation.ts';

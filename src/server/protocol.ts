@@ -1,6 +1,6 @@
 /** The names and texts that Heat's clients and public tests match. All other wording is our own. */
 
-import type { State } from '../resources/index.ts';
+import type { State } from '../state/index.ts';
 
 export interface ErrorKind {
   readonly status: number;

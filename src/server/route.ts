@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Session } from '../stacks/index.ts';
+import type { Session } from '../operations/index.ts';
 import type { Caller, Role } from './callers.ts';
 import type { MemoryClaim } from './memory.ts';
 import type { Service } from './service.ts';

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { fail } from '../document/index.ts';
 import { passwordSettings, readCloudSettings } from '../openstack/index.ts';
+import { statePlace } from '../operations/index.ts';
 import { loadPluginsFrom } from '../resources/index.ts';
 import type { Sandbox } from '../sandbox/index.ts';
-import { statePlace } from '../stacks/index.ts';
 import { openStorage, type StatePlace } from '../store/index.ts';
 import { DEFAULT_CONFIG, type ServiceConfig } from './config.ts';
 import { type Configuration, readConfiguration } from './config-file.ts';

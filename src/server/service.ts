@@ -9,10 +9,10 @@ import {
   systemClock,
   type Transport,
 } from '../openstack/index.ts';
-import { Secrets } from '../plan/index.ts';
+import { projectKey, type Session } from '../operations/index.ts';
 import type { GuestService } from '../resources/index.ts';
-import { projectKey, type Session } from '../stacks/index.ts';
 import { Directory, type Entry, Jobs, type Storage, Store, type Trust } from '../store/index.ts';
+import { Secrets } from '../tree/index.ts';
 import { Cache } from './cache.ts';
 import { Callers } from './callers.ts';
 import { Checker } from './checking/checker.ts';

@@ -1,4 +1,4 @@
-import type { Action, State } from '../resources/index.ts';
+import type { Action, State } from '../state/index.ts';
 import type { Entry, Job } from '../store/index.ts';
 
 /** The state that a job puts its stack in by being accepted. Some jobs leave the state alone. */

@@ -9,7 +9,7 @@ import {
   toPlain,
   toText,
 } from '../document/index.ts';
-import type { StackView } from '../stacks/index.ts';
+import type { StackView } from '../operations/index.ts';
 import { INPUT_KEYS, inputsIn } from './inputs.ts';
 import type { Wish } from './operations.ts';
 import { asBoolean, asCount, badRequest, mapIn } from './request.ts';

@@ -1,7 +1,6 @@
 import type { Insertable, Updateable } from 'kysely';
-import type { ResourceRecord } from '../resources/index.ts';
-import { encodeInputs, encodeResource } from './encoding.ts';
-import type { Batch, StackRecord } from './model.ts';
+import type { Batch, ResourceRecord, StackRecord } from '../state/index.ts';
+import { encodeInputs, encodeResource } from '../state/index.ts';
 import type { Database, Tables } from './schema.ts';
 import type { Vault } from './vault.ts';
 

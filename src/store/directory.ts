@@ -1,9 +1,8 @@
 import { type Selectable, type SelectQueryBuilder, sql } from 'kysely';
-import type { ResourceRecord } from '../resources/index.ts';
-import { decodeResource, type EncodedResource } from './encoding.ts';
+import type { ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
+import { decodeResource, type EncodedResource } from '../state/index.ts';
 import type { Job, Owner, Trust } from './jobs.ts';
 import { tenureOf } from './lease.ts';
-import type { StackEvent, StackRecord } from './model.ts';
 import type { Tables } from './schema.ts';
 import type { Storage } from './storage.ts';
 import { resourceLabel, stackLabel } from './vault.ts';

@@ -1,12 +1,27 @@
-export * from './directory.ts';
-export { decodeInputs, type EncodedInputs, encodeInputs } from './encoding.ts';
-export * from './jobs.ts';
-export { type Lease, RENEWAL_MILLISECONDS, type Tenure } from './lease.ts';
-export * from './model.ts';
-export * from './move.ts';
-export * from './open.ts';
-export * from './purge.ts';
-export * from './rotate.ts';
-export type { SoftwareRows } from './software.ts';
+export { Directory, type Entry, type PlacedEvent, type StackFilter } from './directory.ts';
+export {
+  type Backlog,
+  type Crashes,
+  type Job,
+  Jobs,
+  type Owner,
+  type Payload,
+  refuseName,
+  type Task,
+  type Trust,
+} from './jobs.ts';
+export { Lease, RENEWAL_MILLISECONDS, type Tenure } from './lease.ts';
+export { copyState, moveState, type RowCounts, reopenState } from './move.ts';
+export {
+  keyFileOf,
+  memoryStorage,
+  openDestination,
+  openExistingStorage,
+  openStorage,
+  type StatePlace,
+} from './open.ts';
+export { purgeStack, restingStackIds } from './purge.ts';
+export { type Rotation, rotateKey } from './rotate.ts';
+export { SoftwareRows } from './software.ts';
 export type { Storage } from './storage.ts';
-export * from './store.ts';
+export { Store, type StoredStack } from './store.ts';

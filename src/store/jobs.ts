@@ -1,10 +1,10 @@
 import { fail, type PlainObject } from '../document/index.ts';
-import type { Action, GuestService } from '../resources/index.ts';
+import type { GuestService } from '../resources/index.ts';
+import type { Action, RunSettings, StackRecord } from '../state/index.ts';
+import { decodeInputs, type EncodedInputs, encodeInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Directory } from './directory.ts';
-import { decodeInputs, type EncodedInputs, encodeInputs } from './encoding.ts';
 import { newStackRow, tenureOf } from './lease.ts';
-import type { RunSettings, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
 import { writeUnlessMoved } from './sharing-tables.ts';
 import type { Storage } from './storage.ts';

@@ -1,4 +1,4 @@
-import type { StackEvent, StackRecord } from './model.ts';
+import type { StackEvent, StackRecord } from '../state/index.ts';
 import type { Database } from './schema.ts';
 import type { Storage } from './storage.ts';
 import { stackLabel, type Vault } from './vault.ts';

@@ -1,6 +1,6 @@
 import type { Generated, Selectable } from 'kysely';
 import { fail } from '../document/index.ts';
-import type { StackRecord } from './model.ts';
+import type { StackRecord } from '../state/index.ts';
 import type { Database, Migrating } from './schema.ts';
 import { stackLabel } from './vault.ts';
 

@@ -1,5 +1,5 @@
 import type { Deployment, StoredConfig } from '../resources/index.ts';
-import { decodeFields, encodeFields } from './encoding.ts';
+import { decodeFields, encodeFields } from '../state/index.ts';
 import type { Database } from './schema.ts';
 import { writeUnlessMoved } from './sharing-tables.ts';
 import type { Storage } from './storage.ts';

@@ -1,11 +1,10 @@
-import type { ResourceRecord } from '../resources/index.ts';
+import type { Holder, Message, ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
+import { decodeInputs, decodeResource, type EncodedInputs, type EncodedResource } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { type Legacy, storeLegacy } from './adopted-stack.ts';
 import { Directory } from './directory.ts';
-import { decodeInputs, decodeResource, type EncodedInputs, type EncodedResource } from './encoding.ts';
 import { databaseFailure } from './faults.ts';
-import { type Legacy, storeLegacy } from './inherit.ts';
 import { acquireLease, type Lease, type Tenure, tenureOf } from './lease.ts';
-import type { Holder, Message, StackEvent, StackRecord } from './model.ts';
 import type { Database } from './schema.ts';
 import { Signals } from './signals.ts';
 import { SoftwareRows } from './software.ts';

@@ -8,7 +8,7 @@ import {
   toJson,
   type Value,
 } from '../document/index.ts';
-import { compilePattern } from '../yaql/index.ts';
+import { compilePattern } from '../regex/index.ts';
 import { FORMATS } from './formats.ts';
 import { parseNumber } from './number.ts';
 

@@ -33,9 +33,3 @@ export const BYTES_PER_STEP = 32;
 
 /** Levels of an expression, of calls while it runs, and of its result. */
 export const MAX_DEPTH = 400;
-
-/** Steps of one match or search. */
-export const MAX_PATTERN_STEPS = 2_000_000;
-
-/** Levels of groups in a regular expression. */
-export const MAX_PATTERN_DEPTH = 200;

@@ -1,6 +1,6 @@
 // The pages of docs/types are these tests' snapshots. "npx vitest run --project unit pages -u" rewrites them.
 import { expect, test } from 'vitest';
-import { describeType, listTypes, type PropertySummary } from '../../src/stacks/types.ts';
+import { describeType, listTypes, type PropertySummary } from '../../src/editors/type-descriptions.ts';
 import { stacks } from './stacks.ts';
 
 const EFFECTS = { update: 'in place', replace: 'replaces', refuse: 'immutable' };

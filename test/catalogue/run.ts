@@ -1,5 +1,5 @@
 import { readCloudSettings } from '../../src/openstack/index.ts';
-import { detectDrift } from '../../src/stacks/index.ts';
+import { detectDrift } from '../../src/operations/index.ts';
 import { withGuest } from '../simulation/guest.ts';
 import { createWorld, type World } from '../support/world.ts';
 import { attr, type Row, type Stack, unique } from './table.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Cloud, unlessMissing } from '../../src/openstack/index.ts';
-import { listStacks } from '../../src/stacks/index.ts';
+import { listStacks } from '../../src/operations/index.ts';
 
 /** Rows that are deployed together, so they can refer to each other. The lab is too slow for a stack a row. */
 export interface Stack {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { deployStack, destroyStack, previewStack } from '../../src/stacks/index.ts';
+import { deployStack, destroyStack, previewStack } from '../../src/operations/index.ts';
 import { entry, fakeCloud } from '../openstack/fake-cloud.ts';
 import { net, startStack } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { detectDrift, restoreSnapshot, snapshotStack } from '../../src/stacks/index.ts';
+import { detectDrift, restoreSnapshot, snapshotStack } from '../../src/operations/index.ts';
 import { net, param, port, ref, resource, server, startStack, subnet, volume } from '../stacks/stack.ts';
 
 const ssh = { protocol: 'tcp', port_range_min: 22, port_range_max: 22 };

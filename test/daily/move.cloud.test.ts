@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { deployStack, moveResource, readOutputs, setProtection } from '../../src/stacks/index.ts';
+import { deployStack, moveResource, readOutputs, setProtection } from '../../src/operations/index.ts';
 import { crash } from '../stacks/crash.ts';
 import { broken, net, param, ref, resource, startStack, subnet, volume } from '../stacks/stack.ts';
 import { errorCodesOf, errorsOf, inputsOf } from '../support/world.ts';

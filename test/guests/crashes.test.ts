@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { deployStack, destroyStack } from '../../src/stacks/index.ts';
+import { deployStack, destroyStack } from '../../src/operations/index.ts';
 import { crash } from '../stacks/crash.ts';
 import { ref } from '../stacks/stack.ts';
 import { deployRequest } from '../support/world.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { fromPlain, toJson } from '../../src/document/index.ts';
-import { resumeStack, signalResource, suspendStack } from '../../src/stacks/index.ts';
+import { resumeStack, signalResource, suspendStack } from '../../src/operations/index.ts';
 import { param, ref, server } from '../stacks/stack.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { attr, filesIn, guestStack, heat, inputsOf, listeningStack, outputs } from './guest.ts';

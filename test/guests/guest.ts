@@ -1,9 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
 import { systemClock } from '../../src/openstack/index.ts';
+import { readMetadata } from '../../src/operations/index.ts';
 import { mimePartsOf } from '../../src/resources/index.ts';
 import { listenForGuests } from '../../src/server/guests/listener.ts';
-import { readMetadata } from '../../src/stacks/index.ts';
 import { resource, startStack } from '../stacks/stack.ts';
 
 export const attr = (...path) => ({ get_attr: path });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { fromPlain } from '../../src/document/index.ts';
-import { signalResource, suspendStack } from '../../src/stacks/index.ts';
+import { signalResource, suspendStack } from '../../src/operations/index.ts';
 import { net, ref, server } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';

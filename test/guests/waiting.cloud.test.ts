@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { signalResource } from '../../src/stacks/index.ts';
+import { signalResource } from '../../src/operations/index.ts';
 import { ref, server } from '../stacks/stack.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { attr, aws, filesIn, guestStack, heat, listeningStack, outputs } from './guest.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { dict, toPlain } from '../../src/document/index.ts';
 import { openInventory } from '../../src/inventory/index.ts';
-import { withNodeParameters, writeOutputs } from '../../src/stacks/inventory.ts';
+import { withNodeParameters, writeOutputs } from '../../src/operations/inventory.ts';
 import { createWorld, inputsOf } from '../support/world.ts';
 import { modelWith, nodeInfo } from './support.ts';
 

@@ -1,5 +1,5 @@
 import { fromPlain } from '../../src/document/index.ts';
-import { scaleStack, signalResource } from '../../src/stacks/index.ts';
+import { scaleStack, signalResource } from '../../src/operations/index.ts';
 
 export const ref = (name) => ({ get_resource: name });
 

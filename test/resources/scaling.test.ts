@@ -7,7 +7,7 @@ import {
   setProtection,
   signalResource,
   suspendStack,
-} from '../../src/stacks/index.ts';
+} from '../../src/operations/index.ts';
 import { createWorld, errorCodesOf } from '../support/world.ts';
 import { policy, ref, signal } from './scaling-stack.ts';
 

@@ -3,8 +3,8 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { behindFence } from '../../src/engine/runtime.ts';
 import { networkTransport } from '../../src/openstack/network-transport.ts';
+import { runJob } from '../../src/operations/index.ts';
 import { lazyStackDomain } from '../../src/server/guests/stack-domain.ts';
-import { runJob } from '../../src/stacks/index.ts';
 import { createWorld, errorCodesOf, inputsOf } from '../support/world.ts';
 
 const NET = { resources: { net: { type: 'OS::Neutron::Net' } } };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listStacks } from '../../src/stacks/index.ts';
+import { listStacks } from '../../src/operations/index.ts';
 import { createWorld } from '../support/world.ts';
 import { generateStack } from './generator.ts';
 import { withGuest } from './guest.ts';

@@ -1,6 +1,6 @@
 import { dict, Failure } from '../../src/document/index.ts';
 import { unlessMissing } from '../../src/openstack/index.ts';
-import { signalResource } from '../../src/stacks/index.ts';
+import { signalResource } from '../../src/operations/index.ts';
 import type { World } from '../support/world.ts';
 
 const LISTENER = 'http://hearth.invalid';

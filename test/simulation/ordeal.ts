@@ -1,5 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
-import { deployStack, destroyStack, listStacks, type Session } from '../../src/stacks/index.ts';
+import { deployStack, destroyStack, listStacks, type Session } from '../../src/operations/index.ts';
 import { createWorld, deployRequest } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
 import { generateStack } from './generator.ts';

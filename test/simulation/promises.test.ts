@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { detectDrift } from '../../src/operations/index.ts';
 import type { Change } from '../../src/plan/index.ts';
 import { allTypes, findType, isAdminOnly } from '../../src/resources/index.ts';
-import { detectDrift } from '../../src/stacks/index.ts';
 import { createWorld, errorCodesOf, type World } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
 import { generateStack } from './generator.ts';

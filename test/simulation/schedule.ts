@@ -1,10 +1,10 @@
 import { hostname } from 'node:os';
 import { Failure } from '../../src/document/index.ts';
 import { type Clock, connect, type HttpRequest, type Transport } from '../../src/openstack/index.ts';
-import { Secrets } from '../../src/plan/index.ts';
+import type { Session } from '../../src/operations/index.ts';
 import { type Fault, withFaults } from '../../src/sandbox/index.ts';
-import type { Session } from '../../src/stacks/index.ts';
 import { type Lease, Store } from '../../src/store/index.ts';
+import { Secrets } from '../../src/tree/index.ts';
 import type { World } from '../support/world.ts';
 import { chance } from './dice.ts';
 

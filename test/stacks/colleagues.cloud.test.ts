@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { connect, readCloudSettings } from '../../src/openstack/index.ts';
-import { holdStack } from '../../src/stacks/access.ts';
+import { holdStack } from '../../src/operations/session/locking.ts';
 import { ref, resource, server, startStack } from '../resources/nova-stack.ts';
 import { colleagueOf } from '../support/colleague.ts';
 import { errorsOf, onLab } from '../support/world.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { systemClock } from '../../src/openstack/index.ts';
-import { cancelRun, showStack } from '../../src/stacks/index.ts';
+import { cancelRun, showStack } from '../../src/operations/index.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { broken, endless, net, port, resource, server, startStack, subnet, volume } from './stack.ts';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { showStack } from '../../src/stacks/index.ts';
+import { showStack } from '../../src/operations/index.ts';
 import { extendInputs } from '../../src/template/index.ts';
 import { errorCodesOf } from '../support/world.ts';
 import { net, param, startStack } from './stack.ts';

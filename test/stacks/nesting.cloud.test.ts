@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { systemClock } from '../../src/openstack/index.ts';
-import { cancelRun } from '../../src/stacks/index.ts';
+import { cancelRun } from '../../src/operations/index.ts';
 import { errorCodesOf } from '../support/world.ts';
 import { broken, net, param, ref, resource, server, startStack } from './stack.ts';
 

@@ -8,7 +8,7 @@ import {
   resumeStack,
   snapshotStack,
   suspendStack,
-} from '../../src/stacks/index.ts';
+} from '../../src/operations/index.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { net, registry, server, startStack, subnet } from './stack.ts';
 

@@ -13,7 +13,7 @@ import {
   resumeStack,
   snapshotStack,
   suspendStack,
-} from '../../src/stacks/index.ts';
+} from '../../src/operations/index.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { broken, net, registry, resource, server, startStack, volume } from './stack.ts';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { renderPlan } from '../../src/cli/output/plan.ts';
 import { diagnosticData, Source } from '../../src/document/index.ts';
-import { detectDrift } from '../../src/stacks/index.ts';
+import { detectDrift } from '../../src/operations/index.ts';
 import { errorsOf } from '../support/world.ts';
 import { net, resource, server, startStack } from './stack.ts';
 

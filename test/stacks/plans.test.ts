@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Source } from '../../src/document/index.ts';
-import { deployStack, loadPlan, previewStack, savePlan } from '../../src/stacks/index.ts';
+import { deployStack, loadPlan, previewStack, savePlan } from '../../src/operations/index.ts';
 import { deployRequest, errorCodesOf, errorsOf } from '../support/world.ts';
 import { broken, net, param, port, ref, resource, startStack, subnet, volume } from './stack.ts';
 

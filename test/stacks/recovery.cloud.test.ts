@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cancelRun, deployStack, destroyStack } from '../../src/stacks/index.ts';
+import { cancelRun, deployStack, destroyStack } from '../../src/operations/index.ts';
 import { deployRequest, errorCodesOf } from '../support/world.ts';
 import { crash } from './crash.ts';
 import { net, registry, startStack, subnet } from './stack.ts';

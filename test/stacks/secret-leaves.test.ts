@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { toJson, toPlain } from '../../src/document/index.ts';
-import { masked, Secrets } from '../../src/plan/index.ts';
-import { holdExistingStack } from '../../src/stacks/access.ts';
-import { exportStack, readOutputs } from '../../src/stacks/index.ts';
+import { exportStack, readOutputs } from '../../src/operations/index.ts';
+import { holdExistingStack } from '../../src/operations/session/locking.ts';
+import { masked, Secrets } from '../../src/tree/index.ts';
 import { errorsOf } from '../support/world.ts';
 import { net, param, ref, resource, server, startStack } from './stack.ts';
 

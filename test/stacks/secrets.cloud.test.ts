@@ -10,7 +10,7 @@ import {
   readOutputs,
   savePlan,
   showStack,
-} from '../../src/stacks/index.ts';
+} from '../../src/operations/index.ts';
 import { deployRequest, errorsOf } from '../support/world.ts';
 import { net, param, ref, resource, startStack } from './stack.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
 import { unlessMissing } from '../../src/openstack/index.ts';
-import { listEvents, showStack } from '../../src/stacks/index.ts';
+import { listEvents, showStack } from '../../src/operations/index.ts';
 import { createWorld } from '../support/world.ts';
 
 export const ref = (name) => ({ get_resource: name });

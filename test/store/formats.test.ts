@@ -10,7 +10,7 @@ import {
   listStacks,
   setProtection,
   showStack,
-} from '../../src/stacks/index.ts';
+} from '../../src/operations/index.ts';
 import { openStorage } from '../../src/store/index.ts';
 import { createWorld, World } from '../support/world.ts';
 

@@ -13,14 +13,6 @@ import {
   type Transport,
 } from '../../src/openstack/index.ts';
 import { networkTransport } from '../../src/openstack/network-transport.ts';
-import { Secrets } from '../../src/plan/index.ts';
-import {
-  createSandbox,
-  type Fault,
-  type Sandbox,
-  type SandboxOptions,
-  withFaults,
-} from '../../src/sandbox/index.ts';
 import {
   type DeployRequest,
   deployStack,
@@ -31,9 +23,18 @@ import {
   readOutputs,
   redactingErrors,
   type Session,
-} from '../../src/stacks/index.ts';
-import { memoryStorage, type StackEvent, type Storage, Store } from '../../src/store/index.ts';
+} from '../../src/operations/index.ts';
+import {
+  createSandbox,
+  type Fault,
+  type Sandbox,
+  type SandboxOptions,
+  withFaults,
+} from '../../src/sandbox/index.ts';
+import type { StackEvent } from '../../src/state/index.ts';
+import { memoryStorage, type Storage, Store } from '../../src/store/index.ts';
 import type { StackInputs } from '../../src/template/index.ts';
+import { Secrets } from '../../src/tree/index.ts';
 import { VirtualClock } from './clock.ts';
 
 export const onLab = process.env.HEARTH_TEST_CLOUD === 'lab';

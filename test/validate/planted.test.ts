@@ -11,7 +11,6 @@ import {
   type Span,
 } from '../../src/document/index.ts';
 import { findType } from '../../src/resources/index.ts';
-import { checkInputs } from '../../src/stacks/validate/index.ts';
 import { gatherInputs, type StackInputs } from '../../src/template/index.ts';
 import { corpusPath } from '../support/corpus.ts';
 import { describeWithCorpus } from '../support/corpus-tests.ts';

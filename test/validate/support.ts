@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { type Diagnostic, type Dict, fromPlain } from '../../src/document/index.ts';
-import { checkInputs } from '../../src/stacks/validate/index.ts';
+import { checkInputs } from '../../src/validate/validate.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { type Dict, EMPTY_DICT, isError, parseJsonValue } from '../../src/document/index.ts';
-import { checkInputs, validateTemplate } from '../../src/stacks/validate/index.ts';
+import { checkInputs, validateTemplate } from '../../src/validate/index.ts';
 import { corpusPath } from '../support/corpus.ts';
 import { describeWithCorpus } from '../support/corpus-tests.ts';
 import { recordedCases } from '../template/cases.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compilePattern } from '../../src/yaql/index.ts';
+import { compilePattern } from '../../src/regex/index.ts';
 import { linesOf, refusal, unlessRefused } from '../document/support.ts';
 
 test('matches and groups are where Python finds them', () => {

@@ -1,12 +1,12 @@
-import { diagnosticData } from '../../document/index.ts';
 import {
   type Adoption,
   type AdoptOptions,
   adoptAllProjects,
   adoptStack,
   type Outcome,
-} from '../../stacks/adoption/index.ts';
-import { destinationOf, type Session } from '../../stacks/index.ts';
+} from '../../adoption/index.ts';
+import { diagnosticData } from '../../document/index.ts';
+import { destinationOf, type Session } from '../../operations/index.ts';
 import { gatherEnvironments, gatherInputs } from '../../template/index.ts';
 import type { AdoptFlags } from '../definitions/daily.ts';
 import { EXIT } from '../exit.ts';

@@ -1,7 +1,7 @@
 import type { Command, Option } from 'commander';
 import { Diagnostics } from '../../document/index.ts';
+import type { Project } from '../../project/index.ts';
 import { allTypes } from '../../resources/index.ts';
-import type { Project } from '../../stacks/project/index.ts';
 import { stdout } from '../output/terminal.ts';
 import { openProject } from './project.ts';
 

@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { diagnosticData, Failure, fail, readSource } from '../../document/index.ts';
-import { harms, type Plan } from '../../plan/index.ts';
 import {
   checkoutOf,
   deployStack,
@@ -13,7 +12,8 @@ import {
   previewStack,
   readOutputs,
   savePlan,
-} from '../../stacks/index.ts';
+} from '../../operations/index.ts';
+import { harms, type Plan } from '../../plan/index.ts';
 import type { DownFlags, InputFlags, PlanFlags, UpFlags } from '../definitions/deployment.ts';
 import { EXIT } from '../exit.ts';
 import { printDiagnostics } from '../output/errors.ts';

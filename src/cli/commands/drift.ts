@@ -1,5 +1,5 @@
 import type { Paint } from '../../document/index.ts';
-import { type Drifted, type DriftReport, detectDrift } from '../../stacks/index.ts';
+import { type Drifted, type DriftReport, detectDrift } from '../../operations/index.ts';
 import type { CloudFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
 import { renderProperty } from '../output/property.ts';

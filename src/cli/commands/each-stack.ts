@@ -1,6 +1,6 @@
 import { Failure, fail, fromPlain, isError } from '../../document/index.ts';
+import { validateTargets } from '../../project/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import { validateTargets } from '../../stacks/project/index.ts';
 import type { InputFlags } from '../definitions/deployment.ts';
 import type { CloudFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';

@@ -1,14 +1,8 @@
 import { statSync } from 'node:fs';
+import { classDiagram, type Diagram, FORMATS, planDiagram, templateDiagram } from '../../diagrams/index.ts';
 import { fail } from '../../document/index.ts';
 import { classTree, openInventory } from '../../inventory/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import {
-  classDiagram,
-  type Diagram,
-  FORMATS,
-  planDiagram,
-  templateDiagram,
-} from '../../stacks/diagrams/index.ts';
 import { gatherInputs } from '../../template/index.ts';
 import type { GraphFlags } from '../definitions/daily.ts';
 import { renderDestination } from '../output/destination.ts';

@@ -1,5 +1,5 @@
+import { readMetadata, scaleStack, signalResource } from '../../operations/index.ts';
 import { parseSignal } from '../../resources/index.ts';
-import { readMetadata, scaleStack, signalResource } from '../../stacks/index.ts';
 import type { ExportFlags } from '../definitions/operations.ts';
 import type { RunFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';

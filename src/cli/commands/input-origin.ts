@@ -1,5 +1,5 @@
 import { toJson } from '../../document/index.ts';
-import type { ProjectStack } from '../../stacks/project/index.ts';
+import type { ProjectStack } from '../../project/index.ts';
 import type { InputOrigin, StackInputs } from '../../template/index.ts';
 import type { InputFlags } from '../definitions/deployment.ts';
 import type { Subject } from './project.ts';

@@ -1,5 +1,5 @@
 import { didYouMean, Failure, fail, printable } from '../../document/index.ts';
-import { listEvents, listResources, listStacks, readOutputs, showStack } from '../../stacks/index.ts';
+import { listEvents, listResources, listStacks, readOutputs, showStack } from '../../operations/index.ts';
 import type { CloudFlags } from '../definitions/options.ts';
 import {
   outputValues,

@@ -1,12 +1,12 @@
 import { fail } from '../../document/index.ts';
 import { classFile, openInventory } from '../../inventory/index.ts';
-import type { PreviewRequest, Session } from '../../stacks/index.ts';
+import type { PreviewRequest, Session } from '../../operations/index.ts';
 import {
   hasSecretReference,
   resolveSecrets,
   withNodeParameters,
   writeOutputs,
-} from '../../stacks/inventory.ts';
+} from '../../operations/index.ts';
 import { DEFAULT_KEY, type JoinFlags, type OutputsFlags } from '../definitions/inventory.ts';
 import type { CloudFlags, ParameterFlags } from '../definitions/options.ts';
 import { printDiagnostics } from '../output/errors.ts';

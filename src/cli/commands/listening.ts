@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { Failure } from '../../document/index.ts';
-import type { Session } from '../../stacks/index.ts';
+import type { Session } from '../../operations/index.ts';
 import type { GuestFlags } from '../definitions/guests.ts';
 
 /** Long enough for a server to boot. */

@@ -13,7 +13,7 @@ import {
   setProtection,
   showStack,
   suspendStack,
-} from '../../stacks/index.ts';
+} from '../../operations/index.ts';
 import type { ExportFlags, MarkFlags } from '../definitions/operations.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';

@@ -6,7 +6,7 @@ import {
   type ProjectStack,
   readProject,
   type Target,
-} from '../../stacks/project/index.ts';
+} from '../../project/index.ts';
 import type { InputFlags } from '../definitions/deployment.ts';
 import type { CloudFlags } from '../definitions/options.ts';
 import { type ProjectFlags, projectFile } from '../definitions/project.ts';

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { fail } from '../../document/index.ts';
-import type { Destination } from '../../stacks/index.ts';
+import type { Destination } from '../../operations/index.ts';
 import { renderDestination } from '../output/destination.ts';
 import { stderr } from '../output/terminal.ts';
 

@@ -7,8 +7,8 @@ import {
   previewStack,
   readOutputs,
   type Session,
-} from '../../stacks/index.ts';
-import { withLinkedParameters } from '../../stacks/project/index.ts';
+} from '../../operations/index.ts';
+import { withLinkedParameters } from '../../project/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
 import type { InputFlags } from '../definitions/deployment.ts';
 import type { Assignment, CloudFlags } from '../definitions/options.ts';

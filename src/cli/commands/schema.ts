@@ -1,5 +1,5 @@
+import { projectSchema, templateSchema } from '../../editors/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import { projectSchema, templateSchema } from '../../stacks/json-schema.ts';
 import { printJson } from '../output/terminal.ts';
 
 export function schema(kind: 'template' | 'project'): void {

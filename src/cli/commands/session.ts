@@ -1,7 +1,7 @@
 import { printable } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
+import { type Session, type SessionOptions, Timings, withSession } from '../../operations/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import { type Session, type SessionOptions, Timings, withSession } from '../../stacks/index.ts';
 import type { Tenure } from '../../store/index.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';

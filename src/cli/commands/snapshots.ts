@@ -1,4 +1,4 @@
-import { deleteSnapshot, listSnapshots, restoreSnapshot, snapshotStack } from '../../stacks/index.ts';
+import { deleteSnapshot, listSnapshots, restoreSnapshot, snapshotStack } from '../../operations/index.ts';
 import type { ApplyFlags } from '../definitions/deployment.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { printJson, printTable } from '../output/terminal.ts';

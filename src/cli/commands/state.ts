@@ -5,7 +5,7 @@ import {
   statePlace,
   type Transfer,
   transferState,
-} from '../../stacks/index.ts';
+} from '../../operations/index.ts';
 import type { StatePlace } from '../../store/index.ts';
 import type { StateFlags } from '../definitions/state.ts';
 import { printJson, stdout } from '../output/terminal.ts';

@@ -1,5 +1,5 @@
 import { fail } from '../../document/index.ts';
-import type { Project, ProjectStack, Target } from '../../stacks/project/index.ts';
+import type { Project, ProjectStack, Target } from '../../project/index.ts';
 import type { CloudFlags } from '../definitions/options.ts';
 
 /**

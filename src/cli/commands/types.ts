@@ -1,5 +1,5 @@
+import { describeType, listTypes, type PropertySummary } from '../../editors/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import { describeType, listTypes, type PropertySummary } from '../../stacks/types.ts';
 import { columns, printJson, printTable, stdout } from '../output/terminal.ts';
 
 const EFFECTS = { update: 'in place', replace: 'replaces', refuse: 'immutable' } as const;

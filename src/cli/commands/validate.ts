@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
+import { chooseTarget, type Project, validateTargets } from '../../project/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import { chooseTarget, type Project, validateTargets } from '../../stacks/project/index.ts';
-import { validateTemplates } from '../../stacks/validate/index.ts';
+import { validateTemplates } from '../../validate/index.ts';
 import type { ValidateFlags } from '../definitions/validate.ts';
 import { printReport } from '../output/report.ts';
 import { count } from '../output/terminal.ts';

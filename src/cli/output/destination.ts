@@ -1,4 +1,4 @@
-import type { Destination } from '../../stacks/index.ts';
+import type { Destination } from '../../operations/index.ts';
 import { oneLine } from './terminal.ts';
 
 /** Such as `Cloud "production", project "web", region "north".` */

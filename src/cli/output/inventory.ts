@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnosticData, displayName, isError } from '../../document/index.ts';
 import type { Edit, Generated, LintReport } from '../../inventory/index.ts';
-import { isSilenced } from '../../stacks/validate/silence.ts';
+import { isSilenced } from '../../validate/index.ts';
 import type { GenerateFlags, LintFlags } from '../definitions/inventory.ts';
 import { printDiagnostics } from './errors.ts';
 import { printReport } from './report.ts';

@@ -1,6 +1,6 @@
 import { type Dict, printable, toJson, type Value } from '../../document/index.ts';
-import { masked } from '../../plan/index.ts';
-import type { Output } from '../../stacks/index.ts';
+import type { Output } from '../../operations/index.ts';
+import { masked } from '../../tree/index.ts';
 import { printDiagnostics } from './errors.ts';
 import { stdout } from './terminal.ts';
 

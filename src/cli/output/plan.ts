@@ -1,6 +1,6 @@
 import type { Paint, Tone } from '../../document/index.ts';
+import type { Preview } from '../../operations/index.ts';
 import { type Change, lossRemarks, orderRemarks, type StepAction } from '../../plan/index.ts';
-import type { Preview } from '../../stacks/index.ts';
 import { renderDestination } from './destination.ts';
 import { renderPlace, renderProperty } from './property.ts';
 import { oneLine } from './terminal.ts';

@@ -1,7 +1,7 @@
 import { createLogUpdate } from 'log-update';
 import type { Tone } from '../../document/index.ts';
-import { type Status, stateText } from '../../resources/index.ts';
-import type { StackEvent } from '../../store/index.ts';
+import type { StackEvent } from '../../state/index.ts';
+import { type Status, stateText } from '../../state/index.ts';
 import { count, oneLine, stderr } from './terminal.ts';
 
 const TONES: Readonly<Record<Status, Tone>> = { IN_PROGRESS: 'dim', COMPLETE: 'green', FAILED: 'red' };

@@ -1,5 +1,5 @@
 import { type Diagnostic, diagnosticData, isError, renderDiagnostic } from '../../document/index.ts';
-import { isSilenced } from '../../stacks/validate/silence.ts';
+import { isSilenced } from '../../validate/index.ts';
 import type { ReportFlags } from '../definitions/validate.ts';
 import { EXIT } from '../exit.ts';
 import { sarifLog } from './sarif.ts';

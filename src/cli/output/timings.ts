@@ -1,4 +1,4 @@
-import type { TimingReport } from '../../stacks/index.ts';
+import type { TimingReport } from '../../operations/index.ts';
 import { columns, count, stderr } from './terminal.ts';
 
 /** Of a longer critical path, only the longest steps are shown. */

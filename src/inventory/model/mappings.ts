@@ -1,5 +1,5 @@
 import { Failure, fail, Source, type Span } from '../../document/index.ts';
-import { compilePattern, type Pattern } from '../../yaql/pattern/pattern.ts';
+import { compilePattern, type Pattern } from '../../regex/index.ts';
 import type { Settings, Written } from '../settings.ts';
 import { type Mention, mention } from './definition.ts';
 import type { ModelFile } from './storage.ts';

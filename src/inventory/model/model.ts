@@ -1,5 +1,5 @@
 import { Failure, readSource, Source } from '../../document/index.ts';
-import type { Pattern } from '../../yaql/pattern/pattern.ts';
+import type { Pattern } from '../../regex/index.ts';
 import type { Settings } from '../settings.ts';
 import { Merger } from '../tree/merge.ts';
 import { type Definition, type Mention, readDefinition } from './definition.ts';

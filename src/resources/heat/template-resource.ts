@@ -1,6 +1,7 @@
 import { Failure, type Value } from '../../document/index.ts';
+import { TEMPLATE_TYPE } from '../../state/index.ts';
 import type { Evaluated } from '../../template/index.ts';
-import { defineNested, type NestedView, TEMPLATE_TYPE } from '../kit/index.ts';
+import { defineNested, type NestedView } from '../kit/index.ts';
 import { memberAttribute, namesMember } from './members.ts';
 import { optionalOutput, outputAttribute } from './outputs.ts';
 

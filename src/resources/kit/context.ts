@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Value } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
+import type { User } from '../../state/index.ts';
 import type { Guests } from './guests.ts';
-import type { User } from './record.ts';
 import type { Software } from './software.ts';
 
 /** What the engine lends to a type's handlers. */

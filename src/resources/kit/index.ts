@@ -20,7 +20,6 @@ export * from './property.ts';
 export * from './props.ts';
 export * from './quota.ts';
 export * from './quota-type.ts';
-export * from './record.ts';
 export * from './relation.ts';
 export * from './rest.ts';
 export * from './scaling.ts';

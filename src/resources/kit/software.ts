@@ -1,5 +1,5 @@
 import type { Dict, Value } from '../../document/index.ts';
-import type { ResourceRecord } from './record.ts';
+import type { ResourceRecord } from '../../state/index.ts';
 
 /** What a guest's agent applies. */
 export interface SoftwareConfig {

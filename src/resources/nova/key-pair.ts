@@ -1,15 +1,7 @@
 import { fail } from '../../document/index.ts';
 import { type Cloud, CloudError, type RequestOptions, unlessMissing } from '../../openstack/index.ts';
-import {
-  type Context,
-  defineResource,
-  length,
-  type Obstacle,
-  oneOf,
-  type Props,
-  p,
-  type User,
-} from '../kit/index.ts';
+import type { User } from '../../state/index.ts';
+import { type Context, defineResource, length, type Obstacle, oneOf, type Props, p } from '../kit/index.ts';
 import { generateSshKey } from './ssh-key.ts';
 
 const properties = {

@@ -1,5 +1,5 @@
 import { type Dict, dict, fail, parseJsonValue } from '../../document/index.ts';
-import { type Member, type StackView, templateOf } from '../../stacks/index.ts';
+import { type Member, type StackView, templateOf } from '../../operations/index.ts';
 import { hasRole, type Role } from '../callers.ts';
 import { findStack, open, placeWithId } from '../locate.ts';
 import { eventsOf } from '../present/events.ts';

@@ -1,5 +1,5 @@
 import { fail } from '../../document/index.ts';
-import { redactingErrors } from '../../stacks/index.ts';
+import { redactingErrors } from '../../operations/index.ts';
 import { authorise } from '../access.ts';
 import { describeForGuest } from '../guests/describe.ts';
 import type { Call, Reply, Route } from '../route.ts';

@@ -1,7 +1,7 @@
 import { EMPTY_DICT } from '../../document/index.ts';
-import { stateText } from '../../resources/index.ts';
-import { type Member, metadataFor, type StackView } from '../../stacks/index.ts';
-import type { StackName } from '../../store/index.ts';
+import { type Member, metadataFor, type StackView } from '../../operations/index.ts';
+import type { StackName } from '../../state/index.ts';
+import { stateText } from '../../state/index.ts';
 import type { HeatEvent } from '../present/events.ts';
 import { heatTime } from '../present/links.ts';
 import { NOT_BEGUN, resourceSummary } from '../present/resources.ts';

@@ -1,6 +1,6 @@
 import { type Diagnostic, isError, toJson } from '../../document/index.ts';
-import { checkInputs, outlineOf, typesIn } from '../../stacks/index.ts';
 import type { StackInputs } from '../../template/index.ts';
+import { checkInputs, outlineOf, typesIn } from '../../validate/index.ts';
 import { validationReport } from '../present/validation.ts';
 
 /** Both of these can be sent between threads. */

@@ -1,8 +1,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { fail } from '../../document/index.ts';
 import { credentialsOf, recordKeyIn } from '../../engine/index.ts';
-import type { GuestCredentials, ResourceRecord } from '../../resources/index.ts';
-import { type Session, StackView, type Subject } from '../../stacks/index.ts';
+import { type GuestResource, type Session, StackView } from '../../operations/index.ts';
+import type { GuestCredentials } from '../../resources/index.ts';
+import type { ResourceRecord } from '../../state/index.ts';
 import type { Directory, Entry } from '../../store/index.ts';
 import { placeWithId } from '../locate.ts';
 import type { MemoryClaim } from '../memory.ts';
@@ -33,7 +34,7 @@ export async function admit(
   call: GuestCall,
   claim: string,
   isProven: (credentials: GuestCredentials, record: ResourceRecord) => boolean,
-): Promise<Subject | undefined> {
+): Promise<GuestResource | undefined> {
   const host = call.service;
   const key = recordKeyIn(claim);
   const [{ record } = {}] = key ? await host.directory.resourcesBy('key', key) : [];

@@ -1,11 +1,11 @@
-import { objectTypeOf } from '../../plan/index.ts';
+import { type GuestResource, redactingErrors, sendSignal } from '../../operations/index.ts';
 import { parseSignal } from '../../resources/index.ts';
-import { redactingErrors, type Subject, sendSignal } from '../../stacks/index.ts';
+import { objectTypeOf } from '../../tree/index.ts';
 import type { Reply } from '../route.ts';
 import { admit, type GuestCall, isSameSecret, refuseReach, refuseSignature } from './admission.ts';
 
 /** Every signal comes through here, whichever way its sender got in. */
-export async function deliver({ service, text }: GuestCall, subject: Subject): Promise<Reply> {
+export async function deliver({ service, text }: GuestCall, subject: GuestResource): Promise<Reply> {
   const { view, record } = subject;
   const wasTaken = await redactingErrors(view.session, () => sendSignal(subject, parseSignal(text)));
   if (wasTaken && objectTypeOf(record)?.adjustsOnSignal)

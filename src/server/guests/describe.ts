@@ -1,6 +1,12 @@
 import { fail } from '../../document/index.ts';
-import { instanceOf, objectTypeOf } from '../../plan/index.ts';
-import { contextOf, type Member, redactingErrors, type StackView, type Subject } from '../../stacks/index.ts';
+import {
+  contextOf,
+  type GuestResource,
+  type Member,
+  redactingErrors,
+  type StackView,
+} from '../../operations/index.ts';
+import { instanceOf, objectTypeOf } from '../../tree/index.ts';
 import { actionReply, argumentsOf } from '../cfn/replies.ts';
 import { resourceDetail } from '../cfn/shapes.ts';
 import type { Reply } from '../route.ts';
@@ -25,7 +31,7 @@ export async function describeForGuest(call: GuestCall): Promise<Reply | undefin
   return actionReply(call, ACTION, { StackResourceDetail: detail });
 }
 
-async function memberFor(guest: Subject, name: string): Promise<Member> {
+async function memberFor(guest: GuestResource, name: string): Promise<Member> {
   const { view, record } = guest;
   // A server that is being replaced goes on getting its own deployments.
   if (name === record.name) return { name, type: record.declaredType, record, requiredBy: [] };
@@ -38,7 +44,7 @@ function namesStack(identifier: string, { name, id }: StackView): boolean {
   return identifier === name || identifier === id || identifier.endsWith(`:stacks/${name}/${id}`);
 }
 
-async function mayRead(guest: Subject, resource: string): Promise<boolean> {
+async function mayRead(guest: GuestResource, resource: string): Promise<boolean> {
   const type = objectTypeOf(guest.record);
   if (!type?.mayRead) return false;
   const context = contextOf(guest, (await guest.view.records()).all);

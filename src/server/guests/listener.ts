@@ -1,9 +1,9 @@
 import { type AddressInfo, isIPv6 } from 'node:net';
 import Fastify, { type FastifyRequest } from 'fastify';
 import { Failure, fail } from '../../document/index.ts';
-import { Secrets } from '../../plan/index.ts';
+import type { Session } from '../../operations/index.ts';
 import type { GuestService } from '../../resources/index.ts';
-import type { Session } from '../../stacks/index.ts';
+import { Secrets } from '../../tree/index.ts';
 import { LONGEST_PARAMETER, readCall, send } from '../app.ts';
 import { DEFAULT_CONFIG } from '../config.ts';
 import { describeError, errorReply } from '../errors.ts';

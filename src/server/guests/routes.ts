@@ -1,5 +1,5 @@
 import { EMPTY_DICT, fail, parseJsonValue } from '../../document/index.ts';
-import { metadataFor, redactingErrors, type StackView, type Subject } from '../../stacks/index.ts';
+import { type GuestResource, metadataFor, redactingErrors, type StackView } from '../../operations/index.ts';
 import { authorise } from '../access.ts';
 import { hasRole } from '../callers.ts';
 import { clearHooks } from '../hooks.ts';
@@ -34,7 +34,7 @@ async function metadata(call: Call): Promise<Reply> {
 
 async function usersSubject(
   call: Call,
-): Promise<Partial<Subject> & { view: StackView; showSecrets: boolean }> {
+): Promise<Partial<GuestResource> & { view: StackView; showSecrets: boolean }> {
   const userCall = await authorise(call, 'reader');
   const { view, member } = await locateResource(userCall);
   return {

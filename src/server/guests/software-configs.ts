@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type Dict, fail } from '../../document/index.ts';
+import { type Dict, fail, MASK } from '../../document/index.ts';
 import { configOf, projectSoftware } from '../../engine/index.ts';
-import { holdRecords, MASK } from '../../plan/index.ts';
 import {
   readConfig,
   type Software,
@@ -9,6 +8,7 @@ import {
   showConfig,
   wholeSeconds,
 } from '../../resources/index.ts';
+import { holdRecords } from '../../tree/index.ts';
 import { hasRole } from '../callers.ts';
 import { badRequest, bodyOf, count, flag, textIn } from '../request.ts';
 import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';

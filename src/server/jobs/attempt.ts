@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Failure } from '../../document/index.ts';
 import { CloudError } from '../../openstack/index.ts';
-import { failJob, runJob, type Session } from '../../stacks/index.ts';
+import { failJob, runJob, type Session } from '../../operations/index.ts';
 import { type Entry, type Job, type Payload, Store } from '../../store/index.ts';
 import type { MemoryClaim } from '../memory.ts';
 import type { Service } from '../service.ts';

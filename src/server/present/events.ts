@@ -1,6 +1,7 @@
-import { type State, stateText } from '../../resources/index.ts';
-import type { StackView } from '../../stacks/index.ts';
-import type { PlacedEvent, StackName } from '../../store/index.ts';
+import type { StackView } from '../../operations/index.ts';
+import type { StackName } from '../../state/index.ts';
+import { type State, stateText } from '../../state/index.ts';
+import type { PlacedEvent } from '../../store/index.ts';
 import { hookReason, resourceReason, restrictionReason, STACK_TYPE, stackReason } from '../protocol.ts';
 import type { Call } from '../route.ts';
 import { heatTime, type Link, resourceUrl, stackUrl } from './links.ts';

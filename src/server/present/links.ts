@@ -1,5 +1,5 @@
-import type { StackView } from '../../stacks/index.ts';
-import type { StackName } from '../../store/index.ts';
+import type { StackView } from '../../operations/index.ts';
+import type { StackName } from '../../state/index.ts';
 import type { Call } from '../route.ts';
 import { projectIdOf } from '../status.ts';
 

@@ -1,6 +1,8 @@
-import { Multimap, type Plan, type Secrets, type Step } from '../../plan/index.ts';
-import type { StackView } from '../../stacks/index.ts';
-import type { StackName } from '../../store/index.ts';
+import { Multimap } from '../../graph/index.ts';
+import type { StackView } from '../../operations/index.ts';
+import type { Plan, Step } from '../../plan/index.ts';
+import type { StackName } from '../../state/index.ts';
+import type { Secrets } from '../../tree/index.ts';
 import { NO_ID } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
 import { projectIdOf } from '../status.ts';

@@ -1,6 +1,6 @@
 import { type Dict, isDict, isList, isUnknown, type Value } from '../../document/index.ts';
-import { maskedEntries } from '../../plan/index.ts';
 import type { Secrecy } from '../../template/index.ts';
+import { maskedEntries } from '../../tree/index.ts';
 
 /** Properties with their secrets masked, and null for what only a run can tell. */
 export function shownProperties(properties: Dict, secrecy: Secrecy): Value {

@@ -1,7 +1,7 @@
 import type { Value } from '../../document/index.ts';
-import { objectTypeOf, type Records } from '../../plan/index.ts';
-import { type State, stateText } from '../../resources/index.ts';
-import type { Member, StackView } from '../../stacks/index.ts';
+import type { Member, StackView } from '../../operations/index.ts';
+import { type State, stateText } from '../../state/index.ts';
+import { objectTypeOf, type Records } from '../../tree/index.ts';
 import { resourceReason } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
 import { heatTime, type Link, resourceUrl, stackUrl } from './links.ts';

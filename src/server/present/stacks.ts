@@ -1,8 +1,8 @@
 import { type Value, Verbatim } from '../../document/index.ts';
-import { masked } from '../../plan/index.ts';
-import { type State, stateText } from '../../resources/index.ts';
-import type { Output, StackView } from '../../stacks/index.ts';
+import type { Output, StackView } from '../../operations/index.ts';
+import { type State, stateText } from '../../state/index.ts';
 import type { Blueprint, Evaluated } from '../../template/index.ts';
+import { masked } from '../../tree/index.ts';
 import { hasRole } from '../callers.ts';
 import { errorText } from '../errors.ts';
 import { NO_DESCRIPTION, NO_OUTPUT_DESCRIPTION, stackReason } from '../protocol.ts';

@@ -6,7 +6,7 @@ import {
   toValue,
   type Value,
 } from '../../document/index.ts';
-import { mergedEnvironment, type Outline } from '../../stacks/index.ts';
+import { mergedEnvironment } from '../../operations/index.ts';
 import {
   type Constraint,
   isTemplateName,
@@ -14,6 +14,7 @@ import {
   type ParameterType,
   type StackInputs,
 } from '../../template/index.ts';
+import type { Outline } from '../../validate/index.ts';
 import { NO_DESCRIPTION } from '../protocol.ts';
 
 export const PARAMETER_TYPES: Readonly<Record<ParameterType, string>> = {

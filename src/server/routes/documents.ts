@@ -1,5 +1,5 @@
 import { fail, type Value } from '../../document/index.ts';
-import { environmentOf, filesOf, heatExportOf, type StackView, templateOf } from '../../stacks/index.ts';
+import { environmentOf, filesOf, heatExportOf, type StackView, templateOf } from '../../operations/index.ts';
 import { locateStack } from '../locate.ts';
 import { type Reply, type Route, STACK, type UserCall, type UserRoute } from '../route.ts';
 import { projectIdOf } from '../status.ts';

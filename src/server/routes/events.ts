@@ -1,5 +1,5 @@
 import { EMPTY_DICT, fail, type Value } from '../../document/index.ts';
-import type { StackView } from '../../stacks/index.ts';
+import type { StackView } from '../../operations/index.ts';
 import { locateStack } from '../locate.ts';
 import { type Filters, filterIn, orderIn, PAGING_KEYS, pageOf, sorted } from '../paging.ts';
 import { eventSummary, eventsOf, type HeatEvent } from '../present/events.ts';

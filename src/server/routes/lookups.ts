@@ -1,4 +1,4 @@
-import { parseStackArn } from '../arn.ts';
+import { parseStackArn } from '../../state/index.ts';
 import { findStack } from '../locate.ts';
 import { stackUrl } from '../present/links.ts';
 import { type Method, PROJECT, type Route, type UserRoute } from '../route.ts';

@@ -1,6 +1,6 @@
 import { compareText, fail } from '../../document/index.ts';
+import { compilePattern } from '../../regex/index.ts';
 import { allTypes, findType, isAdminOnly } from '../../resources/index.ts';
-import { compilePattern } from '../../yaql/index.ts';
 import { hasRole } from '../callers.ts';
 import { cfnSkeleton, hotSkeleton, type ShownType, typeSchema } from '../present/types.ts';
 import { badRequest, flag } from '../request.ts';

@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
-import { stateText } from '../../resources/index.ts';
-import { type Member, markResource, type StackView } from '../../stacks/index.ts';
+import { type Member, markResource, type StackView } from '../../operations/index.ts';
+import { stateText } from '../../state/index.ts';
 import { locateResource, locateStack } from '../locate.ts';
 import { type Filters, filterIn } from '../paging.ts';
 import {

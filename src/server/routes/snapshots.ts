@@ -1,5 +1,6 @@
 import { fail } from '../../document/index.ts';
-import type { Entry, Snapshot } from '../../store/index.ts';
+import type { Snapshot } from '../../state/index.ts';
+import type { Entry } from '../../store/index.ts';
 import { locateStack } from '../locate.ts';
 import { heatTime } from '../present/links.ts';
 import { bodyOf, textIn } from '../request.ts';

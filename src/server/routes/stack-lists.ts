@@ -1,8 +1,8 @@
 import { fail } from '../../document/index.ts';
-import type { Records } from '../../plan/index.ts';
-import { stateText } from '../../resources/index.ts';
-import type { StackView } from '../../stacks/index.ts';
+import type { StackView } from '../../operations/index.ts';
+import { stateText } from '../../state/index.ts';
 import type { StackFilter } from '../../store/index.ts';
+import type { Records } from '../../tree/index.ts';
 import { hasRole } from '../callers.ts';
 import { open } from '../locate.ts';
 import {

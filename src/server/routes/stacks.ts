@@ -1,5 +1,5 @@
 import { type Dict, fail } from '../../document/index.ts';
-import { blankStack, blueprintFor, checkTags, planRequest } from '../../stacks/index.ts';
+import { blankStack, blueprintFor, checkTags, planRequest } from '../../operations/index.ts';
 import { locateStack } from '../locate.ts';
 import { requireRoot } from '../operations.ts';
 import { heatTime } from '../present/links.ts';

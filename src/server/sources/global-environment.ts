@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Diagnostics, EMPTY_DICT, fail, isError, Source } from '../../document/index.ts';
+import { GLOBAL_SCHEME, isGlobalName } from '../../operations/index.ts';
 import { findType, type PropertyType } from '../../resources/index.ts';
-import { checkInputs, GLOBAL_SCHEME, isGlobalName, outlineOf } from '../../stacks/index.ts';
 import {
   type Blueprint,
   entriesIn,
@@ -11,6 +11,7 @@ import {
   readEnvironmentFile,
   type StackInputs,
 } from '../../template/index.ts';
+import { checkInputs, outlineOf } from '../../validate/index.ts';
 import type { ShownType } from '../present/types.ts';
 
 type Files = Pick<StackInputs, 'environments' | 'files'>;

@@ -8,7 +8,7 @@ import {
   toText,
   toValue,
 } from '../../document/index.ts';
-import { compilePattern, type Pattern } from '../../yaql/index.ts';
+import { compilePattern, type Pattern } from '../../regex/index.ts';
 import { isTemplateName } from '../file-names.ts';
 import { MAX_REGISTRY_STEPS } from '../limits.ts';
 import { contentOf, reportType, stringIn } from '../syntax/fields.ts';

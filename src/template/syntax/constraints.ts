@@ -10,7 +10,7 @@ import {
   toText,
   type Value,
 } from '../../document/index.ts';
-import { compilePattern } from '../../yaql/index.ts';
+import { compilePattern } from '../../regex/index.ts';
 import type { Constraint } from '../constraint.ts';
 import { type Dialect, upgradeHint } from '../dialects.ts';
 import type { ParameterType } from '../model.ts';

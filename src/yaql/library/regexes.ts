@@ -1,4 +1,4 @@
-import type { Capture, Match } from '../pattern/pattern.ts';
+import type { Capture, Match } from '../../regex/index.ts';
 import { refuse } from '../runtime/errors.ts';
 import { describe, type Item, Mapping, mutable, Stream } from '../runtime/item.ts';
 import { Regex } from '../runtime/regex.ts';

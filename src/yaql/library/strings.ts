@@ -1,4 +1,4 @@
-import { SPACES } from '../pattern/characters.ts';
+import { SPACES } from '../../regex/index.ts';
 import { checkBytes, checked, spend } from '../runtime/budget.ts';
 import { yaqlText } from '../runtime/convert.ts';
 import { refuse } from '../runtime/errors.ts';

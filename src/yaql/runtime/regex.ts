@@ -1,5 +1,5 @@
 import { toRepr } from '../../document/index.ts';
-import { compilePattern, type Pattern } from '../pattern/pattern.ts';
+import { compilePattern, type Pattern } from '../../regex/index.ts';
 import { spend } from './budget.ts';
 import { Special } from './item.ts';
 

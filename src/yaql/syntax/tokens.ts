@@ -1,6 +1,6 @@
 import { characterAt, fail, type Scalar } from '../../document/index.ts';
+import { CONTROLS } from '../../regex/index.ts';
 import { asciiDigits } from '../numbers.ts';
-import { CONTROLS } from '../pattern/scanner.ts';
 
 export interface Token {
   /** A `function` is a name with its opening bracket: no space may part them. */

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { toPlain } from '../../../src/document/index.ts';
-import { readMetadata } from '../../../src/stacks/index.ts';
+import { readMetadata } from '../../../src/operations/index.ts';
 import { kept, type Probe, type Row, recorded, ref, resource, type Stack } from '../table.ts';
 
 const heat = (type: string, ...rest: [object, object, object]) => kept(`OS::Heat::${type}`, ...rest);

@@ -1,15 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { EMPTY_DICT, Failure, fail, fromPlain, isDict, isList, toJson } from '../../../document/index.ts';
 import { unlessMissing } from '../../../openstack/index.ts';
+import type { ResourceRecord } from '../../../state/index.ts';
 import { UNGROUPED } from '../../heat/software-config.ts';
-import type {
-  Context,
-  Deployment,
-  Instance,
-  ResourceRecord,
-  SoftwareConfig,
-  StoredConfig,
-} from '../../kit/index.ts';
+import type { Context, Deployment, Instance, SoftwareConfig, StoredConfig } from '../../kit/index.ts';
 import { ownContainer, readObject } from '../transport/containers.ts';
 import { publishDeployments } from '../transport/mailboxes.ts';
 import { parseSignal, SIGNAL_OBJECT } from '../transport/signalling.ts';

@@ -1,0 +1,231 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type Diagnostic,
+  Diagnostics,
+  type Dict,
+  didYouMean,
+  fail,
+  MASK,
+  toPlain,
+  toText,
+  type Value,
+} from '../document/index.ts';
+import type { Session } from '../operations/index.ts';
+import { blankStack, driftOf, evaluateOutput, rootScope } from '../operations/index.ts';
+import { makePlan, mismatch, summarise } from '../plan/index.ts';
+import type { Action, StackRecord } from '../state/index.ts';
+import { memoryStorage, Store } from '../store/index.ts';
+import { layerInputs, type StackInputs, surveyBlueprint } from '../template/index.ts';
+import { mentionKey, type Scope } from '../tree/index.ts';
+import { type HeatReader, type HeatStack, timeOf } from './heat-reader.ts';
+import { Estate, type Tie } from './heat-stack-tree.ts';
+
+/** In any other state, Heat's template may not say what its objects are. */
+const SETTLED = /^(?!INIT|DELETE|SUSPEND)[A-Z]+_COMPLETE$/;
+
+export interface AdoptRequest {
+  /** Laid over what Heat has. A template here takes the place of Heat's. */
+  readonly given: Omit<StackInputs, 'template'> & { readonly template?: string | undefined };
+  /** Gives the value of a hidden parameter that Heat does not show, if it can. */
+  readonly ask?: ((parameter: string) => Promise<string | undefined>) | undefined;
+}
+
+/** It is printed as JSON, so its fields are public. */
+export interface Adoption {
+  readonly stack: string;
+  readonly id: string;
+  readonly projectId: string;
+  readonly resources: number;
+  readonly ties: readonly Tie[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** All that there is to store of one of Heat's stacks. */
+export interface Dossier {
+  readonly adoption: Adoption;
+  /** The ids of the stacks in it. Heat lists those of OS::Heat::Stack as if they stood alone. */
+  readonly nestedIds: readonly string[];
+  store(): Promise<void>;
+}
+
+export async function findInHeat({ cloud }: Session, heat: HeatReader, nameOrId: string): Promise<HeatStack> {
+  const own = (await heat.roots()).filter(
+    ({ project = cloud.identity.projectId }) => project === cloud.identity.projectId,
+  );
+  return (
+    own.find(({ id, stack_name }) => nameOrId === id || nameOrId === stack_name) ??
+    fail('no-such-stack', `Heat has no stack "${nameOrId}" in the project "${cloud.identity.projectName}".`, {
+      hint: didYouMean(
+        nameOrId,
+        own.map(({ stack_name }) => stack_name),
+      ),
+    })
+  );
+}
+
+/** Reads a stack from Heat and the cloud, and checks the result against both. It writes nothing. */
+export async function studyStack(
+  session: Session,
+  heat: HeatReader,
+  listed: HeatStack,
+  request: AdoptRequest,
+): Promise<Dossier> {
+  const { id, stack_name: name, stack_status: status } = listed;
+  if ((await session.store.stacks(name)).length > 0) refuseTaken(name);
+  if (!SETTLED.test(status)) {
+    fail('cannot-adopt', `The stack "${name}" is ${status} in Heat.`, {
+      hint: 'First bring it to a complete state there.',
+    });
+  }
+  const [found, heats] = await Promise.all([heat.detail(listed), heat.inputs(listed)]);
+  const warnings = new Diagnostics();
+  const inputs = await withHiddenValues(overlaid(heats, request.given, warnings), request);
+
+  const draft = await memoryStorage();
+  try {
+    const rehearsal = { ...session, store: new Store(draft, session.store.project) };
+    const estate = new Estate(rehearsal, heat, found);
+    const stack = { ...stackFrom(session, found), revision: 1, goodRevision: 1 };
+    const root = await rootScope(rehearsal, stack, inputs, estate.observer);
+    await estate.survey(root);
+
+    const vetted = lookupsIn(root);
+    await compareOutputs(rehearsal, root, found, warnings);
+    await checkPlan(
+      rehearsal,
+      await rootScope(rehearsal, stack, inputs, estate.observer),
+      estate,
+      vetted,
+      warnings,
+    );
+    const { records, ties } = estate;
+    await checkObjects(estate, warnings);
+    const { software } = rehearsal.store;
+    const deployments = await Promise.all(
+      (await software.deployments()).map(async (one) => [one, await software.config(one.configId)] as const),
+    );
+    const { projectId } = session.cloud.identity;
+    return {
+      adoption: { stack: name, id, projectId, resources: records.all.length, ties, warnings: warnings.all },
+      nestedIds: records.all.flatMap(({ stackId }) => (stackId === id ? [] : stackId)),
+      store: () =>
+        session.store.inherit({
+          stack: { ...stack, vetted, description: root.blueprint.description },
+          inputs,
+          records: records.all,
+          deployments,
+          owner: { projectId, userId: '', userName: found.stack_owner ?? '', token: '', tokenExpiresAt: 0 },
+          holder: session.holder,
+        }),
+    };
+  } finally {
+    await draft.close();
+  }
+}
+
+function refuseTaken(name: string): never {
+  return fail('stack-exists', `Hearth already has a stack "${name}" in this project.`);
+}
+
+/** The user's own files replace Heat's copies whole, and the values that Heat was given stay. */
+function overlaid(heats: StackInputs, given: AdoptRequest['given'], found: Diagnostics): StackInputs {
+  const parameters = new Map(given.parameters);
+  for (const [name, value] of given.parameters) {
+    const theirs = heats.parameters.get(name) ?? MASK;
+    if (theirs === MASK) continue;
+    parameters.delete(name);
+    if (toText(theirs) !== toText(value))
+      found.warn('overridden-parameter', `Heat has another value for "${name}", which is kept.`, {
+        hint: 'Change it in the next "up".',
+      });
+  }
+  return layerInputs(heats, { ...given, parameters, template: given.template ?? heats.template });
+}
+
+async function withHiddenValues(inputs: StackInputs, { ask }: AdoptRequest): Promise<StackInputs> {
+  const isMasked = (value: Value | undefined): boolean => value === MASK;
+  const shown: Dict = new Map([...inputs.parameters].filter(([, value]) => !isMasked(value)));
+  const blueprint = surveyBlueprint({ ...inputs, parameters: shown }, new Diagnostics());
+  const parameters = new Map(shown);
+  const missing = new Diagnostics();
+  for (const name of blueprint?.declarations.keys() ?? []) {
+    if (!isMasked(inputs.parameters.get(name)) && !isMasked(blueprint?.parameters.values.get(name))) continue;
+    const value = await ask?.(name);
+    if (value !== undefined) parameters.set(name, value);
+    else {
+      missing.error('missing-parameter', `Heat does not show the value of the hidden parameter "${name}".`, {
+        hint: `Give it with --parameter-env ${name}=VARIABLE.`,
+      });
+    }
+  }
+  missing.throwIfErrors();
+  return { ...inputs, parameters };
+}
+
+/** Clients go on seeing the status, times and settings that Heat showed them. */
+function stackFrom(session: Session, found: HeatStack): StackRecord {
+  const { id, stack_name, stack_status, creation_time, updated_time, tags, disable_rollback, timeout_mins } =
+    found;
+  return {
+    ...blankStack(session, stack_name),
+    id,
+    action: stack_status.replace(/_COMPLETE$/, '') as Action,
+    serial: 1,
+    tags: tags ?? [],
+    createdAt: timeOf(creation_time),
+    updatedAt: timeOf(updated_time ?? creation_time),
+    settings: { rollback: !disable_rollback, timeoutMinutes: timeout_mins ?? undefined },
+  };
+}
+
+/** Heat has found these in the cloud once, and they need not be there still. */
+function lookupsIn(scope: Scope): string[] {
+  const own = scope.blueprint.lookups.map(({ kind, value: name }) => mentionKey({ kind, name }));
+  const nested = scope.members.flatMap((name) => scope.nestedScope(name) ?? []);
+  return [...new Set([...own, ...nested.flatMap(lookupsIn)])];
+}
+
+/** A hidden parameter that was typed wrongly shows here, if any output is made from it. */
+async function compareOutputs(
+  session: Session,
+  root: Scope,
+  { outputs = [] }: HeatStack,
+  found: Diagnostics,
+): Promise<void> {
+  for (const { output_key: name, output_value: theirs } of outputs.filter(({ output_key }) =>
+    root.outputNames.includes(output_key),
+  )) {
+    const { value } = await evaluateOutput(session, root, name);
+    if (!isDeepStrictEqual(toPlain(value), theirs ?? null))
+      found.warn('output-differs', `The output "${name}" is not what Heat shows.`);
+  }
+}
+
+async function checkPlan(
+  { secrets }: Session,
+  root: Scope,
+  { records }: Estate,
+  vetted: readonly string[],
+  found: Diagnostics,
+): Promise<void> {
+  const errors = new Diagnostics();
+  const plan = await makePlan(root, records, { vetted, unread: true }).catch((error) => errors.absorb(error));
+  for (const error of errors.all) found.add({ ...secrets.redactDiagnostic(error), severity: 'warning' });
+  for (const { resource, action, reason } of plan ? summarise(plan, secrets).changes : [])
+    found.warn(
+      'adopted-with-changes',
+      `As this login sees it, the next run would ${action} "${resource}"${reason ? `: ${reason}` : ''}.`,
+    );
+}
+
+/** Either someone has changed the object, or the files that were given are not those that Heat applied. */
+async function checkObjects({ records, observer }: Estate, found: Diagnostics): Promise<void> {
+  for (const [key, deviations] of await driftOf(records, observer)) {
+    const reason = mismatch(deviations);
+    if (reason)
+      found.warn(
+        'adopted-with-drift',
+        `"${records.get(key)?.address}" is adopted as it is, though ${reason}.`,
+      );
+  }
+}

@@ -1,0 +1,105 @@
+import { type Diagnostic, Diagnostics, fail } from '../document/index.ts';
+import { projectKey, redactingErrors, type Session } from '../operations/index.ts';
+import { objectTypeOf, Secrets } from '../tree/index.ts';
+import { type Adoption, type AdoptRequest, type Dossier, findInHeat, studyStack } from './adopt-stack.ts';
+import { HeatReader, type HeatStack } from './heat-reader.ts';
+
+export type { Adoption, AdoptRequest };
+
+export interface AdoptOptions extends AdoptRequest {
+  /** By default, the catalog's. */
+  readonly heatUrl?: string | undefined;
+  /** Sees what would be adopted before anything is stored, and throws to refuse. */
+  approve(outcome: Outcome): Promise<void>;
+}
+
+export interface Outcome {
+  readonly adopted: readonly Adoption[];
+  /** Those that an earlier run has adopted. */
+  readonly skipped: readonly Listed[];
+  readonly refused: readonly (Listed & { readonly errors: readonly Diagnostic[] })[];
+}
+
+type Listed = Pick<Adoption, 'stack' | 'id' | 'projectId'>;
+
+export async function adoptStack(
+  session: Session,
+  nameOrId: string,
+  options: AdoptOptions,
+): Promise<Adoption> {
+  const heat = await readerFor(session, options.heatUrl);
+  const { adoption, store } = await studyStack(
+    session,
+    heat,
+    await findInHeat(session, heat, nameOrId),
+    options,
+  );
+  await options.approve({ adopted: [adoption], skipped: [], refused: [] });
+  await store();
+  return adoption;
+}
+
+/**
+ * For an administrator. Each stack is adopted whole or not at all, and one that is refused holds up no other.
+ * @param only A name or an id.
+ */
+export async function adoptAllProjects(
+  session: Session,
+  only: string | undefined,
+  options: AdoptOptions,
+): Promise<Outcome> {
+  if (!session.cloud.identity.roles.some((role) => role.toLowerCase() === 'admin'))
+    fail('forbidden', 'Adopting the stacks of all projects needs the role "admin".');
+  const heat = await readerFor(session, options.heatUrl);
+  const all = (await heat.roots()).filter(({ id, stack_name }) => [undefined, id, stack_name].includes(only));
+  if (only !== undefined && all.length === 0) fail('no-such-stack', `Heat has no stack "${only}".`);
+
+  const dossiers: Dossier[] = [];
+  const skipped: Listed[] = [];
+  const refused: Outcome['refused'][number][] = [];
+  for (const listed of all) {
+    const own = sessionIn(session, listed);
+    const about = { stack: listed.stack_name, id: listed.id, projectId: own.cloud.identity.projectId };
+    const errors = new Diagnostics();
+    if (await isAdopted(session, listed)) skipped.push(about);
+    else {
+      const dossier = await redactingErrors(own, () => studyStack(own, heat, listed, options)).catch(
+        (error) => errors.absorb(error),
+      );
+      if (dossier) dossiers.push(dossier);
+      else refused.push({ ...about, errors: errors.all });
+    }
+  }
+
+  const nestedIds = new Set(dossiers.flatMap((dossier) => dossier.nestedIds));
+  const roots = dossiers.filter(({ adoption }) => !nestedIds.has(adoption.id));
+  const outcome = {
+    adopted: roots.map(({ adoption }) => adoption),
+    skipped,
+    refused: refused.filter(({ id }) => !nestedIds.has(id)),
+  };
+  await options.approve(outcome);
+  for (const { store } of roots) await store();
+  return outcome;
+}
+
+async function readerFor({ cloud: { remotes } }: Session, url: string | undefined): Promise<HeatReader> {
+  if (url === undefined) return new HeatReader(await remotes.orchestration(undefined, undefined));
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url))
+    fail('invalid-cloud-settings', "Heat's URL must begin with http:// or https://.");
+  return new HeatReader(remotes.heatAt(url));
+}
+
+async function isAdopted({ store: { directory } }: Session, { id }: HeatStack): Promise<boolean> {
+  return (
+    (await directory.stack(id)) !== undefined ||
+    (await directory.resourcesBy('physical_id', id)).some(({ record }) => !objectTypeOf(record))
+  );
+}
+
+/** The administrator reads another project's objects with their own token. */
+function sessionIn(session: Session, { project }: HeatStack): Session {
+  const { identity } = session.cloud;
+  const cloud = { ...session.cloud, identity: { ...identity, projectId: project ?? identity.projectId } };
+  return { ...session, cloud, secrets: new Secrets(), store: session.store.inProject(projectKey(cloud)) };
+}

@@ -1,0 +1,138 @@
+import {
+  type Dict,
+  EMPTY_DICT,
+  isDict,
+  type PlainObject,
+  parseJsonValue,
+  toText,
+  toYaml,
+  type Value,
+} from '../document/index.ts';
+import { type Route, type Service, unlessMissing } from '../openstack/index.ts';
+import type { StackInputs } from '../template/index.ts';
+
+const TEMPLATE = '(template)';
+const ENVIRONMENT = '(environment)';
+const PAGE = 200;
+
+/** As Heat's API shows a stack. */
+export interface HeatStack {
+  readonly id: string;
+  readonly stack_name: string;
+  readonly stack_status: string;
+  readonly creation_time: string;
+  readonly updated_time: string | null;
+  readonly stack_owner: string | null;
+  readonly tags: readonly string[] | null;
+  readonly parent: string | null;
+  /** Only in an administrator's listing. */
+  readonly project?: string;
+  readonly parameters: Readonly<Record<string, string>>;
+  readonly outputs?: readonly { readonly output_key: string; readonly output_value: unknown }[];
+  readonly disable_rollback: boolean;
+  readonly timeout_mins: number | null;
+}
+
+export interface HeatResource {
+  readonly resource_name: string;
+  readonly resource_type: string;
+  readonly resource_status: string;
+  readonly physical_resource_id: string | null;
+  readonly creation_time: string;
+}
+
+type Named = Pick<HeatStack, 'id' | 'stack_name'>;
+
+/** Reads from Heat's ordinary API, and never writes. */
+export class HeatReader {
+  constructor(private readonly heat: Service) {}
+
+  /** The root stacks that the login can see, which for an administrator are every project's. */
+  async roots(): Promise<HeatStack[]> {
+    const all: HeatStack[] = [];
+    for (;;) {
+      const query = {
+        limit: PAGE,
+        marker: all.at(-1)?.id,
+        show_hidden: true,
+        sort_dir: 'asc',
+        sort_keys: 'creation_time',
+      };
+      const { stacks } = await this.heat.get<{ stacks: HeatStack[] }>(['stacks'], { query });
+      if (stacks.length === 0) return all;
+      all.push(...stacks);
+    }
+  }
+
+  /** A nested one too. Asking for a stack by its id alone would give a redirect. */
+  async named(id: string): Promise<Named | undefined> {
+    const query = { id, show_nested: true, show_hidden: true };
+    return (await this.heat.get<{ stacks: HeatStack[] }>(['stacks'], { query })).stacks[0];
+  }
+
+  async detail(stack: Named): Promise<HeatStack> {
+    return (await this.heat.get<{ stack: HeatStack }>(routeOf(stack))).stack;
+  }
+
+  /** Oldest first. */
+  async resources(stack: Named): Promise<HeatResource[]> {
+    const all = await this.heat.list<HeatResource>(routeOf(stack, 'resources'), 'resources');
+    const age = ({ creation_time, resource_name }: HeatResource): string =>
+      `${creation_time} ${resource_name}`;
+    return all.sort((left, right) => (age(left) < age(right) ? -1 : 1));
+  }
+
+  async attributes(stack: Named, resource: string): Promise<PlainObject> {
+    const route = routeOf(stack, 'resources', resource);
+    return (await this.heat.get<{ resource: { attributes?: PlainObject } }>(route)).resource.attributes ?? {};
+  }
+
+  async metadata(stack: Named, resource: string): Promise<Dict> {
+    const route = routeOf(stack, 'resources', resource, 'metadata');
+    return dictIn(await this.#document(route), 'metadata');
+  }
+
+  /** A software deployment or config, as values. */
+  async software(kind: 'deployment' | 'config', id: string): Promise<Dict | undefined> {
+    const body = await unlessMissing(this.#document([`software_${kind}s`, id]));
+    return body && dictIn(body, `software_${kind}`);
+  }
+
+  async inputs(stack: Named): Promise<StackInputs> {
+    const [template, environment, files] = await Promise.all([
+      this.#document(routeOf(stack, 'template')),
+      this.#document(routeOf(stack, 'environment')),
+      this.#document(routeOf(stack, 'files')),
+    ]);
+    const sections = ['parameter_defaults', 'resource_registry'].map(
+      (name) => [name, dictIn(environment, name)] as const,
+    );
+    const texts = [...files].map(([name, text]) => [toText(name), toText(text)] as const);
+    return {
+      template: TEMPLATE,
+      environments: [ENVIRONMENT],
+      files: new Map([...texts, [TEMPLATE, toYaml(template)], [ENVIRONMENT, toYaml(new Map(sections))]]),
+      parameters: dictIn(environment, 'parameters'),
+    };
+  }
+
+  /** Read as text, so that 1.0 stays apart from 1. */
+  async #document(route: Route): Promise<Dict> {
+    const value = parseJsonValue(await this.heat.get<string>(route, { raw: true }));
+    return isDict(value) ? value : EMPTY_DICT;
+  }
+}
+
+export function dictIn(parent: Dict, key: string): Dict {
+  const value: Value | undefined = parent.get(key);
+  return isDict(value) ? value : EMPTY_DICT;
+}
+
+/** Heat leaves the zone out of some of its times, all of which are in UTC. */
+export function timeOf(text: string): number {
+  return Date.parse(text.endsWith('Z') ? text : `${text}Z`);
+}
+
+function routeOf({ stack_name, id }: Named, ...rest: string[]): Route {
+  return ['stacks', stack_name, id, ...rest];
+}

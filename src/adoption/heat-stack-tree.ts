@@ -1,0 +1,226 @@
+import { randomUUID } from 'node:crypto';
+import { Diagnostics, EMPTY_DICT, fail, toText } from '../document/index.ts';
+import { blame, CloudObserver, Contexts, newRecord, Timer, userOf } from '../engine/index.ts';
+import { walk } from '../graph/index.ts';
+import type { Session } from '../operations/index.ts';
+import { DEPLOYMENT_TYPES, type NestedType, type ObjectType, readConfig } from '../resources/index.ts';
+import type { Action, ResourceRecord } from '../state/index.ts';
+import type { BoundResource } from '../template/index.ts';
+import {
+  type Desired,
+  dependencyGraph,
+  desire,
+  instanceOf,
+  Names,
+  openNested,
+  Records,
+  type Scope,
+} from '../tree/index.ts';
+import { dictIn, type HeatReader, type HeatResource, type HeatStack, timeOf } from './heat-reader.ts';
+import { type Evidence, traceNames } from './names.ts';
+
+/** Heat ends each name that it makes up with this. */
+const SHORT_ID = /-([a-z2-7]{12})$/;
+
+/** Something of an adopted stack that still leads to Heat. It is printed as JSON, so its fields are public. */
+export interface Tie {
+  readonly resource: string;
+  readonly reason: string;
+}
+
+type Named = Pick<HeatStack, 'id' | 'stack_name'>;
+
+/** One resource's place in the walk. */
+interface Visit {
+  readonly scope: Scope;
+  readonly stack: Named;
+  readonly found: HeatResource;
+  readonly requires: readonly string[];
+}
+
+/** Works out the records that Hearth would have if it had built one of Heat's stacks. They are not stored yet. */
+export class Estate {
+  readonly records = new Records([]);
+  readonly ties: Tie[] = [];
+  readonly observer: CloudObserver;
+  readonly #contexts: Contexts;
+  readonly #names: Names;
+  readonly #errors = new Diagnostics();
+
+  /** @param session Its store gets the stack's software deployments. */
+  constructor(
+    private readonly session: Session,
+    private readonly heat: HeatReader,
+    private readonly stack: Named,
+  ) {
+    this.#contexts = new Contexts(session, stack.stack_name, this.records);
+    this.observer = new CloudObserver(this.#contexts);
+    this.#names = new Names(this.observer, this.records);
+  }
+
+  /** Throws every error that it meets, together. */
+  async survey(root: Scope): Promise<void> {
+    await this.#stack(root, this.stack, await this.heat.resources(this.stack), []).catch((error) =>
+      this.#errors.absorb(error),
+    );
+    this.#errors.throwIfErrors();
+  }
+
+  async #stack(
+    scope: Scope,
+    stack: Named,
+    all: readonly HeatResource[],
+    inherited: readonly string[],
+  ): Promise<void> {
+    const { resources } = scope.blueprint;
+    const byName = new Map(all.map((found) => [found.resource_name, found]));
+    // Leaving one out would lose track of its object.
+    for (const name of [...byName.keys()].filter((one) => !resources.has(one)))
+      this.#errors.error(
+        'cannot-adopt',
+        `Heat has a resource "${scope.addressOf(name)}", which the template does not give Hearth.`,
+      );
+
+    const graph = dependencyGraph(scope.blueprint);
+    const keys = new Map<string, string>();
+    await walk(graph, async (name) => {
+      const resource = resources.get(name) as BoundResource;
+      const requires = [
+        ...inherited,
+        ...[...(graph.get(name) ?? [])].flatMap((other) => keys.get(other) ?? []),
+      ];
+      try {
+        const found = byName.get(name) ?? fail('cannot-adopt', 'Heat has no such resource.');
+        if (!found.resource_status.endsWith('_COMPLETE') || /^(INIT|DELETE)/.test(found.resource_status))
+          fail('cannot-adopt', `It is ${found.resource_status} in Heat.`);
+        keys.set(name, (await this.#resource({ scope, stack, found, requires }, resource)).key);
+      } catch (error) {
+        const blamed = blame(error, scope.addressOf(name), resource.span);
+        this.#errors.absorb(blamed);
+        throw blamed;
+      }
+    });
+  }
+
+  async #resource(visit: Visit, resource: BoundResource): Promise<ResourceRecord> {
+    const written = await desire(visit.scope, resource);
+    const { type } = written;
+    return type.kind === 'nested' ? this.#nested(visit, written, type) : this.#object(visit, written, type);
+  }
+
+  async #nested(visit: Visit, written: Desired, type: NestedType): Promise<ResourceRecord> {
+    const { scope, stack, found, requires } = visit;
+    const inner = await this.heat.named(found.physical_resource_id ?? '');
+    if (!inner)
+      return fail(
+        'cannot-adopt',
+        'Its stack is not in this Heat. One in another region or cloud cannot be adopted.',
+      );
+    const members = await this.heat.resources(inner);
+    // Heat works out every attribute when it is asked for one.
+    const isGroup = type.type === 'OS::Heat::ResourceGroup';
+    const attributes = isGroup ? await this.heat.attributes(stack, found.resource_name) : {};
+    const inherited = { members: members.map(({ resource_name }) => resource_name), attributes };
+
+    const desired = await this.#resolve(written, { text: '' });
+    const blank = this.#record(visit, desired);
+    // The service finds a nested stack by the key that ends its name.
+    const owner = {
+      ...blank,
+      key: SHORT_ID.exec(inner.stack_name)?.[1] ?? blank.key,
+      physicalName: inner.stack_name,
+    };
+    const nested = await openNested(scope, { ...desired, type, record: owner, inherited }, this.records);
+    if (!nested) return fail('unknown-shape', 'Its members cannot be worked out from its properties.');
+    const record = { ...owner, data: nested.nest.data as ResourceRecord['data'] };
+    this.records.set(record);
+    await this.#stack(nested.scope, inner, members, requires);
+    scope.stand(record.name, { kind: 'nested', type, scope: nested.scope, data: record.data });
+    return record;
+  }
+
+  async #object(visit: Visit, written: Desired, type: ObjectType): Promise<ResourceRecord> {
+    const { scope, found } = visit;
+    const guess = this.#record(
+      visit,
+      await this.#resolve(written, { text: found.physical_resource_id ?? '' }),
+    );
+    const context = this.#contexts.for(guess, new Timer(this.session.clock));
+    const live = await type.read?.(context, instanceOf(type, guess));
+    const inheritance = guess.external
+      ? {}
+      : await type.inherit?.(context, instanceOf(type, guess), await this.#bequest(visit, type));
+    const { data, notes, uses, tie } = inheritance ?? {};
+    if (type.prepare && !guess.external && (data ?? null) === null)
+      fail('cannot-adopt', 'Heat does not show the value that it generated.');
+
+    const desired = await this.#resolve(written, { uses, text: JSON.stringify([guess.physicalId, live]) });
+    const names = [(live as { name?: unknown } | undefined)?.name, guess.physicalId];
+    const generated = names.find(
+      (name): name is string => typeof name === 'string' && /-[a-z\d]{12}$/.test(name) && !isUuid(name),
+    );
+    const record = {
+      ...this.#record(visit, desired),
+      data,
+      notes,
+      physicalName: generated ?? guess.physicalName,
+    };
+    if (DEPLOYMENT_TYPES.some((name) => name === type.type)) await this.#copyDeployment(record);
+    if (tie) this.ties.push({ resource: record.address, reason: tie });
+
+    this.records.set(record);
+    scope.stand(record.name, { kind: 'object', type, record });
+    this.#names.provide(desired, record.physicalId ?? null);
+    return record;
+  }
+
+  /** An object of the cloud speaks for itself, unless Heat generated a part of it. */
+  async #bequest({ stack, found: { resource_name } }: Visit, type: ObjectType) {
+    if (type.create && !type.prepare) return { attributes: {}, metadata: EMPTY_DICT };
+    const [attributes, metadata] = await Promise.all([
+      this.heat.attributes(stack, resource_name),
+      this.heat.metadata(stack, resource_name),
+    ]);
+    return { attributes, metadata };
+  }
+
+  async #resolve(written: Desired, evidence: Evidence): Promise<Desired> {
+    return this.#names.resolve(written, [{ names: await traceNames(written, this.observer, evidence) }]);
+  }
+
+  #record({ scope, found, requires }: Visit, desired: Desired): ResourceRecord {
+    return {
+      ...newRecord(scope, desired, requires, 0, timeOf(found.creation_time)),
+      createdBy: userOf(this.session.cloud.identity),
+      physicalId: found.physical_resource_id || randomUUID(),
+      action: found.resource_status.replace(/_COMPLETE$/, '') as Action,
+    };
+  }
+
+  /** A deployment's outputs are in no object of the cloud. One that had nothing to do yet has no row. */
+  async #copyDeployment({
+    physicalId: id = '',
+    physicalName: name,
+    createdAt,
+  }: ResourceRecord): Promise<void> {
+    const row = await this.heat.software('deployment', id);
+    const text = (key: string): string => toText(row?.get(key) ?? '');
+    const config = row && (await this.heat.software('config', text('config_id')));
+    if (!row || !config) return;
+    const deployment = {
+      ...{ id, serverId: text('server_id'), configId: text('config_id'), createdAt },
+      ...{ action: text('action'), status: text('status'), reason: text('status_reason') },
+      ...{ inputValues: dictIn(row, 'input_values'), outputValues: dictIn(row, 'output_values') },
+    };
+    await this.session.store.software.saveDeployment(deployment, {
+      ...readConfig(config),
+      id: deployment.configId,
+      name,
+      createdAt,
+    });
+  }
+}
+
+function isUuid(text: string): boolean {
+  return /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text);
+}

@@ -1,0 +1,7 @@
+export {
+  type Adoption,
+  type AdoptOptions,
+  adoptAllProjects,
+  adoptStack,
+  type Outcome,
+} from './adopt-stacks.ts';

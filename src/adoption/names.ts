@@ -1,0 +1,35 @@
+import { Failure } from '../document/index.ts';
+import type { Inheritance } from '../resources/index.ts';
+import { type Desired, mentionKey, mentionsIn, type Observer } from '../tree/index.ts';
+
+/** What shows which objects a resource really uses. */
+export interface Evidence extends Pick<Inheritance, 'uses'> {
+  /** All that Heat and the cloud say of it. */
+  readonly text: string;
+}
+
+/**
+ * The id that each name in a resource's properties came to when Heat built it. Since then an image may have been
+ * uploaded again or a flavor deleted, and an administrator sees every project's `private`. A name that cannot be
+ * traced stands for itself.
+ */
+export async function traceNames(
+  written: Desired,
+  observer: Observer,
+  { uses = {}, text }: Evidence,
+): Promise<Record<string, string>> {
+  const traced = mentionsIn(written).map(async (mention) => {
+    const { kind, name } = mention;
+    const used = uses[kind] ?? [];
+    const onlyUsed = new Set(used).size === 1 ? used[0] : undefined;
+    if (kind === 'glance.image' && onlyUsed) return [mentionKey(mention), onlyUsed] as const;
+    const id = await observer.lookUp(kind, name).catch((error) => {
+      const [{ code = '', facts = {} } = {}] = error instanceof Failure ? error.diagnostics : [];
+      if (code !== 'not-found' && code !== 'ambiguous-name') throw error;
+      const candidates = facts.ids?.split(' ') ?? [];
+      return candidates.find((one) => used.includes(one) || text.includes(one)) ?? onlyUsed ?? name;
+    });
+    return [mentionKey(mention), id] as const;
+  });
+  return Object.fromEntries(await Promise.all(traced));
+}

@@ -1,0 +1,85 @@
+import { fail } from '../document/index.ts';
+import { cameToLife, type Decision, dooms, type Plan, type Step } from '../plan/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+
+/** What the plan lets a run do to each object that was there before it. */
+export class Allowance {
+  /** The keys of the records whose objects the plan found vanished. */
+  readonly vanished: ReadonlySet<string>;
+  readonly #steps: ReadonlyMap<string | undefined, Step>;
+  readonly #inService = new Set<string>();
+  readonly #dismissed = new Set<string>();
+
+  constructor(plan: Plan) {
+    this.#steps = new Map(plan.steps.map((step) => [step.record?.key, step]));
+    const candidates = plan.steps.flatMap(({ assessment }) => assessment?.decision.candidate ?? []);
+    this.vanished = new Set(candidates.filter(({ vanished }) => vanished).map(({ record }) => record.key));
+  }
+
+  /** From now on, the record serves its resource, and nothing else in this run may disturb it. */
+  putInService({ key }: ResourceRecord): void {
+    this.#inService.add(key);
+  }
+
+  /** The record of a temporary member, which the plan showed as one, has done its duty. */
+  dismiss({ key }: ResourceRecord): void {
+    this.#inService.delete(key);
+    this.#dismissed.add(key);
+  }
+
+  mayUpdate(record: ResourceRecord): boolean {
+    const step = this.#stepFor(record);
+    return step !== undefined && step.action !== 'keep';
+  }
+
+  mayDelete(record: ResourceRecord): boolean {
+    const step = this.#stepFor(record);
+    return step !== undefined && dooms(step);
+  }
+
+  /** Whether it may be deleted early, to make room. One that is to stay in the cloud makes none. */
+  mayClearAway(record: ResourceRecord): boolean {
+    const isRetained = this.#stepFor(record)?.action === 'forget' || record.deletionPolicy === 'Retain';
+    return this.mayDelete(record) && !isRetained;
+  }
+
+  /** The object along with which the cloud deletes this one, according to the plan. */
+  goesWith(record: ResourceRecord): ResourceRecord | undefined {
+    return this.#stepFor(record)?.goesWith;
+  }
+
+  /** Stops the run if, with the unknowns known, a resource needs more than the plan showed. */
+  check({ action, candidate, reason, differences }: Decision): void {
+    if (!candidate || action === 'keep') return;
+    if (!candidate.vanished && this.vanished.has(candidate.record.key)) refuseReappeared();
+    const { losses = [] } = this.#stepFor(candidate.record) ?? {};
+    const erasing = differences.find(({ erases }) => erases && !losses.some(({ kind }) => kind === erases));
+    if (action === 'update' && erasing && cameToLife(candidate.record))
+      refuse(`The change of "${erasing.key}" erases data, which the plan did not show.`);
+    if (action === 'update' ? this.mayUpdate(candidate.record) : this.mayDelete(candidate.record)) return;
+    refuse(`It has to be ${action}d${reason ? ` (${reason})` : ''}, which the plan did not show.`);
+  }
+
+  /** The records that serve no resource, now that all have been visited. */
+  leftovers(records: readonly ResourceRecord[]): ResourceRecord[] {
+    const leftovers = records.filter(({ key }) => !this.#inService.has(key));
+    const surprise = leftovers.find(
+      (record) =>
+        record.physicalId !== undefined && !this.#dismissed.has(record.key) && !this.mayDelete(record),
+    );
+    if (surprise) refuse(`"${surprise.address}" has to be deleted, which the plan did not show.`);
+    return leftovers;
+  }
+
+  #stepFor({ key }: ResourceRecord): Step | undefined {
+    return this.#inService.has(key) ? undefined : this.#steps.get(key);
+  }
+}
+
+export function refuseReappeared(): never {
+  return refuse('The plan found that its object had vanished, but the object is there.');
+}
+
+function refuse(message: string): never {
+  return fail('plan-outdated', message, { hint: 'Run the command again to see a new plan.' });
+}

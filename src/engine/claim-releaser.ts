@@ -1,0 +1,99 @@
+import { type Dict, fromPlain, identical } from '../document/index.ts';
+import { Multimap } from '../graph/index.ts';
+import { clash, isBeyondUpdate, type Plan, wantedClaims, withUsers } from '../plan/index.ts';
+import type { AnyProps, Claim } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { claimsOf, type Desired } from '../tree/index.ts';
+import type { Allowance } from './approved-plan.ts';
+import { ObjectDriver } from './objects.ts';
+import { blame, type Run } from './run.ts';
+import { tearDown } from './teardown.ts';
+
+type AnyClaim = Claim<AnyProps>;
+
+/**
+ * A replacement is made before the old object goes, but some things only one object can have: an
+ * address, a port, a volume. This takes them from holders that the plan changes anyway. A holder
+ * that can let go stays alive, so a rollback can give the thing back. Any other is deleted first.
+ */
+export class Room {
+  readonly #run: Run;
+  readonly #allowance: Allowance;
+  /** By the key of the record that is updated. */
+  readonly #updateClaims = new Map<string | undefined, readonly AnyClaim[]>();
+  readonly #wanted = new Multimap<string, AnyClaim>();
+
+  constructor(run: Run, allowance: Allowance, plan: Plan) {
+    this.#run = run;
+    this.#allowance = allowance;
+    for (const { action, assessment, record, updateClaims } of plan.steps) {
+      if (updateClaims) this.#updateClaims.set(record?.key, updateClaims);
+      if (action === 'keep' || !assessment) continue;
+      for (const claim of wantedClaims(assessment.desired)) this.#wanted.add(claim.key, claim);
+    }
+  }
+
+  /** @param self The record that is being updated, if any. */
+  async makeFor(desired: Desired, self: ResourceRecord | undefined): Promise<void> {
+    const claims = wantedClaims(desired);
+    const secured = self?.attempts.length === 0 ? claimsOf(self) : [];
+    const needed = [...claims, ...(this.#updateClaims.get(self?.key) ?? [])];
+    for (const claim of needed.filter((wanted) => !secured.some((held) => clash(held, wanted)))) {
+      for (const holder of this.#run.records.claiming(claim.key)) {
+        if (holder.key === self?.key || (await this.#release(holder, claim))) continue;
+        if (this.#allowance.mayClearAway(holder))
+          await tearDown(this.#run, this.#withUsers(holder), this.#allowance.vanished);
+      }
+    }
+    // A port that stops asking for its address would keep it, and another resource is waiting for it.
+    for (const held of self ? claimsOf(self) : []) {
+      const isHeld = (claim: AnyClaim): boolean => clash(held, claim);
+      if (self && !claims.some(isHeld) && [...this.#wanted.get(held.key)].some(isHeld))
+        await this.#release(self, held);
+    }
+  }
+
+  /** Has the holder let go of `wanted`, as far as the plan allows. Answers false if only deleting it can do that. */
+  async #release({ key, address }: ResourceRecord, wanted: AnyClaim): Promise<boolean> {
+    const { locks, records } = this.#run;
+    const letGo = async (): Promise<boolean> => {
+      for (;;) {
+        const holder = records.get(key);
+        const claim = holder && claimsOf(holder).find((held) => clash(held, wanted));
+        if (!holder || !claim || !this.#allowance.mayUpdate(holder)) return true;
+        if (!claim.release || this.#allowance.goesWith(holder)) return false;
+        if (await isBeyondUpdate(holder, this.#run.observer)) return false;
+        const properties = patched(holder.properties, claim.release);
+        if (holder.attempts.length === 0 && identical(properties, holder.properties)) return false;
+        await this.#giveUp(holder, claim, properties);
+      }
+    };
+    return locks.hold(key, letGo).catch((error) => {
+      throw blame(error, address);
+    });
+  }
+
+  /** The record keeps its status, which may say that it needs more than this. */
+  async #giveUp(holder: ResourceRecord, claim: AnyClaim, properties: Dict): Promise<void> {
+    const { journal, timer } = this.#run;
+    timer.throwIfStopped();
+    journal.note(holder, { action: 'UPDATE', status: 'IN_PROGRESS', reason: `Giving up ${claim.key}.` });
+    await new ObjectDriver(this.#run, holder, timer).update(properties);
+    journal.save(holder, { properties, attempts: [] });
+    journal.note(holder, { action: 'UPDATE', status: 'COMPLETE', reason: `Gave up ${claim.key}.` });
+  }
+
+  #withUsers(holder: ResourceRecord): ResourceRecord[] {
+    const deletable = this.#run.records.all.filter((record) => this.#allowance.mayClearAway(record));
+    return withUsers(holder, this.#allowance.goesWith(holder), deletable);
+  }
+}
+
+function patched(properties: Dict, patch: Partial<AnyProps>): Dict {
+  const result = new Map(properties);
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === undefined) result.delete(key);
+    else result.set(key, fromPlain(value));
+  }
+  return result;
+}

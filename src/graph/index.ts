@@ -1,0 +1,2 @@
+export { arrange, type Graph, settleAll, walk } from './graph.ts';
+export { Multimap } from './multimap.ts';

@@ -1,0 +1,75 @@
+import { type Diagnostics, isDict, isList, type Value } from '../../document/index.ts';
+import { type Contexts, Timer } from '../../engine/index.ts';
+import { changesOf, destroyedBy, type Plan } from '../../plan/index.ts';
+import { findType, type Sighting } from '../../resources/index.ts';
+import type { ResourceRecord } from '../../state/index.ts';
+import { claimsOf, formsOf, instanceOf, objectTypeOf } from '../../tree/index.ts';
+import { listed, markedObjects } from './marked-objects.ts';
+import { checkObstacles } from './obstacles.ts';
+
+/**
+ * Names the objects that would make one of the plan's deletions fail, and that the plan leaves alone.
+ * @param earlier Other stacks' plans, which are carried out before this one.
+ */
+export async function checkBlockers(
+  contexts: Contexts,
+  plan: Plan,
+  diagnostics: Diagnostics,
+  earlier: readonly Plan[] = [],
+): Promise<void> {
+  await checkObstacles(contexts, plan, diagnostics);
+  const moving = new Set([plan, ...earlier].flatMap(movingIds));
+  const doomed = plan.steps.flatMap((step) => (step.certain && destroyedBy(step)) || []);
+  const searches = doomed.map(async (record) => {
+    const sightings = await blockersOf(contexts, record);
+    return { record, fixed: sightings.filter(({ id, partOf }) => !moving.has(id) && !moving.has(partOf)) };
+  });
+  const blocked = (await Promise.all(searches)).filter(({ fixed }) => fixed.length > 0);
+  if (blocked.length === 0) return;
+
+  const loose = await loosePorts(contexts);
+  for (const { record, fixed } of blocked) {
+    const blockers = fixed.filter(({ id, partOf }) => partOf || !loose.has(id));
+    if (blockers.length === 0) continue;
+    diagnostics.error(
+      'blocked',
+      `"${record.address}" cannot be deleted while it is used by ${listed(blockers)}.`,
+      {
+        hint: 'Move or remove what uses it first. --ignore-blockers does all that can be done.',
+      },
+    );
+  }
+}
+
+async function blockersOf(contexts: Contexts, record: ResourceRecord): Promise<readonly Sighting[]> {
+  const type = objectTypeOf(record);
+  const context = contexts.for(record, new Timer(contexts.runtime.clock));
+  return (await type?.blockers?.(context, instanceOf(type, record))) ?? [];
+}
+
+/** The objects that the plan changes or deletes, and those that they tie together, as an association does. */
+function movingIds(plan: Plan): (string | undefined)[] {
+  const records = changesOf(plan).flatMap(({ action, record }) => (action !== 'forget' && record) || []);
+  const ties = (record: ResourceRecord): string[] =>
+    objectTypeOf(record)?.naturalKey ? formsOf(record).flatMap(texts) : [];
+  return records.flatMap((record) => [
+    record.physicalId ?? '',
+    ...claimsOf(record).map(({ key }) => key),
+    ...ties(record),
+  ]);
+}
+
+function texts(value: Value): string[] {
+  if (isList(value) || isDict(value)) return [...value.values()].flatMap(texts);
+  return typeof value === 'string' ? [value] : [];
+}
+
+/** A port that was made for a server and is not attached to it has no record, only the stack's token. */
+async function loosePorts({ runtime, stackName, records }: Contexts): Promise<Set<string>> {
+  const ports = await markedObjects(
+    runtime.cloud,
+    stackName,
+    [findType('OS::Neutron::Port')].flatMap((type) => type ?? []),
+  );
+  return new Set(ports.map(({ id }) => id).filter((id) => records.withId(id).length === 0));
+}

@@ -1,0 +1,111 @@
+import { Diagnostics, type Dict } from '../../document/index.ts';
+import { NO_LISTENER_HINT } from '../../engine/index.ts';
+import { destroyedBy, type Plan, type Step } from '../../plan/index.ts';
+import {
+  type AnyProps,
+  type ChannelUse,
+  type GuestChannel,
+  NO_DOMAIN_HINT,
+  type ObjectType,
+} from '../../resources/index.ts';
+import type { ResourceRecord } from '../../state/index.ts';
+import { knownProps, objectTypeOf, type Records } from '../../tree/index.ts';
+import type { Session } from '../session/session.ts';
+
+interface Gap {
+  readonly code: string;
+  readonly problem: string;
+  readonly hint: string;
+}
+
+type Use = ChannelUse<AnyProps>;
+
+/** Refuses a plan that would wait for guests who have no way to answer. */
+export function checkGuests(session: Session, plan: Plan, diagnostics: Diagnostics): void {
+  const changing = new Set(
+    plan.steps.flatMap(({ action, assessment }) => (action !== 'keep' && assessment?.desired.typeName) || []),
+  );
+  for (const step of plan.steps) {
+    const doomed = destroyedBy(step);
+    if (doomed) checkAction(session, doomed, 'DELETE', diagnostics);
+
+    const { type, properties, externalId, resource } = step.assessment?.desired ?? {};
+    if (type?.kind !== 'object' || !properties || externalId !== null) continue;
+    for (const use of usesOf(type, properties)) {
+      const isNeeded = use.neededBy?.some((other) => changing.has(other));
+      if (!isNeeded && !isActive(use, step)) continue;
+      const gap = gapIn(session, use.channel) ?? movedListener(session, use, step);
+      if (!gap) continue;
+      const details = { span: resource?.spanOf(use.key ? [use.key] : []), hint: gap.hint };
+      const message = describe(step.address, use, properties, gap);
+      if (use.optional && !isNeeded) diagnostics.warn(gap.code, message, details);
+      else diagnostics.error(gap.code, message, details);
+    }
+  }
+}
+
+/** The same refusal, of an action on every object as it stands. */
+export function requireGuests(session: Session, records: Records, action: 'SUSPEND' | 'RESUME'): void {
+  const diagnostics = new Diagnostics();
+  for (const record of records.all) checkAction(session, record, action, diagnostics);
+  diagnostics.throwIfErrors();
+}
+
+function checkAction(
+  session: Session,
+  record: ResourceRecord,
+  action: string,
+  diagnostics: Diagnostics,
+): void {
+  const type = objectTypeOf(record);
+  for (const use of type && !record.external ? usesOf(type, record.properties) : []) {
+    const gap = use.during?.includes(action) && gapIn(session, use.channel);
+    if (gap)
+      diagnostics.error(gap.code, describe(record.address, use, record.properties, gap), { hint: gap.hint });
+  }
+}
+
+function usesOf(type: ObjectType, properties: Dict): readonly Use[] {
+  const props = type.channels && knownProps(type, properties);
+  return (props && type.channels?.(props)) ?? [];
+}
+
+function isActive({ during = ['CREATE', 'UPDATE'] }: Use, { action, record }: Step): boolean {
+  if (action === 'keep') return false;
+  const finishesCreate = record?.action === 'CREATE' && record.status !== 'COMPLETE';
+  return during.includes(action === 'update' && !finishesCreate ? 'UPDATE' : 'CREATE');
+}
+
+function gapIn({ guests, cloud }: Session, channel: GuestChannel): Gap | undefined {
+  if (channel === 'listener' && !guests?.urls) {
+    const problem = 'calls Hearth back, and nothing is listening';
+    return { code: 'guests-cannot-reach', problem, hint: NO_LISTENER_HINT };
+  }
+  if (channel === 'domain' && !guests?.domain) {
+    const problem = 'logs in to Keystone, and no stack domain is configured';
+    return { code: 'no-stack-domain', problem, hint: NO_DOMAIN_HINT };
+  }
+  if (channel === 'swift' && !cloud.swift.isInCatalog) {
+    const problem = 'goes through Swift, which this cloud does not have';
+    return { code: 'missing-service', problem, hint: 'Use a transport that calls Hearth back.' };
+  }
+  return undefined;
+}
+
+/** A guest knows only the address that it was given. A service's old names may well still lead to it. */
+function movedListener({ guests }: Session, { channel }: Use, { action, record }: Step): Gap | undefined {
+  const known = record?.notes?.listener;
+  if (!guests?.isPassing || channel !== 'listener' || action === 'replace') return undefined;
+  if (known === undefined || known === guests.urls?.cfn) return undefined;
+  const problem = `calls ${known}, and this run listens at ${guests.urls?.cfn}`;
+  return { code: 'guests-cannot-reach', problem, hint: 'Listen at the address that the guest knows.' };
+}
+
+function describe(
+  address: string,
+  { key, user = 'The guest' }: Use,
+  properties: Dict,
+  { problem }: Gap,
+): string {
+  return `${user} of "${address}"${key ? ` (${properties.get(key)})` : ''} ${problem}.`;
+}

@@ -1,0 +1,23 @@
+import { tokenPrefix } from '../../engine/index.ts';
+import type { Cloud } from '../../openstack/index.ts';
+import type { ResourceType, Sighting } from '../../resources/index.ts';
+
+/** How many objects a message lists. */
+const EXAMPLES = 5;
+
+/** The objects of these types that carry the stack's token. */
+export async function markedObjects(
+  cloud: Cloud,
+  stackName: string,
+  types: readonly ResourceType[],
+): Promise<Sighting[]> {
+  const searches = types.map(
+    (type) => (type.kind === 'object' && type.marked?.(cloud, tokenPrefix(stackName))) || [],
+  );
+  return (await Promise.all(searches)).flat();
+}
+
+export function listed(sightings: readonly Sighting[]): string {
+  const labels = sightings.slice(0, EXAMPLES).map(({ label }) => label);
+  return labels.join(', ') + (sightings.length > EXAMPLES ? ` and ${sightings.length - EXAMPLES} more` : '');
+}

@@ -1,0 +1,50 @@
+import type { Diagnostics } from '../../document/index.ts';
+import { CloudObserver, type Contexts, Timer } from '../../engine/index.ts';
+import { destroyedBy, type Plan, type Step } from '../../plan/index.ts';
+import type { Obstacle } from '../../resources/index.ts';
+import type { ResourceRecord } from '../../state/index.ts';
+import { instanceOf, objectTypeOf } from '../../tree/index.ts';
+
+/** Names what this login cannot do of the plan: delete a locked server, say, or use a colleague's key pair. */
+export async function checkObstacles(
+  contexts: Contexts,
+  plan: Plan,
+  diagnostics: Diagnostics,
+): Promise<void> {
+  const observer = new CloudObserver(contexts);
+  const refuse = (what: string, obstacle: Obstacle | undefined): void => {
+    if (obstacle) diagnostics.error('blocked', `${what}: ${obstacle.reason}.`, { hint: obstacle.hint });
+  };
+  const checks = plan.steps.map(async (step) => {
+    const { record, address, action, certain } = step;
+    if (!record || record.external) return;
+    if (certain && destroyedBy(step)) {
+      await observer.requireVisible(record);
+      refuse(`"${address}" cannot be deleted`, await ask(contexts, record, 'whyUndeletable'));
+    }
+    const user = action === 'keep' && objectTypeOf(record)?.whyUnusable && newUserOf(record, plan);
+    if (user) refuse(`"${user.address}" cannot use "${address}"`, await ask(contexts, record, 'whyUnusable'));
+  });
+  await Promise.all(checks);
+}
+
+async function ask(
+  contexts: Contexts,
+  record: ResourceRecord,
+  question: 'whyUndeletable' | 'whyUnusable',
+): Promise<Obstacle | undefined> {
+  const type = objectTypeOf(record);
+  return type?.[question]?.(
+    contexts.for(record, new Timer(contexts.runtime.clock)),
+    instanceOf(type, record),
+  );
+}
+
+/** A step that makes a new object which names this one. */
+function newUserOf(record: ResourceRecord, { steps }: Plan): Step | undefined {
+  const mention = `${objectTypeOf(record)?.provides?.kind} ${record.physicalId}`;
+  return steps.find(
+    ({ action, certain, assessment }) =>
+      certain && (action === 'create' || action === 'replace') && assessment?.desired.names[mention],
+  );
+}

@@ -1,0 +1,77 @@
+import type { Diagnostics, Dict } from '../../document/index.ts';
+import type { Cloud } from '../../openstack/index.ts';
+import type { Plan, Step } from '../../plan/index.ts';
+import { freeQuota, whyUnavailable } from '../../resources/index.ts';
+import { knownProps } from '../../tree/index.ts';
+import { listed, markedObjects } from './marked-objects.ts';
+
+/** Refuses each type whose service, or whose extension of Neutron, the cloud lacks. */
+export async function checkServices(cloud: Cloud, plan: Plan, diagnostics: Diagnostics): Promise<void> {
+  const wanted = plan.steps.flatMap(
+    ({ action, assessment }) => (action !== 'keep' && assessment?.desired) || [],
+  );
+  const byType = new Map(wanted.map(({ type, resource }) => [type.type, resource]));
+  for (const [type, resource] of byType) {
+    const reason = await whyUnavailable(cloud, type);
+    if (!reason) continue;
+    diagnostics.error('missing-service', `${type} cannot be deployed here. ${reason}`, {
+      span: resource.spanOfKey('type'),
+    });
+  }
+}
+
+/** Old objects go only after the new ones stand, so what a plan deletes makes no room for what it creates. */
+export async function checkQuota(cloud: Cloud, plan: Plan, diagnostics: Diagnostics): Promise<void> {
+  const needs = new Map<string, number>();
+  for (const [key, amount] of (await Promise.all(plan.steps.map((step) => growth(cloud, step)))).flat()) {
+    if (amount > 0) needs.set(key, (needs.get(key) ?? 0) + amount);
+  }
+  if (needs.size === 0) return;
+  for (const [key, free] of Object.entries(await freeQuota(cloud, [...needs.keys()]))) {
+    const needed = needs.get(key) ?? 0;
+    if (needed <= free) continue;
+    diagnostics.error(
+      'quota-exceeded',
+      `The plan needs ${needed} more of ${key}, and the project's quota leaves ${Math.max(free, 0)}.`,
+      {
+        hint: 'Free some, or ask for a higher quota. --ignore-quota tries anyway.',
+      },
+    );
+  }
+}
+
+async function growth(
+  cloud: Cloud,
+  { action, certain, record, assessment }: Step,
+): Promise<[string, number][]> {
+  if (!assessment || !certain || action === 'keep' || action === 'import') return [];
+  const { type, properties, externalId } = assessment.desired;
+  if (type.kind !== 'object' || externalId !== null) return [];
+  const needs = async (values: Dict): Promise<Readonly<Record<string, number>>> => {
+    const props = knownProps(type, values);
+    return (props && (await type.needs?.(props, cloud))) ?? {};
+  };
+  // If the old flavor has vanished, what the object takes now is not known, and so neither is the growth.
+  const before = action === 'update' && record ? await needs(record.properties).catch(() => undefined) : {};
+  if (!before) return [];
+  return Object.entries(await needs(properties)).map(([key, amount]) => [key, amount - (before[key] ?? 0)]);
+}
+
+/** For a stack with no state: whether another machine has already built it. */
+export async function checkNotBuiltElsewhere(
+  cloud: Cloud,
+  stackName: string,
+  plan: Plan,
+  diagnostics: Diagnostics,
+): Promise<void> {
+  const types = new Set(plan.steps.flatMap(({ assessment }) => assessment?.desired.type ?? []));
+  const found = await markedObjects(cloud, stackName, [...types]);
+  if (found.length === 0) return;
+  diagnostics.error(
+    'built-elsewhere',
+    `The state here has no stack "${stackName}", but the cloud holds objects of one: ${listed(found)}.`,
+    {
+      hint: 'Point HEARTH_HOME at the state that built them. To build a second copy beside them, add --ignore-existing.',
+    },
+  );
+}

@@ -1,0 +1,40 @@
+import type { Value } from '../../document/index.ts';
+import { Contexts, Timer } from '../../engine/index.ts';
+import type { Context } from '../../resources/index.ts';
+import type { ResourceRecord } from '../../state/index.ts';
+import type { Entry } from '../../store/index.ts';
+import { Records } from '../../tree/index.ts';
+import { loadRecords } from '../queries/inspect.ts';
+import { StackView } from '../queries/stack-view.ts';
+import { requireResource, requireStack } from '../session/locking.ts';
+import type { Session } from '../session/session.ts';
+
+/** What a signal or a read of metadata is about: one record, and the stack that it is in. */
+export interface GuestResource {
+  readonly view: StackView;
+  readonly record: ResourceRecord;
+}
+
+/** @param address From the root stack `name` down, such as `web/0/server`. */
+export async function subjectAt(session: Session, name: string, address: string): Promise<GuestResource> {
+  const { directory } = session.store;
+  const { record: stack } = await requireStack(session, name);
+  const records = await loadRecords(session, stack);
+  const served = requireResource(records, stack, address);
+  const owners: ResourceRecord[] = [];
+  for (let next = records.ownerOf(served); next; next = records.ownerOf(next)) owners.unshift(next);
+  const view = new StackView(session, directory, (await directory.stack(stack.id)) as Entry, owners);
+  // While a replacement is being made, it is the one that its guest talks to.
+  return { view, record: (await view.member(served.name))?.record ?? served };
+}
+
+/** For a handler that runs outside any run. It knows no other objects than `peers`. */
+export function contextOf(
+  { view, record }: GuestResource,
+  peers: readonly ResourceRecord[] = [],
+  metadata: Value = null,
+): Context {
+  const { session, root, owners } = view;
+  const contexts = new Contexts(session, root.record.name, new Records([...owners, ...peers, record]));
+  return contexts.for(record, new Timer(session.clock), metadata);
+}

@@ -1,0 +1,47 @@
+import { fail, type Value } from '../../document/index.ts';
+import { instanceOf, objectTypeOf } from '../../tree/index.ts';
+import type { Session } from '../session/session.ts';
+import { contextOf, type GuestResource, subjectAt } from './guest-resource.ts';
+
+export async function signalResource(
+  session: Session,
+  name: string,
+  address: string,
+  body: Value,
+): Promise<boolean> {
+  return sendSignal(await subjectAt(session, name, address), body);
+}
+
+/**
+ * Hands a signal to a resource, and returns once it is durable. It takes no lease, and wakes a run that is
+ * waiting. It says whether the resource took note of it.
+ */
+export async function sendSignal(subject: GuestResource, body: Value): Promise<boolean> {
+  const { view, record } = subject;
+  const { store, clock, secrets } = view.session;
+  const { id: rootId, name: rootName } = view.root.record;
+  const { address, action, status, physicalId, declaredType } = record;
+  const within = view.owner && { id: view.id, name: view.name };
+  const announce = (reason: string): Promise<void> => {
+    const about = { address, type: declaredType, physicalId, within, action, status };
+    return store.announce(rootId, { ...about, time: clock.now(), reason: secrets.redact(reason) });
+  };
+
+  const type = objectTypeOf(record);
+  if (!type?.signal || record.external) {
+    return fail('takes-no-signals', `"${address}" (${declaredType}) takes no signals.`);
+  }
+  if ((action === 'SUSPEND' || action === 'DELETE') && !type.takesSignalsAlways) {
+    // Clients wait for an event with these very words.
+    await announce(`Cannot signal resource during ${action}`);
+    fail('signal-refused', `"${address}" takes no signals during ${action}.`, { facts: { action } });
+  }
+  // A type that starts a run looks at the object that it is for. The others need only their own record.
+  const peers = type.adjustsOnSignal ? (await view.records()).all : [];
+  const reason = await type.signal(contextOf(subject, peers), instanceOf(type, record), body);
+  if (reason === undefined) return false;
+  await announce(`Signal: ${reason}`);
+  const [stack] = await store.stacks(rootName);
+  if (stack?.tenure) await store.send(rootId, { kind: 'signal', key: record.key });
+  return true;
+}

@@ -1,0 +1,158 @@
+// After "hearth move", the records have new addresses, but the last good template has the old ones until a run succeeds.
+
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Diagnostics } from '../document/index.ts';
+import { type Operation, placeholderRecord } from '../engine/index.ts';
+import type { Move, Plan } from '../plan/index.ts';
+import type { ResourceRecord, StackName, StackRecord } from '../state/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import { Records } from '../tree/index.ts';
+
+/** Of a stack's pending moves. */
+type Side = 'before' | 'after';
+
+/** Records and the way to change them: a run's journal, or a copy in memory. */
+interface Editor {
+  readonly stack: StackRecord;
+  readonly records: Records;
+  save(record: ResourceRecord, changes?: Partial<ResourceRecord>): ResourceRecord;
+}
+
+/** Exchanges what is at the two addresses, so doing it twice changes nothing. */
+export function swapResources(editor: Editor, { from, to }: Move): void {
+  const at = (address: string): ResourceRecord[] =>
+    editor.records.all.filter((one) => one.address === address);
+  const [going, coming] = [at(from), at(to)];
+  for (const record of going) relocate(editor, record, { from, to });
+  for (const record of coming) relocate(editor, record, { from: to, to: from });
+}
+
+export function swapAddress(address: string, move: Move): string {
+  return isWithin(address, move.from)
+    ? move.to + address.slice(move.from.length)
+    : addressBefore(address, move);
+}
+
+function addressBefore(address: string, { from, to }: Move): string {
+  return isWithin(address, to) ? from + address.slice(to.length) : address;
+}
+
+function isWithin(address: string, outer: string): boolean {
+  return `${address}/`.startsWith(`${outer}/`);
+}
+
+/** Whether the move takes its resource out of the nested stack at `address`. */
+export function leaves({ from, to }: Move, address: string): boolean {
+  return from.startsWith(`${address}/`) && !to.startsWith(`${address}/`);
+}
+
+function relocate(editor: Editor, record: ResourceRecord, move: Move): void {
+  const { records } = editor;
+  const path = move.to.split('/');
+  const isRetained = records.all.some(
+    ({ address, deletionPolicy }) => deletionPolicy === 'Retain' && leaves(move, address),
+  );
+  for (const inner of records.within(record))
+    editor.save(inner, { address: swapAddress(inner.address, move) });
+  editor.save(record, {
+    stackId: ensureParent(editor, path.slice(0, -1)).id,
+    name: path.at(-1) as string,
+    address: move.to,
+    deletionPolicy: isRetained ? 'Retain' : record.deletionPolicy,
+  });
+}
+
+/** A nested stack that does not exist yet gets a placeholder, which the next run fills in. */
+function ensureParent(editor: Editor, path: readonly string[]): StackName {
+  const { stack, records } = editor;
+  let parent: StackName = stack;
+  for (const [depth, name] of path.entries()) {
+    const address = path.slice(0, depth + 1).join('/');
+    // If a failed run began to replace the nested stack, the older one is what a rollback keeps.
+    const [oldest] = records.named(parent.id, name).sort((left, right) => left.bornIn - right.bornIn);
+    const owner =
+      oldest ??
+      editor.save({ ...placeholderRecord(parent, name, address, stack.updatedAt), physicalId: randomUUID() });
+    parent = { id: owner.physicalId as string, name: owner.physicalName };
+  }
+  return parent;
+}
+
+/** The moves to swap, in order, so that the records are as before all of them or as after. */
+function swapsTo({ moves = [], movesUndone = false }: StackRecord, side: Side): readonly Move[] {
+  if (movesUndone) return side === 'after' ? moves : [];
+  return side === 'before' ? moves.toReversed() : [];
+}
+
+/** The records as they are before or after the stack's pending moves. The state is not changed. */
+export function recordsAt(stack: StackRecord, records: Records, side: Side): Records {
+  const swaps = swapsTo(stack, side);
+  if (swaps.length === 0) return records;
+  const copy = new Records(records.all);
+  const save: Editor['save'] = (record, changes) => {
+    const saved = { ...(copy.get(record.key) ?? record), ...changes };
+    copy.set(saved);
+    return saved;
+  };
+  for (const move of swaps) swapResources({ stack, records: copy, save }, move);
+  return copy;
+}
+
+/** The records at the addresses that the stack's stored template has for them. */
+export function recordsForTemplate(stack: StackRecord, records: Records): Records {
+  return recordsAt(stack, records, stack.revision === stack.goodRevision ? 'before' : 'after');
+}
+
+/** The stack's own record, to go with `recordsAt`. */
+export function stackAt(stack: StackRecord, side: Side): StackRecord {
+  const swaps = swapsTo(stack, side);
+  if (swaps.length === 0) return stack;
+  const protections = stack.protections.map((address) => swaps.reduce(swapAddress, address));
+  return { ...stack, protections, movesUndone: side === 'before' };
+}
+
+/** Stores the records as they are before the pending moves, for a rollback, or after them again. */
+export function storeRecordsAt({ journal, stack }: Operation, side: Side): void {
+  const swaps = swapsTo(stack, side);
+  for (const move of swaps) swapResources(journal, move);
+  if (swaps.length > 0) journal.saveStack(stackAt(stack, side));
+}
+
+/**
+ * Refuses a template that still has a moved resource at its old address, and so would take the object for another.
+ * @param lastGood The inputs that the stack last matched in full.
+ */
+export function refuseUndoneMoves(
+  { name, moves = [] }: StackRecord,
+  plan: Plan,
+  inputs: StackInputs,
+  lastGood: StackInputs | undefined,
+  found: Diagnostics,
+): void {
+  const wanted = new Set(plan.steps.flatMap(({ address, assessment }) => (assessment ? address : [])));
+  // Where two resources traded addresses, only the template's text tells that it has not followed.
+  const isUnedited =
+    lastGood !== undefined && isDeepStrictEqual(templateTexts(inputs), templateTexts(lastGood));
+  const undone = new Map<string, string>();
+  for (const { address, action, record } of plan.steps) {
+    const former = moves.reduceRight(addressBefore, address);
+    if (!record || former === address || !wanted.has(former)) continue;
+    if (!wanted.has(address) || (isUnedited && action !== 'keep')) undone.set(address, former);
+  }
+  for (const [address, former] of undone) {
+    // A nested stack answers for its members.
+    if (undone.has(address.split('/').slice(0, -1).join('/'))) continue;
+    found.error(
+      'move-undone',
+      `"${former}" was moved to "${address}", but the template has the old address.`,
+      {
+        hint: `Give the template that has "${address}" with -t, or move it back with "hearth move ${name} ${address} ${former}".`,
+      },
+    );
+  }
+}
+
+function templateTexts({ files, environments }: StackInputs): string[] {
+  return [...files].flatMap(([name, text]) => (environments.includes(name) ? [] : text));
+}

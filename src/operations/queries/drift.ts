@@ -1,0 +1,69 @@
+import { CloudObserver, Contexts, objectsInService } from '../../engine/index.ts';
+import { type Drift, shownDeviation } from '../../plan/index.ts';
+import type { Deviation } from '../../resources/index.ts';
+import type { ResourceRecord } from '../../state/index.ts';
+import { objectTypeOf, type Records } from '../../tree/index.ts';
+import { refuseIfSuspended } from '../operate.ts';
+import { requireStack } from '../session/locking.ts';
+import type { Session } from '../session/session.ts';
+import { loadRecords } from './inspect.ts';
+
+/** These are printed as JSON, so their fields are public. */
+export interface DriftReport {
+  readonly stack: string;
+  readonly drifted: readonly Drifted[];
+  /** How many objects were compared and found as they were left. */
+  readonly unchanged: number;
+}
+
+export interface Drifted {
+  readonly resource: string;
+  readonly type: string;
+  readonly state: 'changed' | 'gone' | 'broken';
+  /** What is wrong with one that is broken. */
+  readonly reason: string | null;
+  readonly properties: readonly Deviation[];
+}
+
+/** Compares each object with what was last applied to it. It takes no lease, and writes nothing anywhere. */
+export async function detectDrift(session: Session, name: string): Promise<DriftReport> {
+  const { record: stack } = await requireStack(session, name);
+  refuseIfSuspended(stack);
+  const records = await loadRecords(session, stack);
+  const observer = new CloudObserver(new Contexts(session, name, records));
+  const objects = comparable(records);
+  const findings = await Promise.all(objects.map((record) => examine(session, observer, record)));
+  const drifted = findings.filter((finding) => finding !== undefined);
+  return { stack: name, drifted, unchanged: objects.length - drifted.length };
+}
+
+/** For a plan that is to put it right. */
+export async function driftOf(records: Records, observer: CloudObserver): Promise<Drift> {
+  const found = comparable(records).map(
+    async (record) => [record.key, await observer.deviations(record)] as const,
+  );
+  return new Map(await Promise.all(found));
+}
+
+/** Of an object whose last run did not finish, nobody knows what it should look like. */
+function comparable(records: Records): ResourceRecord[] {
+  return objectsInService(records).filter(
+    (record) => objectTypeOf(record)?.create && (record.status === 'COMPLETE' || record.action === 'CHECK'),
+  );
+}
+
+async function examine(
+  { secrets }: Session,
+  observer: CloudObserver,
+  record: ResourceRecord,
+): Promise<Drifted | undefined> {
+  const type = objectTypeOf(record);
+  if (!type?.read) return undefined;
+  const about = { resource: record.address, type: record.declaredType, reason: null, properties: [] };
+  const live = await observer.read(record);
+  if (live === undefined) return { ...about, state: 'gone' };
+  const properties = (await observer.deviations(record)).map((one) => shownDeviation(record, one, secrets));
+  if (properties.length > 0) return { ...about, state: 'changed', properties };
+  const fault = type.fault?.(live);
+  return fault ? { ...about, state: 'broken', reason: secrets.redact(fault) } : undefined;
+}

@@ -1,0 +1,172 @@
+import { posix } from 'node:path';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { fail, identical, MASK } from '../../document/index.ts';
+import type { RunOrigin, StackEvent, StackRecord } from '../../state/index.ts';
+import { stateText } from '../../state/index.ts';
+import { type StackInputs, secrecyAt } from '../../template/index.ts';
+import { secretsIn } from '../../validate/index.ts';
+import { requireStack } from '../session/locking.ts';
+import type { Session } from '../session/session.ts';
+import { blueprintFor } from '../vetting.ts';
+import { Schedule, type Stretch } from './critical-path.ts';
+import { isoTime } from './inspect.ts';
+import { maskedSource, redactWith } from './masked-source.ts';
+
+/** Past this many changed lines, a file is only said to differ. */
+const MOST_EDITS = 5000;
+
+/** These are printed as JSON, so their fields are public. */
+export interface RunSummary {
+  readonly run: number;
+  readonly status: string;
+  readonly startedAt: string;
+  readonly endedAt: string | null;
+  readonly user: string;
+  readonly host: string;
+  /** Of the Git repository that held the template. */
+  readonly commit: string | null;
+  readonly uncommitted: boolean;
+  /** How many resources each action succeeded on, such as `{CREATE: 3}`. */
+  readonly actions: Readonly<Record<string, number>>;
+}
+
+export interface RunDifference {
+  readonly parameters: readonly {
+    readonly name: string;
+    readonly before: string | null;
+    readonly after: string | null;
+  }[];
+  /** `patch` is null where the text is not shown. */
+  readonly files: readonly { readonly name: string; readonly patch: string | null }[];
+}
+
+/** One operation on a stack, with its events. The first is the stack's own. */
+interface PastRun extends RunOrigin {
+  readonly events: readonly [StackEvent, ...StackEvent[]];
+}
+
+/** Oldest first. */
+async function pastRuns({ store }: Session, stack: StackRecord): Promise<PastRun[]> {
+  const runs: (RunOrigin & { events: [StackEvent, ...StackEvent[]] })[] = [];
+  let isOpen = false;
+  for (const event of await store.events(stack.id)) {
+    if (event.origin) runs.push({ ...event.origin, events: [event] });
+    else if (isOpen) runs.at(-1)?.events.push(event);
+    if (event.address === '') isOpen = event.origin !== undefined;
+  }
+  return runs;
+}
+
+export async function listRuns(session: Session, name: string): Promise<RunSummary[]> {
+  return (await pastRuns(session, (await requireStack(session, name)).record)).map(summariseRun);
+}
+
+function summariseRun({ serial, user, host, commit, uncommitted, events }: PastRun): RunSummary {
+  const [first, ...rest] = events;
+  const last = rest.find(({ address }) => address === '');
+  const actions: Record<string, number> = {};
+  for (const { address, action, status } of rest)
+    if (address && status === 'COMPLETE') actions[action] = (actions[action] ?? 0) + 1;
+  return {
+    run: serial,
+    status: stateText(last ?? first),
+    startedAt: isoTime(first.time),
+    endedAt: last ? isoTime(last.time) : null,
+    ...{ user, host, commit: commit ?? null, uncommitted: uncommitted ?? false, actions },
+  };
+}
+
+export interface RunTimes {
+  readonly runs: readonly RunSummary[];
+  readonly run: number | undefined;
+  /** In seconds into that run. */
+  readonly stretches: readonly Stretch[];
+  readonly criticalPath: readonly Stretch[];
+}
+
+/** By default, of the last run. What has been deleted since has no dependencies left to go by. */
+export async function runTimes(session: Session, name: string, serial?: number): Promise<RunTimes> {
+  const { record } = await requireStack(session, name);
+  const runs = await pastRuns(session, record);
+  const run = runs.findLast((one) => one.serial === (serial ?? one.serial));
+  const schedule = new Schedule();
+  schedule.learnDependencies(await session.store.resources(record.id));
+  for (const event of run?.events ?? [])
+    schedule.add(event, (event.time - (run?.events[0].time ?? 0)) / 1000);
+  return {
+    runs: runs.map(summariseRun),
+    run: run?.serial,
+    stretches: schedule.stretches,
+    criticalPath: schedule.criticalPath(),
+  };
+}
+
+/** What that run was asked to make the stack match. */
+export async function inputsOfRun(session: Session, name: string, serial: number): Promise<StackInputs> {
+  const { record } = await requireStack(session, name);
+  const { revision } = (await pastRuns(session, record)).find((run) => run.serial === serial) ?? {};
+  if (revision !== undefined && (await session.store.hasInputs(record.id, revision)))
+    return session.store.inputs(record.id, revision);
+  return fail('no-such-run', `The stack "${name}" has no run ${serial}, or keeps its files no longer.`, {
+    hint: `"hearth history ${name}" lists the runs.`,
+  });
+}
+
+/** Only if `reveal` does it show secrets, and the text of environments, which is where they are kept. */
+export async function compareRuns(
+  session: Session,
+  name: string,
+  serials: readonly [number, number],
+  reveal: boolean,
+): Promise<RunDifference> {
+  const { record } = await requireStack(session, name);
+  const read = async (serial: number) => {
+    const inputs = await inputsOfRun(session, name, serial);
+    const { parameters, shownParameters } = await blueprintFor(session, record, inputs);
+    return { ...parameters, shownParameters, secrets: secretsIn(inputs), files: filesOf(inputs) };
+  };
+  const [before, after] = await Promise.all([read(serials[0]), read(serials[1])]);
+  const known = [before.secrets, after.secrets];
+  const hide = (text: string): string => (reveal ? text : redactWith(known, text));
+  const textOf = ({ text = '' }: { text?: string } = {}): string =>
+    reveal ? text : maskedSource(text, known);
+
+  const names = [...new Set([...before.values.keys(), ...after.values.keys()])].map(String);
+  const parameters = names
+    .filter((key) => !identical(before.values.get(key) ?? null, after.values.get(key) ?? null))
+    .map((key) => {
+      const isSecret = secrecyAt(before.secrecy, key) || secrecyAt(after.secrecy, key);
+      const shown = ({ shownParameters }: typeof before): string | null =>
+        shownParameters.has(key) ? (isSecret ? MASK : hide(shownParameters.get(key) ?? '')) : null;
+      return { name: key, before: shown(before), after: shown(after) };
+    });
+
+  const files = [...new Set([...before.files.keys(), ...after.files.keys()])].flatMap((file) => {
+    const [old, next] = [before.files.get(file), after.files.get(file)];
+    if (old?.text === next?.text) return [];
+    if (!reveal && (old?.isEnvironment || next?.isEnvironment)) return [{ name: file, patch: null }];
+    const labels = serials.map((serial) => `run ${serial}`);
+    const options = { maxEditLength: MOST_EDITS, headerOptions: FILE_HEADERS_ONLY };
+    const texts = [textOf(old), textOf(next)] as const;
+    return [
+      { name: file, patch: createTwoFilesPatch(file, file, ...texts, labels[0], labels[1], options) ?? null },
+    ];
+  });
+  return { parameters, files };
+}
+
+/** Named from the template's folder, so that runs from two checkouts can be compared. */
+function filesOf({
+  template,
+  environments,
+  files,
+}: StackInputs): Map<string, { text: string; isEnvironment: boolean }> {
+  const isLocal = (url: string): boolean => url.startsWith('file:');
+  const nameOf = (url: string): string =>
+    isLocal(url) && isLocal(template)
+      ? decodeURIComponent(posix.relative(posix.dirname(template), url))
+      : url;
+  return new Map(
+    [...files].map(([url, text]) => [nameOf(url), { text, isEnvironment: environments.includes(url) }]),
+  );
+}

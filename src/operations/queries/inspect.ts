@@ -1,0 +1,189 @@
+import { type Diagnostic, Diagnostics, MASK, type Value } from '../../document/index.ts';
+import { CloudObserver, Contexts } from '../../engine/index.ts';
+import { isListedByReference } from '../../resources/index.ts';
+import type { StackRecord } from '../../state/index.ts';
+import { type ResourceRecord, type State, stateText } from '../../state/index.ts';
+import type { StoredStack } from '../../store/index.ts';
+import type { Secrecy, StackInputs } from '../../template/index.ts';
+import { holdRecords, objectTypeOf, Records, type Scope, viewStack } from '../../tree/index.ts';
+import { recordsForTemplate } from '../pending-moves.ts';
+import { requireStack, storedInputs } from '../session/locking.ts';
+import { rootScope } from '../session/root-scope.ts';
+import type { Session } from '../session/session.ts';
+
+/** These are printed as JSON, so their fields are public. Times are in ISO 8601. */
+export interface StackSummary {
+  readonly name: string;
+  readonly id: string;
+  readonly status: string;
+  readonly reason: string;
+  readonly tags: readonly string[];
+  readonly createdAt: string;
+  readonly updatedAt: string;
+}
+
+export interface StackDetail extends StackSummary {
+  readonly description: string | null;
+  readonly parameters: Readonly<Record<string, string>>;
+  /** Addresses. The empty one stands for the whole stack. */
+  readonly protections: readonly string[];
+  /** Who is running it now. */
+  readonly holder: {
+    readonly user: string;
+    readonly host: string;
+    readonly pid: number;
+    readonly since: string;
+  } | null;
+}
+
+export interface ResourceSummary {
+  readonly resource: string;
+  readonly name: string;
+  readonly type: string;
+  readonly id: string | null;
+  readonly status: string;
+  readonly reason: string;
+  /** The id of the stack that it is in, which may be a nested one. */
+  readonly stackId: string;
+  /** The name of the resource that owns that stack. */
+  readonly parentResource: string | null;
+  /** It has been replaced, and the next run deletes it. */
+  readonly retired: boolean;
+  readonly updatedAt: string;
+}
+
+export interface EventSummary {
+  readonly time: string;
+  /** Empty for the stack itself. */
+  readonly resource: string;
+  readonly type: string;
+  readonly id: string | null;
+  readonly status: string;
+  readonly reason: string;
+}
+
+export interface Output {
+  readonly name: string;
+  readonly value: Value;
+  readonly secret: Secrecy;
+  /** Why it has no value, if it has none. */
+  readonly errors: readonly Diagnostic[];
+}
+
+export async function listStacks({ store }: Session): Promise<StackSummary[]> {
+  return (await store.stacks()).map(summariseStack);
+}
+
+export async function showStack(session: Session, name: string): Promise<StackDetail> {
+  const stored = await requireStack(session, name);
+  const { record, tenure } = stored;
+  const { blueprint } = await storedScope(session, record, new Records([]));
+  return {
+    ...summariseStack(stored),
+    description: record.description ?? null,
+    parameters: Object.fromEntries(blueprint.shownParameters),
+    protections: record.protections,
+    holder: tenure
+      ? { user: tenure.user, host: tenure.host, pid: tenure.pid, since: isoTime(tenure.since) }
+      : null,
+  };
+}
+
+/** Every resource at every level, each nested stack followed by its members. */
+export async function listResources(session: Session, name: string): Promise<ResourceSummary[]> {
+  const { record: stack, tenure } = await requireStack(session, name);
+  const records = await loadRecords(session, stack);
+  const observer = new CloudObserver(new Contexts(session, name, records));
+  const shownId = (record: ResourceRecord): string | null => {
+    if (record.physicalId === undefined) return null;
+    const id = isListedByReference(objectTypeOf(record)) ? observer.reference(record) : record.physicalId;
+    return session.secrets.appearIn(id) ? MASK : id;
+  };
+  const topLevel = records.inStack(stack.id);
+  return topLevel
+    .flatMap((record) => [record, ...records.within(record)])
+    .map((record) => ({
+      resource: record.address,
+      name: record.name,
+      type: record.declaredType,
+      id: shownId(record),
+      ...shownState(record, tenure !== undefined),
+      stackId: record.stackId,
+      parentResource: records.ownerOf(record)?.name ?? null,
+      retired: record.retired,
+      updatedAt: isoTime(record.updatedAt),
+    }));
+}
+
+export async function listEvents(session: Session, name: string): Promise<EventSummary[]> {
+  const { record } = await requireStack(session, name);
+  return (await session.store.events(record.id)).map((event) => ({
+    time: isoTime(event.time),
+    resource: event.address,
+    type: event.type,
+    id: event.physicalId ?? null,
+    status: stateText(event),
+    reason: event.reason,
+  }));
+}
+
+/** Evaluates the outputs now, from the cloud as it is. Each fails alone. */
+export async function readOutputs(session: Session, name: string): Promise<Output[]> {
+  const { record } = await requireStack(session, name);
+  const records = await loadRecords(session, record);
+  const root = await storedScope(session, record, records);
+  if (root.outputNames.length > 0) await viewStack(root, recordsForTemplate(record, records));
+  return Promise.all(root.outputNames.map((output) => evaluateOutput(session, root, output)));
+}
+
+export async function evaluateOutput({ secrets }: Session, scope: Scope, name: string): Promise<Output> {
+  try {
+    return { name, ...(await scope.evaluate(() => scope.output(name))), errors: [] };
+  } catch (error) {
+    const found = new Diagnostics();
+    found.absorb(error);
+    return {
+      name,
+      value: null,
+      secret: false,
+      errors: found.all.map((one) => secrets.redactDiagnostic(one)),
+    };
+  }
+}
+
+export async function loadRecords({ store, secrets, memory }: Session, stack: StackRecord): Promise<Records> {
+  const records = new Records(await store.resources(stack.id));
+  holdRecords(memory, stack.id, records.all);
+  for (const record of records.all) secrets.addRecord(record);
+  return records;
+}
+
+export async function storedScope(session: Session, stack: StackRecord, records: Records): Promise<Scope> {
+  const inputs = (await storedInputs(session, stack)) as StackInputs;
+  return rootScope(session, stack, inputs, new CloudObserver(new Contexts(session, stack.name, records)));
+}
+
+export function isoTime(milliseconds: number): string {
+  return new Date(milliseconds).toISOString();
+}
+
+function summariseStack({ record, tenure }: StoredStack): StackSummary {
+  const { name, id, tags, createdAt, updatedAt } = record;
+  return {
+    name,
+    id,
+    ...shownState(record, tenure !== undefined),
+    tags,
+    createdAt: isoTime(createdAt),
+    updatedAt: isoTime(updatedAt),
+  };
+}
+
+/** Nothing is in progress once its run has died. */
+function shownState(state: State, isRunning: boolean): { status: string; reason: string } {
+  if (state.status !== 'IN_PROGRESS' || isRunning) return { status: stateText(state), reason: state.reason };
+  return {
+    status: stateText({ ...state, status: 'FAILED' }),
+    reason: 'Its run ended without finishing. The next one carries on.',
+  };
+}

@@ -1,0 +1,191 @@
+import { CloudObserver, Contexts } from '../../engine/index.ts';
+import { Multimap } from '../../graph/index.ts';
+import { isListedByReference } from '../../resources/index.ts';
+import type { ResourceRecord } from '../../state/index.ts';
+import type { Directory, Entry } from '../../store/index.ts';
+import type { Evaluated } from '../../template/index.ts';
+import {
+  dependencyGraph,
+  holdRecords,
+  nullIfFailed,
+  objectTypeOf,
+  Records,
+  reopenNested,
+  type Scope,
+  typeNamed,
+  viewStack,
+} from '../../tree/index.ts';
+import { recordsForTemplate } from '../pending-moves.ts';
+import type { Session } from '../session/session.ts';
+import { evaluateOutput, loadRecords, type Output, storedScope } from './inspect.ts';
+
+/** One resource of a stack. It has no record until a run reaches it. */
+export interface Member {
+  readonly name: string;
+  readonly type: string;
+  readonly record: ResourceRecord | undefined;
+  readonly requiredBy: readonly string[];
+}
+
+/** A root stack or one that is nested in it, as the service shows it. It reads no more rows than it is asked about. */
+export class StackView {
+  #outer: StackView | undefined;
+  #whole: Promise<Scope | undefined> | undefined;
+  #scope: Promise<Scope | undefined> | undefined;
+
+  /** @param owners The records that lead down to it from the root stack. */
+  constructor(
+    readonly session: Session,
+    readonly directory: Directory,
+    readonly root: Entry,
+    readonly owners: readonly ResourceRecord[] = [],
+  ) {}
+
+  get owner(): ResourceRecord | undefined {
+    return this.owners.at(-1);
+  }
+
+  get id(): string {
+    return this.owner?.physicalId ?? this.root.record.id;
+  }
+
+  get name(): string {
+    return this.owner?.physicalName ?? this.root.record.name;
+  }
+
+  addressOf(name: string): string {
+    return this.owner ? `${this.owner.address}/${name}` : name;
+  }
+
+  /** The stack that one of its records owns, if that owns one. */
+  nested(record: ResourceRecord | undefined): StackView | undefined {
+    if (record?.physicalId === undefined || objectTypeOf(record)) return undefined;
+    const view = new StackView(this.session, this.directory, this.root, [...this.owners, record]);
+    view.#outer = this;
+    return view;
+  }
+
+  /** Its template, bound, with no resource in place. `undefined` if the template no longer has this stack. */
+  scope(): Promise<Scope | undefined> {
+    this.#scope ??= (async () => {
+      const { owner } = this;
+      const records = new Records(this.owners);
+      if (!owner) return storedScope(this.session, this.root.record, records);
+      // An owner's metadata may read other resources, and a group's members may hang on those that exist.
+      return (await descend(await this.#outerView().scope(), owner, records)) ?? this.whole();
+    })();
+    return this.#scope;
+  }
+
+  /** As `scope`, with every object of the tree in place. */
+  whole(): Promise<Scope | undefined> {
+    this.#whole ??= (async () => {
+      if (this.owner) {
+        const scope = (await this.#outerView().whole())?.nestedScope(this.owner.name);
+        return scope?.id === this.id ? scope : undefined;
+      }
+      const records = await loadRecords(this.session, this.root.record);
+      const root = await storedScope(this.session, this.root.record, records);
+      await viewStack(root, recordsForTemplate(this.root.record, records));
+      return root;
+    })();
+    return this.#whole;
+  }
+
+  /** The records of everything in it, down to `depth` levels of nested stacks. */
+  async records(depth = 0): Promise<Records> {
+    const prefix = this.addressOf('');
+    const isWanted = (address: string): boolean =>
+      address.startsWith(prefix) && address.slice(prefix.length).split('/').length <= depth + 1;
+    return this.#index(await this.directory.resourcesWhere(this.root.record.id, isWanted));
+  }
+
+  async member(name: string): Promise<Member | undefined> {
+    const records = this.#index(
+      await this.directory.resourcesAt(this.root.record.id, [this.addressOf(name)]),
+    );
+    return (await this.members(records)).find((member) => member.name === name);
+  }
+
+  /** What its template has, and whatever else is among `records`. */
+  async members(records: Records): Promise<Member[]> {
+    const blueprint = (await this.scope())?.blueprint;
+    const users = new Multimap<string, string>();
+    for (const [name, needs] of blueprint ? dependencyGraph(blueprint) : [])
+      for (const needed of needs) users.add(needed, name);
+
+    const { action, goodRevision } = this.root.record;
+    const isComingDown =
+      (this.owner?.action ?? action) === 'DELETE' || (action === 'ROLLBACK' && goodRevision === undefined);
+    // A group has no template, and which members it is to have is settled only as it runs.
+    const declared = isComingDown || !blueprint?.source ? [] : blueprint.resources.keys();
+    const names = new Set([...declared, ...records.inStack(this.id).map(({ name }) => name)]);
+    return [...names].map((name) => {
+      const record = newest(records.named(this.id, name));
+      const type = record?.declaredType ?? blueprint?.resources.get(name)?.declaredType ?? '';
+      return { name, type, record, requiredBy: [...users.get(name)] };
+    });
+  }
+
+  async outputs(only?: string): Promise<Output[]> {
+    const names = ((await this.scope())?.outputNames ?? []).filter((name) => name === (only ?? name));
+    const scope = names.length > 0 && (await this.whole());
+    return scope ? Promise.all(names.map((name) => evaluateOutput(this.session, scope, name))) : [];
+  }
+
+  /** A resource's attributes, and those in `also`. One that cannot be read is null. */
+  async attributes(record: ResourceRecord, also: readonly string[] = []): Promise<Map<string, Evaluated>> {
+    const type = typeNamed(record.type);
+    // An object that lives only in the state may look at its neighbours, as a wait condition does at its handle.
+    const needsOthers = type.kind === 'nested' || (!type.create && (type.read || type.embeddedConfigs));
+    const scope = await (needsOthers ? this.whole() : this.scope());
+    if (!scope || record.physicalId === undefined) return new Map();
+    if (type.kind === 'object') scope.stand(record.name, { kind: 'object', type, record });
+    const inner = scope.nestedScope(record.name);
+    const own =
+      type.kind === 'nested' && inner ? type.attributeNames(inner) : Object.keys(type.attributes ?? {});
+
+    const readings = [...own.filter((name) => name !== 'show'), ...also].map(async (name) => {
+      const reading = await scope.evaluate(() => scope.attribute(record.name, name, [])).catch(nullIfFailed);
+      return [name, reading] as const;
+    });
+    return new Map(await Promise.all(readings));
+  }
+
+  /** The id that clients know an object by. It is never a secret that the object generated. */
+  physicalIdOf(record: ResourceRecord): string | undefined {
+    const type = objectTypeOf(record);
+    if (record.physicalId === undefined || !isListedByReference(type)) return record.physicalId;
+    return new CloudObserver(new Contexts(this.session, this.root.record.name, new Records([]))).reference(
+      record,
+    );
+  }
+
+  #outerView(): StackView {
+    this.#outer ??= new StackView(this.session, this.directory, this.root, this.owners.slice(0, -1));
+    return this.#outer;
+  }
+
+  #index(records: readonly ResourceRecord[]): Records {
+    holdRecords(this.session.memory, this.root.record.id, records);
+    for (const record of records) this.session.secrets.addRecord(record);
+    return new Records(records);
+  }
+}
+
+async function descend(
+  outer: Scope | undefined,
+  owner: ResourceRecord,
+  records: Records,
+): Promise<Scope | undefined> {
+  const resource = outer?.blueprint.resources.get(owner.name);
+  const type = typeNamed(owner.type);
+  if (!outer || !resource || type.kind !== 'nested') return undefined;
+  return (await reopenNested(outer, resource, type, owner, records))?.scope;
+}
+
+/** As in Heat, a replacement stands for its resource from the moment that it is begun. */
+function newest(records: readonly ResourceRecord[]): ResourceRecord | undefined {
+  const current = records.filter(({ retired }) => !retired);
+  return current.sort((left, right) => left.bornIn - right.bornIn).at(-1) ?? records[0];
+}

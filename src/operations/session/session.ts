@@ -1,0 +1,94 @@
+import { hostname } from 'node:os';
+import { type Diagnostic, Failure } from '../../document/index.ts';
+import type { Runtime } from '../../engine/index.ts';
+import {
+  type Cloud,
+  connect,
+  passwordSettings,
+  readCloudSettings,
+  systemClock,
+} from '../../openstack/index.ts';
+import type { StackEvent } from '../../state/index.ts';
+import { openStorage, Store } from '../../store/index.ts';
+import type { StackInputs } from '../../template/index.ts';
+import { Secrets } from '../../tree/index.ts';
+import type { Patience } from './lock-wait.ts';
+import { type PlaceOptions, statePlace } from './state-location.ts';
+import type { Timings } from './timings.ts';
+
+/** One user's dealings with one project: its cloud and its state. */
+export interface Session extends Runtime {
+  /** Its name in `clouds.yaml`, or `sandbox`. */
+  readonly cloudName?: string | undefined;
+  /** Without it, a stack that is held is refused at once. */
+  readonly patience?: Patience | undefined;
+  /** For each stack, counting nested ones. */
+  readonly mostResources?: number | undefined;
+  /** Stands in for `checkInputs`, where inputs are checked before they get this far. */
+  findingsOf?(inputs: StackInputs): readonly Diagnostic[];
+}
+
+export interface SessionOptions extends PlaceOptions, Pick<Session, 'patience'> {
+  /** A name in `clouds.yaml`. */
+  readonly cloud?: string | undefined;
+  readonly debug?: ((line: string) => void) | undefined;
+  readonly onEvent?: (event: StackEvent) => void;
+  readonly timings?: Timings | undefined;
+}
+
+const SETTLE_SECONDS = 20;
+/** The sandbox dies with its process, so nothing can land after a crash. */
+const SANDBOX_SETTLE_SECONDS = 0;
+
+/** Logs in and opens the state for the length of `work`. No secret that `work` meets gets out in an error. */
+export async function withSession<T>(
+  options: SessionOptions,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { env, onEvent, timings, patience } = options;
+  const watch = timings?.watch.bind(timings);
+  const secrets = new Secrets();
+  const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
+  const place = statePlace(options);
+  const sandbox = options.sandbox
+    ? (await import('../../sandbox/index.ts')).openSandbox(place.folder)
+    : undefined;
+  try {
+    const settings = sandbox
+      ? passwordSettings(sandbox.login)
+      : readCloudSettings({ cloud: options.cloud, env });
+    const cloud = await connect(settings, { transport: sandbox?.transport, debug, watch });
+    const storage = await openStorage(place);
+    const session: Session = {
+      cloud,
+      cloudName: sandbox ? 'sandbox' : settings.name,
+      store: new Store(storage, projectKey(cloud)),
+      clock: systemClock,
+      secrets,
+      settleSeconds: sandbox ? SANDBOX_SETTLE_SECONDS : Number(env.HEARTH_SETTLE_SECONDS) || SETTLE_SECONDS,
+      holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
+      onEvent,
+      patience,
+    };
+    return await redactingErrors(session, work).finally(() => storage.close());
+  } finally {
+    sandbox?.close();
+  }
+}
+
+export async function redactingErrors<T>(
+  session: Session,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  try {
+    return await work(session);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(error.diagnostics.map((diagnostic) => session.secrets.redactDiagnostic(diagnostic)));
+  }
+}
+
+/** Keeps clouds, regions and projects apart in one state. The URL's scheme, port and path may vary. */
+export function projectKey({ identity: { authUrl, region, projectId } }: Cloud): string {
+  return [new URL(authUrl).hostname, region ?? '', projectId].join('/');
+}

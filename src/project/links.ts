@@ -1,0 +1,46 @@
+import { Diagnostics, didYouMean, Failure, fail } from '../document/index.ts';
+import type { Output } from '../operations/index.ts';
+import { type StackInputs, surveyBlueprint } from '../template/index.ts';
+import type { Link } from './read.ts';
+
+/**
+ * Adds the values that other stacks' outputs give.
+ * @param outputsOf For a plan, it gives unknowns for what the other stack's own plan would change.
+ */
+export async function withLinkedParameters(
+  inputs: StackInputs,
+  links: readonly Link[],
+  outputsOf: (stack: string) => Promise<readonly Output[]>,
+): Promise<StackInputs> {
+  if (links.length === 0) return inputs;
+  const declarations = surveyBlueprint(inputs, new Diagnostics())?.declarations;
+  const parameters = new Map(inputs.parameters);
+  for (const link of links) {
+    const { parameter, stack, span } = link;
+    const outputs = await outputsOf(stack);
+    const { value, secret, errors } =
+      outputs.find(({ name }) => name === link.output) ??
+      refuseLink(
+        link,
+        outputs.map(({ name }) => name),
+      );
+    if (errors.length > 0) throw new Failure(errors);
+    if (secret && declarations?.get(parameter)?.hidden === false) {
+      const hint = 'Add "hidden: true" to it, so that plans and events do not show it.';
+      fail(
+        'secret-not-hidden',
+        `"${stack}" gives a secret to the parameter "${parameter}", which is not hidden.`,
+        { span, hint },
+      );
+    }
+    parameters.set(parameter, value);
+  }
+  return { ...inputs, parameters };
+}
+
+export function refuseLink({ stack, output, span }: Link, known: Iterable<string>): never {
+  return fail('no-such-output', `The stack "${stack}" has no output "${output}".`, {
+    span,
+    hint: didYouMean(output, known),
+  });
+}

@@ -1,0 +1,248 @@
+import { dirname, resolve } from 'node:path';
+import {
+  child,
+  Diagnostics,
+  type Dict,
+  didYouMean,
+  EMPTY_DICT,
+  isDict,
+  type Node,
+  parseDocument,
+  readSource,
+  type Span,
+  toText,
+  toValue,
+  URL_HINT,
+  urlProblem,
+  type Value,
+  withoutUrlPasswords,
+} from '../document/index.ts';
+import { arrange } from '../graph/index.ts';
+import { normaliseFields, type Path, type Props, type Schema, toProps } from '../resources/index.ts';
+import { isStackName, STACK_NAME_RULE } from '../state/index.ts';
+import { PROJECT_FIELDS, STACK_FIELDS, type StackFields, TARGET_FIELDS } from './schema.ts';
+
+/** One stack's output, which feeds another's parameter. */
+export interface Link {
+  readonly parameter: string;
+  /** The key of the stack. */
+  readonly stack: string;
+  readonly output: string;
+  readonly span: Span;
+}
+
+export interface ProjectStack {
+  /** What `hearth.yaml` and the command line call it. */
+  readonly key: string;
+  readonly name: string;
+  readonly cloud: string | undefined;
+  readonly template: string;
+  readonly environments: readonly string[];
+  readonly parameters: Dict;
+  /** The environment variable for each of these parameters. */
+  readonly variables: readonly (readonly [string, string])[];
+  readonly links: readonly Link[];
+  /** Where the file gives each parameter, in any of those three ways. */
+  readonly given: ReadonlyMap<string, Span>;
+  readonly span: Span;
+  readonly node: string | undefined;
+  readonly tags: readonly string[] | undefined;
+}
+
+export interface Target {
+  /** Absent in a project that has no targets. */
+  readonly name: string | undefined;
+  readonly cloud: string | undefined;
+  readonly database: string | undefined;
+  /** Each after all that it needs. */
+  readonly stacks: readonly ProjectStack[];
+}
+
+export interface Project {
+  readonly file: string;
+  readonly inventory: string | undefined;
+  readonly targets: readonly Target[];
+  readonly defaultTarget: string | undefined;
+}
+
+/** Where a parameter's value comes from. It has one of the three. */
+interface ValueSource {
+  readonly value?: Value;
+  readonly variable?: string;
+  readonly link?: Pick<Link, 'stack' | 'output'>;
+  readonly span: Span;
+}
+
+/** Throws one `Failure` with every mistake in the file. */
+export function readProject(file: string): Project {
+  return new ProjectReader(file).read();
+}
+
+class ProjectReader {
+  readonly #found = new Diagnostics();
+  readonly #root: Node;
+
+  constructor(private readonly file: string) {
+    const repeats = new Diagnostics();
+    this.#root = parseDocument(readSource(file), { warnings: repeats });
+    for (const repeat of repeats.all.filter(({ code }) => code === 'duplicate-key'))
+      this.#found.add({ ...repeat, severity: 'error' });
+  }
+
+  read(): Project {
+    const {
+      stacks = EMPTY_DICT,
+      targets,
+      default_target,
+      inventory,
+    } = this.#fields(PROJECT_FIELDS, toValue(this.#root), []);
+    this.#found.throwIfErrors();
+    const names = [...targets.keys()].map(toText);
+    if (default_target !== undefined) this.#require('target', default_target, names, ['default_target']);
+    const all =
+      targets.size === 0
+        ? [this.#target(undefined, EMPTY_DICT, stacks)]
+        : [...targets].map(([name, target]) => this.#target(toText(name), target, stacks));
+    this.#checkNames(all);
+    this.#found.throwIfErrors();
+    return {
+      file: this.file,
+      inventory: inventory && this.#path(inventory),
+      targets: all,
+      defaultTarget: default_target,
+    };
+  }
+
+  #target(name: string | undefined, given: Value, shared: Dict): Target {
+    const at = name === undefined ? [] : ['targets', name];
+    const { cloud, database, prefix, stacks: own } = this.#fields(TARGET_FIELDS, given, at);
+    const problem = database === undefined ? undefined : urlProblem(database);
+    if (problem) this.#report([...at, 'database'], `The database's URL ${problem}.`, URL_HINT);
+    const keys = [...shared.keys()].map(toText);
+    for (const key of own.keys()) this.#require('stack', toText(key), keys, [...at, 'stacks', toText(key)]);
+
+    const stacks = new Map<string, ProjectStack>();
+    const needs = new Map<string, string[]>();
+    for (const key of keys) {
+      const places = [
+        ['stacks', key],
+        [...at, 'stacks', key],
+      ] as const;
+      const base = this.#fields(STACK_FIELDS, shared.get(key), places[0]);
+      const over = this.#fields(STACK_FIELDS, own.get(key), places[1]);
+      const sources = [
+        ...new Map([...this.#sources(base, places[0], keys), ...this.#sources(over, places[1], keys)]),
+      ];
+      const links = sources.flatMap(([parameter, { link, span }]) =>
+        link ? { parameter, ...link, span } : [],
+      );
+      const stackName = over.name ?? base.name ?? prefix + key;
+      if (!isStackName(stackName))
+        this.#report(places[0], `"${stackName}" cannot be a stack's name.`, STACK_NAME_RULE);
+      const template = over.template ?? base.template;
+      if (template === undefined) this.#report(places[0], `The stack "${key}" needs a "template".`);
+      needs.set(key, [...base.depends_on, ...over.depends_on, ...links.map(({ stack }) => stack)]);
+      stacks.set(key, {
+        key,
+        name: stackName,
+        cloud: over.cloud ?? base.cloud ?? cloud,
+        template: this.#path(template ?? ''),
+        environments: [...base.environments, ...over.environments].map((path) => this.#path(path)),
+        parameters: new Map(
+          sources.flatMap(([parameter, { value }]) =>
+            value === undefined ? [] : [[parameter, value] as const],
+          ),
+        ),
+        variables: sources.flatMap(([parameter, { variable }]) =>
+          variable ? [[parameter, variable] as const] : [],
+        ),
+        given: new Map(sources.map(([parameter, { span }]) => [parameter, span])),
+        span: this.#spanAt(places[0]),
+        links,
+        node: over.node ?? base.node,
+        tags: over.tags ?? base.tags,
+      });
+    }
+    const order = arrange(needs, (cycle) => {
+      this.#report(
+        ['stacks', cycle[0] ?? ''],
+        `Stacks need each other: ${[...cycle, cycle[0]].join(' -> ')}.`,
+      );
+      return 0;
+    });
+    return { name, cloud, database, stacks: [...order.keys()].flatMap((key) => stacks.get(key) ?? []) };
+  }
+
+  #sources(fields: StackFields, at: Path, keys: readonly string[]): Map<string, ValueSource> {
+    for (const [index, key] of fields.depends_on.entries())
+      this.#require('stack', key, keys, [...at, 'depends_on', index]);
+    const sources = new Map<string, ValueSource>();
+    const add = (section: string, parameter: string, source: Omit<ValueSource, 'span'>): void => {
+      const place = [...at, section, parameter];
+      if (sources.has(parameter)) this.#report(place, `The parameter "${parameter}" is given in two ways.`);
+      sources.set(parameter, { ...source, span: this.#spanAt(place) });
+    };
+    for (const [parameter, value] of fields.parameters) add('parameters', toText(parameter), { value });
+    for (const [parameter, variable] of Object.entries(fields.parameters_from_env)) {
+      if (typeof variable === 'string' && variable) add('parameters_from_env', parameter, { variable });
+      else this.#report([...at, 'parameters_from_env', parameter], `"${parameter}" needs a variable's name.`);
+    }
+    for (const [parameter, source] of Object.entries(fields.parameters_from_stacks)) {
+      const place = [...at, 'parameters_from_stacks', parameter];
+      const [, stack, output] = /^([^/]+)\/(.+)$/.exec(typeof source === 'string' ? source : '') ?? [];
+      if (stack && output) {
+        this.#require('stack', stack, keys, place);
+        add('parameters_from_stacks', parameter, { link: { stack, output } });
+      } else this.#report(place, `The source of "${parameter}" must be written as STACK/OUTPUT.`);
+    }
+    return sources;
+  }
+
+  /** Otherwise an update of staging would be one of production. */
+  #checkNames(targets: readonly Target[]): void {
+    const taken = new Map<string, string>();
+    for (const { name: target, stacks } of targets) {
+      for (const { key, name, cloud } of stacks) {
+        const [place, who] = [JSON.stringify([cloud, name]), target ? `"${key}" of ${target}` : `"${key}"`];
+        const hint = 'Give each target a "cloud" or a "prefix" of its own.';
+        if (taken.has(place))
+          this.#report(
+            target ? ['targets', target] : ['stacks', key],
+            `${taken.get(place)} and ${who} would be the same stack.`,
+            hint,
+          );
+        taken.set(place, who);
+      }
+    }
+  }
+
+  #fields<S extends Schema>(schema: S, given: Value | undefined, at: Path): Props<S> {
+    if (!isDict(given ?? EMPTY_DICT)) this.#report(at, `"${at.at(-1) ?? this.file}" must be a map.`);
+    const { values, problems } = normaliseFields(schema, isDict(given) ? given : EMPTY_DICT);
+    for (const { path, message, hint } of problems)
+      this.#report([...at, ...path], message.replace('property', 'setting'), hint);
+    return toProps(schema, problems.length > 0 ? normaliseFields(schema, EMPTY_DICT).values : values);
+  }
+
+  #require(noun: string, name: string, known: readonly string[], at: Path): void {
+    if (!known.includes(name))
+      this.#report(at, `The project has no ${noun} "${name}".`, didYouMean(name, known));
+  }
+
+  #path(given: string): string {
+    return resolve(dirname(this.file), given);
+  }
+
+  #report(at: Path, message: string, hint?: string): void {
+    const span = this.#spanAt(at);
+    const line = span.source.lineText(span.source.position(span.start).line);
+    const concealed = at.includes('database') || withoutUrlPasswords(line) !== line;
+    this.#found.error('bad-project', message, { span, hint, concealed });
+  }
+
+  #spanAt(path: Path): Span {
+    const step = (node: Node, key: Path[number]): Node =>
+      (node.kind === 'list' ? node.items[Number(key)] : child(node, key)) ?? node;
+    return path.reduce(step, this.#root).span;
+  }
+}

@@ -1,0 +1,46 @@
+import { type Props, p } from '../resources/index.ts';
+
+/** What a stack may be given, for all targets or for one. */
+export const STACK_FIELDS = {
+  template: p.string({ doc: "The template's path, from the folder of this file." }),
+  environments: p.listOf(p.string(), {
+    default: [],
+    doc: "Environment files. A later one wins, and a target's come last.",
+  }),
+  parameters: p.dict({ default: {}, doc: 'Values for its parameters.' }),
+  parameters_from_env: p.map({
+    default: {},
+    doc: 'For each of these parameters, the environment variable that holds its value.',
+  }),
+  parameters_from_stacks: p.map({
+    default: {},
+    doc: "For each of these parameters, another stack's output, as STACK/OUTPUT.",
+  }),
+  node: p.string({ doc: 'The node of the inventory that gives its parameters.' }),
+  depends_on: p.listOf(p.string(), {
+    default: [],
+    doc: 'Stacks that come up before it, besides those whose outputs it takes.',
+  }),
+  tags: p.listOf(p.string(), { doc: "The stack's tags." }),
+  name: p.string({ doc: "Its name in the cloud. By default, the target's prefix and its key here." }),
+  cloud: p.string({ doc: "A cloud in clouds.yaml, in place of the target's." }),
+};
+
+export const TARGET_FIELDS = {
+  cloud: p.string({ doc: 'A cloud in clouds.yaml. By default, OS_CLOUD or the OS_* variables.' }),
+  database: p.string({ doc: 'The URL of the PostgreSQL database that holds the state.' }),
+  prefix: p.string({ default: '', doc: "Begins each stack's name, so that targets can share a cloud." }),
+  stacks: p.dict({ default: {}, doc: "What is different here, by the stack's key." }),
+};
+
+export const PROJECT_FIELDS = {
+  stacks: p.dict({ required: true, doc: 'The stacks, each under a key of its own.' }),
+  targets: p.dict({
+    default: {},
+    doc: 'The places that they are deployed to, such as staging and production.',
+  }),
+  default_target: p.string({ doc: 'The target when neither --target nor HEARTH_TARGET names one.' }),
+  inventory: p.string({ doc: 'The folder of a reclass model.' }),
+};
+
+export type StackFields = Props<typeof STACK_FIELDS>;

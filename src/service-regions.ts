@@ -1,0 +1,35 @@
+import { isDeepStrictEqual } from 'node:util';
+import { fail } from './document/index.ts';
+import { CloudObserver, Contexts } from './engine/index.ts';
+import type { Session } from './operations/index.ts';
+import { destinationOf } from './operations/index.ts';
+import type { StackRecord } from './state/index.ts';
+import { objectTypeOf, type Records } from './tree/index.ts';
+
+/** Whether the settings send a service to another region than they did when the stack was last held. */
+export function hasOtherServiceRegions(session: Session, { serviceRegions = {} }: StackRecord): boolean {
+  return !isDeepStrictEqual(serviceRegions, destinationOf(session).serviceRegions);
+}
+
+/** A service in another region knows none of the stack's objects, so a run would forget them and make new ones. */
+export async function refuseObjectsOutOfReach(
+  session: Session,
+  stack: StackRecord,
+  records: Records,
+): Promise<void> {
+  const observer = new CloudObserver(new Contexts(session, stack.name, records));
+  for (const record of records.all) {
+    if (record.physicalId === undefined || !objectTypeOf(record)?.read) continue;
+    if ((await observer.read(record)) !== undefined) continue;
+    const earlier = Object.entries(stack.serviceRegions ?? {}).map(
+      ([service, region]) => `${service.replaceAll('-', '_')}_region_name: ${region}`,
+    );
+    fail(
+      'wrong-region',
+      `"${record.address}" is not found, and a service's region has changed since the last run.`,
+      {
+        hint: `Use the settings that "${stack.name}" was built with: ${earlier.join(', ') || 'no <service>_region_name'}.`,
+      },
+    );
+  }
+}

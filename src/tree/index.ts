@@ -1,0 +1,37 @@
+export { attributeOf, checkAttributeReads } from './attributes.ts';
+export { Budget, holdRecords, type MemoryAccount } from './budget.ts';
+export { type Desired, desire, typeNameOf } from './desired.ts';
+export {
+  claimsOf,
+  type DeployableType,
+  formsOf,
+  hasChosenId,
+  holdsData,
+  instanceOf,
+  knownProps,
+  objectTypeOf,
+  propsOf,
+  typeNamed,
+  usesChannel,
+} from './instance.ts';
+export { MAX_RESOURCES } from './limits.ts';
+export { type Mention, mentionKey, mentionsIn, Names, providedName, withNames } from './names.ts';
+export { healthyMembers, type Nested, openNested, reopenNested } from './nesting.ts';
+export { type ContributedValue, Evaluator, type Observer } from './observer.ts';
+export { dependencyGraph } from './ordering.ts';
+export { checkPolicies } from './policies.ts';
+export { type Found, findProperties, mentions, valuesAt } from './properties.ts';
+export { PropertyReader } from './property-reader.ts';
+export { Records } from './records.ts';
+export { Headcount } from './resource-count.ts';
+export { FRESH_ID, NOT_KNOWN, nullIfFailed, Scope, type Standing } from './scope.ts';
+export {
+  carrySecrecy,
+  declaredSecrecy,
+  secrecyOfRecord,
+  sharedSecrecy,
+  storedSecrecy,
+} from './secret-properties.ts';
+export { masked, maskedEntries, Secrets } from './secrets.ts';
+export { viewStack } from './stored-tree.ts';
+export { substituteProblems } from './substitutes.ts';

@@ -1,0 +1,184 @@
+import { type Dict, EMPTY_DICT, Failure, isUnknown } from '../document/index.ts';
+import type { Inherited, Nest, NestedType, NestingPurpose, Sibling } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { type BoundResource, type NestedTemplate, type Secrecy, secrecyOfParts } from '../template/index.ts';
+import { typeNameOf } from './desired.ts';
+import { knownProps, objectTypeOf, propsOf } from './instance.ts';
+import type { Records } from './records.ts';
+import { FRESH_ID, Scope, stackArn } from './scope.ts';
+import { secrecyOfRecord } from './secret-properties.ts';
+
+export interface NestRequest {
+  readonly resource: BoundResource;
+  readonly type: NestedType;
+  readonly properties: Dict;
+  readonly secrecy: Secrecy;
+  /** The owner's record, once the nested stack exists. */
+  readonly record: ResourceRecord | undefined;
+  readonly inherited?: Inherited | undefined;
+}
+
+export interface Nested {
+  readonly scope: Scope;
+  readonly nest: Nest<unknown>;
+}
+
+/** The stack that a resource expands into, or `undefined` while its shape hangs on an unknown. */
+export async function openNested(
+  parent: Scope,
+  request: NestRequest,
+  records: Records,
+): Promise<Nested | undefined> {
+  const { resource, type, properties } = request;
+  try {
+    return await expand(parent, request, records, 'update');
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const facts = type.facts?.(propsOf(type, properties));
+    throw new Failure(
+      error.diagnostics.map((diagnostic) => ({
+        ...diagnostic,
+        span: diagnostic.span ?? resource.span,
+        ...(facts && { facts: { ...facts, ...diagnostic.facts } }),
+      })),
+    );
+  }
+}
+
+/** The nested stack with the properties that were last applied, if they still fit its template. */
+export async function reopenNested(
+  parent: Scope,
+  resource: BoundResource,
+  type: NestedType,
+  record: ResourceRecord,
+  records: Records,
+  purpose: NestingPurpose = 'view',
+): Promise<Nested | undefined> {
+  const { properties } = record;
+  try {
+    return await expand(
+      parent,
+      { resource, type, record, properties, secrecy: secrecyOfRecord(record) },
+      records,
+      purpose,
+    );
+  } catch (error) {
+    if (error instanceof Failure && purpose === 'view') return undefined;
+    throw error;
+  }
+}
+
+async function expand(
+  parent: Scope,
+  request: NestRequest,
+  records: Records,
+  purpose: NestingPurpose,
+): Promise<Nested | undefined> {
+  const { resource, type, properties, secrecy, record } = request;
+  const props = knownProps(type, properties);
+  if (!props) return undefined;
+  const [updatePolicy, metadata] = await parent.evaluate(
+    () => [resource.updatePolicy(parent), resource.metadata(parent)] as const,
+  );
+  const existing = record ? membersOf(parent, record, records) : new Map();
+  const healthy = record && healthyMembers(record, records);
+  const identity = {
+    name: record?.physicalName ?? FRESH_ID,
+    id: record?.physicalId ?? FRESH_ID,
+    projectId: parent.identity.projectId,
+  };
+  const { budget } = parent.surroundings.evaluator;
+  const nest = type.nest({
+    props,
+    values: properties,
+    secrecy,
+    updatePolicy,
+    data: record?.data,
+    existing,
+    unhealthy: new Set([...existing.keys()].filter((name) => !healthy?.has(name))),
+    purpose,
+    inherited: request.inherited,
+    address: parent.addressOf(resource.name),
+    stackId: identity.id,
+    stackParameters: parent.blueprint.parameters,
+    regions: parent.surroundings.regions,
+    willCopy: (value, copies) => budget?.keep(value, copies),
+    sibling: type.reads && (await parent.evaluate(() => siblingOf(parent, request))),
+  });
+  if (!nest) return undefined;
+
+  const fromFile = resource.type.kind === 'template';
+  const template: NestedTemplate = fromFile ? { kind: 'file', file: resource.type.file } : nest.template;
+  const parameters = nest.parameters ?? { values: EMPTY_DICT, secrecy: false };
+  const blueprint = parent.blueprint.nested(resource.name, {
+    template,
+    identity,
+    parameters,
+    facade: { metadata, deletionPolicy: resource.deletionPolicy, updatePolicy },
+  });
+  budget?.keepBlueprint(blueprint, parameters.values);
+  parent.surroundings.secrets.addHiddenParameters(template, parameters, blueprint.parameters);
+  return {
+    nest,
+    scope: new Scope(
+      parent.surroundings,
+      blueprint,
+      identity,
+      { scope: parent, name: resource.name },
+      new Set(nest.temporary),
+      nest.hasSecretText,
+    ),
+  };
+}
+
+/** A reference that is not known yet can stand only for a sibling whose own is not. */
+function siblingOf(
+  parent: Scope,
+  { resource, type: { reads }, properties }: NestRequest,
+): Sibling | undefined {
+  const wanted = properties.get(reads?.property ?? '');
+  const [found, other] = resource.dependencies
+    .flatMap((name) => parent.blueprint.resources.get(name) ?? [])
+    .filter((sibling) => typeNameOf(sibling) === reads?.type)
+    .filter(({ name }) => {
+      const { value } = parent.reference(name);
+      return isUnknown(wanted) ? isUnknown(value) : value === wanted;
+    });
+  const definition = found && !other ? parent.definition(found.name) : undefined;
+  if (!found || !definition) return undefined;
+  const metadata = found.metadata(parent);
+  const secrecy = secrecyOfParts([
+    ['properties', definition.secrecy],
+    ['metadata', metadata.secret],
+  ]);
+  return { properties: definition.values, metadata: metadata.value, secrecy };
+}
+
+/** The members that a group can count on. One that was only interrupted, or whose update failed, can be mended. */
+export function healthyMembers(owner: ResourceRecord, records: Records): Set<string> {
+  const isLost = ({ action, status, interrupted }: ResourceRecord): boolean =>
+    action === 'DELETE' ||
+    (status === 'FAILED' && !interrupted && (action === 'CHECK' || action === 'CREATE'));
+  const members = records
+    .inStack(owner.physicalId ?? '')
+    .filter((member) => !member.retired && !isLost(member));
+  return new Set(members.map(({ name }) => name));
+}
+
+function membersOf(parent: Scope, owner: ResourceRecord, records: Records): Map<string, string[]> {
+  const { observer } = parent.surroundings.evaluator;
+  const idsOf = (member: ResourceRecord): string[] => {
+    if (member.physicalId === undefined) return [];
+    if (objectTypeOf(member)) return [observer.reference(member)];
+    if (member.reference !== undefined) return [member.physicalId, member.reference];
+    // Until a run has noted a nested stack's reference, it may be the id of anything in that stack.
+    const arn = stackArn({
+      name: member.physicalName,
+      id: member.physicalId,
+      projectId: parent.identity.projectId,
+    });
+    return [member.physicalId, arn, ...records.inStack(member.physicalId).flatMap(idsOf)];
+  };
+  const members = records.inStack(owner.physicalId ?? '').filter(({ retired }) => !retired);
+  return new Map(members.map((member) => [member.name, idsOf(member)]));
+}

@@ -1,0 +1,109 @@
+import { type Dict, UNKNOWN, type Value } from '../document/index.ts';
+import type { AnyProps, Attribute, Claim, Content, Contribution, Deviation } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { Budget } from './budget.ts';
+
+export interface ContributedValue {
+  readonly value: Value;
+  readonly contributions: readonly Contribution[];
+}
+
+/** All that planning may ask of the cloud. The engine supplies it: this layer does no I/O. */
+export interface Observer {
+  /** The cloud's view of the object, or `undefined` if it is gone. Only for types that have `read`. */
+  read(record: ResourceRecord): Promise<unknown>;
+  /** How the object differs from the record's properties, if it is there. */
+  deviations(record: ResourceRecord): Promise<readonly Deviation[]>;
+  /** What deleting the object would destroy. */
+  contents(record: ResourceRecord): Promise<readonly Content[]>;
+  /** The ids of the objects that hold no data and would be deleted with it. */
+  alsoDeleted(record: ResourceRecord): Promise<readonly string[]>;
+  /** What other objects must let go of before it can be given these properties. */
+  updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]>;
+  liveAttribute(record: ResourceRecord, name: string): Promise<Value>;
+  /** An attribute's value, with what other objects have added to it. */
+  contributions(record: ResourceRecord, name: string): Promise<ContributedValue>;
+  /** What `get_resource` gives. */
+  reference(record: ResourceRecord): string;
+  /** The id of the object with this name or id. */
+  lookUp(kind: string, nameOrId: string): Promise<string>;
+  /** What to wait for before any more is evaluated, if other work is due a turn. */
+  pause?(): Promise<void> | undefined;
+}
+
+export interface AttributeReader {
+  read(owner: ResourceRecord, name: string, attribute: Attribute): Value;
+}
+
+/**
+ * Lets synchronous expressions use live attributes. An attribute that has not been read counts as
+ * unknown; when the expression is done, all that it wanted are read together and it runs again.
+ */
+export class Evaluator {
+  #known = new Map<string, unknown>();
+  #wanted = new Map<string, () => Promise<unknown>>();
+  #reader: AttributeReader | undefined;
+
+  /** @param budget Counts every result. Only the service has one. */
+  constructor(
+    readonly observer: Observer,
+    readonly budget?: Budget,
+  ) {}
+
+  /** @param reader The resource whose properties the expression is. Without one, attributes are as the cloud shows them. */
+  async evaluate<T>(expression: () => T, reader?: AttributeReader): Promise<T> {
+    const known = new Map<string, unknown>();
+    for (;;) {
+      for (let turn = this.observer.pause?.(); turn; turn = this.observer.pause?.()) await turn;
+      const wanted = new Map<string, () => Promise<unknown>>();
+      this.#reader = reader;
+      this.#known = known;
+      this.#wanted = wanted;
+      try {
+        const result = this.#run(expression);
+        if (wanted.size === 0) return result;
+      } catch (error) {
+        if (wanted.size === 0) throw error;
+      }
+      await Promise.all([...wanted].map(async ([key, read]) => known.set(key, await read())));
+    }
+  }
+
+  /** Runs the expression once, with every live attribute unknown. An error that may stem from that is dropped. */
+  rehearse(expression: () => unknown): void {
+    this.#reader = undefined;
+    this.#known = new Map();
+    this.#wanted = new Map();
+    try {
+      this.#run(expression);
+    } catch (error) {
+      if (this.#wanted.size === 0) throw error;
+    }
+  }
+
+  #run<T>(expression: () => T): T {
+    if (!this.budget) return expression();
+    const result = this.budget.evaluate(expression);
+    if (this.#wanted.size === 0) this.budget.keep(result);
+    return result;
+  }
+
+  /** Call it only from inside `evaluate`, as also the methods below. */
+  attribute(record: ResourceRecord, name: string, attribute: Attribute): Value {
+    return this.#reader ? this.#reader.read(record, name, attribute) : this.liveAttribute(record, name);
+  }
+
+  liveAttribute(record: ResourceRecord, name: string): Value {
+    const value = this.#ask(`${record.key} ${name}`, () => this.observer.liveAttribute(record, name));
+    return value === undefined ? UNKNOWN : value;
+  }
+
+  contributions(record: ResourceRecord, name: string): ContributedValue | undefined {
+    return this.#ask(`${record.key} ${name} in parts`, () => this.observer.contributions(record, name));
+  }
+
+  #ask<T>(question: string, read: () => Promise<T>): T | undefined {
+    if (!this.#known.has(question)) this.#wanted.set(question, read);
+    return this.#known.get(question) as T | undefined;
+  }
+}

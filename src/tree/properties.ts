@@ -1,0 +1,54 @@
+import { type Dict, isDict, isList, type Value } from '../document/index.ts';
+import { inFixedOrder, type Path, type Property, propertyAt, type Schema } from '../resources/index.ts';
+
+type Change = (property: Property, value: Value, path: Path) => Value;
+
+/** Passes every value that the schema describes, at any depth, through `change`. */
+export function mapProperties(schema: Schema, values: Dict, change: Change, path: Path = []): Dict {
+  return new Map(
+    [...values].map(([key, value]) => {
+      const property = propertyAt(schema, key);
+      return [key, property ? mapProperty(property, value, change, [...path, String(key)]) : value];
+    }),
+  );
+}
+
+function mapProperty(property: Property, given: Value, change: Change, path: Path): Value {
+  const { fields, items, unordered } = property;
+  const value = change(property, given, path);
+  if (fields && isDict(value)) return mapProperties(fields, value, change, path);
+  if (!items || !isList(value)) return value;
+  const list = value.map((item, index) => mapProperty(items, item, change, [...path, index]));
+  return unordered ? inFixedOrder(list) : list;
+}
+
+export interface Found {
+  readonly property: Property;
+  readonly value: Value;
+  readonly path: Path;
+}
+
+/** The values, at any depth, whose schema passes `test`. */
+export function findProperties(schema: Schema, values: Dict, test: (property: Property) => unknown): Found[] {
+  const found: Found[] = [];
+  mapProperties(schema, values, (property, value, path) => {
+    if (test(property)) found.push({ property, value, path });
+    return value;
+  });
+  return found;
+}
+
+/** The values at `path`, where `*` stands for each item of a list. A missing one is `undefined`. */
+export function valuesAt(value: Value | undefined, path: readonly string[]): (Value | undefined)[] {
+  const [step, ...rest] = path;
+  if (step === undefined) return [value];
+  if (step === '*' && isList(value)) return value.flatMap((item) => valuesAt(item, rest));
+  if (isDict(value)) return valuesAt(value.get(step), rest);
+  return [value];
+}
+
+export function mentions(value: Value, id: string | undefined): boolean {
+  return isList(value) || isDict(value)
+    ? [...value.values()].some((item) => mentions(item, id))
+    : value === id;
+}

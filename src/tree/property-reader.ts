@@ -1,0 +1,135 @@
+import { createHash } from 'node:crypto';
+import {
+  containsUnknown,
+  type Dict,
+  fromPlain,
+  isDict,
+  isList,
+  isUnknown,
+  parseJsonValue,
+  toJson,
+  UNKNOWN,
+  type Value,
+} from '../document/index.ts';
+import type { Attribute, Contribution, Contributor } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { AttributeReader } from './observer.ts';
+import { mentions } from './properties.ts';
+import type { Records } from './records.ts';
+import type { Scope, Standing } from './scope.ts';
+import { Upstream } from './upstream.ts';
+
+/**
+ * Gives one resource's properties the same attributes in every run, so that a second run changes nothing.
+ * Outputs and metadata have no reader, and show the cloud as it is.
+ */
+export class PropertyReader implements AttributeReader {
+  readonly #scope: Scope;
+  readonly #name: string;
+  readonly #records: Records;
+  readonly #readings = new Map<string, string>();
+  #upstream: Upstream | undefined;
+
+  constructor(scope: Scope, name: string, records: Records) {
+    this.#scope = scope;
+    this.#name = name;
+    this.#records = records;
+  }
+
+  /** The volatile attributes that were read, for the resource's record to keep. */
+  get readings(): ResourceRecord['readings'] {
+    return this.#readings.size > 0 ? Object.fromEntries(this.#readings) : undefined;
+  }
+
+  read(owner: ResourceRecord, name: string, attribute: Attribute): Value {
+    if (attribute.isVolatile) return this.#firstReading(owner, name);
+    if (attribute.contributions) return this.#withUpstreamContributions(owner, name, attribute.contributions);
+    return this.#scope.surroundings.evaluator.liveAttribute(owner, name);
+  }
+
+  get #ownRecords(): ResourceRecord[] {
+    return this.#records.named(this.#scope.id ?? '', this.#name);
+  }
+
+  /** A volatile attribute is read again only once its own object has been given other properties. */
+  #firstReading(owner: ResourceRecord, name: string): Value {
+    const digest = createHash('sha256').update(toJson(owner.properties)).digest('hex').slice(0, 16);
+    const key = `${owner.key} ${name} ${digest}`;
+    const kept = this.#ownRecords.find(({ readings }) => readings?.[key] !== undefined)?.readings?.[key];
+    const value =
+      kept === undefined
+        ? this.#scope.surroundings.evaluator.liveAttribute(owner, name)
+        : parseJsonValue(kept);
+    if (!isUnknown(value)) this.#readings.set(key, toJson(value));
+    return value;
+  }
+
+  /** What comes after the reader, or is on its way out, would be there in one run and not in the next. */
+  #withUpstreamContributions(
+    owner: ResourceRecord,
+    name: string,
+    { by, otherwise = null }: NonNullable<Attribute['contributions']>,
+  ): Value {
+    const { evaluator } = this.#scope.surroundings;
+    this.#upstream ??= new Upstream(this.#scope, this.#name);
+    const upstream = this.#upstream;
+    if (upstream.standings().some((standing) => by.some((one) => mayContributeAnew(standing, one, owner))))
+      return UNKNOWN;
+    if (!by.some(({ type }) => this.#records.hasAnyOfType(type))) return evaluator.liveAttribute(owner, name);
+
+    const reading = evaluator.contributions(owner, name);
+    if (!reading) return UNKNOWN;
+    const { value, contributions } = reading;
+    const isSingle = !isList(value) && !isDict(value);
+    const hidden = contributions
+      .map((one) => ({ ...one, text: isSingle ? String(value) : (one.text ?? one.id) }))
+      .filter((one) => !this.#sees(one, upstream));
+    if (hidden.length === 0) return value;
+    return isSingle
+      ? fromPlain(otherwise)
+      : without(
+          value,
+          hidden.map(({ text }) => text),
+        );
+  }
+
+  #sees({ id, claim, text }: Contribution & { text: string }, upstream: Upstream): boolean {
+    const claimants = this.#records
+      .claiming(claim ?? '')
+      .filter((record) => record.physicalId === id || mentions(record.properties, id));
+    const sources = claimants.length > 0 ? claimants : this.#records.withId(id);
+    const isSeen = ({ key, address, retired }: ResourceRecord): boolean => {
+      const standing = upstream.standingAt(address);
+      if (standing) return standing.kind === 'object' && standing.record.key === key;
+      // Heat shows a property all contributions. One that an adopted or older stack has used is not taken away.
+      const isUsed = this.#ownRecords.some(({ properties }) => toJson(properties).includes(text));
+      return isUsed && !retired && upstream.isIndependentOf(address);
+    };
+    return sources.length === 0 || sources.some(isSeen);
+  }
+}
+
+/** Whether a resource that is planned, and not yet made or changed, may alter what the attribute shows. */
+function mayContributeAnew(
+  standing: Standing,
+  { type, through, via }: Contributor,
+  owner: ResourceRecord,
+): boolean {
+  const names = (properties: Dict): boolean => {
+    const value = properties.get(through ?? '') ?? null;
+    if (!through || containsUnknown(value)) return true;
+    return via ? value !== null : mentions(value, owner.physicalId);
+  };
+  if (standing.kind === 'pending')
+    return standing.desired?.typeName === type && names(standing.desired.properties);
+  if (standing.kind !== 'object' || standing.record.type !== type || !standing.update) return false;
+  const { changing, properties } = standing.update;
+  const isMoving = through && !via ? changing.includes(through) : changing.length > 0;
+  return isMoving && (names(properties) || names(standing.record.properties));
+}
+
+/** Drops the items that show any of `texts` from a list, or from each list of a map. */
+function without(value: Value, texts: readonly string[]): Value {
+  if (isDict(value)) return new Map([...value].map(([key, part]) => [key, without(part, texts)]));
+  return isList(value) ? value.filter((item) => !texts.some((text) => mentions(item, text))) : value;
+}

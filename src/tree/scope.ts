@@ -1,0 +1,283 @@
+import {
+  containsUnknown,
+  type Dict,
+  Failure,
+  fromPlain,
+  isUnknown,
+  UNKNOWN,
+  Unknown,
+  type Value,
+} from '../document/index.ts';
+import {
+  type Attribute,
+  type NestedType,
+  type NestedView,
+  type ObjectType,
+  partAt,
+  type Regions,
+} from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import {
+  type Blueprint,
+  type Evaluated,
+  type EvaluatedMap,
+  mergeSecrecy,
+  type Secrecy,
+  type StackIdentity,
+  secrecyAt,
+  secrecyOfParts,
+} from '../template/index.ts';
+import { attributeOf } from './attributes.ts';
+import type { Desired } from './desired.ts';
+import { instanceOf, propsOf } from './instance.ts';
+import type { Evaluator } from './observer.ts';
+import { secrecyOfRecord } from './secret-properties.ts';
+import type { Secrets } from './secrets.ts';
+
+/** The id of an object that will certainly be new. Unlike other unknowns, it differs from every old value. */
+export const FRESH_ID = new Unknown();
+
+/** What expressions can learn of a resource at this point of a plan or a run. */
+export type Standing =
+  | { readonly kind: 'absent' }
+  | { readonly kind: 'pending'; readonly desired?: Desired; readonly reference: Evaluated }
+  | ObjectStanding
+  | { readonly kind: 'nested'; readonly type: NestedType; readonly scope: Scope; readonly data: unknown };
+
+export interface ObjectStanding {
+  readonly kind: 'object';
+  readonly type: ObjectType;
+  readonly record: ResourceRecord;
+  /** An update that is planned and has not happened. */
+  readonly update?: {
+    readonly properties: Dict;
+    readonly changing: readonly string[];
+    readonly secrecy: Secrecy;
+  };
+}
+
+export const NOT_KNOWN: Evaluated = { value: UNKNOWN, secret: false };
+const NOTHING: Evaluated = { value: null, secret: false };
+
+/** What the scopes of one root stack share. */
+export interface Surroundings {
+  /** For the whole tree, if an operator allows fewer than Hearth does. */
+  readonly mostResources?: number | undefined;
+  readonly evaluator: Evaluator;
+  readonly secrets: Secrets;
+  readonly regions?: Regions;
+}
+
+/** One stack of the tree: its blueprint, and the standing of each resource that has been visited. */
+export class Scope implements NestedView {
+  /** The names of the resources that own it, from the root stack down. */
+  readonly path: readonly string[];
+  readonly #standings = new Map<string, Standing>();
+
+  /**
+   * @param owner The resource that expands into it, if it is a nested stack.
+   * @param temporary The resources that last only as long as the run.
+   * @param hasSecretText A secret is written into its template, so its values are searched for secrets.
+   */
+  constructor(
+    readonly surroundings: Surroundings,
+    readonly blueprint: Blueprint,
+    readonly identity: StackIdentity,
+    readonly owner?: { readonly scope: Scope; readonly name: string } | undefined,
+    readonly temporary: ReadonlySet<string> = new Set(),
+    readonly hasSecretText: boolean = false,
+  ) {
+    this.path = owner ? [...owner.scope.path, owner.name] : [];
+    surroundings.secrets.addMarked(blueprint.parameters.values, blueprint.parameters.secrecy);
+  }
+
+  /** `undefined` until the stack exists. */
+  get id(): string | undefined {
+    return typeof this.identity.id === 'string' ? this.identity.id : undefined;
+  }
+
+  get members(): string[] {
+    return [...this.blueprint.resources.keys()].filter((name) => !this.temporary.has(name));
+  }
+
+  get outputNames(): string[] {
+    return [...this.blueprint.outputs.keys()];
+  }
+
+  addressOf(name: string): string {
+    return [...this.path, name].join('/');
+  }
+
+  evaluate<T>(expression: () => T): Promise<T> {
+    return this.surroundings.evaluator.evaluate(expression);
+  }
+
+  stand(name: string, standing: Standing): void {
+    this.#standings.set(name, standing);
+    if (standing.kind === 'object') this.surroundings.secrets.addConfig(standing.record, secrecyOf(standing));
+  }
+
+  /** The stack that a resource has expanded into, if it has. */
+  nestedScope(name: string): Scope | undefined {
+    const standing = this.standing(name);
+    return standing.kind === 'nested' ? standing.scope : undefined;
+  }
+
+  /** The properties that an object has, or is about to be made with. */
+  definition(name: string): EvaluatedMap | undefined {
+    const standing = this.standing(name);
+    if (standing.kind === 'object')
+      return { values: standing.record.properties, secrecy: secrecyOf(standing) };
+    const desired = standing.kind === 'pending' ? standing.desired : undefined;
+    return desired && { values: desired.properties, secrecy: desired.secrecy };
+  }
+
+  output(name: string): Evaluated {
+    const { value, secret } = this.blueprint.outputs.get(name)?.evaluate(this) ?? NOTHING;
+    this.surroundings.evaluator.budget?.read(value);
+    return {
+      value,
+      secret: mergeSecrecy(secret, this.hasSecretText && this.surroundings.secrets.findIn(value)),
+    };
+  }
+
+  reference(name: string): Evaluated {
+    const standing = this.standing(name);
+    switch (standing.kind) {
+      case 'absent':
+        return NOTHING;
+      case 'pending':
+        return standing.reference;
+      case 'object':
+        return this.#objectReference(standing);
+      case 'nested': {
+        const { type, scope, data } = standing;
+        const { id } = scope.identity;
+        if (isUnknown(id)) return { value: id, secret: false };
+        return type.reference?.(scope, stackArn(scope.identity), data) ?? { value: id, secret: false };
+      }
+    }
+  }
+
+  attribute(name: string, attribute: string, path: readonly Value[]): Evaluated {
+    const evaluated = this.#attribute(name, attribute, path);
+    this.surroundings.evaluator.budget?.read(evaluated.value);
+    return evaluated;
+  }
+
+  #attribute(name: string, attribute: string, path: readonly Value[]): Evaluated {
+    const standing = this.standing(name);
+    switch (standing.kind) {
+      case 'absent':
+        return NOTHING;
+      case 'pending': {
+        // A group hands its members attribute names that no template of theirs mentions.
+        const declared = standing.desired && attributeOf(standing.desired.type, name, attribute);
+        return partAt(standing.desired && declared ? foresee(standing.desired, declared) : NOT_KNOWN, path);
+      }
+      case 'object': {
+        const whole = this.#objectAttribute(standing, attribute);
+        this.surroundings.secrets.addMarked(whole.value, whole.secret);
+        return partAt(whole, path);
+      }
+      case 'nested':
+        return nestedAttribute(name, standing, attribute, path);
+    }
+  }
+
+  allAttributes(name: string): Evaluated {
+    const standing = this.standing(name);
+    if (standing.kind === 'absent') return NOTHING;
+    if (standing.kind === 'pending') return NOT_KNOWN;
+    const names =
+      standing.kind === 'nested'
+        ? standing.type.attributeNames(standing.scope)
+        : Object.keys(standing.type.attributes ?? {}).filter((attribute) => attribute !== 'show');
+    const all = names.map((attribute) => ({ attribute, ...this.attribute(name, attribute, []) }));
+    return {
+      value: new Map(all.map(({ attribute, value }) => [attribute, value])),
+      secret: secrecyOfParts(all.map(({ attribute, secret }) => [attribute, secret])),
+    };
+  }
+
+  standing(name: string): Standing {
+    return this.#standings.get(name) ?? { kind: 'absent' };
+  }
+
+  #objectReference({ type, record, update }: ObjectStanding): Evaluated {
+    const { evaluator, secrets } = this.surroundings;
+    if (update && type.reference && containsUnknown(update.properties)) return NOT_KNOWN;
+    const value = evaluator.observer.reference(
+      update ? { ...record, properties: update.properties } : record,
+    );
+    if (type.secretReference) secrets.add(value);
+    return {
+      value,
+      secret: Boolean(type.secretReference) || (record.secretKeys.length > 0 && secrets.appearIn(value)),
+    };
+  }
+
+  #objectAttribute(standing: ObjectStanding, name: string): Evaluated {
+    const { type, record, update } = standing;
+    const { evaluator, secrets } = this.surroundings;
+    const attribute = attributeOf(type, record.name, name);
+    if (!attribute) return { value: type.anyAttribute?.(name) ?? null, secret: false };
+
+    const changing = update?.changing.filter((key) => attribute.changesWith?.includes(key) ?? true) ?? [];
+    if (attribute.stored) {
+      if (changing.some((key) => containsUnknown(update?.properties.get(key)))) return NOT_KNOWN;
+      const properties = changing.length > 0 ? update?.properties : record.properties;
+      const self = instanceOf(type, record, properties);
+      const embedsSecret = type.embeddedConfigs?.(self.props).some((id) => secrets.mayBeInConfig(id));
+      const secret = embedsSecret || secrecyOfStored(attribute, secrecyOf(standing));
+      return { value: fromPlain(attribute.stored(self)), secret };
+    }
+    if (!type.read) return NOTHING;
+    if (changing.length > 0) return NOT_KNOWN;
+    const value = evaluator.attribute(record, name, attribute);
+    return { value, secret: attribute.secret || secrets.findIn(value) };
+  }
+}
+
+export function stackArn({ name, id, projectId }: StackIdentity): string {
+  return `arn:openstack:heat::${projectId}:stacks/${name}/${id}`;
+}
+
+/** An error from inside the nested stack gets the facts of how it was reached. */
+function nestedAttribute(
+  owner: string,
+  { type, scope, data }: Extract<Standing, { kind: 'nested' }>,
+  output: string,
+  path: readonly Value[],
+): Evaluated {
+  try {
+    return type.attribute(scope, output, path, data);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    throw new Failure(error.diagnostics.map((one) => ({ ...one, facts: { ...one.facts, owner, output } })));
+  }
+}
+
+/** An attribute of an object that does not exist yet is known if it is made from known properties alone. */
+function foresee({ type, properties, secrecy, externalId }: Desired, attribute: Attribute): Evaluated {
+  const { stored } = attribute;
+  const isPlain = type.kind === 'object' && !type.create && !type.prepare && externalId === null;
+  if (!isPlain || !stored || containsUnknown(properties)) return NOT_KNOWN;
+  const props = propsOf(type, properties);
+  const value = fromPlain(stored({ id: '', props, data: undefined, forms: [props] }));
+  return { value, secret: secrecyOfStored(attribute, secrecy) };
+}
+
+function secrecyOf({ record, update }: ObjectStanding): Secrecy {
+  return update?.secrecy ?? secrecyOfRecord(record);
+}
+
+function secrecyOfStored({ secret, echoes }: Attribute, ofProperties: Secrecy): Secrecy {
+  return secret || (echoes ? secrecyAt(ofProperties, echoes) : ofProperties !== false);
+}
+
+/** For a value that may fail alone, as an output does. */
+export function nullIfFailed(error: unknown): Evaluated {
+  if (error instanceof Failure) return NOTHING;
+  throw error;
+}

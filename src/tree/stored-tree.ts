@@ -1,0 +1,25 @@
+import { walk } from '../graph/index.ts';
+import type { BoundResource } from '../template/index.ts';
+import { typeNameOf } from './desired.ts';
+import { typeNamed } from './instance.ts';
+import { reopenNested } from './nesting.ts';
+import { dependencyGraph } from './ordering.ts';
+import type { Records } from './records.ts';
+import type { Scope } from './scope.ts';
+
+/** Fills `scope` with the objects that are in service, so that its outputs can be read. */
+export function viewStack(scope: Scope, records: Records): Promise<void> {
+  return walk(dependencyGraph(scope.blueprint), async (name) => {
+    const resource = scope.blueprint.resources.get(name) as BoundResource;
+    const [record] = records.named(scope.id ?? '', name);
+    if (record?.physicalId === undefined || record.type !== typeNameOf(resource)) return;
+    scope.surroundings.secrets.addRecord(record);
+    const type = typeNamed(record.type);
+    if (type.kind === 'object') return scope.stand(name, { kind: 'object', type, record });
+
+    const nested = await reopenNested(scope, resource, type, record, records);
+    if (!nested) return;
+    await viewStack(nested.scope, records);
+    scope.stand(name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
+  });
+}

@@ -1,0 +1,5 @@
+export { sampleOf } from './nesting.ts';
+export { type Outline, outlineOf, typesIn } from './outline.ts';
+export { addToPlan } from './review.ts';
+export { isSilenced } from './silence.ts';
+export { checkInputs, secretsIn, validateTemplate, validateTemplates } from './validate.ts';

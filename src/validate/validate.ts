@@ -1,0 +1,96 @@
+import { type Diagnostic, type Dict, isError, Source } from '../document/index.ts';
+import type { Cloud } from '../openstack/index.ts';
+import { findType } from '../resources/index.ts';
+import {
+  type Blueprint,
+  type GatherRequest,
+  gatherInputs,
+  type StackInputs,
+  surveyBlueprint,
+} from '../template/index.ts';
+import { Secrets } from '../tree/index.ts';
+import { Findings } from './findings.ts';
+import { lookUpNames } from './lookups.ts';
+import { Survey } from './survey.ts';
+import { combine, tidy } from './tidy.ts';
+import { Tree } from './tree.ts';
+
+/**
+ * Everything that is wrong with a template, its environments and all that it nests. It needs no parameter values.
+ * @param cloud Where to look up the images, flavors, networks and so on that it names.
+ */
+export async function validateTemplate(
+  request: GatherRequest,
+  cloud?: Cloud,
+): Promise<readonly Diagnostic[]> {
+  const found = new Findings();
+  const inputs = await gatherInputs(request, { found }).catch((error) => found.absorb(error));
+  if (!inputs) return found.all;
+  const tree = survey(inputs, found);
+  for (const each of cloud ? await lookUpNames(cloud, tree.mentions) : []) {
+    found.add(tree.secrets.redactDiagnostic(each));
+  }
+  return conclude(inputs, tree);
+}
+
+/** Checks each template with the same environments and values. */
+export async function validateTemplates(
+  templates: readonly string[],
+  shared: Omit<GatherRequest, 'template'>,
+  cloud?: Cloud,
+): Promise<readonly Diagnostic[]> {
+  const reports = [];
+  for (const template of templates) reports.push(await validateTemplate({ ...shared, template }, cloud));
+  return combine(reports);
+}
+
+/** As `validateTemplate`, for inputs that are already gathered. It does no I/O. */
+export function checkInputs(inputs: StackInputs): readonly Diagnostic[] {
+  return conclude(inputs, survey(inputs, new Findings()));
+}
+
+/** The values of hidden parameters, at every level that can be known with no cloud, added to `known`. */
+export function secretsIn(inputs: StackInputs, known: Secrets = new Secrets()): Secrets {
+  return survey(inputs, new Findings(), known).secrets;
+}
+
+function survey(inputs: StackInputs, found: Findings, secrets: Secrets = new Secrets()): Tree {
+  const bind = (parameters: Dict): Blueprint | undefined =>
+    surveyBlueprint({ ...inputs, parameters }, found, (name) => findType(name) !== undefined);
+  const blueprint = bind(inputs.parameters);
+  const tree = new Tree(found, !found.all.some((each) => spoilsRegistry(each, inputs)), secrets);
+  if (blueprint) new Survey(tree, blueprint).check(bind);
+  tree.checkDoubts();
+  return tree;
+}
+
+const ABOUT_VALUES = /parameter|merge/;
+
+function spoilsRegistry(finding: Diagnostic, { environments }: StackInputs): boolean {
+  const isInEnvironment = environments.some((name) => name === finding.span?.source.name);
+  return isError(finding) && isInEnvironment && !ABOUT_VALUES.test(finding.code);
+}
+
+function conclude({ template }: StackInputs, { found, secrets }: Tree): Diagnostic[] {
+  // What has no place of its own, such as a misspelt -P, must still say which template it is about.
+  const top = { span: new Source(template, '').span(0), concealed: true };
+  return tidy(found.all, template).map((each) =>
+    each.span ? hideSecrets(noteCurlyQuotes(each), secrets) : { ...each, ...top },
+  );
+}
+
+/** Word processors and chat programs put them in, and they are hard to see. */
+function noteCurlyQuotes(finding: Diagnostic): Diagnostic {
+  const { span, hint } = finding;
+  if (!isError(finding) || !span || !/^[“”‘’]/.test(span.source.text.slice(span.start, span.end)))
+    return finding;
+  return {
+    ...finding,
+    hint: `To YAML, curly quotes are part of the text: use straight ones. ${hint ?? ''}`.trim(),
+  };
+}
+
+/** Messages never quote a hidden value, but the line that one points at may hold it. */
+function hideSecrets(finding: Diagnostic, secrets: Secrets): Diagnostic {
+  return secrets.redactDiagnostic(finding).concealed ? { ...finding, concealed: true } : finding;
+}
