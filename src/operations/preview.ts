@@ -12,7 +12,6 @@ import {
   type Step,
   summarise,
 } from '../plan/index.ts';
-import { hasOtherServiceRegions, refuseObjectsOutOfReach } from '../service-regions.ts';
 import type { StackRecord } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Records, type Scope, viewStack } from '../tree/index.ts';
@@ -23,6 +22,7 @@ import { checkGuests } from './guards/guest-channels.ts';
 import { checkNotInHeat } from './guards/heat-namesake.ts';
 import { refuseHarmToOtherStacks } from './guards/other-stacks.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './guards/preflight.ts';
+import { hasOtherServiceRegions, refuseObjectsOutOfReach } from './guards/service-regions.ts';
 import { refuseIfSuspended } from './operate.ts';
 import { recordsAt, refuseUndoneMoves, stackAt } from './pending-moves.ts';
 import { driftOf } from './queries/drift.ts';

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { didYouMean, fail } from '../../document/index.ts';
 import { Operation, type OperationOptions } from '../../engine/index.ts';
-import { hasOtherServiceRegions, refuseObjectsOutOfReach } from '../../service-regions.ts';
 import type { ResourceRecord, StackRecord } from '../../state/index.ts';
 import { isStackName, STACK_NAME_RULE } from '../../state/index.ts';
 import type { StoredStack } from '../../store/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
+import { hasOtherServiceRegions, refuseObjectsOutOfReach } from '../guards/service-regions.ts';
 import { storeRecordsAt } from '../pending-moves.ts';
 import { destinationOf } from './destination.ts';
 import { acquirePatiently } from './lock-wait.ts';

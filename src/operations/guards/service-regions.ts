@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { fail } from './document/index.ts';
-import { CloudObserver, Contexts } from './engine/index.ts';
-import type { Session } from './operations/index.ts';
-import { destinationOf } from './operations/index.ts';
-import type { StackRecord } from './state/index.ts';
-import { objectTypeOf, type Records } from './tree/index.ts';
+import { fail } from '../../document/index.ts';
+import { CloudObserver, Contexts } from '../../engine/index.ts';
+import type { StackRecord } from '../../state/index.ts';
+import { objectTypeOf, type Records } from '../../tree/index.ts';
+import { destinationOf } from '../session/destination.ts';
+import type { Session } from '../session/session.ts';
 
 /** Whether the settings send a service to another region than they did when the stack was last held. */
 export function hasOtherServiceRegions(session: Session, { serviceRegions = {} }: StackRecord): boolean {
