@@ -54,8 +54,9 @@ export async function corpus(trial: Trial, supplied = PLACEHOLDERS) {
     trial.logOutcome(outcome);
     if (outcome.errors.length === 0) return judgeRepeat(trial, stack, 'create', up);
 
-    for (const { message } of outcome.errors) {
-      if (message.includes('HTTP 403') && !supplied.admin) return corpus(trial, { ...supplied, admin: true });
+    for (const { code, message } of outcome.errors) {
+      const isForbidden = code === 'admin-only' || message.includes('HTTP 403');
+      if (isForbidden && !supplied.admin) return corpus(trial, { ...supplied, admin: true });
       const [, noun, name] = /There is no ([a-z ]+) "(.+)"/.exec(message) ?? [];
       const key = SUPPLIED[noun];
       if (key && !supplied[key].includes(name))

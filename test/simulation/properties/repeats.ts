@@ -44,10 +44,11 @@ export async function judgeRepeat(
     trial.violate(`after the ${step}, the plan would ${action} ${resource}`, detail.join('; '));
   }
   if (trial.hasFailed) return;
+  // An output that reads `console_urls` asks Nova for a new token each time.
+  const [write] = world.writes.filter((request) => !request.endsWith('/remote-consoles'));
   if (errors[0])
     trial.violate(`after the ${step}, a second up failed as ${errors[0].code}`, errors[0].message);
-  else if (!isAskedFor && world.writes.length > 0)
-    trial.violate(`after the ${step}, a second up wrote to the cloud`, world.writes[0]);
+  else if (!isAskedFor && write) trial.violate(`after the ${step}, a second up wrote to the cloud`, write);
 }
 
 function isAlwaysReplaced({ type, action, reason }: Change) {
