@@ -138,12 +138,15 @@ class StackLife {
     return protection === '' || (protection !== undefined && `${address}/`.startsWith(`${protection}/`));
   }
 
-  /** A template that takes `Retain` off a resource gives its object up. */
+  /** A template that takes `Retain` off a resource gives its object up. So does a change inside a retained stack. */
   #isRetained(id: string, next: Stack | undefined) {
     const address = this.#retained.get(id);
     if (address === undefined) return this.#leftByNova.has(id);
-    const resource = next?.template.resources[rootOf(address)];
-    return !resource || resource.deletion_policy === 'Retain' || this.#addresses.get(id) === undefined;
+    const root = rootOf(address);
+    const resource = next?.template.resources[root];
+    if (!resource || !this.#addresses.has(id)) return true;
+    const isKeptStack = address !== root && resource.type === this.#applied.template.resources[root].type;
+    return resource.deletion_policy === 'Retain' && !isKeptStack;
   }
 
   async #takeStock(version: Stack) {
