@@ -55,7 +55,7 @@ export function convertSource(job: Job, found: Diagnostics): { text: string; ver
     const hint = 'Merge first, and convert the result.';
     context.found.warn('needs-version', message, { span: source.span(0), concealed: true, hint });
   }
-  // These two change values on purpose, so they come after the check.
+  // The next two steps change values on purpose, so they come after the check that conversion changed none.
   const reviewed = reviewStrayFunctions(converted, context);
   const root = job.renameDeprecated ? renameDeprecated(reviewed, names) : reviewed;
   for (const diagnostic of context.found.all) found.add(diagnostic);
@@ -71,7 +71,7 @@ interface Attempt {
   readonly context: Context;
 }
 
-/** The first version that can express the template or, failing that, the one that comes nearest. */
+/** Converts to the first version that can express the template or, failing that, to the one that comes nearest. */
 function bestAttempt(root: Tree, origin: Origin, { names, target }: Job): Attempt {
   const errorsOf = ({ context }: Attempt): string[] =>
     context.found.all.filter(isError).map(({ code }) => code);

@@ -17,7 +17,7 @@ export interface ConvertOptions {
   readonly renameDeprecated?: boolean | undefined;
   /** Whether a CloudFormation file in JSON stays JSON. By default it becomes YAML. */
   readonly keepsJson?: (path: string) => boolean;
-  /** What names stand for that a file does not define itself. */
+  /** Names to treat as parameters or resources where a file refers to them without defining them. */
   readonly parameters?: readonly string[] | undefined;
   readonly resources?: readonly string[] | undefined;
 }

@@ -13,16 +13,19 @@ import {
 
 export interface Definition {
   readonly kind: 'parameter' | 'resource';
-  /** As it is written. */
+  /** The declared type, in the file's own spelling. */
   readonly type?: string | undefined;
   readonly span?: Span;
-  /** An include gives it a value, which takes the place only of a plain reference to it. */
+  /**
+   * An include passes a value for this name. Merging substitutes the value only for a plain reference, with
+   * no path.
+   */
   readonly isSubstituted?: boolean;
 }
 
 export type Definitions = ReadonlyMap<string, readonly Definition[]>;
 
-/** What a template or fragment defines, in either format. */
+/** The parameters and resources that a template or fragment defines, in HOT or CloudFormation. */
 export function definitionsIn(root: Node): Definitions {
   const found = new Map<string, Definition[]>();
   const add = (section: Node | undefined, kind: Definition['kind'], isSubstituted: boolean = false): void => {
@@ -70,7 +73,7 @@ function templatesIn(folder: string): string[] {
       .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
       .sort();
   } catch {
-    // A folder that cannot be listed explains no name, and each that is missing is reported.
+    // A folder that cannot be listed defines no names. Each name that stays undefined is reported later.
     return [];
   }
 }
@@ -80,12 +83,12 @@ function definitionsInFile(path: string): Definitions[] {
   return root ? [definitionsIn(root)] : [];
 }
 
-/** What the names in one file stand for. */
+/** Resolves the names that one file refers to, as parameters or resources. */
 export class Names {
-  /** @param circles The files to ask, the nearest first: the first circle that knows a name decides. */
+  /** @param scopes Groups of files, the nearest first. The first group that defines a name decides. */
   constructor(private readonly circles: readonly (() => readonly Definitions[])[]) {}
 
-  /** Empty if nothing defines the name. Different files may disagree. */
+  /** The definitions of a name, which may disagree if several files define it. Empty if none does. */
   definitions(name: string): Definition[] {
     for (const circle of this.circles) {
       const all = circle().flatMap((file) => file.get(name) ?? []);
@@ -95,7 +98,7 @@ export class Names {
     return [];
   }
 
-  /** `undefined` unless all who define it agree. */
+  /** A name's declared type, or `undefined` unless all its definitions agree. */
   typeOf(kind: Definition['kind'], name: string | undefined): string | undefined {
     const definitions = name === undefined ? [] : this.definitions(name).filter((each) => each.kind === kind);
     const types = new Set(definitions.map(({ type }) => type));

@@ -5,12 +5,12 @@ import { dataOf, itemsIn, pairsIn, type Tree } from './text/tree.ts';
 /** Oldest first. */
 export const HOT_VERSIONS = DIALECTS.filter(({ family }) => family === 'hot');
 
-/** The first version has CloudFormation's functions beside its own, so it is chosen only for their sake. */
+/** The first HOT version also has CloudFormation's functions. It is chosen only for a template that needs them. */
 export const [MIXED_HOT, FIRST_PURE_HOT] = HOT_VERSIONS as [Dialect, Dialect];
 
 export interface Origin {
   readonly dialect: Dialect;
-  /** It gives no version, since it is merged into a template that does. */
+  /** The file declares no version, because it is meant to be merged into a template that does. */
   readonly isFragment: boolean;
 }
 
@@ -39,7 +39,7 @@ export function originOf(root: Tree): Origin {
   return { dialect, isFragment: false };
 }
 
-/** The newest of its format that has all the functions that it calls. */
+/** Guesses a fragment's dialect: the newest of its format that has all the functions that it calls. */
 function fragmentDialect(root: Tree): Dialect {
   const names = [...pairsIn(root).keys()];
   const isHot = names.some((name) => /^(?:description|parameters|resources|outputs)$/.test(name));
@@ -62,7 +62,7 @@ function fragmentDialect(root: Tree): Dialect {
   return DIALECTS.findLast((dialect) => dialect.family === family && fits(dialect)) ?? MIXED_HOT;
 }
 
-/** The keys of the maps that have only one, as a call of a function does. */
+/** Collects the keys of single-entry maps, which may be the names of functions. */
 function loneKeys(tree: Tree, keys: Set<string>): Set<string> {
   const pairs = pairsIn(tree);
   if (pairs.size === 1) for (const name of pairs.keys()) keys.add(name);

@@ -1,10 +1,10 @@
 import { fail } from './diagnostic.ts';
 
-/** No message repeats a URL that is in doubt, since its password could be anywhere in it. */
+/** The hint for a bad URL. Messages never quote such a URL, since its password could be anywhere in it. */
 export const URL_HINT =
   'Write it as postgresql://user:password@host/database. In a password, write @ / ? # as %40 %2F %3F %23.';
 
-/** What a folder's name has only if a database was meant. */
+/** Patterns that suggest a database URL, and are unlikely in a folder's name. */
 const SIGNS_OF_A_URL = [
   /:\/\//,
   /^[\s"']*(jdbc:)?postgres(ql)?(\+\w+)?([:;]|\/\/)/i,
@@ -19,7 +19,7 @@ export function resemblesUrl(text: string): boolean {
   return SIGNS_OF_A_URL.some((sign) => sign.test(text));
 }
 
-/** What `url` lacks to be a database's URL, as the end of a sentence about it. */
+/** What is wrong with `url` as a database URL, worded to end a sentence about it. */
 export function urlProblem(url: string): string | undefined {
   const parts = /^postgres(?:ql)?:\/\/[^/?#]*\/?(?<database>[^?#]*)(?<rest>.*)$/s.exec(url)?.groups;
   if (!parts) return 'must begin with postgresql://';

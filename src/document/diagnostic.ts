@@ -7,22 +7,22 @@ export interface Details {
   readonly span?: Span | undefined;
   /** The likely fix, as a sentence. */
   readonly hint?: string | undefined;
-  /** Other places that take part, such as the first of two definitions. */
+  /** Other positions that are involved, such as the first of two definitions. */
   readonly related?: readonly { readonly span: Span; readonly message: string }[];
   /** The line may hold a secret, so its position is shown and its text is not. */
   readonly concealed?: boolean;
-  /** The names in the message, for a front that must word it otherwise. */
+  /** The names that the message mentions, so that a caller can act on the error or reword it. */
   readonly facts?: Readonly<Record<string, string>> | undefined;
 }
 
 export interface Diagnostic extends Details {
   readonly severity: Severity;
-  /** Stable and kebab-case: users silence and search by it. `docs/diagnostics.md` lists them. */
+  /** The diagnostic's stable, kebab-case code, which users search and silence by. See `docs/diagnostics.md`. */
   readonly code: string;
   readonly message: string;
 }
 
-/** Something that the user can put right. The fronts print its diagnostics, never a stack trace. */
+/** An error that the user can fix. It is shown as its diagnostics, never as a stack trace. */
 export class Failure extends Error {
   constructor(readonly diagnostics: readonly Diagnostic[]) {
     super(
@@ -42,7 +42,7 @@ export function isError(diagnostic: Diagnostic): boolean {
   return diagnostic.severity === 'error';
 }
 
-/** Collects what a pass finds, so that one run reports everything, and each thing once. */
+/** Collects errors and warnings without duplicates, so that one run can report all of them. */
 export class Diagnostics {
   readonly #found = new Map<string, Diagnostic>();
 
@@ -67,7 +67,7 @@ export class Diagnostics {
     this.add({ severity: 'warning', code, message, ...details });
   }
 
-  /** Records a caught `Failure`. Anything else is a fault of ours, and is thrown on. */
+  /** Records a caught `Failure`. Any other error is a bug in Hearth, and is rethrown. */
   absorb(error: unknown): void {
     if (!(error instanceof Failure)) throw error;
     for (const diagnostic of error.diagnostics) this.add(diagnostic);
@@ -88,7 +88,7 @@ export class Diagnostics {
   }
 }
 
-/** The candidate that `word` is most likely a slip for, if any is near enough. */
+/** The candidate that `word` is most likely a misspelling of, if any is near enough. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(word.length / 3)) + 1;

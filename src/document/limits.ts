@@ -1,4 +1,4 @@
-/** What one document may hold. `docs/limits.md` lists these for users. */
+/** The limits on one YAML or JSON document. `docs/limits.md` lists these for users. */
 
 export const MAX_FILE_BYTES = 8 * 2 ** 20;
 

@@ -43,7 +43,7 @@ export function toValue(node: Node): Value {
   }
 }
 
-/** A node for a value that was made, not written. Every part points at `span`. */
+/** Wraps a computed value as a node. Every part gets `span` as its position. */
 export function toNode(value: Value, span: Span): Node {
   if (isList(value)) return { kind: 'list', span, items: value.map((item) => toNode(item, span)) };
   if (!isDict(value)) return { kind: 'scalar', span, value };

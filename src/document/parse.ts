@@ -5,7 +5,10 @@ import type { Source, Span } from './source.ts';
 import type { Scalar } from './value.ts';
 import { parseYaml, type YamlOptions } from './yaml/parse.ts';
 
-/** A template or environment: JSON if it is valid JSON, else YAML. They differ on `1e3`, for one. */
+/**
+ * Parses a template or environment as JSON if it is valid JSON, else as YAML. The two differ on values like
+ * `1e3`.
+ */
 export function parseDocument(source: Source, options: YamlOptions = {}): Node {
   if (/^\s*[{[]/.test(source.text)) {
     const warnings = new Diagnostics();

@@ -5,7 +5,10 @@ import { isDict, isList, Opaque, type Value } from './value.ts';
 export type Plain = null | boolean | number | string | readonly Plain[] | PlainObject;
 export type PlainObject = { readonly [key: string]: Plain | undefined };
 
-/** For the edge of the program: integers and floats become one type, and keys become strings. */
+/**
+ * Converts a value to plain data, for output and API calls. Integers and floats merge, and keys become
+ * strings.
+ */
 export function toPlain(value: Value): Plain {
   if (isList(value)) return value.map(toPlain);
   if (isDict(value))
@@ -19,7 +22,10 @@ export class Verbatim {
   constructor(readonly value: Value) {}
 }
 
-/** A whole number becomes an integer. A `Dict`, and what a `Verbatim` holds, are kept as they are. */
+/**
+ * Converts plain data to a value. A whole number becomes an integer. A `Dict` or a `Verbatim` is kept as it
+ * is.
+ */
 export function fromPlain(data: unknown): Value {
   if (data === null || data === undefined) return null;
   if (data instanceof Verbatim) return data.value;

@@ -34,7 +34,10 @@ export function toRepr(value: Value): string {
   }
 }
 
-/** The shortest digits that read back the same, with an exponent outside 0.0001 to 1e16. */
+/**
+ * Python's `repr` of a float: the shortest digits that read back the same, with an exponent outside 0.0001 to
+ * 1e16.
+ */
 export function floatText(value: number): string {
   if (Number.isNaN(value)) return 'nan';
   if (!Number.isFinite(value)) return value > 0 ? 'inf' : '-inf';
@@ -109,7 +112,7 @@ function entriesOf(value: Dict, style: JsonStyle): [Scalar, Value][] {
   return style.sortKeys ? entries.sort(([left], [right]) => compareKeys(left, right)) : entries;
 }
 
-/** Numbers in numeric order and everything else by its text. */
+/** Orders map keys: numbers numerically, and everything else by its text. */
 export function compareKeys(left: Scalar, right: Scalar): number {
   if (left === null || right === null || typeof left === 'string' || typeof right === 'string') {
     return compareText(keyText(left), keyText(right));

@@ -22,7 +22,7 @@ function localPath(name: string): string | undefined {
   try {
     return name.startsWith('file:///') ? fileURLToPath(name) : undefined;
   } catch {
-    // Its escapes spell no path, so the URL is the best name there is.
+    // The URL does not decode to a path, so it is shown as it is.
     return undefined;
   }
 }

@@ -1,11 +1,11 @@
 import type { Dict, List } from './value.ts';
 
 /**
- * For writers of documents in which many places hold the very same list or map. The text of a value is
- * kept once it is met a second time, so the text of those that stand once is never held.
+ * Caches the text of lists and maps that occur many times in a document being written. A value is cached on
+ * its second occurrence, so values that occur once take no memory.
  */
 export class SharedTexts {
-  /** For each depth. Null marks a value that has been met once. */
+  /** The cached texts at each depth. Null marks a value that has occurred once. */
   readonly #texts: Map<List | Dict, string | null>[] = [];
   #isKeeping = false;
 
@@ -15,7 +15,7 @@ export class SharedTexts {
     const texts = this.#texts[depth];
     const known = texts.get(value);
     if (known) return known;
-    // What lies within a text that is being kept would be held once more for each level.
+    // The parts of a value that is being cached are not cached too, or each level would hold another copy.
     if (known === undefined || this.#isKeeping) {
       texts.set(value, null);
       return write();
@@ -28,7 +28,7 @@ export class SharedTexts {
   }
 }
 
-/** V8 keeps a string as the tree of its concatenations, and would walk that tree on every use. */
+/** Flattens a string. V8 keeps a concatenation as a tree, and would walk that tree on every use. */
 function inOnePiece(text: string): string {
   return structuredClone(text);
 }

@@ -5,7 +5,7 @@ export interface Span {
   readonly end: number;
 }
 
-/** Both counted from 1. */
+/** A line and a column, both counted from 1. */
 export interface Position {
   readonly line: number;
   readonly column: number;

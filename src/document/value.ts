@@ -8,16 +8,16 @@ export type Scalar = null | boolean | bigint | number | string;
 export type List = readonly Value[];
 export type Dict = ReadonlyMap<Scalar, Value>;
 
-/** A leaf to which a higher layer gives meaning. It prints as `text` and equals only itself. */
+/** A leaf value that a higher layer defines. It prints as `text` and equals only itself. */
 export abstract class Opaque {
   abstract readonly text: string;
 
-  /** How it prints inside a list or a map. */
+  /** The value's text inside a list or a map. */
   get repr(): string {
     return this.text;
   }
 
-  /** How YAML spells it, if not as a string. Further lines start with `indent`. */
+  /** The value's YAML form, if that is not a string. Lines after the first start with `indent`. */
   yaml?(indent: string): string;
 
   equals(other: Opaque): boolean {
@@ -25,7 +25,7 @@ export abstract class Opaque {
   }
 }
 
-/** Stands for a value that hangs on something not created yet. It may sit anywhere inside a value. */
+/** A placeholder for a value that depends on something not yet created. It may be anywhere inside a value. */
 export class Unknown extends Opaque {
   readonly text = '(known later)';
 }

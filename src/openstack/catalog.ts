@@ -36,7 +36,7 @@ export function regionsWith(catalog: Catalog, apis: readonly Api[]): string[] {
   return [...new Set(endpoints.flatMap((endpoint) => regionOf(endpoint) ?? []))];
 }
 
-/** What settings that go by service type say of `api`. */
+/** Looks `api` up, under any of its names, in a setting that is keyed by service type. */
 export function settingFor(api: Api, byType: Readonly<Record<string, string>> = {}): string | undefined {
   return [...api.types, ...(api.aliases ?? [])].map((type) => byType[type]).find(Boolean);
 }

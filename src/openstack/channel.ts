@@ -8,7 +8,7 @@ import type { HttpResponse, Transport } from './transport.ts';
 const MAX_REQUESTS_IN_FLIGHT = 16;
 const MAX_RETRY_AFTER_SECONDS = 60;
 
-/** Long enough, in all, to ride out a service's restart. */
+/** The pauses between retries. Together they are long enough to ride out a service's restart. */
 const BACK_OFF_SECONDS = [0.5, 1, 2, 4, 8, 15];
 
 export interface Answer<T> {
@@ -16,7 +16,7 @@ export interface Answer<T> {
   readonly headers: HttpResponse['headers'];
 }
 
-/** The way to one service. It bounds the requests in flight, and sends one again where that is safe. */
+/** Sends requests to one service. It limits how many are in flight, and retries a request where that is safe. */
 export class Channel {
   readonly #limit = pLimit(MAX_REQUESTS_IN_FLIGHT);
 

@@ -6,7 +6,7 @@ import type { Swift } from './swift.ts';
 export interface Identity {
   readonly authUrl: string;
   readonly region: string | undefined;
-  /** The regions that the settings give single services, by service type. */
+  /** Regions that override `region` for single services, by service type. */
   readonly serviceRegions: Readonly<Record<string, string>>;
   readonly projectId: string;
   readonly projectName: string;
@@ -19,18 +19,18 @@ export function isAdmin({ roles }: Identity): boolean {
   return roles.some((role) => role.toLowerCase() === 'admin');
 }
 
-/** A list stands for a repeated parameter. */
+/** A URL's query parameters. A list stands for a repeated parameter. */
 export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 
 export interface RequestOptions {
   readonly query?: Query;
-  /** The microversion that this request needs. It is refused by name if the service is older. */
+  /** The microversion that this request needs. If the service is older, the request fails before it is sent. */
   readonly microversion?: string;
-  /** The media types to ask for, where the JSON is not offered as such. */
+  /** The `Accept` header, for a route that does not answer to `application/json`. */
   readonly accept?: string;
-  /** The media type of the body, where plain JSON is not taken. */
+  /** The `Content-Type` header, for a route that does not take `application/json`. */
   readonly contentType?: string;
-  /** The answer is wanted as text. */
+  /** Return the response's body as text, without parsing it. */
   readonly raw?: boolean;
   /** This GET changes something, so it is fenced and never sent twice, like any other write. */
   readonly writes?: boolean;
@@ -44,7 +44,7 @@ export type Route = readonly string[];
  * outcome is in doubt is never sent again, and its error is marked `uncertain`.
  */
 export interface Service {
-  /** Fails with `missing-service` unless the catalog has it. */
+  /** Fails with `missing-service` if the catalog lacks this service. */
   require(): void;
   get<T>(route: Route, options?: RequestOptions): Promise<T>;
   /** The items under `key`, from every page. */
@@ -58,14 +58,15 @@ export interface Service {
 
 /** The orchestration services of other regions, and of other people's logins. */
 export interface Remotes {
-  /** One that is not in the catalog. The URL may leave out the version and the project. */
+  /** A client for a Heat that is not in the catalog. The URL may leave out the version and the project. */
   heatAt(url: string): Service;
-  /** The login's own, for a question that can go unanswered: a request is sent once, and soon given up. */
+  /** A client for the catalog's Heat, for optional checks: each request has a short timeout and no retry. */
   readonly heatIfAvailable: Service;
-  /** The regions in which the catalog has one. */
+  /** The regions in which the catalog lists a Heat. */
   readonly regions: readonly string[];
   /**
-   * @param region By default, the login's own.
+   * A client for the Heat of a region.
+   * @param region By default, the login's own region.
    * @param secretId A Barbican secret that holds another login, in the form that Heat reads.
    */
   orchestration(region: string | undefined, secretId: string | undefined): Promise<Service>;
@@ -87,6 +88,6 @@ export interface Cloud {
   readonly remotes: Remotes;
   /** Any service of the catalog, for a plug-in. */
   service(api: Api): Service;
-  /** The same login, whose writes must each pass `fence`. */
+  /** Returns a client with the same login that checks `fence` before every write. */
   behind(fence: Fence, stopSignal?: StopSignal): Cloud;
 }

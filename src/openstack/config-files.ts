@@ -62,7 +62,10 @@ function named(node: Node | undefined, name: string | undefined): Node | undefin
   return entries(node).find(([key]) => key === name)?.[1];
 }
 
-/** As written, so that a password such as `0123` or `no` survives. */
+/**
+ * A scalar's text as it was written, so that YAML does not turn a password such as `0123` or `no` into
+ * another.
+ */
 function textOf(node: Node | undefined): string | undefined {
   return node?.kind === 'scalar' && node.value !== null ? (node.spelling ?? toText(node.value)) : undefined;
 }

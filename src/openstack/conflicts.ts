@@ -1,9 +1,8 @@
-/** What to make of a refusal that comes from an object's state, and not from the request. */
+/** How to handle an error that is caused by an object's state, and not by a bad request. */
 export interface Conflict {
   /**
-   * `in-use`: it passes once something else lets go, which may never happen.
-   * `working`: the cloud is at work on the object, and will finish by itself.
-   * Absent if only a person can end it.
+   * Why a retry may succeed. `in-use`: another object holds this one, and may never release it. `working`:
+   * the cloud is changing the object, and will finish by itself. Absent if a person must step in.
    */
   readonly busy?: 'in-use' | 'working';
   readonly hint?: string;
@@ -15,7 +14,7 @@ interface Rule extends Conflict {
   readonly pattern: RegExp;
 }
 
-/** The statuses that Cinder leaves by itself. `reserved` is not one: a shelved server's volume stays so. */
+/** The volume statuses that end by themselves. `reserved` is not one: a shelved server's volume stays reserved. */
 export const WORKING_VOLUME_STATUSES: readonly string[] = [
   'creating',
   'downloading',
@@ -30,7 +29,7 @@ export const WORKING_VOLUME_STATUSES: readonly string[] = [
   'deleting',
 ];
 
-/** Neutron's other conflicts, such as a taken address or a duplicate rule, are final. */
+/** Neutron's faults for an object in use. Its other conflicts, such as a taken address, are not worth a retry. */
 const NEUTRON_IN_USE = [
   'AddressScopeInUse',
   'ExternalNetworkInUse',
@@ -54,12 +53,12 @@ const NEUTRON_IN_USE = [
   'TrunkPortInUse',
 ];
 
-/** Cinder, and Nova on its behalf, have several ways to say which status a volume has. */
+/** Matches the several wordings in which Cinder and Nova say that a volume has one of `statuses`. */
 function currentStatus(statuses: readonly string[]): RegExp {
   return new RegExp(`must be .*(status is:?|currently(?: in)?|, not) ["']?(${statuses.join('|')})\\b`, 'i');
 }
 
-/** The first that matches counts. A refusal that matches none is final. */
+/** The first rule that matches an error applies. An error that matches none is not retried. */
 const RULES: readonly Rule[] = [
   // Nova
   { status: 409, pattern: /^Instance \S+ is locked/, hint: 'Unlock it with "openstack server unlock".' },
@@ -80,7 +79,7 @@ const RULES: readonly Rule[] = [
   // Cinder
   { status: 400, pattern: currentStatus(WORKING_VOLUME_STATUSES), busy: 'working' },
   { status: 400, pattern: currentStatus(['reserved']), busy: 'in-use' },
-  // The refusal of a delete or a retype lists every possible cause, and not the one that holds.
+  // Cinder's error for a delete or a retype lists every possible cause, without saying which one applies.
   {
     status: 400,
     pattern: /must not be migrating|status must be available or in-use, must not/,

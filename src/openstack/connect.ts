@@ -17,7 +17,7 @@ import { Swift } from './swift.ts';
 import type { Transport } from './transport.ts';
 
 export interface ConnectOptions {
-  /** By default, the network. */
+  /** Carries the requests. By default they go over the network. */
   readonly transport?: Transport | undefined;
   /** Wraps the transport, to see what it carries. */
   readonly watch?: ((transport: Transport) => Transport) | undefined;
@@ -46,10 +46,10 @@ const CINDER: Api = {
   microversionName: 'volume',
 };
 
-/** A cloud that has never answered is more likely a wrong address than a restart, so say so soon. */
+/** Short retries for the first request: if it gets no answer, a wrong address is likelier than a restart. */
 const FIRST_CONTACT_BACK_OFF_SECONDS = [0.25, 0.5];
 
-/** A service outlives the cloud's upgrades. */
+/** Cached API versions expire, because `hearth serve` keeps running while the cloud is upgraded. */
 const VERSIONS_KEPT_MILLISECONDS = 600_000;
 
 /** Logs in. The other services are not contacted until they are used. */
@@ -59,14 +59,20 @@ export async function connect(settings: CloudSettings, options: ConnectOptions =
   return gate.cloud(token, async () => settings.credentials);
 }
 
-/** The way into one cloud, for any number of users. */
+/** Logs any number of users in to one cloud, and makes their clients, which share connections. */
 export interface Gate {
   readonly authUrl: string;
   logIn(credentials: Credentials): Promise<Token>;
   userIdOf(credentials: Credentials): Promise<string>;
-  /** The id of a token for whoever signed a request with an EC2 key pair. Keystone may ask for a service's own token. */
+  /**
+   * Exchanges a request's EC2 signature for the id of a token for its signer.
+   * @param own The service's own token, which some Keystones require for this call.
+   */
   tokenForSignature(ec2Credentials: object, own: Token | undefined): Promise<string>;
-  /** @param renewal Gives what to log in with once the token has run out. */
+  /**
+   * A client for the token's project.
+   * @param renewal Gives the credentials for a new login once the token has expired.
+   */
   cloud(token: Token, renewal: () => Promise<Credentials>): Cloud;
 }
 
@@ -96,7 +102,7 @@ export async function openGate(settings: GateSettings, options: ConnectOptions =
   };
 }
 
-/** What all who come through one gate share. */
+/** What all the clients of one connector share. */
 interface Way {
   readonly settings: GateSettings;
   readonly transport: Transport;

@@ -10,9 +10,9 @@ export type Credentials =
       readonly user: Reference;
       readonly password: string;
       readonly project: Reference | undefined;
-      /** Act for the user who made this trust, in place of a project of one's own. */
+      /** Log in on behalf of the user who made this trust. The trust then decides the project. */
       readonly trustId?: string | undefined;
-      /** Administer this domain, which then stands where the token's project would. */
+      /** Scope the token to this domain, which is then reported in place of the token's project. */
       readonly domain?: Reference | undefined;
     }
   | {
@@ -25,7 +25,7 @@ export type Credentials =
       readonly token: string;
       readonly project: Reference | undefined;
       readonly trustId?: string | undefined;
-      /** Another token with which to ask about it, if it may not ask about itself. */
+      /** A second token that authorises the validation of `token`, if `token` may not validate itself. */
       readonly checkedWith?: string;
     };
 

@@ -5,7 +5,7 @@ import type { Transport } from './transport.ts';
 
 const MAX_BODY_LENGTH = 2000;
 
-/** A template can put a secret in any text, so only what is listed here is shown. */
+/** The keys whose values the debug log shows. All others are masked: a template can put a secret in any text. */
 const SHOWN_KEYS = /(^|_)ids?$|Ref$|^(uuid|status|type|fields|limit|marker|version|device_owner)$|_state$/;
 
 const SECRET_PATHS = /\/(auth\/tokens|payload)$/;
@@ -42,7 +42,7 @@ function maskedBody(body: string | undefined): string {
   if (!body) return '';
   try {
     const text = JSON.stringify(JSON.parse(body), function (key, value) {
-      // The keys of metadata are the user's own, and may look like ours.
+      // Metadata is masked whole: users choose its keys, and one could match `SHOWN_KEYS`.
       if (key === 'metadata') return MASK;
       return Array.isArray(this) && typeof value === 'string' ? value : mask(key, value);
     });

@@ -4,13 +4,13 @@ import { CloudError } from './error.ts';
 /** One version of one service's API. */
 export interface Api {
   readonly title: string;
-  /** What catalogs call it, best first. */
+  /** The service types under which catalogs list this API, the preferred one first. */
   readonly types: readonly string[];
-  /** Other types by which settings may name it. The catalog is not searched for these. */
+  /** Other service types that settings may use for this API. The catalog is not searched for these. */
   readonly aliases?: readonly string[];
-  /** The path segment under which its routes are. */
+  /** The version segment that precedes every route, such as `v2.1`. */
   readonly version: string;
-  /** Its name in the header that asks for a microversion. */
+  /** The service's name in the `OpenStack-API-Version` header. */
   readonly microversionName?: string;
 }
 

@@ -1,7 +1,7 @@
 import { Failure } from '../document/index.ts';
 
 export interface CloudErrorFacts {
-  /** Absent when no answer came. */
+  /** The HTTP status. Absent if no response came. */
   readonly status?: number | undefined;
   /** The service's own name for the fault, such as `IpAddressInUse`. */
   readonly fault?: string | undefined;
@@ -10,7 +10,7 @@ export interface CloudErrorFacts {
   readonly uncertain?: boolean;
   /** The object is in use or in the middle of something, so the same request may work later. */
   readonly busy?: boolean;
-  /** It is busy because the cloud is at work on it, which is worth a longer wait. */
+  /** The object is busy because the cloud is changing it. That will end, so a longer wait is worthwhile. */
   readonly working?: boolean;
   readonly hint?: string | undefined;
 }
@@ -36,7 +36,10 @@ export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefin
   }
 }
 
-/** For a step on the way to a request, such as logging in: its 404 must not read as "the object is gone". */
+/**
+ * Rethrows the error of a preliminary request, such as a login, without its status. Otherwise a caller would
+ * take that request's 404 to mean that the object is gone.
+ */
 export function throwWithoutStatus(error: unknown): never {
   if (!(error instanceof CloudError)) throw error;
   throw new CloudError(error.code, error.message, { ...error.facts, status: undefined });

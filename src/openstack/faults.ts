@@ -4,19 +4,19 @@ import { conflictOf } from './conflicts.ts';
 import { CloudError } from './error.ts';
 import type { HttpRequest, HttpResponse } from './transport.ts';
 
-/** A request, with what a message needs to know of it. */
+/** A request, with the details that error messages and retries need. */
 export interface Call extends HttpRequest {
   /** The service as people know it, such as Neutron. */
   readonly title: string;
-  /** Sending it twice does no harm. */
+  /** Sending the request twice does no harm. */
   readonly repeatable: boolean;
-  /** The answer is wanted as text, not as JSON. */
+  /** Return the response's body as text, without parsing it. */
   readonly raw?: boolean | undefined;
 }
 
 const MAX_MESSAGE_LENGTH = 1000;
 
-/** The keys by which each service's 404 is known, at the top of its body or under `error`. */
+/** The keys that identify an OpenStack service's own 404, at the top of its body or under `error`. */
 const NOT_FOUND_KEYS = [
   ['itemNotFound'], // Nova and Cinder
   ['NeutronError'],
@@ -29,7 +29,7 @@ const NOT_FOUND_KEYS = [
 const QUOTA_WORDING =
   /quota exceeded|quota (has been met|reached)|exceeds allowed .*quota|LimitExceeded|maximum number of .* exceeded/i;
 
-/** An answer that is not a success, as an error. */
+/** Turns an unsuccessful response into an error. */
 export function refusal(call: Call, response: HttpResponse): CloudError {
   const { status } = response;
   if (status === 404 && !isFromService(response)) return strayNotFound(call);
@@ -61,7 +61,7 @@ export function refusal(call: Call, response: HttpResponse): CloudError {
   });
 }
 
-/** Whether the service itself gave this answer, as its request id or the form of its error shows. */
+/** Whether a response came from the service and not from a proxy, judged by its request id or its error's form. */
 function isFromService(response: HttpResponse): boolean {
   if (requestIdOf(response)) return true;
   const body = parseJson(response.body) ?? {};
@@ -71,7 +71,10 @@ function isFromService(response: HttpResponse): boolean {
   return NOT_FOUND_KEYS.some((keys) => hasKeys(body, keys) || hasKeys(error ?? {}, keys));
 }
 
-/** A proxy that has lost its route says 404 of everything. The error has no status, so nothing takes it for "gone". */
+/**
+ * The error for a 404 from a proxy, which gives one for every path when it loses its route. The error has
+ * no status, so that no caller concludes that the object is gone.
+ */
 function strayNotFound(call: Call): CloudError {
   const service = `${call.title} at ${new URL(call.url).origin}`;
   const message = `Cannot reach ${service}: something else answered ${describe(call)} with 404.`;
@@ -87,7 +90,7 @@ function hintFor({ status, headers }: HttpResponse): string | undefined {
     : undefined;
 }
 
-/** A success whose body is not what the API promises. */
+/** The error for a successful response whose body is not what the API promises. */
 export function unreadable(call: Pick<Call, 'title' | 'method' | 'url' | 'repeatable'>): CloudError {
   const message = `The answer to ${call.method} ${call.url.split('?')[0]} is not one that ${call.title} gives.`;
   return new CloudError('unexpected-answer', message, {
@@ -96,7 +99,7 @@ export function unreadable(call: Pick<Call, 'title' | 'method' | 'url' | 'repeat
   });
 }
 
-/** Failures that come before any of the request is sent. */
+/** The network errors that occur before any of the request is sent. */
 const NOT_CONNECTED = new Map([
   ['ECONNREFUSED', 'the connection was refused'],
   ['ENOTFOUND', 'there is no host of that name'],
@@ -106,7 +109,7 @@ const NOT_CONNECTED = new Map([
 const CERTIFICATE_CODES = /CERT|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/;
 const TLS_SETUP_CODES = /^ERR_OSSL|WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|CERTIFICATE_REQUIRED/;
 
-/** A request that got no answer, as an error. */
+/** The error for a request that got no response. */
 export function silence(call: Call, cause: unknown): CloudError {
   const {
     code = '',

@@ -1,9 +1,12 @@
-/** Stands between a writer that may have been replaced and the cloud. */
+/** Stops a process from writing to the cloud once another process may have taken over its work. */
 export interface Fence {
-  /** Makes sure that it is open, and will be for a while. Throws if it has shut for good. */
+  /** Confirms that writes are allowed, now and for a while. Throws if the right to write is lost for good. */
   open(): Promise<void>;
   isOpen(): boolean;
 }
 
-/** Gives the signal of the work in hand. Once that has aborted, a request is not sent again, and fails with its reason. */
+/**
+ * Gives the current operation's abort signal. Once it aborts, a request fails with its reason and is not
+ * retried.
+ */
 export type StopSignal = () => AbortSignal;

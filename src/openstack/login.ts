@@ -28,13 +28,13 @@ export interface Token {
   readonly roles: readonly string[];
   readonly trustId: string | undefined;
   readonly catalog: Catalog;
-  /** By Keystone's clock. */
+  /** When the token expires, by Keystone's clock. */
   readonly expiresAt: number;
-  /** By our own clock, which need not agree with Keystone's. */
+  /** When to renew the token, by the local clock, which need not agree with Keystone's. */
   readonly renewAt: number;
 }
 
-/** Services pass a token on to each other after they have answered, so it must not be about to expire. */
+/** A token is renewed early, because services go on using it among themselves after they have answered. */
 const USED_SHARE_OF_LIFETIME = 0.9;
 
 export async function logIn(
@@ -115,7 +115,7 @@ export async function tokenForSignature(
   return id;
 }
 
-/** Holds the token, and gets one new one however many requests find that it has expired. */
+/** Holds the current token. When it expires, concurrent requests share one renewal. */
 export class Login {
   #renewal: Promise<Token> | undefined;
 
@@ -170,7 +170,7 @@ function requestFor(credentials: Credentials): Pick<Call, 'method' | 'headers' |
     case 'token': {
       const { token, checkedWith = token } = credentials;
       const scope = scopeFor(credentials);
-      // With no scope to move to, the token is used as it is. Not every token can be traded for another.
+      // A token that needs no new scope is used as it is, because Keystone does not let every token be exchanged.
       if (!scope)
         return { method: 'GET', headers: { 'x-auth-token': checkedWith, 'x-subject-token': token } };
       return post({ id: token }, scope);

@@ -41,7 +41,10 @@ export async function networkTransport(settings: ConnectionSettings): Promise<Tr
   };
 }
 
-/** undici starts a request in the same turn in which it writes it to the socket. */
+/**
+ * Aborts a request whose `maySend` says no. undici calls `onRequestStart` in the same event-loop turn in
+ * which it writes to the socket, so nothing can change between the check and the write.
+ */
 const askingLast: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
   const mayLeave = (options as Dispatcher.RequestOptions<HttpRequest['mayLeave']>).opaque;
   const start = handler.onRequestStart?.bind(handler);
@@ -52,7 +55,7 @@ const askingLast: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (optio
   return dispatch(options, handler);
 };
 
-/** The empty string keeps undici from reading this process's own variables. */
+/** A proxy's URL, or "" for none. Given `undefined`, undici would read this process's own proxy variables. */
 function proxyUrl(text: string | undefined): string {
   if (!text) return '';
   const url = text.includes('://') ? text : `http://${text}`;

@@ -13,15 +13,18 @@ import { CloudError, throwWithoutStatus } from './error.ts';
 import { type Call, unreadable } from './faults.ts';
 import type { Login } from './login.ts';
 
-/** Escaping cannot protect these: clients resolve dots, and servers unescape a slash before they route. */
+/**
+ * Path segments that escaping cannot make safe: clients resolve dots, and servers unescape a slash before
+ * routing.
+ */
 const UNROUTABLE = /^\.{0,2}$|[/\p{Surrogate}]/u;
 
 type Page = Readonly<Record<string, unknown>>;
 
-/** What services have said of their versions, by URL. It is the same for every user. */
+/** A cache of the services' version documents, by URL. All users can share it. */
 export type KnownVersions = LRUCache<string, VersionDocument>;
 
-/** A service of the catalog. Nothing is asked of it until it is first used. */
+/** A client for one service of the catalog. It sends no request until it is first used. */
 export class HttpService implements Service {
   readonly #root = once(() => discoverRoot(this.api, this.endpoint(), this.#readVersions));
   readonly #newest = once(async () => discoverMicroversion(this.api, await this.#root(), this.#readVersions));
@@ -138,7 +141,10 @@ function queryString(query: Query): string {
   return parameters.size > 0 ? `?${parameters}` : '';
 }
 
-/** Only the link's query is taken, so paging never leaves the endpoint, and works behind a proxy. */
+/**
+ * The URL of a listing's next page. It takes only the query from the service's link, so paging never leaves
+ * the endpoint, and works behind a proxy.
+ */
 function nextPage(page: Page, key: string, current: string): string | undefined {
   const links = page[`${key}_links`] as readonly { rel: string; href: string }[] | undefined;
   const link =
@@ -146,7 +152,7 @@ function nextPage(page: Page, key: string, current: string): string | undefined 
   return typeof link === 'string' ? new URL(new URL(link, current).search, current).href : undefined;
 }
 
-/** Remembers a success. After a failure, the next caller tries again. */
+/** Caches the first successful result of `work`. After a failure, the next caller tries again. */
 function once<T>(work: () => Promise<T>): () => Promise<T> {
   let result: Promise<T> | undefined;
   return () => {

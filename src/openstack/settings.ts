@@ -4,7 +4,7 @@ import { type Credentials, type Require, readCredentials } from './credentials.t
 
 /** All that is needed to reach one project of one cloud. */
 export interface CloudSettings {
-  /** Its name in clouds.yaml, if it came from there. */
+  /** The cloud's name in clouds.yaml, if the settings came from there. */
   readonly name?: string | undefined;
   readonly authUrl: string;
   readonly credentials: Credentials;
@@ -15,11 +15,14 @@ export interface CloudSettings {
   /** URLs to use in place of the catalog's, by service type. */
   readonly endpoints: Readonly<Record<string, string>>;
   readonly connection: ConnectionSettings;
-  /** A remote stack's login may name any Keystone. A service, whose users could aim it anywhere, keeps to its own. */
+  /**
+   * Whether a remote stack may log in to another cloud's Keystone. `hearth serve` leaves this off, because
+   * its users could otherwise make it call any address.
+   */
   readonly reachesOtherClouds?: boolean;
 }
 
-/** Where a cloud is, whoever logs in to it. */
+/** The settings that locate a cloud, without any user's credentials. */
 export type GateSettings = Omit<CloudSettings, 'name' | 'credentials'>;
 
 export interface ConnectionSettings {
@@ -35,7 +38,7 @@ export interface ConnectionSettings {
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
-/** What `OS_*` may add to a named cloud. Any more could mix two clouds' users and projects. */
+/** The settings that `OS_*` variables may add to a named cloud. More could mix two clouds' users and projects. */
 const FILLED_FROM_ENVIRONMENT = ['password', 'application_credential_secret', 'cacert', 'cert', 'key'];
 
 /** The settings of the cloud that `cloud` or `OS_CLOUD` names, or else those in the `OS_*` variables. */
@@ -60,7 +63,7 @@ export function readCloudSettings({
   );
 }
 
-/** For a user and a project of the default domain. */
+/** The settings for a password login whose user and project are in the default domain. */
 export function passwordSettings(login: {
   readonly authUrl: string;
   readonly username: string;
@@ -113,7 +116,7 @@ function settingsFrom(options: Options, env: Environment, name: string | undefin
   };
 }
 
-/** The settings that are written as a service type and then `suffix`, by that type. */
+/** Collects the settings named `<service type><suffix>`, keyed by service type. */
 function byService(
   options: Options,
   suffix: string,

@@ -11,12 +11,12 @@ export interface SwiftRequest {
   readonly body?: string;
 }
 
-/** The last moment that a 32-bit time can hold. Guests keep their URLs for life. */
+/** The expiry of temporary URLs: the largest 32-bit time, because a guest keeps its URL for as long as it runs. */
 const NEVER = 2_147_483_647;
 
-/** The project's object storage. Its bodies are text, and most of its facts are in headers. */
+/** A client for the project's object storage. Swift's bodies are text, and its metadata is in headers. */
 export class Swift {
-  /** @param endpoint Fails if the cloud has no Swift. Guests use the public one, whichever we use. */
+  /** @param endpoint Gives Swift's URL, or fails if the cloud has none. Guests always get the public endpoint. */
   constructor(
     private readonly endpoint: (face?: 'public') => string,
     private readonly channel: Channel,
@@ -36,7 +36,7 @@ export class Swift {
     }
   }
 
-  /** The account, as guests reach it. */
+  /** The account's URL on the public endpoint, which guests can reach. */
   get publicUrl(): string {
     return this.endpoint('public');
   }
@@ -58,7 +58,7 @@ export class Swift {
   }
 }
 
-/** A URL would resolve a segment of dots, so the slashes in an object's name are escaped too. */
+/** The path, escaped for a URL. Slashes in an object's name are escaped too, or a `..` in it would be resolved. */
 function escaped(path: SwiftPath): string {
   const dots = path.find((name) => name === '.' || name === '..');
   if (dots) fail('not-found', `No URL leads to what Swift calls "${dots}".`);

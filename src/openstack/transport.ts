@@ -1,13 +1,13 @@
 /** One HTTP exchange. Header names are in lower case. */
 export interface HttpRequest {
-  /** Whom it is for, as messages name it. */
+  /** The service's name, for messages. */
   readonly service?: string;
   readonly method: string;
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: string | undefined;
   readonly signal?: AbortSignal;
-  /** Asked at the last moment before the request leaves, since it may have waited for a connection. */
+  /** Checked just before the request is written to the socket, since it may have waited for a connection. */
   readonly mayLeave?: (() => boolean) | undefined;
 }
 

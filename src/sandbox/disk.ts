@@ -11,13 +11,13 @@ interface Stored {
   readonly kind: string;
   readonly id: string;
   readonly revision: number;
-  /** Null once the row is deleted, which is how other processes learn of that. */
+  /** The row as JSON, or null once it is deleted, so that other processes learn of the deletion. */
   readonly body: string | null;
 }
 
 /**
- * Keeps a world in SQLite. Each turn holds the write lock, loads only what other processes have
- * changed since the last, and commits its own changes before anyone hears of them.
+ * Keeps a world in SQLite. Each request takes the write lock, loads only what other processes have changed
+ * since the last request, and commits its own changes before it answers.
  */
 export class Disk {
   readonly #database: Database.Database;
@@ -109,7 +109,10 @@ function open(path: string): Database.Database {
   return database;
 }
 
-/** When two processes open a new file at once, SQLite refuses one of them this without waiting. */
+/**
+ * Turns on write-ahead logging. When two processes open a new file at once, SQLite refuses one without
+ * waiting.
+ */
 function useWriteAheadLog(database: Database.Database): void {
   const deadline = Date.now() + PATIENCE;
   for (;;) {

@@ -4,17 +4,17 @@ import { describeRefusal } from './dispatch.ts';
 
 /** What goes wrong with one request. */
 export type Fault =
-  /** A 409 of the kind that passes. The request has no effect. */
+  /** A temporary 409. The request has no effect. */
   | { readonly kind: 'conflict' }
   /** The 404 of a proxy that has no route to the service for a moment. The request has no effect. */
   | { readonly kind: 'stray-404' }
-  /** A 5xx, 500 unless told, without or with the effect. */
+  /** A 5xx, by default 500, before or after the request takes effect. */
   | { readonly kind: 'error-before' | 'error-after'; readonly status?: number }
-  /** No answer, without or with the effect. */
+  /** No response: the request is lost before it takes effect, or the reply is lost after. */
   | { readonly kind: 'request-lost' | 'reply-lost' }
   /** The right answer after a wait, which comes before or after the effect. */
   | { readonly kind: 'slow-request' | 'slow-reply'; readonly milliseconds: number }
-  /** No answer, and the effect lands this long after the caller has given up. */
+  /** No response, and the request takes effect this long after the caller has given up. */
   | { readonly kind: 'late-effect'; readonly milliseconds: number };
 
 export interface FaultOptions {
@@ -23,11 +23,11 @@ export interface FaultOptions {
 }
 
 export interface FaultyTransport extends Transport {
-  /** Resolves once every late effect so far has landed. */
+  /** Resolves once every `late-effect` request so far has taken effect. */
   settled(): Promise<void>;
 }
 
-/** Wraps any transport, a real cloud's included. */
+/** Injects faults into any transport, a real cloud's included. */
 export function withFaults(transport: Transport, { clock, decide }: FaultOptions): FaultyTransport {
   let late: Promise<unknown> = Promise.resolve();
 

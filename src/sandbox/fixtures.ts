@@ -27,7 +27,7 @@ const FLAVORS = [
 
 const USUAL_SIZE = { vcpus: 1, ram: 2048, disk: 20 };
 
-/** Well formed, and opens nothing: its key is all zeros. */
+/** A well-formed public key that grants no access: its bytes are all zeros. */
 const BLANK_KEY = `ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${'A'.repeat(43)}`;
 
 function addNetwork(world: World, name: string, external = false): Network {
@@ -59,7 +59,10 @@ function addLabNetworks(world: World): void {
   addSubnet(world, router, addSubnetTo(world, addNetwork(world, 'heat-net'), 'heat-subnet', '10.0.5.0/24'));
 }
 
-/** A network with one subnet. An internal one gets a router of its own to `public`, so no ranges can clash. */
+/**
+ * Adds a network with one subnet. An internal one gets its own router to `public`, so that ranges cannot
+ * clash.
+ */
 function addUserNetwork(world: World, { name, cidr, external }: NetworkSetting): void {
   const range = cidr ?? `100.${64 + (world.networks.size % 64)}.0.0/16`;
   const subnet = addSubnetTo(world, addNetwork(world, name, external), `${name}-subnet`, range);
@@ -69,7 +72,7 @@ function addUserNetwork(world: World, { name, cidr, external }: NetworkSetting):
   addSubnet(world, routers.create(world, body, standard(world)), subnet);
 }
 
-/** What `work` makes is a fixture, and is held to no quota or policy. */
+/** Runs `work` without quotas or policy, and marks the objects that it makes as fixtures. */
 function asFixtures(world: World, work: () => void): void {
   const mark = world.journal.length;
   const { quotas, rules } = world;
@@ -84,7 +87,7 @@ function asFixtures(world: World, work: () => void): void {
   for (const { id, before } of world.journal.slice(mark)) if (!before) world.fixtures.put({ id });
 }
 
-/** Adds whatever is not there yet. A name that is a UUID is also the id, as a flavor's always is. */
+/** Adds the objects that do not exist yet. A name that is a UUID is also used as the id, as is a flavor's name. */
 export function provide(world: World, additions: Additions): void {
   const { images = [], flavors = [], networks = [], keyPairs = [], volumeTypes = [] } = additions;
   asFixtures(world, () => {

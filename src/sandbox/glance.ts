@@ -76,7 +76,7 @@ function listImages(world: World, call: Call): Reply {
       keys: value.startsWith('in:') ? value.slice(3).split(',') : [value],
     }));
   const { rows, next } = page(world, call, select(world.images, filters));
-  // Glance alone links by a path from its own root.
+  // Unlike the other services, Glance gives its links as paths, relative to its own root.
   return ok({ images: rows, first: '/v2/images', next: next && `/v2/images${next.search}` });
 }
 

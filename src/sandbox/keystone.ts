@@ -3,7 +3,7 @@ import { anything, dictionary, listOf, shape, text, unwrap } from './core/checks
 import { type Api, type Call, ok, type Reply, refuse } from './core/http.ts';
 import { COLLEAGUE, PROJECT, USER, type World } from './core/world.ts';
 
-/** The usual user, who also has an application credential with this name (or id) and secret. */
+/** The default user, who also has an application credential with this name (or id) and secret. */
 export const ACCOUNT = { username: 'demo', password: 'secret', project: 'demo' } as const;
 export const COLLEAGUE_ACCOUNT = { ...ACCOUNT, username: 'colleague' } as const;
 
@@ -34,12 +34,12 @@ interface Token {
   readonly expiry: number;
 }
 
-/** A token spells out its user and its expiry, so none is stored and any process can check it. */
+/** Encodes a token's user and expiry in its id, so that no token is stored and any process can check one. */
 function spell({ user, expiry }: Token): string {
   return `sandbox-token-${user.name}-${expiry}`;
 }
 
-/** What a token stands for, unless it has expired or was never issued. */
+/** Decodes a token. Returns `undefined` if it has expired or is not one of the sandbox's. */
 export function readToken(world: World, token: unknown): Token | undefined {
   const [, name, expiry] = /^sandbox-token-(\w+)-(\d+)$/.exec(String(token)) ?? [];
   const user = USERS.find((candidate) => candidate.name === name);
@@ -58,7 +58,7 @@ function names(given: unknown, id: string, name: string): boolean {
   return inDomain && reference.name === name;
 }
 
-/** The token that `proof` earns, if any. */
+/** The token for the credentials in `proof`, or `undefined` if they are wrong. */
 function authenticate(world: World, method: string, proof: Record<string, unknown>): Token | undefined {
   const expiry = Math.ceil(world.now + world.rules.tokenLifetime);
   switch (method) {

@@ -18,11 +18,11 @@ import { showPart } from './octavia/kinds.ts';
 import type { Standard } from './rows/neutron.ts';
 
 export interface SandboxObject {
-  /** As in a request body: `network`, `floatingip`, `server`, `keypair`, `volume` and so on. */
+  /** The object's key in a request body: `network`, `floatingip`, `server`, `keypair`, `volume` and so on. */
   readonly kind: string;
   readonly id: string;
   readonly name: string;
-  /** As the API's newest microversion shows it. A server's also has its `user_data`. */
+  /** The object as the API's newest microversion shows it. A server's also has its `user_data`. */
   readonly body: Readonly<Record<string, unknown>>;
 }
 
@@ -48,7 +48,7 @@ export function listObjects(world: World, url: URL): SandboxObject[] {
   return [
     ...ofNeutron(networks),
     ...ofNeutron(subnets),
-    // Those of no project are parts of a router's gateway or of a floating IP.
+    // A port with no project is part of a router's gateway or of a floating IP.
     ...ofNeutron(ports).filter(({ body }) => body.project_id !== ''),
     ...ofNeutron(routers),
     ...ofNeutron(trunks),

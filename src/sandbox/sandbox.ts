@@ -15,7 +15,7 @@ import { listObjects, type SandboxObject } from './objects.ts';
 import type { Settings } from './settings.ts';
 import { readSettings } from './settings-file.ts';
 
-/** No such host can exist: requests reach the sandbox only through its transport. */
+/** A reserved host name that cannot resolve: requests reach the sandbox only through its transport. */
 const AUTH_URL = 'http://sandbox.invalid/identity/v3';
 
 interface Login {
@@ -31,9 +31,9 @@ export interface Sandbox {
   readonly login: Login;
   /** The login of a second user in the same project. */
   readonly colleague: Login;
-  /** -1 lifts the limit. */
+  /** Sets a quota. -1 means no limit. */
   setQuota(key: QuotaKey, limit: number): void;
-  /** Makes the next one that is created end in ERROR. */
+  /** Makes the next server or volume that is created end in ERROR. */
   failNext(kind: 'server' | 'volume'): void;
   /** Everything that is not a fixture. */
   objects(): SandboxObject[];
@@ -44,7 +44,7 @@ export interface SandboxOptions
   extends Settings,
     Partial<Pick<Rules, 'pace' | 'tokenLifetime' | 'pageSize' | 'listsHeat'>> {
   readonly clock?: Clock;
-  /** Decides every id. */
+  /** The seed from which every id is generated. */
   readonly seed?: number;
 }
 
@@ -83,7 +83,7 @@ function assemble(
 ): Sandbox {
   const { clock = systemClock, seed = 0, quotas = {} } = options;
   const world = new World(seed, rulesOf(options));
-  // Apart from the world's, so that ids do not hang on how often a client polls.
+  // Request ids have their own generator, so that objects' ids do not depend on how often a client polls.
   const requestIds = new Random(~seed);
   const keeper = keep(world);
 

@@ -6,7 +6,7 @@ import { QUOTA_KEYS } from './core/quota.ts';
 import { prefix, toBlock } from './neutron/addresses.ts';
 import type { Settings } from './settings.ts';
 
-/** Reports what is wrong with a node, and gives what it can make of it. */
+/** Reads one setting. It reports any problem, and returns what it could read. */
 type Reader = (node: Node, key: string, problems: Diagnostics) => unknown;
 
 const CODE = 'bad-sandbox-setting';
@@ -50,7 +50,7 @@ function map(fields: Readonly<Record<string, Reader>>): Reader {
   };
 }
 
-/** `22.04` and `no` are names too. */
+/** Reads a name. YAML's numbers and booleans, such as `22.04` and `no`, are taken as written. */
 const name = scalar(textUpTo(255, 1), true);
 
 /** A name alone, or a map with a name and more. */

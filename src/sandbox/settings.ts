@@ -7,7 +7,7 @@ export interface NetworkSetting {
   readonly external?: boolean;
 }
 
-/** Objects to have beside the lab's fixtures. */
+/** Objects to add to the default fixtures, which mirror the lab's. */
 export interface Additions {
   readonly images?: readonly string[];
   readonly flavors?: readonly ({ name: string } & Partial<Omit<Flavor, 'id'>>)[];
@@ -17,11 +17,11 @@ export interface Additions {
 }
 
 export interface Settings extends Additions {
-  /** Beside `nova`. */
+  /** Zones to add to the default zone, `nova`. */
   readonly availabilityZones?: readonly string[];
-  /** The kinds of which one is made whenever an unknown name is looked up. */
+  /** For these kinds, looking up an unknown name creates an object with that name. */
   readonly acceptUnknown?: readonly ('images' | 'flavors' | 'networks')[];
   readonly quotas?: Readonly<Partial<Record<QuotaKey, number>>>;
-  /** The user may set what policy keeps for administrators. */
+  /** The user may set fields that policy reserves for administrators. */
   readonly admin?: boolean;
 }

@@ -141,7 +141,7 @@ function onObject(
     const modified = new Date(Math.ceil(found.writtenAt / 1000) * 1000).toUTCString();
     return answer(200, { 'last-modified': modified }, found.text);
   }
-  // A delete brings the version before it back.
+  // Deleting an object in a versioned container restores its previous version.
   const versions = archive ? world.storedObjects.where('container', archive) : [];
   const previous = versions.findLast((version) => version.name.startsWith(prefix));
   world.storedObjects.delete((previous ?? found).id);

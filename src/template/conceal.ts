@@ -12,7 +12,7 @@ export function concealNear(secrets: readonly Span[], diagnostic: Diagnostic): D
   return showsSecret ? { ...diagnostic, concealed: true } : diagnostic;
 }
 
-/** Whether a line of a template that cannot be parsed may hold a secret. Only the text is left to go by. */
+/** Whether a line of an unparsable template may hold a secret, judged from the text alone. */
 export function mayHoldSecret({ source, start }: Span): boolean {
   const { line } = source.position(start);
   if (/pass|secret|token|private|credential|payload/i.test(source.lineText(line))) return true;

@@ -26,8 +26,8 @@ export type Constraint = { readonly description?: string | undefined } & (
 );
 
 /**
- * Why `value` breaks the first constraint that it breaks, as a clause such as "it must be at least 1.".
- * The clause never quotes the value, which may be secret. What only a cloud or a later run can tell passes.
+ * Why `value` breaks the first constraint that it breaks, as a clause such as "it must be at least 1.". The
+ * clause never quotes the value, which may be secret. Unknown values and constraints that need a cloud pass.
  */
 export function checkConstraints(constraints: readonly Constraint[], value: Value): string | undefined {
   if (isUnknown(value)) return undefined;
@@ -40,7 +40,7 @@ export function checkConstraints(constraints: readonly Constraint[], value: Valu
   return undefined;
 }
 
-/** What a constraint asks for, as it would follow "it must". */
+/** Describes a constraint in words that can follow "it must". */
 export function demandOf(constraint: Constraint): string {
   switch (constraint.kind) {
     case 'range':

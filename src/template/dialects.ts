@@ -33,7 +33,7 @@ import { yaql } from './functions/yaql.ts';
 export type SpecialForm = 'if' | 'if-with-optional-else' | 'and' | 'or' | 'not' | 'not-in-list';
 
 export interface Removed {
-  /** What to write in its place. */
+  /** The function to use in place of the removed one. */
   readonly successor: string;
 }
 
@@ -41,7 +41,7 @@ export type Meaning = TemplateFunction | SpecialForm | Removed;
 
 export type Feature = 'conditions' | 'external-id' | 'lower-case-policies' | 'modulo' | 'parameter-tags';
 
-/** One version of one format. */
+/** One version of HOT or CloudFormation, with its keys and functions. */
 export interface Dialect {
   readonly family: 'hot' | 'cfn';
   /** The section that gives the version. */
@@ -54,7 +54,7 @@ export interface Dialect {
   readonly features: ReadonlySet<Feature>;
 }
 
-/** What a version adds to the one before it, or changes. */
+/** What a template version adds to or changes in the version before it. */
 interface Revision {
   readonly versionKey?: string;
   readonly version: string;
@@ -186,7 +186,7 @@ function accumulate(family: Dialect['family'], revisions: readonly Revision[]): 
   });
 }
 
-/** Within each family, each has all that the one before it has, unless it removes it. */
+/** Every template version, oldest first in each family. Each inherits from the one before it. */
 export const DIALECTS: readonly Dialect[] = [
   ...accumulate('hot', HOT_REVISIONS),
   ...accumulate('cfn', CFN_REVISIONS),

@@ -1,6 +1,6 @@
 import { fail, type Span } from '../document/index.ts';
 
-/** Heat takes a type with one of these endings, and no other, for a template. */
+/** Whether a type's name is a template file's. Heat decides that by these endings alone. */
 export function isTemplateName(type: string): boolean {
   return type.endsWith('.yaml') || type.endsWith('.template');
 }

@@ -100,7 +100,7 @@ const ISO_DATE = String.raw`(\d{4})(?:(?:-(\d\d?)|(\d\d)(?!$))(?:(?:-(\d\d?)|(\d
 const ISO_CLOCK = String.raw`(?:[ T](\d\d)(?::?(\d\d))?(?::?(\d\d?)(?:[.,]\d+)?)?(?:Z|([-+]\d\d):?(\d\d)?)?)?`;
 const ISO_TIME = new RegExp(`^${ISO_DATE}${ISO_CLOCK})?)?$`);
 
-/** In milliseconds. `Date.parse` knows few of ISO 8601's spellings, and accepts 30 February. */
+/** Parses an ISO 8601 time into milliseconds. `Date.parse` knows few of its spellings, and accepts 30 February. */
 function parseTime(text: string): number | undefined {
   const parts = ISO_TIME.exec(text);
   if (!parts) return undefined;
@@ -119,7 +119,7 @@ function isCron(text: string): boolean {
   return succeeds(() => new CronPattern(secondsFirst.join(' ')));
 }
 
-/** `Intl` takes offsets too, and abbreviations such as PST that the time zone database lacks. */
+/** Whether `text` names a time zone. `Intl` alone would also accept offsets, and abbreviations such as PST. */
 function isTimeZone(text: string): boolean {
   if (text.length === 3) return /^(?:[CEMW]ET|[EHM]ST|GMT|PRC|RO[CK]|UCT|UTC)$/i.test(text);
   return /^[a-z]/i.test(text) && succeeds(() => new Intl.DateTimeFormat('en', { timeZone: text }));

@@ -21,7 +21,7 @@ import { stringIn } from './syntax/fields.ts';
 import { mayBeTemplate } from './syntax/template.ts';
 
 export interface GatherRequest {
-  /** Paths or URLs, as are the environments. */
+  /** The template's path or URL. The environments are given the same way. */
   readonly template: string;
   readonly environments: readonly string[];
   readonly parameters: Dict;
@@ -45,7 +45,7 @@ export async function gatherInputs(
   return { template, environments, files: gatherer.finish(), parameters: request.parameters };
 }
 
-/** Stored inputs with more laid on top. Only what `request` names is read, and it wins over all that is stored. */
+/** Adds the files that `request` names to stored inputs. New values override stored ones. */
 export async function extendInputs(
   stored: StackInputs,
   request: Omit<GatherRequest, 'template'> & { readonly template?: string | undefined },
@@ -63,7 +63,7 @@ export async function extendInputs(
   });
 }
 
-/** Environments with no template, and the files that they name. */
+/** Reads environments without a template, and the files that they name. */
 export async function gatherEnvironments(
   paths: readonly string[],
 ): Promise<Pick<StackInputs, 'environments' | 'files'>> {
@@ -77,7 +77,7 @@ interface Reference {
   readonly name: string;
   readonly role: Role;
   readonly span: Span;
-  /** What the name is relative to, if not the file that gives it. */
+  /** The base against which the name is resolved. By default, the file that holds the reference. */
   readonly base?: string | undefined;
 }
 
@@ -89,7 +89,7 @@ class Gatherer {
     this.#found = options.found ?? new Diagnostics();
   }
 
-  /** Gives the file's name among the files. Throws a `Failure` if this one cannot be read. */
+  /** Reads a file and returns its key in `files`. Throws a `Failure` if that file cannot be read. */
   async start(path: string, role: Role): Promise<string> {
     const url =
       /^(?:file|https?|ftp):\/\//.test(path) && URL.canParse(path)
@@ -158,7 +158,7 @@ function localPath(url: string, span: Span | undefined): string {
   }
 }
 
-/** A file that cannot be parsed names nothing. Loading it says what is wrong. */
+/** The files that a source refers to. An unparsable source has none: its error is reported when it is loaded. */
 function referencesIn(source: Source, role: Role): Reference[] {
   const ignored = new Diagnostics();
   if (role === 'environment') {
@@ -169,7 +169,7 @@ function referencesIn(source: Source, role: Role): Reference[] {
   return root ? templateReferences(root) : [];
 }
 
-/** The client looks at every `get_file` and `type` key, wherever it is: so it finds a group's members too. */
+/** Like the `openstack` client, this reads every `get_file` and `type` key at any depth, a group's included. */
 function templateReferences(node: Node): Reference[] {
   if (node.kind !== 'map') return node.kind === 'list' ? node.items.flatMap(templateReferences) : [];
   return [...node.entries].flatMap(([key, { value }]): Reference[] => {

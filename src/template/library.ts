@@ -22,8 +22,8 @@ export class Library {
   private constructor(private readonly files: Files) {}
 
   /**
-   * The key of the file that is called `name`: that very name, as the API gives files, or its URL.
-   * @param bases The files that it may be relative to, the likeliest first.
+   * Finds the key of the file called `name`: the name itself, as the API passes files, or its URL.
+   * @param bases The files that the name may be relative to, the likeliest first.
    */
   locate(name: string, bases: readonly string[], span: Span | undefined): string {
     if (this.files.has(name)) return name;
@@ -49,7 +49,10 @@ export class Library {
     return template;
   }
 
-  /** A template given as text. If `get_file` gave it, it keeps its file's name and folder. */
+  /**
+   * Compiles a template given as text. If the text is that of a known file, the template keeps that file's
+   * name.
+   */
   templateFromText(text: string): Template {
     let template = this.#inline.get(text);
     if (!template) {
@@ -61,7 +64,7 @@ export class Library {
     return template;
   }
 
-  /** What all the templates among the files say of parameters called `name`. */
+  /** Every declaration of a parameter called `name`, in any template among the files. */
   declarationsOf(name: string): readonly ParameterDeclaration[] {
     this.#declarations ??= this.#allDeclarations();
     return this.#declarations.get(name) ?? [];
@@ -74,7 +77,7 @@ export class Library {
 
   #allDeclarations(): Map<string, ParameterDeclaration[]> {
     const declarations = new Map<string, ParameterDeclaration[]>();
-    // A file that is no template is reported if a stack is made of it.
+    // Errors are ignored here. A bad template is reported when a stack is made from it.
     const ignored = new Diagnostics();
     for (const [key, text] of this.files) {
       const template = mayBeTemplate(text) ? ignored.attempt(() => this.template(key)) : undefined;

@@ -1,6 +1,6 @@
-/** What one template may make. `docs/language.md` lists these for users. */
+/** The limits on evaluating one template. `docs/language.md` lists these for users. */
 
-/** In characters. Each item of a list or map counts as `ITEM_SIZE` more. */
+/** The size of one value, in characters. Each item of a list or map counts as `ITEM_SIZE` more. */
 export const MAX_VALUE_SIZE = 16_000_000;
 
 export const ITEM_SIZE = 32;
@@ -8,10 +8,10 @@ export const ITEM_SIZE = 32;
 /** Levels of lists and maps in a value. It is below a document's limit, so that any value can be stored. */
 export const MAX_VALUE_DEPTH = 150;
 
-/** What the functions of one resource, one output or a template's conditions may build, and search through, in all. */
+/** The characters that the functions of one resource, one output or all conditions may build and search. */
 export const MAX_WORK = 2 * MAX_VALUE_SIZE;
 
-/** What a step of YAQL counts as. */
+/** The work counted for one step of a YAQL expression. */
 export const YAQL_STEP_SIZE = 12;
 
 /** Copies that one `repeat` makes. */

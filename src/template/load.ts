@@ -10,9 +10,9 @@ type IsType = SessionOptions['isType'];
 const DEFAULT_ZONES = ['nova'];
 
 /**
- * What the root stack should be. Throws one `Failure` with every error that can be found without
+ * Builds the root stack's blueprint. Throws one `Failure` with every error that can be found without
  * evaluating properties and outputs.
- * @param isType Whether a name is a built-in type's. A mapping of the registry that leads to none is passed over.
+ * @param isType Whether a name is a built-in type's. A registry mapping that leads to no type is skipped.
  */
 export function loadBlueprint(
   inputs: StackInputs,
@@ -24,8 +24,8 @@ export function loadBlueprint(
 }
 
 /**
- * As `loadBlueprint`, for checking a template on its own. Whatever has no value is unknown, and errors go to
- * `found`, as do those of nested stacks. What an error spoils is left out, and nothing more is said of it.
+ * As `loadBlueprint`, but for validation. Missing values are unknown, and errors go to `found`, as do those
+ * of nested stacks. A part with an error is left out, and causes no further errors.
  * @returns `undefined` if the file cannot be read as a template at all.
  */
 export function surveyBlueprint(

@@ -6,32 +6,35 @@ import type { Evaluated, Secrecy } from './secrecy.ts';
 export interface StackInputs {
   /** The root template's name in `files`. */
   readonly template: string;
-  /** The environments' names in `files`, weakest first. */
+  /** The environments' names in `files`. A later one overrides an earlier one. */
   readonly environments: readonly string[];
   /** Text by name. Local files are named by their `file:` URL. */
   readonly files: ReadonlyMap<string, string>;
   /** Values given directly. As in Heat, an environment's `parameters` section wins over them. */
   readonly parameters: Dict;
-  /** Absent unless the command line gathered them. */
+  /** Where the inputs came from. Only the command line sets this. */
   readonly origin?: InputOrigin;
 }
 
-/** Which of a run's inputs came from flags. A flag is easily left out of the next run, and a file's content is not. */
+/** Records which inputs came from flags, so that the next run can notice a flag that was forgotten. */
 export interface InputOrigin {
   readonly parameters: readonly string[];
   readonly environments: readonly string[];
-  /** What named the reclass node that gave values, if one did. */
+  /** Whether a flag or `hearth.yaml` named the reclass node that supplied values. Null if no node did. */
   readonly node: 'flag' | 'project' | null;
   /** How `hearth.yaml` set each parameter, as text that changes with any edit. Null outside a project. */
   readonly project: Readonly<Record<string, string>> | null;
 }
 
-/** What the pseudo parameters answer. The id is unknown until the stack exists. */
+/** The values of the pseudo parameters. The id is unknown until the stack exists. */
 export interface StackIdentity {
   readonly name: Value;
   readonly id: Value;
   readonly projectId: Value;
-  /** What `Fn::GetAZs` answers: see `needsZones`. A nested stack has its parent's, and a root `["nova"]`. */
+  /**
+   * The value of `Fn::GetAZs`: see `needsZones`. The default is `["nova"]`, and a nested stack inherits its
+   * parent's.
+   */
   readonly zones?: Value | undefined;
 }
 
@@ -44,7 +47,10 @@ export interface EvaluatedMap {
 /** How expressions see the resources of their own template. Any answer may be or hold an `Unknown`. */
 export interface ResourceValues {
   reference(resource: string): Evaluated;
-  /** Follows `path` too, since groups and nested stacks give it a meaning of their own. */
+  /**
+   * An attribute's value at `path`. The resource follows the path, since groups and nested stacks interpret
+   * it.
+   */
   attribute(resource: string, attribute: string, path: readonly Value[]): Evaluated;
   /** `get_attr` with no attribute: a map of all but `show`. */
   allAttributes(resource: string): Evaluated;
@@ -71,11 +77,11 @@ export type ResourceKey =
 
 export type DeletionPolicy = 'Delete' | 'Retain' | 'Snapshot';
 
-/** What a type's name comes to, once the resource registry has had its say. */
+/** What a type's name resolves to through the resource registry. */
 export type ResolvedType =
   { readonly kind: 'builtin'; readonly name: string } | { readonly kind: 'template'; readonly file: string };
 
-/** What the users of a type count on. */
+/** A template's interface when it is used as a type: its properties and attributes. */
 export interface Contract {
   readonly properties: ReadonlyMap<
     string,
@@ -84,14 +90,14 @@ export interface Contract {
   readonly attributes: readonly string[];
 }
 
-/** A `get_attr` that names its resource and attribute outright. Steps of the path may be unknown. */
+/** A `get_attr` whose resource and attribute are known before deployment. Steps of its path may be unknown. */
 export interface AttributeRead {
   readonly resource: string;
   readonly attribute: string;
   readonly path: readonly Value[];
-  /** Of the attribute's name. */
+  /** The position of the attribute's name. */
   readonly span: Span;
-  /** It is under a condition that is not known, so it may never be read. */
+  /** The read is under an unknown condition, so it may never happen. */
   readonly doubtful: boolean;
 }
 
@@ -101,19 +107,19 @@ export interface AttributeRead {
  */
 export interface BoundResource {
   readonly name: string;
-  /** Of its name. */
+  /** The position of the resource's name. */
   readonly span: Span;
-  /** As written. */
+  /** The type as the template gives it, before the registry maps it. */
   readonly declaredType: string;
   readonly type: ResolvedType;
-  /** Of the template that its type stands for elsewhere, if the registry gives this resource another. */
+  /** If the registry maps this one resource to its own template, the interface of its type's usual template. */
   readonly overridden?: Contract | undefined;
-  /** Its condition hangs on an unknown, so it may or may not exist. */
+  /** The resource's condition depends on an unknown, so the resource may or may not exist. */
   readonly doubtful: boolean;
-  /** The bound resources that it names in `depends_on`, or reads in a branch of an `if` that may be taken. */
+  /** The resources that this one names in `depends_on` or refers to, except in a branch that is not taken. */
   readonly dependencies: readonly string[];
   readonly deletionPolicy: DeletionPolicy;
-  /** From the environment, such as `pre-create`. */
+  /** The hooks that the environment sets on this resource, such as `pre-create`. */
   readonly hooks: readonly string[];
   readonly restrictedActions: readonly string[];
   readonly attributeReads: readonly AttributeRead[];
@@ -121,13 +127,13 @@ export interface BoundResource {
   readonly hasMetadata: boolean;
   metadata(resources: ResourceValues, found?: Diagnostics): Evaluated;
   updatePolicy(resources: ResourceValues, found?: Diagnostics): Value;
-  /** Null unless it stands for an object that the stack does not own. */
+  /** The `external_id` of an object that the stack uses but does not own, or null. */
   externalId(resources: ResourceValues, found?: Diagnostics): Value;
-  /** Where the property at `path` is written or, failing that, the nearest thing that holds it. */
+  /** The position of the property at `path` or, if it is not written, of the nearest part that encloses it. */
   spanOf(path: readonly (string | number)[]): Span;
   /** What is written at `path` among the properties, if the path leads through no function. */
   nodeAt(path: readonly (string | number)[]): Node | undefined;
-  /** Where `type`, `metadata`, `update_policy` and so on are written or, failing that, its name. */
+  /** The position of a key such as `type` or `metadata` or, if it is absent, of the resource's name. */
   spanOfKey(key: ResourceKey): Span;
 }
 
@@ -136,7 +142,7 @@ export interface BoundOutput {
   readonly span: Span;
   readonly description: string | undefined;
   readonly attributeReads: readonly AttributeRead[];
-  /** Null if its condition is false. It fails as a resource's methods do. */
+  /** The output's value, or null if its condition is false. Errors are handled as in `BoundResource`. */
   evaluate(resources: ResourceValues, found?: Diagnostics): Evaluated;
 }
 
@@ -154,7 +160,7 @@ export interface Member {
   /** The same properties before the member's index was put into them. */
   readonly writtenProperties?: Dict;
   readonly metadata?: Value;
-  /** Of its definition, so it has the parts `properties` and `metadata`. */
+  /** The secret parts of the member's definition, under the keys `properties` and `metadata`. */
   readonly secrecy: Secrecy;
   readonly dependsOn?: readonly string[];
 }
@@ -171,13 +177,13 @@ export type ParameterType = 'string' | 'number' | 'boolean' | 'comma_delimited_l
 /** What a template says of one parameter. */
 export interface ParameterDeclaration {
   readonly name: string;
-  /** Of its name. */
+  /** The position of the parameter's name. */
   readonly span: Span;
   readonly type: ParameterType;
   readonly default: Node | undefined;
   readonly constraints: readonly Constraint[];
   readonly hidden: boolean;
-  /** An update may not change its value. */
+  /** An update may not change the parameter's value. */
   readonly immutable: boolean;
   readonly label: string | undefined;
   readonly description: string | undefined;
@@ -200,17 +206,17 @@ export interface ParameterLookup {
   readonly secret: boolean;
 }
 
-/** A template with its environment and parameter values: what one stack should be. */
+/** A template bound to its environment and parameter values: the desired configuration of one stack. */
 export interface Blueprint {
-  /** Its template's text. A group's members have none. */
+  /** The template's text. A group's generated stack has none. */
   readonly source?: Source;
   readonly description: string | undefined;
   /** Every declared parameter, typed and checked. */
   readonly parameters: EvaluatedMap;
-  /** As `stack show` prints them: all as text, with the pseudo parameters, and with secrets starred out. */
+  /** The parameters as `stack show` prints them: as text, with the pseudo parameters, and with secrets masked. */
   readonly shownParameters: ReadonlyMap<string, string>;
   readonly declarations: ReadonlyMap<string, ParameterDeclaration>;
-  /** Those with no default, in the template or in `parameter_defaults`. */
+  /** The parameters that have no default, in the template or in `parameter_defaults`. */
   readonly requiredParameters: readonly string[];
   readonly parameterGroups: readonly ParameterGroup[];
   readonly lookups: readonly ParameterLookup[];

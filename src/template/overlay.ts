@@ -4,7 +4,7 @@ import { declaredParameters } from './load.ts';
 import type { StackInputs } from './model.ts';
 
 /**
- * Stored inputs with more laid on top, which wins over all that is stored.
+ * Combines stored inputs with new ones, for an update that keeps existing values. New values win.
  * @param cleared Parameters whose stored values are forgotten.
  */
 export function layerInputs(
@@ -17,12 +17,12 @@ export function layerInputs(
   const kept = stored.environments.filter((name) => !given.environments.includes(name));
   const environments = [...kept, ...given.environments];
 
-  // A stored value goes with its parameter. One that is given now is still an error.
+  // A stored value is dropped if its parameter is no longer declared. A new value for one is still an error.
   const declared = new Set<Value>(declaredParameters({ ...given, files: new Map(files) }));
   const stands = (name: Value): boolean =>
     declared.has(name) && !cleared.includes(String(name)) && !given.parameters.has(String(name));
 
-  // An environment's parameters win over direct values, so those that no longer stand must leave it.
+  // An environment's parameters override direct values, so dropped values must also leave stored environments.
   for (const name of kept)
     files.set(name, keepingParameters(new Source(name, files.get(name) ?? ''), stands));
   const parameters = new Map([
@@ -32,7 +32,7 @@ export function layerInputs(
   return { template, environments, files, parameters };
 }
 
-/** The environment's text, rewritten only if it has to be. */
+/** The environment's text with only the parameters that pass the test. It is unchanged if all of them do. */
 function keepingParameters(environment: Source, stands: (name: string) => boolean): string {
   const sections = readEnvironmentFile(environment, new Diagnostics());
   const all = entriesIn(sections.parameters);

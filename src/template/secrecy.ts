@@ -15,7 +15,7 @@ import {
  */
 export type Secrecy = boolean | ReadonlyMap<string, Secrecy>;
 
-/** A value, and the parts of it that a hidden parameter or a secret attribute went into. */
+/** A value, with the parts of it that derive from a hidden parameter or a secret attribute. */
 export interface Evaluated {
   readonly value: Value;
   readonly secret: Secrecy;
@@ -67,7 +67,10 @@ export function partsOf(value: Value | undefined): Map<string, Value> {
   return new Map(parts.map(([key, part]) => [stepOf(key), part]));
 }
 
-/** The value with each secret part exchanged. Where the value has no such parts, the whole is exchanged. */
+/**
+ * Replaces each secret part of a value. If the value lacks the shape that `secrecy` describes, it is replaced
+ * whole.
+ */
 export function replaceSecrets(value: Value, secrecy: Secrecy, replace: (secret: Value) => Value): Value {
   if (!secrecy) return value;
   const replaceIn = (part: Value, key: Scalar): Value =>
@@ -107,19 +110,22 @@ export function secrecyOfResult(result: Value, withoutSecrets: Value): Secrecy {
   );
 }
 
-/** What `make` gives for a value, with the secrecy that follows from the value's own. */
+/** Applies `make` to a value, and works out which parts of the result are secret. */
 export function derive(source: Evaluated, make: (value: Value) => Value): Evaluated {
   const value = make(source.value);
   if (typeof source.secret === 'boolean') return { value, secret: source.secret };
   return { value, secret: secrecyOfResult(value, make(withSecretsUnknown(source))) };
 }
 
-/** A conversion can split or join a value's parts, so a value that it changes is secret whole or not at all. */
+/**
+ * The secrecy of a value after type conversion. A conversion can split or join parts, so a changed value that
+ * held any secret becomes wholly secret.
+ */
 export function secrecyOnceConverted({ value, secret }: Evaluated, converted: Value): Secrecy {
   return secret && (identical(value, converted) ? secret : true);
 }
 
-/** An index is written in digits, and a key as it reads once it has been stored. */
+/** A key or index as a step of a `SecretPath`: the text that it has after a trip through JSON. */
 function stepOf(key: Scalar): string {
   return Number.isInteger(key) ? String(key) : keyText(key);
 }

@@ -17,7 +17,7 @@ export interface YaqlExpression {
   stepsTaken(): number;
 }
 
-/** Throws the failure `yaql-syntax`. As in Heat, an unknown function fails only when it is reached. */
+/** Parses an expression, or throws `yaql-syntax`. As in Heat, an unknown function fails only when it is called. */
 export function compileYaql(expression: string): YaqlExpression {
   const tree = parse(expression);
   return {

@@ -29,7 +29,10 @@ function valueOfNode(expression: Expression, scope: Scope): Item {
   }
 }
 
-/** The operators here decide whether, and how, their right side is evaluated. */
+/**
+ * Evaluates a binary operator. It takes the right side unevaluated, since some operators skip it or give it a
+ * scope.
+ */
 function infix(operator: string, left: Item, right: Expression, scope: Scope): Item {
   switch (operator) {
     case 'and':

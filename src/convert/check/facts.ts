@@ -27,7 +27,7 @@ const IDENTITY = {
 
 export type Subject = 'parameter' | 'resource' | 'output';
 
-/** All that a template comes to, given its inputs: for each kind of subject, each one's parts by name. */
+/** The evaluated parameters, resources and outputs of a template, each by name. */
 export type Facts = Readonly<Record<Subject, Value>>;
 
 export interface Loaded {
@@ -35,7 +35,7 @@ export interface Loaded {
   readonly errors: readonly Diagnostic[];
 }
 
-/** A template with mistakes, or with a parameter that has no value, is loaded as far as it can be. */
+/** Loads a template as far as it can be, even if it has errors or a parameter has no value. */
 export function load(inputs: StackInputs): Loaded {
   const whole = new Diagnostics().attempt(() => loadBlueprint(inputs, IDENTITY));
   if (whole) return { blueprint: whole, errors: [] };
@@ -43,7 +43,7 @@ export function load(inputs: StackInputs): Loaded {
   return { blueprint: surveyBlueprint(inputs, found), errors: found.all.filter(isError) };
 }
 
-/** What cannot be evaluated is unknown, and `found` is told why. */
+/** Evaluates a whole blueprint. A part that fails to evaluate is unknown, and its error goes to `found`. */
 export function factsOf(blueprint: Blueprint, values: ResourceValues, found: Diagnostics): Facts {
   const each = <T>(subjects: ReadonlyMap<string, T>, describe: (subject: T) => Value): Value =>
     new Map([...subjects].map(([name, subject]) => [name, describe(subject)]));

@@ -68,10 +68,11 @@ class Comparison {
     const newFailures = new Diagnostics();
     const oldFacts = factsOf(before.blueprint, resources, new Diagnostics());
     const newFacts = factsOf(after.blueprint, resources, newFailures);
-    // Past the last part, Fn::Select gives "" and str_split fails. That edge is documented, and no fault here.
+    // For an index out of range, Fn::Select gives "" but str_split fails. That difference is documented and
+    // allowed.
     const isPastEdge = newFailures.all.some(({ message }) => message.includes('str_split has an index'));
     for (const subject of ['parameter', 'resource', 'output'] as const) {
-      // Mappings add parameters, and a mistake in the original may have kept a subject from being read.
+      // The new version may have more: Mappings become parameters, and an error may hide part of the original.
       const mayGrow = subject === 'parameter' || before.errors.length > 0;
       const [name, ...path] = difference(oldFacts[subject], newFacts[subject], isPastEdge, mayGrow) ?? [];
       if (name === undefined) continue;
@@ -85,7 +86,7 @@ class Comparison {
     this.#compareOrder(before.blueprint, after.blueprint);
   }
 
-  /** Picking one item from a list drops what the others read. */
+  /** Warns of lost dependencies. Folding a select over a literal list drops the other items' references. */
   #compareOrder(before: Blueprint, after: Blueprint): void {
     for (const { name, dependencies } of before.resources.values()) {
       const kept = new Set(after.resources.get(name)?.dependencies ?? dependencies);
@@ -107,7 +108,7 @@ class Comparison {
   }
 }
 
-/** The path to the first place where two values differ. What the original cannot evaluate may be anything. */
+/** The path to the first difference between two values. A part that is unknown in `before` matches anything. */
 function difference(
   before: Value | undefined,
   after: Value | undefined,

@@ -14,10 +14,10 @@ import { eachEntry } from './whole.ts';
 /** Values for a template's parameters, which differ from trial to trial and from each other. */
 export class SampleParameters {
   readonly #paths = new Map<Value, List[]>();
-  /** What conditions compare each parameter with. */
+  /** For each parameter, the values that conditions compare it with. */
   readonly #compared = new Map<Value, Value[]>();
 
-  /** @param ending Is put on made-up strings. */
+  /** @param ending A suffix for the generated strings. */
   constructor(
     hot: Dict,
     private readonly ending: string,
@@ -29,7 +29,10 @@ export class SampleParameters {
     });
   }
 
-  /** The first trial leaves defaults alone. A parameter whose constraints no sample meets gets none. */
+  /**
+   * The values for one trial. The first trial keeps defaults. A parameter that no sample satisfies gets no
+   * value.
+   */
   values(declarations: Iterable<ParameterDeclaration>, trial: number): Dict {
     const values = new Map<Scalar, Value>();
     for (const [place, declaration] of [...declarations].entries()) {
@@ -42,7 +45,8 @@ export class SampleParameters {
         ...this.#madeUp(declaration, place, trial).filter(isAllowed).slice(0, 1),
       ];
       const allowed = choices.filter(isAllowed);
-      // Neighbours change at different rates, so that pairs of them meet in every combination.
+      // Adjacent parameters cycle through their values at different rates, so that the trials cover their
+      // combinations.
       const value = allowed[(place % 2 === 0 ? trial : trial >> 1) % allowed.length];
       if (value !== undefined) values.set(declaration.name, value);
     }

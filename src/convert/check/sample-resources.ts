@@ -21,7 +21,7 @@ export function sampleResources(blueprint: Blueprint, leafFor: (label: string) =
   });
 }
 
-/** As they are written, and with the steps that parameters give. */
+/** The paths that the blueprint reads in each attribute, both as written and with parameters evaluated. */
 function pathsReadBy(blueprint: Blueprint): Map<string, List[]> {
   const paths = new Map<string, List[]>();
   const note = (resource: string, attribute: string, path: List): Value => {

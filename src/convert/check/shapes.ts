@@ -1,10 +1,13 @@
 import { type Dict, isList, isScalar, type List, type Scalar, type Value } from '../../document/index.ts';
 import { eachEntry } from './whole.ts';
 
-/** Lists are made no longer than this to hold an index. */
+/** The highest index for which a sample list is made long enough. */
 const MAX_INDEX = 100;
 
-/** A value in which each of `paths` leads to something of its own, which `leafFor` makes from its label. */
+/**
+ * Builds a sample value in which each of `paths` leads to a distinct leaf, which `leafFor` makes from its
+ * label.
+ */
 export function shapedFor(label: string, paths: readonly List[], leafFor: (label: string) => Value): Value {
   const rests = new Map<Scalar, List[]>();
   for (const [step, ...rest] of paths) if (step !== undefined && isScalar(step)) append(rests, step, rest);
@@ -19,7 +22,10 @@ export function listOfTwo(label: string): Value {
   return [`${label}.a`, `${label}.b`];
 }
 
-/** An ending for made-up strings, which gives them each part that a `str_split` of the template picks. */
+/**
+ * A suffix for sample strings, with enough delimiters that every indexed `str_split` in the template finds
+ * its part.
+ */
 export function splittableEnding(hot: Dict): string {
   const indexes = new Map<string, bigint[]>();
   eachEntry(hot, (key, args) => {

@@ -16,12 +16,12 @@ export function sectionOf(template: Dict, name: string): Dict {
   return isDict(section) ? section : new Map();
 }
 
-/** What a template names and does not hold. */
+/** The parameters, resources and files that a template refers to but does not define. */
 export interface Needs {
-  /** With their HOT types. */
+  /** The missing parameters, with their HOT types. */
   readonly parameters: ReadonlyMap<string, 'json' | 'string' | 'number'>;
   readonly resources: ReadonlySet<string>;
-  /** Each with a stand-in for its text. */
+  /** The files, each with placeholder text. */
   readonly files: ReadonlyMap<string, string>;
 }
 
@@ -44,7 +44,7 @@ export function needsOf(hot: Dict, names: Names): Needs {
   return needs;
 }
 
-/** The text of a template that can be evaluated on its own: what merging would bring to it is stood in for. */
+/** Completes a fragment with stubs for what merging would supply, so that it can be evaluated on its own. */
 export function wholeTemplate(template: Dict, dialect: Dialect, needs: Needs): string {
   const spelt = (word: string): string =>
     dialect.family === 'hot' ? word : word.charAt(0).toUpperCase() + word.slice(1);

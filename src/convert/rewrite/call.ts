@@ -14,7 +14,7 @@ export function asCall(tree: Tree | undefined): Call | undefined {
   return isMerge(entry) ? undefined : { name: nameOf(entry), args: entry.value, entry, tree };
 }
 
-/** Another call in the same place and style. */
+/** Rewrites a call with another function's name or other arguments, keeping its position and layout. */
 export function recall({ tree, entry }: Call, name: string, args: Tree = entry.value): Tree {
   return { ...tree, entries: [renamed(entry, name, args)] };
 }

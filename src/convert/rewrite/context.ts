@@ -4,12 +4,12 @@ import type { Names } from '../names.ts';
 import { type Comment, dataOf, map, type Pair } from '../text/tree.ts';
 import { HOT_VERSIONS } from '../versions.ts';
 
-/** One attempt to express one file in one version. */
+/** The state of one attempt to convert one file to one HOT version. */
 export class Context {
   readonly found = new Diagnostics();
-  /** Comments to add, which keep what HOT has no place for. */
+  /** Comments to add to the output, which preserve entries that HOT has no place for. */
   readonly remarks: Comment[] = [];
-  /** The parameter that each of the Mappings becomes. */
+  /** The name of the parameter that each entry of `Mappings` becomes. */
   readonly mappings = new Map<string, string>();
 
   constructor(
@@ -18,7 +18,7 @@ export class Context {
     readonly names: Names,
   ) {}
 
-  /** Reports it if the target fails `test`. */
+  /** Reports that `subject` needs another HOT version, if the target version fails `test`. */
   requires(test: (version: Dialect) => boolean, subject: string, span: Span): void {
     if (test(this.to)) return;
     const able = HOT_VERSIONS.filter(test).map(({ version }) => version);

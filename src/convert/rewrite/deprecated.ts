@@ -15,13 +15,13 @@ import {
 } from '../text/tree.ts';
 import { asCall, recall } from './call.ts';
 
-/** A server's attributes that gave the first address on the network of that name. */
+/** A server's deprecated attributes, each with the network whose first address it gave. */
 const FIRST_ADDRESSES = new Map([
   ['first_private_address', 'private'],
   ['first_public_address', 'public'],
 ]);
 
-/** Where groups define their members. */
+/** The properties in which groups define their members. */
 const MEMBER_PROPERTIES = ['resource_def', 'resource'];
 
 /** Gives properties and attributes in a HOT template their current names. */

@@ -5,7 +5,7 @@ import type { Context } from './context.ts';
 import { convertRef } from './ref.ts';
 import { convertAttributePath, convertSelect } from './select.ts';
 
-/** Gives a call's HOT form. Its arguments have theirs already. */
+/** Converts one call to HOT. Its arguments have already been converted. */
 type Rule = (call: Call, context: Context, inCondition: boolean) => Tree;
 
 const FACADE_PARTS = new Map([
@@ -23,7 +23,7 @@ const RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ['Fn::Split', split],
   ['Fn::GetAZs', withoutHotForm],
   ['Fn::MemberListToMap', withoutHotForm],
-  // It encodes nothing in Heat.
+  // Heat's Fn::Base64 returns its argument unchanged, so the call is dropped.
   ['Fn::Base64', (call) => insteadOf(call, call.args)],
   ['Fn::GetAtt', (call) => recall(call, 'get_attr')],
   ['Fn::Join', (call) => recall(call, 'list_join')],
@@ -57,7 +57,7 @@ export function convertValue(tree: Tree, context: Context, inCondition: boolean 
   );
 }
 
-/** A map that is plain data must stay so. */
+/** Checks that a map which was plain data does not become a function call in the target version. */
 function checkData({ name, entry }: Call, { from, to, found }: Context): void {
   const { span } = entry.key;
   if (to.functions.has(name)) {
@@ -123,7 +123,7 @@ function not(call: Call, context: Context): Tree {
     : malformed(call, context, 'one condition');
 }
 
-/** Only the first version of HOT still has it. */
+/** Handles a CloudFormation function that has no HOT equivalent, and that only the first HOT version accepts. */
 function withoutHotForm(call: Call, context: Context): Tree {
   const { name, entry } = call;
   const { span } = entry.key;

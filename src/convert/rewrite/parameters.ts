@@ -25,7 +25,7 @@ const TYPES = new Map([
   ['commadelimitedlist', 'comma_delimited_list'],
 ]);
 
-/** Each key's kind of constraint, and its name among that kind's bounds. */
+/** Maps each CloudFormation constraint key to its HOT constraint and, for a range or length, to `min` or `max`. */
 const CONSTRAINTS = new Map<string, readonly [kind: string, bound?: string]>([
   ['MinValue', ['range', 'min']],
   ['MaxValue', ['range', 'max']],
@@ -54,7 +54,10 @@ export function convertParameter(parameter: Pair, context: Context, written: Tre
   return { ...tree, entries };
 }
 
-/** HOT has one key for all constraints, so they can come from one map only: `<<` cannot add to them. */
+/**
+ * Moves constraints that `<<` merges in into the parameter's own map. HOT holds all constraints under one
+ * key, so a merge cannot add to them.
+ */
 function withOwnConstraints(tree: Collection): Collection {
   const merges = tree.entries.filter(isMerge);
   const hasOwn = tree.entries.some((entry) => isConstraintKey(nameOf(entry)));
@@ -119,7 +122,7 @@ function asNumber(tree: Tree): Tree {
   return number === undefined ? tree : leaf(number, tree.span);
 }
 
-/** Each mapping becomes a json parameter that has it for its default. */
+/** Converts each entry of `Mappings` to a json parameter whose default is the mapping. */
 export function mappingsAsParameters(mappings: Tree, { mappings: names }: Context): Pair[] {
   return [...pairsIn(mappings)].map(([name, entry]) => {
     const { span } = entry.key;

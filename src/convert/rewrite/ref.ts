@@ -45,7 +45,7 @@ function pseudoParameter(call: Call, name: string, { found }: Context): Tree | u
   }
 }
 
-/** `OS::stack_id` is only the last part of what `AWS::StackId` gives. */
+/** Builds the ARN that `AWS::StackId` gives. HOT's `OS::stack_id` is only its last part. */
 function stackArn(span: Span): Tree {
   const parts = Object.entries({ PROJECT: 'OS::project_id', NAME: 'OS::stack_name', ID: 'OS::stack_id' });
   const params = parts.map(([key, name]) => pair(key, newCall('get_param', leaf(name, span))));

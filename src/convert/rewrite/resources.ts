@@ -53,7 +53,7 @@ function convertField(entry: Pair, key: string, context: Context): Pair {
   return renamed(entry, key, convertValue(entry.value, context, key === 'condition'));
 }
 
-/** merge.py's `__include__`. The file that it names is taken to be converted too. */
+/** Converts merge.py's `__include__`, assuming that the included file is converted too. */
 export function convertInclude(include: Pair, context: Context): Pair {
   const value = mapValues(include.value, (setting, name) => {
     if (name === 'subkey') return convertSubKey(setting);
@@ -62,7 +62,10 @@ export function convertInclude(include: Pair, context: Context): Pair {
   return { ...include, value };
 }
 
-/** A dotted path into another template: a section, a name, and one of its keys. */
+/**
+ * Converts an include's `subkey`: a dotted path to a section, a name and one of its keys in the included
+ * template.
+ */
 function convertSubKey(subKey: Tree): Tree {
   const [section = '', ...steps] = textIn(subKey)?.split('.') ?? [];
   if (!/^(?:Parameters|Resources|Outputs)$/.test(section)) return subKey;

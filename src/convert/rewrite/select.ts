@@ -7,7 +7,7 @@ import type { Context } from './context.ts';
 
 const SELECT = 'Fn::Select';
 
-/** What `Fn::Select` does with a list, a map or nothing. */
+/** A YAQL expression that does what `Fn::Select` does with a list, a map or an empty value. */
 const SELECT_IN_YAQL =
   "let(of => $.data.of, at => $.data.at) -> switch(not $of => '', isDict($of) => $of.get($at, ''), " +
   "int($at) < len($of) and int($at) >= -len($of) => $of[int($at)], true => '')";
@@ -26,7 +26,10 @@ export function convertSelect(call: Call, context: Context): Tree {
   return folded ?? unfolded(call, index, collection, context);
 }
 
-/** From 2014-10-16 a group follows a path in each member, not in the list of them all. */
+/**
+ * Keeps the meaning of a `get_attr` path into a group. From HOT 2014-10-16 the path is followed in each
+ * member, where it used to be followed in the list of all members.
+ */
 export function convertAttributePath(call: Call, context: Context): Tree {
   const { from, to, names } = context;
   const args = itemsIn(call.args) ?? [];
@@ -59,14 +62,14 @@ function asPath(call: Call, index: Tree, inner: Call, context: Context): Tree | 
   return step && recall(call, inner.name, list([...steps, step], call.args.span));
 }
 
-/** What to add to the arguments of the function `name`, if it can do the selecting itself. */
+/** The argument to append to a call of `name` so that it selects `index` itself, or `undefined` if it cannot. */
 function nextStep(name: string, steps: readonly Tree[], index: Tree, context: Context): Tree | undefined {
   if (name === 'get_attr') return attributeStep(steps, index, context);
   if (name === 'str_split') return steps.length === 2 ? asNumber(index) : undefined;
   if (name !== 'get_param') return undefined;
   const parameter = textIn(steps[0]);
   if (steps.length > 1) return index;
-  // A path would read a string's characters where Fn::Select reads it as JSON.
+  // On a string parameter, a path would index the characters, whereas Fn::Select parses the string as JSON.
   const isCollection = /^(?:json|comma_?delimited_?list)$/i.test(
     context.names.typeOf('parameter', parameter) ?? '',
   );
@@ -98,7 +101,7 @@ function asNumber(index: Tree): Tree {
   return position === undefined ? index : leaf(position, index.span);
 }
 
-/** It stays where the target still has the function. Later versions need an expression. */
+/** Converts an `Fn::Select` that no path can replace. It is kept if the target has it, and else becomes YAQL. */
 function unfolded(call: Call, index: Tree, collection: Tree, context: Context): Tree {
   const { span } = call.entry.key;
   const source = asCall(collection)?.name;

@@ -3,8 +3,9 @@ import { asCall } from './call.ts';
 import type { Context } from './context.ts';
 
 /**
- * A function with other keys beside it is plain data to Heat, and nearly always a slip of indentation. Each is
- * reported. A join of computed values is useless as data, so it is given HOT's name, to work once the slip is mended.
+ * Reports each function that has other keys beside it: Heat reads that as plain data, and it is nearly always
+ * an indentation mistake. A join of computed values is useless as data, so it gets HOT's name, and works once
+ * the indentation is fixed.
  */
 export function reviewStrayFunctions(root: Tree, context: Context): Tree {
   return mapValues(root, (section, name) =>

@@ -14,7 +14,10 @@ import { convertValue } from './functions.ts';
 import { convertParameter, mappingsAsParameters } from './parameters.ts';
 import { convertInclude, convertOutput, convertResource, INCLUDE } from './resources.ts';
 
-/** The template in the context's version. What cannot be said there is reported to the context. */
+/**
+ * Converts a template to the context's target version. What that version cannot express is reported to the
+ * context.
+ */
 export function convertTemplate(root: Tree, context: Context): Tree {
   const isCfn = context.from.family === 'cfn';
   if (isCfn) nameMappings(root, context);
@@ -30,7 +33,7 @@ function version(section: Pair, { from, to }: Context): Pair {
   return renamed(section, to.versionKey, { ...leaf(to.version, section.value.span), isBare: true });
 }
 
-/** A mapping keeps its name as a parameter, unless that is taken. */
+/** Chooses a parameter name for each mapping: its own name, unless that is taken. */
 function nameMappings(root: Tree, { mappings }: Context): void {
   const namesIn = (section: string): string[] => [...pairsIn(field(root, section)).keys()];
   const used = new Set([...namesIn('Parameters'), ...namesIn('Resources')]);

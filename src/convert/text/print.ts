@@ -11,7 +11,7 @@ import {
 
 export interface Style {
   readonly newline: string;
-  /** Spaces for each level of what is new. */
+  /** The spaces for each level of indentation in new text. */
   readonly step: number;
   readonly isJson: boolean;
 }
@@ -23,7 +23,7 @@ export interface Range {
 
 /** Where a value is being printed. */
 interface Place {
-  /** The column of the key or dash that it hangs from. */
+  /** The column of the value's key or dash. */
   readonly owner: number;
   readonly inFlow: boolean;
   readonly inList: boolean;
@@ -31,15 +31,18 @@ interface Place {
 
 /** Prints a tree, copying from the source whatever has not changed. */
 export class Printer {
-  /** The stretches of the source that were copied and may hold comments. */
+  /** The ranges of the source that were copied and may hold comments. */
   readonly copied: Range[] = [];
-  /** Where the entries came from that a comment could be put above. */
+  /** The source range of each printed entry. A displaced comment can be put above any of these. */
   readonly lines: Range[] = [];
   readonly #anchors = new Map<string, Tree>();
-  /** Comments are put inside brackets only if there is nowhere else. */
+  /** Whether any block has been printed. Comments are put inside brackets only if none has. */
   #hasBlocks = false;
 
-  /** @param comments To be put above the entry that came from each offset. They are taken out as they are used. */
+  /**
+   * @param comments Comments to print above entries, by the entry's source offset. Each is removed once
+   * printed.
+   */
   constructor(
     private readonly source: Source,
     private readonly style: Style,
@@ -57,7 +60,7 @@ export class Printer {
     return this.#copy(0, written.start, 0) + body + this.#copy(written.end, this.source.text.length, 0);
   }
 
-  /** @param column Where its entries start, if it is a block. */
+  /** @param column The column of the tree's entries, if it is printed as a block. */
   #content(tree: Tree, place: Place, column: number): string {
     if (tree.kind === 'scalar') return this.#scalar(tree, place);
     return isBlock(tree, place) ? this.#block(tree, column) : this.#flow(tree, place);
@@ -111,21 +114,21 @@ export class Printer {
     return needsNoBraces ? body : open + body + close;
   }
 
-  /** What goes before a new entry in brackets: a new line, if the first one had its own. */
+  /** The text before a new entry in brackets: a line break, if the first entry was on its own line. */
   #separator(written: Written | undefined, shift: number): string {
     const [first] = written?.slots ?? [];
     const indent = first && /[\r\n]([ \t]*)$/.exec(this.source.text.slice(first.lead, first.start))?.[1];
     return indent === undefined ? '' : this.#break(Math.max(0, shift)) + indent;
   }
 
-  /** @param column Where it starts, if it starts a line. */
+  /** @param column The entry's column, if it starts a line. */
   #entry(entry: Entry, place: Place, column: number | undefined): string {
     const slot = slotIn(entry, place);
     const shift = place.owner - (slot?.owner ?? 0);
     const above = column === undefined ? '' : this.#commentsAbove(entry, column);
     const head = this.#head(entry, place, slot);
     const value = this.#value(entry.value, place, slot);
-    // Only a quoted key may have its value hard against the colon.
+    // YAML needs a space after the colon of a new key, which is unquoted.
     const space = entry.key && !entry.key.written && !this.style.isJson && /^\S/.test(value) ? ' ' : '';
     return above + head + space + value + (slot ? this.#copy(slot.valueEnd, slot.end, shift) : '');
   }
@@ -138,7 +141,7 @@ export class Printer {
     return comments.map((comment) => comment + this.#break(column)).join('');
   }
 
-  /** The key and its colon, or the dash. */
+  /** Prints the key and its colon, or the dash. */
   #head({ key }: Entry, place: Place, slot: Slot | undefined): string {
     if (!slot) return key ? `${this.#scalar(key, place)}:` : place.inFlow ? '' : '-';
     const shift = place.owner - slot.owner;
@@ -146,7 +149,7 @@ export class Printer {
     return this.#scalar(key, place) + this.#copy(slot.keyEnd, slot.gap, shift);
   }
 
-  /** All that follows the colon or dash. */
+  /** Prints all that follows the colon or dash. */
   #value(tree: Tree, place: Place, slot: Slot | undefined): string {
     const shift = place.owner - (slot?.owner ?? 0);
     const space = place.inFlow && place.inList ? '' : ' ';
@@ -173,7 +176,10 @@ export class Printer {
     return gap + this.#content(tree, place, column);
   }
 
-  /** The first use defines an anchor. A later use is an alias, unless conversion has made the two differ. */
+  /**
+   * Chooses an anchor for a tree's first use and an alias for a later one, unless conversion made the two
+   * differ.
+   */
   #sharing(tree: Tree): { alias?: string; anchor?: string } {
     const { anchor } = tree;
     if (anchor === undefined) return {};
@@ -183,7 +189,7 @@ export class Printer {
     return { anchor };
   }
 
-  /** A stretch of the source, with each line that starts in it moved `shift` columns. */
+  /** Copies a range of the source, and moves each line that starts in it by `shift` columns. */
   #copy(start: number, end: number, shift: number): string {
     const { text } = this.source;
     const piece = text.slice(start, end);
@@ -204,12 +210,12 @@ function isBlock(tree: Tree, { inFlow }: Pick<Place, 'inFlow'>): boolean {
   return tree.kind !== 'scalar' && !tree.isFlow && !inFlow && tree.entries.length > 0;
 }
 
-/** An entry's old text is of no use once it has moved into brackets, or out of them. */
+/** An entry's source position, unless the entry has moved into or out of brackets and so cannot be copied. */
 function slotIn({ slot }: Entry, { inFlow }: Place): Slot | undefined {
   return slot?.inFlow === inFlow ? slot : undefined;
 }
 
-/** Whether the white space, comments, anchor and tag that led to the old value suit the new one. */
+/** Whether the white space, comments, anchor and tag before the old value can be kept before the new one. */
 function keepsGap(slot: Slot, tree: Tree, anchor: string | undefined, place: Place): boolean {
   const { original } = slot;
   if (slot.isAlias || anchor !== original.anchor || isBlock(tree, place) !== isBlock(original, place))

@@ -18,7 +18,10 @@ export interface Document {
   readonly comments: readonly Comment[];
 }
 
-/** @param parsed What the source means. It has been parsed, so it is sound and within the limits. */
+/**
+ * Reads a source into a tree that knows where each of its parts is written.
+ * @param parsed The source's parsed form, which shows that it is valid and within the limits.
+ */
 export function readDocument(source: Source, parsed: Node): Document {
   return new Reader(source, scalarsByOffset(parsed, new Map())).document();
 }
@@ -54,7 +57,7 @@ const PROLOGUE = /%[^\r\n]*|---(?=\s)/y;
 const BLOCK_HEADER = /[|>][-+\d]*[ \t]*/y;
 const BEFORE_COMMENT = /[ \t]*(?=#)|[ \t]+(?=[\r\n])/y;
 
-/** The parser's events say where scalars are. This follows them through the text, to place all the rest. */
+/** Finds the position of every key, dash and bracket. The parser's events give positions only for scalars. */
 class Reader {
   readonly #stream: EventStream;
   readonly #text: string;
@@ -113,14 +116,18 @@ class Reader {
     if (isBlock) this.#comment();
     this.#at = this.#original(event.valueEnd) + Number(isQuoted);
     if (isBlock) this.#leaveLineBreaks(event.chomping === CHOMPING_MODE.KEEP);
-    // JSON's spans hold a string's quotes and YAML's do not. What a duplicate key hides has no value at all.
+    // A string's span includes its quotes in JSON but not in YAML. A value overridden by a duplicate key is not
+    // found.
     const offset = [start, this.#original(event.valueStart)].find((each) => this.scalars.has(each));
     const value = offset === undefined ? getScalarValue(this.#stream.text, event) : this.scalars.get(offset);
     const isBare = event.style === SCALAR_STYLE.PLAIN && value === '<<';
     return { kind: 'scalar', value: value ?? null, isBare, span: this.source.span(start, this.#at) };
   }
 
-  /** Steps back to the end of a block scalar's last line. Blank lines are its own only if it keeps them. */
+  /**
+   * Steps back to the end of a block scalar's last line. Trailing blank lines belong to it only if it keeps
+   * them.
+   */
   #leaveLineBreaks(keepsBlankLines: boolean): void {
     do {
       if (this.#text[this.#at - 1] === '\n') this.#at--;
@@ -164,7 +171,7 @@ class Reader {
     return { key, value, slot };
   }
 
-  /** Passes white space and comments, and gives the offset after them. */
+  /** Skips white space and comments, and returns the offset after them. */
   #skip(): number {
     do this.#take(BLANKS);
     while (this.#comment());
@@ -180,7 +187,7 @@ class Reader {
     return true;
   }
 
-  /** Passes `token` if it is the next thing but for white space and comments. */
+  /** Consumes `token` if it comes next, ignoring white space and comments. */
   #accept(token: string): boolean {
     const before = this.#at;
     const isNext = this.#text.startsWith(token, this.#skip());

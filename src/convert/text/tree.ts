@@ -1,13 +1,13 @@
 import { keyText, type Scalar, type Span, type Value } from '../../document/index.ts';
 
 /**
- * A document that can be changed and printed again. What was read keeps its place in the text, and is printed
- * from there; what was made since has none. An alias is the same tree as its anchor.
+ * A syntax tree that can be edited and printed again. Nodes that were read keep their source position and are
+ * printed by copying; new nodes have none. An alias is the same tree as its anchor.
  */
 export type Tree = Leaf | Collection;
 
 interface Part {
-  /** Where it, or what it stands for, was written. */
+  /** The source position of this node, or of the node that it replaces. */
   readonly span: Span;
   readonly anchor?: string | undefined;
   readonly written?: Written | undefined;
@@ -23,12 +23,12 @@ export interface Leaf extends Part {
 export interface Collection extends Part {
   readonly kind: 'list' | 'map';
   readonly entries: readonly Entry[];
-  /** In brackets. Whatever is inside brackets is too. */
+  /** The collection is written in brackets, and so is everything inside it. */
   readonly isFlow: boolean;
 }
 
 export interface Entry {
-  /** A list's entries have none. */
+  /** The entry's key. A list's entries have none. */
   readonly key?: Leaf | undefined;
   readonly value: Tree;
   readonly slot?: Slot | undefined;
@@ -42,25 +42,28 @@ export interface Pair extends Entry {
 export interface Written {
   readonly start: number;
   readonly end: number;
-  /** The column of the key or dash that it hangs from. When that moves, its lines move as far. */
+  /** The column of the value's key or dash. When that moves, the value's lines move as far. */
   readonly owner: number;
   readonly inFlow: boolean;
   readonly tag: string | undefined;
-  /** Of a collection: its entries as they were read. */
+  /** For a collection, the positions of its original entries. */
   readonly slots: readonly Slot[];
 }
 
 /** Where an entry's text is. The offsets are in the order of the text. */
 export interface Slot {
-  /** Where the entry before it ends. From here come a comma, blank lines, comments and indentation. */
+  /**
+   * The end of the previous entry. Any comma, blank lines, comments and indentation come between here and
+   * `start`.
+   */
   readonly lead: number;
   readonly start: number;
   readonly keyEnd: number;
-  /** After the colon or dash. */
+  /** The offset after the colon or dash. */
   readonly gap: number;
   readonly valueStart: number;
   readonly valueEnd: number;
-  /** After any comment on its last line. */
+  /** The end of the entry, including any comment on its last line. */
   readonly end: number;
   readonly owner: number;
   readonly inFlow: boolean;
@@ -72,7 +75,7 @@ export interface Slot {
 export interface Comment {
   readonly at: number;
   readonly text: string;
-  /** It has a line to itself, and so speaks of what follows. */
+  /** The comment has a line to itself, and so describes what follows it. */
   readonly standsAlone: boolean;
 }
 
@@ -112,7 +115,7 @@ export function itemsIn(tree: Tree | undefined): Tree[] | undefined {
   return tree?.kind === 'list' ? tree.entries.map(({ value }) => value) : undefined;
 }
 
-/** The entries of a map that count, by name, with those that `<<` brings in. */
+/** A map's effective entries by name, including those that `<<` merges in. */
 export function pairsIn(tree: Tree | undefined): Map<string, Pair> {
   const entries = tree?.kind === 'map' ? (tree.entries as readonly Pair[]) : [];
   const merged = entries.filter(isMerge).flatMap(({ value }) => itemsIn(value)?.reverse() ?? [value]);
@@ -134,7 +137,10 @@ export function mapItems(tree: Tree, change: (item: Tree, index: number) => Tree
   };
 }
 
-/** Changes each entry of a map, and of the maps that it merges, into any number. Anything else is left as it is. */
+/**
+ * Replaces each entry of a map, and of the maps that it merges, with any number of entries. Other trees are
+ * kept.
+ */
 export function mapPairs(tree: Tree, change: (entry: Pair, name: string) => Pair | readonly Pair[]): Tree {
   if (tree.kind !== 'map') return tree;
   const inMerged = (value: Tree): Tree =>
@@ -149,7 +155,7 @@ export function mapValues(tree: Tree, change: (value: Tree, name: string) => Tre
   return mapPairs(tree, (entry, name) => ({ ...entry, value: change(entry.value, name) }));
 }
 
-/** What Heat reads: every key is a string. */
+/** The tree's value as Heat reads it, with every key a string. */
 export function dataOf(tree: Tree): Value {
   if (tree.kind === 'scalar') return tree.value;
   return (

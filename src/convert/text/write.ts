@@ -11,8 +11,8 @@ import type { Document } from './read.ts';
 import { type Comment, dataOf, itemsIn, type Leaf, list, map, pairsIn, type Tree } from './tree.ts';
 
 /**
- * The document's text with `root` in place of its own. A comment whose place has gone moves above the nearest
- * entry, as do `remarks`.
+ * Prints `root`, reusing the document's text. A comment whose entry is gone moves above the nearest entry, as
+ * do `remarks`.
  * @returns `undefined` if the text would not read back as `root`.
  */
 export function writeDocument(
@@ -34,7 +34,10 @@ export function writeDocument(
   return readBack && identical(toValue(readBack), dataOf(root)) ? text : undefined;
 }
 
-/** The same data with no memory of its text: in blocks, but for references, which read better on one line. */
+/**
+ * Discards a tree's original layout. It is printed in block style, except for references, which stay on one
+ * line.
+ */
 export function laidOutAfresh(tree: Tree): Tree {
   if (tree.kind === 'scalar') return forgetText(tree);
   const { span, anchor } = tree;
@@ -50,7 +53,7 @@ function forgetText(leaf: Leaf): Leaf {
   return { ...leaf, written: undefined };
 }
 
-/** How far the document indents what is in its sections. */
+/** The indentation step that the document uses inside its sections. */
 function stepOf(root: Tree): number {
   const section = [...pairsIn(root).values()].find(({ value }) => value.kind === 'map' && !value.isFlow);
   const inner = section?.value.written?.slots[0]?.owner ?? 0;

@@ -7,13 +7,16 @@ import { explainSyntaxError } from './syntax-errors.ts';
 
 export interface EventStream {
   readonly events: readonly Event[];
-  /** What the events' offsets point into. It differs from the source's text if that had to be respelt. */
+  /** The text that the events' offsets refer to. It differs from the source's if `respell` had to edit it. */
   readonly text: string;
   /** Turns offsets in `text` into a span of the source. */
   span(start: number, end: number): Span;
 }
 
-/** Parses the text as it stands or, if js-yaml finds fault with it, respelt for what PyYAML lets pass. */
+/**
+ * Parses the text into js-yaml's events. If js-yaml refuses it, tries again with PyYAML's leniencies edited
+ * out.
+ */
 export function readEvents(source: Source): EventStream {
   // YAML 1.1 takes U+0085 for a line break.
   const written = source.text.replaceAll('\x85', '\n');
@@ -43,13 +46,13 @@ function eventsOrError(text: string): Event[] | YAMLException {
   }
 }
 
-/** The edited text, and a way back from its offsets to those of `written`. */
+/** Returns the edited text, and a function that maps its offsets back to those of `written`. */
 function applyEdits(
   written: string,
   edits: readonly Edit[],
 ): { text: string; original(offset: number): number } {
   let text = '';
-  /** Where each stretch that is left alone starts, in the new text and in the old. */
+  /** The start of each unedited range, in the new text and in the old. */
   const starts = [0];
   const origins = [0];
   for (const edit of edits) {

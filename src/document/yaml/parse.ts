@@ -22,11 +22,11 @@ import { implicitTag, readBoolean, readFloat, readInteger } from './scalars.ts';
 export interface YamlOptions {
   /** Receives a warning for each duplicate key. */
   readonly warnings?: Diagnostics | undefined;
-  /** Turn keys into strings, as a trip through JSON does. Everything that reaches Heat has made that trip. */
+  /** Turn keys into strings. Heat sees them so, because its client sends every document as JSON. */
   readonly textKeys?: boolean;
-  /** What a date becomes. By default it stays a string. */
+  /** Converts a date. By default it stays a string. */
   readonly timestamp?: (text: string) => Scalar | Opaque | undefined;
-  /** What `!!binary` data becomes. By default it is read as UTF-8 text. */
+  /** Converts `!!binary` data. By default it is read as UTF-8 text. */
   readonly binary?: (bytes: Buffer) => Opaque;
 }
 
@@ -49,7 +49,7 @@ type NodeEvent = ScalarEvent | SequenceEvent | MappingEvent;
 
 interface Anchor {
   readonly node: Node;
-  /** Its nodes and characters, and its levels, with the aliases inside it expanded. */
+  /** The anchored value's size (its nodes and characters) and its depth, with the aliases inside it expanded. */
   readonly weight: number;
   readonly height: number;
 }
@@ -262,7 +262,7 @@ class Composer {
     return node.value instanceof Opaque ? node.value.text : node.value;
   }
 
-  /** The maps that a `<<` names, weakest first. */
+  /** The maps that a `<<` key merges, in order of rising priority. */
   #mergeSources(node: Node): MapNode[] {
     return (node.kind === 'list' ? node.items.toReversed() : [node]).map((item) =>
       item.kind === 'map' ? item : this.#refuse('"<<" merges a map or a list of maps.', item.span),

@@ -6,9 +6,12 @@ export interface Edit {
 }
 
 export interface Respelling {
-  /** In order, and apart. */
+  /** The edits, in order of position. They do not overlap. */
   readonly edits: readonly Edit[];
-  /** Quotes and brackets that run to the end, or over a line indented too little, as unclosed ones do. */
+  /**
+   * Quotes and brackets that may be unclosed: they run to the end of the text, or over a line indented too
+   * little.
+   */
   readonly suspects: readonly { readonly start: number; readonly end: number }[];
 }
 
@@ -31,16 +34,16 @@ const BLOCK_PLAIN_END = /[ \t]#|:(?:[ \t\r\n]|$)|[\r\n]|$/g;
 const FLOW_PLAIN_END = /[ \t\r\n]#|:[ \t\r\n,[\]{}]|[,[\]{}]|$/g;
 const NEXT_LINE = /[\r\n] *(?=[^ \r\n])/g;
 
-/** Padding is copied to every line, so a deeper indentation than this is not made up for. */
+/** The most indentation that is added to a line. Without a limit, padding every line could make the text huge. */
 const MAX_PADDING = 200;
 
-/** Follows the text just far enough to tell quotes and brackets from the insides of other strings. */
+/** Scans YAML just closely enough to tell real quotes and brackets from those inside other strings. */
 class Respeller {
   readonly #edits: Edit[] = [];
   readonly #suspects: { start: number; end: number }[] = [];
   #at = 0;
   #lineStart = 0;
-  /** The column of the key or dash that owns what is being read. */
+  /** The column of the key or dash whose value is being read. */
   #owner = -1;
   #padded = false;
 
@@ -73,7 +76,7 @@ class Respeller {
     else if (isBare) this.#skipOwnedLines();
   }
 
-  /** The further lines of a plain or block string may hold anything. */
+  /** Skips the continuation lines of a plain or block string, in which quotes and brackets mean nothing. */
   #skipOwnedLines(): void {
     const lines = new RegExp(NEXT_LINE);
     lines.lastIndex = this.#at;
@@ -82,7 +85,7 @@ class Respeller {
     this.#at = line?.index ?? this.text.length;
   }
 
-  /** A quoted string, or a bracket and all that it holds. */
+  /** Reads a quoted string, or a bracket and all that it holds. */
   #flow(): void {
     const start = this.#at;
     this.#padded = false;
@@ -110,7 +113,7 @@ class Respeller {
     return 0;
   }
 
-  /** White space and comments. */
+  /** Reads white space and comments. */
   #separation(inFlow: boolean): void {
     for (;;) {
       const start = this.#at;
@@ -121,7 +124,7 @@ class Respeller {
     }
   }
 
-  /** A tab counts as a space, except where it would be a block's indentation. */
+  /** Reads blanks, and turns tabs into spaces except where they would be a block's indentation. */
   #blanks(pattern: RegExp, inFlow: boolean = false): void {
     const start = this.#at;
     const blanks = this.#take(pattern) ?? '';
@@ -133,7 +136,7 @@ class Respeller {
     }
   }
 
-  /** Indents past their owner the lines that begin between `start` and here. */
+  /** Indents the lines from `start` to the current offset further than the key or dash that they belong to. */
   #padLines(start: number): void {
     for (const { 0: indent, index } of this.text.slice(start, this.#at + 1).matchAll(NEXT_LINE)) {
       const missing = this.#owner + 2 - indent.length;

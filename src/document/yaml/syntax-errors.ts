@@ -7,7 +7,7 @@ type Causes = readonly (readonly [RegExp, string])[];
 /** The part of a parser's reason that repeats a tag, which may be an unquoted password that starts with "!". */
 const QUOTED_TAG = /(?<=such characters):.*|(?<=tag handle) ".*| for "!.*/s;
 
-/** Causes that the parser's own reason gives away. */
+/** Hints that are chosen by the parser's error message. */
 const BY_REASON: Causes = [
   [/^null byte/, 'The file holds NUL bytes, as UTF-16 does. Save it as UTF-8.'],
   [
@@ -18,7 +18,7 @@ const BY_REASON: Causes = [
   [/JSON character|non-printable/, 'A control character is not allowed here. Remove it.'],
 ];
 
-/** Faults that can pass for the start of a long string, and so be found out only on the next line. */
+/** Hints for mistakes that parse as the start of a multi-line string, so that the error comes a line later. */
 const LATE_FAULTS: Causes = [
   [/^ *\t/, 'This line is indented with a tab. YAML indents with spaces only.'],
   [/^\s*[\u00a0\u3000]/, 'This line is indented with a non-breaking or wide space. Use ordinary spaces.'],
@@ -28,7 +28,7 @@ const LATE_FAULTS: Causes = [
   [/^\s*[\w-]+:[^\s:]/, 'Put a space after the colon.'],
 ];
 
-/** Causes that can be told from the line itself, most telling first. */
+/** Hints that are chosen by the text of the failing line, the most reliable first. */
 const BY_LINE: Causes = [
   ...LATE_FAULTS,
   [/[“”‘’]/, 'This line has typographic quotes. Use straight ones.'],
@@ -37,7 +37,10 @@ const BY_LINE: Causes = [
   [/^[^#'"{[]*: [^#'"{[]*:( |$)/, 'A value that holds ": " must be quoted.'],
 ];
 
-/** @param unclosed Where a bracket or quote opens that runs on suspiciously far, up to the error. */
+/**
+ * Builds the error for a YAML syntax mistake.
+ * @param unclosed The offset of a bracket or quote that seems to be still open at the error.
+ */
 export function explainSyntaxError(
   source: Source,
   reason: string,
@@ -55,7 +58,7 @@ export function explainSyntaxError(
   };
 }
 
-/** Where the mistake most likely is, which may be well before where reading stopped, and what it is. */
+/** The likeliest position and cause of the mistake, which may be well before where the parser stopped. */
 function blame(stopped: Span, reason: string, unclosed: number | undefined): Details {
   const { source } = stopped;
   const { line } = source.position(stopped.start);

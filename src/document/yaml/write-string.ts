@@ -6,7 +6,7 @@ export interface Place {
   readonly column: number;
   readonly indent: string;
   readonly width: number;
-  /** It stands between brackets, where more characters are syntax. */
+  /** The string is inside brackets, where more characters need quoting. */
   readonly inFlow?: boolean;
   readonly libyaml?: boolean | undefined;
 }
@@ -29,7 +29,10 @@ export function hasLineBreak(text: string): boolean {
   return /[\n\x85\u2028\u2029]/.test(text);
 }
 
-/** Plain if that reads back the same, else in single quotes, else in double quotes with escapes. */
+/**
+ * Writes a string unquoted if that reads back the same, else in single quotes, else in double quotes with
+ * escapes.
+ */
 export function writeString(text: string, place: Place, unicode: boolean): string {
   const unprintable = unicode ? NOT_UNICODE_TEXT : NOT_ASCII_TEXT;
   if (unprintable.test(text)) return doubleQuoted(text, place, unicode);
@@ -58,8 +61,8 @@ function fold(text: string, { column, indent, width }: Place, mark: string): str
 }
 
 /**
- * A line that has grown too long ends in a backslash, before a space or beside an escape.
- * libyaml breaks only at a space, and writes the break in its place.
+ * Writes a string in double quotes. PyYAML folds a long line with a backslash, before a space or beside an
+ * escape. libyaml folds only at a space, and writes the line break in its place.
  */
 function doubleQuoted(text: string, { column, indent, width, libyaml }: Place, unicode: boolean): string {
   const needsEscape = unicode

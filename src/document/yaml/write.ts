@@ -5,7 +5,7 @@ import { implicitTag } from './scalars.ts';
 import { hasLineBreak, type Place, writeString } from './write-string.ts';
 
 export interface YamlStyle {
-  /** Without it, keys keep their order. PyYAML sorts them unless told otherwise. */
+  /** Sort the keys of maps, as PyYAML does by default. Without this, keys keep their order. */
   readonly sortKeys?: boolean;
   /** Leave non-ASCII text as it is. PyYAML escapes it unless told otherwise. */
   readonly unicode?: boolean;
@@ -47,7 +47,7 @@ function hasItems(value: Value): value is List | Dict {
 }
 
 class Writer {
-  /** Large documents repeat a few keys many times. */
+  /** Caches the text of keys, because large documents repeat a few keys many times. */
   readonly #keyTexts = new Map<Scalar, string>();
   readonly #blocks = new SharedTexts();
 
@@ -69,7 +69,7 @@ class Writer {
     return text;
   }
 
-  /** An item starts a new line, at `indent`, once the line is past the width. */
+  /** Writes a value in flow style. Once a line is past the width, the next item starts a new one at `indent`. */
   flow(value: Value, column: number, indent: string): string {
     if (!hasItems(value)) return this.leaf(value, column, indent);
     let text = '';
@@ -91,7 +91,7 @@ class Writer {
     return text + (isList(value) ? ']' : '}');
   }
 
-  /** A scalar or an empty collection that starts at `column` and carries on, if it must, at `indent`. */
+  /** Writes a scalar or an empty collection that starts at `column`. Any further lines start with `indent`. */
   leaf(value: Value, column: number, indent: string, width: number = this.style.width ?? 80): string {
     if (typeof value === 'string' || value instanceof Opaque) {
       if (value instanceof Opaque && value.yaml && !this.inFlow) return value.yaml(indent);
@@ -135,7 +135,7 @@ class Writer {
     return text;
   }
 
-  /** A value that starts on the same line as `lead`. */
+  /** Writes a value that starts on the same line as `lead`. */
   #after(lead: string, value: Value, indent: string): string {
     const inner = `${indent}  `;
     return hasItems(value)

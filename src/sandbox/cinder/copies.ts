@@ -70,7 +70,7 @@ function restore(world: World, { id, body }: Call): Reply {
   if (given.volume_id) expectStatus('volume', volume, 'available');
   if (volume.size < size) refuse(400, `Invalid volume: ${volume.id} is smaller than the backup.`);
 
-  // A backup brings along the labels of the volume that it was taken from.
+  // Restoring a backup also restores the labels of the volume that it was taken from.
   const labels = {
     name: given.name ?? name,
     description,

@@ -31,11 +31,11 @@ interface Listing<R extends Listed> {
   readonly filters: readonly (keyof R & string)[];
   table(world: World): Table<R>;
   show(world: World, row: R, call: Call): object;
-  /** The short form, if it is more than an id and a name. */
+  /** A row's form in the short listing, if that has more than an id and a name. */
   brief?(row: R): object;
 }
 
-/** The short listing and the detailed one. */
+/** The routes of the short listing and of the detailed one. */
 export function listingRoutes<R extends Listed>(kind: Listing<R>): Routes {
   const matches = (world: World, call: Call): R[] => {
     const filters = kind.filters

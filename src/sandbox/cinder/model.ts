@@ -14,7 +14,10 @@ export function lookUp<R extends Row>(table: Table<R>, title: string, id: string
   return table.get(id) ?? refuse(404, `${title} ${id} could not be found.`);
 }
 
-/** Cinder's answer to a busy object is a 400, where the other services give a 409. */
+/**
+ * Refuses unless the status is one of `allowed`. Cinder refuses with a 400, where the other services give a
+ * 409.
+ */
 export function expectStatus(title: string, { id, status }: Stored, ...allowed: string[]): void {
   if (!allowed.includes(status))
     refuse(400, `Invalid ${title}: for ${id} the status must be ${allowed.join(' or ')}, not ${status}.`);

@@ -31,12 +31,12 @@ const toCreate = shape({
   source_volid: nullable(uuid),
   backup_id: nullable(uuid),
   multiattach: nullable(flag),
-  // The stock client always sends this.
+  // The `openstack` client always sends this field, so null is accepted.
   consistencygroup_id: nullable(oneOf()),
 });
 type VolumeRequest = ReturnType<typeof toCreate>;
 
-/** What a new volume takes from the thing that it is made of. */
+/** What a new volume inherits from its source: an image, a snapshot, a backup or another volume. */
 interface Origin {
   readonly size?: number;
   readonly atLeast?: number;
@@ -165,7 +165,7 @@ function remove(world: World, { id, query }: Call): Reply {
   return accepted();
 }
 
-/** Ends whatever was being done to a volume, unless it has gone or moved on meanwhile. */
+/** Returns a volume to its resting status, unless it has been deleted or has changed status meanwhile. */
 export const settleVolume = later(
   'volume.settle',
   150,

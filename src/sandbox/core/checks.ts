@@ -1,7 +1,7 @@
 import type { Metadata } from '../rows/metadata.ts';
 import { refuse } from './http.ts';
 
-/** Gives the value of a request's field in the form that is stored, or refuses with a 400. */
+/** Validates a request's field and returns the value to store, or refuses with a 400. */
 export type Check<T> = (value: unknown, field: string) => T;
 
 type Fields = Readonly<Record<string, Check<unknown>>>;
@@ -77,7 +77,7 @@ export const metadata: Check<Metadata> = (value, field) =>
     ]),
   );
 
-/** An object with no fields but these. */
+/** A check for an object that has no fields but these. */
 export function shape<F extends Fields, Needed extends keyof F & string = never>(
   fields: F,
   ...required: Needed[]

@@ -5,9 +5,9 @@ export interface Call {
   readonly url: URL;
   readonly query: URLSearchParams;
   readonly headers: Readonly<Record<string, string>>;
-  /** The id of the user whose token came with it. */
+  /** The id of the user whose token came with the request. */
   readonly user: string;
-  /** The path's first and second `*`. */
+  /** The path segments that matched the route's first and second `*`. */
   readonly id: string;
   readonly subId: string;
   readonly body: unknown;
@@ -26,9 +26,9 @@ export type Handler = (world: World, call: Call) => Reply;
 /** Handlers by method and path, such as `GET servers/*`. A literal segment wins over a `*`. */
 export type Routes = Readonly<Record<string, Handler>>;
 
-/** One service: where it lives, what it answers and how it words a refusal. */
+/** One simulated service: its path, its routes and the form of its errors. */
 export interface Api {
-  /** The first segment of its paths. */
+  /** The first segment of the service's paths. */
   readonly mount: string;
   /** The segments between the mount and a route. */
   readonly base: readonly string[];
@@ -36,9 +36,9 @@ export interface Api {
   readonly routes: Routes;
   /** The routes that need no token. */
   readonly open?: readonly string[];
-  /** The document at the mount. `href` is the address of the version. */
+  /** The list of versions, served at the mount. `href` is the URL of the version. */
   versions(href: string): Reply;
-  /** The document at the version, if it is given without a token. */
+  /** The version's own document, if the service gives it without a token. */
   version?(href: string): Reply;
   describe(refusal: Refusal): unknown;
 }
@@ -47,7 +47,7 @@ export class Refusal extends Error {
   constructor(
     readonly status: number,
     message: string,
-    /** Neutron's name for it. The other services name a fault by its status. */
+    /** Neutron's name for the fault. The other services name a fault by its status. */
     readonly fault?: string,
   ) {
     super(message);

@@ -8,7 +8,10 @@ export interface Page<R> {
   readonly next?: URL;
 }
 
-/** The part of `rows` that `limit` and `marker` ask for. They go by id, so nothing can lean on their age. */
+/**
+ * The page of `rows` that `limit` and `marker` ask for. Rows are ordered by id, so no client can rely on
+ * their age.
+ */
 export function page<R extends Row>(world: World, call: Call, rows: R[], lostMarker = 400): Page<R> {
   const marker = call.query.get('marker');
   const asked = integer(0)(call.query.get('limit') ?? 0, 'limit');

@@ -46,7 +46,7 @@ export function quotasOf(world: World, service: string, show: (quota: Quota) => 
   return Object.fromEntries(keys.map((key) => [key.slice(service.length + 1), show(quota(world, key))]));
 }
 
-/** Refuses, in the way of the service that `key` belongs to, unless `amount` more fits. */
+/** Refuses unless `amount` more fits in the quota, with the error that the quota's own service gives. */
 export function demand(world: World, key: QuotaKey, amount = 1): void {
   if (amount <= 0 || !world.quotas.has(key)) return;
   const { limit, used } = quota(world, key);

@@ -1,6 +1,6 @@
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
-/** Repeatable for a seed, which `node:crypto` is not. */
+/** A random generator that repeats for a seed, which `node:crypto` cannot do. */
 export class Random {
   #counter = 0;
 

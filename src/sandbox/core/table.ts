@@ -9,15 +9,15 @@ export interface Change {
   readonly before: Row | undefined;
 }
 
-/** A field's name, or a function that gives a row's keys. A list files the row under each item. */
+/** A field's name, or a function that gives a row's keys. A list field indexes the row under each of its items. */
 export type Index<R> = (keyof R & string) | ((row: R) => readonly string[]);
 
 type Measure<R> = (row: R) => number;
 type Buckets = Map<string, Set<string>>;
 
 /**
- * Immutable rows by id. An index or a sum is built when it is first asked for and kept up to date
- * from then on, so a request costs what it touches. Pass the same function each time.
+ * Immutable rows by id. An index or a sum is built on first use and then kept up to date, so a request's cost
+ * does not grow with the table. They are cached by their function, so pass the same one each time.
  */
 export class Table<R extends Row> {
   readonly #rows = new Map<string, R>();
@@ -38,7 +38,7 @@ export class Table<R extends Row> {
     return this.#rows.get(id);
   }
 
-  /** A row that another row points at, and so must exist. */
+  /** Gets a row that must exist, because another row refers to it. */
   at(id: string): R {
     const row = this.#rows.get(id);
     if (!row) throw new Error(`The sandbox has lost ${id} from its ${this.name}.`);
@@ -137,7 +137,7 @@ export interface Filter<R> {
   readonly keys: readonly string[];
 }
 
-/** The rows that pass every filter, found by way of the narrowest. */
+/** The rows that pass every filter. The search starts from the most selective one. */
 export function select<R extends Row>(table: Table<R>, filters: readonly Filter<R>[]): R[] {
   const breadth = ({ index, keys }: Filter<R>): number =>
     keys.reduce((total, key) => total + table.count(index, key), 0);

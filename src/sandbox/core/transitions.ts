@@ -18,10 +18,13 @@ export function later<T>(
   };
 }
 
-/** There are no timers: each request first does what fell due since the last, each task at its own time. */
+/**
+ * Runs the tasks that are due by `now`, each at its own time. The sandbox has no timers: each request calls
+ * this.
+ */
 export function catchUp(world: World, now: number): void {
   for (let task = world.agenda.takeDue(now); task; task = world.agenda.takeDue(now)) {
-    // It was undone with a refused request, or done by another process.
+    // The task was rolled back with a refused request, or another process has run it.
     if (!world.tasks.get(task.id)) continue;
     world.tasks.delete(task.id);
     world.now = task.due;

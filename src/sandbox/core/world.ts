@@ -24,7 +24,7 @@ export const USER = '5a4db0c5e5e24b6f8f1d7c2e9a6b3d03';
 export const COLLEAGUE = '5a4db0c5c0114b6f8f1d7c2e9a6b3d04';
 
 export interface Rules {
-  /** The user may set what policy keeps for administrators, such as a provider network. */
+  /** The user may set fields that policy reserves for administrators, such as a provider network. */
   readonly admin: boolean;
   /** Multiplies the time that every transition takes. */
   readonly pace: number;
@@ -33,9 +33,9 @@ export interface Rules {
   /** The most items in one page of a listing. */
   readonly pageSize: number;
   readonly zones: readonly string[];
-  /** Heat's API is served beside it, and so is in its catalog. */
+  /** List an orchestration endpoint in the catalog, because Hearth's service is running beside the sandbox. */
   readonly listsHeat?: boolean | undefined;
-  /** Called before a look-up by name, which it may make succeed. */
+  /** Called before a look-up by name. It may create the object, so that the look-up succeeds. */
   readonly onLookUp?: (world: World, kind: 'images' | 'flavors' | 'networks', name: string) => void;
 }
 
@@ -76,7 +76,7 @@ export class World {
   readonly balancerParts = this.#table<Part>('balancer-parts');
   readonly containers = this.#table<Container>('containers');
   readonly storedObjects = this.#table<StoredObject>('stored-objects');
-  /** The ids of what was there before anyone made a request. */
+  /** The ids of the objects that existed before any request was made. */
   readonly fixtures = this.#table<Row>('fixtures');
   readonly tasks = this.#table<Task>('tasks', (task) => this.agenda.add(task));
 
@@ -84,7 +84,7 @@ export class World {
   /** How many of the next servers and volumes will end in error. */
   readonly doomed = { server: 0, volume: 0 };
   readonly random: Random;
-  /** The time of the request or task at hand. */
+  /** The time of the request or task that is running. */
   now = 0;
 
   constructor(
@@ -98,7 +98,7 @@ export class World {
     return `${new Date(this.now).toISOString().slice(0, 19)}Z`;
   }
 
-  /** Leaves no trace if `work` throws, so a handler may refuse at any point. */
+  /** Runs `work` and rolls its changes back if it throws, so a handler may refuse at any point. */
   atomically<T>(work: () => T): T {
     const mark = this.journal.length;
     try {

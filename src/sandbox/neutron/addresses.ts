@@ -72,7 +72,7 @@ export const address: Check<string> = (value, field) =>
     ? ipaddr.parse(value).toString()
     : invalid(field, `'${value}' is not an IP address`);
 
-/** A CIDR in its usual spelling, host bits and all. A bare address stands for itself. */
+/** Checks a CIDR and normalises its spelling, keeping any host bits. A bare address is a one-address prefix. */
 export const prefix: Check<string> = (value, field) => {
   const [host = '', length, ...rest] = String(value).split('/');
   const most = versionOf(host) === 4 ? 32 : 128;

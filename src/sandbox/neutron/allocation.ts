@@ -45,7 +45,7 @@ export function rangeOf({ start, end }: Pool): Range {
   return { version: versionOf(start), first: toNumber(start), last: toNumber(end) };
 }
 
-/** Ports take their address on such a subnet from their MAC address, whether they ask or not. */
+/** Whether ports on this subnet get an address derived from their MAC address, whether or not they ask for one. */
 export function isAutomatic(subnet: Subnet): boolean {
   return [subnet.ipv6_address_mode, subnet.ipv6_ra_mode].some(
     (mode) => mode === 'slaac' || mode === 'dhcpv6-stateless',
@@ -61,8 +61,8 @@ export function takesAutomaticIps(port: Port): boolean {
 }
 
 /**
- * Neutron picks at random. Here addresses go in turn, starting well into the pools: clear of the low
- * ones that templates like to fix, and with no freed address coming straight back.
+ * The next free address of a subnet. Neutron picks at random. The sandbox allocates in order, starting well
+ * into the pools, to avoid the low addresses that templates often fix and any address that was just freed.
  */
 function nextFree(world: World, subnet: Subnet, chosen: readonly FixedIp[]): FixedIp | undefined {
   const pools = subnet.allocation_pools.map(rangeOf);
@@ -151,7 +151,7 @@ function defaultIps(world: World, subnets: readonly Subnet[]): FixedIp[] {
 
 function requestedIps(world: World, port: Port, requests: readonly Partial<FixedIp>[]): FixedIp[] {
   const chosen: FixedIp[] = [];
-  // Named addresses go first, so that no other request can be given one of them.
+  // Requests for a specific address go first, so that no other request can be given that address.
   for (const request of requests.toSorted((a, b) => Number(!a.ip_address) - Number(!b.ip_address))) {
     const subnet = subnetFor(world, port, request);
     const kept = port.fixed_ips.find(
@@ -164,7 +164,7 @@ function requestedIps(world: World, port: Port, requests: readonly Partial<Fixed
   return chosen;
 }
 
-/** The addresses that `port` is to have. It keeps what it holds where a request names only the subnet. */
+/** The addresses that `port` is to have. Where a request names only a subnet, the port keeps its address there. */
 export function allocate(world: World, port: Port, requests?: readonly Partial<FixedIp>[]): FixedIp[] {
   const subnets = world.subnets.where('network_id', port.network_id);
   const ips = requests ? requestedIps(world, port, requests) : defaultIps(world, subnets);

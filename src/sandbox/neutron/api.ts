@@ -21,7 +21,10 @@ const EXTENSIONS =
     .split(/\s+/)
     .map((alias) => ({ alias, name: alias, description: '', links: [] }));
 
-/** Kinds that other objects can name, so they can be looked for. There are never any. */
+/**
+ * Listings for kinds that other objects can refer to, but that the sandbox does not have. They are always
+ * empty.
+ */
 const emptyListings: Routes = {
   'GET qos/policies': () => ok({ policies: [] }),
   'GET subnetpools': () => ok({ subnetpools: [] }),
@@ -29,7 +32,7 @@ const emptyListings: Routes = {
   'GET address-scopes': () => ok({ address_scopes: [] }),
 };
 
-/** As in the lab there are no agents, and only an administrator may ask after them. */
+/** As in the lab, there are no agents, and only an administrator may list them. */
 const noAgents: Handler = (world) => {
   requireAdmin(world, 'Listing agents');
   return ok({ agents: [] });

@@ -18,16 +18,19 @@ import type { Standard } from '../rows/neutron.ts';
 
 /** How to find one kind of Neutron object. */
 export interface Kind<R extends Standard> {
-  /** As in a request body: `security_group`. */
+  /** The kind's key in a request body, such as `security_group`. */
   readonly key: string;
-  /** As in a fault's name: `SecurityGroup`. */
+  /** The kind's name in a fault's name, such as `SecurityGroup`. */
   readonly title: string;
   table(world: World): Table<R>;
-  /** Whether other projects can see it. */
+  /** Whether other projects can see the object. */
   isPublic?(world: World, row: R): boolean;
 }
 
-/** What is particular to one kind. Routes, filters, paging, tags and policy are common to all. */
+/**
+ * The behaviour of one kind of Neutron object. Routes, filters, paging, tags and policy are common to all
+ * kinds.
+ */
 export interface Collection<R extends Standard> extends Kind<R> {
   /** The attributes that a listing can be filtered by, besides the standard ones. */
   readonly filters: readonly string[];
@@ -55,7 +58,7 @@ export function requireAdmin(world: World, action: string): void {
     refuse(403, `${action} is disallowed by policy: it takes an administrator.`, 'PolicyNotAuthorized');
 }
 
-/** A reference to a kind of object that the sandbox has none of. */
+/** A check for a reference to a kind of object that the sandbox does not have. Only null passes. */
 export function absent(title: string): Check<null> {
   return nullable((value, field) =>
     refuse(404, `${title} ${uuid(value, field)} could not be found.`, `${title}NotFound`),
@@ -160,14 +163,14 @@ function createOne<R extends Standard>(
   if (project !== PROJECT && !world.rules.admin)
     refuse(400, 'Only an administrator may create an object for another project.');
   for (const field of collection.adminOnly?.create ?? []) {
-    // Policy lets anyone spell out these two defaults.
+    // Policy lets any user set these two fields to false, their default.
     const isDefault = body[field] === false && (field === 'shared' || field === 'router:external');
     if (field in body && !isDefault) requireAdmin(world, `create_${collection.key}:${field}`);
   }
   return show(world, collection, collection.create(world, body, standard(world, project)));
 }
 
-/** A list under the plural key makes all of its objects, or none. */
+/** Creates one object or, given a list under the plural key, all of its objects or none. */
 function create<R extends Standard>(world: World, collection: Collection<R>, { body }: Call): Reply {
   const { key } = collection;
   const plural = `${key}s`;

@@ -96,7 +96,7 @@ function create(world: World, body: unknown, base: Standard): FloatingIp {
   const holder = addPort(world, { network_id, fixed_ips: [wanted], ...owner }, standard(world, ''));
   const floating = {
     ...base,
-    // With no agent to wire it up, the lab leaves it so even when it is associated.
+    // The lab has no network agent, so its floating IPs stay DOWN even when they are associated.
     status: 'DOWN',
     dns_name: '',
     dns_domain: '',

@@ -90,7 +90,7 @@ function macHolder(world: World, port: Port): Port | undefined {
   return holder?.id === port.id ? undefined : holder;
 }
 
-/** Checks a port as it is about to be stored, and fills in what follows from the rest. */
+/** Validates a port before it is stored, and fills in its derived fields. */
 function settle(world: World, port: Port, groupsGiven: boolean): Port {
   if (macHolder(world, port))
     refuse(

@@ -120,7 +120,7 @@ export const interfaceRoutes: Routes = {
     const leaving = bySubnet(port).filter((subnetId) => request.port_id || subnetId === request.subnet_id);
     for (const subnetId of leaving) checkUnneeded(world, router, subnetId);
 
-    // The port goes with its last address, even if the user made it.
+    // The port is deleted with its last address, even if the user made it.
     const fixed_ips = port.fixed_ips.filter(({ subnet_id }) => !leaving.includes(subnet_id));
     if (fixed_ips.length > 0) revise(world, world.ports, port.id, { fixed_ips });
     else dropPort(world, port.id);

@@ -13,7 +13,7 @@ export function defaultGroup(world: World): SecurityGroup {
   return world.securityGroups.first('name', 'default') ?? addDefaultGroup(world);
 }
 
-/** A new group lets everything out. */
+/** Adds a group with Neutron's default rules, which allow all outgoing traffic. */
 function addGroup(world: World, given: ReturnType<typeof fields>, base: Standard): SecurityGroup {
   const group = { ...base, name: '', stateful: true, shared: false, ...given };
   world.securityGroups.put(group);
@@ -64,7 +64,7 @@ export const securityGroups: Collection<SecurityGroup> = {
     refuseIfUsed(world, group);
     if (group.name === 'default')
       refuse(409, 'The default security group cannot be deleted.', 'SecurityGroupCannotRemoveDefault');
-    // Other groups' rules that name it go too.
+    // Other groups' rules that refer to this group are deleted too.
     for (const index of ['security_group_id', 'remote_group_id'] as const)
       for (const rule of world.securityRules.where(index, group.id)) world.securityRules.delete(rule.id);
     world.securityGroups.delete(group.id);

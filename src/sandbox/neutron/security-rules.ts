@@ -103,7 +103,7 @@ function checkRemote({ ethertype, protocol, remote_ip_prefix, remote_group_id }:
     refuse(400, `${protocol} is not an IPv4 protocol.`, 'SecurityGroupEthertypeConflictWithProtocol');
 }
 
-/** Two rules with one meaning are duplicates, however they spell the protocol or "anywhere". */
+/** Indexes rules by meaning, to find duplicates however they spell the protocol or "any address". */
 const byMeaning = (rule: Rule): string[] => [
   [
     rule.security_group_id,

@@ -16,7 +16,7 @@ const toUpdate = shape(COMMON);
 
 const byPort = ({ port_id, sub_ports }: Trunk): string[] => [port_id, ...sub_ports.map((one) => one.port_id)];
 
-/** A port stays for as long as a trunk has it. */
+/** Refuses if a trunk uses the port. */
 export function checkNotInTrunk(world: World, portId: string): void {
   const [trunk] = world.trunks.where(byPort, portId);
   if (!trunk) return;

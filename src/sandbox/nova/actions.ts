@@ -105,7 +105,7 @@ const toRebuild = shape(
   'imageRef',
 );
 
-/** Nova accepts the request, and only then finds that its driver cannot do it. */
+/** The state after a rebuild with `preserve_ephemeral`: Nova accepts the request, and its driver then fails. */
 const NOT_PRESERVED = { vm_state: 'error', fault: 'The driver cannot preserve ephemeral disks.' } as const;
 
 const rebuild: Action = (world, server, argument, call) => {

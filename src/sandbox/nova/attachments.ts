@@ -59,7 +59,7 @@ function release(world: World, id: string): void {
   const attachment = world.attachments.get(id);
   if (!attachment) return;
   world.attachments.delete(id);
-  // Work that Cinder has in hand, such as an extension, runs on.
+  // An operation that Cinder is running, such as an extension, keeps its own status.
   if (['in-use', 'reserved', 'detaching'].includes(world.volumes.at(attachment.volume_id).status))
     changeVolume(world, attachment.volume_id, { status: restingStatus(world, attachment.volume_id) });
 }
@@ -105,7 +105,7 @@ function attach(world: World, { id, body, version }: Call): Reply {
   const given = unwrap(body, 'volumeAttachment', toAttach);
   refuseNewer(given, version, { tag: 49, delete_on_termination: 79 });
   const { volumeId, tag = null, delete_on_termination = false } = given;
-  // As in the lab, it becomes an `sd` device whatever it was asked to be.
+  // As in the lab, the device is always named `/dev/sd*`, whatever prefix was asked for.
   const device = given.device?.replace(/^\/dev\/(x?v|s|h)?d?/, '/dev/sd');
   expectAttachable(findUnlockedServer(world, id), 'attach_volume', version);
   checkAttachable(findVolume(world, volumeId), version);
@@ -139,7 +139,7 @@ function detach(world: World, call: Call): Reply {
   const server = findUnlockedServer(world, server_id);
   expectAttachable(server, 'detach_volume', call.version);
   if (server.vm_state === 'shelved_offloaded') {
-    // With no host to ask, Nova cleans up as it does for a deleted server.
+    // A shelved server has no host, so Nova releases the volume as it does for a deleted server.
     terminate(world, attachment);
     return accepted();
   }

@@ -40,7 +40,7 @@ function checkDevice(world: World, device: BlockDevice, version: number): void {
   }
 }
 
-/** Once any device is listed, so must be the one to boot from, even if that is the server's image. */
+/** Validates block devices. If any is listed, the boot device must be too, even if it is the server's image. */
 export function checkDevices(
   world: World,
   devices: readonly BlockDevice[],
@@ -84,7 +84,7 @@ function volumeFor(world: World, { source_type, uuid = '', volume_size, volume_t
   return addVolume(world, { name: '', description: '', size: volume_size, volume_type, ...source }).id;
 }
 
-/** Makes the volumes that do not exist yet, and keeps each for the server. */
+/** Creates the volumes that do not exist yet, and reserves each for the server. */
 export function reserveDevices(world: World, server: string, devices: readonly BlockDevice[]): void {
   for (const device of devices.filter(({ destination_type }) => destination_type === 'volume'))
     reserve(world, {

@@ -139,7 +139,7 @@ function checkHostname(server: Server, { id, dns_name }: Port): void {
     refuse(400, `The dns_name of port ${id} is not the server's host name.`);
 }
 
-/** Ports are made and bound only now, so whatever happened to them since the request fails the build. */
+/** Ports are created and bound only at this step, so a change to one since the request can fail the build. */
 const finishBuilding = later('server.build', 400, (world, { id, nics, groups, newDevices, fails }: Build) => {
   if (world.servers.get(id)?.task_state !== 'spawning') return;
   try {

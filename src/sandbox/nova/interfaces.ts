@@ -39,7 +39,7 @@ export function visibleNetwork(world: World, id: string, statusIfMissing: number
 }
 
 function makePort(world: World, { uuid = '', fixed_ip }: NicRequest, groups: readonly string[]): Port {
-  // Nova answers an unknown network, and below an address from none of its subnets, with a 500.
+  // Nova answers with a 500 for an unknown network, and for an address that is in none of its subnets.
   const network = visibleNetwork(world, uuid, 500);
   if (!network.shared && !owns(world, network))
     refuse(403, `A server cannot be put on the external network ${uuid}.`);
@@ -135,7 +135,7 @@ export const interfaceRoutes: Routes = {
     return ok({ interfaceAttachment: show(server, port, version) });
   },
   'POST servers/*/os-interface': attach,
-  // Nova accepts this for any port, attached or not, and sets no task state.
+  // Nova accepts a detach for any port, attached or not, and sets no task state.
   'DELETE servers/*/os-interface/*': (world, { id, subId }) => {
     expectState(findUnlockedServer(world, id), 'detach_interface', PLUGGABLE);
     finishDetaching(world, { id, port: subId });

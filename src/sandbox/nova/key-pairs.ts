@@ -6,7 +6,7 @@ import { demand } from '../core/quota.ts';
 import { USER, type World } from '../core/world.ts';
 import type { KeyPair } from '../rows/nova.ts';
 
-/** The microversion that brought key types, and with them the usual status codes. */
+/** From this microversion key pairs have a type, and their routes use the usual status codes. */
 const TYPES = 2;
 const OTHER_USERS = 10;
 

@@ -47,7 +47,7 @@ export const serverGroupRoutes: Routes = {
     const group = world.serverGroups.put({ id: world.random.uuid(), ...given });
     return ok({ server_group: showGroup(world, group, call.version) });
   },
-  // These are paged by offset, with no link to the next page.
+  // Server groups are paged by offset, with no link to the next page.
   'GET os-server-groups': (world, { query, version }) => {
     const offset = integer(0)(query.get('offset') ?? 0, 'offset');
     const limit = Math.min(integer(0)(query.get('limit') ?? 0, 'limit') || Infinity, world.rules.pageSize);

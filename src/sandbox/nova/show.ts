@@ -15,7 +15,7 @@ const STATUSES = {
   error: 'ERROR',
 };
 
-/** The tasks that show in the status. During the others it stays what it was. */
+/** The task states that change a server's status. During other tasks the status stays as it was. */
 const TASK_STATUSES: Readonly<Record<string, string>> = {
   rebuilding: 'REBUILD',
   resize_prep: 'RESIZE',
@@ -28,7 +28,7 @@ export function statusOf({ vm_state, task_state }: Server): string {
   return TASK_STATUSES[task_state ?? ''] ?? STATUSES[vm_state];
 }
 
-/** The server's ports in the order that they were attached, less any that Neutron has lost. */
+/** The server's ports in the order that they were attached, except those deleted in Neutron. */
 export function portsOf(world: World, server: Server): Port[] {
   return server.interfaces
     .flatMap(({ port_id }) => world.ports.get(port_id) ?? [])
@@ -71,7 +71,7 @@ export function linksTo(origin: string, path: string): { rel: string; href: stri
   ];
 }
 
-/** The fields that came with a microversion. */
+/** The fields that a server shows only from some microversion on. */
 function laterFields(server: Server, version: number): object {
   const { name, vcpus, ram, disk, swap = 0, ephemeral = 0 } = server.flavor;
   const flavor = { original_name: name, vcpus, ram, disk, ephemeral, swap, extra_specs: {} };

@@ -17,7 +17,7 @@ const settle = later('octavia.settle', 400, (world, id: string) => {
   else world.balancerParts.patch(id, { status: 'ACTIVE' });
 });
 
-/** Until this change has settled, the load balancer takes no other. */
+/** Starts a change to a part. Its load balancer refuses other changes until this one is complete. */
 function begin(world: World, part: Part): Part {
   const balancer = world.balancerParts.get(part.balancer);
   if (balancer && balancer.status !== 'ACTIVE')
@@ -66,7 +66,7 @@ export function updatePart(world: World, part: Part, body: unknown): Part {
     part.kind,
     shape({ ...KINDS[part.kind].changeable, admin_state_up: flag }),
   );
-  // A policy's new action does away with the old one's target.
+  // Changing a policy's action clears the previous action's target.
   const forgotten = given.action ? { redirect_pool_id: undefined, redirect_url: undefined } : {};
   return begin(world, {
     ...part,

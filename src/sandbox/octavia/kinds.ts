@@ -6,14 +6,14 @@ import type { Fields, KindName, Part } from '../rows/octavia.ts';
 type Checks = Readonly<Record<string, Check<unknown>>>;
 
 export interface Kind {
-  /** A `*` stands for the parent's id. */
+  /** The kind's route, in which a `*` stands for the parent's id. */
   readonly path: string;
   readonly plural: string;
-  /** Only a create takes these. */
+  /** The fields that can be set only on create. */
   readonly fixed: Checks;
   readonly changeable: Checks;
   readonly defaults: Fields;
-  /** No two of one parent can have the same values in all of these. */
+  /** Fields whose values, taken together, must differ among the children of one parent. */
   readonly unique?: readonly string[];
 }
 

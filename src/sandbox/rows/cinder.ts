@@ -18,9 +18,9 @@ export interface Volume extends Stored {
   readonly multiattach: boolean;
   readonly snapshot_id: string | null;
   readonly source_volid: string | null;
-  /** The image that it holds, which makes it bootable. */
+  /** The metadata of the image that the volume holds, which makes it bootable. */
   readonly image: Metadata | null;
-  /** Cinder shows the flag among the metadata, but keeps it apart. */
+  /** The read-only flag. Cinder shows it among the metadata, but stores it separately. */
   readonly readonly?: boolean;
 }
 
@@ -40,7 +40,7 @@ export interface VolumeType {
   readonly multiattach: boolean;
 }
 
-/** A volume's place on a server. Nova shows it from the start, and Cinder once it is made. */
+/** A volume's attachment to a server. Nova lists it as soon as it is requested, and Cinder once it is complete. */
 export interface Attachment {
   readonly id: string;
   readonly server_id: string;

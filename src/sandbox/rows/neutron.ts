@@ -87,7 +87,7 @@ export interface FloatingIp extends Standard {
   readonly port_id: string | null;
   readonly fixed_ip_address: string | null;
   readonly router_id: string | null;
-  /** Not shown: the subnet of the fixed address. */
+  /** The subnet of the fixed address. The API does not show this field. */
   readonly fixed_subnet_id: string | null;
 }
 

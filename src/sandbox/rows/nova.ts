@@ -11,7 +11,7 @@ export interface Flavor {
 }
 
 export interface KeyPair {
-  /** The name, which `{user id}/` precedes unless the usual user owns it. */
+  /** The key pair's name. For any but the default user, it has the prefix `{user id}/`. */
   readonly id: string;
   readonly type: string;
   readonly public_key: string;
@@ -43,10 +43,10 @@ export interface Server {
   readonly vm_state: VmState;
   readonly task_state: string | null;
   readonly locked?: boolean;
-  /** Who booted it. */
+  /** The user who booted the server. */
   readonly user_id?: string;
   readonly flavor: Flavor;
-  /** Empty if it boots from a volume. */
+  /** The image's id, or "" if the server boots from a volume. */
   readonly image_id: string;
   readonly key_name: string | null;
   readonly user_data: string | null;
@@ -59,7 +59,7 @@ export interface Server {
   readonly accessIPv4: string;
   readonly accessIPv6: string;
   readonly interfaces: readonly Interface[];
-  /** What a resize that is not yet confirmed would go back to. */
+  /** The flavor and state to restore if an unconfirmed resize is reverted. */
   readonly resized_from: { readonly flavor: Flavor; readonly vm_state: VmState } | null;
   readonly fault: string | null;
   readonly created: string;

@@ -1,5 +1,5 @@
 export interface Container {
-  /** Its name. */
+  /** The container's name. */
   readonly id: string;
   readonly headers: Readonly<Record<string, string>>;
 }

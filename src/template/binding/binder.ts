@@ -22,13 +22,13 @@ const DELETION_POLICIES: readonly DeletionPolicy[] = ['Delete', 'Retain', 'Snaps
 
 export interface Binding {
   readonly template: Template;
-  /** With the pseudo parameters. */
+  /** The stack's parameter values, including the pseudo parameters. */
   readonly parameters: ReadonlyMap<string, Evaluated>;
   readonly facade: Facade | undefined;
   readonly thorough: boolean;
 }
 
-/** Decides a template's conditions, and so which resources and outputs one stack has and what each reads. */
+/** Evaluates a template's conditions to find which resources and outputs a stack has, and their dependencies. */
 export class Binder implements Inspector {
   readonly scope: Scope;
   readonly thorough: boolean;
@@ -66,7 +66,7 @@ export class Binder implements Inspector {
   bind(): this {
     const { resources, outputs } = this.scope.template;
     this.#checkConditions();
-    // Which resources there are must be settled before any reference to one is judged.
+    // References can be checked only once it is known which resources exist.
     const admitted = [...resources.values()].map((definition) => this.#admit(definition));
     for (const resource of admitted) this.#bindResource(resource);
     findCycles(this.#graph).forEach(this.report);

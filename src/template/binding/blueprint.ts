@@ -19,11 +19,14 @@ export interface StackRequest {
   readonly identity: StackIdentity;
   readonly given: Arguments;
   readonly facade: Facade | undefined;
-  /** It stands in for a type, and may declare parameters only because the others of that type do. */
+  /** The template is mapped to a type in the registry. It may declare unused parameters, to match that type. */
   readonly isSubstitute?: boolean;
 }
 
-/** @param found What is wrong with the request so far. */
+/**
+ * Builds one stack's blueprint from its template and parameter values.
+ * @param found The diagnostics collected for this request so far.
+ */
 export function bindStack(site: Site, request: StackRequest, found: Diagnostics): Blueprint {
   const { session } = site;
   const { template, identity, given, facade } = request;
@@ -113,7 +116,7 @@ function checkDepth({ session, depth }: Site, owner: PlacedResource): void {
   if (session.tooDeep) throw session.tooDeep;
 }
 
-/** Where OS::Heat::Stack and AWS::CloudFormation::Stack hold their parameters. */
+/** The properties in which OS::Heat::Stack and AWS::CloudFormation::Stack hold their parameters. */
 const PARAMETER_HOLDERS = ['parameters', 'Parameters'];
 
 function settingsFor(

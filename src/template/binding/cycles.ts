@@ -4,15 +4,15 @@ import { error } from '../evaluation/scope.ts';
 
 interface Step {
   readonly name: string;
-  /** The dependency that is being followed from here. */
+  /** The index of the dependency that the search is following from this resource. */
   following: number;
 }
 
-/** One error for each knot of resources that wait for each other. Dependencies that may not hold are left out. */
+/** Reports one error for each dependency cycle. Dependencies under an unknown condition are ignored. */
 export function findCycles(graph: ReadonlyMap<string, readonly Dependency[]>): Diagnostic[] {
   const cycles: Diagnostic[] = [];
   const visited = new Set<string>();
-  /** Each resource on the path, with its place. A stack, not recursion: chains may be thousands long. */
+  /** The index in `path` of each resource on it. The search is iterative, since chains may be thousands long. */
   const places = new Map<string, number>();
   const path: Step[] = [];
   /** How much of the path belongs to a cycle that has been reported. */
@@ -46,7 +46,7 @@ export function findCycles(graph: ReadonlyMap<string, readonly Dependency[]>): D
 
 const MAX_STEPS_SHOWN = 20;
 
-/** @param steps In order. The last leads back to where the first began. */
+/** @param steps The cycle's dependencies, in order. The last leads back to where the first began. */
 function describe(steps: readonly Dependency[]): Diagnostic {
   const last = steps.at(-1);
   const shown = steps.slice(0, MAX_STEPS_SHOWN);

@@ -22,17 +22,17 @@ import type { Evaluated } from '../secrecy.ts';
 import { secrecyOnceConverted } from '../secrecy.ts';
 import type { Template } from '../syntax/template.ts';
 
-/** The values that one stack is given. */
+/** The parameter values that one stack is given. */
 export interface Arguments {
   readonly settings: ReadonlyMap<string, Setting>;
-  /** The resource that gives them to a nested stack, and where it does. */
+  /** For a nested stack, the resource that passes the values, and its position. */
   readonly owner?: { readonly name: string; readonly span: Span };
-  /** A parameter with no value is unknown, and no mistake. */
+  /** Treat a parameter that has no value as unknown, and report no error. */
   readonly mayBePartial?: boolean;
 }
 
 export interface BoundParameters {
-  /** A parameter whose value is wrong is unknown. */
+  /** Each parameter's value. An invalid value is replaced by an unknown. */
   readonly values: ReadonlyMap<string, Evaluated>;
   readonly lookups: readonly ParameterLookup[];
 }
@@ -77,7 +77,7 @@ export function bindParameters(
   return { values, lookups };
 }
 
-/** Gives the parameters that the unknown names were probably meant for. */
+/** Reports values given for undeclared parameters. Returns the parameters that those were probably meant for. */
 function reportStrangers(
   { parameterNames }: Template,
   { settings, owner }: Arguments,
@@ -144,7 +144,7 @@ function typed(declaration: ParameterDeclaration, setting: Setting, found: Diagn
   return value;
 }
 
-/** Heat checks a template's default even if it is not used, but not against its type or a custom constraint. */
+/** Checks a default as Heat does: even if it is not used, but not against its type or a custom constraint. */
 function checkDefault(declaration: ParameterDeclaration, found: Diagnostics): boolean {
   const { name, type, default: node, hidden } = declaration;
   const constraints = declaration.constraints.filter(({ kind }) => kind !== 'custom');
@@ -173,7 +173,7 @@ function objectionTo(
     if (constraint.kind === 'custom' && !FORMATS.has(constraint.name) && !CLOUD_KINDS.has(constraint.name)) {
       return `there is no custom constraint "${constraint.name}".`;
     }
-    // Heat measures and matches a string parameter's value before it has made a string of it.
+    // Heat checks a string parameter's length and pattern on the value as given, before converting it to a string.
     const readsText = type === 'string' && (constraint.kind === 'length' || constraint.kind === 'pattern');
     if (readsText && isScalar(given) && typeof given !== 'string') return 'it must be a string, so quote it.';
     try {
@@ -189,7 +189,7 @@ function objectionTo(
 
 function warnOfSpelling(node: Node | undefined, value: Value, concealed: boolean, found: Diagnostics): void {
   const spelling = node?.kind === 'scalar' ? node.spelling : undefined;
-  // "true" for a string parameter becomes "True", as whoever wrote it has long known.
+  // A change of case alone, as from true to "True", is well known and not worth a warning.
   if (spelling === undefined || spelling.toLowerCase() === toText(value).toLowerCase()) return;
   const message = concealed
     ? 'YAML does not read this as the string that it looks like.'

@@ -33,7 +33,7 @@ import type { OutputDefinition, ResourceDefinition } from '../syntax/resources.t
 
 type Path = readonly (string | number)[];
 
-/** What the environment makes of a resource's name and type. */
+/** What the resource registry says about one resource: its resolved type, hooks and restricted actions. */
 export interface Placement {
   readonly declaredType: string;
   readonly type: ResolvedType;
@@ -43,9 +43,12 @@ export interface Placement {
   readonly via: Mapping | undefined;
 }
 
-/** A bound resource, with what nesting a stack in it needs. */
+/** A bound resource with its registry entry, which is needed to bind its nested stack. */
 export interface PlacedResource extends BoundResource, Placement {
-  /** What to call it in a message. A member goes by its group's name, since all would say the same. */
+  /**
+   * The resource's name in messages. A group's members use the group's name, so a shared error is reported
+   * once.
+   */
   readonly title: string;
 }
 
@@ -103,7 +106,7 @@ function spanOfKey(entry: ResourceDefinition['written'][ResourceKey], otherwise:
   return entry.value.kind === 'scalar' ? entry.value.span : entry.keySpan;
 }
 
-/** Where groups and chains say what their members' properties are. */
+/** The paths at which resource groups and chains hold their members' properties. */
 const MEMBER_PROPERTIES: readonly Path[] = [
   ['resource_def', 'properties'],
   ['resource', 'properties'],
@@ -205,7 +208,7 @@ function nodeAt(root: Node | undefined, path: Path): Node | undefined {
   return path.reduce(stepInto, root);
 }
 
-/** A map's entry is pointed at by its key, which is on the line that a reader would look for. */
+/** The position of `path`, or of the deepest part of it that exists. A map's entry is located by its key. */
 function nearestSpan(node: Node | undefined, [step, ...rest]: Path): Span | undefined {
   const inner = step === undefined ? undefined : stepInto(node, step);
   if (!inner) return undefined;

@@ -6,24 +6,27 @@ import type { StackInputs } from '../model.ts';
 import type { Template } from '../syntax/template.ts';
 
 export interface SessionOptions {
-  /** Errors go to `sink` and loading goes on, and the root's parameters need no values. */
+  /** Load for validation: errors go to `sink` and do not stop loading, and root parameters need no values. */
   readonly isSurvey: boolean;
   readonly sink: Diagnostics | undefined;
   readonly isType: (name: string) => boolean;
 }
 
-/** What the stacks of one tree share. */
+/** The state that a root stack and all its nested stacks share while they are loaded. */
 export class Session {
   readonly library: Library;
   readonly root: Template;
   readonly environment: Environment;
-  /** Set once the tree has proved too deep, so that its other branches are not followed as far. */
+  /**
+   * The error for nesting that is too deep. Once it is set, other branches are not followed to the limit
+   * again.
+   */
   tooDeep: Failure | undefined;
   readonly #seen = new Set<Template>();
   readonly #reported = new Set<string>();
   #environmentSecrets: readonly Span[] | undefined;
 
-  /** @param found Gets what is wrong with the environments. */
+  /** @param found Receives the diagnostics of the environments. */
   constructor(
     inputs: StackInputs,
     readonly options: SessionOptions,
@@ -34,7 +37,7 @@ export class Session {
     this.root = this.library.template(inputs.template);
     this.environment = new Environment(inputs, this.library, this.root, found);
     if (options.sink) this.environment.warnOfUnreadDefaults(found);
-    // The file is sound, so only deploying it is refused.
+    // event_sinks is valid in Heat, so validation only warns. Deploying is refused.
     const severity = options.isSurvey ? 'warning' : 'error';
     for (const span of this.environment.eventSinks) {
       found.add({
@@ -46,7 +49,7 @@ export class Session {
     }
   }
 
-  /** True once for each template, if anyone is listening for warnings. */
+  /** Whether to run the warning-only checks on a template: once for each, and only if warnings are collected. */
   shouldLint(template: Template): boolean {
     const isNew = !this.#seen.has(template);
     this.#seen.add(template);
@@ -57,7 +60,7 @@ export class Session {
     return span !== undefined && this.#reported.has(placeOf(span));
   }
 
-  /** Hands on what binding one stack has found. Unless this is a survey, its errors are thrown. */
+  /** Passes one stack's diagnostics to the sink. Unless `isSurvey` is set, errors are thrown instead. */
   settle(findings: readonly Diagnostic[], template: Template): void {
     const { isSurvey, sink } = this.options;
     const fresh = findings

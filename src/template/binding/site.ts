@@ -5,18 +5,21 @@ import type { Contract } from '../model.ts';
 import type { Placement } from './resource.ts';
 import type { Session } from './session.ts';
 
-/** Where in a tree one stack stands. */
+/** A stack's position among the nested stacks, and what it inherits from its parents. */
 export interface Site {
   readonly session: Session;
   readonly registry: Registry;
-  /** Its template's file and those above it, the nearest first: a member's type may be written in any. */
+  /**
+   * The stack's template file and its ancestors', nearest first. A member's type may be relative to any of
+   * them.
+   */
   readonly files: readonly string[];
-  /** The stacks above it. */
+  /** How many levels the stack is below the root. */
   readonly depth: number;
   readonly zones: Value;
 }
 
-/** Throws a `Failure` if the type comes to a file that is not there. */
+/** Looks a resource up in the registry. Throws a `Failure` if its type resolves to a missing file. */
 export function place(site: Site, name: string, declaredType: string, span: Span): Placement {
   const { session, registry } = site;
   const resolution = registry.resolve(declaredType, name, session.options.isType);
@@ -41,7 +44,7 @@ function fileOf({ session, files }: Site, { target, via }: Resolution, span: Spa
 
 function overriddenContract(site: Site, type: string, via: Mapping, span: Span): Contract | undefined {
   const { library, options, environment } = site.session;
-  // Nothing may be using the general mapping, so what is wrong with it is no error here.
+  // No resource may be using the type's general mapping, so errors in that template are ignored here.
   const template = new Diagnostics().attempt(() => {
     const general = site.registry.resolve(type, '', options.isType);
     const isOther = general.via !== via && isTemplateName(general.target);

@@ -12,7 +12,7 @@ import {
 import { holdsUnknown } from '../evaluation/measure.ts';
 import type { ParameterType } from '../model.ts';
 
-/** A null property is not "left out": it hides the parameter's default. */
+/** What a null property passes to a parameter of each type. The parameter's default does not apply. */
 const EMPTY: Readonly<Record<ParameterType, Value>> = {
   string: '',
   number: 0n,
@@ -52,14 +52,17 @@ export function propertyAsParameter(value: Value, type: ParameterType): Value | 
   }
 }
 
-/** A list travels as one string, so an item with a comma in it arrives as two, and an unknown as any number. */
+/**
+ * Heat passes a list as one comma-separated string, so an item with a comma arrives as two, and an unknown
+ * item makes the length unknown.
+ */
 function commaSeparated(items: List): Value | undefined {
   const texts = isDict(items[0]) ? memberFields(items) : items;
   if (!texts?.every((item) => item === null || typeof item === 'string' || isUnknown(item))) return undefined;
   return holdsUnknown(items) ? UNKNOWN : texts.join(',');
 }
 
-/** The form that `Fn::MemberListToMap` reads. */
+/** Flattens a list of maps into the `.member.N.key=value` form that `Fn::MemberListToMap` reads. */
 function memberFields(members: List): List | undefined {
   if (!members.every(isDict)) return holdsUnknown(members) ? [] : undefined;
   return members.flatMap((member, index) =>

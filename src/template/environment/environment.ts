@@ -20,7 +20,7 @@ import { type EnvironmentFile, entriesIn, readEnvironmentFile } from './file.ts'
 import { mergeValues, STRATEGIES, type Strategy } from './merge.ts';
 import { type Registry, readRegistry } from './registry.ts';
 
-/** A parameter's value, and where it was given if that is in a file. */
+/** A parameter's value, with its position if it came from a file. */
 export interface Setting {
   readonly value: Value;
   readonly secret?: Secrecy;
@@ -32,14 +32,14 @@ type ValueSection = 'parameters' | 'parameter_defaults';
 
 /** A stack's environment files and its directly given values, merged in order as Heat merges them. */
 export class Environment {
-  /** For the root stack. */
+  /** The `parameters` values, which apply to the root stack. */
   readonly parameters: Map<string, Setting>;
-  /** For every stack of the tree. */
+  /** The `parameter_defaults` values, which apply to the root and to every nested stack. */
   readonly defaults = new Map<string, Setting>();
   readonly registry: Registry;
   readonly #files: readonly EnvironmentFile[];
   readonly #encrypted = new Set<string>();
-  /** A parameter keeps the strategy of the first file that sets it. */
+  /** Each parameter's merge strategy, which is fixed by the first file that sets the parameter. */
   readonly #strategies = new Map<string, Strategy>();
   readonly #found = new Diagnostics();
 
@@ -62,7 +62,7 @@ export class Environment {
     for (const finding of this.#found.all) found.add(concealNear(this.secretSpans, finding));
   }
 
-  /** One value serves every template that has the name, so it is a secret if any of them hides it. */
+  /** Whether any template declares `name` as hidden. They all share one default, so it is then a secret. */
   hides(name: string): boolean {
     return this.#encrypted.has(name) || this.library.declarationsOf(name).some(({ hidden }) => hidden);
   }
@@ -71,7 +71,10 @@ export class Environment {
     return this.#encrypted.has(name);
   }
 
-  /** Where values are given that no excerpt may show. A misspelt name may be a hidden parameter's. */
+  /**
+   * The positions of values that no excerpt may show. An undeclared name counts: it may be a hidden one
+   * misspelt.
+   */
   get secretSpans(): Span[] {
     return this.#files
       .flatMap((file) => [...entriesIn(file.parameters), ...entriesIn(file.parameter_defaults)])
@@ -79,7 +82,7 @@ export class Environment {
       .map(([, { keySpan, value }]) => ({ ...keySpan, end: Math.max(keySpan.end, value.span.end) }));
   }
 
-  /** Where the files ask for events to be sent elsewhere. */
+  /** The positions of the `event_sinks` sections. */
   get eventSinks(): Span[] {
     return this.#files.flatMap((file) => file.event_sinks?.keySpan ?? []);
   }
@@ -109,7 +112,7 @@ export class Environment {
       const later = { value: toValue(node), keySpan, node };
       const strategy = this.#strategy(file, name, keySpan, isFirst);
       const earlier = settings.get(name);
-      // Heat refuses a name that no template has only if nothing was given before it.
+      // Heat refuses an undeclared parameter only in the first source of values. In later files it ignores one.
       if (!isFirst && section === 'parameters' && !this.#declaration(name))
         this.#warnUnread(name, keySpan, this.#found);
       else if (!earlier || earlier.value === null) settings.set(name, later);

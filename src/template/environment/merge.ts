@@ -6,7 +6,7 @@ export const STRATEGIES = ['overwrite', 'merge', 'deep_merge'] as const;
 
 export type Strategy = (typeof STRATEGIES)[number];
 
-/** One parameter's value, when a later environment gives it again. Its failures have no position. */
+/** Merges a parameter's earlier and later values by `strategy`. The caller adds a position to any failure. */
 export function mergeValues(earlier: Value, later: Value, type: ParameterType, strategy: Strategy): Value {
   if (strategy === 'overwrite') return later;
   switch (type) {

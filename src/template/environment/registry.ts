@@ -14,28 +14,28 @@ import { MAX_REGISTRY_STEPS } from '../limits.ts';
 import { contentOf, reportType, stringIn } from '../syntax/fields.ts';
 import { type EnvironmentFile, entriesIn } from './file.ts';
 
-/** One line of a registry: a type's name, or the start of one and `*`, and what it stands for. */
+/** One entry of a resource registry: a type's name, which may end in `*`, and the type or file that it maps to. */
 export interface Mapping {
   readonly name: string;
   readonly target: string;
-  /** Of the target. The stock aliases have none. */
+  /** The position of the target. Heat's built-in aliases have none. */
   readonly span?: Span;
-  /** What a file's name is relative to, if not the environment that gives it. */
+  /** The registry's `base_url`. Without it, a target file is relative to the environment file. */
   readonly base?: string | undefined;
 }
 
-/** What the `resources` section says of the resources with one name or pattern. */
+/** An entry of the registry's `resources` section, which applies to the resources that match a name or pattern. */
 interface Rule {
   readonly name: string;
   readonly pattern: Pattern | undefined;
   readonly mappings: ReadonlyMap<string, Mapping>;
   readonly hooks: readonly string[];
   readonly restrictedActions: readonly string[];
-  /** For the stack that such a resource nests. */
+  /** The rules for the nested stack of a matching resource. */
   readonly inner: readonly Rule[];
 }
 
-/** The name of a built-in type or of a file, and the last mapping on the way to it. */
+/** The built-in type or file that a type resolves to, and the last mapping that was followed. */
 export interface Resolution {
   readonly target: string;
   readonly via: Mapping | undefined;
@@ -66,11 +66,17 @@ export class Registry {
     private readonly exact: ReadonlyMap<string, Mapping>,
     private readonly wildcards: readonly Mapping[],
     private readonly rules: readonly Rule[],
-    /** The mappings that led to this stack, so that a template can wrap the type that it stands for. */
+    /**
+     * The mappings that led to this stack. They no longer apply, so a template can wrap the type that it
+     * replaces.
+     */
     private readonly spent: readonly Mapping[] = [],
   ) {}
 
-  /** A mapping that leads to no type is passed over. If all do, the answer is the last name reached. */
+  /**
+   * Follows mappings from `type` to a built-in type or a file. A mapping that leads to neither is skipped. If
+   * all are skipped, the result is an unknown type's name, for the caller to report.
+   */
   resolve(type: string, resource: string, isType: (name: string) => boolean): Resolution {
     const rules = this.rules.filter(({ name }) => name === resource).reverse();
     let steps = 0;
@@ -113,7 +119,7 @@ export class Registry {
     );
   }
 
-  /** Strongest first. As in Heat a wildcard beats an exact name, and cannot lead straight to a file. */
+  /** The mappings for `type`, by priority. As in Heat, a wildcard beats an exact name and cannot map to a file. */
   #candidates(type: string, rules: readonly Rule[]): Mapping[] {
     const covers = ({ name, target }: Mapping): boolean =>
       name.endsWith('*')

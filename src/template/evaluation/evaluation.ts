@@ -28,18 +28,18 @@ type Outcome = Value | typeof OMITTED | typeof PERHAPS_OMITTED;
 
 /**
  * Evaluates the expressions of one resource, output or condition. A call that fails is recorded in `findings`
- * and stands as an unknown, so that one run finds every mistake and none causes another.
+ * and evaluates to an unknown, so that one run finds every mistake and none causes another.
  */
 export class Evaluation implements Progress {
   readonly findings: Diagnostic[] = [];
   work = 0;
-  /** The secrecy of the outcome that was worked out last. */
+  /** Which parts of the most recently evaluated outcome are secret. */
   #secrecy: Secrecy = false;
   #depth = 0;
   #pastLimit = false;
   readonly #deciding = new Set<Expression>();
 
-  /** @param doubtful What is being evaluated may never be used, so its mistakes are only warnings. */
+  /** @param doubtful The expressions may never be used, so their mistakes are only warnings. */
   constructor(
     readonly scope: Scope,
     readonly resources: ResourceValues,
@@ -58,7 +58,7 @@ export class Evaluation implements Progress {
     return { value: withTextKeys(value), secret: this.#secrecy };
   }
 
-  /** A condition as `if`, a resource or an output gives it: by its name, or written out. */
+  /** Evaluates the condition of an `if`, a resource or an output, which may be a name or an expression. */
   decide(condition: Expression): Truth {
     return this.#remembered(condition, () => {
       const value = settled(this.#outcome(condition));
@@ -202,7 +202,7 @@ export class Evaluation implements Progress {
     return undefined;
   }
 
-  /** Which branch a secret chooses is not itself kept secret. */
+  /** Evaluates a condition once for each stack. The result is not secret, even if a secret went into it. */
   #remembered(condition: Expression, decide: () => Truth): Truth {
     const { decided } = this.scope;
     if (decided.has(condition)) return decided.get(condition);

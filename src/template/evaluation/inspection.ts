@@ -13,7 +13,7 @@ import {
   type Truth,
 } from './scope.ts';
 
-/** Whether a part of the template counts, given the conditions that it is under. */
+/** Whether a part of the template is used: surely, depending on an unknown condition, or never. */
 export type Reach = 'sure' | 'doubtful' | 'dead';
 
 export function narrow(reach: Reach, condition: Truth): Reach {
@@ -29,14 +29,17 @@ export interface Dependency {
 
 export interface Subject {
   readonly kind: 'resource' | 'output' | 'condition';
-  /** A resource's own condition. Heat checks the form of its functions even if that is false, but not their names. */
+  /**
+   * The value of a resource's condition. If it is false, Heat still checks the form of the resource's
+   * functions, but not the names that they refer to.
+   */
   readonly exists: Truth;
 }
 
 /** Where an inspection's findings go. */
 export interface Inspector {
   readonly scope: Scope;
-  /** Look into branches that are not taken. It can only bring warnings, and the same ones for every stack. */
+  /** Also inspect branches that are not taken. That yields only warnings, which are the same for every stack. */
   readonly thorough: boolean;
   report(diagnostic: Diagnostic): void;
 }
@@ -55,7 +58,7 @@ export function decide(
   return truth;
 }
 
-/** What can be told of the expressions of one resource, output or condition without evaluating them. */
+/** Finds the dependencies and bad references of one resource, output or condition, without evaluating it. */
 export class Inspection {
   readonly dependencies: Dependency[] = [];
   readonly attributeReads: AttributeRead[] = [];
@@ -117,7 +120,7 @@ export class Inspection {
   }
 
   #parameter(mention: Mention, orResource: boolean, reach: Reach): void {
-    // Where it is sure to be evaluated, the evaluation reports it as an error.
+    // An unknown parameter in an expression that will be evaluated is reported then, as an error.
     const isEvaluated = reach === 'sure' && this.subject.kind === 'resource';
     if (isEvaluated || isUnknown(mention.name) || !this.inspector.thorough) return;
     this.#report(parameterProblem(this.inspector.scope, mention, orResource), false);

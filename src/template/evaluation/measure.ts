@@ -11,18 +11,18 @@ import {
 import { ITEM_SIZE, MAX_VALUE_DEPTH, MAX_VALUE_SIZE } from '../limits.ts';
 
 export interface Measure {
-  /** As written out: a part that is shared counts each time. */
+  /** The value's size when written out, so a part that occurs twice counts twice. */
   readonly size: number;
   readonly depth: number;
   readonly holdsUnknown: boolean;
-  /** Some map in it has a key that is not a string. */
+  /** Some map inside the value has a key that is not a string. */
   readonly holdsOddKey: boolean;
 }
 
-/** Values share their parts, so a walk could take far longer than making them did. */
+/** Caches measurements. Values share their parts, so walking one could take far longer than building it did. */
 const measured = new WeakMap<List | Dict, Measure>();
 
-/** A smaller value is quicker to walk again. */
+/** The size from which a measurement is cached. A smaller value is quicker to walk again. */
 const WORTH_REMEMBERING = 2000;
 
 export function measure(value: Value): Measure {
@@ -63,7 +63,7 @@ export function holdsUnknown(value: Value): boolean {
   return measure(value).holdsUnknown;
 }
 
-/** What leaves a template has been through JSON in Heat, so a key such as `1` has become "1". */
+/** Turns every map key into a string. Heat passes evaluated values through JSON, so a key `1` becomes "1". */
 export function withTextKeys(value: Value): Value {
   if (!measure(value).holdsOddKey) return value;
   if (!isDict(value)) return isList(value) ? value.map(withTextKeys) : value;

@@ -4,21 +4,22 @@ import type { Evaluated } from '../secrecy.ts';
 import { derive } from '../secrecy.ts';
 
 /**
- * A list or map of which only the shape is known, such as a server's `networks` before there is a server.
- * It lets a path or an `Fn::Select` that stops one step short be noticed.
+ * An unknown value that is known to be a list or a map, such as a server's `networks` before the server
+ * exists. It lets validation warn when a path or an `Fn::Select` yields a collection where a string is
+ * needed.
  */
 export class UnknownCollection extends Unknown {
   constructor(
     readonly kind: 'list' | 'map',
     readonly item: Value = UNKNOWN,
-    /** The `Fn::Select` that gave it, if one did. */
+    /** The position of the `Fn::Select` that produced this value, if one did. */
     readonly selectedAt?: Span,
   ) {
     super();
   }
 }
 
-/** A part of an unknown is as unknown as the whole, and is told apart from it. */
+/** An item of an unknown value: the `item` of an `UnknownCollection`, or else a plain unknown. */
 export function partOf(whole: Unknown): Value {
   return whole instanceof UnknownCollection ? whole.item : UNKNOWN;
 }
@@ -33,7 +34,10 @@ export function partAt(whole: Evaluated, path: readonly Value[]): Evaluated {
   return path.length === 0 ? whole : derive(whole, (value) => followPath(value, path));
 }
 
-/** What `get_param` gives. Unlike `get_attr`, it reads "1" as an index, and gives "" for nowhere. */
+/**
+ * What `get_param` gives for a path. Unlike `get_attr`, it reads "1" as an index, and gives "" for a missing
+ * key.
+ */
 export function followParameterPath(value: Value, path: readonly Value[]): Value {
   const found = follow(value, path, (step) =>
     typeof step === 'string' ? parseInteger(step) : indexIn(step),

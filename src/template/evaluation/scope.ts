@@ -12,33 +12,33 @@ import type { Evaluated } from '../secrecy.ts';
 import type { Expression, ExpressionOf } from '../syntax/expression.ts';
 import type { Template } from '../syntax/template.ts';
 
-/** `undefined` while it hangs on an unknown. */
+/** A condition's value, or `undefined` if it depends on an unknown. */
 export type Truth = boolean | undefined;
 
 /** What the names in one stack's expressions stand for. */
 export interface Scope {
   readonly template: Template;
-  /** With the pseudo parameters. */
+  /** The stack's parameter values, including the pseudo parameters. */
   readonly parameters: ReadonlyMap<string, Evaluated>;
   /** The resources whose condition is false. */
   readonly disabled: ReadonlyMap<string, Span>;
-  /** The resources that a mistake has kept from being bound. Reading them is no further mistake. */
+  /** The resources that could not be bound because of an error. A reference to one causes no further error. */
   readonly broken: ReadonlySet<string>;
   readonly facade: Facade | undefined;
   readonly zones: Value;
   /** The conditions that have been decided so far. */
   readonly decided: Map<Expression, Truth>;
-  /** What deciding them has taken. */
+  /** The work spent on evaluating conditions, which all of them count against one limit. */
   readonly deciding: { work: number };
-  /** Throws a `Failure` at `span` if there is no such file. */
+  /** The text of a file, for `get_file`. Throws a `Failure` at `span` if there is no such file. */
   file(name: string, span: Span): string;
-  /** Whether an error has been reported there, so that any other would be its echo. */
+  /** Whether an error has already been reported at `span`, so that a second would only repeat it. */
   isReported(span: Span | undefined): boolean;
 }
 
 export const NOT_KNOWN: Evaluated = { value: UNKNOWN, secret: false };
 
-/** For what is evaluated before there are any resources. */
+/** Answers every reference with an unknown, for expressions that are evaluated before any resource exists. */
 export const NO_RESOURCES: ResourceValues = {
   reference: () => NOT_KNOWN,
   attribute: () => NOT_KNOWN,
@@ -55,7 +55,7 @@ export function argumentSpan({ written }: ExpressionOf<'call'>, index: number): 
   return (argument ?? written).span;
 }
 
-/** A name as an expression gave it, and where. A secret one is never quoted. */
+/** A parameter's or resource's name as an expression gave it. Messages never quote a secret name. */
 export interface Mention {
   readonly name: Value;
   readonly span: Span;
@@ -80,7 +80,7 @@ export function unknownName(
   return error(code, `There is no ${what} "${name}".`, { span, hint: didYouMean(name, firstOf(known)) });
 }
 
-/** Comparing every slip with every name would take quadratic time in a generated template. */
+/** Limits the search for "did you mean", which would otherwise take quadratic time in a generated template. */
 const MAX_CANDIDATES = 1000;
 
 function* firstOf(names: Iterable<string>): Iterable<string> {
@@ -91,7 +91,10 @@ function* firstOf(names: Iterable<string>): Iterable<string> {
   }
 }
 
-/** @param orResource It is a `Ref`, which may have been meant for either. */
+/**
+ * The error for a reference to an undeclared parameter, if it is one.
+ * @param orResource The reference is a `Ref`, which may have been meant for a resource.
+ */
 export function parameterProblem(
   scope: Scope,
   mention: Mention,
@@ -133,7 +136,7 @@ export function resourceProblem(scope: Scope, mention: Mention): Diagnostic | un
   );
 }
 
-/** For a mistake in a part of the template that may not be used. */
+/** Downgrades an error, for a part of the template that may not be used. */
 export function asWarning(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, severity: 'warning' };
 }

@@ -17,7 +17,7 @@ import { type Secrecy, secrecyOfResult, withSecretsUnknown } from '../secrecy.ts
 import type { ExpressionOf } from '../syntax/expression.ts';
 import { argumentSpan, type Mention, parameterProblem, resourceProblem, type Scope } from './scope.ts';
 
-/** What the calls of one evaluation share. */
+/** The state that all the function calls of one evaluation share. */
 export interface Progress {
   readonly scope: Scope;
   readonly resources: ResourceValues;
@@ -25,7 +25,7 @@ export interface Progress {
   report(diagnostic: Diagnostic): void;
 }
 
-/** The stack as one call of a function sees it. */
+/** Gives one function call access to the stack, and tracks whether the call reads a secret. */
 export class Surroundings implements Call {
   /** The parameter, attribute or facade that the call has read. No function reads more than one. */
   #taken: Evaluated | undefined;
@@ -36,7 +36,10 @@ export class Surroundings implements Call {
     private readonly args: Evaluated,
   ) {}
 
-  /** Which parts of the call's result are secret. What was read by a secret name or path is secret whole. */
+  /**
+   * Which parts of the call's result are secret. A value that was read by a secret name or path is wholly
+   * secret.
+   */
   secrecyOf(result: Value): Secrecy {
     const taken = this.#taken;
     if (!this.isSecret()) return false;
@@ -47,7 +50,8 @@ export class Surroundings implements Call {
     )
       return true;
     const read = (): Value => (taken ? withSecretsUnknown(taken) : UNKNOWN);
-    // The second application repeats work that has been counted, and warnings that have been given.
+    // Apply the function again with its secrets unknown. The first call already counted the work and gave
+    // warnings.
     const again: Call = {
       span: this.span,
       mappings: this.mappings,

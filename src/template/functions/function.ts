@@ -11,28 +11,28 @@ import {
 } from '../../document/index.ts';
 import type { Facade } from '../model.ts';
 
-/** One intrinsic function, in one version's form. Its failures get their position from the caller. */
+/** One intrinsic function, as one template version defines it. The caller adds a position to its failures. */
 export interface TemplateFunction {
   /** The form of its arguments, for hints. */
   readonly usage: string;
-  /** A false two-argument `if` among its arguments is null. By default it is left out. */
+  /** A false two-argument `if` among the arguments becomes null. By default it is left out. */
   readonly keepsPlaces?: boolean;
   /**
-   * Fails if the arguments are wrong as written, where each call inside them is an unknown.
-   * Heat refuses the stack for these mistakes. For the rest, an output merely has no value.
+   * Fails if the arguments are wrong as written, with each nested call standing as an unknown. Heat refuses
+   * the stack for these mistakes. A mistake that only `apply` finds merely leaves an output without a value.
    */
   check?(written: Value): void;
-  /** What it reads, given its arguments. */
+  /** The parameter, resource or attribute that a call with these arguments reads. */
   reads?(args: Value): Read;
   apply(args: Value, call: Call): Value;
 }
 
-/** `either` is a resource if there is one of that name, and otherwise a parameter. */
+/** What a call reads. `either` is `Ref`: a resource if there is one of that name, and otherwise a parameter. */
 export type Read =
   | { readonly of: 'parameter' | 'resource' | 'either'; readonly name: Value }
   | { readonly of: 'attribute'; readonly name: Value; readonly attribute: Value; readonly path: List };
 
-/** What a function can reach. What it reads through here carries its secrecy into the result. */
+/** A function's access to the stack. A secret that is read through it makes the function's result secret. */
 export interface Call {
   readonly span: Span;
   readonly mappings: Value;
@@ -51,7 +51,10 @@ export interface Call {
   warn(code: string, message: string, hint: string): void;
 }
 
-/** @param problem Follows the function's name, as in "needs a list". */
+/**
+ * Fails with an error about the function's arguments.
+ * @param problem Follows the function's name in the message, as in "needs a list".
+ */
 export function refuse(problem: string): never {
   return fail('bad-arguments', `${problem}.`);
 }
@@ -60,7 +63,7 @@ export function wrongType(wanted: string, value: Value): never {
   return refuse(`needs ${wanted}, not ${isUnknown(value) ? 'a function' : describeType(value)}`);
 }
 
-/** A name or key, fit for a message. */
+/** A name or key as a message may show it, which depends on whether it is secret. */
 export function quoted(value: Value, call: Call): string {
   if (call.isSecret()) return 'a hidden value';
   return typeof value === 'string' ? `"${value}"` : describeType(value);

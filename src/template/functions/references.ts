@@ -32,7 +32,7 @@ export const ref: TemplateFunction = {
   apply: (name, call) => (call.hasResource(name) ? call.reference(name) : call.parameter(name)),
 };
 
-/** In a condition, which can read no resource. */
+/** `Ref` inside a condition, where it can read only parameters. */
 export const parameterRef: TemplateFunction = {
   ...ref,
   reads: (name) => ({ of: 'parameter', name }),
@@ -43,7 +43,7 @@ interface AttributeRules {
   readonly usage: string;
   readonly least: number;
   readonly most: number;
-  /** The resource is told the path. A group then follows it in each member, not in the list of all. */
+  /** Pass the path on to the resource. A group then follows it in each member, not in the list of all members. */
   readonly handsOverPath: boolean;
 }
 

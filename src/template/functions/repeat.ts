@@ -14,13 +14,13 @@ import { ITEM_SIZE, MAX_REPEAT_COPIES } from '../limits.ts';
 import { argumentMap, type Call, checkMap, refuse, type TemplateFunction, wrongType } from './function.ts';
 
 interface Rules {
-  /** A map stands for the list of its keys. */
+  /** `for_each` accepts a map, and iterates over its keys. */
   readonly overMaps?: boolean;
-  /** `permutations: false` is read. */
+  /** `permutations: false` is supported, which pairs the lists' items by position. */
   readonly inStep?: boolean;
 }
 
-/** Each placeholder with what takes its place in one copy, in the order in which they are applied. */
+/** Each placeholder with its replacement in one copy, in the order in which they are applied. */
 type Substitutions = readonly (readonly [placeholder: Scalar, item: Value])[];
 
 export function repeat(rules: Rules): TemplateFunction {
@@ -51,7 +51,7 @@ export function repeat(rules: Rules): TemplateFunction {
   };
 }
 
-/** `undefined` if they are not known. */
+/** The items that one placeholder takes, or `undefined` if they are unknown. */
 function itemsOf(items: Value, overMaps: boolean): List | null | undefined {
   if (isUnknown(items)) return undefined;
   if (items === null || isList(items)) return items;
@@ -70,7 +70,7 @@ function rowsInStep(lists: readonly (List | null)[]): Rows {
   return { count, row: (index) => lists.map((items) => items?.[index] ?? null) };
 }
 
-/** The last list varies fastest. */
+/** The Cartesian product of the lists. The last list varies fastest. */
 function everyCombination(lists: readonly List[]): Rows {
   const count = lists.some((items) => items.length === 0)
     ? 0
@@ -105,7 +105,7 @@ function copies(template: Value, placeholders: readonly Scalar[], rows: Rows, ca
 function fill(template: Value, substitutions: Substitutions, call: Call): Value {
   if (typeof template === 'string') return fillText(template, substitutions, call) ?? UNKNOWN;
   if (isList(template)) return template.map((item) => fill(item, substitutions, call));
-  // An unknown may hold a placeholder, so its copy is no longer the same value.
+  // An unknown may contain a placeholder, so its copy must not compare equal to it.
   if (!isDict(template)) return isUnknown(template) ? UNKNOWN : template;
 
   const filled = new Map<Scalar, Value>();
@@ -117,7 +117,7 @@ function fill(template: Value, substitutions: Substitutions, call: Call): Value 
   return filled;
 }
 
-/** `undefined` if an unknown goes into it. */
+/** Replaces the placeholders in a string. Returns `undefined` if the result depends on an unknown. */
 function fillText(template: string, substitutions: Substitutions, call: Call): string | undefined {
   let text = template;
   for (const [placeholder, item] of substitutions) {

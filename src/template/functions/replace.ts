@@ -26,16 +26,16 @@ import {
 import { embeddedJson, warnOfCollection } from './text.ts';
 
 interface Rules {
-  /** A list or map is written as JSON, where the first versions refuse it. */
+  /** A replacement that is a list or map is written as JSON. The first HOT versions refuse one. */
   readonly embedsJson?: boolean;
   readonly needsEveryKey?: boolean;
   readonly needsEveryValue?: boolean;
 }
 
-/** A stretch of the template in which keys are still looked for, or what has taken a key's place. */
+/** A part of the text: a string that is still searched for keys, or a replacement, which is not searched again. */
 type Piece = string | { readonly text: string | Unknown };
 
-/** Searching is far quicker than building. */
+/** The work counted for each character searched, where building a character counts as 1. */
 const SEARCH_COST = 1 / 16;
 
 function replace(template: Value, params: Value, call: Call, rules: Rules): Value {

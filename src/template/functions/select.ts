@@ -14,7 +14,7 @@ import { followPath, partOf, UnknownCollection } from '../evaluation/path.ts';
 import { argumentList, type Call, quoted, refuse, type TemplateFunction, wrongType } from './function.ts';
 import { toIndex } from './text.ts';
 
-/** What is not there is "", so that selects can be nested over an attribute that is still empty. */
+/** `Fn::Select`. A missing item gives "", so that selects can be nested over an attribute that is still empty. */
 export const select: TemplateFunction = {
   usage: '[INDEX, LIST], or [KEY, MAP]',
   check(written) {

@@ -22,7 +22,7 @@ export function embeddedJson(value: Value, call: Call): string {
   return toJson(value, { sortKeys: true });
 }
 
-/** For a place that needs a string, and will be handed a list or a map once the resource exists. */
+/** Warns if an argument that must be a string will be a list or a map once its resource exists. */
 export function warnOfCollection(value: Value, call: Call): void {
   if (!(value instanceof UnknownCollection)) return;
   call.warn(
@@ -117,13 +117,16 @@ export const cfnSplit: TemplateFunction = {
   },
 };
 
-/** It encodes nothing, in Heat too: Nova's client encodes the user data that it is used for. */
+/**
+ * `Fn::Base64` returns its argument unchanged, as in Heat. User data is encoded later, when it is sent to
+ * Nova.
+ */
 export const base64: TemplateFunction = {
   usage: 'STRING',
   apply: (text) => (typeof text === 'string' || isUnknown(text) ? text : wrongType('a string', text)),
 };
 
-/** Python's names for the algorithms, with OpenSSL's. */
+/** Maps Python's names for the digest algorithms to OpenSSL's. */
 const ALGORITHMS: ReadonlyMap<string, string> = new Map([
   ...['md5', 'md5-sha1', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512', 'ripemd160', 'sm3'].map(
     (name) => [name, name] as const,

@@ -19,7 +19,7 @@ const HOST_SCHEMES = new Set(
   ),
 );
 
-/** Each character that is escaped costs as much as building an item does. */
+/** The work counted for each escaped character, which takes about as long as building a list's item. */
 const ENCODING_COST = 32;
 
 export const makeUrl: TemplateFunction = {
@@ -81,7 +81,7 @@ function query(fields: Dict): string {
   return [...fields].map(([key, value]) => `${encode(key)}=${encode(value)}`).join('&');
 }
 
-/** Python's `quote`, which spares fewer characters than `encodeURIComponent`. */
+/** Python's `urllib.parse.quote`, which escapes more characters than `encodeURIComponent` does. */
 function percentEncode(text: string, spared: string = ''): string {
   return text.replace(/[^\w.~-]/gu, (char) =>
     spared.includes(char) ? char : Buffer.from(char).toString('hex').toUpperCase().replace(/../g, '%$&'),

@@ -14,7 +14,7 @@ import { argumentMap, type Call, checkArgumentNames, type TemplateFunction, wron
 
 type Query = ReturnType<typeof compileYaql>;
 
-/** A group's members all run the same few expressions. */
+/** Caches compiled expressions, because a group's members all run the same few. */
 const compiled = new Map<string, Query>();
 const MAX_REMEMBERED = 1000;
 
@@ -27,7 +27,10 @@ function queryFor(expression: Value): Query | undefined {
   return query;
 }
 
-/** Each expression has a limit of its own. Counting its steps as work limits many in a row. */
+/**
+ * Evaluates an expression and counts its steps as work. That limits many expressions together, where YAQL's
+ * own limit covers only one.
+ */
 function run(query: Query, data: Value, call: Call): Value {
   try {
     const result = query.evaluate(data);
@@ -51,7 +54,7 @@ export const yaql: TemplateFunction = {
     try {
       const query = queryFor(expression);
       if (!query || holdsUnknown(data)) return UNKNOWN;
-      // Past the limit already, nothing more is run.
+      // Fails before running the expression if the limit on work is already exceeded.
       call.spend(0);
       return run(query, data, call);
     } catch (error) {

@@ -28,9 +28,9 @@ const USAGES: Readonly<Record<SpecialForm, string>> = {
 
 /** Turns one template's nodes into expressions. */
 export class Compiler {
-  /** The names that may be read as parameters. An unknown among them stands for any. */
+  /** The parameter names that the template refers to. An unknown among them means that it may refer to any. */
   readonly namesRead = new Set<Value>();
-  /** No mistake has kept a part from being compiled, so `namesRead` lacks nothing. */
+  /** False if an error kept some part from being compiled, so that `namesRead` may be incomplete. */
   isComplete = true;
 
   constructor(
@@ -87,7 +87,7 @@ export class Compiler {
 
   #call(name: string, fn: TemplateFunction, written: Node, span: Span, context: Context): Expression {
     const args = this.compile(written, context);
-    // A mistake inside would make the arguments look wrong too.
+    // Skip the check of the arguments: an error inside them would cause a second one here.
     if (args.kind === 'invalid') return args;
     const shape = sketch(args);
     fn.check?.(shape);

@@ -1,7 +1,7 @@
 import type { Diagnostic, Node, Scalar, Span, Value } from '../../document/index.ts';
 import type { Read, TemplateFunction } from '../functions/function.ts';
 
-/** A part of a template, compiled. Whatever holds no function is one constant. */
+/** A compiled part of a template. A part that contains no function is a single constant. */
 export type Expression = { readonly span: Span } & (
   | { readonly kind: 'constant'; readonly value: Value }
   | { readonly kind: 'list'; readonly items: readonly Expression[] }
@@ -12,7 +12,7 @@ export type Expression = { readonly span: Span } & (
       readonly function: TemplateFunction;
       readonly args: Expression;
       readonly written: Node;
-      /** What it reads, so far as that is written outright. */
+      /** What the call reads, as far as its arguments are literal. */
       readonly read: Read | undefined;
     }
   | {
@@ -22,7 +22,7 @@ export type Expression = { readonly span: Span } & (
       readonly ifFalse: Expression | undefined;
     }
   | { readonly kind: 'and' | 'or' | 'not'; readonly operands: readonly Expression[] }
-  /** A mistake. As in Heat, it counts only if the branch that holds it is taken. */
+  /** A part with an error. As in Heat, the error counts only if the branch that holds it is taken. */
   | { readonly kind: 'invalid'; readonly problem: Diagnostic }
 );
 

@@ -14,24 +14,27 @@ import {
 
 /** The keys that a map may have. */
 export interface Layout<Field extends string> {
-  /** What the map is, as in "a resource". */
+  /** What messages call the map, as in "a resource". */
   readonly of: string;
-  /** Each field by its spelling in this dialect. */
+  /** Maps each key, as this dialect spells it, to its field. */
   readonly keys: Readonly<Record<string, Field>>;
-  /** Heat passes over other keys here, so they are only worth a warning. */
+  /** Heat ignores unknown keys in this map, so they cause only a warning. */
   readonly lenient?: boolean;
-  /** What to say of a key that only another version has. */
+  /** The hint for a key that belongs to another template version. */
   hintFor?(key: string): string | undefined;
 }
 
 export type Fields<Field extends string> = Partial<Record<Field, Entry>>;
 
-/** A layout's `keys` where each field is spelt as it is named. */
+/** Builds a layout's `keys` for fields whose keys are the same as their names. */
 export function spelt<const Field extends string>(...fields: readonly Field[]): Record<string, Field> {
   return Object.fromEntries(fields.map((field) => [field, field]));
 }
 
-/** A key that is refused as a slip is then read as what it was meant to be, so that it causes one error. */
+/**
+ * Reads a map's known keys. A misspelt key is reported and then read as the intended one, so it causes one
+ * error.
+ */
 export function readFields<Field extends string>(
   node: Node,
   layout: Layout<Field>,
@@ -48,7 +51,7 @@ export function readFields<Field extends string>(
   return fields;
 }
 
-/** Gives the key to read it as, or "". */
+/** Reports an unknown key. Returns the key that was probably meant, or "". */
 function reportStranger(
   key: string,
   span: Span,
@@ -96,7 +99,7 @@ function describeNode(node: Node): string {
   return node.value === null ? 'empty' : describeType(node.value);
 }
 
-/** The entries of a section that maps names to definitions. Anything empty stands for none. */
+/** The entries of a section that maps names to definitions. An empty value of any type has none. */
 export function namedEntries(
   section: Entry | undefined,
   subject: string,
@@ -112,7 +115,7 @@ export function contentOf(entry: Entry | undefined): Value {
   return entry ? toValue(entry.value) : null;
 }
 
-/** A description or label, which Heat takes in any type. */
+/** The text of a description or label. Heat accepts a value of any type there. */
 export function proseOf(entry: Entry | undefined): string | undefined {
   const value = contentOf(entry);
   return value === null ? undefined : toText(value);

@@ -3,7 +3,10 @@ import { DIALECTS, type Dialect, isRemoved, upgradeHint } from '../dialects.ts';
 
 const EVERY_FUNCTION = new Set(DIALECTS.flatMap(({ functions }) => [...functions.keys()]));
 
-/** Names such as `filter` and `if` are also ordinary keys. These prefixes seldom are. */
+/**
+ * Matches keys that look like a function's name. Names such as `filter` and `if` are too common as ordinary
+ * keys.
+ */
 const FUNCTION_LIKE = /^(?:Fn::|(?:get|str|list|map|make)[_-])/i;
 
 /** Warns of a map that Heat leaves as data, though it was probably meant to be a function. */

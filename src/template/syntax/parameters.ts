@@ -46,7 +46,7 @@ const CFN_KEYS = {
 
 type Field = (typeof HOT_KEYS)[string] | (typeof CFN_CONSTRAINT_KEYS)[string] | 'tags';
 
-/** `undefined` if it is too wrong to use. */
+/** Reads one parameter's declaration. Returns `undefined` if its errors make it unusable. */
 export function readParameter(
   name: string,
   entry: Entry,

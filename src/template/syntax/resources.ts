@@ -13,7 +13,7 @@ export interface Named {
 type ExpressionKey = Exclude<ResourceKey, 'type' | 'depends_on' | 'description'>;
 
 export interface ResourceDefinition extends Named {
-  /** `undefined` if it is missing or wrong, which has been reported. */
+  /** The declared type, or `undefined` if it is missing or invalid, which has been reported. */
   readonly type: string | undefined;
   readonly dependsOn: readonly Named[];
   readonly expressions: Partial<Record<ExpressionKey, Expression>>;

@@ -30,12 +30,12 @@ import {
   versioned,
 } from './resources.ts';
 
-/** A template of any dialect, compiled. It hangs on nothing but its own text. */
+/** A compiled template of any dialect. It depends only on its own text, so stacks can share it. */
 export interface Template {
   readonly source: Source;
   readonly dialect: Dialect;
   readonly description: string | undefined;
-  /** With those whose declarations are too wrong to use. */
+  /** Every declared parameter's name, including those whose declarations are invalid. */
   readonly parameterNames: ReadonlySet<string>;
   readonly parameters: ReadonlyMap<string, ParameterDeclaration>;
   readonly parameterGroups: readonly ParameterGroup[];
@@ -46,7 +46,7 @@ export interface Template {
   readonly outputs: ReadonlyMap<string, OutputDefinition>;
   /** The defaults of hidden parameters, which no excerpt may show. */
   readonly secretSpans: readonly Span[];
-  /** What is wrong with it whatever its parameters are. */
+  /** The diagnostics that do not depend on parameter values. */
   readonly findings: readonly Diagnostic[];
 }
 
@@ -147,7 +147,7 @@ function byName<Item extends { readonly name: string }>(items: readonly Item[]):
   return new Map(items.map((item) => [item.name, item]));
 }
 
-/** It goes by near spellings too: a slip in a declaration must not put its secret in an excerpt. */
+/** The position of a hidden parameter's default. Misspelt keys count, so that a typo cannot reveal a secret. */
 function hiddenDefault(declaration: Node): Span[] {
   if (declaration.kind !== 'map') return [];
   const near = (...keys: string[]): Node[] =>

@@ -26,7 +26,7 @@ const FOLDS: Readonly<Record<string, Combine>> = {
   sum: (a, b) => applyInfix('+', a, b),
 };
 
-/** From a collection to one value. */
+/** Functions that reduce a collection to one value. */
 export const aggregates: readonly Overload[] = [
   method('count', { collection }, ({ collection }) => length(collection)),
   // Unlike `count`, Heat's `len` is not held to the limit on items.

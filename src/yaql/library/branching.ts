@@ -18,7 +18,7 @@ import {
 
 const holds = (condition: Argument): boolean => isTrue(condition.value());
 
-/** Choosing between expressions. Those not chosen are not evaluated. */
+/** Functions that choose between expressions. Those not chosen are not evaluated. */
 export const branching: readonly Overload[] = [
   func('switch', { cases: pairs }, ({ cases }) => cases.find(({ key }) => holds(key))?.value.value() ?? null),
   func(

@@ -18,7 +18,7 @@ import {
   text,
 } from '../runtime/signature.ts';
 
-/** Naming values and functions for the right side of `->`, and calling by name. */
+/** Functions that define variables and functions for the right side of `->`, or that call a function by name. */
 export const contexts: readonly Overload[] = [
   func('let', { values: rest(anything), named: keywords }, ({ values, named }, scope) =>
     scope.with(values, named),

@@ -24,7 +24,7 @@ const amount = optional(integer, 0n);
 export const dates: readonly Overload[] = [
   func('now', { offset: maybe(span) }, ({ offset }) => at(BigInt(Date.now()) * MILLISECOND, offset ?? UTC)),
   func('utctz', {}, () => UTC),
-  // The same template must give the same value on every operator's machine.
+  // The local zone is always UTC, so that a template gives the same value on every machine.
   func('localtz', {}, () => UTC),
 
   func('datetime', { string: text, format: maybe(text) }, ({ string, format }) =>

@@ -79,7 +79,7 @@ function floatDigits(size: number, { type, precision, alternate }: Spec): string
   if (type === 'e' || type === 'E') return scientific(size, places);
   if (type === 'f' || type === 'F' || type === '%') return fixed(size, places);
 
-  // The general form counts significant digits, and takes an exponent only outside a middle range.
+  // The `g` format counts significant digits, and uses an exponent only for very large or very small numbers.
   const significant = Math.max(places, 1);
   const exponent = exponentOf(size, significant - 1);
   const isFixed = exponent >= -4 && exponent < (type ? significant : significant - 1);
@@ -116,7 +116,7 @@ function signOf(isNegative: boolean, { sign = '-' }: Spec): string {
 function padNumber(prefix: string, digits: string, tail: string, spec: Spec, groupSize: number): string {
   const { group, zero, fill = zero, align = zero && '=' } = spec;
   if (!group || digits === '') return pad(prefix, digits + tail, spec);
-  // Leading zeros are grouped like the digits that they stand before.
+  // Zeros that pad a number get group separators, as its own digits do.
   const room = fill === '0' && align === '=' ? Number(spec.width ?? 0) - prefix.length - tail.length : 0;
   const padded = digits.padStart(room - Math.floor((room - 1) / (groupSize + 1)), '0');
   const grouped = Array.from(padded, (digit, index) =>

@@ -18,7 +18,7 @@ export const formatting: readonly Overload[] = [
   ),
 ];
 
-/** Python's `str.format`, but for `{0.name}`, which there reads the attributes of Python's own objects. */
+/** Python's `str.format`, without `{0.name}`, which would read the attributes of Python's own objects. */
 class Formatter {
   #next = 0;
   #isNumbered = false;

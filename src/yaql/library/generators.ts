@@ -20,7 +20,7 @@ import {
 const selector = optional(lambda, (item) => item ?? null);
 const off = optional(flag, false);
 
-/** Collections made from a rule. Some never end, and are cut short by whatever reads them. */
+/** Functions that generate collections. Some are endless, and stop when their reader does. */
 export const generators: readonly Overload[] = [
   func('range', { stop: integer }, ({ stop }) => Stream.of(counting(0n, 1n, stop))),
   func('range', { start: integer, stop: integer, step: optional(integer, 1n) }, ({ start, stop, step }) =>

@@ -22,7 +22,7 @@ interface SortKey {
   readonly direction: number;
 }
 
-/** Sorted only when first read, so that `thenBy` can add keys. */
+/** The result of `orderBy`. It is sorted only when first read, so that `thenBy` can add keys. */
 class Ordering extends Stream {
   constructor(
     readonly source: Collection,
@@ -38,7 +38,7 @@ class Ordering extends Stream {
 
 const ordering = instance('ordered collection', Ordering);
 
-/** Sorting a collection, and cutting it into groups. */
+/** Functions that sort a collection or divide it into groups. */
 export const grouping: readonly Overload[] = [
   ...Object.entries({ By: 1, ByDescending: -1 }).flatMap(([suffix, direction]) => [
     method(
@@ -159,7 +159,7 @@ function* between(items: Collection, isSeparator: Lambda): Iterable<Item> {
   if (part.length > 0) yield part;
 }
 
-/** Each stretch of neighbours for which `selector` gives the same. */
+/** Splits items into runs of consecutive items for which `selector` gives the same value. */
 function* runs(items: Collection, selector: Lambda): Iterable<Item> {
   let run: Item[] = [];
   let previous: Item = null;

@@ -17,7 +17,7 @@ import {
 
 const one = optional(count, 1);
 
-/** Making lists, and editing them by position. */
+/** Functions that build lists or edit them by position. */
 export const lists: readonly Overload[] = [
   func('#list', { items: rest(anything) }, ({ items }) => items),
   func('list', { items: rest(anything) }, ({ items }) => [...spread(items)]),
@@ -68,7 +68,7 @@ export function spread(items: readonly Item[]): Collection {
   return limited(Stream.of(flatten(items, isIterator)));
 }
 
-/** A negative `count` runs to the end. */
+/** Whether `index` is among the `count` items from `position`. A negative `count` runs to the end. */
 function isWithin(index: number, position: number, count: number): boolean {
   return index >= position && (count < 0 || index < position + count);
 }

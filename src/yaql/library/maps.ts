@@ -111,7 +111,10 @@ function keysOf(source: Mapping): Item[] {
   return source.entries.map(([key]) => key);
 }
 
-/** As in Python, anything with two items or more will do for an entry, even a string. */
+/**
+ * Reads an item as a key and a value. As in Python, anything with two or more items is accepted, even a
+ * string.
+ */
 function firstTwo(item: Item): Entry {
   const parts = item instanceof Mapping ? keysOf(item) : item;
   const [key, value] = typeof parts === 'string' || isCollection(parts) ? parts : [];

@@ -71,7 +71,7 @@ function shift(bits: number): bigint {
   return bits < 0 ? refuse('YAQL cannot shift by a negative number of bits.') : BigInt(bits);
 }
 
-/** A tie goes to the even digit, and a float stays a float. */
+/** Python's `round`: a tie goes to the even digit, and a float stays a float. */
 function round(value: bigint | number, places: number): bigint | number {
   if (typeof value === 'bigint') {
     if (places >= 0) return value;
@@ -121,7 +121,7 @@ function modularPower(base: bigint, exponent: bigint, modulus: bigint): bigint {
   return result;
 }
 
-/** By the extended Euclidean algorithm. */
+/** The modular inverse, by the extended Euclidean algorithm. */
 function inverse(value: bigint, modulus: bigint): bigint {
   spend(bitLength(modulus) * (1 + bitLength(modulus) / 1024));
   let [divisor, rest, result, next] = [floorMod(value, modulus), modulus, 1n, 0n];

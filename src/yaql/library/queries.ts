@@ -17,7 +17,7 @@ import {
   rest,
 } from '../runtime/signature.ts';
 
-/** From collections to a lazy collection. */
+/** Functions that turn collections into a lazy collection. */
 export const queries: readonly Overload[] = [
   ...['where', 'filter'].map((name) =>
     method(name, { collection, predicate: lambda }, ({ collection, predicate }) =>

@@ -20,7 +20,7 @@ const DIGITS = String.raw`\d+(?:_\d+)*`;
 const INTEGER = new RegExp(`^[-+]?${DIGITS}$`);
 const FLOAT = new RegExp(`^[-+]?(?:${DIGITS}(?:\\.(?:${DIGITS})?)?|\\.${DIGITS})(?:e[-+]?${DIGITS})?$`, 'i');
 
-/** Testing for a type, and converting to one. */
+/** Functions that test for a type or convert to one. */
 export const types: readonly Overload[] = [
   func('isBoolean', { value: anything }, ({ value }) => typeof value === 'boolean'),
   func('isInteger', { value: anything }, ({ value }) => typeof value === 'bigint'),

@@ -111,7 +111,7 @@ export function remainder(left: Item, right: Item): Item | undefined {
   return numerically(left, right, (a, b) => floorMod(a, nonZero(b)), floatRemainder);
 }
 
-/** It takes the sign of the divisor, even when it is zero. */
+/** Python's `%` for floats. The result takes the sign of the divisor, even when it is zero. */
 function floatRemainder(dividend: number, divisor: number): number {
   const rest = dividend % nonZero(divisor);
   if (rest === 0) return 0 * Math.sign(divisor);

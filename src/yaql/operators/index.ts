@@ -7,7 +7,7 @@ import { TimeSpan } from '../time/values.ts';
 import { add, divide, multiply, remainder, subtract } from './arithmetic.ts';
 import { contains, ordered } from './comparison.ts';
 
-/** It gives `undefined` for operands that it is not defined on. */
+/** A binary operator. It returns `undefined` for operands that it is not defined on. */
 type Operator = (left: Item, right: Item) => Item | undefined;
 
 const INFIX: Readonly<Record<string, Operator>> = {

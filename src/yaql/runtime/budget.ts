@@ -2,7 +2,7 @@ import { fail } from '../../document/index.ts';
 import { BYTES_PER_STEP, LIMIT_VARIABLES, type Limits, MAX_DEPTH, MAX_STEPS } from '../limits.ts';
 import { bitLength } from '../numbers.ts';
 
-/** An evaluation is synchronous, so one meter serves whichever is running. */
+/** The limits and usage of the running evaluation. Evaluation is synchronous, so one global is enough. */
 let meter = { items: 0, bytes: 0, stepsLeft: 0, depth: 0 };
 
 export function withinLimits<T>(limits: Limits, work: () => T): T {
@@ -10,7 +10,7 @@ export function withinLimits<T>(limits: Limits, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    // A loop can nest values or lazy collections past what the stack holds without nesting any calls.
+    // A loop can nest values or lazy collections deeply enough to overflow the stack, without nesting any calls.
     if (error instanceof RangeError && error.message.includes('call stack')) tooDeep();
     throw error;
   }
@@ -25,7 +25,7 @@ export function spend(steps: number): void {
   }
 }
 
-/** By the expression that ran last, whether or not it failed. */
+/** The steps taken by the expression that ran last, whether or not it failed. */
 export function stepsTaken(): number {
   return MAX_STEPS - Math.max(meter.stepsLeft, 0);
 }
@@ -34,7 +34,7 @@ export function spendBytes(bytes: number): void {
   spend(bytes / BYTES_PER_STEP);
 }
 
-/** Does `work` one level further down. */
+/** Runs `work` one nesting level deeper, within the limit on depth. */
 export function deeper<T>(work: () => T): T {
   spend(1);
   if (meter.depth >= MAX_DEPTH) tooDeep();
@@ -57,7 +57,10 @@ export function checkCount(count: number): void {
   });
 }
 
-/** Refuses a value of this size. Call it before making one that could be far too large. */
+/**
+ * Fails if a value of this size would exceed the memory limit. Call it before building a value that may be
+ * huge.
+ */
 export function checkBytes(bytes: number): void {
   if (bytes > meter.bytes) {
     fail('yaql-limit', `A value in the YAQL expression takes more than ${meter.bytes} bytes.`, {

@@ -22,7 +22,7 @@ export function toItem(value: Value): Item {
   return isDict(value) ? new Mapping([...value].map(([key, item]) => [key, toItem(item)])) : value;
 }
 
-/** What a template gets back: every lazy collection is read to its end, and a set becomes a list. */
+/** Converts a result to a template value: every lazy collection is read to its end, and a set becomes a list. */
 export function toResult(item: Item): Value {
   if (item instanceof Mapping) {
     checkCount(item.size);
@@ -63,7 +63,7 @@ export function toFloat(value: bigint | number): number {
   return float;
 }
 
-/** YAQL's `str`: Python's, but for the three constants. */
+/** YAQL's `str`. It is Python's, except that it writes `null`, `true` and `false`. */
 export function yaqlText(item: Item): string {
   return item === null || typeof item === 'boolean' ? String(item) : pythonText(item);
 }

@@ -6,7 +6,7 @@ import type { Argument, Overload, Pair, Scope } from './scope.ts';
 
 export interface Invocation {
   readonly name: string;
-  /** What stands before the dot, if this is a method. */
+  /** The value before the dot, if this is a method call. */
   readonly receiver?: Item | undefined;
   readonly positional: readonly (Argument | undefined)[];
   readonly pairs: readonly Pair[];

@@ -3,17 +3,17 @@ import { checkCount, spend, spendBytes } from './budget.ts';
 import { refuse } from './errors.ts';
 import { inPythonOrder } from './set-order.ts';
 
-/** What an expression works on: the data's kinds of value, and some that exist only while it runs. */
+/** A value during evaluation: any template value, or a set, a lazy collection or another YAQL-only value. */
 export type Item = Scalar | Opaque | Sequence | Mapping | ItemSet | Stream | Special;
 export type Sequence = readonly Item[];
 export type Collection = Sequence | ItemSet | Stream;
 
 /** A leaf that templates have no notation for, such as a date or a regular expression. */
 export abstract class Special {
-  /** With its article, for messages. */
+  /** The value's type for messages, with its article, as in "a context". */
   abstract readonly description: string;
 
-  /** The same for equal values. Without one, a value equals only itself. */
+  /** A key that is the same for equal values. Without one, a value equals only itself. */
   get identity(): string | undefined {
     return undefined;
   }
@@ -32,8 +32,8 @@ export abstract class Special {
 const mutables = new WeakSet<object>();
 
 /**
- * Heat's lists and maps are tuples and frozen dictionaries, but a few functions give Python's mutable
- * ones, and it shows: they cannot be keys, and such a list prints differently and equals no tuple.
+ * Marks a list or map as mutable. Heat's are tuples and frozen dictionaries, but a few functions return
+ * Python's mutable types. Those cannot be keys, and a mutable list prints differently and equals no tuple.
  */
 export function mutable<T extends Sequence | Mapping>(value: T): T {
   mutables.add(value);
@@ -101,19 +101,22 @@ export class ItemSet {
 
 /** A collection whose items are made as they are read. */
 export class Stream {
-  /** @param isIterator Whether Python would call it one. Only these have `len()` and spread into `list()`. */
+  /**
+   * @param isIterator Whether this is an iterator in Python. Only iterators have `len()` and spread into
+   * `list()`.
+   */
   constructor(
     private readonly open: () => Iterator<Item>,
     readonly isIterator: boolean,
   ) {}
 
-  /** One that is used up by reading, as most are. */
+  /** A stream that can be read only once, as most are. */
   static of(items: Iterable<Item>): Stream {
     const iterator = items[Symbol.iterator]();
     return new Stream(() => iterator, true);
   }
 
-  /** It has no `return`, so a reader that stops early leaves the rest for the next. */
+  /** The iterator has no `return` method, so a reader that stops early leaves the rest for the next reader. */
   [Symbol.iterator](): Iterator<Item> {
     const iterator = this.open();
     return {
@@ -147,7 +150,7 @@ export function isNumeric(item: Item): item is bigint | number {
   return typeof item === 'bigint' || typeof item === 'number';
 }
 
-/** The collection under the limit on items: checked now if its size is known, and else as it is read. */
+/** Applies the limit on items to a collection: at once if its size is known, and otherwise as it is read. */
 export function limited(collection: Collection): Collection {
   if (collection instanceof Stream) return Stream.of(counted(collection));
   const count = isSequence(collection) ? collection.length : collection.size;
@@ -178,7 +181,7 @@ export function areEqual(left: Item, right: Item): boolean {
   return !Number.isNaN(left) && fingerprint(left) === fingerprint(right);
 }
 
-/** Marks what is mutable inside a fingerprint. Strings are escaped there, so none holds it. */
+/** Marks a mutable value inside a fingerprint. Strings are escaped there, so none contains this character. */
 const MUTABLE_LIST = '\0';
 const fingerprints = new WeakMap<object, string>();
 let identities = 0;

@@ -26,7 +26,7 @@ export function* take(items: Iterable<Item>, count: number): Iterable<Item> {
   }
 }
 
-/** The items, with each that `opens` replaced by its own, at any depth. */
+/** Flattens items at any depth, expanding each one for which `opens` is true. */
 export function* flatten(items: Iterable<Item>, opens: (item: Item) => item is Collection): Iterable<Item> {
   const open = [items[Symbol.iterator]()];
   for (let innermost = open.at(-1); innermost; innermost = open.at(-1)) {
@@ -64,7 +64,7 @@ export function memorize(source: Collection): Collection {
   }, true);
 }
 
-/** A test that passes each item the first time it meets it. */
+/** Returns a filter that passes only the first occurrence of each item. */
 export function unseen(): (item: Item) => boolean {
   const seen = new Set<string>();
   return (item) => seen.size < seen.add(hashOf(item)).size;

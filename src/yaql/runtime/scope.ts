@@ -3,9 +3,9 @@ import { type Item, Special } from './item.ts';
 
 /** An argument as it was written: nothing is evaluated until a parameter asks. */
 export interface Argument {
-  /** Its value where the call stands, worked out once. */
+  /** Evaluates the argument in the caller's scope, and caches the result. */
   value(): Item;
-  /** Its value in another scope, worked out afresh. */
+  /** Evaluates the argument in another scope, without caching. */
   valueIn(scope: Scope): Item;
 }
 
@@ -25,8 +25,9 @@ export interface Unclaimed {
 }
 
 /**
- * Claims a parameter's arguments, or gives `undefined` if they do not fit. What it gives is called only
- * once the whole signature fits, so that trying an overload neither reads a collection nor trips a limit.
+ * One parameter of a function. `claim` takes its arguments and returns a getter, or `undefined` if they do
+ * not fit. Getters run only once the whole signature fits, so trying an overload neither reads a collection
+ * nor trips a limit.
  */
 export interface Parameter<T> {
   readonly description: string;
@@ -43,7 +44,10 @@ export interface Overload {
 
 export type Functions = ReadonlyMap<string, readonly Overload[]>;
 
-/** Variables and functions. `let`, `with`, `unpack` and `def` give one as their value, for `->` to enter. */
+/**
+ * Variables and functions. `let`, `with`, `unpack` and `def` return a scope, in which `->` evaluates its
+ * right side.
+ */
 export class Scope extends Special {
   readonly description = 'a context';
 
@@ -71,7 +75,7 @@ export class Scope extends Special {
     return this.parent ? this.parent.variable(name) : null;
   }
 
-  /** The innermost first. */
+  /** Every overload of the function `name`, from the innermost scope outwards. */
   overloads(name: string): readonly Overload[] {
     spend(0.1);
     const outer = this.parent?.overloads(name) ?? [];

@@ -1,8 +1,9 @@
 const NEIGHBOURS = 9;
 
 /**
- * Python lists a set by its hash table. For strings that order changes from run to run, so ours is the
- * order of arrival. For integers it is fixed, and stacks that Heat made have it, so it is reproduced.
+ * Orders a set's members as Python does, by its hash table. For integers that order is fixed, and stacks that
+ * Heat made depend on it, so it is reproduced. For strings it changes from run to run, so insertion order is
+ * used.
  */
 export function inPythonOrder<T>(members: readonly T[]): readonly T[] {
   const numbers = members.map((member) => (typeof member === 'bigint' ? Number(member) : Number.NaN));

@@ -82,7 +82,7 @@ export function nullable<T>(parameter: Single<T>): Single<T | null> {
   );
 }
 
-/** Optional, and null counts as left out. */
+/** An optional parameter for which null is the same as no argument. */
 export function maybe<T>(parameter: Single<T>): Parameter<T | null> {
   return optional(nullable(parameter), null);
 }
@@ -128,14 +128,14 @@ export const sequence = typed('list', isSequence);
 export const mapping = instance('map', Mapping);
 export const collection: Single<Collection> = converted(typed('collection', isCollection), limited);
 
-/** To Python a boolean is an integer. */
+/** Accepts an integer or a boolean, since Python treats a boolean as an integer. */
 export const integerOrFlag = typed(
   'integer',
   (item) => typeof item === 'bigint' || typeof item === 'boolean',
 );
 export const integer: Single<bigint> = converted(integerOrFlag, BigInt);
 
-/** An integer that counts or places things, and so need not be exact when it is huge. */
+/** An integer that is a count or an index. It is clamped, since a huge one need not be exact. */
 export const count: Single<number> = converted(integer, (value) =>
   Math.max(-1e15, Math.min(Number(value), 1e15)),
 );

@@ -2,7 +2,7 @@ import { MAX_DEPTH } from '../limits.ts';
 import { syntaxError, type Token, tokenise } from './tokens.ts';
 import type { Call, Expression } from './tree.ts';
 
-/** From the loosest to the tightest. Only `->` groups to the right. */
+/** The operators by precedence, from the lowest to the highest. Only `->` is right-associative. */
 const LEVELS = [
   ['->'],
   ['or'],
@@ -74,7 +74,7 @@ class Parser {
     return kind === 'word' ? { kind, value: text } : { kind, value };
   }
 
-  /** An operand that starts with a bracket or a prefix operator. */
+  /** Parses an operand that starts with a bracket or a prefix operator. */
   #opened(): Expression {
     if (this.#accept('[')) return this.#call('#list', ']');
     if (this.#accept('{')) return this.#call('#map', '}');

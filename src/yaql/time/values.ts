@@ -76,7 +76,7 @@ const LATEST = 253_402_300_800n * SECOND - 1n;
 export class DateTime extends Special {
   readonly description = 'a date';
 
-  /** @param wall What its own clock shows, in microseconds from 1970. */
+  /** @param wall The local time at that offset, in microseconds from 1970. */
   constructor(
     readonly wall: bigint,
     readonly offset: bigint,
@@ -130,7 +130,7 @@ export class DateTime extends Special {
     return (this.offset < 0n ? '-' : '+') + clockText(magnitude(this.offset)).replace(/:00$/, '');
   }
 
-  /** How a date reads in Heat's outputs. */
+  /** The date's text in Heat's outputs, which has no offset. */
   get withoutOffset(): string {
     return `${this.#dateText}T${clockText(this.timeOfDay).slice(0, 8)}.${padded(this.fields.microsecond, 6)}`;
   }
