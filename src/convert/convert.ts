@@ -16,7 +16,7 @@ import { reviewStrayFunctions } from './rewrite/strays.ts';
 import { convertTemplate } from './rewrite/template.ts';
 import { type Document, readDocument } from './text/read.ts';
 import { type Comment, dataOf, type Tree } from './text/tree.ts';
-import { laidOutAfresh, writeDocument } from './text/write.ts';
+import { withFreshLayout, writeDocument } from './text/write.ts';
 import { FIRST_PURE_HOT, type Origin, originOf, targetsFor } from './versions.ts';
 
 export interface Job {
@@ -109,7 +109,7 @@ function textOf(
   if (keepsLayout)
     found.warn('reformatted', 'The layout of this file could not be kept. Its comments are.', top);
   return (
-    writeDocument(document, laidOutAfresh(root), remarks, false) ??
+    writeDocument(document, withFreshLayout(root), remarks, false) ??
     fail('conversion-differs', 'The converted text would not read back as the converted template.', top)
   );
 }

@@ -45,15 +45,20 @@ export function convertFiles(paths: readonly string[], options: ConvertOptions =
   const target = options.version === undefined ? undefined : hotVersion(options.version);
   const found = new Diagnostics();
   const files = [...new Set(paths)].flatMap((path) => found.attempt(() => readFile(path)) ?? []);
-  const [told, together, folders] = [
-    [toldDefinitions(options)],
+  const [fromOptions, together, folders] = [
+    [definitionsFromOptions(options)],
     files.map((file) => file.definitions),
     new Folders(),
   ];
 
   const conversions = files.flatMap(({ source, parsed, definitions }) => {
     const path = source.name;
-    const names = new Names([() => [definitions], () => told, () => together, () => folders.beside(path)]);
+    const names = new Names([
+      () => [definitions],
+      () => fromOptions,
+      () => together,
+      () => folders.beside(path),
+    ]);
     const choices = {
       renameDeprecated: options.renameDeprecated ?? false,
       keepsJson: options.keepsJson?.(path) ?? false,
@@ -72,11 +77,12 @@ function readFile(path: string): File {
   return { source, parsed, definitions: definitionsIn(parsed) };
 }
 
-function toldDefinitions({ parameters = [], resources = [] }: ConvertOptions): Definitions {
-  const told = new Map<string, Definition[]>();
-  for (const name of parameters) told.set(name, [{ kind: 'parameter' }]);
-  for (const name of resources) told.set(name, [...(told.get(name) ?? []), { kind: 'resource' }]);
-  return told;
+function definitionsFromOptions({ parameters = [], resources = [] }: ConvertOptions): Definitions {
+  const fromOptions = new Map<string, Definition[]>();
+  for (const name of parameters) fromOptions.set(name, [{ kind: 'parameter' }]);
+  for (const name of resources)
+    fromOptions.set(name, [...(fromOptions.get(name) ?? []), { kind: 'resource' }]);
+  return fromOptions;
 }
 
 /** In a file with hidden parameters, no excerpt shows a line that gives a default. */

@@ -86,12 +86,12 @@ function definitionsInFile(path: string): Definitions[] {
 /** Resolves the names that one file refers to, as parameters or resources. */
 export class Names {
   /** @param scopes Groups of files, the nearest first. The first group that defines a name decides. */
-  constructor(private readonly circles: readonly (() => readonly Definitions[])[]) {}
+  constructor(private readonly scopes: readonly (() => readonly Definitions[])[]) {}
 
   /** The definitions of a name, which may disagree if several files define it. Empty if none does. */
   definitions(name: string): Definition[] {
-    for (const circle of this.circles) {
-      const all = circle().flatMap((file) => file.get(name) ?? []);
+    for (const scope of this.scopes) {
+      const all = scope().flatMap((file) => file.get(name) ?? []);
       const declared = all.filter(({ isSubstituted }) => !isSubstituted);
       if (all.length > 0) return declared.length > 0 ? declared : all;
     }
@@ -106,7 +106,7 @@ export class Names {
   }
 
   isSubstituted(name: string): boolean {
-    const files = this.circles.flatMap((circle) => circle());
+    const files = this.scopes.flatMap((scope) => scope());
     return files.some((file) => file.get(name)?.some((definition) => definition.isSubstituted));
   }
 }

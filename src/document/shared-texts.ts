@@ -21,7 +21,7 @@ export class SharedTexts {
       return write();
     }
     this.#isKeeping = true;
-    const text = inOnePiece(write());
+    const text = flattened(write());
     this.#isKeeping = false;
     texts.set(value, text);
     return text;
@@ -29,6 +29,6 @@ export class SharedTexts {
 }
 
 /** Flattens a string. V8 keeps a concatenation as a tree, and would walk that tree on every use. */
-function inOnePiece(text: string): string {
+function flattened(text: string): string {
   return structuredClone(text);
 }

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Clock } from './clock.ts';
 import type { CloudError } from './error.ts';
-import { type Call, refusal, silence, unreadable } from './faults.ts';
+import { type Call, noResponse, refusal, unreadable } from './faults.ts';
 import type { Fence, StopSignal } from './fence.ts';
 import type { HttpResponse, Transport } from './transport.ts';
 
@@ -55,13 +55,13 @@ export class Channel {
     };
     const fence = call.repeatable ? undefined : this.options.fence;
     if (fence) await fence.open();
-    const mayLeave = fence && (() => fence.isOpen());
+    const maySend = fence && (() => fence.isOpen());
     try {
-      const response = await this.transport({ service: call.title, method, url, headers, body, mayLeave });
+      const response = await this.transport({ service: call.title, method, url, headers, body, maySend });
       // A list of versions comes as 300 Multiple Choices.
       return response.status <= 300 ? { response } : { response, error: refusal(call, response) };
     } catch (cause) {
-      return { error: silence(call, cause) };
+      return { error: noResponse(call, cause) };
     }
   }
 }

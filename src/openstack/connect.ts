@@ -88,7 +88,7 @@ export async function openGate(settings: GateSettings, options: ConnectOptions =
     return (await firstContact.send<VersionDocument>(call)).data;
   });
   const versions: KnownVersions = new LRUCache({ max: 100, ttl: VERSIONS_KEPT_MILLISECONDS });
-  const way = { settings: { ...settings, authUrl }, transport, clock, versions };
+  const shared = { settings: { ...settings, authUrl }, transport, clock, versions };
   return {
     authUrl,
     logIn: (credentials) => logIn(firstContact, clock, authUrl, credentials),
@@ -97,13 +97,13 @@ export async function openGate(settings: GateSettings, options: ConnectOptions =
     cloud(token, renewal) {
       const renew = async (): Promise<Token> =>
         logIn(new Channel(transport, clock), clock, authUrl, await renewal());
-      return assemble(way, token, new Login(token, clock, renew));
+      return assemble(shared, token, new Login(token, clock, renew));
     },
   };
 }
 
 /** What all the clients of one connector share. */
-interface Way {
+interface SharedConnection {
   readonly settings: GateSettings;
   readonly transport: Transport;
   readonly clock: Clock;
@@ -114,8 +114,14 @@ function withDeadline(transport: Transport, seconds: number): Transport {
   return (request) => transport({ ...request, signal: AbortSignal.timeout(seconds * 1000) });
 }
 
-function assemble(way: Way, token: Token, login: Login, fence?: Fence, stopSignal?: StopSignal): Cloud {
-  const { settings, transport, clock, versions } = way;
+function assemble(
+  shared: SharedConnection,
+  token: Token,
+  login: Login,
+  fence?: Fence,
+  stopSignal?: StopSignal,
+): Cloud {
+  const { settings, transport, clock, versions } = shared;
   const { authUrl } = settings;
   const { catalog, project, user } = token;
   const region = chooseRegion(catalog, [NEUTRON, NOVA, CINDER, GLANCE], settings.region);
@@ -173,7 +179,7 @@ function assemble(way: Way, token: Token, login: Login, fence?: Fence, stopSigna
       login,
     ),
     keystone: new HttpService(KEYSTONE, () => authUrl, channel(), login, versions),
-    behind: (...guards) => assemble(way, token, login, ...guards),
+    behind: (...guards) => assemble(shared, token, login, ...guards),
     service(api) {
       const key = JSON.stringify(api);
       const found = others.get(key) ?? service(api);

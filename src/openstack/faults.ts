@@ -110,7 +110,7 @@ const CERTIFICATE_CODES = /CERT|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/;
 const TLS_SETUP_CODES = /^ERR_OSSL|WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|CERTIFICATE_REQUIRED/;
 
 /** The error for a request that got no response. */
-export function silence(call: Call, cause: unknown): CloudError {
+export function noResponse(call: Call, cause: unknown): CloudError {
   const {
     code = '',
     message,

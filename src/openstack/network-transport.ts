@@ -29,10 +29,10 @@ export async function networkTransport(settings: ConnectionSettings): Promise<Tr
       cert: pem(settings.certificateFile),
       key: pem(settings.keyFile ?? settings.certificateFile),
     },
-  }).compose(askingLast);
+  }).compose(abortUnlessAllowed);
 
-  return async ({ url, service, mayLeave, ...options }) => {
-    const { statusCode, headers, body } = await request(url, { ...options, dispatcher, opaque: mayLeave });
+  return async ({ url, service, maySend, ...options }) => {
+    const { statusCode, headers, body } = await request(url, { ...options, dispatcher, opaque: maySend });
     return {
       status: statusCode,
       headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)])),
@@ -45,12 +45,12 @@ export async function networkTransport(settings: ConnectionSettings): Promise<Tr
  * Aborts a request whose `maySend` says no. undici calls `onRequestStart` in the same event-loop turn in
  * which it writes to the socket, so nothing can change between the check and the write.
  */
-const askingLast: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
-  const mayLeave = (options as Dispatcher.RequestOptions<HttpRequest['mayLeave']>).opaque;
+const abortUnlessAllowed: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
+  const maySend = (options as Dispatcher.RequestOptions<HttpRequest['maySend']>).opaque;
   const start = handler.onRequestStart?.bind(handler);
   handler.onRequestStart = (controller, context) => {
     start?.(controller, context);
-    if (mayLeave?.() === false) controller.abort(new Error('it was held back'));
+    if (maySend?.() === false) controller.abort(new Error('it was held back'));
   };
   return dispatch(options, handler);
 };

@@ -8,7 +8,7 @@ export interface HttpRequest {
   readonly body?: string | undefined;
   readonly signal?: AbortSignal;
   /** Checked just before the request is written to the socket, since it may have waited for a connection. */
-  readonly mayLeave?: (() => boolean) | undefined;
+  readonly maySend?: (() => boolean) | undefined;
 }
 
 export interface HttpResponse {

@@ -135,7 +135,7 @@ function buildOriginal(): World {
 }
 
 /** Gives a new world the lab's fixtures. They are built once, and their rows shared. */
-export function furnish(world: World): void {
+export function addFixtures(world: World): void {
   original ??= buildOriginal();
   for (const [name, table] of world.tables)
     for (const row of original.tables.get(name)?.all() ?? []) table.put(row);

@@ -35,7 +35,7 @@ interface Token {
 }
 
 /** Encodes a token's user and expiry in its id, so that no token is stored and any process can check one. */
-function spell({ user, expiry }: Token): string {
+function encodeToken({ user, expiry }: Token): string {
   return `sandbox-token-${user.name}-${expiry}`;
 }
 
@@ -103,7 +103,7 @@ function logIn(world: World, call: Call): Reply {
   const scoped = asksForScope || method === 'application_credential';
   return {
     status: 201,
-    headers: { 'x-subject-token': scoped ? spell(token) : 'sandbox-unscoped-token' },
+    headers: { 'x-subject-token': scoped ? encodeToken(token) : 'sandbox-unscoped-token' },
     body: { token: { ...showToken(world, method, token), ...(scoped && showScope(world, call)) } },
   };
 }

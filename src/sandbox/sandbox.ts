@@ -9,7 +9,7 @@ import { catchUp } from './core/transitions.ts';
 import { DEFAULT_RULES, type Rules, World } from './core/world.ts';
 import { Disk } from './disk.ts';
 import { dispatch } from './dispatch.ts';
-import { furnish, provide, provideUnknown } from './fixtures.ts';
+import { addFixtures, provide, provideUnknown } from './fixtures.ts';
 import { ACCOUNT, COLLEAGUE_ACCOUNT } from './keystone.ts';
 import { listObjects, type SandboxObject } from './objects.ts';
 import type { Settings } from './settings.ts';
@@ -103,7 +103,7 @@ function assemble(
 
   try {
     inTurn(() => {
-      if (world.fixtures.size === 0) furnish(world);
+      if (world.fixtures.size === 0) addFixtures(world);
       provide(world, options);
     });
   } catch (error) {
@@ -119,7 +119,7 @@ function assemble(
     colleague: { authUrl: AUTH_URL, ...COLLEAGUE_ACCOUNT },
     setQuota,
     failNext(kind) {
-      world.doomed[kind]++;
+      world.pendingFailures[kind]++;
     },
     objects: () => inTurn(() => listObjects(world, new URL(AUTH_URL))),
     close: () => keeper.close(),

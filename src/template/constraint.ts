@@ -32,7 +32,7 @@ export type Constraint = { readonly description?: string | undefined } & (
 export function checkConstraints(constraints: readonly Constraint[], value: Value): string | undefined {
   if (isUnknown(value)) return undefined;
   for (const constraint of constraints) {
-    const demand = unmetDemand(constraint, value);
+    const demand = unmetRequirement(constraint, value);
     if (demand === undefined) continue;
     const explanation = constraint.description?.trim().replace(/\s+/g, ' ').replace(/\.$/, '');
     return explanation ? `it must ${demand} (${explanation}).` : `it must ${demand}.`;
@@ -58,7 +58,7 @@ export function demandOf(constraint: Constraint): string {
   }
 }
 
-function unmetDemand(constraint: Constraint, value: Value): string | undefined {
+function unmetRequirement(constraint: Constraint, value: Value): string | undefined {
   switch (constraint.kind) {
     case 'range':
       return isWithin(constraint, numberIn(value)) ? undefined : demandOf(constraint);

@@ -119,7 +119,7 @@ const HOT_REVISIONS: readonly Revision[] = [
   {
     version: '2016-10-14',
     release: 'newton',
-    functions: { if: 'if', map_replace: mapReplace, repeat: repeat({ overMaps: true }), yaql },
+    functions: { if: 'if', map_replace: mapReplace, repeat: repeat({ acceptsMaps: true }), yaql },
     conditionFunctions: { and: 'and', equals: isEqual, get_param: getParam, not: 'not', or: 'or' },
     features: ['conditions', 'external-id', 'lower-case-policies'],
   },
@@ -137,7 +137,7 @@ const HOT_REVISIONS: readonly Revision[] = [
       list_concat: listConcat,
       list_concat_unique: listConcatUnique,
       make_url: makeUrl,
-      repeat: repeat({ overMaps: true, inStep: true }),
+      repeat: repeat({ acceptsMaps: true, zips: true }),
       str_replace_vstrict: strReplace({ embedsJson: true, needsEveryKey: true, needsEveryValue: true }),
     },
     conditionFunctions: { contains, yaql },

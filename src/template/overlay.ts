@@ -19,27 +19,27 @@ export function layerInputs(
 
   // A stored value is dropped if its parameter is no longer declared. A new value for one is still an error.
   const declared = new Set<Value>(declaredParameters({ ...given, files: new Map(files) }));
-  const stands = (name: Value): boolean =>
+  const isKept = (name: Value): boolean =>
     declared.has(name) && !cleared.includes(String(name)) && !given.parameters.has(String(name));
 
   // An environment's parameters override direct values, so dropped values must also leave stored environments.
   for (const name of kept)
-    files.set(name, keepingParameters(new Source(name, files.get(name) ?? ''), stands));
+    files.set(name, keepingParameters(new Source(name, files.get(name) ?? ''), isKept));
   const parameters = new Map([
-    ...[...stored.parameters].filter(([name]) => stands(name)),
+    ...[...stored.parameters].filter(([name]) => isKept(name)),
     ...given.parameters,
   ]);
   return { template, environments, files, parameters };
 }
 
 /** The environment's text with only the parameters that pass the test. It is unchanged if all of them do. */
-function keepingParameters(environment: Source, stands: (name: string) => boolean): string {
+function keepingParameters(environment: Source, isKept: (name: string) => boolean): string {
   const sections = readEnvironmentFile(environment, new Diagnostics());
   const all = entriesIn(sections.parameters);
-  const standing = all.filter(([name]) => stands(name));
-  if (standing.length === all.length) return environment.text;
+  const remaining = all.filter(([name]) => isKept(name));
+  if (remaining.length === all.length) return environment.text;
 
-  const parameters: Dict = new Map(standing.map(([name, { value }]) => [name, toValue(value)]));
+  const parameters: Dict = new Map(remaining.map(([name, { value }]) => [name, toValue(value)]));
   const content = new Map(Object.entries(sections).map(([name, { value }]) => [name, toValue(value)]));
   return toYaml(content.set('parameters', parameters));
 }

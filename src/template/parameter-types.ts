@@ -17,7 +17,7 @@ const TRUE_WORDS = ['1', 't', 'true', 'on', 'y', 'yes'];
 const FALSE_WORDS = ['0', 'f', 'false', 'off', 'n', 'no'];
 
 /** Completes "it must be ...". */
-export const TYPE_DEMANDS: Readonly<Record<ParameterType, string>> = {
+export const TYPE_REQUIREMENTS: Readonly<Record<ParameterType, string>> = {
   string: 'a string',
   number: 'a number',
   boolean: 'true or false',

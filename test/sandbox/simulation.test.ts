@@ -104,7 +104,7 @@ describe('time', () => {
   });
 });
 
-test('failNext dooms one server or volume', async () => {
+test('failNext fails one server or volume', async () => {
   const { sandbox, boot, servers, volumes } = await openWithServers();
   sandbox.failNext('server');
   sandbox.failNext('volume');

@@ -59,7 +59,7 @@ test('a request that waited for its connection is asked about again before it le
       method: 'POST',
       url: `http://127.0.0.1:${server.address().port}${path}`,
       headers: {},
-      mayLeave: () => isOpen,
+      maySend: () => isOpen,
     });
 
   const late = send('/late');

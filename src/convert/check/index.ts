@@ -16,7 +16,7 @@ import { factsOf, type Loaded, load, type Subject } from './facts.ts';
 import { SampleParameters } from './sample-parameters.ts';
 import { sampleResources } from './sample-resources.ts';
 import { listOfTwo, splittableEnding } from './shapes.ts';
-import { needsOf, wholeTemplate } from './whole.ts';
+import { missingNamesOf, withStubs } from './whole.ts';
 
 const TRIALS = 4;
 
@@ -28,9 +28,9 @@ export interface Version {
 /** Evaluates both versions with the same made-up parameters and resources, and reports where they differ. */
 export function checkConversion(before: Version, after: Version, names: Names, found: Diagnostics): void {
   const hot = dataOf(after.root) as Dict;
-  const needs = needsOf(hot, names);
+  const needs = missingNamesOf(hot, names);
   const inputsOf = ({ root, dialect }: Version): StackInputs => {
-    const files = new Map(needs.files).set('', wholeTemplate(dataOf(root) as Dict, dialect, needs));
+    const files = new Map(needs.files).set('', withStubs(dataOf(root) as Dict, dialect, needs));
     return { template: '', environments: [], files, parameters: new Map() };
   };
   const [oldInputs, newInputs] = [inputsOf(before), inputsOf(after)];

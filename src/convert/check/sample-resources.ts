@@ -11,7 +11,7 @@ import { append, shapedFor } from './shapes.ts';
 export function sampleResources(blueprint: Blueprint, leafFor: (label: string) => Value): ResourceValues {
   const paths = pathsReadBy(blueprint);
   const values = new Map<string, Value>();
-  return answering((resource, attribute, path) => {
+  return resourceValuesFrom((resource, attribute, path) => {
     const label = labelOf(resource, attribute);
     const whole = values.get(label) ?? shapedFor(label, paths.get(label) ?? [], leafFor);
     values.set(label, whole);
@@ -31,7 +31,7 @@ function pathsReadBy(blueprint: Blueprint): Map<string, List[]> {
   for (const { attributeReads } of [...blueprint.resources.values(), ...blueprint.outputs.values()]) {
     for (const { resource, attribute, path } of attributeReads) note(resource, attribute, path);
   }
-  factsOf(blueprint, answering(note), new Diagnostics());
+  factsOf(blueprint, resourceValuesFrom(note), new Diagnostics());
   return paths;
 }
 
@@ -39,7 +39,9 @@ function labelOf(resource: string, attribute: string): string {
   return `(${resource}).${attribute}`;
 }
 
-function answering(attributeOf: (resource: string, attribute: string, path: List) => Value): ResourceValues {
+function resourceValuesFrom(
+  attributeOf: (resource: string, attribute: string, path: List) => Value,
+): ResourceValues {
   const known = (value: Value): Evaluated => ({ value, secret: false });
   return {
     reference: (resource) => known(`(${resource})`),

@@ -17,7 +17,7 @@ export function sectionOf(template: Dict, name: string): Dict {
 }
 
 /** The parameters, resources and files that a template refers to but does not define. */
-export interface Needs {
+export interface MissingNames {
   /** The missing parameters, with their HOT types. */
   readonly parameters: ReadonlyMap<string, 'json' | 'string' | 'number'>;
   readonly resources: ReadonlySet<string>;
@@ -25,7 +25,7 @@ export interface Needs {
   readonly files: ReadonlyMap<string, string>;
 }
 
-export function needsOf(hot: Dict, names: Names): Needs {
+export function missingNamesOf(hot: Dict, names: Names): MissingNames {
   const needs = { parameters: new Map(), resources: new Set<string>(), files: new Map<string, string>() };
   const [parameters, resources] = [sectionOf(hot, 'parameters'), sectionOf(hot, 'resources')];
   eachEntry(hot, (key, args) => {
@@ -45,23 +45,26 @@ export function needsOf(hot: Dict, names: Names): Needs {
 }
 
 /** Completes a fragment with stubs for what merging would supply, so that it can be evaluated on its own. */
-export function wholeTemplate(template: Dict, dialect: Dialect, needs: Needs): string {
-  const spelt = (word: string): string =>
+export function withStubs(template: Dict, dialect: Dialect, needs: MissingNames): string {
+  const inDialect = (word: string): string =>
     dialect.family === 'hot' ? word : word.charAt(0).toUpperCase() + word.slice(1);
-  const ofType = (type: string): Dict => dict({ [spelt('type')]: type });
+  const ofType = (type: string): Dict => dict({ [inDialect('type')]: type });
   const asResource = (resource: Value): Value => {
-    if (!isDict(resource) || resource.get(spelt('type')) !== 'FileInclude') return resource;
-    return new Map(ofType('FileInclude')).set(spelt('properties'), sectionOf(resource, spelt('parameters')));
+    if (!isDict(resource) || resource.get(inDialect('type')) !== 'FileInclude') return resource;
+    return new Map(ofType('FileInclude')).set(
+      inDialect('properties'),
+      sectionOf(resource, inDialect('parameters')),
+    );
   };
 
   const whole = new Map(withoutMergeSyntax(template) as Dict).set(dialect.versionKey, dialect.version);
-  const parameters = new Map(sectionOf(whole, spelt('parameters')));
-  for (const [name, type] of needs.parameters) parameters.set(name, ofType(spelt(type)));
+  const parameters = new Map(sectionOf(whole, inDialect('parameters')));
+  for (const [name, type] of needs.parameters) parameters.set(name, ofType(inDialect(type)));
   const resources = new Map(
-    [...sectionOf(whole, spelt('resources'))].map(([name, each]) => [name, asResource(each)]),
+    [...sectionOf(whole, inDialect('resources'))].map(([name, each]) => [name, asResource(each)]),
   );
   for (const name of needs.resources) resources.set(name, ofType('OS::Heat::None'));
-  return toJson(whole.set(spelt('parameters'), parameters).set(spelt('resources'), resources));
+  return toJson(whole.set(inDialect('parameters'), parameters).set(inDialect('resources'), resources));
 }
 
 function withoutMergeSyntax(value: Value): Value {

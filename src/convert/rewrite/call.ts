@@ -15,12 +15,12 @@ export function asCall(tree: Tree | undefined): Call | undefined {
 }
 
 /** Rewrites a call with another function's name or other arguments, keeping its position and layout. */
-export function recall({ tree, entry }: Call, name: string, args: Tree = entry.value): Tree {
+export function rewriteCall({ tree, entry }: Call, name: string, args: Tree = entry.value): Tree {
   return { ...tree, entries: [renamed(entry, name, args)] };
 }
 
 /** Any value in a call's place. It takes over the call's anchor, so that aliases follow. */
-export function insteadOf({ tree }: Call, value: Tree): Tree {
+export function replaceCall({ tree }: Call, value: Tree): Tree {
   return { ...value, anchor: tree.anchor ?? value.anchor };
 }
 

@@ -30,7 +30,7 @@ export class Context {
   }
 
   /** Keeps as a comment, above `holder`, an entry that Heat ignores in CloudFormation and refuses in HOT. */
-  setAside(entry: Pair, holder: Pair, why: string): void {
+  keepAsComment(entry: Pair, holder: Pair, why: string): void {
     const { span, value: name } = entry.key;
     this.found.warn('commented-out', `"${name}" ${why}, and HOT does not allow it. It is now a comment.`, {
       span,

@@ -13,7 +13,7 @@ import {
   type Tree,
   textIn,
 } from '../text/tree.ts';
-import { asCall, recall } from './call.ts';
+import { asCall, rewriteCall } from './call.ts';
 
 /** A server's deprecated attributes, each with the network whose first address it gave. */
 const FIRST_ADDRESSES = new Map([
@@ -63,7 +63,7 @@ function withCurrentAttributes(tree: Tree, names: Names): Tree {
   if (call && resource && network && names.typeOf('resource', textIn(resource)) === 'OS::Nova::Server') {
     const { span } = call.args;
     const steps = ['networks', network, 0n].map((step) => leaf(step, span));
-    return recall(call, call.name, list([resource, ...steps, ...path], span));
+    return rewriteCall(call, call.name, list([resource, ...steps, ...path], span));
   }
   const inner = (value: Tree): Tree => withCurrentAttributes(value, names);
   return tree.kind === 'list' ? mapItems(tree, inner) : mapValues(tree, inner);

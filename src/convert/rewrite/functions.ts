@@ -1,6 +1,6 @@
 import { itemsIn, leaf, map, mapItems, mapValues, pair, type Tree, textIn } from '../text/tree.ts';
 import { hasFunction } from '../versions.ts';
-import { asCall, type Call, insteadOf, recall } from './call.ts';
+import { asCall, type Call, replaceCall, rewriteCall } from './call.ts';
 import type { Context } from './context.ts';
 import { convertRef } from './ref.ts';
 import { convertAttributePath, convertSelect } from './select.ts';
@@ -24,14 +24,14 @@ const RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ['Fn::GetAZs', withoutHotForm],
   ['Fn::MemberListToMap', withoutHotForm],
   // Heat's Fn::Base64 returns its argument unchanged, so the call is dropped.
-  ['Fn::Base64', (call) => insteadOf(call, call.args)],
-  ['Fn::GetAtt', (call) => recall(call, 'get_attr')],
-  ['Fn::Join', (call) => recall(call, 'list_join')],
+  ['Fn::Base64', (call) => replaceCall(call, call.args)],
+  ['Fn::GetAtt', (call) => rewriteCall(call, 'get_attr')],
+  ['Fn::Join', (call) => rewriteCall(call, 'list_join')],
   ['Fn::ResourceFacade', facade],
   ['Fn::If', conditional],
-  ['Fn::Equals', (call) => recall(call, 'equals')],
-  ['Fn::And', (call) => recall(call, 'and')],
-  ['Fn::Or', (call) => recall(call, 'or')],
+  ['Fn::Equals', (call) => rewriteCall(call, 'equals')],
+  ['Fn::And', (call) => rewriteCall(call, 'and')],
+  ['Fn::Or', (call) => rewriteCall(call, 'or')],
   ['Fn::Not', not],
 ]);
 
@@ -45,7 +45,7 @@ export function convertValue(tree: Tree, context: Context, inCondition: boolean 
   const { from } = context;
   if (!from.functions.has(name) && !(inCondition && from.conditionFunctions.has(name))) {
     checkData(call, context);
-    return recall(call, name, inner(call.args));
+    return rewriteCall(call, name, inner(call.args));
   }
   const isBranch = name === 'Fn::If' || name === 'if';
   const args = isBranch
@@ -53,7 +53,7 @@ export function convertValue(tree: Tree, context: Context, inCondition: boolean 
     : inner(call.args);
   return (
     RULES.get(name)?.({ ...call, args, entry: { ...call.entry, value: args } }, context, inCondition) ??
-    recall(call, name, args)
+    rewriteCall(call, name, args)
   );
 }
 
@@ -87,13 +87,13 @@ function findInMap(call: Call, { mappings, found }: Context): Tree {
   }
   const renamedFirst = (item: Tree, index: number): Tree =>
     index === 0 && name !== undefined && name !== written ? leaf(name, item.span) : item;
-  return recall(call, 'get_param', mapItems(call.args, renamedFirst));
+  return rewriteCall(call, 'get_param', mapItems(call.args, renamedFirst));
 }
 
 function replace(call: Call, context: Context): Tree {
   const [params, template, ...others] = itemsIn(call.args) ?? [];
   if (!params || !template || others.length > 0) return malformed(call, context, 'a map and a string');
-  return recall(
+  return rewriteCall(
     call,
     'str_replace',
     map([pair('params', params), pair('template', template)], call.args.span),
@@ -103,23 +103,23 @@ function replace(call: Call, context: Context): Tree {
 function split(call: Call, context: Context): Tree {
   if (hasFunction(context.to, call.name)) return withoutHotForm(call, context);
   context.requires((version) => hasFunction(version, 'str_split'), call.name, call.entry.key.span);
-  return recall(call, 'str_split');
+  return rewriteCall(call, 'str_split');
 }
 
 function facade(call: Call): Tree {
   const part = FACADE_PARTS.get(textIn(call.args) ?? '');
-  return recall(call, 'resource_facade', part ? leaf(part, call.args.span) : call.args);
+  return rewriteCall(call, 'resource_facade', part ? leaf(part, call.args.span) : call.args);
 }
 
 function conditional(call: Call, context: Context): Tree {
   context.requires((version) => hasFunction(version, 'if'), call.name, call.entry.key.span);
-  return recall(call, 'if');
+  return rewriteCall(call, 'if');
 }
 
 function not(call: Call, context: Context): Tree {
   const [condition, ...others] = itemsIn(call.args) ?? [];
   return condition && others.length === 0
-    ? recall(call, 'not', condition)
+    ? rewriteCall(call, 'not', condition)
     : malformed(call, context, 'one condition');
 }
 
@@ -138,7 +138,7 @@ function withoutHotForm(call: Call, context: Context): Tree {
       },
     );
   }
-  return recall(call, name);
+  return rewriteCall(call, name);
 }
 
 function malformed(call: Call, { found }: Context, wanted: string): Tree {

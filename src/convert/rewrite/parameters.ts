@@ -113,7 +113,7 @@ function constraints(keys: Tree, parameter: Pair, context: Context): Pair[] {
   });
   const [first] = items;
   if (first) return [pair('constraints', list(items, first.span, false))];
-  if (explanation) context.setAside(explanation, parameter, 'describes no constraint');
+  if (explanation) context.keepAsComment(explanation, parameter, 'describes no constraint');
   return [];
 }
 

@@ -1,7 +1,7 @@
 import type { Span } from '../../document/index.ts';
 import type { Definition } from '../names.ts';
 import { leaf, map, pair, type Tree, textIn } from '../text/tree.ts';
-import { type Call, insteadOf, newCall, recall } from './call.ts';
+import { type Call, newCall, replaceCall, rewriteCall } from './call.ts';
 import type { Context } from './context.ts';
 
 /** What Heat answers for `AWS::Region`, on every cloud. */
@@ -18,28 +18,28 @@ export function convertRef(call: Call, context: Context, inCondition: boolean): 
   }
   const pseudo = pseudoParameter(call, name, context);
   if (pseudo) return pseudo;
-  if (inCondition || HOT_PSEUDO_PARAMETERS.includes(name)) return recall(call, 'get_param');
+  if (inCondition || HOT_PSEUDO_PARAMETERS.includes(name)) return rewriteCall(call, 'get_param');
 
   const definitions = context.names.definitions(name);
   const kinds = new Set(definitions.map(({ kind }) => kind));
   if (kinds.size !== 1) reportDoubt(name, definitions, span, context);
-  return recall(call, kinds.has('resource') ? 'get_resource' : 'get_param');
+  return rewriteCall(call, kinds.has('resource') ? 'get_resource' : 'get_param');
 }
 
 function pseudoParameter(call: Call, name: string, { found }: Context): Tree | undefined {
   const { span } = call.args;
   switch (name) {
     case 'AWS::StackName':
-      return recall(call, 'get_param', leaf('OS::stack_name', span));
+      return rewriteCall(call, 'get_param', leaf('OS::stack_name', span));
     case 'AWS::StackId':
-      return recall(call, 'str_replace', stackArn(span));
+      return rewriteCall(call, 'str_replace', stackArn(span));
     case 'AWS::Region':
       found.warn(
         'fixed-region',
         `HOT has no AWS::Region, so this is now what Heat always gave for it: ${REGION}.`,
         { span },
       );
-      return insteadOf(call, leaf(REGION, span));
+      return replaceCall(call, leaf(REGION, span));
     default:
       return undefined;
   }

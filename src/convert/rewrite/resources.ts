@@ -31,7 +31,7 @@ export function convertResource(resource: Pair, context: Context): Tree {
     const converted = convertField(entry, key ?? name, context);
     if (isInclude && name === 'Parameters') return renamed(converted, 'parameters');
     if (key || isInclude) return converted;
-    context.setAside(converted, resource, 'means nothing in a resource');
+    context.keepAsComment(converted, resource, 'means nothing in a resource');
     return [];
   });
 }
@@ -42,7 +42,7 @@ export function convertOutput(output: Pair, context: Context): Tree {
     const key = context.from.family === 'cfn' ? OUTPUT_KEYS.get(name) : name;
     if (key) return convertField(entry, key, context);
     // A key that CloudFormation ignores, such as `value`, may mean something in HOT.
-    context.setAside(convertField(entry, name, context), output, 'means nothing in an output');
+    context.keepAsComment(convertField(entry, name, context), output, 'means nothing in an output');
     return [];
   });
 }

@@ -2,7 +2,7 @@ import { findType } from '../../resources/index.ts';
 import { isPerMember } from '../groups.ts';
 import { field, itemsIn, leaf, list, map, pair, type Tree, textIn } from '../text/tree.ts';
 import { hasFunction } from '../versions.ts';
-import { asCall, type Call, insteadOf, newCall, recall } from './call.ts';
+import { asCall, type Call, newCall, replaceCall, rewriteCall } from './call.ts';
 import type { Context } from './context.ts';
 
 const SELECT = 'Fn::Select';
@@ -36,14 +36,14 @@ export function convertAttributePath(call: Call, context: Context): Tree {
   const [resource, attribute] = args.map(textIn);
   const meaningMoves = from.version < '2014-10-16' && to !== from && args.length > 2;
   if (!meaningMoves || !isPerMember(names.typeOf('resource', resource), attribute))
-    return recall(call, call.name);
+    return rewriteCall(call, call.name);
 
   const { span } = call.args;
   const selectIn = (collection: Tree, index: Tree): Tree => {
     const select = asCall(newCall(SELECT, list([index, collection], span))) as Call;
     return unfolded(select, index, collection, context);
   };
-  return insteadOf(call, args.slice(2).reduce(selectIn, newCall(call.name, list(args.slice(0, 2), span))));
+  return replaceCall(call, args.slice(2).reduce(selectIn, newCall(call.name, list(args.slice(0, 2), span))));
 }
 
 function asItem(call: Call, index: Tree, collection: Tree): Tree | undefined {
@@ -51,15 +51,15 @@ function asItem(call: Call, index: Tree, collection: Tree): Tree | undefined {
   const [key, position] = [textIn(index), positionIn(index)];
   const nothing = leaf('', call.tree.span);
   if (collection.kind === 'map' && key !== undefined)
-    return insteadOf(call, field(collection, key) ?? nothing);
+    return replaceCall(call, field(collection, key) ?? nothing);
   if (collection.kind !== 'list' || position === undefined) return undefined;
-  return insteadOf(call, itemsIn(collection)?.at(Number(position)) ?? nothing);
+  return replaceCall(call, itemsIn(collection)?.at(Number(position)) ?? nothing);
 }
 
 function asPath(call: Call, index: Tree, inner: Call, context: Context): Tree | undefined {
   const steps = itemsIn(inner.args) ?? [inner.args];
   const step = nextStep(inner.name, steps, index, context);
-  return step && recall(call, inner.name, list([...steps, step], call.args.span));
+  return step && rewriteCall(call, inner.name, list([...steps, step], call.args.span));
 }
 
 /** The argument to append to a call of `name` so that it selects `index` itself, or `undefined` if it cannot. */
@@ -111,14 +111,14 @@ function unfolded(call: Call, index: Tree, collection: Tree, context: Context): 
       span,
       hint: source === 'Merge::Map' ? 'It becomes a plain item if you convert after merging.' : undefined,
     });
-    return recall(call, SELECT);
+    return rewriteCall(call, SELECT);
   }
   const readsJson = isText(collection, context);
   const canSay = (version: Context['to']): boolean =>
     hasFunction(version, SELECT) || (!readsJson && hasFunction(version, 'yaql'));
   context.requires(canSay, readsJson ? `${subject}, which reads a string as JSON` : subject, span);
   const data = map([pair('of', collection), pair('at', index)], span);
-  return recall(
+  return rewriteCall(
     call,
     'yaql',
     map([pair('expression', leaf(SELECT_IN_YAQL, span)), pair('data', data)], span),

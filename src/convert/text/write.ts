@@ -38,14 +38,14 @@ export function writeDocument(
  * Discards a tree's original layout. It is printed in block style, except for references, which stay on one
  * line.
  */
-export function laidOutAfresh(tree: Tree): Tree {
+export function withFreshLayout(tree: Tree): Tree {
   if (tree.kind === 'scalar') return forgetText(tree);
   const { span, anchor } = tree;
   const items = itemsIn(tree);
-  if (items) return { ...list(items.map(laidOutAfresh), span, false), anchor };
+  if (items) return { ...list(items.map(withFreshLayout), span, false), anchor };
   const pairs = [...pairsIn(tree).values()];
   const isReference = pairs.length === 1 && /^get_/.test(String(pairs[0]?.key.value));
-  const entries = pairs.map(({ key, value }) => ({ key: forgetText(key), value: laidOutAfresh(value) }));
+  const entries = pairs.map(({ key, value }) => ({ key: forgetText(key), value: withFreshLayout(value) }));
   return { ...map(entries, span, isReference), anchor };
 }
 

@@ -54,12 +54,12 @@ export function explainSyntaxError(
   return {
     code: 'yaml-syntax',
     message: `This is not valid YAML: ${reason.replace(QUOTED_TAG, '')}.`,
-    ...blame(span, reason, unclosed),
+    ...likelyCause(span, reason, unclosed),
   };
 }
 
 /** The likeliest position and cause of the mistake, which may be well before where the parser stopped. */
-function blame(stopped: Span, reason: string, unclosed: number | undefined): Details {
+function likelyCause(stopped: Span, reason: string, unclosed: number | undefined): Details {
   const { source } = stopped;
   const { line } = source.position(stopped.start);
   const earlier = (offset: number, hint: string): Details => ({

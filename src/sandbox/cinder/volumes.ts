@@ -114,7 +114,7 @@ function create(world: World, call: Call): Reply {
   const given = unwrap(call.body, 'volume', toCreate);
   refuseNewer(given, call.version, { backup_id: 47 });
   const volume = addVolume(world, given);
-  finishCreating(world, { id: volume.id, fails: world.takeDoom('volume') });
+  finishCreating(world, { id: volume.id, fails: world.takeFailure('volume') });
   return accepted({ volume: showVolume(world, volume) });
 }
 

@@ -82,7 +82,7 @@ export class World {
 
   quotas = new Map<string, number>();
   /** How many of the next servers and volumes will end in error. */
-  readonly doomed = { server: 0, volume: 0 };
+  readonly pendingFailures = { server: 0, volume: 0 };
   readonly random: Random;
   /** The time of the request or task that is running. */
   now = 0;
@@ -109,9 +109,9 @@ export class World {
     }
   }
 
-  takeDoom(kind: 'server' | 'volume'): boolean {
-    if (this.doomed[kind] === 0) return false;
-    this.doomed[kind]--;
+  takeFailure(kind: 'server' | 'volume'): boolean {
+    if (this.pendingFailures[kind] === 0) return false;
+    this.pendingFailures[kind]--;
     return true;
   }
 

@@ -212,7 +212,7 @@ export function boot(world: World, call: Call): Reply {
   const exists = ({ source_type }: BlockDevice): boolean => source_type === 'volume';
   reserveDevices(world, id, devices.filter(exists));
   const newDevices = devices.filter((device) => !exists(device));
-  finishBuilding(world, { id, nics, groups, newDevices, fails: world.takeDoom('server') });
+  finishBuilding(world, { id, nics, groups, newDevices, fails: world.takeFailure('server') });
 
   return accepted({
     server: {

@@ -67,8 +67,8 @@ export class Binder implements Inspector {
     const { resources, outputs } = this.scope.template;
     this.#checkConditions();
     // References can be checked only once it is known which resources exist.
-    const admitted = [...resources.values()].map((definition) => this.#admit(definition));
-    for (const resource of admitted) this.#bindResource(resource);
+    const resolved = [...resources.values()].map((definition) => this.#resolve(definition));
+    for (const resource of resolved) this.#bindResource(resource);
     findCycles(this.#graph).forEach(this.report);
     for (const definition of outputs.values()) this.#bindOutput(definition);
     return this;
@@ -84,7 +84,7 @@ export class Binder implements Inspector {
     }
   }
 
-  #admit(definition: ResourceDefinition): Admitted {
+  #resolve(definition: ResourceDefinition): ResolvedResource {
     const { name, span, expressions } = definition;
     const exists = decide(this, expressions.condition);
     if (exists === false) {
@@ -116,7 +116,7 @@ export class Binder implements Inspector {
     }
   }
 
-  #bindResource({ definition, exists, placement }: Admitted): void {
+  #bindResource({ definition, exists, placement }: ResolvedResource): void {
     const inspection = new Inspection(this, { kind: 'resource', exists });
     for (const expression of Object.values(definition.expressions)) inspection.visit(expression);
     const deletionPolicy = this.#deletionPolicy(definition);
@@ -124,13 +124,13 @@ export class Binder implements Inspector {
     if (!placement) return;
 
     this.#graph.set(definition.name, dependencies);
-    const standing = {
+    const binding = {
       doubtful: exists === undefined,
       dependencies: [...new Set(dependencies.map(({ name }) => name))],
       attributeReads: inspection.attributeReads,
       deletionPolicy,
     };
-    this.resources.set(definition.name, declaredResource(definition, placement, standing, this.scope));
+    this.resources.set(definition.name, declaredResource(definition, placement, binding, this.scope));
   }
 
   /** Depending on a resource whose condition is false is allowed, and means nothing. */
@@ -181,7 +181,7 @@ export class Binder implements Inspector {
   }
 }
 
-interface Admitted {
+interface ResolvedResource {
   readonly definition: ResourceDefinition;
   readonly exists: Truth;
   readonly placement?: Placement | undefined;

@@ -12,7 +12,7 @@ import { Binder } from './binder.ts';
 import { type Arguments, bindParameters, pseudoParameters } from './parameters.ts';
 import { memberResource, memberSpan, type PlacedResource } from './resource.ts';
 import { place, type Site } from './site.ts';
-import { PROPERTY_DEMANDS, propertyAsParameter } from './template-resource.ts';
+import { PROPERTY_REQUIREMENTS, propertyAsParameter } from './template-resource.ts';
 
 export interface StackRequest {
   readonly template: Template;
@@ -136,7 +136,7 @@ function settingsFor(
     let value =
       declaration && isTemplateResource ? propertyAsParameter(property, declaration.type) : property;
     if (declaration && value === undefined) {
-      const message = `The property "${name}" is wrong: it must be ${PROPERTY_DEMANDS[declaration.type]}.`;
+      const message = `The property "${name}" is wrong: it must be ${PROPERTY_REQUIREMENTS[declaration.type]}.`;
       found.error('bad-property', message, {
         span: keySpan,
         concealed: secret !== false || declaration.hidden,

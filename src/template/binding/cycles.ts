@@ -16,7 +16,7 @@ export function findCycles(graph: ReadonlyMap<string, readonly Dependency[]>): D
   const places = new Map<string, number>();
   const path: Step[] = [];
   /** How much of the path belongs to a cycle that has been reported. */
-  let blamed = 0;
+  let reportedLength = 0;
   const enter = (name: string): void => {
     visited.add(name);
     places.set(name, path.push({ name, following: -1 }) - 1);
@@ -30,14 +30,14 @@ export function findCycles(graph: ReadonlyMap<string, readonly Dependency[]>): D
       if (!dependency) {
         places.delete(step.name);
         path.pop();
-        blamed = Math.min(blamed, path.length);
+        reportedLength = Math.min(reportedLength, path.length);
       } else if (!dependency.doubtful && !visited.has(dependency.name)) {
         enter(dependency.name);
-      } else if (!dependency.doubtful && place !== undefined && place >= blamed) {
+      } else if (!dependency.doubtful && place !== undefined && place >= reportedLength) {
         cycles.push(
           describe(path.slice(place).flatMap(({ name, following }) => graph.get(name)?.[following] ?? [])),
         );
-        blamed = path.length;
+        reportedLength = path.length;
       }
     }
   }

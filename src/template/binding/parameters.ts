@@ -17,7 +17,7 @@ import { type Constraint, checkConstraints } from '../constraint.ts';
 import type { Environment, Setting } from '../environment/environment.ts';
 import { CLOUD_KINDS, FORMATS } from '../formats.ts';
 import type { ParameterDeclaration, ParameterLookup, ParameterType, StackIdentity } from '../model.ts';
-import { convert, TYPE_DEMANDS } from '../parameter-types.ts';
+import { convert, TYPE_REQUIREMENTS } from '../parameter-types.ts';
 import type { Evaluated } from '../secrecy.ts';
 import { secrecyOnceConverted } from '../secrecy.ts';
 import type { Template } from '../syntax/template.ts';
@@ -58,7 +58,7 @@ export function bindParameters(
   environment: Environment,
   found: Diagnostics,
 ): BoundParameters {
-  const meant = reportStrangers(template, given, found);
+  const meant = reportUndeclared(template, given, found);
   const values = new Map<string, Evaluated>();
   const lookups: ParameterLookup[] = [];
   for (const name of template.parameterNames) {
@@ -78,7 +78,7 @@ export function bindParameters(
 }
 
 /** Reports values given for undeclared parameters. Returns the parameters that those were probably meant for. */
-function reportStrangers(
+function reportUndeclared(
   { parameterNames }: Template,
   { settings, owner }: Arguments,
   found: Diagnostics,
@@ -136,7 +136,7 @@ function typed(declaration: ParameterDeclaration, setting: Setting, found: Diagn
   const span = setting.node?.span ?? setting.keySpan ?? declaration.span;
   const value = convert(setting.value, type);
   const details = { span, concealed: Boolean(setting.secret) };
-  const objection = objectionTo(setting.value, value, type, constraints);
+  const objection = valueProblem(setting.value, value, type, constraints);
   if (objection)
     found.error('bad-parameter', `The value of the parameter "${name}" is wrong: ${objection}`, details);
   if (objection || value === undefined) return UNKNOWN;
@@ -151,7 +151,7 @@ function checkDefault(declaration: ParameterDeclaration, found: Diagnostics): bo
   if (!node || (constraints.length === 0 && type !== 'comma_delimited_list')) return true;
   const given = toValue(node);
   const value = type === 'json' ? given : convert(given, type);
-  const objection = objectionTo(given, value, type, constraints);
+  const objection = valueProblem(given, value, type, constraints);
   if (objection) {
     found.error('bad-parameter', `The default of the parameter "${name}" is wrong: ${objection}`, {
       span: node.span,
@@ -161,13 +161,13 @@ function checkDefault(declaration: ParameterDeclaration, found: Diagnostics): bo
   return !objection;
 }
 
-function objectionTo(
+function valueProblem(
   given: Value,
   value: Value | undefined,
   type: ParameterType,
   constraints: readonly Constraint[],
 ): string | undefined {
-  if (value === undefined) return `it must be ${TYPE_DEMANDS[type]}.`;
+  if (value === undefined) return `it must be ${TYPE_REQUIREMENTS[type]}.`;
   if (isUnknown(value)) return undefined;
   for (const constraint of constraints) {
     if (constraint.kind === 'custom' && !FORMATS.has(constraint.name) && !CLOUD_KINDS.has(constraint.name)) {

@@ -52,7 +52,7 @@ export interface PlacedResource extends BoundResource, Placement {
   readonly title: string;
 }
 
-export interface Standing {
+export interface ResourceBinding {
   readonly doubtful: boolean;
   readonly dependencies: readonly string[];
   readonly attributeReads: readonly AttributeRead[];
@@ -65,7 +65,7 @@ const NO_METADATA: Evaluated = { value: EMPTY_DICT, secret: false };
 export function declaredResource(
   definition: ResourceDefinition,
   placement: Placement,
-  standing: Standing,
+  binding: ResourceBinding,
   scope: Scope,
 ): PlacedResource {
   const { name, span, expressions, written } = definition;
@@ -76,7 +76,7 @@ export function declaredResource(
   ): Evaluated => {
     const expression = expressions[key];
     return expression
-      ? run(scope, resources, standing.doubtful, found, (each) => each.evaluate(expression))
+      ? run(scope, resources, binding.doubtful, found, (each) => each.evaluate(expression))
       : NOTHING;
   };
   const properties = written.properties?.value;
@@ -85,9 +85,9 @@ export function declaredResource(
     title: name,
     span,
     ...placement,
-    ...standing,
+    ...binding,
     properties: (resources, found) =>
-      run(scope, resources, standing.doubtful, found, (each) => propertiesOf(expressions.properties, each)),
+      run(scope, resources, binding.doubtful, found, (each) => propertiesOf(expressions.properties, each)),
     hasMetadata: expressions.metadata !== undefined,
     metadata(resources, found) {
       const metadata = evaluate('metadata', resources, found);

@@ -69,8 +69,8 @@ export class Session {
     const errors = fresh.filter(isError);
     const errorPlaces = new Set(errors.map(({ span }) => span && placeOf(span)));
     for (const finding of fresh) {
-      const isEcho = !isError(finding) && finding.span && errorPlaces.has(placeOf(finding.span));
-      if (isError(finding) ? isSurvey : !isEcho) sink?.add(finding);
+      const isDuplicate = !isError(finding) && finding.span && errorPlaces.has(placeOf(finding.span));
+      if (isError(finding) ? isSurvey : !isDuplicate) sink?.add(finding);
     }
     if (isSurvey) this.#remember(errors);
     else if (errors.length > 0) throw new Failure(distinct(errors));

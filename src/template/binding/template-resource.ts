@@ -22,7 +22,7 @@ const EMPTY: Readonly<Record<ParameterType, Value>> = {
 };
 
 /** Completes "it must be ...". */
-export const PROPERTY_DEMANDS: Readonly<Record<ParameterType, string>> = {
+export const PROPERTY_REQUIREMENTS: Readonly<Record<ParameterType, string>> = {
   string: 'a string',
   number: 'a number',
   boolean: 'true or false',

@@ -6,7 +6,7 @@ import {
   type Source,
   toValue,
 } from '../../document/index.ts';
-import { type Fields, readFields, reportType, spelt } from '../syntax/fields.ts';
+import { type Fields, keysNamed, readFields, reportType } from '../syntax/fields.ts';
 
 const SECTIONS = {
   parameters: 'map',
@@ -25,7 +25,7 @@ export type EnvironmentFile = Fields<Section>;
 export function readEnvironmentFile(source: Source, found: Diagnostics): EnvironmentFile {
   const root = found.attempt(() => parseYaml(source, { warnings: found, textKeys: true }));
   if (!root || (root.kind === 'scalar' && root.value === null)) return {};
-  const keys = spelt(...(Object.keys(SECTIONS) as Section[]));
+  const keys = keysNamed(...(Object.keys(SECTIONS) as Section[]));
   const sections = readFields(root, { of: 'an environment', keys }, found) ?? {};
   const usable = Object.entries(sections).filter(([name, entry]) => isUsable(name as Section, entry, found));
   return Object.fromEntries(usable);

@@ -70,7 +70,7 @@ export class Registry {
      * The mappings that led to this stack. They no longer apply, so a template can wrap the type that it
      * replaces.
      */
-    private readonly spent: readonly Mapping[] = [],
+    private readonly followed: readonly Mapping[] = [],
   ) {}
 
   /**
@@ -109,8 +109,13 @@ export class Registry {
   /** The registry of the stack that `resource` nests. */
   inside(resource: string, via: Mapping | undefined): Registry {
     const rules = this.#rulesFor(resource).flatMap((rule) => rule.inner);
-    const spends = via !== undefined && isTemplateName(via.target);
-    return new Registry(this.exact, this.wildcards, rules, spends ? [...this.spent, via] : this.spent);
+    const isFollowed = via !== undefined && isTemplateName(via.target);
+    return new Registry(
+      this.exact,
+      this.wildcards,
+      rules,
+      isFollowed ? [...this.followed, via] : this.followed,
+    );
   }
 
   #rulesFor(resource: string): Rule[] {
@@ -130,7 +135,7 @@ export class Registry {
       ...this.wildcards.filter(covers),
       ...[this.exact.get(type) ?? []].flat(),
       ...STOCK_ALIASES.filter(covers),
-    ].filter((mapping) => !this.spent.includes(mapping));
+    ].filter((mapping) => !this.followed.includes(mapping));
   }
 }
 

@@ -14,9 +14,9 @@ import type { Evaluated } from '../secrecy.ts';
 import { mergeSecrecy, type Secrecy, secrecyOfParts } from '../secrecy.ts';
 import { explain } from '../syntax/compile.ts';
 import type { Expression, ExpressionOf } from '../syntax/expression.ts';
+import { CallContext, type EvaluationState } from './call-context.ts';
 import { checkLimits, holdsUnknown, withTextKeys } from './measure.ts';
 import { asWarning, error, type Scope, type Truth, unknownName } from './scope.ts';
-import { type Progress, Surroundings } from './surroundings.ts';
 
 /** What a false two-argument `if` gives: the list or map that holds it leaves it out. */
 export const OMITTED = Symbol('omitted');
@@ -30,7 +30,7 @@ type Outcome = Value | typeof OMITTED | typeof PERHAPS_OMITTED;
  * Evaluates the expressions of one resource, output or condition. A call that fails is recorded in `findings`
  * and evaluates to an unknown, so that one run finds every mistake and none causes another.
  */
-export class Evaluation implements Progress {
+export class Evaluation implements EvaluationState {
   readonly findings: Diagnostic[] = [];
   work = 0;
   /** Which parts of the most recently evaluated outcome are secret. */
@@ -102,15 +102,15 @@ export class Evaluation implements Progress {
     }
   }
 
-  #collection(expression: ExpressionOf<'list' | 'map'>, keepsPlaces: boolean): Value {
+  #collection(expression: ExpressionOf<'list' | 'map'>, omittedIsNull: boolean): Value {
     const parts = expression.kind === 'list' ? expression.items.entries() : expression.entries;
     const kept = new Map<Scalar, Value>();
     const secrecies: Secrecy[] = [];
     let isShapeKnown = true;
     for (const [key, part] of parts) {
       const outcome = this.#outcome(part);
-      if (outcome === PERHAPS_OMITTED && !keepsPlaces) isShapeKnown = false;
-      if (outcome === OMITTED && !keepsPlaces) continue;
+      if (outcome === PERHAPS_OMITTED && !omittedIsNull) isShapeKnown = false;
+      if (outcome === OMITTED && !omittedIsNull) continue;
       kept.set(key, settled(outcome));
       secrecies.push(this.#secrecy);
     }
@@ -124,13 +124,13 @@ export class Evaluation implements Progress {
     const { args, function: fn } = call;
     const isWrittenOut = args.kind === 'list' || args.kind === 'map';
     const given = isWrittenOut
-      ? this.#collection(args, fn.keepsPlaces === true)
+      ? this.#collection(args, fn.omittedIsNull === true)
       : settled(this.#outcome(args));
     const lostShape = isWrittenOut && isUnknown(given);
     if (lostShape || this.#pastLimit) return UNKNOWN;
-    const surroundings = new Surroundings(this, call, { value: given, secret: this.#secrecy });
-    const result = this.#guarded(call.span, () => fn.apply(given, surroundings), call);
-    this.#secrecy = surroundings.secrecyOf(result);
+    const context = new CallContext(this, call, { value: given, secret: this.#secrecy });
+    const result = this.#guarded(call.span, () => fn.apply(given, context), call);
+    this.#secrecy = context.secrecyOf(result);
     return result;
   }
 

@@ -5,7 +5,7 @@ import { Evaluation } from './evaluation.ts';
 import {
   argumentSpan,
   asWarning,
-  type Mention,
+  type NameReference,
   NO_RESOURCES,
   parameterProblem,
   resourceProblem,
@@ -14,9 +14,9 @@ import {
 } from './scope.ts';
 
 /** Whether a part of the template is used: surely, depending on an unknown condition, or never. */
-export type Reach = 'sure' | 'doubtful' | 'dead';
+export type Reachability = 'sure' | 'doubtful' | 'dead';
 
-export function narrow(reach: Reach, condition: Truth): Reach {
+export function narrow(reach: Reachability, condition: Truth): Reachability {
   if (reach === 'dead' || condition === false) return 'dead';
   return condition === undefined ? 'doubtful' : reach;
 }
@@ -68,7 +68,7 @@ export class Inspection {
     private readonly subject: Subject,
   ) {}
 
-  visit(expression: Expression | undefined, reach: Reach = 'sure'): void {
+  visit(expression: Expression | undefined, reach: Reachability = 'sure'): void {
     if (!expression || (reach === 'dead' && !this.inspector.thorough)) return;
     switch (expression.kind) {
       case 'constant':
@@ -94,14 +94,14 @@ export class Inspection {
     }
   }
 
-  #branches({ condition, ifTrue, ifFalse }: ExpressionOf<'if'>, reach: Reach): void {
+  #branches({ condition, ifTrue, ifFalse }: ExpressionOf<'if'>, reach: Reachability): void {
     const truth = reach === 'dead' ? undefined : decide(this.inspector, condition, reach === 'doubtful');
     this.visit(condition, reach);
     this.visit(ifTrue, narrow(reach, truth));
     this.visit(ifFalse, narrow(reach, truth === undefined ? undefined : !truth));
   }
 
-  #names(call: ExpressionOf<'call'>, reach: Reach): void {
+  #names(call: ExpressionOf<'call'>, reach: Reachability): void {
     const { read } = call;
     if (!read) return;
     const { template, parameters } = this.inspector.scope;
@@ -119,32 +119,32 @@ export class Inspection {
     }
   }
 
-  #parameter(mention: Mention, orResource: boolean, reach: Reach): void {
+  #parameter(reference: NameReference, orResource: boolean, reach: Reachability): void {
     // An unknown parameter in an expression that will be evaluated is reported then, as an error.
     const isEvaluated = reach === 'sure' && this.subject.kind === 'resource';
-    if (isEvaluated || isUnknown(mention.name) || !this.inspector.thorough) return;
-    this.#report(parameterProblem(this.inspector.scope, mention, orResource), false);
+    if (isEvaluated || isUnknown(reference.name) || !this.inspector.thorough) return;
+    this.#report(parameterProblem(this.inspector.scope, reference, orResource), false);
   }
 
-  #computed(call: ExpressionOf<'call'>, written: Mention): Mention {
+  #computed(call: ExpressionOf<'call'>, written: NameReference): NameReference {
     const { args } = call;
     const expression = (args.kind === 'list' && args.items[0]) || args;
     const { value, secret } = new Evaluation(this.inspector.scope, NO_RESOURCES).evaluate(expression);
     return { ...written, name: value, secret: secret !== false };
   }
 
-  #resource(call: ExpressionOf<'call'>, mention: Mention, reach: Reach): void {
+  #resource(call: ExpressionOf<'call'>, reference: NameReference, reach: Reachability): void {
     const { scope } = this.inspector;
     const { read } = call;
-    const { name } = mention;
+    const { name } = reference;
     if (isUnknown(name)) return;
-    const problem = resourceProblem(scope, mention);
+    const problem = resourceProblem(scope, reference);
     // Heat creates a stack whose output has a bad get_resource, but not one whose output has a bad get_attr.
     this.#report(problem, reach === 'sure' && (this.subject.kind === 'resource' || read?.of === 'attribute'));
     if (problem || typeof name !== 'string' || scope.broken.has(name)) return;
 
     const doubtful = reach === 'doubtful';
-    this.dependencies.push({ name, span: mention.span, doubtful });
+    this.dependencies.push({ name, span: reference.span, doubtful });
     if (read?.of === 'attribute' && typeof read.attribute === 'string') {
       const { attribute, path } = read;
       this.attributeReads.push({ resource: name, attribute, path, span: argumentSpan(call, 1), doubtful });

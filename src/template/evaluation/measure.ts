@@ -16,23 +16,23 @@ export interface Measure {
   readonly depth: number;
   readonly holdsUnknown: boolean;
   /** Some map inside the value has a key that is not a string. */
-  readonly holdsOddKey: boolean;
+  readonly holdsNonStringKey: boolean;
 }
 
 /** Caches measurements. Values share their parts, so walking one could take far longer than building it did. */
 const measured = new WeakMap<List | Dict, Measure>();
 
 /** The size from which a measurement is cached. A smaller value is quicker to walk again. */
-const WORTH_REMEMBERING = 2000;
+const MIN_CACHED_SIZE = 2000;
 
 export function measure(value: Value): Measure {
   if (!isList(value) && !isDict(value)) {
-    return { size: scalarSize(value), depth: 0, holdsUnknown: isUnknown(value), holdsOddKey: false };
+    return { size: scalarSize(value), depth: 0, holdsUnknown: isUnknown(value), holdsNonStringKey: false };
   }
   let known = measured.get(value);
   if (!known) {
     known = isList(value) ? measureItems(value, []) : measureItems([...value.values()], [...value.keys()]);
-    if (known.size >= WORTH_REMEMBERING) measured.set(value, known);
+    if (known.size >= MIN_CACHED_SIZE) measured.set(value, known);
   }
   return known;
 }
@@ -47,14 +47,14 @@ function measureItems(items: List, keys: List): Measure {
     size: 0,
     depth: 1,
     holdsUnknown: false,
-    holdsOddKey: keys.some((key) => typeof key !== 'string'),
+    holdsNonStringKey: keys.some((key) => typeof key !== 'string'),
   };
   for (const item of keys.concat(items)) {
-    const { size, depth, holdsUnknown, holdsOddKey } = measure(item);
+    const { size, depth, holdsUnknown, holdsNonStringKey } = measure(item);
     total.size += ITEM_SIZE + size;
     total.depth = Math.max(total.depth, depth + 1);
     total.holdsUnknown ||= holdsUnknown;
-    total.holdsOddKey ||= holdsOddKey;
+    total.holdsNonStringKey ||= holdsNonStringKey;
   }
   return total;
 }
@@ -65,7 +65,7 @@ export function holdsUnknown(value: Value): boolean {
 
 /** Turns every map key into a string. Heat passes evaluated values through JSON, so a key `1` becomes "1". */
 export function withTextKeys(value: Value): Value {
-  if (!measure(value).holdsOddKey) return value;
+  if (!measure(value).holdsNonStringKey) return value;
   if (!isDict(value)) return isList(value) ? value.map(withTextKeys) : value;
   return new Map([...value].map(([key, item]) => [keyText(key), withTextKeys(item)]));
 }

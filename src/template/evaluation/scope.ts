@@ -56,7 +56,7 @@ export function argumentSpan({ written }: ExpressionOf<'call'>, index: number): 
 }
 
 /** A parameter's or resource's name as an expression gave it. Messages never quote a secret name. */
-export interface Mention {
+export interface NameReference {
   readonly name: Value;
   readonly span: Span;
   readonly secret: boolean;
@@ -65,10 +65,10 @@ export interface Mention {
 export function unknownName(
   code: string,
   what: string,
-  mention: Mention,
+  reference: NameReference,
   known: Iterable<string>,
 ): Diagnostic {
-  const { name, span, secret } = mention;
+  const { name, span, secret } = reference;
   if (secret)
     return error(code, `There is no ${what} with the name that a hidden value gives here.`, { span });
   if (typeof name !== 'string') {
@@ -97,30 +97,30 @@ function* firstOf(names: Iterable<string>): Iterable<string> {
  */
 export function parameterProblem(
   scope: Scope,
-  mention: Mention,
+  reference: NameReference,
   orResource: boolean,
 ): Diagnostic | undefined {
   const { parameters, template } = scope;
-  const { name } = mention;
+  const { name } = reference;
   if (typeof name === 'string' && parameters.has(name)) return undefined;
   if (orResource) {
-    return unknownName('unknown-reference', 'parameter or resource', mention, [
+    return unknownName('unknown-reference', 'parameter or resource', reference, [
       ...parameters.keys(),
       ...template.resources.keys(),
     ]);
   }
-  const facts = typeof name === 'string' && !mention.secret ? { read: name } : undefined;
-  const problem = { ...unknownName('unknown-parameter', 'parameter', mention, parameters.keys()), facts };
+  const facts = typeof name === 'string' && !reference.secret ? { read: name } : undefined;
+  const problem = { ...unknownName('unknown-parameter', 'parameter', reference, parameters.keys()), facts };
   return typeof name === 'string' && template.resources.has(name)
     ? { ...problem, hint: 'That is the name of a resource.' }
     : problem;
 }
 
-export function resourceProblem(scope: Scope, mention: Mention): Diagnostic | undefined {
-  const { name, span, secret } = mention;
+export function resourceProblem(scope: Scope, reference: NameReference): Diagnostic | undefined {
+  const { name, span, secret } = reference;
   const { resources } = scope.template;
   if (typeof name !== 'string' || !resources.has(name)) {
-    const problem = unknownName('unknown-resource', 'resource', mention, resources.keys());
+    const problem = unknownName('unknown-resource', 'resource', reference, resources.keys());
     return typeof name === 'string' && scope.parameters.has(name)
       ? { ...problem, hint: 'That is the name of a parameter.' }
       : problem;

@@ -72,7 +72,7 @@ export const listConcatUnique: TemplateFunction = {
 
 export const filter: TemplateFunction = {
   usage: '[[UNWANTED, ...], LIST]',
-  keepsPlaces: true,
+  omittedIsNull: true,
   check: (written) => void argumentList(written, 2),
   apply(args, call) {
     const [unwanted = null, items = null] = args as List;
@@ -89,7 +89,7 @@ export const filter: TemplateFunction = {
 
 export const contains: TemplateFunction = {
   usage: '[VALUE, LIST]',
-  keepsPlaces: true,
+  omittedIsNull: true,
   check: (written) => void argumentList(written, 2),
   apply(args, call) {
     const [wanted = null, within = null] = args as List;

@@ -16,7 +16,7 @@ export interface TemplateFunction {
   /** The form of its arguments, for hints. */
   readonly usage: string;
   /** A false two-argument `if` among the arguments becomes null. By default it is left out. */
-  readonly keepsPlaces?: boolean;
+  readonly omittedIsNull?: boolean;
   /**
    * Fails if the arguments are wrong as written, with each nested call standing as an unknown. Heat refuses
    * the stack for these mistakes. A mistake that only `apply` finds merely leaves an output without a value.

@@ -44,10 +44,10 @@ interface AttributeRules {
   readonly least: number;
   readonly most: number;
   /** Pass the path on to the resource. A group then follows it in each member, not in the list of all members. */
-  readonly handsOverPath: boolean;
+  readonly passesPath: boolean;
 }
 
-function attributeFunction({ usage, least, most, handsOverPath }: AttributeRules): TemplateFunction {
+function attributeFunction({ usage, least, most, passesPath }: AttributeRules): TemplateFunction {
   // Python takes a string for a list of characters, so a name of one letter needs no brackets.
   const listed = (args: Value): Value => (typeof args === 'string' && args.length === 1 ? [args] : args);
   const parts = (args: Value): Read & { of: 'attribute' } => {
@@ -63,9 +63,9 @@ function attributeFunction({ usage, least, most, handsOverPath }: AttributeRules
       if (isUnknown(name) || isUnknown(attribute)) return UNKNOWN;
       if (attribute === null && least === 1) return call.allAttributes(name);
       if (typeof attribute !== 'string') return wrongType("an attribute's name", attribute);
-      if (handsOverPath && !path.some(isUnknown)) return call.attribute(name, attribute, path);
+      if (passesPath && !path.some(isUnknown)) return call.attribute(name, attribute, path);
       const whole = call.attribute(name, attribute, []);
-      return handsOverPath ? UNKNOWN : followPath(whole, path);
+      return passesPath ? UNKNOWN : followPath(whole, path);
     },
   };
 }
@@ -76,11 +76,11 @@ export const getAtt = attributeFunction({
   usage: '[RESOURCE, ATTRIBUTE]',
   least: 2,
   most: 2,
-  handsOverPath: false,
+  passesPath: false,
 });
-export const getAttrThenSelect = attributeFunction({ ...WITH_PATH, handsOverPath: false });
-export const getAttr = attributeFunction({ ...WITH_PATH, handsOverPath: true });
-export const getAttrOrAll = attributeFunction({ ...WITH_PATH, least: 1, handsOverPath: true });
+export const getAttrThenSelect = attributeFunction({ ...WITH_PATH, passesPath: false });
+export const getAttr = attributeFunction({ ...WITH_PATH, passesPath: true });
+export const getAttrOrAll = attributeFunction({ ...WITH_PATH, least: 1, passesPath: true });
 
 export const getFile: TemplateFunction = {
   usage: 'PATH',

@@ -15,9 +15,9 @@ import { argumentMap, type Call, checkMap, refuse, type TemplateFunction, wrongT
 
 interface Rules {
   /** `for_each` accepts a map, and iterates over its keys. */
-  readonly overMaps?: boolean;
+  readonly acceptsMaps?: boolean;
   /** `permutations: false` is supported, which pairs the lists' items by position. */
-  readonly inStep?: boolean;
+  readonly zips?: boolean;
 }
 
 /** Each placeholder with its replacement in one copy, in the order in which they are applied. */
@@ -26,12 +26,12 @@ type Substitutions = readonly (readonly [placeholder: Scalar, item: Value])[];
 export function repeat(rules: Rules): TemplateFunction {
   return {
     usage: '{template: ANYTHING, for_each: {PLACEHOLDER: [STRING, ...], ...}}',
-    keepsPlaces: true,
+    omittedIsNull: true,
     check(written) {
       const args = argumentMap(written, ['template', 'for_each']);
       checkMap(args.get('for_each'), 'its for_each');
       const permutations = args.get('permutations');
-      if (rules.inStep && permutations !== undefined && typeof permutations !== 'boolean') {
+      if (rules.zips && permutations !== undefined && typeof permutations !== 'boolean') {
         wrongType('true or false as its permutations', permutations);
       }
     },
@@ -42,20 +42,20 @@ export function repeat(rules: Rules): TemplateFunction {
       if (!isDict(forEach)) return UNKNOWN;
       if (forEach.size === 0) return refuse('needs a placeholder in its for_each');
 
-      const inStep = rules.inStep === true && given.get('permutations') === false;
-      const lists = [...forEach.values()].map((items) => itemsOf(items, rules.overMaps === true && !inStep));
+      const zips = rules.zips === true && given.get('permutations') === false;
+      const lists = [...forEach.values()].map((items) => itemsOf(items, rules.acceptsMaps === true && !zips));
       if (!lists.every((items) => items !== undefined)) return UNKNOWN;
-      const rows = inStep ? rowsInStep(lists) : everyCombination(lists.map((items) => items ?? []));
+      const rows = zips ? zippedRows(lists) : everyCombination(lists.map((items) => items ?? []));
       return copies(given.get('template') ?? null, [...forEach.keys()], rows, call);
     },
   };
 }
 
 /** The items that one placeholder takes, or `undefined` if they are unknown. */
-function itemsOf(items: Value, overMaps: boolean): List | null | undefined {
+function itemsOf(items: Value, acceptsMaps: boolean): List | null | undefined {
   if (isUnknown(items)) return undefined;
   if (items === null || isList(items)) return items;
-  return overMaps && isDict(items) ? [...items.keys()] : wrongType('a list for each placeholder', items);
+  return acceptsMaps && isDict(items) ? [...items.keys()] : wrongType('a list for each placeholder', items);
 }
 
 interface Rows {
@@ -63,7 +63,7 @@ interface Rows {
   row(index: number): List;
 }
 
-function rowsInStep(lists: readonly (List | null)[]): Rows {
+function zippedRows(lists: readonly (List | null)[]): Rows {
   const lengths = new Set(lists.flatMap((items) => items?.length ?? []));
   if (lengths.size > 1) refuse('needs lists of one length when permutations is false');
   const [count = 0] = lists.includes(null) ? [] : lengths;

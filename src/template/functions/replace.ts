@@ -105,7 +105,7 @@ function assemble(pieces: readonly Piece[], call: Call): Value {
 export function strReplace(rules: Rules): TemplateFunction {
   return {
     usage: '{template: STRING, params: {KEY: VALUE, ...}}',
-    keepsPlaces: true,
+    omittedIsNull: true,
     check: (written) => checkMap(argumentMap(written, ['template', 'params']).get('params'), 'its params'),
     apply(args, call) {
       const given = args as Dict;

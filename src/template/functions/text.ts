@@ -63,7 +63,7 @@ export const joinOne: TemplateFunction = {
 
 export const joinMany: TemplateFunction = {
   usage: '[DELIMITER, [ITEM, ...], ...]',
-  keepsPlaces: true,
+  omittedIsNull: true,
   check: (written) => void argumentList(written, 2, Infinity),
   apply(args, call) {
     const [delimiter = null, ...lists] = args as List;
@@ -108,7 +108,7 @@ export const strSplit: TemplateFunction = {
 
 export const cfnSplit: TemplateFunction = {
   usage: '[DELIMITER, STRING]',
-  keepsPlaces: true,
+  omittedIsNull: true,
   check: (written) => void argumentList(written, 2),
   apply(args, call) {
     const [delimiter = null, text = null] = args as List;

@@ -43,7 +43,7 @@ function run(query: Query, data: Value, call: Call): Value {
 
 export const yaql: TemplateFunction = {
   usage: '{expression: STRING, data: ANYTHING}',
-  keepsPlaces: true,
+  omittedIsNull: true,
   check(written) {
     const args = argumentMap(written, ['expression']);
     checkArgumentNames(args, ['expression', 'data']);

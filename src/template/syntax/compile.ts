@@ -89,7 +89,7 @@ export class Compiler {
     const args = this.compile(written, context);
     // Skip the check of the arguments: an error inside them would cause a second one here.
     if (args.kind === 'invalid') return args;
-    const shape = sketch(args);
+    const shape = literalShape(args);
     fn.check?.(shape);
     const read = fn.reads?.(shape);
     if (read?.of === 'parameter' || read?.of === 'either') this.namesRead.add(read.name);
@@ -130,19 +130,19 @@ function itemsOf(args: Node, least: number, most: number): readonly Node[] {
 function folded(expression: Expression & { kind: 'list' | 'map' }): Expression {
   const parts = expression.kind === 'list' ? expression.items : [...expression.entries.values()];
   return parts.every(({ kind }) => kind === 'constant')
-    ? constant(sketch(expression), expression.span)
+    ? constant(literalShape(expression), expression.span)
     : expression;
 }
 
 /** The expression's value, with an unknown for each call. */
-function sketch(expression: Expression): Value {
+function literalShape(expression: Expression): Value {
   switch (expression.kind) {
     case 'constant':
       return expression.value;
     case 'list':
-      return expression.items.map(sketch);
+      return expression.items.map(literalShape);
     case 'map':
-      return new Map([...expression.entries].map(([key, item]) => [key, sketch(item)]));
+      return new Map([...expression.entries].map(([key, item]) => [key, literalShape(item)]));
     default:
       return UNKNOWN;
   }

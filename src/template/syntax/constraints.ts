@@ -16,7 +16,7 @@ import { type Dialect, upgradeHint } from '../dialects.ts';
 import type { ParameterType } from '../model.ts';
 import { parseNumber } from '../number.ts';
 import { convert } from '../parameter-types.ts';
-import { contentOf, type Fields, proseOf, readFields, reportType, spelt, stringIn } from './fields.ts';
+import { contentOf, type Fields, keysNamed, readFields, reportType, stringIn, textOf } from './fields.ts';
 
 const TYPES_BY_KIND: Readonly<Record<Constraint['kind'], readonly ParameterType[]>> = {
   range: ['number'],
@@ -37,7 +37,7 @@ const HOT_KINDS = [
   'custom_constraint',
 ] as const;
 
-export const CFN_CONSTRAINT_KEYS = spelt(
+export const CFN_CONSTRAINT_KEYS = keysNamed(
   'MinValue',
   'MaxValue',
   'MinLength',
@@ -66,7 +66,7 @@ export class ConstraintReader {
 
   cfn(fields: Fields<CfnConstraintKey>): Constraint[] {
     const { MinValue, MaxValue, MinLength, MaxLength, AllowedValues, AllowedPattern } = fields;
-    const description = proseOf(fields.ConstraintDescription);
+    const description = textOf(fields.ConstraintDescription);
     return [
       ...this.#read(MinValue ?? MaxValue, description, () => bounds('range', MinValue, MaxValue)),
       ...this.#read(MinLength ?? MaxLength, description, () => bounds('length', MinLength, MaxLength)),
@@ -82,7 +82,7 @@ export class ConstraintReader {
       key === 'modulo' ? upgradeHint(dialect, (other) => other.features.has('modulo')) : undefined;
     const fields = readFields(
       item,
-      { of: 'a constraint', keys: spelt(...kinds, 'description'), hintFor },
+      { of: 'a constraint', keys: keysNamed(...kinds, 'description'), hintFor },
       found,
     );
     if (!fields) return [];
@@ -95,7 +95,7 @@ export class ConstraintReader {
       });
     }
     if (kind)
-      return this.#read(fields[kind], proseOf(fields.description), (entry) => this.#hotKind(kind, entry));
+      return this.#read(fields[kind], textOf(fields.description), (entry) => this.#hotKind(kind, entry));
     if (item.kind === 'map' && item.entries.size === Object.keys(fields).length) {
       found.error('bad-constraint', `A constraint needs one of ${kinds.join(', ')}.`, { span: item.span });
     }
@@ -155,7 +155,7 @@ function refuse(message: string, span?: Span): never {
 
 function settings<Key extends string>(entry: Entry, kind: string, ...keys: readonly Key[]): Fields<Key> {
   const found = new Diagnostics();
-  const fields = readFields(entry.value, { of: `a ${kind} constraint`, keys: spelt(...keys) }, found);
+  const fields = readFields(entry.value, { of: `a ${kind} constraint`, keys: keysNamed(...keys) }, found);
   found.throwIfErrors();
   return fields ?? {};
 }

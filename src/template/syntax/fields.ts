@@ -27,7 +27,7 @@ export interface Layout<Field extends string> {
 export type Fields<Field extends string> = Partial<Record<Field, Entry>>;
 
 /** Builds a layout's `keys` for fields whose keys are the same as their names. */
-export function spelt<const Field extends string>(...fields: readonly Field[]): Record<string, Field> {
+export function keysNamed<const Field extends string>(...fields: readonly Field[]): Record<string, Field> {
   return Object.fromEntries(fields.map((field) => [field, field]));
 }
 
@@ -45,14 +45,14 @@ export function readFields<Field extends string>(
   const fields: Fields<Field> = {};
   for (const [key, entry] of node.entries) {
     const field =
-      known.get(String(key)) ?? known.get(reportStranger(String(key), entry.keySpan, node, layout, found));
+      known.get(String(key)) ?? known.get(reportUnknownKey(String(key), entry.keySpan, node, layout, found));
     if (field) fields[field] = entry;
   }
   return fields;
 }
 
 /** Reports an unknown key. Returns the key that was probably meant, or "". */
-function reportStranger(
+function reportUnknownKey(
   key: string,
   span: Span,
   map: MapNode,
@@ -116,7 +116,7 @@ export function contentOf(entry: Entry | undefined): Value {
 }
 
 /** The text of a description or label. Heat accepts a value of any type there. */
-export function proseOf(entry: Entry | undefined): string | undefined {
+export function textOf(entry: Entry | undefined): string | undefined {
   const value = contentOf(entry);
   return value === null ? undefined : toText(value);
 }

@@ -11,10 +11,10 @@ import {
 import { type Dialect, upgradeHint } from '../dialects.ts';
 import type { ParameterDeclaration, ParameterGroup, ParameterType } from '../model.ts';
 import { CFN_CONSTRAINT_KEYS, ConstraintReader } from './constraints.ts';
-import { contentOf, type Fields, proseOf, readFields, reportType, spelt, stringIn } from './fields.ts';
+import { contentOf, type Fields, keysNamed, readFields, reportType, stringIn, textOf } from './fields.ts';
 
 const TYPES: Readonly<Record<Dialect['family'], Readonly<Record<string, ParameterType>>>> = {
-  hot: spelt('string', 'number', 'boolean', 'comma_delimited_list', 'json'),
+  hot: keysNamed('string', 'number', 'boolean', 'comma_delimited_list', 'json'),
   cfn: {
     String: 'string',
     Number: 'number',
@@ -24,7 +24,7 @@ const TYPES: Readonly<Record<Dialect['family'], Readonly<Record<string, Paramete
   },
 };
 
-const HOT_KEYS = spelt(
+const HOT_KEYS = keysNamed(
   'type',
   'default',
   'constraints',
@@ -54,7 +54,7 @@ export function readParameter(
   found: Diagnostics,
 ): ParameterDeclaration | undefined {
   const isHot = dialect.family === 'hot';
-  const hotKeys = { ...HOT_KEYS, ...(dialect.features.has('parameter-tags') && spelt('tags')) };
+  const hotKeys = { ...HOT_KEYS, ...(dialect.features.has('parameter-tags') && keysNamed('tags')) };
   const hintFor = (key: string): string | undefined =>
     key === 'tags' ? upgradeHint(dialect, (other) => other.features.has('parameter-tags')) : undefined;
   const fields = readFields<Field>(
@@ -77,8 +77,8 @@ export function readParameter(
     constraints: isHot ? constraints.hot(fields.constraints?.value) : constraints.cfn(fields),
     hidden: isHot ? isTruthy(hidden) : toText(hidden).toLowerCase() === 'true',
     immutable: isTruthy(contentOf(fields.immutable)),
-    label: proseOf(fields.label),
-    description: proseOf(fields.description),
+    label: textOf(fields.label),
+    description: textOf(fields.description),
     tags: isList(tags) ? tags : [],
   };
 }
@@ -136,7 +136,7 @@ export function readParameterGroups(
   return section.items.flatMap((item) => {
     const layout = {
       of: 'a parameter group',
-      keys: spelt('label', 'description', 'parameters'),
+      keys: keysNamed('label', 'description', 'parameters'),
       lenient: true,
     };
     const fields = readFields(item, layout, found);
@@ -149,8 +149,8 @@ export function readParameterGroups(
       return [];
     }
     return {
-      label: proseOf(fields.label),
-      description: proseOf(fields.description),
+      label: textOf(fields.label),
+      description: textOf(fields.description),
       parameters: names.items.map(member),
     };
   });

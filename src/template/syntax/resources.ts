@@ -3,7 +3,7 @@ import { type Dialect, type Feature, upgradeHint } from '../dialects.ts';
 import type { ResourceKey } from '../model.ts';
 import type { Compiler } from './compile.ts';
 import type { Expression } from './expression.ts';
-import { type Fields, type Layout, proseOf, readFields, reportType, spelt, stringIn } from './fields.ts';
+import { type Fields, keysNamed, type Layout, readFields, reportType, stringIn, textOf } from './fields.ts';
 
 export interface Named {
   readonly name: string;
@@ -27,7 +27,7 @@ export interface OutputDefinition extends Named {
 }
 
 const RESOURCE_KEYS: Readonly<Record<Dialect['family'], Readonly<Record<string, ResourceKey>>>> = {
-  hot: spelt(
+  hot: keysNamed(
     'type',
     'properties',
     'metadata',
@@ -51,7 +51,7 @@ const RESOURCE_KEYS: Readonly<Record<Dialect['family'], Readonly<Record<string, 
 };
 
 const OUTPUT_KEYS = {
-  hot: spelt('value', 'description', 'condition'),
+  hot: keysNamed('value', 'description', 'condition'),
   cfn: { Value: 'value', Description: 'description', Condition: 'condition' },
 } as const;
 
@@ -167,7 +167,7 @@ export function readOutput(
   return {
     name,
     span,
-    description: proseOf(fields?.description),
+    description: textOf(fields?.description),
     condition: fields?.condition && compiler.compile(fields.condition.value, 'condition'),
     value: fields?.value && compiler.compile(fields.value.value),
   };

@@ -20,7 +20,7 @@ import { DIALECTS, type Dialect } from '../dialects.ts';
 import type { ParameterDeclaration, ParameterGroup } from '../model.ts';
 import { Compiler } from './compile.ts';
 import type { Expression } from './expression.ts';
-import { contentOf, type Fields, namedEntries, proseOf, readFields, reportType, spelt } from './fields.ts';
+import { contentOf, type Fields, keysNamed, namedEntries, readFields, reportType, textOf } from './fields.ts';
 import { readParameter, readParameterGroups } from './parameters.ts';
 import {
   type OutputDefinition,
@@ -61,7 +61,7 @@ type Section =
   | 'outputs';
 
 const SECTIONS: Readonly<Record<Dialect['family'], Readonly<Record<string, Section>>>> = {
-  hot: spelt('description', 'parameters', 'parameter_groups', 'conditions', 'resources', 'outputs'),
+  hot: keysNamed('description', 'parameters', 'parameter_groups', 'conditions', 'resources', 'outputs'),
   cfn: {
     Description: 'description',
     Parameters: 'parameters',
@@ -100,7 +100,7 @@ export function compileTemplate(source: Source): Template {
   return {
     source,
     dialect,
-    description: proseOf(sections.description),
+    description: textOf(sections.description),
     parameterNames,
     parameters,
     parameterGroups,

@@ -15,10 +15,10 @@ import type { Facade, ResourceValues } from '../model.ts';
 import type { Evaluated } from '../secrecy.ts';
 import { type Secrecy, secrecyOfResult, withSecretsUnknown } from '../secrecy.ts';
 import type { ExpressionOf } from '../syntax/expression.ts';
-import { argumentSpan, type Mention, parameterProblem, resourceProblem, type Scope } from './scope.ts';
+import { argumentSpan, type NameReference, parameterProblem, resourceProblem, type Scope } from './scope.ts';
 
 /** The state that all the function calls of one evaluation share. */
-export interface Progress {
+export interface EvaluationState {
   readonly scope: Scope;
   readonly resources: ResourceValues;
   work: number;
@@ -26,12 +26,12 @@ export interface Progress {
 }
 
 /** Gives one function call access to the stack, and tracks whether the call reads a secret. */
-export class Surroundings implements Call {
+export class CallContext implements Call {
   /** The parameter, attribute or facade that the call has read. No function reads more than one. */
   #taken: Evaluated | undefined;
 
   constructor(
-    private readonly progress: Progress,
+    private readonly state: EvaluationState,
     private readonly call: ExpressionOf<'call'>,
     private readonly args: Evaluated,
   ) {}
@@ -75,15 +75,15 @@ export class Surroundings implements Call {
   }
 
   get mappings(): Value {
-    return this.progress.scope.template.mappings;
+    return this.state.scope.template.mappings;
   }
 
   get zones(): Value {
-    return this.progress.scope.zones;
+    return this.state.scope.zones;
   }
 
   hasResource(name: Value): boolean {
-    const { template, disabled, parameters } = this.progress.scope;
+    const { template, disabled, parameters } = this.state.scope;
     return (
       typeof name === 'string' &&
       template.resources.has(name) &&
@@ -92,28 +92,28 @@ export class Surroundings implements Call {
   }
 
   parameter(name: Value): Value {
-    const { scope } = this.progress;
+    const { scope } = this.state;
     const parameter = typeof name === 'string' ? scope.parameters.get(name) : undefined;
     if (parameter) return this.#take(parameter);
-    const problem = parameterProblem(scope, this.#mention(name), this.call.read?.of === 'either');
+    const problem = parameterProblem(scope, this.#nameReference(name), this.call.read?.of === 'either');
     throw new Failure(problem ? [problem] : []);
   }
 
   reference(resource: Value): Value {
-    return this.#read(resource, (name) => this.progress.resources.reference(name));
+    return this.#read(resource, (name) => this.state.resources.reference(name));
   }
 
   attribute(resource: Value, attribute: string, path: List): Value {
-    return this.#read(resource, (name) => this.progress.resources.attribute(name, attribute, path));
+    return this.#read(resource, (name) => this.state.resources.attribute(name, attribute, path));
   }
 
   allAttributes(resource: Value): Value {
-    return this.#read(resource, (name) => this.progress.resources.allAttributes(name));
+    return this.#read(resource, (name) => this.state.resources.allAttributes(name));
   }
 
   file(name: string): Value {
     try {
-      return this.progress.scope.file(name, this.call.written.span);
+      return this.state.scope.file(name, this.call.written.span);
     } catch (error) {
       if (!this.isSecret()) throw error;
       return fail('missing-file', 'There is no file with the name that a hidden value gives here.');
@@ -121,7 +121,7 @@ export class Surroundings implements Call {
   }
 
   facade(part: keyof Facade): Value {
-    const { facade } = this.progress.scope;
+    const { facade } = this.state.scope;
     if (!facade) return fail('not-nested', 'Only a nested template has a resource whose facade it can read.');
     return (part === 'metadata' ? this.#take(facade.metadata) : facade[part]) ?? EMPTY_DICT;
   }
@@ -131,23 +131,23 @@ export class Surroundings implements Call {
   }
 
   spend(amount: number): void {
-    this.progress.work += amount;
-    if (this.progress.work > MAX_WORK)
+    this.state.work += amount;
+    if (this.state.work > MAX_WORK)
       fail('too-large', 'The functions here handle more data than the limit allows.');
   }
 
   warn(code: string, message: string, hint: string): void {
-    this.progress.report({ severity: 'warning', code, message, hint, span: this.call.span });
+    this.state.report({ severity: 'warning', code, message, hint, span: this.call.span });
   }
 
   #read(resource: Value, read: (name: string) => Evaluated): Value {
-    const { scope } = this.progress;
-    const problem = resourceProblem(scope, this.#mention(resource));
+    const { scope } = this.state;
+    const problem = resourceProblem(scope, this.#nameReference(resource));
     if (problem) throw new Failure([problem]);
     return scope.broken.has(String(resource)) ? UNKNOWN : this.#take(read(String(resource)));
   }
 
-  #mention(name: Value): Mention {
+  #nameReference(name: Value): NameReference {
     return { name, span: argumentSpan(this.call, 0), secret: this.isSecret() };
   }
 
