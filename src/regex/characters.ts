@@ -1,6 +1,6 @@
-import type { PositionTest } from './tree.ts';
-
 export type CharTest = (char: string) => boolean;
+
+export type PositionTest = (chars: readonly string[], at: number) => boolean;
 
 /** What Python's `str.isspace` accepts, as the inside of a character class. */
 export const SPACES = '\\t-\\r\\x1c- \\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000';

@@ -1,4 +1,4 @@
-import type { CharTest } from './characters.ts';
+import type { CharTest, PositionTest } from './characters.ts';
 
 /** A parsed regular expression. Flags have been applied, so each term means the same wherever it stands. */
 export type Term =
@@ -12,8 +12,6 @@ export type Term =
   | { readonly kind: 'atomic'; readonly body: Term }
   | Look
   | Repeat;
-
-export type PositionTest = (chars: readonly string[], at: number) => boolean;
 
 export interface Look {
   readonly kind: 'look';
