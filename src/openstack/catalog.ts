@@ -1,6 +1,6 @@
 import { didYouMean, fail } from '../document/index.ts';
 import type { Api } from './discovery.ts';
-import type { GateSettings } from './settings.ts';
+import type { ConnectorSettings } from './settings.ts';
 
 interface Endpoint {
   readonly interface: string;
@@ -45,7 +45,7 @@ export function findEndpoint(
   catalog: Catalog,
   api: Api,
   region: string | undefined,
-  settings: GateSettings,
+  settings: ConnectorSettings,
 ): string {
   const override = settingFor(api, settings.endpoints);
   if (override) return override;

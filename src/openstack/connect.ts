@@ -12,7 +12,7 @@ import { Login, logIn, type Token, tokenForSignature, userIdOf } from './login.t
 import { networkTransport } from './network-transport.ts';
 import { readRemoteLogin } from './remote.ts';
 import { HttpService, type KnownVersions } from './service.ts';
-import type { CloudSettings, GateSettings } from './settings.ts';
+import type { CloudSettings, ConnectorSettings } from './settings.ts';
 import { Swift } from './swift.ts';
 import type { Transport } from './transport.ts';
 
@@ -54,13 +54,13 @@ const VERSIONS_KEPT_MILLISECONDS = 600_000;
 
 /** Logs in. The other services are not contacted until they are used. */
 export async function connect(settings: CloudSettings, options: ConnectOptions = {}): Promise<Cloud> {
-  const gate = await openGate({ ...settings, reachesOtherClouds: true }, options);
-  const token = await gate.logIn(settings.credentials);
-  return gate.cloud(token, async () => settings.credentials);
+  const connector = await openConnector({ ...settings, reachesOtherClouds: true }, options);
+  const token = await connector.logIn(settings.credentials);
+  return connector.cloud(token, async () => settings.credentials);
 }
 
 /** Logs any number of users in to one cloud, and makes their clients, which share connections. */
-export interface Gate {
+export interface Connector {
   readonly authUrl: string;
   logIn(credentials: Credentials): Promise<Token>;
   userIdOf(credentials: Credentials): Promise<string>;
@@ -76,7 +76,10 @@ export interface Gate {
   cloud(token: Token, renewal: () => Promise<Credentials>): Cloud;
 }
 
-export async function openGate(settings: GateSettings, options: ConnectOptions = {}): Promise<Gate> {
+export async function openConnector(
+  settings: ConnectorSettings,
+  options: ConnectOptions = {},
+): Promise<Connector> {
   const { clock = systemClock, debug } = options;
   const bare = options.transport ?? (await networkTransport(settings.connection));
   const watched = options.watch?.(bare) ?? bare;
@@ -104,7 +107,7 @@ export async function openGate(settings: GateSettings, options: ConnectOptions =
 
 /** What all the clients of one connector share. */
 interface SharedConnection {
-  readonly settings: GateSettings;
+  readonly settings: ConnectorSettings;
   readonly transport: Transport;
   readonly clock: Clock;
   readonly versions: KnownVersions;

@@ -23,7 +23,7 @@ export interface CloudSettings {
 }
 
 /** The settings that locate a cloud, without any user's credentials. */
-export type GateSettings = Omit<CloudSettings, 'name' | 'credentials'>;
+export type ConnectorSettings = Omit<CloudSettings, 'name' | 'credentials'>;
 
 export interface ConnectionSettings {
   readonly timeoutSeconds: number;

@@ -1,5 +1,5 @@
 import { fail } from '../document/index.ts';
-import { type Clock, type Cloud, CloudError, type Gate, type Token } from '../openstack/index.ts';
+import { type Clock, type Cloud, CloudError, type Connector, type Token } from '../openstack/index.ts';
 import { Cache } from './cache.ts';
 import type { ServiceConfig } from './config.ts';
 
@@ -31,7 +31,7 @@ export class Callers {
   readonly #own = new Cache<{ readonly token: Token; readonly believedUntil: number }>(1);
 
   constructor(
-    private readonly gate: () => Promise<Gate>,
+    private readonly connector: () => Promise<Connector>,
     private readonly clock: Clock,
     private readonly config: Pick<ServiceConfig, 'trustee' | 'tokenCacheSeconds'>,
   ) {}
@@ -40,19 +40,19 @@ export class Callers {
     return this.#checked.get(
       tokenId,
       async () => {
-        const gate = await this.gate();
+        const connector = await this.connector();
         const credentials = { method: 'token', token: tokenId, project: undefined } as const;
-        const token = await gate
+        const token = await connector
           .logIn(credentials)
           .catch(async (error) => {
             // Keystone lets no token that it gave for a signature call Keystone.
             const own = error instanceof CloudError && error.facts.status === 403 && (await this.#ownToken());
             if (!own) throw error;
-            return gate.logIn({ ...credentials, checkedWith: own.id });
+            return connector.logIn({ ...credentials, checkedWith: own.id });
           })
           .catch(refuseToken);
         const believedUntil = this.#notPast(token.expiresAt);
-        return { token, cloud: gate.cloud(token, async () => credentials), believedUntil };
+        return { token, cloud: connector.cloud(token, async () => credentials), believedUntil };
       },
       ({ believedUntil }) => this.clock.now() < believedUntil,
     );
@@ -60,7 +60,7 @@ export class Callers {
 
   /** The id of a token for whoever signed a request with an EC2 key pair. */
   async tokenForSignature(claim: object): Promise<string> {
-    return (await this.gate()).tokenForSignature(claim, await this.#ownToken()).catch((error) => {
+    return (await this.connector()).tokenForSignature(claim, await this.#ownToken()).catch((error) => {
       if (!isRefusal(error)) throw error;
       return fail('forbidden', 'Keystone does not accept the signature.');
     });
@@ -71,7 +71,7 @@ export class Callers {
     if (!trustee?.project) return undefined;
     const { user, password, project } = trustee;
     const logIn = async (): Promise<{ token: Token; believedUntil: number }> => {
-      const token = await (await this.gate())
+      const token = await (await this.connector())
         .logIn({ method: 'password', user, password, project })
         .catch((error) => {
           // A wrong password of the service's own is for its log, and no mistake of the client's.

@@ -16,7 +16,7 @@ import {
   urlProblem,
   withoutUrlPasswords,
 } from '../document/index.ts';
-import type { GateSettings } from '../openstack/index.ts';
+import type { ConnectorSettings } from '../openstack/index.ts';
 import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
 import type { StatePlace } from '../store/index.ts';
 import type { ServiceConfig } from './config.ts';
@@ -26,7 +26,7 @@ import { readGlobalEnvironment } from './sources/global-environment.ts';
 
 /** What a configuration file says. If it names no cloud, the usual `OS_*` variables do. */
 export interface Configuration extends Omit<ServiceConfig, 'cloud'> {
-  readonly cloud?: GateSettings | undefined;
+  readonly cloud?: ConnectorSettings | undefined;
   readonly logLevel: LogLevel;
   readonly state?: Partial<StatePlace> | undefined;
 }

@@ -1,5 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
-import type { GateSettings, Reference } from '../openstack/index.ts';
+import type { ConnectorSettings, Reference } from '../openstack/index.ts';
 import type { GlobalEnvironment } from './sources/global-environment.ts';
 
 /** All that an operator can set. */
@@ -17,7 +17,7 @@ export interface ServiceConfig {
   readonly trustedProxies: readonly string[];
   /** Where Prometheus reads. Without it, no metrics are kept. */
   readonly metrics?: { readonly host: string; readonly port: number } | undefined;
-  readonly cloud: GateSettings;
+  readonly cloud: ConnectorSettings;
   /** The user to whom callers delegate. Without one, work stops when the caller's token expires. */
   readonly trustee?: Trustee | undefined;
   /** Where guests that log in to Keystone get their users. Without it, those transports are refused. */

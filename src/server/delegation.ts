@@ -3,8 +3,8 @@ import {
   type Clock,
   type Cloud,
   CloudError,
+  type Connector,
   type Credentials,
-  type Gate,
   type Token,
   unlessMissing,
 } from '../openstack/index.ts';
@@ -33,7 +33,7 @@ export class Delegation {
   readonly #trusteeId = new Cache<string>(1);
 
   constructor(
-    private readonly gate: () => Promise<Gate>,
+    private readonly connector: () => Promise<Connector>,
     private readonly callers: Callers,
     private readonly clock: Clock,
     private readonly trustee: Trustee | undefined,
@@ -42,7 +42,7 @@ export class Delegation {
   /** @param trustNow The stack's trust at the moment when a token runs out. */
   async cloudOf(entry: Entry, trustNow: () => Promise<Trust | undefined>): Promise<Cloud> {
     const token = (await this.#ownersCaller(entry))?.token ?? (await this.#trustToken(entry.trust));
-    return (await this.gate()).cloud(token, async () => this.#credentials(await trustNow()));
+    return (await this.connector()).cloud(token, async () => this.#credentials(await trustNow()));
   }
 
   /** A new trust, if the stack has no living one from its owner and one can be made. */
@@ -87,7 +87,7 @@ export class Delegation {
   #trustToken(trust: Trust | undefined): Promise<Token> {
     const credentials = this.#credentials(trust);
     const logIn = async (): Promise<Token> =>
-      (await this.gate()).logIn(credentials).catch((error) => {
+      (await this.connector()).logIn(credentials).catch((error) => {
         const isDead = error instanceof CloudError && [401, 403, 404].includes(error.facts.status ?? 0);
         throw isDead ? refuseWithoutTrust() : error;
       });
@@ -102,7 +102,7 @@ export class Delegation {
   async #findTrustee(): Promise<string> {
     const { user, password } = this.trustee as Trustee;
     if ('id' in user) return user.id;
-    return (await this.gate()).userIdOf({ method: 'password', user, password, project: undefined });
+    return (await this.connector()).userIdOf({ method: 'password', user, password, project: undefined });
   }
 }
 

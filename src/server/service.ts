@@ -4,8 +4,8 @@ import { fail } from '../document/index.ts';
 import {
   type Clock,
   type Cloud,
-  type Gate,
-  openGate,
+  type Connector,
+  openConnector,
   systemClock,
   type Transport,
 } from '../openstack/index.ts';
@@ -94,11 +94,12 @@ export class Service {
     this.checker = new Checker(threadFile, config.limits.checkSeconds);
     this.memory = new MemoryPool(config.limits.stackBytes);
     // Keystone need not be up when the service starts.
-    const gates = new Cache<Gate>(1);
-    const gate = (): Promise<Gate> => gates.get('', () => openGate(config.cloud, { transport, clock }));
-    this.callers = new Callers(gate, clock, config);
-    this.delegation = new Delegation(gate, this.callers, clock, config.trustee);
-    this.guests = { domain: config.stackDomain && lazyStackDomain(gate, config.stackDomain) };
+    const connectors = new Cache<Connector>(1);
+    const connector = (): Promise<Connector> =>
+      connectors.get('', () => openConnector(config.cloud, { transport, clock }));
+    this.callers = new Callers(connector, clock, config);
+    this.delegation = new Delegation(connector, this.callers, clock, config.trustee);
+    this.guests = { domain: config.stackDomain && lazyStackDomain(connector, config.stackDomain) };
     this.directory = new Directory(storage);
     this.jobs = new Jobs(storage);
     this.worker = runnerFor(this);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { connect, openGate, readCloudSettings } from '../../src/openstack/index.ts';
+import { connect, openConnector, readCloudSettings } from '../../src/openstack/index.ts';
 import { DEFAULT_CONFIG, startServer } from '../../src/server/index.ts';
 import { memoryStorage } from '../../src/store/index.ts';
 import { Client, hot } from '../server/support.ts';
@@ -38,13 +38,18 @@ test('guests that log in to Keystone reach their own resource only, and their us
     log: { info() {}, warn() {}, error: console.error },
   });
   onTestFinished(() => server.close());
-  const gate = await openGate(cloud);
+  const connector = await openConnector(cloud);
   const clientOf = ({ id, project }) => new Client(() => `${server.url}/v1/${project.id}`, id);
   const guestOf = async ({ user_id, password, project_id }) =>
     clientOf(
-      await gate.logIn({ method: 'password', user: { id: user_id }, password, project: { id: project_id } }),
+      await connector.logIn({
+        method: 'password',
+        user: { id: user_id },
+        password,
+        project: { id: project_id },
+      }),
     );
-  const member = clientOf(await gate.logIn(credentials));
+  const member = clientOf(await connector.logIn(credentials));
 
   const resources = {
     machine: heat('DeployedServer', { software_config_transport: 'POLL_SERVER_HEAT' }),
@@ -56,7 +61,7 @@ test('guests that log in to Keystone reach their own resource only, and their us
   const { attributes, physical_resource_id } = (await member.get(machine)).resource;
   const settings = attributes.os_collect_config.heat;
   expect(settings).toMatchObject({
-    auth_url: gate.authUrl,
+    auth_url: connector.authUrl,
     stack_id: stack.slice('/stacks/'.length),
     resource_name: 'machine',
   });

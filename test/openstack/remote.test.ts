@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { connect, openGate, passwordSettings } from '../../src/openstack/index.ts';
+import { connect, openConnector, passwordSettings } from '../../src/openstack/index.ts';
 import { createSandbox } from '../../src/sandbox/index.ts';
 import { errorsOf } from '../support/world.ts';
 
@@ -46,8 +46,11 @@ test("another region's orchestration service comes from the catalog", async () =
 test("a service does not call a Keystone that a user's secret names", async () => {
   const auth = { auth_url: 'http://elsewhere.invalid/v3', username: 'u', password: 'hush-hush' };
   const { settings, transport, hosts } = cloudWith({ auth_type: 'password', auth });
-  const gate = await openGate(settings, { transport });
-  const { remotes } = gate.cloud(await gate.logIn(settings.credentials), async () => settings.credentials);
+  const connector = await openConnector(settings, { transport });
+  const { remotes } = connector.cloud(
+    await connector.logIn(settings.credentials),
+    async () => settings.credentials,
+  );
   const [error] = await errorsOf(remotes.orchestration(undefined, 'id'));
   expect(error.message).toContain('another cloud');
   expect(hosts).not.toContain('elsewhere.invalid');

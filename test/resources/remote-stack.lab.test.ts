@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it, onTestFinished } from 'vitest';
-import { connect, openGate, readCloudSettings } from '../../src/openstack/index.ts';
+import { connect, openConnector, readCloudSettings } from '../../src/openstack/index.ts';
 import { resumeStack, suspendStack } from '../../src/operations/index.ts';
 import { createWorld, errorsOf } from '../support/world.ts';
 
@@ -9,7 +9,7 @@ const settings = (cloud = undefined) => readCloudSettings({ cloud, env: process.
 /** The id of a Barbican secret with the login of the user `alt`, if the cloud has Barbican. */
 async function storeLogin() {
   const own = settings();
-  const token = await (await openGate(own)).logIn(own.credentials);
+  const token = await (await openConnector(own)).logIn(own.credentials);
   const endpoint = token.catalog.find(({ type }) => type === 'key-manager')?.endpoints[0].url;
   if (!endpoint) return undefined;
   const auth = { auth_url: own.authUrl, username: 'alt', password: 'secret', project_name: 'alt' };

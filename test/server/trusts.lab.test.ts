@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
-import { openGate, readCloudSettings } from '../../src/openstack/index.ts';
+import { openConnector, readCloudSettings } from '../../src/openstack/index.ts';
 import { DEFAULT_CONFIG, startServer } from '../../src/server/index.ts';
 import { memoryStorage } from '../../src/store/index.ts';
 import { labProject } from '../support/project.ts';
@@ -38,8 +38,9 @@ test("a real Keystone's trust carries work past a revoked token, and follows the
   };
   let server = await startServer(options);
   onTestFinished(() => server.close());
-  const gate = await openGate(cloud);
-  const logIn = async (as) => new Client(() => `${server.url}/v1/${project.id}`, (await gate.logIn(as)).id);
+  const connector = await openConnector(cloud);
+  const logIn = async (as) =>
+    new Client(() => `${server.url}/v1/${project.id}`, (await connector.logIn(as)).id);
   const trusts = async () =>
     (await keystone.list(['OS-TRUST', 'trusts'], 'trusts')).filter(
       ({ project_id }) => project_id === project.id,
@@ -51,7 +52,7 @@ test("a real Keystone's trust carries work past a revoked token, and follows the
   await expect.poll(trustors, PATIENTLY).toEqual([project.cloud.identity.userId]);
   await server.close();
   const headers = { 'x-auth-token': owner.token, 'x-subject-token': owner.token };
-  expect((await fetch(`${gate.authUrl}/auth/tokens`, { method: 'DELETE', headers })).status).toBe(204);
+  expect((await fetch(`${connector.authUrl}/auth/tokens`, { method: 'DELETE', headers })).status).toBe(204);
   server = await startServer(options);
 
   const other = await logIn({ method: 'password', user: colleague, password, project: { id: project.id } });

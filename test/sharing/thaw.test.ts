@@ -36,8 +36,8 @@ test("a lost lease also stops the stack domain's login, and a GET that changes s
   const world = await createWorld();
   const session = await world.session();
   const token = { project: { id: 'guests' }, catalog: [] };
-  const gate = { authUrl: '', logIn: async () => token, cloud: () => session.cloud };
-  const domain = lazyStackDomain(async () => gate, { domain: { name: 'guests' } });
+  const connector = { authUrl: '', logIn: async () => token, cloud: () => session.cloud };
+  const domain = lazyStackDomain(async () => connector, { domain: { name: 'guests' } });
   const lost = { open: () => Promise.reject(new Error('taken over')), isOpen: () => false };
   const { cloud, guests } = behindFence({ ...session, guests: { domain } }, lost);
 

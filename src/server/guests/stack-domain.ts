@@ -1,4 +1,4 @@
-import type { Cloud, Fence, Gate, StackDomain, Token } from '../../openstack/index.ts';
+import type { Cloud, Connector, Fence, StackDomain, Token } from '../../openstack/index.ts';
 import { Cache } from '../cache.ts';
 import type { StackDomainConfig } from '../config.ts';
 
@@ -8,7 +8,7 @@ interface DomainLogin extends Pick<StackDomain, 'id' | 'authUrl'> {
 
 /** Logs the stack domain's administrator in when a guest first needs a user. */
 export function lazyStackDomain(
-  gate: () => Promise<Gate>,
+  connector: () => Promise<Connector>,
   config: StackDomainConfig,
 ): (fence?: Fence) => Promise<StackDomain> {
   const { domain, user, password, role } = config;
@@ -20,10 +20,10 @@ export function lazyStackDomain(
     domain,
   } as const;
   const logIn = async (): Promise<DomainLogin> => {
-    const way = await gate();
-    const token = await way.logIn(credentials);
-    const cloud = way.cloud(token, async () => credentials);
-    return { id: token.project.id, authUrl: publicKeystone(token) ?? way.authUrl, cloud };
+    const opened = await connector();
+    const token = await opened.logIn(credentials);
+    const cloud = opened.cloud(token, async () => credentials);
+    return { id: token.project.id, authUrl: publicKeystone(token) ?? opened.authUrl, cloud };
   };
   const once = new Cache<DomainLogin>(1);
   return async (fence) => {
