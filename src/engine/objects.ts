@@ -162,7 +162,7 @@ export class ObjectDriver {
   async #start(): Promise<void> {
     const type = this.#type;
     const props = propsOf(type, this.#record.properties);
-    const { contexts, journal, locks } = this.#run;
+    const { contexts, journal, locks, observer } = this.#run;
     const intents = new Intents(contexts, journal);
     const naturalKey = type.naturalKey && `${type.type} ${type.naturalKey(this.#context, props)}`;
 
@@ -187,6 +187,7 @@ export class ObjectDriver {
         locks.hold(naturalKey, attempt),
       ),
     );
+    observer.forgetReadings();
   }
 
   async #call<T>(

@@ -23,6 +23,8 @@ const floatingIp = (properties = {}) =>
 const floatingIpOf = async ({ cloud, idOf }) =>
   (await cloud.network.get(['floatingips', await idOf('fip')])).floatingip;
 
+const link = (port_id) => resource('Neutron::FloatingIPAssociation', { floatingip_id: ref('fip'), port_id });
+
 const FIRST_PORT = attribute('vm', 'addresses', ref('net'), 0, 'port');
 
 test.each([
@@ -31,7 +33,7 @@ test.each([
     'an association',
     {
       fip: floatingIp(),
-      link: resource('Neutron::FloatingIPAssociation', { floatingip_id: ref('fip'), port_id: FIRST_PORT }),
+      link: link(FIRST_PORT),
     },
   ],
 ])("a floating IP that is tied to a server's first port by %s stays tied", async (_, tie) => {
@@ -97,5 +99,20 @@ test('a volatile attribute is read again when its object is changed', async () =
   await stack.up(resources('-one'));
   await stack.up(resources('-two'));
   expect(await shown(stack)).toBe(`${stack.name}-two`);
+  await stack.finish();
+});
+
+test('a reader sees an association that was made after another reader had looked', async () => {
+  const stack = await startStack();
+  const early = resource('Heat::Value', { value: attribute('fip', 'floating_ip_address') });
+  await stack.up({
+    ...routed,
+    port: port(),
+    fip: floatingIp(),
+    early: { ...early, depends_on: 'port' },
+    link: { ...link(ref('port')), depends_on: 'early' },
+    reader: showing(attribute('fip', 'port_id')),
+  });
+  expect(await shown(stack)).toBe(await stack.idOf('port'));
   await stack.finish();
 });
