@@ -124,7 +124,9 @@ function mayContributeAnew(
     return standing.desired?.typeName === type && names(standing.desired.properties);
   if (standing.kind !== 'object' || standing.record.type !== type || !standing.update) return false;
   const { changing, properties } = standing.update;
-  const isMoving = through && !via ? changing.includes(through) : changing.length > 0;
+  // The attribute shows a link's other end too, as a volume's attachments show the server.
+  const isMoving =
+    through && !via && !standing.type.isLink ? changing.includes(through) : changing.length > 0;
   return isMoving && (names(properties) || names(standing.record.properties));
 }
 

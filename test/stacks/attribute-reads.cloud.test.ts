@@ -116,3 +116,13 @@ test('a reader sees an association that was made after another reader had looked
   expect(await shown(stack)).toBe(await stack.idOf('port'));
   await stack.finish();
 });
+
+test('a reader follows an association to its new port in the same run', async () => {
+  const stack = await startStack();
+  const reader = showing(attribute('fip', 'port_id'));
+  for (const name of ['one', 'two']) {
+    await stack.up({ ...routed, one: port(), two: port(), fip: floatingIp(), link: link(ref(name)), reader });
+    expect(await shown(stack)).toBe(await stack.idOf(name));
+  }
+  await stack.finish();
+});
