@@ -102,7 +102,10 @@ export class PropertyReader implements AttributeReader {
       const standing = upstream.standingAt(address);
       if (standing) return standing.kind === 'object' && standing.record.key === key;
       // Heat shows a property all contributions. One that an adopted or older stack has used is not taken away.
-      const isUsed = this.#ownRecords.some(({ properties }) => toJson(properties).includes(text));
+      // One that the reader used to wait for was seen for that reason alone.
+      const isUsed = this.#ownRecords.some(
+        ({ properties, requires }) => toJson(properties).includes(text) && !requires.includes(key),
+      );
       return isUsed && !retired && upstream.isIndependentOf(address);
     };
     return sources.length === 0 || sources.some(isSeen);

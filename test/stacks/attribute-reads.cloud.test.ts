@@ -126,3 +126,14 @@ test('a reader follows an association to its new port in the same run', async ()
   }
   await stack.finish();
 });
+
+test("a reader of a port's device follows in the run that takes the port off its server", async () => {
+  const stack = await startStack();
+  const reader = showing([attribute('port', 'device_id')]);
+  const base = { net: net(), subnet: subnet('10.75.0.0/24'), port: port(), reader };
+  await stack.up({ ...base, vm: server({ networks: [{ port: ref('port') }] }) });
+  expect(JSON.parse(await shown(stack))).toEqual([await stack.idOf('vm')]);
+  await stack.up({ ...base, vm: server() });
+  expect(JSON.parse(await shown(stack))).toEqual(['']);
+  await stack.finish();
+});
