@@ -14,7 +14,7 @@ import {
 import type { Attribute, Contribution, Contributor } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import type { AttributeReader } from './observer.ts';
-import { mentions } from './properties.ts';
+import { mentions, valuesAt } from './properties.ts';
 import type { Records } from './records.ts';
 import type { Scope, Standing } from './scope.ts';
 import { Upstream } from './upstream.ts';
@@ -28,7 +28,7 @@ export class PropertyReader implements AttributeReader {
   readonly #name: string;
   readonly #records: Records;
   readonly #readings = new Map<string, string>();
-  #upstream: Upstream | undefined;
+  #foundUpstream: Upstream | undefined;
 
   constructor(scope: Scope, name: string, records: Records) {
     this.#scope = scope;
@@ -43,12 +43,31 @@ export class PropertyReader implements AttributeReader {
 
   read(owner: ResourceRecord, name: string, attribute: Attribute): Value {
     if (attribute.isVolatile) return this.#firstReading(owner, name);
+    if (this.#changesWithNamed(owner, attribute)) return UNKNOWN;
     if (attribute.contributions) return this.#withUpstreamContributions(owner, name, attribute.contributions);
     return this.#scope.surroundings.evaluator.liveAttribute(owner, name);
   }
 
+  get #upstream(): Upstream {
+    this.#foundUpstream ??= new Upstream(this.#scope, this.#name);
+    return this.#foundUpstream;
+  }
+
   get #ownRecords(): ResourceRecord[] {
     return this.#records.named(this.#scope.id ?? '', this.#name);
+  }
+
+  /** Whether a planned update of an object that the owner names may alter the attribute. */
+  #changesWithNamed(owner: ResourceRecord, { changesWithNamed }: Attribute): boolean {
+    if (!changesWithNamed) return false;
+    const ids = valuesAt(owner.properties, changesWithNamed.at).filter((id) => typeof id === 'string');
+    return ids
+      .flatMap((id) => this.#records.withId(id))
+      .some(({ address }) => {
+        const standing = this.#upstream.standingAt(address);
+        const changing = standing?.kind === 'object' ? standing.update?.changing : undefined;
+        return changing?.some((key) => changesWithNamed.properties.includes(key));
+      });
   }
 
   /** A volatile attribute is read again only once its own object has been given other properties. */
@@ -71,7 +90,6 @@ export class PropertyReader implements AttributeReader {
     { by, otherwise = null }: NonNullable<Attribute['contributions']>,
   ): Value {
     const { evaluator } = this.#scope.surroundings;
-    this.#upstream ??= new Upstream(this.#scope, this.#name);
     const upstream = this.#upstream;
     if (upstream.standings().some((standing) => by.some((one) => mayContributeAnew(standing, one, owner))))
       return UNKNOWN;

@@ -137,3 +137,22 @@ test("a reader of a port's device follows in the run that takes the port off its
   expect(JSON.parse(await shown(stack))).toEqual(['']);
   await stack.finish();
 });
+
+test.each([
+  ['addresses', [ref('net'), 0, 'addr']],
+  ['networks', [ref('net'), 0]],
+  ['first_address', []],
+])("a reader of a server's %s follows a new address of its port in the same run", async (name, path) => {
+  const stack = await startStack();
+  for (const ip_address of ['10.76.0.11', '10.76.0.12']) {
+    await stack.up({
+      net: net(),
+      subnet: subnet('10.76.0.0/24'),
+      port: port({ fixed_ips: [{ ip_address }] }),
+      vm: server({ networks: [{ port: ref('port') }] }),
+      reader: showing(attribute('vm', name, ...path)),
+    });
+    expect(await shown(stack)).toBe(ip_address);
+  }
+  await stack.finish();
+});

@@ -19,6 +19,8 @@ export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
   readonly echoes?: keyof P & string;
   /** The properties whose update in place can change it. By default, any can. */
   readonly changesWith?: readonly (keyof P & string)[];
+  /** The same for the objects that its properties name at the path `at`, such as a server's ports. */
+  readonly changesWithNamed?: { readonly at: readonly string[]; readonly properties: readonly string[] };
   readonly contributions?: Contributions<P, Live, Data>;
   /** It changes by itself, as a status or a counter does. A property that reads it keeps the value that it first got. */
   readonly isVolatile?: boolean;

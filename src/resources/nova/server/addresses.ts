@@ -14,6 +14,9 @@ interface Interfaces {
 
 const PORTS = ['networks', '*', 'port'];
 
+/** For an attribute that shows the addresses of the ports that the server is given. */
+export const WITH_PORT_ADDRESSES = { at: PORTS, properties: ['fixed_ips', 'no_fixed_ips', 'value_specs'] };
+
 export async function interfacesOf(cloud: Cloud, serverId: string): Promise<Interfaces> {
   const ports = await listPorts(cloud, { device_id: serverId });
   const port_id = ports.map(({ id }) => id);
@@ -45,7 +48,7 @@ export function floatingIpsIn(
 }
 
 /** The server as Nova shows it once its cache has caught up with Neutron: fixed addresses, and then floating ones. */
-export function withFloatingIps(server: Server, { ports, floatingIps }: Interfaces): Server {
+export function withCurrentAddresses(server: Server, { ports, floatingIps }: Interfaces): Server {
   const floatingOf = (fixed: ServerAddress): ServerAddress[] => {
     const port = ports.find(({ mac_address }) => mac_address === fixed['OS-EXT-IPS-MAC:mac_addr']);
     return floatingIps
@@ -56,11 +59,40 @@ export function withFloatingIps(server: Server, { ports, floatingIps }: Interfac
         'OS-EXT-IPS:type': 'floating',
       }));
   };
-  const addresses = Object.entries(server.addresses).map(([network, all]) => {
-    const fixed = all.filter((address) => address['OS-EXT-IPS:type'] !== 'floating');
+  const addresses = Object.entries(withCurrentFixedIps(server, ports).addresses).map(([network, all]) => {
+    const fixed = all.filter((address) => !isFloating(address));
     return [network, [...fixed, ...fixed.flatMap(floatingOf)]];
   });
   return { ...server, addresses: Object.fromEntries(addresses) };
+}
+
+/** Nova's cache of addresses lags behind an update of a port. */
+export function withCurrentFixedIps(server: Server, ports: readonly Port[]): Server {
+  const addresses = Object.entries(server.addresses).map(([network, all]) => [
+    network,
+    refreshed(all, ports),
+  ]);
+  return { ...server, addresses: Object.fromEntries(addresses) };
+}
+
+function isFloating(address: ServerAddress): boolean {
+  return address['OS-EXT-IPS:type'] === 'floating';
+}
+
+/** Drops the fixed addresses that a port no longer has, and adds those that it has gained. */
+function refreshed(cached: readonly ServerAddress[], ports: readonly Port[]): ServerAddress[] {
+  const macs = new Set(cached.map((address) => address['OS-EXT-IPS-MAC:mac_addr']));
+  return [...macs].flatMap((mac) => {
+    const shown = cached.filter((address) => address['OS-EXT-IPS-MAC:mac_addr'] === mac);
+    const port = ports.find(({ mac_address }) => mac_address === mac);
+    if (!port) return shown;
+    const current = port.fixed_ips.map(({ ip_address }) => ip_address);
+    const gained = current.filter((addr) => !shown.some((address) => address.addr === addr));
+    return [
+      ...shown.filter((address) => isFloating(address) || current.includes(address.addr)),
+      ...gained.map((addr) => ({ ...(shown[0] as ServerAddress), addr, version: isIP(addr) })),
+    ];
+  });
 }
 
 /** On the network whose name comes last in the alphabet, as in Heat. */

@@ -8,7 +8,9 @@ import {
   floatingIpsIn,
   interfacesOf,
   networksOf,
-  withFloatingIps,
+  WITH_PORT_ADDRESSES,
+  withCurrentAddresses,
+  withCurrentFixedIps,
 } from './addresses.ts';
 import { listPorts } from './ports.ts';
 import type { ServerProps } from './schema.ts';
@@ -19,6 +21,7 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
     type: 'map',
     doc: 'For each network, by name and by id, its addresses with their port, subnets and network.',
     changesWith: ['networks'],
+    changesWithNamed: WITH_PORT_ADDRESSES,
     live: async ({ id }, { cloud }) => addressesOf(cloud, await interfacesOf(cloud, id)),
     contributions: floatingIpsIn((cloud, _server, interfaces) => addressesOf(cloud, interfaces)),
   },
@@ -26,16 +29,25 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
     type: 'map',
     doc: 'For each network, by name and by id, the list of its addresses.',
     changesWith: ['networks'],
-    live: async (server, { cloud }) => networksOf(server, await listPorts(cloud, { device_id: server.id })),
+    changesWithNamed: WITH_PORT_ADDRESSES,
+    async live(server, { cloud }) {
+      const ports = await listPorts(cloud, { device_id: server.id });
+      return networksOf(withCurrentFixedIps(server, ports), ports);
+    },
     contributions: floatingIpsIn((_cloud, server, interfaces) =>
-      networksOf(withFloatingIps(server, interfaces), interfaces.ports),
+      networksOf(withCurrentAddresses(server, interfaces), interfaces.ports),
     ),
   },
   first_address: {
     support: 'hidden',
     doc: 'The first address on the network whose name comes last in the alphabet.',
     changesWith: ['networks'],
-    live: (server) => firstAddress(server) ?? '',
+    changesWithNamed: WITH_PORT_ADDRESSES,
+    async live(server, { cloud }) {
+      return (
+        firstAddress(withCurrentFixedIps(server, await listPorts(cloud, { device_id: server.id }))) ?? ''
+      );
+    },
   },
   instance_name: {
     type: 'string',
