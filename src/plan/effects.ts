@@ -29,6 +29,7 @@ export async function traceEffects(planned: readonly Step[], observer: Observer)
   const deletions = await deletionsIn(planned, observer);
   const marked = await markGivingWay(markOwned(planned, deletions, displaced), observer, displaced);
   const steps = markDependants(marked, deletions, displaced);
+  await displaceFromParts(steps, observer, displaced);
 
   const stackIds = new Set(steps.map(({ record }) => record?.physicalId));
   const withLosses = async (step: Step): Promise<Step> => {
@@ -104,6 +105,25 @@ function markDependants(
     for (const id of [record.physicalId ?? '', ...takes]) follow(id, cause);
   }
   return steps.map((step) => (causes.has(step) ? { ...step, goesWith: causes.get(step) } : step));
+}
+
+/** An update can delete a part of its object, such as a server's own port, before a link has moved off that part. */
+async function displaceFromParts(
+  steps: readonly Step[],
+  observer: Observer,
+  displaced: Map<string, Displacement>,
+): Promise<void> {
+  const links = steps.filter(({ action, record }) => action === 'update' && parentsOf(record).length > 0);
+  if (links.length === 0) return;
+  for (const { action, record: owner, differences } of steps) {
+    if (action !== 'update' || !owner || !differences.some(({ deletesParts }) => deletesParts)) continue;
+    const parts = await observer.alsoDeleted(owner);
+    const reason = `the cloud deletes it if "${owner.address}" loses the part that it is on`;
+    for (const link of links) {
+      const mayGo = parentsOf(link.record).some((id) => parts.includes(id) && movesAwayFrom(link, id));
+      if (link.record && mayGo) displaced.set(link.record.key, { reason, certain: false });
+    }
+  }
 }
 
 function parentsOf(record: ResourceRecord | undefined): string[] {

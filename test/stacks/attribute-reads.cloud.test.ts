@@ -156,3 +156,13 @@ test.each([
   }
   await stack.finish();
 });
+
+test("an association follows a server's interface to its new port", async () => {
+  const stack = await startStack();
+  for (const fixed_ip of ['10.72.0.11', '10.72.0.12']) {
+    const vm = server({ networks: [{ network: ref('net'), fixed_ip }] });
+    await stack.up({ ...routed, vm, fip: floatingIp(), link: link(FIRST_PORT) });
+    expect(await floatingIpOf(stack)).toMatchObject({ fixed_ip_address: fixed_ip });
+  }
+  await stack.finish();
+});

@@ -35,6 +35,8 @@ export interface Verdict {
   readonly note?: string;
   /** What the update overwrites. */
   readonly erases?: LossKind | undefined;
+  /** The update may delete some of the objects that `alsoDeletes` lists. */
+  readonly deletesParts?: boolean;
 }
 
 /** Something that only one object can have at a time, such as an address or a volume's attachment. */

@@ -19,7 +19,7 @@ export function judge(key: keyof ServerProps, before: ServerProps, after: Server
         ? { effect: 'replace', note: 'flavor_update_policy is REPLACE' }
         : { effect: 'update', note: 'resizes the server, which restarts it' };
     case 'networks':
-      return remakesInterface(before.networks ?? [], after.networks ?? []) ? NEW_PORT : undefined;
+      return remakesInterface(before.networks ?? [], after.networks ?? []) ? NEW_PORT : OTHER_INTERFACES;
     case 'image':
       return judgeImage(after);
     case 'user_data':
@@ -29,8 +29,10 @@ export function judge(key: keyof ServerProps, before: ServerProps, after: Server
   }
 }
 
+const OTHER_INTERFACES: Verdict = { effect: 'update', deletesParts: true };
+
 const NEW_PORT: Verdict = {
-  effect: 'update',
+  ...OTHER_INTERFACES,
   note: 'gives an interface a new port, and a new address unless it has a fixed_ip',
 };
 
