@@ -50,8 +50,10 @@ async function blockersOf(contexts: Contexts, record: ResourceRecord): Promise<r
 /** The objects that the plan changes or deletes, and those that they tie together, as an association does. */
 function movingIds(plan: Plan): (string | undefined)[] {
   const records = changesOf(plan).flatMap(({ action, record }) => (action !== 'forget' && record) || []);
-  const ties = (record: ResourceRecord): string[] =>
-    objectTypeOf(record)?.naturalKey ? formsOf(record).flatMap(texts) : [];
+  const ties = (record: ResourceRecord): string[] => {
+    const type = objectTypeOf(record);
+    return type?.naturalKey || type?.isLink ? formsOf(record).flatMap(texts) : [];
+  };
   return records.flatMap((record) => [
     record.physicalId ?? '',
     ...claimsOf(record).map(({ key }) => key),
