@@ -22,11 +22,15 @@ export class Room {
   /** By the key of the record that is updated. */
   readonly #updateClaims = new Map<string | undefined, readonly AnyClaim[]>();
   readonly #wanted = new Multimap<string, AnyClaim>();
+  /** What the cloud has assigned to objects that the plan deletes first, with the key of each one's record. */
+  readonly #assigned = new Multimap<string, { readonly holder: string; readonly claim: AnyClaim }>();
 
   constructor(run: Run, allowance: Allowance, plan: Plan) {
     this.#run = run;
     this.#allowance = allowance;
-    for (const { action, assessment, record, updateClaims } of plan.steps) {
+    for (const { action, assessment, record, updateClaims, assignedClaims = [], givesWay } of plan.steps) {
+      if (record && givesWay?.by === 'deletion')
+        for (const claim of assignedClaims) this.#assigned.add(claim.key, { holder: record.key, claim });
       if (updateClaims) this.#updateClaims.set(record?.key, updateClaims);
       if (action === 'keep' || !assessment) continue;
       for (const claim of wantedClaims(assessment.desired)) this.#wanted.add(claim.key, claim);
@@ -41,8 +45,10 @@ export class Room {
     for (const claim of needed.filter((wanted) => !secured.some((held) => clash(held, wanted)))) {
       for (const holder of this.#run.records.claiming(claim.key)) {
         if (holder.key === self?.key || (await this.#release(holder, claim))) continue;
-        if (this.#allowance.mayClearAway(holder))
-          await tearDown(this.#run, this.#withUsers(holder), this.#allowance.vanished);
+        await this.#clearAway(holder);
+      }
+      for (const { holder, claim: held } of this.#assigned.get(claim.key)) {
+        if (clash(held, claim)) await this.#clearAway(this.#run.records.get(holder));
       }
     }
     // A port that stops asking for its address would keep it, and another resource is waiting for it.
@@ -81,6 +87,11 @@ export class Room {
     await new ObjectDriver(this.#run, holder, timer).update(properties);
     journal.save(holder, { properties, attempts: [] });
     journal.note(holder, { action: 'UPDATE', status: 'COMPLETE', reason: `Gave up ${claim.key}.` });
+  }
+
+  async #clearAway(holder: ResourceRecord | undefined): Promise<void> {
+    if (holder && this.#allowance.mayClearAway(holder))
+      await tearDown(this.#run, this.#withUsers(holder), this.#allowance.vanished);
   }
 
   #withUsers(holder: ResourceRecord): ResourceRecord[] {

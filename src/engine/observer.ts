@@ -75,6 +75,13 @@ export class CloudObserver implements Observer {
     return type.alsoDeletes(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
   }
 
+  async assignedClaims(record: ResourceRecord): Promise<readonly Claim<AnyProps>[]> {
+    const type = objectTypeOf(record);
+    const live = type?.assignedClaims && (await this.read(record));
+    if (!type?.assignedClaims || live === undefined) return [];
+    return type.assignedClaims(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
+  }
+
   async updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]> {
     const type = objectTypeOf(record);
     const after = type?.updateClaims && knownProps(type, properties);

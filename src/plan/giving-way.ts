@@ -25,16 +25,21 @@ export async function markGivingWay(
   observer: Observer,
   displaced: Map<string, Displacement>,
 ): Promise<Step[]> {
+  const isAnyWanted = planned.some((step) => newClaims(step).length > 0);
+  const holders = isAnyWanted
+    ? await Promise.all(planned.map((step) => withAssignedClaims(step, observer)))
+    : planned;
   const holdings = new Multimap<string, Holding>();
-  for (const step of planned) {
+  for (const step of holders) {
     const { record } = step;
     if (record?.physicalId === undefined || step.action === 'keep') continue;
     if (step.assessment?.decision.candidate?.vanished) continue;
-    for (const claim of claimsOf(record)) holdings.add(claim.key, { step, record, claim });
+    for (const claim of [...claimsOf(record), ...(step.assignedClaims ?? [])])
+      holdings.add(claim.key, { step, record, claim });
   }
   if (holdings.isEmpty) return [...planned];
 
-  const steps = await Promise.all(planned.map((step) => withUpdateClaims(step, observer)));
+  const steps = await Promise.all(holders.map((step) => withUpdateClaims(step, observer)));
   const deletable = steps.flatMap((step) => destroyedBy(step) ?? []);
   const marks = new Map<string, GivingWay>();
   for (const step of steps) {
@@ -74,6 +79,15 @@ async function canLetGo({ step, record, claim }: Holding, observer: Observer): P
 
 function isSurelyDeleted(mark: GivingWay | undefined): boolean {
   return mark?.by === 'deletion' && mark.certain;
+}
+
+async function withAssignedClaims(step: Step, observer: Observer): Promise<Step> {
+  const record = step.certain ? destroyedBy(step) : undefined;
+  if (!record) return step;
+  const asked = claimsOf(record);
+  const held = await observer.assignedClaims(record);
+  const assignedClaims = held.filter((claim) => !asked.some((other) => clash(claim, other)));
+  return assignedClaims.length > 0 ? { ...step, assignedClaims } : step;
 }
 
 async function withUpdateClaims(step: Step, observer: Observer): Promise<Step> {

@@ -24,6 +24,8 @@ export interface Step {
   /** The deleted object along with which the cloud deletes this one. */
   readonly goesWith?: ResourceRecord | undefined;
   readonly givesWay?: GivingWay | undefined;
+  /** What the old object holds because the cloud chose it, and gives up only by being deleted. */
+  readonly assignedClaims?: readonly Claim<AnyProps>[] | undefined;
   /** What other objects must let go of before this update can be made. */
   readonly updateClaims?: readonly Claim<AnyProps>[] | undefined;
   /** Absent for an object that the template no longer wants. */

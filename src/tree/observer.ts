@@ -18,6 +18,8 @@ export interface Observer {
   contents(record: ResourceRecord): Promise<readonly Content[]>;
   /** The ids of the objects that hold no data and would be deleted with it. */
   alsoDeleted(record: ResourceRecord): Promise<readonly string[]>;
+  /** What the object holds because the cloud chose it. */
+  assignedClaims(record: ResourceRecord): Promise<readonly Claim<AnyProps>[]>;
   /** What other objects must let go of before it can be given these properties. */
   updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]>;
   liveAttribute(record: ResourceRecord, name: string): Promise<Value>;

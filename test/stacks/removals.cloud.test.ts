@@ -18,3 +18,26 @@ test("a router interface can go together with Nova's association of a floating I
   expect((await stack.up(staying)).actions).toEqual({ router: 'delete', plug: 'delete', link: 'delete' });
   await stack.finish();
 });
+
+test.each([
+  ['server', server({ networks: [{ network: ref('net') }] })],
+  ['port', port({}, { depends_on: 'subnet' })],
+])('a removed %s goes first when a new port asks for the address that it was assigned', async (_, old) => {
+  const stack = await startStack();
+  const base = { net: net(), subnet: subnet('10.78.0.0/24') };
+  const value = {
+    get_attr: old.type.endsWith('Port') ? ['old', 'fixed_ips', 0, 'ip_address'] : ['old', 'first_address'],
+  };
+  const { outputs } = await stack.up({ ...base, old }, { sections: { outputs: { address: { value } } } });
+
+  const { changes } = await stack.up({
+    ...base,
+    heir: port({ fixed_ips: [{ ip_address: outputs.address }] }),
+  });
+  expect(changes.find(({ resource }) => resource === 'old').givesWay).toMatchObject({
+    to: 'heir',
+    by: 'deletion',
+  });
+  expect((await stack.live('heir')).fixed_ips).toMatchObject([{ ip_address: outputs.address }]);
+  await stack.finish();
+});

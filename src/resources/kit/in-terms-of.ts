@@ -60,6 +60,7 @@ export function inTermsOf<P, Live = unknown>(
     blockers: onSelf(base.blockers),
     whyUndeletable: onSelf(base.whyUndeletable),
     drift: onLive(base.drift),
+    assignedClaims: onLive(base.assignedClaims),
     alsoDeletes: onLive(base.alsoDeletes),
     contents: contents && ((self: Instance<P, unknown>, live: Live) => contents(selfOf(self), live)),
     deletedWith: deletedWith && ((props: P) => deletedWith(propsOf(props))),

@@ -192,6 +192,12 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
 
   readonly after?: readonly Ordering[];
   claims?(props: P): readonly Claim<P>[];
+  /** What it holds because the cloud chose it, such as an address. Only its deletion frees that. */
+  assignedClaims?(
+    context: Context,
+    self: Instance<P, Data>,
+    live: Live,
+  ): Promise<readonly Claim<never>[]> | readonly Claim<never>[];
   /** What other objects must let go of before the cloud accepts an update from `self` to `after`. */
   updateClaims?(
     context: Context,

@@ -1,5 +1,6 @@
 import type { Claim } from '../kit/index.ts';
 import { parseBlock } from './addresses.ts';
+import type { Port } from './api.ts';
 
 /** The keys of the claims that more than one type can make. */
 export const claimKey = {
@@ -16,6 +17,17 @@ export const claimKey = {
   floatingIpOfServer: (server: string): string => `floating IP of server ${server}`,
   gatewayAddress: (subnet: string): string => `gateway address of subnet ${subnet}`,
 };
+
+/** The addresses that a port has now. */
+export function addressClaims({
+  network_id,
+  fixed_ips,
+}: Pick<Port, 'network_id' | 'fixed_ips'>): Claim<never>[] {
+  return fixed_ips.map(({ ip_address, subnet_id }) => ({
+    key: claimKey.address(ip_address),
+    place: { network: network_id, subnet: subnet_id },
+  }));
+}
 
 /** The subnets of one network cannot overlap. */
 export function rangeClaims(

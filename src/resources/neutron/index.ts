@@ -20,7 +20,7 @@ import { trunk } from './trunk.ts';
 
 export { canonicalAddress, canonicalCidr, canonicalMac } from './addresses.ts';
 export * from './api.ts';
-export { claimKey, rangeClaims } from './claims.ts';
+export { addressClaims, claimKey, rangeClaims } from './claims.ts';
 export { ADDRESS, building, PREFIX } from './common.ts';
 export * from './gateways.ts';
 export * from './pointing.ts';

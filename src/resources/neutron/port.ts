@@ -12,7 +12,7 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 import { networks, type Port, ports, subnets } from './api.ts';
-import { claimKey } from './claims.ts';
+import { addressClaims, claimKey } from './claims.ts';
 import { ADDRESS, building, common, formerly, setTags } from './common.ts';
 import { portOptionDefaults, portOptionFields, portOptions } from './port-options.ts';
 import { portChoices, repointFloatingIps } from './port-update.ts';
@@ -138,6 +138,7 @@ export const port = defineResource({
   },
 
   claims,
+  assignedClaims: (_context, _self, live) => addressClaims(live),
   alwaysReplacedBy: ({ replacement_policy }) =>
     replacement_policy === 'REPLACE_ALWAYS' ? 'replacement_policy' : undefined,
   after: [{ type: 'OS::Neutron::Subnet', sharing: { own: ['network'], theirs: ['network'] } }],

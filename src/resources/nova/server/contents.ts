@@ -1,7 +1,7 @@
 import type { Content, Context, Instance } from '../../kit/index.ts';
 import type { Server } from '../api.ts';
 import { bootsFromVolume, devicesOf } from './block-devices.ts';
-import { listPorts } from './ports.ts';
+import { listPorts, type Port } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
 /** Nova says which volumes it will delete, since that can be changed on a running server. */
@@ -30,11 +30,8 @@ export function contents({ id, props }: Instance<ServerProps>, live: Server): Co
 }
 
 /** The ports that were made for the server. Those that the template gave it outlive it. */
-export async function ownPortIds(
-  { cloud }: Context,
-  { id, forms }: Instance<ServerProps>,
-): Promise<string[]> {
+export async function ownPorts({ cloud }: Context, { id, forms }: Instance<ServerProps>): Promise<Port[]> {
   const given = forms.flatMap(({ networks = [] }) => networks).map(({ port }) => port);
   const attached = await listPorts(cloud, { device_id: id });
-  return attached.map((port) => port.id).filter((port) => !given.includes(port));
+  return attached.filter((port) => !given.includes(port.id));
 }

@@ -2,6 +2,7 @@ import { fail } from '../../../document/index.ts';
 import { type Cloud, isAdmin, unlessMissing } from '../../../openstack/index.ts';
 import { collectingChannels, stopCollecting } from '../../guest/transport/collecting.ts';
 import { type Context, defineResource, type Instance } from '../../kit/index.ts';
+import { addressClaims } from '../../neutron/index.ts';
 import {
   act,
   awaitOutcome,
@@ -20,7 +21,7 @@ import { devicesOf } from './block-devices.ts';
 import { boot } from './boot.ts';
 import { check, undeployable } from './check.ts';
 import { claims } from './claims.ts';
-import { contents, ownPortIds } from './contents.ts';
+import { contents, ownPorts } from './contents.ts';
 import { drift } from './drift.ts';
 import { releaseFloatingIp } from './floating-ips.ts';
 import { collects, metadata, publish } from './guest.ts';
@@ -102,7 +103,7 @@ export const server = defineResource({
   fault: serverFault,
   holdsData: (props) => devicesOf(props).some((device) => device.volume_id && device.delete_on_termination),
   contents,
-  alsoDeletes: ownPortIds,
+  alsoDeletes: async (context, self) => (await ownPorts(context, self)).map(({ id }) => id),
   after: [
     {
       type: 'OS::Neutron::Subnet',
@@ -112,6 +113,7 @@ export const server = defineResource({
     { type: 'OS::Neutron::RouterInterface', given: ['networks', '*', 'floating_ip'] },
   ],
   claims,
+  assignedClaims: async (context, self) => (await ownPorts(context, self)).flatMap(addressClaims),
   lock: (_props, id) => id && serverLock(id),
   needs,
 
