@@ -1,3 +1,4 @@
+export { readFacts, readSettings } from './configuration/arguments.ts';
 export type { Change, ChangeGroup } from './diff/changes.ts';
 export { diffInventories, type InventoryDiff, type NodeStatus } from './diff/diff.ts';
 export {
@@ -18,8 +19,8 @@ export { isSetAnywhere, valuesOf } from './lookup.ts';
 export { openInventory } from './open.ts';
 export { runReclass } from './reclass/run.ts';
 export type { Mode } from './reclass/views.ts';
-export type { Notice } from './render/evaluation.ts';
+export type { Notice } from './render/context.ts';
 export { NodeSecrets } from './secrets/node-secrets.ts';
-export { findConfigFile, type Settings } from './settings.ts';
+export type { DialectName, Settings } from './settings.ts';
 export { splitPath } from './syntax/path.ts';
 export { listed } from './wording.ts';

@@ -1,10 +1,12 @@
 import { Diagnostics, type Dict, didYouMean, equals, Failure, fail, type Value } from '../document/index.ts';
+import { dialectOf } from './dialects.ts';
 import type { Step } from './model/ancestry.ts';
 import { environmentOf, Genealogy, type Lineage } from './model/lineage.ts';
 import { Model } from './model/model.ts';
 import { type ModelFile, openStorage, type Storage, withFiles } from './model/storage.ts';
 import { byRootCause, type FailedNode } from './render/causes.ts';
-import { type Context, Evaluation } from './render/evaluation.ts';
+import type { Context } from './render/context.ts';
+import { Evaluation } from './render/evaluation.ts';
 import { Family, Memory } from './render/memory.ts';
 import { answerQuery, type Peer } from './render/query.ts';
 import type { Settings } from './settings.ts';
@@ -19,6 +21,8 @@ export interface RenderedNode {
   readonly applications: readonly string[];
   readonly parameters: Dict;
   readonly exports: Dict;
+  /** What a lenient run went without: the missing classes, and the paths of the values that are marked. */
+  readonly unresolved?: Readonly<Record<'classes' | 'values', readonly string[]>>;
 }
 
 export interface RenderOptions {
@@ -50,7 +54,11 @@ export class Inventory {
         return evaluation.report(asker, 'bad-query', message, { span: asker.span });
       },
     };
-    this.#genealogy = new Genealogy(this.model, this.#alone);
+    // A mark can be no part of a class's name.
+    this.#genealogy = new Genealogy(this.model, {
+      ...this.#alone,
+      settings: { ...settings, isLenient: false },
+    });
   }
 
   get nodeNames(): string[] {
@@ -105,7 +113,7 @@ export class Inventory {
 
   #renderWhole(lineage: Lineage, options?: RenderOptions): RenderedNode | FailedNode {
     const { file, environment, classes, applications, order } = lineage;
-    const familyName = Family.nameOf(lineage);
+    const familyName = Family.nameOf(lineage.inherited, lineage.own);
     const family = this.#families.get(familyName) ?? new Family();
     // A node that a limit stops leaves nothing behind, or the next would carry on from there.
     this.#families.delete(familyName);
@@ -117,13 +125,16 @@ export class Inventory {
 
     const { name, path } = file;
     if (evaluation.problems.length > 0) return { name, problems: evaluation.problems, order };
-    return { name, path, environment, classes, applications, parameters, exports };
+    const node = { name, path, environment, classes, applications, parameters, exports };
+    if (!this.settings.isLenient) return node;
+    return { ...node, unresolved: { classes: lineage.skipped, values: [...evaluation.unresolved] } };
   }
 
   #contextIn(environment: Value, { blindQueries }: RenderOptions = {}): Context {
     const { settings, merger, warn } = this.#alone;
     const peersFor = (query: Query, { span }: Template): Peer[] => {
-      if (query.allEnvironments) return this.#peersIn(undefined);
+      if (query.allEnvironments || dialectOf(settings).queriesFind === 'every-node')
+        return this.#peersIn(undefined);
       if (!blindQueries) return this.#peersIn(environment);
       const message = 'As in reclass, this query finds no node when all are listed at once.';
       const hint = 'Turn on the setting "inventory_answers_queries".';

@@ -20,7 +20,7 @@ describe('errors', () => {
     expect(run).toMatchObject({ exit: 65, stdout: '' });
     expect(run.codes).toEqual(['unresolved-reference', 'class-not-found', 'class-not-found', 'yaml-syntax']);
     expect(run.stderr).toContain(
-      'This breaks 2 values, and stops 2 nodes: a and b.\n  at classes/web.yml:2:8',
+      'This breaks 2 values, and stops 2 nodes: a and b.\n  at classes/web.yml:2:15',
     );
     expect(run.stderr).toContain('Did you mean "web"?');
   });

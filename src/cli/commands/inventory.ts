@@ -59,6 +59,6 @@ export async function generate(master: string | undefined, flags: GenerateFlags)
 export async function set(key: string, text: string, flags: SetFlags): Promise<void> {
   const inventory = openInventory(settingsFrom(flags));
   const { settings } = inventory;
-  const value = flags.string ? asData(text, key, settings) : readValue(text);
+  const value = flags.string ? asData(text, key, settings) : readValue(text, settings);
   printEdit(await setValues(inventory, flags.class, [{ keys: splitPath(key, settings), value }]), flags);
 }

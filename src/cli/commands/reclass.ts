@@ -1,10 +1,10 @@
-import { findConfigFile, runReclass, type Settings } from '../../inventory/index.ts';
+import { readFacts, readSettings, runReclass, type Settings } from '../../inventory/index.ts';
 import type { ChosenMode, ReclassFlags } from '../definitions/reclass.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { printNotices, printPieces } from '../output/reclass.ts';
 
 export async function reclass(chosen: ChosenMode, flags: ReclassFlags): Promise<void> {
-  const result = runReclass({ ...chosen, configFile: findConfigFile(), settings: settingsFrom(flags) });
+  const result = runReclass({ ...chosen, settings: () => settingsFrom(flags) });
   printNotices(result.warnings);
   printDiagnostics(result.errors);
   await printPieces(result.output);
@@ -14,6 +14,11 @@ export async function reclass(chosen: ChosenMode, flags: ReclassFlags): Promise<
 export function settingsFrom(flags: ReclassFlags): Partial<Settings> {
   const { ignoreClassNotfound: ignores, ignoreClassNotfoundRegexp: pattern } = flags;
   const settings: Partial<Settings> = {
+    dialect: flags.dialect,
+    configFile: flags.config,
+    facts: flags.facts === undefined ? undefined : readFacts(flags.facts),
+    environment: flags.nodeEnvironment,
+    isLenient: flags.lenient,
     storage_type: flags.storageType,
     inventory_base_uri: flags.inventoryBaseUri,
     nodes_uri: flags.nodesUri,
@@ -26,5 +31,6 @@ export function settingsFrom(flags: ReclassFlags): Partial<Settings> {
     group_errors: flags.groupErrors,
     applications_postfix: flags.applicationsPostfix,
   };
-  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+  const given = Object.entries(settings).filter(([, value]) => value !== undefined);
+  return { ...readSettings(flags.setting ?? []), ...Object.fromEntries(given) };
 }

@@ -1,11 +1,17 @@
 import { Command, Option, type ParseOptionsResult } from 'commander';
-import type { Mode } from '../../inventory/index.ts';
+import type { DialectName, Mode } from '../../inventory/index.ts';
+import { type Assignment, assignments } from './options.ts';
 
 export interface ModelFlags {
   readonly inventoryBaseUri?: string;
   readonly nodesUri?: string;
   readonly classesUri?: string;
   readonly composeNodeName?: boolean;
+  readonly dialect?: DialectName;
+  readonly config?: string;
+  readonly setting?: readonly Assignment[];
+  readonly facts?: string;
+  readonly lenient?: boolean;
 }
 
 export interface ReclassFlags extends ModelFlags {
@@ -16,12 +22,18 @@ export interface ReclassFlags extends ModelFlags {
   readonly prettyPrint?: boolean;
   readonly groupErrors?: boolean;
   readonly applicationsPostfix?: string;
+  readonly nodeEnvironment?: string;
 }
 
 export interface ChosenMode {
   readonly mode: Mode;
   readonly node: string | undefined;
 }
+
+const DIALECTS: readonly DialectName[] = ['reclass', 'kapitan', 'reclass-rs'];
+
+/** Hearth's own options have no abbreviations, so that each of reclass's keeps its meaning. */
+const NOT_IN_RECLASS = ['dialect', 'config', 'setting', 'facts', 'lenient', 'node-environment', 'states'];
 
 export function defineReclass(program: Command): void {
   program.commandsGroup('Inventory:');
@@ -37,6 +49,7 @@ export function defineReclass(program: Command): void {
     new Option('-t, --top', "print every node's states"),
     new Option('-p, --pillar <node>', "print one node's pillar"),
     new Option('--ext-nodes <node>', "print one node's states, for Salt's ext_nodes"),
+    new Option('--states <node>', "print one node's states by environment, and render no parameter"),
   ]);
 }
 
@@ -47,7 +60,19 @@ export function withModelFlags(command: Command, base: string = '.'): Command {
     .option('-b, --inventory-base-uri <folder>', `the model's folder (default: ${base})`)
     .option('-u, --nodes-uri <folder>', 'the nodes, from there (default: nodes)')
     .option('-c, --classes-uri <folder>', 'the classes, from there (default: classes)')
-    .option('-a, --compose-node-name', "start a node's name with its folders");
+    .option('-a, --compose-node-name', "start a node's name with its folders")
+    .addOption(
+      new Option('--dialect <name>', 'the implementation that the model is written for').choices(DIALECTS),
+    )
+    .option('--config <file>', "the model's settings (default: its reclass-config.yml)")
+    .option('--setting <name=value>', 'one setting, which beats the file', assignments);
+}
+
+/** For the commands that only read a model. */
+export function withRenderingFlags(command: Command): Command {
+  return command
+    .option('--facts <file>', 'YAML or JSON that every node starts from; - is standard input')
+    .option('--lenient', 'skip missing classes, and mark the values that cannot be resolved');
 }
 
 function dropIn(program: Command, name: string, summary: string, base: string, modes: Option[]): Command {
@@ -61,12 +86,13 @@ function dropIn(program: Command, name: string, summary: string, base: string, m
     });
   }
 
-  return withModelFlags(command, base)
+  return withRenderingFlags(withModelFlags(command, base))
+    .option('--node-environment <name>', "an environment in place of the node's own")
     .option('-s, --storage-type <type>', 'only yaml_fs is supported')
     .option('-z, --ignore-class-notfound <word>', 'skip missing classes, unless the word is empty')
     .option('-x, --ignore-class-notfound-regexp <pattern>', 'skip only those that match')
     .optionsGroup('Options:')
-    .option('-o, --output <format>', 'yaml or json')
+    .option('-o, --output <format>', 'yaml, json or exact-json')
     .option('-y, --pretty-print', 'indent the output (the default)')
     .option('-r, --no-refs', 'write no YAML aliases (none is ever written)')
     .option('-1, --single-error', 'report only the first error')
@@ -95,7 +121,9 @@ class AbbreviatingCommand extends Command {
         return arg;
       }
       const [, start = arg, value = ''] = /^(--[^=]+)(=.*)?$/s.exec(arg) ?? [];
-      const fitting = this.options.filter(({ long }) => start.length > 2 && long?.startsWith(start));
+      const fitting = this.options.filter(
+        (each) => start.length > 2 && each.long?.startsWith(start) && !NOT_IN_RECLASS.includes(each.name()),
+      );
       const exact = this.options.find(({ short, long }) => start === short || start === long);
       const option = exact ?? (fitting.length === 1 ? fitting[0] : undefined);
       isValue = option?.required === true && value === '';

@@ -24,6 +24,8 @@ export interface YamlOptions {
   readonly warnings?: Diagnostics | undefined;
   /** Turn keys into strings. Heat sees them so, because its client sends every document as JSON. */
   readonly textKeys?: boolean;
+  /** Converts an unquoted scalar with no tag, for a reader with other rules than YAML 1.1's. */
+  readonly plainScalar?: (text: string) => Scalar;
   /** Converts a date. By default it stays a string. */
   readonly timestamp?: (text: string) => Scalar | Opaque | undefined;
   /** Converts `!!binary` data. By default it is read as UTF-8 text. */
@@ -153,7 +155,14 @@ class Composer {
     const text = this.#scalarText(event);
     this.#weight += text.length;
 
-    const tag = explicitTag ?? (event.style === SCALAR_STYLE.PLAIN ? implicitTag(text) : 'str');
+    const isPlain = event.style === SCALAR_STYLE.PLAIN;
+    if (isPlain && !explicitTag && this.options.plainScalar) {
+      const value = this.options.plainScalar(text);
+      return value === text
+        ? { kind: 'scalar', span, value }
+        : { kind: 'scalar', span, value, spelling: text };
+    }
+    const tag = explicitTag ?? (isPlain ? implicitTag(text) : 'str');
     if (tag === 'str') return { kind: 'scalar', span, value: text };
     const value = this.#typedScalar(tag, text);
     if (value === undefined) this.#refuseTag(tag, span);

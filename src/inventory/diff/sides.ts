@@ -2,12 +2,13 @@ import { mkdtempSync, readlinkSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { Diagnostics, fail } from '../../document/index.ts';
+import { findSettings } from '../configuration/find.ts';
 import { declaredNames } from '../generate/generate.ts';
 import { GENERATED_FOLDER } from '../generate/master.ts';
 import { Inventory } from '../inventory.ts';
 import { expandHome, isFolder, isWithin, type ModelFile, openStorage } from '../model/storage.ts';
 import { openInventory } from '../open.ts';
-import { configPlaces, DEFAULT_SETTINGS, readConfigFile, type Settings, settingsFor } from '../settings.ts';
+import type { Settings } from '../settings.ts';
 import { checkOut } from './checkout.ts';
 import { RevisionFiles } from './revision-files.ts';
 
@@ -43,10 +44,9 @@ function openRevision(
   { settings: given, skipsGenerating }: SideOptions,
   scratch: string,
 ): Inventory {
-  const checkout = checkOut(revision, baseOf(settingsFor(given, new Diagnostics())), scratch);
+  const checkout = checkOut(revision, baseOf(findSettings(given, new Diagnostics())), scratch);
   const files = new RevisionFiles(checkout);
-  const configs = configPlaces(given.inventory_base_uri).flatMap((path) => files.locate(resolve(path)) ?? []);
-  const written = { ...DEFAULT_SETTINGS, ...readConfigFile(configs[0], new Diagnostics()), ...given };
+  const written = findSettings(given, new Diagnostics(), { locate: (path) => files.locate(path) });
   refuseFixedFolders(written);
 
   const base = baseOf(written);

@@ -20,7 +20,7 @@ import type { ModelFile } from '../model/storage.ts';
 import { byRootCause, type FailedNode } from '../render/causes.ts';
 import { Missing } from '../render/shape.ts';
 import type { Settings } from '../settings.ts';
-import { MODEL_YAML } from '../syntax/scalars.ts';
+import { modelYaml } from '../syntax/scalars.ts';
 import { escapeText } from '../tree/compile.ts';
 import { rewrite } from './rewrite.ts';
 
@@ -77,8 +77,8 @@ export function classFile({ model }: Inventory, name: string): ModelFile {
 }
 
 /** A value from the command line, read as it would be in a file. */
-export function readValue(text: string): Value {
-  return toValue(parseYaml(new Source('the value', text), MODEL_YAML));
+export function readValue(text: string, settings: Settings): Value {
+  return toValue(parseYaml(new Source('the value', text), modelYaml(settings)));
 }
 
 /** Data from elsewhere, spelt so that nothing in it is taken for a reference. */

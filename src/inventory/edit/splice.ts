@@ -15,7 +15,7 @@ import {
   type Value,
 } from '../../document/index.ts';
 import type { Settings } from '../settings.ts';
-import { MODEL_YAML } from '../syntax/scalars.ts';
+import { modelYaml } from '../syntax/scalars.ts';
 
 type Entry = Pair<ParsedNode, ParsedNode | null>;
 type Splice = readonly [start: number, end: number, text: string];
@@ -26,7 +26,7 @@ const ONE_LINE = { unicode: true, width: Number.POSITIVE_INFINITY };
 export function withValue(source: Source, keys: readonly string[], value: Value, settings: Settings): string {
   const prefixes = ['', settings.dict_key_override_prefix, settings.dict_key_constant_prefix];
   const spellings = (key: string): string[] => prefixes.map((prefix) => prefix + key);
-  const wanted = assign(read(source), keys, value, spellings, source);
+  const wanted = assign(read(source, settings), keys, value, spellings, source);
 
   const { text } = source;
   const root = parseDocument(text, { schema: 'failsafe', uniqueKeys: false }).contents;
@@ -36,7 +36,7 @@ export function withValue(source: Source, keys: readonly string[], value: Value,
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const edited = text.slice(0, start) + piece.replaceAll('\n', newline) + text.slice(end);
 
-  const result = new Diagnostics().attempt(() => read(new Source(source.name, edited)));
+  const result = new Diagnostics().attempt(() => read(new Source(source.name, edited), settings));
   if (result !== undefined && identical(result, wanted)) return edited;
   return fail('cannot-edit', `"${keys.at(-1)}" cannot be set here without changing something else.`, {
     span: source.span(start),
@@ -45,8 +45,8 @@ export function withValue(source: Source, keys: readonly string[], value: Value,
   });
 }
 
-function read(source: Source): Value {
-  return toValue(parseYaml(source, MODEL_YAML));
+function read(source: Source, settings: Settings): Value {
+  return toValue(parseYaml(source, modelYaml(settings)));
 }
 
 function assign(

@@ -5,7 +5,7 @@ import type { Inventory } from '../inventory.ts';
 import { MAX_COUNTER_DIGITS, MAX_REPEATS } from '../limits.ts';
 import type { Settings } from '../settings.ts';
 import { spellReference } from '../syntax/path.ts';
-import { MODEL_YAML } from '../syntax/scalars.ts';
+import { YAML_1_1 } from '../syntax/scalars.ts';
 import { Section } from './master.ts';
 import { isSafeName, type NodeFile } from './node-file.ts';
 
@@ -87,7 +87,7 @@ function nodeOf(entry: Section, host: string, repeated: Dict): NodeFile {
 function unquoted(values: Dict): Dict {
   const reread = (value: Value): Value => {
     if (typeof value !== 'string' || !/^[-+.:~\w]*$/.test(value)) return value;
-    const node = new Diagnostics().attempt(() => parseYaml(new Source('value', value), MODEL_YAML));
+    const node = new Diagnostics().attempt(() => parseYaml(new Source('value', value), YAML_1_1));
     return node?.kind === 'scalar' && (node.spelling === value || value === '') ? node.value : value;
   };
   return new Map([...values].map(([key, value]) => [key, reread(value)]));

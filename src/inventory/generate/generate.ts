@@ -13,7 +13,7 @@ import { rewrite } from '../edit/rewrite.ts';
 import { OVERRIDES_CLASS, setValues } from '../edit/set.ts';
 import type { Inventory } from '../inventory.ts';
 import { type ModelFile, nodeName } from '../model/storage.ts';
-import { MODEL_YAML } from '../syntax/scalars.ts';
+import { modelYaml } from '../syntax/scalars.ts';
 import { listed } from '../wording.ts';
 import { declaredNodes } from './declared.ts';
 import { findMasters, GENERATED_FOLDER } from './master.ts';
@@ -113,8 +113,10 @@ function plan({ model, settings }: Inventory, master: string, file: NodeFile): P
   const text = nodeFileText(file);
 
   const existing = nodes.get(name);
-  if (!existing) return { ...place, name, text, status: 'created' };
-  const held = new Diagnostics().attempt(() => toValue(parseYaml(readSource(existing.path), MODEL_YAML)));
+  if (!existing) return { ...place, kind: 'node', name, text, status: 'created' };
+  const held = new Diagnostics().attempt(() =>
+    toValue(parseYaml(readSource(existing.path), modelYaml(settings))),
+  );
   const isStale = existing.folders.includes(GENERATED_FOLDER) && !identical(held ?? null, nodeFileData(file));
   return { ...existing, text, status: isStale ? 'updated' : 'unchanged' };
 }

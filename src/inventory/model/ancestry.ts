@@ -1,8 +1,13 @@
 import { Diagnostics, didYouMean, Failure, fail, toText } from '../../document/index.ts';
+import { dialectOf } from '../dialects.ts';
 import { MAX_CLASS_DEPTH } from '../limits.ts';
-import { type Context, Evaluation } from '../render/evaluation.ts';
-import { Literal, type Mapping } from '../tree/items.ts';
-import type { Definition, Mention } from './definition.ts';
+import type { Context } from '../render/context.ts';
+import { Evaluation } from '../render/evaluation.ts';
+import { embeddedText } from '../syntax/embedding.ts';
+import { type Item, Literal, Mapping } from '../tree/items.ts';
+import { Applications } from './applications.ts';
+import { isMisread, misreadName, unresolvedNameHint } from './class-names.ts';
+import { absoluteName, type Definition, type Mention } from './definition.ts';
 import type { Model } from './model.ts';
 
 /** The classes that a node's lists lead to. */
@@ -13,7 +18,9 @@ export interface Ancestry {
   readonly mapped: number;
   /** As reclass prints them, which is not the order of merging. */
   readonly classes: readonly string[];
-  readonly applications: readonly string[];
+  readonly applications: Applications;
+  /** The classes that are missing and may be, or whose names a lenient run cannot resolve. */
+  readonly skipped: readonly string[];
   /** Another node with the same lists may fare differently: a name held a reference, or led nowhere. */
   readonly isParticular: boolean;
 }
@@ -44,14 +51,14 @@ export function findAncestry(
   onStep?: (step: Step) => void,
 ): Ancestry {
   const walk = new Walk(model, context, onStep);
-  const applications = new Set<string>();
+  const applications = new Applications(dialectOf(model.settings).removalsReach);
   walk.visitAll(roots.mapped, applications);
   const mapped = walk.order.length;
   walk.parameters.push(roots.automatic);
   walk.visitAll(roots.listed, applications);
   walk.found.throwIfErrors();
   const { order, listed, isParticular } = walk;
-  return { order, mapped, classes: [...listed], applications: [...applications], isParticular };
+  return { order, mapped, classes: [...listed], applications, skipped: [...walk.skipped], isParticular };
 }
 
 class Walk {
@@ -60,6 +67,7 @@ class Walk {
   /** Those of `order`, and the automatic ones. */
   readonly parameters: Mapping[] = [];
   readonly listed = new Set<string>();
+  readonly skipped = new Set<string>();
   isParticular = false;
   readonly #merged = new Set<string>();
   /** The classes being read, and how long `parameters` was as each began. */
@@ -71,15 +79,19 @@ class Walk {
     private readonly onStep?: (step: Step) => void,
   ) {}
 
-  visitAll(mentions: readonly Mention[], applications: Set<string>): void {
+  visitAll(mentions: readonly Mention[], applications: Applications): void {
+    // A name that one list holds twice is resolved once, though its references may have changed in between.
+    const resolved = new Map<string, string | undefined>();
     for (const mention of mentions) {
-      const name = mention.item instanceof Literal ? toText(mention.item.value) : this.#resolve(mention);
+      const { name: written, item } = mention;
+      if (!(item instanceof Literal || resolved.has(written))) resolved.set(written, this.#resolve(mention));
+      const name = item instanceof Literal ? toText(item.value) : resolved.get(written);
       if (name !== undefined) this.#visit(mention, name, applications);
     }
     for (const { name } of mentions) this.listed.add(name);
   }
 
-  #visit(mention: Mention, name: string, applications: Set<string>): void {
+  #visit(mention: Mention, name: string, applications: Applications): void {
     const isRepeated = this.#merged.has(name);
     const file = this.model.storage.classes.get(name);
     const outcome = isRepeated ? 'repeated' : file ? 'merged' : 'missing';
@@ -92,53 +104,76 @@ class Walk {
     else this.#merge(definition, applications);
   }
 
-  #merge(definition: Definition, applications: Set<string>): void {
+  #merge(definition: Definition, applications: Applications): void {
     const { name } = definition;
-    // A class's "~name" removes only what it inherits itself, so it starts from an empty list.
-    const own = new Set<string>();
+    const { removalsReach } = dialectOf(this.model.settings);
+    const own = removalsReach === 'own-branch' ? new Applications(removalsReach) : applications;
     this.#open.set(name, this.parameters.length);
     this.visitAll(definition.mentions, own);
     this.#open.delete(name);
-    applyApplications(definition, own);
-    for (const application of own) applications.add(application);
+    own.apply(definition.applications);
+    if (own !== applications) applications.apply(own.names);
     this.#merged.add(name);
     this.order.push(definition);
     this.parameters.push(definition.parameters);
   }
 
-  /**
-   * reclass looks in what the mentioning class has inherited so far, then in what the node has.
-   * Where it would give up, all that is merged so far is tried.
-   */
   #resolve({ name, item, span }: Mention): string | undefined {
     this.isParticular = true;
-    const starts = [...this.#open.values()];
-    const scopes = [
-      this.parameters.slice(starts.at(-1)),
-      this.parameters.slice(0, starts[0]),
-      this.parameters,
-    ];
-    for (const scope of scopes.filter((maps) => maps.length > 0)) {
-      const evaluation = new Evaluation(this.model.merger.shared(scope), this.context);
+    const { settings, merger } = this.model;
+    for (const scope of this.#scopes()) {
+      const parameters = scope.length > 0 ? merger.shared(scope) : new Mapping(item, new Map());
+      const evaluation = new Evaluation(parameters, this.context);
+      const targets: (readonly string[])[] = [];
+      evaluation.onReference = (from, keys) => from === item && targets.push(keys);
       const value = evaluation.value(item);
-      if (evaluation.problems.length === 0) return toText(value);
+      if (evaluation.problems.length > 0) continue;
+      const misread = targets
+        .map((keys) => evaluation.find(keys))
+        .find((target) => isMisread(target, settings));
+      if (!misread || !this.model.ignoresMissing(name)) return this.#absolute(embeddedText(value, settings));
+      this.context.warn(misreadName(name, span, misread as Item));
+      return undefined;
     }
-    // After another error, the class that would have set it may well be the one that failed.
-    if (this.found.hasErrors) return undefined;
-    this.found.error('unresolved-class-name', `Cannot resolve the class name "${name}".`, {
-      span,
-      hint: 'A class name sees the classes merged before it. It sees a node\'s own values only under "scalar_parameters".',
-    });
+    const message = `Cannot resolve the class name "${name}".`;
+    if (settings.isLenient) {
+      this.skipped.add(name);
+      this.context.warn({ severity: 'warning', code: 'class-skipped', message, span });
+    } else if (!this.found.hasErrors) {
+      // After another error, the class that would have set it may well be the one that failed.
+      this.found.error('unresolved-class-name', message, { span, hint: unresolvedNameHint(name, settings) });
+    }
     return undefined;
+  }
+
+  /**
+   * Where a class name's references are looked up, in turn. reclass 1.7 looks in what the mentioning class has
+   * inherited so far, then in what the node has. Where it would give up, all that is merged so far is tried.
+   */
+  #scopes(): Mapping[][] {
+    if (dialectOf(this.model.settings).classNamesSee === 'all-merged') return [this.parameters];
+    const starts = [...this.#open.values()];
+    const nearer = [this.parameters.slice(starts.at(-1)), this.parameters.slice(0, starts[0])];
+    return [...nearer.filter((maps) => maps.length > 0), this.parameters];
+  }
+
+  /** Only in reclass-rs may a reference give a relative name. */
+  #absolute(name: string): string {
+    const { settings, storage } = this.model;
+    if (!name.startsWith('.') || dialectOf(settings).relativeNamesClimb !== 'folders') return name;
+    return absoluteName(name, storage.classes.get([...this.#open.keys()].at(-1) ?? ''), settings);
   }
 
   #reportMissing({ span }: Mention, name: string): void {
     this.isParticular = true;
     const { model } = this;
     const message = `There is no class "${name}".`;
-    if (!model.mayBeMissing(name))
+    if (!model.mayBeMissing(name)) {
       this.found.error('class-not-found', message, { span, hint: this.#hint(name) });
-    else if (model.settings.ignore_class_notfound_warning) {
+      return;
+    }
+    this.skipped.add(name);
+    if (model.settings.ignore_class_notfound_warning) {
       const original = `Reclass class not found: '${name}'. Skipped!`;
       this.context.warn({ severity: 'warning', code: 'class-skipped', message, span, original });
     }
@@ -148,7 +183,11 @@ class Walk {
     const { classes } = this.model.storage;
     const folder = name.replace(/\.init$/, '');
     if (classes.has(folder)) return `A file "init.yml" goes by its folder's name: "${folder}".`;
-    return didYouMean(name, classes.keys());
+    if (/[*?]/.test(name)) return 'For a pattern, turn on the setting "class_wildcards".';
+    return (
+      didYouMean(name, classes.keys()) ??
+      'If it has not been fetched yet, --lenient renders the node without it.'
+    );
   }
 
   #refuseEndless({ span }: Mention, name: string): void {
@@ -160,12 +199,5 @@ class Walk {
     if (this.#open.size >= MAX_CLASS_DEPTH) {
       fail('too-deep', `Classes inherit each other more than ${MAX_CLASS_DEPTH} levels deep.`, { span });
     }
-  }
-}
-
-export function applyApplications({ applications: written }: Definition, applications: Set<string>): void {
-  for (const name of written) {
-    if (name.startsWith('~')) applications.delete(name.slice(1));
-    else applications.add(name);
   }
 }

@@ -15,8 +15,9 @@ import {
   toValue,
   type Value,
 } from '../../document/index.ts';
+import { dialectOf } from '../dialects.ts';
 import type { Settings } from '../settings.ts';
-import { MODEL_YAML } from '../syntax/scalars.ts';
+import { modelYaml } from '../syntax/scalars.ts';
 import { compile, compileText } from '../tree/compile.ts';
 import { type Literal, Mapping, type Template } from '../tree/items.ts';
 import type { Merger } from '../tree/merge.ts';
@@ -43,7 +44,8 @@ export interface Mention {
   readonly item: Literal | Template;
 }
 
-const SECTIONS = ['classes', 'applications', 'parameters', 'exports', 'environment'];
+const SECTIONS = ['classes', 'applications', 'parameters'];
+const QUERY_SECTIONS = ['exports', 'environment'];
 
 export function readDefinition(
   file: ModelFile,
@@ -52,27 +54,31 @@ export function readDefinition(
   merger: Merger,
 ): Definition {
   const found = new Diagnostics();
-  const root = parseYaml(source, { warnings: found, ...MODEL_YAML });
+  const root = parseYaml(source, { warnings: found, ...modelYaml(settings) });
   if (root.kind !== 'map' && !isNull(root)) {
     fail('bad-definition', `The file must hold a map, not ${describeType(toValue(root))}.`, {
       span: root.span,
     });
   }
   const span = source.span(0);
-  warnOfUnknownSections(root, found);
+  const sections = dialectOf(settings).queriesFind === 'none' ? SECTIONS : [...SECTIONS, ...QUERY_SECTIONS];
+  warnOfUnknownSections(root, sections, found);
+  const sectionNode = (key: string): Node | undefined =>
+    sections.includes(key) ? child(root, key) : undefined;
   const section = (key: string): Mapping => {
-    const node = child(root, key);
+    const node = sectionNode(key);
     if (node?.kind === 'map') return merger.prepare(compile(node, '', settings, found) as Mapping);
     if (!isNull(node)) found.error('bad-definition', `"${key}" must be a map.`, { span: node?.span });
     return new Mapping({ span, path: '' }, new Map());
   };
 
-  const environment = child(root, 'environment');
+  const environment = sectionNode('environment');
   const definition = {
     name: file.name,
     span,
     mentions: namesIn(root, 'classes', found).flatMap(
-      ({ text, span }) => found.attempt(() => mention(absoluteName(text, file.name), span, settings)) ?? [],
+      ({ text, span }) =>
+        found.attempt(() => mention(absoluteName(text, file, settings), span, settings)) ?? [],
     ),
     applications: namesIn(root, 'applications', found).map(({ text }) => text),
     parameters: section('parameters'),
@@ -95,19 +101,27 @@ export function mention(name: string, span: Span, settings: Settings): Mention {
   return { name, span, item: compileText(name, { span, path: 'classes' }, settings) };
 }
 
-function warnOfUnknownSections(root: Node, found: Diagnostics): void {
+function warnOfUnknownSections(root: Node, sections: readonly string[], found: Diagnostics): void {
   for (const [key, { keySpan: span }] of root.kind === 'map' ? root.entries : []) {
     const name = toText(key);
-    if (SECTIONS.includes(name)) continue;
-    const hint = didYouMean(name, SECTIONS) ?? 'Values belong under "parameters".';
+    if (sections.includes(name)) continue;
+    const hint = QUERY_SECTIONS.includes(name)
+      ? "The model's dialect has no such section."
+      : (didYouMean(name, sections) ?? 'Values belong under "parameters".');
     found.warn('unknown-section', `The section "${name}" does nothing.`, { span, hint, concealed: true });
   }
 }
 
-/** Each leading dot drops one part from the end of the name of the file's own class. */
-function absoluteName(name: string, own: string): string {
+/** Each leading dot drops one part from the end of the name of the file that holds it. */
+export function absoluteName(name: string, file: ModelFile | undefined, settings: Settings): string {
   const dots = name.search(/[^.]|$/);
-  return dots === 0 ? name : [...own.split('.').slice(0, -dots), name.slice(dots)].join('.');
+  return dots === 0 ? name : [...stepsTo(file, settings).slice(0, -dots), name.slice(dots)].join('.');
+}
+
+function stepsTo(file: ModelFile | undefined, settings: Settings): readonly string[] {
+  if (dialectOf(settings).relativeNamesClimb === 'dots') return file?.name.split('.') ?? [];
+  if (file?.kind !== 'class') return [];
+  return file.stem === 'init' ? file.folders : [...file.folders, file.stem];
 }
 
 /** reclass takes a map for its keys and a string for its letters. */

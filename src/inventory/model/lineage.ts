@@ -1,8 +1,10 @@
 import type { Value } from '../../document/index.ts';
-import type { Context } from '../render/evaluation.ts';
+import { dialectOf } from '../dialects.ts';
+import type { Context } from '../render/context.ts';
 import type { Settings } from '../settings.ts';
 import type { Mapping } from '../tree/items.ts';
-import { type Ancestry, applyApplications, findAncestry, type Roots, type Step } from './ancestry.ts';
+import { type Ancestry, findAncestry, type Roots, type Step } from './ancestry.ts';
+import { Applications } from './applications.ts';
 import { automaticParameters } from './automatic.ts';
 import type { Definition, Mention } from './definition.ts';
 import type { Model } from './model.ts';
@@ -24,6 +26,8 @@ export interface Lineage {
   /** As reclass prints them, which is not the order of merging. */
   readonly classes: readonly string[];
   readonly applications: readonly string[];
+  /** The classes that it goes without, since they are missing and may be. */
+  readonly skipped: readonly string[];
   readonly parameters: Mapping;
   readonly exports: Mapping;
 }
@@ -37,7 +41,7 @@ interface Heritage {
 }
 
 export function environmentOf(node: Definition, settings: Settings): Value {
-  return node.environment ?? settings.default_environment;
+  return settings.environment ?? node.environment ?? settings.default_environment;
 }
 
 /** Traces nodes. Those that list the same classes share one walk through them, and one merge. */
@@ -54,12 +58,12 @@ export class Genealogy {
     const { model } = this;
     const node = model.read(file);
     const environment = environmentOf(node, model.settings);
-    const automatic = automaticParameters(node, environment, model);
+    const automatic = automaticParameters(file, node, environment, model);
     const roots = { mapped: model.mappedTo(file), automatic, listed: node.mentions };
     const { ancestry, mapped, listed, exports } = this.#heritage(roots, onStep);
 
-    const applications = new Set(ancestry.applications);
-    applyApplications(node, applications);
+    const applications = new Applications(dialectOf(model.settings).removalsReach, ancestry.applications);
+    applications.apply(node.applications);
     const written = [...ancestry.order, node].map(({ parameters }) => parameters);
     return {
       file,
@@ -70,7 +74,8 @@ export class Genealogy {
       inherited: [mapped, listed],
       own: [automatic, node.parameters],
       classes: ancestry.classes,
-      applications: [...applications],
+      applications: applications.names,
+      skipped: ancestry.skipped,
       parameters: model.merger.once([...mapped, automatic, ...listed, node.parameters]),
       exports: model.merger.once([...exports, node.exports]),
     };

@@ -1,5 +1,6 @@
 import { Failure, fail, Source, type Span } from '../../document/index.ts';
 import { compilePattern, type Pattern } from '../../regex/index.ts';
+import { type Dialect, dialectOf } from '../dialects.ts';
 import type { Settings, Written } from '../settings.ts';
 import { type Mention, mention } from './definition.ts';
 import type { ModelFile } from './storage.ts';
@@ -9,19 +10,35 @@ export interface ClassMapping {
   mentionsFor(node: ModelFile): Mention[];
 }
 
+/** How a rule is spelt in one implementation. */
+interface RuleSyntax {
+  /** The pattern, without any slashes around it, and then the classes. */
+  split(rule: string, isRegular: boolean, span: Span): string[];
+  /** Finds the references to groups in a class's name. Whichever capture takes part is the number or the name. */
+  readonly groupReference: RegExp;
+  /** What stands before the name of a node that is in no folder, where paths are matched. */
+  readonly topFolder: readonly string[];
+}
+
+const SYNTAXES: Readonly<Record<Dialect['patterns'], RuleSyntax>> = {
+  python: { split: splitWords, groupReference: /\\(?:(\d\d?)|g<(\w+)>)/g, topFolder: ['.'] },
+  rust: { split: splitAtSpaces, groupReference: /(?:\\\\(?=\d)|\$)(\d+)|\$\{(\w+)\}/g, topFolder: [] },
+};
+
 export function parseClassMapping(rule: Written, settings: Settings): ClassMapping {
+  const syntax = SYNTAXES[dialectOf(settings).patterns];
   const span = rule.span ?? new Source('class_mappings', rule.text).span(0);
   const isRegular = rule.text.startsWith('/');
-  const [key = '', ...names] = splitWords(rule.text, isRegular, span);
-  const pattern = patternAt({ text: isRegular ? key : globPattern(key), span });
+  const [key = '', ...names] = syntax.split(rule.text, isRegular, span);
+  const pattern = isRegular ? patternAt({ text: key, span }) : globAt({ text: key, span });
   return {
     mentionsFor({ name, folders, stem }) {
-      const path = `${folders.join('/') || '.'}/${stem}`;
+      const path = [...(folders.length > 0 ? folders : syntax.topFolder), stem].join('/');
       const subject = settings.class_mappings_match_path ? path : name;
       const match = isRegular ? pattern.search(subject) : pattern.fullMatch(subject);
       if (!match) return [];
       const fill = (written: string): string =>
-        written.replace(/\\(?:(\d\d?)|g<(\w+)>)/g, (_, digits?: string, label?: string) => {
+        written.replace(syntax.groupReference, (_, digits?: string, label?: string) => {
           const index = Number(digits ?? pattern.groupNames.get(label ?? '') ?? label);
           if (index === 0) return match.text;
           if (index <= match.groups.length) return match.groups[index - 1]?.text ?? '';
@@ -32,6 +49,10 @@ export function parseClassMapping(rule: Written, settings: Settings): ClassMappi
       return names.map((written) => mention(isRegular ? fill(written) : written, span, settings));
     },
   };
+}
+
+export function globAt({ text, span }: Written): Pattern {
+  return patternAt({ text: globPattern(text), span });
 }
 
 /** A regular expression from the settings, with any fault placed where it was written. */
@@ -62,6 +83,17 @@ function splitWords(rule: string, isRegular: boolean, span: Span): string[] {
     end = later.lastIndex;
   }
   return rule.slice(end).trim() === '' ? words : refuse();
+}
+
+/** Words with no quoting. A backslash before a leading `*` only keeps YAML from seeing an alias. */
+function splitAtSpaces(rule: string, isRegular: boolean, span: Span): string[] {
+  const [key = '', ...names] = rule.trim().split(/\s+/);
+  if (!isRegular) return [key.replace(/^\\\*/, '*'), ...names];
+  if (key.length < 2 || !key.endsWith('/'))
+    fail('bad-class-mapping', `The mapping "${rule}" lacks a closing slash before its first space.`, {
+      span,
+    });
+  return [key.slice(1, -1), ...names];
 }
 
 function unquote(word: string): string {

@@ -1,14 +1,19 @@
 import { Failure, readSource, Source } from '../../document/index.ts';
 import type { Pattern } from '../../regex/index.ts';
+import { dialectOf } from '../dialects.ts';
 import type { Settings } from '../settings.ts';
+import { quote } from '../tree/compile.ts';
+import { Literal, type Mapping } from '../tree/items.ts';
 import { Merger } from '../tree/merge.ts';
-import { type Definition, type Mention, readDefinition } from './definition.ts';
-import { type ClassMapping, parseClassMapping, patternAt } from './mappings.ts';
+import { type Definition, type Mention, mention, readDefinition } from './definition.ts';
+import { type ClassMapping, globAt, parseClassMapping, patternAt } from './mappings.ts';
 import type { ModelFile, Storage } from './storage.ts';
 
 /** The files of an inventory. Each is parsed when first needed, and only once. */
 export class Model {
   readonly merger: Merger;
+  /** The parameters that were passed in for this run. */
+  readonly facts: Mapping | undefined;
   readonly #definitions = new Map<ModelFile, Definition | Failure>();
   readonly #mappings: readonly ClassMapping[];
   readonly #optional: readonly Pattern[];
@@ -18,6 +23,7 @@ export class Model {
     readonly storage: Storage,
   ) {
     this.merger = new Merger(settings);
+    this.facts = settings.facts && this.merger.prepare(quote(settings.facts, '', settings) as Mapping);
     this.#mappings = settings.class_mappings.map((rule) => parseClassMapping(rule, settings));
     this.#optional = settings.ignore_class_notfound
       ? settings.ignore_class_notfound_regexp.map(patternAt)
@@ -37,6 +43,11 @@ export class Model {
         const name = this.storage.label?.(file.path) ?? file.path;
         const source = file.text === undefined ? readSource(file.path, name) : new Source(name, file.text);
         definition = readDefinition(file, source, this.settings, this.merger);
+        if (this.settings.class_wildcards)
+          definition = {
+            ...definition,
+            mentions: definition.mentions.flatMap((each) => this.#matching(each)),
+          };
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         definition = error;
@@ -60,6 +71,24 @@ export class Model {
   }
 
   mayBeMissing(className: string): boolean {
-    return this.#optional.some((pattern) => pattern.match(className));
+    return this.settings.isLenient === true || this.ignoresMissing(className);
+  }
+
+  /** Whether `ignore_class_notfound` covers the class. */
+  ignoresMissing(className: string): boolean {
+    const matchesAnywhere = dialectOf(this.settings).patterns === 'rust';
+    return this.#optional.some((pattern) =>
+      matchesAnywhere ? pattern.search(className) : pattern.match(className),
+    );
+  }
+
+  /** The classes that a name with wildcards stands for. One that matches none stays, and so is missing. */
+  #matching(written: Mention): Mention[] {
+    const { name, span, item } = written;
+    const { classes } = this.storage;
+    if (!(item instanceof Literal) || classes.has(name) || !/[*?[]/.test(name)) return [written];
+    const glob = globAt({ text: name, span });
+    const names = [...classes.keys()].filter((each) => glob.fullMatch(each));
+    return names.length > 0 ? names.map((each) => mention(each, span, this.settings)) : [written];
   }
 }

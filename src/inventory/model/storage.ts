@@ -5,6 +5,7 @@ import { compareText, displayName, fail } from '../../document/index.ts';
 import type { Settings } from '../settings.ts';
 
 export interface ModelFile {
+  readonly kind: 'node' | 'class';
   readonly name: string;
   readonly path: string;
   /** The folders between the nodes or classes folder and the file. */
@@ -28,7 +29,7 @@ export interface Storage {
 /** The name of a node's or a class's file, with its stem as the group. */
 export const MODEL_FILE = /^(.+)\.ya?ml$/s;
 
-type Unnamed = Omit<ModelFile, 'name'>;
+type Unnamed = Omit<ModelFile, 'kind' | 'name'>;
 
 /** Lists the model's files, and reads none of them. */
 export function openStorage(settings: Settings): Storage {
@@ -69,10 +70,10 @@ function className({ folders, stem }: Unnamed): string {
 
 function byName(
   files: readonly Unnamed[],
-  kind: string,
+  kind: ModelFile['kind'],
   nameOf: (file: Unnamed) => string,
 ): Map<string, ModelFile> {
-  const named = files.map((file) => ({ name: nameOf(file), ...file }));
+  const named = files.map((file) => ({ kind, name: nameOf(file), ...file }));
   const index = new Map<string, ModelFile>();
   for (const file of named.sort((left, right) => compareText(left.name, right.name))) {
     const other = index.get(file.name);

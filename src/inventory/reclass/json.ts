@@ -10,12 +10,14 @@ import {
   type Scalar,
   SharedTexts,
   toJson,
+  toYaml,
   type Value,
 } from '../../document/index.ts';
 import { Bytes } from '../syntax/scalars.ts';
 
 /** The levels above a node, which are sent piece by piece. */
 const STREAMED_LEVELS = 2;
+const YAML_KEY = '$yaml';
 const NEEDS_ESCAPES = /[^ !#-[\]-~]/;
 
 /** What stands after the opening bracket, between members and before the closing bracket. */
@@ -31,10 +33,14 @@ export class JsonWriter {
   readonly #labels = new Map<Scalar, string>();
   readonly #levels: Punctuation[] = [];
 
-  constructor(private readonly isPretty: boolean) {}
+  /** @param isExact Write what JSON would alter, such as a date or a key that is a number, as `{"$yaml": TEXT}`. */
+  constructor(
+    private readonly isPretty: boolean,
+    private readonly isExact: boolean,
+  ) {}
 
   *pieces(value: Value, level: number = 0): Generator<string> {
-    if (level === STREAMED_LEVELS || !isDict(value) || value.size === 0) {
+    if (level === STREAMED_LEVELS || !isDict(value) || value.size === 0 || isBeyondJson(value)) {
       yield this.#text(value, level);
       return;
     }
@@ -52,6 +58,7 @@ export class JsonWriter {
     if (typeof value === 'string') return quoted(value);
     if (typeof value === 'number') return Number.isFinite(value) ? floatText(value) : String(value);
     if (typeof value !== 'object' || value === null) return String(value);
+    if (this.isExact && isBeyondJson(value)) return `{"${YAML_KEY}": ${quoted(toYaml(value))}}`;
     if (value instanceof Bytes)
       fail('not-json', '!!binary data cannot be written as JSON.', { hint: 'Use "-o yaml".' });
     if (value instanceof Opaque) return toJson(value);
@@ -91,6 +98,11 @@ export class JsonWriter {
       : { open: '', comma: ', ', close: '' };
     return this.#levels[level];
   }
+}
+
+function isBeyondJson(value: Value): boolean {
+  if (!isDict(value)) return value instanceof Opaque;
+  return value.has(YAML_KEY) || [...value.keys()].some((key) => typeof key !== 'string');
 }
 
 function quoted(text: string): string {

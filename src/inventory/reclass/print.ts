@@ -6,11 +6,13 @@ const YAML_STYLE = { sortKeys: true, libyaml: true };
 
 /** The text that reclass prints for a value, in pieces no larger than a node. */
 export function printerFor({ output, pretty_print: isPretty }: Settings): (value: Dict) => Iterable<string> {
-  if (output !== 'json' && output !== 'yaml') {
-    fail('unsupported-output', `There is no output format "${output}".`, { hint: 'Use "yaml" or "json".' });
+  if (!['json', 'yaml', 'exact-json'].includes(output)) {
+    fail('unsupported-output', `There is no output format "${output}".`, {
+      hint: 'Use "yaml", "json" or "exact-json".',
+    });
   }
   return function* (value) {
-    if (output === 'json') yield* new JsonWriter(isPretty).pieces(value);
+    if (output !== 'yaml') yield* new JsonWriter(isPretty, output === 'exact-json').pieces(value);
     else if (isPretty && value.size > 0) yield* blockYaml(value);
     else yield `${toFlowYaml(value, YAML_STYLE)}\n`;
     yield '\n';

@@ -1,16 +1,16 @@
 import { type Diagnostic, Diagnostics, dict, Failure, isError, toJson } from '../../document/index.ts';
+import { findSettings, warnOfUnreadFile } from '../configuration/find.ts';
 import { Inventory } from '../inventory.ts';
-import type { Notice } from '../render/evaluation.ts';
-import { DEFAULT_SETTINGS, readConfigFile, type Settings } from '../settings.ts';
+import type { Notice } from '../render/context.ts';
+import type { Settings } from '../settings.ts';
 import { printerFor } from './print.ts';
 import { type Mode, VIEWS } from './views.ts';
 
 export interface ReclassRequest {
   readonly mode: Mode;
   readonly node?: string | undefined;
-  readonly configFile: string | undefined;
-  /** From the command line, which beats the configuration file. */
-  readonly settings: Partial<Settings>;
+  /** Reads the command line's settings. A fault in them is reported like one in the model. */
+  readonly settings: () => Partial<Settings>;
 }
 
 export interface ReclassResult {
@@ -45,20 +45,24 @@ const BAD_DATA = [
 ];
 
 /** One run of `reclass`, `reclass-ansible` or `reclass-salt`. No node is output unless all of them render. */
-export function runReclass({ mode, node = '', configFile, settings: given }: ReclassRequest): ReclassResult {
+export function runReclass({ mode, node = '', settings: readGiven }: ReclassRequest): ReclassResult {
   const found = new Diagnostics();
-  let settings: Settings = { ...DEFAULT_SETTINGS, ...PROGRAM_DEFAULTS[mode] };
+  let settings: Settings | undefined;
   let inventory: Inventory | undefined;
   const warnings = (): Notice[] => [...found.all, ...(inventory?.warnings.all ?? [])];
   try {
-    settings = { ...settings, ...readConfigFile(configFile, found), ...given };
+    const given = readGiven();
+    settings = findSettings(given, found, { defaults: PROGRAM_DEFAULTS[mode] });
+    if (given.configFile === undefined) warnOfUnreadFile(settings, found);
     const print = printerFor(settings);
     inventory = new Inventory(settings);
     const output = print(VIEWS[mode](inventory, node));
     return { exit: 0, output, warnings: warnings(), errors: [] };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    const errors = error.diagnostics.filter(isError).slice(0, settings.group_errors ? undefined : 1);
+    const errors = error.diagnostics
+      .filter(isError)
+      .slice(0, settings?.group_errors === false ? 1 : undefined);
     const output = mode === 'pillar' ? [failedPillar(errors)] : [];
     return { exit: exitStatus(errors[0]?.code ?? ''), output, warnings: warnings(), errors };
   }

@@ -35,7 +35,7 @@ export const VIEWS = {
   pillar(inventory, name) {
     const node = inventory.render(name);
     const { applications, classes, environment } = node;
-    return withFacts(node, { nodename: name, applications, classes, environment });
+    return withFacts(node, { nodename: name, applications, classes, environment, ...gapsIn(node) });
   },
 
   top(inventory) {
@@ -45,6 +45,12 @@ export const VIEWS = {
       top.set(key, (top.get(key) ?? new Map()).set(name, applications));
     }
     return top;
+  },
+
+  /** Not in reclass. A node's applications follow from its classes, so no parameter is rendered. */
+  states(inventory, name) {
+    const { environment, applications } = inventory.lineage(name);
+    return new Map([[toText(environment), applications]]);
   },
 
   /** Not in reclass, whose own module for Salt's `master_tops` is written in Python. */
@@ -77,8 +83,13 @@ function hostVariables(node: RenderedNode, now: string): Dict {
   return withFacts(node, { ...identity(node, now), classes, applications });
 }
 
-function identity({ name, path, environment }: RenderedNode, now: string): Record<string, Value> {
-  return { node: name, name, uri: `yaml_fs://${path}`, environment, timestamp: now };
+function identity(node: RenderedNode, now: string): Record<string, Value> {
+  const { name, path, environment } = node;
+  return { node: name, name, uri: `yaml_fs://${path}`, environment, timestamp: now, ...gapsIn(node) };
+}
+
+function gapsIn({ unresolved }: RenderedNode): Record<string, Value> {
+  return unresolved ? { unresolved: dict(unresolved) } : {};
 }
 
 function withFacts({ parameters }: RenderedNode, facts: Record<string, Value>): Dict {

@@ -3,6 +3,7 @@ import { type Details, type Diagnostic, locate, type Span, toText } from '../../
 import type { Definition } from '../model/definition.ts';
 import type { Model } from '../model/model.ts';
 import { lineHoldsSecret } from '../secrets/names.ts';
+import type { Settings } from '../settings.ts';
 import { prefixesOf, spellReference } from '../syntax/path.ts';
 import { itemsAt, Mapping, Sequence } from '../tree/items.ts';
 import { listed } from '../wording.ts';
@@ -92,6 +93,8 @@ function advise(missing: Missing, cause: Cause, model: Model, former: Former | u
   const { keys, depth, reached } = missing;
   const { delimiter, escape_character: mark, reference_sentinels: sentinels } = model.settings;
   const spanIn = (supplier: Definition): Span | undefined => itemsAt(supplier.parameters, keys).at(-1)?.span;
+  const setting = settingHint(missing, model.settings);
+  if (setting) return { hint: setting };
   const slip = nearMiss(missing);
   const isLost = former && !cause.order.some(({ name }) => name === former.supplier.name);
   if (slip && !isLost) {
@@ -108,9 +111,6 @@ function advise(missing: Missing, cause: Cause, model: Model, former: Former | u
       related: [{ span: spanIn(supplier) ?? supplier.span, message: 'it was set here' }],
     };
   }
-  if (keys.includes('') && !model.settings.reference_defaults) {
-    return { hint: 'For a default after "::", turn on the setting "reference_defaults".' };
-  }
   const holder = `"${keys.slice(0, depth).join(delimiter)}"`;
   if (reached instanceof Sequence)
     return { hint: `${holder} is a list, and a reference cannot end in an index.` };
@@ -126,6 +126,25 @@ function advise(missing: Missing, cause: Cause, model: Model, former: Former | u
     };
   }
   return { hint: `No class sets it. If it is meant as text, write "${mark}${sentinels[0]}".` };
+}
+
+/** For a reference that would resolve under another setting or dialect, or with its keys spelt as reclass does. */
+function settingHint({ keys, depth, reached }: Missing, settings: Settings): string | undefined {
+  const [first = '', second, third = ''] = keys;
+  if (keys.includes('') && !settings.reference_defaults)
+    return 'For a default after "::", turn on the setting "reference_defaults", or set "dialect: reclass-rs".';
+  if (first === '_reclass_' && !settings.automatic_parameters)
+    return 'Turn on the setting "automatic_parameters".';
+  if (first === '_reclass_' && second === 'name' && depth === 2 && ['path', 'parts'].includes(third))
+    return 'For a Kapitan model, set "dialect: kapitan". For this key alone, turn on the setting "node_name_parts".';
+  if (['__grains__', '__pillar__'].includes(first) && depth === 0)
+    return `Salt passes this in. Here, give --facts a file that has the key "${first}".`;
+
+  const dotted = keys[depth]?.split('.') ?? [];
+  if (dotted.length < 2 || !(reached instanceof Mapping) || itemsAt(reached, dotted).length === 0)
+    return undefined;
+  const path = keys.toSpliced(depth, 1, ...dotted).join(settings.delimiter);
+  return `Keys are joined by "${settings.delimiter}", not by dots: write ${spellReference(path, settings)}.`;
 }
 
 /** Models are full of keys such as `node01` and `node02`, so a key that differs only in digits is no slip. */

@@ -1,20 +1,19 @@
 import {
   type Details,
-  type Diagnostic,
   fail,
   parseYaml,
   Source,
+  type Span,
   toNode,
-  toText,
   toValue,
   type Value,
 } from '../../document/index.ts';
+import { dialectOf } from '../dialects.ts';
 import { MAX_CHAIN, MAX_NODE_SIZE } from '../limits.ts';
-import type { Settings } from '../settings.ts';
+import { embeddedText } from '../syntax/embedding.ts';
 import { spellReference, splitPath } from '../syntax/path.ts';
-import type { Query } from '../syntax/query.ts';
-import type { Part, Reference } from '../syntax/reference.ts';
-import { MODEL_YAML } from '../syntax/scalars.ts';
+import { type Part, type Reference, spanOfReference } from '../syntax/reference.ts';
+import { modelYaml } from '../syntax/scalars.ts';
 import { quote } from '../tree/compile.ts';
 import {
   type Collection,
@@ -25,27 +24,17 @@ import {
   Sequence,
   Template,
 } from '../tree/items.ts';
-import type { Merger } from '../tree/merge.ts';
+import type { Context, Evaluator } from './context.ts';
 import { combineLayers } from './layers.ts';
 import { Memory, PENDING } from './memory.ts';
-import { Broken, Missing, type Problem, type Shape } from './shape.ts';
+import { Broken, Missing, type Problem, type Shape, Unresolved } from './shape.ts';
 import { assemble, refuseSize } from './size.ts';
 
-export interface Notice extends Diagnostic {
-  /** The line that reclass prints for it. Scripts look for these. */
-  readonly original?: string;
-}
-
-export interface Context {
-  readonly settings: Settings;
-  readonly merger: Merger;
-  warn(notice: Notice): void;
-  answer(query: Query, asker: Template, evaluation: Evaluation): Value | Broken | Missing;
-}
-
 /** Renders the items of one node, each once and only when asked. Problems are collected, not thrown. */
-export class Evaluation {
+export class Evaluation implements Evaluator {
   readonly problems: Problem[] = [];
+  /** In a lenient run, the paths of the values whose references lead nowhere. */
+  readonly unresolved = new Set<string>();
   /** Told of each reference that is followed, for those who want to know where a value came from. */
   onReference: ((from: Template, keys: readonly string[]) => void) | undefined;
 
@@ -75,8 +64,7 @@ export class Evaluation {
 
     const mark = this.memory.shapes.begin(item);
     this.#enter(item);
-    const found = item instanceof Template ? this.expand(item) : combineLayers(item, this);
-    const shape = found instanceof Missing ? this.reportMissing(item, item, found) : found;
+    const shape = item instanceof Template ? this.#expandOrReport(item) : combineLayers(item, this);
     this.#trail.pop();
     this.memory.shapes.finish(item, shape, mark);
     return shape;
@@ -114,19 +102,25 @@ export class Evaluation {
   }
 
   /** @param written The layer of `item` that holds the reference. */
-  reportMissing(item: Item, { span, path }: Item, missing: Missing): Broken {
+  reportMissing(item: Item, written: Template, missing: Missing): Broken | Unresolved {
+    const { path } = written;
+    const span = this.#spanOf(written, missing);
     const message = `Cannot resolve ${this.#spell(missing.keys)} at "${path}".`;
-    return this.report(item, 'unresolved-reference', message, { span, path, missing });
+    if (!this.context.settings.isLenient)
+      return this.report(item, 'unresolved-reference', message, { span, path, missing });
+    this.context.warn({ severity: 'warning', code: 'left-unresolved', message, span, concealed: true });
+    this.unresolved.add(path);
+    this.memory.keepPrivate();
+    return new Unresolved(written.written);
   }
 
-  warnOfOverwritten({ span, path, written }: Template, { keys }: Missing): void {
-    const reference = this.#spell(keys);
+  warnOfOverwritten(written: Template, missing: Missing): void {
     this.context.warn({
       severity: 'warning',
       code: 'overwritten-missing-reference',
-      message: `Cannot resolve ${reference} at "${path}", but a later value replaces it.`,
-      span,
-      original: `Reference '${written}' undefined`,
+      message: `Cannot resolve ${this.#spell(missing.keys)} at "${written.path}", but a later value replaces it.`,
+      span: this.#spanOf(written, missing),
+      original: `Reference '${written.written}' undefined`,
     });
   }
 
@@ -134,6 +128,15 @@ export class Evaluation {
   spend(amount: number, item: Item): void {
     this.#spent += amount;
     if (this.#spent > MAX_NODE_SIZE) refuseSize(item);
+  }
+
+  #expandOrReport(template: Template): Shape {
+    const found = this.expand(template);
+    return found instanceof Missing ? this.reportMissing(template, template, found) : found;
+  }
+
+  #spanOf({ span }: Template, { reference }: Missing): Span {
+    return reference ? spanOfReference(span, reference.ordinal, this.context.settings) : span;
   }
 
   /** @param via The item that gave the shape. */
@@ -187,35 +190,57 @@ export class Evaluation {
     for (const part of parts) {
       const shape = this.#part(part, template);
       if (shape instanceof Broken || shape instanceof Missing) return shape;
-      const piece = typeof shape === 'string' ? shape : toText(this.#render(shape, template));
+      const piece =
+        typeof shape === 'string'
+          ? shape
+          : embeddedText(this.#render(shape, template), this.context.settings);
       this.spend(piece.length, template);
       text += piece;
     }
     return text;
   }
 
-  #follow({ parts, keys: fixedKeys, fallback }: Reference, template: Template): Shape | Missing {
-    let keys = fixedKeys;
+  #follow(reference: Reference, template: Template): Shape | Missing {
+    const { parts, fallback } = reference;
+    let { keys } = reference;
     if (!keys) {
       const path = this.#text(parts, template);
       if (path instanceof Broken) return path;
-      if (path instanceof Missing) return new Missing(path.keys, path.depth, path.reached, true);
+      if (path instanceof Missing)
+        return new Missing(path.keys, path.depth, path.reached, path.reference, true);
       keys = splitPath(path, this.context.settings);
     }
     const target = this.find(keys);
     this.onReference?.(template, keys);
     if (!(target instanceof Missing)) return this.shape(target);
-    if (!fallback || target.reached instanceof Broken) return target;
+    const { depth, reached } = target;
+    if (!fallback || reached instanceof Broken || reached instanceof Unresolved)
+      return new Missing(keys, depth, reached, reference);
+    return this.#default(fallback, keys, template);
+  }
 
-    const given = this.#parts(fallback, template);
-    const isWritten = typeof given === 'string' && (fallback.length !== 1 || typeof fallback[0] === 'string');
-    if (!isWritten) return given;
-    const name = `the default in ${template.written}`;
-    return this.#quote(toValue(parseYaml(new Source(name, given), MODEL_YAML)), template);
+  #default(fallback: readonly Part[], keys: readonly string[], template: Template): Shape | Missing {
+    const { settings } = this.context;
+    if (settings.verbose_warnings) {
+      const message = `${this.#spell(keys)} is not set, so "${template.path}" takes its default.`;
+      this.context.warn({
+        severity: 'warning',
+        code: 'default-used',
+        message,
+        span: template.span,
+        concealed: true,
+      });
+    }
+    const isOneReference = fallback.length === 1 && typeof fallback[0] !== 'string';
+    if (isOneReference && !dialectOf(settings).rereadsDefaults) return this.#parts(fallback, template);
+    const text = this.#text(fallback, template);
+    if (typeof text !== 'string') return text;
+    const source = new Source(`the default in ${template.written}`, text);
+    return this.#quote(toValue(parseYaml(source, modelYaml(settings))), template);
   }
 
   #quote(value: Value, { span, path }: Template): Shape {
-    return this.shape(quote(toNode(value, span), path));
+    return this.shape(quote(toNode(value, span), path, this.context.settings));
   }
 
   #enter(item: Item): void {

@@ -1,8 +1,18 @@
 import type { Details } from '../../document/index.ts';
+import { dialectOf } from '../dialects.ts';
 import { VALUE_WEIGHT } from '../limits.ts';
-import { type Item, isCollection, type Layers, Literal, Mapping, Sequence, Template } from '../tree/items.ts';
-import type { Evaluation } from './evaluation.ts';
-import { Broken, effectOf, kindOf, Missing, type Shape, settingThatAllows } from './shape.ts';
+import {
+  type Item,
+  isCollection,
+  type Layer,
+  type Layers,
+  Literal,
+  Mapping,
+  Sequence,
+  Template,
+} from '../tree/items.ts';
+import type { Evaluator } from './context.ts';
+import { Broken, effectOf, kindOf, Missing, type Shape, settingThatAllows, Unresolved } from './shape.ts';
 
 /** A layer that is part of the result so far. */
 interface Kept {
@@ -10,25 +20,32 @@ interface Kept {
   readonly shape: Shape;
 }
 
-/** Works out what the values given to one key come to. Even one that is replaced must make sense. */
-export function combineLayers(stack: Layers, evaluation: Evaluation): Shape {
+/** Works out what the values given to one key come to. */
+export function combineLayers(stack: Layers, evaluation: Evaluator): Shape {
   const { settings } = evaluation.context;
+  const { checksReplacedValues } = dialectOf(settings);
   let kept: Kept[] = [];
   let constant: Item | undefined;
-  let forgiven: { item: Item; missing: Missing } | undefined;
+  let forgiven: { item: Template; missing: Missing } | undefined;
 
-  for (const layer of stack.layers) {
+  for (const layer of checksReplacedValues ? stack.layers : withoutReplaced(stack, evaluation)) {
     const { item } = layer;
     const earlier = kept.at(-1);
     let shape = item instanceof Template ? evaluation.expand(item) : evaluation.shape(item);
     if (shape instanceof Missing) {
+      const template = item as Template;
       const mayPass =
-        settings.ignore_overwritten_missing_references && layer !== stack.layers.at(-1) && !shape.isNested;
-      if (!mayPass || isCollection(earlier?.shape)) return evaluation.reportMissing(stack, item, shape);
-      evaluation.warnOfOverwritten(item as Template, shape);
-      forgiven = { item, missing: shape };
-      shape = null;
+        settings.ignore_overwritten_missing_references &&
+        layer !== stack.layers.at(-1) &&
+        !(shape.isNested && checksReplacedValues);
+      if (mayPass && !isCollection(earlier?.shape)) {
+        evaluation.warnOfOverwritten(template, shape);
+        forgiven = { item: template, missing: shape };
+        shape = null;
+      } else shape = evaluation.reportMissing(stack, template, shape);
     }
+    // What is known of a list or a map is worth more than a mark in its place.
+    if (shape instanceof Unresolved && isCollection(earlier?.shape) && !layer.replaces) continue;
     if (shape instanceof Broken) return shape;
 
     if (constant) {
@@ -50,12 +67,25 @@ export function combineLayers(stack: Layers, evaluation: Evaluation): Shape {
 
   const result = join(stack, kept, evaluation);
   // Only a scalar is known to owe nothing to the value that could not be found.
-  return forgiven && isCollection(result)
-    ? evaluation.reportMissing(stack, forgiven.item, forgiven.missing)
-    : result;
+  if (!forgiven || !isCollection(result)) return result;
+  const reported = evaluation.reportMissing(stack, forgiven.item, forgiven.missing);
+  return reported instanceof Broken ? reported : result;
 }
 
-function join(stack: Layers, kept: readonly Kept[], evaluation: Evaluation): Shape {
+/** The layers from the last one that has the `~` prefix. A constant before it is still an error. */
+function withoutReplaced({ layers }: Layers, { context }: Evaluator): readonly Layer[] {
+  const last = layers.findLastIndex(({ replaces }) => replaces);
+  const replaced = layers.slice(0, Math.max(last, 0));
+  if (replaced.some(({ isConstant }) => isConstant)) return layers;
+  for (const { item } of context.settings.verbose_warnings ? replaced : []) {
+    if (item.isStatic) continue;
+    const message = `"${item.path}" is replaced, so its references are not checked.`;
+    context.warn({ severity: 'warning', code: 'unchecked-value', message, span: item.span, concealed: true });
+  }
+  return layers.slice(replaced.length);
+}
+
+function join(stack: Layers, kept: readonly Kept[], evaluation: Evaluator): Shape {
   const { merger } = evaluation.context;
   const last = kept.at(-1)?.shape ?? null;
   if (kept.length === 1) return last;
@@ -74,7 +104,7 @@ function join(stack: Layers, kept: readonly Kept[], evaluation: Evaluation): Sha
   return new Sequence(stack, members);
 }
 
-function reportConflict(stack: Layers, earlier: Kept, later: Kept, evaluation: Evaluation): Broken {
+function reportConflict(stack: Layers, earlier: Kept, later: Kept, evaluation: Evaluator): Broken {
   const [under, over] = [kindOf(earlier.shape), kindOf(later.shape)];
   const setting = later.shape === null ? 'allow_none_override' : settingThatAllows(over, under);
   const prefix = evaluation.context.settings.dict_key_override_prefix;

@@ -1,5 +1,4 @@
 import type { Value } from '../../document/index.ts';
-import type { Lineage } from '../model/lineage.ts';
 import { type Collection, type Item, Mapping } from '../tree/items.ts';
 import type { Shape } from './shape.ts';
 
@@ -12,7 +11,7 @@ export class Family {
   readonly shapes = new Map<Item, Shape>();
   readonly values = new Map<Collection, Value>();
 
-  static nameOf({ inherited, own }: Lineage): string {
+  static nameOf(inherited: readonly (readonly Mapping[])[], own: readonly Mapping[]): string {
     return JSON.stringify([inherited.map((maps) => maps.map(({ id }) => id)), own.map(outline)]);
   }
 }

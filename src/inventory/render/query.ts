@@ -1,21 +1,21 @@
 import { equals, type Scalar, type Value } from '../../document/index.ts';
 import type { Query, Test } from '../syntax/query.ts';
 import { type Item, Mapping, Sequence, type Template } from '../tree/items.ts';
-import type { Evaluation } from './evaluation.ts';
+import type { Evaluator } from './context.ts';
 import { Broken, Missing, type Problem } from './shape.ts';
 
 /** A node as queries see it. Only the exports that they ask for are rendered. */
 export interface Peer {
   readonly name: string;
   readonly exports: Mapping;
-  readonly evaluation: Evaluation;
+  readonly evaluation: Evaluator;
 }
 
 export function answerQuery(
   query: Query,
   peers: readonly Peer[],
   asker: Template,
-  evaluation: Evaluation,
+  evaluation: Evaluator,
 ): Value | Broken | Missing {
   const operands: Value[] = [];
   for (const { against } of query.tests) {

@@ -1,5 +1,6 @@
-import type { Diagnostic, Opaque, Scalar } from '../../document/index.ts';
+import { type Diagnostic, Opaque, type Scalar, toJson } from '../../document/index.ts';
 import type { Settings } from '../settings.ts';
+import type { Reference } from '../syntax/reference.ts';
 import { type Collection, type Item, type Layer, Mapping, Sequence } from '../tree/items.ts';
 
 /** An item's outermost level, with the references there followed. Its members are still items. */
@@ -20,6 +21,24 @@ export class Broken {
   ) {}
 }
 
+/** In a lenient run, stands for a value whose reference leads nowhere. */
+export class Unresolved extends Opaque {
+  readonly text: string;
+
+  constructor(written: string) {
+    super();
+    this.text = `<unresolved: ${written}>`;
+  }
+
+  override yaml(): string {
+    return toJson(this.text);
+  }
+
+  override equals(other: Opaque): boolean {
+    return other instanceof Unresolved && other.text === this.text;
+  }
+}
+
 /** A look-up that found nothing. */
 export class Missing {
   constructor(
@@ -27,6 +46,8 @@ export class Missing {
     /** How many of the keys were found, and what they led to. */
     readonly depth: number,
     readonly reached: Shape,
+    /** The reference that asked, unless a query or a tool did. */
+    readonly reference?: Reference,
     /** Another reference needed it for its path. */
     readonly isNested: boolean = false,
   ) {}
@@ -46,7 +67,7 @@ export function effectOf(
   { replaces }: Layer,
   settings: Settings,
 ): 'replace' | 'join' | 'conflict' {
-  if (replaces || earlier === null) return 'replace';
+  if (replaces || earlier === null || earlier instanceof Unresolved) return 'replace';
   const [under, over] = [kindOf(earlier), kindOf(later)];
   if (under === over) return over === 'scalar' ? 'replace' : 'join';
   if (later === null && settings.allow_none_override) return 'replace';

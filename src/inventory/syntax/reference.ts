@@ -1,4 +1,5 @@
 import { fail, type Span } from '../../document/index.ts';
+import { dialectOf } from '../dialects.ts';
 import { MAX_NESTING } from '../limits.ts';
 import type { Settings } from '../settings.ts';
 import { splitPath } from './path.ts';
@@ -14,6 +15,8 @@ export interface Reference {
   readonly keys: readonly string[] | undefined;
   /** What follows `::`, where the `reference_defaults` setting is on. */
   readonly fallback: readonly Part[] | undefined;
+  /** How many times the opening sentinel stands before it in its string. */
+  readonly ordinal: number;
 }
 
 const TAB_WIDTH = 8;
@@ -23,7 +26,32 @@ export function parseParts(text: string, settings: Settings, span: Span, path: s
   if (!text.includes(settings.reference_sentinels[0]) && !text.includes(settings.export_sentinels[0])) {
     return undefined;
   }
-  return new Scanner(expandTabs(text), settings, span, path).all();
+  return new Scanner(dialectOf(settings).expandsTabs ? expandTabs(text) : text, settings, span, path).all();
+}
+
+/**
+ * Where a reference stands in its file, which in a block of text is not on the string's first line.
+ * @param span Of the whole string.
+ */
+export function spanOfReference(span: Span, ordinal: number, settings: Settings): Span {
+  const [open, close] = settings.reference_sentinels;
+  const pieces = span.source.text.slice(span.start, span.end).split(open);
+  if (ordinal + 1 >= pieces.length) return span;
+  const start = span.start + pieces.slice(0, ordinal + 1).join(open).length;
+  let length = 0;
+  let depth = 0;
+  for (const piece of pieces.slice(ordinal + 1)) {
+    const closed = piece.split(close);
+    depth++;
+    if (closed.length > depth)
+      return span.source.span(
+        start,
+        start + length + (open + closed.slice(0, depth).join(close) + close).length,
+      );
+    depth -= closed.length - 1;
+    length += open.length + piece.length;
+  }
+  return span.source.span(start, start + open.length);
 }
 
 /** reclass does this to every string that it parses, and deployed files depend on the result. */
@@ -36,6 +64,8 @@ function expandTabs(text: string): string {
 
 class Scanner {
   #at = 0;
+  /** How many opening sentinels of references have been passed, escaped ones included. */
+  #opened = 0;
 
   constructor(
     private readonly text: string,
@@ -52,8 +82,8 @@ class Scanner {
       const text = this.#textBefore([openReference, openQuery]);
       if (text !== '') parts.push(text);
       if (this.#take(openReference)) parts.push(this.#reference(1));
-      else if (this.#take(openQuery)) parts.push(this.#query());
-      else return parts;
+      else if (!this.#take(openQuery)) return parts;
+      else parts.push(dialectOf(this.settings).queriesFind === 'none' ? openQuery : this.#query());
     }
   }
 
@@ -62,21 +92,24 @@ class Scanner {
       fail('too-deep', `References are nested more than ${MAX_NESTING} deep.`, { span: this.span });
     }
     const [open, close] = this.settings.reference_sentinels;
+    const ordinal = this.#opened++;
+    const refuse = (why: string): never =>
+      this.#refuse(why, open, spanOfReference(this.span, ordinal, this.settings));
     const parts: Part[] = [];
     for (;;) {
       const text = this.#textBefore([open, close]);
       if (text !== '') parts.push(text);
       if (this.#take(open)) parts.push(this.#reference(depth + 1));
-      else if (!this.#take(close)) this.#refuse(`has a "${open}" that is never closed`, open);
-      else if (parts.length === 0) this.#refuse('has an empty reference', open);
-      else return toReference(parts, this.settings);
+      else if (!this.#take(close)) refuse(`has a "${open}" that is never closed`);
+      else if (parts.length === 0) refuse('has an empty reference');
+      else return toReference(parts, ordinal, this.settings);
     }
   }
 
   #query(): Query {
     const [open, close] = this.settings.export_sentinels;
     const body = this.#textBefore([close]);
-    if (!this.#take(close)) this.#refuse(`has a "${open}" that is never closed`, open);
+    if (!this.#take(close)) this.#refuse(`has a "${open}" that is never closed`, open, this.span);
     return parseQuery(body, this.settings, this.span, this.path);
   }
 
@@ -100,6 +133,7 @@ class Scanner {
       const escaped = isPair ? mark : stops.find((stop) => isAhead(0)(mark + stop));
       if (escaped === undefined) this.#at++;
       else {
+        if (escaped === reference_sentinels[0]) this.#opened++;
         read += text.slice(start, this.#at) + escaped;
         this.#at += mark.length + escaped.length;
         start = this.#at;
@@ -114,19 +148,19 @@ class Scanner {
     return isNext;
   }
 
-  #refuse(why: string, open: string): never {
+  #refuse(why: string, open: string, span: Span): never {
     return fail('reference-syntax', `The value of "${this.path}" ${why}.`, {
-      span: this.span,
+      span,
       hint: `If it is meant as text, write "${this.settings.escape_character}${open}".`,
     });
   }
 }
 
-function toReference(written: readonly Part[], settings: Settings): Reference {
+function toReference(written: readonly Part[], ordinal: number, settings: Settings): Reference {
   const [parts, fallback] = settings.reference_defaults ? splitAtDefault(written) : [written];
   const [only] = parts;
   const keys = parts.length === 1 && typeof only === 'string' ? splitPath(only, settings) : undefined;
-  return { kind: 'reference', parts, keys, fallback };
+  return { kind: 'reference', parts, keys, fallback, ordinal };
 }
 
 function splitAtDefault(parts: readonly Part[]): [path: readonly Part[], fallback?: Part[]] {

@@ -1,4 +1,6 @@
-import { Opaque, type YamlOptions } from '../../document/index.ts';
+import { Opaque, type Scalar, type YamlOptions } from '../../document/index.ts';
+import { dialectOf } from '../dialects.ts';
+import type { Settings } from '../settings.ts';
 
 const TIMESTAMP =
   /^(\d{4})-(\d\d?)-(\d\d?)(?:[Tt \t]+(\d\d?):(\d\d):(\d\d)(?:\.(\d*))?[ \t]*(?:(Z)|([-+])(\d\d?)(?::(\d\d))?)?)?$/;
@@ -46,8 +48,30 @@ export class Bytes extends Opaque {
   }
 }
 
-/** How a model's files are read: unlike Heat, reclass keeps dates and bytes apart from strings. */
-export const MODEL_YAML: YamlOptions = { timestamp: readTimestamp, binary: (bytes) => new Bytes(bytes) };
+/** Unlike Heat, reclass keeps dates and bytes apart from strings. */
+export const YAML_1_1: YamlOptions = { timestamp: readTimestamp, binary: (bytes) => new Bytes(bytes) };
+const YAML_1_2: YamlOptions = { plainScalar: readCoreScalar };
+
+/** How a model's files are read. */
+export function modelYaml(settings: Settings): YamlOptions {
+  return dialectOf(settings).yamlVersion === '1.1' ? YAML_1_1 : YAML_1_2;
+}
+
+/** YAML 1.2's core schema, as reclass-rs applies it: digits after a leading zero stay a string. */
+function readCoreScalar(text: string): Scalar {
+  if (/^(|~|null|Null|NULL)$/.test(text)) return null;
+  if (/^(true|True|TRUE|false|False|FALSE)$/.test(text)) return text.toLowerCase() === 'true';
+  if (/^\.(nan|NaN|NAN)$/.test(text)) return Number.NaN;
+
+  const isNegative = text.startsWith('-');
+  const digits = text.replace(/^[-+]/, '');
+  if (/^0\d+$/.test(digits)) return text;
+  if (/^(\d{1,38}|0x[\da-fA-F]{1,32}|0o[0-7]{1,42}|0b[01]{1,128})$/.test(digits))
+    return isNegative ? -BigInt(digits) : BigInt(digits);
+  if (/^\.(inf|Inf|INF)$/.test(digits)) return isNegative ? -Infinity : Infinity;
+  const isFloat = /^(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?$/.test(digits) && Number.isFinite(Number(text));
+  return isFloat ? Number(text) : text;
+}
 
 function readTimestamp(written: string): Timestamp | undefined {
   const [, year, month, day, hour, minute, second, fraction = '', utc, sign, zoneHour, zoneMinute] =

@@ -5,15 +5,31 @@ import { type Item, Literal, Mapping, type Origin, Sequence, Template } from './
 
 /** Items for a file's data. Keys are left as written: see `Merger.prepare`. */
 export function compile(root: Node, path: string, settings: Settings, found: Diagnostics): Item {
+  const compileString = (text: string, origin: Origin): Item =>
+    found.attempt(() => compileText(text, origin, settings)) ?? new Literal(origin, text);
+  return toItem(root, path, settings, compileString);
+}
+
+/** Items for data that is rendered already, such as a query's answer: its strings stay as they are. */
+export function quote(root: Node, path: string, settings: Settings): Item {
+  return toItem(root, path, settings, (text, origin) => new Literal(origin, text));
+}
+
+function toItem(
+  root: Node,
+  path: string,
+  { delimiter }: Settings,
+  fromString: (text: string, origin: Origin) => Item,
+): Item {
   const below = (above: string, key: Scalar): string =>
-    above === '' ? toText(key) : above + settings.delimiter + toText(key);
+    above === '' ? toText(key) : above + delimiter + toText(key);
 
   const visit = (node: Node, path: string, keySpan: Span): Item => {
     if (node.kind === 'scalar') {
       const origin = { span: node.span, path };
-      const { value } = node;
-      if (typeof value !== 'string') return new Literal(origin, value);
-      return found.attempt(() => compileText(value, origin, settings)) ?? new Literal(origin, value);
+      return typeof node.value === 'string'
+        ? fromString(node.value, origin)
+        : new Literal(origin, node.value);
     }
     const origin = { span: keySpan, path };
     if (node.kind === 'list') {
@@ -46,16 +62,4 @@ export function escapeText(text: string, origin: Origin, settings: Settings): st
   );
   const item = new Diagnostics().attempt(() => compileText(escaped, origin, settings));
   return item instanceof Literal && item.value === text ? escaped : undefined;
-}
-
-/** Items for data that is rendered already, such as a query's answer: its strings stay as they are. */
-export function quote(node: Node, path: string): Item {
-  const origin = { span: node.span, path };
-  if (node.kind === 'scalar') return new Literal(origin, node.value);
-  if (node.kind === 'list')
-    return new Sequence(
-      origin,
-      node.items.map((item) => quote(item, path)),
-    );
-  return new Mapping(origin, new Map([...node.entries].map(([key, { value }]) => [key, quote(value, path)])));
 }

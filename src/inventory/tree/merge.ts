@@ -1,7 +1,8 @@
 import { type Scalar, toText } from '../../document/index.ts';
+import { dialectOf } from '../dialects.ts';
 import { groupBy } from '../group.ts';
 import type { Settings } from '../settings.ts';
-import { type Item, Layers, layersOf, Mapping } from './items.ts';
+import { type Item, Layers, layersOf, Mapping, Sequence } from './items.ts';
 
 type Entry = readonly [Scalar, Item];
 type Combine = (items: readonly Item[]) => Item;
@@ -15,7 +16,11 @@ export class Merger {
   readonly #prepared = new WeakMap<Mapping, Mapping>();
   readonly #sealed = new WeakMap<Mapping, Mapping>();
 
-  constructor(private readonly settings: Settings) {}
+  readonly #readsKeysOnLoading: boolean;
+
+  constructor(private readonly settings: Settings) {
+    this.#readsKeysOnLoading = dialectOf(settings).keysAreRead === 'on-loading';
+  }
 
   /** For maps that other nodes are likely to merge too. There must be at least one. */
   shared(maps: readonly Mapping[]): Mapping {
@@ -28,8 +33,8 @@ export class Merger {
   }
 
   /**
-   * Makes a map fit to merge: its keys become strings and lose their prefixes. As in reclass, this
-   * reaches neither into lists nor under a key that has a prefix.
+   * Makes a map fit to merge: its keys become strings and lose their prefixes. This reaches neither into lists
+   * nor under a key that has a prefix. In a dialect that reads keys on loading it does, and keys keep their types.
    */
   prepare(map: Mapping): Mapping {
     if (this.#isFit(map)) return map;
@@ -44,6 +49,7 @@ export class Merger {
 
   /** A map as a reference gives it: the prefixes that shaped it have no say in where it is merged next. */
   seal(map: Mapping): Mapping {
+    if (this.#readsKeysOnLoading) return map;
     let sealed = this.#sealed.get(map);
     if (!sealed) {
       const sealEntry = ([key, item]: Entry): Entry => {
@@ -56,9 +62,14 @@ export class Merger {
     return sealed;
   }
 
-  #isFit(map: Mapping): boolean {
-    for (const key of map.entries.keys()) if (typeof key !== 'string' || this.#hasPrefix(key)) return false;
-    return map.members.every((member) => !(member instanceof Mapping) || this.#isFit(member));
+  #isFit(item: Item): boolean {
+    if (item instanceof Sequence && this.#readsKeysOnLoading)
+      return item.members.every((member) => this.#isFit(member));
+    if (!(item instanceof Mapping)) return true;
+    for (const key of item.entries.keys()) {
+      if (typeof key === 'string' ? this.#hasPrefix(key) : !this.#readsKeysOnLoading) return false;
+    }
+    return item.members.every((member) => this.#isFit(member));
   }
 
   #hasPrefix(key: string): boolean {
@@ -67,6 +78,7 @@ export class Merger {
   }
 
   #prepareEntry(written: Scalar, item: Item): Entry {
+    if (this.#readsKeysOnLoading && typeof written !== 'string') return [written, this.#prepareMember(item)];
     let key = toText(written);
     let replaces = false;
     let isConstant = false;
@@ -75,8 +87,18 @@ export class Merger {
       else isConstant = true;
       key = key.slice(1);
     }
-    if (replaces || isConstant) return [key, new Layers([{ item, replaces, isConstant }])];
-    return [key, item instanceof Mapping ? this.prepare(item) : item];
+    if (!replaces && !isConstant) return [key, this.#prepareMember(item)];
+    const layer = { item: this.#readsKeysOnLoading ? this.#prepareMember(item) : item, replaces, isConstant };
+    return [key, new Layers([layer])];
+  }
+
+  #prepareMember(item: Item): Item {
+    if (item instanceof Mapping) return this.prepare(item);
+    if (!(item instanceof Sequence) || this.#isFit(item)) return item;
+    return new Sequence(
+      item,
+      item.members.map((member) => this.#prepareMember(member)),
+    );
   }
 
   readonly #remembered: Combine = (items) => {
