@@ -94,6 +94,9 @@ function markDependants(
       if (movesAwayFrom(step, id)) {
         if (cause.givesWay?.by === 'deletion')
           displaced.set(record.key, displacementBy(cause.record, cause.givesWay.certain));
+        // To let go of an address, a server drops the port that has it.
+        else if (cause.givesWay && id !== cause.record.physicalId)
+          displaced.set(record.key, displacementFromPartOf(cause.record));
         continue;
       }
       causes.set(step, cause.record);
@@ -118,10 +121,9 @@ async function displaceFromParts(
   for (const { action, record: owner, differences } of steps) {
     if (action !== 'update' || !owner || !differences.some(({ deletesParts }) => deletesParts)) continue;
     const parts = await observer.alsoDeleted(owner);
-    const reason = `the cloud deletes it if "${owner.address}" loses the part that it is on`;
     for (const link of links) {
       const mayGo = parentsOf(link.record).some((id) => parts.includes(id) && movesAwayFrom(link, id));
-      if (link.record && mayGo) displaced.set(link.record.key, { reason, certain: false });
+      if (link.record && mayGo) displaced.set(link.record.key, displacementFromPartOf(owner));
     }
   }
 }
@@ -147,4 +149,8 @@ function isWanted({ action }: Step): boolean {
 
 function displacementBy({ address }: ResourceRecord, certain: boolean): Displacement {
   return { reason: `the cloud deletes it along with "${address}"`, certain };
+}
+
+function displacementFromPartOf({ address }: ResourceRecord): Displacement {
+  return { reason: `the cloud deletes it if "${address}" loses the part that it is on`, certain: false };
 }

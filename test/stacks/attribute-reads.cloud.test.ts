@@ -166,3 +166,14 @@ test("an association follows a server's interface to its new port", async () => 
   }
   await stack.finish();
 });
+
+test("an association follows a fixed address to the server's replacement", async () => {
+  const stack = await startStack();
+  for (const user_data of ['one', 'two']) {
+    const vm = server({ networks: [{ network: ref('net'), fixed_ip: '10.72.0.11' }], user_data });
+    await stack.up({ ...routed, vm, fip: floatingIp(), link: link(FIRST_PORT) });
+    const { port } = await stack.cloud.network.get(['ports', (await floatingIpOf(stack)).port_id]);
+    expect(port.device_id).toBe(await stack.idOf('vm'));
+  }
+  await stack.finish();
+});
