@@ -13,8 +13,9 @@ import {
 } from '../document/index.ts';
 import type { Attribute, Contribution, Contributor } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { objectTypeOf, propsOf } from './instance.ts';
 import type { AttributeReader } from './observer.ts';
-import { mentions, valuesAt } from './properties.ts';
+import { mentions } from './properties.ts';
 import type { Records } from './records.ts';
 import type { Scope, Standing } from './scope.ts';
 import { Upstream } from './upstream.ts';
@@ -43,9 +44,12 @@ export class PropertyReader implements AttributeReader {
 
   read(owner: ResourceRecord, name: string, attribute: Attribute): Value {
     if (attribute.isVolatile) return this.#firstReading(owner, name);
-    if (this.#changesWithNamed(owner, attribute)) return UNKNOWN;
-    if (attribute.contributions) return this.#withUpstreamContributions(owner, name, attribute.contributions);
-    return this.#scope.surroundings.evaluator.liveAttribute(owner, name);
+    const value = attribute.contributions
+      ? this.#withUpstreamContributions(owner, name, attribute)
+      : this.#scope.surroundings.evaluator.liveAttribute(owner, name);
+    const type = objectTypeOf(owner);
+    if (!attribute.afterUpdates || !type) return value;
+    return attribute.afterUpdates(value, propsOf(type, owner.properties), (id) => this.#plannedChanges(id));
   }
 
   get #upstream(): Upstream {
@@ -57,17 +61,14 @@ export class PropertyReader implements AttributeReader {
     return this.#records.named(this.#scope.id ?? '', this.#name);
   }
 
-  /** Whether a planned update of an object that the owner names may alter the attribute. */
-  #changesWithNamed(owner: ResourceRecord, { changesWithNamed }: Attribute): boolean {
-    if (!changesWithNamed) return false;
-    const ids = valuesAt(owner.properties, changesWithNamed.at).filter((id) => typeof id === 'string');
-    return ids
-      .flatMap((id) => this.#records.withId(id))
-      .some(({ address }) => {
-        const standing = this.#upstream.standingAt(address);
-        const changing = standing?.kind === 'object' ? standing.update?.changing : undefined;
-        return changing?.some((key) => changesWithNamed.properties.includes(key));
-      });
+  #plannedChanges(id: string): Map<string, Value> {
+    const changes = this.#records.withId(id).flatMap(({ key, address }) => {
+      const standing = this.#upstream.standingAt(address);
+      if (standing?.kind !== 'object' || standing.record.key !== key || !standing.update) return [];
+      const { changing, properties } = standing.update;
+      return changing.map((name) => [name, properties.get(name) ?? null] as const);
+    });
+    return new Map(changes);
   }
 
   /** A volatile attribute is read again only once its own object has been given other properties. */
@@ -84,16 +85,14 @@ export class PropertyReader implements AttributeReader {
   }
 
   /** What comes after the reader, or is on its way out, would be there in one run and not in the next. */
-  #withUpstreamContributions(
-    owner: ResourceRecord,
-    name: string,
-    { by, otherwise = null }: NonNullable<Attribute['contributions']>,
-  ): Value {
+  #withUpstreamContributions(owner: ResourceRecord, name: string, attribute: Attribute): Value {
+    const { by = [], otherwise = null } = attribute.contributions ?? {};
     const { evaluator } = this.#scope.surroundings;
     const upstream = this.#upstream;
     if (upstream.standings().some((standing) => by.some((one) => mayContributeAnew(standing, one, owner))))
       return UNKNOWN;
-    if (!by.some(({ type }) => this.#records.hasAnyOfType(type))) return evaluator.liveAttribute(owner, name);
+    const isShaped = attribute.afterUpdates || by.some(({ type }) => this.#records.hasAnyOfType(type));
+    if (!isShaped) return evaluator.liveAttribute(owner, name);
 
     const reading = evaluator.contributions(owner, name);
     if (!reading) return UNKNOWN;

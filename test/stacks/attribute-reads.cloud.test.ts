@@ -177,3 +177,22 @@ test("an association follows a fixed address to the server's replacement", async
   }
   await stack.finish();
 });
+
+test.each(['networks', 'addresses'])(
+  "a reader of a server's %s follows a renamed network, and only if it must",
+  async (name) => {
+    const stack = await startStack();
+    const resources = (suffix) => ({
+      net: net({ name: stack.name + suffix }),
+      subnet: subnet('10.79.0.0/24'),
+      vm: server({ networks: [{ network: ref('net') }] }),
+      reader: resource('Heat::Value', { value: attribute('vm', name) }),
+      other: showing(
+        attribute('vm', name, stack.name + suffix, 0, ...(name === 'addresses' ? ['addr'] : [])),
+      ),
+    });
+    await stack.up(resources('-one'));
+    expect(Object.keys((await stack.up(resources('-two'))).actions)).toEqual(['net', 'reader']);
+    await stack.finish();
+  },
+);

@@ -10,6 +10,9 @@ export type Path = readonly (string | number)[];
 /** Reports a fault in the properties at `path`. */
 export type Report = (path: Path, message: string, hint?: string) => void;
 
+/** The new values of the properties that the plan changes in the object with this id. A removed one is null. */
+export type PlannedChanges = (id: string) => ReadonlyMap<string, Value>;
+
 export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
   readonly type?: PropertyType;
   readonly doc?: string;
@@ -19,11 +22,11 @@ export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
   readonly echoes?: keyof P & string;
   /** The properties whose update in place can change it. By default, any can. */
   readonly changesWith?: readonly (keyof P & string)[];
-  /** The same for the objects that its properties name at the path `at`, such as a server's ports. */
-  readonly changesWithNamed?: { readonly at: readonly string[]; readonly properties: readonly string[] };
   readonly contributions?: Contributions<P, Live, Data>;
   /** It changes by itself, as a status or a counter does. A property that reads it keeps the value that it first got. */
   readonly isVolatile?: boolean;
+  /** What the value will be once other objects that it shows have been updated. A part that is not known is unknown. */
+  afterUpdates?(value: Value, props: P, changesOf: PlannedChanges): Value;
   /** Reads it from the cloud's view of the object. Gives plain data, or a value as `Verbatim`. */
   live?(live: Live, context: Context, self: Instance<P, Data>): unknown;
   /** Works it out from what is stored. Gives plain data, or a value as `Verbatim`. */

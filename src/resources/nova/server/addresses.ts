@@ -14,9 +14,6 @@ interface Interfaces {
 
 const PORTS = ['networks', '*', 'port'];
 
-/** For an attribute that shows the addresses of the ports that the server is given. */
-export const WITH_PORT_ADDRESSES = { at: PORTS, properties: ['fixed_ips', 'no_fixed_ips', 'value_specs'] };
-
 export async function interfacesOf(cloud: Cloud, serverId: string): Promise<Interfaces> {
   const ports = await listPorts(cloud, { device_id: serverId });
   const port_id = ports.map(({ id }) => id);
@@ -101,15 +98,29 @@ export function firstAddress({ addresses }: Server): string | undefined {
   return lastFirst.flatMap(([, list]) => list)[0]?.addr;
 }
 
+/** The names of the ports' networks, by id. Nova goes on showing a network's old name for a while. */
+export async function networkNames(
+  cloud: Cloud,
+  ports: readonly Port[],
+): Promise<Map<unknown, string | undefined>> {
+  const id = [...new Set(ports.map(({ network_id }) => network_id))];
+  const networks = id.length > 0 ? await neutron.networks.list(cloud, { id }) : [];
+  return new Map(networks.map((network) => [network.id, network.name]));
+}
+
 /** The `networks` attribute. The addresses are Nova's, since only it knows the order of the interfaces. */
-export function networksOf(server: Server, ports: readonly Port[]): Record<string, string[]> {
+export function networksOf(
+  server: Server,
+  ports: readonly Port[],
+  names?: ReadonlyMap<unknown, string | undefined>,
+): Record<string, string[]> {
   const networkByMac = new Map(ports.map(({ mac_address, network_id }) => [mac_address, network_id]));
   const byName = new Map<string, string[]>();
   const byId = new Map<string, string[]>();
   for (const [name, addresses] of Object.entries(server.addresses)) {
     for (const { addr, 'OS-EXT-IPS-MAC:mac_addr': mac } of addresses) {
       const id = networkByMac.get(mac);
-      append(byName, name, [addr]);
+      append(byName, names?.get(id) ?? name, [addr]);
       if (id) append(byId, id, [addr]);
     }
   }

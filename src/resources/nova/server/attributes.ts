@@ -7,11 +7,12 @@ import {
   firstAddress,
   floatingIpsIn,
   interfacesOf,
+  networkNames,
   networksOf,
-  WITH_PORT_ADDRESSES,
   withCurrentAddresses,
   withCurrentFixedIps,
 } from './addresses.ts';
+import { addressesAfterUpdates } from './planned-addresses.ts';
 import { listPorts } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
@@ -21,7 +22,7 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
     type: 'map',
     doc: 'For each network, by name and by id, its addresses with their port, subnets and network.',
     changesWith: ['networks'],
-    changesWithNamed: WITH_PORT_ADDRESSES,
+    afterUpdates: addressesAfterUpdates,
     live: async ({ id }, { cloud }) => addressesOf(cloud, await interfacesOf(cloud, id)),
     contributions: floatingIpsIn((cloud, _server, interfaces) => addressesOf(cloud, interfaces)),
   },
@@ -29,20 +30,24 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
     type: 'map',
     doc: 'For each network, by name and by id, the list of its addresses.',
     changesWith: ['networks'],
-    changesWithNamed: WITH_PORT_ADDRESSES,
+    afterUpdates: addressesAfterUpdates,
     async live(server, { cloud }) {
       const ports = await listPorts(cloud, { device_id: server.id });
       return networksOf(withCurrentFixedIps(server, ports), ports);
     },
-    contributions: floatingIpsIn((_cloud, server, interfaces) =>
-      networksOf(withCurrentAddresses(server, interfaces), interfaces.ports),
+    contributions: floatingIpsIn(async (cloud, server, interfaces) =>
+      networksOf(
+        withCurrentAddresses(server, interfaces),
+        interfaces.ports,
+        await networkNames(cloud, interfaces.ports),
+      ),
     ),
   },
   first_address: {
     support: 'hidden',
     doc: 'The first address on the network whose name comes last in the alphabet.',
     changesWith: ['networks'],
-    changesWithNamed: WITH_PORT_ADDRESSES,
+    afterUpdates: addressesAfterUpdates,
     async live(server, { cloud }) {
       return (
         firstAddress(withCurrentFixedIps(server, await listPorts(cloud, { device_id: server.id }))) ?? ''
