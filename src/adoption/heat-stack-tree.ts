@@ -149,7 +149,7 @@ export class Estate {
     const live = await type.read?.(context, instanceOf(type, guess));
     const inheritance = guess.external
       ? {}
-      : await type.inherit?.(context, instanceOf(type, guess), await this.#bequest(visit, type));
+      : await type.adoption?.inherit(context, instanceOf(type, guess), await this.#bequest(visit, type));
     const { data, notes, uses, tie } = inheritance ?? {};
     if (type.prepare && !guess.external && (data ?? null) === null)
       fail('cannot-adopt', 'Heat does not show the value that it generated.');

@@ -73,7 +73,7 @@ export async function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Pro
       }
       await run.perform(record, action, () =>
         new ObjectDriver(run, record, run.timer).handle((type, context, self) =>
-          action === 'SUSPEND' ? type.suspend?.(context, self) : type.resume?.(context, self),
+          action === 'SUSPEND' ? type.power?.suspend(context, self) : type.power?.resume(context, self),
         ),
       );
     } catch (error) {

@@ -211,7 +211,7 @@ export class Applier {
   /** A change of metadata alone is no update, but a guest that reads a copy has to see it. */
   async #publish(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
     const driver = await this.#driver(visit, assessment, record);
-    await driver.handle((type, context, self) => type.publish?.(context, self));
+    await driver.handle((type, context, self) => type.guest?.publish?.(context, self));
   }
 
   async #nested(visit: Visit, assessment: Assessment, type: NestedType): Promise<ResourceRecord> {

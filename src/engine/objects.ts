@@ -60,8 +60,8 @@ export class ObjectDriver {
 
   /** Takes over what was made outside the stack: an object by its id, or a generated secret by its value. */
   async import(given: string): Promise<void> {
-    if (!this.#type.importSecret) return this.#importObject(given);
-    const data = this.#type.importSecret(given) as Plain;
+    if (!this.#type.secrets?.importSecret) return this.#importObject(given);
+    const data = this.#type.secrets.importSecret(given) as Plain;
     this.#run.journal.save(this.#record, { data, physicalId: randomUUID() });
   }
 
@@ -71,7 +71,7 @@ export class ObjectDriver {
     if (live === undefined) fail('not-found', `There is no ${this.#type.type} with the id "${physicalId}".`);
     const attributes = live as PlainObject;
     const { data, notes } =
-      (await this.#type.inherit?.(this.#context, self, { attributes, metadata: EMPTY_DICT })) ?? {};
+      (await this.#type.adoption?.inherit(this.#context, self, { attributes, metadata: EMPTY_DICT })) ?? {};
     const taken = { physicalId, physicalName: ownName(live), data, notes, wasImported: true };
     const record = { ...this.#record, ...taken };
     const context = this.#run.contexts.for(record, this.#timer);
@@ -195,7 +195,7 @@ export class ObjectDriver {
     properties: Dict = this.#record.properties,
   ): Promise<T> {
     const { journal, locks, observer } = this.#run;
-    if (!this.#type.create && !this.#type.channels) return handler(false);
+    if (!this.#type.create && !this.#type.guest?.channels) return handler(false);
     const lock = () =>
       this.#type.lock?.(propsOf(this.#type, properties), this.#record.physicalId, this.#context.cloud);
     await journal.commit();

@@ -62,31 +62,39 @@ export class CloudObserver implements Observer {
 
   async contents(record: ResourceRecord): Promise<readonly Content[]> {
     const type = objectTypeOf(record);
-    if (!type?.contents)
+    if (!type?.deletion?.contents)
       return holdsData(record) ? [{ kind: 'data', id: record.physicalId ?? '', what: 'its data' }] : [];
     const live = await this.read(record);
-    return live === undefined ? [] : type.contents(instanceOf(type, record), live);
+    return live === undefined ? [] : type.deletion.contents(instanceOf(type, record), live);
   }
 
   async alsoDeleted(record: ResourceRecord): Promise<readonly string[]> {
     const type = objectTypeOf(record);
-    const live = type?.alsoDeletes && (await this.read(record));
-    if (!type?.alsoDeletes || live === undefined) return [];
-    return type.alsoDeletes(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
+    const live = type?.deletion?.alsoDeletes && (await this.read(record));
+    if (!type?.deletion?.alsoDeletes || live === undefined) return [];
+    return type.deletion.alsoDeletes(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
   }
 
   async assignedClaims(record: ResourceRecord): Promise<readonly Claim<AnyProps>[]> {
     const type = objectTypeOf(record);
-    const live = type?.assignedClaims && (await this.read(record));
-    if (!type?.assignedClaims || live === undefined) return [];
-    return type.assignedClaims(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
+    const live = type?.planning?.assignedClaims && (await this.read(record));
+    if (!type?.planning?.assignedClaims || live === undefined) return [];
+    return type.planning.assignedClaims(
+      this.#contexts.for(record, this.#timer),
+      instanceOf(type, record),
+      live,
+    );
   }
 
   async updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]> {
     const type = objectTypeOf(record);
-    const after = type?.updateClaims && knownProps(type, properties);
-    if (!type?.updateClaims || !after) return [];
-    return type.updateClaims(this.#contexts.for(record, this.#timer), instanceOf(type, record), after);
+    const after = type?.planning?.updateClaims && knownProps(type, properties);
+    if (!type?.planning?.updateClaims || !after) return [];
+    return type.planning.updateClaims(
+      this.#contexts.for(record, this.#timer),
+      instanceOf(type, record),
+      after,
+    );
   }
 
   liveAttribute(record: ResourceRecord, name: string): Promise<Value> {
@@ -123,7 +131,7 @@ export class CloudObserver implements Observer {
   reference(record: ResourceRecord): string {
     const type = record.external ? undefined : objectTypeOf(record);
     return (
-      type?.reference?.(instanceOf(type, record), this.#contexts.for(record, this.#timer)) ??
+      type?.naming?.reference?.(instanceOf(type, record), this.#contexts.for(record, this.#timer)) ??
       record.physicalId ??
       ''
     );

@@ -36,10 +36,14 @@ export async function oldestAlarm(store: Store, records: Records): Promise<Alarm
   const alarms: Alarm[] = [];
   for (const policy of records.all) {
     const type = objectTypeOf(policy);
-    if (!type?.adjustment || policy.external) continue;
+    if (!type?.scalingPolicy || policy.external) continue;
     const [signal] = await store.signals.of(policy.key);
     if (signal)
-      alarms.push({ id: signal.id, policy, adjustment: type.adjustment(propsOf(type, policy.properties)) });
+      alarms.push({
+        id: signal.id,
+        policy,
+        adjustment: type.scalingPolicy.adjustment(propsOf(type, policy.properties)),
+      });
   }
   return alarms.sort((left, right) => left.id - right.id)[0];
 }
@@ -88,7 +92,7 @@ export async function publishMetadata(run: Run, stackId: string, view: () => Pro
     const metadata = await scope.evaluate(() => scope.blueprint.resources.get(record.name)?.metadata(scope));
     if (!metadata) continue;
     const driver = new ObjectDriver(run, record, run.timer, metadata.value);
-    await driver.handle((type, context, self) => type.publish?.(context, self));
+    await driver.handle((type, context, self) => type.guest?.publish?.(context, self));
   }
 }
 

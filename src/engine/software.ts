@@ -27,7 +27,7 @@ export function projectSoftware(
   };
   const config = async (id: string): Promise<StoredConfig | undefined> => {
     const row = await rows.config(id);
-    const record = row ? undefined : await recordOf(id, (type) => type.softwareConfig);
+    const record = row ? undefined : await recordOf(id, (type) => type.software?.softwareConfig);
     return row ?? (record && configOf(record));
   };
   return {
@@ -47,7 +47,8 @@ export function projectSoftware(
     assign: (deployment, derived) => rows.saveDeployment(deployment, derived),
     amend: (id, change) => rows.amendDeployment(id, change),
     remove: (id) => rows.removeDeployment(id),
-    server: (id) => recordOf(id, (type) => type.channels ?? type.provides?.kind === 'nova.server'),
+    server: (id) =>
+      recordOf(id, (type) => type.guest?.channels ?? type.naming?.provides?.kind === 'nova.server'),
   };
 }
 
@@ -55,6 +56,6 @@ export function projectSoftware(
 export function configOf(record: ResourceRecord): StoredConfig | undefined {
   const { physicalId: id, physicalName: name, createdAt, external } = record;
   const type = objectTypeOf(record);
-  if (!type?.softwareConfig || id === undefined || external) return undefined;
-  return { ...type.softwareConfig(instanceOf(type, record)), id, name, createdAt };
+  if (!type?.software?.softwareConfig || id === undefined || external) return undefined;
+  return { ...type.software.softwareConfig(instanceOf(type, record)), id, name, createdAt };
 }

@@ -9,10 +9,10 @@ import { dooms, type Step } from './plan.ts';
 type AnyClaim = Claim<AnyProps>;
 
 export function wantedClaims({ type, properties, externalId }: Desired): AnyClaim[] {
-  if (type.kind !== 'object' || !type.claims || externalId !== null) return [];
+  if (type.kind !== 'object' || !type.planning?.claims || externalId !== null) return [];
   const props = knownProps(type, properties);
   return props
-    ? type
+    ? type.planning
         .claims(props)
         .filter(({ key, place = {} }) => !key.includes(LATER) && !Object.values(place).includes(LATER))
     : [];
@@ -36,7 +36,7 @@ export function holds(user: ResourceRecord, held: ResourceRecord): boolean {
   const type = objectTypeOf(user);
   if (!type?.create || user.physicalId === undefined || !user.requires.includes(held.key)) return false;
   if (mentions(user.properties, held.physicalId)) return true;
-  return (type.after ?? []).some(({ type: heldType, sharing }) => {
+  return (type.planning?.after ?? []).some(({ type: heldType, sharing }) => {
     if (heldType !== held.type || !sharing) return false;
     const theirs = valuesAt(held.properties, sharing.theirs);
     return valuesAt(user.properties, sharing.own).some(
@@ -55,7 +55,7 @@ export function withUsers(
   deletable: readonly ResourceRecord[],
 ): ResourceRecord[] {
   const first = [holder, ...deletable.filter(({ key }) => key === goesWith?.key)];
-  if (!first.some((record) => objectTypeOf(record)?.heldByDependents)) return first;
+  if (!first.some((record) => objectTypeOf(record)?.deletion?.heldByDependents)) return first;
   const going = new Map(first.map((record) => [record.key, record]));
   for (const held of going.values()) {
     for (const user of deletable) if (!going.has(user.key) && holds(user, held)) going.set(user.key, user);
@@ -67,7 +67,7 @@ export function withUsers(
 export function checkClaims(steps: readonly Step[], diagnostics: Diagnostics): void {
   const held = new Multimap<string, { readonly record: ResourceRecord; readonly claim: AnyClaim }>();
   for (const { record } of steps.filter(dooms)) {
-    if (!record || !objectTypeOf(record)?.heldByDependents) continue;
+    if (!record || !objectTypeOf(record)?.deletion?.heldByDependents) continue;
     for (const claim of claimsOf(record)) if (!claim.release) held.add(claim.key, { record, claim });
   }
 

@@ -163,9 +163,9 @@ function whyUnfinished(
 
 function whyAlwaysReplaced({ type, properties }: Desired): string | undefined {
   if (type.kind !== 'object') return undefined;
-  const props = type.alwaysReplacedBy && knownProps(type, properties);
-  const key = props && type.alwaysReplacedBy?.(props);
-  return key ? `its ${key} replaces it on every update` : type.alwaysReplaced;
+  const props = type.planning?.alwaysReplacedBy && knownProps(type, properties);
+  const key = props && type.planning?.alwaysReplacedBy?.(props);
+  return key ? `its ${key} replaces it on every update` : type.planning?.alwaysReplaced;
 }
 
 function compare({ type, properties }: Desired, { record, live, vanished }: Candidate): Difference[] {
@@ -180,7 +180,12 @@ function compare({ type, properties }: Desired, { record, live, vanished }: Cand
     const property = propertyAt(type.properties, key);
     const judged =
       type.kind === 'object' && !vanished
-        ? type.judge?.(String(key), propsOf(type, form), withKnownShape(type, properties, form), live)
+        ? type.planning?.judge?.(
+            String(key),
+            propsOf(type, form),
+            withKnownShape(type, properties, form),
+            live,
+          )
         : undefined;
     const effect = judged?.effect ?? (property ? (property.onChange ?? 'replace') : 'update');
     const note = judged?.note ?? property?.history;
@@ -211,7 +216,7 @@ function repairs(
       const { property: key, actual, expected } = deviation;
       const isChangedToo = changes.some((change) => change.key === key);
       const judged =
-        type.kind === 'object' && !isChangedToo ? type.judge?.(key, props, props, live) : undefined;
+        type.kind === 'object' && !isChangedToo ? type.planning?.judge?.(key, props, props, live) : undefined;
       const property = propertyAt(type.properties, key);
       return {
         key,

@@ -43,7 +43,7 @@ export async function traceEffects(planned: readonly Step[], observer: Observer)
 function deletionsIn(steps: readonly Step[], observer: Observer): Promise<Deletion[]> {
   const anyStays = steps.some((step) => step.record && !destroyedBy(step));
   const describe = async (step: Step, record: ResourceRecord): Promise<Deletion> => {
-    const contents = objectTypeOf(record)?.contents ? await observer.contents(record) : [];
+    const contents = objectTypeOf(record)?.deletion?.contents ? await observer.contents(record) : [];
     const others = anyStays ? await observer.alsoDeleted(record) : [];
     const takes = [...contents.map(({ id }) => id), ...others].filter((id) => id !== record.physicalId);
     return { step, record, takes };
@@ -66,7 +66,7 @@ function markOwned(
   return steps.map((step) => {
     const { record } = step;
     const taker = takers.get(record?.physicalId ?? '');
-    if (!record || !taker || !objectTypeOf(record)?.provides) return step;
+    if (!record || !taker || !objectTypeOf(record)?.naming?.provides) return step;
     // The run reaches a volume before its server, so it cannot wait to see whether the server really goes.
     if (isWanted(step) && !record.external) displaced.set(record.key, displacementBy(taker, true));
     return { ...step, goesWith: taker };
@@ -130,8 +130,8 @@ async function displaceFromParts(
 
 function parentsOf(record: ResourceRecord | undefined): string[] {
   const type = record?.physicalId === undefined ? undefined : objectTypeOf(record);
-  if (!record || !type?.deletedWith) return [];
-  return type.deletedWith(propsOf(type, record.properties)).filter((id) => id !== undefined);
+  if (!record || !type?.deletion?.deletedWith) return [];
+  return type.deletion.deletedWith(propsOf(type, record.properties)).filter((id) => id !== undefined);
 }
 
 /** Whether the step's update takes its object off `parent`, or may. */
@@ -139,7 +139,7 @@ function movesAwayFrom({ action, assessment }: Step, parent: string): boolean {
   if (action !== 'update' || assessment?.desired.type.kind !== 'object') return false;
   const { type, properties } = assessment.desired;
   const props = knownProps(type, properties);
-  const parents = (props && type.deletedWith?.(props)) ?? [LATER];
+  const parents = (props && type.deletion?.deletedWith?.(props)) ?? [LATER];
   return !parents.includes(parent);
 }
 

@@ -49,7 +49,11 @@ export async function markGivingWay(
         const { record, step: holder } = holding;
         if (!clash(holding.claim, claim) || (record === step.record && step.action === 'update')) continue;
         if (!dooms(holder)) {
-          if (step.updateClaims?.includes(claim) && !holding.claim.release && objectTypeOf(record)?.isLink)
+          if (
+            step.updateClaims?.includes(claim) &&
+            !holding.claim.release &&
+            objectTypeOf(record)?.deletion?.isLink
+          )
             displaced.set(record.key, { reason: `it is in the way of "${step.address}"`, certain });
         } else if (await canLetGo(holding, observer)) {
           if (!marks.has(record.key)) marks.set(record.key, { ...need, by: 'release' });

@@ -86,7 +86,8 @@ function isLeftover(record: ResourceRecord): boolean {
 
 function whyItShouldStay(step: Step, record: ResourceRecord): string | undefined {
   // Templates retain an attachment only to spare the detaching, and nothing is lost with it.
-  if (objectTypeOf(record)?.isLink) return step.action === 'keep' ? 'is still in the template' : undefined;
+  if (objectTypeOf(record)?.deletion?.isLink)
+    return step.action === 'keep' ? 'is still in the template' : undefined;
   if (record.external) return "is not the stack's to delete";
   if (record.deletionPolicy === 'Snapshot') return 'is to be copied before it is deleted';
   if (destroyedBy(step)) return undefined;
@@ -103,12 +104,12 @@ function howToKeep(step: Step): string {
   const { record, goesWith } = step;
   const volume = dataLostBy(step).find(({ id }) => goesWith || id !== record?.physicalId);
   const owner = goesWith ?? record;
-  if (volume && owner && objectTypeOf(owner)?.contents) {
+  if (volume && owner && objectTypeOf(owner)?.deletion?.contents) {
     const command = `openstack server volume set --preserve-on-termination ${owner.physicalId} ${volume.id}`;
     return `To keep the volume, first run "${command}".`;
   }
   if (goesWith) return `Keep "${goesWith.address}" too, or let both be deleted.`;
-  if (record && objectTypeOf(record)?.savedSecret)
+  if (record && objectTypeOf(record)?.secrets?.savedSecret)
     return 'To keep the secret, first save it through an output.';
   return step.action === 'update'
     ? 'To keep the data, first make a backup.'

@@ -14,7 +14,7 @@ export function checkHeldSecrets(steps: readonly Step[], found: Diagnostics): vo
   for (const [{ address, assessment }, holder] of holders) {
     const type = assessment?.desired.type;
     const supply =
-      type?.kind === 'object' && type.importSecret
+      type?.kind === 'object' && type.secrets?.importSecret
         ? `Give the old value with --import-env ${address}=VARIABLE.`
         : `Import "${address}" too, or write its old value into the template.`;
     found.error(
@@ -31,7 +31,7 @@ function generatesSecret({ action, assessment }: Step): boolean {
   return (
     type.kind === 'object' &&
     externalId === null &&
-    Boolean(type.generatesSecret?.(propsOf(type, properties)))
+    Boolean(type.secrets?.generatesSecret?.(propsOf(type, properties)))
   );
 }
 

@@ -55,13 +55,13 @@ export function asImport(create: Step, id: string): Step {
 /** Whether an import gives the resource its secret value, where others are given an object's id. */
 function takesSecret({ assessment }: Step): boolean {
   const type = assessment?.desired.type;
-  return type?.kind === 'object' && type.importSecret !== undefined;
+  return type?.kind === 'object' && type.secrets?.importSecret !== undefined;
 }
 
 /** A command that was interrupted can be run again, though it has imported the secret. */
 function hasSecret({ action, record }: Step, secret: string): boolean {
   if (!record || action === 'replace') return false;
-  return isDeepStrictEqual(record.data, objectTypeOf(record)?.importSecret?.(secret));
+  return isDeepStrictEqual(record.data, objectTypeOf(record)?.secrets?.importSecret?.(secret));
 }
 
 async function whyNot(

@@ -42,6 +42,6 @@ async function deletedContents(step: Step, record: ResourceRecord, observer: Obs
 /** What only the state holds is lost with the record, even if the object has vanished or is retained. */
 function forgottenSecrets(record: ResourceRecord): Content[] {
   const type = objectTypeOf(record);
-  const what = type?.savedSecret?.(instanceOf(type, record));
+  const what = type?.secrets?.savedSecret?.(instanceOf(type, record));
   return what ? [{ kind: 'data', id: record.physicalId ?? '', what }] : [];
 }

@@ -282,13 +282,14 @@ function objectStanding(
     return { kind: 'object', type, record, update: { properties, secrecy, changing } };
   }
   const secret =
-    Boolean(type.secretReference) || (desired.secrecy !== false && Boolean(type.provides?.nameIsId));
-  const value = importedId && !type.reference ? importedId : futureReference(type, desired, certain);
+    Boolean(type.naming?.secretReference) ||
+    (desired.secrecy !== false && Boolean(type.naming?.provides?.nameIsId));
+  const value = importedId && !type.naming?.reference ? importedId : futureReference(type, desired, certain);
   return { kind: 'pending', desired, reference: { value, secret } };
 }
 
 function futureReference(type: ObjectType, desired: Desired, certain: boolean): Value {
   if (desired.externalId !== null) return desired.externalId;
-  if (type.provides?.nameIsId) return providedName(desired)?.name ?? UNKNOWN;
-  return certain && !type.reference ? FRESH_ID : UNKNOWN;
+  if (type.naming?.provides?.nameIsId) return providedName(desired)?.name ?? UNKNOWN;
+  return certain && !type.naming?.reference ? FRESH_ID : UNKNOWN;
 }

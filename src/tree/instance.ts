@@ -66,22 +66,22 @@ export function instanceOf(
 
 export function claimsOf(record: ResourceRecord): Claim<AnyProps>[] {
   const type = objectTypeOf(record);
-  if (!type?.claims || record.external) return [];
-  return formsOf(record).flatMap((form) => type.claims?.(propsOf(type, form)) ?? []);
+  if (!type?.planning?.claims || record.external) return [];
+  return formsOf(record).flatMap((form) => type.planning?.claims?.(propsOf(type, form)) ?? []);
 }
 
 export function holdsData(record: ResourceRecord): boolean {
   const type = objectTypeOf(record);
-  return type?.holdsData?.(propsOf(type, record.properties)) ?? false;
+  return type?.deletion?.holdsData?.(propsOf(type, record.properties)) ?? false;
 }
 
 export function usesChannel(record: ResourceRecord, ...wanted: GuestChannel[]): boolean {
   const type = objectTypeOf(record);
-  const uses = type?.channels?.(propsOf(type, record.properties)) ?? [];
+  const uses = type?.guest?.channels?.(propsOf(type, record.properties)) ?? [];
   return uses.some(({ channel }) => wanted.includes(channel));
 }
 
 /** Whether the template chooses the ids of this type's objects, as it does a key pair's. */
 export function hasChosenId(type: string): boolean {
-  return Boolean(objectTypeOf({ type })?.provides?.nameIsId);
+  return Boolean(objectTypeOf({ type })?.naming?.provides?.nameIsId);
 }

@@ -24,10 +24,10 @@ export function providedName({
   type,
   properties,
 }: Pick<Desired, 'type' | 'properties'>): Omit<Mention, 'span'> | undefined {
-  if (type.kind !== 'object' || !type.provides?.name) return undefined;
+  if (type.kind !== 'object' || !type.naming?.provides?.name) return undefined;
   const props = knownProps(type, properties);
-  const name = props && type.provides.name(props);
-  return name && name !== LATER ? { kind: type.provides.kind, name } : undefined;
+  const name = props && type.naming.provides.name(props);
+  return name && name !== LATER ? { kind: type.naming.provides.kind, name } : undefined;
 }
 
 export function mentionsIn(
@@ -137,7 +137,7 @@ export class Names {
     if (provided !== undefined) return provided;
     // A key pair's id is its name, which a network may have too.
     const isOfKind = (record: ResourceRecord): boolean => {
-      const { provides } = objectTypeOf(record) ?? {};
+      const { provides } = objectTypeOf(record)?.naming ?? {};
       return provides ? provides.kind === mention.kind : isUuid(mention.name);
     };
     return this.#records.withId(mention.name).some(isOfKind) ? mention.name : undefined;

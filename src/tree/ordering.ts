@@ -93,7 +93,7 @@ function implicitDependencies(sketches: readonly Sketch[]): Multimap<string, str
   const dependencies = new Multimap<string, string>();
   for (const one of sketches) {
     const byName = mentionsIn(one).flatMap((mention) => [...providers.get(mentionKey(mention))]);
-    const byType = (one.type.after ?? []).flatMap((ordering) => {
+    const byType = (one.type.planning?.after ?? []).flatMap((ordering) => {
       const found = targets.get(ordering) ?? new Targets(ordering, sketches);
       targets.set(ordering, found);
       return found.awaitedBy(one.properties);

@@ -2,9 +2,6 @@ import { type Diagnostics, isDict, type Value } from '../document/index.ts';
 import { misfit, normaliseFields, type ResourceType } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 
-/** The one type that Heat can snapshot as it deletes it, and Hearth only describes. */
-const DESCRIBED_WITH_SNAPSHOTS = 'AWS::EC2::Volume';
-
 /** Checks a resource's deletion and update policies against its type. */
 export function checkPolicies(
   resource: BoundResource,
@@ -12,7 +9,7 @@ export function checkPolicies(
   updatePolicy: Value,
   found: Diagnostics,
 ): void {
-  const canSnapshot = type.kind === 'object' ? type.snapshots : type.type === DESCRIBED_WITH_SNAPSHOTS;
+  const canSnapshot = type.kind === 'object' && type.snapshots;
   if (resource.deletionPolicy === 'Snapshot' && !canSnapshot) {
     const message = `${resource.declaredType} cannot have the deletion policy Snapshot.`;
     found.error('invalid-deletion-policy', message, { span: resource.spanOfKey('deletion_policy') });

@@ -146,7 +146,7 @@ function mayContributeAnew(
   const { changing, properties } = standing.update;
   // The attribute shows a link's other end too, as a volume's attachments show the server.
   const isMoving =
-    through && !via && !standing.type.isLink ? changing.includes(through) : changing.length > 0;
+    through && !via && !standing.type.deletion?.isLink ? changing.includes(through) : changing.length > 0;
   return isMoving && (names(properties) || names(standing.record.properties));
 }
 

@@ -206,14 +206,15 @@ export class Scope implements NestedView {
 
   #objectReference({ type, record, update }: ObjectStanding): Evaluated {
     const { evaluator, secrets } = this.surroundings;
-    if (update && type.reference && containsUnknown(update.properties)) return NOT_KNOWN;
+    if (update && type.naming?.reference && containsUnknown(update.properties)) return NOT_KNOWN;
     const value = evaluator.observer.reference(
       update ? { ...record, properties: update.properties } : record,
     );
-    if (type.secretReference) secrets.add(value);
+    if (type.naming?.secretReference) secrets.add(value);
     return {
       value,
-      secret: Boolean(type.secretReference) || (record.secretKeys.length > 0 && secrets.appearIn(value)),
+      secret:
+        Boolean(type.naming?.secretReference) || (record.secretKeys.length > 0 && secrets.appearIn(value)),
     };
   }
 
@@ -228,7 +229,9 @@ export class Scope implements NestedView {
       if (changing.some((key) => containsUnknown(update?.properties.get(key)))) return NOT_KNOWN;
       const properties = changing.length > 0 ? update?.properties : record.properties;
       const self = instanceOf(type, record, properties);
-      const embedsSecret = type.embeddedConfigs?.(self.props).some((id) => secrets.mayBeInConfig(id));
+      const embedsSecret = type.software
+        ?.embeddedConfigs?.(self.props)
+        .some((id) => secrets.mayBeInConfig(id));
       const secret = embedsSecret || secrecyOfStored(attribute, secrecyOf(standing));
       return { value: fromPlain(attribute.stored(self)), secret };
     }

@@ -86,10 +86,11 @@ export class Secrets extends SecretTexts {
   /** Notes whether the record, if it is a software config, has a secret to pass on. */
   addConfig({ type: typeName, physicalId, properties, external }: ResourceRecord, secrecy: Secrecy): void {
     const type = findType(typeName);
-    if (type?.kind !== 'object' || !type.softwareConfig || physicalId === undefined || external) return;
+    if (type?.kind !== 'object' || !type.software?.softwareConfig || physicalId === undefined || external)
+      return;
     this.#configs.set(physicalId, {
       hasSecret: Boolean(secrecy || this.#configs.get(physicalId)?.hasSecret),
-      embedded: type.embeddedConfigs?.(propsOf(type, properties)) ?? [],
+      embedded: type.software?.embeddedConfigs?.(propsOf(type, properties)) ?? [],
     });
   }
 

@@ -28,7 +28,9 @@ function isShown(address: string, changes: readonly Change[]) {
 }
 
 function alwaysReplacedIn({ template }: Stack) {
-  const marked = Object.entries(template.resources).filter(([, { type }]) => findType(type)?.alwaysReplaced);
+  const marked = Object.entries(template.resources).filter(
+    ([, { type }]) => findType(type)?.planning?.alwaysReplaced,
+  );
   return Object.fromEntries(marked.map(([name]) => [name, 'replace']));
 }
 

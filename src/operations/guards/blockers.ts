@@ -44,7 +44,7 @@ export async function checkBlockers(
 async function blockersOf(contexts: Contexts, record: ResourceRecord): Promise<readonly Sighting[]> {
   const type = objectTypeOf(record);
   const context = contexts.for(record, new Timer(contexts.runtime.clock));
-  return (await type?.blockers?.(context, instanceOf(type, record))) ?? [];
+  return (await type?.deletion?.blockers?.(context, instanceOf(type, record))) ?? [];
 }
 
 /** The objects that the plan changes or deletes, and those that they tie together, as an association does. */
@@ -52,7 +52,7 @@ function movingIds(plan: Plan): (string | undefined)[] {
   const records = changesOf(plan).flatMap(({ action, record }) => (action !== 'forget' && record) || []);
   const ties = (record: ResourceRecord): string[] => {
     const type = objectTypeOf(record);
-    return type?.naturalKey || type?.isLink ? formsOf(record).flatMap(texts) : [];
+    return type?.naturalKey || type?.deletion?.isLink ? formsOf(record).flatMap(texts) : [];
   };
   return records.flatMap((record) => [
     record.physicalId ?? '',

@@ -66,8 +66,8 @@ function checkAction(
 }
 
 function usesOf(type: ObjectType, properties: Dict): readonly Use[] {
-  const props = type.channels && knownProps(type, properties);
-  return (props && type.channels?.(props)) ?? [];
+  const props = type.guest?.channels && knownProps(type, properties);
+  return (props && type.guest?.channels?.(props)) ?? [];
 }
 
 function isActive({ during = ['CREATE', 'UPDATE'] }: Use, { action, record }: Step): boolean {

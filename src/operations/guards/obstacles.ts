@@ -22,7 +22,7 @@ export async function checkObstacles(
       await observer.requireVisible(record);
       refuse(`"${address}" cannot be deleted`, await ask(contexts, record, 'whyUndeletable'));
     }
-    const user = action === 'keep' && objectTypeOf(record)?.whyUnusable && newUserOf(record, plan);
+    const user = action === 'keep' && objectTypeOf(record)?.planning?.whyUnusable && newUserOf(record, plan);
     if (user) refuse(`"${user.address}" cannot use "${address}"`, await ask(contexts, record, 'whyUnusable'));
   });
   await Promise.all(checks);
@@ -34,15 +34,13 @@ async function ask(
   question: 'whyUndeletable' | 'whyUnusable',
 ): Promise<Obstacle | undefined> {
   const type = objectTypeOf(record);
-  return type?.[question]?.(
-    contexts.for(record, new Timer(contexts.runtime.clock)),
-    instanceOf(type, record),
-  );
+  const answer = question === 'whyUnusable' ? type?.planning?.whyUnusable : type?.deletion?.whyUndeletable;
+  return type && answer?.(contexts.for(record, new Timer(contexts.runtime.clock)), instanceOf(type, record));
 }
 
 /** A step that makes a new object which names this one. */
 function newUserOf(record: ResourceRecord, { steps }: Plan): Step | undefined {
-  const mention = `${objectTypeOf(record)?.provides?.kind} ${record.physicalId}`;
+  const mention = `${objectTypeOf(record)?.naming?.provides?.kind} ${record.physicalId}`;
   return steps.find(
     ({ action, certain, assessment }) =>
       certain && (action === 'create' || action === 'replace') && assessment?.desired.names[mention],

@@ -49,7 +49,7 @@ async function growth(
   if (type.kind !== 'object' || externalId !== null) return [];
   const needs = async (values: Dict): Promise<Readonly<Record<string, number>>> => {
     const props = knownProps(type, values);
-    return (props && (await type.needs?.(props, cloud))) ?? {};
+    return (props && (await type.planning?.needs?.(props, cloud))) ?? {};
   };
   // If the old flavor has vanished, what the object takes now is not known, and so neither is the growth.
   const before = action === 'update' && record ? await needs(record.properties).catch(() => undefined) : {};

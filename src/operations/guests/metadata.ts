@@ -31,7 +31,7 @@ export async function metadataFor(
   const written = isDict(value) ? value : EMPTY_DICT;
   const type = record.external ? undefined : objectTypeOf(record);
   const context = contextOf({ view, record }, [], written);
-  const added = (await type?.metadata?.(context, instanceOf(type, record))) ?? EMPTY_DICT;
+  const added = (await type?.guest?.metadata?.(context, instanceOf(type, record))) ?? EMPTY_DICT;
   const shown = (part: Dict, secrecy: Secrecy): Dict => maskedEntries(part, !showSecrets && secrecy);
   return new Map([...shown(written, secret), ...shown(added, true)]);
 }

@@ -28,17 +28,17 @@ export async function sendSignal(subject: GuestResource, body: Value): Promise<b
   };
 
   const type = objectTypeOf(record);
-  if (!type?.signal || record.external) {
+  if (!type?.signals || record.external) {
     return fail('takes-no-signals', `"${address}" (${declaredType}) takes no signals.`);
   }
-  if ((action === 'SUSPEND' || action === 'DELETE') && !type.takesSignalsAlways) {
+  if ((action === 'SUSPEND' || action === 'DELETE') && !type.signals.takesSignalsAlways) {
     // Clients wait for an event with these very words.
     await announce(`Cannot signal resource during ${action}`);
     fail('signal-refused', `"${address}" takes no signals during ${action}.`, { facts: { action } });
   }
   // A type that starts a run looks at the object that it is for. The others need only their own record.
-  const peers = type.adjustsOnSignal ? (await view.records()).all : [];
-  const reason = await type.signal(contextOf(subject, peers), instanceOf(type, record), body);
+  const peers = type.scalingPolicy ? (await view.records()).all : [];
+  const reason = await type.signals.signal(contextOf(subject, peers), instanceOf(type, record), body);
   if (reason === undefined) return false;
   await announce(`Signal: ${reason}`);
   const [stack] = await store.stacks(rootName);

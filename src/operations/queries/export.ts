@@ -40,7 +40,9 @@ function holdsGeneratedSecret(record: ResourceRecord): boolean {
   const type = objectTypeOf(record);
   if (!type || record.data === undefined) return false;
   const self = instanceOf(type, record);
-  return Boolean(type.savedSecret ? type.savedSecret(self) : type.generatesSecret?.(self.props));
+  return Boolean(
+    type.secrets?.savedSecret ? type.secrets.savedSecret(self) : type.secrets?.generatesSecret?.(self.props),
+  );
 }
 
 /** Removes a stack from the state, once `lastLook` has seen it under the lease. */

@@ -137,7 +137,8 @@ export class StackView {
   async attributes(record: ResourceRecord, also: readonly string[] = []): Promise<Map<string, Evaluated>> {
     const type = typeNamed(record.type);
     // An object that lives only in the state may look at its neighbours, as a wait condition does at its handle.
-    const needsOthers = type.kind === 'nested' || (!type.create && (type.read || type.embeddedConfigs));
+    const needsOthers =
+      type.kind === 'nested' || (!type.create && (type.read || type.software?.embeddedConfigs));
     const scope = await (needsOthers ? this.whole() : this.scope());
     if (!scope || record.physicalId === undefined) return new Map();
     if (type.kind === 'object') scope.stand(record.name, { kind: 'object', type, record });

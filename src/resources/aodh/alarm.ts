@@ -125,8 +125,6 @@ export function defineAlarm<S extends Schema>({
       return deviations({ description, enabled, repeat_actions, severity }, live);
     },
     update: (context, update) => put(context, update),
-    suspend: (context, self) => put(context, self, { enabled: false }),
-    resume: (context, self) => put(context, self),
     async delete({ cloud }, { id }) {
       await unlessMissing(cloud.alarming.delete(['alarms', id]));
     },
@@ -140,6 +138,11 @@ export function defineAlarm<S extends Schema>({
         props[name]?.some(isNoUrl),
       );
       return key && { key, reason: 'An action must be a URL, such as {get_attr: [policy, alarm_url]}.' };
+    },
+
+    power: {
+      suspend: (context, self) => put(context, self, { enabled: false }),
+      resume: (context, self) => put(context, self),
     },
   });
 }

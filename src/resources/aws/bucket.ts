@@ -36,21 +36,27 @@ type BucketProps = Props<typeof properties>;
 
 const ANYBODY = '.r:*';
 
+const containerHandlers = inTermsOf<BucketProps>(container, (props, context) => ({
+  ...(context && accessOf(props, context)),
+  'X-Container-Meta': metadataOf(props),
+}));
+
 export const bucket = defineResource({
   type: 'AWS::S3::Bucket',
   doc: "A Swift container, described in S3's terms. It must be empty to be deleted.",
   properties,
 
-  ...inTermsOf<BucketProps>(container, (props, context) => ({
-    ...(context && accessOf(props, context)),
-    'X-Container-Meta': metadataOf(props),
-  })),
+  ...containerHandlers,
   attributes: { ...addressAttributes, show: SECRET_SHOW },
-  // Heat replaces the bucket for any change, which fails unless it is empty.
-  judge: () => ({ effect: 'update' }),
   undeployable(props) {
     const reason = whyUnsendable(prefixed('x-', metadataOf(props)));
     return reason ? { key: props.Tags ? 'Tags' : 'WebsiteConfiguration', reason } : undefined;
+  },
+
+  planning: {
+    ...containerHandlers.planning,
+    // Heat replaces the bucket for any change, which fails unless it is empty.
+    judge: () => ({ effect: 'update' }),
   },
 });
 

@@ -35,28 +35,34 @@ export const elasticIp = defineResource({
       await repoint(cloud, wanted, earlier, paveWayFromVpc);
     },
   }),
-  reference: ({ id }, { guests }) => String(guests.notes.address ?? id),
-  async inherit({ cloud }, { id }) {
-    const live = await floatingIps.read(cloud, id);
-    return live ? { notes: { address: live.floating_ip_address } } : {};
-  },
-  hasCloudId: true,
   attributes: {
     AllocationId: { type: 'string', doc: "The floating IP's id.", changesWith: [], stored: ({ id }) => id },
   },
 
-  claims: ({ InstanceId: server }) =>
-    server
-      ? [
-          {
-            key: claimKey.floatingIpOfServer(server),
-            release: { InstanceId: undefined },
-            sometimesShared: true,
-          },
-        ]
-      : [],
-  after: AFTER_ROUTING.map((ordering) => ({ ...ordering, given: ['InstanceId'] })),
-  needs: () => ({ 'network.floatingip': 1 }),
+  naming: {
+    reference: ({ id }, { guests }) => String(guests.notes.address ?? id),
+    hasCloudId: true,
+  },
+  planning: {
+    claims: ({ InstanceId: server }) =>
+      server
+        ? [
+            {
+              key: claimKey.floatingIpOfServer(server),
+              release: { InstanceId: undefined },
+              sometimesShared: true,
+            },
+          ]
+        : [],
+    after: AFTER_ROUTING.map((ordering) => ({ ...ordering, given: ['InstanceId'] })),
+    needs: () => ({ 'network.floatingip': 1 }),
+  },
+  adoption: {
+    async inherit({ cloud }, { id }) {
+      const live = await floatingIps.read(cloud, id);
+      return live ? { notes: { address: live.floating_ip_address } } : {};
+    },
+  },
 });
 
 const associationProperties = {

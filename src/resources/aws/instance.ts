@@ -13,6 +13,8 @@ const address: Attribute<InstanceProps, Server> = {
   live: (live) => firstAddress(live) ?? '0.0.0.0',
 };
 
+const serverHandlers = inTermsOf<InstanceProps, Server>(server, asServer);
+
 export const instance = defineResource<typeof properties, Server, unknown>({
   type: 'AWS::EC2::Instance',
   doc: "A Nova server, described in EC2's terms.",
@@ -44,7 +46,13 @@ export const instance = defineResource<typeof properties, Server, unknown>({
       ? undefined
       : { key: 'NetworkInterfaces', reason: 'Each must be a port\'s id, or have a "NetworkInterfaceId".' },
 
-  ...inTermsOf<InstanceProps, Server>(server, asServer),
-  judge: (key) =>
-    key === 'InstanceType' ? { effect: 'update', note: 'resizes the server, which restarts it' } : undefined,
+  ...serverHandlers,
+
+  planning: {
+    ...serverHandlers.planning,
+    judge: (key) =>
+      key === 'InstanceType'
+        ? { effect: 'update', note: 'resizes the server, which restarts it' }
+        : undefined,
+  },
 });

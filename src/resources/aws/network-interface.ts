@@ -46,10 +46,13 @@ export const networkInterface = defineResource({
       live: (live) => live.fixed_ips[0]?.ip_address ?? null,
     },
   },
-  claims: ({ PrivateIpAddress, SubnetId }) =>
-    PrivateIpAddress ? [{ key: claimKey.address(PrivateIpAddress), place: { subnet: SubnetId } }] : [],
-  heldByDependents: true,
-  needs: () => ({ 'network.port': 1 }),
+
+  planning: {
+    claims: ({ PrivateIpAddress, SubnetId }) =>
+      PrivateIpAddress ? [{ key: claimKey.address(PrivateIpAddress), place: { subnet: SubnetId } }] : [],
+    needs: () => ({ 'network.port': 1 }),
+  },
+  deletion: { heldByDependents: true },
 });
 
 function idsOf(cloud: Cloud, groups: readonly Plain[]): Promise<string[]> {

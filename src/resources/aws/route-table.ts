@@ -36,8 +36,9 @@ export const routeTable = defineResource({
         await setGateway(context.cloud, id, await onlyExternalNetwork(context.cloud));
     },
   }),
-  heldByDependents: true,
-  needs: () => ({ 'network.router': 1 }),
+
+  planning: { needs: () => ({ 'network.router': 1 }) },
+  deletion: { heldByDependents: true },
 });
 
 const associationProperties = {
@@ -59,16 +60,18 @@ export const subnetAssociation = defineResource({
     const serving = form && (await routerServing(cloud, form.SubnetId));
     if (form && (!serving || serving === form.RouteTableId)) await moveSubnetToItsVpc(cloud, form.SubnetId);
   }),
-  claims: ({ SubnetId }) => [{ key: `route table of subnet ${SubnetId}` }],
-  heldByDependents: true,
   lock: ({ RouteTableId }) => `router ${RouteTableId}`,
+
+  planning: { claims: ({ SubnetId }) => [{ key: `route table of subnet ${SubnetId}` }] },
+  deletion: { heldByDependents: true },
 });
 
 export const internetGateway = defineResource({
   type: 'AWS::EC2::InternetGateway',
   doc: "Stands for the cloud's only external network.",
   properties: { Tags: unimplementedTags },
-  reference: (_self, context) => context.physicalName(),
+
+  naming: { reference: (_self, context) => context.physicalName() },
 });
 
 const attachmentProperties = {
@@ -89,7 +92,10 @@ export const gatewayAttachment = defineResource({
       else await clearGateway(cloud, id);
     }
   }),
-  claims: ({ VpcId }) => [{ key: `internet gateway of VPC ${VpcId}` }],
-  after: [{ type: ROUTE_TABLE, sharing: { own: ['VpcId'], theirs: ['VpcId'] } }],
-  heldByDependents: true,
+
+  planning: {
+    claims: ({ VpcId }) => [{ key: `internet gateway of VPC ${VpcId}` }],
+    after: [{ type: ROUTE_TABLE, sharing: { own: ['VpcId'], theirs: ['VpcId'] } }],
+  },
+  deletion: { heldByDependents: true },
 });

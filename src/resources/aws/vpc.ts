@@ -46,8 +46,9 @@ export const vpc = defineResource({
     if (router) await routers.delete(context.cloud, router.id);
     await vpcHandlers.delete(context, self);
   },
-  heldByDependents: true,
-  needs: () => ({ 'network.network': 1, 'network.router': 1 }),
+
+  planning: { needs: () => ({ 'network.network': 1, 'network.router': 1 }) },
+  deletion: { heldByDependents: true },
 });
 
 const subnetProperties = {
@@ -89,8 +90,11 @@ export const subnet = defineResource({
       stored: ({ props }) => props.AvailabilityZone ?? null,
     },
   },
-  claims: ({ VpcId, CidrBlock }) => rangeClaims(VpcId, CidrBlock),
-  heldByDependents: true,
   lock: ({ VpcId }) => `router of VPC ${VpcId}`,
-  needs: () => ({ 'network.subnet': 1, 'network.port': 1 }),
+
+  planning: {
+    claims: ({ VpcId, CidrBlock }) => rangeClaims(VpcId, CidrBlock),
+    needs: () => ({ 'network.subnet': 1, 'network.port': 1 }),
+  },
+  deletion: { heldByDependents: true },
 });

@@ -55,5 +55,6 @@ export const secret = defineResource({
       report(['payload_content_encoding'], 'Only a binary payload can have a "payload_content_encoding".');
     }
   },
-  contents: ({ id }) => [{ kind: 'data', id, what: 'its stored secret' }],
+
+  deletion: { contents: ({ id }) => [{ kind: 'data', id, what: 'its stored secret' }] },
 });

@@ -32,8 +32,8 @@ export const encryptedVolumeType = defineResource({
     await unlessMissing(cloud.volume.delete(['types', id, 'encryption', 'provider']));
   },
 
-  claims: ({ volume_type }) => [{ key: `encryption of volume type ${volume_type}` }],
-  heldByDependents: true,
+  planning: { claims: ({ volume_type }) => [{ key: `encryption of volume type ${volume_type}` }] },
+  deletion: { heldByDependents: true },
 });
 
 function bodyOf({ provider, control_location, cipher, key_size }: Props<typeof properties>): object {

@@ -54,8 +54,8 @@ export const qosSpecs = defineResource({
     await unlessMissing(cloud.volume.delete(['qos-specs', id], { query: { force: true } }));
   },
 
-  claims: ({ name }) => (name ? [{ key: `QoS specs name "${name}"` }] : []),
-  provides: { kind: 'cinder.qos_specs', name: ({ name }) => name },
+  naming: { provides: { kind: 'cinder.qos_specs', name: ({ name }) => name } },
+  planning: { claims: ({ name }) => (name ? [{ key: `QoS specs name "${name}"` }] : []) },
 });
 
 const associationProperties = {
@@ -85,11 +85,14 @@ export const qosAssociation = defineResource({
       remove: send('disassociate'),
     });
   }),
-  claims: ({ volume_types }) =>
-    volume_types.map((type) => ({
-      key: `QoS specs of volume type ${type}`,
-      release: { volume_types: volume_types.filter((other) => other !== type) },
-    })),
+
+  planning: {
+    claims: ({ volume_types }) =>
+      volume_types.map((type) => ({
+        key: `QoS specs of volume type ${type}`,
+        release: { volume_types: volume_types.filter((other) => other !== type) },
+      })),
+  },
 });
 
 async function typesUnder(cloud: Cloud, specs: string): Promise<string[] | undefined> {

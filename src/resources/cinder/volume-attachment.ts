@@ -81,22 +81,25 @@ export const volumeAttachment = defineResource({
     }
   },
 
-  reference: ({ props }) => props.volume_id,
   lock: ({ instance_uuid }) => serverLock(instance_uuid),
 
-  judge: (key, _before, after) =>
-    key === 'mountpoint' && !after.mountpoint
-      ? undefined
-      : { effect: 'update', note: 'detaches the volume first' },
-
-  claims({ instance_uuid, volume_id, mountpoint }): Claim<AttachmentProps>[] {
-    if (!volume_id) return [];
-    const volume = { key: attachmentKey(volume_id), release: LET_GO, sometimesShared: true };
-    const device = { key: `device ${mountpoint} on server ${instance_uuid}`, release: LET_GO };
-    return mountpoint ? [volume, device] : [volume];
+  naming: { reference: ({ props }) => props.volume_id },
+  planning: {
+    judge: (key, _before, after) =>
+      key === 'mountpoint' && !after.mountpoint
+        ? undefined
+        : { effect: 'update', note: 'detaches the volume first' },
+    claims({ instance_uuid, volume_id, mountpoint }): Claim<AttachmentProps>[] {
+      if (!volume_id) return [];
+      const volume = { key: attachmentKey(volume_id), release: LET_GO, sometimesShared: true };
+      const device = { key: `device ${mountpoint} on server ${instance_uuid}`, release: LET_GO };
+      return mountpoint ? [volume, device] : [volume];
+    },
   },
-  isLink: true,
-  deletedWith: ({ instance_uuid, volume_id }) => [instance_uuid, volume_id],
+  deletion: {
+    isLink: true,
+    deletedWith: ({ instance_uuid, volume_id }) => [instance_uuid, volume_id],
+  },
 });
 
 /** People know an attachment by its volume's id, but that changes in an update, and several can share it. */

@@ -75,9 +75,9 @@ export const volumeType = defineResource({
   },
   delete: ({ cloud }, { id }) => volumeTypes.delete(cloud, id),
 
-  provides: { kind: 'cinder.vtype', name: ({ name }) => name },
-  claims: ({ name }) => [{ key: `volume type name "${name}"` }],
-  heldByDependents: true,
+  naming: { provides: { kind: 'cinder.vtype', name: ({ name }) => name } },
+  planning: { claims: ({ name }) => [{ key: `volume type name "${name}"` }] },
+  deletion: { heldByDependents: true },
 });
 
 async function setSpecs(

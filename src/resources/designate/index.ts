@@ -74,8 +74,8 @@ const zone = defineResource({
       warn([], 'A SECONDARY zone takes its "email" and "ttl" from its primary.');
   },
 
-  claims: ({ name }) => [{ key: `DNS zone ${name.toLowerCase()}` }],
-  provides: { kind: 'designate.zone', name: ({ name }) => name },
+  naming: { provides: { kind: 'designate.zone', name: ({ name }) => name } },
+  planning: { claims: ({ name }) => [{ key: `DNS zone ${name.toLowerCase()}` }] },
 });
 
 const recordSetProperties = {
@@ -112,13 +112,15 @@ const recordSet = defineResource({
     defaults: { ttl: null },
   }),
 
-  claims({ name, type, zone }) {
-    if (!name) return [];
-    // A CNAME shares its name with no other record.
-    const place = type === 'CNAME' ? { zone } : { zone, type };
-    return [{ key: `DNS name ${name.toLowerCase()}`, place }];
+  planning: {
+    claims({ name, type, zone }) {
+      if (!name) return [];
+      // A CNAME shares its name with no other record.
+      const place = type === 'CNAME' ? { zone } : { zone, type };
+      return [{ key: `DNS name ${name.toLowerCase()}`, place }];
+    },
   },
-  deletedWith: ({ zone }) => [zone],
+  deletion: { deletedWith: ({ zone }) => [zone] },
 });
 
 export const types: readonly ResourceType[] = [zone, recordSet];

@@ -26,7 +26,8 @@ const image = defineResource({
     visibility: is_public ? 'public' : 'private',
   })),
   check: checkFormats,
-  provides: { kind: 'glance.image', name: ({ name }) => name },
+
+  naming: { provides: { kind: 'glance.image', name: ({ name }) => name } },
 });
 
 export const types: readonly ResourceType[] = [webImage, image];

@@ -59,7 +59,8 @@ export const webImage = defineResource({
     }
   },
   fault: ({ status }) => (status === 'killed' ? 'Glance reports its status as killed.' : undefined),
-  provides: { kind: 'glance.image', name: ({ name }) => name },
+
+  naming: { provides: { kind: 'glance.image', name: ({ name }) => name } },
 });
 
 function idOf({ token }: Context, { id }: WebImageProps): string {

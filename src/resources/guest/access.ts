@@ -7,7 +7,8 @@ export const accessPolicy = defineResource({
   type: 'OS::Heat::AccessPolicy',
   doc: 'The resources whose metadata a user of the stack may read.',
   properties: { AllowedResources: p.list({ required: true }) },
-  reference: (_self, { resourceName }) => resourceName,
+
+  naming: { reference: (_self, { resourceName }) => resourceName },
 });
 
 function findPolicy({ guests }: Context, name: string): Peer | undefined {
@@ -49,7 +50,8 @@ export const user = defineResource({
     if (unknown !== undefined)
       fail('not-found', `"${unknown}" is not an OS::Heat::AccessPolicy of this stack.`);
   },
-  reference: (_self, context) => context.physicalName(),
+
+  naming: { reference: (_self, context) => context.physicalName() },
 });
 
 function findUser({ guests }: Context, name: string): Peer | undefined {
@@ -73,21 +75,23 @@ export const accessKey = defineResource({
       live: (_live, { guests }) => guests.credentials.secretKey,
     },
   },
-  channels: () => [{ channel: 'listener', optional: true }],
   async finish(context, { props }) {
     if (!findUser(context, props.UserName)) {
       fail('not-found', `"${props.UserName}" is not an AWS::IAM::User of this stack.`);
     }
   },
-  inherit: () => ({ tie: "Its guests hold Heat's key pair, which Hearth does not accept." }),
-  reference: (_self, { guests }) => guests.credentials.accessKey,
 
-  mayRead(context, { props }, resource) {
-    const owner = findUser(context, props.UserName);
-    const allows = (name: string): boolean => {
-      const allowed = findPolicy(context, name)?.props.AllowedResources;
-      return Array.isArray(allowed) && allowed.includes(resource);
-    };
-    return owner !== undefined && policyNames(owner.props.Policies).every(allows);
+  naming: { reference: (_self, { guests }) => guests.credentials.accessKey },
+  adoption: { inherit: () => ({ tie: "Its guests hold Heat's key pair, which Hearth does not accept." }) },
+  guest: {
+    channels: () => [{ channel: 'listener', optional: true }],
+    mayRead(context, { props }, resource) {
+      const owner = findUser(context, props.UserName);
+      const allows = (name: string): boolean => {
+        const allowed = findPolicy(context, name)?.props.AllowedResources;
+        return Array.isArray(allowed) && allowed.includes(resource);
+      };
+      return owner !== undefined && policyNames(owner.props.Policies).every(allows);
+    },
   },
 });

@@ -70,13 +70,16 @@ export const deployedServer = defineResource({
       warn(['metadata'], '"metadata" has no effect.', "Use the resource's own metadata section.");
   },
   undeployable: refuseZaqarQueue,
-  channels: collectingChannels,
-  claims: mailboxClaims,
 
   finish: connect,
   update: connect,
-  inherit: () => ({ notes: { isCutOff: true }, tie: POLLS_HEAT }),
   sweep: stopCollecting,
-  metadata: (context, { id }) => collectedMetadata(context, id),
-  publish: (context, { id }) => publishMetadata(context, id),
+
+  planning: { claims: mailboxClaims },
+  adoption: { inherit: () => ({ notes: { isCutOff: true }, tie: POLLS_HEAT }) },
+  guest: {
+    channels: collectingChannels,
+    metadata: (context, { id }) => collectedMetadata(context, id),
+    publish: (context, { id }) => publishMetadata(context, id),
+  },
 });

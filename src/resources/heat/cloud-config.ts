@@ -9,7 +9,8 @@ export const cloudConfig = defineResource({
   attributes: {
     config: { type: 'string', stored: ({ props }) => render(props.cloud_config) },
   },
-  softwareConfig: ({ props }) => ({ group: UNGROUPED, config: render(props.cloud_config) }),
+
+  software: { softwareConfig: ({ props }) => ({ group: UNGROUPED, config: render(props.cloud_config) }) },
 });
 
 function render(config: Dict | undefined): string {

@@ -14,11 +14,11 @@ export const delay = defineResource({
   type: 'OS::Heat::Delay',
   doc: 'Takes a while, to hold back the resources that depend on it.',
   properties,
-  reference: (_self, context) => context.resourceName,
   finish: pauseOn('CREATE'),
   delete: pauseOn('DELETE'),
-  suspend: pauseOn('SUSPEND'),
-  resume: pauseOn('RESUME'),
+
+  naming: { reference: (_self, context) => context.resourceName },
+  power: { suspend: pauseOn('SUSPEND'), resume: pauseOn('RESUME') },
 });
 
 type Handler = (context: Context, self: Instance<Props<typeof properties>>) => Promise<void>;

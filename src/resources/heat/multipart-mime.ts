@@ -34,9 +34,12 @@ export const multipartMime = defineResource({
   attributes: {
     config: { type: 'string', stored: ({ data }) => data },
   },
-  inherit: (_context, _self, { attributes }) => ({ data: attributes.config }),
-  softwareConfig: ({ props, data }) => ({ group: props.group, config: data }),
-  embeddedConfigs: ({ parts }) => parts.map(({ config }) => config).filter(isConfigId),
+
+  adoption: { inherit: (_context, _self, { attributes }) => ({ data: attributes.config }) },
+  software: {
+    softwareConfig: ({ props, data }) => ({ group: props.group, config: data }),
+    embeddedConfigs: ({ parts }) => parts.map(({ config }) => config).filter(isConfigId),
+  },
 });
 
 async function render(

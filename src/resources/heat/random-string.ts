@@ -56,14 +56,13 @@ export const randomString = defineResource({
   },
 
   prepare: (_context, props) => generate(alphabetsOf(props), props.length),
-  generatesSecret: () => true,
-  importSecret: (secret) => secret,
-  inherit: (_context, _self, { attributes }) => ({ data: attributes.value }),
-  reference: ({ data }) => data,
-  secretReference: true,
   attributes: {
     value: { type: 'string', secret: true, stored: ({ data }) => data },
   },
+
+  naming: { reference: ({ data }) => data, secretReference: true },
+  secrets: { generatesSecret: () => true, importSecret: (secret) => secret },
+  adoption: { inherit: (_context, _self, { attributes }) => ({ data: attributes.value }) },
 });
 
 interface Alphabet {

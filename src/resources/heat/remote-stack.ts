@@ -77,11 +77,15 @@ export const remoteStack = defineResource({
       return !live;
     });
   },
-  suspend: (context, self) => act(context, self, 'SUSPEND'),
-  resume: (context, self) => act(context, self, 'RESUME'),
 
-  // Its volumes may, and a failed update is tried again there instead of starting from nothing.
-  holdsData: () => true,
+  deletion: {
+    // Its volumes may, and a failed update is tried again there instead of starting from nothing.
+    holdsData: () => true,
+  },
+  power: {
+    suspend: (context, self) => act(context, self, 'SUSPEND'),
+    resume: (context, self) => act(context, self, 'RESUME'),
+  },
 });
 
 function serviceOf({ cloud }: Context, { region, credential_secret_id }: RemoteProps): Promise<Service> {

@@ -112,9 +112,12 @@ export const softwareConfig = defineResource({
       if (fault) report(['inputs', index, 'default'], `The default of a Number input ${fault}.`);
     }
   },
-  softwareConfig: ({ props }) => ({
-    group: props.group,
-    config: props.config ?? null,
-    ...interfaceOf(props),
-  }),
+
+  software: {
+    softwareConfig: ({ props }) => ({
+      group: props.group,
+      config: props.config ?? null,
+      ...interfaceOf(props),
+    }),
+  },
 });

@@ -43,10 +43,6 @@ export const testResource = defineResource({
     output: { changesWith: ['value'], echoes: 'value', stored: ({ props }) => props.value },
   },
 
-  reference: (_self, context) => context.physicalName(),
-  judge: (key, _before, after) =>
-    key === 'value' && after.update_replace ? { effect: 'replace' } : undefined,
-
   async finish(context, { props }) {
     await wait(context, props, 'create');
     failIfAsked(props);
@@ -56,6 +52,12 @@ export const testResource = defineResource({
     if (changed('value')) await wait(context, props, 'update');
   },
   delete: (context, { props }) => wait(context, props, 'delete'),
+
+  naming: { reference: (_self, context) => context.physicalName() },
+  planning: {
+    judge: (key, _before, after) =>
+      key === 'value' && after.update_replace ? { effect: 'replace' } : undefined,
+  },
 });
 
 function failIfAsked(props: TestProps): void {

@@ -30,5 +30,6 @@ export const value = defineResource({
     const fault = misfit(expected, value);
     if (fault) report(['value'], `With type ${type}, "value" ${fault}.`);
   },
-  reference: (_self, context) => context.physicalName(),
+
+  naming: { reference: (_self, context) => context.physicalName() },
 });

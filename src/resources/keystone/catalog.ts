@@ -21,9 +21,10 @@ export const region = defineResource({
     fixed: ({ id }, context) => ({ id: id ?? context.physicalName(LONGEST_NAME) }),
     key: ['id'],
   }),
-  provides: { kind: 'keystone.region', name: ({ id }) => id, nameIsId: true },
-  claims: ({ id }) => (id ? [{ key: `region "${id}"` }] : []),
-  heldByDependents: true,
+
+  naming: { provides: { kind: 'keystone.region', name: ({ id }) => id, nameIsId: true } },
+  planning: { claims: ({ id }) => (id ? [{ key: `region "${id}"` }] : []) },
+  deletion: { heldByDependents: true },
 });
 
 const serviceProperties = { ...common, type: p.string({ required: true, onChange: 'update' }) };
@@ -36,8 +37,9 @@ export const service = defineResource({
     fields: (props, context) => ({ ...naming(props, context), type: props.type, enabled: props.enabled }),
     key: ['name', 'type'],
   }),
-  provides: { kind: 'keystone.service', name: ({ name }) => name },
-  heldByDependents: true,
+
+  naming: { provides: { kind: 'keystone.service', name: ({ name }) => name } },
+  deletion: { heldByDependents: true },
 });
 
 const endpointProperties = {
@@ -66,5 +68,6 @@ export const endpoint = defineResource({
     }),
     key: ['service_id', 'interface', 'url'],
   }),
-  deletedWith: ({ service }) => [service],
+
+  deletion: { deletedWith: ({ service }) => [service] },
 });

@@ -74,12 +74,15 @@ function defineAssignment(actor: 'user' | 'group', type: string): ObjectType {
     ...relationHandlers<Roles>(({ cloud }, props, forms) =>
       setLinks(cloud, props ? routesOf(props) : [], forms.flatMap(routesOf)),
     ),
-    claims: (props) =>
-      routesOf(props).map((route, index) => ({
-        key: `grant ${route.join('/')}`,
-        sometimesShared: true,
-        release: { roles: props.roles?.toSpliced(index, 1) },
-      })),
+
+    planning: {
+      claims: (props) =>
+        routesOf(props).map((route, index) => ({
+          key: `grant ${route.join('/')}`,
+          sometimesShared: true,
+          release: { roles: props.roles?.toSpliced(index, 1) },
+        })),
+    },
   });
 }
 

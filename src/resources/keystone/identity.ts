@@ -35,8 +35,8 @@ export const domain = defineResource({
     await unlessMissing(keystone.patch(['domains', id], { domain: { enabled: false } }));
     await unlessMissing(keystone.delete(['domains', id]));
   },
-  holdsData: () => true,
-  heldByDependents: true,
+
+  deletion: { holdsData: () => true, heldByDependents: true },
 });
 
 const projectProperties = {
@@ -65,9 +65,12 @@ export const project = defineResource({
     enabled: ['boolean', 'Whether it is enabled.'],
     is_domain: ['boolean', 'Whether it acts as a domain.'],
   }),
-  holdsData: () => true,
-  heldByDependents: true,
-  deletedWith: ({ domain }) => [domain],
+
+  deletion: {
+    holdsData: () => true,
+    heldByDependents: true,
+    deletedWith: ({ domain }) => [domain],
+  },
 });
 
 const userProperties = {
@@ -114,7 +117,8 @@ export const user = defineResource<typeof userProperties, OpenObject>({
     password_expires_at: ['string', 'When its password expires.'],
   }),
   check: checkRoles,
-  deletedWith: ({ domain }) => [domain],
+
+  deletion: { deletedWith: ({ domain }) => [domain] },
 });
 
 const groupProperties = { ...inDomain, roles };
@@ -136,12 +140,15 @@ export const group = defineResource<typeof groupProperties, OpenObject>({
   }),
   ...uniquelyNamed<GroupProps>('group'),
   check: checkRoles,
-  deletedWith: ({ domain }) => [domain],
+
+  deletion: { deletedWith: ({ domain }) => [domain] },
 });
 
 const roleProperties = { name: common.name, domain: p.ref('keystone.domain') };
 
 type RoleProps = Props<typeof roleProperties>;
+
+const namedRole = uniquelyNamed<RoleProps>('role');
 
 export const role = defineResource({
   type: 'OS::Keystone::Role',
@@ -152,7 +159,8 @@ export const role = defineResource({
     fixed: ({ domain }) => ({ domain_id: domain }),
     key: NAME_IN_DOMAIN,
   }),
-  ...uniquelyNamed<RoleProps>('role'),
-  judge: () => undefined,
-  deletedWith: ({ domain }) => [domain],
+
+  naming: namedRole.naming,
+  planning: { ...namedRole.planning, judge: () => undefined },
+  deletion: { deletedWith: ({ domain }) => [domain] },
 });

@@ -1,3 +1,4 @@
+import type { Capabilities } from '../kit/index.ts';
 import {
   Collection,
   type Context,
@@ -91,14 +92,16 @@ interface Named {
 /** For an object whose name is unique in its domain. Heat's schema says that it can change domains, but none can. */
 export function uniquelyNamed<P extends Named>(
   noun: string,
-): Required<Pick<Lifecycle<P, OpenObject, undefined>, 'provides' | 'claims' | 'judge'>> {
+): Required<Pick<Capabilities<P, OpenObject, undefined>, 'naming' | 'planning'>> {
   return {
-    provides: { kind: `keystone.${noun}`, name: ({ name }) => name },
-    claims: ({ name, domain = 'none' }) =>
-      name ? [{ key: `${noun} name "${name}"`, place: { domain } }] : [],
-    judge: (key) =>
-      key === 'domain'
-        ? { effect: 'refuse', note: `Keystone cannot move a ${noun} to another domain` }
-        : undefined,
+    naming: { provides: { kind: `keystone.${noun}`, name: ({ name }) => name } },
+    planning: {
+      claims: ({ name, domain = 'none' }) =>
+        name ? [{ key: `${noun} name "${name}"`, place: { domain } }] : [],
+      judge: (key) =>
+        key === 'domain'
+          ? { effect: 'refuse', note: `Keystone cannot move a ${noun} to another domain` }
+          : undefined,
+    },
   };
 }

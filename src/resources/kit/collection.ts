@@ -1,7 +1,7 @@
 import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
 import { batched } from './batching.ts';
 import { TOKEN_PREFIX } from './context.ts';
-import type { Sighting } from './lifecycle.ts';
+import type { Sighting } from './instance.ts';
 
 export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service' | 'behind'>;
 

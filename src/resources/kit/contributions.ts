@@ -1,6 +1,6 @@
 import type { Plain } from '../../document/index.ts';
 import type { Context } from './context.ts';
-import type { Instance } from './lifecycle.ts';
+import type { Instance } from './instance.ts';
 
 /** A type of resource whose objects show up in another object's attribute, as subnets do in their network's. */
 export interface Contributor {

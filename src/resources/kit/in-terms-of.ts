@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { EMPTY_DICT } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
+import type { Bequest } from './capabilities/adoption.ts';
 import type { Context } from './context.ts';
-import type { Bequest } from './inheritance.ts';
-import type { Instance, Lifecycle, Update } from './lifecycle.ts';
+import type { Instance } from './instance.ts';
+import type { Update } from './lifecycle.ts';
 import { normaliseFields } from './normalise.ts';
 import { toProps } from './props.ts';
-import type { AnyProps, ObjectType } from './type.ts';
+import type { AnyProps, Handlers, ObjectType } from './type.ts';
 
 /**
  * The handlers of a type that is another way to describe the objects of `base`.
@@ -15,7 +16,7 @@ import type { AnyProps, ObjectType } from './type.ts';
 export function inTermsOf<P, Live = unknown>(
   base: ObjectType,
   translate: (props: P, context?: Context) => object,
-): Lifecycle<P, Live, unknown> {
+): Handlers<P, Live> {
   // Worked out on first use, since every command defines these types as it starts.
   let defaults: AnyProps | undefined;
   const propsOf = (props: P, context?: Context): AnyProps => {
@@ -45,7 +46,10 @@ export function inTermsOf<P, Live = unknown>(
     ((context: Context, self: Instance<P, unknown>, live: Live) =>
       handler(context, selfOf(self, context), live));
 
-  const { sweep, claims, lock, needs, holdsData, reference, provides, inherit, contents, deletedWith } = base;
+  const { sweep, lock, adoption, power } = base;
+  const { reference, provides } = base.naming ?? {};
+  const { claims, needs } = base.planning ?? {};
+  const { holdsData, contents, deletedWith } = base.deletion ?? {};
   const handlers = {
     create: onProps(base.create),
     find: onProps(base.find),
@@ -55,33 +59,39 @@ export function inTermsOf<P, Live = unknown>(
     update: onSelf(base.update),
     delete: onSelf(base.delete),
     deleteRemains: onSelf(base.deleteRemains),
-    suspend: onSelf(base.suspend),
-    resume: onSelf(base.resume),
-    blockers: onSelf(base.blockers),
-    whyUndeletable: onSelf(base.whyUndeletable),
     drift: onLive(base.drift),
-    assignedClaims: onLive(base.assignedClaims),
-    alsoDeletes: onLive(base.alsoDeletes),
-    contents: contents && ((self: Instance<P, unknown>, live: Live) => contents(selfOf(self), live)),
-    deletedWith: deletedWith && ((props: P) => deletedWith(propsOf(props))),
-    isLink: base.isLink,
-    inherit:
-      inherit &&
-      ((context: Context, self: Instance<P, unknown>, bequest: Bequest) =>
-        inherit(context, selfOf(self, context), bequest)),
     sweep: sweep && ((context: Context, forms: readonly P[]) => sweep(context, formsOf(forms, context))),
-    reference:
-      reference &&
-      ((self: Instance<P, unknown>, context: Context) => reference(selfOf(self, context), context)),
-    // A release is an update in the terms of `base`, which these terms may have no way to say.
-    claims: claims && ((props: P) => claims(propsOf(props)).map(({ release: _, ...claim }) => claim)),
     lock: lock && ((props: P, id: string | undefined, cloud: Cloud) => lock(propsOf(props), id, cloud)),
-    needs: needs && ((props: P, cloud: Cloud) => needs(propsOf(props), cloud)),
-    holdsData: holdsData && ((props: P) => holdsData(propsOf(props))),
-    provides: provides && { kind: provides.kind },
     fault: base.fault,
     marked: base.marked,
-    heldByDependents: base.heldByDependents,
+
+    naming: {
+      reference:
+        reference &&
+        ((self: Instance<P, unknown>, context: Context) => reference(selfOf(self, context), context)),
+      provides: provides && { kind: provides.kind },
+    },
+    planning: {
+      assignedClaims: onLive(base.planning?.assignedClaims),
+      // A release is an update in the terms of `base`, which these terms may have no way to say.
+      claims: claims && ((props: P) => claims(propsOf(props)).map(({ release: _, ...claim }) => claim)),
+      needs: needs && ((props: P, cloud: Cloud) => needs(propsOf(props), cloud)),
+    },
+    deletion: {
+      blockers: onSelf(base.deletion?.blockers),
+      whyUndeletable: onSelf(base.deletion?.whyUndeletable),
+      alsoDeletes: onLive(base.deletion?.alsoDeletes),
+      contents: contents && ((self: Instance<P, unknown>, live: Live) => contents(selfOf(self), live)),
+      deletedWith: deletedWith && ((props: P) => deletedWith(propsOf(props))),
+      isLink: base.deletion?.isLink,
+      holdsData: holdsData && ((props: P) => holdsData(propsOf(props))),
+      heldByDependents: base.deletion?.heldByDependents,
+    },
+    adoption: adoption && {
+      inherit: (context: Context, self: Instance<P, unknown>, bequest: Bequest) =>
+        adoption.inherit(context, selfOf(self, context), bequest),
+    },
+    power: power && { suspend: onSelf(power.suspend), resume: onSelf(power.resume) },
   };
-  return handlers as Lifecycle<P, Live, unknown>;
+  return handlers as Handlers<P, Live>;
 }

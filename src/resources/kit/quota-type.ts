@@ -57,6 +57,7 @@ export function defineQuota(shape: QuotaShape): ObjectType {
       const { project, ...values } = props;
       await cloud[service].put([...route, project], { [key]: values }, { query });
     }),
-    claims: ({ project }) => [{ key: `${type} of project ${project}` }],
+
+    planning: { claims: ({ project }) => [{ key: `${type} of project ${project}` }] },
   });
 }

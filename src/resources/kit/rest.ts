@@ -4,7 +4,8 @@ import { type Query, unlessMissing } from '../../openstack/index.ts';
 import type { Collection, Fields, RestObject } from './collection.ts';
 import type { Context } from './context.ts';
 import { deviations, propertyOf } from './drift.ts';
-import type { Instance, Lifecycle, Update } from './lifecycle.ts';
+import type { Instance } from './instance.ts';
+import type { Lifecycle, Update } from './lifecycle.ts';
 
 /** What is particular to one type whose objects are a `Collection`. */
 export interface RestShape<P, Live> {

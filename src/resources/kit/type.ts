@@ -1,7 +1,9 @@
 import type { Value } from '../../document/index.ts';
+import type { Capabilities } from './capabilities/index.ts';
 import type { Context } from './context.ts';
 import type { Contributions } from './contributions.ts';
-import type { Instance, Lifecycle } from './lifecycle.ts';
+import type { Instance } from './instance.ts';
+import type { Lifecycle } from './lifecycle.ts';
 import type { Nesting } from './nesting.ts';
 import type { PropertyType, Props, Schema, Support } from './property.ts';
 
@@ -59,16 +61,31 @@ export interface Description<S extends Schema, Live = unknown, Data = unknown> {
   readonly sameAs?: string;
 }
 
+/** The part of a type's definition that a helper such as `inTermsOf` can supply. */
+export interface Handlers<P, Live = unknown, Data = unknown>
+  extends Lifecycle<P, Live, Data>,
+    Capabilities<P, Live, Data> {}
+
+/** The definition of a type that stands for one object. */
+export interface ObjectDefinition<S extends Schema, Live = unknown, Data = unknown>
+  extends Description<S, Live, Data>,
+    Handlers<Props<S>, Live, Data> {
+  /** The value of the attribute `show`, if that is more than `read` returns. */
+  show?(context: Context, self: Instance<Props<S>, Data>): Promise<unknown>;
+  /** Why Hearth cannot deploy these properties, though they are valid. */
+  undeployable?(props: Props<S>): { readonly key: keyof S & string; readonly reason: string } | undefined;
+}
+
 export type AnyProps = Props<Schema>;
 
 /** A type with its particular schema forgotten, as the planner and the engine hold it. */
 export type ResourceType = DescribedType | ObjectType | NestedType;
 export type DescribedType = Description<Schema> & { readonly kind: 'described' };
-export type ObjectType = Description<Schema> & Lifecycle<AnyProps> & { readonly kind: 'object' };
+export type ObjectType = ObjectDefinition<Schema> & { readonly kind: 'object' };
 export type NestedType = Description<Schema> & Nesting<AnyProps> & { readonly kind: 'nested' };
 
 export function isListedByReference(type: ObjectType | undefined): boolean {
-  return Boolean(type?.create && !type.secretReference && !type.hasCloudId);
+  return Boolean(type?.create && !type.naming?.secretReference && !type.naming?.hasCloudId);
 }
 
 /** A type that validates but cannot be deployed yet. */
@@ -81,7 +98,7 @@ export function describeResource<S extends Schema>(description: Description<S>):
  * results: TypeScript infers in source order.
  */
 export function defineResource<S extends Schema, Live = never, Data = undefined>(
-  definition: Description<S, Live, Data> & Lifecycle<Props<S>, Live, Data>,
+  definition: ObjectDefinition<S, Live, Data>,
 ): ObjectType {
   return { ...definition, kind: 'object' } as unknown as ObjectType;
 }

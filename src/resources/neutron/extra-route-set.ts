@@ -45,16 +45,21 @@ export const extraRouteSet = defineResource({
     );
   },
   ...relationHandlers(setRoutes),
-  // As in Heat. It cannot be the id, which several sets of one router would share.
-  reference: ({ props }) => props.router,
 
-  claims: ({ router, routes }) =>
-    routes.map((route) => ({
-      key: `${describe(route)} of router ${router}`,
-      release: { routes: without(routes, [route]) },
-    })),
-  after: [{ type: 'OS::Neutron::RouterInterface', sharing: { own: ['router'], theirs: ['router'] } }],
   lock: ({ router }) => `router ${router}`,
+
+  naming: {
+    // As in Heat. It cannot be the id, which several sets of one router would share.
+    reference: ({ props }) => props.router,
+  },
+  planning: {
+    claims: ({ router, routes }) =>
+      routes.map((route) => ({
+        key: `${describe(route)} of router ${router}`,
+        release: { routes: without(routes, [route]) },
+      })),
+    after: [{ type: 'OS::Neutron::RouterInterface', sharing: { own: ['router'], theirs: ['router'] } }],
+  },
 });
 
 /** Both calls are atomic in Neutron, and do nothing for a route that is already as asked. */

@@ -59,14 +59,17 @@ export const floatingIpAssociation = defineResource({
     for (const form of new Set([props, ...forms])) await dissociate(cloud, form);
   },
 
-  claims: ({ floatingip_id, port_id, fixed_ip_address }) => [
-    { key: claimKey.association(floatingip_id) },
-    { key: claimKey.floatingIpOfPort(port_id, fixed_ip_address), sometimesShared: true },
-  ],
-
-  after: AFTER_ROUTING,
-  isLink: true,
-  deletedWith: ({ floatingip_id, port_id }) => [floatingip_id, port_id],
+  planning: {
+    claims: ({ floatingip_id, port_id, fixed_ip_address }) => [
+      { key: claimKey.association(floatingip_id) },
+      { key: claimKey.floatingIpOfPort(port_id, fixed_ip_address), sometimesShared: true },
+    ],
+    after: AFTER_ROUTING,
+  },
+  deletion: {
+    isLink: true,
+    deletedWith: ({ floatingip_id, port_id }) => [floatingip_id, port_id],
+  },
 });
 
 async function associated(

@@ -78,41 +78,43 @@ export const floatingIp = defineResource({
       report(['fixed_ip_address'], '"fixed_ip_address" needs a "port_id".');
   },
 
-  judge(key) {
-    if (key !== 'dns_name' && key !== 'dns_domain') return undefined;
-    return { effect: 'replace', note: 'Neutron takes a DNS name only for a new floating IP' };
+  naming: {
+    provides: { kind: 'neutron.floatingip', name: ({ floating_ip_address }) => floating_ip_address },
   },
-
-  claims({ floating_network, floating_ip_address, port_id, fixed_ip_address }) {
-    const claims: Claim<FloatingIpProps>[] = [];
-    if (floating_ip_address)
-      claims.push({ key: claimKey.address(floating_ip_address), place: { network: floating_network } });
-    if (port_id) {
-      const release = { port_id: undefined, fixed_ip_address: undefined };
-      claims.push({
-        key: claimKey.floatingIpOfPort(port_id, fixed_ip_address),
-        release,
-        sometimesShared: true,
-      });
-    }
-    return claims;
-  },
-
-  after: [
-    { type: 'OS::Neutron::Subnet', sharing: { own: ['floating_network'], theirs: ['network'] } },
-    {
-      type: 'OS::Neutron::Router',
-      sharing: { own: ['floating_network'], theirs: ['external_gateway_info', 'network'] },
+  planning: {
+    judge(key) {
+      if (key !== 'dns_name' && key !== 'dns_domain') return undefined;
+      return { effect: 'replace', note: 'Neutron takes a DNS name only for a new floating IP' };
     },
-    { type: 'OS::Neutron::RouterGateway', sharing: { own: ['floating_network'], theirs: ['network'] } },
-    // Which subnets the port is on may not be known until it exists, so any interface could be the one.
-    { type: 'OS::Neutron::RouterInterface', given: ['port_id'] },
-  ],
-  provides: { kind: 'neutron.floatingip', name: ({ floating_ip_address }) => floating_ip_address },
-  needs: () => ({ 'network.floatingip': 1 }),
-  // Neutron does not point an address at a port while some of it is forwarded.
-  updateClaims: (_context, { id, props }, after) =>
-    after.port_id && !props.port_id ? [{ key: claimKey.association(id) }] : [],
+    claims({ floating_network, floating_ip_address, port_id, fixed_ip_address }) {
+      const claims: Claim<FloatingIpProps>[] = [];
+      if (floating_ip_address)
+        claims.push({ key: claimKey.address(floating_ip_address), place: { network: floating_network } });
+      if (port_id) {
+        const release = { port_id: undefined, fixed_ip_address: undefined };
+        claims.push({
+          key: claimKey.floatingIpOfPort(port_id, fixed_ip_address),
+          release,
+          sometimesShared: true,
+        });
+      }
+      return claims;
+    },
+    after: [
+      { type: 'OS::Neutron::Subnet', sharing: { own: ['floating_network'], theirs: ['network'] } },
+      {
+        type: 'OS::Neutron::Router',
+        sharing: { own: ['floating_network'], theirs: ['external_gateway_info', 'network'] },
+      },
+      { type: 'OS::Neutron::RouterGateway', sharing: { own: ['floating_network'], theirs: ['network'] } },
+      // Which subnets the port is on may not be known until it exists, so any interface could be the one.
+      { type: 'OS::Neutron::RouterInterface', given: ['port_id'] },
+    ],
+    needs: () => ({ 'network.floatingip': 1 }),
+    // Neutron does not point an address at a port while some of it is forwarded.
+    updateClaims: (_context, { id, props }, after) =>
+      after.port_id && !props.port_id ? [{ key: claimKey.association(id) }] : [],
+  },
 });
 
 /** A field that is set by the resource that points the floating IP at a port. */

@@ -70,5 +70,6 @@ export const meteringRule = defineResource({
     metering_label_id: ['string', 'The id of its label.'],
     remote_ip_prefix: ['string', 'Its addresses.'],
   }),
-  deletedWith: ({ metering_label_id }) => [metering_label_id],
+
+  deletion: { deletedWith: ({ metering_label_id }) => [metering_label_id] },
 });

@@ -104,8 +104,10 @@ export const net = defineResource({
     }
   },
 
-  provides: { kind: 'neutron.network', name: ({ name }) => name },
-  heldByDependents: true,
-  needs: () => ({ 'network.network': 1 }),
-  blockers: async ({ cloud }, { id }) => (await ports.list(cloud, { network_id: id })).flatMap(usersOf),
+  naming: { provides: { kind: 'neutron.network', name: ({ name }) => name } },
+  planning: { needs: () => ({ 'network.network': 1 }) },
+  deletion: {
+    heldByDependents: true,
+    blockers: async ({ cloud }, { id }) => (await ports.list(cloud, { network_id: id })).flatMap(usersOf),
+  },
 });

@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
-import { type Context, type Lifecycle, type Ordering, relationHandlers } from '../kit/index.ts';
+import { type Context, type Handlers, type Ordering, relationHandlers } from '../kit/index.ts';
 import { type FloatingIp, floatingIps, type Port, ports } from './api.ts';
 import { claimKey } from './claims.ts';
 
@@ -46,7 +46,7 @@ export async function repoint(
 export function pointerHandlers<P>(
   pointerOf: (props: P) => Pointer,
   paveWay?: PaveWay,
-): Lifecycle<P, { inPlace: boolean }, undefined> {
+): Handlers<P, { inPlace: boolean }, undefined> {
   return {
     // One whose port has been deleted to make room is not gone: an update points it at the next.
     async read({ cloud }, { props }) {
@@ -61,19 +61,24 @@ export function pointerHandlers<P>(
     ...relationHandlers(({ cloud }: Context, props: P | undefined, forms) =>
       repoint(cloud, props && pointerOf(props), forms.map(pointerOf), paveWay),
     ),
-    reference: (_self, context) => context.physicalName(),
-    claims(props) {
-      const { floatingIp, port, server } = pointerOf(props);
-      const target = port
-        ? claimKey.floatingIpOfPort(port, undefined)
-        : claimKey.floatingIpOfServer(server ?? '');
-      return [{ key: claimKey.association(floatingIp) }, { key: target, sometimesShared: true }];
+
+    naming: { reference: (_self, context) => context.physicalName() },
+    planning: {
+      claims(props) {
+        const { floatingIp, port, server } = pointerOf(props);
+        const target = port
+          ? claimKey.floatingIpOfPort(port, undefined)
+          : claimKey.floatingIpOfServer(server ?? '');
+        return [{ key: claimKey.association(floatingIp) }, { key: target, sometimesShared: true }];
+      },
+      after: AFTER_ROUTING,
     },
-    after: AFTER_ROUTING,
-    isLink: true,
-    deletedWith(props) {
-      const { floatingIp, port, server } = pointerOf(props);
-      return [floatingIp, port ?? server];
+    deletion: {
+      isLink: true,
+      deletedWith(props) {
+        const { floatingIp, port, server } = pointerOf(props);
+        return [floatingIp, port ?? server];
+      },
     },
   };
 }

@@ -57,11 +57,16 @@ export const portForward = defineResource({
     }),
     key: ['protocol', 'external_port'],
   }),
-  claims: ({ floating_ip, protocol, external_port }) => [
-    { key: `${protocol} port ${external_port} of floating IP ${floating_ip}` },
-    { key: claimKey.association(floating_ip), isPartial: true },
-  ],
-  after: AFTER_ROUTING,
-  isLink: true,
-  deletedWith: ({ floating_ip, internal_port }) => [floating_ip, internal_port],
+
+  planning: {
+    claims: ({ floating_ip, protocol, external_port }) => [
+      { key: `${protocol} port ${external_port} of floating IP ${floating_ip}` },
+      { key: claimKey.association(floating_ip), isPartial: true },
+    ],
+    after: AFTER_ROUTING,
+  },
+  deletion: {
+    isLink: true,
+    deletedWith: ({ floating_ip, internal_port }) => [floating_ip, internal_port],
+  },
 });

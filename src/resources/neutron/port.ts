@@ -137,13 +137,15 @@ export const port = defineResource({
       report(['no_fixed_ips'], 'A port with "no_fixed_ips" cannot have "fixed_ips".');
   },
 
-  claims,
-  assignedClaims: (_context, _self, live) => addressClaims(live),
-  alwaysReplacedBy: ({ replacement_policy }) =>
-    replacement_policy === 'REPLACE_ALWAYS' ? 'replacement_policy' : undefined,
-  after: [{ type: 'OS::Neutron::Subnet', sharing: { own: ['network'], theirs: ['network'] } }],
-  provides: { kind: 'neutron.port', name: ({ name }) => name },
-  needs: () => ({ 'network.port': 1 }),
+  naming: { provides: { kind: 'neutron.port', name: ({ name }) => name } },
+  planning: {
+    claims,
+    assignedClaims: (_context, _self, live) => addressClaims(live),
+    alwaysReplacedBy: ({ replacement_policy }) =>
+      replacement_policy === 'REPLACE_ALWAYS' ? 'replacement_policy' : undefined,
+    after: [{ type: 'OS::Neutron::Subnet', sharing: { own: ['network'], theirs: ['network'] } }],
+    needs: () => ({ 'network.port': 1 }),
+  },
 });
 
 function fields(props: PortProps, context: Context): Fields {

@@ -44,23 +44,25 @@ function asInNet(name: string): Attribute<ProviderProps> {
   return { ...net.attributes?.[name], changesWith: undefined } as Attribute<ProviderProps>;
 }
 
+const netHandlers = inTermsOf<ProviderProps>(
+  net,
+  ({ network_type, physical_network, segmentation_id, router_external, ...rest }) => ({
+    ...rest,
+    value_specs: {
+      'provider:network_type': network_type,
+      'provider:physical_network': physical_network,
+      'provider:segmentation_id': segmentation_id || undefined,
+      'router:external': router_external,
+    },
+  }),
+);
+
 export const providerNet = defineResource({
   type: 'OS::Neutron::ProviderNet',
   doc: 'A network that maps straight onto a physical one.',
   properties,
 
-  ...inTermsOf<ProviderProps>(
-    net,
-    ({ network_type, physical_network, segmentation_id, router_external, ...rest }) => ({
-      ...rest,
-      value_specs: {
-        'provider:network_type': network_type,
-        'provider:physical_network': physical_network,
-        'provider:segmentation_id': segmentation_id || undefined,
-        'router:external': router_external,
-      },
-    }),
-  ),
+  ...netHandlers,
 
   attributes: { status: asInNet('status'), subnets: asInNet('subnets'), segments: asInNet('segments') },
   check({ segmentation_id, network_type }, report) {
@@ -68,13 +70,17 @@ export const providerNet = defineResource({
       report(['segmentation_id'], 'Only a network of type vlan can have a "segmentation_id".');
     }
   },
-  judge: (key) =>
-    FIXED.includes(key)
-      ? { effect: 'replace', note: 'Neutron takes this only for a new network' }
-      : undefined,
-  claims: ({ network_type, physical_network, segmentation_id }) =>
-    segmentClaims(network_type, physical_network, segmentation_id),
-  provides: { kind: 'neutron.network', name: ({ name }) => name },
+
+  naming: { provides: { kind: 'neutron.network', name: ({ name }) => name } },
+  planning: {
+    ...netHandlers.planning,
+    judge: (key) =>
+      FIXED.includes(key)
+        ? { effect: 'replace', note: 'Neutron takes this only for a new network' }
+        : undefined,
+    claims: ({ network_type, physical_network, segmentation_id }) =>
+      segmentClaims(network_type, physical_network, segmentation_id),
+  },
 });
 
 const segmentProperties = {
@@ -103,11 +109,13 @@ export const segment = defineResource({
   }),
   // Segments belong to no project, and the network of one would be found anyway.
   marked: async () => [],
-  claims: ({ network_type, physical_network, segmentation_id }) =>
-    segmentClaims(network_type, physical_network, segmentation_id),
-  provides: { kind: 'neutron.segment', name: ({ name }) => name },
-  heldByDependents: true,
-  deletedWith: ({ network }) => [network],
+
+  naming: { provides: { kind: 'neutron.segment', name: ({ name }) => name } },
+  planning: {
+    claims: ({ network_type, physical_network, segmentation_id }) =>
+      segmentClaims(network_type, physical_network, segmentation_id),
+  },
+  deletion: { heldByDependents: true, deletedWith: ({ network }) => [network] },
 });
 
 function segmentClaims(

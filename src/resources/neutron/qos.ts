@@ -34,8 +34,9 @@ const policy = defineResource({
     fields: ({ name, ...rest }, context) => ({ ...rest, name: name ?? context.physicalName() }),
   }),
   attributes: fieldAttributes<PolicyProps>({ rules: ['list', 'Its rules.', []] }),
-  provides: { kind: 'neutron.qos_policy', name: ({ name }) => name },
-  heldByDependents: true,
+
+  naming: { provides: { kind: 'neutron.qos_policy', name: ({ name }) => name } },
+  deletion: { heldByDependents: true },
 });
 
 const ruleFields = {
@@ -57,10 +58,13 @@ function defineRule(type: string, kind: string, doc: string, fields: Schema): Ob
       fields: ({ policy, tenant_id, ...rest }) => rest,
       key: ['direction'],
     }),
-    claims: ({ policy, direction = 'egress' }: RuleProps) => [
-      { key: `${direction} ${kind.replaceAll('_', ' ')} of QoS policy ${policy}` },
-    ],
-    deletedWith: ({ policy }: RuleProps) => [policy],
+
+    planning: {
+      claims: ({ policy, direction = 'egress' }: RuleProps) => [
+        { key: `${direction} ${kind.replaceAll('_', ' ')} of QoS policy ${policy}` },
+      ],
+    },
+    deletion: { deletedWith: ({ policy }: RuleProps) => [policy] },
   });
 }
 

@@ -48,8 +48,11 @@ export const rbacPolicy = defineResource({
     });
     return resolved ? handlers.find(context, resolved) : [];
   },
-  claims: ({ object_id, action, target_tenant }) => [
-    { key: `${action} to ${object_id} for ${target_tenant}` },
-  ],
-  deletedWith: ({ object_id }) => [object_id],
+
+  planning: {
+    claims: ({ object_id, action, target_tenant }) => [
+      { key: `${action} to ${object_id} for ${target_tenant}` },
+    ],
+  },
+  deletion: { deletedWith: ({ object_id }) => [object_id] },
 });

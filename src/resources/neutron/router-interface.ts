@@ -46,20 +46,26 @@ export const routerInterface = defineResource({
       report([], 'A router interface needs exactly one of "subnet" and "port".');
   },
 
-  judge(key, before, after) {
-    if (key !== 'router' || before.port === undefined || before.port !== after.port) return undefined;
-    return {
-      effect: 'refuse',
-      note: 'Neutron deletes a port when it leaves a router, so another router needs another port.',
-    };
-  },
-
-  claims: ({ subnet, port }) => [{ key: port ? claimKey.port(port) : claimKey.gatewayAddress(subnet ?? '') }],
-  heldByDependents: true,
   lock: ({ router }) => `router ${router}`,
-  needs: ({ port }) => ({ 'network.port': port ? 0 : 1 }),
-  blockers: ({ cloud }, { props }) => floatingIpsBehind(cloud, props),
-  alsoDeletes: (_context, { props }) => (props.port ? [props.port] : []),
+
+  planning: {
+    judge(key, before, after) {
+      if (key !== 'router' || before.port === undefined || before.port !== after.port) return undefined;
+      return {
+        effect: 'refuse',
+        note: 'Neutron deletes a port when it leaves a router, so another router needs another port.',
+      };
+    },
+    claims: ({ subnet, port }) => [
+      { key: port ? claimKey.port(port) : claimKey.gatewayAddress(subnet ?? '') },
+    ],
+    needs: ({ port }) => ({ 'network.port': port ? 0 : 1 }),
+  },
+  deletion: {
+    heldByDependents: true,
+    blockers: ({ cloud }, { props }) => floatingIpsBehind(cloud, props),
+    alsoDeletes: (_context, { props }) => (props.port ? [props.port] : []),
+  },
 });
 
 function target({ subnet, port }: InterfaceProps): object {

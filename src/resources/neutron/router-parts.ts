@@ -26,17 +26,20 @@ export const routerGateway = defineResource({
     else if (form && gatewayOf(await routers.read(cloud, form.router_id)) === form.network)
       await clearGateway(cloud, form.router_id);
   }),
-  reference: ({ props }) => `${props.router_id}:${props.network}`,
   undeployable: ({ network }) =>
     network ? undefined : { key: 'network', reason: 'It must name a network.' },
 
-  claims: ({ router_id }) => [{ key: `gateway of router ${router_id}` }],
-  after: [
-    { type: 'OS::Neutron::RouterInterface', sharing: { own: ['router_id'], theirs: ['router'] } },
-    { type: 'OS::Neutron::Subnet', sharing: { own: ['network'], theirs: ['network'] } },
-  ],
-  heldByDependents: true,
   lock: ({ router_id }) => `router ${router_id}`,
+
+  naming: { reference: ({ props }) => `${props.router_id}:${props.network}` },
+  planning: {
+    claims: ({ router_id }) => [{ key: `gateway of router ${router_id}` }],
+    after: [
+      { type: 'OS::Neutron::RouterInterface', sharing: { own: ['router_id'], theirs: ['router'] } },
+      { type: 'OS::Neutron::Subnet', sharing: { own: ['network'], theirs: ['network'] } },
+    ],
+  },
+  deletion: { heldByDependents: true },
 });
 
 const routeProperties = {
@@ -51,19 +54,28 @@ const routeProperties = {
 
 const sameRouter = (theirs: string): Ordering['sharing'] => ({ own: ['router_id'], theirs: [theirs] });
 
+const routeSetHandlers = inTermsOf<Props<typeof routeProperties>>(
+  extraRouteSet,
+  ({ router_id, ...route }) => ({
+    router: router_id,
+    routes: [route],
+  }),
+);
+
 export const extraRoute = defineResource({
   type: 'OS::Neutron::ExtraRoute',
   doc: 'One static route of a router.',
   support: 'unsupported',
   properties: routeProperties,
 
-  ...inTermsOf<Props<typeof routeProperties>>(extraRouteSet, ({ router_id, ...route }) => ({
-    router: router_id,
-    routes: [route],
-  })),
-  reference: ({ props }) => `${props.router_id}:${props.destination}:${props.nexthop}`,
-  after: [
-    { type: 'OS::Neutron::RouterInterface', sharing: sameRouter('router') },
-    { type: routerGateway.type, sharing: sameRouter('router_id') },
-  ],
+  ...routeSetHandlers,
+
+  naming: { reference: ({ props }) => `${props.router_id}:${props.destination}:${props.nexthop}` },
+  planning: {
+    ...routeSetHandlers.planning,
+    after: [
+      { type: 'OS::Neutron::RouterInterface', sharing: sameRouter('router') },
+      { type: routerGateway.type, sharing: sameRouter('router_id') },
+    ],
+  },
 });

@@ -117,34 +117,37 @@ export const router = defineResource({
       report(['l3_agent_ids'], 'Only an "ha" router can have more than one L3 agent.');
   },
 
-  judge(key) {
-    if (key !== 'availability_zone_hints') return undefined;
-    return { effect: 'replace', note: 'Neutron takes zone hints only for a new router' };
-  },
-
-  // Neutron keeps a gateway for as long as floating IPs use it, so no update is sure to release these.
-  claims: ({ external_gateway_info: gateway }) =>
-    gateway?.external_fixed_ips?.flatMap(({ ip_address }) =>
-      ip_address ? [{ key: claimKey.address(ip_address), place: { network: gateway.network } }] : [],
-    ) ?? [],
-
-  after: [
-    {
-      type: 'OS::Neutron::Subnet',
-      given: ['external_gateway_info'],
-      sharing: { own: ['external_gateway_info', 'network'], theirs: ['network'] },
-    },
-  ],
-  provides: { kind: 'neutron.router', name: ({ name }) => name },
-  heldByDependents: true,
   lock: (_, id) => id && `router ${id}`,
-  needs: () => ({ 'network.router': 1 }),
-  blockers: async ({ cloud }, { id }) =>
-    (await ports.list(cloud, { device_id: id })).filter(isRouterInterface).flatMap(usersOf),
-  updateClaims: ({ cloud }, { id, props }, after) =>
-    props.external_gateway_info?.network === after.external_gateway_info?.network
-      ? []
-      : routedFloatingIps(cloud, id),
+
+  naming: { provides: { kind: 'neutron.router', name: ({ name }) => name } },
+  planning: {
+    judge(key) {
+      if (key !== 'availability_zone_hints') return undefined;
+      return { effect: 'replace', note: 'Neutron takes zone hints only for a new router' };
+    },
+    // Neutron keeps a gateway for as long as floating IPs use it, so no update is sure to release these.
+    claims: ({ external_gateway_info: gateway }) =>
+      gateway?.external_fixed_ips?.flatMap(({ ip_address }) =>
+        ip_address ? [{ key: claimKey.address(ip_address), place: { network: gateway.network } }] : [],
+      ) ?? [],
+    after: [
+      {
+        type: 'OS::Neutron::Subnet',
+        given: ['external_gateway_info'],
+        sharing: { own: ['external_gateway_info', 'network'], theirs: ['network'] },
+      },
+    ],
+    needs: () => ({ 'network.router': 1 }),
+    updateClaims: ({ cloud }, { id, props }, after) =>
+      props.external_gateway_info?.network === after.external_gateway_info?.network
+        ? []
+        : routedFloatingIps(cloud, id),
+  },
+  deletion: {
+    heldByDependents: true,
+    blockers: async ({ cloud }, { id }) =>
+      (await ports.list(cloud, { device_id: id })).filter(isRouterInterface).flatMap(usersOf),
+  },
 });
 
 /** Neutron keeps a router's gateway while a floating IP leads through it. These are all the ways to claim those. */

@@ -49,9 +49,11 @@ export const securityGroupRule = defineResource({
     }
   },
 
-  claims: (props) => [{ key: keyOf(props) }],
-  needs: () => ({ 'network.security_group_rule': 1 }),
-  deletedWith: ({ security_group, remote_group }) => [security_group, remote_group],
+  planning: {
+    claims: (props) => [{ key: keyOf(props) }],
+    needs: () => ({ 'network.security_group_rule': 1 }),
+  },
+  deletion: { deletedWith: ({ security_group, remote_group }) => [security_group, remote_group] },
 });
 
 function fields({

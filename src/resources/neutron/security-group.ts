@@ -84,16 +84,19 @@ export const securityGroup = defineResource({
     }
   },
 
-  provides: { kind: 'neutron.security_group', name: ({ name }) => name },
-  heldByDependents: true,
-  needs: (props) => ({
-    'network.security_group': 1,
-    'network.security_group_rule': withOpenEgress(writtenRules(props, '')).size,
-  }),
-
-  async blockers({ cloud }, { id }) {
-    const filtered = await ports.list(cloud, { security_groups: id });
-    return filtered.filter(({ security_groups }) => security_groups?.includes(id)).flatMap(usersOf);
+  naming: { provides: { kind: 'neutron.security_group', name: ({ name }) => name } },
+  planning: {
+    needs: (props) => ({
+      'network.security_group': 1,
+      'network.security_group_rule': withOpenEgress(writtenRules(props, '')).size,
+    }),
+  },
+  deletion: {
+    heldByDependents: true,
+    async blockers({ cloud }, { id }) {
+      const filtered = await ports.list(cloud, { security_groups: id });
+      return filtered.filter(({ security_groups }) => security_groups?.includes(id)).flatMap(usersOf);
+    },
   },
 });
 

@@ -34,12 +34,15 @@ export const addressScope = defineResource({
     fields: ({ name, ...rest }, context) => ({ ...rest, name: name ?? context.physicalName() }),
     key: ['name'],
   }),
-  judge: (key, _before, after) =>
-    key === 'shared' && !after.shared
-      ? { effect: 'refuse', note: 'Neutron never unshares an address scope' }
-      : undefined,
-  provides: { kind: 'neutron.address_scope', name: ({ name }) => name },
-  heldByDependents: true,
+
+  naming: { provides: { kind: 'neutron.address_scope', name: ({ name }) => name } },
+  planning: {
+    judge: (key, _before, after) =>
+      key === 'shared' && !after.shared
+        ? { effect: 'refuse', note: 'Neutron never unshares an address scope' }
+        : undefined,
+  },
+  deletion: { heldByDependents: true },
 });
 
 function prefixLength(doc: string): Property<number | undefined> {
@@ -98,10 +101,13 @@ export const subnetPool = defineResource({
 
   check: (props, report) =>
     checkSizes(props, ['min_prefixlen', 'default_prefixlen', 'max_prefixlen'], report),
-  judge: (key, before, after) =>
-    key === 'prefixes' && !covers(after.prefixes, before.prefixes)
-      ? { effect: 'refuse', note: 'Neutron takes no addresses out of a pool' }
-      : undefined,
-  provides: { kind: 'neutron.subnetpool', name: ({ name }) => name },
-  heldByDependents: true,
+
+  naming: { provides: { kind: 'neutron.subnetpool', name: ({ name }) => name } },
+  planning: {
+    judge: (key, before, after) =>
+      key === 'prefixes' && !covers(after.prefixes, before.prefixes)
+        ? { effect: 'refuse', note: 'Neutron takes no addresses out of a pool' }
+        : undefined,
+  },
+  deletion: { heldByDependents: true },
 });

@@ -131,31 +131,33 @@ export const subnet = defineResource({
     }
   },
 
-  judge(key, before) {
-    if (key !== 'segment' || before.segment === undefined) return undefined;
-    return { effect: 'refuse', note: 'Neutron cannot take a subnet off its segment.' };
-  },
-
-  claims: ({ network, cidr }) => rangeClaims(network, cidr),
-
-  async blockers({ cloud }, { id, props }) {
-    // Ports just lose an address that they gave themselves.
-    const automatic = isSelfConfigured(props.ipv6_address_mode);
-    return (await ports.list(cloud, { network_id: props.network }))
-      .map((port) => ({ ...port, fixed_ips: port.fixed_ips.filter(({ subnet_id }) => subnet_id === id) }))
-      .filter((port) => port.fixed_ips.length > 0 && (!automatic || isRouterInterface(port)))
-      .flatMap(usersOf);
-  },
-
-  provides: { kind: 'neutron.subnet', name: ({ name }) => name },
-  heldByDependents: true,
   // Neutron makes the subnets of one network wait for each other, by failing and retrying.
   lock: ({ network }) => `subnets of network ${network}`,
-  needs: () => ({ 'network.subnet': 1 }),
-  deletedWith: ({ network }) => [network],
-  // Neutron refuses to move the gateway address while a router has it.
-  updateClaims: (_context, { id, props }, after) =>
-    props.gateway_ip === after.gateway_ip ? [] : [{ key: claimKey.gatewayAddress(id) }],
+
+  naming: { provides: { kind: 'neutron.subnet', name: ({ name }) => name } },
+  planning: {
+    judge(key, before) {
+      if (key !== 'segment' || before.segment === undefined) return undefined;
+      return { effect: 'refuse', note: 'Neutron cannot take a subnet off its segment.' };
+    },
+    claims: ({ network, cidr }) => rangeClaims(network, cidr),
+    needs: () => ({ 'network.subnet': 1 }),
+    // Neutron refuses to move the gateway address while a router has it.
+    updateClaims: (_context, { id, props }, after) =>
+      props.gateway_ip === after.gateway_ip ? [] : [{ key: claimKey.gatewayAddress(id) }],
+  },
+  deletion: {
+    async blockers({ cloud }, { id, props }) {
+      // Ports just lose an address that they gave themselves.
+      const automatic = isSelfConfigured(props.ipv6_address_mode);
+      return (await ports.list(cloud, { network_id: props.network }))
+        .map((port) => ({ ...port, fixed_ips: port.fixed_ips.filter(({ subnet_id }) => subnet_id === id) }))
+        .filter((port) => port.fixed_ips.length > 0 && (!automatic || isRouterInterface(port)))
+        .flatMap(usersOf);
+    },
+    heldByDependents: true,
+    deletedWith: ({ network }) => [network],
+  },
 });
 
 /** The gateway and the pools change together, since Neutron refuses a gateway that is inside a pool. */

@@ -69,16 +69,19 @@ export const trunk = defineResource({
   },
   attributes: fieldAttributes<TrunkProps>({ port_id: ['string', 'The id of its parent port.', []] }),
 
-  claims: ({ port, sub_ports = [] }): Claim<TrunkProps>[] => [
-    { key: `trunk of port ${port}` },
-    ...sub_ports.map((one, index) => ({
-      key: `trunk of port ${one.port}`,
-      release: { sub_ports: sub_ports.toSpliced(index, 1) },
-    })),
-  ],
-  heldByDependents: true,
   lock: (_, id) => id && `trunk ${id}`,
-  needs: () => ({ 'network.trunk': 1 }),
+
+  planning: {
+    claims: ({ port, sub_ports = [] }): Claim<TrunkProps>[] => [
+      { key: `trunk of port ${port}` },
+      ...sub_ports.map((one, index) => ({
+        key: `trunk of port ${one.port}`,
+        release: { sub_ports: sub_ports.toSpliced(index, 1) },
+      })),
+    ],
+    needs: () => ({ 'network.trunk': 1 }),
+  },
+  deletion: { heldByDependents: true },
 });
 
 /** Neutron changes sub-ports only while the trunk is switched on, so that is set here too, and last. */

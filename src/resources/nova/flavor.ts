@@ -97,11 +97,13 @@ export const flavor = defineResource({
       warn(['tenants'], 'Every project may use a public flavor, so "tenants" has no effect.');
   },
 
-  claims: ({ name, flavorid }) => [
-    ...(name ? [{ key: `flavor name "${name}"` }] : []),
-    ...(flavorid && flavorid !== 'auto' ? [{ key: `flavor id "${flavorid}"` }] : []),
-  ],
-  provides: { kind: 'nova.flavor', name: ({ name }) => name },
+  naming: { provides: { kind: 'nova.flavor', name: ({ name }) => name } },
+  planning: {
+    claims: ({ name, flavorid }) => [
+      ...(name ? [{ key: `flavor name "${name}"` }] : []),
+      ...(flavorid && flavorid !== 'auto' ? [{ key: `flavor id "${flavorid}"` }] : []),
+    ],
+  },
 });
 
 function idOf({ token }: Context, { flavorid }: FlavorProps): string {

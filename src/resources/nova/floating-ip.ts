@@ -28,7 +28,8 @@ export const floatingIp = defineResource({
     },
     ip: { type: 'string', doc: 'The public address.', live: (live) => live.floating_ip_address },
   },
-  needs: () => ({ 'network.floatingip': 1 }),
+
+  planning: { needs: () => ({ 'network.floatingip': 1 }) },
 });
 
 const associationProperties = {

@@ -55,11 +55,14 @@ export const hostAggregate = defineResource({
     if (live) await setHosts(context.cloud, live, []);
     await handlers.delete(context, self);
   },
-  judge: (key, _before, after) =>
-    key === 'availability_zone' && !after.availability_zone
-      ? { effect: 'replace', note: 'Nova never takes an aggregate out of its zone' }
-      : undefined,
-  claims: ({ name }) => [{ key: `aggregate name "${name}"` }],
+
+  planning: {
+    judge: (key, _before, after) =>
+      key === 'availability_zone' && !after.availability_zone
+        ? { effect: 'replace', note: 'Nova never takes an aggregate out of its zone' }
+        : undefined,
+    claims: ({ name }) => [{ key: `aggregate name "${name}"` }],
+  },
 });
 
 function act(cloud: Cloud, id: string, action: object): Promise<unknown> {

@@ -39,8 +39,6 @@ export const keyPair = defineResource({
     return { publicKey, privateKey: props.save_private_key ? privateKey : '' };
   },
 
-  generatesSecret: (props) => !props.public_key,
-
   async read(context, { id, props }) {
     const { live, hiddenBy } = await lookFor(context, id, props);
     // A key that this login cannot see is taken to be as its owner left it.
@@ -56,10 +54,6 @@ export const keyPair = defineResource({
       stored: ({ data }) => data.privateKey,
     },
   },
-
-  inherit: (_context, _self, { attributes: { public_key, private_key } }) => ({
-    data: { publicKey: public_key ?? '', privateKey: private_key ?? '' },
-  }),
 
   async create({ cloud }, { name, type, user }, { publicKey }) {
     const keypair = { name, public_key: publicKey, type, user_id: user };
@@ -82,28 +76,38 @@ export const keyPair = defineResource({
     await unlessMissing(context.cloud.compute.delete(['os-keypairs', id], ownedBy(otherOwner?.id)));
   },
 
-  async whyUndeletable(context, { id, props }) {
-    const { hiddenBy } = await lookFor(context, id, props);
-    return hiddenBy && ownedByAnother(hiddenBy);
-  },
-
-  async whyUnusable(context, { id, props, data }) {
-    const owner = await otherOwnerOf(context, props);
-    if (!owner || hasPublicKey(await fetchKeyPair(context.cloud, id), data.publicKey)) return undefined;
-    return {
-      reason: `it belongs to the user "${owner.name}", and Nova gives a server only your own key pairs`,
-      hint: `Have "${owner.name}" run the command, or first import the same public key as your own key pair "${id}".`,
-    };
-  },
-
-  provides: { kind: 'nova.keypair', name: ({ name }) => name, nameIsId: true },
-  claims: (props) => [{ key: label(props) }],
-
   undeployable({ type, public_key }) {
     if (type !== 'x509' || public_key) return undefined;
     return { key: 'type', reason: 'Hearth generates only SSH keys. Give the certificate as "public_key".' };
   },
-  savedSecret: ({ data }) => (data?.privateKey ? 'its saved private key' : undefined),
+
+  naming: { provides: { kind: 'nova.keypair', name: ({ name }) => name, nameIsId: true } },
+  planning: {
+    async whyUnusable(context, { id, props, data }) {
+      const owner = await otherOwnerOf(context, props);
+      if (!owner || hasPublicKey(await fetchKeyPair(context.cloud, id), data.publicKey)) return undefined;
+      return {
+        reason: `it belongs to the user "${owner.name}", and Nova gives a server only your own key pairs`,
+        hint: `Have "${owner.name}" run the command, or first import the same public key as your own key pair "${id}".`,
+      };
+    },
+    claims: (props) => [{ key: label(props) }],
+  },
+  deletion: {
+    async whyUndeletable(context, { id, props }) {
+      const { hiddenBy } = await lookFor(context, id, props);
+      return hiddenBy && ownedByAnother(hiddenBy);
+    },
+  },
+  secrets: {
+    generatesSecret: (props) => !props.public_key,
+    savedSecret: ({ data }) => (data?.privateKey ? 'its saved private key' : undefined),
+  },
+  adoption: {
+    inherit: (_context, _self, { attributes: { public_key, private_key } }) => ({
+      data: { publicKey: public_key ?? '', privateKey: private_key ?? '' },
+    }),
+  },
 });
 
 /** What a login learns of a key pair. Nova keeps key pairs by user, not by project. */

@@ -58,8 +58,6 @@ export const serverGroup = defineResource({
     await unlessMissing(cloud.compute.delete(['os-server-groups', id]));
   },
 
-  needs: () => ({ 'compute.server_groups': 1 }),
-
   check({ policies }, _report, _given, warn) {
     if (policies.length > 1)
       warn(['policies'], 'A server group has one policy, so only the first has effect.');
@@ -67,6 +65,8 @@ export const serverGroup = defineResource({
 
   undeployable: ({ policies }) =>
     policies.length > 0 ? undefined : { key: 'policies', reason: 'A server group needs a policy.' },
+
+  planning: { needs: () => ({ 'compute.server_groups': 1 }) },
 });
 
 function groupName(context: Context, { name }: Props<typeof properties>): string {

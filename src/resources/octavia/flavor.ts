@@ -31,9 +31,10 @@ export const flavor = defineResource({
   }),
 
   attributes: fieldAttributes<FlavorProps>({ flavor_profile_id: ['string', 'The id of its profile.', []] }),
-  claims: ({ name }) => (name ? [{ key: `load balancer flavor name "${name}"` }] : []),
-  provides: { kind: 'octavia.flavor', name: ({ name }) => name },
-  heldByDependents: true,
+
+  naming: { provides: { kind: 'octavia.flavor', name: ({ name }) => name } },
+  planning: { claims: ({ name }) => (name ? [{ key: `load balancer flavor name "${name}"` }] : []) },
+  deletion: { heldByDependents: true },
 });
 
 const profileProperties = {
@@ -51,6 +52,7 @@ export const flavorProfile = defineResource({
     fields: ({ name, ...rest }, context) => ({ ...rest, name: name ?? context.physicalName() }),
     key: ['name'],
   }),
-  provides: { kind: 'octavia.flavorprofile', name: ({ name }) => name },
-  heldByDependents: true,
+
+  naming: { provides: { kind: 'octavia.flavorprofile', name: ({ name }) => name } },
+  deletion: { heldByDependents: true },
 });

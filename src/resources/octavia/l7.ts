@@ -59,8 +59,9 @@ export const l7Policy = defineResource({
     ],
   }),
   check: checkL7Policy,
-  provides: { kind: 'octavia.l7policy', name: ({ name }) => name },
-  deletedWith: ({ listener }) => [listener],
+
+  naming: { provides: { kind: 'octavia.l7policy', name: ({ name }) => name } },
+  deletion: { deletedWith: ({ listener }) => [listener] },
 });
 
 const ruleProperties = { l7policy: p.ref('octavia.l7policy', { required: true }), ...l7RuleFields };
@@ -80,5 +81,6 @@ export const l7Rule = defineResource({
     },
   ),
   check: checkL7Rule,
-  deletedWith: ({ l7policy }) => [l7policy],
+
+  deletion: { deletedWith: ({ l7policy }) => [l7policy] },
 });

@@ -88,11 +88,13 @@ export const listener = defineResource({
   }),
   check: checkListener,
 
-  claims({ loadbalancer, default_pool, protocol, protocol_port }): Claim<ListenerProps>[] {
-    const owner = loadbalancer
-      ? `load balancer ${loadbalancer}`
-      : `the load balancer of pool ${default_pool}`;
-    return [{ key: `${protocol === 'UDP' ? 'UDP' : 'TCP'} port ${protocol_port} of ${owner}` }];
+  naming: { provides: { kind: 'octavia.listener', name: ({ name }) => name } },
+  planning: {
+    claims({ loadbalancer, default_pool, protocol, protocol_port }): Claim<ListenerProps>[] {
+      const owner = loadbalancer
+        ? `load balancer ${loadbalancer}`
+        : `the load balancer of pool ${default_pool}`;
+      return [{ key: `${protocol === 'UDP' ? 'UDP' : 'TCP'} port ${protocol_port} of ${owner}` }];
+    },
   },
-  provides: { kind: 'octavia.listener', name: ({ name }) => name },
 });

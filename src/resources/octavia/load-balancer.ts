@@ -55,23 +55,27 @@ export const loadBalancer = defineResource({
     flavor_id: ['string', 'The id of its flavor.', []],
   }),
 
-  claims: ({ vip_address, vip_subnet }) =>
-    vip_address ? [{ key: claimKey.address(vip_address), place: { subnet: vip_subnet } }] : [],
-  // The path to its members, and to its floating IP, should be there first and go last.
-  after: [{ type: 'OS::Neutron::RouterInterface', sharing: { own: ['vip_subnet'], theirs: ['subnet'] } }],
-  provides: { kind: 'octavia.loadbalancer', name: ({ name }) => name },
-  heldByDependents: true,
   lock: (_props, id) => balancerLock(id),
-  needs: () => ({ 'network.port': 1 }),
 
-  async blockers({ cloud }, { id }) {
-    const live = await loadBalancers.read(cloud, id);
-    return ['listener', 'pool'].flatMap((noun) =>
-      ((live?.[`${noun}s`] ?? []) as { id: string }[]).map((part) => ({
-        id: part.id,
-        label: `${noun} ${part.id}`,
-      })),
-    );
+  naming: { provides: { kind: 'octavia.loadbalancer', name: ({ name }) => name } },
+  planning: {
+    claims: ({ vip_address, vip_subnet }) =>
+      vip_address ? [{ key: claimKey.address(vip_address), place: { subnet: vip_subnet } }] : [],
+    // The path to its members, and to its floating IP, should be there first and go last.
+    after: [{ type: 'OS::Neutron::RouterInterface', sharing: { own: ['vip_subnet'], theirs: ['subnet'] } }],
+    needs: () => ({ 'network.port': 1 }),
   },
-  alsoDeletes: (_context, _self, { vip_port_id }) => [String(vip_port_id)],
+  deletion: {
+    heldByDependents: true,
+    async blockers({ cloud }, { id }) {
+      const live = await loadBalancers.read(cloud, id);
+      return ['listener', 'pool'].flatMap((noun) =>
+        ((live?.[`${noun}s`] ?? []) as { id: string }[]).map((part) => ({
+          id: part.id,
+          label: `${noun} ${part.id}`,
+        })),
+      );
+    },
+    alsoDeletes: (_context, _self, { vip_port_id }) => [String(vip_port_id)],
+  },
 });

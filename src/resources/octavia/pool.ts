@@ -80,8 +80,8 @@ export const pool = defineResource({
   }),
   check: checkPool,
 
-  claims: ({ listener }) => (listener ? [{ key: `default pool of listener ${listener}` }] : []),
-  provides: { kind: 'octavia.pool', name: ({ name }) => name },
+  naming: { provides: { kind: 'octavia.pool', name: ({ name }) => name } },
+  planning: { claims: ({ listener }) => (listener ? [{ key: `default pool of listener ${listener}` }] : []) },
 });
 
 const memberProperties = {
@@ -120,10 +120,13 @@ export const poolMember = defineResource({
       defaults: { tags: [] },
     },
   ),
-  claims: ({ pool, address, protocol_port }) => [
-    { key: `port ${protocol_port} of ${address} in pool ${pool}` },
-  ],
-  deletedWith: ({ pool }) => [pool],
+
+  planning: {
+    claims: ({ pool, address, protocol_port }) => [
+      { key: `port ${protocol_port} of ${address} in pool ${pool}` },
+    ],
+  },
+  deletion: { deletedWith: ({ pool }) => [pool] },
 });
 
 const monitorProperties = {
@@ -151,6 +154,7 @@ export const healthMonitor = defineResource({
   },
 
   attributes: fieldAttributes<MonitorProps>({ pools: ['list', 'Its pool, as a map with an "id".', []] }),
-  claims: ({ pool }) => [{ key: `health monitor of pool ${pool}` }],
-  deletedWith: ({ pool }) => [pool],
+
+  planning: { claims: ({ pool }) => [{ key: `health monitor of pool ${pool}` }] },
+  deletion: { deletedWith: ({ pool }) => [pool] },
 });

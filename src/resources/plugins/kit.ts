@@ -76,7 +76,6 @@ function fromDefinition(definition: Definition): ObjectType {
     finish: onInstance('finish'),
     update: onInstance('update'),
     delete: onInstance('delete'),
-    holdsData: (props) => guarded('holdsData', () => definition.holdsData?.(props) ?? false),
     create: (context, props) =>
       guarded('create', async () => {
         const id = await definition.create(narrow(context), props);
@@ -90,6 +89,8 @@ function fromDefinition(definition: Definition): ObjectType {
           throw new Error('It must give a list of ids, as strings.');
         return ids;
       }),
+
+    deletion: { holdsData: (props) => guarded('holdsData', () => definition.holdsData?.(props) ?? false) },
   });
 }
 

@@ -32,5 +32,6 @@ export const launchConfiguration = defineResource({
       report([], 'Give either "InstanceId", or both "ImageId" and "InstanceType".');
     }
   },
-  reference: (_self, context) => context.physicalName(),
+
+  naming: { reference: (_self, context) => context.physicalName() },
 });

@@ -18,13 +18,15 @@ const MAX_WAITING_SIGNALS = 100;
 
 const signalled = {
   read: async (): Promise<PlainObject> => ({}),
-  channels: () => [{ channel: 'listener', optional: true, user: 'An alarm', during: ['CREATE'] }] as const,
   async finish({ guests }: Context): Promise<void> {
     if (guests.service.urls)
       await guests.note({ url: guests.signedUrl('signal'), route: guests.signalRoute() });
   },
-  signal: (context: Context, _self: unknown, body: Value) => takeAlarm(context, body),
-  adjustsOnSignal: true,
+
+  guest: {
+    channels: () => [{ channel: 'listener', optional: true, user: 'An alarm', during: ['CREATE'] }] as const,
+  },
+  signals: { signal: (context: Context, _self: unknown, body: Value) => takeAlarm(context, body) },
 };
 
 const alarmUrl = noted('url', 'A signed URL to POST to. It is null if no service made the policy.');
@@ -44,7 +46,6 @@ export const heatPolicy = defineResource({
     min_adjustment_step: p.integer({ onChange: 'update', constraints: [range(0)] }),
   },
   ...signalled,
-  inherit,
   attributes: {
     alarm_url: { ...alarmUrl, changesWith: [] },
     signal_url: { ...noted('route', 'Where to POST with a Keystone token.'), secret: false, changesWith: [] },
@@ -54,13 +55,17 @@ export const heatPolicy = defineResource({
       report(['min_adjustment_step'], '"min_adjustment_step" applies only to a change by percent.');
     }
   },
-  adjustment: (props) => ({
-    group: props.auto_scaling_group_id,
-    kind: kindOf(props.adjustment_type),
-    amount: props.scaling_adjustment,
-    minimumStep: props.min_adjustment_step,
-    cooldown: props.cooldown,
-  }),
+
+  adoption: { inherit },
+  scalingPolicy: {
+    adjustment: (props) => ({
+      group: props.auto_scaling_group_id,
+      kind: kindOf(props.adjustment_type),
+      amount: props.scaling_adjustment,
+      minimumStep: props.min_adjustment_step,
+      cooldown: props.cooldown,
+    }),
+  },
 });
 
 export const awsPolicy = defineResource({
@@ -78,22 +83,27 @@ export const awsPolicy = defineResource({
     MinAdjustmentStep: p.integer({ onChange: 'update', constraints: [range(0)] }),
   },
   ...signalled,
-  inherit,
   attributes: { AlarmUrl: { ...alarmUrl, changesWith: [] } },
-  reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
-  secretReference: true,
   check({ AdjustmentType: type, MinAdjustmentStep: step }, report) {
     if (isSet(step) && isSet(type) && kindOf(type) !== 'percent') {
       report(['MinAdjustmentStep'], '"MinAdjustmentStep" applies only to a change by percent.');
     }
   },
-  adjustment: (props) => ({
-    group: props.AutoScalingGroupName,
-    kind: kindOf(props.AdjustmentType),
-    amount: props.ScalingAdjustment,
-    minimumStep: props.MinAdjustmentStep,
-    cooldown: props.Cooldown,
-  }),
+
+  naming: {
+    reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
+    secretReference: true,
+  },
+  adoption: { inherit },
+  scalingPolicy: {
+    adjustment: (props) => ({
+      group: props.AutoScalingGroupName,
+      kind: kindOf(props.AdjustmentType),
+      amount: props.ScalingAdjustment,
+      minimumStep: props.MinAdjustmentStep,
+      cooldown: props.Cooldown,
+    }),
+  },
 });
 
 function inherit(_context: Context, _self: unknown, { attributes }: Bequest): Inheritance {

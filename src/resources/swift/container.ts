@@ -149,13 +149,18 @@ export const container = defineResource<typeof properties, Headers>({
     });
     return refusals.find(({ reason }) => reason);
   },
-  // Heat replaces the container for any change, and so loses its objects.
-  judge: (key) => (key === 'name' ? undefined : { effect: 'update' }),
-  claims: ({ name }) => (isSet(name) && name ? [{ key: `container name "${name}"` }] : []),
-  holdsData: ({ PurgeOnDelete }) => PurgeOnDelete,
-  async blockers({ cloud }, { id, props }) {
-    const objects = props.PurgeOnDelete ? [] : await listObjects(cloud.swift, id);
-    return objects.map(({ name }) => ({ id: `${id}/${name}`, label: `object ${name}` }));
+
+  planning: {
+    // Heat replaces the container for any change, and so loses its objects.
+    judge: (key) => (key === 'name' ? undefined : { effect: 'update' }),
+    claims: ({ name }) => (isSet(name) && name ? [{ key: `container name "${name}"` }] : []),
+  },
+  deletion: {
+    holdsData: ({ PurgeOnDelete }) => PurgeOnDelete,
+    async blockers({ cloud }, { id, props }) {
+      const objects = props.PurgeOnDelete ? [] : await listObjects(cloud.swift, id);
+      return objects.map(({ name }) => ({ id: `${id}/${name}`, label: `object ${name}` }));
+    },
   },
 });
 

@@ -8,8 +8,7 @@ import { admit, type GuestCall, isSameSecret, refuseReach, refuseSignature } fro
 export async function deliver({ service, text }: GuestCall, subject: GuestResource): Promise<Reply> {
   const { view, record } = subject;
   const wasTaken = await redactingErrors(view.session, () => sendSignal(subject, parseSignal(text)));
-  if (wasTaken && objectTypeOf(record)?.adjustsOnSignal)
-    await service.operations?.adjust(view.root.record.id);
+  if (wasTaken && objectTypeOf(record)?.scalingPolicy) await service.operations?.adjust(view.root.record.id);
   return { body: null };
 }
 

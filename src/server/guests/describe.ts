@@ -46,7 +46,7 @@ function namesStack(identifier: string, { name, id }: StackView): boolean {
 
 async function mayRead(guest: GuestResource, resource: string): Promise<boolean> {
   const type = objectTypeOf(guest.record);
-  if (!type?.mayRead) return false;
+  if (!type?.guest?.mayRead) return false;
   const context = contextOf(guest, (await guest.view.records()).all);
-  return type.mayRead(context, instanceOf(type, guest.record), resource);
+  return type.guest.mayRead(context, instanceOf(type, guest.record), resource);
 }

@@ -42,7 +42,6 @@ export const volume = defineResource({
   },
 
   drift,
-  judge,
   update: updateVolume,
 
   async delete(context, { id }) {
@@ -52,22 +51,27 @@ export const volume = defineResource({
     if (left) fail('volume-error', `Cinder could not delete the volume ${id}: it is ${left.status}.`);
   },
 
-  snapshots: { take, restore, discard },
-
-  provides: { kind: 'cinder.volume', name: ({ name }) => name },
-  holdsData: () => true,
-  heldByDependents: true,
   // After a failed extension or restore the data may be whole, so those statuses are no reason to replace.
   fault: ({ status }) =>
     ['error', 'deleting'].includes(status) ? `The volume's status is ${status}.` : undefined,
-  needs: ({ size }) => ({ 'volume.volumes': 1, 'volume.gigabytes': size || 0 }),
-  blockers: ({ cloud }, { id }) => blockersOf(cloud, id),
 
   async marked(cloud, prefix) {
     return (await listVolumes(cloud))
       .filter(({ metadata }) => Object.keys(metadata).some((key) => key.startsWith(prefix)))
       .map(({ id, name }) => ({ id, label: `volume ${name ?? id}` }));
   },
+
+  naming: { provides: { kind: 'cinder.volume', name: ({ name }) => name } },
+  planning: {
+    judge,
+    needs: ({ size }) => ({ 'volume.volumes': 1, 'volume.gigabytes': size || 0 }),
+  },
+  deletion: {
+    holdsData: () => true,
+    heldByDependents: true,
+    blockers: ({ cloud }, { id }) => blockersOf(cloud, id),
+  },
+  snapshots: { take, restore, discard },
 });
 
 async function createVolume(context: Context, props: VolumeProps): Promise<string> {

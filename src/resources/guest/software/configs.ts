@@ -35,11 +35,14 @@ export const structuredConfig = defineResource({
   doc: 'A software config that is a map rather than text.',
   properties: { group: configGroup, config: p.dict(), ...configInterface },
   attributes: { config: { type: 'string', echoes: 'config', stored: ({ props }) => props.config } },
-  softwareConfig: ({ props }) => ({
-    group: props.group,
-    config: props.config ?? null,
-    ...interfaceOf(props),
-  }),
+
+  software: {
+    softwareConfig: ({ props }) => ({
+      group: props.group,
+      config: props.config ?? null,
+      ...interfaceOf(props),
+    }),
+  },
 });
 
 export const softwareComponent = defineResource({
@@ -66,9 +69,12 @@ export const softwareComponent = defineResource({
       for (const action of actions) taken.add(action);
     }
   },
-  softwareConfig: ({ props }) => ({
-    group: COMPONENT_GROUP,
-    config: fromPlain({ configs: props.configs }),
-    ...interfaceOf(props),
-  }),
+
+  software: {
+    softwareConfig: ({ props }) => ({
+      group: COMPONENT_GROUP,
+      config: fromPlain({ configs: props.configs }),
+      ...interfaceOf(props),
+    }),
+  },
 });

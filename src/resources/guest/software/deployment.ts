@@ -47,22 +47,9 @@ function defineDeployment(type: string, doc: string, properties: typeof plainPro
     open: { attributes: true },
     otherAttribute: output,
     undeployable: refuseZaqar,
-    channels: (props) => signalChannels(props, { during: props.actions.map(String) }),
-
-    judge(key, before, after, live) {
-      const { config } = live ?? {};
-      if (key !== 'input_values' || !config) return undefined;
-      const old = filledInputs(config, before);
-      const moved = filledInputs(config, after).find(
-        (input, index) => input.get('replace_on_change') && !identical(input, old[index] ?? null),
-      );
-      return moved && { effect: 'replace', note: `the input "${nameOf(moved)}" has replace_on_change` };
-    },
 
     finish: (context, self) => rollOut(context, self, 'CREATE'),
     update: (context, self) => rollOut(context, self, 'UPDATE'),
-    suspend: (context, self) => rollOut(context, self, 'SUSPEND'),
-    resume: (context, self) => rollOut(context, self, 'RESUME'),
 
     async delete(context, self) {
       if (!context.guests.notes.isUndeployed) await rollOut(context, self, 'DELETE');
@@ -72,8 +59,26 @@ function defineDeployment(type: string, doc: string, properties: typeof plainPro
     },
     sweep: deleteHelpers,
 
-    signal: (context, { id }, body) => takeOutcome(context, id, body),
-    takesSignalsAlways: true,
+    planning: {
+      judge(key, before, after, live) {
+        const { config } = live ?? {};
+        if (key !== 'input_values' || !config) return undefined;
+        const old = filledInputs(config, before);
+        const moved = filledInputs(config, after).find(
+          (input, index) => input.get('replace_on_change') && !identical(input, old[index] ?? null),
+        );
+        return moved && { effect: 'replace', note: `the input "${nameOf(moved)}" has replace_on_change` };
+      },
+    },
+    guest: { channels: (props) => signalChannels(props, { during: props.actions.map(String) }) },
+    signals: {
+      signal: (context, { id }, body) => takeOutcome(context, id, body),
+      takesSignalsAlways: true,
+    },
+    power: {
+      suspend: (context, self) => rollOut(context, self, 'SUSPEND'),
+      resume: (context, self) => rollOut(context, self, 'RESUME'),
+    },
   });
 }
 

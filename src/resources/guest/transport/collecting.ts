@@ -106,7 +106,7 @@ export function startingMetadata(context: Context): Dict {
   return new Map([...written, ['deployments', []], [AGENT, collectorSettings(context)]]);
 }
 
-/** For `Lifecycle.metadata`. */
+/** For `GuestSupport.metadata`. */
 export async function collectedMetadata(context: Context, serverId: string): Promise<Dict> {
   const deployments = await deploymentsMetadata(context.software, serverId);
   return dict({
@@ -115,7 +115,7 @@ export async function collectedMetadata(context: Context, serverId: string): Pro
   });
 }
 
-/** For `Lifecycle.publish`. */
+/** For `GuestSupport.publish`. */
 export async function publishMetadata(context: Context, serverId: string): Promise<void> {
   if (!context.guests.notes.mailboxes) return;
   await context.guests.note({ published: toJson(startingMetadata(context)) });

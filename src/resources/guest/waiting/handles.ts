@@ -126,27 +126,33 @@ export const waitConditionHandle = defineResource({
     signal: noted('signal', 'What any other transport needs, as JSON.'),
   },
   undeployable: refuseZaqar,
-  channels: (props) => signalChannels(props, { neededBy: CONDITION_TYPES }),
 
   finish: async (context, { props }) =>
     context.guests.note(await openHandle(context, props.signal_transport)),
-  inherit(_context, _self, bequest) {
-    const { token, endpoint, curl_cli, signal } = bequest.attributes;
-    return {
-      notes: { token, endpoint, curl_cli, signal, reports: inheritedReports(bequest) },
-      tie: SIGNALS_HEAT,
-    };
-  },
   sweep: deleteHelpers,
 
-  signal(context, _self, body) {
-    const fields = signalFields(body);
-    if ([...fields.keys()].some((key) => !FIELDS.includes(key))) {
-      fail('bad-signal', `A signal to this handle may have only ${FIELDS.join(', ')}.`);
-    }
-    return takeReport(context, fields);
+  adoption: {
+    inherit(_context, _self, bequest) {
+      const { token, endpoint, curl_cli, signal } = bequest.attributes;
+      return {
+        notes: { token, endpoint, curl_cli, signal, reports: inheritedReports(bequest) },
+        tie: SIGNALS_HEAT,
+      };
+    },
   },
-  metadata: async (context) => shownReports(await reportsTo(context), (report) => ({ ...report })),
+  guest: {
+    channels: (props) => signalChannels(props, { neededBy: CONDITION_TYPES }),
+    metadata: async (context) => shownReports(await reportsTo(context), (report) => ({ ...report })),
+  },
+  signals: {
+    signal(context, _self, body) {
+      const fields = signalFields(body);
+      if ([...fields.keys()].some((key) => !FIELDS.includes(key))) {
+        fail('bad-signal', `A signal to this handle may have only ${FIELDS.join(', ')}.`);
+      }
+      return takeReport(context, fields);
+    },
+  },
 });
 
 function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectType {
@@ -154,32 +160,40 @@ function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectTyp
     type,
     doc,
     properties: {},
-    channels: () => [{ channel: 'listener', neededBy: CONDITION_TYPES }],
-    ...(renewal && { alwaysReplaced: renewal }),
 
     finish: ({ guests }) =>
       guests.note({ url: guests.signedUrl('waitcondition'), listener: guests.service.urls?.cfn }),
-    inherit: (_context, { id }, bequest) => ({
-      notes: { url: id, reports: inheritedReports(bequest) },
-      tie: SIGNALS_HEAT,
-    }),
-    reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
-    secretReference: true,
 
-    signal(context, _self, body) {
-      const fields = signalFields(body);
-      if ([...fields.keys()].sort().join() !== CFN_FIELDS.toSorted().join()) {
-        fail('bad-signal', `A signal to this handle must have exactly ${CFN_FIELDS.join(', ')}.`);
-      }
-      const { Status: status, Reason: reason, Data: data, UniqueId: id } = Object.fromEntries(fields);
-      return takeReport(context, dict({ status, reason, data, id }));
+    naming: {
+      reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
+      secretReference: true,
     },
-    metadata: async (context) =>
-      shownReports(await reportsTo(context), ({ status, reason, data }) => ({
-        Status: status,
-        Reason: reason,
-        Data: data,
-      })),
+    planning: renewal ? { alwaysReplaced: renewal } : {},
+    adoption: {
+      inherit: (_context, { id }, bequest) => ({
+        notes: { url: id, reports: inheritedReports(bequest) },
+        tie: SIGNALS_HEAT,
+      }),
+    },
+    guest: {
+      channels: () => [{ channel: 'listener', neededBy: CONDITION_TYPES }],
+      metadata: async (context) =>
+        shownReports(await reportsTo(context), ({ status, reason, data }) => ({
+          Status: status,
+          Reason: reason,
+          Data: data,
+        })),
+    },
+    signals: {
+      signal(context, _self, body) {
+        const fields = signalFields(body);
+        if ([...fields.keys()].sort().join() !== CFN_FIELDS.toSorted().join()) {
+          fail('bad-signal', `A signal to this handle must have exactly ${CFN_FIELDS.join(', ')}.`);
+        }
+        const { Status: status, Reason: reason, Data: data, UniqueId: id } = Object.fromEntries(fields);
+        return takeReport(context, dict({ status, reason, data, id }));
+      },
+    },
   });
 }
 

@@ -15,19 +15,24 @@ export const swiftSignalHandle = defineResource({
     endpoint: noted('endpoint', 'Where to PUT.'),
     curl_cli: noted('curl_cli', 'A command that sends a signal.'),
   },
-  channels: () => [{ channel: 'swift' }],
 
   async finish(context) {
     const endpoint = await openSignalObject(context, true);
     await context.guests.note({ token: '', endpoint, curl_cli: `curl -i -X PUT '${endpoint}'` });
   },
-  inherit: (_context, { id }, { attributes: { token, endpoint = id, curl_cli } }) => ({
-    notes: { token, endpoint, curl_cli },
-    tie: "Its container is Heat's, and stays when the stack is deleted.",
-  }),
   sweep: deleteHelpers,
-  reference: ({ id }, { guests }) => String(guests.notes.endpoint ?? id),
-  secretReference: true,
+
+  naming: {
+    reference: ({ id }, { guests }) => String(guests.notes.endpoint ?? id),
+    secretReference: true,
+  },
+  adoption: {
+    inherit: (_context, { id }, { attributes: { token, endpoint = id, curl_cli } }) => ({
+      notes: { token, endpoint, curl_cli },
+      tie: "Its container is Heat's, and stays when the stack is deleted.",
+    }),
+  },
+  guest: { channels: () => [{ channel: 'swift' }] },
 });
 
 async function reportsAt({ cloud: { swift } }: Context, url: string): Promise<Reports> {
@@ -58,7 +63,8 @@ export const swiftSignal = defineResource({
       live: async (_live, context, { props }) => dataOf(await reportsAt(context, props.handle)),
     },
   },
-  channels: () => [{ channel: 'swift' }],
   finish: (context, { props }) =>
     awaitReports(context, () => reportsAt(context, props.handle), props.count, props.timeout),
+
+  guest: { channels: () => [{ channel: 'swift' }] },
 });

@@ -59,8 +59,6 @@ export const server = defineResource({
   },
 
   drift,
-  inherit,
-  judge,
   update: updateServer,
 
   async delete(context, self) {
@@ -69,53 +67,13 @@ export const server = defineResource({
   },
   deleteRemains: releaseFloatingIps,
 
-  async whyUndeletable({ cloud }, { id }) {
-    if (isAdmin(cloud.identity) || !(await fetchServer(cloud, id))?.locked) return undefined;
-    return { reason: 'it is locked', hint: `Unlock it with "openstack server unlock ${id}".` };
-  },
-
   async sweep(context) {
     await deleteOwnPorts(context);
     await stopCollecting(context);
   },
 
-  channels: (props) => (collects(props) ? collectingChannels(props) : []),
-  metadata,
-  publish,
-
-  async suspend(context, { id }) {
-    if ((await idleServer(context, id)).status === 'SUSPENDED') return;
-    await act(context.cloud, id, { suspend: null });
-    const { status } = await awaitOutcome(context, id);
-    if (status !== 'SUSPENDED') fail('server-error', `Nova did not suspend the server: it is ${status}.`);
-  },
-
-  async resume(context, { id }) {
-    if ((await awaitOutcome(context, id)).status !== 'SUSPENDED') return;
-    await act(context.cloud, id, { resume: null });
-    const { status } = await awaitOutcome(context, id);
-    if (status === 'SUSPENDED') fail('server-error', 'Nova did not resume the server.');
-  },
-
-  snapshots: { take, restore, discard },
-
-  provides: { kind: 'nova.server', name: ({ name }) => name },
   fault: serverFault,
-  holdsData: (props) => devicesOf(props).some((device) => device.volume_id && device.delete_on_termination),
-  contents,
-  alsoDeletes: async (context, self) => (await ownPorts(context, self)).map(({ id }) => id),
-  after: [
-    {
-      type: 'OS::Neutron::Subnet',
-      given: ['networks'],
-      sharing: { own: ['networks', '*', 'network'], theirs: ['network'] },
-    },
-    { type: 'OS::Neutron::RouterInterface', given: ['networks', '*', 'floating_ip'] },
-  ],
-  claims,
-  assignedClaims: async (context, self) => (await ownPorts(context, self)).flatMap(addressClaims),
   lock: (_props, id) => id && serverLock(id),
-  needs,
 
   async marked(cloud, prefix) {
     const servers = await listServers(cloud);
@@ -123,6 +81,52 @@ export const server = defineResource({
       .filter(({ description }) => description?.startsWith(prefix))
       .map(({ id, name }) => ({ id, label: `server ${name}` }));
   },
+
+  naming: { provides: { kind: 'nova.server', name: ({ name }) => name } },
+  planning: {
+    judge,
+    after: [
+      {
+        type: 'OS::Neutron::Subnet',
+        given: ['networks'],
+        sharing: { own: ['networks', '*', 'network'], theirs: ['network'] },
+      },
+      { type: 'OS::Neutron::RouterInterface', given: ['networks', '*', 'floating_ip'] },
+    ],
+    claims,
+    assignedClaims: async (context, self) => (await ownPorts(context, self)).flatMap(addressClaims),
+    needs,
+  },
+  deletion: {
+    async whyUndeletable({ cloud }, { id }) {
+      if (isAdmin(cloud.identity) || !(await fetchServer(cloud, id))?.locked) return undefined;
+      return { reason: 'it is locked', hint: `Unlock it with "openstack server unlock ${id}".` };
+    },
+    holdsData: (props) => devicesOf(props).some((device) => device.volume_id && device.delete_on_termination),
+    contents,
+    alsoDeletes: async (context, self) => (await ownPorts(context, self)).map(({ id }) => id),
+  },
+  adoption: { inherit },
+  guest: {
+    channels: (props) => (collects(props) ? collectingChannels(props) : []),
+    metadata,
+    publish,
+  },
+  power: {
+    async suspend(context, { id }) {
+      if ((await idleServer(context, id)).status === 'SUSPENDED') return;
+      await act(context.cloud, id, { suspend: null });
+      const { status } = await awaitOutcome(context, id);
+      if (status !== 'SUSPENDED') fail('server-error', `Nova did not suspend the server: it is ${status}.`);
+    },
+    async resume(context, { id }) {
+      if ((await awaitOutcome(context, id)).status !== 'SUSPENDED') return;
+      await act(context.cloud, id, { resume: null });
+      const { status } = await awaitOutcome(context, id);
+      if (status === 'SUSPENDED') fail('server-error', 'Nova did not resume the server.');
+    },
+  },
+  snapshots: { take, restore, discard },
 });
 
 /** Heat shows a server in the newest form that Nova has. These are the forms that differ most. */
