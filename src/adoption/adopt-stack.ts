@@ -107,7 +107,7 @@ export async function studyStack(
     const { projectId } = session.cloud.identity;
     return {
       adoption: { stack: name, id, projectId, resources: records.all.length, ties, warnings: warnings.all },
-      nestedIds: records.all.flatMap(({ stackId }) => (stackId === id ? [] : stackId)),
+      nestedIds: records.all.flatMap(({ parentId }) => (parentId === id ? [] : parentId)),
       store: () =>
         session.store.inherit({
           stack: { ...stack, vetted, description: root.blueprint.description },

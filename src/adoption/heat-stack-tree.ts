@@ -1,10 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { Diagnostics, EMPTY_DICT, fail, toText } from '../document/index.ts';
-import { blame, CloudObserver, Contexts, newRecord, Timer, userOf } from '../engine/index.ts';
+import type { RecordOrigin } from '../engine/index.ts';
+import {
+  blame,
+  CloudObserver,
+  Contexts,
+  newNestedStackRecord,
+  newObjectRecord,
+  Timer,
+  userOf,
+} from '../engine/index.ts';
 import { walk } from '../graph/index.ts';
 import type { Session } from '../operations/index.ts';
 import { DEPLOYMENT_TYPES, type NestedType, type ObjectType, readConfig } from '../resources/index.ts';
-import type { Action, ResourceRecord } from '../state/index.ts';
+import type { Action, ObjectRecord, ResourceRecord } from '../state/index.ts';
+import { isExternal } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import {
   type Desired,
@@ -123,7 +133,7 @@ export class Estate {
     const inherited = { members: members.map(({ resource_name }) => resource_name), attributes };
 
     const desired = await this.#resolve(written, { text: '' });
-    const blank = this.#record(visit, desired);
+    const blank = asInHeat(newNestedStackRecord(desired, originOf(visit)), found);
     // The service finds a nested stack by the key that ends its name.
     const owner = {
       ...blank,
@@ -141,26 +151,26 @@ export class Estate {
 
   async #object(visit: Visit, written: Desired, type: ObjectType): Promise<ResourceRecord> {
     const { scope, found } = visit;
-    const guess = this.#record(
+    const guess = this.#objectRecord(
       visit,
       await this.#resolve(written, { text: found.physical_resource_id ?? '' }),
     );
     const context = this.#contexts.for(guess, new Timer(this.session.clock));
     const live = await type.read?.(context, instanceOf(type, guess));
-    const inheritance = guess.external
+    const inheritance = isExternal(guess)
       ? {}
       : await type.adoption?.inherit(context, instanceOf(type, guess), await this.#bequest(visit, type));
     const { data, notes, uses, tie } = inheritance ?? {};
-    if (type.prepare && !guess.external && (data ?? null) === null)
+    if (type.prepare && !isExternal(guess) && (data ?? null) === null)
       fail('cannot-adopt', 'Heat does not show the value that it generated.');
 
-    const desired = await this.#resolve(written, { uses, text: JSON.stringify([guess.physicalId, live]) });
-    const names = [(live as { name?: unknown } | undefined)?.name, guess.physicalId];
+    const desired = await this.#resolve(written, { uses, text: JSON.stringify([guess.phase.id, live]) });
+    const names = [(live as { name?: unknown } | undefined)?.name, guess.phase.id];
     const generated = names.find(
       (name): name is string => typeof name === 'string' && /-[a-z\d]{12}$/.test(name) && !isUuid(name),
     );
     const record = {
-      ...this.#record(visit, desired),
+      ...this.#objectRecord(visit, desired),
       data,
       notes,
       physicalName: generated ?? guess.physicalName,
@@ -170,7 +180,7 @@ export class Estate {
 
     this.records.set(record);
     scope.stand(record.name, { kind: 'object', type, record });
-    this.#names.provide(desired, record.physicalId ?? null);
+    this.#names.provide(desired, record.phase.id ?? null);
     return record;
   }
 
@@ -188,18 +198,16 @@ export class Estate {
     return this.#names.resolve(written, [{ names: await traceNames(written, this.observer, evidence) }]);
   }
 
-  #record({ scope, found, requires }: Visit, desired: Desired): ResourceRecord {
-    return {
-      ...newRecord(scope, desired, requires, 0, timeOf(found.creation_time)),
-      createdBy: userOf(this.session.cloud.identity),
-      physicalId: found.physical_resource_id || randomUUID(),
-      action: found.resource_status.replace(/_COMPLETE$/, '') as Action,
-    };
+  #objectRecord(visit: Visit, desired: Desired): ObjectRecord {
+    return asInHeat(
+      newObjectRecord(desired, originOf(visit), userOf(this.session.cloud.identity)),
+      visit.found,
+    );
   }
 
   /** A deployment's outputs are in no object of the cloud. One that had nothing to do yet has no row. */
   async #copyDeployment({
-    physicalId: id = '',
+    phase: { id = '' },
     physicalName: name,
     createdAt,
   }: ResourceRecord): Promise<void> {
@@ -223,4 +231,18 @@ export class Estate {
 
 function isUuid(text: string): boolean {
   return /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text);
+}
+
+function originOf({ scope, found, requires }: Visit): RecordOrigin {
+  return { scope, requires, serial: 0, now: timeOf(found.creation_time) };
+}
+
+/** Gives a new record the id and the status that Heat has for its resource. */
+function asInHeat<R extends ResourceRecord>(record: R, found: HeatResource): R {
+  const action = found.resource_status.replace(/_COMPLETE$/, '') as Action;
+  const phase = {
+    is: action === 'SUSPEND' ? 'suspended' : 'ready',
+    id: found.physical_resource_id || randomUUID(),
+  };
+  return { ...record, phase, lastEvent: { ...record.lastEvent, action } };
 }

@@ -3,6 +3,7 @@ import type { Branch } from '../inventory/index.ts';
 import type { Proposal, Session } from '../operations/index.ts';
 import { loadRecords, recordsForTemplate, requireStack, storedScope } from '../operations/index.ts';
 import { findType, normalise, templateResource } from '../resources/index.ts';
+import { toAddress } from '../state/index.ts';
 import {
   type Blueprint,
   type BoundResource,
@@ -53,12 +54,12 @@ export function planDiagram({ plan, root }: Proposal): Diagram {
       id,
       label: id.slice(cut + 1),
       detail,
-      within: wanted.has(within) || leaving.has(within) ? within : undefined,
+      within: wanted.has(within) || leaving.has(toAddress(within)) ? within : undefined,
     };
   };
   return {
     boxes: [
-      ...boxes.map((box) => ({ ...box, action: actions.get(box.id) })),
+      ...boxes.map((box) => ({ ...box, action: actions.get(toAddress(box.id)) })),
       ...[...leaving.values()].map(({ address, type, action }) => ({ ...boxOf(address, type), action })),
     ],
     arrows,

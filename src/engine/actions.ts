@@ -1,32 +1,41 @@
 import { fail } from '../document/index.ts';
 import { arrange, type Graph, Multimap, settleAll, walk } from '../graph/index.ts';
-import type { Action, ResourceRecord } from '../state/index.ts';
+import type { Action, ObjectRecord, ResourceRecord } from '../state/index.ts';
+import {
+  asObject,
+  beginWork,
+  completeWork,
+  isExternal,
+  isSound,
+  needsResuming,
+  progressOf,
+} from '../state/index.ts';
 import { objectTypeOf, type Records } from '../tree/index.ts';
+import type { Journal } from './journal.ts';
 import { ObjectDriver } from './objects.ts';
 import { blame, type Run } from './run.ts';
 import { teardownGraph } from './teardown.ts';
 
 /** The objects that serve a resource and that the stack owns. */
-export function objectsInService(records: Records): ResourceRecord[] {
-  const isRetired = (record: ResourceRecord | undefined): boolean =>
-    record !== undefined && (record.retired || isRetired(records.ownerOf(record)));
-  return records.all.filter(
-    (record) =>
-      record.physicalId !== undefined && !record.external && objectTypeOf(record) && !isRetired(record),
+export function objectsInService(records: Records): ObjectRecord[] {
+  const isReplaced = (record: ResourceRecord | undefined): boolean =>
+    record !== undefined && (record.role === 'replaced' || isReplaced(records.parentOf(record)));
+  return records.objects.filter(
+    (record) => record.phase.id !== undefined && !isExternal(record) && !isReplaced(record),
   );
 }
 
-/** Asks the cloud about every object. The next update replaces those that fail. */
+/** Asks the cloud about every object, and marks those that are not healthy. The next update replaces them. */
 export async function checkObjects(run: Run): Promise<void> {
   const checks = objectsInService(run.records).map(async (record) => {
     try {
       const fault = await faultOf(run, record);
-      // A healthy look does not finish work that is half done.
-      if (!fault && record.status !== 'COMPLETE' && record.action !== 'CHECK') return;
-      await run.perform(record, 'CHECK', async () => {
-        if (fault)
-          fail('unhealthy', `It is not healthy: ${fault}.`, { hint: 'The next "hearth up" replaces it.' });
-      });
+      // An object whose work is unfinished goes on showing that, however healthy it looks.
+      if (!fault && !record.isUnhealthy && progressOf(record.phase)) return;
+      run.journal.report(record, { action: 'CHECK', status: 'IN_PROGRESS', reason: '' });
+      markHealth(run.journal, record, !fault, fault ? `It is not healthy: ${fault}.` : '');
+      if (fault)
+        fail('unhealthy', `It is not healthy: ${fault}.`, { hint: 'The next "hearth up" replaces it.' });
     } catch (error) {
       run.note(blame(error, record.address));
     }
@@ -35,11 +44,21 @@ export async function checkObjects(run: Run): Promise<void> {
   reportNestedStacks(run, 'CHECK');
 }
 
+export function markHealth(
+  journal: Journal,
+  record: ResourceRecord,
+  isHealthy: boolean,
+  reason: string,
+): void {
+  journal.save(record, { isUnhealthy: isHealthy ? undefined : true });
+  journal.report(record, { action: 'CHECK', status: isHealthy ? 'COMPLETE' : 'FAILED', reason });
+}
+
 /** A nested stack has been through an action once all its members have. */
 function reportNestedStacks({ records, journal }: Run, action: Action): void {
   for (const record of records.all) {
-    if (objectTypeOf(record) || record.retired || record.status !== 'COMPLETE') continue;
-    if (records.within(record).every(({ status }) => status === 'COMPLETE'))
+    if (record.kind !== 'stack' || record.role === 'replaced') continue;
+    if ([record, ...records.within(record)].every(isSound))
       journal.report(record, { action, status: 'COMPLETE', reason: '' });
   }
 }
@@ -56,19 +75,16 @@ export async function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Pro
   const objects = new Set(objectsInService(run.records).map(({ key }) => key));
   const graph = teardownGraph(run.records.all, run.records);
   await walk(action === 'SUSPEND' ? graph : reversed(graph), async (key) => {
-    const record = run.records.get(key);
+    const record = asObject(run.records.get(key));
     if (!record || !objects.has(key)) return;
-    if (action === 'RESUME' && record.action !== 'SUSPEND' && record.action !== 'RESUME') return;
+    if (action === 'RESUME' && !needsResuming(record.phase)) return;
     try {
       run.timer.throwIfStopped();
       // Only an update can mend it, and a stack that stays suspended takes none.
       const fault = action === 'RESUME' && (await faultOf(run, record));
       if (fault) {
-        run.journal.report(record, {
-          action: 'CHECK',
-          status: 'FAILED',
-          reason: `It is not healthy: ${fault}.`,
-        });
+        run.journal.advance(record, (phase) => completeWork(beginWork(phase, 'resume')));
+        markHealth(run.journal, record, false, `It is not healthy: ${fault}.`);
         return;
       }
       await run.perform(record, action, () =>

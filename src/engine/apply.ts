@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { fail, identical, type Plain, toText } from '../document/index.ts';
 import { walk } from '../graph/index.ts';
 import {
@@ -11,8 +10,10 @@ import {
   withInnerSecrets,
 } from '../plan/index.ts';
 import type { NestedType, ObjectType } from '../resources/index.ts';
-import type { Action, ResourceRecord } from '../state/index.ts';
+import type { Address, NestedStackRecord, ObjectRecord, ResourceRecord } from '../state/index.ts';
+import { addressesDownTo, asObject, isExternal, isSound } from '../state/index.ts';
 import { type BoundResource, mergeSecrecy } from '../template/index.ts';
+import type { Desired } from '../tree/index.ts';
 import {
   dependencyGraph,
   Headcount,
@@ -20,15 +21,23 @@ import {
   nullIfFailed,
   openNested,
   type Scope,
-  secrecyOfRecord,
-  storedSecrecy,
   usesChannel,
 } from '../tree/index.ts';
 import { Allowance } from './approved-plan.ts';
 import { inBatches, reportAsUpdated } from './batches.ts';
 import { Room } from './claim-releaser.ts';
 import { ObjectDriver } from './objects.ts';
-import { applied, bookkeeping, isUpToDate, newRecord, userOf } from './recording.ts';
+import type { RecordOrigin } from './recording.ts';
+import {
+  applied,
+  appliedToObject,
+  fromTemplate,
+  isUpToDate,
+  newNestedStackRecord,
+  newObjectRecord,
+  userOf,
+} from './recording.ts';
+import type { RecordAction } from './run.ts';
 import { blame, type Run } from './run.ts';
 import { tearDown } from './teardown.ts';
 import type { Timer } from './timer.ts';
@@ -51,9 +60,9 @@ export class Applier {
   readonly #headcount = new Headcount();
   readonly #steps: ReadonlyMap<string, Step>;
   /** The addresses that the plan changes, and those of the stacks that they are in. */
-  readonly #changing = new Set<string>();
+  readonly #changing: ReadonlySet<Address>;
   /** What nested stacks keep, such as removed indexes. It is saved only once there is no going back. */
-  readonly #nestData = new Map<ResourceRecord, Plain>();
+  readonly #nestData = new Map<NestedStackRecord, Plain>();
 
   constructor(run: Run, plan: Plan) {
     this.#run = run;
@@ -62,13 +71,10 @@ export class Applier {
     this.#room = new Room(run, this.#allowance, plan);
     this.#assessor = new Assessor(run.observer, run.records, plan.mode);
     this.#steps = new Map(plan.steps.flatMap((step) => (step.assessment ? [[step.address, step]] : [])));
-    for (const { address } of changesOf(plan)) {
-      const names = address.split('/');
-      for (const index of names.keys()) this.#changing.add(names.slice(0, index + 1).join('/'));
-    }
+    this.#changing = new Set(changesOf(plan).flatMap(({ address }) => addressesDownTo(address)));
   }
 
-  get #making(): Action {
+  get #making(): RecordAction {
     return this.#mode.adopting ? 'ADOPT' : 'CREATE';
   }
 
@@ -131,8 +137,13 @@ export class Applier {
     const isUntouched = action === 'keep' && !this.#changing.has(visit.scope.addressOf(name));
     if (hooks.length === 0 || (isUntouched && !this.#mode.pausesAlways)) return;
     if (candidate) await this.#run.pauseAt('pre-update', { ...candidate.record, hooks }, visit.timer);
-    if (!stayingRecord(assessment))
-      await this.#run.pauseAt('pre-create', this.#newRecord(visit, assessment), visit.timer);
+    if (stayingRecord(assessment)) return;
+    const { desired } = assessment;
+    const record =
+      desired.type.kind === 'nested'
+        ? newNestedStackRecord(desired, this.#origin(visit))
+        : this.#newObject(visit, desired);
+    await this.#run.pauseAt('pre-create', { ...record, phase: { is: 'new' } }, visit.timer);
   }
 
   async #assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
@@ -147,10 +158,10 @@ export class Applier {
   /** `undefined` if another resource took something from the object meanwhile, so that it needs a new decision. */
   async #object(visit: Visit, assessment: Assessment, type: ObjectType): Promise<ResourceRecord | undefined> {
     const { desired, decision } = assessment;
-    const staying = stayingRecord(assessment);
+    const staying = asObject(stayingRecord(assessment));
     if (decision.action !== 'keep') await this.#room.makeFor(desired, staying);
 
-    const record = staying ?? this.#newRecord(visit, assessment);
+    const record = staying ?? this.#newObject(visit, desired);
     return this.#run.locks.hold(staying?.key, async () => {
       if (staying && this.#run.records.get(staying.key) !== staying) return undefined;
       this.#allowance.putInService(record);
@@ -161,12 +172,12 @@ export class Applier {
 
       const settled = this.#settle(visit, assessment, record);
       visit.scope.stand(record.name, { kind: 'object', type, record: settled });
-      this.#assessor.names.provide(desired, settled.physicalId ?? null);
+      this.#assessor.names.provide(desired, settled.phase.id ?? null);
       return settled;
     });
   }
 
-  async #create(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
+  async #create(visit: Visit, assessment: Assessment, record: ObjectRecord): Promise<void> {
     const { externalId } = assessment.desired;
     const driver = await this.#driver(visit, assessment, record);
     const { adopting, importing } = this.#mode;
@@ -178,38 +189,39 @@ export class Applier {
       const adoptee = adopting.get(record.address);
       return adoptee ? driver.adopt(adoptee) : fail('not-found', 'The export gives no resource_id for it.');
     };
-    await this.#run.perform(record, imported ? 'ADOPT' : this.#making, work, applied(assessment));
+    await this.#run.perform(record, imported ? 'ADOPT' : this.#making, work, appliedToObject(assessment));
     await this.#run.pauseAt('post-create', record, visit.timer);
   }
 
-  async #update(visit: Visit, assessment: Assessment, before: ResourceRecord): Promise<void> {
+  async #update(visit: Visit, assessment: Assessment, before: ObjectRecord): Promise<void> {
     const { desired, decision } = assessment;
     const run = this.#run;
     // Until the update is done, the object may reflect either set of properties.
     const record = run.journal.save(before, {
       hooks: desired.resource.hooks,
-      ...storedSecrecy(mergeSecrecy(secrecyOfRecord(before), desired.secrecy)),
+      secrecy: mergeSecrecy(before.secrecy, desired.secrecy),
       requires: [...new Set([...before.requires, ...visit.requires])],
     });
     const driver = await this.#driver(visit, assessment, record);
-    if (record.action === 'CREATE' && record.status !== 'COMPLETE' && desired.externalId === null) {
+    if (record.phase.is === 'incomplete' && desired.externalId === null) {
       await run.perform(record, 'CREATE', () => driver.finish());
       if (decision.differences.length === 0) return;
     }
     // An object that is let go of keeps its properties, so that a rollback can take it back.
-    if (desired.externalId !== null) await run.perform(record, 'UPDATE', async () => {}, { external: true });
+    if (desired.externalId !== null)
+      await run.perform(record, 'UPDATE', async () => {}, { ownership: 'external' });
     else
       await run.perform(
         record,
         'UPDATE',
         () => driver.update(desired.properties, decision.candidate?.drift),
-        applied(assessment),
+        { ...appliedToObject(assessment), ...(isExternal(record) && { ownership: 'created' }) },
       );
     await run.pauseAt('post-update', record, visit.timer);
   }
 
   /** A change of metadata alone is no update, but a guest that reads a copy has to see it. */
-  async #publish(visit: Visit, assessment: Assessment, record: ResourceRecord): Promise<void> {
+  async #publish(visit: Visit, assessment: Assessment, record: ObjectRecord): Promise<void> {
     const driver = await this.#driver(visit, assessment, record);
     await driver.handle((type, context, self) => type.guest?.publish?.(context, self));
   }
@@ -217,9 +229,10 @@ export class Applier {
   async #nested(visit: Visit, assessment: Assessment, type: NestedType): Promise<ResourceRecord> {
     const run = this.#run;
     const { scope, timer } = visit;
-    const staying = stayingRecord(assessment);
+    const kept = stayingRecord(assessment);
+    const staying = kept?.kind === 'stack' ? kept : undefined;
     const marked = (): Assessment => withInnerSecrets(assessment, scope.surroundings.secrets);
-    const record = staying ?? { ...this.#newRecord(visit, marked()), physicalId: randomUUID() };
+    const record = staying ?? newNestedStackRecord(marked().desired, this.#origin(visit));
     this.#allowance.putInService(record);
 
     const work = async (): Promise<void> => {
@@ -247,7 +260,7 @@ export class Applier {
       if (JSON.stringify(lasting) !== JSON.stringify(staying ? staying.data : data))
         this.#nestData.set(record, lasting);
     };
-    if (staying?.status === 'COMPLETE' && !this.#changing.has(record.address)) await work();
+    if (staying && isSound(staying) && !this.#changing.has(record.address)) await work();
     else {
       const hooked = { ...record, hooks: assessment.desired.resource.hooks };
       await run.perform(record, staying ? 'UPDATE' : this.#making, work);
@@ -257,17 +270,17 @@ export class Applier {
   }
 
   /** The reference of a group's member must be known when a later run is asked to remove that member. */
-  async #noteReference(scope: Scope, record: ResourceRecord): Promise<void> {
+  async #noteReference(scope: Scope, record: NestedStackRecord): Promise<void> {
     const { records, journal } = this.#run;
-    if (!records.ownerOf(record)) return;
+    if (!records.parentOf(record)) return;
     const { value } = await scope.evaluate(() => scope.reference(record.name)).catch(nullIfFailed);
-    if (typeof value === 'string' && value !== records.get(record.key)?.reference)
+    if (typeof value === 'string' && value !== records.latest(record).reference)
       journal.save(record, { reference: value });
   }
 
   #endBatches(owner: ResourceRecord, { scope, nest }: Nested): void {
     const { records, journal } = this.#run;
-    const members = records.inStack(String(owner.physicalId));
+    const members = records.membersOf(owner);
     for (const member of members.filter(({ name }) => scope.temporary.has(name))) {
       for (const record of [member, ...records.within(member)]) this.#allowance.dismiss(record);
     }
@@ -278,24 +291,27 @@ export class Applier {
   /** Makes `record` the one that serves its resource. */
   #settle({ requires }: Visit, { desired }: Assessment, record: ResourceRecord): ResourceRecord {
     const { journal, records } = this.#run;
-    for (const other of records.named(record.stackId, record.name)) {
-      if (other.key !== record.key && !other.retired) journal.save(other, { retired: true });
+    for (const other of records.named(record.parentId, record.name)) {
+      if (other.key !== record.key && other.role === 'current') journal.save(other, { role: 'replaced' });
     }
-    const current = records.get(record.key) ?? record;
-    const facts = bookkeeping(desired, requires);
+    const current = records.latest(record);
+    const facts = fromTemplate(desired, requires);
     return isUpToDate(current, facts) ? current : journal.save(current, facts);
   }
 
-  #newRecord({ scope, requires }: Visit, { desired }: Assessment): ResourceRecord {
-    const { journal, timer, contexts } = this.#run;
-    const record = newRecord(scope, desired, requires, journal.stack.serial, timer.clock.now());
-    return { ...record, createdBy: userOf(contexts.runtime.cloud.identity) };
+  #origin({ scope, requires }: Visit): RecordOrigin {
+    const { journal, timer } = this.#run;
+    return { scope, requires, serial: journal.stack.serial, now: timer.clock.now() };
+  }
+
+  #newObject(visit: Visit, desired: Desired): ObjectRecord {
+    return newObjectRecord(desired, this.#origin(visit), userOf(this.#run.contexts.runtime.cloud.identity));
   }
 
   async #driver(
     { scope, timer }: Visit,
     { desired }: Assessment,
-    record: ResourceRecord,
+    record: ObjectRecord,
   ): Promise<ObjectDriver> {
     const metadata = await scope.evaluate(() => desired.resource.metadata(scope));
     scope.surroundings.secrets.addMarked(metadata.value, metadata.secret);

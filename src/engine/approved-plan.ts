@@ -1,6 +1,7 @@
 import { fail } from '../document/index.ts';
-import { cameToLife, type Decision, dooms, type Plan, type Step } from '../plan/index.ts';
+import { type Decision, dooms, type Plan, type Step } from '../plan/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { hasBeenReady } from '../state/index.ts';
 
 /** What the plan lets a run do to each object that was there before it. */
 export class Allowance {
@@ -54,7 +55,7 @@ export class Allowance {
     if (!candidate.vanished && this.vanished.has(candidate.record.key)) refuseReappeared();
     const { losses = [] } = this.#stepFor(candidate.record) ?? {};
     const erasing = differences.find(({ erases }) => erases && !losses.some(({ kind }) => kind === erases));
-    if (action === 'update' && erasing && cameToLife(candidate.record))
+    if (action === 'update' && erasing && hasBeenReady(candidate.record.phase))
       refuse(`The change of "${erasing.key}" erases data, which the plan did not show.`);
     if (action === 'update' ? this.mayUpdate(candidate.record) : this.mayDelete(candidate.record)) return;
     refuse(`It has to be ${action}d${reason ? ` (${reason})` : ''}, which the plan did not show.`);
@@ -65,7 +66,7 @@ export class Allowance {
     const leftovers = records.filter(({ key }) => !this.#inService.has(key));
     const surprise = leftovers.find(
       (record) =>
-        record.physicalId !== undefined && !this.#dismissed.has(record.key) && !this.mayDelete(record),
+        record.phase.id !== undefined && !this.#dismissed.has(record.key) && !this.mayDelete(record),
     );
     if (surprise) refuse(`"${surprise.address}" has to be deleted, which the plan did not show.`);
     return leftovers;

@@ -1,7 +1,6 @@
 import { arrange, type Graph } from '../graph/index.ts';
 import type { Batches } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
-import { objectTypeOf } from '../tree/index.ts';
 import type { Journal } from './journal.ts';
 
 /** The gap between two batches of a group's members. */
@@ -40,7 +39,12 @@ export function reportAsUpdated(
   const changed = batches?.members.filter((batch) => batch.some(changes)) ?? [];
   const early = new Set(changed.slice(0, -1).flat());
   for (const member of members) {
-    if (early.has(member.name) && member.action === 'CREATE' && !member.retired && !objectTypeOf(member))
+    if (
+      early.has(member.name) &&
+      member.lastEvent.action === 'CREATE' &&
+      member.role === 'current' &&
+      member.kind === 'stack'
+    )
       journal.report(member, { action: 'UPDATE', status: 'COMPLETE', reason: '' });
   }
 }

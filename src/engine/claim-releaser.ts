@@ -2,7 +2,8 @@ import { type Dict, fromPlain, identical } from '../document/index.ts';
 import { Multimap } from '../graph/index.ts';
 import { clash, isBeyondUpdate, type Plan, wantedClaims, withUsers } from '../plan/index.ts';
 import type { AnyProps, Claim } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { ObjectRecord, ResourceRecord } from '../state/index.ts';
+import { asObject } from '../state/index.ts';
 import { claimsOf, type Desired } from '../tree/index.ts';
 import type { Allowance } from './approved-plan.ts';
 import { ObjectDriver } from './objects.ts';
@@ -38,7 +39,7 @@ export class Room {
   }
 
   /** @param self The record that is being updated, if any. */
-  async makeFor(desired: Desired, self: ResourceRecord | undefined): Promise<void> {
+  async makeFor(desired: Desired, self: ObjectRecord | undefined): Promise<void> {
     const claims = wantedClaims(desired);
     const secured = self?.attempts.length === 0 ? claimsOf(self) : [];
     const needed = [...claims, ...(this.#updateClaims.get(self?.key) ?? [])];
@@ -60,11 +61,11 @@ export class Room {
   }
 
   /** Has the holder let go of `wanted`, as far as the plan allows. Answers false if only deleting it can do that. */
-  async #release({ key, address }: ResourceRecord, wanted: AnyClaim): Promise<boolean> {
+  async #release({ key, address }: ObjectRecord, wanted: AnyClaim): Promise<boolean> {
     const { locks, records } = this.#run;
     const letGo = async (): Promise<boolean> => {
       for (;;) {
-        const holder = records.get(key);
+        const holder = asObject(records.get(key));
         const claim = holder && claimsOf(holder).find((held) => clash(held, wanted));
         if (!holder || !claim || !this.#allowance.mayUpdate(holder)) return true;
         if (!claim.release || this.#allowance.goesWith(holder)) return false;
@@ -80,7 +81,7 @@ export class Room {
   }
 
   /** The record keeps its status, which may say that it needs more than this. */
-  async #giveUp(holder: ResourceRecord, claim: AnyClaim, properties: Dict): Promise<void> {
+  async #giveUp(holder: ObjectRecord, claim: AnyClaim, properties: Dict): Promise<void> {
     const { journal, timer } = this.#run;
     timer.throwIfStopped();
     journal.note(holder, { action: 'UPDATE', status: 'IN_PROGRESS', reason: `Giving up ${claim.key}.` });

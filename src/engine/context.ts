@@ -1,6 +1,7 @@
 import type { Value } from '../document/index.ts';
 import type { Context, Software } from '../resources/index.ts';
-import type { ResourceRecord, User } from '../state/index.ts';
+import type { ObjectRecord, User } from '../state/index.ts';
+import { asObject } from '../state/index.ts';
 import type { Lease } from '../store/index.ts';
 import { Budget, type Records } from '../tree/index.ts';
 import { ObjectGuests } from './guests.ts';
@@ -47,7 +48,7 @@ export class Contexts {
   }
 
   for(
-    record: Pick<ResourceRecord, 'key' | 'name' | 'physicalName'>,
+    record: Pick<ObjectRecord, 'key' | 'name' | 'physicalName'>,
     timer: Timer,
     metadata: Value = null,
   ): Context {
@@ -62,21 +63,21 @@ export class Contexts {
       sleep: (seconds) => timer.sleep(seconds * 1000),
       isResource: async (id) =>
         this.records.withId(id).length > 0 || (await this.runtime.store.ownersOf(id)).length > 0,
-      creator: () => this.#creatorOf(this.records.get(record.key) ?? record),
+      creator: () => this.#creatorOf(asObject(this.records.get(record.key)) ?? record),
       now: () => timer.clock.now(),
       // Only a snapshot's copy has less than a whole record, and that has no guests.
-      guests: new ObjectGuests(this, record as ResourceRecord, timer),
+      guests: new ObjectGuests(this, record as ObjectRecord, timer),
       software: this.#software,
     };
   }
 
   /** Where the record does not say, the stack's history may still have the run that made or adopted it. */
-  async #creatorOf({ createdBy, bornIn = 0 }: Partial<ResourceRecord>): Promise<User | undefined> {
+  async #creatorOf({ createdBy, createdInRun = 0 }: Partial<ObjectRecord>): Promise<User | undefined> {
     if (createdBy) return createdBy;
     const { store } = this.runtime;
     const [stack] = await store.stacks(this.stackName);
     const events = stack ? await store.events(stack.record.id) : [];
-    const name = events.find(({ origin }) => origin && origin.serial >= bornIn)?.origin?.user;
+    const name = events.find(({ origin }) => origin && origin.serial >= createdInRun)?.origin?.user;
     return name === undefined ? undefined : { name };
   }
 }

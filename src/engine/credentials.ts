@@ -1,6 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { GuestCredentials } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { ObjectRecord } from '../state/index.ts';
 
 /** It tells Hearth's credentials from Keystone's. The record's key follows it. */
 const PREFIX = 'hearth-';
@@ -11,7 +11,7 @@ export function newGuestSecret(): string {
 }
 
 /** Each is derived apart, so that holding one gives none of the others away. */
-export function credentialsOf({ key, guestSecret }: ResourceRecord): GuestCredentials {
+export function credentialsOf({ key, guestSecret }: ObjectRecord): GuestCredentials {
   const derive = (purpose: string): string =>
     createHmac('sha256', guestSecret).update(purpose).digest('hex').slice(0, 40);
   return {

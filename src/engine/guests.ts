@@ -1,9 +1,9 @@
-import { fail, type PlainObject, type Value } from '../document/index.ts';
+import { fail, type Value } from '../document/index.ts';
 import type { GuestCredentials, GuestService, Guests, Peer, Signal } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { Notes, ObjectRecord } from '../state/index.ts';
 import { objectTypeOf, propsOf } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
-import { credentialsOf, newGuestSecret } from './credentials.ts';
+import { credentialsOf } from './credentials.ts';
 import type { Timer } from './timer.ts';
 
 export const NO_LISTENER_HINT =
@@ -13,13 +13,13 @@ export const NO_LISTENER_HINT =
 export class ObjectGuests implements Guests {
   constructor(
     private readonly contexts: Contexts,
-    private readonly given: ResourceRecord,
+    private readonly given: ObjectRecord,
     private readonly timer: Timer,
   ) {}
 
   /** As it is now, if a run has changed it since. */
-  get #record(): ResourceRecord {
-    return this.contexts.records.get(this.given.key) ?? this.given;
+  get #record(): ObjectRecord {
+    return this.contexts.records.latest(this.given);
   }
 
   get #urls(): NonNullable<GuestService['urls']> {
@@ -33,13 +33,10 @@ export class ObjectGuests implements Guests {
 
   get stack(): Guests['stack'] {
     const { records, stackName } = this.contexts;
-    return { name: records.ownerOf(this.#record)?.physicalName ?? stackName, id: this.#record.stackId };
+    return { name: records.parentOf(this.#record)?.physicalName ?? stackName, id: this.#record.parentId };
   }
 
   get credentials(): GuestCredentials {
-    // A record of the first format has no secret until a run needs one.
-    if (!this.#record.guestSecret)
-      this.contexts.writer?.journal.save(this.#record, { guestSecret: newGuestSecret() });
     const credentials = credentialsOf(this.#record);
     const { secretKey, token, signature, password } = credentials;
     this.contexts.runtime.secrets.add([secretKey, token, signature, password]);
@@ -63,11 +60,11 @@ export class ObjectGuests implements Guests {
     return ['stacks', name, id, 'resources', this.#record.name].map(shellSafe).join('/');
   }
 
-  get notes(): PlainObject {
+  get notes(): Notes {
     return this.#record.notes ?? {};
   }
 
-  async note(facts: PlainObject): Promise<void> {
+  async note(facts: Notes): Promise<void> {
     const { journal } = this.contexts.writer ?? {};
     if (!journal) throw new Error('Only a run can keep notes');
     const notes = { ...this.notes, ...facts };
@@ -108,10 +105,13 @@ export class ObjectGuests implements Guests {
   }
 
   peers(): Peer[] {
-    const records = this.contexts.records.inStack(this.#record.stackId);
-    records.sort((left, right) => Number(left.retired) - Number(right.retired));
+    const records = this.contexts.records.inStack(this.#record.parentId);
+    records.sort((left, right) => Number(left.role === 'replaced') - Number(right.role === 'replaced'));
     return records.flatMap((record) => {
-      const { physicalId: id, properties } = record;
+      const {
+        phase: { id },
+        properties,
+      } = record;
       const type = objectTypeOf(record);
       if (!type || id === undefined) return [];
       const context = this.contexts.for(record, this.timer);

@@ -1,4 +1,5 @@
-import type { Message } from '../state/index.ts';
+import type { Address } from '../state/index.ts';
+import type { Message } from '../store/index.ts';
 import { type Lease, RENEWAL_MILLISECONDS } from '../store/index.ts';
 import { Interruption } from './timer.ts';
 
@@ -38,7 +39,7 @@ export class Inbox {
   }
 
   /** Whether someone has cleared this hook. Each clear counts once. */
-  async takeClear(address: string, hook: string): Promise<boolean> {
+  async takeClear(address: Address, hook: string): Promise<boolean> {
     await this.#poll();
     const index = this.#clears.findIndex(
       (clear) => clear.address === address && (clear.hook ?? hook) === hook,

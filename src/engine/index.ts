@@ -1,4 +1,4 @@
-export { checkObjects, objectsInService, switchObjects } from './actions.ts';
+export { checkObjects, markHealth, objectsInService, switchObjects } from './actions.ts';
 export { Applier } from './apply.ts';
 export { Contexts } from './context.ts';
 export { credentialsOf, recordKeyIn } from './credentials.ts';
@@ -7,9 +7,15 @@ export { Handover } from './inbox.ts';
 export { tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';
 export { Operation, type OperationOptions } from './operation.ts';
-export { newRecord, placeholderRecord, userOf } from './recording.ts';
+export {
+  newNestedStackRecord,
+  newObjectRecord,
+  placeholderRecord,
+  type RecordOrigin,
+  userOf,
+} from './recording.ts';
 export { toResourceData } from './resource-data.ts';
-export { blame, hookAwaitedIn, Run } from './run.ts';
+export { blame, Run } from './run.ts';
 export type { Runtime } from './runtime.ts';
 export { answerAlarm, oldestAlarm, pendingGroup, publishMetadata, scalingOf } from './scaling.ts';
 export { discardSnapshot, restoringPatches, takeSnapshot } from './snapshots.ts';

@@ -2,7 +2,8 @@ import { fail } from '../document/index.ts';
 import { settleAll } from '../graph/index.ts';
 import type { ObjectType } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
-import { formsOf, objectTypeOf, propsOf, usesChannel } from '../tree/index.ts';
+import { abortWork, formsOf, identified, intentOf, progressOf, withIntent } from '../state/index.ts';
+import { objectTypeOf, propsOf, usesChannel } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
 import type { Journal } from './journal.ts';
 import { blame } from './run.ts';
@@ -23,12 +24,12 @@ export class Intents {
   /** Makes it durable that a create call is about to be sent. */
   async declare(type: ObjectType, record: ResourceRecord): Promise<void> {
     const preexisting = type.naturalKey ? await this.#find(type, record) : [];
-    this.#journal.save(record, { intent: { preexisting } });
+    this.#journal.advance(record, (phase) => withIntent(phase, { preexisting }));
     await this.#journal.commit();
   }
 
   async fulfil(record: ResourceRecord, physicalId: string): Promise<void> {
-    this.#journal.save(record, { physicalId, intent: undefined });
+    this.#journal.advance(record, (phase) => identified(phase, physicalId));
     // What follows may take the token off the object, after which only this id leads to it.
     await this.#journal.commit();
   }
@@ -37,7 +38,7 @@ export class Intents {
   async withdraw(type: ObjectType, record: ResourceRecord): Promise<void> {
     const forms = formsOf(record).map((form) => propsOf(type, form));
     await this.#timer.retry(async () => type.sweep?.(this.#contexts.for(record, this.#timer), forms));
-    this.#journal.save(record, { intent: undefined });
+    this.#journal.advance(record, (phase) => withIntent(phase));
   }
 
   /** Looks for the object of an unanswered call for up to `milliseconds`, and says whether there is one. */
@@ -57,10 +58,7 @@ export class Intents {
   /** Settles what a run that died has left open. @param idleMilliseconds How long ago it last did anything. */
   async recover(idleMilliseconds: number): Promise<void> {
     const milliseconds = this.#contexts.runtime.settleSeconds * 1000 - idleMilliseconds;
-    const open = this.#journal.records.all.filter(
-      ({ status, intent, attempts }) =>
-        status === 'IN_PROGRESS' || intent || (attempts.length > 0 && status === 'COMPLETE'),
-    );
+    const open = this.#journal.records.all.filter(wasLeftOpen);
     await settleAll(
       open.map((record) =>
         this.#recoverOne(record, milliseconds).catch((error) => {
@@ -71,12 +69,13 @@ export class Intents {
   }
 
   async #recoverOne(record: ResourceRecord, milliseconds: number): Promise<void> {
-    const { action, status, intent, physicalId } = record;
+    const { phase } = record;
+    const { action } = record.lastEvent;
     const type = objectTypeOf(record);
     const announce = (reason: string): void =>
       this.#journal.note(record, { action, status: 'IN_PROGRESS', reason });
     let reason = 'Its run ended without finishing.';
-    if (type && intent) {
+    if (type && intentOf(phase)) {
       announce('Looking for what an earlier run may have made.');
       reason += (await this.settle(type, record, milliseconds))
         ? ' Its object has been found.'
@@ -84,21 +83,22 @@ export class Intents {
     } else if (
       type &&
       (type.create || usesChannel(record, 'swift', 'domain')) &&
-      physicalId !== undefined &&
+      phase.id !== undefined &&
       milliseconds > 0 &&
-      (action !== 'DELETE' || type.naturalKey)
+      (phase.is !== 'deleting' || type.naturalKey)
     ) {
       // A late delete is harmless, unless it could hit a successor of the same name.
       announce("Letting an earlier run's last requests land.");
       await this.#timer.sleep(milliseconds);
     }
-    if (status !== 'COMPLETE')
-      this.#journal.report(record, { action, status: 'FAILED', reason, interrupted: true });
+    if (progressOf(phase) === undefined) return;
+    this.#journal.advance(record, (now) => abortWork(now, 'interrupted'));
+    this.#journal.report(record, { action, status: 'FAILED', reason });
   }
 
   async #search(type: ObjectType, record: ResourceRecord): Promise<string | undefined> {
     const { records } = this.#journal;
-    const preexisting = new Set(records.get(record.key)?.intent?.preexisting);
+    const preexisting = new Set(intentOf(records.latest(record).phase)?.preexisting);
     const ids = (await this.#find(type, record)).filter((id) => !preexisting.has(id));
     if (ids.length > 1) {
       fail(
@@ -118,4 +118,12 @@ export class Intents {
       async () => (await type.find?.(context, propsOf(type, record.properties))) ?? [],
     );
   }
+}
+
+/** Whether a request for the object may still be on its way. */
+function wasLeftOpen(record: ResourceRecord): boolean {
+  const progress = progressOf(record.phase);
+  // Letting go of a claim is an update that leaves the phase as it is.
+  if (progress === undefined) return formsOf(record).length > 1;
+  return progress === 'running' || intentOf(record.phase) !== undefined;
 }

@@ -1,8 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Batch, ResourceRecord, RunOrigin, StackEvent, StackRecord, State } from '../state/index.ts';
-import type { Lease } from '../store/index.ts';
+import type {
+  Phase,
+  ResourceRecord,
+  RunOrigin,
+  StackEvent,
+  StackRecord,
+  StatusReport,
+} from '../state/index.ts';
+import { isExternal, ROOT } from '../state/index.ts';
+import type { Batch, Lease } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
-import { objectTypeOf, type Records } from '../tree/index.ts';
+import type { Records } from '../tree/index.ts';
 import type { Runtime } from './runtime.ts';
 
 /**
@@ -40,10 +48,10 @@ export class Journal {
     this.#open().stack = this.#stack;
   }
 
-  reportStack(state: State, origin?: RunOrigin): void {
+  reportStack(state: StatusReport, origin?: RunOrigin): void {
     const reason = this.#redact(state.reason);
     this.saveStack({ ...state, reason, updatedAt: this.#runtime.clock.now() });
-    this.announce({ ...state, address: '', type: 'OS::Heat::Stack', physicalId: this.#stack.id, origin });
+    this.announce({ ...state, address: ROOT, type: 'OS::Heat::Stack', physicalId: this.#stack.id, origin });
   }
 
   saveRevision(revision: number, inputs: StackInputs): void {
@@ -51,24 +59,28 @@ export class Journal {
   }
 
   /** Changes a record as it is now, which may not be as `record` has it. */
-  save(record: ResourceRecord, changes: Partial<ResourceRecord> = {}): ResourceRecord {
-    const saved = { ...(this.records.get(record.key) ?? record), ...changes };
+  save<R extends ResourceRecord>(record: R, changes: Partial<R> = {}): R {
+    const saved = { ...this.records.latest(record), ...changes };
     this.records.set(saved);
     this.#open().resources.set(saved.key, saved);
     return saved;
   }
 
-  /** As `save`, with an event. */
-  report(record: ResourceRecord, changes: State & Partial<ResourceRecord>): ResourceRecord {
-    const reason = this.#redact(changes.reason);
-    const saved = this.save(record, {
-      interrupted: false,
-      ...changes,
-      reason,
-      updatedAt: this.#runtime.clock.now(),
-    });
-    this.note(saved, saved, { nestedName: objectTypeOf(saved) ? undefined : saved.physicalName });
-    return saved;
+  /** Moves a record on from the phase that it is in now. */
+  advance<R extends ResourceRecord>(record: R, next: (phase: Phase) => Phase): R {
+    return this.save(record, { phase: next(this.records.latest(record).phase) } as Partial<R>);
+  }
+
+  /** An event that also becomes the record's `lastEvent`. */
+  report(record: ResourceRecord, { action, status, reason }: StatusReport): void {
+    const lastEvent = { action, status, reason: this.#redact(reason), time: this.#runtime.clock.now() };
+    const saved = this.save(record, { lastEvent });
+    this.note(saved, lastEvent, { nestedName: saved.kind === 'stack' ? saved.physicalName : undefined });
+  }
+
+  /** An event that only tells something about a resource, whose status stays as it is. */
+  remark(record: ResourceRecord, reason: string): void {
+    this.note(record, { ...record.lastEvent, reason });
   }
 
   drop(record: ResourceRecord): void {
@@ -77,11 +89,15 @@ export class Journal {
   }
 
   /** An event that leaves the record as it is. */
-  note(record: ResourceRecord, { action, status, reason }: State, more: Partial<StackEvent> = {}): void {
-    const { address, declaredType, physicalId, secretKeys, external, stackId } = record;
-    const owner = this.records.ownerOf(record);
-    const within = owner && { id: stackId, name: owner.physicalName };
-    const shown = physicalId && (secretKeys.length > 0 || external) ? this.#redact(physicalId) : physicalId;
+  note(
+    record: ResourceRecord,
+    { action, status, reason }: StatusReport,
+    more: Partial<StackEvent> = {},
+  ): void {
+    const { address, declaredType, phase, secrecy, parentId } = record;
+    const owner = this.records.parentOf(record);
+    const within = owner && { id: parentId, name: owner.physicalName };
+    const shown = phase.id && (secrecy || isExternal(record)) ? this.#redact(phase.id) : phase.id;
     this.announce({
       action,
       status,

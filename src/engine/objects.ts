@@ -12,8 +12,9 @@ import {
 import { CloudError } from '../openstack/index.ts';
 import { type Adoptee, mismatch, ownName } from '../plan/index.ts';
 import { type Context, type Deviation, type ObjectType, PluginFault } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
-import { formsOf, instanceOf, objectTypeOf, propsOf } from '../tree/index.ts';
+import type { ObjectRecord } from '../state/index.ts';
+import { formsOf, identified } from '../state/index.ts';
+import { instanceOf, objectTypeOf, propsOf } from '../tree/index.ts';
 import { refuseReappeared } from './approved-plan.ts';
 import { Intents } from './intent.ts';
 import { fromResourceData } from './resource-data.ts';
@@ -26,9 +27,9 @@ export class ObjectDriver {
   readonly #type: ObjectType;
   readonly #timer: Timer;
   readonly #context: Context;
-  readonly #initial: ResourceRecord;
+  readonly #initial: ObjectRecord;
 
-  constructor(run: Run, record: ResourceRecord, timer: Timer, metadata: Value = null) {
+  constructor(run: Run, record: ObjectRecord, timer: Timer, metadata: Value = null) {
     this.#run = run;
     this.#type = objectTypeOf(record) as ObjectType;
     this.#timer = timer;
@@ -36,8 +37,8 @@ export class ObjectDriver {
     this.#initial = record;
   }
 
-  get #record(): ResourceRecord {
-    return this.#run.records.get(this.#initial.key) ?? this.#initial;
+  get #record(): ObjectRecord {
+    return this.#run.records.latest(this.#initial);
   }
 
   async create(): Promise<void> {
@@ -46,8 +47,9 @@ export class ObjectDriver {
       this.#context,
       propsOf(this.#type, this.#record.properties),
     )) as Plain;
-    journal.save(this.#record, { data, physicalId: this.#type.create ? undefined : randomUUID() });
+    journal.save(this.#record, { data });
     if (this.#type.create) await this.#start();
+    else this.#identify(randomUUID());
     await this.finish();
   }
 
@@ -61,18 +63,28 @@ export class ObjectDriver {
   /** Takes over what was made outside the stack: an object by its id, or a generated secret by its value. */
   async import(given: string): Promise<void> {
     if (!this.#type.secrets?.importSecret) return this.#importObject(given);
-    const data = this.#type.secrets.importSecret(given) as Plain;
-    this.#run.journal.save(this.#record, { data, physicalId: randomUUID() });
+    const data = this.#type.secrets?.importSecret(given) as Plain;
+    this.#run.journal.save(this.#record, { data });
+    this.#identify(randomUUID());
   }
 
   async #importObject(physicalId: string): Promise<void> {
-    const self = instanceOf(this.#type, { ...this.#record, physicalId });
+    const self = instanceOf(this.#type, {
+      ...this.#record,
+      phase: identified(this.#record.phase, physicalId),
+    });
     const live = await this.#type.read?.(this.#context, self);
     if (live === undefined) fail('not-found', `There is no ${this.#type.type} with the id "${physicalId}".`);
     const attributes = live as PlainObject;
     const { data, notes } =
-      (await this.#type.adoption?.inherit(this.#context, self, { attributes, metadata: EMPTY_DICT })) ?? {};
-    const taken = { physicalId, physicalName: ownName(live), data, notes, wasImported: true };
+      (await this.#type.adoption?.inherit?.(this.#context, self, { attributes, metadata: EMPTY_DICT })) ?? {};
+    const taken = {
+      phase: identified(this.#record.phase, physicalId),
+      physicalName: ownName(live),
+      data,
+      notes,
+      ownership: 'imported',
+    } as const;
     const record = { ...this.#record, ...taken };
     const context = this.#run.contexts.for(record, this.#timer);
     const reason = mismatch((await this.#type.drift?.(context, instanceOf(this.#type, record), live)) ?? []);
@@ -82,11 +94,14 @@ export class ObjectDriver {
 
   /** Takes an existing object for an `external_id`. */
   async refer(physicalId: string): Promise<void> {
-    const self = instanceOf(this.#type, { ...this.#record, physicalId });
+    const self = instanceOf(this.#type, {
+      ...this.#record,
+      phase: identified(this.#record.phase, physicalId),
+    });
     if (this.#type.read && (await this.#type.read(this.#context, self)) === undefined) {
       fail('not-found', `There is no ${this.#type.type} with the external_id "${physicalId}".`);
     }
-    this.#run.journal.save(this.#record, { physicalId });
+    this.#identify(physicalId);
   }
 
   async finish(): Promise<void> {
@@ -149,11 +164,15 @@ export class ObjectDriver {
     return this.#call(async () => handler(this.#type, this.#context, instanceOf(this.#type, this.#record)));
   }
 
+  #identify(id: string): void {
+    this.#run.journal.advance(this.#record, (phase) => identified(phase, id));
+  }
+
   /** An interrupted delete keeps its copy. After a failed one the object may have been in use again. */
   #journalCopyLabel(): string {
     const { journal } = this.#run;
-    const { action, interrupted, copyLabel } = this.#initial;
-    if (action === 'DELETE' && interrupted && copyLabel) return copyLabel;
+    const { phase, copyLabel } = this.#initial;
+    if (phase.is === 'deleting' && phase.progress === 'interrupted' && copyLabel) return copyLabel;
     const label = `${this.#context.token}:${journal.stack.serial}`;
     journal.save(this.#record, { copyLabel: label });
     return label;
@@ -197,7 +216,7 @@ export class ObjectDriver {
     const { journal, locks, observer } = this.#run;
     if (!this.#type.create && !this.#type.guest?.channels) return handler(false);
     const lock = () =>
-      this.#type.lock?.(propsOf(this.#type, properties), this.#record.physicalId, this.#context.cloud);
+      this.#type.lock?.(propsOf(this.#type, properties), this.#record.phase.id, this.#context.cloud);
     await journal.commit();
     try {
       return await this.#timer.retry(async (isRepeat) =>

@@ -1,6 +1,7 @@
 import { type Dict, fail, fromPlain, isDict, isList, type Value } from '../document/index.ts';
 import { type AnyProps, type Claim, type Content, type Deviation, lookUp } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { asObject, isExternal } from '../state/index.ts';
 import {
   attributeOf,
   type ContributedValue,
@@ -57,13 +58,13 @@ export class CloudObserver implements Observer {
     const live = await this.read(record);
     if (!type?.drift || live === undefined) return [];
     const found = await type.drift(this.#contexts.for(record, this.#timer), instanceOf(type, record), live);
-    return found.filter(({ property }) => !record.restoredKeys?.includes(property));
+    return found.filter(({ property }) => !asObject(record)?.restoredKeys?.includes(property));
   }
 
   async contents(record: ResourceRecord): Promise<readonly Content[]> {
     const type = objectTypeOf(record);
     if (!type?.deletion?.contents)
-      return holdsData(record) ? [{ kind: 'data', id: record.physicalId ?? '', what: 'its data' }] : [];
+      return holdsData(record) ? [{ kind: 'data', id: record.phase.id ?? '', what: 'its data' }] : [];
     const live = await this.read(record);
     return live === undefined ? [] : type.deletion.contents(instanceOf(type, record), live);
   }
@@ -129,10 +130,10 @@ export class CloudObserver implements Observer {
   }
 
   reference(record: ResourceRecord): string {
-    const type = record.external ? undefined : objectTypeOf(record);
+    const type = isExternal(record) ? undefined : objectTypeOf(record);
     return (
       type?.naming?.reference?.(instanceOf(type, record), this.#contexts.for(record, this.#timer)) ??
-      record.physicalId ??
+      record.phase.id ??
       ''
     );
   }

@@ -1,5 +1,6 @@
 import { Failure } from '../document/index.ts';
 import type { Action, StackRecord } from '../state/index.ts';
+import { intentOf } from '../state/index.ts';
 import type { Lease } from '../store/index.ts';
 import { holdRecords, Records, typeNamed } from '../tree/index.ts';
 import { Contexts } from './context.ts';
@@ -142,7 +143,7 @@ export class Operation {
 
   /** Finds out what became of the create calls that a failed run has left open. */
   async settleIntents(): Promise<void> {
-    if (this.records.all.some(({ intent }) => intent))
+    if (this.records.all.some(({ phase }) => intentOf(phase)))
       await new Intents(this.contexts, this.journal).recover(0);
   }
 

@@ -1,46 +1,130 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type Dict, EMPTY_DICT, identical } from '../document/index.ts';
 import type { Identity } from '../openstack/index.ts';
 import type { Assessment } from '../plan/index.ts';
-import { type ResourceRecord, TEMPLATE_TYPE, type User } from '../state/index.ts';
-import { type Desired, type Scope, storedSecrecy } from '../tree/index.ts';
+import type {
+  Address,
+  NestedStackRecord,
+  ObjectRecord,
+  ResourceRecord,
+  StackName,
+  User,
+} from '../state/index.ts';
+import { asObject, namesIn, TEMPLATE_TYPE } from '../state/index.ts';
+import type { Desired, Scope } from '../tree/index.ts';
 import { newGuestSecret } from './credentials.ts';
 import { newKey } from './naming.ts';
 
-type Bookkeeping = Pick<
-  ResourceRecord,
-  'declaredType' | 'retired' | 'external' | 'requires' | 'deletionPolicy' | 'hooks'
-> &
-  Partial<Pick<ResourceRecord, 'secretKeys' | 'secretPaths' | 'names' | 'readings'>>;
-
-/** The parts of a record that follow the template with no call to the cloud. */
-export function bookkeeping(
-  { resource, externalId, secrecy, names, readings }: Desired,
-  requires: readonly string[],
-): Bookkeeping {
-  const { declaredType, deletionPolicy, hooks } = resource;
-  const external = externalId !== null;
-  const facts = { declaredType, retired: false, external, requires, deletionPolicy, hooks };
-  // An external object's properties, if it has any, are those of when the stack owned it.
-  return external ? facts : { ...facts, ...storedSecrecy(secrecy), names, readings };
+/** Where a new record belongs, and when it is made. */
+export interface RecordOrigin {
+  readonly scope: Scope;
+  /** The keys of the records that must outlive it. */
+  readonly requires: readonly string[];
+  readonly serial: number;
+  readonly now: number;
 }
 
-export function isUpToDate(record: ResourceRecord, facts: Bookkeeping): boolean {
-  return Object.entries(facts).every(([key, fact]) =>
-    isDeepStrictEqual(record[key as keyof Bookkeeping], fact),
+export function newObjectRecord(desired: Desired, origin: RecordOrigin, createdBy: User): ObjectRecord {
+  const ownership = desired.externalId === null ? 'created' : 'external';
+  return {
+    ...newRecord(desired, origin),
+    kind: 'object',
+    ownership,
+    createdBy,
+    attempts: [],
+    guestSecret: newGuestSecret(),
+  };
+}
+
+export function userOf({ userId, userName }: Identity): User {
+  return { id: userId, name: userName };
+}
+
+/** A nested stack lives only in the state, so it has an id from the start. */
+export function newNestedStackRecord(desired: Desired, origin: RecordOrigin): NestedStackRecord {
+  return { ...newRecord(desired, origin), kind: 'stack', phase: { is: 'ready', id: randomUUID() } };
+}
+
+/** For a nested stack that something is moved into before any run has made it. */
+export function placeholderRecord(parent: StackName, address: Address, now: number): NestedStackRecord {
+  return {
+    ...blankRecord(parent, address, now),
+    kind: 'stack',
+    phase: { is: 'ready', id: randomUUID() },
+    isPlaceholder: true,
+  };
+}
+
+type CommonFields = Pick<ResourceRecord, Exclude<keyof ResourceRecord, 'kind'>>;
+
+function newRecord(desired: Desired, { scope, requires, serial, now }: RecordOrigin): CommonFields {
+  const parent = { id: String(scope.id), name: String(scope.identity.name) };
+  const { name } = desired.resource;
+  return {
+    ...blankRecord(parent, scope.addressOf(name), now, name),
+    ...fromTemplate(desired, requires),
+    type: desired.typeName,
+    createdInRun: serial,
+    properties: desired.properties,
+  };
+}
+
+function blankRecord(
+  parent: StackName,
+  address: Address,
+  now: number,
+  name = namesIn(address).at(-1) ?? '',
+): CommonFields {
+  const key = newKey();
+  return {
+    key,
+    parentId: parent.id,
+    name,
+    address,
+    type: TEMPLATE_TYPE,
+    declaredType: TEMPLATE_TYPE,
+    physicalName: `${parent.name}-${name}-${key}`,
+    phase: { is: 'new' },
+    role: 'current',
+    lastEvent: { action: 'INIT', status: 'COMPLETE', reason: '', time: now },
+    createdAt: now,
+    createdInRun: 0,
+    properties: EMPTY_DICT,
+    secrecy: false,
+    names: {},
+    requires: [],
+    deletionPolicy: 'Delete',
+    hooks: [],
+  };
+}
+
+/** The fields that follow the template with no call to the cloud. */
+export function fromTemplate(desired: Desired, requires: readonly string[]): Partial<CommonFields> {
+  const { resource, externalId, secrecy, names, readings } = desired;
+  const { declaredType, deletionPolicy, hooks } = resource;
+  const fields = { declaredType, role: 'current', requires, deletionPolicy, hooks } as const;
+  // An external object's properties, if it has any, are those of when the stack owned it.
+  return externalId === null ? { ...fields, secrecy, mayLackMarks: undefined, names, readings } : fields;
+}
+
+export function isUpToDate(record: ResourceRecord, fields: Partial<CommonFields>): boolean {
+  return Object.entries(fields).every(([key, value]) =>
+    isDeepStrictEqual(record[key as keyof CommonFields], value),
   );
 }
 
 /** What a record says once its create or update has succeeded. */
-export function applied(assessment: Assessment): Partial<ResourceRecord> {
-  const { desired, remembered } = assessment;
+export function applied({ desired, remembered }: Assessment): Partial<CommonFields> {
+  const { names, readings, secrecy } = desired;
+  return { properties: remembered, names, readings, secrecy };
+}
+
+export function appliedToObject(assessment: Assessment): Partial<ObjectRecord> {
   const restoredKeys = keysFromSnapshot(assessment);
   return {
-    properties: remembered,
+    ...applied(assessment),
     attempts: [],
-    names: desired.names,
-    readings: desired.readings,
-    ...storedSecrecy(desired.secrecy),
     restoredKeys: restoredKeys.length > 0 ? restoredKeys : undefined,
   };
 }
@@ -49,68 +133,11 @@ export function applied(assessment: Assessment): Partial<ResourceRecord> {
 function keysFromSnapshot({ desired: { properties }, remembered, decision }: Assessment): string[] {
   const differs = (form: Dict, key: string): boolean =>
     !identical(form.get(key) ?? null, remembered.get(key) ?? null);
-  const before = decision.action === 'replace' ? undefined : decision.candidate?.record;
+  const before = decision.action === 'replace' ? undefined : asObject(decision.candidate?.record);
   const earlier = before?.restoredKeys?.filter((key) => !differs(before.properties, key)) ?? [];
   const patched =
     properties === remembered
       ? []
       : [...properties.keys()].map(String).filter((key) => differs(properties, key));
   return [...new Set([...earlier, ...patched])];
-}
-
-export function newRecord(
-  scope: Scope,
-  desired: Desired,
-  requires: readonly string[],
-  serial: number,
-  now: number,
-): ResourceRecord {
-  const { name } = desired.resource;
-  return {
-    ...blankRecord(String(scope.id), String(scope.identity.name), name, now),
-    ...bookkeeping(desired, requires),
-    address: scope.addressOf(name),
-    type: desired.typeName,
-    bornIn: serial,
-    properties: desired.properties,
-  };
-}
-
-export function userOf({ userId, userName }: Identity): User {
-  return { id: userId, name: userName };
-}
-
-/** For a nested stack that something is moved into before any run has made it. */
-export function placeholderRecord(
-  parent: { readonly id: string; readonly name: string },
-  name: string,
-  address: string,
-  now: number,
-): ResourceRecord {
-  return {
-    ...blankRecord(parent.id, parent.name, name, now),
-    ...{ address, type: TEMPLATE_TYPE, declaredType: TEMPLATE_TYPE, isPlaceholder: true, bornIn: 0 },
-    ...{ retired: false, external: false, requires: [], deletionPolicy: 'Delete', hooks: [] },
-  };
-}
-
-function blankRecord(stackId: string, stackName: string, name: string, now: number) {
-  const key = newKey();
-  return {
-    key,
-    guestSecret: newGuestSecret(),
-    stackId,
-    name,
-    physicalName: `${stackName}-${name}-${key}`,
-    action: 'INIT',
-    status: 'COMPLETE',
-    reason: '',
-    interrupted: false,
-    properties: EMPTY_DICT,
-    attempts: [],
-    ...storedSecrecy(false),
-    names: {},
-    createdAt: now,
-    updatedAt: now,
-  } satisfies Partial<ResourceRecord>;
 }

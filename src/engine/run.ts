@@ -1,6 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { Diagnostics, Failure, type Span } from '../document/index.ts';
-import { type Action, type ResourceRecord, stateText } from '../state/index.ts';
+import type { Address, Work } from '../state/index.ts';
+import {
+  type Action,
+  abortWork,
+  beginWork,
+  completeWork,
+  type ResourceRecord,
+  statusText,
+} from '../state/index.ts';
 import type { Records } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
 import type { Inbox } from './inbox.ts';
@@ -12,12 +20,17 @@ import { Interruption, Timer } from './timer.ts';
 /** Stops the rest of a run when one resource fails. It is no error of its own. */
 const KNOCK_ON = new Interruption('stopped', 'Another resource failed.');
 
-const HOOK_REASON = 'Waiting for the hook';
+const WORK_OF = {
+  CREATE: 'create',
+  ADOPT: 'create',
+  UPDATE: 'update',
+  SUSPEND: 'suspend',
+  RESUME: 'resume',
+  DELETE: 'delete',
+} as const satisfies Partial<Record<Action, Work>>;
 
-/** The hook at which a resource waits, given the reason of its last event. */
-export function hookAwaitedIn(reason: string): string | undefined {
-  return reason.startsWith(HOOK_REASON) ? reason.slice(HOOK_REASON.length).trim().split(' ')[0] : undefined;
-}
+/** What events call the work on one record. */
+export type RecordAction = keyof typeof WORK_OF;
 
 /** A controller on whose signal any number of resources can wait at once. */
 export function newStopper(): AbortController {
@@ -77,25 +90,33 @@ export class Run {
     diagnostics.throwIfErrors();
   }
 
-  /** Does one action on a record, with its events. A failure is recorded and thrown on. */
-  async perform(
-    record: ResourceRecord,
-    action: Action,
+  /**
+   * Takes a record through the phases of one piece of work, with their events. A failure is recorded and thrown on.
+   * @param onSuccess Stored together with the end of the work.
+   */
+  async perform<R extends ResourceRecord>(
+    record: R,
+    action: RecordAction,
     work: () => Promise<unknown>,
-    onSuccess: Partial<ResourceRecord> = {},
+    onSuccess: Partial<R> = {},
   ): Promise<void> {
-    this.journal.report(record, { action, status: 'IN_PROGRESS', reason: '' });
+    const { journal } = this;
+    // An adopted nested stack was complete before, whatever becomes of this run.
+    const kind = action === 'ADOPT' && record.kind === 'stack' ? 'update' : WORK_OF[action];
+    journal.advance(record, (phase) => beginWork(phase, kind));
+    journal.report(record, { action, status: 'IN_PROGRESS', reason: '' });
     try {
       await work();
-      this.journal.report(record, { ...onSuccess, action, status: 'COMPLETE', reason: '' });
+      journal.save(
+        record,
+        kind === 'update' || kind === 'create' ? { ...onSuccess, isUnhealthy: undefined } : onSuccess,
+      );
+      journal.advance(record, completeWork);
+      journal.report(record, { action, status: 'COMPLETE', reason: '' });
     } catch (error) {
-      const interrupted = error instanceof Interruption || !(error instanceof Failure);
-      this.journal.report(record, {
-        action,
-        status: 'FAILED',
-        reason: (error as Error).message,
-        interrupted,
-      });
+      const isInterrupted = error instanceof Interruption || !(error instanceof Failure);
+      journal.advance(record, (phase) => abortWork(phase, isInterrupted ? 'interrupted' : 'failed'));
+      journal.report(record, { action, status: 'FAILED', reason: (error as Error).message });
       throw error;
     }
   }
@@ -104,14 +125,14 @@ export class Run {
   async pauseAt(hook: string, record: ResourceRecord, timer: Timer): Promise<void> {
     if (!record.hooks.includes(hook)) return;
     const action = hook.slice(hook.indexOf('-') + 1).toUpperCase() as Action;
-    const state = stateText(this.records.get(record.key) ?? record);
+    const state = statusText(this.records.latest(record).lastEvent);
     const note = (cleared: boolean, reason: string): void =>
       this.journal.note(
         record,
         { action, status: 'IN_PROGRESS', reason },
         { hook: { name: hook, cleared, state } },
       );
-    note(false, `${HOOK_REASON} ${hook} to be cleared.`);
+    note(false, `Waiting for the hook ${hook} to be cleared.`);
     await timer.waitFor(() => this.inbox.takeClear(record.address, hook));
     note(true, `The hook ${hook} is cleared.`);
   }
@@ -121,7 +142,7 @@ export class Run {
 class ResourceFailure extends Failure {}
 
 /** Says which resource an error is about. */
-export function blame(error: unknown, address: string, span?: Span): unknown {
+export function blame(error: unknown, address: Address, span?: Span): unknown {
   if (!(error instanceof Failure) || error instanceof Interruption || error instanceof ResourceFailure)
     return error;
   return new ResourceFailure(

@@ -1,7 +1,7 @@
 import type { Clock, Cloud, Fence } from '../openstack/index.ts';
 import type { GuestService } from '../resources/index.ts';
-import type { Checkout, Holder, StackEvent } from '../state/index.ts';
-import type { Store } from '../store/index.ts';
+import type { Checkout, StackEvent } from '../state/index.ts';
+import type { Holder, Store } from '../store/index.ts';
 import type { MemoryAccount, Secrets } from '../tree/index.ts';
 
 /** What the engine needs from whoever runs it. */

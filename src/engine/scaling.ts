@@ -1,6 +1,7 @@
 import type { Plain } from '../document/index.ts';
 import type { Adjustment, NestedType } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { isExternal, isSound } from '../state/index.ts';
 import type { Store } from '../store/index.ts';
 import {
   healthyMembers,
@@ -36,7 +37,7 @@ export async function oldestAlarm(store: Store, records: Records): Promise<Alarm
   const alarms: Alarm[] = [];
   for (const policy of records.all) {
     const type = objectTypeOf(policy);
-    if (!type?.scalingPolicy || policy.external) continue;
+    if (!type?.scalingPolicy || isExternal(policy)) continue;
     const [signal] = await store.signals.of(policy.key);
     if (signal)
       alarms.push({
@@ -53,9 +54,9 @@ export async function answerAlarm({ records, journal, contexts }: Operation, ala
   const { store, clock } = contexts.runtime;
   const { policy, adjustment } = alarm;
   const group = records
-    .inStack(policy.stackId)
+    .inStack(policy.parentId)
     .filter(isInService)
-    .find(({ physicalId, name }) => [physicalId, name].includes(adjustment.group));
+    .find(({ phase, name }) => [phase.id, name].includes(adjustment.group));
   const scaling = group && scalingOf(group);
 
   if (group && scaling) {
@@ -68,12 +69,8 @@ export async function answerAlarm({ records, journal, contexts }: Operation, ala
       now: clock.now(),
     });
     journal.save(group, { data: data as Plain });
-    if (outcome) journal.note(policy, { ...policy, reason: `The group "${group.name}" ${outcome}.` });
-  } else
-    journal.note(policy, {
-      ...policy,
-      reason: `Its stack has no scaling group "${adjustment.group}" in service.`,
-    });
+    if (outcome) journal.remark(policy, `The group "${group.name}" ${outcome}.`);
+  } else journal.remark(policy, `Its stack has no scaling group "${adjustment.group}" in service.`);
   await journal.commit();
   await store.signals.discard(policy.key, alarm.id);
 }
@@ -82,9 +79,10 @@ export async function answerAlarm({ records, journal, contexts }: Operation, ala
 export async function publishMetadata(run: Run, stackId: string, view: () => Promise<Scope>): Promise<void> {
   const readers = run.records
     .inStack(stackId)
+    .filter((record) => record.kind === 'object')
     .filter(
       (record) =>
-        !record.retired && !record.external && record.status === 'COMPLETE' && usesChannel(record, 'swift'),
+        record.role === 'current' && !isExternal(record) && isSound(record) && usesChannel(record, 'swift'),
     );
   if (readers.length === 0) return;
   const scope = await view();
@@ -97,7 +95,6 @@ export async function publishMetadata(run: Run, stackId: string, view: () => Pro
 }
 
 /** Scaling a group that is marked unhealthy would wipe the mark. */
-function isInService({ retired, action, status, data }: ResourceRecord): boolean {
-  const isMarked = action === 'CHECK' && status === 'FAILED';
-  return !retired && !isMarked && action !== 'DELETE' && data !== undefined;
+function isInService({ role, isUnhealthy, phase, data }: ResourceRecord): boolean {
+  return role === 'current' && !isUnhealthy && phase.is !== 'deleting' && data !== undefined;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Dict, fromPlain } from '../document/index.ts';
 import { settleAll } from '../graph/index.ts';
-import type { ResourceRecord, Snapshot } from '../state/index.ts';
+import type { Address, ObjectRecord, Snapshot } from '../state/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
 import { objectsInService } from './actions.ts';
 import { newKey } from './naming.ts';
@@ -27,7 +27,7 @@ export async function takeSnapshot(
   journal.saveStack({ snapshots: [...others, snapshot] });
 
   const copies = parts.map(async (part, index) => {
-    const record = sources[index] as ResourceRecord;
+    const record = sources[index] as ObjectRecord;
     const note = (status: 'IN_PROGRESS' | 'COMPLETE'): void =>
       journal.note(record, { action: 'SNAPSHOT', status, reason: '' });
     note('IN_PROGRESS');
@@ -60,7 +60,7 @@ export async function discardSnapshot(run: Run, snapshot: Snapshot): Promise<voi
 }
 
 /** The properties, by address, that bring objects back to what the snapshot saved. */
-export function restoringPatches({ parts }: Snapshot): Map<string, Dict> {
+export function restoringPatches({ parts }: Snapshot): Map<Address, Dict> {
   return new Map(
     parts.map((part) => [
       part.address,

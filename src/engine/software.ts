@@ -1,5 +1,6 @@
 import type { ObjectType, Software, StoredConfig } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { ObjectRecord, ResourceRecord } from '../state/index.ts';
+import { isExternal } from '../state/index.ts';
 import type { SoftwareRows, Store } from '../store/index.ts';
 import { instanceOf, objectTypeOf, type Records } from '../tree/index.ts';
 
@@ -16,10 +17,10 @@ export function projectSoftware(
   const recordOf = async (
     id: string,
     isOfKind: (type: ObjectType) => unknown,
-  ): Promise<ResourceRecord | undefined> => {
-    const fits = (record: ResourceRecord): boolean => {
+  ): Promise<ObjectRecord | undefined> => {
+    const fits = (record: ObjectRecord): boolean => {
       const type = objectTypeOf(record);
-      return !record.external && Boolean(type && isOfKind(type));
+      return !isExternal(record) && Boolean(type && isOfKind(type));
     };
     return (
       records?.withId(id).find(fits) ?? (await store.ownersOf(id)).map(({ record }) => record).find(fits)
@@ -54,8 +55,12 @@ export function projectSoftware(
 
 /** The config that a stack's resource stands for, if it does. */
 export function configOf(record: ResourceRecord): StoredConfig | undefined {
-  const { physicalId: id, physicalName: name, createdAt, external } = record;
+  const {
+    phase: { id },
+    physicalName: name,
+    createdAt,
+  } = record;
   const type = objectTypeOf(record);
-  if (!type?.software?.softwareConfig || id === undefined || external) return undefined;
-  return { ...type.software.softwareConfig(instanceOf(type, record)), id, name, createdAt };
+  if (!type?.software?.softwareConfig || id === undefined || isExternal(record)) return undefined;
+  return { ...type.software?.softwareConfig(instanceOf(type, record)), id, name, createdAt };
 }

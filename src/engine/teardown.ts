@@ -1,7 +1,8 @@
 import { arrange, type Graph, walk } from '../graph/index.ts';
 import { isRetained } from '../plan/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
-import { objectTypeOf, type Records } from '../tree/index.ts';
+import { intentOf } from '../state/index.ts';
+import type { Records } from '../tree/index.ts';
 import { ObjectDriver } from './objects.ts';
 import { blame, type Run } from './run.ts';
 
@@ -17,7 +18,7 @@ const inside = (key: string): Node => `inside ${key}`;
 export function teardownGraph(chosen: readonly ResourceRecord[], records: Records): Graph<Node> {
   const waits = new Map<Node, Node[]>(chosen.map(({ key }) => [key, []]));
   const waitForOwner = (node: Node, record: ResourceRecord): void => {
-    const owner = records.ownerOf(record);
+    const owner = records.parentOf(record);
     if (!owner) return;
     const gate = inside(owner.key);
     waits.get(node)?.push(gate);
@@ -27,7 +28,7 @@ export function teardownGraph(chosen: readonly ResourceRecord[], records: Record
   };
   for (const record of chosen) waitForOwner(record.key, record);
   for (const record of chosen) {
-    waits.get(records.ownerOf(record)?.key ?? '')?.push(record.key);
+    waits.get(records.parentOf(record)?.key ?? '')?.push(record.key);
     for (const key of record.requires) {
       waits.get(key)?.push(record.key);
       waits.get(inside(key))?.push(record.key);
@@ -70,13 +71,13 @@ async function remove(run: Run, key: string, { doomed, retained, vanished }: Rem
   const record = records.get(key);
   if (!record) return;
   timer.throwIfStopped();
-  if (record.physicalId === undefined) {
-    if (record.intent) throw new Error(`The intent of ${record.address} was not settled`);
+  if (record.phase.id === undefined) {
+    if (intentOf(record.phase)) throw new Error(`The intent of ${record.address} was not settled`);
     return journal.drop(record);
   }
   // Where the name is the id, a vanished object's replacement has the very same one.
   const succeeded = records
-    .withId(record.physicalId)
+    .withId(record.phase.id)
     .some((other) => other.type === record.type && !doomed.has(other.key));
   if (retained.has(key) || succeeded) {
     journal.note(record, { action: 'DELETE', status: 'COMPLETE', reason: 'It stays in the cloud.' });
@@ -84,7 +85,7 @@ async function remove(run: Run, key: string, { doomed, retained, vanished }: Rem
   }
   await run.pauseAt('pre-delete', record, timer);
   await run.perform(record, 'DELETE', async () => {
-    if (!objectTypeOf(record)) return;
+    if (record.kind === 'stack') return;
     await run.observer.requireVisible(record);
     const driver = new ObjectDriver(run, record, timer);
     await (vanished.has(key) ? driver.deleteRemains() : driver.delete());

@@ -135,7 +135,7 @@ export async function rollBack(
     fail('nothing-to-roll-back-to', `"${name}" has no good state to go back to, so it was not rolled back.`);
   }
   // An imported object is given back. If the earlier template has it too, it gets that one's policy again.
-  for (const record of operation.records.all.filter(({ wasImported }) => wasImported))
+  for (const record of operation.records.objects.filter(({ ownership }) => ownership === 'imported'))
     operation.journal.save(record, { deletionPolicy: 'Retain' });
   if (wasEmpty || goodRevision === undefined) {
     return operation.perform('ROLLBACK', async (run) => {
@@ -171,7 +171,7 @@ async function guardRollback(
 ): Promise<void> {
   const { stack } = operation;
   const steps = plan.steps.flatMap((step): Step[] => {
-    if (step.record?.bornIn !== failedRun) return [step];
+    if (step.record?.createdInRun !== failedRun) return [step];
     const losses = step.losses?.filter(({ isOlder }) => isOlder) ?? [];
     return losses.length > 0 ? [{ ...step, losses }] : [];
   });

@@ -8,6 +8,7 @@ import {
 } from '../engine/index.ts';
 import { type Plan, planRemoval, refuseIndirectDeletion, refuseProtected, type Step } from '../plan/index.ts';
 import type { Snapshot, StackRecord } from '../state/index.ts';
+import { ROOT, toAddress } from '../state/index.ts';
 import type { Records } from '../tree/index.ts';
 import { checkBlockers } from './guards/blockers.ts';
 import { checkGuests } from './guards/guest-channels.ts';
@@ -78,11 +79,17 @@ async function guardedRemoval(
 }
 
 function discarding({ name }: Snapshot): Step {
-  return { address: `snapshot ${name}`, type: 'snapshot', action: 'delete', certain: true, differences: [] };
+  return {
+    address: toAddress(`snapshot ${name}`),
+    type: 'snapshot',
+    action: 'delete',
+    certain: true,
+    differences: [],
+  };
 }
 
 export function refuseIfProtected({ name, protections }: StackRecord): void {
-  if (!protections.includes('')) return;
+  if (!protections.includes(ROOT)) return;
   fail('protected', `The stack "${name}" is protected.`, {
     hint: `To allow this, run "hearth unprotect ${name}".`,
   });

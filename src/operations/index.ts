@@ -39,6 +39,7 @@ export {
   type RunSummary,
   runTimes,
 } from './queries/history.ts';
+export { awaitedHook } from './queries/hooks.ts';
 export {
   evaluateOutput,
   listEvents,

@@ -12,7 +12,8 @@ import {
   tearDown,
 } from '../engine/index.ts';
 import { type Adoptee, type Mode, makePlan, type Plan, refuseProtected } from '../plan/index.ts';
-import type { Snapshot, StackRecord, State } from '../state/index.ts';
+import type { Address, Snapshot, StackRecord, StatusReport } from '../state/index.ts';
+import { childAddress, isExternal, ROOT } from '../state/index.ts';
 import type { Job, Payload, Store } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { pursue, rollBack } from './deploy.ts';
@@ -60,7 +61,7 @@ async function perform(session: Session, operation: Operation, job: Job, payload
       const inputs = payload.inputs ?? ((await storedInputs(session, stack)) as StackInputs);
       const mode = {
         pausesAlways: true,
-        adopting: payload.adopting && new Map(adoptees(payload.adopting, '')),
+        adopting: payload.adopting && new Map(adoptees(payload.adopting, ROOT)),
       };
       const changes = { jobId: job.id, tags, settings: { rollback, timeoutMinutes } };
       const plan = (): Promise<Plan> => planJob(session, operation, inputs, mode);
@@ -147,7 +148,7 @@ async function planJob(
   await refuseHarmToOtherStacks(session.store, stack, plan, refusals, { onlyProtected: true });
   for (const { address, record, assessment } of plan.steps) {
     // Heat never lets go of an object in this way, and its clients count on the failure.
-    if (record && !record.external && assessment?.desired.externalId)
+    if (record && !isExternal(record) && assessment?.desired.externalId)
       refusals.error(
         'impossible-change',
         `"${address}" belongs to the stack, so it cannot get an external_id.`,
@@ -163,7 +164,7 @@ export async function failJob(
   store: Store,
   stack: StackRecord,
   job: Job,
-  failure: Omit<State, 'status'>,
+  failure: Omit<StatusReport, 'status'>,
   time: number,
 ): Promise<void> {
   const [stored] = await store.stacks(stack.name);
@@ -172,7 +173,7 @@ export async function failJob(
   const state = { ...failure, status: 'FAILED' } as const;
   const batch = {
     stack: { ...lease.stack, ...state, jobId: job.id, updatedAt: time },
-    events: [{ ...state, time, address: '', type: 'OS::Heat::Stack', physicalId: stack.id }],
+    events: [{ ...state, time, address: ROOT, type: 'OS::Heat::Stack', physicalId: stack.id }],
   };
   try {
     if (lease.stack.jobId === job.id && lease.stack.status !== 'IN_PROGRESS') return;
@@ -189,11 +190,12 @@ async function isStillWanted({ directory }: Store, stackId: string, job: Job): P
 }
 
 /** The objects in the `resources` of an export, by address. */
-function adoptees(resources: PlainObject, prefix: string): [string, Adoptee][] {
-  return Object.entries(resources).flatMap(([name, described]): [string, Adoptee][] => {
+function adoptees(resources: PlainObject, parent: Address): [Address, Adoptee][] {
+  return Object.entries(resources).flatMap(([name, described]): [Address, Adoptee][] => {
     const { resources: members, resource_id: id, resource_data: data } = (described ?? {}) as PlainObject;
-    if (members) return adoptees(members as PlainObject, `${prefix}${name}/`);
-    return typeof id === 'string' && id ? [[prefix + name, { id, data: (data ?? {}) as PlainObject }]] : [];
+    const address = childAddress(parent, name);
+    if (members) return adoptees(members as PlainObject, address);
+    return typeof id === 'string' && id ? [[address, { id, data: (data ?? {}) as PlainObject }]] : [];
   });
 }
 

@@ -1,32 +1,29 @@
 import { fail } from '../document/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
-import { objectTypeOf } from '../tree/index.ts';
+import type { Address, ResourceRecord } from '../state/index.ts';
+import { asObject, isWithin } from '../state/index.ts';
 import { refuseIfSuspended } from './operate.ts';
 import { leaves, swapAddress, swapResources } from './pending-moves.ts';
 import { holdExistingStack, requireResource } from './session/locking.ts';
 import type { Session } from './session/session.ts';
 
 /** Gives a resource, with all that it nests, another address in the state. The cloud is not touched. */
-export function moveResource(session: Session, name: string, from: string, to: string): Promise<void> {
+export function moveResource(session: Session, name: string, from: Address, to: Address): Promise<void> {
   return holdExistingStack(session, name, {}, async (operation) => {
     const { journal, records, stack } = operation;
     refuseIfSuspended(stack);
-    const { stackId, name: oldName } = requireResource(records, stack, from);
-    const moving = records.named(stackId, oldName);
+    const { parentId, name: oldName } = requireResource(records, stack, from);
+    const moving = records.named(parentId, oldName);
     const refuse = (why: string): never => fail('cannot-move', `"${from}" cannot become "${to}": ${why}.`);
     if (to.split('/').includes('')) refuse('that is no address');
-    if (`${to}/`.startsWith(`${from}/`)) refuse('it would be inside itself');
+    if (isWithin(to, from)) refuse('it would be inside itself');
     if (records.all.some(({ address }) => address === to)) refuse('the stack has such a resource already');
-    const object = records.all.find((record) => to.startsWith(`${record.address}/`) && objectTypeOf(record));
+    const object = records.objects.find(({ address }) => isWithin(to, address));
     if (object) refuse(`"${object.address}" is no nested stack`);
     if (moving.some(isKnownToGuests)) refuse('a guest has been told to call it by its present name');
 
     const move = { from, to };
     swapResources(journal, move);
-    for (const { key } of moving) {
-      const moved = records.get(key) as ResourceRecord;
-      journal.note(moved, { ...moved, reason: `It was moved here from ${from}.` });
-    }
+    for (const record of moving) journal.remark(records.latest(record), `It was moved here from ${from}.`);
     // What leaves a protected nested stack stays protected.
     const inherited = stack.protections.some((address) => leaves(move, address)) ? [to] : [];
     const protections = stack.protections.map((address) => swapAddress(address, move));
@@ -38,6 +35,7 @@ export function moveResource(session: Session, name: string, from: string, to: s
   });
 }
 
-function isKnownToGuests({ notes = {} }: ResourceRecord): boolean {
+function isKnownToGuests(record: ResourceRecord): boolean {
+  const notes = asObject(record)?.notes ?? {};
   return Boolean(notes.listener ?? notes.userId ?? notes.route);
 }

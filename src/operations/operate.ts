@@ -1,14 +1,15 @@
 import { fail } from '../document/index.ts';
 import {
   checkObjects,
-  hookAwaitedIn,
+  markHealth,
   type Operation,
   type OperationOptions,
   switchObjects,
 } from '../engine/index.ts';
-import type { StackRecord } from '../state/index.ts';
-import { stateText } from '../state/index.ts';
+import type { Address, StackRecord } from '../state/index.ts';
+import { isExternal, isSound, needsResuming, statusText } from '../state/index.ts';
 import { requireGuests } from './guards/guest-channels.ts';
+import { awaitedHook } from './queries/hooks.ts';
 import { holdExistingStack, requireResource, requireStack } from './session/locking.ts';
 import type { Session } from './session/session.ts';
 
@@ -23,17 +24,17 @@ export function checkStack(session: Session, name: string, options: OperationOpt
 export function markResource(
   session: Session,
   name: string,
-  address: string,
+  address: Address,
   healthy: boolean,
   reason: string,
 ): Promise<void> {
   return holdExistingStack(session, name, {}, async ({ journal, records, stack }) => {
     refuseIfSuspended(stack);
     const record = requireResource(records, stack, address);
-    if (record.external)
+    if (isExternal(record))
       fail('not-owned', `"${address}" has an external_id, so the stack never replaces it.`);
-    if (healthy && record.action !== 'CHECK') return;
-    journal.report(record, { action: 'CHECK', status: healthy ? 'COMPLETE' : 'FAILED', reason });
+    if (healthy && !record.isUnhealthy) return;
+    markHealth(journal, record, healthy, reason);
     journal.saveStack({ serial: stack.serial + 1 });
   });
 }
@@ -58,7 +59,7 @@ export function resumeStack(session: Session, name: string, options: OperationOp
 export function setProtection(
   session: Session,
   name: string,
-  address: string,
+  address: Address,
   isProtected: boolean,
 ): Promise<void> {
   return holdExistingStack(session, name, {}, async ({ journal, records, stack }) => {
@@ -79,10 +80,9 @@ export async function cancelRun(session: Session, name: string, rollback: boolea
 }
 
 /** Lets a resource that waits at a hook go on. */
-export async function clearHook(session: Session, name: string, address: string): Promise<void> {
+export async function clearHook(session: Session, name: string, address: Address): Promise<void> {
   const id = await runningStackId(session, name);
-  const last = (await session.store.events(id)).findLast((event) => event.address === address);
-  const hook = last && hookAwaitedIn(last.reason);
+  const hook = await awaitedHook(session.store.directory, id, address);
   if (!hook) {
     fail('no-such-hook', `"${address}" is not waiting at a hook.`, {
       hint: `"hearth events ${name}" shows what is.`,
@@ -122,7 +122,7 @@ export function requireSettled(
     });
   if (stack.revision !== stack.goodRevision || stack.moves) refuse('it does not match its template');
   const failed = records.all.find(
-    ({ action, status }) => status !== 'COMPLETE' && !retriable.includes(action),
+    (record) => !isSound(record) && !(retriable.includes('SUSPEND') && needsResuming(record.phase)),
   );
-  if (failed) refuse(`"${failed.address}" is ${stateText(failed)}`);
+  if (failed) refuse(`"${failed.address}" is ${statusText(failed.lastEvent)}`);
 }

@@ -1,11 +1,11 @@
 // After "hearth move", the records have new addresses, but the last good template has the old ones until a run succeeds.
 
-import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Diagnostics } from '../document/index.ts';
 import { type Operation, placeholderRecord } from '../engine/index.ts';
-import type { Move, Plan } from '../plan/index.ts';
-import type { ResourceRecord, StackName, StackRecord } from '../state/index.ts';
+import type { Plan } from '../plan/index.ts';
+import type { Address, Move, ResourceRecord, StackName, StackRecord } from '../state/index.ts';
+import { addressesDownTo, isWithin, namesIn, parentAddress, ROOT, rebase } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Records } from '../tree/index.ts';
 
@@ -16,65 +16,58 @@ type Side = 'before' | 'after';
 interface Editor {
   readonly stack: StackRecord;
   readonly records: Records;
-  save(record: ResourceRecord, changes?: Partial<ResourceRecord>): ResourceRecord;
+  save<R extends ResourceRecord>(record: R, changes?: Partial<R>): R;
 }
 
 /** Exchanges what is at the two addresses, so doing it twice changes nothing. */
 export function swapResources(editor: Editor, { from, to }: Move): void {
-  const at = (address: string): ResourceRecord[] =>
+  const at = (address: Address): ResourceRecord[] =>
     editor.records.all.filter((one) => one.address === address);
   const [going, coming] = [at(from), at(to)];
   for (const record of going) relocate(editor, record, { from, to });
   for (const record of coming) relocate(editor, record, { from: to, to: from });
 }
 
-export function swapAddress(address: string, move: Move): string {
-  return isWithin(address, move.from)
-    ? move.to + address.slice(move.from.length)
-    : addressBefore(address, move);
+export function swapAddress(address: Address, move: Move): Address {
+  return isWithin(address, move.from) ? rebase(address, move) : addressBefore(address, move);
 }
 
-function addressBefore(address: string, { from, to }: Move): string {
-  return isWithin(address, to) ? from + address.slice(to.length) : address;
-}
-
-function isWithin(address: string, outer: string): boolean {
-  return `${address}/`.startsWith(`${outer}/`);
+function addressBefore(address: Address, { from, to }: Move): Address {
+  return rebase(address, { from: to, to: from });
 }
 
 /** Whether the move takes its resource out of the nested stack at `address`. */
-export function leaves({ from, to }: Move, address: string): boolean {
-  return from.startsWith(`${address}/`) && !to.startsWith(`${address}/`);
+export function leaves({ from, to }: Move, address: Address): boolean {
+  return address !== ROOT && isWithin(parentAddress(from), address) && !isWithin(parentAddress(to), address);
 }
 
 function relocate(editor: Editor, record: ResourceRecord, move: Move): void {
   const { records } = editor;
-  const path = move.to.split('/');
   const isRetained = records.all.some(
     ({ address, deletionPolicy }) => deletionPolicy === 'Retain' && leaves(move, address),
   );
   for (const inner of records.within(record))
     editor.save(inner, { address: swapAddress(inner.address, move) });
   editor.save(record, {
-    stackId: ensureParent(editor, path.slice(0, -1)).id,
-    name: path.at(-1) as string,
+    parentId: ensureParent(editor, parentAddress(move.to)).id,
+    name: namesIn(move.to).at(-1) as string,
     address: move.to,
     deletionPolicy: isRetained ? 'Retain' : record.deletionPolicy,
   });
 }
 
 /** A nested stack that does not exist yet gets a placeholder, which the next run fills in. */
-function ensureParent(editor: Editor, path: readonly string[]): StackName {
+function ensureParent(editor: Editor, stackAddress: Address): StackName {
   const { stack, records } = editor;
   let parent: StackName = stack;
-  for (const [depth, name] of path.entries()) {
-    const address = path.slice(0, depth + 1).join('/');
+  for (const address of addressesDownTo(stackAddress)) {
+    const name = namesIn(address).at(-1) as string;
     // If a failed run began to replace the nested stack, the older one is what a rollback keeps.
-    const [oldest] = records.named(parent.id, name).sort((left, right) => left.bornIn - right.bornIn);
-    const owner =
-      oldest ??
-      editor.save({ ...placeholderRecord(parent, name, address, stack.updatedAt), physicalId: randomUUID() });
-    parent = { id: owner.physicalId as string, name: owner.physicalName };
+    const [oldest] = records
+      .named(parent.id, name)
+      .sort((left, right) => left.createdInRun - right.createdInRun);
+    const owner = oldest ?? editor.save(placeholderRecord(parent, address, stack.updatedAt));
+    parent = { id: owner.phase.id as string, name: owner.physicalName };
   }
   return parent;
 }
@@ -91,7 +84,7 @@ export function recordsAt(stack: StackRecord, records: Records, side: Side): Rec
   if (swaps.length === 0) return records;
   const copy = new Records(records.all);
   const save: Editor['save'] = (record, changes) => {
-    const saved = { ...(copy.get(record.key) ?? record), ...changes };
+    const saved = { ...copy.latest(record), ...changes };
     copy.set(saved);
     return saved;
   };
@@ -134,7 +127,7 @@ export function refuseUndoneMoves(
   // Where two resources traded addresses, only the template's text tells that it has not followed.
   const isUnedited =
     lastGood !== undefined && isDeepStrictEqual(templateTexts(inputs), templateTexts(lastGood));
-  const undone = new Map<string, string>();
+  const undone = new Map<Address, Address>();
   for (const { address, action, record } of plan.steps) {
     const former = moves.reduceRight(addressBefore, address);
     if (!record || former === address || !wanted.has(former)) continue;
@@ -142,7 +135,7 @@ export function refuseUndoneMoves(
   }
   for (const [address, former] of undone) {
     // A nested stack answers for its members.
-    if (undone.has(address.split('/').slice(0, -1).join('/'))) continue;
+    if (undone.has(parentAddress(address))) continue;
     found.error(
       'move-undone',
       `"${former}" was moved to "${address}", but the template has the old address.`,

@@ -12,7 +12,7 @@ import {
   type Step,
   summarise,
 } from '../plan/index.ts';
-import type { StackRecord } from '../state/index.ts';
+import type { Address, StackRecord } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Records, type Scope, viewStack } from '../tree/index.ts';
 import { addToPlan, checkInputs, isSilenced, secretsIn } from '../validate/index.ts';
@@ -46,7 +46,7 @@ export interface PreviewRequest {
   /** Also put right what has been changed in the cloud. */
   readonly fixDrift?: boolean | undefined;
   /** The ids of objects to take in place of creating them, by address. */
-  readonly importing?: ReadonlyMap<string, string> | undefined;
+  readonly importing?: ReadonlyMap<Address, string> | undefined;
 }
 
 /** What a user is shown before anything changes. */

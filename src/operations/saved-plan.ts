@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail, type Source } from '../document/index.ts';
 import { changesOf } from '../plan/index.ts';
-import { decodeInputs, type EncodedInputs, encodeInputs } from '../state/index.ts';
+import type { Address } from '../state/index.ts';
+import { decodeInputs, encodeInputs, type StoredInputs } from '../state/index.ts';
 import type { DeployRequest } from './deploy.ts';
 import type { Proposal } from './preview.ts';
 import { projectKey, type Session } from './session/session.ts';
@@ -15,10 +16,10 @@ interface Sealed {
   /** Null for a stack that does not exist yet. */
   readonly stackId: string | null;
   readonly serial: number;
-  readonly inputs: EncodedInputs;
+  readonly inputs: StoredInputs;
   readonly changes: unknown;
   readonly fixDrift: boolean;
-  readonly imports: readonly (readonly [address: string, id: string])[] | undefined;
+  readonly imports: readonly (readonly [address: Address, id: string])[] | undefined;
   /** The part of the file that people read, which must not be able to mislead them. */
   readonly shown: string;
   readonly shownCloud: string | undefined;

@@ -14,6 +14,7 @@ import {
 import { makePlan, planRemoval, refuseProtected } from '../plan/index.ts';
 import type { NestedType } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { hasBeenReady, namesIn, parentAddress } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { type Nested, Records, reopenNested, Scope, typeNamed, viewStack } from '../tree/index.ts';
 import { refuseHarmToOtherStacks } from './guards/other-stacks.ts';
@@ -89,7 +90,7 @@ async function resize(session: Session, run: Run, group: ResourceRecord): Promis
       journal.save(group, { data: scalingOf(group)?.giveUp(group.data) as Plain });
     throw error;
   }
-  await publishMetadata(run, group.stackId, () => viewAround(session, run, group));
+  await publishMetadata(run, group.parentId, () => viewAround(session, run, group));
 }
 
 async function openGroup(
@@ -114,15 +115,15 @@ async function viewAround(session: Session, run: Run, group: ResourceRecord): Pr
     run.observer,
   );
   await viewStack(root, run.records);
-  const owners = group.address.split('/').slice(0, -1);
+  const owners = namesIn(parentAddress(group.address));
   return owners.reduce((outer, owner) => outer.nestedScope(owner) ?? refuseToScale(group), root);
 }
 
 async function addMembers(run: Run, group: ResourceRecord, whole: Scope): Promise<void> {
   const { surroundings, blueprint, identity, owner } = whole;
   const isMissing = (name: string): boolean => {
-    const [member] = run.records.named(String(group.physicalId), name);
-    return !member || (member.action === 'CREATE' && member.status !== 'COMPLETE');
+    const [member] = run.records.named(String(group.phase.id), name);
+    return !member || !hasBeenReady(member.phase);
   };
   const resources = new Map([...blueprint.resources].filter(([name]) => isMissing(name)));
   const scope = (): Scope => new Scope(surroundings, { ...blueprint, resources }, identity, owner);
@@ -138,7 +139,7 @@ function withMembers(
   records: Records,
   isChosen: (name: string) => boolean,
 ): ResourceRecord[] {
-  const members = records.inStack(String(group.physicalId)).filter(({ name }) => isChosen(name));
+  const members = records.inStack(String(group.phase.id)).filter(({ name }) => isChosen(name));
   return members.flatMap((member) => [member, ...records.within(member)]);
 }
 

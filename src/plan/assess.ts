@@ -1,6 +1,6 @@
 import { Diagnostics, type Dict, fail, type PlainObject } from '../document/index.ts';
 import { isAdminOnly, propertyAt } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { Address, ResourceRecord } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import type { Observer, Records, Scope, Secrets } from '../tree/index.ts';
 import { type Desired, desire, Names, objectTypeOf, PropertyReader, typeNameOf } from '../tree/index.ts';
@@ -16,9 +16,9 @@ export interface Adoptee {
 /** How a run differs from an ordinary update. */
 export interface Mode {
   /** The objects to take over in place of creating them, by address. */
-  readonly adopting?: ReadonlyMap<string, Adoptee> | undefined;
+  readonly adopting?: ReadonlyMap<Address, Adoptee> | undefined;
   /** The ids of objects that are there already and join the stack, by address. */
-  readonly importing?: ReadonlyMap<string, string> | undefined;
+  readonly importing?: ReadonlyMap<Address, string> | undefined;
   /** What is to be put right, though the template has not changed it. */
   readonly drift?: Drift | undefined;
   /** The objects that another step takes away, by record key. The planner finds them. */
@@ -32,7 +32,7 @@ export interface Mode {
   /** It undoes the run with this serial number. */
   readonly undoing?: number | undefined;
   /** Properties that restore a snapshot, by address. They are applied, and not remembered. */
-  readonly patches?: ReadonlyMap<string, Dict> | undefined;
+  readonly patches?: ReadonlyMap<Address, Dict> | undefined;
   /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
   readonly vetted?: readonly string[] | undefined;
   /** The root stack under the inputs that it last matched in full, if it has. */
@@ -93,8 +93,8 @@ export class Assessor {
 
   async #candidates(scope: Scope, name: string): Promise<Candidate[]> {
     const named = scope.id === undefined ? [] : this.#records.named(scope.id, name);
-    const records = named.filter(({ physicalId }) => physicalId !== undefined);
-    const isNew = (record: ResourceRecord): number => Number(record.bornIn === this.#mode.undoing);
+    const records = named.filter(({ phase }) => phase.id !== undefined);
+    const isNew = (record: ResourceRecord): number => Number(record.createdInRun === this.#mode.undoing);
     records.sort((left, right) => isNew(left) - isNew(right));
     return Promise.all(
       records.map(async (record) => {

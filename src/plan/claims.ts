@@ -34,8 +34,8 @@ function placesAgree({ place: left }: AnyClaim, { place: right }: AnyClaim): boo
 /** Whether the cloud would refuse to delete `held` while `user` is as it is. */
 export function holds(user: ResourceRecord, held: ResourceRecord): boolean {
   const type = objectTypeOf(user);
-  if (!type?.create || user.physicalId === undefined || !user.requires.includes(held.key)) return false;
-  if (mentions(user.properties, held.physicalId)) return true;
+  if (!type?.create || user.phase.id === undefined || !user.requires.includes(held.key)) return false;
+  if (mentions(user.properties, held.phase.id)) return true;
   return (type.planning?.after ?? []).some(({ type: heldType, sharing }) => {
     if (heldType !== held.type || !sharing) return false;
     const theirs = valuesAt(held.properties, sharing.theirs);

@@ -14,10 +14,11 @@ import {
   propertyAt,
   type Verdict,
 } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { Phase, ResourceRecord } from '../state/index.ts';
+import { formsOf, isExternal, isSound, progressOf } from '../state/index.ts';
 import { isTemplateName, type Secrecy } from '../template/index.ts';
 import type { Desired } from '../tree/index.ts';
-import { type DeployableType, FRESH_ID, formsOf, holdsData, knownProps, propsOf } from '../tree/index.ts';
+import { type DeployableType, FRESH_ID, holdsData, knownProps, propsOf } from '../tree/index.ts';
 import { secrecyOfDeviation } from './drift.ts';
 
 /** An object that might serve for a resource, with the cloud's view of it. */
@@ -76,7 +77,7 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
     differences: differences.filter(({ effect }) => effect !== 'refuse'),
     reason,
   });
-  if (record.isPlaceholder && desired.type.kind === 'nested')
+  if (record.kind === 'stack' && record.isPlaceholder && desired.type.kind === 'nested')
     return {
       action: 'update',
       certain: true,
@@ -88,14 +89,14 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
   if (desired.externalId !== null) return decideExternal(desired.externalId, candidate);
   // Only an object that the stack once owned has properties.
   const returnsToStack = restoring && record.properties.size > 0;
-  if (record.external && !returnsToStack) return replace('it no longer has an external_id');
+  if (isExternal(record) && !returnsToStack) return replace('it no longer has an external_id');
 
   const changes = compare(desired, candidate);
   const differences = [...changes, ...repairs(desired, candidate, changes)];
   const beyondRepair = whyBeyondRepair(desired.type, candidate);
   if (beyondRepair) return replace(beyondRepair, differences);
   // Finishing it first would mean waiting for what the template no longer asks for.
-  if (isHalfMade(desired.type, record) && differences.length > 0) {
+  if (isHalfMade(record) && differences.length > 0) {
     const certain = differences.some((difference) => difference.certain);
     return { ...replace('its creation was interrupted', differences), certain };
   }
@@ -110,55 +111,57 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
     return { action: 'replace', certain: replacing.some(({ certain }) => certain), candidate, differences };
   }
   if (displacement) return { ...replace(displacement.reason, differences), certain: false };
-  const reason = whyUnfinished(desired.type, record);
+  const reason = whyUnfinished(record);
   if (differences.length === 0 && !reason) return { action: 'keep', certain: true, candidate, differences };
   const certain = reason !== undefined || differences.some((difference) => difference.certain);
   return { action: 'update', certain, candidate, differences, reason };
 }
 
 function decideExternal(id: Value, candidate: Candidate): Decision {
-  const { physicalId, external } = candidate.record;
+  const { record } = candidate;
   const decision = { certain: !containsUnknown(id), candidate, differences: [] };
-  if (physicalId !== id)
+  if (record.phase.id !== id)
     return { ...decision, action: 'replace', reason: 'its external_id names another object' };
-  if (external) return { ...decision, action: 'keep' };
+  if (isExternal(record)) return { ...decision, action: 'keep' };
   return { ...decision, action: 'update', reason: 'it has an external_id, so the stack no longer owns it' };
 }
 
-function isHalfMade(type: DeployableType, record: ResourceRecord): boolean {
-  return (
-    type.kind === 'object' && record.action === 'CREATE' && record.status !== 'COMPLETE' && !holdsData(record)
-  );
+function isHalfMade(record: ResourceRecord): boolean {
+  return record.kind === 'object' && record.phase.is === 'incomplete' && !holdsData(record);
 }
 
-function whyBeyondRepair(type: DeployableType, candidate: Candidate): string | undefined {
-  const { record, live, vanished } = candidate;
-  const { action, status, interrupted } = record;
+function whyBeyondRepair(type: DeployableType, { record, live, vanished }: Candidate): string | undefined {
   if (vanished) return 'it has vanished from the cloud';
-  if (status === 'COMPLETE') return undefined;
+  if (isSound(record)) return undefined;
+  const mark = record.isUnhealthy ? 'it is marked unhealthy' : undefined;
   // A nested stack fails only because a member did, and each member answers for itself.
-  if (type.kind === 'nested') return action === 'CHECK' ? 'it is marked unhealthy' : undefined;
+  if (type.kind === 'nested') return mark;
 
   const fault = type.read && type.fault?.(live);
   if (fault) return fault;
-  const cutShort = interrupted || status === 'IN_PROGRESS';
-  if (action === 'DELETE' && cutShort) return 'its deletion was begun';
+  const { phase } = record;
+  const hasFailed = progressOf(phase) === 'failed';
+  // The cloud has refused a failed deletion, so the data is still there. An interrupted one may yet go through.
+  if (phase.is === 'deleting' && !(hasFailed && holdsData(record))) return 'its deletion was begun';
   if (holdsData(record)) return undefined;
-  if (action === 'DELETE') return 'its deletion was begun';
-  if (action === 'CHECK') return 'it is marked unhealthy';
-  return action === 'CREATE' && !cutShort ? 'its creation failed' : undefined;
+  return mark ?? (phase.is === 'incomplete' && hasFailed ? 'its creation failed' : undefined);
 }
 
-function whyUnfinished(
-  type: DeployableType,
-  { action, status, retired, external }: ResourceRecord,
-): string | undefined {
-  if (external) return 'the stack owns it again';
-  if (retired) return 'it returns to service in place of its replacement';
-  if (status === 'COMPLETE' || type.kind === 'nested') return undefined;
-  return action === 'CREATE'
-    ? 'its creation did not finish'
-    : `its last ${action.toLowerCase()} did not succeed`;
+const UNFINISHED_WORK: Readonly<Partial<Record<Phase['is'], string>>> = {
+  incomplete: 'its creation did not finish',
+  updating: 'its last update did not succeed',
+  suspending: 'its last suspend did not succeed',
+  resuming: 'its last resume did not succeed',
+  deleting: 'its last delete did not succeed',
+};
+
+function whyUnfinished(record: ResourceRecord): string | undefined {
+  if (isExternal(record)) return 'the stack owns it again';
+  if (record.role === 'replaced') return 'it returns to service in place of its replacement';
+  if (record.kind === 'stack') return undefined;
+  return (
+    UNFINISHED_WORK[record.phase.is] ?? (record.isUnhealthy ? 'its last check did not succeed' : undefined)
+  );
 }
 
 function whyAlwaysReplaced({ type, properties }: Desired): string | undefined {

@@ -2,7 +2,7 @@ import { fromPlain, identical, isDict, type Plain, toPlain } from '../document/i
 import { type Deviation, propertyAt } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { mergeSecrecy, type Secrecy, secrecyAt, secrecyOfParts } from '../template/index.ts';
-import { masked, type Secrets, secrecyOfRecord, typeNamed, withNames } from '../tree/index.ts';
+import { masked, type Secrets, typeNamed, withNames } from '../tree/index.ts';
 
 /** What has been changed in the cloud, by the key of the record. */
 export type Drift = ReadonlyMap<string, readonly Deviation[]>;
@@ -12,7 +12,7 @@ export type Drift = ReadonlyMap<string, readonly Deviation[]>;
  * them. Only a map that the type compares as it was written keeps its marks: the cloud may reorder a list.
  */
 export function secrecyOfDeviation(record: ResourceRecord, { property, expected }: Deviation): Secrecy {
-  const secrecy = secrecyOfRecord(record);
+  const secrecy = record.secrecy;
   if (!propertyAt(typeNamed(record.type).properties, property)) return secrecy !== false;
   const own = secrecyAt(secrecy, property);
   const written = record.properties.get(property);

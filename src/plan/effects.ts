@@ -1,6 +1,7 @@
 import { Multimap } from '../graph/index.ts';
 import { type Content, LATER } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { isExternal } from '../state/index.ts';
 import type { Observer } from '../tree/index.ts';
 import { knownProps, objectTypeOf, propsOf } from '../tree/index.ts';
 import type { Displacement } from './decide.ts';
@@ -31,10 +32,10 @@ export async function traceEffects(planned: readonly Step[], observer: Observer)
   const steps = markDependants(marked, deletions, displaced);
   await displaceFromParts(steps, observer, displaced);
 
-  const stackIds = new Set(steps.map(({ record }) => record?.physicalId));
+  const stackIds = new Set(steps.map(({ record }) => record?.phase.id));
   const withLosses = async (step: Step): Promise<Step> => {
     // A volume that is a resource of the stack answers for its own data.
-    const isItsOwn = ({ id }: Content): boolean => id === step.record?.physicalId || !stackIds.has(id);
+    const isItsOwn = ({ id }: Content): boolean => id === step.record?.phase.id || !stackIds.has(id);
     return { ...step, losses: (await lossesOf(step, observer)).filter(isItsOwn) };
   };
   return { steps: await Promise.all(steps.map(withLosses)), displaced };
@@ -45,7 +46,7 @@ function deletionsIn(steps: readonly Step[], observer: Observer): Promise<Deleti
   const describe = async (step: Step, record: ResourceRecord): Promise<Deletion> => {
     const contents = objectTypeOf(record)?.deletion?.contents ? await observer.contents(record) : [];
     const others = anyStays ? await observer.alsoDeleted(record) : [];
-    const takes = [...contents.map(({ id }) => id), ...others].filter((id) => id !== record.physicalId);
+    const takes = [...contents.map(({ id }) => id), ...others].filter((id) => id !== record.phase.id);
     return { step, record, takes };
   };
   return Promise.all(
@@ -65,10 +66,10 @@ function markOwned(
   const takers = new Map(deletions.flatMap(({ record, takes }) => takes.map((id) => [id, record] as const)));
   return steps.map((step) => {
     const { record } = step;
-    const taker = takers.get(record?.physicalId ?? '');
+    const taker = takers.get(record?.phase.id ?? '');
     if (!record || !taker || !objectTypeOf(record)?.naming?.provides) return step;
     // The run reaches a volume before its server, so it cannot wait to see whether the server really goes.
-    if (isWanted(step) && !record.external) displaced.set(record.key, displacementBy(taker, true));
+    if (isWanted(step) && !isExternal(record)) displaced.set(record.key, displacementBy(taker, true));
     return { ...step, goesWith: taker };
   });
 }
@@ -95,17 +96,17 @@ function markDependants(
         if (cause.givesWay?.by === 'deletion')
           displaced.set(record.key, displacementBy(cause.record, cause.givesWay.certain));
         // To let go of an address, a server drops the port that has it.
-        else if (cause.givesWay && id !== cause.record.physicalId)
+        else if (cause.givesWay && id !== cause.record.phase.id)
           displaced.set(record.key, displacementFromPartOf(cause.record));
         continue;
       }
       causes.set(step, cause.record);
-      follow(record.physicalId ?? '', cause);
+      follow(record.phase.id ?? '', cause);
     }
   };
   for (const { step, record, takes } of deletions) {
     const cause = { ...(byKey.get(record.key) ?? step), record };
-    for (const id of [record.physicalId ?? '', ...takes]) follow(id, cause);
+    for (const id of [record.phase.id ?? '', ...takes]) follow(id, cause);
   }
   return steps.map((step) => (causes.has(step) ? { ...step, goesWith: causes.get(step) } : step));
 }
@@ -129,9 +130,9 @@ async function displaceFromParts(
 }
 
 function parentsOf(record: ResourceRecord | undefined): string[] {
-  const type = record?.physicalId === undefined ? undefined : objectTypeOf(record);
+  const type = record?.phase.id === undefined ? undefined : objectTypeOf(record);
   if (!record || !type?.deletion?.deletedWith) return [];
-  return type.deletion.deletedWith(propsOf(type, record.properties)).filter((id) => id !== undefined);
+  return type.deletion?.deletedWith(propsOf(type, record.properties)).filter((id) => id !== undefined);
 }
 
 /** Whether the step's update takes its object off `parent`, or may. */

@@ -1,11 +1,11 @@
 import { Multimap } from '../graph/index.ts';
 import type { AnyProps, Claim } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { formsOf, hasBeenReady } from '../state/index.ts';
 import type { Observer } from '../tree/index.ts';
 import { claimsOf, objectTypeOf } from '../tree/index.ts';
 import { clash, wantedClaims, withUsers } from './claims.ts';
 import type { Displacement } from './decide.ts';
-import { cameToLife } from './losses.ts';
 import { destroyedBy, dooms, type GivingWay, type Step } from './plan.ts';
 
 type AnyClaim = Claim<AnyProps>;
@@ -32,7 +32,7 @@ export async function markGivingWay(
   const holdings = new Multimap<string, Holding>();
   for (const step of holders) {
     const { record } = step;
-    if (record?.physicalId === undefined || step.action === 'keep') continue;
+    if (record?.phase.id === undefined || step.action === 'keep') continue;
     if (step.assessment?.decision.candidate?.vanished) continue;
     for (const claim of [...claimsOf(record), ...(step.assignedClaims ?? [])])
       holdings.add(claim.key, { step, record, claim });
@@ -72,7 +72,7 @@ export async function markGivingWay(
 
 /** Whether an object is too broken to be updated, so that only its deletion frees what it holds. */
 export async function isBeyondUpdate(record: ResourceRecord, observer: Observer): Promise<boolean> {
-  if (!cameToLife(record) || (record.action === 'DELETE' && record.status !== 'COMPLETE')) return true;
+  if (!hasBeenReady(record.phase) || record.phase.is === 'deleting') return true;
   const live = await observer.read(record);
   return live === undefined || objectTypeOf(record)?.fault?.(live) !== undefined;
 }
@@ -113,7 +113,7 @@ function newClaims(step: Step): { claim: AnyClaim; certain: boolean }[] {
   ]);
   const possible = unknown.length > 0 ? wantedClaims({ ...desired, properties }) : [];
 
-  const secured = action === 'update' && record?.attempts.length === 0 ? claimsOf(record) : [];
+  const secured = action === 'update' && record && formsOf(record).length === 1 ? claimsOf(record) : [];
   return [
     ...[...wantedClaims(desired), ...updateClaims].map((claim) => ({ claim, certain })),
     ...possible.map((claim) => ({ claim, certain: false })),

@@ -1,8 +1,8 @@
 import type { Diagnostics } from '../document/index.ts';
 import type { Content } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { Address, ResourceRecord } from '../state/index.ts';
+import { hasBeenReady, isExternal, isWithin } from '../state/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
-import { cameToLife } from './losses.ts';
 import { destroyedBy, type Plan, type Step } from './plan.ts';
 
 export function losesData(step: Step): boolean {
@@ -50,7 +50,7 @@ export function refuseIndirectDeletion(plan: Plan, diagnostics: Diagnostics): vo
 export function refuseProtected(
   plan: Plan,
   stackName: string,
-  protections: readonly string[],
+  protections: readonly Address[],
   diagnostics: Diagnostics,
 ): void {
   for (const step of protections.length > 0 ? plan.steps : []) {
@@ -65,8 +65,8 @@ export function refuseProtected(
 }
 
 /** The one of `protections` that covers the address. */
-export function protectionOf(address: string, protections: readonly string[]): string | undefined {
-  return protections.find((one) => one === '' || `${address}/`.startsWith(`${one}/`));
+export function protectionOf(address: Address, protections: readonly Address[]): Address | undefined {
+  return protections.find((one) => isWithin(address, one));
 }
 
 function forbiddenHarm(step: Step): string | undefined {
@@ -81,14 +81,14 @@ function forbiddenHarm(step: Step): string | undefined {
 
 /** Protection must not keep a stack from getting past a failed run. */
 function isLeftover(record: ResourceRecord): boolean {
-  return record.retired || !cameToLife(record);
+  return record.role === 'replaced' || !hasBeenReady(record.phase);
 }
 
 function whyItShouldStay(step: Step, record: ResourceRecord): string | undefined {
   // Templates retain an attachment only to spare the detaching, and nothing is lost with it.
   if (objectTypeOf(record)?.deletion?.isLink)
     return step.action === 'keep' ? 'is still in the template' : undefined;
-  if (record.external) return "is not the stack's to delete";
+  if (isExternal(record)) return "is not the stack's to delete";
   if (record.deletionPolicy === 'Snapshot') return 'is to be copied before it is deleted';
   if (destroyedBy(step)) return undefined;
   return step.action === 'keep' || step.action === 'update'
@@ -102,10 +102,10 @@ function dataLostBy({ losses = [] }: Step): Content[] {
 
 function howToKeep(step: Step): string {
   const { record, goesWith } = step;
-  const volume = dataLostBy(step).find(({ id }) => goesWith || id !== record?.physicalId);
+  const volume = dataLostBy(step).find(({ id }) => goesWith || id !== record?.phase.id);
   const owner = goesWith ?? record;
   if (volume && owner && objectTypeOf(owner)?.deletion?.contents) {
-    const command = `openstack server volume set --preserve-on-termination ${owner.physicalId} ${volume.id}`;
+    const command = `openstack server volume set --preserve-on-termination ${owner.phase.id} ${volume.id}`;
     return `To keep the volume, first run "${command}".`;
   }
   if (goesWith) return `Keep "${goesWith.address}" too, or let both be deleted.`;

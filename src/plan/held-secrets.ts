@@ -1,5 +1,6 @@
 import { containsUnknown, type Diagnostics, isDict, isList, type Value } from '../document/index.ts';
 import { Multimap } from '../graph/index.ts';
+import { childAddress, parentAddress } from '../state/index.ts';
 import { propsOf, providedName } from '../tree/index.ts';
 import type { Step } from './plan.ts';
 
@@ -55,7 +56,7 @@ class Sources {
   constructor(steps: readonly Step[]) {
     for (const step of steps.filter(({ assessment }) => assessment)) {
       this.#byAddress.set(step.address, step);
-      this.#members.add(ownerAddress(step), step);
+      this.#members.add(parentAddress(step.address), step);
     }
   }
 
@@ -72,15 +73,11 @@ class Sources {
 
   /** What a resource names, and what its owners name, whose properties are its parameters. */
   #readBy(step: Step): Step[] {
-    const address = ownerAddress(step);
+    const address = parentAddress(step.address);
     const owner = this.#byAddress.get(address);
     const named = (step.assessment?.desired.resource.dependencies ?? []).flatMap(
-      (name) => this.#byAddress.get(owner ? `${address}/${name}` : name) ?? [],
+      (name) => this.#byAddress.get(childAddress(address, name)) ?? [],
     );
     return owner ? [...named, ...this.#readBy(owner)] : named;
   }
-}
-
-function ownerAddress({ address }: Step): string {
-  return address.split('/').slice(0, -1).join('/');
 }

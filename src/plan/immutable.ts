@@ -1,4 +1,6 @@
 import { containsUnknown, type Diagnostics, equals } from '../document/index.ts';
+import type { Address } from '../state/index.ts';
+import { namesIn, parentAddress } from '../state/index.ts';
 import type { Records, Scope } from '../tree/index.ts';
 import { reopenNested, typeNamed, typeNameOf } from '../tree/index.ts';
 
@@ -11,11 +13,10 @@ export class ImmutableParameters {
     readonly records: Records,
   ) {}
 
-  async check({ blueprint, path, id }: Scope, diagnostics: Diagnostics): Promise<void> {
+  async check({ blueprint, address, id }: Scope, diagnostics: Diagnostics): Promise<void> {
     const immutable = [...blueprint.declarations.values()].filter((declaration) => declaration.immutable);
     if (immutable.length === 0) return;
-    const formerPath = this.records.withId(id ?? '')[0]?.address.split('/') ?? path;
-    const former = await this.#scopeAt(formerPath);
+    const former = await this.#scopeAt(this.records.nestedStack(id ?? '')?.address ?? address);
     if (!former || former.id !== id) return;
     for (const { name, span } of immutable) {
       const [old, value] = [
@@ -28,17 +29,16 @@ export class ImmutableParameters {
     }
   }
 
-  #scopeAt(path: readonly string[]): Promise<Scope | undefined> {
-    const key = JSON.stringify(path);
-    const scope = this.#former.get(key) ?? this.#open(path);
-    this.#former.set(key, scope);
+  #scopeAt(address: Address): Promise<Scope | undefined> {
+    const scope = this.#former.get(address) ?? this.#open(address);
+    this.#former.set(address, scope);
     return scope;
   }
 
-  async #open(path: readonly string[]): Promise<Scope | undefined> {
-    const name = path.at(-1);
+  async #open(address: Address): Promise<Scope | undefined> {
+    const name = namesIn(address).at(-1);
     if (name === undefined) return this.formerRoot?.();
-    const parent = await this.#scopeAt(path.slice(0, -1));
+    const parent = await this.#scopeAt(parentAddress(address));
     const resource = parent?.blueprint.resources.get(name);
     const [record] = this.records.named(parent?.id ?? '', name);
     if (!parent || !resource || record?.type !== typeNameOf(resource)) return undefined;

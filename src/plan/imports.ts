@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { containsUnknown, type Diagnostics, didYouMean } from '../document/index.ts';
 import type { Deviation } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { Address, ResourceRecord } from '../state/index.ts';
 import type { Observer } from '../tree/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
 import { checkHeldSecrets } from './held-secrets.ts';
@@ -9,13 +9,13 @@ import type { Step } from './plan.ts';
 
 /** Refuses each import that the plan has no place for, or whose object is not there. */
 export async function checkImports(
-  importing: ReadonlyMap<string, string>,
+  importing: ReadonlyMap<Address, string>,
   steps: readonly Step[],
   observer: Observer,
   found: Diagnostics,
 ): Promise<void> {
   const wanted = new Map(steps.flatMap((step) => (step.assessment ? [[step.address, step]] : [])));
-  const holders = new Map(steps.map(({ address, record }) => [record?.physicalId, address]));
+  const holders = new Map(steps.map(({ address, record }) => [record?.phase.id, address]));
   for (const [address, id] of importing) {
     const step = wanted.get(address);
     if (step && takesSecret(step)) {
@@ -70,7 +70,7 @@ async function whyNot(
   observer: Observer,
 ): Promise<string | undefined> {
   if (action !== 'import' || !assessment)
-    return record?.physicalId === id && action !== 'replace'
+    return record?.phase.id === id && action !== 'replace'
       ? undefined
       : 'the stack has an object for it already';
   const { type, typeName, properties, externalId } = assessment.desired;
@@ -79,7 +79,8 @@ async function whyNot(
   const sought = {
     key: `import ${address}`,
     type: typeName,
-    physicalId: id,
+    kind: 'object',
+    phase: { is: 'ready', id },
     physicalName: '',
     properties,
     attempts: [],

@@ -8,18 +8,14 @@ import {
   type Value,
 } from '../document/index.ts';
 import { Multimap } from '../graph/index.ts';
-import { TEMPLATE_TYPE } from '../state/index.ts';
+import type { Move } from '../state/index.ts';
+import { isWithin, parentAddress, TEMPLATE_TYPE } from '../state/index.ts';
 import type { Records } from '../tree/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
 import type { Step } from './plan.ts';
 
 /** Comparing more of one type would take longer than the hint is worth. */
 const MOST_PAIRS = 10_000;
-
-export interface Move {
-  readonly from: string;
-  readonly to: string;
-}
 
 /** The deletes and creates that look like one resource under a new address: each fits the other, and no third. */
 export function likelyMoves(steps: readonly Step[], records: Records): Move[] {
@@ -31,13 +27,13 @@ export function likelyMoves(steps: readonly Step[], records: Records): Move[] {
   const types = new Set(steps.flatMap(({ action, record }) => (action === 'delete' && record?.type) || []));
   const moves = [...types].flatMap((type) => pairsOf([...leaving.get(type)], [...coming.get(type)]));
   // A nested stack takes its members along.
-  return moves.filter(({ from }) => !moves.some((other) => from.startsWith(`${other.from}/`)));
+  return moves.filter(({ from }) => !moves.some((other) => isWithin(parentAddress(from), other.from)));
 }
 
 /** A group's members come and go by design, and what lives only in the state costs nothing to make again. */
 function isWorthKeeping({ action, certain, record }: Step, records: Records): boolean {
-  if (action !== 'delete' || !certain || !record?.physicalId || record.retired) return false;
-  for (let owner = records.ownerOf(record); owner; owner = records.ownerOf(owner))
+  if (action !== 'delete' || !certain || !record?.phase.id || record.role === 'replaced') return false;
+  for (let owner = records.parentOf(record); owner; owner = records.parentOf(owner))
     if (owner.type !== TEMPLATE_TYPE) return false;
   const type = objectTypeOf(record);
   return !type || Boolean(type.create ?? type.prepare);

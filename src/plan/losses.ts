@@ -1,5 +1,6 @@
 import type { Content } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { hasBeenReady } from '../state/index.ts';
 import type { Observer } from '../tree/index.ts';
 import { instanceOf, objectTypeOf } from '../tree/index.ts';
 import { destroyedBy, dooms, type Step } from './plan.ts';
@@ -7,18 +8,14 @@ import { destroyedBy, dooms, type Step } from './plan.ts';
 /** What the step destroys for good, or may, with no copy saved. */
 export async function lossesOf(step: Step, observer: Observer): Promise<Content[]> {
   const { record } = step;
-  if (record?.physicalId === undefined) return [];
+  if (record?.phase.id === undefined) return [];
   const losses = [
-    ...erasedInPlace(step, record.physicalId),
+    ...erasedInPlace(step, record.phase.id),
     ...(await deletedContents(step, record, observer)),
     ...(dooms(step) ? forgottenSecrets(record) : []),
   ];
   const once = new Map(losses.map((loss) => [`${loss.id} ${loss.what}`, loss]));
-  return [...once.values()].filter(({ isOlder }) => isOlder || cameToLife(record));
-}
-
-export function cameToLife({ action, status }: ResourceRecord): boolean {
-  return action !== 'CREATE' || status === 'COMPLETE';
+  return [...once.values()].filter(({ isOlder }) => isOlder || hasBeenReady(record.phase));
 }
 
 /** A replacement that is not certain may turn out to be an update. */
@@ -43,5 +40,5 @@ async function deletedContents(step: Step, record: ResourceRecord, observer: Obs
 function forgottenSecrets(record: ResourceRecord): Content[] {
   const type = objectTypeOf(record);
   const what = type?.secrets?.savedSecret?.(instanceOf(type, record));
-  return what ? [{ kind: 'data', id: record.physicalId ?? '', what }] : [];
+  return what ? [{ kind: 'data', id: record.phase.id ?? '', what }] : [];
 }

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../document/index.ts';
 import type { AnyProps, Claim, Content } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { Address, ResourceRecord } from '../state/index.ts';
+import { isExternal } from '../state/index.ts';
 import type { Assessment, Mode } from './assess.ts';
 import type { Difference } from './decide.ts';
 
@@ -9,7 +10,7 @@ export type StepAction = 'create' | 'import' | 'keep' | 'update' | 'replace' | '
 
 /** What will happen to one resource. */
 export interface Step {
-  readonly address: string;
+  readonly address: Address;
   /** As the template has it. */
   readonly type: string;
   readonly action: StepAction;
@@ -63,7 +64,7 @@ export function dooms({ action }: Step): boolean {
 /** The object that the step deletes from the cloud, or may. */
 export function destroyedBy({ action, record, assessment }: Step): ResourceRecord | undefined {
   if (action !== 'delete' && action !== 'replace') return undefined;
-  if (record?.physicalId === undefined || record.external || record.deletionPolicy === 'Retain')
+  if (record?.phase.id === undefined || isExternal(record) || record.deletionPolicy === 'Retain')
     return undefined;
   return assessment?.decision.candidate?.vanished ? undefined : record;
 }

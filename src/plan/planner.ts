@@ -85,7 +85,7 @@ class Planner {
 
   /** As in Heat, the members of a group share one definition, which only the first of them answers for. */
   #checkSubstitute(scope: Scope, resource: BoundResource, substitute: Scope): void {
-    const definition = JSON.stringify([scope.path, resource.spanOfKey('type').start]);
+    const definition = JSON.stringify([scope.address, resource.spanOfKey('type').start]);
     if (this.#checkedDefinitions.has(definition)) return;
     this.#checkedDefinitions.add(definition);
     for (const problem of substituteProblems(resource, substitute.blueprint)) this.#diagnostics.add(problem);
@@ -96,7 +96,7 @@ class Planner {
     const { evaluator, secrets } = this.root.surroundings;
     for (const record of this.records.all) {
       secrets.addRecord(record);
-      if (record.physicalId !== undefined && objectTypeOf(record)?.read)
+      if (record.phase.id !== undefined && objectTypeOf(record)?.read)
         evaluator.observer.read(record).catch(() => {});
     }
   }
@@ -132,9 +132,7 @@ class Planner {
     scope.stand(resource.name, standing);
     this.#assessor.names.provide(
       assessment.desired,
-      standing.kind === 'object'
-        ? (standing.record.physicalId ?? null)
-        : scope.reference(resource.name).value,
+      standing.kind === 'object' ? (standing.record.phase.id ?? null) : scope.reference(resource.name).value,
     );
     if (!this.mode.unread) await this.#warn(step, assessment, type);
     return [step];
@@ -177,10 +175,11 @@ class Planner {
         externals.add(assessment.desired.externalId, assessment.desired.typeName);
     }
     return removalSteps(unwanted, this.records, leaving).map((step): Step => {
-      const { key = '', type = '', physicalId = '' } = step.record ?? {};
-      const types = externals.get(physicalId);
+      const { key = '', type = '' } = step.record ?? {};
+      const id = step.record?.phase.id ?? '';
+      const types = externals.get(id);
       // Two types can describe one object, as a VPC and a network do, but only a UUID shows that they do.
-      if (types.has(type) || (types.size > 0 && isUuid(physicalId) && !hasChosenId(type)))
+      if (types.has(type) || (types.size > 0 && isUuid(id) && !hasChosenId(type)))
         return { ...step, action: 'forget', reason: 'it is now the external_id of another resource' };
       return this.#inDoubt.has(key)
         ? { ...step, certain: false, reason: 'the new shape of its stack is known only during the run' }

@@ -1,4 +1,5 @@
 import type { ResourceRecord } from '../state/index.ts';
+import { intentOf, isExternal } from '../state/index.ts';
 import type { Observer, Records } from '../tree/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
 import { traceEffects } from './effects.ts';
@@ -10,8 +11,8 @@ export function isRetained(
   records: Records,
   leaving: (key: string) => boolean,
 ): boolean {
-  if (record.external || record.deletionPolicy === 'Retain') return true;
-  const owner = records.ownerOf(record);
+  if (isExternal(record) || record.deletionPolicy === 'Retain') return true;
+  const owner = records.parentOf(record);
   return owner !== undefined && leaving(owner.key) && isRetained(owner, records, leaving);
 }
 
@@ -22,7 +23,7 @@ export function removalSteps(
   leaving: (key: string) => boolean,
 ): Step[] {
   return unwanted
-    .filter(({ physicalId, intent }) => physicalId !== undefined || intent !== undefined)
+    .filter(({ phase }) => phase.id !== undefined || intentOf(phase) !== undefined)
     .map((record) => {
       const retained = isRetained(record, records, leaving);
       return {
@@ -47,7 +48,7 @@ export async function planRemoval(records: Records, observer: Observer): Promise
 }
 
 function whyDeleted(record: ResourceRecord): string | undefined {
-  if (record.intent) return 'if an interrupted run made it';
+  if (intentOf(record.phase)) return 'if an interrupted run made it';
   if (record.deletionPolicy === 'Snapshot' && objectTypeOf(record)) return 'a copy is saved first';
-  return record.retired ? 'an earlier run replaced it' : undefined;
+  return record.role === 'replaced' ? 'an earlier run replaced it' : undefined;
 }

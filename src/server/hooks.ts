@@ -1,5 +1,6 @@
 import { fail, isDict, isList, toText, type Value } from '../document/index.ts';
 import type { Session, StackView } from '../operations/index.ts';
+import { awaitedHook } from '../operations/index.ts';
 
 /** Clears the hooks that a signal names in `unset_hook`, and says whether it was such a signal. */
 export async function clearHooks(
@@ -11,19 +12,10 @@ export async function clearHooks(
   const named = isDict(body) ? body.get('unset_hook') : undefined;
   if (named === undefined) return false;
   const address = view.addressOf(name);
-  const awaited = await awaitedHook(view, address);
+  const awaited = await awaitedHook(view.directory, view.root.record.id, address);
   for (const hook of (isList(named) ? named : [named]).map(toText)) {
     if (hook !== awaited) fail('no-such-hook', `"${name}" is not waiting at the hook "${hook}".`);
     await store.send(view.root.record.id, { kind: 'clear-hook', address, hook });
   }
   return true;
-}
-
-async function awaitedHook({ directory, root }: StackView, address: string): Promise<string | undefined> {
-  for (const event of await directory.events(root.record.id, 'desc')) {
-    // A pause does not outlast its run.
-    if (event.address === '') return undefined;
-    if (event.address === address && event.hook) return event.hook.cleared ? undefined : event.hook.name;
-  }
-  return undefined;
 }

@@ -2,7 +2,7 @@ import { fail } from '../document/index.ts';
 import type { Cloud } from '../openstack/index.ts';
 import { type Member, type Session, StackView } from '../operations/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
-import { parseStackArn } from '../state/index.ts';
+import { addressesDownTo, parentAddress, parseStackArn } from '../state/index.ts';
 import type { Entry } from '../store/index.ts';
 import { objectTypeOf, Records } from '../tree/index.ts';
 import { hasRole } from './callers.ts';
@@ -83,11 +83,10 @@ async function placeOfOwner(
 ): Promise<Place | undefined> {
   const root = found && (await directory.stack(found.rootId));
   if (!found || !root) return undefined;
-  const names = found.record.address.split('/');
-  const above = names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'));
+  const above = addressesDownTo(parentAddress(found.record.address));
   const records = new Records(above.length > 0 ? await directory.resourcesAt(found.rootId, above) : []);
   const owners = [found.record];
-  for (let next = records.ownerOf(found.record); next; next = records.ownerOf(next)) owners.unshift(next);
+  for (let next = records.parentOf(found.record); next; next = records.parentOf(next)) owners.unshift(next);
   return { root, owners };
 }
 

@@ -14,7 +14,7 @@ import {
   vetDeletion,
   vetRequest,
 } from '../operations/index.ts';
-import { type RunSettings, type StackRecord, stateText } from '../state/index.ts';
+import { type RunSettings, type StackRecord, statusText } from '../state/index.ts';
 import { type Entry, type Job, type Owner, type Payload, refuseName, type Task } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { type Caller, hasRole } from './callers.ts';
@@ -239,5 +239,5 @@ function requireBuilt(stack: StackRecord, done: string): void {
 }
 
 function refuseIn(stack: StackRecord, done: string): never {
-  return fail('wrong-state', `The stack "${stack.name}" cannot be ${done} while it is ${stateText(stack)}.`);
+  return fail('wrong-state', `The stack "${stack.name}" cannot be ${done} while it is ${statusText(stack)}.`);
 }

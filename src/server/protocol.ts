@@ -1,6 +1,6 @@
 /** The names and texts that Heat's clients and public tests match. All other wording is our own. */
 
-import type { State } from '../state/index.ts';
+import type { StatusReport } from '../state/index.ts';
 
 export interface ErrorKind {
   readonly status: number;
@@ -74,12 +74,12 @@ export const NO_OUTPUT_DESCRIPTION = 'No description given';
 /** The id of a stack that is only previewed. */
 export const NO_ID = 'None';
 
-export function stackReason({ action, status, reason }: State): string {
+export function stackReason({ action, status, reason }: StatusReport): string {
   if (reason || status === 'FAILED') return reason;
   return `Stack ${action} ${status === 'COMPLETE' ? 'completed successfully' : 'started'}`;
 }
 
-export function resourceReason({ action, reason }: State): string {
+export function resourceReason({ action, reason }: StatusReport): string {
   return reason || (action === 'INIT' ? '' : 'state changed');
 }
 

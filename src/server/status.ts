@@ -1,8 +1,8 @@
-import type { Action, State } from '../state/index.ts';
+import type { Action, StatusReport } from '../state/index.ts';
 import type { Entry, Job } from '../store/index.ts';
 
 /** The state that a job puts its stack in by being accepted. Some jobs leave the state alone. */
-export function stateOnAccepting(job: Job): State | undefined {
+export function stateOnAccepting(job: Job): StatusReport | undefined {
   switch (job.kind) {
     case 'cancel':
       return { action: job.action, status: 'FAILED', reason: 'The run was cancelled.' };
@@ -16,7 +16,7 @@ export function stateOnAccepting(job: Job): State | undefined {
 }
 
 /** A root stack's state as clients see it: an accepted job shows at once, before any run has taken it up. */
-export function shownState({ record, jobs }: Pick<Entry, 'record' | 'jobs'>): State {
+export function shownState({ record, jobs }: Pick<Entry, 'record' | 'jobs'>): StatusReport {
   const last = jobs.findLast(stateOnAccepting);
   const { action, status, reason } = record;
   return (last && last.id !== record.jobId && stateOnAccepting(last)) || { action, status, reason };

@@ -1,3 +1,5 @@
+import type { StackIdentity } from '../template/index.ts';
+
 const STACK_ARN = /^arn:openstack:heat::[^:]*:stacks\/[^/]+\/([^/]+)(.*)$/;
 const ARN_IN_PATH = /^(\/v1\/[^/]+\/stacks\/)(arn(?::|%3A)[^?]*)/i;
 
@@ -10,4 +12,8 @@ export function parseStackArn(text: string): { readonly id: string; readonly pat
 /** Clients leave an ARN's slashes as they are, and a router must see it as one segment. */
 export function escapeArnIn(url: string): string {
   return url.replace(ARN_IN_PATH, (_, before, arn) => before + arn.replaceAll('/', '%2F'));
+}
+
+export function stackArn({ name, id, projectId }: StackIdentity): string {
+  return `arn:openstack:heat::${projectId}:stacks/${name}/${id}`;
 }

@@ -1,33 +1,45 @@
-export { escapeArnIn, parseStackArn } from './arn.ts';
 export {
-  decodeFields,
-  decodeInputs,
-  decodeResource,
-  type EncodedInputs,
-  type EncodedResource,
-  encodeFields,
-  encodeInputs,
-  encodeResource,
-} from './codec.ts';
+  type Address,
+  addressesDownTo,
+  childAddress,
+  isWithin,
+  type Move,
+  namesIn,
+  parentAddress,
+  ROOT,
+  rebase,
+  toAddress,
+} from './address.ts';
+export { escapeArnIn, parseStackArn, stackArn } from './arn.ts';
+export { decodeInputs, decodeRecord, encodeInputs, encodeRecord, type StoredInputs } from './codec.ts';
+export type { Checkout, RunOrigin, StackEvent, StackName } from './event.ts';
 export {
-  type Action,
+  abortWork,
+  beginWork,
+  completeWork,
+  hasBeenReady,
+  identified,
+  intentOf,
+  needsResuming,
+  type Phase,
+  progressOf,
+  type Work,
+  withIntent,
+} from './phase.ts';
+export {
+  asObject,
+  formsOf,
+  isExternal,
+  isSound,
+  type NestedStackRecord,
+  type Notes,
+  type ObjectRecord,
   type ResourceRecord,
-  type State,
-  type Status,
-  stateText,
   TEMPLATE_TYPE,
   type User,
 } from './record.ts';
-export type {
-  Batch,
-  Checkout,
-  Holder,
-  Message,
-  RunOrigin,
-  RunSettings,
-  Snapshot,
-  StackEvent,
-  StackName,
-  StackRecord,
-} from './stack.ts';
+export type { RunSettings, Snapshot, StackRecord } from './stack.ts';
 export { isStackName, STACK_NAME_RULE } from './stack-name.ts';
+export { type Action, NOT_BEGUN, type Status, type StatusReport, statusText } from './status.ts';
+export type { StoredRecord } from './stored-record.ts';
+export { decodeFields, encodeFields } from './stored-value.ts';

@@ -1,10 +1,12 @@
 import type { Deployment, StoredConfig } from '../resources/index.ts';
-import type { Holder, ResourceRecord, StackRecord } from '../state/index.ts';
+import type { ResourceRecord, StackRecord } from '../state/index.ts';
+import { ROOT } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { writeBatch } from './batch.ts';
 import { clearName, type Owner, refuseName } from './jobs.ts';
+import type { Holder } from './lease.ts';
 import { newStackRow } from './lease.ts';
-import { writeUnlessMoved } from './sharing-tables.ts';
+import { writeUnlessMoved } from './sharing.ts';
 import { SoftwareRows } from './software.ts';
 import type { Storage } from './storage.ts';
 
@@ -25,7 +27,7 @@ export function storeLegacy(storage: Storage, project: string, legacy: Legacy): 
   const { id, name, serial, revision } = stack;
   const event = {
     time: storage.now(),
-    address: '',
+    address: ROOT,
     type: 'OS::Heat::Stack',
     physicalId: id,
     action: 'ADOPT',

@@ -1,8 +1,18 @@
 import type { Insertable, Updateable } from 'kysely';
-import type { Batch, ResourceRecord, StackRecord } from '../state/index.ts';
-import { encodeInputs, encodeResource } from '../state/index.ts';
+import type { ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
+import { encodeInputs, encodeRecord, isExternal } from '../state/index.ts';
+import type { StackInputs } from '../template/index.ts';
 import type { Database, Tables } from './schema.ts';
 import type { Vault } from './vault.ts';
+
+/** Changes that are stored together or not at all. */
+export interface Batch {
+  stack?: StackRecord;
+  readonly revisions: Map<number, StackInputs>;
+  /** By key. `undefined` removes the record. */
+  readonly resources: Map<string, ResourceRecord | undefined>;
+  readonly events: StackEvent[];
+}
 
 /** Keeps a statement under the databases' limits on bound parameters. */
 const ROWS_PER_STATEMENT = 500;
@@ -62,11 +72,12 @@ async function writeResources(
 }
 
 function rowOf(vault: Vault, stack_id: string, record: ResourceRecord): Insertable<Tables['resources']> {
-  const { key, address, type, physicalId } = record;
-  const sealed = vault.seal(encodeResource(record));
+  const { key, address, type } = record;
+  const { id: physicalId } = record.phase;
+  const sealed = vault.seal(encodeRecord(record));
   // Any other id may be made from a name, and a name from a hidden parameter.
   const physical_id =
-    physicalId && /^[\da-f-]{32,36}$/.test(physicalId) && !record.external ? physicalId : null;
+    physicalId && /^[\da-f-]{32,36}$/.test(physicalId) && !isExternal(record) ? physicalId : null;
   return { key, stack_id, address, type, physical_id, sealed };
 }
 

@@ -1,6 +1,6 @@
 import { type Selectable, type SelectQueryBuilder, sql } from 'kysely';
-import type { ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
-import { decodeResource, type EncodedResource } from '../state/index.ts';
+import type { Address, ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
+import { decodeRecord, type StoredRecord, toAddress } from '../state/index.ts';
 import type { Job, Owner, Trust } from './jobs.ts';
 import { tenureOf } from './lease.ts';
 import type { Tables } from './schema.ts';
@@ -140,14 +140,14 @@ export class Directory {
   }
 
   /** The records whose addresses pass `test`, oldest first. No others are decrypted. */
-  async resourcesWhere(rootId: string, test: (address: string) => boolean): Promise<ResourceRecord[]> {
+  async resourcesWhere(rootId: string, test: (address: Address) => boolean): Promise<ResourceRecord[]> {
     const rows = await this.storage.database
       .selectFrom('resources')
       .select(['address', 'sealed'])
       .where('stack_id', '=', rootId)
       .orderBy('id')
       .execute();
-    return rows.filter(({ address }) => test(address)).map((row) => this.#resource(rootId, row));
+    return rows.filter(({ address }) => test(toAddress(address))).map((row) => this.#resource(rootId, row));
   }
 
   /** A stack's events in either order, from the batch `from` on. Each batch is decrypted when it is reached. */
@@ -168,7 +168,7 @@ export class Directory {
   }
 
   #resource(rootId: string, { address, sealed }: Record<'address' | 'sealed', string>): ResourceRecord {
-    return decodeResource(this.storage.vault.open<EncodedResource>(sealed, resourceLabel(address, rootId)));
+    return decodeRecord(this.storage.vault.open<StoredRecord>(sealed, resourceLabel(address, rootId)));
   }
 }
 

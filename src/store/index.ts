@@ -1,3 +1,4 @@
+export type { Batch } from './batch.ts';
 export { Directory, type Entry, type PlacedEvent, type StackFilter } from './directory.ts';
 export {
   type Backlog,
@@ -10,7 +11,7 @@ export {
   type Task,
   type Trust,
 } from './jobs.ts';
-export { Lease, RENEWAL_MILLISECONDS, type Tenure } from './lease.ts';
+export { type Holder, Lease, type Message, RENEWAL_MILLISECONDS, type Tenure } from './lease.ts';
 export { copyState, moveState, type RowCounts, reopenState } from './move.ts';
 export {
   keyFileOf,

@@ -1,12 +1,12 @@
 import { fail, type PlainObject } from '../document/index.ts';
 import type { GuestService } from '../resources/index.ts';
 import type { Action, RunSettings, StackRecord } from '../state/index.ts';
-import { decodeInputs, type EncodedInputs, encodeInputs } from '../state/index.ts';
+import { decodeInputs, encodeInputs, type StoredInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Directory } from './directory.ts';
 import { newStackRow, tenureOf } from './lease.ts';
 import type { Database } from './schema.ts';
-import { writeUnlessMoved } from './sharing-tables.ts';
+import { writeUnlessMoved } from './sharing.ts';
 import type { Storage } from './storage.ts';
 import { stackLabel } from './vault.ts';
 
@@ -135,7 +135,7 @@ export class Jobs {
       .where('id', '=', await this.#rowId(stackId, job))
       .executeTakeFirst();
     if (!row?.payload) return row && {};
-    const { inputs, ...rest } = vault.open<Omit<Payload, 'inputs'> & { inputs?: EncodedInputs }>(
+    const { inputs, ...rest } = vault.open<Omit<Payload, 'inputs'> & { inputs?: StoredInputs }>(
       row.payload,
       jobLabel(stackId),
     );

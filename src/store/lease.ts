@@ -2,10 +2,11 @@ import { hostname } from 'node:os';
 import type { Insertable, Selectable, Updateable } from 'kysely';
 import { type Failure, fail } from '../document/index.ts';
 import type { Fence } from '../openstack/index.ts';
-import type { Batch, Holder, Message, StackRecord } from '../state/index.ts';
+import type { Address, StackRecord } from '../state/index.ts';
+import type { Batch } from './batch.ts';
 import { writeBatch } from './batch.ts';
 import type { Database, Tables } from './schema.ts';
-import { readSharing, refuseIfMoved } from './sharing-tables.ts';
+import { readSharing, refuseIfMoved } from './sharing.ts';
 import type { Storage } from './storage.ts';
 import { stackLabel } from './vault.ts';
 
@@ -13,6 +14,19 @@ import { stackLabel } from './vault.ts';
 const LEASE_MILLISECONDS = 10_000;
 
 export const RENEWAL_MILLISECONDS = 2500;
+
+/** A request to whoever runs the stack. Sending one needs no lease. */
+export type Message =
+  | { readonly kind: 'cancel'; readonly rollback: boolean }
+  | { readonly kind: 'signal'; readonly key: string }
+  | { readonly kind: 'clear-hook'; readonly address: Address; readonly hook?: string | undefined };
+
+/** The process that holds, or wants, a stack. */
+export interface Holder {
+  readonly host: string;
+  readonly pid: number;
+  readonly user: string;
+}
 
 export interface Tenure extends Holder {
   readonly since: number;

@@ -3,7 +3,7 @@ import type { KeyFile } from './keys.ts';
 import { refuseBusy, tenureOf } from './lease.ts';
 import { pagesOf, TABLES } from './rows.ts';
 import type { Database } from './schema.ts';
-import { readSharing, refuseIfMoved, UNFINISHED } from './sharing-tables.ts';
+import { readSharing, refuseIfMoved, UNFINISHED } from './sharing.ts';
 import type { Storage } from './storage.ts';
 
 /** How many rows each table has. */

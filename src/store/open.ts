@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, fail, requireDatabaseUrl } from '../document/index.ts';
 import { KeyFile, type KeyRing, passingKey } from './keys.ts';
-import { migrate } from './schema.ts';
-import { readSharing, refuseIfMoved, UNFINISHED } from './sharing-tables.ts';
+import { migrate } from './migrate.ts';
+import { readSharing, refuseIfMoved, UNFINISHED } from './sharing.ts';
 import { openSqlite } from './sqlite.ts';
 import type { Backend, Storage } from './storage.ts';
 import { stackLabel, Vault } from './vault.ts';
@@ -46,7 +46,7 @@ export async function openDestination(place: StatePlace, { vault }: Storage): Pr
   const isNewFile = place.url === undefined && !existsSync(file);
   return openWith(place, async (backend) => {
     const isNew = !(await backend.hasTable('format'));
-    await migrate({ ...backend, vault }, isNew ? { moved_to: UNFINISHED } : {});
+    await migrate(backend, isNew ? { moved_to: UNFINISHED } : {});
     return { ...backend, vault, close: () => backend.database.destroy() };
   }).catch((error) => {
     // A file with no tables would open as an empty state.
@@ -56,7 +56,7 @@ export async function openDestination(place: StatePlace, { vault }: Storage): Pr
   });
 }
 
-/** State that ends with the process. */
+/** StatusReport that ends with the process. */
 export function memoryStorage(): Promise<Storage> {
   return prepare(openSqlite(':memory:', 'memory'), passingKey(), false);
 }
@@ -92,7 +92,7 @@ async function openBackend({ folder, url }: StatePlace): Promise<Backend> {
 async function prepare(backend: Backend, ring: KeyRing, evenIfMoved: boolean): Promise<Storage> {
   const { database } = backend;
   const vault = new Vault(ring, backend.label);
-  await migrate({ ...backend, vault });
+  await migrate(backend);
   const sharing = await readSharing(database);
   if (!evenIfMoved || sharing.moved_to === UNFINISHED) refuseIfMoved(sharing);
   vault.sealWith(sharing.key_id ?? (await chooseKey(backend, vault)));

@@ -1,6 +1,6 @@
 import { fail, fromPlain, type Plain, parseJsonValue, toJson, type Value } from '../document/index.ts';
 import type { Signal } from '../resources/index.ts';
-import { writeUnlessMoved } from './sharing-tables.ts';
+import { writeUnlessMoved } from './sharing.ts';
 import type { Storage } from './storage.ts';
 
 /** For one object. `docs/limits.md` lists them for users. */

@@ -1,7 +1,7 @@
 import type { Deployment, StoredConfig } from '../resources/index.ts';
 import { decodeFields, encodeFields } from '../state/index.ts';
 import type { Database } from './schema.ts';
-import { writeUnlessMoved } from './sharing-tables.ts';
+import { writeUnlessMoved } from './sharing.ts';
 import type { Storage } from './storage.ts';
 
 /** Runs `work` in one transaction. */

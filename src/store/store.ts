@@ -1,9 +1,16 @@
-import type { Holder, Message, ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
-import { decodeInputs, decodeResource, type EncodedInputs, type EncodedResource } from '../state/index.ts';
+import type { ObjectRecord, ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
+import {
+  decodeInputs,
+  decodeRecord,
+  isExternal,
+  type StoredInputs,
+  type StoredRecord,
+} from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { type Legacy, storeLegacy } from './adopted-stack.ts';
 import { Directory } from './directory.ts';
 import { databaseFailure } from './faults.ts';
+import type { Holder, Message } from './lease.ts';
 import { acquireLease, type Lease, type Tenure, tenureOf } from './lease.ts';
 import type { Database } from './schema.ts';
 import { Signals } from './signals.ts';
@@ -110,7 +117,7 @@ export class Store {
       .executeTakeFirst();
     const subject = `the template and parameters of ${stackLabel(await this.#nameOf(stackId))}`;
     if (!row) throw databaseFailure('damaged-state', this.#storage.label, `${subject} are missing`);
-    return decodeInputs(this.vault.open<EncodedInputs>(row.sealed, subject));
+    return decodeInputs(this.vault.open<StoredInputs>(row.sealed, subject));
   }
 
   /** The records of a root stack and of every stack nested in it, oldest first. */
@@ -129,7 +136,7 @@ export class Store {
    * The project's stacks that own an object with this id. Users choose some ids, such as a key pair's, so
    * objects of different types can share one.
    */
-  async ownersOf(physicalId: string): Promise<{ stack: StackRecord; record: ResourceRecord }[]> {
+  async ownersOf(physicalId: string): Promise<{ stack: StackRecord; record: ObjectRecord }[]> {
     const rows = await this.#database
       .selectFrom('resources')
       .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
@@ -142,7 +149,9 @@ export class Store {
         stack: this.vault.open<StackRecord>(row.stack, stackLabel(row.name)),
         record: this.#openResource(row),
       }))
-      .filter(({ record }) => !record.external);
+      .flatMap(({ stack, record }) =>
+        record.kind === 'object' && !isExternal(record) ? { stack, record } : [],
+      );
   }
 
   /** Oldest first. */
@@ -177,7 +186,7 @@ export class Store {
   }
 
   #openResource({ sealed, address, name }: Record<'sealed' | 'address' | 'name', string>): ResourceRecord {
-    return decodeResource(this.vault.open<EncodedResource>(sealed, resourceLabel(address, name)));
+    return decodeRecord(this.vault.open<StoredRecord>(sealed, resourceLabel(address, name)));
   }
 
   async #nameOf(stackId: string): Promise<string> {

@@ -1,5 +1,6 @@
 import { fail } from '../document/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { formsOf } from '../state/index.ts';
 import type { Blueprint } from '../template/index.ts';
 
 /** What one request or job may use of the memory of a process that others share. Commands have no such limit. */
@@ -93,8 +94,7 @@ export function holdRecords(
 ): void {
   if (!account) return;
   let bytes = 0;
-  for (const { properties, attempts, data } of records)
-    bytes += RESOURCE_BYTES + sizeOf([properties, attempts, data]);
+  for (const record of records) bytes += RESOURCE_BYTES + sizeOf([...formsOf(record), record.data]);
   account.hold(`records of ${stackId}`, bytes);
 }
 

@@ -4,7 +4,6 @@ export { type Desired, desire, typeNameOf } from './desired.ts';
 export {
   claimsOf,
   type DeployableType,
-  formsOf,
   hasChosenId,
   holdsData,
   instanceOf,
@@ -25,13 +24,7 @@ export { PropertyReader } from './property-reader.ts';
 export { Records } from './records.ts';
 export { Headcount } from './resource-count.ts';
 export { FRESH_ID, NOT_KNOWN, nullIfFailed, Scope, type Standing } from './scope.ts';
-export {
-  carrySecrecy,
-  declaredSecrecy,
-  secrecyOfRecord,
-  sharedSecrecy,
-  storedSecrecy,
-} from './secret-properties.ts';
+export { carrySecrecy, declaredSecrecy, sharedSecrecy } from './secret-properties.ts';
 export { masked, maskedEntries, Secrets } from './secrets.ts';
 export { viewStack } from './stored-tree.ts';
 export { substituteProblems } from './substitutes.ts';

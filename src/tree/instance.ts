@@ -12,7 +12,7 @@ import {
   templateResource,
   toProps,
 } from '../resources/index.ts';
-import { type ResourceRecord, TEMPLATE_TYPE } from '../state/index.ts';
+import { formsOf, isExternal, type ResourceRecord, TEMPLATE_TYPE } from '../state/index.ts';
 
 export type DeployableType = ObjectType | NestedType;
 
@@ -45,11 +45,6 @@ export function knownProps(type: DeployableType, properties: Dict): AnyProps | u
   return haveKnownShape(type.properties, properties) ? propsOf(type, properties) : undefined;
 }
 
-/** Every set of properties that the object may reflect. */
-export function formsOf(record: ResourceRecord): Dict[] {
-  return [record.properties, ...record.attempts];
-}
-
 /** A record as its type's handlers see it. */
 export function instanceOf(
   type: ObjectType,
@@ -57,7 +52,7 @@ export function instanceOf(
   properties: Dict = record.properties,
 ): Instance<AnyProps, unknown> {
   return {
-    id: record.physicalId ?? '',
+    id: record.phase.id ?? '',
     props: propsOf(type, properties),
     data: record.data,
     forms: formsOf(record).map((form) => propsOf(type, form)),
@@ -66,7 +61,7 @@ export function instanceOf(
 
 export function claimsOf(record: ResourceRecord): Claim<AnyProps>[] {
   const type = objectTypeOf(record);
-  if (!type?.planning?.claims || record.external) return [];
+  if (!type?.planning?.claims || isExternal(record)) return [];
   return formsOf(record).flatMap((form) => type.planning?.claims?.(propsOf(type, form)) ?? []);
 }
 

@@ -1,12 +1,12 @@
 import { type Dict, EMPTY_DICT, Failure, isUnknown } from '../document/index.ts';
 import type { Inherited, Nest, NestedType, NestingPurpose, Sibling } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { hasBeenReady, progressOf, stackArn } from '../state/index.ts';
 import { type BoundResource, type NestedTemplate, type Secrecy, secrecyOfParts } from '../template/index.ts';
 import { typeNameOf } from './desired.ts';
-import { knownProps, objectTypeOf, propsOf } from './instance.ts';
+import { knownProps, propsOf } from './instance.ts';
 import type { Records } from './records.ts';
-import { FRESH_ID, Scope, stackArn } from './scope.ts';
-import { secrecyOfRecord } from './secret-properties.ts';
+import { FRESH_ID, Scope } from './scope.ts';
 
 export interface NestRequest {
   readonly resource: BoundResource;
@@ -58,7 +58,7 @@ export async function reopenNested(
   try {
     return await expand(
       parent,
-      { resource, type, record, properties, secrecy: secrecyOfRecord(record) },
+      { resource, type, record, properties, secrecy: record.secrecy },
       records,
       purpose,
     );
@@ -84,7 +84,7 @@ async function expand(
   const healthy = record && healthyMembers(record, records);
   const identity = {
     name: record?.physicalName ?? FRESH_ID,
-    id: record?.physicalId ?? FRESH_ID,
+    id: record?.phase.id ?? FRESH_ID,
     projectId: parent.identity.projectId,
   };
   const { budget } = parent.surroundings.evaluator;
@@ -156,29 +156,26 @@ function siblingOf(
 
 /** The members that a group can count on. One that was only interrupted, or whose update failed, can be mended. */
 export function healthyMembers(owner: ResourceRecord, records: Records): Set<string> {
-  const isLost = ({ action, status, interrupted }: ResourceRecord): boolean =>
-    action === 'DELETE' ||
-    (status === 'FAILED' && !interrupted && (action === 'CHECK' || action === 'CREATE'));
-  const members = records
-    .inStack(owner.physicalId ?? '')
-    .filter((member) => !member.retired && !isLost(member));
+  const isLost = ({ phase, isUnhealthy }: ResourceRecord): boolean =>
+    isUnhealthy || phase.is === 'deleting' || (!hasBeenReady(phase) && progressOf(phase) === 'failed');
+  const members = records.membersOf(owner).filter((member) => member.role === 'current' && !isLost(member));
   return new Set(members.map(({ name }) => name));
 }
 
 function membersOf(parent: Scope, owner: ResourceRecord, records: Records): Map<string, string[]> {
   const { observer } = parent.surroundings.evaluator;
   const idsOf = (member: ResourceRecord): string[] => {
-    if (member.physicalId === undefined) return [];
-    if (objectTypeOf(member)) return [observer.reference(member)];
-    if (member.reference !== undefined) return [member.physicalId, member.reference];
+    if (member.phase.id === undefined) return [];
+    if (member.kind === 'object') return [observer.reference(member)];
+    if (member.reference !== undefined) return [member.phase.id, member.reference];
     // Until a run has noted a nested stack's reference, it may be the id of anything in that stack.
     const arn = stackArn({
       name: member.physicalName,
-      id: member.physicalId,
+      id: member.phase.id,
       projectId: parent.identity.projectId,
     });
-    return [member.physicalId, arn, ...records.inStack(member.physicalId).flatMap(idsOf)];
+    return [member.phase.id, arn, ...records.inStack(member.phase.id).flatMap(idsOf)];
   };
-  const members = records.inStack(owner.physicalId ?? '').filter(({ retired }) => !retired);
+  const members = records.membersOf(owner).filter(({ role }) => role === 'current');
   return new Map(members.map((member) => [member.name, idsOf(member)]));
 }

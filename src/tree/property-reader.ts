@@ -113,9 +113,9 @@ export class PropertyReader implements AttributeReader {
   #sees({ id, claim, text }: Contribution & { text: string }, upstream: Upstream): boolean {
     const claimants = this.#records
       .claiming(claim ?? '')
-      .filter((record) => record.physicalId === id || mentions(record.properties, id));
+      .filter((record) => record.phase.id === id || mentions(record.properties, id));
     const sources = claimants.length > 0 ? claimants : this.#records.withId(id);
-    const isSeen = ({ key, address, retired }: ResourceRecord): boolean => {
+    const isSeen = ({ key, address, role }: ResourceRecord): boolean => {
       const standing = upstream.standingAt(address);
       if (standing) return standing.kind === 'object' && standing.record.key === key;
       // Heat shows a property all contributions. One that an adopted or older stack has used is not taken away.
@@ -123,7 +123,7 @@ export class PropertyReader implements AttributeReader {
       const isUsed = this.#ownRecords.some(
         ({ properties, requires }) => toJson(properties).includes(text) && !requires.includes(key),
       );
-      return isUsed && !retired && upstream.isIndependentOf(address);
+      return isUsed && role === 'current' && upstream.isIndependentOf(address);
     };
     return sources.length === 0 || sources.some(isSeen);
   }
@@ -138,7 +138,7 @@ function mayContributeAnew(
   const names = (properties: Dict): boolean => {
     const value = properties.get(through ?? '') ?? null;
     if (!through || containsUnknown(value)) return true;
-    return via ? value !== null : mentions(value, owner.physicalId);
+    return via ? value !== null : mentions(value, owner.phase.id);
   };
   if (standing.kind === 'pending')
     return standing.desired?.typeName === type && names(standing.desired.properties);

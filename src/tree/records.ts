@@ -1,6 +1,6 @@
 import { Multimap } from '../graph/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
-import { claimsOf, objectTypeOf } from './instance.ts';
+import type { NestedStackRecord, ObjectRecord, ResourceRecord } from '../state/index.ts';
+import { claimsOf } from './instance.ts';
 
 /** The records of a root stack and all that is nested in it, indexed. */
 export class Records {
@@ -15,13 +15,23 @@ export class Records {
     return [...this.#byKey.values()];
   }
 
+  get objects(): ObjectRecord[] {
+    return this.all.filter((record) => record.kind === 'object');
+  }
+
   get(key: string): ResourceRecord | undefined {
     return this.#byKey.get(key);
   }
 
+  /** The record as it is now. A run may have changed it since the caller got it. */
+  latest<R extends ResourceRecord>(record: R): R {
+    return (this.#byKey.get(record.key) as R | undefined) ?? record;
+  }
+
   set(record: ResourceRecord): void {
     const old = this.#byKey.get(record.key);
-    const hasMoved = old?.stackId !== record.stackId || old.name !== record.name;
+    // A record that stays where it is keeps its place in its stack's order.
+    const hasMoved = old?.parentId !== record.parentId || old.name !== record.name;
     for (const term of old ? (hasMoved ? terms : changeableTerms)(old) : [])
       this.#index.delete(term, record.key);
     this.#byKey.set(record.key, record);
@@ -29,7 +39,7 @@ export class Records {
   }
 
   delete(record: ResourceRecord): void {
-    for (const term of terms(this.#byKey.get(record.key) ?? record)) this.#index.delete(term, record.key);
+    for (const term of terms(this.latest(record))) this.#index.delete(term, record.key);
     this.#byKey.delete(record.key);
   }
 
@@ -42,29 +52,36 @@ export class Records {
     return this.#find(`stack ${stackId}`);
   }
 
-  withId(physicalId: string): ResourceRecord[] {
-    return this.#find(`id ${physicalId}`);
+  /** The objects with this id. Users choose some ids, so objects of different types can share one. */
+  withId(id: string): ObjectRecord[] {
+    return this.#find(`object ${id}`) as ObjectRecord[];
   }
 
   hasAnyOfType(type: string): boolean {
     return this.#index.get(`type ${type}`).size > 0;
   }
 
-  claiming(claimKey: string): ResourceRecord[] {
-    return this.#find(`claim ${claimKey}`);
+  claiming(claimKey: string): ObjectRecord[] {
+    return this.#find(`claim ${claimKey}`) as ObjectRecord[];
   }
 
-  /** The record of the nested stack that `record` is in. */
-  ownerOf(record: ResourceRecord): ResourceRecord | undefined {
-    return this.withId(record.stackId).find((owner) => !objectTypeOf(owner));
+  /** The nested stack that holds the record, unless the root stack does. */
+  parentOf({ parentId }: ResourceRecord): NestedStackRecord | undefined {
+    return this.nestedStack(parentId);
+  }
+
+  nestedStack(id: string): NestedStackRecord | undefined {
+    return this.#find(`nested ${id}`)[0] as NestedStackRecord | undefined;
+  }
+
+  /** The records directly in a nested stack. An object has none. */
+  membersOf({ kind, phase }: ResourceRecord): ResourceRecord[] {
+    return kind === 'stack' && phase.id !== undefined ? this.inStack(phase.id) : [];
   }
 
   /** Everything nested in `owner`, at any depth. */
   within(owner: ResourceRecord): ResourceRecord[] {
-    // A user can name a key pair after a stack's id, and that makes it no stack.
-    const members =
-      owner.physicalId === undefined || objectTypeOf(owner) ? [] : this.inStack(owner.physicalId);
-    return members.flatMap((member) => [member, ...this.within(member)]);
+    return this.membersOf(owner).flatMap((member) => [member, ...this.within(member)]);
   }
 
   #find(term: string): ResourceRecord[] {
@@ -73,20 +90,18 @@ export class Records {
 }
 
 function terms(record: ResourceRecord): string[] {
-  return [`stack ${record.stackId}`, `name ${record.stackId} ${record.name}`, ...changeableTerms(record)];
+  return [`stack ${record.parentId}`, `name ${record.parentId} ${record.name}`, ...changeableTerms(record)];
 }
 
 function changeableTerms(record: ResourceRecord): string[] {
-  if (record.physicalId === undefined) return [];
-  return [
-    `id ${record.physicalId}`,
-    `type ${record.type}`,
-    ...claimsOf(record).map(({ key }) => `claim ${key}`),
-  ];
+  const { id } = record.phase;
+  if (id === undefined) return [];
+  if (record.kind === 'stack') return [`nested ${id}`];
+  return [`object ${id}`, `type ${record.type}`, ...claimsOf(record).map(({ key }) => `claim ${key}`)];
 }
 
-function rank({ retired, physicalId, action, status }: ResourceRecord): number {
-  if (physicalId === undefined) return 3;
-  if (retired) return 2;
-  return action === 'CREATE' && status !== 'COMPLETE' ? 1 : 0;
+function rank({ role, phase }: ResourceRecord): number {
+  if (phase.id === undefined) return 3;
+  if (role === 'replaced') return 2;
+  return phase.is === 'incomplete' ? 1 : 0;
 }

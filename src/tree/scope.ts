@@ -16,7 +16,8 @@ import {
   partAt,
   type Regions,
 } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { Address, ResourceRecord } from '../state/index.ts';
+import { childAddress, ROOT, stackArn } from '../state/index.ts';
 import {
   type Blueprint,
   type Evaluated,
@@ -31,7 +32,6 @@ import { attributeOf } from './attributes.ts';
 import type { Desired } from './desired.ts';
 import { instanceOf, propsOf } from './instance.ts';
 import type { Evaluator } from './observer.ts';
-import { secrecyOfRecord } from './secret-properties.ts';
 import type { Secrets } from './secrets.ts';
 
 /** The id of an object that will certainly be new. Unlike other unknowns, it differs from every old value. */
@@ -70,8 +70,7 @@ export interface Surroundings {
 
 /** One stack of the tree: its blueprint, and the standing of each resource that has been visited. */
 export class Scope implements NestedView {
-  /** The names of the resources that own it, from the root stack down. */
-  readonly path: readonly string[];
+  readonly address: Address;
   readonly #standings = new Map<string, Standing>();
 
   /**
@@ -87,7 +86,7 @@ export class Scope implements NestedView {
     readonly temporary: ReadonlySet<string> = new Set(),
     readonly hasSecretText: boolean = false,
   ) {
-    this.path = owner ? [...owner.scope.path, owner.name] : [];
+    this.address = owner ? owner.scope.addressOf(owner.name) : ROOT;
     surroundings.secrets.addMarked(blueprint.parameters.values, blueprint.parameters.secrecy);
   }
 
@@ -104,8 +103,8 @@ export class Scope implements NestedView {
     return [...this.blueprint.outputs.keys()];
   }
 
-  addressOf(name: string): string {
-    return [...this.path, name].join('/');
+  addressOf(name: string): Address {
+    return childAddress(this.address, name);
   }
 
   evaluate<T>(expression: () => T): Promise<T> {
@@ -213,8 +212,7 @@ export class Scope implements NestedView {
     if (type.naming?.secretReference) secrets.add(value);
     return {
       value,
-      secret:
-        Boolean(type.naming?.secretReference) || (record.secretKeys.length > 0 && secrets.appearIn(value)),
+      secret: Boolean(type.naming?.secretReference) || (record.secrecy !== false && secrets.appearIn(value)),
     };
   }
 
@@ -240,10 +238,6 @@ export class Scope implements NestedView {
     const value = evaluator.attribute(record, name, attribute);
     return { value, secret: attribute.secret || secrets.findIn(value) };
   }
-}
-
-export function stackArn({ name, id, projectId }: StackIdentity): string {
-  return `arn:openstack:heat::${projectId}:stacks/${name}/${id}`;
 }
 
 /** An error from inside the nested stack gets the facts of how it was reached. */
@@ -272,7 +266,7 @@ function foresee({ type, properties, secrecy, externalId }: Desired, attribute: 
 }
 
 function secrecyOf({ record, update }: ObjectStanding): Secrecy {
-  return update?.secrecy ?? secrecyOfRecord(record);
+  return update?.secrecy ?? record.secrecy;
 }
 
 function secrecyOfStored({ secret, echoes }: Attribute, ofProperties: Secrecy): Secrecy {

@@ -9,7 +9,6 @@ import {
   type Value,
 } from '../document/index.ts';
 import { type Property, propertyAt, type Schema } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
 import {
   mergeSecrecy,
   partsOf,
@@ -17,25 +16,8 @@ import {
   secrecyAt,
   secrecyFromPaths,
   secrecyOfParts,
-  secretPathsOf,
 } from '../template/index.ts';
 import { findProperties } from './properties.ts';
-
-export type StoredSecrecy = Pick<ResourceRecord, 'secretKeys' | 'secretPaths'>;
-
-export function storedSecrecy(secrecy: Secrecy): StoredSecrecy {
-  const secretPaths = secretPathsOf(secrecy);
-  return { secretKeys: [...new Set(secretPaths.flatMap(([key]) => key ?? []))], secretPaths };
-}
-
-/** The secrecy of a record's properties. A secret property for which the record has no paths is secret whole. */
-export function secrecyOfRecord({ secretKeys, secretPaths = [] }: StoredSecrecy): Secrecy {
-  const narrowed = new Set(secretPaths.map(([key]) => key));
-  return secrecyFromPaths([
-    ...secretPaths,
-    ...secretKeys.filter((key) => !narrowed.has(key)).map((key) => [key]),
-  ]);
-}
 
 /** The properties that are secret whatever is given for them, such as a server's `admin_pass`. */
 export function declaredSecrecy(schema: Schema, properties: Dict): Secrecy {

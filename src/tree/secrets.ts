@@ -1,6 +1,7 @@
 import { type Diagnostic, type Dict, fromPlain, isUnknown, MASK, type Value } from '../document/index.ts';
 import { findType } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
+import { formsOf, isExternal } from '../state/index.ts';
 import {
   type Evaluated,
   type EvaluatedMap,
@@ -13,8 +14,7 @@ import {
   withSecretsUnknown,
 } from '../template/index.ts';
 import type { Desired } from './desired.ts';
-import { formsOf, instanceOf, propsOf } from './instance.ts';
-import { secrecyOfRecord } from './secret-properties.ts';
+import { instanceOf, propsOf } from './instance.ts';
 import { SecretTexts } from './secret-texts.ts';
 
 /** The value as people may see it. That a secret is not set, or not known yet, is no secret. */
@@ -73,7 +73,7 @@ export class Secrets extends SecretTexts {
   }
 
   addRecord(record: ResourceRecord): void {
-    const secrecy = secrecyOfRecord(record);
+    const secrecy = record.secrecy;
     for (const properties of formsOf(record)) this.addMarked(properties, secrecy);
     this.addConfig(record, secrecy);
 
@@ -84,13 +84,14 @@ export class Secrets extends SecretTexts {
   }
 
   /** Notes whether the record, if it is a software config, has a secret to pass on. */
-  addConfig({ type: typeName, physicalId, properties, external }: ResourceRecord, secrecy: Secrecy): void {
-    const type = findType(typeName);
-    if (type?.kind !== 'object' || !type.software?.softwareConfig || physicalId === undefined || external)
+  addConfig(record: ResourceRecord, secrecy: Secrecy): void {
+    const { id } = record.phase;
+    const type = findType(record.type);
+    if (type?.kind !== 'object' || !type.software?.softwareConfig || id === undefined || isExternal(record))
       return;
-    this.#configs.set(physicalId, {
-      hasSecret: Boolean(secrecy || this.#configs.get(physicalId)?.hasSecret),
-      embedded: type.software?.embeddedConfigs?.(propsOf(type, properties)) ?? [],
+    this.#configs.set(id, {
+      hasSecret: Boolean(secrecy || this.#configs.get(id)?.hasSecret),
+      embedded: type.software?.embeddedConfigs?.(propsOf(type, record.properties)) ?? [],
     });
   }
 
@@ -100,9 +101,9 @@ export class Secrets extends SecretTexts {
     return !config || config.hasSecret || config.embedded.some((inner) => this.mayBeInConfig(inner));
   }
 
-  /** A record with no paths was written by a release that lost some marks, so its values are searched as well. */
+  /** The record's marks, and the secrets found in its values if some marks may be missing. */
   secrecyOf(record: ResourceRecord): Secrecy {
-    return mergeSecrecy(secrecyOfRecord(record), !record.secretPaths && this.findIn(record.properties));
+    return mergeSecrecy(record.secrecy, Boolean(record.mayLackMarks) && this.findIn(record.properties));
   }
 
   redactDiagnostic(diagnostic: Diagnostic): Diagnostic {

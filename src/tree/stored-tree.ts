@@ -12,7 +12,7 @@ export function viewStack(scope: Scope, records: Records): Promise<void> {
   return walk(dependencyGraph(scope.blueprint), async (name) => {
     const resource = scope.blueprint.resources.get(name) as BoundResource;
     const [record] = records.named(scope.id ?? '', name);
-    if (record?.physicalId === undefined || record.type !== typeNameOf(resource)) return;
+    if (record?.phase.id === undefined || record.type !== typeNameOf(resource)) return;
     scope.surroundings.secrets.addRecord(record);
     const type = typeNamed(record.type);
     if (type.kind === 'object') return scope.stand(name, { kind: 'object', type, record });

@@ -1,3 +1,5 @@
+import type { Address } from '../state/index.ts';
+import { isWithin, namesIn, parentAddress, ROOT } from '../state/index.ts';
 import { dependencyGraph } from './ordering.ts';
 import type { Scope, Standing } from './scope.ts';
 
@@ -20,7 +22,7 @@ export class Upstream {
   }
 
   /** `undefined` if it does not come after the resource at this address. */
-  standingAt(address: string): Standing | undefined {
+  standingAt(address: Address): Standing | undefined {
     const { level, name, below } = this.#locate(address);
     if (!level?.names.has(name)) return undefined;
     return below.reduce<Standing | undefined>(
@@ -30,7 +32,7 @@ export class Upstream {
   }
 
   /** Whether the templates still have the resource at this address, and neither of the two waits for the other. */
-  isIndependentOf(address: string): boolean {
+  isIndependentOf(address: Address): boolean {
     const { level, name } = this.#locate(address);
     if (!level || name === level.own || level.names.has(name)) return false;
     return level.scope.blueprint.resources.has(name) && !dependenciesOf(level.scope, name).has(level.own);
@@ -47,9 +49,9 @@ export class Upstream {
   }
 
   /** Finds the innermost stack that holds both resources. */
-  #locate(address: string): { level: Level | undefined; name: string; below: string[] } {
-    const level = this.#levels.find(({ scope }) => address.startsWith(scope.addressOf('')));
-    const [name = '', ...below] = address.split('/').slice(level?.scope.path.length);
+  #locate(address: Address): { level: Level | undefined; name: string; below: string[] } {
+    const level = this.#levels.find(({ scope }) => isWithin(parentAddress(address), scope.address));
+    const [name = '', ...below] = namesIn(address).slice(namesIn(level?.scope.address ?? ROOT).length);
     return { level, name, below };
   }
 }

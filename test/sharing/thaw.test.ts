@@ -21,7 +21,7 @@ test('a run that thaws after its stack was taken over sends the cloud nothing mo
     const write = lease.write.bind(lease);
     lease.write = async (batch) => {
       await write(batch);
-      if (![...batch.resources.values()].some((record) => record?.intent)) return;
+      if (![...batch.resources.values()].some((record) => record?.phase.intent)) return;
       vi.setSystemTime(Date.now() + 11_000);
       await acquire(blank, { ...holder, user: 'successor' });
     };

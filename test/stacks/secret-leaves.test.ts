@@ -34,7 +34,10 @@ async function dropPaths(stack, secretKeysOf) {
   await stack.world.command((session) =>
     holdExistingStack(session, stack.name, {}, async ({ records, journal }) => {
       for (const record of records.all)
-        journal.save(record, { secretPaths: undefined, secretKeys: secretKeysOf(record) });
+        journal.save(record, {
+          mayLackMarks: true,
+          secrecy: new Map(secretKeysOf(record).map((key) => [key, true])),
+        });
       await journal.commit();
     }),
   );

@@ -27,7 +27,7 @@ async function usedFolder(fields = {}) {
 describe('the state on disk', () => {
   test('is private, holds no value in clear, and opens from a copy of its folder', async () => {
     const properties = new Map([['value', 'm4rker']]);
-    const folder = await usedFolder({ properties, physicalId: 'named-m4rker' });
+    const folder = await usedFolder({ properties, phase: { is: 'ready', id: 'named-m4rker' } });
     expect(statSync(folder).mode & 0o777).toBe(0o700);
     expect(statSync(join(folder, 'state.key')).mode & 0o777).toBe(0o600);
     for (const file of readdirSync(folder))

@@ -2,15 +2,7 @@ import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import {
-  compareRuns,
-  listEvents,
-  listRuns,
-  listSnapshots,
-  listStacks,
-  setProtection,
-  showStack,
-} from '../../src/operations/index.ts';
+import { compareRuns, listRuns } from '../../src/operations/index.ts';
 import { openStorage } from '../../src/store/index.ts';
 import { createWorld, World } from '../support/world.ts';
 
@@ -22,39 +14,6 @@ async function worldWith(format) {
   const { clock, settings, transport, cloud, sandbox } = await createWorld();
   return new World(clock, settings, transport, cloud, await openStorage({ folder }), sandbox);
 }
-
-test('a state of format 1 opens whole, and its stack is planned, updated and taken down', async () => {
-  const world = await worldWith('format-1');
-  const read = (useCase) => world.command((session) => useCase(session, 'web'));
-  const outputs = {
-    password: 'wKwYxxOxnvMETNSlfmgALdoOIqPHDbuC',
-    secret: 'not-a-real-secret',
-    indexes: ['1', '2'],
-  };
-  expect(await read(showStack)).toMatchObject({
-    status: 'UPDATE_COMPLETE',
-    tags: ['old'],
-    protections: ['password'],
-    parameters: { secret: '******' },
-  });
-  expect(await read(listEvents)).toHaveLength(26);
-  expect(await read(listSnapshots)).toMatchObject([{ name: 'first', complete: true }]);
-  expect(await world.outputs('web')).toEqual(outputs);
-  expect(await world.idOf('web', 'net')).toBe('47eb706a-30e1-46cd-a112-da24fee054c9');
-
-  const stored = { inputs: (inputs) => inputs };
-  expect((await world.plan('web', '', stored)).changes).toMatchObject([
-    { resource: 'net', reason: 'it has vanished from the cloud', properties: [] },
-    { resource: 'subnet', reason: 'it has vanished from the cloud', properties: [{ name: 'network' }] },
-  ]);
-  expect((await world.up('web', '', stored)).outputs).toEqual(outputs);
-  expect(world.sandbox.objects().map(({ kind }) => kind)).toEqual(['network', 'subnet']);
-
-  await world.command((session) => setProtection(session, 'web', 'password', false));
-  await world.down('web');
-  expect(await read(listStacks)).toEqual([]);
-  expect(world.sandbox.objects()).toEqual([]);
-});
 
 test('a state of format 4 opens whole, with its history', async () => {
   const world = await worldWith('format-4');

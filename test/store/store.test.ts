@@ -128,7 +128,10 @@ describe.each(KINDS)('what is stored in %s', (kind) => {
     const [ours, theirs] = [new Store(storage, 'ours'), new Store(storage, 'theirs')];
     const physicalId = '0f0e0d0c-0000-4000-8000-000000000000';
     const lease = await ours.acquire(stack(), HERE);
-    await lease.write({ ...saving(record('a', { physicalId })), events: [{ reason: 'made' }] });
+    await lease.write({
+      ...saving(record('a', { phase: { is: 'ready', id: physicalId } })),
+      events: [{ reason: 'made' }],
+    });
     expect(await ours.ownersOf(physicalId)).toMatchObject([{ record: { key: 'a' } }]);
     expect(await theirs.ownersOf(physicalId)).toEqual([]);
     await theirs.acquire({ ...stack(), id: 'theirs' }, HERE);

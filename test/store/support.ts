@@ -5,6 +5,9 @@ export const ELSEWHERE = { host: `not-${hostname()}`, pid: 1, user: 'ci' };
 
 export const stack = (name = 'web') => ({ id: `id-of-${name}`, name, revision: 1, reason: '', createdAt: 0 });
 export const record = (key, fields = {}) => ({
+  kind: 'object',
+  phase: { is: 'new' },
+  secrecy: false,
   key,
   address: key,
   type: 'OS::Heat::Value',

@@ -1,5 +1,6 @@
 import { readMetadata, scaleStack, signalResource } from '../../operations/index.ts';
 import { parseSignal } from '../../resources/index.ts';
+import { toAddress } from '../../state/index.ts';
 import type { ExportFlags } from '../definitions/operations.ts';
 import type { RunFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';
@@ -8,14 +9,16 @@ import { inRun, inSession } from './session.ts';
 
 export async function metadata(stack: string, resource: string, flags: ExportFlags): Promise<void> {
   printValueAsJson(
-    await inSession(flags, (session) => readMetadata(session, stack, resource, flags.showSecrets ?? false)),
+    await inSession(flags, (session) =>
+      readMetadata(session, stack, toAddress(resource), flags.showSecrets ?? false),
+    ),
   );
 }
 
 export async function signal(stack: string, resource: string, text: string, flags: RunFlags): Promise<void> {
   const body = parseSignal(text);
   const taken = await inRun(stack, flags, async (session, options) => {
-    const isTaken = await signalResource(session, stack, resource, body);
+    const isTaken = await signalResource(session, stack, toAddress(resource), body);
     await scaleStack(session, stack, options);
     return isTaken;
   });

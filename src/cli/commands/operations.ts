@@ -14,6 +14,7 @@ import {
   showStack,
   suspendStack,
 } from '../../operations/index.ts';
+import { toAddress } from '../../state/index.ts';
 import type { ExportFlags, MarkFlags } from '../definitions/operations.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';
@@ -31,7 +32,9 @@ export function markUnhealthy(stack: string, resource: string, flags: MarkFlags)
   const done = reset
     ? `"${resource}" is not marked.`
     : `"${resource}" is marked. "hearth plan" shows what follows.`;
-  return act(stack, flags, done, (session) => markResource(session, stack, resource, reset, reason));
+  return act(stack, flags, done, (session) =>
+    markResource(session, stack, toAddress(resource), reset, reason),
+  );
 }
 
 export function cancel(stack: string, flags: CloudFlags & { readonly rollback?: boolean }): Promise<void> {
@@ -41,7 +44,9 @@ export function cancel(stack: string, flags: CloudFlags & { readonly rollback?: 
 }
 
 export function clear(stack: string, resource: string, flags: CloudFlags): Promise<void> {
-  return act(stack, flags, `"${resource}" goes on.`, (session) => clearHook(session, stack, resource));
+  return act(stack, flags, `"${resource}" goes on.`, (session) =>
+    clearHook(session, stack, toAddress(resource)),
+  );
 }
 
 export function protect(
@@ -51,7 +56,9 @@ export function protect(
   flags: CloudFlags,
 ): Promise<void> {
   const done = `"${resource ?? stack}" is ${isProtected ? 'now' : 'no longer'} protected.`;
-  return act(stack, flags, done, (session) => setProtection(session, stack, resource ?? '', isProtected));
+  return act(stack, flags, done, (session) =>
+    setProtection(session, stack, toAddress(resource ?? ''), isProtected),
+  );
 }
 
 export async function exportAll(stack: string, flags: ExportFlags): Promise<void> {
@@ -96,7 +103,7 @@ function act(
 }
 
 export async function move(stack: string, from: string, to: string, flags: CloudFlags): Promise<void> {
-  await inSession(flags, (session) => moveResource(session, stack, from, to));
+  await inSession(flags, (session) => moveResource(session, stack, toAddress(from), toAddress(to)));
   stderr.line('Moved. Now run "hearth up" with a template that has it at its new address.');
   if (flags.json) printJson({ stack, from, to });
 }

@@ -9,6 +9,8 @@ import {
   type Session,
 } from '../../operations/index.ts';
 import { withLinkedParameters } from '../../project/index.ts';
+import type { Address } from '../../state/index.ts';
+import { toAddress } from '../../state/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
 import type { InputFlags } from '../definitions/deployment.ts';
 import type { Assignment, CloudFlags } from '../definitions/options.ts';
@@ -61,7 +63,8 @@ export async function readRequest(
 
   function request(session: Session): PreviewRequest {
     const { ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift } = flags;
-    for (const [address] of flags.importEnv ?? []) session.secrets.add(importing?.get(address) ?? null);
+    for (const [address] of flags.importEnv ?? [])
+      session.secrets.add(importing?.get(toAddress(address)) ?? null);
     const own: PreviewRequest = {
       ...{ name, ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift },
       importing,
@@ -78,11 +81,12 @@ export async function readRequest(
   return { request, model };
 }
 
-function importsOf({ import: ids = [], importEnv = [] }: InputFlags): Map<string, string> | undefined {
+function importsOf({ import: ids = [], importEnv = [] }: InputFlags): Map<Address, string> | undefined {
   const secrets = importEnv.map(
     ([address, variable]): Assignment => [address, variableValue(`the import of "${address}"`, variable)],
   );
-  return ids.length + secrets.length > 0 ? new Map([...ids, ...secrets]) : undefined;
+  const imports = [...ids, ...secrets].map(([address, value]) => [toAddress(address), value] as const);
+  return imports.length > 0 ? new Map(imports) : undefined;
 }
 
 /** A plan that is only to be seen. With no template, it is that of the stack's own inputs. */

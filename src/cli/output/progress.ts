@@ -1,7 +1,7 @@
 import { createLogUpdate } from 'log-update';
 import type { Tone } from '../../document/index.ts';
 import type { StackEvent } from '../../state/index.ts';
-import { type Status, stateText } from '../../state/index.ts';
+import { type Status, statusText } from '../../state/index.ts';
 import { count, oneLine, stderr } from './terminal.ts';
 
 const TONES: Readonly<Record<Status, Tone>> = { IN_PROGRESS: 'dim', COMPLETE: 'green', FAILED: 'red' };
@@ -61,7 +61,7 @@ export class Progress {
 
   #line(event: StackEvent, took: string): string {
     const { address, status, reason } = event;
-    const state = stderr.paint(TONES[status], stateText(event).padEnd(20));
+    const state = stderr.paint(TONES[status], statusText(event).padEnd(20));
     // The stack's own reason repeats the errors that follow.
     const detail = address && reason ? `: ${oneLine(reason)}` : '';
     return `${state} ${address ? oneLine(address) : `stack ${this.#stack}`}${took && stderr.paint('dim', ` (${took})`)}${detail}`;

@@ -3,7 +3,8 @@ import { type Contexts, Timer } from '../../engine/index.ts';
 import { changesOf, destroyedBy, type Plan } from '../../plan/index.ts';
 import { findType, type Sighting } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
-import { claimsOf, formsOf, instanceOf, objectTypeOf } from '../../tree/index.ts';
+import { formsOf } from '../../state/index.ts';
+import { claimsOf, instanceOf, objectTypeOf } from '../../tree/index.ts';
 import { listed, markedObjects } from './marked-objects.ts';
 import { checkObstacles } from './obstacles.ts';
 
@@ -55,7 +56,7 @@ function movingIds(plan: Plan): (string | undefined)[] {
     return type?.naturalKey || type?.deletion?.isLink ? formsOf(record).flatMap(texts) : [];
   };
   return records.flatMap((record) => [
-    record.physicalId ?? '',
+    record.phase.id ?? '',
     ...claimsOf(record).map(({ key }) => key),
     ...ties(record),
   ]);

@@ -8,7 +8,8 @@ import {
   NO_DOMAIN_HINT,
   type ObjectType,
 } from '../../resources/index.ts';
-import type { ResourceRecord } from '../../state/index.ts';
+import type { Address, ResourceRecord } from '../../state/index.ts';
+import { asObject, isExternal } from '../../state/index.ts';
 import { knownProps, objectTypeOf, type Records } from '../../tree/index.ts';
 import type { Session } from '../session/session.ts';
 
@@ -58,7 +59,7 @@ function checkAction(
   diagnostics: Diagnostics,
 ): void {
   const type = objectTypeOf(record);
-  for (const use of type && !record.external ? usesOf(type, record.properties) : []) {
+  for (const use of type && !isExternal(record) ? usesOf(type, record.properties) : []) {
     const gap = use.during?.includes(action) && gapIn(session, use.channel);
     if (gap)
       diagnostics.error(gap.code, describe(record.address, use, record.properties, gap), { hint: gap.hint });
@@ -72,7 +73,7 @@ function usesOf(type: ObjectType, properties: Dict): readonly Use[] {
 
 function isActive({ during = ['CREATE', 'UPDATE'] }: Use, { action, record }: Step): boolean {
   if (action === 'keep') return false;
-  const finishesCreate = record?.action === 'CREATE' && record.status !== 'COMPLETE';
+  const finishesCreate = record?.phase.is === 'incomplete';
   return during.includes(action === 'update' && !finishesCreate ? 'UPDATE' : 'CREATE');
 }
 
@@ -94,7 +95,7 @@ function gapIn({ guests, cloud }: Session, channel: GuestChannel): Gap | undefin
 
 /** A guest knows only the address that it was given. A service's old names may well still lead to it. */
 function movedListener({ guests }: Session, { channel }: Use, { action, record }: Step): Gap | undefined {
-  const known = record?.notes?.listener;
+  const known = asObject(record)?.notes?.listener;
   if (!guests?.isPassing || channel !== 'listener' || action === 'replace') return undefined;
   if (known === undefined || known === guests.urls?.cfn) return undefined;
   const problem = `calls ${known}, and this run listens at ${guests.urls?.cfn}`;
@@ -102,7 +103,7 @@ function movedListener({ guests }: Session, { channel }: Use, { action, record }
 }
 
 function describe(
-  address: string,
+  address: Address,
   { key, user = 'The guest' }: Use,
   properties: Dict,
   { problem }: Gap,

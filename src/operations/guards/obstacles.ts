@@ -3,6 +3,7 @@ import { CloudObserver, type Contexts, Timer } from '../../engine/index.ts';
 import { destroyedBy, type Plan, type Step } from '../../plan/index.ts';
 import type { Obstacle } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
+import { isExternal } from '../../state/index.ts';
 import { instanceOf, objectTypeOf } from '../../tree/index.ts';
 
 /** Names what this login cannot do of the plan: delete a locked server, say, or use a colleague's key pair. */
@@ -17,7 +18,7 @@ export async function checkObstacles(
   };
   const checks = plan.steps.map(async (step) => {
     const { record, address, action, certain } = step;
-    if (!record || record.external) return;
+    if (!record || isExternal(record)) return;
     if (certain && destroyedBy(step)) {
       await observer.requireVisible(record);
       refuse(`"${address}" cannot be deleted`, await ask(contexts, record, 'whyUndeletable'));
@@ -40,7 +41,7 @@ async function ask(
 
 /** A step that makes a new object which names this one. */
 function newUserOf(record: ResourceRecord, { steps }: Plan): Step | undefined {
-  const mention = `${objectTypeOf(record)?.naming?.provides?.kind} ${record.physicalId}`;
+  const mention = `${objectTypeOf(record)?.naming?.provides?.kind} ${record.phase.id}`;
   return steps.find(
     ({ action, certain, assessment }) =>
       certain && (action === 'create' || action === 'replace') && assessment?.desired.names[mention],

@@ -20,13 +20,13 @@ export async function refuseHarmToOtherStacks(
 ): Promise<void> {
   const deleted = new Set(earlier.flatMap(({ steps }) => steps.map((step) => destroyedBy(step)?.key)));
   for (const { address, record: taker, losses = [] } of plan.steps) {
-    for (const { id } of losses.filter((loss) => loss.id !== taker?.physicalId)) {
+    for (const { id } of losses.filter((loss) => loss.id !== taker?.phase.id)) {
       for (const { stack: owner, record } of await store.ownersOf(id)) {
         if (owner.id === stack.id || deleted.has(record.key)) continue;
         const isProtected = protectionOf(record.address, owner.protections) !== undefined;
         if (onlyProtected && !isProtected) continue;
         const victim = `"${record.address}" of the stack "${owner.name}"`;
-        const command = `openstack server volume set --preserve-on-termination ${taker?.physicalId} ${id}`;
+        const command = `openstack server volume set --preserve-on-termination ${taker?.phase.id} ${id}`;
         diagnostics.error(
           isProtected ? 'protected' : 'retained',
           `The cloud would delete ${victim}${isProtected ? ', which is protected,' : ''} along with "${address}".`,

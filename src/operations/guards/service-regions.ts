@@ -19,7 +19,7 @@ export async function refuseObjectsOutOfReach(
 ): Promise<void> {
   const observer = new CloudObserver(new Contexts(session, stack.name, records));
   for (const record of records.all) {
-    if (record.physicalId === undefined || !objectTypeOf(record)?.read) continue;
+    if (record.phase.id === undefined || !objectTypeOf(record)?.read) continue;
     if ((await observer.read(record)) !== undefined) continue;
     const earlier = Object.entries(stack.serviceRegions ?? {}).map(
       ([service, region]) => `${service.replaceAll('-', '_')}_region_name: ${region}`,

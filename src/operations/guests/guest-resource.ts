@@ -1,7 +1,7 @@
 import type { Value } from '../../document/index.ts';
 import { Contexts, Timer } from '../../engine/index.ts';
 import type { Context } from '../../resources/index.ts';
-import type { ResourceRecord } from '../../state/index.ts';
+import type { Address, ResourceRecord } from '../../state/index.ts';
 import type { Entry } from '../../store/index.ts';
 import { Records } from '../../tree/index.ts';
 import { loadRecords } from '../queries/inspect.ts';
@@ -16,13 +16,13 @@ export interface GuestResource {
 }
 
 /** @param address From the root stack `name` down, such as `web/0/server`. */
-export async function subjectAt(session: Session, name: string, address: string): Promise<GuestResource> {
+export async function subjectAt(session: Session, name: string, address: Address): Promise<GuestResource> {
   const { directory } = session.store;
   const { record: stack } = await requireStack(session, name);
   const records = await loadRecords(session, stack);
   const served = requireResource(records, stack, address);
   const owners: ResourceRecord[] = [];
-  for (let next = records.ownerOf(served); next; next = records.ownerOf(next)) owners.unshift(next);
+  for (let next = records.parentOf(served); next; next = records.parentOf(next)) owners.unshift(next);
   const view = new StackView(session, directory, (await directory.stack(stack.id)) as Entry, owners);
   // While a replacement is being made, it is the one that its guest talks to.
   return { view, record: (await view.member(served.name))?.record ?? served };

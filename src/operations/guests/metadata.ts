@@ -1,5 +1,6 @@
 import { type Dict, EMPTY_DICT, isDict } from '../../document/index.ts';
-import type { ResourceRecord } from '../../state/index.ts';
+import type { Address, ResourceRecord } from '../../state/index.ts';
+import { isExternal } from '../../state/index.ts';
 import type { Evaluated, Secrecy } from '../../template/index.ts';
 import { instanceOf, maskedEntries, objectTypeOf } from '../../tree/index.ts';
 import type { StackView } from '../queries/stack-view.ts';
@@ -11,7 +12,7 @@ const NOTHING: Evaluated = { value: null, secret: false };
 export async function readMetadata(
   session: Session,
   name: string,
-  address: string,
+  address: Address,
   showSecrets = true,
 ): Promise<Dict> {
   const { view, record } = await subjectAt(session, name, address);
@@ -29,7 +30,7 @@ export async function metadataFor(
 ): Promise<Dict> {
   const { value, secret } = await writtenMetadata(view, record.name);
   const written = isDict(value) ? value : EMPTY_DICT;
-  const type = record.external ? undefined : objectTypeOf(record);
+  const type = isExternal(record) ? undefined : objectTypeOf(record);
   const context = contextOf({ view, record }, [], written);
   const added = (await type?.guest?.metadata?.(context, instanceOf(type, record))) ?? EMPTY_DICT;
   const shown = (part: Dict, secrecy: Secrecy): Dict => maskedEntries(part, !showSecrets && secrecy);

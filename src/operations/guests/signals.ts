@@ -1,4 +1,6 @@
 import { fail, type Value } from '../../document/index.ts';
+import type { Address } from '../../state/index.ts';
+import { isExternal } from '../../state/index.ts';
 import { instanceOf, objectTypeOf } from '../../tree/index.ts';
 import type { Session } from '../session/session.ts';
 import { contextOf, type GuestResource, subjectAt } from './guest-resource.ts';
@@ -6,7 +8,7 @@ import { contextOf, type GuestResource, subjectAt } from './guest-resource.ts';
 export async function signalResource(
   session: Session,
   name: string,
-  address: string,
+  address: Address,
   body: Value,
 ): Promise<boolean> {
   return sendSignal(await subjectAt(session, name, address), body);
@@ -20,18 +22,19 @@ export async function sendSignal(subject: GuestResource, body: Value): Promise<b
   const { view, record } = subject;
   const { store, clock, secrets } = view.session;
   const { id: rootId, name: rootName } = view.root.record;
-  const { address, action, status, physicalId, declaredType } = record;
+  const { address, phase, declaredType } = record;
+  const { action, status } = record.lastEvent;
   const within = view.owner && { id: view.id, name: view.name };
   const announce = (reason: string): Promise<void> => {
-    const about = { address, type: declaredType, physicalId, within, action, status };
+    const about = { address, type: declaredType, physicalId: phase.id, within, action, status };
     return store.announce(rootId, { ...about, time: clock.now(), reason: secrets.redact(reason) });
   };
 
   const type = objectTypeOf(record);
-  if (!type?.signals || record.external) {
+  if (!type?.signals || isExternal(record)) {
     return fail('takes-no-signals', `"${address}" (${declaredType}) takes no signals.`);
   }
-  if ((action === 'SUSPEND' || action === 'DELETE') && !type.signals.takesSignalsAlways) {
+  if (['suspending', 'suspended', 'deleting'].includes(phase.is) && !type.signals?.takesSignalsAlways) {
     // Clients wait for an event with these very words.
     await announce(`Cannot signal resource during ${action}`);
     fail('signal-refused', `"${address}" takes no signals during ${action}.`, { facts: { action } });

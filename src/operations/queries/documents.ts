@@ -11,6 +11,7 @@ import {
   type Value,
 } from '../../document/index.ts';
 import { toResourceData } from '../../engine/index.ts';
+import { NOT_BEGUN } from '../../state/index.ts';
 import type { Blueprint, StackInputs } from '../../template/index.ts';
 import type { Records } from '../../tree/index.ts';
 import { storedInputs } from '../session/locking.ts';
@@ -98,14 +99,14 @@ export async function heatExportOf(view: StackView, projectId: string, known?: R
   const resources = new Map<string, Value>();
   for (const { name, type, record } of await view.members(records)) {
     const nested = view.nested(record);
-    const { physicalId = null, action = 'INIT', status = 'COMPLETE', data } = record ?? {};
-    const facts = { name, resource_id: physicalId, type, action, status, metadata: {} };
+    const { action, status } = record?.lastEvent ?? NOT_BEGUN;
+    const facts = { name, resource_id: record?.phase.id ?? null, type, action, status, metadata: {} };
     const described = nested
       ? await heatExportOf(nested, projectId, records)
-      : fromPlain({ ...facts, resource_data: toResourceData(data) });
+      : fromPlain({ ...facts, resource_data: toResourceData(record?.data) });
     resources.set(name, described);
   }
-  const { action, status } = view.owner ?? view.root.record;
+  const { action, status } = view.owner?.lastEvent ?? view.root.record;
   return dict({
     name: view.name,
     id: view.id,

@@ -2,6 +2,7 @@ import { CloudObserver, Contexts, objectsInService } from '../../engine/index.ts
 import { type Drift, shownDeviation } from '../../plan/index.ts';
 import type { Deviation } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
+import { progressOf } from '../../state/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
 import { refuseIfSuspended } from '../operate.ts';
 import { requireStack } from '../session/locking.ts';
@@ -48,7 +49,7 @@ export async function driftOf(records: Records, observer: CloudObserver): Promis
 /** Of an object whose last run did not finish, nobody knows what it should look like. */
 function comparable(records: Records): ResourceRecord[] {
   return objectsInService(records).filter(
-    (record) => objectTypeOf(record)?.create && (record.status === 'COMPLETE' || record.action === 'CHECK'),
+    (record) => objectTypeOf(record)?.create && progressOf(record.phase) === undefined,
   );
 }
 

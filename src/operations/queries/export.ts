@@ -72,7 +72,9 @@ async function describe(
   const { values, secrecy } = root.blueprint.parameters;
   const masked = (map: Dict, parts: Secrecy): Dict => maskedEntries(map, !reveal && parts);
   const resource = (record: ResourceRecord): Value => {
-    const { address, declaredType, physicalId = null, action, status, retired, data } = record;
+    const { address, declaredType, data } = record;
+    const { action, status } = record.lastEvent;
+    const physicalId = record.phase.id ?? null;
     const isNested = objectTypeOf(record) === undefined;
     return fromPlain({
       resource: address,
@@ -80,7 +82,7 @@ async function describe(
       id: !reveal && session.secrets.appearIn(physicalId) ? MASK : physicalId,
       action,
       status,
-      retired,
+      retired: record.role === 'replaced',
       properties: masked(record.properties, session.secrets.secrecyOf(record)),
       data:
         data !== undefined && (!isNested || session.secrets.appearIn(fromPlain(data))) && !reveal

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { fail, identical, MASK } from '../../document/index.ts';
 import type { RunOrigin, StackEvent, StackRecord } from '../../state/index.ts';
-import { stateText } from '../../state/index.ts';
+import { statusText } from '../../state/index.ts';
 import { type StackInputs, secrecyAt } from '../../template/index.ts';
 import { secretsIn } from '../../validate/index.ts';
 import { requireStack } from '../session/locking.ts';
@@ -69,7 +69,7 @@ function summariseRun({ serial, user, host, commit, uncommitted, events }: PastR
     if (address && status === 'COMPLETE') actions[action] = (actions[action] ?? 0) + 1;
   return {
     run: serial,
-    status: stateText(last ?? first),
+    status: statusText(last ?? first),
     startedAt: isoTime(first.time),
     endedAt: last ? isoTime(last.time) : null,
     ...{ user, host, commit: commit ?? null, uncommitted: uncommitted ?? false, actions },

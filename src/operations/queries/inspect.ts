@@ -2,7 +2,7 @@ import { type Diagnostic, Diagnostics, MASK, type Value } from '../../document/i
 import { CloudObserver, Contexts } from '../../engine/index.ts';
 import { isListedByReference } from '../../resources/index.ts';
 import type { StackRecord } from '../../state/index.ts';
-import { type ResourceRecord, type State, stateText } from '../../state/index.ts';
+import { type ResourceRecord, type StatusReport, statusText } from '../../state/index.ts';
 import type { StoredStack } from '../../store/index.ts';
 import type { Secrecy, StackInputs } from '../../template/index.ts';
 import { holdRecords, objectTypeOf, Records, type Scope, viewStack } from '../../tree/index.ts';
@@ -95,8 +95,8 @@ export async function listResources(session: Session, name: string): Promise<Res
   const records = await loadRecords(session, stack);
   const observer = new CloudObserver(new Contexts(session, name, records));
   const shownId = (record: ResourceRecord): string | null => {
-    if (record.physicalId === undefined) return null;
-    const id = isListedByReference(objectTypeOf(record)) ? observer.reference(record) : record.physicalId;
+    if (record.phase.id === undefined) return null;
+    const id = isListedByReference(objectTypeOf(record)) ? observer.reference(record) : record.phase.id;
     return session.secrets.appearIn(id) ? MASK : id;
   };
   const topLevel = records.inStack(stack.id);
@@ -107,11 +107,11 @@ export async function listResources(session: Session, name: string): Promise<Res
       name: record.name,
       type: record.declaredType,
       id: shownId(record),
-      ...shownState(record, tenure !== undefined),
-      stackId: record.stackId,
-      parentResource: records.ownerOf(record)?.name ?? null,
-      retired: record.retired,
-      updatedAt: isoTime(record.updatedAt),
+      ...shownState(record.lastEvent, tenure !== undefined),
+      stackId: record.parentId,
+      parentResource: records.parentOf(record)?.name ?? null,
+      retired: record.role === 'replaced',
+      updatedAt: isoTime(record.lastEvent.time),
     }));
 }
 
@@ -122,7 +122,7 @@ export async function listEvents(session: Session, name: string): Promise<EventS
     resource: event.address,
     type: event.type,
     id: event.physicalId ?? null,
-    status: stateText(event),
+    status: statusText(event),
     reason: event.reason,
   }));
 }
@@ -180,10 +180,10 @@ function summariseStack({ record, tenure }: StoredStack): StackSummary {
 }
 
 /** Nothing is in progress once its run has died. */
-function shownState(state: State, isRunning: boolean): { status: string; reason: string } {
-  if (state.status !== 'IN_PROGRESS' || isRunning) return { status: stateText(state), reason: state.reason };
+function shownState(state: StatusReport, isRunning: boolean): { status: string; reason: string } {
+  if (state.status !== 'IN_PROGRESS' || isRunning) return { status: statusText(state), reason: state.reason };
   return {
-    status: stateText({ ...state, status: 'FAILED' }),
+    status: statusText({ ...state, status: 'FAILED' }),
     reason: 'Its run ended without finishing. The next one carries on.',
   };
 }

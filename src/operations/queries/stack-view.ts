@@ -1,7 +1,8 @@
 import { CloudObserver, Contexts } from '../../engine/index.ts';
 import { Multimap } from '../../graph/index.ts';
 import { isListedByReference } from '../../resources/index.ts';
-import type { ResourceRecord } from '../../state/index.ts';
+import type { Address, ResourceRecord } from '../../state/index.ts';
+import { childAddress, isWithin, namesIn, parentAddress, ROOT } from '../../state/index.ts';
 import type { Directory, Entry } from '../../store/index.ts';
 import type { Evaluated } from '../../template/index.ts';
 import {
@@ -46,20 +47,29 @@ export class StackView {
   }
 
   get id(): string {
-    return this.owner?.physicalId ?? this.root.record.id;
+    return this.owner?.phase.id ?? this.root.record.id;
   }
 
   get name(): string {
     return this.owner?.physicalName ?? this.root.record.name;
   }
 
-  addressOf(name: string): string {
-    return this.owner ? `${this.owner.address}/${name}` : name;
+  get address(): Address {
+    return this.owner?.address ?? ROOT;
+  }
+
+  /** When a run last reported on it. */
+  get updatedAt(): number {
+    return this.owner?.lastEvent.time ?? this.root.record.updatedAt;
+  }
+
+  addressOf(name: string): Address {
+    return childAddress(this.address, name);
   }
 
   /** The stack that one of its records owns, if that owns one. */
   nested(record: ResourceRecord | undefined): StackView | undefined {
-    if (record?.physicalId === undefined || objectTypeOf(record)) return undefined;
+    if (record?.phase.id === undefined || objectTypeOf(record)) return undefined;
     const view = new StackView(this.session, this.directory, this.root, [...this.owners, record]);
     view.#outer = this;
     return view;
@@ -94,9 +104,9 @@ export class StackView {
 
   /** The records of everything in it, down to `depth` levels of nested stacks. */
   async records(depth = 0): Promise<Records> {
-    const prefix = this.addressOf('');
-    const isWanted = (address: string): boolean =>
-      address.startsWith(prefix) && address.slice(prefix.length).split('/').length <= depth + 1;
+    const deepest = namesIn(this.address).length + depth + 1;
+    const isWanted = (address: Address): boolean =>
+      isWithin(parentAddress(address), this.address) && namesIn(address).length <= deepest;
     return this.#index(await this.directory.resourcesWhere(this.root.record.id, isWanted));
   }
 
@@ -116,7 +126,8 @@ export class StackView {
 
     const { action, goodRevision } = this.root.record;
     const isComingDown =
-      (this.owner?.action ?? action) === 'DELETE' || (action === 'ROLLBACK' && goodRevision === undefined);
+      (this.owner ? this.owner.phase.is === 'deleting' : action === 'DELETE') ||
+      (action === 'ROLLBACK' && goodRevision === undefined);
     // A group has no template, and which members it is to have is settled only as it runs.
     const declared = isComingDown || !blueprint?.source ? [] : blueprint.resources.keys();
     const names = new Set([...declared, ...records.inStack(this.id).map(({ name }) => name)]);
@@ -140,7 +151,7 @@ export class StackView {
     const needsOthers =
       type.kind === 'nested' || (!type.create && (type.read || type.software?.embeddedConfigs));
     const scope = await (needsOthers ? this.whole() : this.scope());
-    if (!scope || record.physicalId === undefined) return new Map();
+    if (!scope || record.phase.id === undefined) return new Map();
     if (type.kind === 'object') scope.stand(record.name, { kind: 'object', type, record });
     const inner = scope.nestedScope(record.name);
     const own =
@@ -156,7 +167,7 @@ export class StackView {
   /** The id that clients know an object by. It is never a secret that the object generated. */
   physicalIdOf(record: ResourceRecord): string | undefined {
     const type = objectTypeOf(record);
-    if (record.physicalId === undefined || !isListedByReference(type)) return record.physicalId;
+    if (record.phase.id === undefined || !isListedByReference(type)) return record.phase.id;
     return new CloudObserver(new Contexts(this.session, this.root.record.name, new Records([]))).reference(
       record,
     );
@@ -187,6 +198,6 @@ async function descend(
 
 /** As in Heat, a replacement stands for its resource from the moment that it is begun. */
 function newest(records: readonly ResourceRecord[]): ResourceRecord | undefined {
-  const current = records.filter(({ retired }) => !retired);
-  return current.sort((left, right) => left.bornIn - right.bornIn).at(-1) ?? records[0];
+  const current = records.filter(({ role }) => role === 'current');
+  return current.sort((left, right) => left.createdInRun - right.createdInRun).at(-1) ?? records[0];
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { didYouMean, fail } from '../../document/index.ts';
 import { Operation, type OperationOptions } from '../../engine/index.ts';
-import type { ResourceRecord, StackRecord } from '../../state/index.ts';
-import { isStackName, STACK_NAME_RULE } from '../../state/index.ts';
+import type { Address, ResourceRecord, StackRecord } from '../../state/index.ts';
+import { isStackName, namesIn, STACK_NAME_RULE } from '../../state/index.ts';
 import type { StoredStack } from '../../store/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
@@ -90,12 +90,12 @@ export async function storedInputs(
 }
 
 /** The record that serves the resource at `address`, such as `web/0/server`. */
-export function requireResource(records: Records, stack: StackRecord, address: string): ResourceRecord {
+export function requireResource(records: Records, stack: StackRecord, address: Address): ResourceRecord {
   let record: ResourceRecord | undefined;
   let stackId = stack.id;
-  for (const name of address.split('/')) {
+  for (const name of namesIn(address)) {
     [record] = records.named(stackId, name);
-    stackId = record && !objectTypeOf(record) ? (record.physicalId ?? '') : '';
+    stackId = record && !objectTypeOf(record) ? (record.phase.id ?? '') : '';
   }
   if (record) return record;
   return fail('no-such-resource', `The stack "${stack.name}" has no resource "${address}".`, {

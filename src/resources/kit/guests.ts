@@ -1,5 +1,6 @@
-import type { PlainObject, Value } from '../../document/index.ts';
+import type { Value } from '../../document/index.ts';
 import type { Fence, StackDomain } from '../../openstack/index.ts';
+import type { Notes } from '../../state/index.ts';
 import type { Context } from './context.ts';
 import type { AnyProps } from './type.ts';
 
@@ -72,9 +73,9 @@ export interface Guests {
   signalRoute(): string;
 
   /** What `note` has kept. */
-  readonly notes: PlainObject;
+  readonly notes: Notes;
   /** Keeps facts with the object, and returns once they are durable. Only a run can. */
-  note(facts: PlainObject): Promise<void>;
+  note(facts: Notes): Promise<void>;
 
   /** Keeps a signal durably, until it is discarded or the object goes. It needs no lease. */
   keepSignal(body: Value): Promise<void>;

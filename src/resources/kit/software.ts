@@ -1,5 +1,5 @@
 import type { Dict, Value } from '../../document/index.ts';
-import type { ResourceRecord } from '../../state/index.ts';
+import type { ObjectRecord } from '../../state/index.ts';
 
 /** What a guest's agent applies. */
 export interface SoftwareConfig {
@@ -55,5 +55,5 @@ export interface Software {
   amend(id: string, change: (deployment: Deployment) => Partial<Deployment>): Promise<Deployment | undefined>;
   remove(id: string): Promise<void>;
   /** The record of the server with this id, if any of the project's stacks has it. */
-  server(id: string): Promise<ResourceRecord | undefined>;
+  server(id: string): Promise<ObjectRecord | undefined>;
 }

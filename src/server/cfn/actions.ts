@@ -181,7 +181,7 @@ async function ownStacks(call: UserCall): Promise<StackView[]> {
 
 async function stackHolding(call: UserCall, physicalId: string): Promise<StackView> {
   for (const { record } of await call.service.directory.resourcesBy('physical_id', physicalId)) {
-    const located = open(call, await placeWithId(call.service, record.stackId));
+    const located = open(call, await placeWithId(call.service, record.parentId));
     if (located) return located.view;
   }
   return fail('no-such-resource', `No stack has a resource with the id "${physicalId}".`);

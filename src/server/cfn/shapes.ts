@@ -1,10 +1,10 @@
 import { EMPTY_DICT } from '../../document/index.ts';
 import { type Member, metadataFor, type StackView } from '../../operations/index.ts';
 import type { StackName } from '../../state/index.ts';
-import { stateText } from '../../state/index.ts';
+import { NOT_BEGUN, statusText } from '../../state/index.ts';
 import type { HeatEvent } from '../present/events.ts';
 import { heatTime } from '../present/links.ts';
-import { NOT_BEGUN, resourceSummary } from '../present/resources.ts';
+import { resourceSummary } from '../present/resources.ts';
 import { shownOutputs, stackDetail, stackSummary } from '../present/stacks.ts';
 import { resourceReason } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
@@ -64,7 +64,7 @@ export function describedEvent(view: StackView, event: HeatEvent): object {
     LogicalResourceId: event.name,
     PhysicalResourceId: event.physicalId ?? '',
     ResourceProperties: '{}',
-    ResourceStatus: stateText(event),
+    ResourceStatus: statusText(event),
     ResourceStatusReason: event.reason,
     ResourceType: event.type,
     Timestamp: heatTime(event.time),
@@ -86,7 +86,7 @@ export async function resourceDetail(view: StackView, member: Member, showSecret
     ...resourceFacts(member),
     Description: '',
     PhysicalResourceId: showSecrets ? id : view.session.secrets.redact(id),
-    LastUpdatedTimestamp: heatTime((record ?? view.root.record).updatedAt),
+    LastUpdatedTimestamp: heatTime(record?.lastEvent.time ?? view.root.record.updatedAt),
     Metadata: record ? await metadataFor(view, record, showSecrets) : EMPTY_DICT,
   };
 }
@@ -95,7 +95,7 @@ function resourceFacts({ name, type, record }: Member): object {
   return {
     LogicalResourceId: name,
     ResourceType: type,
-    ResourceStatus: stateText(record ?? NOT_BEGUN),
-    ResourceStatusReason: resourceReason(record ?? NOT_BEGUN),
+    ResourceStatus: statusText(record?.lastEvent ?? NOT_BEGUN),
+    ResourceStatusReason: resourceReason(record?.lastEvent ?? NOT_BEGUN),
   };
 }

@@ -3,7 +3,7 @@ import { fail } from '../../document/index.ts';
 import { credentialsOf, recordKeyIn } from '../../engine/index.ts';
 import { type GuestResource, type Session, StackView } from '../../operations/index.ts';
 import type { GuestCredentials } from '../../resources/index.ts';
-import type { ResourceRecord } from '../../state/index.ts';
+import type { ObjectRecord } from '../../state/index.ts';
 import type { Directory, Entry } from '../../store/index.ts';
 import { placeWithId } from '../locate.ts';
 import type { MemoryClaim } from '../memory.ts';
@@ -33,13 +33,13 @@ export function isGuestCredential(text: unknown): text is string {
 export async function admit(
   call: GuestCall,
   claim: string,
-  isProven: (credentials: GuestCredentials, record: ResourceRecord) => boolean,
+  isProven: (credentials: GuestCredentials, record: ObjectRecord) => boolean,
 ): Promise<GuestResource | undefined> {
   const host = call.service;
   const key = recordKeyIn(claim);
   const [{ record } = {}] = key ? await host.directory.resourcesBy('key', key) : [];
-  if (!record?.guestSecret || !isProven(credentialsOf(record), record)) return undefined;
-  const place = await placeWithId(host, record.stackId);
+  if (record?.kind !== 'object' || !isProven(credentialsOf(record), record)) return undefined;
+  const place = await placeWithId(host, record.parentId);
   if (!place) return undefined;
   const session = await host.sessionOf(place.root, call.claim);
   session.secrets.addRecord(record);

@@ -119,7 +119,7 @@ async function metadata(call: Call): Promise<Reply> {
   const guest = await tokenGuest(call);
   if (guest) {
     const { store } = guest.view.session;
-    if (guest.record.physicalId !== server) refuseReach();
+    if (guest.record.phase.id !== server) refuseReach();
     return { body: { metadata: await deploymentsMetadata(projectSoftware(store, store.software), server) } };
   }
   const userCall = await authorise(call, 'reader');

@@ -1,5 +1,6 @@
 import { fail } from '../../document/index.ts';
 import type { GuestResource } from '../../operations/index.ts';
+import { asObject } from '../../state/index.ts';
 import type { Call } from '../route.ts';
 import { admit, type GuestCall, isGuestCredential, isSameSecret, refuseReach } from './admission.ts';
 
@@ -22,7 +23,7 @@ export async function tokenGuest(call: Call): Promise<GuestResource | undefined>
 /** Refuses a guest whose path names any resource but its own. */
 export function requireOwnPath({ params }: GuestCall, guest: GuestResource): GuestResource {
   const { view, record } = guest;
-  const projects = [view.session.cloud.identity.projectId, record.notes?.projectId];
+  const projects = [view.session.cloud.identity.projectId, asObject(record)?.notes?.projectId];
   const isOwnStack = projects.includes(params.project) && params.stack === view.name && params.id === view.id;
   return isOwnStack && params.resource === record.name ? guest : refuseReach();
 }

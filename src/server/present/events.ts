@@ -1,13 +1,13 @@
 import type { StackView } from '../../operations/index.ts';
 import type { StackName } from '../../state/index.ts';
-import { type State, stateText } from '../../state/index.ts';
+import { type StatusReport, statusText } from '../../state/index.ts';
 import type { PlacedEvent } from '../../store/index.ts';
 import { hookReason, resourceReason, restrictionReason, STACK_TYPE, stackReason } from '../protocol.ts';
 import type { Call } from '../route.ts';
 import { heatTime, type Link, resourceUrl, stackUrl } from './links.ts';
 
 /** An event as Heat has it. What happens to a nested stack is one event of its owner's, and one of its own. */
-export interface HeatEvent extends State {
+export interface HeatEvent extends StatusReport {
   readonly id: string;
   readonly time: number;
   readonly stack: StackName;
@@ -73,7 +73,7 @@ export function eventSummary(call: Call, view: StackView, event: HeatEvent, isNe
     resource_name: event.name,
     logical_resource_id: event.name,
     physical_resource_id: event.physicalId ?? null,
-    resource_status: stateText(event),
+    resource_status: statusText(event),
     resource_status_reason: event.reason,
     links: [
       { href: `${resource}/events/${event.id}`, rel: 'self' },
@@ -96,12 +96,12 @@ function ofResource(event: PlacedEvent, stack: StackName): HeatEvent {
   return { id: eventId(event, stack), time, stack, name, type, physicalId, ...resourceState(event) };
 }
 
-function resourceState(event: PlacedEvent): State {
+function resourceState(event: PlacedEvent): StatusReport {
   const { action, status, hook, restricted } = event;
   if (restricted) return { action, status, reason: restrictionReason(restricted) };
   if (!hook) return { action, status, reason: resourceReason(event) };
   const [before, ...words] = hook.state.split('_');
-  return { action: before, status: words.join('_'), reason: hookReason(action, hook) } as State;
+  return { action: before, status: words.join('_'), reason: hookReason(action, hook) } as StatusReport;
 }
 
 /** Shaped like a UUID. It says where the event is stored, so that a marker needs no search. */

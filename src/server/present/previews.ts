@@ -2,13 +2,13 @@ import { Multimap } from '../../graph/index.ts';
 import type { StackView } from '../../operations/index.ts';
 import type { Plan, Step } from '../../plan/index.ts';
 import type { StackName } from '../../state/index.ts';
+import { NOT_BEGUN, namesIn } from '../../state/index.ts';
 import type { Secrets } from '../../tree/index.ts';
 import { NO_ID } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
 import { projectIdOf } from '../status.ts';
 import { heatTime } from './links.ts';
 import { shownProperties } from './properties.ts';
-import { NOT_BEGUN } from './resources.ts';
 
 type Change = 'added' | 'deleted' | 'replaced' | 'updated' | 'unchanged';
 
@@ -78,11 +78,11 @@ export class PlanPreview {
 
   #resource(step: Step): object {
     const { address, type, record, assessment } = step;
-    const names = address.split('/');
+    const names = namesIn(address);
     const name = names.at(-1);
     const stack = this.#stackOf(step);
     const identity = { tenant: this.tenant, stack_name: stack.name, stack_id: stack.id, path: '' };
-    const { action, status, reason } = record ?? NOT_BEGUN;
+    const { action, status, reason } = record?.lastEvent ?? NOT_BEGUN;
     const written = assessment?.written;
     const attributes = Object.keys(written?.type.attributes ?? {});
     return {
@@ -91,9 +91,9 @@ export class PlanPreview {
       resource_action: action,
       resource_status: status,
       resource_status_reason: reason,
-      physical_resource_id: this.secrets.redact(record?.physicalId ?? ''),
+      physical_resource_id: this.secrets.redact(record?.phase.id ?? ''),
       creation_time: record ? heatTime(record.createdAt) : null,
-      updated_time: record ? heatTime(record.updatedAt) : null,
+      updated_time: record ? heatTime(record.lastEvent.time) : null,
       description: '',
       stack_name: stack.name,
       stack_identity: identity,
@@ -109,9 +109,9 @@ export class PlanPreview {
   #stackOf(step: Step): StackName {
     const owner = ownerOf(step);
     if (!owner) return this.root;
-    const { physicalId = NO_ID, physicalName } = this.#wanted.get(owner)?.record ?? {};
+    const { phase, physicalName } = this.#wanted.get(owner)?.record ?? {};
     const name = physicalName ?? [this.root.name, ...owner.split('/')].join('-');
-    return { id: step.record?.stackId ?? physicalId, name };
+    return { id: step.record?.parentId ?? phase?.id ?? NO_ID, name };
   }
 }
 

@@ -1,13 +1,11 @@
 import type { Value } from '../../document/index.ts';
 import type { Member, StackView } from '../../operations/index.ts';
-import { type State, stateText } from '../../state/index.ts';
+import { NOT_BEGUN, statusText } from '../../state/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
 import { resourceReason } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
 import { heatTime, type Link, resourceUrl, stackUrl } from './links.ts';
 import { shownValue } from './stacks.ts';
-
-export const NOT_BEGUN: State = { action: 'INIT', status: 'COMPLETE', reason: '' };
 
 export interface ResourceSummary {
   readonly resource_name: string;
@@ -48,7 +46,8 @@ export async function resourcesOf(view: StackView, depth: number, known?: Record
 
 export function resourceSummary(call: UserCall, view: StackView, member: Member): ResourceSummary {
   const { name, type, record, requiredBy } = member;
-  const { createdAt, updatedAt } = record ?? view.owner ?? view.root.record;
+  const { createdAt } = record ?? view.owner ?? view.root.record;
+  const updatedAt = record?.lastEvent.time ?? view.updatedAt;
   const id = (record && view.physicalIdOf(record)) ?? '';
   const stack = stackUrl(call, view);
   const links = [
@@ -62,8 +61,8 @@ export function resourceSummary(call: UserCall, view: StackView, member: Member)
     logical_resource_id: name,
     physical_resource_id: shownValue(call, { value: id, secret: view.session.secrets.appearIn(id) }),
     resource_type: type,
-    resource_status: stateText(record ?? NOT_BEGUN),
-    resource_status_reason: resourceReason(record ?? NOT_BEGUN),
+    resource_status: statusText(record?.lastEvent ?? NOT_BEGUN),
+    resource_status_reason: resourceReason(record?.lastEvent ?? NOT_BEGUN),
     creation_time: heatTime(createdAt),
     updated_time: heatTime(record ? updatedAt : createdAt),
     required_by: requiredBy,

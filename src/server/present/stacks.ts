@@ -1,6 +1,6 @@
 import { type Value, Verbatim } from '../../document/index.ts';
 import type { Output, StackView } from '../../operations/index.ts';
-import { type State, stateText } from '../../state/index.ts';
+import { type StatusReport, statusText } from '../../state/index.ts';
 import type { Blueprint, Evaluated } from '../../template/index.ts';
 import { masked } from '../../tree/index.ts';
 import { hasRole } from '../callers.ts';
@@ -49,28 +49,29 @@ export interface ShownOutput extends OutputSummary {
 /** What a stack's status needs of its bound template. */
 export type Heading = Pick<Blueprint, 'description' | 'shownParameters'>;
 
-export function stateOf(view: StackView): State {
-  return view.owner ?? shownState(view.root);
+export function stateOf(view: StackView): StatusReport {
+  return view.owner?.lastEvent ?? shownState(view.root);
 }
 
 export function stackSummary(call: UserCall, view: StackView): StackSummary {
   const { root, owner } = view;
   const state = stateOf(view);
-  const { createdAt, updatedAt } = owner ?? root.record;
+  const { createdAt } = owner ?? root.record;
+  const { updatedAt } = view;
   const { deletedAt } = root.record;
   const isAsMade = state.action === 'CREATE' || state.action === 'ADOPT';
   return {
     id: view.id,
     stack_name: view.name,
     description: (owner ? undefined : root.record.description) ?? '',
-    stack_status: stateText(state),
+    stack_status: statusText(state),
     stack_status_reason: stackReason(state),
     creation_time: heatTime(createdAt),
     updated_time: isAsMade ? null : heatTime(updatedAt),
     deletion_time: deletedAt === undefined ? null : heatTime(deletedAt),
     stack_owner: root.owner?.userName || null,
     stack_user_project_id: null,
-    parent: owner?.stackId ?? null,
+    parent: owner?.parentId ?? null,
     tags: owner ? [] : root.record.tags,
     links: [{ href: stackUrl(call, view), rel: 'self' }],
   };

@@ -73,8 +73,8 @@ async function show(call: UserCall): Promise<Reply> {
 /** Events keep no properties, so these are what the event's object has now, if it still stands. */
 async function propertiesFor(view: StackView, { name, physicalId }: HeatEvent): Promise<Value> {
   const record = (await view.member(name))?.record;
-  if (!record || record.physicalId !== (physicalId ?? record.physicalId)) return EMPTY_DICT;
+  if (!record || record.phase.id !== (physicalId ?? record.phase.id)) return EMPTY_DICT;
   // A record with no secret paths is searched for the secrets of the whole tree.
-  if (!record.secretPaths) await view.whole();
+  if (record.mayLackMarks) await view.whole();
   return shownProperties(record.properties, view.session.secrets.secrecyOf(record));
 }

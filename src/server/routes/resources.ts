@@ -1,23 +1,20 @@
 import { fail } from '../../document/index.ts';
 import { type Member, markResource, type StackView } from '../../operations/index.ts';
-import { stateText } from '../../state/index.ts';
+import { NOT_BEGUN, statusText } from '../../state/index.ts';
 import { locateResource, locateStack } from '../locate.ts';
 import { type Filters, filterIn } from '../paging.ts';
-import {
-  NOT_BEGUN,
-  type Placed,
-  resourceDetail,
-  resourceSummary,
-  resourcesOf,
-} from '../present/resources.ts';
+import { type Placed, resourceDetail, resourceSummary, resourcesOf } from '../present/resources.ts';
 import { asBoolean, badRequest, bodyOf, count, flag, textIn } from '../request.ts';
 import { RESOURCE, type Reply, type Route, STACK, type UserCall } from '../route.ts';
 
 const FILTERS: Filters<Placed> = {
   type: ({ member }) => [member.type, member.record?.type],
   name: ({ member }) => [member.name],
-  status: ({ member }) => [(member.record ?? NOT_BEGUN).status, stateText(member.record ?? NOT_BEGUN)],
-  action: ({ member }) => [(member.record ?? NOT_BEGUN).action],
+  status: ({ member }) => [
+    (member.record?.lastEvent ?? NOT_BEGUN).status,
+    statusText(member.record?.lastEvent ?? NOT_BEGUN),
+  ],
+  action: ({ member }) => [(member.record?.lastEvent ?? NOT_BEGUN).action],
   id: ({ member }) => [member.record?.key],
   physical_resource_id: ({ view, member: { record } }) => [record && view.physicalIdOf(record)],
 };
@@ -87,7 +84,7 @@ async function memberWithNameOrId(view: StackView, given: string): Promise<Membe
   const members = await view.members(await view.records());
   return (
     members.find(({ name }) => name === given) ??
-    members.find(({ record }) => record?.physicalId === given) ??
+    members.find(({ record }) => record?.phase.id === given) ??
     fail('no-such-resource', `The stack "${view.name}" has no resource "${given}".`)
   );
 }

@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import type { StackView } from '../../operations/index.ts';
-import { stateText } from '../../state/index.ts';
+import { statusText } from '../../state/index.ts';
 import type { StackFilter } from '../../store/index.ts';
 import type { Records } from '../../tree/index.ts';
 import { hasRole } from '../callers.ts';
@@ -28,12 +28,12 @@ const FILTERS: Filters<StackView> = {
   id: ({ id }) => [id],
   name: ({ name }) => [name],
   stack_name: ({ name }) => [name],
-  status: (view) => [stateOf(view).status, stateText(stateOf(view))],
-  stack_status: (view) => [stateOf(view).status, stateText(stateOf(view))],
+  status: (view) => [stateOf(view).status, statusText(stateOf(view))],
+  stack_status: (view) => [stateOf(view).status, statusText(stateOf(view))],
   action: (view) => [stateOf(view).action],
   tenant: ({ root }) => [projectIdOf(root)],
   username: ({ root }) => [root.owner?.userName],
-  owner_id: ({ owner }) => [owner?.stackId],
+  owner_id: ({ owner }) => [owner?.parentId],
 };
 
 const QUERY = [
@@ -66,7 +66,7 @@ const SORT_KEYS: SortKeys<StackView> = {
   stack_name: ({ name }) => name,
   stack_status: (view) => stateOf(view).status,
   creation_time: createdAt,
-  updated_time: ({ owner, root }) => (owner ?? root.record).updatedAt,
+  updated_time: ({ updatedAt }) => updatedAt,
 };
 
 async function list(call: UserCall, present: (view: StackView) => Promise<object>): Promise<Reply> {

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { EMPTY_DICT, Failure, fail, fromPlain, isDict, isList, toJson } from '../../../document/index.ts';
 import { unlessMissing } from '../../../openstack/index.ts';
-import type { ResourceRecord } from '../../../state/index.ts';
+import type { ObjectRecord } from '../../../state/index.ts';
+import { isExternal } from '../../../state/index.ts';
 import { UNGROUPED } from '../../heat/software-config.ts';
 import type { Context, Deployment, Instance, SoftwareConfig, StoredConfig } from '../../kit/index.ts';
 import { ownContainer, readObject } from '../transport/containers.ts';
@@ -80,8 +81,8 @@ async function requireAgent(context: Context, serverId: string): Promise<void> {
 }
 
 /** As in Heat, a server of another stack is taken on trust: its agent may have been set up some other way. */
-function lacksAgent({ guests }: Context, server: ResourceRecord | undefined): boolean {
-  if (server?.stackId !== guests.stack.id || server.external) return false;
+function lacksAgent({ guests }: Context, server: ObjectRecord | undefined): boolean {
+  if (server?.parentId !== guests.stack.id || isExternal(server)) return false;
   return (server.properties.get('user_data_format') ?? 'SOFTWARE_CONFIG') !== 'SOFTWARE_CONFIG';
 }
 

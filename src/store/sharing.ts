@@ -1,36 +1,9 @@
-import type { Generated, Selectable } from 'kysely';
+import type { Selectable } from 'kysely';
 import { fail } from '../document/index.ts';
-import type { StackRecord } from '../state/index.ts';
-import type { Database, Migrating } from './schema.ts';
-import { stackLabel } from './vault.ts';
+import type { Database, SharingColumns } from './schema.ts';
 
 /** In place of a label in `moved_to`: a move or a copy into this state has begun, and has not ended. */
 export const UNFINISHED = '(unfinished)';
-
-/** What all who share a state must agree on. */
-export interface SharingColumns {
-  /** The key that records are sealed with. */
-  key_id: Generated<string | null>;
-  /** Set once the state lives elsewhere. */
-  moved_to: Generated<string | null>;
-}
-
-export async function addSharing({ database, vault }: Migrating): Promise<void> {
-  const { schema } = database;
-  await schema.alterTable('format').addColumn('key_id', 'text').execute();
-  await schema.alterTable('format').addColumn('moved_to', 'text').execute();
-  await schema.alterTable('stacks').addColumn('created_at', 'bigint').execute();
-  for (const { id, sealed } of await database.selectFrom('stacks').select(['id', 'sealed']).execute()) {
-    const created_at = vault.open<StackRecord>(sealed, stackLabel(id)).createdAt;
-    await database.updateTable('stacks').set({ created_at }).where('id', '=', id).execute();
-  }
-  await schema.createIndex('stacks_by_age').on('stacks').columns(['created_at', 'id']).execute();
-  await schema
-    .createIndex('stacks_by_project_and_age')
-    .on('stacks')
-    .columns(['project', 'created_at', 'id'])
-    .execute();
-}
 
 export function readSharing(database: Database): Promise<Selectable<SharingColumns>> {
   return database.selectFrom('format').select(['key_id', 'moved_to']).executeTakeFirstOrThrow();

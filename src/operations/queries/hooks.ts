@@ -1,0 +1,17 @@
+import type { Address } from '../../state/index.ts';
+import { ROOT } from '../../state/index.ts';
+import type { Directory } from '../../store/index.ts';
+
+/** The hook at which a resource is waiting, if it is. */
+export async function awaitedHook(
+  directory: Directory,
+  rootId: string,
+  address: Address,
+): Promise<string | undefined> {
+  for (const event of await directory.events(rootId, 'desc')) {
+    // A pause does not outlast its run.
+    if (event.address === ROOT) return undefined;
+    if (event.address === address && event.hook) return event.hook.cleared ? undefined : event.hook.name;
+  }
+  return undefined;
+}

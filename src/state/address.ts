@@ -1,0 +1,46 @@
+/** Names a resource by the resources that lead to it from the root stack, such as `web/0/server`. */
+export type Address = string & { readonly brand: 'Address' };
+
+/** The address of the root stack itself. */
+export const ROOT = '' as Address;
+
+/** For text from a user or from storage. Whether a resource is there is the caller's to check. */
+export function toAddress(text: string): Address {
+  return text as Address;
+}
+
+export function childAddress(parent: Address, name: string): Address {
+  return toAddress(parent === ROOT ? name : `${parent}/${name}`);
+}
+
+/** The address of the stack that holds the resource. */
+export function parentAddress(address: Address): Address {
+  return toAddress(namesIn(address).slice(0, -1).join('/'));
+}
+
+/** The names from the root stack down. */
+export function namesIn(address: Address): string[] {
+  return address === ROOT ? [] : address.split('/');
+}
+
+/** The addresses of the nested stacks around the resource, outermost first, and then its own. */
+export function addressesDownTo(address: Address): Address[] {
+  const names = namesIn(address);
+  return names.map((_, depth) => toAddress(names.slice(0, depth + 1).join('/')));
+}
+
+/** Whether `address` is `outer`, or is nested in it at any depth. */
+export function isWithin(address: Address, outer: Address): boolean {
+  return outer === ROOT || `${address}/`.startsWith(`${outer}/`);
+}
+
+/** A resource's change of address. All that is nested in the resource goes with it. */
+export interface Move {
+  readonly from: Address;
+  readonly to: Address;
+}
+
+/** Where `address` is after the move. */
+export function rebase(address: Address, { from, to }: Move): Address {
+  return isWithin(address, from) ? toAddress(to + address.slice(from.length)) : address;
+}

@@ -1,0 +1,29 @@
+/** Heat's words for what happens to stacks and resources. Its API and our listings show them. */
+export type Action =
+  | 'INIT'
+  | 'CREATE'
+  | 'ADOPT'
+  | 'UPDATE'
+  | 'DELETE'
+  | 'ROLLBACK'
+  | 'CHECK'
+  | 'SUSPEND'
+  | 'RESUME'
+  | 'SNAPSHOT'
+  | 'RESTORE';
+
+export type Status = 'IN_PROGRESS' | 'COMPLETE' | 'FAILED';
+
+export interface StatusReport {
+  readonly action: Action;
+  readonly status: Status;
+  readonly reason: string;
+}
+
+/** Such as `CREATE_COMPLETE`. */
+export function statusText({ action, status }: StatusReport): string {
+  return `${action}_${status}`;
+}
+
+/** The status of a resource that no run has reached. */
+export const NOT_BEGUN: StatusReport = { action: 'INIT', status: 'COMPLETE', reason: '' };
