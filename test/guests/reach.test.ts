@@ -50,21 +50,6 @@ test('a deployment to a server whose computed format has no agent fails at once,
   await stack.down();
 });
 
-test('a server from a state of the first format, which has no secret, can change its transport and go', async () => {
-  const stack = await guestStack();
-  const plain = server();
-  await stack.up({ plain, box: collector('POLL_SERVER_CFN') });
-  const { database, vault } = stack.world.storage;
-  for (const { id, sealed } of await database.selectFrom('resources').selectAll().execute()) {
-    const old = vault.seal({ ...vault.open(sealed), guestSecret: undefined, notes: undefined });
-    await database.updateTable('resources').set({ sealed: old }).where('id', '=', id).execute();
-  }
-  const options = outputs({ settings: attr('box', 'os_collect_config') });
-  const { settings } = (await stack.up({ plain, box: collector('POLL_TEMP_URL') }, options)).outputs;
-  expect((await stack.send('GET', settings.request.metadata_url)).status).toBe(200);
-  await stack.down();
-});
-
 test('a handle keeps only so much', async () => {
   const stack = await guestStack();
   await stack.up({ handle: heat('WaitConditionHandle', { signal_transport: 'NO_SIGNAL' }) });

@@ -177,6 +177,8 @@ class MortalStore extends Store {
 
   override async resources(stackId: string) {
     const records = await super.resources(stackId);
-    return this.recovers ? records : records.map((record) => ({ ...record, intent: undefined }));
+    return this.recovers
+      ? records
+      : records.map((record) => ({ ...record, phase: { ...record.phase, intent: undefined } }));
   }
 }
