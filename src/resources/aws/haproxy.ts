@@ -1,4 +1,4 @@
-import type { BalancerProps } from './load-balancer.ts';
+import type { BalancerProps } from './load-balancer-schema.ts';
 
 type Listener = BalancerProps['Listeners'][number];
 

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Value } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
-import type { User } from '../../state/index.ts';
-import type { Guests } from './guests.ts';
+import type { Notes, User } from '../../state/index.ts';
+import type { GuestCredentials, GuestService, Signal } from './guests.ts';
+import type { AnyProps } from './property.ts';
 import type { Software } from './software.ts';
 
 /** What the engine lends to a type's handlers. */
@@ -31,6 +32,45 @@ export interface Context {
   creator(): Promise<User | undefined>;
   readonly guests: Guests;
   readonly software: Software;
+}
+
+/** Another object of the same stack. */
+export interface Peer {
+  readonly id: string;
+  readonly type: string;
+  readonly props: AnyProps;
+  readonly context: Context;
+}
+
+/** One object's dealings with guests. */
+export interface Guests {
+  readonly service: GuestService;
+  /** The stack that the object is in, which may be a nested one. */
+  readonly stack: { readonly name: string; readonly id: string };
+  readonly credentials: GuestCredentials;
+  /**
+   * A signed URL on the CFN API: `signal` takes a POST, and `waitcondition` a PUT. It is a secret.
+   * It fails without `service.urls`, so keep it from when the object is made.
+   */
+  signedUrl(door: 'signal' | 'waitcondition'): string;
+  /** The object's signal route on the REST API. It fails as `signedUrl` does. */
+  signalRoute(): string;
+
+  /** What `note` has kept. */
+  readonly notes: Notes;
+  /** Keeps facts with the object, and returns once they are durable. Only a run can. */
+  note(facts: Notes): Promise<void>;
+
+  /** Keeps a signal durably, until it is discarded or the object goes. It needs no lease. */
+  keepSignal(body: Value): Promise<void>;
+  /** Oldest first. */
+  signals(): Promise<Signal[]>;
+  discardSignals(throughId: number): Promise<void>;
+  /** As `Context.waitFor`, but a signal to the object ends a pause. It gives up after `seconds`. */
+  waitFor<T>(probe: () => Promise<T | undefined | false>, seconds?: number): Promise<T | undefined>;
+
+  /** The stack's objects, those in service first. */
+  peers(): Peer[];
 }
 
 export const TOKEN_PREFIX = 'hearth:';

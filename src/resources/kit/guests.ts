@@ -1,8 +1,5 @@
 import type { Value } from '../../document/index.ts';
 import type { Fence, StackDomain } from '../../openstack/index.ts';
-import type { Notes } from '../../state/index.ts';
-import type { Context } from './context.ts';
-import type { AnyProps } from './type.ts';
 
 /** The ways in which guests can call back, as far as whoever runs the engine offers them. */
 export interface GuestService {
@@ -48,43 +45,4 @@ export interface Signal {
   readonly id: number;
   readonly time: number;
   readonly body: Value;
-}
-
-/** Another object of the same stack. */
-export interface Peer {
-  readonly id: string;
-  readonly type: string;
-  readonly props: AnyProps;
-  readonly context: Context;
-}
-
-/** One object's dealings with guests. */
-export interface Guests {
-  readonly service: GuestService;
-  /** The stack that the object is in, which may be a nested one. */
-  readonly stack: { readonly name: string; readonly id: string };
-  readonly credentials: GuestCredentials;
-  /**
-   * A signed URL on the CFN API: `signal` takes a POST, and `waitcondition` a PUT. It is a secret.
-   * It fails without `service.urls`, so keep it from when the object is made.
-   */
-  signedUrl(door: 'signal' | 'waitcondition'): string;
-  /** The object's signal route on the REST API. It fails as `signedUrl` does. */
-  signalRoute(): string;
-
-  /** What `note` has kept. */
-  readonly notes: Notes;
-  /** Keeps facts with the object, and returns once they are durable. Only a run can. */
-  note(facts: Notes): Promise<void>;
-
-  /** Keeps a signal durably, until it is discarded or the object goes. It needs no lease. */
-  keepSignal(body: Value): Promise<void>;
-  /** Oldest first. */
-  signals(): Promise<Signal[]>;
-  discardSignals(throughId: number): Promise<void>;
-  /** As `Context.waitFor`, but a signal to the object ends a pause. It gives up after `seconds`. */
-  waitFor<T>(probe: () => Promise<T | undefined | false>, seconds?: number): Promise<T | undefined>;
-
-  /** The stack's objects, those in service first. */
-  peers(): Peer[];
 }

@@ -6,8 +6,9 @@ import type { Context } from './context.ts';
 import type { Instance } from './instance.ts';
 import type { Update } from './lifecycle.ts';
 import { normaliseFields } from './normalise.ts';
+import type { AnyProps } from './property.ts';
 import { toProps } from './props.ts';
-import type { AnyProps, Handlers, ObjectType } from './type.ts';
+import type { Handlers, ObjectType } from './type.ts';
 
 /**
  * The handlers of a type that is another way to describe the objects of `base`.

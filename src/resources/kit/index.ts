@@ -16,6 +16,7 @@ export * from './lookups.ts';
 export * from './mime.ts';
 export * from './nesting.ts';
 export * from './normalise.ts';
+export * from './problem.ts';
 export * from './property.ts';
 export * from './props.ts';
 export * from './quota.ts';

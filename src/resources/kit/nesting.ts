@@ -7,7 +7,7 @@ import type {
   Secrecy,
   StackIdentity,
 } from '../../template/index.ts';
-import type { Problem } from './normalise.ts';
+import type { Problem } from './problem.ts';
 import type { Scaling } from './scaling.ts';
 
 /** Why a stack is opened: to read it as it stands, to bring it into line with its template, or only to resize it. */

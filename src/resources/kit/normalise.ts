@@ -16,17 +16,10 @@ import {
   type Value,
 } from '../../document/index.ts';
 import { checkConstraints, parseNumber } from '../../template/index.ts';
+import type { Path, Problem } from './problem.ts';
 import type { Property, PropertyType, Schema } from './property.ts';
 import { haveKnownShape, propertyAt, toProps } from './props.ts';
-import type { Description, Path } from './type.ts';
-
-/** Something wrong with a resource's properties. The message never quotes a value, which may be secret. */
-export interface Problem {
-  readonly code: string;
-  readonly path: Path;
-  readonly message: string;
-  readonly hint?: string | undefined;
-}
+import type { Description } from './type.ts';
 
 export interface Normalised {
   readonly values: Dict;

@@ -61,6 +61,8 @@ export type Schema = Readonly<Record<string, Property>>;
 /** What handlers get for a schema. */
 export type Props<S> = { readonly [K in keyof S]: S[K] extends Property<infer T> ? T : never };
 
+export type AnyProps = Props<Schema>;
+
 type Built<T, O> = Property<O extends { required: true } | { default: unknown } ? T : T | undefined>;
 type Builder<T> = <const O extends PropertyOptions = object>(options?: O) => Built<T, O>;
 

@@ -5,9 +5,8 @@ import type { Contributions } from './contributions.ts';
 import type { Instance } from './instance.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import type { Nesting } from './nesting.ts';
-import type { PropertyType, Props, Schema, Support } from './property.ts';
-
-export type Path = readonly (string | number)[];
+import type { Path } from './problem.ts';
+import type { AnyProps, PropertyType, Props, Schema, Support } from './property.ts';
 
 /** Reports a fault in the properties at `path`. */
 export type Report = (path: Path, message: string, hint?: string) => void;
@@ -75,8 +74,6 @@ export interface ObjectDefinition<S extends Schema, Live = unknown, Data = unkno
   /** Why Hearth cannot deploy these properties, though they are valid. */
   undeployable?(props: Props<S>): { readonly key: keyof S & string; readonly reason: string } | undefined;
 }
-
-export type AnyProps = Props<Schema>;
 
 /** A type with its particular schema forgotten, as the planner and the engine hold it. */
 export type ResourceType = DescribedType | ObjectType | NestedType;

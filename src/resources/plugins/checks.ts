@@ -1,7 +1,9 @@
 import { didYouMean } from '../../document/index.ts';
 import type { Property, Schema } from '../kit/index.ts';
 import { isReservedName } from '../registry.ts';
-import type { Definition } from './kit.ts';
+import type * as Public from './public.ts';
+
+export type Definition = Public.Definition<Public.Schema, unknown>;
 
 const NEEDED_HANDLERS = ['create', 'find', 'read', 'delete'] as const;
 const DEFINITION_KEYS = [

@@ -12,10 +12,9 @@ import {
   range,
   type Schema,
 } from '../kit/index.ts';
-import { checkDefinition } from './checks.ts';
+import { checkDefinition, type Definition } from './checks.ts';
 import type * as Public from './public.ts';
 
-export type Definition = Public.Definition<Public.Schema, unknown>;
 type Props = Public.Props<Public.Schema>;
 
 /** A plug-in's handler broke, so nobody knows how far it got. */

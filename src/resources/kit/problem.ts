@@ -1,0 +1,10 @@
+/** The keys and indexes that lead to one value among a resource's properties. */
+export type Path = readonly (string | number)[];
+
+/** Something wrong with a resource's properties. The message never quotes a value, which may be secret. */
+export interface Problem {
+  readonly code: string;
+  readonly path: Path;
+  readonly message: string;
+  readonly hint?: string | undefined;
+}
