@@ -12,7 +12,7 @@ import {
 } from '../engine/index.ts';
 import { walk } from '../graph/index.ts';
 import type { Session } from '../operations/index.ts';
-import { DEPLOYMENT_TYPES, type NestedType, type ObjectType, readConfig } from '../resources/index.ts';
+import { type NestedType, type ObjectType, readConfig } from '../resources/index.ts';
 import type { Action, ObjectRecord, ResourceRecord } from '../state/index.ts';
 import { isExternal } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
@@ -127,9 +127,7 @@ export class Estate {
         'Its stack is not in this Heat. One in another region or cloud cannot be adopted.',
       );
     const members = await this.heat.resources(inner);
-    // Heat works out every attribute when it is asked for one.
-    const isGroup = type.type === 'OS::Heat::ResourceGroup';
-    const attributes = isGroup ? await this.heat.attributes(stack, found.resource_name) : {};
+    const attributes = type.needsHeatAttributes ? await this.heat.attributes(stack, found.resource_name) : {};
     const inherited = { members: members.map(({ resource_name }) => resource_name), attributes };
 
     const desired = await this.#resolve(written, { text: '' });
@@ -175,7 +173,7 @@ export class Estate {
       notes,
       physicalName: generated ?? guess.physicalName,
     };
-    if (DEPLOYMENT_TYPES.some((name) => name === type.type)) await this.#copyDeployment(record);
+    if (type.software?.isDeployment) await this.#copyDeployment(record);
     if (tie) this.ties.push({ resource: record.address, reason: tie });
 
     this.records.set(record);

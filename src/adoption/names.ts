@@ -1,5 +1,6 @@
 import { Failure } from '../document/index.ts';
 import type { Inheritance } from '../resources/index.ts';
+import { reusesNames } from '../resources/index.ts';
 import { type Desired, mentionKey, mentionsIn, type Observer } from '../tree/index.ts';
 
 /** What shows which objects a resource really uses. */
@@ -22,7 +23,7 @@ export async function traceNames(
     const { kind, name } = mention;
     const used = uses[kind] ?? [];
     const onlyUsed = new Set(used).size === 1 ? used[0] : undefined;
-    if (kind === 'glance.image' && onlyUsed) return [mentionKey(mention), onlyUsed] as const;
+    if (reusesNames(kind) && onlyUsed) return [mentionKey(mention), onlyUsed] as const;
     const id = await observer.lookUp(kind, name).catch((error) => {
       const [{ code = '', facts = {} } = {}] = error instanceof Failure ? error.diagnostics : [];
       if (code !== 'not-found' && code !== 'ambiguous-name') throw error;

@@ -7,7 +7,7 @@ import type {
   StackRecord,
   StatusReport,
 } from '../state/index.ts';
-import { isExternal, ROOT } from '../state/index.ts';
+import { isExternal, ROOT, STACK_TYPE } from '../state/index.ts';
 import type { Batch, Lease } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Records } from '../tree/index.ts';
@@ -51,7 +51,7 @@ export class Journal {
   reportStack(state: StatusReport, origin?: RunOrigin): void {
     const reason = this.#redact(state.reason);
     this.saveStack({ ...state, reason, updatedAt: this.#runtime.clock.now() });
-    this.announce({ ...state, address: ROOT, type: 'OS::Heat::Stack', physicalId: this.#stack.id, origin });
+    this.announce({ ...state, address: ROOT, type: STACK_TYPE, physicalId: this.#stack.id, origin });
   }
 
   saveRevision(revision: number, inputs: StackInputs): void {

@@ -1,8 +1,8 @@
-import { isDict } from '../document/index.ts';
 import { type Identity, isAdmin } from '../openstack/index.ts';
 import { isAdminOnly } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { isExternal } from '../state/index.ts';
+import { objectTypeOf } from '../tree/index.ts';
 
 /**
  * Whether the cloud may answer this login with 404 for an object that is there. A member is told so of
@@ -10,13 +10,6 @@ import { isExternal } from '../state/index.ts';
  */
 export function mayBeHidden(record: ResourceRecord, identity: Identity): boolean {
   if (isAdmin(identity) || isExternal(record)) return false;
-  return isAdminOnly(record.type) || namedProjects(record).some((project) => project !== identity.projectId);
-}
-
-function namedProjects({ type, properties }: ResourceRecord): unknown[] {
-  if (!type.startsWith('OS::Neutron::')) return [];
-  return [properties, properties.get('value_specs') ?? null]
-    .filter(isDict)
-    .flatMap((fields) => [fields.get('tenant_id'), fields.get('project_id')])
-    .filter(Boolean);
+  const projects = objectTypeOf(record)?.namedProjects?.(record.properties) ?? [];
+  return isAdminOnly(record.type) || projects.some((project) => project !== identity.projectId);
 }

@@ -13,7 +13,7 @@ import {
 } from '../engine/index.ts';
 import { type Adoptee, type Mode, makePlan, type Plan, refuseProtected } from '../plan/index.ts';
 import type { Address, Snapshot, StackRecord, StatusReport } from '../state/index.ts';
-import { childAddress, isExternal, ROOT } from '../state/index.ts';
+import { childAddress, isExternal, ROOT, STACK_TYPE } from '../state/index.ts';
 import type { Job, Payload, Store } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { pursue, rollBack } from './deploy.ts';
@@ -173,7 +173,7 @@ export async function failJob(
   const state = { ...failure, status: 'FAILED' } as const;
   const batch = {
     stack: { ...lease.stack, ...state, jobId: job.id, updatedAt: time },
-    events: [{ ...state, time, address: ROOT, type: 'OS::Heat::Stack', physicalId: stack.id }],
+    events: [{ ...state, time, address: ROOT, type: STACK_TYPE, physicalId: stack.id }],
   };
   try {
     if (lease.stack.jobId === job.id && lease.stack.status !== 'IN_PROGRESS') return;

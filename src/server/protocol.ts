@@ -68,7 +68,6 @@ export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
   'no-answer': kind(503, 'HTTPServiceUnavailable'),
 };
 
-export const STACK_TYPE = 'OS::Heat::Stack';
 export const NO_DESCRIPTION = 'No description';
 export const NO_OUTPUT_DESCRIPTION = 'No description given';
 /** The id of a stack that is only previewed. */

@@ -38,7 +38,7 @@ export {
   TEMPLATE_TYPE,
   type User,
 } from './record.ts';
-export type { RunSettings, Snapshot, StackRecord } from './stack.ts';
+export { type RunSettings, type Snapshot, STACK_TYPE, type StackRecord } from './stack.ts';
 export { isStackName, STACK_NAME_RULE } from './stack-name.ts';
 export { type Action, NOT_BEGUN, type Status, type StatusReport, statusText } from './status.ts';
 export type { StoredRecord } from './stored-record.ts';

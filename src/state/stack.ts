@@ -58,3 +58,6 @@ export interface SnapshotPart {
   readonly label: string;
   readonly saved?: PlainObject | undefined;
 }
+
+/** The type that a root stack has in its own events. */
+export const STACK_TYPE = 'OS::Heat::Stack';

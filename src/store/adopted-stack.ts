@@ -1,6 +1,6 @@
 import type { Deployment, StoredConfig } from '../resources/index.ts';
 import type { ResourceRecord, StackRecord } from '../state/index.ts';
-import { ROOT } from '../state/index.ts';
+import { ROOT, STACK_TYPE } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { writeBatch } from './batch.ts';
 import { clearName, type Owner, refuseName } from './jobs.ts';
@@ -28,7 +28,7 @@ export function storeLegacy(storage: Storage, project: string, legacy: Legacy): 
   const event = {
     time: storage.now(),
     address: ROOT,
-    type: 'OS::Heat::Stack',
+    type: STACK_TYPE,
     physicalId: id,
     action: 'ADOPT',
     reason: '',

@@ -1,7 +1,7 @@
 import { type Diagnostics, isDict, isList, type Value } from '../../document/index.ts';
 import { type Contexts, Timer } from '../../engine/index.ts';
 import { changesOf, destroyedBy, type Plan } from '../../plan/index.ts';
-import { findType, type Sighting } from '../../resources/index.ts';
+import { allTypes, type Sighting } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
 import { formsOf } from '../../state/index.ts';
 import { claimsOf, instanceOf, objectTypeOf } from '../../tree/index.ts';
@@ -28,7 +28,7 @@ export async function checkBlockers(
   const blocked = (await Promise.all(searches)).filter(({ fixed }) => fixed.length > 0);
   if (blocked.length === 0) return;
 
-  const loose = await loosePorts(contexts);
+  const loose = await helperObjects(contexts);
   for (const { record, fixed } of blocked) {
     const blockers = fixed.filter(({ id, partOf }) => partOf || !loose.has(id));
     if (blockers.length === 0) continue;
@@ -67,12 +67,12 @@ function texts(value: Value): string[] {
   return typeof value === 'string' ? [value] : [];
 }
 
-/** A port that was made for a server and is not attached to it has no record, only the stack's token. */
-async function loosePorts({ runtime, stackName, records }: Contexts): Promise<Set<string>> {
-  const ports = await markedObjects(
+/** The objects that carry the stack's token and have no record, such as a port that was made for a server. */
+async function helperObjects({ runtime, stackName, records }: Contexts): Promise<Set<string>> {
+  const marked = await markedObjects(
     runtime.cloud,
     stackName,
-    [findType('OS::Neutron::Port')].flatMap((type) => type ?? []),
+    allTypes().filter((type) => type.kind === 'object' && type.deletion?.isAlsoHelper),
   );
-  return new Set(ports.map(({ id }) => id).filter((id) => records.withId(id).length === 0));
+  return new Set(marked.map(({ id }) => id).filter((id) => records.withId(id).length === 0));
 }

@@ -20,6 +20,8 @@ interface Kind {
   readonly unfiltered?: boolean;
   /** Names are sought in the project alone, although an administrator sees every project's. */
   readonly ownProject?: boolean;
+  /** A name often passes from one object to the next, as when a newer image is uploaded. */
+  readonly reusesNames?: boolean;
   named?(item: never): Named;
   /** The one that the login itself names, which anybody may use without the right to list. */
   own?(cloud: Cloud): Named;
@@ -57,7 +59,7 @@ const KINDS: ReadonlyMap<string, Kind> = new Map(
         name: item.floating_ip_address,
       }),
     },
-    'glance.image': { noun: 'image', service: 'image', route: ['images'] },
+    'glance.image': { noun: 'image', service: 'image', route: ['images'], reusesNames: true },
     'nova.server': { noun: 'server', service: 'compute', route: ['servers'] },
     'nova.flavor': {
       noun: 'flavor',
@@ -146,6 +148,10 @@ const MAX_NAMES_IN_HINT = 8;
 /** `kind` is the name of one of Heat's custom constraints, such as `neutron.network`. */
 export function canLookUp(kind: string): boolean {
   return KINDS.has(kind);
+}
+
+export function reusesNames(kind: string): boolean {
+  return KINDS.get(kind)?.reusesNames ?? false;
 }
 
 export function isUuid(text: string): boolean {

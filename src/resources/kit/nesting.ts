@@ -107,6 +107,8 @@ export interface Nesting<P, Data = unknown> {
   facts?(props: P): Readonly<Record<string, string>> | undefined;
   /** The data to keep, now that the members stand. */
   finish?(data: Data, now: number): Data;
+  /** To adopt the stack, `nest` needs the attributes that Heat shows. They are slow to get, so few types ask. */
+  readonly needsHeatAttributes?: boolean;
   readonly scaling?: Scaling<P, Data>;
   /** Throws a `Failure` if there is no such attribute. */
   attribute(stack: NestedView, name: string, path: readonly Value[], data: Data | undefined): Evaluated;

@@ -1,4 +1,4 @@
-import type { Value } from '../../document/index.ts';
+import type { Dict, Value } from '../../document/index.ts';
 import type { Capabilities } from './capabilities/index.ts';
 import type { Context } from './context.ts';
 import type { Contributions } from './contributions.ts';
@@ -71,6 +71,8 @@ export interface ObjectDefinition<S extends Schema, Live = unknown, Data = unkno
     Handlers<Props<S>, Live, Data> {
   /** The value of the attribute `show`, if that is more than `read` returns. */
   show?(context: Context, self: Instance<Props<S>, Data>): Promise<unknown>;
+  /** The projects that the properties put the object in. A member cannot see an object of another project. */
+  namedProjects?(properties: Dict): readonly Value[];
   /** Why Hearth cannot deploy these properties, though they are valid. */
   undeployable?(props: Props<S>): { readonly key: keyof S & string; readonly reason: string } | undefined;
 }

@@ -6,6 +6,7 @@ import { meteringLabel, meteringRule } from './metering.ts';
 import { net } from './net.ts';
 import { port } from './port.ts';
 import { portForward } from './port-forward.ts';
+import { namedProjects } from './projects.ts';
 import { providerNet, segment } from './provider-net.ts';
 import { qosTypes } from './qos.ts';
 import { rbacPolicy } from './rbac-policy.ts';
@@ -64,4 +65,4 @@ export const types: readonly ResourceType[] = [
   meteringRule,
   ...qosTypes,
   quota,
-];
+].map((type) => ({ ...type, namedProjects }));

@@ -146,6 +146,7 @@ export const port = defineResource({
     after: [{ type: 'OS::Neutron::Subnet', sharing: { own: ['network'], theirs: ['network'] } }],
     needs: () => ({ 'network.port': 1 }),
   },
+  deletion: { isAlsoHelper: true },
 });
 
 function fields(props: PortProps, context: Context): Fields {

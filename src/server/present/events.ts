@@ -1,8 +1,8 @@
 import type { StackView } from '../../operations/index.ts';
 import type { StackName } from '../../state/index.ts';
-import { type StatusReport, statusText } from '../../state/index.ts';
+import { STACK_TYPE, type StatusReport, statusText } from '../../state/index.ts';
 import type { PlacedEvent } from '../../store/index.ts';
-import { hookReason, resourceReason, restrictionReason, STACK_TYPE, stackReason } from '../protocol.ts';
+import { hookReason, resourceReason, restrictionReason, stackReason } from '../protocol.ts';
 import type { Call } from '../route.ts';
 import { heatTime, type Link, resourceUrl, stackUrl } from './links.ts';
 

@@ -70,6 +70,7 @@ function defineDeployment(type: string, doc: string, properties: typeof plainPro
         return moved && { effect: 'replace', note: `the input "${nameOf(moved)}" has replace_on_change` };
       },
     },
+    software: { isDeployment: true },
     guest: { channels: (props) => signalChannels(props, { during: props.actions.map(String) }) },
     signals: {
       signal: (context, { id }, body) => takeOutcome(context, id, body),

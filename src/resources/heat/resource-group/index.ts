@@ -74,6 +74,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
     }
   },
 
+  needsHeatAttributes: true,
   nest({ props, values, secrecy, updatePolicy, data, existing, purpose, inherited, willCopy }) {
     const deciding = [updatePolicy, ...SHAPING.map((key) => values.get(key))];
     if (deciding.some(containsUnknown) || props.resource_def.type === LATER) return undefined;

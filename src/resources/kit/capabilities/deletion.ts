@@ -38,6 +38,11 @@ export interface Deletion<P, Live, Data> {
   readonly heldByDependents?: boolean;
   /** The objects that would make the deletion fail, the stack's own among them. */
   blockers?(context: Context, self: Instance<P, Data>): Promise<readonly Sighting[]>;
+  /**
+   * Other types make such objects as helpers, as a server makes ports. A helper carries the stack's token,
+   * has no record and is deleted with its maker, so it blocks no deletion.
+   */
+  readonly isAlsoHelper?: boolean;
   /** Why this login cannot delete the object, such as a lock. */
   whyUndeletable?(context: Context, self: Instance<P, Data>): Promise<Obstacle | undefined>;
 }
