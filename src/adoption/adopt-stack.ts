@@ -10,18 +10,17 @@ import {
   toText,
   type Value,
 } from '../document/index.ts';
-import type { Session } from '../operations/index.ts';
-import { blankStack, driftOf, evaluateOutput, rootScope } from '../operations/index.ts';
+import { blankStack, driftOf, evaluateOutput, rootScope, type Session } from '../operations/index.ts';
 import { makePlan, mismatch, summarise } from '../plan/index.ts';
 import type { Action, StackRecord } from '../state/index.ts';
 import { memoryStorage, Store } from '../store/index.ts';
 import { layerInputs, type StackInputs, surveyBlueprint } from '../template/index.ts';
 import { mentionKey, type Scope } from '../tree/index.ts';
 import { type HeatReader, type HeatStack, timeOf } from './heat-reader.ts';
-import { Estate, type Tie } from './heat-stack-tree.ts';
+import { type HeatDependency, HeatStackTree } from './heat-stack-tree.ts';
 
 /** In any other state, Heat's template may not say what its objects are. */
-const SETTLED = /^(?!INIT|DELETE|SUSPEND)[A-Z]+_COMPLETE$/;
+const COMPLETE = /^(?!INIT|DELETE|SUSPEND)[A-Z]+_COMPLETE$/;
 
 export interface AdoptRequest {
   /** Laid over what Heat has. A template here takes the place of Heat's. */
@@ -31,18 +30,18 @@ export interface AdoptRequest {
 }
 
 /** It is printed as JSON, so its fields are public. */
-export interface Adoption {
+export interface AdoptedStack {
   readonly stack: string;
   readonly id: string;
   readonly projectId: string;
   readonly resources: number;
-  readonly ties: readonly Tie[];
+  readonly ties: readonly HeatDependency[];
   readonly warnings: readonly Diagnostic[];
 }
 
 /** All that there is to store of one of Heat's stacks. */
-export interface Dossier {
-  readonly adoption: Adoption;
+export interface PreparedAdoption {
+  readonly adoption: AdoptedStack;
   /** The ids of the stacks in it. Heat lists those of OS::Heat::Stack as if they stood alone. */
   readonly nestedIds: readonly string[];
   store(): Promise<void>;
@@ -64,43 +63,37 @@ export async function findInHeat({ cloud }: Session, heat: HeatReader, nameOrId:
 }
 
 /** Reads a stack from Heat and the cloud, and checks the result against both. It writes nothing. */
-export async function studyStack(
+export async function prepareAdoption(
   session: Session,
   heat: HeatReader,
   listed: HeatStack,
   request: AdoptRequest,
-): Promise<Dossier> {
+): Promise<PreparedAdoption> {
   const { id, stack_name: name, stack_status: status } = listed;
   if ((await session.store.stacks(name)).length > 0) refuseTaken(name);
-  if (!SETTLED.test(status)) {
+  if (!COMPLETE.test(status)) {
     fail('cannot-adopt', `The stack "${name}" is ${status} in Heat.`, {
       hint: 'First bring it to a complete state there.',
     });
   }
-  const [found, heats] = await Promise.all([heat.detail(listed), heat.inputs(listed)]);
+  const [found, fromHeat] = await Promise.all([heat.detail(listed), heat.inputs(listed)]);
   const warnings = new Diagnostics();
-  const inputs = await withHiddenValues(overlaid(heats, request.given, warnings), request);
+  const inputs = await withHiddenValues(overlaid(fromHeat, request.given, warnings), request);
 
   const draft = await memoryStorage();
   try {
-    const rehearsal = { ...session, store: new Store(draft, session.store.project) };
-    const estate = new Estate(rehearsal, heat, found);
+    const dryRun = { ...session, store: new Store(draft, session.store.project) };
+    const tree = new HeatStackTree(dryRun, heat, found);
     const stack = { ...stackFrom(session, found), revision: 1, goodRevision: 1 };
-    const root = await rootScope(rehearsal, stack, inputs, estate.observer);
-    await estate.survey(root);
+    const root = await rootScope(dryRun, stack, inputs, tree.observer);
+    await tree.read(root);
 
     const vetted = lookupsIn(root);
-    await compareOutputs(rehearsal, root, found, warnings);
-    await checkPlan(
-      rehearsal,
-      await rootScope(rehearsal, stack, inputs, estate.observer),
-      estate,
-      vetted,
-      warnings,
-    );
-    const { records, ties } = estate;
-    await checkObjects(estate, warnings);
-    const { software } = rehearsal.store;
+    await compareOutputs(dryRun, root, found, warnings);
+    await checkPlan(dryRun, await rootScope(dryRun, stack, inputs, tree.observer), tree, vetted, warnings);
+    const { records, heatDependencies: ties } = tree;
+    await checkObjects(tree, warnings);
+    const { software } = dryRun.store;
     const deployments = await Promise.all(
       (await software.deployments()).map(async (one) => [one, await software.config(one.configId)] as const),
     );
@@ -128,10 +121,10 @@ function refuseTaken(name: string): never {
 }
 
 /** The user's own files replace Heat's copies whole, and the values that Heat was given stay. */
-function overlaid(heats: StackInputs, given: AdoptRequest['given'], found: Diagnostics): StackInputs {
+function overlaid(fromHeat: StackInputs, given: AdoptRequest['given'], found: Diagnostics): StackInputs {
   const parameters = new Map(given.parameters);
   for (const [name, value] of given.parameters) {
-    const theirs = heats.parameters.get(name) ?? MASK;
+    const theirs = fromHeat.parameters.get(name) ?? MASK;
     if (theirs === MASK) continue;
     parameters.delete(name);
     if (toText(theirs) !== toText(value))
@@ -139,7 +132,7 @@ function overlaid(heats: StackInputs, given: AdoptRequest['given'], found: Diagn
         hint: 'Change it in the next "up".',
       });
   }
-  return layerInputs(heats, { ...given, parameters, template: given.template ?? heats.template });
+  return layerInputs(fromHeat, { ...given, parameters, template: given.template ?? fromHeat.template });
 }
 
 async function withHiddenValues(inputs: StackInputs, { ask }: AdoptRequest): Promise<StackInputs> {
@@ -204,7 +197,7 @@ async function compareOutputs(
 async function checkPlan(
   { secrets }: Session,
   root: Scope,
-  { records }: Estate,
+  { records }: HeatStackTree,
   vetted: readonly string[],
   found: Diagnostics,
 ): Promise<void> {
@@ -219,7 +212,7 @@ async function checkPlan(
 }
 
 /** Either someone has changed the object, or the files that were given are not those that Heat applied. */
-async function checkObjects({ records, observer }: Estate, found: Diagnostics): Promise<void> {
+async function checkObjects({ records, observer }: HeatStackTree, found: Diagnostics): Promise<void> {
   for (const [key, deviations] of await driftOf(records, observer)) {
     const reason = mismatch(deviations);
     if (reason)

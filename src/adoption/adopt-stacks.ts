@@ -1,34 +1,40 @@
 import { type Diagnostic, Diagnostics, fail } from '../document/index.ts';
 import { projectKey, redactingErrors, type Session } from '../operations/index.ts';
 import { objectTypeOf, Secrets } from '../tree/index.ts';
-import { type Adoption, type AdoptRequest, type Dossier, findInHeat, studyStack } from './adopt-stack.ts';
+import {
+  type AdoptedStack,
+  type AdoptRequest,
+  findInHeat,
+  type PreparedAdoption,
+  prepareAdoption,
+} from './adopt-stack.ts';
 import { HeatReader, type HeatStack } from './heat-reader.ts';
 
-export type { Adoption, AdoptRequest };
+export type { AdoptedStack, AdoptRequest };
 
 export interface AdoptOptions extends AdoptRequest {
   /** By default, the catalog's. */
   readonly heatUrl?: string | undefined;
   /** Sees what would be adopted before anything is stored, and throws to refuse. */
-  approve(outcome: Outcome): Promise<void>;
+  approve(outcome: AdoptionReport): Promise<void>;
 }
 
-export interface Outcome {
-  readonly adopted: readonly Adoption[];
+export interface AdoptionReport {
+  readonly adopted: readonly AdoptedStack[];
   /** Those that an earlier run has adopted. */
-  readonly skipped: readonly Listed[];
-  readonly refused: readonly (Listed & { readonly errors: readonly Diagnostic[] })[];
+  readonly skipped: readonly StackSummary[];
+  readonly refused: readonly (StackSummary & { readonly errors: readonly Diagnostic[] })[];
 }
 
-type Listed = Pick<Adoption, 'stack' | 'id' | 'projectId'>;
+type StackSummary = Pick<AdoptedStack, 'stack' | 'id' | 'projectId'>;
 
 export async function adoptStack(
   session: Session,
   nameOrId: string,
   options: AdoptOptions,
-): Promise<Adoption> {
+): Promise<AdoptedStack> {
   const heat = await readerFor(session, options.heatUrl);
-  const { adoption, store } = await studyStack(
+  const { adoption, store } = await prepareAdoption(
     session,
     heat,
     await findInHeat(session, heat, nameOrId),
@@ -47,32 +53,32 @@ export async function adoptAllProjects(
   session: Session,
   only: string | undefined,
   options: AdoptOptions,
-): Promise<Outcome> {
+): Promise<AdoptionReport> {
   if (!session.cloud.identity.roles.some((role) => role.toLowerCase() === 'admin'))
     fail('forbidden', 'Adopting the stacks of all projects needs the role "admin".');
   const heat = await readerFor(session, options.heatUrl);
   const all = (await heat.roots()).filter(({ id, stack_name }) => [undefined, id, stack_name].includes(only));
   if (only !== undefined && all.length === 0) fail('no-such-stack', `Heat has no stack "${only}".`);
 
-  const dossiers: Dossier[] = [];
-  const skipped: Listed[] = [];
-  const refused: Outcome['refused'][number][] = [];
+  const candidates: PreparedAdoption[] = [];
+  const skipped: StackSummary[] = [];
+  const refused: AdoptionReport['refused'][number][] = [];
   for (const listed of all) {
     const own = sessionIn(session, listed);
     const about = { stack: listed.stack_name, id: listed.id, projectId: own.cloud.identity.projectId };
     const errors = new Diagnostics();
     if (await isAdopted(session, listed)) skipped.push(about);
     else {
-      const dossier = await redactingErrors(own, () => studyStack(own, heat, listed, options)).catch(
+      const prepared = await redactingErrors(own, () => prepareAdoption(own, heat, listed, options)).catch(
         (error) => errors.absorb(error),
       );
-      if (dossier) dossiers.push(dossier);
+      if (prepared) candidates.push(prepared);
       else refused.push({ ...about, errors: errors.all });
     }
   }
 
-  const nestedIds = new Set(dossiers.flatMap((dossier) => dossier.nestedIds));
-  const roots = dossiers.filter(({ adoption }) => !nestedIds.has(adoption.id));
+  const nestedIds = new Set(candidates.flatMap((prepared) => prepared.nestedIds));
+  const roots = candidates.filter(({ adoption }) => !nestedIds.has(adoption.id));
   const outcome = {
     adopted: roots.map(({ adoption }) => adoption),
     skipped,

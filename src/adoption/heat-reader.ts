@@ -41,7 +41,7 @@ export interface HeatResource {
   readonly creation_time: string;
 }
 
-type Named = Pick<HeatStack, 'id' | 'stack_name'>;
+export type StackIdentifier = Pick<HeatStack, 'id' | 'stack_name'>;
 
 /** Reads from Heat's ordinary API, and never writes. */
 export class HeatReader {
@@ -65,29 +65,29 @@ export class HeatReader {
   }
 
   /** A nested one too. Asking for a stack by its id alone would give a redirect. */
-  async named(id: string): Promise<Named | undefined> {
+  async named(id: string): Promise<StackIdentifier | undefined> {
     const query = { id, show_nested: true, show_hidden: true };
     return (await this.heat.get<{ stacks: HeatStack[] }>(['stacks'], { query })).stacks[0];
   }
 
-  async detail(stack: Named): Promise<HeatStack> {
+  async detail(stack: StackIdentifier): Promise<HeatStack> {
     return (await this.heat.get<{ stack: HeatStack }>(routeOf(stack))).stack;
   }
 
   /** Oldest first. */
-  async resources(stack: Named): Promise<HeatResource[]> {
+  async resources(stack: StackIdentifier): Promise<HeatResource[]> {
     const all = await this.heat.list<HeatResource>(routeOf(stack, 'resources'), 'resources');
     const age = ({ creation_time, resource_name }: HeatResource): string =>
       `${creation_time} ${resource_name}`;
     return all.sort((left, right) => (age(left) < age(right) ? -1 : 1));
   }
 
-  async attributes(stack: Named, resource: string): Promise<PlainObject> {
+  async attributes(stack: StackIdentifier, resource: string): Promise<PlainObject> {
     const route = routeOf(stack, 'resources', resource);
     return (await this.heat.get<{ resource: { attributes?: PlainObject } }>(route)).resource.attributes ?? {};
   }
 
-  async metadata(stack: Named, resource: string): Promise<Dict> {
+  async metadata(stack: StackIdentifier, resource: string): Promise<Dict> {
     const route = routeOf(stack, 'resources', resource, 'metadata');
     return dictIn(await this.#document(route), 'metadata');
   }
@@ -98,7 +98,7 @@ export class HeatReader {
     return body && dictIn(body, `software_${kind}`);
   }
 
-  async inputs(stack: Named): Promise<StackInputs> {
+  async inputs(stack: StackIdentifier): Promise<StackInputs> {
     const [template, environment, files] = await Promise.all([
       this.#document(routeOf(stack, 'template')),
       this.#document(routeOf(stack, 'environment')),
@@ -133,6 +133,6 @@ export function timeOf(text: string): number {
   return Date.parse(text.endsWith('Z') ? text : `${text}Z`);
 }
 
-function routeOf({ stack_name, id }: Named, ...rest: string[]): Route {
+function routeOf({ stack_name, id }: StackIdentifier, ...rest: string[]): Route {
   return ['stacks', stack_name, id, ...rest];
 }

@@ -1,20 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { Diagnostics, EMPTY_DICT, fail, toText } from '../document/index.ts';
-import type { RecordOrigin } from '../engine/index.ts';
 import {
   blame,
   CloudObserver,
   Contexts,
   newNestedStackRecord,
   newObjectRecord,
+  type RecordOrigin,
   Timer,
   userOf,
 } from '../engine/index.ts';
 import { walk } from '../graph/index.ts';
 import type { Session } from '../operations/index.ts';
-import { type NestedType, type ObjectType, readConfig } from '../resources/index.ts';
-import type { Action, ObjectRecord, ResourceRecord } from '../state/index.ts';
-import { isExternal } from '../state/index.ts';
+import { type HeatValues, type NestedType, type ObjectType, readConfig } from '../resources/index.ts';
+import { type Action, isExternal, type ObjectRecord, type ResourceRecord } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import {
   type Desired,
@@ -26,32 +25,30 @@ import {
   Records,
   type Scope,
 } from '../tree/index.ts';
-import { dictIn, type HeatReader, type HeatResource, type HeatStack, timeOf } from './heat-reader.ts';
-import { type Evidence, traceNames } from './names.ts';
+import { dictIn, type HeatReader, type HeatResource, type StackIdentifier, timeOf } from './heat-reader.ts';
+import { type NameEvidence, traceNames } from './names.ts';
 
 /** Heat ends each name that it makes up with this. */
 const SHORT_ID = /-([a-z2-7]{12})$/;
 
 /** Something of an adopted stack that still leads to Heat. It is printed as JSON, so its fields are public. */
-export interface Tie {
+export interface HeatDependency {
   readonly resource: string;
   readonly reason: string;
 }
 
-type Named = Pick<HeatStack, 'id' | 'stack_name'>;
-
 /** One resource's place in the walk. */
 interface Visit {
   readonly scope: Scope;
-  readonly stack: Named;
+  readonly stack: StackIdentifier;
   readonly found: HeatResource;
   readonly requires: readonly string[];
 }
 
 /** Works out the records that Hearth would have if it had built one of Heat's stacks. They are not stored yet. */
-export class Estate {
+export class HeatStackTree {
   readonly records = new Records([]);
-  readonly ties: Tie[] = [];
+  readonly heatDependencies: HeatDependency[] = [];
   readonly observer: CloudObserver;
   readonly #contexts: Contexts;
   readonly #names: Names;
@@ -61,7 +58,7 @@ export class Estate {
   constructor(
     private readonly session: Session,
     private readonly heat: HeatReader,
-    private readonly stack: Named,
+    private readonly stack: StackIdentifier,
   ) {
     this.#contexts = new Contexts(session, stack.stack_name, this.records);
     this.observer = new CloudObserver(this.#contexts);
@@ -69,7 +66,7 @@ export class Estate {
   }
 
   /** Throws every error that it meets, together. */
-  async survey(root: Scope): Promise<void> {
+  async read(root: Scope): Promise<void> {
     await this.#stack(root, this.stack, await this.heat.resources(this.stack), []).catch((error) =>
       this.#errors.absorb(error),
     );
@@ -78,9 +75,9 @@ export class Estate {
 
   async #stack(
     scope: Scope,
-    stack: Named,
+    stack: StackIdentifier,
     all: readonly HeatResource[],
-    inherited: readonly string[],
+    ownerRequires: readonly string[],
   ): Promise<void> {
     const { resources } = scope.blueprint;
     const byName = new Map(all.map((found) => [found.resource_name, found]));
@@ -96,7 +93,7 @@ export class Estate {
     await walk(graph, async (name) => {
       const resource = resources.get(name) as BoundResource;
       const requires = [
-        ...inherited,
+        ...ownerRequires,
         ...[...(graph.get(name) ?? [])].flatMap((other) => keys.get(other) ?? []),
       ];
       try {
@@ -128,7 +125,7 @@ export class Estate {
       );
     const members = await this.heat.resources(inner);
     const attributes = type.needsHeatAttributes ? await this.heat.attributes(stack, found.resource_name) : {};
-    const inherited = { members: members.map(({ resource_name }) => resource_name), attributes };
+    const fromHeat = { members: members.map(({ resource_name }) => resource_name), attributes };
 
     const desired = await this.#resolve(written, { text: '' });
     const blank = asInHeat(newNestedStackRecord(desired, originOf(visit)), found);
@@ -138,7 +135,7 @@ export class Estate {
       key: SHORT_ID.exec(inner.stack_name)?.[1] ?? blank.key,
       physicalName: inner.stack_name,
     };
-    const nested = await openNested(scope, { ...desired, type, record: owner, inherited }, this.records);
+    const nested = await openNested(scope, { ...desired, type, record: owner, fromHeat }, this.records);
     if (!nested) return fail('unknown-shape', 'Its members cannot be worked out from its properties.');
     const record = { ...owner, data: nested.nest.data as ResourceRecord['data'] };
     this.records.set(record);
@@ -155,10 +152,14 @@ export class Estate {
     );
     const context = this.#contexts.for(guess, new Timer(this.session.clock));
     const live = await type.read?.(context, instanceOf(type, guess));
-    const inheritance = isExternal(guess)
+    const adopted = isExternal(guess)
       ? {}
-      : await type.adoption?.inherit(context, instanceOf(type, guess), await this.#bequest(visit, type));
-    const { data, notes, uses, tie } = inheritance ?? {};
+      : await type.adoption?.adopt(
+          context,
+          instanceOf(type, guess),
+          await this.#readGeneratedValues(visit, type),
+        );
+    const { data, notes, uses, heatDependency } = adopted ?? {};
     if (type.prepare && !isExternal(guess) && (data ?? null) === null)
       fail('cannot-adopt', 'Heat does not show the value that it generated.');
 
@@ -174,7 +175,7 @@ export class Estate {
       physicalName: generated ?? guess.physicalName,
     };
     if (type.software?.isDeployment) await this.#copyDeployment(record);
-    if (tie) this.ties.push({ resource: record.address, reason: tie });
+    if (heatDependency) this.heatDependencies.push({ resource: record.address, reason: heatDependency });
 
     this.records.set(record);
     scope.stand(record.name, { kind: 'object', type, record });
@@ -183,7 +184,10 @@ export class Estate {
   }
 
   /** An object of the cloud speaks for itself, unless Heat generated a part of it. */
-  async #bequest({ stack, found: { resource_name } }: Visit, type: ObjectType) {
+  async #readGeneratedValues(
+    { stack, found: { resource_name } }: Visit,
+    type: ObjectType,
+  ): Promise<HeatValues> {
     if (type.create && !type.prepare) return { attributes: {}, metadata: EMPTY_DICT };
     const [attributes, metadata] = await Promise.all([
       this.heat.attributes(stack, resource_name),
@@ -192,7 +196,7 @@ export class Estate {
     return { attributes, metadata };
   }
 
-  async #resolve(written: Desired, evidence: Evidence): Promise<Desired> {
+  async #resolve(written: Desired, evidence: NameEvidence): Promise<Desired> {
     return this.#names.resolve(written, [{ names: await traceNames(written, this.observer, evidence) }]);
   }
 

@@ -1,7 +1,7 @@
 export {
-  type Adoption,
+  type AdoptedStack,
+  type AdoptionReport,
   type AdoptOptions,
   adoptAllProjects,
   adoptStack,
-  type Outcome,
 } from './adopt-stacks.ts';

@@ -1,10 +1,9 @@
 import { Failure } from '../document/index.ts';
-import type { Inheritance } from '../resources/index.ts';
-import { reusesNames } from '../resources/index.ts';
+import { type AdoptedState, reusesNames } from '../resources/index.ts';
 import { type Desired, mentionKey, mentionsIn, type Observer } from '../tree/index.ts';
 
 /** What shows which objects a resource really uses. */
-export interface Evidence extends Pick<Inheritance, 'uses'> {
+export interface NameEvidence extends Pick<AdoptedState, 'uses'> {
   /** All that Heat and the cloud say of it. */
   readonly text: string;
 }
@@ -17,7 +16,7 @@ export interface Evidence extends Pick<Inheritance, 'uses'> {
 export async function traceNames(
   written: Desired,
   observer: Observer,
-  { uses = {}, text }: Evidence,
+  { uses = {}, text }: NameEvidence,
 ): Promise<Record<string, string>> {
   const traced = mentionsIn(written).map(async (mention) => {
     const { kind, name } = mention;

@@ -77,7 +77,7 @@ export class ObjectDriver {
     if (live === undefined) fail('not-found', `There is no ${this.#type.type} with the id "${physicalId}".`);
     const attributes = live as PlainObject;
     const { data, notes } =
-      (await this.#type.adoption?.inherit?.(this.#context, self, { attributes, metadata: EMPTY_DICT })) ?? {};
+      (await this.#type.adoption?.adopt?.(this.#context, self, { attributes, metadata: EMPTY_DICT })) ?? {};
     const taken = {
       phase: identified(this.#record.phase, physicalId),
       physicalName: ownName(live),

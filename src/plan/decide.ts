@@ -9,10 +9,10 @@ import {
 } from '../document/index.ts';
 import {
   type AnyProps,
+  type ChangeEffect,
   type Deviation,
   hasKnownShape,
   propertyAt,
-  type Verdict,
 } from '../resources/index.ts';
 import type { Phase, ResourceRecord } from '../state/index.ts';
 import { formsOf, isExternal, isSound, progressOf } from '../state/index.ts';
@@ -36,7 +36,7 @@ export interface Displacement {
   readonly certain: boolean;
 }
 
-export interface Difference extends Verdict {
+export interface Difference extends ChangeEffect {
   readonly key: string;
   readonly before: Value;
   readonly after: Value;

@@ -1,5 +1,5 @@
 import { type Dict, EMPTY_DICT, Failure, isUnknown } from '../document/index.ts';
-import type { Inherited, Nest, NestedType, NestingPurpose, Sibling } from '../resources/index.ts';
+import type { HeatNestedStack, Nest, NestedType, NestingPurpose, Sibling } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { hasBeenReady, progressOf, stackArn } from '../state/index.ts';
 import { type BoundResource, type NestedTemplate, type Secrecy, secrecyOfParts } from '../template/index.ts';
@@ -15,7 +15,7 @@ export interface NestRequest {
   readonly secrecy: Secrecy;
   /** The owner's record, once the nested stack exists. */
   readonly record: ResourceRecord | undefined;
-  readonly inherited?: Inherited | undefined;
+  readonly fromHeat?: HeatNestedStack | undefined;
 }
 
 export interface Nested {
@@ -97,7 +97,7 @@ async function expand(
     existing,
     unhealthy: new Set([...existing.keys()].filter((name) => !healthy?.has(name))),
     purpose,
-    inherited: request.inherited,
+    fromHeat: request.fromHeat,
     address: parent.addressOf(resource.name),
     stackId: identity.id,
     stackParameters: parent.blueprint.parameters,

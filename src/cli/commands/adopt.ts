@@ -1,9 +1,9 @@
 import {
-  type Adoption,
+  type AdoptedStack,
+  type AdoptionReport,
   type AdoptOptions,
   adoptAllProjects,
   adoptStack,
-  type Outcome,
 } from '../../adoption/index.ts';
 import { diagnosticData } from '../../document/index.ts';
 import { destinationOf, type Session } from '../../operations/index.ts';
@@ -60,7 +60,7 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
   if (flags.json) printJson({ adopted: adopted.map(adoptionData), skipped, refused: refusals });
 }
 
-function showOutcome({ adopted, refused }: Outcome): void {
+function showOutcome({ adopted, refused }: AdoptionReport): void {
   for (const { stack, id, resources, ties, warnings } of adopted) {
     stderr.line(
       `${stderr.paint('bold', oneLine(stack))} (${oneLine(id)}) has ${count(resources, 'resource')}.`,
@@ -78,6 +78,6 @@ function showOutcome({ adopted, refused }: Outcome): void {
   }
 }
 
-function adoptionData(adoption: Adoption): object {
+function adoptionData(adoption: AdoptedStack): object {
   return { ...adoption, warnings: adoption.warnings.map(diagnosticData) };
 }

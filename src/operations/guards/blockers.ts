@@ -1,7 +1,7 @@
 import { type Diagnostics, isDict, isList, type Value } from '../../document/index.ts';
 import { type Contexts, Timer } from '../../engine/index.ts';
 import { changesOf, destroyedBy, type Plan } from '../../plan/index.ts';
-import { allTypes, type Sighting } from '../../resources/index.ts';
+import { allTypes, type NamedObject } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
 import { formsOf } from '../../state/index.ts';
 import { claimsOf, instanceOf, objectTypeOf } from '../../tree/index.ts';
@@ -22,8 +22,8 @@ export async function checkBlockers(
   const moving = new Set([plan, ...earlier].flatMap(movingIds));
   const doomed = plan.steps.flatMap((step) => (step.certain && destroyedBy(step)) || []);
   const searches = doomed.map(async (record) => {
-    const sightings = await blockersOf(contexts, record);
-    return { record, fixed: sightings.filter(({ id, partOf }) => !moving.has(id) && !moving.has(partOf)) };
+    const objects = await blockersOf(contexts, record);
+    return { record, fixed: objects.filter(({ id, partOf }) => !moving.has(id) && !moving.has(partOf)) };
   });
   const blocked = (await Promise.all(searches)).filter(({ fixed }) => fixed.length > 0);
   if (blocked.length === 0) return;
@@ -42,7 +42,7 @@ export async function checkBlockers(
   }
 }
 
-async function blockersOf(contexts: Contexts, record: ResourceRecord): Promise<readonly Sighting[]> {
+async function blockersOf(contexts: Contexts, record: ResourceRecord): Promise<readonly NamedObject[]> {
   const type = objectTypeOf(record);
   const context = contexts.for(record, new Timer(contexts.runtime.clock));
   return (await type?.deletion?.blockers?.(context, instanceOf(type, record))) ?? [];

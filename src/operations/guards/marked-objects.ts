@@ -1,6 +1,6 @@
 import { tokenPrefix } from '../../engine/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
-import type { ResourceType, Sighting } from '../../resources/index.ts';
+import type { NamedObject, ResourceType } from '../../resources/index.ts';
 
 /** How many objects a message lists. */
 const EXAMPLES = 5;
@@ -10,14 +10,14 @@ export async function markedObjects(
   cloud: Cloud,
   stackName: string,
   types: readonly ResourceType[],
-): Promise<Sighting[]> {
+): Promise<NamedObject[]> {
   const searches = types.map(
     (type) => (type.kind === 'object' && type.marked?.(cloud, tokenPrefix(stackName))) || [],
   );
   return (await Promise.all(searches)).flat();
 }
 
-export function listed(sightings: readonly Sighting[]): string {
-  const labels = sightings.slice(0, EXAMPLES).map(({ label }) => label);
-  return labels.join(', ') + (sightings.length > EXAMPLES ? ` and ${sightings.length - EXAMPLES} more` : '');
+export function listed(objects: readonly NamedObject[]): string {
+  const labels = objects.slice(0, EXAMPLES).map(({ label }) => label);
+  return labels.join(', ') + (objects.length > EXAMPLES ? ` and ${objects.length - EXAMPLES} more` : '');
 }

@@ -1,14 +1,14 @@
 import { custom, defineResource, isSet, oneOf, type Props, p, restHandlers } from '../kit/index.ts';
 import {
   AFTER_ROUTING,
+  associationHandlers,
   claimKey,
   type FloatingIp,
   floatingIps,
   onlyExternalNetwork,
-  pointerHandlers,
   repoint,
 } from '../neutron/index.ts';
-import { paveWayFromVpc } from './vpc-routing.ts';
+import { ensureRouteFromVpc } from './vpc-routing.ts';
 
 const InstanceId = p.ref('nova.server', {
   onChange: 'update',
@@ -32,7 +32,7 @@ export const elasticIp = defineResource({
       await guests.note({ address: (await floatingIps.get(cloud, id)).floating_ip_address });
       const earlier = forms.flatMap(({ InstanceId: server }) => (server ? [{ floatingIp: id, server }] : []));
       const wanted = props.InstanceId ? { floatingIp: id, server: props.InstanceId } : undefined;
-      await repoint(cloud, wanted, earlier, paveWayFromVpc);
+      await repoint(cloud, wanted, earlier, ensureRouteFromVpc);
     },
   }),
   attributes: {
@@ -58,7 +58,7 @@ export const elasticIp = defineResource({
     needs: () => ({ 'network.floatingip': 1 }),
   },
   adoption: {
-    async inherit({ cloud }, { id }) {
+    async adopt({ cloud }, { id }) {
       const live = await floatingIps.read(cloud, id);
       return live ? { notes: { address: live.floating_ip_address } } : {};
     },
@@ -85,13 +85,13 @@ export const elasticIpAssociation = defineResource({
   doc: 'Attaches a floating IP to an instance or an interface.',
   properties: associationProperties,
 
-  ...pointerHandlers<Props<typeof associationProperties>>(
+  ...associationHandlers<Props<typeof associationProperties>>(
     (props) => ({
       floatingIp: props.EIP || props.AllocationId || '',
       port: props.NetworkInterfaceId,
       server: props.InstanceId,
     }),
-    paveWayFromVpc,
+    ensureRouteFromVpc,
   ),
   check({ EIP, AllocationId, InstanceId, NetworkInterfaceId }, report) {
     if ((isSet(EIP) && isSet(AllocationId)) || (!EIP && !AllocationId)) {

@@ -2,10 +2,10 @@ import { fail } from '../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
 import type { OpenObject } from '../kit/index.ts';
 import {
+  type EnsureRoute,
   gatewayOf,
   isRouterInterface,
   networks,
-  type PaveWay,
   ports,
   routers,
   setGateway,
@@ -43,7 +43,7 @@ export async function moveSubnetToItsVpc(cloud: Cloud, subnet: string): Promise<
 }
 
 /** A VPC's own router gets its gateway when the first floating IP needs one, and keeps it. */
-export const paveWayFromVpc: PaveWay = async (cloud, port, floatingIp) => {
+export const ensureRouteFromVpc: EnsureRoute = async (cloud, port, floatingIp) => {
   const router = await routerOfVpc(cloud, port.network_id);
   if (!router || gatewayOf(router)) return;
   if ((await routerServing(cloud, port.fixed_ips[0]?.subnet_id ?? '')) === router.id)

@@ -4,20 +4,20 @@ import type { Context, Fields, Lifecycle } from '../kit/index.ts';
 
 type Noun = 'secret' | 'container' | 'order';
 
-export interface Kept extends Fields {
+export interface BarbicanObject extends Fields {
   readonly status: string;
   readonly name?: string | null;
   /** Of an order. */
   readonly meta?: { readonly name?: string | null };
 }
 
-interface Named {
+interface NameProps {
   readonly name: string | undefined;
 }
 
-type Handlers<P> = Required<
+type BarbicanHandlers<P> = Required<
   Pick<
-    Lifecycle<P, Kept, undefined>,
+    Lifecycle<P, BarbicanObject, undefined>,
     'read' | 'create' | 'find' | 'naturalKey' | 'finish' | 'delete' | 'fault'
   >
 >;
@@ -27,13 +27,13 @@ function routeTo(noun: Noun, reference: string): Route {
   return [`${noun}s`, reference.slice(reference.lastIndexOf('/') + 1)];
 }
 
-export function fetchKept(cloud: Cloud, noun: Noun, reference: string): Promise<Kept> {
+export function fetchObject(cloud: Cloud, noun: Noun, reference: string): Promise<BarbicanObject> {
   return cloud.keyManager.get(routeTo(noun, reference), { accept: 'application/json' });
 }
 
 /** Null if the secret has none. */
 export async function payloadOf(cloud: Cloud, reference: string): Promise<string | null> {
-  const { content_types } = await fetchKept(cloud, 'secret', reference);
+  const { content_types } = await fetchObject(cloud, 'secret', reference);
   const accept = (content_types as { default?: string } | undefined)?.default;
   return accept
     ? cloud.keyManager.get([...routeTo('secret', reference), 'payload'], { accept, raw: true })
@@ -41,24 +41,24 @@ export async function payloadOf(cloud: Cloud, reference: string): Promise<string
 }
 
 /** A container's secrets, by their names. */
-export function secretsIn({ secret_refs = [] }: Kept): Record<string, string> {
+export function secretsIn({ secret_refs = [] }: BarbicanObject): Record<string, string> {
   const entries = secret_refs as readonly { name: string; secret_ref: string }[];
   return Object.fromEntries(entries.map(({ name, secret_ref }) => [name, secret_ref]));
 }
 
 /** Nothing in Barbican changes or has a description, so an object is found again by its name. */
-export function keptHandlers<P extends Named>(
+export function barbicanHandlers<P extends NameProps>(
   noun: Noun,
   bodyOf: (props: P, name: string) => Fields,
-): Handlers<P> {
+): BarbicanHandlers<P> {
   const nameOf = (context: Context, { name }: P): string => name || context.physicalName();
-  const fault = ({ status, error_reason }: Kept): string | undefined =>
+  const fault = ({ status, error_reason }: BarbicanObject): string | undefined =>
     status === 'ERROR'
       ? `Barbican reports its status as ERROR: ${error_reason ?? 'it gives no reason'}.`
       : undefined;
 
   return {
-    read: ({ cloud }, { id }) => unlessMissing(fetchKept(cloud, noun, id)),
+    read: ({ cloud }, { id }) => unlessMissing(fetchObject(cloud, noun, id)),
     fault,
     async create(context, props) {
       const made = await context.cloud.keyManager.post<Fields>(
@@ -71,12 +71,12 @@ export function keptHandlers<P extends Named>(
     async find(context, props) {
       const name = nameOf(context, props);
       const query = { limit: 100, name: noun === 'order' ? undefined : name };
-      const all = await context.cloud.keyManager.list<Kept>([`${noun}s`], `${noun}s`, { query });
+      const all = await context.cloud.keyManager.list<BarbicanObject>([`${noun}s`], `${noun}s`, { query });
       return all.filter((one) => (one.meta ?? one).name === name).map((one) => String(one[`${noun}_ref`]));
     },
     async finish(context, { id }) {
       await context.waitFor(async () => {
-        const live = await fetchKept(context.cloud, noun, id);
+        const live = await fetchObject(context.cloud, noun, id);
         const reason = fault(live);
         return reason
           ? fail('resource-in-error', `The ${noun} ${id} is broken: ${reason}`)

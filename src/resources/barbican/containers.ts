@@ -7,23 +7,23 @@ import {
   p,
   type Schema,
 } from '../kit/index.ts';
-import { type Kept, keptHandlers, secretsIn } from './api.ts';
+import { type BarbicanObject, barbicanHandlers, secretsIn } from './api.ts';
 
 const name = p.string({ doc: 'Generated if absent.' });
 const secretRef = p.string({ constraints: [custom('barbican.secret')], doc: 'The URL of a secret.' });
 
-type Entry = { readonly name: string; readonly secret_ref: unknown };
+type ContainedSecret = { readonly name: string; readonly secret_ref: unknown };
 
 function defineContainer<S extends Schema & { name: typeof name }>(
   { type, doc, properties }: { type: string; doc: string; properties: S },
   kind: string,
-  entriesOf: (props: Props<S>) => readonly Entry[],
+  entriesOf: (props: Props<S>) => readonly ContainedSecret[],
 ): ObjectType {
-  return defineResource<Schema & { name: typeof name }, Kept>({
+  return defineResource<Schema & { name: typeof name }, BarbicanObject>({
     type,
     doc,
     properties,
-    ...keptHandlers('container', (props, name) => ({
+    ...barbicanHandlers('container', (props, name) => ({
       name,
       type: kind,
       secret_refs: entriesOf(props as Props<S>),
@@ -40,7 +40,7 @@ function defineContainer<S extends Schema & { name: typeof name }>(
 }
 
 /** `private_key_ref` is the secret that Barbican calls `private_key`, and so on. */
-function namedByProperty(props: object): Entry[] {
+function namedByProperty(props: object): ContainedSecret[] {
   return Object.entries(props)
     .filter(([key, value]) => key.endsWith('_ref') && value)
     .map(([key, secret_ref]) => ({ name: key.replace(/_ref$/, ''), secret_ref }));

@@ -8,7 +8,7 @@ import {
   p,
   SECRET_SHOW,
 } from '../kit/index.ts';
-import { fetchKept, type Kept, keptHandlers, payloadOf, secretsIn } from './api.ts';
+import { type BarbicanObject, barbicanHandlers, fetchObject, payloadOf, secretsIn } from './api.ts';
 
 const NO_CERTIFICATES =
   'Barbican no longer issues certificates. Store one in an OS::Barbican::CertificateContainer.';
@@ -33,14 +33,14 @@ const properties = {
 
 type OrderProps = Props<typeof properties>;
 
-function generated(name: string, doc: string): Attribute<OrderProps, Kept, undefined> {
+function generated(name: string, doc: string): Attribute<OrderProps, BarbicanObject, undefined> {
   return {
     type: 'string',
     doc,
     secret: name === 'private_key',
     async live({ container_ref }, { cloud }) {
       const reference =
-        container_ref && secretsIn(await fetchKept(cloud, 'container', String(container_ref)))[name];
+        container_ref && secretsIn(await fetchObject(cloud, 'container', String(container_ref)))[name];
       return reference ? payloadOf(cloud, String(reference)) : null;
     },
   };
@@ -51,7 +51,7 @@ export const order = defineResource({
   doc: 'Asks Barbican to generate a key or a key pair. As in Heat, the keys outlive the order.',
   properties,
 
-  ...keptHandlers<OrderProps>('order', ({ type, pass_phrase, ...meta }, name) => ({
+  ...barbicanHandlers<OrderProps>('order', ({ type, pass_phrase, ...meta }, name) => ({
     type,
     meta: { ...meta, name, passphrase: pass_phrase },
   })),

@@ -1,5 +1,5 @@
 import { custom, defineResource, fieldAttributes, isSet, oneOf, type Props, p, range } from '../kit/index.ts';
-import { keptHandlers, payloadOf } from './api.ts';
+import { barbicanHandlers, payloadOf } from './api.ts';
 
 const properties = {
   name: p.string({ doc: 'Generated if absent.' }),
@@ -26,7 +26,7 @@ export const secret = defineResource({
   doc: 'A secret that Barbican stores. Its id is its URL.',
   properties,
 
-  ...keptHandlers<SecretProps>(
+  ...barbicanHandlers<SecretProps>(
     'secret',
     ({ payload, payload_content_type = 'text/plain', ...rest }, name) => ({
       ...rest,

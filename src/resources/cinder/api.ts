@@ -5,7 +5,7 @@ import {
   unlessMissing,
   WORKING_VOLUME_STATUSES,
 } from '../../openstack/index.ts';
-import { BYSTANDERS, batched, type Context } from '../kit/index.ts';
+import { batched, type Context, EXTRA_LISTED } from '../kit/index.ts';
 import { isBusy, listServers, type Server } from '../nova/api.ts';
 
 export interface Volume {
@@ -54,7 +54,7 @@ const readTogether = batched<Volume>({
   one: async (cloud, id) => (await cloud.volume.get<{ volume: Volume }>(['volumes', id])).volume,
   // Members cannot list by id, but the newest come first.
   async many(cloud, ids) {
-    const query = { limit: ids.length + BYSTANDERS };
+    const query = { limit: ids.length + EXTRA_LISTED };
     return (await cloud.volume.get<{ volumes: Volume[] }>(['volumes', 'detail'], { query })).volumes;
   },
 });

@@ -26,7 +26,7 @@ const properties = {
 type AttachmentProps = Props<typeof properties>;
 
 /** Attaches nothing. An attachment waits in this form while another has its volume or its device. */
-const LET_GO: Partial<AttachmentProps> = { volume_id: '' };
+const DETACHED: Partial<AttachmentProps> = { volume_id: '' };
 
 export const volumeAttachment = defineResource({
   type: 'OS::Cinder::VolumeAttachment',
@@ -91,8 +91,8 @@ export const volumeAttachment = defineResource({
         : { effect: 'update', note: 'detaches the volume first' },
     claims({ instance_uuid, volume_id, mountpoint }): Claim<AttachmentProps>[] {
       if (!volume_id) return [];
-      const volume = { key: attachmentKey(volume_id), release: LET_GO, sometimesShared: true };
-      const device = { key: `device ${mountpoint} on server ${instance_uuid}`, release: LET_GO };
+      const volume = { key: attachmentKey(volume_id), release: DETACHED, sometimesShared: true };
+      const device = { key: `device ${mountpoint} on server ${instance_uuid}`, release: DETACHED };
       return mountpoint ? [volume, device] : [volume];
     },
   },

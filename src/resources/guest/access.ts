@@ -82,7 +82,9 @@ export const accessKey = defineResource({
   },
 
   naming: { reference: (_self, { guests }) => guests.credentials.accessKey },
-  adoption: { inherit: () => ({ tie: "Its guests hold Heat's key pair, which Hearth does not accept." }) },
+  adoption: {
+    adopt: () => ({ heatDependency: "Its guests hold Heat's key pair, which Hearth does not accept." }),
+  },
   guest: {
     channels: () => [{ channel: 'listener', optional: true }],
     mayRead(context, { props }, resource) {

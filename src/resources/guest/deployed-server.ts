@@ -76,7 +76,7 @@ export const deployedServer = defineResource({
   sweep: stopCollecting,
 
   planning: { claims: mailboxClaims },
-  adoption: { inherit: () => ({ notes: { isCutOff: true }, tie: POLLS_HEAT }) },
+  adoption: { adopt: () => ({ notes: { isCutOff: true }, heatDependency: POLLS_HEAT }) },
   guest: {
     channels: collectingChannels,
     metadata: (context, { id }) => collectedMetadata(context, id),

@@ -35,7 +35,7 @@ export const multipartMime = defineResource({
     config: { type: 'string', stored: ({ data }) => data },
   },
 
-  adoption: { inherit: (_context, _self, { attributes }) => ({ data: attributes.config }) },
+  adoption: { adopt: (_context, _self, { attributes }) => ({ data: attributes.config }) },
   software: {
     softwareConfig: ({ props, data }) => ({ group: props.group, config: data }),
     embeddedConfigs: ({ parts }) => parts.map(({ config }) => config).filter(isConfigId),

@@ -62,7 +62,7 @@ export const randomString = defineResource({
 
   naming: { reference: ({ data }) => data, secretReference: true },
   secrets: { generatesSecret: () => true, importSecret: (secret) => secret },
-  adoption: { inherit: (_context, _self, { attributes }) => ({ data: attributes.value }) },
+  adoption: { adopt: (_context, _self, { attributes }) => ({ data: attributes.value }) },
 });
 
 interface Alphabet {

@@ -1,5 +1,5 @@
-import type { Capabilities } from '../kit/index.ts';
 import {
+  type Capabilities,
   Collection,
   type Context,
   deviations,
@@ -24,7 +24,7 @@ export interface KeystoneShape<P> {
   complete?(context: Context, self: Instance<P>): Promise<void>;
 }
 
-type Handlers<P> = Required<
+type KeystoneHandlers<P> = Required<
   Pick<
     Lifecycle<P, OpenObject, undefined>,
     'read' | 'create' | 'find' | 'naturalKey' | 'finish' | 'update' | 'delete' | 'drift'
@@ -40,7 +40,7 @@ export const common = {
 };
 
 /** Keystone's objects have no place for a token that users would not see, so they are found by their key. */
-export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Handlers<P> {
+export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): KeystoneHandlers<P> {
   const collection = new Collection<OpenObject>('keystone', [`${noun}s`], noun, `${noun}s`, {
     updatesWith: 'patch',
   });
@@ -84,13 +84,13 @@ export function naming(
   return { name: props.name ?? context.physicalName(LONGEST_NAME), description: props.description ?? '' };
 }
 
-interface Named {
+interface NameProps {
   readonly name: string | undefined;
   readonly domain?: string | undefined;
 }
 
 /** For an object whose name is unique in its domain. Heat's schema says that it can change domains, but none can. */
-export function uniquelyNamed<P extends Named>(
+export function uniquelyNamed<P extends NameProps>(
   noun: string,
 ): Required<Pick<Capabilities<P, OpenObject, undefined>, 'naming' | 'planning'>> {
   return {

@@ -5,7 +5,7 @@ import type { Cloud } from '../../openstack/index.ts';
 const IDS_PER_LISTING = 100;
 
 /** How many more objects to list than are wanted, where a listing cannot be narrowed to ids. */
-export const BYSTANDERS = 10;
+export const EXTRA_LISTED = 10;
 
 interface Reader<Live> {
   one(cloud: Cloud, id: string): Promise<Live>;

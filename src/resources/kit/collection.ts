@@ -1,7 +1,7 @@
 import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
 import { batched } from './batching.ts';
 import { TOKEN_PREFIX } from './context.ts';
-import type { Sighting } from './instance.ts';
+import type { NamedObject } from './instance.ts';
 
 export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service' | 'behind'>;
 
@@ -21,7 +21,7 @@ export interface OpenObject extends RestObject {
 }
 
 /** Where a service departs from Neutron's ways. */
-export interface Dialect {
+export interface ApiStyle {
   /** An object is not wrapped in a key. */
   readonly bare?: boolean;
   readonly updatesWith?: 'put' | 'patch';
@@ -40,7 +40,7 @@ export class Collection<Live extends RestObject> {
     readonly route: Route,
     readonly singular: string,
     readonly plural: string = `${singular}s`,
-    private readonly dialect: Dialect = {},
+    private readonly style: ApiStyle = {},
   ) {}
 
   /** What a message calls one. */
@@ -62,7 +62,7 @@ export class Collection<Live extends RestObject> {
   }
 
   /** The project's objects whose token starts with `prefix`. */
-  async marked(cloud: Cloud, prefix: string): Promise<Sighting[]> {
+  async marked(cloud: Cloud, prefix: string): Promise<NamedObject[]> {
     // Designate takes no such filter, and shows even an administrator only the project's own.
     const query = this.service === 'dns' ? {} : { project_id: cloud.identity.projectId };
     return (await this.list(cloud, query))
@@ -75,7 +75,7 @@ export class Collection<Live extends RestObject> {
   }
 
   async update(cloud: Cloud, id: string, fields: Fields): Promise<void> {
-    await cloud[this.service][this.dialect.updatesWith ?? 'put']([...this.route, id], this.#wrap(fields));
+    await cloud[this.service][this.style.updatesWith ?? 'put']([...this.route, id], this.#wrap(fields));
   }
 
   async delete(cloud: Cloud, id: string): Promise<void> {
@@ -83,11 +83,11 @@ export class Collection<Live extends RestObject> {
   }
 
   #wrap(fields: Fields): Fields {
-    return this.dialect.bare ? fields : { [this.singular]: fields };
+    return this.style.bare ? fields : { [this.singular]: fields };
   }
 
   #unwrap(body: Readonly<Record<string, unknown>>): Live {
-    return (this.dialect.bare ? body : body[this.singular]) as Live;
+    return (this.style.bare ? body : body[this.singular]) as Live;
   }
 }
 

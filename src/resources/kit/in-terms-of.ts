@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { EMPTY_DICT } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
-import type { Bequest } from './capabilities/adoption.ts';
+import type { HeatValues } from './capabilities/adoption.ts';
 import type { Context } from './context.ts';
 import type { Instance } from './instance.ts';
 import type { Update } from './lifecycle.ts';
@@ -89,8 +89,8 @@ export function inTermsOf<P, Live = unknown>(
       heldByDependents: base.deletion?.heldByDependents,
     },
     adoption: adoption && {
-      inherit: (context: Context, self: Instance<P, unknown>, bequest: Bequest) =>
-        adoption.inherit(context, selfOf(self, context), bequest),
+      adopt: (context: Context, self: Instance<P, unknown>, heatValues: HeatValues) =>
+        adoption.adopt(context, selfOf(self, context), heatValues),
     },
     power: power && { suspend: onSelf(power.suspend), resume: onSelf(power.resume) },
   };

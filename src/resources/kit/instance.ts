@@ -13,7 +13,7 @@ export interface Instance<P, Data = undefined> {
 }
 
 /** The id of a cloud object, with the words that name it in a message. */
-export interface Sighting {
+export interface NamedObject {
   readonly id: string;
   readonly label: string;
   /** The id of the object that this one is part of, such as a port's server. */

@@ -1,7 +1,7 @@
 import type { Cloud } from '../../openstack/index.ts';
 import type { Context } from './context.ts';
 import type { Deviation } from './drift.ts';
-import type { Instance, Sighting } from './instance.ts';
+import type { Instance, NamedObject } from './instance.ts';
 
 export interface Update<P, Data = undefined> extends Instance<P, Data> {
   /** The changes made outside Hearth, which the update must undo. */
@@ -36,7 +36,7 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
    */
   naturalKey?(context: Context, props: P): string;
   /** The project's objects of this type whose token starts with `prefix`. */
-  marked?(cloud: Cloud, prefix: string): Promise<readonly Sighting[]>;
+  marked?(cloud: Cloud, prefix: string): Promise<readonly NamedObject[]>;
 
   /** The cloud's view of the object, with no token in it; `undefined` if the object is gone. */
   read?(context: Context, self: Instance<P, Data>): Promise<Live | undefined>;

@@ -2,13 +2,13 @@ import { didYouMean, fail } from '../../document/index.ts';
 import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
 import type { ServiceName } from './collection.ts';
 
-interface Named {
+interface ListedObject {
   readonly id: string;
   readonly name?: string | null;
 }
 
 /** Where the objects of one kind are listed. */
-interface Kind {
+interface LookupKind {
   readonly noun: string;
   readonly service: ServiceName;
   readonly route: Route;
@@ -22,13 +22,13 @@ interface Kind {
   readonly ownProject?: boolean;
   /** A name often passes from one object to the next, as when a newer image is uploaded. */
   readonly reusesNames?: boolean;
-  named?(item: never): Named;
+  named?(item: never): ListedObject;
   /** The one that the login itself names, which anybody may use without the right to list. */
-  own?(cloud: Cloud): Named;
+  own?(cloud: Cloud): ListedObject;
 }
 
-const KINDS: ReadonlyMap<string, Kind> = new Map(
-  Object.entries<Kind>({
+const KINDS: ReadonlyMap<string, LookupKind> = new Map(
+  Object.entries<LookupKind>({
     'neutron.network': { noun: 'network', service: 'network', route: ['networks'] },
     'neutron.subnet': { noun: 'subnet', service: 'network', route: ['subnets'] },
     'neutron.port': { noun: 'port', service: 'network', route: ['ports'] },
@@ -115,7 +115,7 @@ const KINDS: ReadonlyMap<string, Kind> = new Map(
       service: 'keystone',
       route: ['regions'],
       unfiltered: true,
-      named: ({ id }: Named) => ({ id, name: id }),
+      named: ({ id }: ListedObject) => ({ id, name: id }),
     },
     'keystone.service': { noun: 'service', service: 'keystone', route: ['services'] },
     'keystone.role': { noun: 'role', service: 'keystone', route: ['roles'] },
@@ -196,12 +196,12 @@ export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): 
   return fail('not-found', `There is no ${kind.noun} "${nameOrId}".`, { hint });
 }
 
-async function exists(cloud: Cloud, { service, route }: Kind, id: string): Promise<boolean> {
+async function exists(cloud: Cloud, { service, route }: LookupKind, id: string): Promise<boolean> {
   // Nova has a route of this name beside its flavors.
   return id !== 'detail' && (await unlessMissing(cloud[service].get([...route, id]))) !== undefined;
 }
 
-async function list(cloud: Cloud, kind: Kind, filter: Query): Promise<Named[]> {
+async function list(cloud: Cloud, kind: LookupKind, filter: Query): Promise<ListedObject[]> {
   const { service, route, key = String(route.at(-1)), named, ownProject } = kind;
   const query = { ...filter, project_id: ownProject ? cloud.identity.projectId : undefined };
   // A cloud without the extension has no such route, and so no such object.
@@ -209,7 +209,7 @@ async function list(cloud: Cloud, kind: Kind, filter: Query): Promise<Named[]> {
   return named ? items.map(named) : items;
 }
 
-function suggest(name: string, candidates: readonly Named[]): string | undefined {
+function suggest(name: string, candidates: readonly ListedObject[]): string | undefined {
   const names = [...new Set(candidates.flatMap((candidate) => candidate.name || []))].sort();
   const few = names.length > 0 && names.length <= MAX_NAMES_IN_HINT;
   return didYouMean(name, names) ?? (few ? `The project can use: ${names.join(', ')}.` : undefined);

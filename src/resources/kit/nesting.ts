@@ -27,7 +27,7 @@ export interface Regions {
   readonly orchestrated: readonly string[];
 }
 
-export interface Inherited {
+export interface HeatNestedStack {
   readonly members: readonly string[];
   readonly attributes: PlainObject;
 }
@@ -55,7 +55,7 @@ export interface NestingRequest<P, Data> {
   /** Absent where there is no cloud to ask. */
   readonly regions?: Regions | undefined;
   /** Set while the stack is taken over from Heat: its members, oldest first, and its owner's attributes. */
-  readonly inherited?: Inherited | undefined;
+  readonly fromHeat?: HeatNestedStack | undefined;
   /** The one that `Nesting.reads` describes, if there is one. */
   readonly sibling?: Sibling | undefined;
   /** Call it before copying a value for each member. It throws if the service has no room for the copies. */

@@ -11,9 +11,9 @@ interface Usage {
 
 /** Nova and Cinder put the project's id among the usages. */
 type Usages = Readonly<Record<string, Usage | string>>;
-type Answer = { readonly quota?: Usages; readonly quota_set?: Usages };
+type QuotaReply = { readonly quota?: Usages; readonly quota_set?: Usages };
 
-const READERS: Readonly<Record<string, (cloud: Cloud, project: string) => Promise<Answer>>> = {
+const READERS: Readonly<Record<string, (cloud: Cloud, project: string) => Promise<QuotaReply>>> = {
   network: ({ network }, project) => network.get(['quotas', project, 'details']),
   compute: ({ compute }, project) => compute.get(['os-quota-sets', project, 'detail']),
   volume: ({ volume }, project) => volume.get(['os-quota-sets', project], { query: { usage: true } }),

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Context } from './context.ts';
 import type { Lifecycle } from './lifecycle.ts';
 
-type Handler = 'create' | 'find' | 'finish' | 'update' | 'delete' | 'deleteRemains';
+type RelationHandler = 'create' | 'find' | 'finish' | 'update' | 'delete' | 'deleteRemains';
 
 /**
  * For a type that is no object of its own, but entries in others, such as a router's routes.
@@ -10,7 +10,7 @@ type Handler = 'create' | 'find' | 'finish' | 'update' | 'delete' | 'deleteRemai
  */
 export function relationHandlers<P>(
   set: (context: Context, props: P | undefined, forms: readonly P[]) => Promise<void>,
-): Required<Pick<Lifecycle<P, unknown, undefined>, Handler>> {
+): Required<Pick<Lifecycle<P, unknown, undefined>, RelationHandler>> {
   return {
     // The cloud is first touched by `finish`, which may be repeated, so a crash leaves nothing to find.
     create: async () => randomUUID(),

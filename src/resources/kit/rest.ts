@@ -33,11 +33,14 @@ export interface RestShape<P, Live> {
   fault?(live: Live): string | undefined;
 }
 
-type Handlers<P, Live> = Lifecycle<P, Live, undefined>;
+type RestLifecycle<P, Live> = Lifecycle<P, Live, undefined>;
 
-export type RestHandlers<P, Live> = Pick<Handlers<P, Live>, 'naturalKey' | 'marked'> &
+export type RestHandlers<P, Live> = Pick<RestLifecycle<P, Live>, 'naturalKey' | 'marked'> &
   Required<
-    Pick<Handlers<P, Live>, 'read' | 'create' | 'find' | 'finish' | 'update' | 'delete' | 'fault' | 'drift'>
+    Pick<
+      RestLifecycle<P, Live>,
+      'read' | 'create' | 'find' | 'finish' | 'update' | 'delete' | 'fault' | 'drift'
+    >
   >;
 
 /**
@@ -111,7 +114,11 @@ export function restHandlers<P, Live extends RestObject>(
       let fields = await fieldsToSend(shape, context, update);
       if (update.forms.length > 1) {
         const asked = shape.fields(update.props, context);
-        fields = stillToDo(fields, asked, await collectionOf(update.props).get(context.cloud, update.id));
+        fields = unappliedFields(
+          fields,
+          asked,
+          await collectionOf(update.props).get(context.cloud, update.id),
+        );
       }
       await change(context, update, fields);
       await shape.complete?.(context, update, update);
@@ -166,7 +173,7 @@ async function fieldsToSend<P, Live>(
  * An unfinished update may have been refused for a field that the user may not set, or that the cloud
  * does not have. Putting that field back would be refused as well, and for ever.
  */
-function stillToDo(fields: Fields, asked: Fields, object: object): Fields {
+function unappliedFields(fields: Fields, asked: Fields, object: object): Fields {
   const live = object as Fields;
   const isDone = (key: string): boolean =>
     Object.hasOwn(live, key) ? isDeepStrictEqual(live[key], fields[key]) : asked[key] === undefined;

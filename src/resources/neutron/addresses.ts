@@ -4,7 +4,7 @@ import ipaddr from 'ipaddr.js';
 /** An address, with or without a prefix length, as Neutron writes it. Other text is left alone. */
 export function canonicalAddress(text: string): string {
   const [address = '', ...length] = text.split('/');
-  return isIP(address) === 6 ? [spell(ipaddr.parse(address)), ...length].join('/') : text;
+  return isIP(address) === 6 ? [formatAddress(ipaddr.parse(address)), ...length].join('/') : text;
 }
 
 /** A CIDR with its host bits cleared, as Neutron stores a subnet's. */
@@ -54,10 +54,12 @@ export function numberOf(address: string): bigint {
 }
 
 export function addressAt(number: bigint, bits: Block['bits']): string {
-  return spell(ipaddr.fromByteArray([...Buffer.from(number.toString(16).padStart(bits / 4, '0'), 'hex')]));
+  return formatAddress(
+    ipaddr.fromByteArray([...Buffer.from(number.toString(16).padStart(bits / 4, '0'), 'hex')]),
+  );
 }
 
-function spell(address: ipaddr.IPv4 | ipaddr.IPv6): string {
+function formatAddress(address: ipaddr.IPv4 | ipaddr.IPv6): string {
   if (address instanceof ipaddr.IPv4) return address.toString();
   return address.isIPv4MappedAddress() ? `::ffff:${address.toIPv4Address()}` : address.toRFC5952String();
 }

@@ -3,7 +3,7 @@ import { defineResource, type Props, p } from '../kit/index.ts';
 import { type FloatingIp, floatingIps } from './api.ts';
 import { claimKey } from './claims.ts';
 import { ADDRESS } from './common.ts';
-import { AFTER_ROUTING } from './pointing.ts';
+import { AFTER_ROUTING } from './floating-ip-target.ts';
 
 const properties = {
   floatingip_id: p.string({

@@ -10,7 +10,7 @@ import {
 } from '../kit/index.ts';
 import { claimKey } from './claims.ts';
 import { ADDRESS } from './common.ts';
-import { AFTER_ROUTING } from './pointing.ts';
+import { AFTER_ROUTING } from './floating-ip-target.ts';
 
 const properties = {
   internal_ip_address: p.string({

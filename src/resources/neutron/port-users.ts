@@ -1,4 +1,4 @@
-import type { Sighting } from '../kit/index.ts';
+import type { NamedObject } from '../kit/index.ts';
 import type { Port } from './api.ts';
 
 const INTERFACE_OWNERS = [
@@ -25,7 +25,7 @@ export function interfaceId(router: string, by: 'subnet_id' | 'port_id', id: str
 }
 
 /** What stands behind a port that keeps a network, subnet, router or security group from being deleted. */
-export function usersOf(port: Port): Sighting[] {
+export function usersOf(port: Port): NamedObject[] {
   const { id, name, device_id, device_owner, fixed_ips } = port;
   if (HOUSEKEEPING_OWNERS.includes(device_owner)) return [];
   if (isRouterInterface(port)) {

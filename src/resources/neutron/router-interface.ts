@@ -1,5 +1,5 @@
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
-import { defineResource, type Props, p, type Sighting, withoutToken } from '../kit/index.ts';
+import { defineResource, type NamedObject, type Props, p, withoutToken } from '../kit/index.ts';
 import { floatingIps, type Port, ports } from './api.ts';
 import { claimKey } from './claims.ts';
 import { formerly, isExactlyOne } from './common.ts';
@@ -85,7 +85,7 @@ async function portOf(cloud: Cloud, { router, subnet, port }: InterfaceProps): P
   return found && withoutToken(found);
 }
 
-async function floatingIpsBehind(cloud: Cloud, props: InterfaceProps): Promise<Sighting[]> {
+async function floatingIpsBehind(cloud: Cloud, props: InterfaceProps): Promise<NamedObject[]> {
   const routed = await floatingIps.list(cloud, { router_id: props.router });
   const own = routed.length > 0 ? await portOf(cloud, props) : undefined;
   if (!own) return [];

@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import { type Cloud, type Query, unlessMissing } from '../../openstack/index.ts';
-import { BYSTANDERS, batched, type Context } from '../kit/index.ts';
+import { batched, type Context, EXTRA_LISTED } from '../kit/index.ts';
 
 export interface Server {
   readonly id: string;
@@ -45,7 +45,7 @@ const readTogether = batched<Server>({
   one: showServer,
   // Members cannot list by id, but the newest come first.
   async many(cloud, ids) {
-    const options = { microversion: BASELINE, query: { limit: ids.length + BYSTANDERS } };
+    const options = { microversion: BASELINE, query: { limit: ids.length + EXTRA_LISTED } };
     return (await cloud.compute.get<{ servers: Server[] }>(['servers', 'detail'], options)).servers;
   },
 });

@@ -1,5 +1,5 @@
 import { defineResource, type Props, p, restHandlers } from '../kit/index.ts';
-import { type FloatingIp, floatingIps, onlyExternalNetwork, pointerHandlers } from '../neutron/index.ts';
+import { associationHandlers, type FloatingIp, floatingIps, onlyExternalNetwork } from '../neutron/index.ts';
 
 const properties = {
   pool: p.string({
@@ -42,7 +42,7 @@ export const floatingIpAssociation = defineResource({
   doc: 'Attaches a floating IP to a server. Use OS::Neutron::FloatingIPAssociation instead.',
   support: 'hidden',
   properties: associationProperties,
-  ...pointerHandlers<Props<typeof associationProperties>>(({ server_id, floating_ip }) => ({
+  ...associationHandlers<Props<typeof associationProperties>>(({ server_id, floating_ip }) => ({
     floatingIp: floating_ip,
     server: server_id,
   })),

@@ -104,21 +104,21 @@ export const keyPair = defineResource({
     savedSecret: ({ data }) => (data?.privateKey ? 'its saved private key' : undefined),
   },
   adoption: {
-    inherit: (_context, _self, { attributes: { public_key, private_key } }) => ({
+    adopt: (_context, _self, { attributes: { public_key, private_key } }) => ({
       data: { publicKey: public_key ?? '', privateKey: private_key ?? '' },
     }),
   },
 });
 
 /** What a login learns of a key pair. Nova keeps key pairs by user, not by project. */
-interface Search {
+interface KeyPairLookup {
   readonly live?: KeyPair | undefined;
   readonly otherOwner?: User | undefined;
   /** The owner, if this login may not see their key pairs. The key pair may then be there or not. */
   readonly hiddenBy?: User | undefined;
 }
 
-async function lookFor(context: Context, name: string, props: KeyPairProps): Promise<Search> {
+async function lookFor(context: Context, name: string, props: KeyPairProps): Promise<KeyPairLookup> {
   const otherOwner = await otherOwnerOf(context, props);
   if (otherOwner && !otherOwner.id) return { hiddenBy: otherOwner };
   try {

@@ -20,33 +20,33 @@ const ATTRIBUTE_KEYS = ['doc', 'secret', 'live'];
 export function checkDefinition(definition: Definition): void {
   const { type, doc, attributes = {} } = definition;
   const properties = definition.properties as unknown as Schema;
-  demand(/^\w+(::\w+)+$/.test(type), `The name "${type}" must be of the form Acme::Mail::Box.`);
-  demand(!isReservedName(type), `The name "${type}" must not begin with OS:: or AWS::.`);
+  requireThat(/^\w+(::\w+)+$/.test(type), `The name "${type}" must be of the form Acme::Mail::Box.`);
+  requireThat(!isReservedName(type), `The name "${type}" must not begin with OS:: or AWS::.`);
   checkKeys(definition, DEFINITION_KEYS, type);
-  demand(typeof doc === 'string', `${type} needs "doc".`);
-  demand(properties, `${type} needs "properties".`);
+  requireThat(typeof doc === 'string', `${type} needs "doc".`);
+  requireThat(properties, `${type} needs "properties".`);
   for (const handler of NEEDED_HANDLERS)
-    demand(typeof definition[handler] === 'function', `${type} needs the handler "${handler}".`);
+    requireThat(typeof definition[handler] === 'function', `${type} needs the handler "${handler}".`);
 
   for (const [name, property] of Object.entries(properties)) {
     checkProperty(property, `The property "${name}" of ${type}`);
-    demand(
+    requireThat(
       property.onChange !== 'update' || definition.update,
       `${type} needs the handler "update", since "${name}" changes in place.`,
     );
   }
   for (const [name, attribute] of Object.entries(attributes)) {
     const subject = `The attribute "${name}" of ${type}`;
-    demand(name !== 'show', `${subject} is one that every type has already.`);
+    requireThat(name !== 'show', `${subject} is one that every type has already.`);
     checkKeys(attribute, ATTRIBUTE_KEYS, subject);
-    demand(typeof attribute.live === 'function', `${subject} needs "live".`);
+    requireThat(typeof attribute.live === 'function', `${subject} needs "live".`);
   }
 }
 
 function checkProperty(property: Property, subject: string): void {
-  demand(property?.type, `${subject} must be made with the kit's "p".`);
+  requireThat(property?.type, `${subject} must be made with the kit's "p".`);
   checkKeys(property, PROPERTY_KEYS, subject);
-  demand(
+  requireThat(
     ['update', 'replace', 'refuse', undefined].includes(property.onChange),
     `${subject} must have "update", "replace" or "refuse" as its onChange.`,
   );
@@ -56,9 +56,12 @@ function checkProperty(property: Property, subject: string): void {
 
 function checkKeys(object: object, known: readonly string[], subject: string): void {
   for (const key of Object.keys(object))
-    demand(known.includes(key), `${subject} cannot have "${key}". ${didYouMean(key, known) ?? ''}`.trim());
+    requireThat(
+      known.includes(key),
+      `${subject} cannot have "${key}". ${didYouMean(key, known) ?? ''}`.trim(),
+    );
 }
 
-function demand(condition: unknown, message: string): void {
+function requireThat(condition: unknown, message: string): void {
   if (!condition) throw new Error(message);
 }

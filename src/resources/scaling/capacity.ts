@@ -1,5 +1,5 @@
 import type { Adjustment, Scaling } from '../kit/index.ts';
-import type { Roster } from './roster.ts';
+import type { GroupState } from './group-state.ts';
 
 export interface Capacity {
   readonly min: number;
@@ -13,7 +13,7 @@ export function within({ min, max }: Capacity, size: number): number {
   return Math.max(min, Math.min(max, size));
 }
 
-export function scalingBy<P>(capacityOf: (props: P) => Capacity): Scaling<P, Roster> {
+export function scalingBy<P>(capacityOf: (props: P) => Capacity): Scaling<P, GroupState> {
   return {
     answer({ props, data: before, healthy, adjustment, signal, now }) {
       if (signal <= (before.lastSignal ?? 0)) return { data: before, outcome: undefined };
@@ -33,9 +33,9 @@ export function scalingBy<P>(capacityOf: (props: P) => Capacity): Scaling<P, Ros
   };
 }
 
-export function startCooldown({ cooling, ...roster }: Roster, now: number): Roster {
-  if (!cooling) return roster;
-  return { ...roster, cooldownEnd: Math.max(roster.cooldownEnd ?? 0, now + cooling * 1000) };
+export function startCooldown({ cooling, ...state }: GroupState, now: number): GroupState {
+  if (!cooling) return state;
+  return { ...state, cooldownEnd: Math.max(state.cooldownEnd ?? 0, now + cooling * 1000) };
 }
 
 function adjusted(current: number, { kind, amount, minimumStep = 0 }: Adjustment): number {

@@ -17,37 +17,47 @@ import { digestsOf } from '../heat/members.ts';
 import { MAX_COUNT } from '../heat/resource-group/index.ts';
 import type { Nest, NestingRequest } from '../kit/index.ts';
 import { type Capacity, within } from './capacity.ts';
-import { EMPTY_ROSTER, type Enrolled, muster, type Rolling, type Roster } from './roster.ts';
+import {
+  EMPTY_GROUP,
+  type GroupMember,
+  type GroupState,
+  planMembers,
+  type RollingUpdate,
+} from './group-state.ts';
 
 /** What the three kinds of group have in common, once their properties are read. */
 export interface GroupShape {
   readonly capacity: Capacity;
   readonly definition: Omit<Member, 'name'>;
-  readonly rolling: Rolling | undefined;
+  readonly rolling: RollingUpdate | undefined;
   /** A member that no rolling update reaches keeps the properties that it was launched with. */
   readonly remembersLaunches?: boolean;
 }
 
-type Request = NestingRequest<unknown, Roster>;
+type GroupRequest = NestingRequest<unknown, GroupState>;
 
-export function nestGroup(request: Request, shape: GroupShape): Nest<Roster> | undefined {
-  const { purpose, address, existing, unhealthy, inherited, data: before = EMPTY_ROSTER } = request;
+export function nestGroup(request: GroupRequest, shape: GroupShape): Nest<GroupState> | undefined {
+  const { purpose, address, existing, unhealthy, fromHeat, data: before = EMPTY_GROUP } = request;
   const { capacity, definition } = shape;
   if (Object.values(capacity).some(Number.isNaN) || containsUnknown(request.updatePolicy)) return undefined;
   const { digest, ofAnyFile } = digestsOf(definition.type, definition.properties);
-  if (inherited) return inheritGroup(inherited.members, shape, ofAnyFile);
-  const standing = before.members
+  if (fromHeat) return adoptGroup(fromHeat.members, shape, ofAnyFile);
+  const survivors = before.members
     .filter(({ name }) => existing.has(name) && !unhealthy.has(name))
     .map((member) => (member.digest === ofAnyFile ? { ...member, digest } : member));
-  if (purpose === 'view') return viewGroup(request, shape, { ...before, members: standing });
+  if (purpose === 'view') return viewGroup(request, shape, { ...before, members: survivors });
 
-  const size = within(capacity, before.order?.size ?? capacity.desired ?? standing.length);
+  const size = within(capacity, before.order?.size ?? capacity.desired ?? survivors.length);
   if (size > MAX_COUNT) fail('too-many-resources', `A group has at most ${MAX_COUNT} members.`);
   const rolling = purpose === 'update' ? shape.rolling : undefined;
-  const { members, named, batches } = muster(address, before.named, standing, { size, digest, rolling });
+  const { members, named, batches } = planMembers(address, before.named, survivors, {
+    size,
+    digest,
+    rolling,
+  });
 
   const isChanged = JSON.stringify(members) !== JSON.stringify(before.members);
-  const roster: Roster = {
+  const state: GroupState = {
     ...before,
     members,
     named,
@@ -59,11 +69,11 @@ export function nestGroup(request: Request, shape: GroupShape): Nest<Roster> | u
   return {
     template: {
       kind: 'members',
-      members: members.map((member) => defineMember(member, roster, shape, digest)),
+      members: members.map((member) => defineMember(member, state, shape, digest)),
     },
-    data: roster,
+    data: state,
     batches,
-    change: request.data && sizeNote(before.members.length, standing.length, size),
+    change: request.data && sizeNote(before.members.length, survivors.length, size),
     note:
       outdated > 0
         ? `with no rolling update, ${outdated} of its members stay as they were launched`
@@ -71,14 +81,19 @@ export function nestGroup(request: Request, shape: GroupShape): Nest<Roster> | u
   };
 }
 
-/** Attributes count those on the roster. The others are there for their guests, who may be asking for metadata. */
-function viewGroup({ existing }: Request, shape: GroupShape, roster: Roster): Nest<Roster> {
+/** Attributes count those on the state. The others are there for their guests, who may be asking for metadata. */
+function viewGroup({ existing }: GroupRequest, shape: GroupShape, state: GroupState): Nest<GroupState> {
   const members = [...existing.keys()].map((name) => ({ ...shape.definition, name }));
-  return { template: { kind: 'members', members }, data: roster };
+  return { template: { kind: 'members', members }, data: state };
 }
 
-function defineMember({ name, digest }: Enrolled, roster: Roster, shape: GroupShape, newest: string): Member {
-  const launch = digest === newest ? undefined : roster.launches?.[digest];
+function defineMember(
+  { name, digest }: GroupMember,
+  state: GroupState,
+  shape: GroupShape,
+  newest: string,
+): Member {
+  const launch = digest === newest ? undefined : state.launches?.[digest];
   if (!launch) return { ...shape.definition, name };
   const { properties, secret } = launch;
   const secrecy = secrecyOfParts([
@@ -89,11 +104,11 @@ function defineMember({ name, digest }: Enrolled, roster: Roster, shape: GroupSh
 }
 
 function launchesOf(
-  members: readonly Enrolled[],
-  before: Roster,
+  members: readonly GroupMember[],
+  before: GroupState,
   digest: string,
   { definition }: GroupShape,
-): Roster['launches'] {
+): GroupState['launches'] {
   const secret = secretPathsOf(secrecyAt(definition.secrecy, 'properties'));
   const known = {
     ...before.launches,
@@ -103,21 +118,21 @@ function launchesOf(
   return Object.fromEntries(Object.entries(known).filter(([key]) => used.has(key)));
 }
 
-function sizeNote(enrolled: number, healthy: number, size: number): string | undefined {
-  if (healthy < enrolled)
-    return `${enrolled - healthy} of its ${enrolled} members are unhealthy, and its size becomes ${size}`;
-  return size === enrolled ? undefined : `its size goes from ${enrolled} to ${size}`;
+function sizeNote(total: number, healthy: number, size: number): string | undefined {
+  if (healthy < total)
+    return `${total - healthy} of its ${total} members are unhealthy, and its size becomes ${size}`;
+  return size === total ? undefined : `its size goes from ${total} to ${size}`;
 }
 
 /** The stack as a group's attributes see it: its healthy members, oldest first. */
-export function membersOf(roster: Roster | undefined): string[] {
-  return roster?.members.map(({ name }) => name) ?? [];
+export function membersOf(state: GroupState | undefined): string[] {
+  return state?.members.map(({ name }) => name) ?? [];
 }
 
 /** Heat does not say what each member was launched with, so all count as up to date. */
-function inheritGroup(names: readonly string[], shape: GroupShape, digest: string): Nest<Roster> {
+function adoptGroup(names: readonly string[], shape: GroupShape, digest: string): Nest<GroupState> {
   const members = names.map((name) => ({ name, digest }));
-  const launches = shape.remembersLaunches ? launchesOf(members, EMPTY_ROSTER, digest, shape) : undefined;
+  const launches = shape.remembersLaunches ? launchesOf(members, EMPTY_GROUP, digest, shape) : undefined;
   return {
     template: { kind: 'members', members: names.map((name) => ({ ...shape.definition, name })) },
     data: { members, named: 0, launches },

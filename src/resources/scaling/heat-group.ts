@@ -4,7 +4,7 @@ import { listOver, mapOver, namesMember } from '../heat/members.ts';
 import { checkSizes, defineNested, type NestedView, type Props, p, range } from '../kit/index.ts';
 import { type Capacity, scalingBy, startCooldown } from './capacity.ts';
 import { membersOf, nestGroup } from './group.ts';
-import type { Roster } from './roster.ts';
+import type { GroupState } from './group-state.ts';
 
 const properties = {
   resource: p.dict({ required: true, onChange: 'update', doc: "A member's type, properties and metadata." }),
@@ -36,7 +36,7 @@ const attributes = {
 
 const DEFINITION_KEYS: readonly Value[] = ['type', 'properties', 'metadata', 'description'];
 
-export const heatGroup = defineNested<typeof properties, Roster>({
+export const heatGroup = defineNested<typeof properties, GroupState>({
   type: 'OS::Heat::AutoScalingGroup',
   doc: 'A group of resources of any type that grows and shrinks between two sizes.',
   properties,
@@ -55,8 +55,8 @@ export const heatGroup = defineNested<typeof properties, Roster>({
     return nestGroup(request, { capacity: capacityOf(props), definition, rolling });
   },
 
-  attribute(stack, name, path, roster) {
-    const members = membersOf(roster);
+  attribute(stack, name, path, state) {
+    const members = membersOf(state);
     if (namesMember(name)) return byPosition(stack, members, name, path);
     const reference = (member: string): Evaluated => stack.reference(member);
     switch (name) {

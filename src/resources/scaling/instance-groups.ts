@@ -22,8 +22,8 @@ import {
 } from '../kit/index.ts';
 import { type Capacity, scalingBy, startCooldown } from './capacity.ts';
 import { membersOf, nestGroup } from './group.ts';
+import type { GroupState, RollingUpdate } from './group-state.ts';
 import { launchConfiguration, sourceInstance } from './launch-configuration.ts';
-import type { Rolling, Roster } from './roster.ts';
 
 /** The stock environment maps it to AWS::EC2::Instance, and a user's may map either. */
 const MEMBER_TYPE = 'OS::Heat::ScaledResource';
@@ -63,7 +63,7 @@ const fixedProperties = {
   Size: p.integer({ required: true, onChange: 'update' }),
 };
 
-export const instanceGroup = defineNested<typeof fixedProperties, Roster>({
+export const instanceGroup = defineNested<typeof fixedProperties, GroupState>({
   type: 'OS::Heat::InstanceGroup',
   doc: 'A fixed number of instances with one launch configuration.',
   properties: fixedProperties,
@@ -93,7 +93,7 @@ const elasticProperties = {
   VPCZoneIdentifier: p.listOf(p.string(), { doc: 'The one subnet that the members join.' }),
 };
 
-export const awsGroup = defineNested<typeof elasticProperties, Roster>({
+export const awsGroup = defineNested<typeof elasticProperties, GroupState>({
   type: 'AWS::AutoScaling::AutoScalingGroup',
   doc: 'A group of like instances that grows and shrinks between two sizes.',
   properties: elasticProperties,
@@ -121,11 +121,11 @@ function capacityOf(props: Props<typeof elasticProperties>): Capacity {
 }
 
 function nestInstances(
-  request: NestingRequest<Props<typeof shared>, Roster>,
+  request: NestingRequest<Props<typeof shared>, GroupState>,
   capacity: Capacity,
   policyName: string,
   ownTags: readonly Value[],
-): Nest<Roster> | undefined {
+): Nest<GroupState> | undefined {
   const { props, values, sibling: launch, stackId, purpose } = request;
   if (containsUnknown(request.updatePolicy)) return undefined;
   // After an update that failed, the one that the group last used may be out of service.
@@ -163,7 +163,7 @@ function nestInstances(
 }
 
 /** Without its launch configuration, nothing tells which parts of a member are secret. */
-function secrecyOfMembers({ sibling: launch, secrecy }: NestingRequest<unknown, Roster>): Secrecy {
+function secrecyOfMembers({ sibling: launch, secrecy }: NestingRequest<unknown, GroupState>): Secrecy {
   const fromGroup = secrecyOfParts([
     ['Tags', secrecyAt(secrecy, 'Tags')],
     ['SubnetId', secrecyAt(secrecy, 'VPCZoneIdentifier', 0)],
@@ -171,7 +171,7 @@ function secrecyOfMembers({ sibling: launch, secrecy }: NestingRequest<unknown, 
   return mergeSecrecy(launch?.secrecy ?? true, secrecyOfParts([['properties', fromGroup]]));
 }
 
-function readRolling(written: Value, name: string): Rolling | undefined {
+function readRolling(written: Value, name: string): RollingUpdate | undefined {
   const policy = readUpdatePolicy({ [name]: rollingUpdate }, written)[name];
   if (!policy) return undefined;
   const [, hours = 0, minutes = 0, seconds = 0] =
@@ -184,10 +184,15 @@ function readRolling(written: Value, name: string): Rolling | undefined {
   };
 }
 
-function instanceList(stack: NestedView, name: string, _path: readonly Value[], roster?: Roster): Evaluated {
+function instanceList(
+  stack: NestedView,
+  name: string,
+  _path: readonly Value[],
+  state?: GroupState,
+): Evaluated {
   if (name === 'show') return { value: null, secret: false };
   if (name !== 'InstanceList') fail('unknown-attribute', `A group of instances has no attribute "${name}".`);
-  const { value, secret } = listOver(membersOf(roster), (member) => stack.attribute(member, 'PublicIp', []));
+  const { value, secret } = listOver(membersOf(state), (member) => stack.attribute(member, 'PublicIp', []));
   return {
     value: containsUnknown(value) ? UNKNOWN : listIn(value).map(toText).join(',') || null,
     secret: secret !== false,

@@ -3,10 +3,10 @@ import { signalFields } from '../guest/transport/signalling.ts';
 import { noted } from '../guest/waiting/handles.ts';
 import {
   type Adjustment,
-  type Bequest,
+  type AdoptedState,
   type Context,
   defineResource,
-  type Inheritance,
+  type HeatValues,
   isSet,
   oneOf,
   p,
@@ -56,7 +56,7 @@ export const heatPolicy = defineResource({
     }
   },
 
-  adoption: { inherit },
+  adoption: { adopt },
   scalingPolicy: {
     adjustment: (props) => ({
       group: props.auto_scaling_group_id,
@@ -94,7 +94,7 @@ export const awsPolicy = defineResource({
     reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
     secretReference: true,
   },
-  adoption: { inherit },
+  adoption: { adopt },
   scalingPolicy: {
     adjustment: (props) => ({
       group: props.AutoScalingGroupName,
@@ -106,10 +106,10 @@ export const awsPolicy = defineResource({
   },
 });
 
-function inherit(_context: Context, _self: unknown, { attributes }: Bequest): Inheritance {
+function adopt(_context: Context, _self: unknown, { attributes }: HeatValues): AdoptedState {
   return {
     notes: { url: attributes.alarm_url ?? attributes.AlarmUrl, route: attributes.signal_url },
-    tie: 'Its URLs lead to Heat, so its alarms have Heat scale the group.',
+    heatDependency: 'Its URLs lead to Heat, so its alarms have Heat scale the group.',
   };
 }
 

@@ -1,6 +1,6 @@
 import { fail, keyText } from '../../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
-import { type Context, defineResource, type Sighting, TOKEN_PREFIX } from '../../kit/index.ts';
+import { type Context, defineResource, type NamedObject, TOKEN_PREFIX } from '../../kit/index.ts';
 import { toMetadata } from '../../nova/metadata.ts';
 import { awaitOutcome, fetchVolume, isSettled, listVolumes, type Volume } from '../api.ts';
 import { attachmentKey } from '../attaching.ts';
@@ -105,7 +105,7 @@ async function restingVolume(context: Context, id: string): Promise<Volume | und
   return live;
 }
 
-async function blockersOf(cloud: Cloud, id: string): Promise<Sighting[]> {
+async function blockersOf(cloud: Cloud, id: string): Promise<NamedObject[]> {
   const [live, snapshots] = await Promise.all([
     fetchVolume(cloud, id),
     cloud.volume.list<{ id: string; name: string | null }>(['snapshots'], 'snapshots', {

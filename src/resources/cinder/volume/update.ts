@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../../document/index.ts';
 import { type Cloud, CloudError, unlessMissing } from '../../../openstack/index.ts';
 import {
+  type ChangeEffect,
   type Context,
   type Deviation,
   deviations,
   type Instance,
   type Update,
-  type Verdict,
 } from '../../kit/index.ts';
 import { fetchServer } from '../../nova/api.ts';
 import { toMetadata } from '../../nova/metadata.ts';
@@ -23,7 +23,7 @@ export function judge(
   before: VolumeProps,
   after: VolumeProps,
   live: Volume | undefined,
-): Verdict | undefined {
+): ChangeEffect | undefined {
   const size = live?.size ?? before.size ?? 0;
   if (key === 'size' && after.size !== undefined && after.size < size) {
     return { effect: 'refuse', note: `A volume cannot shrink, and this one has ${size} GiB.` };

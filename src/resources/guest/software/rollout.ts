@@ -1,8 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { EMPTY_DICT, Failure, fail, fromPlain, isDict, isList, toJson } from '../../../document/index.ts';
 import { unlessMissing } from '../../../openstack/index.ts';
-import type { ObjectRecord } from '../../../state/index.ts';
-import { isExternal } from '../../../state/index.ts';
+import { isExternal, type ObjectRecord } from '../../../state/index.ts';
 import { UNGROUPED } from '../../heat/software-config.ts';
 import type { Context, Deployment, Instance, SoftwareConfig, StoredConfig } from '../../kit/index.ts';
 import { ownContainer, readObject } from '../transport/containers.ts';
@@ -14,12 +13,12 @@ import { takeOutcome } from './outcome.ts';
 import type { DeploymentProps } from './schema.ts';
 
 type Self = Instance<DeploymentProps>;
-type Source = SoftwareConfig & Partial<Pick<StoredConfig, 'name'>>;
+type SourceConfig = SoftwareConfig & Partial<Pick<StoredConfig, 'name'>>;
 
 export function sourceConfig(
   { software }: Context,
   { config }: DeploymentProps,
-): Promise<Source | undefined> {
+): Promise<SourceConfig | undefined> {
   return config ? software.configToCopy(config) : Promise.resolve({ group: UNGROUPED, config: '' });
 }
 
@@ -38,7 +37,7 @@ export async function rollOut(context: Context, self: Self, action: string): Pro
   await assign(context, self, source, action);
   await publishDeployments(context, props.server);
   const { status, reason, outputValues } = await awaitOutcome(context, self);
-  await conclude(context, self);
+  await finishAction(context, self);
   if (status !== 'FAILED') return;
   const lastWords = String(outputValues?.get('deploy_stderr') ?? '')
     .trim()
@@ -87,7 +86,12 @@ function lacksAgent({ guests }: Context, server: ObjectRecord | undefined): bool
 }
 
 /** A guest runs each config id once, so a new one is made only if this very request is not out already. */
-async function assign(context: Context, { id, props }: Self, source: Source, action: string): Promise<void> {
+async function assign(
+  context: Context,
+  { id, props }: Self,
+  source: SourceConfig,
+  action: string,
+): Promise<void> {
   const { cloud, software } = context;
   const derived = await deriveConfig(context, props, source, action);
   const name = props.name || source.name || context.physicalName();
@@ -139,13 +143,13 @@ async function awaitOutcome(context: Context, self: Self): Promise<Deployment> {
     // After a cancel or a stop the guest may still answer, and the next run takes its word.
     const code = error instanceof Failure && error.diagnostics[0]?.code;
     if (code === 'timed-out' || code === 'bad-signal') {
-      await conclude(context, self, { status: 'FAILED', reason: (error as Failure).message });
+      await finishAction(context, self, { status: 'FAILED', reason: (error as Failure).message });
     }
     throw error;
   }
 }
 
-async function conclude(
+async function finishAction(
   { software }: Context,
   { id }: Self,
   changes: Partial<Deployment> = {},

@@ -10,14 +10,14 @@ import {
 import { type ChannelUse, type Claim, type Context, LATER, type Report } from '../../kit/index.ts';
 import { DEPLOYMENT_TYPES, deploymentsMetadata } from '../software/views.ts';
 import { ensureLogin } from './domain-user.ts';
-import { closeMailboxes, openMailbox, type Place, publishDeployments } from './mailboxes.ts';
+import { closeMailboxes, openMailbox, publishDeployments, type SwiftLocation } from './mailboxes.ts';
 import { deleteHelpers, NO_ZAQAR } from './signalling.ts';
 
 /** The ways into a guest: how its agent, os-collect-config, fetches a server's metadata. */
 
-export interface Collecting {
+export interface CollectorProps {
   readonly software_config_transport: string;
-  readonly deployment_swift_data: Partial<Place>;
+  readonly deployment_swift_data: Partial<SwiftLocation>;
 }
 
 export const POLLS_HEAT = 'Its guest polls Heat, so it gets no deployment from Hearth.';
@@ -25,17 +25,17 @@ export const POLLS_HEAT = 'Its guest polls Heat, so it gets no deployment from H
 const KEY = 'software_config_transport';
 const AGENT = 'os-collect-config';
 
-export function collectingChannels(props: Collecting): ChannelUse<Collecting>[] {
+export function collectingChannels(props: CollectorProps): ChannelUse<CollectorProps>[] {
   if (props[KEY] === 'POLL_TEMP_URL') return [{ channel: 'swift', key: KEY }];
   if (props[KEY] === 'POLL_SERVER_HEAT') return [{ channel: 'domain', key: KEY }];
   return [{ channel: 'listener', key: KEY, optional: true, neededBy: DEPLOYMENT_TYPES }];
 }
 
-export function refuseZaqarQueue(props: Collecting): { key: typeof KEY; reason: string } | undefined {
+export function refuseZaqarQueue(props: CollectorProps): { key: typeof KEY; reason: string } | undefined {
   return props[KEY] === 'ZAQAR_MESSAGE' ? { key: KEY, reason: NO_ZAQAR } : undefined;
 }
 
-export function warnOfIdleSwiftData(props: Collecting, warn: Report): void {
+export function warnOfIdleSwiftData(props: CollectorProps, warn: Report): void {
   const { container, object } = props.deployment_swift_data;
   if (!(container ?? object) || ['POLL_TEMP_URL', LATER].includes(props[KEY])) return;
   warn(
@@ -44,7 +44,7 @@ export function warnOfIdleSwiftData(props: Collecting, warn: Report): void {
   );
 }
 
-export function mailboxClaims(props: Collecting): Claim<never>[] {
+export function mailboxClaims(props: CollectorProps): Claim<never>[] {
   const { container = LATER, object = LATER } = props.deployment_swift_data;
   const isNamed = props[KEY] === 'POLL_TEMP_URL' && container !== LATER && object !== LATER;
   return isNamed ? [{ key: `Swift object ${container}/${object}` }] : [];
@@ -57,7 +57,7 @@ export function mailboxClaims(props: Collecting): Claim<never>[] {
  */
 export async function startCollecting(
   context: Context,
-  props: Collecting,
+  props: CollectorProps,
   first: readonly string[],
 ): Promise<void> {
   const collector = await collectorFor(context, props);
@@ -67,7 +67,7 @@ export async function startCollecting(
   });
 }
 
-async function collectorFor(context: Context, props: Collecting): Promise<PlainObject | undefined> {
+async function collectorFor(context: Context, props: CollectorProps): Promise<PlainObject | undefined> {
   const { guests, resourceName } = context;
   if (props[KEY] === 'POLL_TEMP_URL') {
     return { request: { metadata_url: await openMailbox(context, props.deployment_swift_data) } };

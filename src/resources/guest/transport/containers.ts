@@ -6,7 +6,7 @@ import type { Context } from '../../kit/index.ts';
 
 export const KEY_HEADER = 'x-container-meta-temp-url-key';
 
-interface Listed {
+interface SwiftObject {
   readonly name: string;
   readonly last_modified: string;
 }
@@ -83,6 +83,6 @@ export async function readVersions(swift: Swift, container: string, name: string
 }
 
 /** The first page of them. */
-export async function listObjects(swift: Swift, container: string): Promise<Listed[]> {
+export async function listObjects(swift: Swift, container: string): Promise<SwiftObject[]> {
   return JSON.parse((await unlessMissing(swift.send('GET', [container])))?.data || '[]');
 }

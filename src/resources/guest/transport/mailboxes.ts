@@ -8,7 +8,7 @@ import { deleteIfEmpty, KEY_HEADER, openOwnContainer, ownContainer, readObject }
 
 /** A mailbox is the Swift object from which a guest reads its server's metadata. */
 
-export type Place = { readonly container: string | undefined; readonly object: string | undefined };
+export type SwiftLocation = { readonly container: string | undefined; readonly object: string | undefined };
 type Mailbox = { readonly container: string; readonly object: string };
 
 /** Marks a container that a template named and Hearth made. Whoever empties it deletes it. */
@@ -28,7 +28,10 @@ function mailboxesIn(notes: PlainObject | undefined): readonly Mailbox[] {
 }
 
 /** Gives the temporary URL that the guest polls. */
-export async function openMailbox(context: Context, { container, object }: Partial<Place>): Promise<string> {
+export async function openMailbox(
+  context: Context,
+  { container, object }: Partial<SwiftLocation>,
+): Promise<string> {
   const { cloud, guests } = context;
   const mailbox = {
     container: container ?? ownContainer(context),

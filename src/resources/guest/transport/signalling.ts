@@ -24,19 +24,19 @@ const CHANNELS: Readonly<Record<string, GuestChannel>> = {
   HEAT_SIGNAL: 'domain',
 };
 
-interface Signalling {
+interface SignalProps {
   readonly signal_transport: string;
 }
 
 export function signalChannels(
-  { signal_transport }: Signalling,
-  use: Pick<ChannelUse<Signalling>, 'during' | 'neededBy'>,
-): ChannelUse<Signalling>[] {
+  { signal_transport }: SignalProps,
+  use: Pick<ChannelUse<SignalProps>, 'during' | 'neededBy'>,
+): ChannelUse<SignalProps>[] {
   const channel = CHANNELS[signal_transport];
   return channel ? [{ ...use, channel, key: 'signal_transport' }] : [];
 }
 
-export function refuseZaqar(props: Signalling): { key: 'signal_transport'; reason: string } | undefined {
+export function refuseZaqar(props: SignalProps): { key: 'signal_transport'; reason: string } | undefined {
   return props.signal_transport === 'ZAQAR_SIGNAL'
     ? { key: 'signal_transport', reason: NO_ZAQAR }
     : undefined;

@@ -12,9 +12,9 @@ import {
 } from '../../../document/index.ts';
 import {
   type Attribute,
-  type Bequest,
   type Context,
   defineResource,
+  type HeatValues,
   type ObjectType,
   oneOf,
   p,
@@ -30,7 +30,7 @@ import {
   signalChannels,
   signalFields,
 } from '../transport/signalling.ts';
-import { gather, type Report, type Reports, STATUSES } from './reports.ts';
+import { latestReports, STATUSES, type WaitReport, type WaitReports } from './reports.ts';
 
 export const CONDITION_TYPES = ['OS::Heat::WaitCondition', 'AWS::CloudFormation::WaitCondition'] as const;
 
@@ -40,15 +40,15 @@ const FIELDS: readonly unknown[] = ['status', 'reason', 'data', 'id'];
 const CFN_FIELDS = ['Status', 'Reason', 'Data', 'UniqueId'];
 
 /** What the handle whose context this is has been told, through Hearth or through Swift. */
-export async function reportsTo(context: Context): Promise<Reports> {
+export async function reportsTo(context: Context): Promise<WaitReports> {
   const { cloud, guests } = context;
   const written = guests.notes.hasContainer
     ? await readVersions(cloud.swift, ownContainer(context), SIGNAL_OBJECT)
     : [];
-  const inherited = (guests.notes.reports ?? []) as readonly Plain[];
-  return gather([
+  const adopted = (guests.notes.reports ?? []) as readonly Plain[];
+  return latestReports([
     // A report is noted as JSON text. In a state of format 4 it may be an object.
-    ...inherited.map((report) => (typeof report === 'string' ? parseSignal(report) : fromPlain(report))),
+    ...adopted.map((report) => (typeof report === 'string' ? parseSignal(report) : fromPlain(report))),
     ...written.map(parseSignal),
     ...(await guests.signals()).map(({ body }) => body),
   ]);
@@ -61,8 +61,8 @@ async function takeReport({ guests }: Context, fields: Dict): Promise<string> {
   return `status:${status} reason:${toText(reason) || 'none was given'}`;
 }
 
-function shownReports(reports: Reports, spell: (report: Report) => Record<string, Value>): Dict {
-  return new Map([...reports].map(([id, report]) => [id, dict(spell(report))]));
+function shownReports(reports: WaitReports, fieldsOf: (report: WaitReport) => Record<string, Value>): Dict {
+  return new Map([...reports].map(([id, report]) => [id, dict(fieldsOf(report))]));
 }
 
 /** An attribute that is noted when the handle is made. All of them let the holder send signals. */
@@ -98,7 +98,7 @@ async function openHandle(context: Context, transport: string): Promise<PlainObj
 }
 
 /** The signals that Heat has had, which it shows as the handle's metadata. */
-function inheritedReports({ metadata }: Bequest): string[] {
+function adoptedReports({ metadata }: HeatValues): string[] {
   return [...metadata].map(([id, report]) => {
     const fields = [...(isDict(report) ? report : [])].map(
       ([key, value]) => [toText(key).toLowerCase(), value] as const,
@@ -132,11 +132,11 @@ export const waitConditionHandle = defineResource({
   sweep: deleteHelpers,
 
   adoption: {
-    inherit(_context, _self, bequest) {
-      const { token, endpoint, curl_cli, signal } = bequest.attributes;
+    adopt(_context, _self, heatValues) {
+      const { token, endpoint, curl_cli, signal } = heatValues.attributes;
       return {
-        notes: { token, endpoint, curl_cli, signal, reports: inheritedReports(bequest) },
-        tie: SIGNALS_HEAT,
+        notes: { token, endpoint, curl_cli, signal, reports: adoptedReports(heatValues) },
+        heatDependency: SIGNALS_HEAT,
       };
     },
   },
@@ -170,9 +170,9 @@ function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectTyp
     },
     planning: renewal ? { alwaysReplaced: renewal } : {},
     adoption: {
-      inherit: (_context, { id }, bequest) => ({
-        notes: { url: id, reports: inheritedReports(bequest) },
-        tie: SIGNALS_HEAT,
+      adopt: (_context, { id }, heatValues) => ({
+        notes: { url: id, reports: adoptedReports(heatValues) },
+        heatDependency: SIGNALS_HEAT,
       }),
     },
     guest: {

@@ -4,20 +4,20 @@ import { signalFields } from '../transport/signalling.ts';
 
 /** What guests have told a handle, and the wait for enough of it. */
 
-export interface Report {
+export interface WaitReport {
   readonly status: string;
   readonly reason: Value;
   readonly data: Value;
 }
 
 /** By each sender's id. */
-export type Reports = ReadonlyMap<string, Report>;
+export type WaitReports = ReadonlyMap<string, WaitReport>;
 
 export const STATUSES: readonly unknown[] = ['SUCCESS', 'FAILURE'];
 
 /** A signal with no id is numbered, and one with an id that is taken overwrites. */
-export function gather(bodies: readonly Value[]): Reports {
-  const reports = new Map<string, Report>();
+export function latestReports(bodies: readonly Value[]): WaitReports {
+  const reports = new Map<string, WaitReport>();
   for (const body of bodies) {
     const number = reports.size + 1;
     const fields = signalFields(body);
@@ -33,13 +33,13 @@ export function gather(bodies: readonly Value[]): Reports {
 }
 
 /** The `data` attribute: JSON text. */
-export function dataOf(reports: Reports): string {
+export function dataOf(reports: WaitReports): string {
   return toJson(new Map([...reports].map(([id, { data }]) => [id, data])));
 }
 
 export async function awaitReports(
   { guests }: Context,
-  read: () => Promise<Reports>,
+  read: () => Promise<WaitReports>,
   count: number,
   seconds: number,
 ): Promise<void> {

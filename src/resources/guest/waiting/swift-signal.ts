@@ -3,7 +3,7 @@ import { type Context, defineResource, p, range } from '../../kit/index.ts';
 import { readVersions } from '../transport/containers.ts';
 import { deleteHelpers, openSignalObject, parseSignal } from '../transport/signalling.ts';
 import { noted } from './handles.ts';
-import { awaitReports, dataOf, gather, type Reports } from './reports.ts';
+import { awaitReports, dataOf, latestReports, type WaitReports } from './reports.ts';
 
 export const swiftSignalHandle = defineResource({
   type: 'OS::Heat::SwiftSignalHandle',
@@ -27,15 +27,15 @@ export const swiftSignalHandle = defineResource({
     secretReference: true,
   },
   adoption: {
-    inherit: (_context, { id }, { attributes: { token, endpoint = id, curl_cli } }) => ({
+    adopt: (_context, { id }, { attributes: { token, endpoint = id, curl_cli } }) => ({
       notes: { token, endpoint, curl_cli },
-      tie: "Its container is Heat's, and stays when the stack is deleted.",
+      heatDependency: "Its container is Heat's, and stays when the stack is deleted.",
     }),
   },
   guest: { channels: () => [{ channel: 'swift' }] },
 });
 
-async function reportsAt({ cloud: { swift } }: Context, url: string): Promise<Reports> {
+async function reportsAt({ cloud: { swift } }: Context, url: string): Promise<WaitReports> {
   const account = `${swift.publicUrl}/`;
   const [, container, object] =
     (url.startsWith(account) && /^([\w-]+)\/([\w-]+)\?/.exec(url.slice(account.length))) || [];
@@ -44,7 +44,7 @@ async function reportsAt({ cloud: { swift } }: Context, url: string): Promise<Re
       hint: 'Give it {get_resource: the_handle}.',
     });
   }
-  return gather((await readVersions(swift, container, object)).map(parseSignal));
+  return latestReports((await readVersions(swift, container, object)).map(parseSignal));
 }
 
 export const swiftSignal = defineResource({

@@ -13,7 +13,7 @@ import { defineNested, LATER, length, oneOf, type Props, p, range } from '../../
 import { digestsOf, groupAttribute, mapOver } from '../members.ts';
 import { paceMembers, readPolicy, temporariesNeeded, updatePolicy } from './batches.ts';
 import {
-  inheritedRemovals,
+  adoptedRemovals,
   memberNames,
   type Removals,
   resolveRemovals,
@@ -48,14 +48,14 @@ const properties = {
   }),
 };
 
-interface Memory extends Removals {
+interface ResourceGroupData extends Removals {
   /** Of the definition that every member last had. */
   readonly digest?: string;
 }
 
 const SHAPING = ['count', 'index_var', 'removal_policies', 'removal_policies_mode'];
 
-export const resourceGroup = defineNested<typeof properties, Memory>({
+export const resourceGroup = defineNested<typeof properties, ResourceGroupData>({
   type: 'OS::Heat::ResourceGroup',
   doc: 'A number of resources with one definition, named by their index.',
   properties,
@@ -75,7 +75,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
   },
 
   needsHeatAttributes: true,
-  nest({ props, values, secrecy, updatePolicy, data, existing, purpose, inherited, willCopy }) {
+  nest({ props, values, secrecy, updatePolicy, data, existing, purpose, fromHeat, willCopy }) {
     const deciding = [updatePolicy, ...SHAPING.map((key) => values.get(key))];
     if (deciding.some(containsUnknown) || props.resource_def.type === LATER) return undefined;
 
@@ -86,7 +86,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
     const removals = resolveRemovals({
       listed,
       append,
-      earlier: inherited ? inheritedRemovals(inherited) : data,
+      earlier: fromHeat ? adoptedRemovals(fromHeat) : data,
       existing,
     });
     const names = memberNames(props.count, removals);
@@ -109,7 +109,7 @@ export const resourceGroup = defineNested<typeof properties, Memory>({
       ...paceMembers(policy, all, existing),
       template: { kind: 'members', members: all.map((name) => defineMember(props, secrecy, name)) },
       temporary,
-      data: { ...removals, digest: inherited ? ofAnyFile : digest },
+      data: { ...removals, digest: fromHeat ? ofAnyFile : digest },
       warnings: unmatchedEntries(listed, removals).map((entry) => ({
         code: 'no-such-member',
         path: ['removal_policies'],

@@ -1,5 +1,5 @@
 import { compareText } from '../../../document/index.ts';
-import type { Inherited } from '../../kit/index.ts';
+import type { HeatNestedStack } from '../../kit/index.ts';
 
 /** What a group remembers from one run to the next. */
 export interface Removals {
@@ -56,7 +56,7 @@ export function memberNames(count: number, removals: Removals): string[] {
   return names;
 }
 
-export function inheritedRemovals({ attributes }: Inherited): Removals {
+export function adoptedRemovals({ attributes }: HeatNestedStack): Removals {
   const { removed_rsrc_list: names } = attributes;
   return { names: Array.isArray(names) ? names.map(String) : [], references: [] };
 }

@@ -3,24 +3,28 @@ import type { Context } from '../context.ts';
 import type { Instance } from '../instance.ts';
 
 /** The values that Heat reports for one of its resources. */
-export interface Bequest {
+export interface HeatValues {
   readonly attributes: PlainObject;
   readonly metadata: Dict;
 }
 
 /** What Hearth stores about an object that it did not create. */
-export interface Inheritance {
+export interface AdoptedState {
   /** Stands in for the result of `prepare`. */
   readonly data?: Plain | undefined;
   readonly notes?: PlainObject;
   /** By the kind of look-up: the ids that the object really uses, whatever their names have come to mean since. */
   readonly uses?: Readonly<Record<string, readonly string[]>>;
   /** A sentence that says how the object still depends on Heat, if it does. */
-  readonly tie?: string | undefined;
+  readonly heatDependency?: string | undefined;
 }
 
 /** For a type whose id and properties are not enough to take over an object from Heat, or to import one. */
 export interface Adoption<P, Data> {
   /** Recovers what Hearth would have stored had it created the object. Names in `self.props` may not be ids yet. */
-  inherit(context: Context, self: Instance<P, Data>, bequest: Bequest): Inheritance | Promise<Inheritance>;
+  adopt(
+    context: Context,
+    self: Instance<P, Data>,
+    heatValues: HeatValues,
+  ): AdoptedState | Promise<AdoptedState>;
 }

@@ -1,5 +1,5 @@
 import type { Context } from '../context.ts';
-import type { Instance, Obstacle, Sighting } from '../instance.ts';
+import type { Instance, NamedObject, Obstacle } from '../instance.ts';
 
 /** `data` is lost only with the user's consent. A `root-disk`, like any disk on the hypervisor, needs none. */
 export type LossKind = 'data' | 'root-disk';
@@ -37,7 +37,7 @@ export interface Deletion<P, Live, Data> {
   /** The cloud refuses to delete the object while anything that depends on it exists. */
   readonly heldByDependents?: boolean;
   /** The objects that would make the deletion fail, the stack's own among them. */
-  blockers?(context: Context, self: Instance<P, Data>): Promise<readonly Sighting[]>;
+  blockers?(context: Context, self: Instance<P, Data>): Promise<readonly NamedObject[]>;
   /**
    * Other types make such objects as helpers, as a server makes ports. A helper carries the stack's token,
    * has no record and is deleted with its maker, so it blocks no deletion.

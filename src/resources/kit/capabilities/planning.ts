@@ -4,7 +4,7 @@ import type { Instance, Obstacle } from '../instance.ts';
 import type { LossKind } from './deletion.ts';
 
 /** What a change to one property does to an object. */
-export interface Verdict {
+export interface ChangeEffect {
   readonly effect: 'update' | 'replace' | 'refuse';
   /** Shown in the plan, such as "resizes the server". For a refusal, the reason. */
   readonly note?: string;
@@ -42,7 +42,7 @@ export interface Ordering {
 /** What a plan must know of creating and updating an object, beyond what the schema says. */
 export interface Planning<P, Live, Data> {
   /** Overrules a changed property's `onChange`. Assume the worst of a value that is `LATER`. */
-  judge?(key: keyof P & string, before: P, after: P, live: Live | undefined): Verdict | undefined;
+  judge?(key: keyof P & string, before: P, after: P, live: Live | undefined): ChangeEffect | undefined;
   /** The property that has the object replaced by every run, if one does. */
   alwaysReplacedBy?(props: P): (keyof P & string) | undefined;
   /** The reason why every run replaces the object, whatever its properties are. */

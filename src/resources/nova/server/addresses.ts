@@ -7,14 +7,14 @@ import type { Server, ServerAddress } from '../api.ts';
 import { listPorts, type Port } from './ports.ts';
 
 /** A server's ports, and the floating IPs that lead to them. */
-interface Interfaces {
+interface ServerNetworking {
   readonly ports: readonly Port[];
   readonly floatingIps: readonly neutron.FloatingIp[];
 }
 
 const PORTS = ['networks', '*', 'port'];
 
-export async function interfacesOf(cloud: Cloud, serverId: string): Promise<Interfaces> {
+export async function interfacesOf(cloud: Cloud, serverId: string): Promise<ServerNetworking> {
   const ports = await listPorts(cloud, { device_id: serverId });
   const port_id = ports.map(({ id }) => id);
   return { ports, floatingIps: ports.length > 0 ? await neutron.floatingIps.list(cloud, { port_id }) : [] };
@@ -22,7 +22,7 @@ export async function interfacesOf(cloud: Cloud, serverId: string): Promise<Inte
 
 /** For an attribute that shows a server's floating IPs among its own addresses. */
 export function floatingIpsIn(
-  attributeOf: (cloud: Cloud, server: Server, interfaces: Interfaces) => unknown,
+  attributeOf: (cloud: Cloud, server: Server, interfaces: ServerNetworking) => unknown,
 ): Contributions<unknown, Server, undefined> {
   return {
     by: [
@@ -45,7 +45,7 @@ export function floatingIpsIn(
 }
 
 /** The server as Nova shows it once its cache has caught up with Neutron: fixed addresses, and then floating ones. */
-export function withCurrentAddresses(server: Server, { ports, floatingIps }: Interfaces): Server {
+export function withCurrentAddresses(server: Server, { ports, floatingIps }: ServerNetworking): Server {
   const floatingOf = (fixed: ServerAddress): ServerAddress[] => {
     const port = ports.find(({ mac_address }) => mac_address === fixed['OS-EXT-IPS-MAC:mac_addr']);
     return floatingIps
@@ -130,7 +130,7 @@ export function networksOf(
 /** The `addresses` attribute. */
 export async function addressesOf(
   cloud: Cloud,
-  { ports, floatingIps }: Interfaces,
+  { ports, floatingIps }: ServerNetworking,
 ): Promise<Record<string, object[]>> {
   if (ports.length === 0) return {};
   const networkIds = [...new Set(ports.map(({ network_id }) => network_id))];

@@ -16,6 +16,7 @@ import {
   serverLock,
   showServer,
 } from '../api.ts';
+import { adopt } from './adopt.ts';
 import { attributes, removedAttributes } from './attributes.ts';
 import { devicesOf } from './block-devices.ts';
 import { boot } from './boot.ts';
@@ -25,7 +26,6 @@ import { contents, ownPorts } from './contents.ts';
 import { drift } from './drift.ts';
 import { releaseFloatingIp } from './floating-ips.ts';
 import { collects, metadata, publish } from './guest.ts';
-import { inherit } from './inherit.ts';
 import { finishInterfaces } from './interfaces.ts';
 import { needs } from './needs.ts';
 import { deleteOwnPorts } from './ports.ts';
@@ -106,7 +106,7 @@ export const server = defineResource({
     contents,
     alsoDeletes: async (context, self) => (await ownPorts(context, self)).map(({ id }) => id),
   },
-  adoption: { inherit },
+  adoption: { adopt },
   guest: {
     channels: (props) => (collects(props) ? collectingChannels(props) : []),
     metadata,

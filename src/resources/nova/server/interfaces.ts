@@ -5,13 +5,13 @@ import type { Context, Instance } from '../../kit/index.ts';
 import * as neutron from '../../neutron/index.ts';
 import { idleServer } from '../api.ts';
 import { pointFloatingIp, releaseFloatingIp } from './floating-ips.ts';
-import { type Interface, match, type Situation } from './matching.ts';
+import { type AttachedPort, type InterfaceState, match } from './matching.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
 import {
+  adoptedPorts,
   checkPlacement,
   createOwnPort,
   deleteOwnPorts,
-  inheritedPorts,
   listPorts,
   type Port,
   updateExtras,
@@ -25,7 +25,7 @@ export async function finishInterfaces(
 ): Promise<void> {
   const { networks = [] } = props;
   if (!networks.some(({ floating_ip }) => floating_ip)) return;
-  const { kept } = match(networks, await survey(context, id, [props]));
+  const { kept } = match(networks, await readInterfaceState(context, id, [props]));
   for (const nic of networks.filter(({ floating_ip }) => floating_ip)) {
     const port =
       kept.get(nic) ?? fail('vanished', `The interface for the floating IP ${nic.floating_ip} is gone.`);
@@ -38,8 +38,8 @@ export async function updateInterfaces(context: Context, self: Instance<ServerPr
   const { cloud } = context;
   const { id, props, forms } = self;
   const wanted = await wantedNics(cloud, props);
-  const situation = await survey(context, id, forms);
-  const { kept, outdated, unwanted } = match(wanted, situation);
+  const state = await readInterfaceState(context, id, forms);
+  const { kept, outdated, unwanted } = match(wanted, state);
   const missing = wanted.filter((nic) => !kept.has(nic));
   // An impossible entry fails here, while the server still has its interfaces.
   for (const nic of missing) await checkPlacement(cloud, nic);
@@ -50,7 +50,7 @@ export async function updateInterfaces(context: Context, self: Instance<ServerPr
   }
 
   const ours = [...kept.values(), ...unwanted].map((port) => port.id);
-  for (const { floating_ip, port } of situation.forms.flat()) {
+  for (const { floating_ip, port } of state.forms.flat()) {
     if (!floating_ip || [...kept.keys()].some((nic) => nic.floating_ip === floating_ip)) continue;
     await releaseFloatingIp(cloud, floating_ip, port ? [port] : ours);
   }
@@ -65,15 +65,19 @@ export async function updateInterfaces(context: Context, self: Instance<ServerPr
   if (missing.length > 0) await awaitAddresses(context, id);
 }
 
-async function survey(context: Context, id: string, forms: readonly ServerProps[]): Promise<Situation> {
+async function readInterfaceState(
+  context: Context,
+  id: string,
+  forms: readonly ServerProps[],
+): Promise<InterfaceState> {
   const { cloud, token } = context;
   const entries = forms.map(entriesOf);
   const ports = await listPorts(cloud, { device_id: id });
   const query = { network_id: [...new Set(ports.map(({ network_id }) => network_id))] };
   const subnets = ports.length > 0 ? await neutron.subnets.list(cloud, query) : [];
   const tags = entries.flat().some(({ tag }) => tag) ? await tagsByPort(cloud, id) : undefined;
-  const interfaces = ports.map((port): Interface => ({ ...port, tag: tags?.get(port.id) }));
-  return { token, interfaces, subnets, forms: entries, inherited: inheritedPorts(context) };
+  const interfaces = ports.map((port): AttachedPort => ({ ...port, tag: tags?.get(port.id) }));
+  return { token, interfaces, subnets, forms: entries, adopted: adoptedPorts(context) };
 }
 
 async function tagsByPort(cloud: Cloud, id: string): Promise<Map<string, string | null>> {

@@ -4,50 +4,47 @@ import { type Nic, needsOwnPort } from './nic.ts';
 import { canUpdateExtras, hasExtrasOf, type Port } from './ports.ts';
 
 /** A port on the server. */
-export interface Interface extends Port {
+export interface AttachedPort extends Port {
   readonly tag?: string | null | undefined;
 }
 
-export interface Situation {
+export interface InterfaceState {
   readonly token: string;
-  readonly interfaces: readonly Interface[];
+  readonly interfaces: readonly AttachedPort[];
   /** Each list of entries that the server may reflect, the oldest first. An empty entry fits any network. */
   readonly forms: readonly (readonly Nic[])[];
   /** The ids of the ports that Heat made for the server. Their names do not show their extras. */
-  readonly inherited: readonly string[];
+  readonly adopted: readonly string[];
   /** Those of the interfaces' networks. */
   readonly subnets: readonly Subnet[];
 }
 
 export interface Matching {
   /** The interfaces that stay, by the entry that each now stands for. */
-  readonly kept: ReadonlyMap<Nic, Interface>;
+  readonly kept: ReadonlyMap<Nic, AttachedPort>;
   /** Those among them whose `port_extra_properties` must be updated, with the entry that each stood for. */
-  readonly outdated: ReadonlyMap<Interface, Nic>;
+  readonly outdated: ReadonlyMap<AttachedPort, Nic>;
   /** Those that an earlier entry asked for and none does now. What others attached is in neither. */
-  readonly unwanted: readonly Interface[];
+  readonly unwanted: readonly AttachedPort[];
 }
 
 /** Decides which of a server's interfaces stay. */
-export function match(wanted: readonly Nic[], situation: Situation): Matching {
-  const { token, forms } = situation;
-  const holders = forms.map((form, index) => attribute(form, situation, index > 0));
+export function match(wanted: readonly Nic[], state: InterfaceState): Matching {
+  const { token, forms } = state;
+  const holders = forms.map((form, index) => attribute(form, state, index > 0));
   const attributed = new Set(holders.flatMap((held) => [...held.values()]));
-  const ours = situation.interfaces.filter((port) => port.description === token || attributed.has(port));
+  const ours = state.interfaces.filter((port) => port.description === token || attributed.has(port));
 
   const isSteady = (nic: Nic): boolean => forms.every((form) => form.some((other) => isSame(nic, other)));
   const rank = (nic: Nic): number => (isSteady(nic) ? -1 : looseness(nic));
-  const suits = (port: Interface, nic: Nic): boolean =>
-    isPlacedFor(port, nic, situation) &&
+  const suits = (port: AttachedPort, nic: Nic): boolean =>
+    isPlacedFor(port, nic, state) &&
     hasTagOf(port, nic) &&
     !wanted.some((other) => other !== nic && isPinnedBy(port, other));
   const exact = assign(wanted, rank, (nic) => {
-    if (nic.port) return situation.interfaces.filter((port) => port.id === nic.port && hasTagOf(port, nic));
+    if (nic.port) return state.interfaces.filter((port) => port.id === nic.port && hasTagOf(port, nic));
     const held = [...(holders[0] ?? [])].filter(([other]) => isSame(nic, other)).map(([, port]) => port);
-    const candidates = [
-      ...(isSteady(nic) ? held : []),
-      ...ours.filter((port) => isAsNew(port, nic, situation)),
-    ];
+    const candidates = [...(isSteady(nic) ? held : []), ...ours.filter((port) => isAsNew(port, nic, state))];
     return candidates.filter((port) => suits(port, nic) && hasExtrasOf(port, nic, token));
   });
 
@@ -60,7 +57,7 @@ export function match(wanted: readonly Nic[], situation: Situation): Matching {
   const unserved = wanted.filter((nic) => !nic.port && !exact.has(nic));
   const updatable = assign(unserved, looseness, (nic) =>
     [...spare]
-      .filter(([port, former]) => isSamePlace(former, nic) || isAsNew(port, nic, situation))
+      .filter(([port, former]) => isSamePlace(former, nic) || isAsNew(port, nic, state))
       .filter(([port, former]) => suits(port, nic) && canUpdateExtras(former, nic))
       .map(([port]) => port),
   );
@@ -81,14 +78,18 @@ export function remakesInterface(before: readonly Nic[], after: readonly Nic[]):
 }
 
 /** The interface that each entry of one form stands for. */
-function attribute(form: readonly Nic[], situation: Situation, isUnfinished: boolean): Map<Nic, Interface> {
+function attribute(
+  form: readonly Nic[],
+  state: InterfaceState,
+  isUnfinished: boolean,
+): Map<Nic, AttachedPort> {
   return assign(form, looseness, (nic) => {
-    if (nic.port) return situation.interfaces.filter(({ id }) => id === nic.port);
+    if (nic.port) return state.interfaces.filter(({ id }) => id === nic.port);
     // Someone may have named Nova's port since, but that is believed only if Nova surely made one.
     const mayBeNamed = !isUnfinished && (nic.network || nic.subnet);
-    return situation.interfaces
-      .filter((port) => fits(port, nic, situation) && (mayBeNamed || !isNamedByOthers(port, situation)))
-      .map((port) => ({ port, doubts: doubtsAbout(port, nic, situation) }))
+    return state.interfaces
+      .filter((port) => fits(port, nic, state) && (mayBeNamed || !isNamedByOthers(port, state)))
+      .map((port) => ({ port, doubts: mismatchScores(port, nic, state) }))
       .sort(
         (left, right) =>
           left.doubts.map((doubt, index) => doubt - (right.doubts[index] ?? 0)).find(Boolean) ?? 0,
@@ -98,23 +99,23 @@ function attribute(form: readonly Nic[], situation: Situation, isUnfinished: boo
 }
 
 /** Nothing marks a port that Nova made, so where several fit an entry these decide, the weightiest first. */
-function doubtsAbout(port: Interface, nic: Nic, situation: Situation): number[] {
-  const isOwn = port.description === situation.token;
+function mismatchScores(port: AttachedPort, nic: Nic, state: InterfaceState): number[] {
+  const isOwn = port.description === state.token;
   const madeForAnother =
     isOwn &&
     !needsOwnPort(nic) &&
-    situation.forms.flat().some((other) => needsOwnPort(other) && fits(port, other, situation));
+    state.forms.flat().some((other) => needsOwnPort(other) && fits(port, other, state));
   return [
-    isNamedByOthers(port, situation),
+    isNamedByOthers(port, state),
     !hasTagOf(port, nic),
     madeForAnother,
     !isOwn,
-    !isAsNew(port, nic, situation),
+    !isAsNew(port, nic, state),
     Date.parse(port.created_at),
   ].map(Number);
 }
 
-function isNamedByOthers({ name, description }: Interface, { token }: Situation): boolean {
+function isNamedByOthers({ name, description }: AttachedPort, { token }: InterfaceState): boolean {
   return description !== token && Boolean(name || description);
 }
 
@@ -122,10 +123,10 @@ function isNamedByOthers({ name, description }: Interface, { token }: Situation)
 function assign(
   nics: readonly Nic[],
   rank: (nic: Nic) => number,
-  candidates: (nic: Nic) => readonly Interface[],
-): Map<Nic, Interface> {
-  const chosen = new Map<Nic, Interface>();
-  const taken = new Set<Interface>();
+  candidates: (nic: Nic) => readonly AttachedPort[],
+): Map<Nic, AttachedPort> {
+  const chosen = new Map<Nic, AttachedPort>();
+  const taken = new Set<AttachedPort>();
   for (const nic of nics.toSorted((left, right) => rank(left) - rank(right))) {
     const port = candidates(nic).find((candidate) => !taken.has(candidate));
     if (!port) continue;
@@ -141,13 +142,13 @@ function looseness({ port, fixed_ip, subnet }: Nic): number {
 }
 
 /** Whether the port could be the one that was made for an entry. */
-function fits(port: Interface, nic: Nic, situation: Situation): boolean {
-  const { token, inherited } = situation;
-  const hidesExtras = port.description !== token && inherited.includes(port.id);
-  return isPlacedFor(port, nic, situation) && (hidesExtras || hasExtrasOf(port, nic, token));
+function fits(port: AttachedPort, nic: Nic, state: InterfaceState): boolean {
+  const { token, adopted } = state;
+  const hidesExtras = port.description !== token && adopted.includes(port.id);
+  return isPlacedFor(port, nic, state) && (hidesExtras || hasExtrasOf(port, nic, token));
 }
 
-function isPlacedFor(port: Interface, nic: Nic, { forms }: Situation): boolean {
+function isPlacedFor(port: AttachedPort, nic: Nic, { forms }: InterfaceState): boolean {
   return (
     !forms.some((form) => form.some((other) => other.port === port.id)) &&
     (!nic.network || nic.network === port.network_id) &&
@@ -159,14 +160,14 @@ function isSamePlace(left: Nic, right: Nic): boolean {
   return left.network === right.network && left.subnet === right.subnet && left.fixed_ip === right.fixed_ip;
 }
 
-function holdsAddressOf({ fixed_ips }: Interface, { subnet, fixed_ip }: Nic): boolean {
+function holdsAddressOf({ fixed_ips }: AttachedPort, { subnet, fixed_ip }: Nic): boolean {
   return fixed_ips.some(
     ({ subnet_id, ip_address }) =>
       (!subnet || subnet === subnet_id) && (!fixed_ip || fixed_ip === ip_address),
   );
 }
 
-function isPinnedBy(port: Interface, nic: Nic): boolean {
+function isPinnedBy(port: AttachedPort, nic: Nic): boolean {
   if (nic.port) return nic.port === port.id;
   return (
     Boolean(nic.fixed_ip) && (!nic.network || nic.network === port.network_id) && holdsAddressOf(port, nic)
@@ -177,7 +178,7 @@ function isPinnedBy(port: Interface, nic: Nic): boolean {
  * Whether the port has the addresses that a new one would: just the one that the entry asks for, or
  * else one of each IP version. Those of self-configuring subnets come either way.
  */
-function isAsNew(port: Interface, nic: Nic, { subnets }: Situation): boolean {
+function isAsNew(port: AttachedPort, nic: Nic, { subnets }: InterfaceState): boolean {
   if (nic.port_extra_properties?.no_fixed_ips) return true;
   const isAutomatic = ({ ipv6_address_mode: mode }: Subnet): boolean =>
     mode === 'slaac' || mode === 'dhcpv6-stateless';
@@ -190,7 +191,7 @@ function isAsNew(port: Interface, nic: Nic, { subnets }: Situation): boolean {
   return allocating.every(({ ip_version }) => held.some((subnet) => subnet.ip_version === ip_version));
 }
 
-function hasTagOf(port: Interface, nic: Nic): boolean {
+function hasTagOf(port: AttachedPort, nic: Nic): boolean {
   return (port.tag || undefined) === (nic.tag || undefined);
 }
 

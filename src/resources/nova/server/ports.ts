@@ -68,7 +68,7 @@ function ownLabels(context: Context, nic: Nic): Fields {
 }
 
 /** The ids of the ports that Heat made for a server that has been adopted. */
-export function inheritedPorts({ guests }: Context): readonly string[] {
+export function adoptedPorts({ guests }: Context): readonly string[] {
   return (guests.notes.ownPorts ?? []) as readonly string[];
 }
 
@@ -79,10 +79,10 @@ export async function deleteOwnPorts(
 ): Promise<void> {
   const { cloud, token } = context;
   const found = await listPorts(cloud, { description: token });
-  const inherited = inheritedPorts(context);
+  const adopted = adoptedPorts(context);
   const own = [
     ...found.filter((port) => port.description === token),
-    ...(inherited.length > 0 ? await listPorts(cloud, { id: inherited }) : []),
+    ...(adopted.length > 0 ? await listPorts(cloud, { id: adopted }) : []),
   ];
   const unwanted = own.filter((port) => !keep(port));
   await Promise.all(unwanted.map(({ id }) => ports.delete(cloud, id)));

@@ -5,11 +5,11 @@ import { act, awaitOutcome, idleServer, type Server } from '../api.ts';
 
 /** Gives the server this flavor, carrying on from wherever an earlier attempt stopped. */
 export async function resize(context: Context, id: string, flavor: string): Promise<void> {
-  const before = await conclude(context, await idleServer(context, id), flavor);
+  const before = await finishResize(context, await idleServer(context, id), flavor);
   if (before.flavor.id === flavor) return;
 
   await act(context.cloud, id, { resize: { flavorRef: flavor } });
-  const after = await conclude(context, await awaitOutcome(context, id), flavor);
+  const after = await finishResize(context, await awaitOutcome(context, id), flavor);
   if (after.flavor.id === flavor) return;
   fail('resize-failed', `Nova could not resize the server ${id}, and has left it as it was.`, {
     hint: `Perhaps no host has room, or the new disk is smaller. See "openstack server event list ${id}".`,
@@ -17,7 +17,7 @@ export async function resize(context: Context, id: string, flavor: string): Prom
 }
 
 /** Confirms a pending resize if it went to this flavor, and otherwise undoes it. */
-async function conclude(context: Context, server: Server, flavor: string): Promise<Server> {
+async function finishResize(context: Context, server: Server, flavor: string): Promise<Server> {
   if (server.status !== 'VERIFY_RESIZE') return server;
   const action = server.flavor.id === flavor ? 'confirmResize' : 'revertResize';
   try {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../../document/index.ts';
-import type { Context, Update, Verdict } from '../../kit/index.ts';
+import type { ChangeEffect, Context, Update } from '../../kit/index.ts';
 import { act, awaitOutcome, BASELINE, idleServer, type Server } from '../api.ts';
 import { toMetadata } from '../metadata.ts';
 import { bootsFromVolume } from './block-devices.ts';
@@ -12,7 +12,11 @@ import { resize } from './resize.ts';
 import type { ServerProps } from './schema.ts';
 import { encodedUserData } from './user-data.ts';
 
-export function judge(key: keyof ServerProps, before: ServerProps, after: ServerProps): Verdict | undefined {
+export function judge(
+  key: keyof ServerProps,
+  before: ServerProps,
+  after: ServerProps,
+): ChangeEffect | undefined {
   switch (key) {
     case 'flavor':
       return after.flavor_update_policy === 'REPLACE'
@@ -29,27 +33,27 @@ export function judge(key: keyof ServerProps, before: ServerProps, after: Server
   }
 }
 
-const OTHER_INTERFACES: Verdict = { effect: 'update', deletesParts: true };
+const OTHER_INTERFACES: ChangeEffect = { effect: 'update', deletesParts: true };
 
-const NEW_PORT: Verdict = {
+const NEW_PORT: ChangeEffect = {
   ...OTHER_INTERFACES,
   note: 'gives an interface a new port, and a new address unless it has a fixed_ip',
 };
 
-const REBUILDS: Verdict = {
+const REBUILDS: ChangeEffect = {
   effect: 'update',
   note: 'rebuilds the server, which erases its root disk',
   erases: 'root-disk',
 };
 
-function judgeImage(props: ServerProps): Verdict {
+function judgeImage(props: ServerProps): ChangeEffect {
   if (props.image_update_policy === 'REPLACE') {
     return { effect: 'replace', note: 'image_update_policy is REPLACE' };
   }
   return bootsFromVolume(props) ? { effect: 'replace', note: 'the server boots from a volume' } : REBUILDS;
 }
 
-function judgeUserData(props: ServerProps): Verdict {
+function judgeUserData(props: ServerProps): ChangeEffect {
   switch (props.user_data_update_policy) {
     case 'IGNORE':
       return { effect: 'update', note: 'the server keeps its user data: user_data_update_policy is IGNORE' };

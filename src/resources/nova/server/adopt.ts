@@ -1,5 +1,5 @@
 import { POLLS_HEAT } from '../../guest/transport/collecting.ts';
-import type { Context, Inheritance, Instance } from '../../kit/index.ts';
+import type { AdoptedState, Context, Instance } from '../../kit/index.ts';
 import { fetchServer } from '../api.ts';
 import { collects } from './guest.ts';
 import { listPorts } from './ports.ts';
@@ -8,10 +8,7 @@ import type { ServerProps } from './schema.ts';
 /** Heat makes a port of its own for an entry with a subnet. Nova does not delete that with the server. */
 const HEATS_PORT = /-[a-z\d]{12}-port-\d+$/;
 
-export async function inherit(
-  { cloud }: Context,
-  { id, props }: Instance<ServerProps>,
-): Promise<Inheritance> {
+export async function adopt({ cloud }: Context, { id, props }: Instance<ServerProps>): Promise<AdoptedState> {
   const [live, ports] = await Promise.all([fetchServer(cloud, id), listPorts(cloud, { device_id: id })]);
   const given = new Set(props.networks?.map(({ port }) => port));
   const ownPorts = ports.filter((port) => HEATS_PORT.test(port.name ?? '') && !given.has(port.id));
@@ -25,6 +22,6 @@ export async function inherit(
       'neutron.subnet': ports.flatMap(({ fixed_ips }) => fixed_ips.map(({ subnet_id }) => subnet_id)),
       'neutron.security_group': ports.flatMap(({ security_groups = [] }) => security_groups),
     },
-    tie: collects(props) ? POLLS_HEAT : undefined,
+    heatDependency: collects(props) ? POLLS_HEAT : undefined,
   };
 }

@@ -14,21 +14,21 @@ export const AFTER_ROUTING: readonly Ordering[] = [
 ].map((type) => ({ type }));
 
 /** A floating IP that leads to a port or, failing that, to a server's first port that has an IPv4 address. */
-export interface Pointer {
+export interface FloatingIpTarget {
   readonly floatingIp: string;
   readonly port?: string | undefined;
   readonly server?: string | undefined;
 }
 
 /** Makes sure that there is a way from the floating IP to the port. */
-export type PaveWay = (cloud: Cloud, port: Port, floatingIp: FloatingIp) => Promise<void>;
+export type EnsureRoute = (cloud: Cloud, port: Port, floatingIp: FloatingIp) => Promise<void>;
 
 /** Takes the `earlier` pointers away, unless others have moved them since, and sets the `wanted` one. */
 export async function repoint(
   cloud: Cloud,
-  wanted: Pointer | undefined,
-  earlier: readonly Pointer[],
-  paveWay?: PaveWay,
+  wanted: FloatingIpTarget | undefined,
+  earlier: readonly FloatingIpTarget[],
+  ensureRoute?: EnsureRoute,
 ): Promise<void> {
   for (const pointer of earlier) {
     if (pointer.floatingIp !== wanted?.floatingIp && (await ifPointing(cloud, pointer)))
@@ -38,19 +38,19 @@ export async function repoint(
   const port = wanted.port
     ? await ports.get(cloud, wanted.port)
     : await firstPortOf(cloud, wanted.server ?? '');
-  await paveWay?.(cloud, port, await floatingIps.get(cloud, wanted.floatingIp));
+  await ensureRoute?.(cloud, port, await floatingIps.get(cloud, wanted.floatingIp));
   await floatingIps.update(cloud, wanted.floatingIp, { port_id: port.id });
 }
 
 /** For a type that is nothing but a pointer. */
-export function pointerHandlers<P>(
-  pointerOf: (props: P) => Pointer,
-  paveWay?: PaveWay,
+export function associationHandlers<P>(
+  targetOf: (props: P) => FloatingIpTarget,
+  ensureRoute?: EnsureRoute,
 ): Handlers<P, { inPlace: boolean }, undefined> {
   return {
     // One whose port has been deleted to make room is not gone: an update points it at the next.
     async read({ cloud }, { props }) {
-      const pointer = pointerOf(props);
+      const pointer = targetOf(props);
       return (
         (await floatingIps.read(cloud, pointer.floatingIp)) && {
           inPlace: Boolean(await ifPointing(cloud, pointer)),
@@ -59,13 +59,13 @@ export function pointerHandlers<P>(
     },
     fault: ({ inPlace }) => (inPlace ? undefined : 'its floating IP no longer leads there'),
     ...relationHandlers(({ cloud }: Context, props: P | undefined, forms) =>
-      repoint(cloud, props && pointerOf(props), forms.map(pointerOf), paveWay),
+      repoint(cloud, props && targetOf(props), forms.map(targetOf), ensureRoute),
     ),
 
     naming: { reference: (_self, context) => context.physicalName() },
     planning: {
       claims(props) {
-        const { floatingIp, port, server } = pointerOf(props);
+        const { floatingIp, port, server } = targetOf(props);
         const target = port
           ? claimKey.floatingIpOfPort(port, undefined)
           : claimKey.floatingIpOfServer(server ?? '');
@@ -76,7 +76,7 @@ export function pointerHandlers<P>(
     deletion: {
       isLink: true,
       deletedWith(props) {
-        const { floatingIp, port, server } = pointerOf(props);
+        const { floatingIp, port, server } = targetOf(props);
         return [floatingIp, port ?? server];
       },
     },
@@ -85,7 +85,7 @@ export function pointerHandlers<P>(
 
 async function ifPointing(
   cloud: Cloud,
-  { floatingIp, port, server }: Pointer,
+  { floatingIp, port, server }: FloatingIpTarget,
 ): Promise<FloatingIp | undefined> {
   const live = await floatingIps.read(cloud, floatingIp);
   if (!live?.port_id) return undefined;

@@ -5,9 +5,9 @@ import { inBatches } from '../heat/resource-group/batches.ts';
 import type { Nest } from '../kit/index.ts';
 
 /** What a group remembers from one run to the next. */
-export interface Roster {
+export interface GroupState {
   /** Oldest first. */
-  readonly members: readonly Enrolled[];
+  readonly members: readonly GroupMember[];
   /** How many names have been given out. None is given twice. */
   readonly named: number;
   /** The earlier definitions that members still have, by digest. */
@@ -20,7 +20,7 @@ export interface Roster {
   readonly cooldownEnd?: number | undefined;
 }
 
-export interface Enrolled {
+export interface GroupMember {
   readonly name: string;
   /** Of the definition that it was made from. */
   readonly digest: string;
@@ -32,37 +32,37 @@ export interface Launch {
   readonly secret: readonly SecretPath[] | boolean;
 }
 
-export interface Rolling {
+export interface RollingUpdate {
   readonly minInService: number;
   readonly batchSize: number;
   readonly pauseSeconds: number;
 }
 
-export interface Target {
+export interface GroupTarget {
   readonly size: number;
   readonly digest: string;
   /** Without it, members keep the definitions that they have. */
-  readonly rolling: Rolling | undefined;
+  readonly rolling: RollingUpdate | undefined;
 }
 
 const NAME_LETTERS = 'abcdefghijklmnopqrstuvwxyz234567';
 
-export const EMPTY_ROSTER: Roster = { members: [], named: 0 };
+export const EMPTY_GROUP: GroupState = { members: [], named: 0 };
 
 /**
  * Who is in the group once it has reached `target`. The oldest members leave first, and stay in service until
  * the run cleans up, so a rolling update that needs spare members makes them early and keeps them.
- * @param standing The members that may stay, oldest first.
+ * @param survivors The members that may stay, oldest first.
  */
-export function muster(
+export function planMembers(
   address: string,
   named: number,
-  standing: readonly Enrolled[],
-  { size, digest, rolling }: Target,
-): Pick<Roster, 'members' | 'named'> & Pick<Nest<never>, 'batches'> {
-  const staying = standing.slice(Math.max(0, standing.length - size));
+  survivors: readonly GroupMember[],
+  { size, digest, rolling }: GroupTarget,
+): Pick<GroupState, 'members' | 'named'> & Pick<Nest<never>, 'batches'> {
+  const staying = survivors.slice(Math.max(0, survivors.length - size));
   const outdated = staying.filter((member) => member.digest !== digest);
-  const spares = rolling ? sparesNeeded(rolling, size, standing.length, outdated.length) : 0;
+  const spares = rolling ? sparesNeeded(rolling, size, survivors.length, outdated.length) : 0;
   const displaced = new Set(outdated.slice(0, spares));
   const kept = staying.filter((member) => !displaced.has(member));
   const added = Array.from({ length: size - kept.length }, (_, index) => memberName(address, named + index));
@@ -80,7 +80,7 @@ export function muster(
 }
 
 function sparesNeeded(
-  { minInService, batchSize }: Rolling,
+  { minInService, batchSize }: RollingUpdate,
   size: number,
   before: number,
   outdated: number,
