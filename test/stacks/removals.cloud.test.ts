@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { errorCodesOf } from '../support/world.ts';
 import { net, port, ref, resource, server, startStack, subnet } from './stack.ts';
 
 test("a router interface can go together with Nova's association of a floating IP that stays", async () => {
@@ -40,4 +41,17 @@ test.each([
   });
   expect((await stack.live('heir')).fixed_ips).toMatchObject([{ ip_address: outputs.address }]);
   await stack.finish();
+});
+
+test('a server keeps its interface when its new address is taken', async () => {
+  const stack = await startStack();
+  const base = { net: net(), subnet: subnet('10.80.0.0/24'), holder: port({}, { depends_on: 'subnet' }) };
+  await stack.up({ ...base, vm: server({ networks: [{ network: ref('net') }] }) });
+  const { addresses } = await stack.live('vm');
+
+  const [{ ip_address: fixed_ip }] = (await stack.live('holder')).fixed_ips;
+  const vm = server({ networks: [{ network: ref('net'), fixed_ip }] });
+  expect(await errorCodesOf(stack.up({ ...base, vm }))).toEqual(['address-in-use']);
+  expect((await stack.live('vm')).addresses).toEqual(addresses);
+  await stack.down();
 });

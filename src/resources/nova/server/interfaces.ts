@@ -42,7 +42,7 @@ export async function updateInterfaces(context: Context, self: Instance<ServerPr
   const { kept, outdated, unwanted } = match(wanted, state);
   const missing = wanted.filter((nic) => !kept.has(nic));
   // An impossible entry fails here, while the server still has its interfaces.
-  for (const nic of missing) await checkPlacement(cloud, nic);
+  for (const nic of missing) await checkPlacement(context, id, nic);
 
   for (const [nic, port] of kept) {
     const former = outdated.get(port);

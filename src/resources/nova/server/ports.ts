@@ -127,7 +127,7 @@ async function networkOf(cloud: Cloud, { network, subnet }: Nic): Promise<string
 }
 
 /** Fails if no port could be what the entry asks for. Nova would answer a stray address with a bare 500. */
-export async function checkPlacement(cloud: Cloud, nic: Nic): Promise<void> {
+export async function checkPlacement({ cloud, token }: Context, serverId: string, nic: Nic): Promise<void> {
   const network_id = await networkOf(cloud, nic);
   if (!nic.fixed_ip) return;
   const address = ipaddr.parse(nic.fixed_ip);
@@ -136,5 +136,13 @@ export async function checkPlacement(cloud: Cloud, nic: Nic): Promise<void> {
     base.kind() === address.kind() && address.match(base, bits);
   if (cidrs.length > 0 && !cidrs.map((cidr) => ipaddr.parseCIDR(cidr)).some(holds)) {
     fail('invalid-properties', `The address ${nic.fixed_ip} is not in ${cidrs.join(' or ')}.`);
+  }
+
+  const holders = await listPorts(cloud, { network_id, fixed_ips: `ip_address=${nic.fixed_ip}` });
+  const other = holders.find(({ device_id, description }) => device_id !== serverId && description !== token);
+  if (other) {
+    fail('address-in-use', `The address ${nic.fixed_ip} is in use by the port ${other.id}.`, {
+      hint: 'Choose another address, or free this one first.',
+    });
   }
 }
