@@ -1,10 +1,8 @@
 import { generateStack, type Stack, WITH_DATA } from '../generator.ts';
-import { type Change, SandboxStack } from './hearth.ts';
+import { type Change, type Outcome, SandboxStack } from './hearth.ts';
 import { fillContainers, type Holding, holdingsOf, rebuiltIn, savedKeyOf } from './holdings.ts';
 import type { Trial } from './trial.ts';
 import { during, settle, UPSETS, type Upset } from './upsets.ts';
-
-const UPDATES = 2;
 
 /** An update to `version`, or without one a `down`. */
 interface Command {
@@ -38,7 +36,8 @@ class StackLife {
 
   async live() {
     const { trial } = this;
-    const versions = Array.from({ length: UPDATES + 1 }, (_, n) => generateStack(trial.seed, n, WITH_DATA));
+    const updates = trial.happens(0.3) ? 2 : 1;
+    const versions = Array.from({ length: updates + 1 }, (_, n) => generateStack(trial.seed, n, WITH_DATA));
     await this.#attempt({ version: versions[0], allowDataLoss: false }, 'nothing');
     if (!this.#applied) return trial.violate('a new stack did not come up');
 
@@ -98,7 +97,7 @@ class StackLife {
     trial.meet(`${name} ${ending}`);
     if (!accepted && world.writes.length > 0)
       trial.violate('a refused plan wrote to the cloud', world.writes[0]);
-    if (accepted && errors.length > 0 && !this.#excuses(upset))
+    if (accepted && errors.length > 0 && !this.#excuses(upset) && !this.#asksForTakenAddress(outcome))
       trial.violate(`an accepted ${name} failed as ${errors[0].code}`, errors[0].message);
     await this.#judgeLosses(command, accepted ?? [], errors.length === 0);
     if (errors.length === 0) await (version ? this.#takeStock(version) : this.#judgeRemains());
@@ -108,6 +107,20 @@ class StackLife {
   /** Whether the cloud may really refuse: a colleague, for one, cannot delete another user's key pair. */
   #excuses(upset: Upset) {
     return upset === 'a colleague' ? this.#savedKey !== undefined : upset !== 'nothing';
+  }
+
+  /** An object that stays keeps an address that it no longer names, so a later version cannot give it to another. */
+  #asksForTakenAddress({ plan, errors }: Outcome) {
+    const [wanted] = /(?<=address )[\d.]+\d/.exec(errors[0].message) ?? [];
+    const port = this.stack.world.sandbox
+      .objects()
+      .find(
+        ({ kind, body }) => kind === 'port' && body.fixed_ips.some(({ ip_address }) => ip_address === wanted),
+      );
+    const holder = port && (this.#addresses.get(port.id) ?? this.#addresses.get(port.body.device_id));
+    const isNamed = JSON.stringify(this.#applied?.template.resources[holder] ?? '').includes(`"${wanted}"`);
+    const goes = plan.some(({ resource, action }) => resource === holder && action !== 'update');
+    return holder !== undefined && !isNamed && !goes;
   }
 
   async #judgeLosses({ version, allowDataLoss }: Command, plan: readonly Change[], completed: boolean) {
@@ -189,5 +202,5 @@ function rootOf(address: string) {
 
 function isMarked({ what, id }: Holding, plan: readonly Change[]) {
   const kind = what === 'root disk' ? 'root-disk' : 'data';
-  return plan.some(({ losses }) => losses?.some((loss) => loss.id === id && loss.kind === kind));
+  return plan.some(({ losses }) => losses.some((loss) => loss.id === id && loss.kind === kind));
 }

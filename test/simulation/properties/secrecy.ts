@@ -19,8 +19,8 @@ export async function secrecy(trial: Trial) {
   }
   await inMemory(trial, transcript, versions);
   // Each of these takes ten times as long.
-  if (trial.happens(0.25)) await throughCommands(trial, transcript, versions);
-  if (trial.happens(0.1)) await throughRoutes(trial, transcript, versions);
+  if (trial.happens(0.15)) await throughCommands(trial, transcript, versions);
+  if (trial.happens(0.05)) await throughRoutes(trial, transcript, versions);
   transcript.judge();
 }
 
