@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { withoutUrlPasswords } from '../document/mask.ts';
+import { defineCloudAccess } from './definitions/cloud.ts';
 import { defineDailyWork } from './definitions/daily.ts';
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineInspection } from './definitions/inspection.ts';
@@ -29,6 +30,7 @@ export function buildProgram(): Command {
   defineDeployment(program);
   defineInspection(program);
   defineOperations(program);
+  defineCloudAccess(program);
   defineServe(program);
   defineState(program);
   defineInventory(program);

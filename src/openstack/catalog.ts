@@ -9,7 +9,11 @@ interface Endpoint {
   readonly url: string;
 }
 
-export type Catalog = readonly { readonly type: string; readonly endpoints: readonly Endpoint[] }[];
+export type Catalog = readonly {
+  readonly type: string;
+  readonly name?: string;
+  readonly endpoints: readonly Endpoint[];
+}[];
 
 /** The region in which `apis` are used: the one that the settings name, or the only one that has them. */
 export function chooseRegion(
@@ -37,7 +41,7 @@ export function regionsWith(catalog: Catalog, apis: readonly Api[]): string[] {
 }
 
 /** Looks `api` up, under any of its names, in a setting that is keyed by service type. */
-export function settingFor(api: Api, byType: Readonly<Record<string, string>> = {}): string | undefined {
+export function settingFor<T>(api: Api, byType: Readonly<Record<string, T>> = {}): T | undefined {
   return [...api.types, ...(api.aliases ?? [])].map((type) => byType[type]).find(Boolean);
 }
 
@@ -50,18 +54,23 @@ export function findEndpoint(
   const override = settingFor(api, settings.endpoints);
   if (override) return override;
 
-  const nearby = endpointsOf(catalog, api).filter((endpoint) => (regionOf(endpoint) ?? region) === region);
-  const found = nearby.find((endpoint) => endpoint.interface === settings.interface);
+  const [type, name] = [settingFor(api, settings.serviceTypes), settingFor(api, settings.serviceNames)];
+  const entries = catalog.filter((entry) => !name || entry.name === name);
+  const nearby = endpointsOf(entries, type ? { ...api, types: [type] } : api).filter(
+    (endpoint) => (regionOf(endpoint) ?? region) === region,
+  );
+  const wanted = settingFor(api, settings.serviceInterfaces) ?? settings.interfaces;
+  const [found] = wanted.flatMap((face) => nearby.filter((endpoint) => endpoint.interface === face));
   if (found && URL.canParse(found.url)) return found.url.replace(/\/+$/, '');
 
-  const service = `${api.title} (${api.types[0]})${region ? ` in the region "${region}"` : ''}`;
+  const service = `${api.title} (${type ?? api.types[0]}${name ? `, named "${name}"` : ''})${region ? ` in the region "${region}"` : ''}`;
   if (nearby.length === 0) {
     return fail('missing-service', `The cloud has no ${service}.`, {
       hint: '"openstack catalog list" shows the services of each region.',
     });
   }
   const interfaces = [...new Set(nearby.map((endpoint) => endpoint.interface))].join(', ');
-  return fail('missing-service', `${service} has no usable "${settings.interface}" endpoint.`, {
+  return fail('missing-service', `${service} has no usable "${wanted.join('" or "')}" endpoint.`, {
     hint: `Set OS_INTERFACE, or "interface" in clouds.yaml, to one of: ${interfaces}.`,
   });
 }

@@ -40,7 +40,7 @@ export class Channel {
       stop?.throwIfAborted();
       const pause = (this.options.backOff ?? BACK_OFF_SECONDS)[attempt];
       if (pause === undefined) throw error;
-      const asked = Math.min(Number(response?.headers['retry-after']) || 0, MAX_RETRY_AFTER_SECONDS);
+      const asked = Math.min(retryAfterSeconds(response, this.clock), MAX_RETRY_AFTER_SECONDS);
       await this.clock.sleep(Math.max(pause, asked) * 1000, stop).catch(() => stop?.throwIfAborted());
     }
   }
@@ -73,6 +73,13 @@ type Outcome =
 function mayRetry(call: Call, error: CloudError): boolean {
   if (error.facts.status === 429 || error.code === 'cloud-unreachable') return true;
   return call.repeatable && (error.code === 'no-answer' || error.code === 'cloud-failed');
+}
+
+/** `Retry-After` is a number of seconds, or a date by the server's clock. */
+function retryAfterSeconds(response: HttpResponse | undefined, clock: Clock): number {
+  const { 'retry-after': asked = '', date = '' } = response?.headers ?? {};
+  if (!Number.isNaN(Number(asked))) return Number(asked);
+  return (Date.parse(asked) - (Date.parse(date) || clock.now())) / 1000 || 0;
 }
 
 function parse<T>(call: Call, { status, body, headers }: HttpResponse): T {

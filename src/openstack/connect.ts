@@ -10,10 +10,15 @@ import { type Api, discoverRoot, type VersionDocument } from './discovery.ts';
 import type { Fence, StopSignal } from './fence.ts';
 import { Login, logIn, type Token, tokenForSignature, userIdOf } from './login.ts';
 import { networkTransport } from './network-transport.ts';
+import { NOBODY, type Prompter } from './prompter.ts';
 import { readRemoteLogin } from './remote.ts';
+import { checkScope } from './scope-checks.ts';
 import { HttpService, type KnownVersions } from './service.ts';
 import type { CloudSettings, ConnectorSettings } from './settings.ts';
+import { Authenticator, type SignOnTools, signOut } from './sign-on.ts';
+import { isSignOn, type SignOn } from './sign-on-settings.ts';
 import { Swift } from './swift.ts';
+import type { TokenCache } from './token-cache.ts';
 import type { Transport } from './transport.ts';
 
 export interface ConnectOptions {
@@ -24,6 +29,10 @@ export interface ConnectOptions {
   readonly clock?: Clock | undefined;
   /** Receives a line for each request and each answer, with secrets masked. */
   readonly debug?: ((line: string) => void) | undefined;
+  /** By default there is nobody to ask. */
+  readonly prompter?: Prompter | undefined;
+  /** By default no token is kept. */
+  readonly tokenCache?: TokenCache | undefined;
 }
 
 const KEYSTONE: Api = { title: 'Keystone', types: ['identity'], version: 'v3' };
@@ -40,11 +49,14 @@ const AODH: Api = { title: 'Aodh', types: ['alarming', 'alarm'], version: 'v2' }
 const NOVA: Api = { title: 'Nova', types: ['compute'], version: 'v2.1', microversionName: 'compute' };
 const CINDER: Api = {
   title: 'Cinder',
-  types: ['block-storage', 'volumev3', 'volume'],
-  aliases: ['volumev2', 'block-store'],
+  types: ['block-storage', 'volumev3', 'block-store', 'volume'],
+  aliases: ['volumev2'],
   version: 'v3',
   microversionName: 'volume',
 };
+
+/** What an endpoint in the settings may have in place of the project's id. */
+const PROJECT_PLACEHOLDER = /%\((project|tenant)_id\)s/;
 
 /** Short retries for the first request: if it gets no answer, a wrong address is likelier than a restart. */
 const FIRST_CONTACT_BACK_OFF_SECONDS = [0.25, 0.5];
@@ -55,13 +67,28 @@ const VERSIONS_KEPT_MILLISECONDS = 600_000;
 /** Logs in. The other services are not contacted until they are used. */
 export async function connect(settings: CloudSettings, options: ConnectOptions = {}): Promise<Cloud> {
   const connector = await openConnector({ ...settings, reachesOtherClouds: true }, options);
-  const token = await connector.logIn(settings.credentials);
-  return connector.cloud(token, async () => settings.credentials);
+  const credentials = credentialsFor(settings.credentials, connector);
+  const token = await connector.logIn(await credentials());
+  checkScope(token, settings.scopeChecks ?? []);
+  return connector.cloud(token, credentials);
+}
+
+function credentialsFor(login: Credentials | SignOn, connector: Connector): () => Promise<Credentials> {
+  if (!isSignOn(login)) return async () => login;
+  const authenticator = new Authenticator(login, connector.signOnTools);
+  return () => authenticator.credentials();
+}
+
+/** Revokes and deletes the token that is kept for these settings. False if none is kept. */
+export async function logOut(settings: CloudSettings, options: ConnectOptions): Promise<boolean> {
+  const login = settings.credentials;
+  return isSignOn(login) && signOut(login, (await openConnector(settings, options)).signOnTools);
 }
 
 /** Logs any number of users in to one cloud, and makes their clients, which share connections. */
 export interface Connector {
   readonly authUrl: string;
+  readonly signOnTools: SignOnTools;
   logIn(credentials: Credentials): Promise<Token>;
   userIdOf(credentials: Credentials): Promise<string>;
   /**
@@ -80,7 +107,7 @@ export async function openConnector(
   settings: ConnectorSettings,
   options: ConnectOptions = {},
 ): Promise<Connector> {
-  const { clock = systemClock, debug } = options;
+  const { clock = systemClock, debug, prompter = NOBODY, tokenCache: cache } = options;
   const bare = options.transport ?? (await networkTransport(settings.connection));
   const watched = options.watch?.(bare) ?? bare;
   const transport = debug ? withDebug(watched, clock, debug) : watched;
@@ -94,6 +121,7 @@ export async function openConnector(
   const shared = { settings: { ...settings, authUrl }, transport, clock, versions };
   return {
     authUrl,
+    signOnTools: { authUrl, channel: firstContact, transport, clock, prompter, cache },
     logIn: (credentials) => logIn(firstContact, clock, authUrl, credentials),
     tokenForSignature: (ec2Credentials, own) => tokenForSignature(firstContact, authUrl, ec2Credentials, own),
     userIdOf: (credentials) => userIdOf(firstContact, authUrl, credentials),
@@ -131,8 +159,10 @@ function assemble(
 
   const channel = (): Channel => new Channel(transport, clock, { fence, stopSignal });
   const regionOf = (api: Api): string | undefined => settingFor(api, settings.serviceRegions) ?? region;
-  const service = (api: Api, where = regionOf(api)): Service =>
-    new HttpService(api, () => findEndpoint(catalog, api, where, settings), channel(), login, versions);
+  const endpoint = (api: Api, where = regionOf(api), chosen = settings): string =>
+    findEndpoint(catalog, api, where, chosen).replace(PROJECT_PLACEHOLDER, project.id);
+  const service = (api: Api, where?: string): Service =>
+    new HttpService(api, () => endpoint(api, where), channel(), login, versions);
 
   const others = new Map<string, Service>();
   const orchestrations = new Map<string, Service>();
@@ -151,6 +181,7 @@ function assemble(
       region: where,
       serviceRegions: {},
       endpoints: {},
+      scopeChecks: [],
     };
     const cloud = await connect(place, { transport, clock });
     return (fence ? cloud.behind(fence, stopSignal) : cloud).remotes.orchestration(undefined, undefined);
@@ -177,11 +208,21 @@ function assemble(
     alarming: service(AODH),
     swift: new Swift(
       (face) =>
-        findEndpoint(catalog, SWIFT, regionOf(SWIFT), { ...settings, interface: face ?? settings.interface }),
+        endpoint(
+          SWIFT,
+          undefined,
+          face ? { ...settings, interfaces: [face], serviceInterfaces: {} } : settings,
+        ),
       channel(),
       login,
     ),
-    keystone: new HttpService(KEYSTONE, () => authUrl, channel(), login, versions),
+    keystone: new HttpService(
+      KEYSTONE,
+      () => settingFor(KEYSTONE, settings.endpoints) ?? authUrl,
+      channel(),
+      login,
+      versions,
+    ),
     behind: (...guards) => assemble(shared, token, login, ...guards),
     service(api) {
       const key = JSON.stringify(api);
@@ -193,7 +234,7 @@ function assemble(
       regions: regionsWith(catalog, [HEAT]),
       heatIfAvailable: new HttpService(
         HEAT,
-        () => findEndpoint(catalog, HEAT, regionOf(HEAT), settings),
+        () => endpoint(HEAT),
         new Channel(withDeadline(transport, OPTIONAL_REQUEST_SECONDS), clock, { fence, backOff: [] }),
         login,
         versions,

@@ -1,107 +1,81 @@
 import { fail } from '../document/index.ts';
 import type { Options } from './config-files.ts';
+import { domainOf, type Reference, readScope, type Scope } from './scope.ts';
 
-/** Something that Keystone knows by its id, or by its name within a domain. */
-export type Reference = { readonly id: string } | { readonly name: string; readonly domain?: Reference };
-
+/** What Keystone takes in one request, as often as it is sent. */
 export type Credentials =
-  | {
+  | (Scope & {
       readonly method: 'password';
       readonly user: Reference;
       readonly password: string;
-      readonly project: Reference | undefined;
-      /** Log in on behalf of the user who made this trust. The trust then decides the project. */
-      readonly trustId?: string | undefined;
       /** Scope the token to this domain, which is then reported in place of the token's project. */
       readonly domain?: Reference | undefined;
-    }
+    })
   | {
       readonly method: 'application_credential';
       readonly credential: { readonly id: string } | { readonly name: string; readonly user: Reference };
       readonly secret: string;
     }
-  | {
+  | (Scope & {
       readonly method: 'token';
       readonly token: string;
-      readonly project: Reference | undefined;
-      readonly trustId?: string | undefined;
       /** A second token that authorises the validation of `token`, if `token` may not validate itself. */
       readonly checkedWith?: string;
-    };
+      /** Keystone has just issued or confirmed it, so a refusal is about the scope. */
+      readonly isJustChecked?: boolean;
+    });
 
 /** Gives a setting's value, or fails with a message that says where to put it. */
 export type Require = (option: string) => string;
 
 export function readCredentials(options: Options, required: Require): Credentials {
-  const user = (): Reference =>
-    options.user_id
-      ? { id: options.user_id }
-      : { name: required('username'), domain: domainOf(options, 'user') };
-  const type = options.auth_type ?? impliedType(options);
-
-  switch (type.replace(/^v3/, '')) {
+  switch (authTypeOf(options)) {
     case 'password':
       return {
         method: 'password',
-        user: user(),
+        user: readUser(options, required),
         password: required('password'),
-        ...scopeOf(options),
+        ...readScope(options),
       };
     case 'token':
-      return { method: 'token', token: required('token'), ...scopeOf(options) };
+      return { method: 'token', token: required('token'), ...readScope(options) };
     case 'applicationcredential': {
-      if (options.trust_id) {
-        fail('invalid-cloud-settings', 'An application credential cannot use the trust in "trust_id".', {
-          hint: 'Log in as the trustee with a password or a token, or take "trust_id" out.',
-        });
+      const scope = ['trust_id', 'system_scope'].find((option) => options[option]);
+      if (scope) {
+        fail(
+          'invalid-cloud-settings',
+          `An application credential has its own project, and cannot use "${scope}".`,
+          {
+            hint: `Log in with a password or a token, or take "${scope}" out.`,
+          },
+        );
       }
       const name = options.application_credential_id ? undefined : options.application_credential_name;
       return {
         method: 'application_credential',
-        credential: name ? { name, user: user() } : { id: required('application_credential_id') },
+        credential: name
+          ? { name, user: readUser(options, required) }
+          : { id: required('application_credential_id') },
         secret: required('application_credential_secret'),
       };
     }
     default:
-      return fail('invalid-cloud-settings', `Logging in by "${type}" is not supported.`, {
+      return fail('invalid-cloud-settings', `Logging in by "${options.auth_type}" is not supported here.`, {
         hint: 'Use a password, an application credential, or a token from "openstack token issue".',
       });
   }
 }
 
-function impliedType(options: Options): string {
+/** The `auth_type`, less any `v3`. If there is none, the one that the other settings imply. */
+export function authTypeOf(options: Options): string {
+  if (options.auth_type) return options.auth_type.replace(/^v3/, '');
   if (options.application_credential_id || options.application_credential_name)
     return 'applicationcredential';
   return options.token && !options.password ? 'token' : 'password';
 }
 
-function scopeOf(options: Options): { project: Reference | undefined; trustId: string | undefined } {
-  const project = projectOf(options);
-  if (project && options.trust_id) {
-    fail(
-      'invalid-cloud-settings',
-      'The settings name both a project and a trust, which has a project of its own.',
-      {
-        hint: 'Take out "trust_id" (OS_TRUST_ID), or "project_name" and "project_id" (OS_PROJECT_NAME and OS_PROJECT_ID).',
-      },
-    );
-  }
-  return { project, trustId: options.trust_id };
-}
-
-function projectOf(options: Options): Reference | undefined {
-  const id = options.project_id ?? options.tenant_id;
-  const name = options.project_name ?? options.tenant_name;
-  if (id) return { id };
-  return name ? { name, domain: domainOf(options, 'project') } : undefined;
-}
-
-function domainOf(options: Options, owner: 'user' | 'project'): Reference {
-  for (const prefix of [`${owner}_domain`, 'domain', 'default_domain']) {
-    const id = options[`${prefix}_id`];
-    const name = options[`${prefix}_name`];
-    if (id) return { id };
-    if (name) return { name };
-  }
-  return { id: options.default_domain ?? 'default' };
+export function readUser(options: Options, required: Require): Reference {
+  return options.user_id
+    ? { id: options.user_id }
+    : { name: required('username'), domain: domainOf(options, 'user') };
 }

@@ -38,7 +38,12 @@ const VERSIONED = /^(.+?\/\/.+)\/(v\d+(?:\.\d+)?)(\/[^/]+)?$/;
  */
 export async function discoverRoot(api: Api, endpoint: string, read: ReadVersions): Promise<string> {
   const [, base = endpoint, version, project = ''] = VERSIONED.exec(endpoint) ?? [];
-  if (version && majorOf(version) === majorOf(api.version)) return endpoint;
+  if (version && majorOf(version) === majorOf(api.version)) {
+    // Nova's /v2 is its API without microversions, and older catalogs still list it.
+    const isLegacy = api.microversionName && !isAtLeast(version.slice(1), api.version.slice(1));
+    const offered = isLegacy ? versionsIn(await read(`${base}/`).catch(nullIfRefused), api) : [];
+    return offered.some(({ id }) => id === api.version) ? `${base}/${api.version}${project}` : endpoint;
+  }
   if (versionsIn(await read(`${base}/`), api).length > 0) return `${base}/${api.version}${project}`;
   return fail('unsupported-api-version', `${base} does not offer ${api.version} of ${api.title}'s API.`, {
     hint: 'Check that the address is that of the API, and not of the dashboard.',
@@ -65,6 +70,11 @@ export function isAtLeast(microversion: string, wanted: string): boolean {
   const [major = 0, minor = 0] = microversion.split('.').map(Number);
   const [wantedMajor = 0, wantedMinor = 0] = wanted.split('.').map(Number);
   return major === wantedMajor ? minor >= wantedMinor : major > wantedMajor;
+}
+
+function nullIfRefused(error: unknown): null {
+  if (error instanceof CloudError && error.code === 'cloud-refused') return null;
+  throw error;
 }
 
 function versionsIn(document: VersionDocument | null, api: Api): Version[] {

@@ -84,6 +84,9 @@ function strayNotFound(call: Call): CloudError {
 }
 
 function hintFor({ status, headers }: HttpResponse): string | undefined {
+  // Keystone gives a receipt for a login that is right as far as it goes.
+  if (headers['openstack-auth-receipt'])
+    return 'This user needs more than one factor. Set auth_type to v3multifactor, auth_methods to v3password and v3totp, and check both secrets.';
   if (status === 403) return 'Your roles in this project may not allow it.';
   return status < 400 && headers.location
     ? `It redirects to ${headers.location}: use that address.`

@@ -4,6 +4,7 @@ import type { Clock } from './clock.ts';
 import type { Credentials } from './credentials.ts';
 import { CloudError, throwWithoutStatus } from './error.ts';
 import { type Call, unreadable } from './faults.ts';
+import type { Reference, Scope } from './scope.ts';
 
 interface Named {
   readonly id: string;
@@ -24,7 +25,7 @@ interface TokenBody {
 export interface Token {
   readonly id: string;
   readonly user: Named;
-  readonly project: Named;
+  readonly project: Named & { readonly domain?: Named };
   readonly roles: readonly string[];
   readonly trustId: string | undefined;
   readonly catalog: Catalog;
@@ -52,7 +53,7 @@ export async function logIn(
   const { data, headers } = await channel
     .send<{ token?: TokenBody } | undefined>(call)
     .catch((error: unknown) => {
-      throw error instanceof CloudError && error.facts.status === 401 ? rejection(credentials, error) : error;
+      throw rejection(credentials, error);
     });
 
   const id = headers['x-subject-token'] ?? call.headers['x-subject-token'];
@@ -185,33 +186,51 @@ function scopeFor(credentials: Extract<Credentials, { method: 'password' | 'toke
   return project && { project };
 }
 
-function rejection(credentials: Credentials, { facts }: CloudError): CloudError {
-  const refuse = (what: string, hint: string): CloudError => {
-    const request = facts.requestId ? ` (request ${facts.requestId})` : '';
-    return new CloudError('login-failed', `Keystone did not accept ${what}${request}.`, { ...facts, hint });
-  };
+function rejection(credentials: Credentials, error: unknown): unknown {
   switch (credentials.method) {
-    case 'password': {
-      const project = credentials.project ? ` to the project "${label(credentials.project)}"` : '';
-      const trust = credentials.trustId ? ` with the trust ${credentials.trustId}` : '';
-      return refuse(
-        `the login of "${label(credentials.user)}"${project}${trust}`,
+    case 'password':
+      return loginRefusal(
+        error,
+        `the login of "${labelOf(credentials.user)}"${describeScope(credentials)}`,
         'Check the password. The answer is the same for a wrong user, project or domain.',
       );
-    }
     case 'application_credential':
-      return refuse(
-        `the application credential "${label(credentials.credential)}"`,
+      return loginRefusal(
+        error,
+        `the application credential "${labelOf(credentials.credential)}"`,
         'Check its secret, and that it has not expired or been deleted.',
       );
     case 'token':
-      return refuse(
-        'the token',
-        'It may have expired. Get a new one, or log in with an application credential.',
-      );
+      return credentials.isJustChecked
+        ? loginRefusal(
+            error,
+            `your login${describeScope(credentials)}`,
+            'You are signed on. Check the project and its domain, and that you have a role there.',
+          )
+        : loginRefusal(
+            error,
+            'the token',
+            'It may have expired. Get a new one, or log in with an application credential.',
+          );
   }
 }
 
-function label(reference: { readonly id: string } | { readonly name: string }): string {
+/** Keystone's 401 gives no reason, so this says what was refused. Any other error is left as it is. */
+export function loginRefusal(error: unknown, what: string, hint: string): unknown {
+  if (!(error instanceof CloudError && error.facts.status === 401)) return error;
+  const { facts } = error;
+  const request = facts.requestId ? ` (request ${facts.requestId})` : '';
+  return new CloudError('login-failed', `Keystone did not accept ${what}${request}.`, {
+    ...facts,
+    hint: facts.hint ?? hint,
+  });
+}
+
+function describeScope({ project, trustId }: Scope): string {
+  if (trustId) return ` with the trust ${trustId}`;
+  return project ? ` to the project "${labelOf(project)}"` : '';
+}
+
+export function labelOf(reference: Reference): string {
   return 'id' in reference ? reference.id : reference.name;
 }

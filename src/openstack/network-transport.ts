@@ -1,6 +1,8 @@
+import ipaddr from 'ipaddr.js';
 import type { Dispatcher } from 'undici';
-import { fail, readSource } from '../document/index.ts';
-import type { ConnectionSettings } from './settings.ts';
+import { fail } from '../document/index.ts';
+import { secureContextFor } from './certificates.ts';
+import type { ConnectionSettings } from './connection-settings.ts';
 import type { HttpRequest, Transport } from './transport.ts';
 
 const CONNECT_TIMEOUT_SECONDS = 10;
@@ -10,28 +12,37 @@ const MAX_RESPONSE_BYTES = 256 * 2 ** 20;
 export async function networkTransport(settings: ConnectionSettings): Promise<Transport> {
   // undici is slow to import, and neither the sandbox nor an offline command needs it.
   const { EnvHttpProxyAgent, request } = await import('undici');
-  const pem = (path: string | undefined): string | undefined => path && readSource(path).text;
+  const secureContext = secureContextFor(settings);
   const timeout = Math.ceil(settings.timeoutSeconds * 1000);
+  const proxies = { httpProxy: proxyUrl(settings.httpProxy), httpsProxy: proxyUrl(settings.httpsProxy) };
+  const { noProxy = '' } = settings;
 
-  const dispatcher = new EnvHttpProxyAgent({
-    httpProxy: proxyUrl(settings.httpProxy),
-    httpsProxy: proxyUrl(settings.httpsProxy),
-    noProxy: settings.noProxy ?? '',
-    // Most proxies allow a tunnel only to port 443.
-    proxyTunnel: false,
-    headersTimeout: timeout,
-    bodyTimeout: timeout,
-    maxResponseSize: MAX_RESPONSE_BYTES,
-    connect: {
+  function dispatcherFor({ protocol, hostname }: URL): Dispatcher {
+    const isSecure = protocol === 'https:' || proxies.httpProxy.startsWith('https:');
+    const connect = {
       timeout: Math.min(timeout, CONNECT_TIMEOUT_SECONDS * 1000),
       rejectUnauthorized: !settings.insecure,
-      ca: pem(settings.caFile),
-      cert: pem(settings.certificateFile),
-      key: pem(settings.keyFile ?? settings.certificateFile),
-    },
-  }).compose(abortUnlessAllowed);
+      ...(isSecure && { secureContext: secureContext() }),
+    };
+    return new EnvHttpProxyAgent({
+      ...proxies,
+      noProxy: isInRanges(hostname, noProxy) ? '*' : noProxy,
+      // Most proxies allow a tunnel only to port 443.
+      proxyTunnel: false,
+      headersTimeout: timeout,
+      bodyTimeout: timeout,
+      maxResponseSize: MAX_RESPONSE_BYTES,
+      connect,
+      requestTls: connect,
+      proxyTls: connect,
+    }).compose(abortUnlessAllowed);
+  }
 
+  const byOrigin = new Map<string, Dispatcher>();
   return async ({ url, service, maySend, ...options }) => {
+    const target = new URL(url);
+    const dispatcher = byOrigin.get(target.origin) ?? dispatcherFor(target);
+    byOrigin.set(target.origin, dispatcher);
     const { statusCode, headers, body } = await request(url, { ...options, dispatcher, opaque: maySend });
     return {
       status: statusCode,
@@ -39,6 +50,18 @@ export async function networkTransport(settings: ConnectionSettings): Promise<Tr
       body: await body.text(),
     };
   };
+}
+
+/** Whether `NO_PROXY` has a range, such as 10.0.0.0/8, that holds the address. undici reads only its names. */
+function isInRanges(hostname: string, noProxy: string): boolean {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  if (!ipaddr.isValid(host)) return false;
+  const address = ipaddr.parse(host);
+  return noProxy
+    .split(/[,\s]+/)
+    .filter((entry) => ipaddr.isValidCIDR(entry))
+    .map((entry) => ipaddr.parseCIDR(entry))
+    .some((range) => range[0].kind() === address.kind() && address.match(range));
 }
 
 /**

@@ -1,19 +1,36 @@
 import { didYouMean, fail } from '../document/index.ts';
-import { ConfigFiles, type Environment, type Options } from './config-files.ts';
-import { type Credentials, type Require, readCredentials } from './credentials.ts';
+import {
+  ConfigFiles,
+  type Environment,
+  listIn,
+  type Options,
+  optionName,
+  webAddress,
+} from './config-files.ts';
+import { type ConnectionSettings, readConnectionSettings } from './connection-settings.ts';
+import { authTypeOf, type Credentials, type Require, readCredentials } from './credentials.ts';
+import { PROJECT_OPTIONS } from './scope.ts';
+import { isScopeOption, type ScopeCheck } from './scope-checks.ts';
+import { readSignOn, type SignOn } from './sign-on-settings.ts';
 
-/** All that is needed to reach one project of one cloud. */
-export interface CloudSettings {
-  /** The cloud's name in clouds.yaml, if the settings came from there. */
-  readonly name?: string | undefined;
+type ByService<T> = Readonly<Record<string, T>>;
+
+/** The settings that locate a cloud, without any user's credentials. */
+export interface ConnectorSettings {
   readonly authUrl: string;
-  readonly credentials: Credentials;
   readonly region?: string | undefined;
   /** Regions to use in place of `region`, by service type. */
-  readonly serviceRegions?: Readonly<Record<string, string>>;
-  readonly interface: string;
+  readonly serviceRegions?: ByService<string>;
+  /** The catalog's interfaces to use, in order of preference. */
+  readonly interfaces: readonly string[];
+  /** Interfaces to use in place of `interfaces`, by service type. */
+  readonly serviceInterfaces?: ByService<readonly string[]>;
+  /** What this cloud's catalog calls a service, by its usual type. */
+  readonly serviceTypes?: ByService<string>;
+  /** Which of several entries with one type to use, by that type. */
+  readonly serviceNames?: ByService<string>;
   /** URLs to use in place of the catalog's, by service type. */
-  readonly endpoints: Readonly<Record<string, string>>;
+  readonly endpoints: ByService<string>;
   readonly connection: ConnectionSettings;
   /**
    * Whether a remote stack may log in to another cloud's Keystone. `hearth serve` leaves this off, because
@@ -22,45 +39,54 @@ export interface CloudSettings {
   readonly reachesOtherClouds?: boolean;
 }
 
-/** The settings that locate a cloud, without any user's credentials. */
-export type ConnectorSettings = Omit<CloudSettings, 'name' | 'credentials'>;
-
-export interface ConnectionSettings {
-  readonly timeoutSeconds: number;
-  readonly insecure?: boolean;
-  readonly caFile?: string | undefined;
-  readonly certificateFile?: string | undefined;
-  readonly keyFile?: string | undefined;
-  readonly httpProxy?: string | undefined;
-  readonly httpsProxy?: string | undefined;
-  readonly noProxy?: string | undefined;
+/** All that is needed to reach one project of one cloud. */
+export interface CloudSettings<Login = Credentials | SignOn> extends ConnectorSettings {
+  /** The cloud's name in clouds.yaml, if the settings came from there. */
+  readonly name?: string | undefined;
+  readonly credentials: Login;
+  readonly scopeChecks?: readonly ScopeCheck[];
 }
 
-const DEFAULT_TIMEOUT_SECONDS = 120;
-
-/** The settings that `OS_*` variables may add to a named cloud. More could mix two clouds' users and projects. */
-const FILLED_FROM_ENVIRONMENT = ['password', 'application_credential_secret', 'cacert', 'cert', 'key'];
-
-/** The settings of the cloud that `cloud` or `OS_CLOUD` names, or else those in the `OS_*` variables. */
-export function readCloudSettings({
-  cloud,
-  env,
-}: {
+export interface SettingsSource {
+  /** A name in clouds.yaml. */
   readonly cloud?: string | undefined;
   readonly env: Environment;
-}): CloudSettings {
-  const variables = optionsIn(env);
-  const wanted = cloud || variables.cloud;
-  if (!wanted && variables.auth_url) return settingsFrom(variables, env, undefined);
+}
 
-  const files = new ConfigFiles(env);
-  const name = chooseCloud(files, wanted);
-  const filled = Object.entries(variables).filter(([option]) => FILLED_FROM_ENVIRONMENT.includes(option));
-  return settingsFrom(
-    { ...Object.fromEntries(filled), ...files.options(name, variables.region_name) },
-    env,
-    name,
-  );
+/** The settings of one cloud, from the files and the variables together. */
+interface Chosen {
+  readonly name: string | undefined;
+  readonly options: Options;
+  /** The variables that the named cloud's own settings win over. */
+  readonly overruled: Options;
+}
+
+/** What `OS_*` may add to any named cloud. */
+const SECRETS_AND_CERTIFICATES = [
+  ...['password', 'passcode', 'application_credential_secret', 'client_secret', 'access_token', 'code'],
+  ...['cacert', 'cert', 'key'],
+].map((option) => [option]);
+
+/** What `OS_*` may also add, unless the variables are a login of their own. Each group says one thing. */
+const USER_AND_SCOPE = [
+  ['username', 'user_id'],
+  ['user_domain_name', 'user_domain_id', 'domain_name', 'domain_id'],
+  ['project_domain_name', 'project_domain_id', 'domain_name', 'domain_id'],
+  [...PROJECT_OPTIONS, 'trust_id', 'system_scope'],
+  ['token', 'username', 'user_id'],
+  ['interface'],
+];
+
+/** The settings of the cloud that `cloud` or `OS_CLOUD` names, or else those in the `OS_*` variables. */
+export function readCloudSettings(source: SettingsSource): CloudSettings {
+  const readLogin = (options: Options, required: Require): Credentials | SignOn =>
+    readSignOn(options, required) ?? readCredentials(options, required);
+  return settingsFrom(choose(source), source.env, readLogin);
+}
+
+/** As `readCloudSettings`, for a service, which has nobody to ask and so cannot sign on. */
+export function readServiceSettings(source: SettingsSource): CloudSettings<Credentials> {
+  return settingsFrom(choose(source), source.env, readCredentials);
 }
 
 /** The settings for a password login whose user and project are in the default domain. */
@@ -69,15 +95,36 @@ export function passwordSettings(login: {
   readonly username: string;
   readonly password: string;
   readonly project: string;
-}): CloudSettings {
+}): CloudSettings<Credentials> {
   const { authUrl, username, password, project } = login;
-  return settingsFrom({ auth_url: authUrl, username, password, project_name: project }, {}, undefined);
+  const options = { auth_url: authUrl, username, password, project_name: project };
+  return settingsFrom({ name: undefined, options, overruled: {} }, {}, readCredentials);
+}
+
+function choose({ cloud, env }: SettingsSource): Chosen {
+  const variables = optionsIn(env);
+  const wanted = cloud || variables.cloud;
+  if (!wanted && variables.auth_url) return { name: undefined, options: variables, overruled: {} };
+
+  const files = new ConfigFiles(env);
+  const name = chooseCloud(files, wanted);
+  const own = files.options(name, variables.region_name);
+  const groups = [...SECRETS_AND_CERTIFICATES, ...(variables.auth_url ? [] : USER_AND_SCOPE)];
+  const open = groups.filter((group) => !group.some((option) => own[option])).flat();
+  const given = Object.entries(variables);
+  return {
+    name,
+    options: { ...Object.fromEntries(given.filter(([option]) => open.includes(option))), ...own },
+    overruled: Object.fromEntries(given.filter(([option]) => !open.includes(option))),
+  };
 }
 
 function optionsIn(env: Environment): Options {
   const options: Record<string, string> = {};
-  for (const [name, value] of Object.entries(env)) {
-    if (name.startsWith('OS_') && value) options[name.slice('OS_'.length).toLowerCase()] = value;
+  // Sorted, so that OS_INTERFACE wins over OS_ENDPOINT_TYPE whatever their order.
+  for (const name of Object.keys(env).sort()) {
+    const value = env[name];
+    if (name.startsWith('OS_') && value) options[optionName(name.slice('OS_'.length).toLowerCase())] = value;
   }
   return options;
 }
@@ -102,67 +149,75 @@ function chooseCloud({ cloudNames, path }: ConfigFiles, wanted: string | undefin
   });
 }
 
-function settingsFrom(options: Options, env: Environment, name: string | undefined): CloudSettings {
-  const required: Require = (option) => options[option] || reportMissing(option, name);
+function settingsFrom<Login>(
+  chosen: Chosen,
+  env: Environment,
+  readLogin: (options: Options, required: Require) => Login,
+): CloudSettings<Login> {
+  const { name, options } = chosen;
+  const required: Require = (option) => options[option] || reportMissing(option, chosen);
+  const address = (option: string, text = required(option)): string => {
+    const { origin, pathname } = webAddress(option, text);
+    return origin + pathname.replace(/\/+$/, '');
+  };
+  /** Collects the settings named `<service type><suffix>`, keyed by service type. */
+  const byService = <T>(suffix: string, read: (option: string) => T): ByService<T> =>
+    Object.fromEntries(
+      Object.keys(options)
+        .filter((option) => option.endsWith(suffix))
+        .map((option) => [option.slice(0, -suffix.length).replaceAll('_', '-'), read(option)]),
+    );
+  const authUrl = required('auth_url').replace(/\{(\w+)\}/g, (_, option) => required(option));
   return {
     name,
-    authUrl: webAddress('auth_url', required('auth_url')),
-    credentials: readCredentials(options, required),
+    authUrl: address('auth_url', authUrl),
+    credentials: readLogin(options, required),
+    scopeChecks: scopeChecksOf(chosen),
     region: options.region_name,
-    serviceRegions: byService(options, '_region_name', required),
-    interface: (options.interface ?? options.endpoint_type ?? 'public').replace(/URL$/, ''),
-    endpoints: byService(options, '_endpoint_override', (option) => webAddress(option, required(option))),
-    connection: connectionFrom(options, env),
+    serviceRegions: byService('_region_name', required),
+    interfaces: interfacesIn(options.interface ?? 'public'),
+    serviceInterfaces: byService('_interface', (option) => interfacesIn(required(option))),
+    serviceTypes: byService('_service_type', required),
+    serviceNames: byService('_service_name', required),
+    endpoints: { ...byService('_endpoint', address), ...byService('_endpoint_override', address) },
+    connection: readConnectionSettings(options, env),
   };
 }
 
-/** Collects the settings named `<service type><suffix>`, keyed by service type. */
-function byService(
-  options: Options,
-  suffix: string,
-  read: (option: string) => string,
-): Record<string, string> {
-  const entries = Object.keys(options)
-    .filter((option) => option.endsWith(suffix))
-    .map((option) => [option.slice(0, -suffix.length).replaceAll('_', '-'), read(option)]);
-  return Object.fromEntries(entries);
+function interfacesIn(text: string): string[] {
+  return listIn(text).map((name) => name.replace(/URL$/, ''));
 }
 
-function reportMissing(option: string, cloud: string | undefined): never {
-  if (cloud === undefined) {
-    return fail('missing-cloud-settings', `OS_${option.toUpperCase()} is not set.`, {
-      hint: 'Source your openrc file, or choose a cloud from clouds.yaml with --os-cloud.',
+/** Keystone is told of the project once, or not at all for an application credential. The rest must agree. */
+function scopeChecksOf({ name, options, overruled }: Chosen): ScopeCheck[] {
+  const sent = PROJECT_OPTIONS.find((option) => options[option]);
+  const isSent = (option: string): boolean =>
+    option === sent && authTypeOf(options) !== 'applicationcredential';
+  const unsent = PROJECT_OPTIONS.filter((option) => !isSent(option));
+  return [
+    ...unsent.map(
+      (option) => [option, options[option], name ? `"${option}"` : variableName(option)] as const,
+    ),
+    ...Object.entries(overruled).map(([option, value]) => [option, value, variableName(option)] as const),
+  ].flatMap(([option, value, source]) => (value && isScopeOption(option) ? { option, value, source } : []));
+}
+
+function variableName(option: string): string {
+  return `OS_${option.toUpperCase()}`;
+}
+
+function reportMissing(option: string, { name, options }: Chosen): never {
+  const askable = ['password', 'passcode'].includes(option) ? ' At a terminal, it is asked for.' : '';
+  if (name === undefined) {
+    return fail('missing-cloud-settings', `${variableName(option)} is not set.`, {
+      hint: `Source your openrc file, or choose a cloud from clouds.yaml with --os-cloud.${askable}`,
     });
   }
-  return fail('missing-cloud-settings', `The cloud "${cloud}" has no "${option}".`, {
-    hint: 'Add it under "auth" in clouds.yaml or secure.yaml.',
+  const place = ['region_name', 'auth_methods'].includes(option) ? 'beside' : 'under';
+  return fail('missing-cloud-settings', `The cloud "${name}" has no "${option}".`, {
+    hint:
+      option === 'auth_url' && options.profile
+        ? `No profile "${options.profile}" with one is in clouds-public.yaml or in an installed openstacksdk.`
+        : `Add it ${place} "auth" in clouds.yaml or secure.yaml.${askable}`,
   });
-}
-
-function webAddress(option: string, text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    return fail('invalid-cloud-settings', `The setting "${option}" is not a URL.`, {
-      hint: 'Write it in full, such as https://cloud.example.org:5000/v3.',
-    });
-  }
-  return url.origin + url.pathname.replace(/\/+$/, '');
-}
-
-function connectionFrom(options: Options, env: Environment): ConnectionSettings {
-  const timeoutSeconds = Number(options.api_timeout ?? options.timeout ?? DEFAULT_TIMEOUT_SECONDS);
-  if (!(timeoutSeconds > 0 && Number.isFinite(timeoutSeconds))) {
-    fail('invalid-cloud-settings', 'The setting "api_timeout" must be a number of seconds above zero.');
-  }
-  return {
-    timeoutSeconds,
-    insecure:
-      /^(true|yes|on|1)$/i.test(options.insecure ?? '') || /^(false|no|off|0)$/i.test(options.verify ?? ''),
-    caFile: options.cacert,
-    certificateFile: options.cert,
-    keyFile: options.key,
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY,
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY,
-    noProxy: env.no_proxy ?? env.NO_PROXY,
-  };
 }

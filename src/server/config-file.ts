@@ -60,7 +60,7 @@ export async function readConfiguration(path: string): Promise<Configuration> {
     cloud: cloud && {
       authUrl: reader.url(cloud.auth_url, ['cloud', 'auth_url']),
       region: cloud.region,
-      interface: cloud.interface,
+      interfaces: [cloud.interface],
       endpoints: {},
       connection: {
         timeoutSeconds: cloud.timeout_seconds,

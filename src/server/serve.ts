@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { fail } from '../document/index.ts';
-import { passwordSettings, readCloudSettings } from '../openstack/index.ts';
+import { passwordSettings, readServiceSettings } from '../openstack/index.ts';
 import { statePlace } from '../operations/index.ts';
 import { loadPluginsFrom } from '../resources/index.ts';
 import type { Sandbox } from '../sandbox/index.ts';
@@ -65,7 +65,7 @@ export async function settleConfiguration(request: ServeRequest): Promise<Settle
     return { ...settled, ...own, cloud: undefined, trustee: undefined, stackDomain: undefined };
   }
   if (file.cloud && !osCloud) return settled;
-  const { credentials, ...cloud } = readCloudSettings({ cloud: osCloud, env });
+  const { credentials, ...cloud } = readServiceSettings({ cloud: osCloud, env });
   return {
     ...settled,
     cloud,

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { renderDiagnostic } from '../../src/document/index.ts';
-import { readCloudSettings } from '../../src/openstack/index.ts';
+import { configFolders } from '../../src/openstack/config-files.ts';
+import { readCloudSettings, readServiceSettings } from '../../src/openstack/index.ts';
 import { failureOf } from './fake-cloud.ts';
 
 function homeWith(files) {
@@ -48,7 +49,7 @@ describe('clouds.yaml', () => {
     expect(readCloudSettings({ cloud: 'production', env: homeWith(FILES) })).toMatchObject({
       authUrl: 'https://cloud.test:5000/v3',
       region: 'north',
-      interface: 'public',
+      interfaces: ['public'],
       endpoints: { 'block-storage': 'https://volumes.test/v3/p1' },
       connection: { caFile: '/etc/ca.pem', insecure: false },
       credentials: {
@@ -62,7 +63,7 @@ describe('clouds.yaml', () => {
 
   it('takes the settings of the chosen region', () => {
     const env = { ...homeWith(FILES), OS_CLOUD: 'production', OS_REGION_NAME: 'south' };
-    expect(readCloudSettings({ env })).toMatchObject({ region: 'south', interface: 'internal' });
+    expect(readCloudSettings({ env })).toMatchObject({ region: 'south', interfaces: ['internal'] });
   });
 
   it('builds on a profile', () => {
@@ -81,6 +82,50 @@ describe('clouds.yaml', () => {
       user: { name: 'ann' },
       project: { name: 'web' },
     });
+  });
+
+  it('takes a missing project from variables that are no login of their own', () => {
+    const clouds = 'clouds: {a: {auth: {auth_url: "http://a.test", username: ann, password: x}}}';
+    const env = { ...homeWith({ 'clouds.yaml': clouds }), OS_PROJECT_NAME: 'web' };
+    expect(readCloudSettings({ env }).credentials.project).toMatchObject({ name: 'web' });
+    expect(readCloudSettings({ cloud: 'a', env: { ...env, ...OPENRC } }).credentials.project).toBeUndefined();
+  });
+
+  it('reads lists, placeholders, older names and paths in the home folder', () => {
+    const env = homeWith({
+      'clouds.yaml': `clouds:
+        a:
+          auth_plugin: token
+          auth: {auth_url: "https://{region_name}.cloud.test/v3", auth-token: t}
+          region_name: [north, south]
+          interface: [internal, publicURL]
+          compute_endpoint_type: admin
+          image_endpoint: https://images.test
+          verify: ~/ca.pem`,
+    });
+    expect(readCloudSettings({ env: { ...env, REQUESTS_CA_BUNDLE: '/other.pem' } })).toMatchObject({
+      authUrl: 'https://north.cloud.test/v3',
+      credentials: { method: 'token', token: 't' },
+      interfaces: ['internal', 'public'],
+      serviceInterfaces: { compute: ['admin'] },
+      endpoints: { image: 'https://images.test' },
+      connection: { caFile: join(env.HOME, 'ca.pem'), insecure: false },
+    });
+  });
+
+  it.each([
+    ['darwin', '/h/Library/Application Support/openstack', '/Library/Application Support/openstack'],
+    ['win32', '/local/OpenStack/openstack', '/data/OpenStack/openstack'],
+    ['linux', '/h/.config/openstack', '/etc/xdg/openstack'],
+  ])('is sought in the folders of %s', (platform, user, site) => {
+    const folders = configFolders({ HOME: '/h', LOCALAPPDATA: '/local', PROGRAMDATA: '/data' }, platform);
+    expect([folders[1], folders.at(-2)]).toEqual([user, site]);
+  });
+
+  it('must have the password for a service, which cannot ask', async () => {
+    const env = homeWith({ 'clouds.yaml': CLOUDS });
+    const { message } = await failureOf(() => readServiceSettings({ cloud: 'production', env }));
+    expect(message).toBe('The cloud "production" has no "password".');
   });
 
   it('reads a file with a byte order mark and CRLF, and uses its only cloud', () => {
@@ -106,7 +151,7 @@ describe('OS_* variables', () => {
     expect(readCloudSettings({ env })).toMatchObject({
       authUrl: 'http://[fd00::1]:5000',
       region: undefined,
-      interface: 'internal',
+      interfaces: ['internal'],
       credentials: { user: { name: 'bob' }, project: { id: 'p9' } },
     });
   });
@@ -116,14 +161,29 @@ it.each([
   [{}, 'missing-cloud-settings', /No cloud is chosen.*production, staging/],
   [{ OS_CLOUD: 'prodution' }, 'unknown-cloud', /no cloud "prodution" in .*Did you mean "production"/],
   [{ OS_CLOUD: 'constructor' }, 'unknown-cloud', /one of: production, staging/],
-  [{ OS_CLOUD: 'production' }, 'missing-cloud-settings', /"production" has no "password".*secure.yaml/],
   [{ OS_CLOUD: 'a', OS_CLIENT_CONFIG_FILE: '/no/such.yaml' }, 'unreadable-file', /such.yaml/],
-  [{ ...OPENRC, OS_PASSWORD: '' }, 'missing-cloud-settings', /OS_PASSWORD is not set/],
-  [{ ...OPENRC, OS_AUTH_URL: 'cloud.test:5000' }, 'invalid-cloud-settings', /"auth_url" is not a URL/],
   [
     { ...OPENRC, OS_AUTH_TYPE: 'v3oidcpassword' },
+    'missing-cloud-settings',
+    /OS_DISCOVERY_ENDPOINT is not set/,
+  ],
+  [{ ...OPENRC, OS_AUTH_URL: 'https://{region_name}.test' }, 'missing-cloud-settings', /OS_REGION_NAME/],
+  [
+    { ...OPENRC, OS_SYSTEM_SCOPE: 'all' },
     'invalid-cloud-settings',
-    /"v3oidcpassword" is not supported/,
+    /"system_scope" asks for a login outside/,
+  ],
+  [{ ...OPENRC, OS_PROJECT_ID: '', OS_DOMAIN_NAME: 'Staff' }, 'invalid-cloud-settings', /"domain_name" asks/],
+  [
+    { ...OPENRC, OS_AUTH_TYPE: 'v3multifactor', OS_AUTH_METHODS: 'v3password,v3token' },
+    'invalid-cloud-settings',
+    /"v3token" is not supported/,
+  ],
+  [{ ...OPENRC, OS_AUTH_URL: 'cloud.test:5000' }, 'invalid-cloud-settings', /"auth_url" is not a URL/],
+  [
+    { ...OPENRC, OS_AUTH_TYPE: 'v3samlpassword' },
+    'invalid-cloud-settings',
+    /"v3samlpassword" is not supported/,
   ],
   [{ ...OPENRC, OS_API_TIMEOUT: 'soon' }, 'invalid-cloud-settings', /"api_timeout"/],
 ])('explains bad settings: %j', async (variables, code, text) => {

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { fail } from '../../document/index.ts';
+import { fail, printable } from '../../document/index.ts';
+import type { Prompter } from '../../openstack/index.ts';
 import type { Destination } from '../../operations/index.ts';
 import { renderDestination } from '../output/destination.ts';
 import { stderr } from '../output/terminal.ts';
@@ -26,6 +27,21 @@ export async function askForSecret(label: string): Promise<string | undefined> {
   const answer = await ask('', new Writable({ write: (_text, _encoding, done) => done() }));
   stderr.line();
   return answer;
+}
+
+/** @param freeTerminal Clears whatever is being redrawn, since a long run may have to sign on again. */
+export function terminalPrompter(freeTerminal?: () => void, signal?: AbortSignal): Prompter {
+  return {
+    signal,
+    askForSecret(label) {
+      freeTerminal?.();
+      return askForSecret(printable(label));
+    },
+    say(line) {
+      freeTerminal?.();
+      stderr.line(line);
+    },
+  };
 }
 
 function canAsk(): boolean {

@@ -9,6 +9,7 @@ import type { Progress } from '../output/progress.ts';
 import { stderr } from '../output/terminal.ts';
 import { printTimings } from '../output/timings.ts';
 import { whileListening } from './listening.ts';
+import { terminalPrompter } from './prompts.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
@@ -18,7 +19,7 @@ let hasNamedSandbox = false;
 export function inSession<T>(
   flags: CloudFlags,
   work: (session: Session) => Promise<T>,
-  watchers: Pick<SessionOptions, 'onEvent' | 'timings'> = {},
+  watchers: Pick<SessionOptions, 'onEvent' | 'timings' | 'prompter'> = {},
 ): Promise<T> {
   loadPluginsFrom(process.env);
   if (flags.sandbox && !hasNamedSandbox)
@@ -30,7 +31,11 @@ export function inSession<T>(
     milliseconds: wait === true ? Number.POSITIVE_INFINITY : wait * 60_000,
     onWait: nameHolder,
   };
-  return withSession({ env: process.env, cloud, sandbox, database, debug, patience, ...watchers }, work);
+  const prompter = terminalPrompter();
+  return withSession(
+    { env: process.env, cloud, sandbox, database, debug, patience, prompter, ...watchers },
+    work,
+  );
 }
 
 function nameHolder({ user, host, pid, since }: Tenure): void {
@@ -65,6 +70,7 @@ export async function inRun<T>(
       (session) => timings?.during(session, stack, () => run(session)) ?? run(session),
       {
         timings,
+        prompter: terminalPrompter(() => progress.pause(), stopper.signal),
         onEvent(event) {
           progress.add(event);
           timings?.add(event);

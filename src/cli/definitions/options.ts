@@ -33,9 +33,13 @@ export function databaseOption(): Option {
   return new Option('--database <url>', 'keep the state in PostgreSQL (default: HEARTH_DATABASE, or SQLite)');
 }
 
+export function osCloudOption(): Option {
+  return new Option('--os-cloud <name>', 'a cloud in clouds.yaml (default: OS_CLOUD, or the OS_* variables)');
+}
+
 export function withCloudFlags(command: Command): Command {
   return withProjectFlags(command.optionsGroup('Cloud:'))
-    .option('--os-cloud <name>', 'a cloud in clouds.yaml (default: OS_CLOUD, or the OS_* variables)')
+    .addOption(osCloudOption())
     .addOption(new Option('--sandbox', 'use a simulated OpenStack on this machine').conflicts('osCloud'))
     .addOption(databaseOption())
     .option('--debug', 'log each request, with secrets masked')

@@ -4,9 +4,11 @@ import type { Runtime } from '../../engine/index.ts';
 import {
   type Cloud,
   connect,
+  type Prompter,
   passwordSettings,
   readCloudSettings,
   systemClock,
+  TokenCache,
 } from '../../openstack/index.ts';
 import type { StackEvent } from '../../state/index.ts';
 import { openStorage, Store } from '../../store/index.ts';
@@ -32,6 +34,7 @@ export interface SessionOptions extends PlaceOptions, Pick<Session, 'patience'> 
   /** A name in `clouds.yaml`. */
   readonly cloud?: string | undefined;
   readonly debug?: ((line: string) => void) | undefined;
+  readonly prompter?: Prompter | undefined;
   readonly onEvent?: (event: StackEvent) => void;
   readonly timings?: Timings | undefined;
 }
@@ -45,7 +48,7 @@ export async function withSession<T>(
   options: SessionOptions,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const { env, onEvent, timings, patience } = options;
+  const { env, onEvent, timings, patience, prompter } = options;
   const watch = timings?.watch.bind(timings);
   const secrets = new Secrets();
   const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
@@ -57,7 +60,13 @@ export async function withSession<T>(
     const settings = sandbox
       ? passwordSettings(sandbox.login)
       : readCloudSettings({ cloud: options.cloud, env });
-    const cloud = await connect(settings, { transport: sandbox?.transport, debug, watch });
+    const cloud = await connect(settings, {
+      transport: sandbox?.transport,
+      debug,
+      watch,
+      prompter,
+      tokenCache: new TokenCache(env),
+    });
     const storage = await openStorage(place);
     const session: Session = {
       cloud,
