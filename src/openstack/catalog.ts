@@ -72,6 +72,7 @@ export function findEndpoint(
   const interfaces = [...new Set(nearby.map((endpoint) => endpoint.interface))].join(', ');
   return fail('missing-service', `${service} has no usable "${wanted.join('" or "')}" endpoint.`, {
     hint: `Set OS_INTERFACE, or "interface" in clouds.yaml, to one of: ${interfaces}.`,
+    facts: { interfaces },
   });
 }
 

@@ -54,6 +54,8 @@ export interface Service {
   patch<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;
   delete(route: Route, options?: RequestOptions): Promise<void>;
   supports(microversion: string): Promise<boolean>;
+  /** `undefined` if the service has no microversions. */
+  newestMicroversion(): Promise<string | undefined>;
 }
 
 /** The orchestration services of other regions, and of other people's logins. */

@@ -83,6 +83,10 @@ export class HttpService implements Service {
     await this.#send(await this.#prepare('DELETE', route, options));
   }
 
+  newestMicroversion(): Promise<string | undefined> {
+    return this.#newest();
+  }
+
   async supports(microversion: string): Promise<boolean> {
     const newest = await this.#newest();
     return newest !== undefined && isAtLeast(newest, microversion);

@@ -63,6 +63,7 @@ export {
   redactingErrors,
   type Session,
   type SessionOptions,
+  withCloud,
   withSession,
 } from './session/session.ts';
 export { statePlace } from './session/state-location.ts';

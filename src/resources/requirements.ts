@@ -39,13 +39,23 @@ const SUCCESSORS: Readonly<Record<string, string>> = {
   'OS::Senlin::': 'Senlin is retired. Use OS::Heat::AutoScalingGroup and OS::Heat::ScalingPolicy.',
 };
 
+/** The service that the type needs, if it is one that not every cloud has. */
+export function serviceFor(type: string): ServiceName | 'swift' | undefined {
+  return entryFor(type, SERVICES);
+}
+
+/** The extension of Neutron that the type needs. */
+export function extensionFor(type: string): string | undefined {
+  return entryFor(type, EXTENSIONS);
+}
+
 export function successorOf(type: string): string | undefined {
   return entryFor(type, SUCCESSORS);
 }
 
 /** What this cloud lacks for objects of the type, if it lacks anything. */
 export async function whyUnavailable(cloud: Cloud, type: string): Promise<string | undefined> {
-  const [service, extension] = [entryFor(type, SERVICES), entryFor(type, EXTENSIONS)];
+  const [service, extension] = [serviceFor(type), extensionFor(type)];
   try {
     if (service) cloud[service].require();
   } catch (error) {

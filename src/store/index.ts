@@ -23,6 +23,7 @@ export {
 } from './open.ts';
 export { purgeStack, restingStackIds } from './purge.ts';
 export { type Rotation, rotateKey } from './rotate.ts';
+export { checkWritable } from './sharing.ts';
 export { SoftwareRows } from './software.ts';
 export type { Storage } from './storage.ts';
 export { Store, type StoredStack } from './store.ts';

@@ -38,3 +38,11 @@ export function writeUnlessMoved<T>(
     return result;
   });
 }
+
+/** Fails as any write would if the state is read-only. It changes nothing. */
+export async function checkWritable({ database }: { readonly database: Database }): Promise<void> {
+  await database
+    .updateTable('format')
+    .set((row) => ({ key_id: row.ref('key_id') }))
+    .execute();
+}

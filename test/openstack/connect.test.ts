@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
+import { createConnection } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { unlessMissing } from '../../src/openstack/index.ts';
+import { Shell } from '../support/cli.ts';
 import { entry, failureOf, fakeCloud, listen } from './fake-cloud.ts';
 
 const LOGIN = 'POST /identity/v3/auth/tokens';
@@ -141,15 +144,41 @@ describe('the catalog', () => {
     entry('compute', `${url}/compute/v2.1`),
     entry('compute', `${url}/south/v2.1`, 'south'),
     entry('compute', `${url}/inside/v2.1`, 'south', 'internal'),
+    entry('compute21', `${url}/typed/v2.1`, 'south'),
+    { ...entry('compute', `${url}/named/v2.1`, 'south'), name: 'next' },
   ];
 
   it.each([
     [{ OS_REGION_NAME: 'south' }, 'south'],
     [{ OS_REGION_NAME: 'south', OS_INTERFACE: 'internal' }, 'inside'],
+    [{ OS_REGION_NAME: 'south', OS_INTERFACE: 'admin,internal,public' }, 'inside'],
+    [{ OS_REGION_NAME: 'south', OS_COMPUTE_INTERFACE: 'internal' }, 'inside'],
+    [{ OS_REGION_NAME: 'south', OS_NETWORK_INTERFACE: 'internal' }, 'south'],
+    [{ OS_REGION_NAME: 'south', OS_COMPUTE_SERVICE_TYPE: 'compute21' }, 'typed'],
+    [{ OS_REGION_NAME: 'south', OS_COMPUTE_SERVICE_NAME: 'next' }, 'named'],
   ])('is searched by %j', async (env, folder) => {
     const fake = await fakeCloud({ catalog });
     fake.on(`GET /${folder}/v2.1/limits`, [200, { from: folder }]);
     expect(await (await fake.connect(env)).compute.get(['limits'])).toEqual({ from: folder });
+  });
+
+  it('may call Cinder block-store, and gives way to an address with a place for the project', async () => {
+    const fake = await fakeCloud({ catalog: (url) => [entry('block-store', `${url}/volume/v3`)] });
+    fake.on('GET /volume/v3/limits', [200, 1]);
+    fake.on('GET /own/v3/p1/limits', [200, 2]);
+    const env = { OS_BLOCK_STORAGE_ENDPOINT: `${fake.url}/own/v3/%(project_id)s` };
+    expect(await (await fake.connect()).volume.get(['limits'])).toBe(1);
+    expect(await (await fake.connect(env)).volume.get(['limits'])).toBe(2);
+  });
+
+  it.each(['', '/p1'])("may list Nova's legacy /v2%s, which has no microversions", async (project) => {
+    const fake = await fakeCloud({ catalog: (url) => [entry('compute', `${url}/compute/v2${project}`)] });
+    fake.on(`GET /compute/v2${project}/limits`, [200, 2]);
+    fake.on(`GET /compute/v2.1${project}/limits`, [200, 2.1]);
+    expect(await (await fake.connect()).compute.get(['limits'])).toBe(2);
+
+    fake.on('GET /compute/', [200, { versions: [{ id: 'v2.0' }, { id: 'v2.1' }] }]);
+    expect(await (await fake.connect()).compute.get(['limits'], { microversion: '2.60' })).toBe(2.1);
   });
 
   it.each([
@@ -165,6 +194,28 @@ describe('the catalog', () => {
     const fake = await fakeCloud({ catalog });
     const { message, hint } = await failureOf(async () => (await fake.connect(env))[service].get(['limits']));
     expect(`${message} ${hint}`).toMatch(text);
+  });
+});
+
+describe('a setting that names another project than the login has', () => {
+  it.each([
+    [{ OS_PROJECT_ID: 'p1', OS_PROJECT_NAME: 'shop' }],
+    [{ OS_APPLICATION_CREDENTIAL_ID: 'c1', OS_APPLICATION_CREDENTIAL_SECRET: 's', OS_PROJECT_NAME: 'shop' }],
+  ])('is refused: %j', async (env) => {
+    expect(await failureOf((await fakeCloud()).connect(env))).toMatchObject({
+      code: 'wrong-project',
+      message: 'OS_PROJECT_NAME is "shop", but the other settings log in to the project "web" (p1).',
+    });
+  });
+
+  it('is refused beside a named cloud, unless the two agree', async () => {
+    const [fake, shell] = [await fakeCloud(), new Shell()];
+    const auth = { auth_url: `${fake.url}/identity/v3`, token: 't', project_name: 'web' };
+    shell.write('clouds.yaml', JSON.stringify({ clouds: { a: { auth } } }));
+    const env = { OS_CLOUD: 'a', OS_CLIENT_CONFIG_FILE: join(shell.folder, 'clouds.yaml') };
+    await fake.connect({ ...env, OS_PROJECT_ID: 'p1', OS_PROJECT_NAME: 'WEB' });
+    for (const other of [{ OS_PROJECT_ID: 'p2' }, { OS_TRUST_ID: 't1' }, { OS_SYSTEM_SCOPE: 'all' }])
+      expect((await failureOf(fake.connect({ ...env, ...other }))).code).toBe('wrong-project');
   });
 });
 
@@ -194,7 +245,11 @@ describe('the connection', () => {
 
     await fake.connect({ OS_CACERT: certFile });
     await fake.connect({ OS_INSECURE: 'true' });
-    expect(fake.logins).toBe(2);
+    await fake.connect({ REQUESTS_CA_BUNDLE: dirname(certFile) });
+    vi.stubEnv('SSL_CERT_FILE', certFile);
+    onTestFinished(() => vi.unstubAllEnvs());
+    await fake.connect();
+    expect(fake.logins).toBe(4);
   });
 
   it('presents a client certificate', async () => {
@@ -225,8 +280,24 @@ describe('the connection', () => {
     const http_proxy = `127.0.0.1:${await listen(proxy)}`;
     await fake.connect({ http_proxy });
     await fake.connect({ http_proxy, NO_PROXY: '127.0.0.1' });
-    expect(relayed).toEqual([`${fake.url}/identity/v3/auth/tokens`]);
-    expect(fake.logins).toBe(2);
+    await fake.connect({ http_proxy, NO_PROXY: 'fd00::/8, 127.0.0.0/8' });
+    await fake.connect({ http_proxy, NO_PROXY: '10.0.0.0/8' });
+    expect(relayed).toEqual(Array(2).fill(`${fake.url}/identity/v3/auth/tokens`));
+    expect(fake.logins).toBe(4);
+  });
+
+  it("keeps its CA and its certificate inside a proxy's tunnel", async () => {
+    const { cert, key, certFile, keyFile } = selfSigned();
+    const fake = await fakeCloud({ tls: { cert, key, ca: cert, requestCert: true } });
+    let tunnels = 0;
+    const proxy = createServer().on('connect', (_, socket) => {
+      tunnels++;
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      pipeline(socket, createConnection(fake.server.address().port, '127.0.0.1'), socket, () => {});
+    });
+    const https_proxy = `127.0.0.1:${await listen(proxy)}`;
+    await fake.connect({ https_proxy, OS_CACERT: certFile, OS_CERT: certFile, OS_KEY: keyFile });
+    expect([tunnels, fake.logins]).toEqual([1, 1]);
   });
 });
 

@@ -79,7 +79,8 @@ export async function identityProvider() {
     /** Whom an `Authorization` header stands for, as the web server in front of Keystone finds out. */
     async subjectOf(authorization = '') {
       const token = authorization.replace('Bearer ', '');
-      const found = (await provider.AccessToken.find(token)) ?? (await provider.ClientCredentials.find(token));
+      const found =
+        (await provider.AccessToken.find(token)) ?? (await provider.ClientCredentials.find(token));
       return found?.accountId ?? found?.clientId;
     },
   };

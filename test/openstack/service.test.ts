@@ -122,6 +122,14 @@ describe('retries', () => {
     expect(fake.slept).toEqual([500, 1000, 7000]);
   });
 
+  it("wait until a date in Retry-After, by the server's clock", async () => {
+    const { fake, cloud } = await setUp();
+    const headers = { date: 'Tue, 01 Jan 2030 00:00:00 GMT', 'retry-after': 'Tue, 01 Jan 2030 00:00:09 GMT' };
+    fake.on(READ, [429, '', headers], [429, '', { 'retry-after': 'soon' }], [200, { ports: [1] }]);
+    await cloud.network.list(['ports'], 'ports');
+    expect(fake.slept).toEqual([9000, 1000]);
+  });
+
   it('end, with the request id', async () => {
     const { fake, cloud } = await setUp();
     fake.on(READ, [502, '<html><title>502</title><h1>Bad Gateway</h1></html>']);

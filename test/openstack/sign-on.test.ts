@@ -87,12 +87,19 @@ describe('OpenID Connect', () => {
     const [fake, provider] = [await fakeCloud(), await identityProvider()];
     const subjects = [];
     const token = { issued_at: '2030-01-01T00:00:00Z', expires_at: '2030-01-01T01:00:00Z' };
-    fake.on('POST /identity/v3/OS-FEDERATION/identity_providers/sso/protocols/openid/auth', async ({ headers }) => {
-      const subject = await provider.subjectOf(headers.authorization);
-      subjects.push(subject);
-      return subject ? [201, { token }, { 'x-subject-token': 'unscoped' }] : [401, {}];
-    });
-    const settings = { OS_IDENTITY_PROVIDER: 'sso', OS_PROTOCOL: 'openid', OS_DISCOVERY_ENDPOINT: provider.discovery };
+    fake.on(
+      'POST /identity/v3/OS-FEDERATION/identity_providers/sso/protocols/openid/auth',
+      async ({ headers }) => {
+        const subject = await provider.subjectOf(headers.authorization);
+        subjects.push(subject);
+        return subject ? [201, { token }, { 'x-subject-token': 'unscoped' }] : [401, {}];
+      },
+    );
+    const settings = {
+      OS_IDENTITY_PROVIDER: 'sso',
+      OS_PROTOCOL: 'openid',
+      OS_DISCOVERY_ENDPOINT: provider.discovery,
+    };
     const connect = (type, env = {}, options = {}) =>
       fake.connect({ ...settings, ...CLIENT, ...USER, OS_AUTH_TYPE: `v3oidc${type}`, ...env }, options);
     return { fake, provider, subjects, connect };
@@ -106,7 +113,8 @@ describe('OpenID Connect', () => {
     await connect('password', {}, options);
     await connect('password', { OS_IDP_OTP_KEY: 'otp' }, { prompter: person('123456') });
     await connect('clientcredentials', {}, options);
-    await connect('accesstoken', { OS_ACCESS_TOKEN: await provider.accessToken() }, options);
+    const accessToken = await provider.accessToken();
+    await connect('accesstoken', { OS_ACCESS_TOKEN: accessToken }, options);
     await connect('authcode', { ...tokenOnly, ...(await provider.authorizationCode()) }, options);
 
     expect(subjects).toEqual(['zoe', 'zoe', 'cli', 'zoe', 'zoe']);
@@ -114,12 +122,14 @@ describe('OpenID Connect', () => {
       identity: { token: { id: 'unscoped' } },
       scope: { project: { name: 'web' } },
     });
-    expect(lines.join('\n')).not.toMatch(/sesame|sorts|[\w-]{43}/);
+    expect(lines.join('\n')).not.toMatch(new RegExp(`sesame|sorts|${accessToken}|token":"\\w`));
   });
 
   it('shows Keystone the ID token if the settings say so', async () => {
     const { fake, provider, connect } = await federation();
-    await failureOf(connect('authcode', { ...(await provider.authorizationCode()), OS_ACCESS_TOKEN_TYPE: 'id_token' }));
+    await failureOf(
+      connect('authcode', { ...(await provider.authorizationCode()), OS_ACCESS_TOKEN_TYPE: 'id_token' }),
+    );
     const [, claims] = fake.requests.at(-1).headers.authorization.split('.');
     expect(JSON.parse(Buffer.from(claims, 'base64url'))).toMatchObject({ sub: 'zoe', aud: 'cli' });
   });

@@ -21,6 +21,10 @@ export function inSession<T>(
   work: (session: Session) => Promise<T>,
   watchers: Pick<SessionOptions, 'onEvent' | 'timings' | 'prompter'> = {},
 ): Promise<T> {
+  return withSession({ ...sessionOptions(flags), ...watchers }, work);
+}
+
+export function sessionOptions(flags: CloudFlags): SessionOptions {
   loadPluginsFrom(process.env);
   if (flags.sandbox && !hasNamedSandbox)
     stderr.line(stderr.paint('cyan', 'Using the sandbox: a simulated OpenStack on this machine.'));
@@ -31,11 +35,7 @@ export function inSession<T>(
     milliseconds: wait === true ? Number.POSITIVE_INFINITY : wait * 60_000,
     onWait: nameHolder,
   };
-  const prompter = terminalPrompter();
-  return withSession(
-    { env: process.env, cloud, sandbox, database, debug, patience, prompter, ...watchers },
-    work,
-  );
+  return { env: process.env, cloud, sandbox, database, debug, patience, prompter: terminalPrompter() };
 }
 
 function nameHolder({ user, host, pid, since }: Tenure): void {

@@ -48,29 +48,15 @@ export async function withSession<T>(
   options: SessionOptions,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const { env, onEvent, timings, patience, prompter } = options;
-  const watch = timings?.watch.bind(timings);
+  const { env, onEvent, patience, sandbox } = options;
   const secrets = new Secrets();
   const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
   const place = statePlace(options);
-  const sandbox = options.sandbox
-    ? (await import('../../sandbox/index.ts')).openSandbox(place.folder)
-    : undefined;
-  try {
-    const settings = sandbox
-      ? passwordSettings(sandbox.login)
-      : readCloudSettings({ cloud: options.cloud, env });
-    const cloud = await connect(settings, {
-      transport: sandbox?.transport,
-      debug,
-      watch,
-      prompter,
-      tokenCache: new TokenCache(env),
-    });
+  return withCloud({ ...options, debug }, async (cloud, cloudName) => {
     const storage = await openStorage(place);
     const session: Session = {
       cloud,
-      cloudName: sandbox ? 'sandbox' : settings.name,
+      cloudName,
       store: new Store(storage, projectKey(cloud)),
       clock: systemClock,
       secrets,
@@ -79,7 +65,31 @@ export async function withSession<T>(
       onEvent,
       patience,
     };
-    return await redactingErrors(session, work).finally(() => storage.close());
+    return redactingErrors(session, work).finally(() => storage.close());
+  });
+}
+
+/** Logs in to the cloud, or opens the sandbox, for the length of `work`. */
+export async function withCloud<T>(
+  options: SessionOptions,
+  work: (cloud: Cloud, cloudName: string | undefined) => Promise<T>,
+): Promise<T> {
+  const { env, debug, timings, prompter } = options;
+  const sandbox = options.sandbox
+    ? (await import('../../sandbox/index.ts')).openSandbox(statePlace(options).folder)
+    : undefined;
+  try {
+    const settings = sandbox
+      ? passwordSettings(sandbox.login)
+      : readCloudSettings({ cloud: options.cloud, env });
+    const cloud = await connect(settings, {
+      transport: sandbox?.transport,
+      debug,
+      watch: timings?.watch.bind(timings),
+      prompter,
+      tokenCache: new TokenCache(env),
+    });
+    return await work(cloud, sandbox ? 'sandbox' : settings.name);
   } finally {
     sandbox?.close();
   }

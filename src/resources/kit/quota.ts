@@ -19,22 +19,26 @@ const READERS: Readonly<Record<string, (cloud: Cloud, project: string) => Promis
   volume: ({ volume }, project) => volume.get(['os-quota-sets', project], { query: { usage: true } }),
 };
 
+export const QUOTA_SERVICES = Object.keys(READERS);
+
 /** What is left of each of the project's quotas, such as `network.port`. Unlimited and unreadable ones are left out. */
 export async function freeQuota(cloud: Cloud, keys: Iterable<string>): Promise<Record<string, number>> {
   const wanted = new Set(keys);
-  const services = Object.keys(READERS).filter((service) =>
+  const services = QUOTA_SERVICES.filter((service) =>
     [...wanted].some((key) => key.startsWith(`${service}.`)),
   );
   const free = await Promise.all(services.map((service) => freeIn(cloud, service)));
-  return Object.fromEntries(free.flat().filter(([key]) => wanted.has(key)));
+  return Object.fromEntries(free.flatMap((quotas) => quotas ?? []).filter(([key]) => wanted.has(key)));
 }
 
-async function freeIn(cloud: Cloud, service: string): Promise<[string, number][]> {
+/** What is left of one service's limited quotas. `undefined` if they cannot be read. */
+export async function freeIn(cloud: Cloud, service: string): Promise<[string, number][] | undefined> {
   const answer = await READERS[service]?.(cloud, cloud.identity.projectId).catch((error: unknown) => {
     if (error instanceof Failure) return undefined;
     throw error;
   });
-  return Object.entries(answer?.quota ?? answer?.quota_set ?? {}).flatMap(([name, usage]) => {
+  if (!answer) return undefined;
+  return Object.entries(answer.quota ?? answer.quota_set ?? {}).flatMap(([name, usage]) => {
     if (typeof usage !== 'object' || usage.limit < 0) return [];
     const taken = (usage.used ?? usage.in_use ?? 0) + (usage.reserved ?? 0);
     return [[`${service}.${name}`, Math.max(0, usage.limit - taken)]];
