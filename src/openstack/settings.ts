@@ -112,9 +112,11 @@ function choose({ cloud, env }: SettingsSource): Chosen {
   const groups = [...SECRETS_AND_CERTIFICATES, ...(variables.auth_url ? [] : USER_AND_SCOPE)];
   const open = groups.filter((group) => !group.some((option) => own[option])).flat();
   const given = Object.entries(variables);
+  // A password from another login's openrc must not turn a login by token into one by password.
+  const type: Options = own.token ? { auth_type: own.auth_type ?? authTypeOf(own) } : {};
   return {
     name,
-    options: { ...Object.fromEntries(given.filter(([option]) => open.includes(option))), ...own },
+    options: { ...Object.fromEntries(given.filter(([option]) => open.includes(option))), ...own, ...type },
     overruled: Object.fromEntries(given.filter(([option]) => !open.includes(option))),
   };
 }
