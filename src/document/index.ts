@@ -1,6 +1,7 @@
 export * from './database-url.ts';
 export * from './diagnostic.ts';
 export * from './json.ts';
+export { MAX_FILE_BYTES } from './limits.ts';
 export * from './mask.ts';
 export * from './node.ts';
 export * from './parse.ts';

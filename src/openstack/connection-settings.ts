@@ -3,6 +3,7 @@ import { type Environment, homeOf, type Options } from './config-files.ts';
 
 export interface ConnectionSettings {
   readonly timeoutSeconds: number;
+  readonly maxResponseBytes?: number;
   readonly insecure?: boolean;
   /** A PEM file, or a folder of them. */
   readonly caFile?: string | undefined;

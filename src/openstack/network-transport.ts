@@ -31,7 +31,7 @@ export async function networkTransport(settings: ConnectionSettings): Promise<Tr
       proxyTunnel: false,
       headersTimeout: timeout,
       bodyTimeout: timeout,
-      maxResponseSize: MAX_RESPONSE_BYTES,
+      maxResponseSize: settings.maxResponseBytes ?? MAX_RESPONSE_BYTES,
       connect,
       requestTls: connect,
       proxyTls: connect,

@@ -4,6 +4,11 @@ import { join } from 'node:path';
 import { writeFile } from 'atomically';
 import { type Environment, homeOf } from './config-files.ts';
 
+/** Where Hearth keeps what it can get again. */
+export function cacheFolder(env: Environment): string {
+  return join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'hearth');
+}
+
 export interface KeptToken {
   readonly id: string;
   /** By our own clock. After this, too little of its life is left to start work with. */
@@ -18,7 +23,7 @@ export class TokenCache {
   readonly folder: string;
 
   constructor(env: Environment) {
-    this.folder = join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'hearth', 'tokens');
+    this.folder = join(cacheFolder(env), 'tokens');
   }
 
   /** A file that is missing or damaged holds no token. */

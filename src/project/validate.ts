@@ -1,6 +1,6 @@
 import { type Diagnostic, Diagnostics, didYouMean, isUnknown } from '../document/index.ts';
 import type { Cloud } from '../openstack/index.ts';
-import { type Blueprint, gatherInputs, surveyBlueprint } from '../template/index.ts';
+import { type Blueprint, gatherInputs, type RemoteFiles, surveyBlueprint } from '../template/index.ts';
 import { validateTemplate } from '../validate/index.ts';
 import { refuseLink } from './links.ts';
 import type { ProjectStack, Target } from './read.ts';
@@ -8,12 +8,13 @@ import type { ProjectStack, Target } from './read.ts';
 /** Checks each stack as each target has it, and that every link has both its ends. It needs no variable to be set. */
 export async function validateTargets(
   targets: readonly Target[],
+  remoteFiles?: RemoteFiles,
   cloud?: Cloud,
 ): Promise<readonly Diagnostic[]> {
   const found = new Diagnostics();
   for (const { stacks } of targets) {
     const blueprints = new Map<string, Blueprint | undefined>();
-    for (const stack of stacks) {
+    for (const stack of stacks.map((each) => ({ ...each, remoteFiles }))) {
       const declared = (await blueprintOf({ ...stack, parameters: new Map() }))?.declarations;
       const parameters = new Map([...stack.parameters].filter(([name]) => declared?.has(String(name))));
       for (const diagnostic of await validateTemplate({ ...stack, parameters }, cloud)) found.add(diagnostic);

@@ -15,11 +15,21 @@ export function isRemote(url: string | undefined): url is string {
   return url !== undefined && /^(?:https?|ftp):/.test(url);
 }
 
+/** A URL for a message, without the password or the query, which may hold a token. */
+export function shownUrl(url: string): string {
+  const { protocol, host, pathname } = new URL(url);
+  return `${protocol}//${host}${pathname}`;
+}
+
 export function refuseRemote(url: string, span: Span | undefined): never {
-  const { origin, pathname } = new URL(url);
-  return fail('remote-file', `Hearth does not fetch remote files, such as ${origin}${pathname}.`, {
+  const { protocol, host } = new URL(url);
+  const copy = 'Map the URL to your own copy in resource_registry';
+  return fail('remote-file', `${shownUrl(url)} is a remote file, and fetching it is not allowed.`, {
     span,
-    hint: 'Download it, and name your copy.',
+    hint:
+      protocol === 'ftp:'
+        ? `${copy}.`
+        : `${copy}, or allow its host: --allow-host ${host} for a command, fetch.allow for the service.`,
     facts: { url },
   });
 }

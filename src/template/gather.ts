@@ -13,6 +13,7 @@ import {
   type Span,
 } from '../document/index.ts';
 import { readEnvironmentFile } from './environment/file.ts';
+import { type Registry, readRegistry } from './environment/registry.ts';
 import { fileUrl, isRemote, isTemplateName, refuseRemote } from './file-names.ts';
 import { MAX_FILES } from './limits.ts';
 import type { StackInputs } from './model.ts';
@@ -20,16 +21,25 @@ import { layerInputs } from './overlay.ts';
 import { stringIn } from './syntax/fields.ts';
 import { mayBeTemplate } from './syntax/template.ts';
 
+/** A source of the files that are named by URL. */
+export interface RemoteFiles {
+  /**
+   * The file's text, or `undefined` if it may not be fetched. Throws a `Failure` if fetching it fails.
+   * @param template The URL of the root template, if one is being read.
+   */
+  read(url: string, template: string | undefined, wantedAt: Span | undefined): Promise<string | undefined>;
+}
+
 export interface GatherRequest {
   /** The template's path or URL. The environments are given the same way. */
   readonly template: string;
   readonly environments: readonly string[];
   readonly parameters: Dict;
+  /** Without it, a remote file is refused unless the registry maps it to a local one. */
+  readonly remoteFiles?: RemoteFiles | undefined;
 }
 
 export interface GatherOptions {
-  /** Reads a remote file, or throws a `Failure`. Without it, any remote file is refused. */
-  readonly fetch?: (url: string) => Promise<string>;
   /** Gets an error for each file that cannot be read. Without it, they are thrown together. */
   readonly found?: Diagnostics;
 }
@@ -39,10 +49,10 @@ export async function gatherInputs(
   request: GatherRequest,
   options: GatherOptions = {},
 ): Promise<StackInputs> {
-  const gatherer = new Gatherer(options);
+  const gatherer = new Gatherer(request.remoteFiles, options);
   const template = await gatherer.start(request.template, 'template');
   const environments = await gatherer.environments(request.environments);
-  return { template, environments, files: gatherer.finish(), parameters: request.parameters };
+  return { template, environments, files: await gatherer.finish(), parameters: request.parameters };
 }
 
 /** Adds the files that `request` names to stored inputs. New values override stored ones. */
@@ -51,14 +61,14 @@ export async function extendInputs(
   request: Omit<GatherRequest, 'template'> & { readonly template?: string | undefined },
   options: GatherOptions = {},
 ): Promise<StackInputs> {
-  const gatherer = new Gatherer(options);
+  const gatherer = new Gatherer(request.remoteFiles, options);
   const template =
     request.template === undefined ? stored.template : await gatherer.start(request.template, 'template');
   const environments = await gatherer.environments(request.environments);
   return layerInputs(stored, {
     template,
     environments,
-    files: gatherer.finish(),
+    files: await gatherer.finish(stored),
     parameters: request.parameters,
   });
 }
@@ -66,9 +76,10 @@ export async function extendInputs(
 /** Reads environments without a template, and the files that they name. */
 export async function gatherEnvironments(
   paths: readonly string[],
+  remoteFiles?: RemoteFiles,
 ): Promise<Pick<StackInputs, 'environments' | 'files'>> {
-  const gatherer = new Gatherer({});
-  return { environments: await gatherer.environments(paths), files: gatherer.finish() };
+  const gatherer = new Gatherer(remoteFiles, {});
+  return { environments: await gatherer.environments(paths), files: await gatherer.finish() };
 }
 
 type Role = 'template' | 'environment' | 'data';
@@ -79,13 +90,22 @@ interface Reference {
   readonly span: Span;
   /** The base against which the name is resolved. By default, the file that holds the reference. */
   readonly base?: string | undefined;
+  /** If the file may not be fetched, that is reported only where a stack is made of it. */
+  readonly isOptional?: boolean;
 }
 
 class Gatherer {
   readonly #files = new Map<string, string>();
   readonly #found: Diagnostics;
+  readonly #environments: string[] = [];
+  /** Remote files are read last, because any environment may map one to a local copy. */
+  readonly #remote: (Reference & { readonly url: string })[] = [];
+  #template: string | undefined;
 
-  constructor(private readonly options: GatherOptions) {
+  constructor(
+    private readonly remoteFiles: RemoteFiles | undefined,
+    private readonly options: GatherOptions,
+  ) {
     this.#found = options.found ?? new Diagnostics();
   }
 
@@ -95,6 +115,8 @@ class Gatherer {
       /^(?:file|https?|ftp):\/\//.test(path) && URL.canParse(path)
         ? new URL(path).href
         : pathToFileURL(path).href;
+    if (role === 'template') this.#template = url;
+    else this.#environments.push(url);
     await this.#add(url, role, undefined);
     return url;
   }
@@ -105,9 +127,30 @@ class Gatherer {
     return names;
   }
 
-  finish(): Map<string, string> {
+  /** @param stored Inputs whose environments come before those that were read. */
+  async finish(stored?: StackInputs): Promise<Map<string, string>> {
+    const registry = this.#remote.length > 0 ? this.#registry(stored) : undefined;
+    // The list grows as remote files name others.
+    for (const { url, role, span, isOptional } of this.#remote) {
+      const copy = registry?.copyOf(url);
+      try {
+        await (copy ? this.#add(targetOf(copy), role, copy.span) : this.#add(url, role, span));
+      } catch (error) {
+        const isRefusal = error instanceof Failure && error.diagnostics[0]?.facts?.url === url;
+        if (!(isOptional && isRefusal)) this.#found.absorb(error);
+      }
+    }
     if (!this.options.found) this.#found.throwIfErrors();
     return this.#files;
+  }
+
+  #registry(stored: StackInputs | undefined): Registry {
+    const ignored = new Diagnostics();
+    const files = [...(stored?.environments ?? []), ...this.#environments].map((name) => {
+      const text = this.#files.get(name) ?? stored?.files.get(name) ?? '';
+      return readEnvironmentFile(new Source(name, text), ignored);
+    });
+    return readRegistry(files, ignored);
   }
 
   async #add(url: string, role: Role, wantedAt: Span | undefined): Promise<void> {
@@ -116,13 +159,11 @@ class Gatherer {
       fail('too-large', `A stack cannot have more than ${MAX_FILES} files.`, { span: wantedAt });
     const source = new Source(url, await this.#read(url, role, wantedAt));
     this.#files.set(url, source.text);
-    for (const { name, role: innerRole, span, base = url } of referencesIn(source, role)) {
+    for (const reference of referencesIn(source, role)) {
       try {
-        const target =
-          fileUrl(name, base) ?? fail('unreadable-file', `"${name}" is not the name of a file.`, { span });
-        if (isRemote(url) && !isRemote(target))
-          fail('remote-file', 'A remote file cannot name a local one.', { span });
-        await this.#add(target, innerRole, span);
+        const target = targetOf(reference);
+        if (isRemote(target)) this.#remote.push({ ...reference, url: target });
+        else await this.#add(target, reference.role, reference.span);
       } catch (error) {
         this.#found.absorb(error);
       }
@@ -131,7 +172,7 @@ class Gatherer {
 
   async #read(url: string, role: Role, wantedAt: Span | undefined): Promise<string> {
     if (isRemote(url))
-      return this.options.fetch ? await this.options.fetch(url) : refuseRemote(url, wantedAt);
+      return (await this.remoteFiles?.read(url, this.#template, wantedAt)) ?? refuseRemote(url, wantedAt);
     const path = localPath(url, wantedAt);
     try {
       return readSource(path, url, wantedAt).text;
@@ -148,6 +189,17 @@ class Gatherer {
         .replace(/.{1,76}/g, '$&\n');
     }
   }
+}
+
+/** The URL of the file that a reference names. */
+function targetOf({ name, base, span }: Pick<Reference, 'name' | 'base' | 'span'>): string {
+  const holder = span.source.name;
+  const target =
+    fileUrl(name, base ?? holder) ??
+    fail('unreadable-file', `"${name}" is not the name of a file.`, { span });
+  if (isRemote(holder) && !isRemote(target))
+    fail('remote-file', 'A remote file cannot name a local one.', { span });
+  return target;
 }
 
 function localPath(url: string, span: Span | undefined): string {
@@ -176,6 +228,8 @@ function templateReferences(node: Node): Reference[] {
     const name = stringIn(value);
     if (name === undefined) return templateReferences(value);
     if (key === 'get_file') return [{ name, role: 'data', span: value.span }];
+    if (key === 'TemplateURL' && isRemote(name))
+      return [{ name, role: 'template', span: value.span, isOptional: true }];
     return key === 'type' && isTemplateName(name) ? [{ name, role: 'template', span: value.span }] : [];
   });
 }

@@ -2,13 +2,14 @@ export { type Constraint, checkConstraints, demandOf } from './constraint.ts';
 export { DIALECTS, type Dialect, isRemoved } from './dialects.ts';
 export { entriesIn, readEnvironmentFile } from './environment/file.ts';
 export { followPath, partAt, UnknownCollection } from './evaluation/path.ts';
-export { isTemplateName } from './file-names.ts';
+export { isTemplateName, shownUrl } from './file-names.ts';
 export {
   extendInputs,
   type GatherOptions,
   type GatherRequest,
   gatherEnvironments,
   gatherInputs,
+  type RemoteFiles,
 } from './gather.ts';
 export { MAX_FILES } from './limits.ts';
 export { declaredParameters, loadBlueprint, needsZones, surveyBlueprint } from './load.ts';

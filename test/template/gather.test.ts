@@ -24,13 +24,18 @@ function folderWith(files: Record<string, string | Buffer>) {
   return folder;
 }
 
-function gather(folder: string, environments: string[] = [], options?: GatherOptions) {
+function gather(
+  folder: string,
+  environments: string[] = [],
+  options?: GatherOptions,
+  remoteFiles = undefined,
+) {
   const request = {
     template: join(folder, 'main.yaml'),
     environments: environments.map((name) => join(folder, name)),
     parameters: EMPTY_DICT,
   };
-  return gatherInputs(request, options);
+  return gatherInputs({ ...request, remoteFiles }, options);
 }
 
 const reading = (file: string) => hot(`outputs:\n  o:\n    value: {get_file: '${file}'}\n`);
@@ -123,20 +128,20 @@ describe('a remote file', () => {
 
   test('is refused by name', async () => {
     await expect(gather(folderWith(files))).rejects.toThrow(
-      'does not fetch remote files, such as https://templates.invalid/lib/a.yaml',
+      'https://templates.invalid/lib/a.yaml is a remote file, and fetching it is not allowed',
     );
   });
 
   test('is read by a fetcher that the caller supplies', async () => {
-    const fetch = async (url: string) => (url.endsWith('.yaml') ? reading('b.txt') : url);
-    const root = loadBlueprint(await gather(folderWith(files), [], { fetch }), IDENTITY);
+    const read = async (url: string) => (url.endsWith('.yaml') ? reading('b.txt') : url);
+    const root = loadBlueprint(await gather(folderWith(files), [], {}, { read }), IDENTITY);
     expect(outputOf(nestedIn(root, 'a')).value).toBe('https://templates.invalid/lib/b.txt');
   });
 
   test('cannot name a local one', async () => {
     const folder = folderWith({ ...files, private: 'x' });
-    const fetch = async () => reading(pathToFileURL(join(folder, 'private')).href);
-    await expect(gather(folder, [], { fetch })).rejects.toThrow('cannot name a local one');
+    const read = async () => reading(pathToFileURL(join(folder, 'private')).href);
+    await expect(gather(folder, [], {}, { read })).rejects.toThrow('cannot name a local one');
   });
 });
 

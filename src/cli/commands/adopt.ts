@@ -15,6 +15,7 @@ import { count, oneLine, printJson, stderr } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';
 import { placeOf } from './project.ts';
 import { askForSecret, confirm } from './prompts.ts';
+import { remoteFilesFor } from './remote-files.ts';
 import { inSession } from './session.ts';
 
 const RETIRING = `Heat still has its own record. Never update or delete the stack there: that would change or delete these very
@@ -24,9 +25,10 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
   const { name, flags } = placeOf(key, given);
   const { template, environment: environments = [] } = flags;
   const parameters = parameterValues(flags);
+  const remoteFiles = remoteFilesFor(flags);
   const files = await (template
-    ? gatherInputs({ template, environments, parameters })
-    : gatherEnvironments(environments));
+    ? gatherInputs({ template, environments, parameters, remoteFiles })
+    : gatherEnvironments(environments, remoteFiles));
   const optionsFor = (session: Session): AdoptOptions => ({
     heatUrl: flags.heatUrl,
     given: { ...files, parameters },

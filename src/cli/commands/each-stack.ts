@@ -6,6 +6,7 @@ import type { CloudFlags } from '../definitions/options.ts';
 import { printValueAsJson } from '../output/outputs.ts';
 import { parameterValues } from './parameters.ts';
 import { type Subject, subjectsOf } from './project.ts';
+import { remoteFilesFor } from './remote-files.ts';
 
 interface Manner<F> {
   /** Each stack comes before those that it needs. */
@@ -38,10 +39,10 @@ export async function forEachStack<F extends CloudFlags & InputFlags>(
 
 export async function checkFiles(subjects: readonly Subject<InputFlags>[]): Promise<void> {
   loadPluginsFrom(process.env);
-  const target = subjects[0]?.target;
-  if (!target) return;
+  const [first] = subjects;
+  if (!first?.target) return;
   for (const { flags } of subjects) parameterValues(flags);
-  const errors = (await validateTargets([target])).filter(
+  const errors = (await validateTargets([first.target], remoteFilesFor(first.flags))).filter(
     (one) => isError(one) || one.code === 'missing-parameter',
   );
   if (errors.length > 0) throw new Failure(errors.map((one) => ({ ...one, severity: 'error' })));

@@ -10,6 +10,7 @@ import { printJson, stderr, stdout } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';
 import { type Subject, subjectsOf } from './project.ts';
 import { settingsFrom } from './reclass.ts';
+import { remoteFilesFor } from './remote-files.ts';
 import { previewToLookAt } from './request.ts';
 import { inSession } from './session.ts';
 
@@ -37,7 +38,12 @@ async function draw(stack: string | undefined, flags: GraphFlags): Promise<Diagr
   if (template !== undefined) {
     loadPluginsFrom(process.env);
     return templateDiagram(
-      await gatherInputs({ template, environments, parameters: parameterValues(flags) }),
+      await gatherInputs({
+        template,
+        environments,
+        parameters: parameterValues(flags),
+        remoteFiles: remoteFilesFor(flags),
+      }),
     );
   }
   if (node !== undefined)

@@ -18,6 +18,7 @@ import { withAddedOrigin, withOrigin } from './input-origin.ts';
 import type { Join } from './inventory-stacks.ts';
 import { parameterValues, variableValue } from './parameters.ts';
 import type { Subject } from './project.ts';
+import { remoteFilesFor } from './remote-files.ts';
 import { inSession } from './session.ts';
 
 /** What the flags ask a stack to become. */
@@ -36,7 +37,12 @@ export async function readRequest(
 ): Promise<Asked> {
   const { name, flags, links } = subject;
   const { template, environment: environments = [], existing, fromRun } = flags;
-  const given = { template, environments, parameters: parameterValues(flags) };
+  const given = {
+    template,
+    environments,
+    parameters: parameterValues(flags),
+    remoteFiles: remoteFilesFor(flags),
+  };
   const importing = importsOf(flags);
   const fresh = template === undefined || existing ? undefined : await gatherInputs({ ...given, template });
   const usesModel = flags.node !== undefined || flags.writeOutputs !== undefined;

@@ -8,11 +8,16 @@ import { printReport } from '../output/report.ts';
 import { count } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';
 import { openProject, placeOf } from './project.ts';
+import { remoteFilesFor } from './remote-files.ts';
 
 export async function validate(templates: readonly string[], flags: ValidateFlags): Promise<void> {
   loadPluginsFrom(process.env);
   if (templates.length === 0) return validateProject(flags);
-  const shared = { environments: flags.environment ?? [], parameters: parameterValues(flags) };
+  const shared = {
+    environments: flags.environment ?? [],
+    parameters: parameterValues(flags),
+    remoteFiles: remoteFilesFor(flags),
+  };
   const found = await checkIn(flags.target ? placeOf(undefined, flags).flags : flags, (cloud) =>
     validateTemplates(templates, shared, cloud),
   );
@@ -27,7 +32,7 @@ async function validateProject(flags: ValidateFlags): Promise<void> {
     ? [chooseTarget(project, flags.target ?? process.env.HEARTH_TARGET)]
     : project.targets;
   const found = await checkIn(isOne ? placeOf(undefined, flags).flags : flags, (cloud) =>
-    validateTargets(targets, cloud),
+    validateTargets(targets, remoteFilesFor(flags), cloud),
   );
   printReport(
     found,

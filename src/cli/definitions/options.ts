@@ -25,6 +25,7 @@ export interface ParameterFlags {
   readonly parameter?: readonly Assignment[];
   readonly parameterFile?: readonly Assignment[];
   readonly parameterEnv?: readonly Assignment[];
+  readonly allowHost?: readonly string[];
   /** Those of `hearth.yaml`, which the others win over. */
   readonly projectValues?: Dict;
 }
@@ -57,7 +58,8 @@ export function withParameterFlags(command: Command): Command {
       '--parameter-env <name=variable>',
       "a parameter's value, from an environment variable",
       assignments,
-    );
+    )
+    .option('--allow-host <host>', 'fetch the files that templates name on this host', repeated);
 }
 
 type StackArgument = readonly [usage: string, description: string];

@@ -54,7 +54,7 @@ export class Binder implements Inspector {
       broken: this.#broken,
       decided: new Map(),
       deciding: { work: 0 },
-      file: (name, span) => session.library.text(session.library.locate(name, files, span)),
+      file: (name, span) => session.library.text(session.locate(name, files, span)),
       isReported: (span) => session.isReported(span),
     };
   }

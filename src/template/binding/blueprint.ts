@@ -96,7 +96,7 @@ function nest(parent: Site, owner: PlacedResource | undefined, binding: NestedBi
   const template =
     wanted.kind === 'text'
       ? library.templateFromText(wanted.text)
-      : library.template(library.locate(wanted.file, parent.files, owner.span));
+      : library.template(parent.session.locate(wanted.file, parent.files, owner.span));
   const found = new Diagnostics();
   const given = {
     settings: settingsFor(template, owner, binding.parameters, found),

@@ -1,6 +1,7 @@
 import { type Diagnostic, Diagnostics, Failure, isError, type Span } from '../../document/index.ts';
 import { concealNear } from '../conceal.ts';
 import { Environment } from '../environment/environment.ts';
+import { fileUrl, isRemote } from '../file-names.ts';
 import { Library } from '../library.ts';
 import type { StackInputs } from '../model.ts';
 import type { Template } from '../syntax/template.ts';
@@ -47,6 +48,15 @@ export class Session {
         span,
       });
     }
+  }
+
+  /** As `Library.locate`, but a remote file gives way to the copy that the registry maps it to. */
+  locate(name: string, bases: readonly string[], span: Span | undefined): string {
+    const url = fileUrl(name, bases[0] ?? '');
+    const copy = isRemote(url) ? this.environment.registry.copyOf(url) : undefined;
+    return copy
+      ? this.library.locate(copy.name, [copy.base], copy.span)
+      : this.library.locate(name, bases, span);
   }
 
   /** Whether to run the warning-only checks on a template: once for each, and only if warnings are collected. */

@@ -39,7 +39,7 @@ export function place(site: Site, name: string, declaredType: string, span: Span
 
 function fileOf({ session, files }: Site, { target, via }: Resolution, span: Span): string {
   const bases = via?.span ? [via.base ?? via.span.source.name] : files;
-  return session.library.locate(target, bases, via?.span ?? span);
+  return session.locate(target, bases, via?.span ?? span);
 }
 
 function overriddenContract(site: Site, type: string, via: Mapping, span: Span): Contract | undefined {

@@ -9,7 +9,7 @@ import {
   toValue,
 } from '../../document/index.ts';
 import { compilePattern, type Pattern } from '../../regex/index.ts';
-import { isTemplateName } from '../file-names.ts';
+import { isRemote, isTemplateName } from '../file-names.ts';
 import { MAX_REGISTRY_STEPS } from '../limits.ts';
 import { contentOf, reportType, stringIn } from '../syntax/fields.ts';
 import { type EnvironmentFile, entriesIn } from './file.ts';
@@ -39,6 +39,13 @@ interface Rule {
 export interface Resolution {
   readonly target: string;
   readonly via: Mapping | undefined;
+}
+
+/** Where an environment says that the copy of a remote file is. */
+export interface Copy {
+  readonly name: string;
+  readonly base: string;
+  readonly span: Span;
 }
 
 const HOOKS = ['pre-create', 'pre-update', 'pre-delete', 'post-create', 'post-update', 'post-delete'];
@@ -96,6 +103,20 @@ export class Registry {
       return deadEnd && !isType(name) ? deadEnd : { target: name, via };
     };
     return follow(type, undefined);
+  }
+
+  /** The file that stands in for a remote one: its name, and the file that the name is relative to. */
+  copyOf(url: string): Copy | undefined {
+    // The wildcards are sorted, so the last that fits is the longest.
+    const mapping =
+      this.exact.get(url) ??
+      this.wildcards.findLast(({ name }) => isRemote(name) && url.startsWith(name.slice(0, -1)));
+    if (!mapping?.span) return undefined;
+    return {
+      name: applied(mapping, url),
+      base: mapping.base ?? mapping.span.source.name,
+      span: mapping.span,
+    };
   }
 
   hooks(resource: string): string[] {

@@ -1,0 +1,1 @@
+export { PinnedFiles, type PinnedFilesOptions } from './pinned-files.ts';
