@@ -19,17 +19,17 @@ import { mentionKey, type Scope } from '../tree/index.ts';
 import { type HeatReader, type HeatStack, timeOf } from './heat-reader.ts';
 import { type HeatDependency, HeatStackTree } from './heat-stack-tree.ts';
 
-/** In any other state, Heat's template may not say what its objects are. */
+/** The statuses in which a stack can be adopted. In any other, Heat's template may not match its objects. */
 const COMPLETE = /^(?!INIT|DELETE|SUSPEND)[A-Z]+_COMPLETE$/;
 
 export interface AdoptRequest {
-  /** Laid over what Heat has. A template here takes the place of Heat's. */
+  /** The user's files and parameters, applied over Heat's. A template here replaces Heat's. */
   readonly given: Omit<StackInputs, 'template'> & { readonly template?: string | undefined };
   /** Gives the value of a hidden parameter that Heat does not show, if it can. */
   readonly ask?: ((parameter: string) => Promise<string | undefined>) | undefined;
 }
 
-/** It is printed as JSON, so its fields are public. */
+/** The result of adopting one stack. The command prints it as JSON, so its field names are public. */
 export interface AdoptedStack {
   readonly stack: string;
   readonly id: string;
@@ -39,10 +39,10 @@ export interface AdoptedStack {
   readonly warnings: readonly Diagnostic[];
 }
 
-/** All that there is to store of one of Heat's stacks. */
+/** A stack that has been read from Heat and checked, and is ready to store. */
 export interface PreparedAdoption {
   readonly adoption: AdoptedStack;
-  /** The ids of the stacks in it. Heat lists those of OS::Heat::Stack as if they stood alone. */
+  /** The ids of its nested stacks. Heat lists a stack made by OS::Heat::Stack as if it were a root. */
   readonly nestedIds: readonly string[];
   store(): Promise<void>;
 }
@@ -120,7 +120,7 @@ function refuseTaken(name: string): never {
   return fail('stack-exists', `Hearth already has a stack "${name}" in this project.`);
 }
 
-/** The user's own files replace Heat's copies whole, and the values that Heat was given stay. */
+/** Combines the inputs: the user's files replace Heat's copies, but Heat's parameter values are kept. */
 function overlaid(fromHeat: StackInputs, given: AdoptRequest['given'], found: Diagnostics): StackInputs {
   const parameters = new Map(given.parameters);
   for (const [name, value] of given.parameters) {
@@ -155,7 +155,7 @@ async function withHiddenValues(inputs: StackInputs, { ask }: AdoptRequest): Pro
   return { ...inputs, parameters };
 }
 
-/** Clients go on seeing the status, times and settings that Heat showed them. */
+/** The stack's record, with the status, times and settings that Heat showed, so that clients see no change. */
 function stackFrom(session: Session, found: HeatStack): StackRecord {
   const { id, stack_name, stack_status, creation_time, updated_time, tags, disable_rollback, timeout_mins } =
     found;
@@ -171,14 +171,17 @@ function stackFrom(session: Session, found: HeatStack): StackRecord {
   };
 }
 
-/** Heat has found these in the cloud once, and they need not be there still. */
+/** The names that the parameters look up. Heat checked them once, and the objects need not exist any more. */
 function lookupsIn(scope: Scope): string[] {
   const own = scope.blueprint.lookups.map(({ kind, value: name }) => mentionKey({ kind, name }));
   const nested = scope.members.flatMap((name) => scope.nestedScope(name) ?? []);
   return [...new Set([...own, ...nested.flatMap(lookupsIn)])];
 }
 
-/** A hidden parameter that was typed wrongly shows here, if any output is made from it. */
+/**
+ * Warns of each output that differs from Heat's. This often reveals a hidden parameter that was typed
+ * wrongly.
+ */
 async function compareOutputs(
   session: Session,
   root: Scope,
@@ -211,7 +214,7 @@ async function checkPlan(
     );
 }
 
-/** Either someone has changed the object, or the files that were given are not those that Heat applied. */
+/** Warns of drift: either someone changed an object, or the given files are not those that Heat applied. */
 async function checkObjects({ records, observer }: HeatStackTree, found: Diagnostics): Promise<void> {
   for (const [key, deviations] of await driftOf(records, observer)) {
     const reason = mismatch(deviations);

@@ -13,7 +13,7 @@ import { HeatReader, type HeatStack } from './heat-reader.ts';
 export type { AdoptedStack, AdoptRequest };
 
 export interface AdoptOptions extends AdoptRequest {
-  /** By default, the catalog's. */
+  /** Heat's endpoint. By default, the one in the catalog. */
   readonly heatUrl?: string | undefined;
   /** Sees what would be adopted before anything is stored, and throws to refuse. */
   approve(outcome: AdoptionReport): Promise<void>;
@@ -21,7 +21,7 @@ export interface AdoptOptions extends AdoptRequest {
 
 export interface AdoptionReport {
   readonly adopted: readonly AdoptedStack[];
-  /** Those that an earlier run has adopted. */
+  /** The stacks that an earlier run has already adopted. */
   readonly skipped: readonly StackSummary[];
   readonly refused: readonly (StackSummary & { readonly errors: readonly Diagnostic[] })[];
 }
@@ -46,8 +46,9 @@ export async function adoptStack(
 }
 
 /**
- * For an administrator. Each stack is adopted whole or not at all, and one that is refused holds up no other.
- * @param only A name or an id.
+ * Adopts every project's stacks, as an administrator. Each stack is adopted whole or not at all, and a
+ * refused stack does not stop the others.
+ * @param only The name or id of the one stack to adopt.
  */
 export async function adoptAllProjects(
   session: Session,
@@ -103,7 +104,7 @@ async function isAdopted({ store: { directory } }: Session, { id }: HeatStack): 
   );
 }
 
-/** The administrator reads another project's objects with their own token. */
+/** A session in which the administrator reads another project's objects with their own token. */
 function sessionIn(session: Session, { project }: HeatStack): Session {
   const { identity } = session.cloud;
   const cloud = { ...session.cloud, identity: { ...identity, projectId: project ?? identity.projectId } };

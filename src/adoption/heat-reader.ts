@@ -15,7 +15,7 @@ const TEMPLATE = '(template)';
 const ENVIRONMENT = '(environment)';
 const PAGE = 200;
 
-/** As Heat's API shows a stack. */
+/** A stack, as Heat's API shows it. */
 export interface HeatStack {
   readonly id: string;
   readonly stack_name: string;
@@ -25,7 +25,7 @@ export interface HeatStack {
   readonly stack_owner: string | null;
   readonly tags: readonly string[] | null;
   readonly parent: string | null;
-  /** Only in an administrator's listing. */
+  /** The owning project, which only an administrator's listing shows. */
   readonly project?: string;
   readonly parameters: Readonly<Record<string, string>>;
   readonly outputs?: readonly { readonly output_key: string; readonly output_value: unknown }[];
@@ -64,7 +64,7 @@ export class HeatReader {
     }
   }
 
-  /** A nested one too. Asking for a stack by its id alone would give a redirect. */
+  /** Finds a root or nested stack by its id. It lists, because a GET by id alone answers with a redirect. */
   async named(id: string): Promise<StackIdentifier | undefined> {
     const query = { id, show_nested: true, show_hidden: true };
     return (await this.heat.get<{ stacks: HeatStack[] }>(['stacks'], { query })).stacks[0];
@@ -74,7 +74,7 @@ export class HeatReader {
     return (await this.heat.get<{ stack: HeatStack }>(routeOf(stack))).stack;
   }
 
-  /** Oldest first. */
+  /** The stack's resources, oldest first. */
   async resources(stack: StackIdentifier): Promise<HeatResource[]> {
     const all = await this.heat.list<HeatResource>(routeOf(stack, 'resources'), 'resources');
     const age = ({ creation_time, resource_name }: HeatResource): string =>
@@ -116,7 +116,7 @@ export class HeatReader {
     };
   }
 
-  /** Read as text, so that 1.0 stays apart from 1. */
+  /** Fetches JSON as text and parses it into values, so that 1.0 stays distinct from 1. */
   async #document(route: Route): Promise<Dict> {
     const value = parseJsonValue(await this.heat.get<string>(route, { raw: true }));
     return isDict(value) ? value : EMPTY_DICT;

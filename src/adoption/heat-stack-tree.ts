@@ -28,16 +28,19 @@ import {
 import { dictIn, type HeatReader, type HeatResource, type StackIdentifier, timeOf } from './heat-reader.ts';
 import { type NameEvidence, traceNames } from './names.ts';
 
-/** Heat ends each name that it makes up with this. */
+/** The random suffix of each name that Heat generates. */
 const SHORT_ID = /-([a-z2-7]{12})$/;
 
-/** Something of an adopted stack that still leads to Heat. It is printed as JSON, so its fields are public. */
+/**
+ * A way in which an adopted resource still depends on Heat. The command prints it as JSON, so its field
+ * names are public.
+ */
 export interface HeatDependency {
   readonly resource: string;
   readonly reason: string;
 }
 
-/** One resource's place in the walk. */
+/** One resource being adopted, with the stack that it is in. */
 interface Visit {
   readonly scope: Scope;
   readonly stack: StackIdentifier;
@@ -45,7 +48,10 @@ interface Visit {
   readonly requires: readonly string[];
 }
 
-/** Works out the records that Hearth would have if it had built one of Heat's stacks. They are not stored yet. */
+/**
+ * Walks one of Heat's stacks and its nested stacks, and builds in memory the records that Hearth would have
+ * if it had created them.
+ */
 export class HeatStackTree {
   readonly records = new Records([]);
   readonly heatDependencies: HeatDependency[] = [];
@@ -54,7 +60,7 @@ export class HeatStackTree {
   readonly #names: Names;
   readonly #errors = new Diagnostics();
 
-  /** @param session Its store gets the stack's software deployments. */
+  /** @param session A session whose store receives the stack's software deployments. */
   constructor(
     private readonly session: Session,
     private readonly heat: HeatReader,
@@ -65,7 +71,7 @@ export class HeatStackTree {
     this.#names = new Names(this.observer, this.records);
   }
 
-  /** Throws every error that it meets, together. */
+  /** Fills `records`. All the errors that it meets are thrown together. */
   async read(root: Scope): Promise<void> {
     await this.#stack(root, this.stack, await this.heat.resources(this.stack), []).catch((error) =>
       this.#errors.absorb(error),
@@ -81,7 +87,7 @@ export class HeatStackTree {
   ): Promise<void> {
     const { resources } = scope.blueprint;
     const byName = new Map(all.map((found) => [found.resource_name, found]));
-    // Leaving one out would lose track of its object.
+    // Adopting the stack without one of Heat's resources would lose track of that resource's object.
     for (const name of [...byName.keys()].filter((one) => !resources.has(one)))
       this.#errors.error(
         'cannot-adopt',
@@ -183,7 +189,7 @@ export class HeatStackTree {
     return record;
   }
 
-  /** An object of the cloud speaks for itself, unless Heat generated a part of it. */
+  /** Asks Heat for the values that it generated. Everything else is read from the cloud. */
   async #readGeneratedValues(
     { stack, found: { resource_name } }: Visit,
     type: ObjectType,
@@ -207,7 +213,10 @@ export class HeatStackTree {
     );
   }
 
-  /** A deployment's outputs are in no object of the cloud. One that had nothing to do yet has no row. */
+  /**
+   * Copies a software deployment from Heat, which alone has its outputs. Heat has none for a deployment
+   * that has not run yet.
+   */
   async #copyDeployment({
     phase: { id = '' },
     physicalName: name,

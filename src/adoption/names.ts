@@ -2,16 +2,16 @@ import { Failure } from '../document/index.ts';
 import { type AdoptedState, reusesNames } from '../resources/index.ts';
 import { type Desired, mentionKey, mentionsIn, type Observer } from '../tree/index.ts';
 
-/** What shows which objects a resource really uses. */
+/** The evidence of which objects a resource really uses. */
 export interface NameEvidence extends Pick<AdoptedState, 'uses'> {
-  /** All that Heat and the cloud say of it. */
+  /** Everything that Heat and the cloud report of the resource, to search for ids. */
   readonly text: string;
 }
 
 /**
- * The id that each name in a resource's properties came to when Heat built it. Since then an image may have been
- * uploaded again or a flavor deleted, and an administrator sees every project's `private`. A name that cannot be
- * traced stands for itself.
+ * Finds the id that each name in a resource's properties meant when Heat built it. Since then an image may
+ * have been uploaded again or a flavor deleted, and an administrator sees every project's `private`. A name
+ * that cannot be traced maps to itself.
  */
 export async function traceNames(
   written: Desired,

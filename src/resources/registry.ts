@@ -40,7 +40,7 @@ const typesByName = new Map(
   [...listedTypes, ...stockTemplates, remoteStack].map((type) => [type.type, type]),
 );
 
-/** For a plug-in's type, which is from then on like any other. */
+/** Registers a plug-in's type, which is from then on like any other. */
 export function addType(type: ResourceType): void {
   listedTypes.push(type);
   typesByName.set(type.type, type);
@@ -51,17 +51,17 @@ export function isReservedName(name: string): boolean {
   return /^(OS|AWS)::/.test(name);
 }
 
-/** The type of exactly this name. Aliases are the environment's business. */
+/** The type of exactly this name. The environment resolves aliases before this is called. */
 export function findType(name: string): ResourceType | undefined {
   return typesByName.get(name);
 }
 
-/** In order of name, hidden ones included. */
+/** Every type in order of name, hidden ones included. */
 export function allTypes(): ResourceType[] {
   return listedTypes.toSorted((left, right) => compareText(left.type, right.type));
 }
 
-/** A hint for a name that is no type's. Names share long prefixes, so the last part counts on its own. */
+/** A hint for an unknown type name. Names share long prefixes, so the last part is compared on its own. */
 export function suggestType(name: string): string | undefined {
   const [namespace, noun] = partsOf(name);
   const names = allTypes().map(({ type }) => type);
@@ -72,7 +72,7 @@ export function suggestType(name: string): string | undefined {
 
   const misspelt = sharing((space, other) => noun !== '' && isNear(noun, other) && isNear(namespace, space));
   if (misspelt.length > 0) return didYouMean(name, misspelt) ?? `Did you mean "${misspelt[0]}"?`;
-  // A name in a namespace of the user's own is no slip for one of Heat's.
+  // A name in the user's own namespace is not a misspelling of one of Heat's.
   if (sharing((space) => space === namespace).length === 0) return undefined;
   const [guess] = [
     ...sharing((space, other) => space === namespace && noun.startsWith(other)),

@@ -2,7 +2,7 @@ import { Failure } from '../document/index.ts';
 import { type Cloud, unlessMissing } from '../openstack/index.ts';
 import type { ServiceName } from './kit/index.ts';
 
-/** The services that not every cloud has, by how the names of the types that need them begin. */
+/** The optional services, by the prefix of the names of the types that need them. */
 const SERVICES: Readonly<Record<string, ServiceName | 'swift'>> = {
   'AWS::EC2::Volume': 'volume',
   'AWS::S3::': 'swift',
@@ -14,7 +14,7 @@ const SERVICES: Readonly<Record<string, ServiceName | 'swift'>> = {
   'OS::Swift::': 'swift',
 };
 
-/** The same for Neutron's extensions. */
+/** Neutron's optional extensions, by the prefix of the names of the types that need them. */
 const EXTENSIONS: Readonly<Record<string, string>> = {
   'OS::Neutron::AddressScope': 'address-scope',
   'OS::Neutron::ExtraRoute': 'extraroute-atomic',
@@ -28,7 +28,7 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
   'OS::Neutron::Trunk': 'trunk',
 };
 
-/** The same for the services that OpenStack has retired. */
+/** The successors of the services that OpenStack has retired, by the prefix of their types' names. */
 const SUCCESSORS: Readonly<Record<string, string>> = {
   'AWS::CloudWatch::': "Ceilometer's alarms are retired. Use OS::Aodh::GnocchiAggregationByResourcesAlarm.",
   'OS::Monasca::': 'Monasca is retired. Use the OS::Aodh alarms.',

@@ -65,15 +65,18 @@ const STATES = ['alarm', 'ok', 'insufficient_data'] as const;
 interface AlarmShape<S extends Schema> {
   readonly type: string;
   readonly doc: string;
-  /** Aodh's name for it. */
+  /** Aodh's name for this type of alarm. */
   readonly kind: string;
-  /** Besides `alarmFields`. */
+  /** The type's own properties, besides the shared `alarmFields`. */
   readonly properties: S;
-  /** By default, those properties as they are. */
+  /** The alarm's rule. By default, the type's own properties as they are. */
   rule?(props: Props<S>): Fields;
 }
 
-/** An alarm's name is generated, and unique in its project, so that is how it is found again. */
+/**
+ * Defines a type of alarm. An alarm's name is generated and unique in its project, so `find` searches by
+ * name.
+ */
 export function defineAlarm<S extends Schema>({
   kind,
   properties,
@@ -98,7 +101,7 @@ export function defineAlarm<S extends Schema>({
     };
   }
 
-  /** Aodh takes only a whole alarm, and resets the state of one that comes without. */
+  /** Sends the whole alarm with its state: Aodh takes no partial update, and resets a state that is left out. */
   async function put(
     context: Context,
     { id, props }: Instance<AlarmProps>,
@@ -120,7 +123,7 @@ export function defineAlarm<S extends Schema>({
       return found.map(({ alarm_id }) => alarm_id);
     },
     drift(_context, { props }, live) {
-      // Aodh respells the rule, and puts its credentials into the actions.
+      // Only these fields are compared: Aodh rewrites the rule, and puts its credentials into the actions.
       const { description, enabled, repeat_actions, severity } = props;
       return deviations({ description, enabled, repeat_actions, severity }, live);
     },
@@ -129,7 +132,7 @@ export function defineAlarm<S extends Schema>({
       await unlessMissing(cloud.alarming.delete(['alarms', id]));
     },
 
-    // Its actions are signed URLs.
+    // An alarm's actions are signed URLs, which are secret.
     attributes: { show: SECRET_SHOW },
     undeployable(props) {
       const isNoUrl = (action: unknown): boolean =>

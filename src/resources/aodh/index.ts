@@ -33,7 +33,7 @@ const gnocchiFields = {
 
 const required = p.string({ required: true, onChange: 'update' });
 
-/** Aodh has had no such alarm since Ceilometer stopped storing samples. */
+/** Only validates: Aodh dropped this type of alarm when Ceilometer stopped storing samples. */
 const thresholdAlarm = describeResource({
   type: 'OS::Aodh::Alarm',
   doc: 'An alarm on a Ceilometer meter. Use one of the Gnocchi alarms instead.',

@@ -19,7 +19,7 @@ export function asServer(props: InstanceProps): object {
   };
 }
 
-/** `undefined` if the entry names no port. */
+/** Reads one entry of `NetworkInterfaces`. Returns `undefined` if the entry names no port. */
 export function readInterface(entry: Plain): { port: string; index: number } | undefined {
   const fields = (typeof entry === 'string' ? { NetworkInterfaceId: entry } : (entry ?? {})) as PlainObject;
   const port = fields.NetworkInterfaceId;
@@ -33,7 +33,7 @@ function interfacesOf({ NetworkInterfaces = [], SubnetId }: InstanceProps): Nic[
     .map(({ port }) => ({ port }));
 }
 
-/** A key that is given twice gets a list. */
+/** Nova's scheduler hints. A key that is given twice gets a list of values. */
 function hintsOf({ NovaSchedulerHints: hints }: InstanceProps): object | undefined {
   const entries = hints?.map(({ Key }) => {
     const values = hints.filter((hint) => hint.Key === Key).map(({ Value }) => Value);

@@ -4,12 +4,12 @@ type Listener = BalancerProps['Listeners'][number];
 
 const TARGET = /^(HTTP|TCP):(\d+)(\/[\w./~%?&=-]*)?$/i;
 
-/** Stands for an instance's address, until that is known. */
+/** A placeholder for an instance's address in the script, replaced once the address is known. */
 export function addressMark(index: number): string {
   return `<address ${index}>`;
 }
 
-/** What the server runs at its first boot. */
+/** The script that the load balancer's server runs at its first boot. */
 export function haproxyScript({ Listeners, HealthCheck }: BalancerProps, instances: number): string {
   return [
     '#!/bin/sh -e',

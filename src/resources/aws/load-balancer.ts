@@ -64,7 +64,7 @@ function templateOf(props: BalancerProps, shaping: readonly Value[]): object {
       },
     },
     user_data_format: 'RAW',
-    // It keeps its address.
+    // A rebuild keeps the server's address, which a replacement would not.
     user_data_update_policy: 'REBUILD',
   };
   return {
@@ -77,7 +77,10 @@ function templateOf(props: BalancerProps, shaping: readonly Value[]): object {
   };
 }
 
-/** HAProxy listens on IPv4, and Nova lists addresses in no fixed order. One without a colon sorts first. */
+/**
+ * The server's IPv4 address, for HAProxy. Nova lists addresses in no fixed order, so those without a colon
+ * are sorted first.
+ */
 function addressOf(server: string): object {
   const expression = "$.data.values().flatten().orderBy($.indexOf(':')).first('')";
   return { yaql: { expression, data: { get_attr: [server, 'networks'] } } };

@@ -1,4 +1,4 @@
 import { keyAndValue, p } from '../kit/index.ts';
 
-/** Heat takes only an empty list of them. */
+/** Heat accepts only an empty list of tags on these types. */
 export const unimplementedTags = p.listOf({ ...keyAndValue, unimplemented: true });

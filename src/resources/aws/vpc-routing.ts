@@ -12,7 +12,7 @@ import {
   subnets,
 } from '../neutron/index.ts';
 
-/** A VPC is a network and a router of one name. Any other network has no such router. */
+/** Finds a VPC's router: a VPC is a network and a router of the same name. Other networks have none. */
 export async function routerOfVpc(cloud: Cloud, vpc: string): Promise<OpenObject | undefined> {
   const name = (await networks.read(cloud, vpc))?.name;
   const [router, other] = name ? await routers.list(cloud, { name }) : [];

@@ -41,7 +41,7 @@ export const vpc = defineResource({
     for (const { id } of await routers.list(cloud, { description: token })) await routers.delete(cloud, id);
   },
   async delete(context, self) {
-    // One that Heat made has no token, and only the network leads to its router.
+    // A VPC that Heat made has no token, so its router can be found only through its network.
     const router = await routerOfVpc(context.cloud, self.id);
     if (router) await routers.delete(context.cloud, router.id);
     await vpcHandlers.delete(context, self);

@@ -7,7 +7,7 @@ type Noun = 'secret' | 'container' | 'order';
 export interface BarbicanObject extends Fields {
   readonly status: string;
   readonly name?: string | null;
-  /** Of an order. */
+  /** The settings of an order. */
   readonly meta?: { readonly name?: string | null };
 }
 
@@ -31,7 +31,7 @@ export function fetchObject(cloud: Cloud, noun: Noun, reference: string): Promis
   return cloud.keyManager.get(routeTo(noun, reference), { accept: 'application/json' });
 }
 
-/** Null if the secret has none. */
+/** The secret's payload, or null if it has none. */
 export async function payloadOf(cloud: Cloud, reference: string): Promise<string | null> {
   const { content_types } = await fetchObject(cloud, 'secret', reference);
   const accept = (content_types as { default?: string } | undefined)?.default;
@@ -46,7 +46,7 @@ export function secretsIn({ secret_refs = [] }: BarbicanObject): Record<string, 
   return Object.fromEntries(entries.map(({ name, secret_ref }) => [name, secret_ref]));
 }
 
-/** Nothing in Barbican changes or has a description, so an object is found again by its name. */
+/** Barbican's objects cannot be updated and have no description to hold the token, so `find` searches by name. */
 export function barbicanHandlers<P extends NameProps>(
   noun: Noun,
   bodyOf: (props: P, name: string) => Fields,

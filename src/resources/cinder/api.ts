@@ -14,7 +14,7 @@ export interface Volume {
   readonly description: string | null;
   readonly status: string;
   readonly size: number;
-  /** The type's name. */
+  /** The name of the volume's type. */
   readonly volume_type: string | null;
   readonly metadata: Readonly<Record<string, string>>;
   readonly attachments: readonly { readonly server_id: string; readonly device: string | null }[];
@@ -31,7 +31,10 @@ export function isChanging({ status }: Volume): boolean {
   return status === 'reserved' || WORKING_VOLUME_STATUSES.includes(status);
 }
 
-/** Whether nothing is being done to the volume. It fails for one that a shelved server keeps reserved for good. */
+/**
+ * Whether no operation is under way on the volume. Fails if a shelved server keeps it reserved, since that
+ * never ends.
+ */
 export async function isSettled(cloud: Cloud, volume: Volume): Promise<boolean> {
   const holder = await shelvedHolder(cloud, volume);
   if (!holder) return !isChanging(volume);
@@ -40,7 +43,7 @@ export async function isSettled(cloud: Cloud, volume: Volume): Promise<boolean> 
   });
 }
 
-/** Cinder shows no attachment for a shelved server's volume, so Nova is asked. */
+/** The shelved server that holds the volume. Cinder shows no attachment for one, so Nova is asked. */
 async function shelvedHolder(cloud: Cloud, { id, status }: Volume): Promise<Server | undefined> {
   if (status !== 'reserved') return undefined;
   const shelved = await listServers(cloud, { status: 'SHELVED_OFFLOADED' });
@@ -52,7 +55,7 @@ async function shelvedHolder(cloud: Cloud, { id, status }: Volume): Promise<Serv
 
 const readTogether = batched<Volume>({
   one: async (cloud, id) => (await cloud.volume.get<{ volume: Volume }>(['volumes', id])).volume,
-  // Members cannot list by id, but the newest come first.
+  // A member cannot list volumes by id, so this lists the newest, which are likely to be the wanted ones.
   async many(cloud, ids) {
     const query = { limit: ids.length + EXTRA_LISTED };
     return (await cloud.volume.get<{ volumes: Volume[] }>(['volumes', 'detail'], { query })).volumes;
@@ -67,7 +70,7 @@ export function listVolumes(cloud: Cloud): Promise<Volume[]> {
   return cloud.volume.list(['volumes', 'detail'], 'volumes');
 }
 
-/** The volume, once nothing is being done to it. */
+/** Waits until no operation is under way on the volume, and returns it. */
 export function settledVolume(context: Context, id: string): Promise<Volume> {
   return context.waitFor(async () => {
     const volume = await fetchVolume(context.cloud, id);

@@ -6,7 +6,7 @@ import { fetchVolume, isChanging, settledVolume, type Volume } from './api.ts';
 
 const DETACH_SHELVED = '2.20';
 
-/** A volume's place on a server. */
+/** A volume's attachment to a server, as the properties ask for it. */
 export interface Link {
   readonly server: string;
   readonly volume: string;
@@ -18,7 +18,7 @@ export interface Attachment {
   readonly device: string | null;
 }
 
-/** What a server's own block devices and an attachment resource both claim. */
+/** The key of the claim to a volume, shared by a server's block devices and by attachment resources. */
 export function attachmentKey(volume: string): string {
   return `attachment of volume ${volume}`;
 }
@@ -48,7 +48,7 @@ export async function awaitAttachment(context: Context, link: Link): Promise<voi
   });
 }
 
-/** Makes the link, unless it is there. */
+/** Attaches the volume, unless it is attached already. */
 export async function attach(context: Context, link: Link): Promise<void> {
   const volume = await settledVolume(context, link.volume);
   if (isOn(volume, link.server)) return;
@@ -63,7 +63,7 @@ export async function attach(context: Context, link: Link): Promise<void> {
   await awaitAttachment(context, link);
 }
 
-/** Returns once both Nova and Cinder have let go. */
+/** Detaches the volume, and returns once both Nova and Cinder show it as detached. */
 export async function detach(context: Context, link: Link): Promise<void> {
   const { cloud } = context;
   await context.waitFor(async () => {
@@ -78,7 +78,7 @@ export async function detach(context: Context, link: Link): Promise<void> {
     // Only a shelved server's volume stays reserved. Any other is on its way to being attached.
     const isShelved = server.status.startsWith('SHELVED');
     if (volume.status === 'reserved' && !isShelved) return false;
-    // A guest that is slow to release the disk leaves it attached, so this may come round again.
+    // A guest that is slow to release the disk leaves it attached, so the request may be sent again.
     await unlessMissing(
       cloud.compute.delete(routeOf(link), isShelved ? { microversion: DETACH_SHELVED } : {}),
     );

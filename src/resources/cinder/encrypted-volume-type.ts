@@ -13,7 +13,7 @@ const properties = {
   volume_type: p.ref('cinder.vtype', { required: true }),
 };
 
-/** A type has at most one encryption, so the two share an id. */
+/** A volume type has at most one encryption, so the encryption takes the type's id. */
 export const encryptedVolumeType = defineResource({
   type: 'OS::Cinder::EncryptedVolumeType',
   doc: 'Has the volumes of one type encrypted.',
@@ -40,7 +40,7 @@ function bodyOf({ provider, control_location, cipher, key_size }: Props<typeof p
   return { encryption: { provider, control_location, cipher: cipher ?? null, key_size: key_size ?? null } };
 }
 
-/** For a type that has none, Cinder answers with an empty map. */
+/** The volume type's encryption. Cinder answers with an empty map for a type that has none. */
 async function encryptionOf(cloud: Cloud, typeId: string): Promise<object | undefined> {
   const found = await unlessMissing(cloud.volume.get<{ provider?: string }>(['types', typeId, 'encryption']));
   return found?.provider ? found : undefined;

@@ -11,7 +11,7 @@ const quota = defineQuota({
   service: 'volume',
   route: ['os-quota-sets'],
   key: 'quota_set',
-  // Cinder then refuses a limit below what is in use.
+  // With validation on, Cinder refuses a limit below what is in use.
   query: { skip_validation: false },
   limits: ['gigabytes', 'volumes', 'backups', 'backup_gigabytes', 'snapshots'],
 });

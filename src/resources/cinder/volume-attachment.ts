@@ -25,7 +25,10 @@ const properties = {
 
 type AttachmentProps = Props<typeof properties>;
 
-/** Attaches nothing. An attachment waits in this form while another has its volume or its device. */
+/**
+ * Properties that attach nothing. An attachment is updated to these while another needs its volume or its
+ * device.
+ */
 const DETACHED: Partial<AttachmentProps> = { volume_id: '' };
 
 export const volumeAttachment = defineResource({
@@ -42,7 +45,7 @@ export const volumeAttachment = defineResource({
       if (shown && volume?.status === 'in-use') return { device: shown.device };
       const attachment = await fetchAttachment(cloud, link);
       if (attachment) return attachment;
-      // An unfinished update of the volume has it detached, and will put it back.
+      // An unfinished update of the volume has detached it, and will attach it again.
       const suspended = volume && suspendedLinks(volume).find(({ server }) => server === link.server);
       if (suspended) return { device: suspended.device ?? null };
     }
@@ -102,7 +105,10 @@ export const volumeAttachment = defineResource({
   },
 });
 
-/** People know an attachment by its volume's id, but that changes in an update, and several can share it. */
+/**
+ * The attachment's own id. The volume's id will not do: an update changes it, and several attachments can
+ * share it.
+ */
 function idOf(context: Context): string {
   return context.physicalName();
 }

@@ -123,7 +123,7 @@ async function setFields(cloud: Cloud, { id, props, forms }: Instance<WebImagePr
     });
 }
 
-/** Members that others have added stay. */
+/** Sets the projects that the image is shared with. Members added outside the stack stay. */
 async function setMembers(cloud: Cloud, { id, props, forms }: Instance<WebImageProps>): Promise<void> {
   const ours = [props, ...forms].flatMap(({ members = [] }) => members);
   if (ours.length === 0 || (await images.get(cloud, id)).visibility !== 'shared') return;

@@ -17,7 +17,7 @@ function findPolicy({ guests }: Context, name: string): Peer | undefined {
     .find(({ type, context }) => type === accessPolicy.type && context.resourceName === name);
 }
 
-/** A policy that is a map is in AWS's language, which Heat passes over too. */
+/** The names among a user's policies. A map is a policy in AWS's language, which Heat ignores too. */
 function policyNames(policies: unknown): string[] {
   return Array.isArray(policies) ? policies.filter((policy) => typeof policy === 'string') : [];
 }

@@ -15,7 +15,7 @@ import {
 const LINGERS =
   'What the earlier transport made stays until the server goes, so that the guest can learn of the change.';
 
-/** Shared with `OS::Nova::Server`. */
+/** The properties that set up a guest's agent, shared with `OS::Nova::Server`. */
 export const collectingFields = {
   software_config_transport: p.string({
     default: 'POLL_SERVER_CFN',

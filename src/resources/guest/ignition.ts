@@ -10,7 +10,10 @@ const METADATA_PATHS = [
   ...DATA_FOLDERS.map((folder) => `${folder}/cfn-init-data`),
 ];
 
-/** Ignition reads no MIME, so the metadata joins its list of files. `undefined` if `text` is not for Ignition. */
+/**
+ * Adds the metadata to an Ignition config's files, since Ignition reads no MIME. Returns `undefined` if
+ * `text` is not an Ignition config.
+ */
 export function addToIgnition(text: string, metadata: string): string | undefined {
   const config = parseIgnition(text);
   if (!config) return undefined;

@@ -24,7 +24,7 @@ export function forNova(userData: string): string | undefined {
   return userData ? base64(userData) : undefined;
 }
 
-/** Runs `script`, beside the files that heat-cfntools reads. It is ready for Nova. */
+/** User data, encoded for Nova, that runs `script` and installs the files that heat-cfntools reads. */
 export function cfnToolsUserData(context: Context, script: string): string | undefined {
   const metadata = startingMetadata(context);
   const parts = [
@@ -37,7 +37,7 @@ export function cfnToolsUserData(context: Context, script: string): string | und
   return forNova(mimeMessage(parts));
 }
 
-/** Adds what the guest's agent starts from to the user's own `text`. It is ready for Nova. */
+/** User data, encoded for Nova, that adds the agent's first settings to the user's own `text`. */
 export function agentUserData(context: Context, text: string): string | undefined {
   const metadata = startingMetadata(context);
   if (metadata.size === 0) return forNova(text);

@@ -23,7 +23,7 @@ export function memberAttribute(stack: NestedView, attribute: string, path: read
   return name === undefined ? stack.reference(member) : stack.attribute(member, toText(name), rest);
 }
 
-/** What groups and chains share. A name that they do not know lists that attribute of every member. */
+/** The attributes that groups and chains share. Any other name lists that attribute of every member. */
 export function groupAttribute(stack: NestedView, name: string, path: readonly Value[]): Evaluated {
   if (namesMember(name)) return memberAttribute(stack, name, path);
   if (name === 'refs') {
@@ -40,8 +40,9 @@ export function groupAttribute(stack: NestedView, name: string, path: readonly V
 }
 
 /**
- * Lets a group tell that its members' definition has changed, without keeping it. Heat knows a template only by
- * a URL that its client made up, so a group that is taken over from it keeps the digest that fits any file.
+ * Digests of the members' definition, by which a group notices a change. `ofAnyFile` ignores the template's
+ * path: Heat knows a template only by a URL that its client made up, so an adopted group stores that
+ * digest.
  */
 export function digestsOf(type: string, properties: Value): { digest: string; ofAnyFile: string } {
   return {

@@ -11,7 +11,7 @@ export function outputAttribute(stack: NestedView, name: string, path: readonly 
   return partAt(stack.output(name), path);
 }
 
-/** `undefined` if there is no such output, or it cannot be evaluated. */
+/** A nested stack's output, or `undefined` if there is no such output or it cannot be evaluated. */
 export function optionalOutput(stack: NestedView, name: string): Evaluated | undefined {
   try {
     return stack.outputNames.includes(name) ? stack.output(name) : undefined;

@@ -27,7 +27,10 @@ const properties = {
 type RemoteProps = Props<typeof properties>;
 type Self = Instance<RemoteProps>;
 
-/** The one member of an OS::Heat::Stack that is elsewhere. Templates do not name this type themselves. */
+/**
+ * The one member of an OS::Heat::Stack in another region or cloud. Templates do not name this type
+ * themselves.
+ */
 export const remoteStack = defineResource({
   type: 'OS::Heat::RemoteStack',
   doc: 'A stack that the orchestration service of another region, project or cloud runs.',
@@ -55,7 +58,8 @@ export const remoteStack = defineResource({
   finish: (context, self) => untilDone(context, self, () => true),
 
   async update(context, self) {
-    // The status of the action before may show for a moment longer, so a tag says whose it is.
+    // The previous action's status may show for a moment longer, so a tag tells which action a status belongs
+    // to.
     const tag = randomUUID();
     const service = await serviceOf(context, self.props);
     await service.put(routeOf(context, self), { ...definitionOf(self.props), tags: tag });
@@ -79,7 +83,7 @@ export const remoteStack = defineResource({
   },
 
   deletion: {
-    // Its volumes may, and a failed update is tried again there instead of starting from nothing.
+    // The remote stack may have volumes. This also has a failed update retried there, and not replaced.
     holdsData: () => true,
   },
   power: {

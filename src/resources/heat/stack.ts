@@ -12,7 +12,7 @@ const ownTls = {
   undeployable: "Another cloud is reached with this login's own TLS settings.",
 } as const;
 
-/** The name of the one member that stands for a stack that is elsewhere. */
+/** The name of the one member that stands for a stack in another region or cloud. */
 const REMOTE = 'remote';
 
 interface Placement {

@@ -38,7 +38,10 @@ export function grantRoutes(actor: 'user' | 'group', id: string, { roles = [] }:
   ]);
 }
 
-/** Grants and memberships are routes that either exist or do not. Those that the stack never made are left alone. */
+/**
+ * Creates and deletes grants or memberships, each of which is a route that exists or does not. Those made
+ * outside the stack stay.
+ */
 export async function setLinks(
   cloud: Cloud,
   wanted: readonly Route[],

@@ -10,7 +10,7 @@ import {
 import { checkRoles, grantRoutes, roles, setLinks } from './grants.ts';
 import { common, keystoneHandlers, LONGEST_NAME, naming, uniquelyNamed } from './objects.ts';
 
-/** Domains, and what they hold. */
+/** Domains, and the projects, users, groups and roles in them. */
 
 const inDomain = {
   ...nameAndDescription,
@@ -95,7 +95,7 @@ export const user = defineResource<typeof userProperties, OpenObject>({
       enabled: props.enabled,
       email: props.email ?? null,
       default_project_id: props.default_project ?? null,
-      // Setting it again would revoke the user's tokens.
+      // Setting an unchanged password again would revoke the user's tokens.
       password: !update || update.changed('password') ? (props.password ?? null) : undefined,
     }),
     fixed: ({ domain }) => ({ domain_id: domain }),

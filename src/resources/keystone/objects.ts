@@ -18,9 +18,9 @@ export interface KeystoneShape<P> {
   fields(props: P, context: Context, update?: Update<P>): Fields;
   /** The fields that only a create can set. */
   fixed?(props: P, context: Context): Fields;
-  /** The fields that tell it from the others of its kind, and that a listing can be filtered by. */
+  /** The fields that identify the object, and that a listing can be filtered by. */
   readonly key: readonly string[];
-  /** Sets what has routes of its own, such as roles. */
+  /** Sets the parts that have routes of their own, such as roles. */
   complete?(context: Context, self: Instance<P>): Promise<void>;
 }
 

@@ -10,7 +10,7 @@ type FieldFacts<P> = readonly [
   contributions?: Contributions<P, Readable, undefined>,
 ];
 
-/** Services change these with no request from the stack. */
+/** The fields that services change with no request from the stack. */
 const VOLATILE_FIELDS = ['status', 'serial', 'dns_assignment', 'password_expires_at', 'consumers'];
 
 /** Attributes that are the fields of the same names in the service's view of the object. */
@@ -32,5 +32,5 @@ export function fieldAttributes<P>(
   );
 }
 
-/** For a type whose `show` would give a secret away. */
+/** Makes the attribute `show` secret, for a type whose objects contain a secret. */
 export const SECRET_SHOW = { secret: true, support: 'hidden', isVolatile: true } as const;

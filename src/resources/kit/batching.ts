@@ -9,7 +9,7 @@ export const EXTRA_LISTED = 10;
 
 interface Reader<Live> {
   one(cloud: Cloud, id: string): Promise<Live>;
-  /** One call that is likely to show these objects. It may show others, and may miss any. */
+  /** Makes one call that is likely to list these objects. It may list others, and may miss any. */
   many(cloud: Cloud, ids: readonly string[]): Promise<readonly Live[]>;
 }
 
@@ -29,7 +29,7 @@ export function batched<Live extends { readonly id: string }>(reader: Reader<Liv
     const loader =
       loaders.get(cloud) ?? new DataLoader((ids: readonly string[]) => list(cloud, ids), options);
     loaders.set(cloud, loader);
-    // Only the object's own route can say that it is gone.
+    // A listing may miss an object, so only the object's own route can say that it is gone.
     return (await loader.load(id)) ?? reader.one(cloud, id);
   };
 }

@@ -6,7 +6,7 @@ export function isSet<T>(value: T | undefined): value is T {
   return value !== undefined && value !== LATER && !Number.isNaN(value);
 }
 
-/** Those of `keys` that are given must not decrease from one to the next. */
+/** Checks that the values of `keys`, where given, do not decrease from one to the next. */
 export function checkSizes<K extends string>(
   props: Readonly<Record<NoInfer<K>, number | undefined>>,
   keys: readonly K[],

@@ -15,14 +15,14 @@ export interface RestObject {
   readonly status?: string;
 }
 
-/** An object as far as handlers look into it. Attributes read its other fields by name. */
+/** An object whose other fields can be read by name, as attributes do. */
 export interface OpenObject extends RestObject {
   readonly [field: string]: unknown;
 }
 
-/** Where a service departs from Neutron's ways. */
+/** How a service's API differs from Neutron's. */
 export interface ApiStyle {
-  /** An object is not wrapped in a key. */
+  /** Request and response bodies do not wrap the object in a key. */
   readonly bare?: boolean;
   readonly updatesWith?: 'put' | 'patch';
 }
@@ -43,12 +43,12 @@ export class Collection<Live extends RestObject> {
     private readonly style: ApiStyle = {},
   ) {}
 
-  /** What a message calls one. */
+  /** The word for one of these objects in a message. */
   get noun(): string {
     return this.singular.replaceAll('_', ' ');
   }
 
-  /** With no token in it. */
+  /** Fetches the object, with the token taken out of its description. */
   async get(cloud: Cloud, id: string): Promise<Live> {
     return withoutToken(await this.#fetch(cloud, id));
   }
@@ -63,7 +63,7 @@ export class Collection<Live extends RestObject> {
 
   /** The project's objects whose token starts with `prefix`. */
   async marked(cloud: Cloud, prefix: string): Promise<NamedObject[]> {
-    // Designate takes no such filter, and shows even an administrator only the project's own.
+    // Designate has no filter by project, and lists only the project's own objects even to an administrator.
     const query = this.service === 'dns' ? {} : { project_id: cloud.identity.projectId };
     return (await this.list(cloud, query))
       .filter(({ description }) => description?.startsWith(prefix))

@@ -6,7 +6,7 @@ import type { GuestCredentials, GuestService, Signal } from './guests.ts';
 import type { AnyProps } from './property.ts';
 import type { Software } from './software.ts';
 
-/** What the engine lends to a type's handlers. */
+/** The services that the engine gives to a type's handlers. */
 export interface Context {
   readonly cloud: Cloud;
   /**
@@ -14,7 +14,7 @@ export interface Context {
    * that `find` can look for it. It starts with `TOKEN_PREFIX`, and has at most 60 ASCII characters.
    */
   readonly token: string;
-  /** Of the root stack. */
+  /** The name of the root stack. */
   readonly stackName: string;
   readonly resourceName: string;
   /** The resource's `metadata` section, while it is created or updated. Otherwise null. */
@@ -42,7 +42,7 @@ export interface Peer {
   readonly context: Context;
 }
 
-/** One object's dealings with guests. */
+/** How one object's handlers talk to guests. */
 export interface Guests {
   readonly service: GuestService;
   /** The stack that the object is in, which may be a nested one. */
@@ -56,14 +56,14 @@ export interface Guests {
   /** The object's signal route on the REST API. It fails as `signedUrl` does. */
   signalRoute(): string;
 
-  /** What `note` has kept. */
+  /** The facts that `note` has stored. */
   readonly notes: Notes;
-  /** Keeps facts with the object, and returns once they are durable. Only a run can. */
+  /** Stores facts with the object, and returns once they are durable. Only a run can call it. */
   note(facts: Notes): Promise<void>;
 
   /** Keeps a signal durably, until it is discarded or the object goes. It needs no lease. */
   keepSignal(body: Value): Promise<void>;
-  /** Oldest first. */
+  /** The stored signals, oldest first. */
   signals(): Promise<Signal[]>;
   discardSignals(throughId: number): Promise<void>;
   /** As `Context.waitFor`, but a signal to the object ends a pause. It gives up after `seconds`. */
@@ -75,7 +75,7 @@ export interface Guests {
 
 export const TOKEN_PREFIX = 'hearth:';
 
-/** An id that the token leads to, for a service that lets its caller choose one. */
+/** A UUID derived from the token, for a service that lets its caller choose an object's id. */
 export function uuidOf(token: string): string {
   const digits = createHash('sha256').update(token).digest('hex');
   return digits.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*$/, '$1-$2-4$3-8$4-$5');

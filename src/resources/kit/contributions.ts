@@ -5,22 +5,31 @@ import type { Instance } from './instance.ts';
 /** A type of resource whose objects show up in another object's attribute, as subnets do in their network's. */
 export interface Contributor {
   readonly type: string;
-  /** Its property that names the object. Without one, any resource of the type may be a contributor. */
+  /**
+   * The contributor's property that names the object. Without it, any resource of the type may be a
+   * contributor.
+   */
   readonly through?: string;
-  /** `through` names what the object's own property at this path names, such as a server's port. */
+  /**
+   * The path of a property of the object, if `through` names what that property names (a server's port,
+   * say) and not the object itself.
+   */
   readonly via?: readonly string[];
 }
 
 /** What one other object adds to an attribute's value. */
 export interface Contribution {
   readonly id: string;
-  /** How the value shows it, if not by its id. */
+  /** The text that stands for the contribution in the value, if that is not its id. */
   readonly text?: string;
-  /** The key of the claim of the resource that put it there, if that may be another than its own. */
+  /** The key of a claim that identifies the resource which made the contribution, where the id cannot. */
   readonly claim?: string;
 }
 
-/** How other resources shape an attribute. A property that reads it sees only those that it comes after. */
+/**
+ * How other resources shape an attribute. A property that reads the attribute sees only the contributors
+ * that it depends on.
+ */
 export interface Contributions<P, Live, Data> {
   readonly by: readonly Contributor[];
   /** The value, and what others have added to it. By default, each id in the value is a contribution. */
@@ -29,7 +38,7 @@ export interface Contributions<P, Live, Data> {
     context: Context,
     self: Instance<P, Data>,
   ): Promise<{ readonly value: unknown; readonly contributions: readonly Contribution[] }>;
-  /** What a single value is without its contributor. By default, null. */
+  /** The attribute's value while it has no contributor, if it is not a list. By default, null. */
   readonly otherwise?: Plain;
 }
 

@@ -32,7 +32,7 @@ export function propertyOf(props: unknown, field: string): string {
   return Object.hasOwn(props as object, bare) ? bare : field;
 }
 
-/** For a type that puts entries into another object, which may hold others' too. */
+/** The drift of a type that puts entries into another object. Entries that others put there are not drift. */
 export function missingEntries(
   property: string,
   wanted: readonly string[],

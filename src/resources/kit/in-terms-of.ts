@@ -74,7 +74,7 @@ export function inTermsOf<P, Live = unknown>(
     },
     planning: {
       assignedClaims: onLive(base.planning?.assignedClaims),
-      // A release is an update in the terms of `base`, which these terms may have no way to say.
+      // A claim's `release` is written in the properties of `base`, which this type may be unable to express.
       claims: claims && ((props: P) => claims(propsOf(props)).map(({ release: _, ...claim }) => claim)),
       needs: needs && ((props: P, cloud: Cloud) => needs(propsOf(props), cloud)),
     },

@@ -14,7 +14,7 @@ interface LookupKind {
   readonly route: Route;
   /** The key of the list, if it is not the route's last segment. */
   readonly key?: string;
-  /** Its ids need not be UUIDs. */
+  /** Ids of this kind need not be UUIDs. */
   readonly freeIds?: boolean;
   /** The list cannot be filtered by name. */
   readonly unfiltered?: boolean;
@@ -23,7 +23,7 @@ interface LookupKind {
   /** A name often passes from one object to the next, as when a newer image is uploaded. */
   readonly reusesNames?: boolean;
   named?(item: never): ListedObject;
-  /** The one that the login itself names, which anybody may use without the right to list. */
+  /** The object that the login itself names, such as its project. Using it needs no right to list. */
   own?(cloud: Cloud): ListedObject;
 }
 
@@ -137,7 +137,10 @@ const KINDS: ReadonlyMap<string, LookupKind> = new Map(
 
 const UUID = /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i;
 
-/** Nova reads a name filter as a pattern, and Glance looks for operators in it. Other names are sought here. */
+/**
+ * The names that are safe in a filter. Nova reads a filter as a pattern and Glance looks for operators in
+ * it, so other names are matched here.
+ */
 const PLAIN_NAME = /^[\w .-]+$/;
 
 /** Heat's way to say which domain's user, project, group or role is meant: `name{domain}`. */
@@ -197,7 +200,7 @@ export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): 
 }
 
 async function exists(cloud: Cloud, { service, route }: LookupKind, id: string): Promise<boolean> {
-  // Nova has a route of this name beside its flavors.
+  // `flavors/detail` is Nova's listing, not a flavor called "detail".
   return id !== 'detail' && (await unlessMissing(cloud[service].get([...route, id]))) !== undefined;
 }
 

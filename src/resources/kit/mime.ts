@@ -19,7 +19,7 @@ export function mimePart(subtype: string, filename: string | undefined, content:
 }
 
 export function mimeMessage(parts: readonly string[]): string {
-  // No part can hold its own digest, and the same input gives the same message.
+  // A digest of the parts cannot occur in any of them, and gives the same message for the same input.
   const boundary = createHash('sha256').update(parts.join('')).digest('hex').slice(0, 32);
   const head = `Content-Type: multipart/mixed; boundary="${boundary}"\nMIME-Version: 1.0\n`;
   return `${[head, ...(parts.length > 0 ? parts : [''])].join(`\n--${boundary}\n`)}\n--${boundary}--\n`;

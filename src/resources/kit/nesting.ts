@@ -17,13 +17,13 @@ export type NestingPurpose = 'view' | 'update' | 'scale';
 export interface Sibling {
   readonly properties: Dict;
   readonly metadata: Value;
-  /** Of its definition, so it has the parts `properties` and `metadata`. */
+  /** The secrecy of the sibling's definition, with the parts `properties` and `metadata`. */
   readonly secrecy: Secrecy;
 }
 
 export interface Regions {
   readonly own: string | undefined;
-  /** Those that have an orchestration service. */
+  /** The regions that have an orchestration service. */
   readonly orchestrated: readonly string[];
 }
 
@@ -36,27 +36,27 @@ export interface NestingRequest<P, Data> {
   readonly props: P;
   /** The same properties as values, with their unknowns and, for an open type, every key. */
   readonly values: Dict;
-  /** Of `values`. The type hands it on with each value that it gives a member or a parameter. */
+  /** The secrecy of `values`. The type passes it on with each value that it gives a member or a parameter. */
   readonly secrecy: Secrecy;
   readonly updatePolicy: Value;
-  /** What the last `Nest` asked to keep. */
+  /** The `data` of the last run's `Nest`. */
   readonly data: Data | undefined;
   /** The members that exist, each with the ids that stand for it. Empty before the stack is created. */
   readonly existing: ReadonlyMap<string, readonly string[]>;
-  /** Those of them that are marked unhealthy, or whose creation failed. */
+  /** The existing members that are marked unhealthy, or whose creation failed. */
   readonly unhealthy: ReadonlySet<string>;
   readonly purpose: NestingPurpose;
-  /** The owner's, from the root stack down. */
+  /** The address of the resource that owns the nested stack. */
   readonly address: string;
-  /** The nested stack's. It is unknown until the stack exists. */
+  /** The nested stack's id, which is unknown until the stack exists. */
   readonly stackId: Value;
-  /** Of the owner's stack. Absent where it is only validated. */
+  /** The parameters of the owner's stack. Absent during validation. */
   readonly stackParameters?: EvaluatedMap | undefined;
-  /** Absent where there is no cloud to ask. */
+  /** The cloud's regions. Absent where there is no cloud to ask. */
   readonly regions?: Regions | undefined;
   /** Set while the stack is taken over from Heat: its members, oldest first, and its owner's attributes. */
   readonly fromHeat?: HeatNestedStack | undefined;
-  /** The one that `Nesting.reads` describes, if there is one. */
+  /** The resource that `Nesting.reads` describes, if there is one. */
   readonly sibling?: Sibling | undefined;
   /** Call it before copying a value for each member. It throws if the service has no room for the copies. */
   willCopy?(value: Value, copies: number): void;
@@ -79,38 +79,44 @@ export interface Nest<Data> {
   readonly temporary?: readonly string[] | undefined;
   /** A secret is written into the template's text, where it has no mark. */
   readonly hasSecretText?: boolean | undefined;
-  /** Why its members change, even if its properties do not. */
+  /** Why the members change, even if the owner's properties do not. */
   readonly change?: string | undefined;
   readonly timeoutMinutes?: number | undefined;
-  /** How the result hangs on earlier runs, for the plan to show. */
+  /** How the result depends on earlier runs, for the plan to show. */
   readonly note?: string | undefined;
-  /** What Heat accepts in the owner's properties, and then ignores. */
+  /** The parts of the owner's properties that Heat accepts and then ignores. */
   readonly warnings?: readonly Problem[] | undefined;
 }
 
 /** A nested stack as its owner's attributes see it. */
 export interface NestedView extends ResourceValues {
   readonly identity: StackIdentity;
-  /** In the template's order. */
+  /** The members' names, in the template's order. */
   readonly members: readonly string[];
   readonly outputNames: readonly string[];
   output(name: string): Evaluated;
 }
 
-/** What is particular to one way of nesting a stack. It is pure: the engine runs the members. */
+/** How one type expands into a nested stack. Its methods are pure: the engine runs the members. */
 export interface Nesting<P, Data = unknown> {
-  /** `undefined` while the stack's shape hangs on an unknown. Throws a `Failure` for a bad definition. */
+  /**
+   * Expands the resource. Returns `undefined` while the shape depends on an unknown value, and throws a
+   * `Failure` for a bad definition.
+   */
   nest(request: NestingRequest<P, Data>): Nest<Data> | undefined;
   /** A property that refers to a resource of this type, whose definition shapes the members. */
   readonly reads?: { readonly property: string; readonly type: string };
-  /** Added to each error in the nested stack's definition, for a front that must word it otherwise. */
+  /**
+   * Facts to add to each error in the nested stack's definition, so that the service can word it as Heat
+   * does.
+   */
   facts?(props: P): Readonly<Record<string, string>> | undefined;
-  /** The data to keep, now that the members stand. */
+  /** The data to store once the members are complete. */
   finish?(data: Data, now: number): Data;
   /** To adopt the stack, `nest` needs the attributes that Heat shows. They are slow to get, so few types ask. */
   readonly needsHeatAttributes?: boolean;
   readonly scaling?: Scaling<P, Data>;
-  /** Throws a `Failure` if there is no such attribute. */
+  /** The value of one of the owner's attributes. Throws a `Failure` if there is no such attribute. */
   attribute(stack: NestedView, name: string, path: readonly Value[], data: Data | undefined): Evaluated;
   /** The attributes that `get_attr` with no name gives. */
   attributeNames(stack: NestedView): readonly string[];

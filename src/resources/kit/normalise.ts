@@ -24,7 +24,7 @@ import type { Description } from './type.ts';
 export interface Normalised {
   readonly values: Dict;
   readonly problems: readonly Problem[];
-  /** What Heat accepts and then ignores. */
+  /** The properties that Heat accepts and then ignores. */
   readonly warnings: readonly Problem[];
 }
 
@@ -191,7 +191,10 @@ const EMPTY_VALUES = {
 
 const NULL_HINT = 'It is null, which counts as empty or zero. To do without it, leave the key out.';
 
-/** Templates pass an empty parameter to mean "no key pair" or "any address". */
+/**
+ * Whether an empty value counts as absent. Templates pass an empty parameter to mean "no key pair" or "any
+ * address".
+ */
 function isLeftOut(property: Property, value: Value): boolean {
   if (property.nullIsEmpty || property.unimplemented || property.type === 'any') return false;
   return value === null || (value === '' && property.lookup !== undefined);

@@ -25,11 +25,14 @@ export interface PropertyOptions {
   readonly onChange?: 'update' | 'replace' | 'refuse';
   readonly constraints?: readonly Constraint[];
   readonly support?: Support;
-  /** An old spelling. Its value moves to this sibling before any handler or comparison sees it. */
+  /** The property's newer name. The value moves there before any handler or comparison sees it. */
   readonly renamedTo?: string;
-  /** It names a cloud object of this kind, such as `neutron.network`. Handlers get the id. */
+  /** The kind of cloud object that the value names, such as `neutron.network`. Handlers get the id. */
   readonly lookup?: string;
-  /** It should name a cloud object of this kind, but only another resource would use it. The plan warns. */
+  /**
+   * The kind of cloud object that the value should name, where only another resource uses it. The plan
+   * warns if there is none.
+   */
   readonly expects?: string;
   /** Gives the one spelling of a string that has several, such as an IPv6 address. */
   readonly canonical?: (text: string) => string;
@@ -40,9 +43,9 @@ export interface PropertyOptions {
   readonly secret?: boolean;
   /** Why a value other than the default cannot be deployed. It validates, and the plan refuses it. */
   readonly undeployable?: string;
-  /** How the result can hang on earlier values. The plan says so when it changes. */
+  /** How the result can depend on earlier values. The plan shows this when the property changes. */
   readonly history?: string;
-  /** Heat lists it, and refuses a template that gives it. */
+  /** Heat lists the property, but refuses a template that gives it. */
   readonly unimplemented?: boolean;
 }
 

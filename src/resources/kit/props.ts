@@ -11,12 +11,12 @@ import {
 import type { Property, Props, Schema } from './property.ts';
 
 /**
- * What a string that is not known yet reads as, in the hooks that run before anything is created
+ * The placeholder for a string that is not known yet, in the handlers that run before anything is created
  * (`check`, `judge`, `claims`, `needs`). An unknown number reads as `NaN`.
  */
 export const LATER = UNKNOWN.text;
 
-/** Normalised properties as handlers take them. This is the one crossing from values to plain data. */
+/** Converts normalised properties to the plain data that handlers take. No other code makes this conversion. */
 export function toProps<S extends Schema>(schema: S, values: Dict): Props<S> {
   const props: Record<string, unknown> = {};
   for (const [key, value] of values) {
@@ -26,7 +26,10 @@ export function toProps<S extends Schema>(schema: S, values: Dict): Props<S> {
   return props as Props<S>;
 }
 
-/** Whether every unknown in `value` has a stand-in, so that `toProps` gives what its type says. */
+/**
+ * Whether every unknown in `value` has a placeholder such as `LATER`, so that `toProps` gives the declared
+ * type.
+ */
 export function hasKnownShape(property: Property, value: Value): boolean {
   const { type, items, fields } = property;
   if (isUnknown(value)) return type !== 'boolean' && type !== 'list' && type !== 'map';
@@ -41,7 +44,7 @@ export function haveKnownShape(schema: Schema, values: Dict): boolean {
   });
 }
 
-/** Keys come from users, so `constructor` must not find anything. */
+/** Looks up a property. Keys come from users, so `constructor` must not find anything. */
 export function propertyAt(schema: Schema, key: Scalar): Property | undefined {
   return typeof key === 'string' && Object.hasOwn(schema, key) ? schema[key] : undefined;
 }

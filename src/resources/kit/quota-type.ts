@@ -9,9 +9,9 @@ interface QuotaShape {
   readonly type: string;
   readonly doc: string;
   readonly service: ServiceName;
-  /** The project's id follows it. */
+  /** The route of the quotas, to which the project's id is added. */
   readonly route: Route;
-  /** What a body wraps the limits in. */
+  /** The key that wraps the limits in a body. */
   readonly key: string;
   readonly query?: Query;
   readonly limits: readonly string[];
@@ -50,7 +50,7 @@ export function defineQuota(shape: QuotaShape): ObjectType {
     },
     drift: (_context, { props }, live) => deviations(props, live as object),
     ...relationHandlers<QuotaProps>(async ({ cloud }, props, forms) => {
-      // No service can forget a single limit.
+      // No service can reset a single limit, so removing one resets all of them first.
       const stale = forms.find((form) => Object.keys(form).some((name) => props?.[name] === undefined));
       if (stale) await unlessMissing(cloud[service].delete([...route, stale.project]));
       if (!props) return;

@@ -2,7 +2,7 @@ import { Failure } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 
 interface Usage {
-  /** Negative if there is none. */
+  /** Negative if there is no limit. */
   readonly limit: number;
   readonly used?: number;
   readonly in_use?: number;

@@ -5,8 +5,10 @@ import type { Lifecycle } from './lifecycle.ts';
 type RelationHandler = 'create' | 'find' | 'finish' | 'update' | 'delete' | 'deleteRemains';
 
 /**
- * For a type that is no object of its own, but entries in others, such as a router's routes.
- * @param set Puts in what `props` has, and takes out what only the `forms` have. A delete gives no `props`.
+ * Handlers for a type that has no object of its own, only entries in other objects, such as a router's
+ * routes.
+ * @param set Adds the entries of `props`, and removes those that only the `forms` have. A delete gives no
+ * `props`.
  */
 export function relationHandlers<P>(
   set: (context: Context, props: P | undefined, forms: readonly P[]) => Promise<void>,

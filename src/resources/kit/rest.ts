@@ -15,7 +15,7 @@ export interface RestShape<P, Live> {
   initial?(context: Context, props: P): Promise<Fields>;
   /** For an object with no description to carry the token: the fields by which it is found again. */
   readonly key?: readonly string[];
-  /** What a create gives to each field that is left out, so that an update can go back to it. */
+  /** The value that a create gives to each field that is left out, so that an update can go back to it. */
   readonly defaults?: Fields;
   /**
    * The fields of an update that take more than `defaults` to work out.
@@ -24,11 +24,14 @@ export interface RestShape<P, Live> {
   amend?(context: Context, update: Update<P>, changes: Fields): Fields | Promise<Fields>;
   /** Waits until the service will take a change. */
   beforeChange?(context: Context, props: P, id: string | undefined): Promise<void>;
-  /** Sets what has routes of its own, such as tags, on a new object or (given `update`) a changed one. */
+  /**
+   * Sets the parts that have routes of their own, such as tags, on a new object or (given `update`) a
+   * changed one.
+   */
   complete?(context: Context, self: Instance<P>, update?: Update<P>): Promise<void>;
-  /** What the object should show besides its `fields`, or (as `undefined`) need not show. */
+  /** More fields to check for drift, besides `fields`. An `undefined` one is not checked. */
   shows?(props: P): Fields;
-  /** For an object that takes time to build. */
+  /** Whether an object that takes time to build is ready. */
   ready?(live: Live): boolean;
   fault?(live: Live): string | undefined;
 }
@@ -44,9 +47,10 @@ export type RestHandlers<P, Live> = Pick<RestLifecycle<P, Live>, 'naturalKey' | 
   >;
 
 /**
- * Unless the shape has a `key`, the token is the object's description until `finish`, and for good
- * unless the user gives one.
- * @param place A function, where the objects are under a parent that their properties name.
+ * Handlers for a type whose objects are a `Collection`. Unless the shape has a `key`, the token is stored
+ * as the object's description, until `finish` replaces it with the user's, if there is one.
+ * @param place The collection, or a function for objects that are under a parent which their properties
+ * name.
  */
 export function restHandlers<P, Live extends RestObject>(
   place: Collection<Live> | ((props: P) => Collection<Live>),
@@ -170,8 +174,8 @@ async function fieldsToSend<P, Live>(
 }
 
 /**
- * An unfinished update may have been refused for a field that the user may not set, or that the cloud
- * does not have. Putting that field back would be refused as well, and for ever.
+ * Drops the fields that need no change. An unfinished update may have been refused for a field that the user
+ * may not set or the cloud lacks, and resetting that field would be refused too, in every run.
  */
 function unappliedFields(fields: Fields, asked: Fields, object: object): Fields {
   const live = object as Fields;

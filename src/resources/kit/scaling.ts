@@ -4,9 +4,9 @@ export interface Adjustment {
   readonly group: string;
   readonly kind: 'change' | 'exact' | 'percent';
   readonly amount: number;
-  /** The least that a change by percent comes to. */
+  /** The smallest change in size that a change by percent makes. */
   readonly minimumStep: number | undefined;
-  /** In seconds, in place of the group's own. */
+  /** The cooldown in seconds, in place of the group's own. */
   readonly cooldown: number | undefined;
 }
 
@@ -16,17 +16,20 @@ export interface ScalingRequest<P, Data> {
   /** The members that exist and are healthy. */
   readonly healthy: ReadonlySet<string>;
   readonly adjustment: Adjustment;
-  /** Grows with each signal. A signal that is offered again after a crash counts once. */
+  /** The signal's id, which grows with each signal. A signal that is offered again after a crash counts once. */
   readonly signal: number;
   readonly now: number;
 }
 
-/** What is particular to a group that policies can resize. It is pure, and keeps all it knows in its data. */
+/**
+ * How a group responds to scaling policies. Its methods are pure, and keep all their state in the group's
+ * data.
+ */
 export interface Scaling<P, Data> {
-  /** The data once the signal is taken, and what came of it, in words. */
+  /** Applies one signal. Returns the new data, and the outcome as the text of an event. */
   answer(request: ScalingRequest<P, Data>): { readonly data: Data; readonly outcome: string | undefined };
-  /** Whether it has taken a signal, and has not reached that size yet. */
+  /** Whether the group has accepted a signal, and has not reached that size yet. */
   isPending(data: Data): boolean;
-  /** The data once that has failed. */
+  /** The data to store when the pending resize has failed. */
   giveUp(data: Data): Data;
 }

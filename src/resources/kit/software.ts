@@ -1,7 +1,7 @@
 import type { Dict, Value } from '../../document/index.ts';
 import type { ObjectRecord } from '../../state/index.ts';
 
-/** What a guest's agent applies. */
+/** A config that a guest's agent applies. */
 export interface SoftwareConfig {
   readonly group: string;
   /** Text or, for a structured config, data. */
@@ -29,20 +29,20 @@ export interface Deployment {
   readonly reason: string;
   readonly createdAt: number;
   readonly updatedAt?: number | undefined;
-  /** Present if a stack's resource made it, and so owns its config. */
+  /** Present if a stack's resource made the deployment, and so owns its config. */
   readonly origin?: DeploymentOrigin | undefined;
 }
 
 export interface DeploymentOrigin {
-  /** Of all that the guest was asked to do, so that a run that starts again does not ask twice. */
+  /** A digest of all that the guest was asked to do, so that a restarted run does not ask twice. */
   readonly digest: string;
-  /** No run has taken note of its outcome yet. */
+  /** No run has seen the deployment's outcome yet. */
   readonly awaited: boolean;
 }
 
 /** The project's software configs and deployments. */
 export interface Software {
-  /** Made by a stack, or through the API. */
+  /** Finds a config, whether a stack made it or the API did. */
   config(id: string): Promise<StoredConfig | undefined>;
   /** As `config`, for a caller that builds something out of it. The service counts the copy, and may refuse it. */
   configToCopy(id: string): Promise<StoredConfig | undefined>;

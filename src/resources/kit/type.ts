@@ -19,18 +19,27 @@ export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
   readonly doc?: string;
   readonly support?: Support;
   readonly secret?: boolean;
-  /** The property whose value it gives, and whose secrecy it has. Any other stored attribute is secret if any property is. */
+  /**
+   * The property whose value and secrecy the attribute has. Any other stored attribute is secret if any
+   * property is.
+   */
   readonly echoes?: keyof P & string;
-  /** The properties whose update in place can change it. By default, any can. */
+  /** The properties whose update in place can change the attribute. By default, any can. */
   readonly changesWith?: readonly (keyof P & string)[];
   readonly contributions?: Contributions<P, Live, Data>;
-  /** It changes by itself, as a status or a counter does. A property that reads it keeps the value that it first got. */
+  /**
+   * The attribute changes by itself, as a status or a counter does. A property that reads it keeps the
+   * value that it first got.
+   */
   readonly isVolatile?: boolean;
-  /** What the value will be once other objects that it shows have been updated. A part that is not known is unknown. */
+  /**
+   * Predicts the value after the plan's updates to the other objects that it shows. Parts that cannot be
+   * predicted are `Unknown`.
+   */
   afterUpdates?(value: Value, props: P, changesOf: PlannedChanges): Value;
-  /** Reads it from the cloud's view of the object. Gives plain data, or a value as `Verbatim`. */
+  /** Reads the attribute from the cloud's view of the object. Returns plain data, or a value as `Verbatim`. */
   live?(live: Live, context: Context, self: Instance<P, Data>): unknown;
-  /** Works it out from what is stored. Gives plain data, or a value as `Verbatim`. */
+  /** Computes the attribute from the state alone. Returns plain data, or a value as `Verbatim`. */
   stored?(self: Instance<P, Data>): unknown;
 }
 
@@ -41,11 +50,11 @@ export interface Description<S extends Schema, Live = unknown, Data = unknown> {
   readonly support?: Support;
   readonly properties: S;
   readonly updatePolicy?: Schema;
-  /** Every type also has `show`. */
+  /** The type's attributes, besides `show`, which every type has. */
   readonly attributes?: Readonly<Record<string, Attribute<Props<S>, Live, Data>>>;
-  /** It takes properties, or has attributes, that the schema does not list. */
+  /** The type takes properties, or has attributes, that the schema does not list. */
   readonly open?: { readonly properties?: boolean; readonly attributes?: boolean };
-  /** What to say of an attribute that Heat once had, given the resource's name. */
+  /** The error message for each attribute that Heat once had, given the resource's name. */
   readonly removedAttributes?: Readonly<Record<string, (resource: string) => string>>;
   /**
    * Checks across properties, with no cloud. `given` tells a written property from a default, and
@@ -54,9 +63,9 @@ export interface Description<S extends Schema, Live = unknown, Data = unknown> {
   check?(props: Props<S>, report: Report, given: (key: keyof S & string) => boolean, warn: Report): void;
   /** The value of any attribute of an open type. */
   anyAttribute?(name: string): Value;
-  /** How to read an attribute of an open type, where that hangs on the object. */
+  /** How to read an attribute of an open type, where the value depends on the object. */
   otherAttribute?(name: string): Attribute<Props<S>, Live, Data>;
-  /** It is only another name for this type, which is what its records say. */
+  /** The type of which this one is only another name. Records store that type. */
   readonly sameAs?: string;
 }
 

@@ -34,7 +34,10 @@ export function parseBlock(cidr: string): Block | undefined {
   return { bits, first: numberOf(address) & ~hostMask, last: numberOf(address) | hostMask };
 }
 
-/** Whether `outer` has every address of `inner`. What is not a CIDR, or is not known yet, counts as covered. */
+/**
+ * Whether `outer` has every address of `inner`. Text that is not a CIDR, or is not known yet, counts as
+ * covered.
+ */
 export function covers(outer: readonly string[], inner: readonly string[]): boolean {
   const blocks = outer
     .flatMap((cidr) => parseBlock(cidr) ?? [])

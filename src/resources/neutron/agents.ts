@@ -38,7 +38,7 @@ export async function placeOnAgents<P>(
   const hosts = await network
     .list<{ id: string }>([collection, id, agents], 'agents')
     .catch((error: unknown) => {
-      // Whoever cannot see the agents has placed nothing, so there is nothing to undo.
+      // A login that cannot see the agents has placed nothing on them, so there is nothing to undo.
       if (onlyUndoing && error instanceof CloudError && [403, 404].includes(error.facts.status ?? 0))
         return [];
       throw error;

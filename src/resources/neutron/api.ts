@@ -27,7 +27,7 @@ export interface FloatingIp extends OpenObject {
   readonly fixed_ip_address: string | null;
 }
 
-/** What makes a rule differ from another of the same group. */
+/** The fields that distinguish a rule from the others of its group. */
 export interface RuleFields {
   readonly direction: string;
   readonly ethertype: string;

@@ -4,14 +4,17 @@ import type { Port } from './api.ts';
 
 /** The keys of the claims that more than one type can make. */
 export const claimKey = {
-  /** Give these two the `place` of their network, their subnet or both. */
+  /** A claim to an address or a MAC address also needs a `place`: its network, its subnet or both. */
   address: (address: string): string => `address ${address}`,
   mac: (mac: string): string => `MAC address ${mac}`,
   /** The use of a port by a server or a router. */
   port: (port: string): string => `port ${port}`,
   /** Where a floating IP points. */
   association: (floatingIp: string): string => `association of floating IP ${floatingIp}`,
-  /** A port can have one from each external network, but an association does not say which network. */
+  /**
+   * A port's floating IP. A port can have one from each external network, but an association does not say
+   * which network.
+   */
   floatingIpOfPort: (port: string, address: string | undefined): string =>
     `floating IP of ${address ? `address ${address} of ` : ''}port ${port}`,
   floatingIpOfServer: (server: string): string => `floating IP of server ${server}`,
@@ -29,7 +32,7 @@ export function addressClaims({
   }));
 }
 
-/** The subnets of one network cannot overlap. */
+/** The claim to a subnet's range: the subnets of one network cannot overlap. */
 export function rangeClaims(
   network: string | undefined,
   cidr: string | undefined,

@@ -41,7 +41,7 @@ export const common = {
   }),
 };
 
-/** Given, and not waiting on something that could yet turn out to be empty. */
+/** Whether the text is given and known. An unknown value could yet turn out to be empty. */
 export function isKnown(text: string | undefined): text is string {
   return Boolean(text) && text !== LATER;
 }
@@ -51,7 +51,7 @@ export function isExactlyOne(first: string | undefined, second: string | undefin
   return Boolean(first || second) && !(isKnown(first) && isKnown(second));
 }
 
-/** For objects that have a status. */
+/** `ready` and `fault`, for objects that have a status. */
 export const building = {
   ready: ({ status }: RestObject): boolean => status !== 'BUILD',
   fault: ({ status }: RestObject): string | undefined =>

@@ -49,7 +49,8 @@ export const extraRouteSet = defineResource({
   lock: ({ router }) => `router ${router}`,
 
   naming: {
-    // As in Heat. It cannot be the id, which several sets of one router would share.
+    // The reference is the router's id, as in Heat. The set's own id differs, since several sets can share a
+    // router.
     reference: ({ props }) => props.router,
   },
   planning: {
@@ -62,7 +63,10 @@ export const extraRouteSet = defineResource({
   },
 });
 
-/** Both calls are atomic in Neutron, and do nothing for a route that is already as asked. */
+/**
+ * Adds and removes routes. Both calls are atomic in Neutron, and do nothing for a route that is already as
+ * asked.
+ */
 async function setRoutes(
   { cloud }: Context,
   props: SetProps | undefined,

@@ -39,7 +39,7 @@ export const floatingIpAssociation = defineResource({
     return undefined;
   },
 
-  // Neutron gives it no id, and one made of its two ends would not outlive an update.
+  // Neutron gives an association no id, and an id made of its two ends would change in an update.
   async create(context, props) {
     await associate(context.cloud, props);
     return context.physicalName();
@@ -87,7 +87,7 @@ function associate(
   return floatingIps.update(cloud, floatingip_id, { port_id, fixed_ip_address });
 }
 
-/** A floating IP that has since been pointed elsewhere is left alone. */
+/** Takes the floating IP off the port, unless it has since been pointed elsewhere. */
 async function dissociate(cloud: Cloud, props: AssociationProps): Promise<void> {
   if (await associated(cloud, props)) {
     await unlessMissing(floatingIps.update(cloud, props.floatingip_id, { port_id: null }));

@@ -4,7 +4,10 @@ import { type Context, type Handlers, type Ordering, relationHandlers } from '..
 import { type FloatingIp, floatingIps, type Port, ports } from './api.ts';
 import { claimKey } from './claims.ts';
 
-/** Which subnets a port is on may not be known until it exists, so any of these could be its way out. */
+/**
+ * A floating IP needs a route to its port. The port's subnets may not be known yet, so it waits for every
+ * resource of these types.
+ */
 export const AFTER_ROUTING: readonly Ordering[] = [
   'OS::Neutron::Router',
   'OS::Neutron::RouterInterface',
@@ -13,17 +16,17 @@ export const AFTER_ROUTING: readonly Ordering[] = [
   'AWS::EC2::VPCGatewayAttachment',
 ].map((type) => ({ type }));
 
-/** A floating IP that leads to a port or, failing that, to a server's first port that has an IPv4 address. */
+/** A floating IP with its target: a port or, failing that, a server's first port that has an IPv4 address. */
 export interface FloatingIpTarget {
   readonly floatingIp: string;
   readonly port?: string | undefined;
   readonly server?: string | undefined;
 }
 
-/** Makes sure that there is a way from the floating IP to the port. */
+/** Makes sure that a router connects the floating IP's network to the port. */
 export type EnsureRoute = (cloud: Cloud, port: Port, floatingIp: FloatingIp) => Promise<void>;
 
-/** Takes the `earlier` pointers away, unless others have moved them since, and sets the `wanted` one. */
+/** Removes the `earlier` associations, unless others have changed them since, and makes the `wanted` one. */
 export async function repoint(
   cloud: Cloud,
   wanted: FloatingIpTarget | undefined,
@@ -42,13 +45,14 @@ export async function repoint(
   await floatingIps.update(cloud, wanted.floatingIp, { port_id: port.id });
 }
 
-/** For a type that is nothing but a pointer. */
+/** Handlers for a type that only associates a floating IP with a target. */
 export function associationHandlers<P>(
   targetOf: (props: P) => FloatingIpTarget,
   ensureRoute?: EnsureRoute,
 ): Handlers<P, { inPlace: boolean }, undefined> {
   return {
-    // One whose port has been deleted to make room is not gone: an update points it at the next.
+    // An association whose port was deleted for a replacement is not gone: an update points it at the new
+    // port.
     async read({ cloud }, { props }) {
       const pointer = targetOf(props);
       return (

@@ -57,7 +57,7 @@ export const floatingIp = defineResource({
       subnet_id: floating_subnet,
       ...value_specs,
     }),
-    // Neutron takes the two together.
+    // Neutron needs the port and its fixed address in the same request.
     amend(_, update) {
       const { port_id = null, fixed_ip_address } = update.props;
       return update.changed(...TARGET) ? { port_id, fixed_ip_address } : {};

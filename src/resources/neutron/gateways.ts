@@ -3,7 +3,7 @@ import { type Cloud, unlessMissing } from '../../openstack/index.ts';
 import type { OpenObject } from '../kit/index.ts';
 import { networks, routers } from './api.ts';
 
-/** For the types that have no way to name an external network. */
+/** The cloud's only external network, for the types that have no way to name one. */
 export async function onlyExternalNetwork(cloud: Cloud): Promise<string> {
   const [only, ...others] = await networks.list(cloud, { 'router:external': true });
   if (!only) fail('not-found', 'The project can see no external network.');

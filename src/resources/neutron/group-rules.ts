@@ -2,7 +2,7 @@ import type { Context } from '../kit/index.ts';
 import { type Rule, type RuleFields, securityGroupRules, securityGroups } from './api.ts';
 import { ruleText } from './rules.ts';
 
-/** By their text. */
+/** A group's rules, by their `ruleText`. */
 type Rules = ReadonlyMap<string, RuleFields>;
 
 const OPEN_EGRESS: readonly RuleFields[] = [
@@ -10,12 +10,15 @@ const OPEN_EGRESS: readonly RuleFields[] = [
   { direction: 'egress', ethertype: 'IPv6' },
 ];
 
-/** All the rules of a group for which these are written. */
+/** A group's rules in full: the written ones, with open egress unless one of them is for egress. */
 export function withOpenEgress(written: readonly RuleFields[]): Rules {
   return byText(written.some(isEgress) ? written : [...written, ...OPEN_EGRESS]);
 }
 
-/** A new group has the cloud's default rules, of which those for egress give way to the template's. */
+/**
+ * Gives a new group its rules. It starts with the cloud's defaults, of which the template's egress rules
+ * replace those for egress.
+ */
 export async function addFirstRules(
   context: Context,
   id: string,
@@ -49,7 +52,8 @@ export async function changeRules(
     const text = ruleText(rule);
     const twin = wanted.get(text);
     if (twin) {
-      // Another's rule may be a resource that is about to be deleted, so the group makes its own.
+      // A matching rule made by someone else may be a resource that is about to be deleted, so the group
+      // makes its own.
       const isOwn = rule.description === context.token || earlier.every((rules) => rules.has(text));
       (isOwn && speltAlike(rule, twin) ? kept : twins).push(rule);
     } else if (earlier.some((rules) => rules.has(text))) stale.push(rule);
@@ -59,7 +63,7 @@ export async function changeRules(
   await remove(context, stale);
 }
 
-/** Of two rules that mean the same, Neutron keeps these differences. */
+/** Whether two equivalent rules are also written alike, in the fields that Neutron stores as given. */
 function speltAlike(left: RuleFields, right: RuleFields): boolean {
   const isNumbered = ({ protocol }: RuleFields): boolean => /^\d+$/.test(protocol ?? '');
   return !left.remote_ip_prefix === !right.remote_ip_prefix && isNumbered(left) === isNumbered(right);

@@ -30,7 +30,7 @@ export const meteringLabel = defineResource({
   doc: "A counter of routers' traffic. By default, Neutron keeps it for administrators.",
   properties: labelProperties,
 
-  // Its description can never change, so it could not shed a token.
+  // A label's description can never change, so it cannot hold the token for a while.
   ...restHandlers<LabelProps, OpenObject>(labels, {
     fields: ({ name, ...rest }, context) => ({ ...rest, name: name ?? context.physicalName() }),
     key: ['name'],

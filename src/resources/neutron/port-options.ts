@@ -58,7 +58,7 @@ export const portOptions = {
 
 export type PortOptions = Props<typeof portOptions>;
 
-/** What an update sends for an option that is taken away. */
+/** The value that an update sends for each option that is removed. */
 export const portOptionDefaults: Fields = {
   allowed_address_pairs: [],
   qos_policy_id: null,

@@ -4,9 +4,13 @@ import type { Context, Fields } from '../kit/index.ts';
 import { floatingIps, networks, type Port, ports, type Subnet, securityGroups, subnets } from './api.ts';
 import { isSelfConfigured } from './subnet-layout.ts';
 
-// Neutron chooses much for a new port, and nothing for an updated one. These make the same choices.
+// Neutron fills in many fields of a new port, but none of an updated one. These functions make the same
+// choices for an update.
 
-/** What a port's `wanted` fields leave to Neutron, as far as it hangs on the `changes`. */
+/**
+ * The values that Neutron would choose for a new port with the `wanted` fields, where the `changes` affect
+ * them.
+ */
 export async function portChoices(
   cloud: Cloud,
   id: string,
@@ -27,8 +31,8 @@ export async function portChoices(
 }
 
 /**
- * A new port has an address of each IP version, and one on each subnet where ports configure themselves.
- * Gives what the port has with what it lacks of these, or `undefined` if it lacks nothing.
+ * Adds the addresses that a new port would have: one of each IP version, and one on each subnet where ports
+ * configure themselves. Returns `undefined` if the port lacks none.
  */
 async function usualAddresses(cloud: Cloud, { network_id, fixed_ips }: Port): Promise<Fields[] | undefined> {
   const all = await subnets.list(cloud, { network_id });
@@ -66,7 +70,10 @@ async function defaultGroups(cloud: Cloud, { project_id }: Port): Promise<string
 
 const ROUTING_MILLISECONDS = 60_000;
 
-/** Neutron leaves a floating IP pointing at an address that its port has given up. */
+/**
+ * Moves the port's floating IPs to its new address. Neutron leaves them pointing at an address that the
+ * port has given up.
+ */
 export async function repointFloatingIps(context: Context, id: string): Promise<void> {
   const { cloud } = context;
   const attached = (await unlessMissing(floatingIps.list(cloud, { port_id: id }))) ?? [];

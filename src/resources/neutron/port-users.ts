@@ -7,7 +7,7 @@ const INTERFACE_OWNERS = [
   'network:ha_router_replicated_interface',
 ];
 
-/** Neutron deletes these ports itself, along with what they serve. */
+/** The owners of the ports that Neutron deletes itself, along with the network or router that they serve. */
 const HOUSEKEEPING_OWNERS = [
   'network:dhcp',
   'network:distributed',
@@ -19,17 +19,18 @@ export function isRouterInterface(port: Port): boolean {
   return INTERFACE_OWNERS.includes(port.device_owner);
 }
 
-/** An interface has no id in Neutron. This is the one that Heat gives it. */
+/** The id that Heat gives a router interface, which has none in Neutron. */
 export function interfaceId(router: string, by: 'subnet_id' | 'port_id', id: string | undefined): string {
   return `${router}:${by}=${id}`;
 }
 
-/** What stands behind a port that keeps a network, subnet, router or security group from being deleted. */
+/** The objects behind a port that keeps a network, subnet, router or security group from being deleted. */
 export function usersOf(port: Port): NamedObject[] {
   const { id, name, device_id, device_owner, fixed_ips } = port;
   if (HOUSEKEEPING_OWNERS.includes(device_owner)) return [];
   if (isRouterInterface(port)) {
-    // Nothing tells whether it was made from the subnet or from the port, so it goes by both ids.
+    // Nothing tells whether the interface was made from the subnet or from the port, so it is listed under
+    // both ids.
     return fixed_ips.map(({ subnet_id }) => ({
       id: interfaceId(device_id, 'subnet_id', subnet_id),
       partOf: interfaceId(device_id, 'port_id', id),

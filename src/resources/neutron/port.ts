@@ -68,7 +68,7 @@ export const port = defineResource({
     defaults: { ...portOptionDefaults, dns_name: '' },
     amend: (context, { id, props }, changes) =>
       portChoices(context.cloud, id, fields(props, context), changes),
-    // Whatever plugs a port in names itself in it.
+    // The server or router that uses the port sets these two fields, so an empty one is not checked.
     shows: ({ tags, device_id, device_owner }) => ({
       tags,
       device_id: device_id || undefined,

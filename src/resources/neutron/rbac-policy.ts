@@ -29,7 +29,7 @@ const handlers = restHandlers<PolicyProps, OpenObject>(policies, {
   key: ['object_id', 'action', 'target_tenant'],
 });
 
-/** Which kind of object a name is of hangs on another property, so the schema cannot have it looked up. */
+/** Looks up the shared object's id. The schema cannot, because the object's kind depends on another property. */
 async function withId(cloud: Cloud, props: PolicyProps): Promise<PolicyProps> {
   return { ...props, object_id: await lookUp(cloud, `neutron.${props.object_type}`, props.object_id) };
 }

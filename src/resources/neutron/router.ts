@@ -150,7 +150,10 @@ export const router = defineResource({
   },
 });
 
-/** Neutron keeps a router's gateway while a floating IP leads through it. These are all the ways to claim those. */
+/**
+ * Claims for the floating IPs that are routed through the router, under every key by which a type may claim
+ * them. Neutron keeps the gateway while they exist.
+ */
 async function routedFloatingIps(cloud: Cloud, router_id: string): Promise<Claim<RouterProps>[]> {
   const routed = await floatingIps.list(cloud, { router_id });
   const portIds = routed.flatMap(({ port_id }) => port_id ?? []);

@@ -4,7 +4,10 @@ import { type RuleFields, type SecurityGroup, securityGroupRules, securityGroups
 import { withOpenEgress } from './group-rules.ts';
 import { ruleText } from './rules.ts';
 
-/** A rule that is a resource of its own is no drift, and nor is one that the cloud gives every new group. */
+/**
+ * How a group's rules differ from its properties. Rules that are resources of their own, or that the cloud
+ * gives every new group, are not drift.
+ */
 export async function ruleDrift(
   context: Context,
   { id, security_group_rules: live }: SecurityGroup,
@@ -31,7 +34,10 @@ export async function removeStrayRules(
   }
 }
 
-/** An older Neutron has no such rules, and an operator may keep the list from members. */
+/**
+ * The ingress rules that the cloud gives every new group. An older Neutron has none, and an operator may
+ * hide the list from members.
+ */
 async function defaultIngress(cloud: Cloud, group: string): Promise<string[]> {
   const query = { used_in_non_default_sg: true, direction: 'ingress' };
   const rules = await cloud.network

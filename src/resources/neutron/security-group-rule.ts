@@ -30,7 +30,7 @@ export const securityGroupRule = defineResource({
   read: ({ cloud }, { id }) => securityGroupRules.read(cloud, id),
   create: async ({ cloud }, props) => (await securityGroupRules.create(cloud, { ...fields(props) })).id,
 
-  // A rule cannot be updated, so its description could not be taken back from a token.
+  // A rule cannot be updated, so its description cannot hold the token for a while.
   async find({ cloud }, props) {
     const rules = await securityGroupRules.list(cloud, { security_group_id: props.security_group });
     return rules.filter((rule) => ruleText(rule) === ruleText(fields(props))).map(({ id }) => id);

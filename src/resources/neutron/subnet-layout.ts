@@ -1,6 +1,6 @@
 import { addressAt, type Block, numberOf } from './addresses.ts';
 
-// Neutron works these out for a new subnet, but not when one is updated.
+// The gateway and pools that Neutron works out for a new subnet, but not for an updated one.
 
 export function defaultGateway({ first, bits }: Block): string {
   return addressAt(bits === 32 ? first + 1n : first, bits);

@@ -148,7 +148,7 @@ export const subnet = defineResource({
   },
   deletion: {
     async blockers({ cloud }, { id, props }) {
-      // Ports just lose an address that they gave themselves.
+      // A port simply loses an address that it gave itself, so it does not block the deletion.
       const automatic = isSelfConfigured(props.ipv6_address_mode);
       return (await ports.list(cloud, { network_id: props.network }))
         .map((port) => ({ ...port, fixed_ips: port.fixed_ips.filter(({ subnet_id }) => subnet_id === id) }))

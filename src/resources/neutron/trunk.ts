@@ -84,7 +84,10 @@ export const trunk = defineResource({
   deletion: { heldByDependents: true },
 });
 
-/** Neutron changes sub-ports only while the trunk is switched on, so that is set here too, and last. */
+/**
+ * Sets the sub-ports, and then `admin_state_up`: Neutron changes sub-ports only while the trunk is switched
+ * on.
+ */
 async function setSubPorts(
   cloud: Cloud,
   id: string,

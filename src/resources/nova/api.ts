@@ -11,13 +11,13 @@ export interface Server {
   readonly 'OS-EXT-STS:task_state'?: string | null;
   readonly 'OS-EXT-AZ:availability_zone'?: string;
   readonly 'OS-EXT-SRV-ATTR:instance_name'?: string;
-  /** From microversion 2.47 it has no id. */
+  /** From microversion 2.47 the flavor is shown without its id. */
   readonly flavor: { readonly id?: string };
   /** Empty when the server boots from a volume. */
   readonly image: { readonly id: string } | '';
   readonly metadata: Readonly<Record<string, string>>;
   readonly tags: readonly string[];
-  /** By network name, from a cache that can lag behind Neutron. */
+  /** The addresses by network name, from a cache that can lag behind Neutron. */
   readonly addresses: Readonly<Record<string, readonly ServerAddress[]>>;
   readonly 'os-extended-volumes:volumes_attached'?: readonly {
     readonly id: string;
@@ -43,7 +43,7 @@ export async function showServer(cloud: Cloud, id: string, microversion: string 
 
 const readTogether = batched<Server>({
   one: showServer,
-  // Members cannot list by id, but the newest come first.
+  // A member cannot list servers by id, so this lists the newest, which are likely to be the wanted ones.
   async many(cloud, ids) {
     const options = { microversion: BASELINE, query: { limit: ids.length + EXTRA_LISTED } };
     return (await cloud.compute.get<{ servers: Server[] }>(['servers', 'detail'], options)).servers;
@@ -68,7 +68,7 @@ export function isBusy(server: Server): boolean {
   return Boolean(server['OS-EXT-STS:task_state']) || server.status === 'BUILD';
 }
 
-/** The server, once it has no task and `isReady` accepts it. */
+/** Waits until the server has no task and `isReady` accepts it. */
 export function idleServer(
   context: Context,
   id: string,

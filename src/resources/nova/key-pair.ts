@@ -41,7 +41,7 @@ export const keyPair = defineResource({
 
   async read(context, { id, props }) {
     const { live, hiddenBy } = await lookFor(context, id, props);
-    // A key that this login cannot see is taken to be as its owner left it.
+    // A key pair that this login cannot see is assumed to be unchanged.
     return hiddenBy ? { name: id } : live;
   },
 
@@ -110,7 +110,7 @@ export const keyPair = defineResource({
   },
 });
 
-/** What a login learns of a key pair. Nova keeps key pairs by user, not by project. */
+/** The result of looking for a key pair. Nova keeps key pairs by user, not by project. */
 interface KeyPairLookup {
   readonly live?: KeyPair | undefined;
   readonly otherOwner?: User | undefined;

@@ -2,7 +2,7 @@ import { Collection, type OpenObject } from '../kit/index.ts';
 
 export interface OctaviaObject extends OpenObject {
   readonly provisioning_status: string;
-  /** Of a listener or a pool. It has exactly one. */
+  /** The load balancer of a listener or a pool, which has exactly one. */
   readonly loadbalancers?: readonly { readonly id: string }[];
 }
 

@@ -61,7 +61,7 @@ export const loadBalancer = defineResource({
   planning: {
     claims: ({ vip_address, vip_subnet }) =>
       vip_address ? [{ key: claimKey.address(vip_address), place: { subnet: vip_subnet } }] : [],
-    // The path to its members, and to its floating IP, should be there first and go last.
+    // The route to the members, and to the floating IP, should be created first and deleted last.
     after: [{ type: 'OS::Neutron::RouterInterface', sharing: { own: ['vip_subnet'], theirs: ['subnet'] } }],
     needs: () => ({ 'network.port': 1 }),
   },

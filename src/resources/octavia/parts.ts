@@ -10,7 +10,7 @@ import {
 } from '../kit/index.ts';
 import { l7Policies, listeners, loadBalancers, type OctaviaObject, pools } from './api.ts';
 
-/** What a part of a load balancer hangs on. Any one of them leads to the load balancer. */
+/** The parents of a part of a load balancer. Any one of them leads to the load balancer. */
 export interface Parents {
   readonly loadbalancer?: string | undefined;
   readonly listener?: string | undefined;
@@ -24,7 +24,10 @@ export const provisioning = {
     provisioning_status === 'ERROR' ? 'Octavia reports its provisioning status as ERROR.' : undefined,
 };
 
-/** A load balancer takes one change at a time, so work on its parts takes turns, and waits for it to be idle. */
+/**
+ * Handlers for a part of a load balancer. A load balancer takes one change at a time, so they take turns
+ * and wait for it to be idle.
+ */
 export function partHandlers<P>(
   place: Collection<OctaviaObject> | ((props: P) => Collection<OctaviaObject>),
   parentsOf: (props: P) => Parents,
@@ -52,7 +55,7 @@ export function balancerLock(id: string | undefined): string | undefined {
   return id && `load balancer ${id}`;
 }
 
-/** The load balancer once no change to it is pending, or `undefined` if it is gone. */
+/** Waits until no change to the load balancer is pending. Returns `undefined` if it is gone. */
 export async function untilIdle(context: Context, id: string): Promise<OctaviaObject | undefined> {
   const { live } = await context.waitFor(async () => {
     const live = await loadBalancers.read(context.cloud, id);
@@ -61,10 +64,10 @@ export async function untilIdle(context: Context, id: string): Promise<OctaviaOb
   return live;
 }
 
-/** A part never moves to another load balancer. */
+/** A cache of each part's load balancer, which never changes. */
 const knownBalancers = new WeakMap<Cloud, Map<string, string>>();
 
-/** `undefined` if the way to it is gone. */
+/** The id of the part's load balancer, or `undefined` if a parent is gone. */
 async function balancerOf(cloud: Cloud, parents: Parents): Promise<string | undefined> {
   const nearest = parents.listener ?? parents.pool ?? parents.l7policy;
   if (parents.loadbalancer || !nearest) return parents.loadbalancer;

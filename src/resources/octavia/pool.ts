@@ -49,7 +49,7 @@ export const pool = defineResource({
       name: name ?? context.physicalName(),
       listener_id: listener,
       loadbalancer_id: loadbalancer,
-      // Octavia merges this into what it has, so a cookie's name must be taken out by name.
+      // Octavia merges this map into the old one, so a removed cookie name must be cleared explicitly.
       session_persistence: session_persistence && {
         ...session_persistence,
         cookie_name: session_persistence.cookie_name ?? null,

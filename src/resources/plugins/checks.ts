@@ -16,7 +16,10 @@ const PROPERTY_KEYS = [
 ];
 const ATTRIBUTE_KEYS = ['doc', 'secret', 'live'];
 
-/** No compiler may have seen a plug-in. This also keeps what only our own types use from becoming public. */
+/**
+ * Checks a definition at load time, since a plug-in may be plain JavaScript. It also refuses the keys that
+ * only built-in types may use.
+ */
 export function checkDefinition(definition: Definition): void {
   const { type, doc, attributes = {} } = definition;
   const properties = definition.properties as unknown as Schema;

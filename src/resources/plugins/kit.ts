@@ -17,7 +17,7 @@ import type * as Public from './public.ts';
 
 type Props = Public.Props<Public.Schema>;
 
-/** A plug-in's handler broke, so nobody knows how far it got. */
+/** A plug-in's handler threw an unexpected error, so its effect on the cloud is unknown. */
 export class PluginFault extends Failure {
   constructor(type: string, handler: string, cause: unknown) {
     const message = `The plug-in for ${type} failed in "${handler}": ${cause instanceof Error ? cause.message : cause}`;
@@ -63,7 +63,8 @@ function fromDefinition(definition: Definition): ObjectType {
     const live = (object: unknown): unknown => guarded(name, () => attribute.live(object) ?? null);
     return [name, { ...attribute, live }] as const;
   });
-  // It gives all that the others are picked from.
+  // `show` gives the whole object from which the other attributes are picked, so it is secret if any of them
+  // is.
   const show = { secret: readers.some(([, { secret }]) => secret), support: 'hidden' } as const;
 
   return defineResource<Schema, unknown>({

@@ -8,21 +8,21 @@ import type { Plugin } from './public.ts';
 
 const loaded = new Set<string>();
 
-/** Those that this thread has loaded, for another thread to load. */
+/** The paths of the plug-ins that this thread has loaded, for another thread to load. */
 export function loadedPlugins(): string[] {
   return [...loaded];
 }
 
-/** Loads those that `HEARTH_PLUGINS` lists. */
+/** Loads the plug-ins that `HEARTH_PLUGINS` lists. */
 export function loadPluginsFrom(env: NodeJS.ProcessEnv): void {
   for (const path of env.HEARTH_PLUGINS?.split(delimiter).filter(Boolean) ?? []) {
-    // Otherwise, stepping into someone else's folder of templates could run their code.
+    // With a relative path, changing into someone else's folder of templates could run their code.
     if (!isAbsolute(path)) fail('bad-plugin', `The path "${path}" in HEARTH_PLUGINS must be absolute.`);
     loadPlugin(path);
   }
 }
 
-/** @param path Absolute, and from the operator's own settings: the module runs with all of our rights. */
+/** @param path An absolute path from the operator's own settings: the module runs with all of Hearth's rights. */
 export function loadPlugin(path: string, span?: Span): void {
   try {
     const require = createRequire(path);

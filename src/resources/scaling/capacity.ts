@@ -41,7 +41,7 @@ export function startCooldown({ cooling, ...state }: GroupState, now: number): G
 function adjusted(current: number, { kind, amount, minimumStep = 0 }: Adjustment): number {
   if (kind === 'exact') return Math.trunc(amount);
   if (kind === 'change') return current + Math.trunc(amount);
-  // A share of a member counts as one, and anything larger is rounded down.
+  // A fraction below one member counts as one, and anything larger is rounded down.
   const share = Math.abs((current * amount) / 100);
   const step = share < 1 ? Math.ceil(share) : Math.floor(share);
   return current + Math.sign(amount) * Math.max(step, minimumStep);

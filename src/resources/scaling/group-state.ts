@@ -4,25 +4,25 @@ import type { SecretPath } from '../../template/index.ts';
 import { inBatches } from '../heat/resource-group/batches.ts';
 import type { Nest } from '../kit/index.ts';
 
-/** What a group remembers from one run to the next. */
+/** The data that a scaling group stores from one run to the next. */
 export interface GroupState {
-  /** Oldest first. */
+  /** The members, oldest first. */
   readonly members: readonly GroupMember[];
   /** How many names have been given out. None is given twice. */
   readonly named: number;
   /** The earlier definitions that members still have, by digest. */
   readonly launches?: Readonly<Record<string, Launch>> | undefined;
-  /** The size that a policy has asked for, until the group has it. */
+  /** The size that a policy has asked for, kept until the group reaches it. */
   readonly order?: { readonly size: number; readonly cooldown: number } | undefined;
   readonly lastSignal?: number | undefined;
-  /** The seconds of cooldown that begin once the members stand. */
+  /** The seconds of cooldown that begin once the members are complete. */
   readonly cooling?: number | undefined;
   readonly cooldownEnd?: number | undefined;
 }
 
 export interface GroupMember {
   readonly name: string;
-  /** Of the definition that it was made from. */
+  /** The digest of the definition that the member was made from. */
   readonly digest: string;
 }
 
@@ -41,7 +41,7 @@ export interface RollingUpdate {
 export interface GroupTarget {
   readonly size: number;
   readonly digest: string;
-  /** Without it, members keep the definitions that they have. */
+  /** Without a rolling update, members keep the definitions that they have. */
   readonly rolling: RollingUpdate | undefined;
 }
 
@@ -50,8 +50,8 @@ const NAME_LETTERS = 'abcdefghijklmnopqrstuvwxyz234567';
 export const EMPTY_GROUP: GroupState = { members: [], named: 0 };
 
 /**
- * Who is in the group once it has reached `target`. The oldest members leave first, and stay in service until
- * the run cleans up, so a rolling update that needs spare members makes them early and keeps them.
+ * Chooses the group's members for `target`. The oldest members leave first, and stay in service until the
+ * run cleans up, so a rolling update that needs spare members makes them early and keeps them.
  * @param survivors The members that may stay, oldest first.
  */
 export function planMembers(
@@ -89,7 +89,10 @@ function sparesNeeded(
   return Math.max(0, wanted - Math.max(size, before));
 }
 
-/** It looks as random as Heat's do, but the plan, the run and a run after a crash all come to the same one. */
+/**
+ * A member's name. It looks as random as Heat's, but the plan, the run and a run after a crash all compute
+ * the same one.
+ */
 function memberName(address: string, serial: number): string {
   const bytes = createHash('sha256').update(`${address} ${serial}`).digest().subarray(0, 12);
   return [...bytes].map((byte) => NAME_LETTERS[byte % NAME_LETTERS.length]).join('');

@@ -81,7 +81,10 @@ export function nestGroup(request: GroupRequest, shape: GroupShape): Nest<GroupS
   };
 }
 
-/** Attributes count those on the state. The others are there for their guests, who may be asking for metadata. */
+/**
+ * Opens the group for reading. Attributes count only the members in `state`; the others are included
+ * because their guests may ask for metadata.
+ */
 function viewGroup({ existing }: GroupRequest, shape: GroupShape, state: GroupState): Nest<GroupState> {
   const members = [...existing.keys()].map((name) => ({ ...shape.definition, name }));
   return { template: { kind: 'members', members }, data: state };
@@ -124,12 +127,15 @@ function sizeNote(total: number, healthy: number, size: number): string | undefi
   return size === total ? undefined : `its size goes from ${total} to ${size}`;
 }
 
-/** The stack as a group's attributes see it: its healthy members, oldest first. */
+/** The names that a group's attributes list: its healthy members, oldest first. */
 export function membersOf(state: GroupState | undefined): string[] {
   return state?.members.map(({ name }) => name) ?? [];
 }
 
-/** Heat does not say what each member was launched with, so all count as up to date. */
+/**
+ * Adopts a group from Heat, which does not say what each member was launched with, so all count as up to
+ * date.
+ */
 function adoptGroup(names: readonly string[], shape: GroupShape, digest: string): Nest<GroupState> {
   const members = names.map((name) => ({ name, digest }));
   const launches = shape.remembersLaunches ? launchesOf(members, EMPTY_GROUP, digest, shape) : undefined;

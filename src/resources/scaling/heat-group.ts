@@ -64,7 +64,7 @@ export const heatGroup = defineNested<typeof properties, GroupState>({
         return { value: null, secret: false };
       case 'current_size':
         return { value: BigInt(members.length), secret: false };
-      // Heat gives these two whole, whatever path follows them.
+      // Heat returns these two attributes whole, whatever path follows them.
       case 'refs':
         return listOver(members, reference);
       case 'refs_map':
@@ -99,7 +99,7 @@ function capacityOf(props: Props<typeof properties>): Capacity {
   };
 }
 
-/** `undefined` while too little of it is known. */
+/** The members' definition, or `undefined` while too little of it is known. */
 function readDefinition(
   { resource }: Props<typeof properties>,
   secrecy: Secrecy,

@@ -25,7 +25,10 @@ import { membersOf, nestGroup } from './group.ts';
 import type { GroupState, RollingUpdate } from './group-state.ts';
 import { launchConfiguration, sourceInstance } from './launch-configuration.ts';
 
-/** The stock environment maps it to AWS::EC2::Instance, and a user's may map either. */
+/**
+ * The type of a member. The stock environment maps it to AWS::EC2::Instance, and a user's may map either
+ * name.
+ */
 const MEMBER_TYPE = 'OS::Heat::ScaledResource';
 
 const DURATION = /^PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?$/;
@@ -128,7 +131,7 @@ function nestInstances(
 ): Nest<GroupState> | undefined {
   const { props, values, sibling: launch, stackId, purpose } = request;
   if (containsUnknown(request.updatePolicy)) return undefined;
-  // After an update that failed, the one that the group last used may be out of service.
+  // After a failed update, the launch configuration that the group last used may be out of service.
   if (!launch && purpose !== 'view') {
     if (containsUnknown(values.get('LaunchConfigurationName'))) return undefined;
     fail(

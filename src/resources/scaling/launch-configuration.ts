@@ -1,7 +1,10 @@
 import { blockDeviceMappings, checkBlockDevices } from '../aws/index.ts';
 import { custom, defineResource, keyAndValue, type Property, p } from '../kit/index.ts';
 
-/** Templates use a launch configuration just to hold metadata, so only a group's members insist on these. */
+/**
+ * A name that is checked only when a member uses it, since templates also use a launch configuration just
+ * to hold metadata.
+ */
 function expecting(kind: string): Property<string | undefined> {
   return p.string({ expects: kind, constraints: [custom(kind)] });
 }

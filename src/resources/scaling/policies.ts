@@ -13,7 +13,7 @@ import {
   range,
 } from '../kit/index.ts';
 
-/** `docs/limits.md` lists it for users. */
+/** The most signals that may wait at one policy. `docs/limits.md` lists it for users. */
 const MAX_WAITING_SIGNALS = 100;
 
 const signalled = {
@@ -118,7 +118,10 @@ function kindOf(adjustmentType: string): Adjustment['kind'] {
   return /^exact/i.test(adjustmentType) ? 'exact' : 'change';
 }
 
-/** An alarm also reports that it has ended, or has too little data. Neither is a reason to scale. */
+/**
+ * Stores an alarm's signal. An alarm also reports that it has ended or has too little data, and neither is
+ * a reason to scale.
+ */
 async function takeAlarm({ guests }: Context, body: Value): Promise<string | undefined> {
   const { current, state } = Object.fromEntries(signalFields(body));
   if (String(current ?? state ?? 'alarm').toLowerCase() !== 'alarm') return undefined;

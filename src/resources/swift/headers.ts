@@ -9,7 +9,7 @@ export function prefixed(prefix: string, map: PlainObject): Headers {
   );
 }
 
-/** Why these cannot be sent as headers, if they cannot. */
+/** Why these headers cannot be sent, if they cannot. */
 export function whyUnsendable(headers: Headers): string | undefined {
   const entries = Object.entries(headers);
   if (entries.some(([name]) => !/^[\w!#$%&'*+.^`|~-]+$/.test(name)))

@@ -36,7 +36,8 @@ export const volume = defineResource({
 
   async finish(context, { id, props }) {
     const live = await awaitOutcome(context, id);
-    // A backup brings along the labels of the volume that it was taken from.
+    // Restoring a backup also restores the name, description and metadata of the volume that it was taken
+    // from.
     if (props.backup_id) await relabel(context, live, props);
     if (props.read_only !== undefined) await setReadOnly(context, live, props);
   },
@@ -96,7 +97,7 @@ async function createVolume(context: Context, props: VolumeProps): Promise<strin
   return made.volume.id;
 }
 
-/** The volume once nothing is being done to it, or `undefined` once it is gone. */
+/** Waits until no operation is under way on the volume. Returns `undefined` if the volume is gone. */
 async function restingVolume(context: Context, id: string): Promise<Volume | undefined> {
   const { live } = await context.waitFor(async () => {
     const live = await fetchVolume(context.cloud, id);

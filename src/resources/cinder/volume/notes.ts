@@ -6,12 +6,18 @@ import type { Link } from '../attaching.ts';
 
 // Hearth keeps two kinds of note in a volume's metadata, and shows neither.
 
-/** The token is a key, not a value: restoring a backup overwrites the keys that the backup has. */
+/**
+ * The metadata entry that holds the token. The token is in its key, because restoring a backup overwrites
+ * the values of the backup's keys.
+ */
 export function tokenNote(token: string): Metadata {
   return { [token]: 'token' };
 }
 
-/** Followed by a server's id: the volume was taken off it for an update, and must go back. */
+/**
+ * The prefix of a key that ends in a server's id: the volume was detached from that server for an update,
+ * and must be attached again.
+ */
 const REATTACH = `${TOKEN_PREFIX}reattach:`;
 
 export function isNote(key: string): boolean {

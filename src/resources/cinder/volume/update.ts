@@ -57,7 +57,10 @@ export async function updateVolume(context: Context, update: Update<VolumeProps>
   }
 }
 
-/** The volume, for the sake of its labels. Those can be read and set while a server has it reserved. */
+/**
+ * Reads the volume for its name, description and metadata, which can be set even while a server has it
+ * reserved.
+ */
 async function labelledVolume(context: Context, id: string): Promise<Volume> {
   const volume = await fetchVolume(context.cloud, id);
   return volume?.status === 'reserved' ? volume : settledVolume(context, id);
@@ -81,7 +84,7 @@ export function volumeName(context: Context, { name }: VolumeProps): string {
   return name || context.physicalName();
 }
 
-/** Cinder shows these beside the user's metadata, but keeps them apart. */
+/** The keys that Cinder shows beside the user's metadata, but stores apart. */
 const CINDERS_KEYS = ['readonly', 'attached_mode'];
 
 /** Sets the name, the description and the metadata. */
@@ -167,14 +170,18 @@ function isReadOnly({ metadata }: Volume): boolean {
 
 export async function setReadOnly(context: Context, volume: Volume, props: VolumeProps): Promise<void> {
   const readonly = props.read_only ?? false;
-  // Heat spells out a `false` too, which shows in the metadata. That is not worth a detachment.
+  // Heat also sets an explicit `false`, which shows in the metadata. That alone is not worth detaching the
+  // volume.
   const spellsOut = props.read_only === false && volume.status === 'available' && !volume.metadata.readonly;
   if (readonly === isReadOnly(volume) && !spellsOut) return;
   await detachForNow(context, volume);
   await act(context.cloud, volume.id, { 'os-update_readonly_flag': { readonly } });
 }
 
-/** Each attachment is noted on the volume first, so that it is put back even after a crash. */
+/**
+ * Detaches the volume for an update. Each attachment is first noted in its metadata, so that it is restored
+ * even after a crash.
+ */
 async function detachForNow(context: Context, volume: Volume): Promise<void> {
   for (const { server_id, device } of volume.attachments) {
     const link = { server: server_id, volume: volume.id, device: device ?? undefined };

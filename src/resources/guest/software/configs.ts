@@ -16,7 +16,7 @@ const apiFields = {
   group: configGroup,
   config: p.any(),
   ...configInterface,
-  // A client that derives a config for itself gives each input's value.
+  // An API client that derives a config itself gives each input's value.
   inputs: p.listOf(p.record({ ...inputFields, replace_on_change: p.boolean(), value: p.any() })),
 };
 

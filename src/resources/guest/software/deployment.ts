@@ -16,7 +16,7 @@ import { DEPLOYMENT_TYPES } from './views.ts';
 
 interface Live {
   readonly config: SoftwareConfig | undefined;
-  /** Absent until one of its actions has come round. */
+  /** Absent until the stack has reached one of the deployment's `actions`. */
   readonly deployment: Deployment | undefined;
 }
 

@@ -4,12 +4,12 @@ import { signalFields } from '../transport/signalling.ts';
 
 export const STANDARD_OUTPUTS = ['deploy_stdout', 'deploy_stderr', 'deploy_status_code'] as const;
 
-/** Of an input or an output. */
+/** The name of a config's input or output. */
 export function nameOf(variable: Dict): string {
   return String(variable.get('name'));
 }
 
-/** Records what a guest says of a deployment, unless that is no longer in progress. Gives the words for an event. */
+/** Records a guest's report on a deployment that is still in progress. Returns the text of an event. */
 export async function takeOutcome(
   { software, now }: Context,
   id: string,

@@ -22,7 +22,10 @@ export function sourceConfig(
   return config ? software.configToCopy(config) : Promise.resolve({ group: UNGROUPED, config: '' });
 }
 
-/** Has the guest carry out one action, if the deployment is for that action, and waits for its word. */
+/**
+ * Has the guest run the config for one action, if that is among the deployment's `actions`, and waits for
+ * its signal.
+ */
 export async function rollOut(context: Context, self: Self, action: string): Promise<void> {
   const { props } = self;
   const source = await sourceConfig(context, props);
@@ -53,7 +56,7 @@ function actionsOf({ group, config }: SoftwareConfig, props: DeploymentProps): r
   return isList(parts) ? parts.flatMap((part) => (isDict(part) && part.get('actions')) || []) : props.actions;
 }
 
-/** A server that is gone must not hold up a delete. */
+/** Whether the server still exists to answer. A server that is gone must not hold up a delete. */
 async function canAnswer(context: Context, serverId: string): Promise<boolean> {
   const server = await context.software.server(serverId);
   if (server?.notes?.isCutOff || lacksAgent(context, server)) return false;
@@ -79,13 +82,16 @@ async function requireAgent(context: Context, serverId: string): Promise<void> {
   }
 }
 
-/** As in Heat, a server of another stack is taken on trust: its agent may have been set up some other way. */
+/** Whether the server is known to have no agent. As in Heat, a server of another stack is assumed to have one. */
 function lacksAgent({ guests }: Context, server: ObjectRecord | undefined): boolean {
   if (server?.parentId !== guests.stack.id || isExternal(server)) return false;
   return (server.properties.get('user_data_format') ?? 'SOFTWARE_CONFIG') !== 'SOFTWARE_CONFIG';
 }
 
-/** A guest runs each config id once, so a new one is made only if this very request is not out already. */
+/**
+ * Stores the deployment for the guest to fetch. A guest runs each config id once, so a request that is
+ * already pending keeps its id.
+ */
 async function assign(
   context: Context,
   { id, props }: Self,
@@ -99,7 +105,7 @@ async function assign(
     .update(toJson(fromPlain([props.config, name, derived])))
     .digest('hex');
   const last = await software.deployment(id);
-  // Only these can come round again with nothing changed.
+  // Only these actions can happen again with nothing changed.
   const recurs = action === 'SUSPEND' || action === 'RESUME';
   if (last?.origin?.digest === digest && (last.origin.awaited || (last.status === 'COMPLETE' && !recurs)))
     return;
@@ -140,7 +146,7 @@ async function awaitOutcome(context: Context, self: Self): Promise<Deployment> {
   try {
     return (await guests.waitFor(probe)) as Deployment;
   } catch (error) {
-    // After a cancel or a stop the guest may still answer, and the next run takes its word.
+    // After a cancel or a stop the guest may still answer, and the next run accepts that answer.
     const code = error instanceof Failure && error.diagnostics[0]?.code;
     if (code === 'timed-out' || code === 'bad-signal') {
       await finishAction(context, self, { status: 'FAILED', reason: (error as Failure).message });

@@ -13,7 +13,7 @@ import { ensureLogin } from './domain-user.ts';
 import { closeMailboxes, openMailbox, publishDeployments, type SwiftLocation } from './mailboxes.ts';
 import { deleteHelpers, NO_ZAQAR } from './signalling.ts';
 
-/** The ways into a guest: how its agent, os-collect-config, fetches a server's metadata. */
+/** How a guest's agent, os-collect-config, fetches its server's metadata. */
 
 export interface CollectorProps {
   readonly software_config_transport: string;
@@ -51,8 +51,8 @@ export function mailboxClaims(props: CollectorProps): Claim<never>[] {
 }
 
 /**
- * Makes what the guest will poll, and notes its settings. What an earlier transport made stays, since
- * that is where the guest learns of the change.
+ * Creates what the guest will poll, and notes the agent's settings. Whatever an earlier transport created
+ * stays, since the guest learns of the change there.
  * @param first The collectors that come before Hearth's.
  */
 export async function startCollecting(
@@ -106,7 +106,7 @@ export function startingMetadata(context: Context): Dict {
   return new Map([...written, ['deployments', []], [AGENT, collectorSettings(context)]]);
 }
 
-/** For `GuestSupport.metadata`. */
+/** The metadata that the agent collects. Implements `GuestSupport.metadata`. */
 export async function collectedMetadata(context: Context, serverId: string): Promise<Dict> {
   const deployments = await deploymentsMetadata(context.software, serverId);
   return dict({
@@ -115,7 +115,7 @@ export async function collectedMetadata(context: Context, serverId: string): Pro
   });
 }
 
-/** For `GuestSupport.publish`. */
+/** Copies the metadata to the server's mailboxes. Implements `GuestSupport.publish`. */
 export async function publishMetadata(context: Context, serverId: string): Promise<void> {
   if (!context.guests.notes.mailboxes) return;
   await context.guests.note({ published: toJson(startingMetadata(context)) });

@@ -37,7 +37,8 @@ export async function deleteOwnContainer(context: Context): Promise<void> {
   if (!context.guests.notes.hasContainer) return;
   const { swift } = context.cloud;
   const container = ownContainer(context);
-  // With the key gone, no guest can add to it. With versions off, a delete brings nothing back.
+  // Without the key no guest can write to the container, and without versions a delete restores no older
+  // object.
   const headers = { 'x-remove-container-meta-temp-url-key': 'yes', 'x-remove-versions-location': 'yes' };
   if (!(await unlessMissing(swift.send('POST', [container], { headers })))) return;
   await context.waitFor(async () => {
@@ -47,7 +48,7 @@ export async function deleteOwnContainer(context: Context): Promise<void> {
   });
 }
 
-/** Says whether the container is gone. */
+/** Deletes the container if it is empty, and returns whether it is gone. */
 export async function deleteIfEmpty(swift: Swift, container: string): Promise<boolean> {
   try {
     await unlessMissing(swift.send('DELETE', [container]));
@@ -68,7 +69,8 @@ export async function readVersions(swift: Swift, container: string, name: string
   const objects = await listObjects(swift, container);
   const current = objects.find((object) => object.name === name);
   if (!current) return [];
-  // Swift archives a version, under its time, before it overwrites it. In between it is listed twice.
+  // Swift archives a version, named by its time, before overwriting it. In between, that version is listed
+  // twice.
   const writtenAt = Date.parse(`${current.last_modified}Z`);
   const prefix = `${name.length.toString(16).padStart(3, '0')}${name}/`;
   const archived = objects.filter(
@@ -82,7 +84,7 @@ export async function readVersions(swift: Swift, container: string, name: string
   return texts.filter((text) => text !== undefined);
 }
 
-/** The first page of them. */
+/** The first page of a container's objects. */
 export async function listObjects(swift: Swift, container: string): Promise<SwiftObject[]> {
   return JSON.parse((await unlessMissing(swift.send('GET', [container])))?.data || '[]');
 }

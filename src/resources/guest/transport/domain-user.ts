@@ -7,7 +7,7 @@ import type { Context } from '../../kit/index.ts';
 export const NO_DOMAIN_HINT =
   'It needs "hearth serve" with a stack domain in its configuration. The other transports need none.';
 
-/** In the words that guests' agents read. */
+/** A guest's Keystone login, with the keys that its agent reads. */
 export type GuestLogin = {
   readonly auth_url: string;
   readonly username: string;

@@ -11,12 +11,12 @@ import { deleteIfEmpty, KEY_HEADER, openOwnContainer, ownContainer, readObject }
 export type SwiftLocation = { readonly container: string | undefined; readonly object: string | undefined };
 type Mailbox = { readonly container: string; readonly object: string };
 
-/** Marks a container that a template named and Hearth made. Whoever empties it deletes it. */
+/** Marks a container that a template named and Hearth created. The last server to empty it deletes it. */
 const MADE_HEADER = 'x-container-meta-made-by';
 
 const turns = new WeakMap<Swift, LimitFunction>();
 
-/** Two servers that share a container must not each give it a key. */
+/** Runs `work` one call at a time, so that two servers that share a container do not each give it a key. */
 function inTurn<T>(swift: Swift, work: () => Promise<T>): Promise<T> {
   const limit = turns.get(swift) ?? pLimit(1);
   turns.set(swift, limit);
@@ -27,7 +27,7 @@ function mailboxesIn(notes: PlainObject | undefined): readonly Mailbox[] {
   return (notes?.mailboxes ?? []) as readonly Mailbox[];
 }
 
-/** Gives the temporary URL that the guest polls. */
+/** Creates the mailbox, and returns the temporary URL that the guest polls. */
 export async function openMailbox(
   context: Context,
   { container, object }: Partial<SwiftLocation>,
@@ -48,7 +48,7 @@ export async function openMailbox(
   return cloud.swift.temporaryUrl('GET', [mailbox.container, mailbox.object], key);
 }
 
-/** Gives a key that signs for the container, which is `newKey` only if there was none. */
+/** Returns the key that signs the container's URLs. `newKey` is used only if there was none. */
 async function openNamedContainer(swift: Swift, container: string, newKey: string): Promise<string> {
   const existing = await unlessMissing(swift.send('HEAD', [container]));
   const key =
@@ -87,8 +87,8 @@ export async function publishDeployments(
     };
     if ((await readObject(cloud.swift, container, object)) === (await render())) continue;
     await write();
-    // The agent skips an object unless its time, in whole seconds, has moved since it last looked.
-    // And a writer who was overtaken must put things right.
+    // The agent ignores an object unless its time, in whole seconds, has changed. The loop writes again if
+    // another writer's older copy won.
     do await sleep(1);
     while ((await write()) !== (await render()));
   }

@@ -11,7 +11,7 @@ import type { ChannelUse, Context, GuestChannel } from '../../kit/index.ts';
 import { deleteOwnContainer, openOwnContainer } from './containers.ts';
 import { deleteLogin } from './domain-user.ts';
 
-/** The ways out of a guest. */
+/** How a guest sends its signals. */
 
 export const SIGNAL_OBJECT = 'signal';
 

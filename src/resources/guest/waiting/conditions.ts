@@ -21,7 +21,7 @@ function wait(context: Context, reference: string, count: number, seconds: numbe
     fail('not-a-handle', 'Its handle is not a wait condition handle of the same stack.', {
       hint: 'Give it {get_resource: the_handle}.',
     });
-  // Signals go to the handle, so that is what they wake.
+  // Signals go to the handle, so the wait uses the handle's context.
   return awaitReports(handle, () => reportsTo(handle), count, seconds);
 }
 

@@ -39,7 +39,7 @@ const SIGNALS_HEAT = 'Its URL leads to Heat, so a guest that is given it signals
 const FIELDS: readonly unknown[] = ['status', 'reason', 'data', 'id'];
 const CFN_FIELDS = ['Status', 'Reason', 'Data', 'UniqueId'];
 
-/** What the handle whose context this is has been told, through Hearth or through Swift. */
+/** The reports that a handle has received, through Hearth or through Swift. `context` is the handle's. */
 export async function reportsTo(context: Context): Promise<WaitReports> {
   const { cloud, guests } = context;
   const written = guests.notes.hasContainer
@@ -65,7 +65,10 @@ function shownReports(reports: WaitReports, fieldsOf: (report: WaitReport) => Re
   return new Map([...reports].map(([id, report]) => [id, dict(fieldsOf(report))]));
 }
 
-/** An attribute that is noted when the handle is made. All of them let the holder send signals. */
+/**
+ * An attribute that is stored when the handle is created. It is secret, since it lets its holder send
+ * signals.
+ */
 export function noted(name: string, doc: string): Attribute<object, PlainObject, undefined> {
   return { type: 'string', secret: true, doc, live: (_live, { guests }) => guests.notes[name] };
 }
@@ -97,7 +100,7 @@ async function openHandle(context: Context, transport: string): Promise<PlainObj
   }
 }
 
-/** The signals that Heat has had, which it shows as the handle's metadata. */
+/** The signals that Heat received, which it shows as the handle's metadata. */
 function adoptedReports({ metadata }: HeatValues): string[] {
   return [...metadata].map(([id, report]) => {
     const fields = [...(isDict(report) ? report : [])].map(

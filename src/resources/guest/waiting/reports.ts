@@ -2,7 +2,7 @@ import { fail, toJson, toText, type Value } from '../../../document/index.ts';
 import type { Context } from '../../kit/index.ts';
 import { signalFields } from '../transport/signalling.ts';
 
-/** What guests have told a handle, and the wait for enough of it. */
+/** The reports that guests send to a wait condition's handle, and the wait for enough of them. */
 
 export interface WaitReport {
   readonly status: string;
@@ -10,12 +10,15 @@ export interface WaitReport {
   readonly data: Value;
 }
 
-/** By each sender's id. */
+/** The latest report of each sender, by the sender's id. */
 export type WaitReports = ReadonlyMap<string, WaitReport>;
 
 export const STATUSES: readonly unknown[] = ['SUCCESS', 'FAILURE'];
 
-/** A signal with no id is numbered, and one with an id that is taken overwrites. */
+/**
+ * Reads signals as reports. A signal with no id gets a number, and one that repeats an id replaces the
+ * earlier report.
+ */
 export function latestReports(bodies: readonly Value[]): WaitReports {
   const reports = new Map<string, WaitReport>();
   for (const body of bodies) {

@@ -37,7 +37,10 @@ export function temporariesNeeded(
   return Math.max(0, wanted - new Set([...names, ...existing.keys()]).size);
 }
 
-/** New members come first, so that they are in service before any old one is touched. */
+/**
+ * Splits the members into batches. New members come first, so that they are in service before any old one
+ * is touched.
+ */
 export function paceMembers(
   { batch_create: create, rolling_update: rolling }: Policy,
   names: readonly string[],

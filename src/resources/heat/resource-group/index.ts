@@ -20,7 +20,7 @@ import {
   unmatchedEntries,
 } from './removals.ts';
 
-/** `docs/limits.md` lists it for users. */
+/** The most members that a group may have. `docs/limits.md` lists it for users. */
 export const MAX_COUNT = 10_000;
 
 const properties = {
@@ -49,7 +49,7 @@ const properties = {
 };
 
 interface ResourceGroupData extends Removals {
-  /** Of the definition that every member last had. */
+  /** The digest of the definition that every member last had. */
   readonly digest?: string;
 }
 
@@ -96,7 +96,7 @@ export const resourceGroup = defineNested<typeof properties, ResourceGroupData>(
     const spares = isRedefined ? temporariesNeeded(policy, names, existing) : 0;
     const regular = new Set(names);
     const surplus = isRedefined ? [...existing.keys()].filter((name) => !regular.has(name)) : [];
-    // A view shows those that a run has made, whose guests may be asking for metadata.
+    // A view includes the temporary members that exist, since their guests may ask for metadata.
     const temporary =
       purpose === 'view'
         ? surplus
@@ -121,7 +121,7 @@ export const resourceGroup = defineNested<typeof properties, ResourceGroupData>(
   },
 
   attribute(stack, name, path, data) {
-    // Heat gives these two whole, whatever path follows them.
+    // Heat returns these two attributes whole, whatever path follows them.
     if (name === 'refs_map') return mapOver(stack.members, (member) => stack.reference(member));
     if (name === 'removed_rsrc_list') return { value: data?.names ?? [], secret: false };
     return groupAttribute(stack, name, path);

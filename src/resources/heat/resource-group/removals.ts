@@ -1,7 +1,7 @@
 import { compareText } from '../../../document/index.ts';
 import type { HeatNestedStack } from '../../kit/index.ts';
 
-/** What a group remembers from one run to the next. */
+/** The members that a group's `removal_policies` have removed, kept from one run to the next. */
 export interface Removals {
   /** The indexes that are skipped, in the order of their text. */
   readonly names: readonly string[];
@@ -10,7 +10,7 @@ export interface Removals {
 }
 
 export interface RemovalRequest {
-  /** Members' names or references. */
+  /** The names or references of the members to remove. */
   readonly listed: readonly string[];
   /** Whether earlier removals stay in force. */
   readonly append: boolean;

@@ -63,7 +63,7 @@ export function withCurrentAddresses(server: Server, { ports, floatingIps }: Ser
   return { ...server, addresses: Object.fromEntries(addresses) };
 }
 
-/** Nova's cache of addresses lags behind an update of a port. */
+/** Corrects the server's fixed addresses from its ports, since Nova's cache lags behind an update of a port. */
 export function withCurrentFixedIps(server: Server, ports: readonly Port[]): Server {
   const addresses = Object.entries(server.addresses).map(([network, all]) => [
     network,
@@ -92,7 +92,7 @@ function refreshed(cached: readonly ServerAddress[], ports: readonly Port[]): Se
   });
 }
 
-/** On the network whose name comes last in the alphabet, as in Heat. */
+/** The server's first address on the network whose name comes last in the alphabet, as in Heat. */
 export function firstAddress({ addresses }: Server): string | undefined {
   const lastFirst = Object.entries(addresses).sort(([left], [right]) => compareText(right, left));
   return lastFirst.flatMap(([, list]) => list)[0]?.addr;
@@ -155,7 +155,10 @@ export async function addressesOf(
   return Object.fromEntries([...byName, ...byId]);
 }
 
-/** As in Heat, a floating IP comes before the address that it points at, and names no port. */
+/**
+ * A port's entries in `addresses`. As in Heat, a floating IP comes before the address that it points at,
+ * and names no port.
+ */
 function describe(port: Port, floatingIps: readonly neutron.FloatingIp[], details: object): object[] {
   const entry = (addr: string, type: string): object => ({
     addr,

@@ -5,7 +5,10 @@ import { collects } from './guest.ts';
 import { listPorts } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
-/** Heat makes a port of its own for an entry with a subnet. Nova does not delete that with the server. */
+/**
+ * The name of a port that Heat made for an entry with a subnet. Nova does not delete such a port with the
+ * server.
+ */
 const HEATS_PORT = /-[a-z\d]{12}-port-\d+$/;
 
 export async function adopt({ cloud }: Context, { id, props }: Instance<ServerProps>): Promise<AdoptedState> {

@@ -116,7 +116,7 @@ async function consoleUrls(cloud: Cloud, id: string): Promise<Record<string, str
       );
       return [type, reply.remote_console.url];
     } catch (error) {
-      // A cloud offers one or two kinds, and the rest must not fail the attribute.
+      // A cloud offers one or two kinds of console, and the missing kinds must not fail the attribute.
       if (error instanceof CloudError) return [type, error.message];
       throw error;
     }

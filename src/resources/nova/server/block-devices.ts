@@ -49,7 +49,7 @@ interface Disks {
   readonly block_device_mapping_v2: readonly Device[] | undefined;
 }
 
-/** The devices of either property, in the newer one's terms. */
+/** The server's block devices from either property, in the form of `block_device_mapping_v2`. */
 export function devicesOf({ block_device_mapping = [], block_device_mapping_v2 = [] }: Disks): Device[] {
   const legacy = block_device_mapping.map((device) => ({
     ...device,

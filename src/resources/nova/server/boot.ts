@@ -10,7 +10,7 @@ import { createOwnPort, deleteOwnPorts } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 import { encodedUserData } from './user-data.ts';
 
-/** With `.novalocal` after it, the name still fits in a host name's 63 characters. */
+/** The longest generated name that still fits in a host name's 63 characters with `.novalocal` after it. */
 const NAME_LIMIT = 53;
 
 export function serverName(context: Context, { name }: ServerProps): string {
@@ -56,7 +56,10 @@ export function injectedFiles({ personality }: ServerProps): object[] | undefine
   return unlessEmpty(files.map(([path, contents]) => ({ path, contents: base64(contents) })));
 }
 
-/** The oldest that will do: later ones insist on `networks`, and drop `personality`. */
+/**
+ * The oldest microversion that supports these properties. Later ones insist on `networks`, and drop
+ * `personality`.
+ */
 function microversionFor({ networks = [] }: ServerProps, sharesVolume: boolean): string {
   if (sharesVolume) return '2.60';
   if (networks.some(({ tag }) => tag)) return '2.42';
@@ -67,7 +70,7 @@ async function networksRequest(context: Context, props: ServerProps): Promise<st
   const { networks = [] } = props;
   if (networks[0]?.allocate_network) return networks[0].allocate_network;
 
-  // An attempt that Nova turned down may have left some, and they hold their addresses.
+  // A create that Nova refused may have left ports behind, and they hold their addresses.
   if (networks.some(needsOwnPort)) await deleteOwnPorts(context);
   const request = async (nic: Nic): Promise<object> => {
     const port = needsOwnPort(nic) ? await createOwnPort(context, nic, props.security_groups) : nic.port;

@@ -25,7 +25,7 @@ export function check(props: ServerProps, report: Report, given: (key: Key) => b
   }
 }
 
-/** What has no effect here because it has none in Heat. */
+/** Warns of the properties that have no effect, in Heat or here. */
 function warnOfIdleProperties(props: ServerProps, warn: Report): void {
   const { admin_user, user_data, user_data_format, software_config_transport, networks = [] } = props;
   if (admin_user) warn(['admin_user'], '"admin_user" has no effect.', 'Name the user in a cloud-config.');
@@ -91,7 +91,7 @@ function countGiven(...values: readonly unknown[]): number {
   return values.filter((value) => value !== undefined).length;
 }
 
-/** What Heat's validation lets through, but cannot be deployed. */
+/** Finds properties that pass Heat's validation, but cannot be deployed. */
 export function undeployable(props: ServerProps): { key: Key; reason: string } | undefined {
   if (!props.image && !bootsFromVolume(props)) {
     return { key: 'image', reason: `${NOTHING_TO_BOOT} ${BOOT_HINT}` };

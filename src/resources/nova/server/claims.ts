@@ -7,7 +7,10 @@ import { collects } from './guest.ts';
 import type { Nic } from './nic.ts';
 import type { ServerProps } from './schema.ts';
 
-/** A server lets go of an interface by an update. It keeps the volumes that it started with for life. */
+/**
+ * A server's claims. An update can free an interface, but only deletion frees the volumes that it booted
+ * with.
+ */
 export function claims(props: ServerProps): Claim<ServerProps>[] {
   const nics: readonly Nic[] = props.networks ?? [];
   const releasing = (networks: readonly Nic[]): Partial<ServerProps> =>

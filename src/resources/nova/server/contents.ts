@@ -4,7 +4,10 @@ import { bootsFromVolume, devicesOf } from './block-devices.ts';
 import { listPorts, type Port } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
-/** Nova says which volumes it will delete, since that can be changed on a running server. */
+/**
+ * The data that deleting the server destroys. Nova is asked which volumes, since that can be changed on a
+ * running server.
+ */
 export function contents({ id, props }: Instance<ServerProps>, live: Server): Content[] {
   const hasLocalRoot = live.image !== '' && !bootsFromVolume(props);
   const devices = devicesOf(props);

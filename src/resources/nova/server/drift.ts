@@ -26,7 +26,10 @@ export async function drift(
   return [...deviations(wanted, shown), ...(await lostInterfaces(context, self))];
 }
 
-/** An interface that someone has added is left alone, as it is by an update. */
+/**
+ * Reports drift if an interface of `networks` is missing. One that someone added is not drift, and an
+ * update leaves it alone.
+ */
 async function lostInterfaces(
   { cloud }: Context,
   { id, props }: Instance<ServerProps>,

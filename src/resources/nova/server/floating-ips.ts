@@ -12,7 +12,7 @@ export async function pointFloatingIp(
   await floatingIps.update(cloud, floating_ip, { port_id: port, fixed_ip_address: fixed_ip || undefined });
 }
 
-/** Takes a floating IP off these ports. One that has moved on is left alone. */
+/** Takes a floating IP off these ports, unless it has since been pointed elsewhere. */
 export async function releaseFloatingIp(cloud: Cloud, id: string, ports: readonly string[]): Promise<void> {
   const port = (await floatingIps.read(cloud, id))?.port_id;
   if (port && ports.includes(port)) await floatingIps.update(cloud, id, { port_id: null });

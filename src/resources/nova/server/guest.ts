@@ -3,12 +3,12 @@ import { collectedMetadata, publishMetadata, startCollecting } from '../../guest
 import type { Context, Instance } from '../../kit/index.ts';
 import type { ServerProps } from './schema.ts';
 
-/** Whether its guest has an agent that fetches software deployments. */
+/** Whether the server's guest has an agent that fetches software deployments. */
 export function collects({ user_data_format }: ServerProps): boolean {
   return user_data_format === 'SOFTWARE_CONFIG';
 }
 
-/** It comes before the user data is made, which tells the agent where to look. */
+/** Sets up the guest's transport. It runs before the user data is made, which tells the agent where to poll. */
 export async function connectGuest(context: Context, props: ServerProps): Promise<void> {
   if (collects(props)) await startCollecting(context, props, ['ec2']);
 }

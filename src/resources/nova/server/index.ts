@@ -129,7 +129,10 @@ export const server = defineResource({
   snapshots: { take, restore, discard },
 });
 
-/** Heat shows a server in the newest form that Nova has. These are the forms that differ most. */
+/**
+ * The microversions to try for `show`, newest first. Heat uses Nova's newest, and these are the ones that
+ * differ most.
+ */
 const SHOWN_AT = ['2.93', '2.73', '2.47'];
 
 async function showInFull(cloud: Cloud, id: string): Promise<Server> {
@@ -141,7 +144,7 @@ function withoutToken(live: Server | undefined): Server | undefined {
   return live && !isDeleted(live) ? { ...live, description: null } : undefined;
 }
 
-/** A user's port outlives the server, and would keep its floating IP. */
+/** Disassociates the floating IPs on the user's own ports, which outlive the server and would keep them. */
 async function releaseFloatingIps(
   { cloud }: Context,
   { props, forms }: Instance<ServerProps>,

@@ -89,7 +89,7 @@ async function tagsByPort(cloud: Cloud, id: string): Promise<Map<string, string 
   return new Map(attachments.map(({ port_id, tag }) => [port_id, tag]));
 }
 
-/** The empty entry stands for the network that Nova picks. */
+/** The entries of `networks`. If there are none, one empty entry stands for the network that Nova picks. */
 function entriesOf({ networks = [] }: ServerProps): readonly Nic[] {
   const allocation = networks[0]?.allocate_network;
   if (allocation === 'none') return [];
@@ -126,7 +126,7 @@ async function detach(context: Context, id: string, port: Port): Promise<void> {
   await context.waitFor(async () => (await listPorts(cloud, { id: port.id, device_id: id })).length === 0);
 }
 
-/** Gives the id of the new interface's port. */
+/** Attaches an interface for the entry, and returns the id of its port. */
 async function attach(context: Context, { id, props }: Instance<ServerProps>, nic: Nic): Promise<string> {
   // Nova would put a port of its own making in the default group, whatever the server's groups are.
   const groups = props.security_groups;

@@ -15,16 +15,19 @@ export interface InterfaceState {
   readonly forms: readonly (readonly Nic[])[];
   /** The ids of the ports that Heat made for the server. Their names do not show their extras. */
   readonly adopted: readonly string[];
-  /** Those of the interfaces' networks. */
+  /** The subnets of the interfaces' networks. */
   readonly subnets: readonly Subnet[];
 }
 
 export interface Matching {
   /** The interfaces that stay, by the entry that each now stands for. */
   readonly kept: ReadonlyMap<Nic, AttachedPort>;
-  /** Those among them whose `port_extra_properties` must be updated, with the entry that each stood for. */
+  /** The kept interfaces whose `port_extra_properties` must be updated, with the entry that each stood for. */
   readonly outdated: ReadonlyMap<AttachedPort, Nic>;
-  /** Those that an earlier entry asked for and none does now. What others attached is in neither. */
+  /**
+   * The interfaces that an earlier entry asked for and none does now. Those attached by others are neither
+   * kept nor unwanted.
+   */
   readonly unwanted: readonly AttachedPort[];
 }
 
@@ -85,7 +88,8 @@ function attribute(
 ): Map<Nic, AttachedPort> {
   return assign(form, looseness, (nic) => {
     if (nic.port) return state.interfaces.filter(({ id }) => id === nic.port);
-    // Someone may have named Nova's port since, but that is believed only if Nova surely made one.
+    // A named port may be Nova's own, renamed since. That is assumed only if Nova certainly made a port for
+    // the entry.
     const mayBeNamed = !isUnfinished && (nic.network || nic.subnet);
     return state.interfaces
       .filter((port) => fits(port, nic, state) && (mayBeNamed || !isNamedByOthers(port, state)))
@@ -98,7 +102,10 @@ function attribute(
   });
 }
 
-/** Nothing marks a port that Nova made, so where several fit an entry these decide, the weightiest first. */
+/**
+ * Scores how badly a port fits an entry, the most important score first. Nothing marks a port that Nova
+ * made, so these decide when several fit.
+ */
 function mismatchScores(port: AttachedPort, nic: Nic, state: InterfaceState): number[] {
   const isOwn = port.description === state.token;
   const madeForAnother =
@@ -119,7 +126,7 @@ function isNamedByOthers({ name, description }: AttachedPort, { token }: Interfa
   return description !== token && Boolean(name || description);
 }
 
-/** Lets the entries choose in turn, the lowest rank first. Each takes its first candidate that is left. */
+/** Assigns ports to entries, the lowest rank first. Each entry takes its first candidate that is still free. */
 function assign(
   nics: readonly Nic[],
   rank: (nic: Nic) => number,
@@ -195,7 +202,7 @@ function hasTagOf(port: AttachedPort, nic: Nic): boolean {
   return (port.tag || undefined) === (nic.tag || undefined);
 }
 
-/** A floating IP comes and goes without touching its interface. */
+/** Whether two entries describe the same interface. A floating IP can change without touching the interface. */
 function isSame(left: Nic, right: Nic): boolean {
   return isDeepStrictEqual({ ...left, floating_ip: undefined }, { ...right, floating_ip: undefined });
 }

@@ -24,7 +24,7 @@ export async function needs(props: ServerProps, cloud: Cloud): Promise<Record<st
   return Object.fromEntries(Object.entries(amounts).filter(([, amount]) => amount > 0));
 }
 
-/** A flavor's size never changes, and a group of a thousand servers should ask for it once. */
+/** A cache of flavors: their sizes never change, and a group of a thousand servers should ask only once. */
 const flavors = new WeakMap<Cloud, Map<string, Promise<Flavor | undefined>>>();
 
 function flavorOf(cloud: Cloud, id: string): Promise<Flavor | undefined> {

@@ -28,7 +28,7 @@ export const nicFields = {
 /** One entry of `networks`. */
 export type Nic = Partial<Props<typeof nicFields>>;
 
-/** Nova makes a port from a network and an address alone. For anything more, Hearth makes it. */
+/** Whether Hearth must make the entry's port. Nova can make one only from a network and an address. */
 export function needsOwnPort({ port, subnet, port_extra_properties }: Nic): boolean {
   return !port && (subnet !== undefined || port_extra_properties !== undefined);
 }

@@ -15,7 +15,10 @@ export function addressesAfterUpdates(
   return withUpdatedUnknown(withNewNames(value, changesOf), changesOf);
 }
 
-/** `addresses` shows each subnet and network in full. The addresses beside them stay known. */
+/**
+ * Marks as unknown each subnet and network in `addresses` that the plan updates. The addresses beside them
+ * stay known.
+ */
 function withUpdatedUnknown(value: Value, changesOf: PlannedChanges): Value {
   if (isList(value)) return value.map((item) => withUpdatedUnknown(item, changesOf));
   if (!isDict(value)) return value;
@@ -24,7 +27,10 @@ function withUpdatedUnknown(value: Value, changesOf: PlannedChanges): Value {
   return new Map([...value].map(([key, part]) => [key, withUpdatedUnknown(part, changesOf)]));
 }
 
-/** Each network's addresses are listed twice: under its id, and under its name. */
+/**
+ * Renames the keys of renamed networks. Each network's addresses are listed twice: under its id, and under
+ * its name.
+ */
 function withNewNames(value: Value, changesOf: PlannedChanges): Value {
   if (!isDict(value)) return value;
   const newKeys = new Map<unknown, string>();

@@ -23,7 +23,7 @@ export async function listPorts(cloud: Cloud, query: Query): Promise<Port[]> {
   return (await ports.list(cloud, query)) as Port[];
 }
 
-/** Makes the port of an entry that Nova cannot. It carries the server's token. */
+/** Makes the port for an entry that Nova cannot handle. The port carries the server's token. */
 export async function createOwnPort(context: Context, nic: Nic, groups: readonly string[]): Promise<string> {
   const address = { subnet_id: nic.subnet, ip_address: nic.fixed_ip || undefined };
   const port = {
@@ -36,7 +36,10 @@ export async function createOwnPort(context: Context, nic: Nic, groups: readonly
   return (await ports.create(context.cloud, port)).id;
 }
 
-/** Gives a port the extras of `nic` in place of those of `former`. One call does it, so its name stays true. */
+/**
+ * Replaces the `port_extra_properties` of `former` with those of `nic`. One call also renames the port, so
+ * the digest in its name stays right.
+ */
 export async function updateExtras(
   context: Context,
   id: string,
@@ -55,7 +58,7 @@ export async function updateExtras(
   await ports.update(context.cloud, id, { ...changes, ...choices, ...ownLabels(context, nic) });
 }
 
-/** What a server's interface is plugged in with. Changing any of these takes a new port. */
+/** The fields that are fixed when an interface is plugged in. Changing any of them takes a new port. */
 const PLUGGED_FIELDS = ['mac_address', 'binding:vnic_type', 'fixed_ips'];
 
 export function canUpdateExtras(former: Nic, nic: Nic): boolean {
@@ -72,7 +75,7 @@ export function adoptedPorts({ guests }: Context): readonly string[] {
   return (guests.notes.ownPorts ?? []) as readonly string[];
 }
 
-/** Deletes the ports that Hearth or Heat made for this server, but for those that `keep` accepts. */
+/** Deletes the ports that Hearth or Heat made for this server, except those that `keep` accepts. */
 export async function deleteOwnPorts(
   context: Context,
   keep: (port: Port) => boolean = () => false,

@@ -7,7 +7,7 @@ import type { ServerProps } from './schema.ts';
 interface Image {
   readonly id: string;
   readonly status: string;
-  /** JSON. The image of a server that boots from a volume only points at snapshots of its volumes. */
+  /** JSON text. The image of a server that boots from a volume only points at snapshots of its volumes. */
   readonly block_device_mapping?: string;
 }
 

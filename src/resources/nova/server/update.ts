@@ -70,7 +70,7 @@ function judgeUserData(props: ServerProps): ChangeEffect {
 
 export async function updateServer(context: Context, update: Update<ServerProps>): Promise<void> {
   const { id, props } = update;
-  // This comes first because a resize that was left unconfirmed blocks everything else.
+  // The resize comes first, because one that was left unconfirmed blocks everything else.
   if (update.changed('flavor')) await resize(context, id, props.flavor);
 
   if (update.changed('software_config_transport', 'deployment_swift_data'))
@@ -94,7 +94,10 @@ export async function updateServer(context: Context, update: Update<ServerProps>
   if (update.changed('image')) await awaitOutcome(context, id);
 }
 
-/** Going back to a form with another policy still has to undo a rebuild. */
+/**
+ * Whether a change of user data rebuilds the server. Going back to properties with another policy must
+ * still undo a rebuild.
+ */
 function mayRebuildUserData({ props, forms }: Update<ServerProps>): boolean {
   const rebuilds = (form: ServerProps): boolean => form.user_data_update_policy === 'REBUILD';
   return (
