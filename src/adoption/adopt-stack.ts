@@ -102,7 +102,7 @@ export async function prepareAdoption(
       adoption: { stack: name, id, projectId, resources: records.all.length, ties, warnings: warnings.all },
       nestedIds: records.all.flatMap(({ parentId }) => (parentId === id ? [] : parentId)),
       store: () =>
-        session.store.inherit({
+        session.store.adopt({
           stack: { ...stack, vetted, description: root.blueprint.description },
           inputs,
           records: records.all,

@@ -43,12 +43,12 @@ export class ObjectGuests implements Guests {
     return credentials;
   }
 
-  signedUrl(door: string): string {
+  signedUrl(endpoint: string): string {
     const { projectId } = this.contexts.runtime.cloud.identity;
     const arn = `arn:openstack:heat::${projectId}:${this.#path}`;
     const { accessKey, signature } = this.credentials;
     const query = new URLSearchParams({ AWSAccessKeyId: accessKey, Signature: signature });
-    return `${this.#urls.cfn}/v1/${door}/${arn.replaceAll(':', '%3A')}?${query}`;
+    return `${this.#urls.cfn}/v1/${endpoint}/${arn.replaceAll(':', '%3A')}?${query}`;
   }
 
   signalRoute(): string {

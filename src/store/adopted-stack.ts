@@ -11,7 +11,7 @@ import { SoftwareRows } from './software.ts';
 import type { Storage } from './storage.ts';
 
 /** A stack that was built elsewhere. */
-export interface Legacy {
+export interface AdoptedStackData {
   readonly stack: StackRecord & { readonly revision: number };
   readonly inputs: StackInputs;
   readonly records: readonly ResourceRecord[];
@@ -22,8 +22,12 @@ export interface Legacy {
 }
 
 /** In one transaction: of a stack that was stored in part, the next run would build the rest again. */
-export function storeLegacy(storage: Storage, project: string, legacy: Legacy): Promise<void> {
-  const { stack, inputs, records, deployments, owner, holder } = legacy;
+export function storeAdoptedStack(
+  storage: Storage,
+  project: string,
+  adopted: AdoptedStackData,
+): Promise<void> {
+  const { stack, inputs, records, deployments, owner, holder } = adopted;
   const { id, name, serial, revision } = stack;
   const event = {
     time: storage.now(),

@@ -7,7 +7,7 @@ import {
   type StoredRecord,
 } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
-import { type Legacy, storeLegacy } from './adopted-stack.ts';
+import { type AdoptedStackData, storeAdoptedStack } from './adopted-stack.ts';
 import { Directory } from './directory.ts';
 import { databaseFailure } from './faults.ts';
 import type { Holder, Message } from './lease.ts';
@@ -53,8 +53,8 @@ export class Store {
     return new Store(this.#storage, project);
   }
 
-  inherit(legacy: Legacy): Promise<void> {
-    return storeLegacy(this.#storage, this.project, legacy);
+  adopt(adopted: AdoptedStackData): Promise<void> {
+    return storeAdoptedStack(this.#storage, this.project, adopted);
   }
 
   /** Takes the stack called `blank.name`, storing `blank` if there is none. */

@@ -52,7 +52,7 @@ export interface Guests {
    * A signed URL on the CFN API: `signal` takes a POST, and `waitcondition` a PUT. It is a secret.
    * It fails without `service.urls`, so keep it from when the object is made.
    */
-  signedUrl(door: 'signal' | 'waitcondition'): string;
+  signedUrl(endpoint: 'signal' | 'waitcondition'): string;
   /** The object's signal route on the REST API. It fails as `signedUrl` does. */
   signalRoute(): string;
 

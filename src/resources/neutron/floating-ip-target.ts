@@ -33,9 +33,9 @@ export async function repoint(
   earlier: readonly FloatingIpTarget[],
   ensureRoute?: EnsureRoute,
 ): Promise<void> {
-  for (const pointer of earlier) {
-    if (pointer.floatingIp !== wanted?.floatingIp && (await ifPointing(cloud, pointer)))
-      await unlessMissing(floatingIps.update(cloud, pointer.floatingIp, { port_id: null }));
+  for (const association of earlier) {
+    if (association.floatingIp !== wanted?.floatingIp && (await ifPointing(cloud, association)))
+      await unlessMissing(floatingIps.update(cloud, association.floatingIp, { port_id: null }));
   }
   if (!wanted || (await ifPointing(cloud, wanted))) return;
   const port = wanted.port
@@ -54,10 +54,10 @@ export function associationHandlers<P>(
     // An association whose port was deleted for a replacement is not gone: an update points it at the new
     // port.
     async read({ cloud }, { props }) {
-      const pointer = targetOf(props);
+      const association = targetOf(props);
       return (
-        (await floatingIps.read(cloud, pointer.floatingIp)) && {
-          inPlace: Boolean(await ifPointing(cloud, pointer)),
+        (await floatingIps.read(cloud, association.floatingIp)) && {
+          inPlace: Boolean(await ifPointing(cloud, association)),
         }
       );
     },
