@@ -106,3 +106,13 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
   const candidate = nearest(word, candidates);
   return candidate === undefined ? undefined : `Did you mean "${candidate}"?`;
 }
+
+const SUGGESTION =
+  /Did you mean "([^"]+)"\?|Write "([^"]+)"(?: instead)?\.|^"([^"]+)" is set, at .* misspelt\?/;
+
+/** The spelling that a hint proposes, for an editor to put in place of the wrong one. */
+export function suggestionIn(hint: string | undefined): string | undefined {
+  return SUGGESTION.exec(hint ?? '')
+    ?.slice(1)
+    .find(Boolean);
+}

@@ -6,6 +6,9 @@ import { MAX_FILE_BYTES } from './limits.ts';
 import { displayName } from './render.ts';
 import { Source, type Span } from './source.ts';
 
+/** `readSource`, or what an editor puts in its place to give text that is not saved yet. */
+export type ReadSource = typeof readSource;
+
 const UTF8 = new TextDecoder();
 
 /**

@@ -1,2 +1,2 @@
 export { projectSchema, templateSchema } from './json-schema.ts';
-export { describeType, listTypes, type PropertySummary } from './type-descriptions.ts';
+export { describeType, listTypes, notesOn, type PropertySummary } from './type-descriptions.ts';

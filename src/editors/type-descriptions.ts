@@ -88,7 +88,7 @@ function summariseSchema(schema: Schema): PropertySummary[] {
   }));
 }
 
-function notesOn(property: Property): string {
+export function notesOn(property: Property): string {
   const { required, renamedTo, support = 'supported', lookup, constraints = [], undeployable } = property;
   if (property.unimplemented) return 'As in Heat, a template that gives it is refused.';
   if (renamedTo) return `An old name for "${renamedTo}".`;

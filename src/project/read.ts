@@ -8,6 +8,7 @@ import {
   isDict,
   type Node,
   parseDocument,
+  type ReadSource,
   readSource,
   type Span,
   toText,
@@ -74,17 +75,20 @@ interface ValueSource {
 }
 
 /** Throws one `Failure` with every mistake in the file. */
-export function readProject(file: string): Project {
-  return new ProjectReader(file).read();
+export function readProject(file: string, read: ReadSource = readSource): Project {
+  return new ProjectReader(file, read).read();
 }
 
 class ProjectReader {
   readonly #found = new Diagnostics();
   readonly #root: Node;
 
-  constructor(private readonly file: string) {
+  constructor(
+    private readonly file: string,
+    read: ReadSource,
+  ) {
     const repeats = new Diagnostics();
-    this.#root = parseDocument(readSource(file), { warnings: repeats });
+    this.#root = parseDocument(read(file), { warnings: repeats });
     for (const repeat of repeats.all.filter(({ code }) => code === 'duplicate-key'))
       this.#found.add({ ...repeat, severity: 'error' });
   }

@@ -1,7 +1,6 @@
 import { type Diagnostic, Diagnostics, didYouMean, isUnknown } from '../document/index.ts';
-import type { Cloud } from '../openstack/index.ts';
 import { type Blueprint, gatherInputs, type RemoteFiles, surveyBlueprint } from '../template/index.ts';
-import { validateTemplate } from '../validate/index.ts';
+import { type ValidateOptions, validateTemplate } from '../validate/index.ts';
 import { refuseLink } from './links.ts';
 import type { ProjectStack, Target } from './read.ts';
 
@@ -9,17 +8,15 @@ import type { ProjectStack, Target } from './read.ts';
 export async function validateTargets(
   targets: readonly Target[],
   remoteFiles?: RemoteFiles,
-  cloud?: Cloud,
+  options: ValidateOptions = {},
 ): Promise<readonly Diagnostic[]> {
   const found = new Diagnostics();
   for (const { stacks } of targets) {
     const blueprints = new Map<string, Blueprint | undefined>();
     for (const stack of stacks.map((each) => ({ ...each, remoteFiles }))) {
-      const declared = (await blueprintOf({ ...stack, parameters: new Map() }))?.declarations;
-      const parameters = new Map([...stack.parameters].filter(([name]) => declared?.has(String(name))));
-      for (const diagnostic of await validateTemplate({ ...stack, parameters }, cloud)) found.add(diagnostic);
+      for (const diagnostic of await validateStack(stack, options)) found.add(diagnostic);
 
-      const blueprint = await blueprintOf({ ...stack, parameters });
+      const blueprint = await blueprintOf(await withDeclaredValues(stack, options), options);
       blueprints.set(stack.key, blueprint);
       if (blueprint) checkParameters(stack, blueprint, found);
       for (const link of stack.links) {
@@ -31,10 +28,29 @@ export async function validateTargets(
   return found.all;
 }
 
+/** The part of `validateTargets` that is about a stack's template and environments. */
+export async function validateStack(
+  stack: ProjectStack,
+  options: ValidateOptions,
+): Promise<readonly Diagnostic[]> {
+  const found = await validateTemplate(await withDeclaredValues(stack, options), options);
+  return found.map((each) => (each.span ? each : { ...each, span: stack.span, concealed: true }));
+}
+
+/** Leaves out the values that the template has no parameter for, which `checkParameters` reports with their place. */
+async function withDeclaredValues(stack: ProjectStack, options: ValidateOptions): Promise<ProjectStack> {
+  if (stack.parameters.size === 0) return stack;
+  const declared = (await blueprintOf({ ...stack, parameters: new Map() }, options))?.declarations;
+  return {
+    ...stack,
+    parameters: new Map([...stack.parameters].filter(([name]) => declared?.has(String(name)))),
+  };
+}
+
 /** Its faults are `validateTemplate`'s to report. */
-async function blueprintOf(stack: ProjectStack): Promise<Blueprint | undefined> {
+async function blueprintOf(stack: ProjectStack, { read }: ValidateOptions): Promise<Blueprint | undefined> {
   const unheard = new Diagnostics();
-  const inputs = await gatherInputs(stack).catch((error) => unheard.absorb(error));
+  const inputs = await gatherInputs(stack, { read }).catch((error) => unheard.absorb(error));
   return inputs ? surveyBlueprint(inputs, unheard) : undefined;
 }
 

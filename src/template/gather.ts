@@ -8,6 +8,7 @@ import {
   fail,
   type Node,
   parseDocument,
+  type ReadSource,
   readSource,
   Source,
   type Span,
@@ -15,6 +16,7 @@ import {
 import { readEnvironmentFile } from './environment/file.ts';
 import { type Registry, readRegistry } from './environment/registry.ts';
 import { fileUrl, isRemote, isTemplateName, refuseRemote } from './file-names.ts';
+import { Library } from './library.ts';
 import { MAX_FILES } from './limits.ts';
 import type { StackInputs } from './model.ts';
 import { layerInputs } from './overlay.ts';
@@ -42,6 +44,8 @@ export interface GatherRequest {
 export interface GatherOptions {
   /** Gets an error for each file that cannot be read. Without it, they are thrown together. */
   readonly found?: Diagnostics;
+  /** Reads a local file. A file for which it gives the same `Source` as before is not parsed again. */
+  readonly read?: ReadSource | undefined;
 }
 
 /** Reads a template, its environments and every file that they name, as the `openstack` client does. */
@@ -77,8 +81,9 @@ export async function extendInputs(
 export async function gatherEnvironments(
   paths: readonly string[],
   remoteFiles?: RemoteFiles,
+  options: GatherOptions = {},
 ): Promise<Pick<StackInputs, 'environments' | 'files'>> {
-  const gatherer = new Gatherer(remoteFiles, {});
+  const gatherer = new Gatherer(remoteFiles, options);
   return { environments: await gatherer.environments(paths), files: await gatherer.finish() };
 }
 
@@ -93,6 +98,11 @@ interface Reference {
   /** If the file may not be fetched, that is reported only where a stack is made of it. */
   readonly isOptional?: boolean;
 }
+
+const knownReferences: Readonly<Record<'environment' | 'other', WeakMap<Source, Reference[]>>> = {
+  environment: new WeakMap(),
+  other: new WeakMap(),
+};
 
 class Gatherer {
   readonly #files = new Map<string, string>();
@@ -157,9 +167,11 @@ class Gatherer {
     if (this.#files.has(url)) return;
     if (this.#files.size >= MAX_FILES)
       fail('too-large', `A stack cannot have more than ${MAX_FILES} files.`, { span: wantedAt });
-    const source = new Source(url, await this.#read(url, role, wantedAt));
+    const source = await this.#read(url, role, wantedAt);
     this.#files.set(url, source.text);
-    for (const reference of referencesIn(source, role)) {
+    const library = Library.of(this.#files);
+    library.keep(source);
+    for (const reference of referencesIn(source, role, library)) {
       try {
         const target = targetOf(reference);
         if (isRemote(target)) this.#remote.push({ ...reference, url: target });
@@ -170,12 +182,15 @@ class Gatherer {
     }
   }
 
-  async #read(url: string, role: Role, wantedAt: Span | undefined): Promise<string> {
-    if (isRemote(url))
-      return (await this.remoteFiles?.read(url, this.#template, wantedAt)) ?? refuseRemote(url, wantedAt);
+  async #read(url: string, role: Role, wantedAt: Span | undefined): Promise<Source> {
+    if (isRemote(url)) {
+      const text = await this.remoteFiles?.read(url, this.#template, wantedAt);
+      return new Source(url, text ?? refuseRemote(url, wantedAt));
+    }
+    const { read = readSource } = this.options;
     const path = localPath(url, wantedAt);
     try {
-      return readSource(path, url, wantedAt).text;
+      return read(path, url, wantedAt);
     } catch (error) {
       const isBinary = role === 'data' && error instanceof Failure && error.message.includes('not UTF-8');
       if (!isBinary) throw error;
@@ -184,9 +199,8 @@ class Gatherer {
         span: wantedAt,
         hint,
       });
-      return readFileSync(path)
-        .toString('base64')
-        .replace(/.{1,76}/g, '$&\n');
+      const encoded = readFileSync(path).toString('base64');
+      return new Source(url, encoded.replace(/.{1,76}/g, '$&\n'));
     }
   }
 }
@@ -210,14 +224,24 @@ function localPath(url: string, span: Span | undefined): string {
   }
 }
 
+function referencesIn(source: Source, role: Role, library: Library): Reference[] {
+  const known = knownReferences[role === 'environment' ? role : 'other'];
+  const references = known.get(source) ?? findReferences(source, role, library);
+  known.set(source, references);
+  return references;
+}
+
 /** The files that a source refers to. An unparsable source has none: its error is reported when it is loaded. */
-function referencesIn(source: Source, role: Role): Reference[] {
+function findReferences(source: Source, role: Role, library: Library): Reference[] {
   const ignored = new Diagnostics();
   if (role === 'environment') {
     const registry = readEnvironmentFile(source, ignored).resource_registry?.value;
     return registry ? registryReferences(registry, stringIn(child(registry, 'base_url'))) : [];
   }
-  const root = mayBeTemplate(source.text) ? ignored.attempt(() => parseDocument(source)) : undefined;
+  if (!mayBeTemplate(source.text)) return [];
+  // A template is compiled sooner or later, so compiling it now saves parsing it twice.
+  const compiled = role === 'template' ? ignored.attempt(() => library.template(source.name)) : undefined;
+  const root = compiled?.root ?? ignored.attempt(() => parseDocument(source));
   return root ? templateReferences(root) : [];
 }
 

@@ -6,10 +6,11 @@ import { compileTemplate, mayBeTemplate, type Template } from './syntax/template
 type Files = StackInputs['files'];
 
 const libraries = new WeakMap<Files, Library>();
+const compiled = new WeakMap<Source, Template>();
 
 /** The files of one stack. Each template is compiled once, however many stacks are made of it. */
 export class Library {
-  readonly #templates = new Map<string, Template>();
+  readonly #sources = new Map<string, Source>();
   readonly #inline = new Map<string, Template>();
   #declarations: Map<string, ParameterDeclaration[]> | undefined;
 
@@ -43,9 +44,16 @@ export class Library {
     return this.files.get(key) ?? fail('missing-file', `There is no file "${key}" among the stack's files.`);
   }
 
+  /** Takes the `Source` that a file was read as, which an earlier library may have compiled already. */
+  keep(source: Source): void {
+    this.#sources.set(source.name, source);
+  }
+
   template(key: string): Template {
-    const template = this.#templates.get(key) ?? compileTemplate(new Source(key, this.text(key)));
-    this.#templates.set(key, template);
+    const source = this.#sources.get(key) ?? new Source(key, this.text(key));
+    this.keep(source);
+    const template = compiled.get(source) ?? compileTemplate(source);
+    compiled.set(source, template);
     return template;
   }
 

@@ -2,4 +2,12 @@ export { sampleOf } from './nesting.ts';
 export { type Outline, outlineOf, typesIn } from './outline.ts';
 export { addToPlan } from './review.ts';
 export { isSilenced } from './silence.ts';
-export { checkInputs, secretsIn, validateTemplate, validateTemplates } from './validate.ts';
+export { REPEATED } from './tidy.ts';
+export {
+  checkInputs,
+  secretsIn,
+  type ValidateOptions,
+  validateEnvironment,
+  validateTemplate,
+  validateTemplates,
+} from './validate.ts';

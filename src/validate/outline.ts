@@ -8,7 +8,7 @@ import {
   surveyBlueprint,
 } from '../template/index.ts';
 import { NOT_KNOWN } from '../tree/index.ts';
-import { sampleOf } from './nesting.ts';
+import { type Group, sampleOf } from './nesting.ts';
 import { typeOf } from './types.ts';
 
 /** One stack of a tree, as far as it is known with no cloud. A group has one member in place of its many. */
@@ -16,6 +16,8 @@ export interface Outline {
   readonly blueprint: Blueprint;
   /** The values that its owner gives it. */
   readonly given: Dict;
+  /** Set if it stands for a group's members. */
+  readonly group?: Group | undefined;
   /** By the name of the resource that owns each. */
   readonly nested: ReadonlyMap<string, Outline>;
 }
@@ -57,5 +59,6 @@ function outlineNested(parent: Blueprint, owner: BoundResource): Outline | undef
   const sample = sampleOf(owner, type, { values: normalised, secrecy: false });
   if (!sample || sample.group?.isEmpty) return undefined;
   const { template, parameters = { values: EMPTY_DICT, secrecy: false } } = sample;
-  return outline(parent.nested(owner.name, { ...NO_OWNER, template, parameters }), parameters.values);
+  const blueprint = parent.nested(owner.name, { ...NO_OWNER, template, parameters });
+  return { ...outline(blueprint, parameters.values), group: sample.group };
 }

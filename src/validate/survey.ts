@@ -53,10 +53,14 @@ export class Survey implements NestedView {
 
   #readResources: ReadonlySet<string> | undefined;
 
-  /** @param hasMembers It is a group's or a chain's stack, not a template's. */
+  /**
+   * @param templates Its template and those that nest it, the root first.
+   * @param hasMembers It is a group's or a chain's stack, not a template's.
+   */
   constructor(
     private readonly tree: Tree,
     private readonly blueprint: Blueprint,
+    private readonly templates: readonly string[],
     private readonly hasMembers: boolean = false,
   ) {}
 
@@ -71,7 +75,7 @@ export class Survey implements NestedView {
   check(rebind: Rebind): void {
     const { tree, blueprint } = this;
     const { resources, outputs } = blueprint;
-    if (!tree.admit(blueprint)) return;
+    if (!tree.enters(this.templates) || !tree.admit(blueprint)) return;
 
     const edges = new Map([...resources].map(([name, { dependencies }]) => [name, dependencies]));
     // Binding has reported any cycle.
@@ -196,7 +200,7 @@ export class Survey implements NestedView {
       () => rebind(noValues),
     );
     if (!blueprint) return;
-    const survey = new Survey(this.tree, blueprint);
+    const survey = new Survey(this.tree, blueprint, this.templates);
     for (const resource of names.flatMap((name) => blueprint.resources.get(name) ?? [])) {
       survey.#checkResource(resource);
     }
@@ -251,7 +255,8 @@ export class Survey implements NestedView {
     if (!blueprint) return;
     tree.secrets.addHiddenParameters(template, parameters, blueprint.parameters);
     const hasMembers = template.kind === 'members';
-    const survey = new Survey(tree, blueprint, hasMembers);
+    const templates = blueprint.source ? [...this.templates, blueprint.source.name] : this.templates;
+    const survey = new Survey(tree, blueprint, templates, hasMembers);
     survey.check((values) => tree.found.attempt(() => this.blueprint.nested(owner.name, bindingOf(values))));
     tree.secrets.addDefinitionOf(template);
     // A large tree would take far more memory if it kept the stacks that nothing reads.

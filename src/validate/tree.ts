@@ -12,6 +12,12 @@ import {
 } from '../tree/index.ts';
 import type { Findings } from './findings.ts';
 
+/**
+ * Whether to check what a stack holds, given its template and those that nest it, the root first.
+ * Its owner is checked against its parameters and the names of its outputs either way.
+ */
+export type StackFilter = (templates: readonly string[]) => boolean;
+
 /** What the surveys of one root template and of all that it nests share. */
 export class Tree {
   readonly #doubts: (() => void)[] = [];
@@ -25,6 +31,7 @@ export class Tree {
     readonly found: Findings,
     readonly hasWholeRegistry: boolean,
     readonly secrets: Secrets,
+    readonly enters: StackFilter,
   ) {}
 
   /** The objects that the cloud must already hold. */

@@ -1,10 +1,13 @@
-import { type Diagnostic, type Dict, isError, Source } from '../document/index.ts';
+import { type Diagnostic, type Dict, isError, type ReadSource, Source } from '../document/index.ts';
 import type { Cloud } from '../openstack/index.ts';
 import { findType } from '../resources/index.ts';
 import {
   type Blueprint,
   type GatherRequest,
+  gatherEnvironments,
   gatherInputs,
+  readEnvironmentFile,
+  readRegistry,
   type StackInputs,
   surveyBlueprint,
 } from '../template/index.ts';
@@ -13,20 +16,25 @@ import { Findings } from './findings.ts';
 import { lookUpNames } from './lookups.ts';
 import { Survey } from './survey.ts';
 import { combine, tidy } from './tidy.ts';
-import { Tree } from './tree.ts';
+import { type StackFilter, Tree } from './tree.ts';
 
-/**
- * Everything that is wrong with a template, its environments and all that it nests. It needs no parameter values.
- * @param cloud Where to look up the images, flavors, networks and so on that it names.
- */
+export interface ValidateOptions {
+  /** Where to look up the images, flavors, networks and so on that a template names. */
+  readonly cloud?: Cloud | undefined;
+  readonly read?: ReadSource | undefined;
+  /** By default, every stack is checked. */
+  readonly enters?: StackFilter | undefined;
+}
+
+/** Everything that is wrong with a template, its environments and all that it nests. It needs no parameter values. */
 export async function validateTemplate(
   request: GatherRequest,
-  cloud?: Cloud,
+  { cloud, read, enters }: ValidateOptions = {},
 ): Promise<readonly Diagnostic[]> {
   const found = new Findings();
-  const inputs = await gatherInputs(request, { found }).catch((error) => found.absorb(error));
+  const inputs = await gatherInputs(request, { found, read }).catch((error) => found.absorb(error));
   if (!inputs) return found.all;
-  const tree = survey(inputs, found);
+  const tree = survey(inputs, found, new Secrets(), enters);
   for (const each of cloud ? await lookUpNames(cloud, tree.mentions) : []) {
     found.add(tree.secrets.redactDiagnostic(each));
   }
@@ -40,8 +48,24 @@ export async function validateTemplates(
   cloud?: Cloud,
 ): Promise<readonly Diagnostic[]> {
   const reports = [];
-  for (const template of templates) reports.push(await validateTemplate({ ...shared, template }, cloud));
+  for (const template of templates) reports.push(await validateTemplate({ ...shared, template }, { cloud }));
   return combine(reports);
+}
+
+/** What is wrong with an environment whatever template it is used with. */
+export async function validateEnvironment(
+  path: string,
+  { read }: ValidateOptions = {},
+): Promise<readonly Diagnostic[]> {
+  const found = new Findings();
+  const gathered = await gatherEnvironments([path], undefined, { found, read }).catch((error) =>
+    found.absorb(error),
+  );
+  const files = (gathered?.environments ?? []).map((name) =>
+    readEnvironmentFile(new Source(name, gathered?.files.get(name) ?? ''), found),
+  );
+  readRegistry(files, found);
+  return found.all;
 }
 
 /** As `validateTemplate`, for inputs that are already gathered. It does no I/O. */
@@ -54,12 +78,17 @@ export function secretsIn(inputs: StackInputs, known: Secrets = new Secrets()): 
   return survey(inputs, new Findings(), known).secrets;
 }
 
-function survey(inputs: StackInputs, found: Findings, secrets: Secrets = new Secrets()): Tree {
+function survey(
+  inputs: StackInputs,
+  found: Findings,
+  secrets: Secrets = new Secrets(),
+  enters: StackFilter = () => true,
+): Tree {
   const bind = (parameters: Dict): Blueprint | undefined =>
     surveyBlueprint({ ...inputs, parameters }, found, (name) => findType(name) !== undefined);
   const blueprint = bind(inputs.parameters);
-  const tree = new Tree(found, !found.all.some((each) => spoilsRegistry(each, inputs)), secrets);
-  if (blueprint) new Survey(tree, blueprint).check(bind);
+  const tree = new Tree(found, !found.all.some((each) => spoilsRegistry(each, inputs)), secrets, enters);
+  if (blueprint) new Survey(tree, blueprint, [inputs.template]).check(bind);
   tree.checkDoubts();
   return tree;
 }

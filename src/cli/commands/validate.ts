@@ -32,7 +32,7 @@ async function validateProject(flags: ValidateFlags): Promise<void> {
     ? [chooseTarget(project, flags.target ?? process.env.HEARTH_TARGET)]
     : project.targets;
   const found = await checkIn(isOne ? placeOf(undefined, flags).flags : flags, (cloud) =>
-    validateTargets(targets, remoteFilesFor(flags), cloud),
+    validateTargets(targets, remoteFilesFor(flags), { cloud }),
   );
   printReport(
     found,

@@ -18,7 +18,7 @@ import { findCycles } from './cycles.ts';
 import { boundOutput, declaredResource, type PlacedResource, type Placement } from './resource.ts';
 import { place, type Site } from './site.ts';
 
-const DELETION_POLICIES: readonly DeletionPolicy[] = ['Delete', 'Retain', 'Snapshot'];
+export const DELETION_POLICIES: readonly DeletionPolicy[] = ['Delete', 'Retain', 'Snapshot'];
 
 export interface Binding {
   readonly template: Template;

@@ -38,7 +38,7 @@ export interface BoundParameters {
 }
 
 export function pseudoParameters(
-  { dialect }: Template,
+  { dialect }: Pick<Template, 'dialect'>,
   { name, id, projectId }: StackIdentity,
 ): Map<string, Evaluated> {
   const isKnown = ![name, id, projectId].some(isUnknown);

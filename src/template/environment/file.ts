@@ -19,13 +19,15 @@ const SECTIONS = {
 
 type Section = keyof typeof SECTIONS;
 
+export const ENVIRONMENT_SECTIONS = Object.keys(SECTIONS) as readonly Section[];
+
 /** One environment file's sections, without those that are empty or wrong. */
 export type EnvironmentFile = Fields<Section>;
 
 export function readEnvironmentFile(source: Source, found: Diagnostics): EnvironmentFile {
   const root = found.attempt(() => parseYaml(source, { warnings: found, textKeys: true }));
   if (!root || (root.kind === 'scalar' && root.value === null)) return {};
-  const keys = keysNamed(...(Object.keys(SECTIONS) as Section[]));
+  const keys = keysNamed(...ENVIRONMENT_SECTIONS);
   const sections = readFields(root, { of: 'an environment', keys }, found) ?? {};
   const usable = Object.entries(sections).filter(([name, entry]) => isUsable(name as Section, entry, found));
   return Object.fromEntries(usable);

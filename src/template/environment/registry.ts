@@ -48,8 +48,8 @@ export interface Copy {
   readonly span: Span;
 }
 
-const HOOKS = ['pre-create', 'pre-update', 'pre-delete', 'post-create', 'post-update', 'post-delete'];
-const RESTRICTED_ACTIONS = ['update', 'replace'];
+export const HOOKS = ['pre-create', 'pre-update', 'pre-delete', 'post-create', 'post-update', 'post-delete'];
+export const RESTRICTED_ACTIONS = ['update', 'replace'];
 
 const STOCK_ALIASES: readonly Mapping[] = [
   { name: 'OS::Quantum*', target: 'OS::Neutron*' },
@@ -103,6 +103,11 @@ export class Registry {
       return deadEnd && !isType(name) ? deadEnd : { target: name, via };
     };
     return follow(type, undefined);
+  }
+
+  /** The types that the environments map by their whole name. */
+  get mappedTypes(): Mapping[] {
+    return [...this.exact.values()].filter(({ name }) => !name.endsWith('*') && !isRemote(name));
   }
 
   /** The file that stands in for a remote one: its name, and the file that the name is relative to. */

@@ -165,7 +165,7 @@ export function explain(
   };
 }
 
-function usageOf(meaning: Meaning): string {
+export function usageOf(meaning: Meaning): string {
   if (typeof meaning === 'string') return USAGES[meaning];
   return isRemoved(meaning) ? '' : meaning.usage;
 }

@@ -37,6 +37,10 @@ const HOT_KINDS = [
   'custom_constraint',
 ] as const;
 
+export function constraintKinds(dialect: Dialect): (typeof HOT_KINDS)[number][] {
+  return HOT_KINDS.filter((kind) => kind !== 'modulo' || dialect.features.has('modulo'));
+}
+
 export const CFN_CONSTRAINT_KEYS = keysNamed(
   'MinValue',
   'MaxValue',
@@ -77,7 +81,7 @@ export class ConstraintReader {
 
   #hotItem(item: Node): Constraint[] {
     const { dialect, found } = this;
-    const kinds = HOT_KINDS.filter((kind) => kind !== 'modulo' || dialect.features.has('modulo'));
+    const kinds = constraintKinds(dialect);
     const hintFor = (key: string): string | undefined =>
       key === 'modulo' ? upgradeHint(dialect, (other) => other.features.has('modulo')) : undefined;
     const fields = readFields(

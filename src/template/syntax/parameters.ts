@@ -11,7 +11,16 @@ import {
 import { type Dialect, upgradeHint } from '../dialects.ts';
 import type { ParameterDeclaration, ParameterGroup, ParameterType } from '../model.ts';
 import { CFN_CONSTRAINT_KEYS, ConstraintReader } from './constraints.ts';
-import { contentOf, type Fields, keysNamed, readFields, reportType, stringIn, textOf } from './fields.ts';
+import {
+  contentOf,
+  type Fields,
+  keysNamed,
+  type Layout,
+  readFields,
+  reportType,
+  stringIn,
+  textOf,
+} from './fields.ts';
 
 const TYPES: Readonly<Record<Dialect['family'], Readonly<Record<string, ParameterType>>>> = {
   hot: keysNamed('string', 'number', 'boolean', 'comma_delimited_list', 'json'),
@@ -44,7 +53,20 @@ const CFN_KEYS = {
   ...CFN_CONSTRAINT_KEYS,
 } as const;
 
+export const GROUP_KEYS = keysNamed('label', 'description', 'parameters');
+
 type Field = (typeof HOT_KEYS)[string] | (typeof CFN_CONSTRAINT_KEYS)[string] | 'tags';
+
+export function parameterLayout(dialect: Dialect): Layout<Field> {
+  const hotKeys = { ...HOT_KEYS, ...(dialect.features.has('parameter-tags') && keysNamed('tags')) };
+  const hintFor = (key: string): string | undefined =>
+    key === 'tags' ? upgradeHint(dialect, (other) => other.features.has('parameter-tags')) : undefined;
+  return { of: 'a parameter', keys: dialect.family === 'hot' ? hotKeys : CFN_KEYS, hintFor };
+}
+
+export function parameterTypes({ family }: Dialect): string[] {
+  return Object.keys(TYPES[family]);
+}
 
 /** Reads one parameter's declaration. Returns `undefined` if its errors make it unusable. */
 export function readParameter(
@@ -54,14 +76,7 @@ export function readParameter(
   found: Diagnostics,
 ): ParameterDeclaration | undefined {
   const isHot = dialect.family === 'hot';
-  const hotKeys = { ...HOT_KEYS, ...(dialect.features.has('parameter-tags') && keysNamed('tags')) };
-  const hintFor = (key: string): string | undefined =>
-    key === 'tags' ? upgradeHint(dialect, (other) => other.features.has('parameter-tags')) : undefined;
-  const fields = readFields<Field>(
-    entry.value,
-    { of: 'a parameter', keys: isHot ? hotKeys : CFN_KEYS, hintFor },
-    found,
-  );
+  const fields = readFields(entry.value, parameterLayout(dialect), found);
   const type = fields && readType(name, entry, fields, dialect, found);
   if (!type) return undefined;
 
@@ -136,7 +151,7 @@ export function readParameterGroups(
   return section.items.flatMap((item) => {
     const layout = {
       of: 'a parameter group',
-      keys: keysNamed('label', 'description', 'parameters'),
+      keys: GROUP_KEYS,
       lenient: true,
     };
     const fields = readFields(item, layout, found);

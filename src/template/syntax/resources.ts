@@ -50,6 +50,8 @@ const RESOURCE_KEYS: Readonly<Record<Dialect['family'], Readonly<Record<string, 
   },
 };
 
+type OutputKey = 'value' | 'description' | 'condition';
+
 const OUTPUT_KEYS = {
   hot: keysNamed('value', 'description', 'condition'),
   cfn: { Value: 'value', Description: 'description', Condition: 'condition' },
@@ -89,6 +91,13 @@ const SHAPES: Readonly<Record<ExpressionKey, 'a map' | 'a string' | 'a condition
   condition: 'a condition',
 };
 
+export function resourceLayout(dialect: Dialect): Layout<ResourceKey> {
+  return {
+    ...versioned('a resource', RESOURCE_KEYS[dialect.family], dialect),
+    lenient: dialect.family === 'cfn',
+  };
+}
+
 export function readResource(
   name: string,
   entry: Entry,
@@ -97,11 +106,7 @@ export function readResource(
 ): ResourceDefinition {
   const { dialect } = compiler;
   const span = entry.keySpan;
-  const layout = {
-    ...versioned('a resource', RESOURCE_KEYS[dialect.family], dialect),
-    lenient: dialect.family === 'cfn',
-  };
-  const written = readFields(entry.value, layout, found);
+  const written = readFields(entry.value, resourceLayout(dialect), found);
   if (written && !written.type) found.error('missing-key', `The resource "${name}" has no type.`, { span });
   if (name.includes('/'))
     found.error('bad-resource-name', 'The name of a resource cannot hold "/".', { span });
@@ -146,6 +151,10 @@ function readDependsOn(node: Node | undefined, found: Diagnostics): Named[] {
   });
 }
 
+export function outputLayout(dialect: Dialect): Layout<OutputKey> {
+  return { ...versioned<OutputKey>('an output', OUTPUT_KEYS[dialect.family], dialect), lenient: true };
+}
+
 export function readOutput(
   name: string,
   entry: Entry,
@@ -154,12 +163,7 @@ export function readOutput(
 ): OutputDefinition {
   const { dialect } = compiler;
   const span = entry.keySpan;
-  const layout = versioned<'value' | 'description' | 'condition'>(
-    'an output',
-    OUTPUT_KEYS[dialect.family],
-    dialect,
-  );
-  const fields = readFields(entry.value, { ...layout, lenient: true }, found);
+  const fields = readFields(entry.value, outputLayout(dialect), found);
   if (fields && !fields.value) {
     const hint = `Put it under the key "${dialect.family === 'hot' ? 'value' : 'Value'}".`;
     found.error('missing-key', `The output "${name}" has no value.`, { span, hint });

@@ -20,7 +20,16 @@ import { DIALECTS, type Dialect } from '../dialects.ts';
 import type { ParameterDeclaration, ParameterGroup } from '../model.ts';
 import { Compiler } from './compile.ts';
 import type { Expression } from './expression.ts';
-import { contentOf, type Fields, keysNamed, namedEntries, readFields, reportType, textOf } from './fields.ts';
+import {
+  contentOf,
+  type Fields,
+  keysNamed,
+  type Layout,
+  namedEntries,
+  readFields,
+  reportType,
+  textOf,
+} from './fields.ts';
 import { readParameter, readParameterGroups } from './parameters.ts';
 import {
   type OutputDefinition,
@@ -33,6 +42,7 @@ import {
 /** A compiled template of any dialect. It depends only on its own text, so stacks can share it. */
 export interface Template {
   readonly source: Source;
+  readonly root: Node;
   readonly dialect: Dialect;
   readonly description: string | undefined;
   /** Every declared parameter's name, including those whose declarations are invalid. */
@@ -72,7 +82,7 @@ const SECTIONS: Readonly<Record<Dialect['family'], Readonly<Record<string, Secti
   },
 };
 
-const VERSION_KEYS = [...new Set(DIALECTS.map(({ versionKey }) => versionKey))];
+export const VERSION_KEYS = [...new Set(DIALECTS.map(({ versionKey }) => versionKey))];
 
 /** Whether a file is worth parsing as a template. */
 export function mayBeTemplate(text: string): boolean {
@@ -84,8 +94,7 @@ export function compileTemplate(source: Source): Template {
   const found = new Diagnostics();
   const root = parseTemplate(source, found);
   const dialect = readDialect(asTemplate(root));
-  const keys = { [dialect.versionKey]: 'version' as const, ...SECTIONS[dialect.family] };
-  const sections = readFields(root, versioned('a template', keys, dialect), found) ?? {};
+  const sections = readFields(root, templateLayout(dialect), found) ?? {};
 
   const declared = namedEntries(sections.parameters, 'The parameters', found);
   const parameterNames = new Set(declared.map(([name]) => name));
@@ -99,6 +108,7 @@ export function compileTemplate(source: Source): Template {
   const secretSpans = declared.flatMap(([, { value }]) => hiddenDefault(value));
   return {
     source,
+    root,
     dialect,
     description: textOf(sections.description),
     parameterNames,
@@ -110,6 +120,11 @@ export function compileTemplate(source: Source): Template {
     secretSpans,
     findings: found.all.map((finding) => concealNear(secretSpans, finding)),
   };
+}
+
+export function templateLayout(dialect: Dialect): Layout<Section> {
+  const keys = { [dialect.versionKey]: 'version' as const, ...SECTIONS[dialect.family] };
+  return versioned('a template', keys, dialect);
 }
 
 function parseTemplate(source: Source, warnings: Diagnostics): Node {
@@ -165,7 +180,8 @@ function asTemplate(root: Node): MapNode {
   });
 }
 
-function readDialect(root: MapNode): Dialect {
+/** Throws a `Failure` if the template gives no version that exists. */
+export function readDialect(root: MapNode): Dialect {
   const [versionKey, rival] = VERSION_KEYS.filter((key) => root.entries.has(key));
   if (versionKey === undefined) {
     const slip = [...root.entries].find(([key]) => nearest(String(key), VERSION_KEYS));
