@@ -1,6 +1,7 @@
 export { readFacts, readSettings } from './configuration/arguments.ts';
 export type { Change, ChangeGroup } from './diff/changes.ts';
 export { diffInventories, type InventoryDiff, type NodeStatus } from './diff/diff.ts';
+export * from './drafts.ts';
 export {
   type Assignment,
   asData,
@@ -12,10 +13,12 @@ export {
 } from './edit/set.ts';
 export { type Branch, classTree } from './explain/class-tree.ts';
 export { type Explanation, explainKey, type Setting } from './explain/explain.ts';
-export { type Generated, generateNodes } from './generate/generate.ts';
+export { type Generated, generateNodes, withDeclaredNodes } from './generate/generate.ts';
 export type { Inventory } from './inventory.ts';
-export { type LintReport, lintInventory } from './lint/lint.ts';
+export { type LintReport, lintInventory, lintSteps } from './lint/lint.ts';
 export { isSetAnywhere, valuesOf } from './lookup.ts';
+export { sectionsOf } from './model/definition.ts';
+export { isWithin, type ModelFile } from './model/storage.ts';
 export { openInventory } from './open.ts';
 export { runReclass } from './reclass/run.ts';
 export type { Mode } from './reclass/views.ts';

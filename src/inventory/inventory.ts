@@ -43,8 +43,9 @@ export class Inventory {
   constructor(
     readonly settings: Settings,
     storage: Storage = openStorage(settings),
+    earlier?: Model,
   ) {
-    this.model = new Model(settings, storage);
+    this.model = new Model(settings, storage, earlier);
     this.#alone = {
       settings,
       merger: this.model.merger,
@@ -68,11 +69,8 @@ export class Inventory {
   /** The same model as it would be with these files added or changed. */
   with({ nodes = [], classes = [] }: Partial<Record<'nodes' | 'classes', readonly ModelFile[]>>): Inventory {
     const { storage } = this.model;
-    return new Inventory(this.settings, {
-      ...storage,
-      nodes: withFiles(storage.nodes, nodes),
-      classes: withFiles(storage.classes, classes),
-    });
+    const changed = { nodes: withFiles(storage.nodes, nodes), classes: withFiles(storage.classes, classes) };
+    return new Inventory(this.settings, { ...storage, ...changed }, this.model);
   }
 
   lineage(name: string, onStep?: (step: Step) => void): Lineage {

@@ -5,6 +5,7 @@ import { offeredClasses } from '../generate/registered.ts';
 import { hasFailed, type Inventory } from '../inventory.ts';
 import type { Step } from '../model/ancestry.ts';
 import type { Model } from '../model/model.ts';
+import type { ModelFile } from '../model/storage.ts';
 import { byRootCause, type FailedNode } from '../render/causes.ts';
 import { BeatenValues } from './beaten.ts';
 import { foreignClusters, isClusterClass, isOverridesClass, unusedClasses } from './classes.ts';
@@ -20,6 +21,14 @@ export interface LintReport {
 
 /** Checks a model as it is once its declared nodes are generated. */
 export function lintInventory(given: Inventory): LintReport {
+  const steps = lintSteps(given);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
+/** As `lintInventory`, with a pause before each node, so that a caller can do other work or give up. */
+export function* lintSteps(given: Inventory): Generator<void, LintReport> {
   const found = new Diagnostics();
   const inventory = withDeclaredNodes(given, found);
   const { model, nodeNames } = inventory;
@@ -30,6 +39,7 @@ export function lintInventory(given: Inventory): LintReport {
   const untraced = new Diagnostics();
 
   for (const name of nodeNames) {
+    yield;
     const outcome = inventory.attempt(name);
     if (hasFailed(outcome)) failures.push(outcome);
     untraced.attempt(() => {
@@ -68,10 +78,14 @@ export function lintInventory(given: Inventory): LintReport {
 }
 
 function faultsOfFiles(model: Model): Diagnostic[] {
-  return [...model.storage.classes.values(), ...model.storage.nodes.values()].flatMap((file) => {
-    const definition = model.attempt(file);
-    return definition instanceof Failure ? definition.diagnostics : definition.warnings;
-  });
+  return [...model.storage.classes.values(), ...model.storage.nodes.values()].flatMap((file) =>
+    faultsOf(file, model),
+  );
+}
+
+export function faultsOf(file: ModelFile, model: Model): readonly Diagnostic[] {
+  const definition = model.attempt(file);
+  return definition instanceof Failure ? definition.diagnostics : definition.warnings;
 }
 
 function notIn(reported: readonly Diagnostic[], candidates: readonly Diagnostic[]): Diagnostic[] {

@@ -47,6 +47,10 @@ export interface Mention {
 const SECTIONS = ['classes', 'applications', 'parameters'];
 const QUERY_SECTIONS = ['exports', 'environment'];
 
+export function sectionsOf(settings: Settings): string[] {
+  return dialectOf(settings).queriesFind === 'none' ? SECTIONS : [...SECTIONS, ...QUERY_SECTIONS];
+}
+
 export function readDefinition(
   file: ModelFile,
   source: Source,
@@ -61,7 +65,7 @@ export function readDefinition(
     });
   }
   const span = source.span(0);
-  const sections = dialectOf(settings).queriesFind === 'none' ? SECTIONS : [...SECTIONS, ...QUERY_SECTIONS];
+  const sections = sectionsOf(settings);
   warnOfUnknownSections(root, sections, found);
   const sectionNode = (key: string): Node | undefined =>
     sections.includes(key) ? child(root, key) : undefined;

@@ -14,14 +14,19 @@ export class Model {
   readonly merger: Merger;
   /** The parameters that were passed in for this run. */
   readonly facts: Mapping | undefined;
-  readonly #definitions = new Map<ModelFile, Definition | Failure>();
+  readonly #definitions: WeakMap<ModelFile, Definition | Failure>;
   readonly #mappings: readonly ClassMapping[];
   readonly #optional: readonly Pattern[];
 
+  /** @param earlier A model with the same settings, whose parsed files this one may reuse. */
   constructor(
     readonly settings: Settings,
     readonly storage: Storage,
+    earlier?: Model,
   ) {
+    // A definition has its wildcards expanded, so it is out of date once a class is added.
+    const hasSameClasses = earlier?.storage.classes.size === storage.classes.size;
+    this.#definitions = hasSameClasses ? earlier.#definitions : new WeakMap();
     this.merger = new Merger(settings);
     this.facts = settings.facts && this.merger.prepare(quote(settings.facts, '', settings) as Mapping);
     this.#mappings = settings.class_mappings.map((rule) => parseClassMapping(rule, settings));
