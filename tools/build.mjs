@@ -31,7 +31,19 @@ const program = {
   platform: 'node',
   target: 'node20',
   // Native, or large and needed by few commands.
-  external: ['@viz-js/viz', 'bullmq', 'fastify', 'libsql', 'pg', 'pino', 'prom-client', 'undici', 'yaml'],
+  external: [
+    '@viz-js/viz',
+    'bullmq',
+    'fastify',
+    'libsql',
+    'pg',
+    'pino',
+    'prom-client',
+    'undici',
+    'vscode-languageserver',
+    'vscode-languageserver-textdocument',
+    'yaml',
+  ],
   // An ES module would load every external package at once. CommonJS loads each when a command needs it.
   format: 'cjs',
   banner: { js: "'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(__filename).href;" },

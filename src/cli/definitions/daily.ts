@@ -95,6 +95,12 @@ export function defineDailyWork(program: Command): void {
 
   program.commandsGroup('Editors and shells:');
   program
+    .command('lsp')
+    .description('run the language server, for editors')
+    .option('--stdio', 'speak the protocol on standard input and output, which is the only way')
+    .addOption(new Option('--clientProcessId <id>').hideHelp())
+    .action(async () => (await import('../commands/lsp.ts')).lsp());
+  program
     .command('schema')
     .description('print a JSON Schema, for editors')
     .addArgument(new Argument('<kind>', 'of templates, or of hearth.yaml').choices(['template', 'project']))
