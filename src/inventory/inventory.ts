@@ -1,8 +1,10 @@
 import { Diagnostics, type Dict, didYouMean, equals, Failure, fail, type Value } from '../document/index.ts';
 import { dialectOf } from './dialects.ts';
 import type { Step } from './model/ancestry.ts';
+import type { Mention } from './model/definition.ts';
 import { environmentOf, Genealogy, type Lineage } from './model/lineage.ts';
-import { Model } from './model/model.ts';
+import { globAt } from './model/mappings.ts';
+import { Model, type Relatives } from './model/model.ts';
 import { type ModelFile, openStorage, type Storage, withFiles } from './model/storage.ts';
 import { byRootCause, type FailedNode } from './render/causes.ts';
 import type { Context } from './render/context.ts';
@@ -21,6 +23,8 @@ export interface RenderedNode {
   readonly applications: readonly string[];
   readonly parameters: Dict;
   readonly exports: Dict;
+  /** The same for nodes that inherit the same classes and set the same keys. */
+  readonly family: number;
   /** What a lenient run went without: the missing classes, and the paths of the values that are marked. */
   readonly unresolved?: Readonly<Record<'classes' | 'values', readonly string[]>>;
 }
@@ -43,9 +47,9 @@ export class Inventory {
   constructor(
     readonly settings: Settings,
     storage: Storage = openStorage(settings),
-    earlier?: Model,
+    relatives?: Relatives,
   ) {
-    this.model = new Model(settings, storage, earlier);
+    this.model = new Model(settings, storage, relatives);
     this.#alone = {
       settings,
       merger: this.model.merger,
@@ -69,12 +73,53 @@ export class Inventory {
   /** The same model as it would be with these files added or changed. */
   with({ nodes = [], classes = [] }: Partial<Record<'nodes' | 'classes', readonly ModelFile[]>>): Inventory {
     const { storage } = this.model;
-    const changed = { nodes: withFiles(storage.nodes, nodes), classes: withFiles(storage.classes, classes) };
-    return new Inventory(this.settings, { ...storage, ...changed }, this.model);
+    const edited = {
+      ...storage,
+      nodes: withFiles(storage.nodes, nodes),
+      classes: withFiles(storage.classes, classes),
+    };
+    return this.#copy(edited, { earlier: this.model });
+  }
+
+  /** The same model, which does not parse again the files that it has in common with another version. */
+  borrowingFrom(other: Inventory): Inventory {
+    const { inventory_base_uri, configFile } = this.settings;
+    const rules = (settings: Settings): string =>
+      JSON.stringify({ ...settings, inventory_base_uri, configFile, facts: null }, (key, value) =>
+        key === 'span' ? undefined : value,
+      );
+    return rules(this.settings) === rules(other.settings)
+      ? this.#copy(this.model.storage, { lender: other.model })
+      : this;
+  }
+
+  /** The nodes that these names or globs stand for, or all of them. */
+  select(patterns: readonly string[] | undefined): string[] {
+    if (!patterns) return this.nodeNames;
+    const chosen = patterns.flatMap((text) => {
+      const glob = globAt({ text });
+      const names = this.nodeNames.filter((name) => glob.fullMatch(name));
+      return names.length > 0 ? names : this.file(text).name;
+    });
+    return [...new Set(chosen)];
+  }
+
+  file(name: string): ModelFile {
+    const { nodes, nodesFolder } = this.model.storage;
+    const file = nodes.get(name);
+    if (file) return file;
+    const longer = this.nodeNames.find((each) => each.startsWith(`${name}.`));
+    const hint = longer ? `Did you mean "${longer}"?` : didYouMean(name, nodes.keys());
+    return fail('node-not-found', `There is no node "${name}" under ${nodesFolder}.`, { hint });
   }
 
   lineage(name: string, onStep?: (step: Step) => void): Lineage {
-    return this.#genealogy.trace(this.#file(name), onStep);
+    return this.#genealogy.trace(this.file(name), onStep && { onStep });
+  }
+
+  /** What a node's lineage would be if its files did not have these mentions. */
+  lineageWithout(name: string, omitted: ReadonlySet<Mention>): Lineage {
+    return this.#genealogy.trace(this.file(name), { omitted });
   }
 
   /** For rendering single values of a node. */
@@ -94,12 +139,18 @@ export class Inventory {
   }
 
   render(name: string): RenderedNode {
-    return this.#renderEach([this.#file(name).name])[0] as RenderedNode;
+    return this.#renderEach([this.file(name).name])[0] as RenderedNode;
   }
 
   /** Every node is tried, so that one that fails hides no other. */
   renderAll(options?: RenderOptions): RenderedNode[] {
     return this.#renderEach(this.nodeNames, options);
+  }
+
+  #copy(storage: Storage, relatives: Relatives): Inventory {
+    const copy = new Inventory(this.settings, storage, relatives);
+    for (const warning of this.warnings.all) copy.warnings.add(warning);
+    return copy;
   }
 
   #renderEach(names: readonly string[], options?: RenderOptions): RenderedNode[] {
@@ -123,7 +174,7 @@ export class Inventory {
 
     const { name, path } = file;
     if (evaluation.problems.length > 0) return { name, problems: evaluation.problems, order };
-    const node = { name, path, environment, classes, applications, parameters, exports };
+    const node = { name, path, environment, classes, applications, parameters, exports, family: family.id };
     if (!this.settings.isLenient) return node;
     return { ...node, unresolved: { classes: lineage.skipped, values: [...evaluation.unresolved] } };
   }
@@ -145,15 +196,6 @@ export class Inventory {
       warn,
       answer: (query, asker, evaluation) => answerQuery(query, peersFor(query, asker), asker, evaluation),
     };
-  }
-
-  #file(name: string): ModelFile {
-    const { nodes, nodesFolder } = this.model.storage;
-    const file = nodes.get(name);
-    if (file) return file;
-    const longer = this.nodeNames.find((each) => each.startsWith(`${name}.`));
-    const hint = longer ? `Did you mean "${longer}"?` : didYouMean(name, nodes.keys());
-    return fail('node-not-found', `There is no node "${name}" under ${nodesFolder}.`, { hint });
   }
 
   #peersIn(environment: Value | undefined): Peer[] {

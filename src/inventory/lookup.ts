@@ -1,6 +1,6 @@
 import { Failure, type Value } from '../document/index.ts';
 import type { Inventory } from './inventory.ts';
-import { byRootCause } from './render/causes.ts';
+import { byRootCause, type FailedNode } from './render/causes.ts';
 import { Broken, Missing } from './render/shape.ts';
 import { itemsAt } from './tree/items.ts';
 
@@ -9,15 +9,27 @@ import { itemsAt } from './tree/items.ts';
  * @returns a reader, which gives `undefined` for a key that the node lacks.
  */
 export function valuesOf(inventory: Inventory, name: string): (keys: readonly string[]) => Value | undefined {
+  const read = readerOf(inventory, name);
+  return (keys) => {
+    const outcome = read(keys);
+    if ('problems' in outcome) throw new Failure(byRootCause([outcome], inventory.model));
+    return outcome.value;
+  };
+}
+
+/** As `valuesOf`, for a caller that collects the failures of many nodes. */
+export function readerOf(
+  inventory: Inventory,
+  name: string,
+): (keys: readonly string[]) => { value: Value | undefined } | FailedNode {
   const lineage = inventory.lineage(name);
   const evaluation = inventory.evaluate(lineage);
   return (keys) => {
     const item = evaluation.find(keys);
-    if (item instanceof Missing && !(item.reached instanceof Broken)) return undefined;
+    if (item instanceof Missing && !(item.reached instanceof Broken)) return { value: undefined };
     const value = item instanceof Missing ? undefined : evaluation.value(item);
     const { problems } = evaluation;
-    if (problems.length === 0) return value;
-    throw new Failure(byRootCause([{ name, problems, order: lineage.order }], inventory.model));
+    return problems.length === 0 ? { value } : { name, problems, order: lineage.order };
   };
 }
 

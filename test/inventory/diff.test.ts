@@ -1,18 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { hearth, modelWith, writeFiles } from './support.ts';
-
-const git = (cwd: string, ...args: string[]) =>
-  execFileSync(
-    'git',
-    ['-c', 'user.name=t', '-c', 'user.email=t@example.org', '-c', 'protocol.file.allow=always', ...args],
-    { cwd, stdio: 'pipe', encoding: 'utf8' },
-  );
-const commit = (root: string) => {
-  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Change']]) git(root, ...args);
-};
+import { commit, git, hearth, modelWith, writeFiles } from './support.ts';
 
 const link = (root: string, target: string) => symlinkSync(target, join(root, 'classes/service'));
 
@@ -73,7 +62,7 @@ Compared 10 nodes: 9 changed, 1 added.
     const toDisk = await hearth(join(root, 'model'), 'inventory', 'diff', 'HEAD');
     expect(toDisk.exit).toBe(1);
     expect(toDisk.stdout).toContain('Gone: old\n\nNo longer rendering: n\n');
-    expect(toDisk.stdout).toContain('see HEAD:model/classes/a.yml:1:20: it was set here');
+    expect(toDisk.stdout).toContain('see classes/a.yml:1:20: it was set here');
     expect(git(root, 'status', '--porcelain')).toBe(status);
   });
 

@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { type Files, hearth, modelWith } from './support.ts';
+
+import { commit, type Files, hearth, modelWith, realModel, writeFiles } from './support.ts';
 
 async function findings(files: Files) {
   const { diagnostics } = (await hearth(modelWith(files), 'inventory', 'lint', '--json')).json();
@@ -79,4 +82,153 @@ describe('inventory lint', () => {
     expect((await lint('--strict')).exit).toBe(1);
     expect((await lint('--strict', '--ignore', 'dual-inheritance')).exit).toBe(0);
   });
+});
+
+const lint = (root: string, ...flags: string[]) => hearth(root, 'inventory', 'lint', ...flags);
+const messages = async (root: string, ...flags: string[]) =>
+  (await lint(root, '--json', ...flags)).json().diagnostics.map(({ message }) => message);
+
+describe('what lint points at', () => {
+  it('ranks first the repeat that changes a value, and names the value', async () => {
+    const root = modelWith({
+      ...DIAMOND,
+      'classes/defaults.yml': 'parameters: {port: 1, same: 1}',
+      'classes/site.yml': 'classes: [defaults]\nparameters: {port: 2, same: 1}',
+      'classes/web.yml': 'classes: [defaults]',
+      'nodes/n.yml': 'classes: [left, right, site, web]',
+    });
+    expect(await messages(root)).toEqual([
+      expect.stringMatching(/^defaults is .* If it counted, "port" would change on n\.$/),
+      expect.stringMatching(/^base is .* It counts on no node\.$/),
+    ]);
+  });
+
+  it.each([
+    ['version: 1.10', 'YAML turns 1.10 into 1.1 at "version".'],
+    ['mode: 0644', 'YAML turns 0644 into 420 at "mode".'],
+    ['countries: [se, no]', 'YAML turns no into False at "countries:1".'],
+    ['ports: [22:22]', 'YAML turns 22:22 into 1342 at "ports:0".'],
+    ['password: 01234', 'YAML does not read "password" as the text that it looks like.'],
+    ['a: "0644", b: 1.0, c: 0.50, d: 0, e: false, tls_enabled: no', undefined],
+  ])('finds the YAML trap in %s', async (written, expected) => {
+    const root = modelWith({ 'nodes/n.yml': `parameters: {${written}}` });
+    expect(await messages(root, '--ignore', 'dialect-dependent')).toEqual(expected ? [expected] : []);
+  });
+
+  it('finds overrides of keys that nothing sets or reads', async () => {
+    const files = {
+      'classes/app.yml':
+        'parameters:\n  app: {replicas: 1, url: "${_param:host}", by: "${_param:x_${_param:host}}"}',
+      'nodes/n.yml': `classes: [app]
+parameters:
+  app:
+    replica: 3
+    ~labels: {}
+    image: for-a-program-to-read
+  _param:
+    host: a
+    x_a: 1
+    leftover: 1`,
+    };
+    expect(await findings(files)).toEqual([4, 5, 10].map((line) => `idle-override nodes/n.yml:${line}`));
+  });
+
+  it('finds where the result depends on the dialect, at the line that it starts from', async () => {
+    const files = {
+      'classes/a.yml':
+        'applications: [ssh]\nparameters:\n  short: ${_reclass_:name:short}\n  motd: on ${short}',
+      'classes/b.yml': '\napplications: [~ssh]',
+      'nodes/n.example.yml': 'classes: [a, b]',
+    };
+    expect(await findings(files)).toEqual([
+      'dialect-dependent classes/b.yml:2',
+      'dialect-dependent classes/a.yml:3',
+    ]);
+  });
+
+  const CLUSTERS = {
+    'classes/cluster/a.yml': 'parameters: {v: 1.10}',
+    'classes/cluster/b.yml': 'parameters: {v: 1.20}',
+    'nodes/a/one.yml': 'classes: [cluster.a]',
+    'nodes/b/two.yml': 'classes: [cluster.b]',
+  };
+
+  it.each([[['--node', 'o*']], [['-u', 'nodes/a']]])(
+    "with %j says nothing of another cluster's classes",
+    async (flags) => {
+      expect(await messages(modelWith(CLUSTERS), ...flags)).toEqual([expect.stringContaining('1.10')]);
+    },
+  );
+
+  it('leaves out what a revision or a baseline has, wherever its line has moved', async () => {
+    const root = modelWith({ ...DIAMOND, ...CLUSTERS });
+    commit(root);
+    await lint(root, '--write-baseline', 'accepted.json');
+    writeFiles(root, {
+      'classes/cluster/a.yml': '\n\nparameters: {w: 2.50, v: 1.10}',
+      'nodes/m.yml': 'classes: [left, right]',
+    });
+    for (const flags of [
+      ['--since', 'HEAD'],
+      ['--baseline', 'accepted.json'],
+    ])
+      expect(await messages(root, ...flags)).toEqual(['YAML turns 2.50 into 2.5 at "w".']);
+    writeFiles(root, { 'accepted.json': '[]' });
+    expect((await lint(root, '--baseline', 'accepted.json')).codes).toEqual(['bad-baseline']);
+  });
+});
+
+describe('lint --fix', () => {
+  it.each([
+    [
+      '# Roles\nclasses:\n- left # first\n- base # why\n# End\n',
+      '# Roles\nclasses:\n- left # first\n# why\n# End\n',
+    ],
+    [
+      '\ufeffclasses:\r\n  - left\r\n  - "base"\r\n  - left\r\nparameters: {}\r\n',
+      '\ufeffclasses:\r\n  - left\r\nparameters: {}\r\n',
+    ],
+    ['classes: [left, base] # both', 'classes: [left] # both'],
+    ['classes: [left, base, left, extra]', 'classes: [left, extra]'],
+    ['classes: [\n  left,\n  base, # why\n]', 'classes: [\n  left,\n  # why\n]'],
+    ['classes:\n- left\n- base # hearth-ignore: ineffective-mention', undefined],
+    ['classes: [left, &b base]\nparameters: {v: *b}', undefined],
+  ])('turns %j into %j', async (before, after) => {
+    const root = modelWith({ ...DIAMOND, 'classes/extra.yml': '', 'nodes/n.yml': before });
+    expect((await lint(root, '--fix')).exit).toBe(0);
+    expect(readFileSync(join(root, 'nodes/n.yml'), 'utf8')).toBe(after ?? before);
+  });
+
+  it('removes a second path only if it counts on no node', async () => {
+    const rightAfterFix = async (files: Files) => {
+      const root = modelWith({ ...DIAMOND, 'classes/right.yml': 'classes:\n- base\n', ...files });
+      await lint(root, '--fix');
+      return readFileSync(join(root, 'classes/right.yml'), 'utf8');
+    };
+    const storage = { class_mapping: { rule: { node_class: { value_template: ['right'] } } } };
+    expect(await rightAfterFix({})).toBe('classes: []\n');
+    expect(await rightAfterFix({ 'nodes/m.yml': 'classes: [right]' })).toContain('base');
+    expect(
+      await rightAfterFix({ 'nodes/m.yml': JSON.stringify({ parameters: { reclass: { storage } } }) }),
+    ).toContain('base');
+  });
+
+  it('refuses while the classes of a node are not known', async () => {
+    const root = modelWith({ ...DIAMOND, 'nodes/m.yml': 'classes: [gone, right]' });
+    expect((await lint(root, '--fix')).codes).toEqual(['cannot-fix']);
+    expect(readFileSync(join(root, 'classes/right.yml'), 'utf8')).toBe('classes: [base]');
+  });
+
+  it.skipIf(!hasShared)(
+    'removes the dual inheritance of the Mirantis model, and changes no node',
+    async () => {
+      const root = realModel('base-classes');
+      const { removed } = (await lint(root, '--fix', '--json')).json();
+      expect(
+        removed.filter(({ file }) => file.endsWith('drivetrain-ha-clusters/infra/init.yml')),
+      ).toHaveLength(9);
+      const diff = await hearth(root, 'inventory', 'diff', realModel('base-classes'), '--exit-code');
+      expect([diff.exit, diff.stdout]).toEqual([0, expect.stringContaining('41 unchanged')]);
+    },
+  );
 });

@@ -29,6 +29,17 @@ export function writeFiles(root: string, files: Files) {
   }
 }
 
+export const git = (cwd: string, ...args: string[]) =>
+  execFileSync(
+    'git',
+    ['-c', 'user.name=t', '-c', 'user.email=t@example.org', '-c', 'protocol.file.allow=always', ...args],
+    { cwd, stdio: 'pipe', encoding: 'utf8' },
+  );
+
+export const commit = (root: string) => {
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Change']]) git(root, ...args);
+};
+
 /** The Mirantis model from the corpus, with overlays copied over it. */
 export function realModel(...overlays: string[]) {
   const root = modelWith();

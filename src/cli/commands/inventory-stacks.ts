@@ -10,7 +10,7 @@ import {
 import { DEFAULT_KEY, type JoinFlags, type OutputsFlags } from '../definitions/inventory.ts';
 import type { CloudFlags, ParameterFlags } from '../definitions/options.ts';
 import { printDiagnostics } from '../output/errors.ts';
-import { editLine, printEdit } from '../output/inventory.ts';
+import { editLine, printEdit } from '../output/inventory/edits.ts';
 import { printValueAsJson, valueText, warnOfFailedOutputs } from '../output/outputs.ts';
 import { stderr, stdout } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';

@@ -1,21 +1,46 @@
+import { isError } from '../../document/index.ts';
 import {
   asData,
   classTree,
-  diffInventories,
+  type DiffRequest,
+  diffSurveys,
   explainKey,
   generateNodes,
+  heirsOf,
   lintInventory,
   openInventory,
+  readBaseline,
+  readersOf,
   readValue,
+  removeRedundantMentions,
+  reviewChange,
   setValues,
   splitPath,
+  splitRange,
+  valuesAcrossNodes,
+  withSurveys,
+  writeBaseline,
 } from '../../inventory/index.ts';
-import type { DiffFlags, GenerateFlags, LintFlags, SetFlags, ToolFlags } from '../definitions/inventory.ts';
+import { isSilenced } from '../../validate/index.ts';
+import type {
+  DiffFlags,
+  GenerateFlags,
+  LintFlags,
+  QuestionFlags,
+  ReviewFlags,
+  SetFlags,
+  ToolFlags,
+} from '../definitions/inventory.ts';
 import { EXIT } from '../exit.ts';
 import { printDiagnostics } from '../output/errors.ts';
-import { printEdit, printGenerated, printLint } from '../output/inventory.ts';
-import { printDiff } from '../output/inventory-diff.ts';
-import { printClassTree, printExplanation } from '../output/inventory-explain.ts';
+import { hasChanges } from '../output/inventory/changes.ts';
+import { printDiff } from '../output/inventory/diff.ts';
+import { printEdit, printFix, printGenerated } from '../output/inventory/edits.ts';
+import { printClassTree, printExplanation } from '../output/inventory/explain.ts';
+import { printLint } from '../output/inventory/lint.ts';
+import { printHeirs, printReaders, printValues } from '../output/inventory/questions.ts';
+import { printReview } from '../output/inventory/review.ts';
+import { oneLine, stderr } from '../output/terminal.ts';
 import { settingsFrom } from './reclass.ts';
 
 export function explain(node: string, key: string | undefined, flags: ToolFlags): void {
@@ -30,22 +55,72 @@ export function explain(node: string, key: string | undefined, flags: ToolFlags)
   if (errors.length > 0) process.exitCode = EXIT.failure;
 }
 
+export function values(key: string, flags: QuestionFlags): void {
+  const request = { key, nodes: flags.node, showsSecrets: flags.showSecrets };
+  printValues(valuesAcrossNodes(openInventory(settingsFrom(flags)), request), flags);
+}
+
+export function readers(key: string, flags: QuestionFlags): void {
+  const found = readersOf(openInventory(settingsFrom(flags)), key, flags.node);
+  printReaders(key, found.readers, found.errors, flags);
+}
+
+export function heirs(className: string, flags: QuestionFlags): void {
+  printHeirs(className, heirsOf(openInventory(settingsFrom(flags)), className, flags.node), flags);
+}
+
 export function diff(before: string, after: string | undefined, flags: DiffFlags): void {
-  const result = diffInventories({
+  const request = diffRequest(before, after, flags);
+  withSurveys(request, (old, now) => {
+    const result = diffSurveys(old, now, request);
+    printDiff(result, flags);
+    if (result.errors.length > 0) process.exitCode = EXIT.failure;
+    else if (flags.exitCode && hasChanges(result.nodes)) process.exitCode = EXIT.changes;
+  });
+}
+
+export function review(base: string, head: string | undefined, flags: ReviewFlags): void {
+  const [before, after] = head === undefined ? splitRange(base) : [base, head];
+  const result = reviewChange(diffRequest(before, after, flags));
+  const findings = result.findings.filter((each) => !isSilenced(each, flags.ignore));
+  if (result.base !== before)
+    stderr.line(oneLine(`${before} has moved on, so the base is ${result.base}, where the head left it.`));
+  printReview(result, findings, flags);
+  if (result.errors.length > 0 || findings.some((each) => flags.strict || isError(each)))
+    process.exitCode = EXIT.failure;
+  else if (flags.exitCode && hasChanges(result.nodes)) process.exitCode = EXIT.changes;
+}
+
+function diffRequest(before: string, after: string | undefined, flags: DiffFlags): DiffRequest {
+  return {
     before,
     after,
     settings: settingsFrom(flags),
     skipsGenerating: !flags.generate,
     showsSecrets: flags.showSecrets,
-  });
-  printDiff(result, flags);
-  const isChanged = result.nodes.some(({ status }) => status !== 'unchanged' && status !== 'still-broken');
-  if (result.errors.length > 0) process.exitCode = EXIT.failure;
-  else if (flags.exitCode && isChanged) process.exitCode = EXIT.changes;
+    showsVariants: flags.all,
+  };
 }
 
-export function lint(flags: LintFlags): void {
-  printLint(lintInventory(openInventory(settingsFrom(flags))), flags);
+export async function lint(flags: LintFlags): Promise<void> {
+  const settings = settingsFrom(flags);
+  if (flags.fix) {
+    printFix(
+      await removeRedundantMentions(openInventory(settings), (each) => isSilenced(each, flags.ignore)),
+      flags,
+    );
+    return;
+  }
+  const known = flags.baseline === undefined ? undefined : readBaseline(flags.baseline);
+  const report = lintInventory({ settings, nodes: flags.node, since: flags.since, known });
+  if (flags.writeBaseline === undefined) {
+    printLint(report, flags);
+    return;
+  }
+  await writeBaseline(flags.writeBaseline, report.fingerprints);
+  stderr.line(
+    oneLine(`Wrote today's findings to ${flags.writeBaseline}. With --baseline, lint leaves them out.`),
+  );
 }
 
 export async function generate(master: string | undefined, flags: GenerateFlags): Promise<void> {

@@ -3,21 +3,25 @@ import { pathToFileURL } from 'node:url';
 import manifest from '../../../package.json' with { type: 'json' };
 import { type Diagnostic, displayName, type PlainObject, type Span } from '../../document/index.ts';
 
+/** A remark that is no fault. */
+export type Note = Omit<Diagnostic, 'severity'>;
+
 /** A SARIF 2.1.0 log, which code-scanning services and editors read. */
-export function sarifLog(diagnostics: readonly Diagnostic[]): PlainObject {
-  const codes = [...new Set(diagnostics.map(({ code }) => code))].sort();
+export function sarifLog(diagnostics: readonly Diagnostic[], notes: readonly Note[] = []): PlainObject {
+  const all = [...diagnostics, ...notes];
+  const codes = [...new Set(all.map(({ code }) => code))].sort();
   const driver = { name: manifest.name, version: manifest.version, rules: codes.map((id) => ({ id })) };
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver }, columnKind: 'utf16CodeUnits', results: diagnostics.map(result) }],
+    runs: [{ tool: { driver }, columnKind: 'utf16CodeUnits', results: all.map(result) }],
   };
 }
 
-function result({ code, severity, message, hint, span, related }: Diagnostic): PlainObject {
+function result({ code, severity, message, hint, span, related }: Note & Partial<Diagnostic>): PlainObject {
   return {
     ruleId: code,
-    level: severity,
+    level: severity ?? 'note',
     message: messageOf(hint ? `${message} ${hint}` : message),
     locations: span ? [location(span)] : [],
     relatedLocations: related?.map((other, id) => ({

@@ -1,70 +1,140 @@
-import { identical, isDict, toJson, toText, type Value } from '../../document/index.ts';
+import { identical, isDict, isList, type Scalar, toText, type Value } from '../../document/index.ts';
 import { groupBy } from '../group.ts';
 import type { RenderedNode } from '../inventory.ts';
 import type { NodeSecrets } from '../secrets/node-secrets.ts';
+import { changedElements, changedLines, spell } from './elements.ts';
+
+/** A map's key, or a list's index. */
+export type Key = string | number;
 
 /** A side that is `undefined` lacks the key, or the class or application that the other names. */
 export interface Change {
   readonly section: 'classes' | 'applications' | 'environment' | 'parameters' | 'exports';
-  readonly keys: readonly string[];
-  /** The keys as a reference would join them. */
+  /** The way to the value on each side. They differ in the indices of lists, which are -1 for no element. */
+  readonly keysBefore: readonly Key[];
+  readonly keysAfter: readonly Key[];
+  /** The keys as a reference would join them, with an index as `[3]`. */
   readonly key: string;
   readonly before: Value | undefined;
   readonly after: Value | undefined;
 }
 
-export interface ChangeGroup {
-  readonly nodes: readonly string[];
-  /** One that `varies` is the first node's: the others change at the same key, to values of their own. */
-  readonly changes: readonly (Change & { readonly varies: boolean })[];
+/** One change, as the first of its nodes has it. */
+export interface SharedChange extends Change {
+  /** The other nodes change at the same key, to values of their own. */
+  readonly varies: boolean;
+  /** The change as each node has it. These are not masked. */
+  readonly instances: readonly Instance[];
 }
 
-/** Past this many, a key's different changes are shown as one. */
-const MAX_VARIANTS = 3;
+export interface Instance {
+  readonly node: string;
+  readonly change: Change;
+}
 
-export function compareNodes(before: RenderedNode, after: RenderedNode, delimiter: string): Change[] {
+export interface ChangeGroup<Member = SharedChange> {
+  readonly nodes: readonly string[];
+  readonly changes: readonly Member[];
+}
+
+export interface Comparison {
+  readonly delimiter: string;
+  /** Whether to look inside lists, or take each as one value. */
+  readonly isByElement: boolean;
+}
+
+export function compareNodes(before: RenderedNode, after: RenderedNode, comparison: Comparison): Change[] {
   const changes: Change[] = [];
-  const compare = (section: Change['section'], keys: readonly string[], old?: Value, now?: Value): void => {
-    if (isDict(old) && isDict(now)) {
-      for (const key of new Set([...old.keys(), ...now.keys()])) {
-        if (old.get(key) !== now.get(key))
-          compare(section, [...keys, toText(key)], old.get(key), now.get(key));
+  const compareSection = (section: Change['section'], oldTop: Value, newTop: Value): void => {
+    const compare = (keysBefore: Key[], keysAfter: Key[], old?: Value, now?: Value): void => {
+      if (isDict(old) && isDict(now)) {
+        const compareMember = (_: unknown, key: Scalar): void => {
+          if (old.get(key) === now.get(key)) return;
+          compare([...keysBefore, toText(key)], [...keysAfter, toText(key)], old.get(key), now.get(key));
+        };
+        old.forEach(compareMember);
+        now.forEach((member, key) => {
+          if (!old.has(key)) compareMember(member, key);
+        });
+      } else if (old !== undefined && now !== undefined && identical(old, now)) return;
+      else if (comparison.isByElement && isList(old) && isList(now)) {
+        for (const [from, to] of changedElements(old, now))
+          compare([...keysBefore, from], [...keysAfter, to], old[from], now[to]);
+      } else {
+        const key = joinKeys(now === undefined ? keysBefore : keysAfter, comparison.delimiter);
+        changes.push({ section, keysBefore, keysAfter, key, before: old, after: now });
       }
-    } else if (old === undefined || now === undefined || !identical(old, now)) {
-      changes.push({ section, keys, key: keys.join(delimiter), before: old, after: now });
-    }
+    };
+    compare([], [], oldTop, newTop);
   };
+
+  const asMap = (names: readonly string[]): Value => new Map(names.map((name) => [name, name]));
   for (const section of ['classes', 'applications'] as const) {
-    const [old, now] = [before, after].map((node) => new Map(node[section].map((name) => [name, name])));
-    compare(section, [], old, now);
+    if (!identical(before[section], after[section]))
+      compareSection(section, asMap(before[section]), asMap(after[section]));
   }
   for (const section of ['environment', 'parameters', 'exports'] as const)
-    compare(section, [], before[section], after[section]);
+    compareSection(section, before[section], after[section]);
   return changes;
 }
 
-/** What is a secret on either side is masked on both. */
-export function maskChange(change: Change, old: NodeSecrets, now: NodeSecrets): Change {
-  const { section, keys, before, after } = change;
-  if (section !== 'parameters' && section !== 'exports') return change;
-  const mask = (value: Value | undefined, own: NodeSecrets, other: NodeSecrets): Value | undefined =>
-    value === undefined ? undefined : other.mask(keys, own.mask(keys, value, section), section);
-  return { ...change, before: mask(before, old, now), after: mask(after, now, old) };
+function joinKeys(keys: readonly Key[], delimiter: string): string {
+  return keys
+    .map((key, at) => (typeof key === 'number' ? `[${key}]` : at === 0 ? key : delimiter + key))
+    .join('');
 }
 
-/** Each change once, under the nodes that it happens on. The widest groups come first. */
-export function groupChanges(nodes: readonly { name: string; changes: readonly Change[] }[]): ChangeGroup[] {
-  const all = nodes.flatMap(({ name, changes }) => changes.map((change) => ({ name, change })));
-  const spell = (value: Value | undefined): string => (value === undefined ? '' : toJson(value));
-  const distinct = groupBy(all, ({ change }) => `${change.section} ${change.key}`).flatMap((atKey) => {
-    const variants = groupBy(atKey, ({ change }) => `${spell(change.before)}\n${spell(change.after)}`);
-    const varies = variants.length > MAX_VARIANTS;
-    return (varies ? [atKey] : variants).map((alike) => ({
-      nodes: alike.map(({ name }) => name),
-      change: { ...alike[0].change, varies },
-    }));
+/** What is a secret on either side is masked on both. */
+export function maskChange<T extends Change>(change: T, old: NodeSecrets, now: NodeSecrets): T {
+  const { section, keysBefore, keysAfter, before, after } = change;
+  if (section !== 'parameters' && section !== 'exports') return change;
+  const asBefore = (value: Value): Value => old.mask(keysBefore.map(String), value, section);
+  const asAfter = (value: Value): Value => now.mask(keysAfter.map(String), value, section);
+  return {
+    ...change,
+    before: before === undefined ? undefined : asAfter(asBefore(before)),
+    after: after === undefined ? undefined : asBefore(asAfter(after)),
+  };
+}
+
+/**
+ * Each change once, under the nodes that it happens on. The widest groups come first.
+ * @param maxVariants Past this many, a key's different changes are shown as one.
+ */
+export function groupChanges(
+  changes: ReadonlyMap<string, readonly Change[]>,
+  maxVariants: number,
+): ChangeGroup[] {
+  const placed = [...changes].flatMap(([node, own]) => {
+    // An element is the same change at whatever index a node has it, but two on one node are two changes.
+    const seen = new Map<string, number>();
+    return own.map((change) => {
+      const place = `${change.section} ${withoutIndices(change)}`;
+      seen.set(place, (seen.get(place) ?? 0) + 1);
+      return { node, change, place: `${seen.get(place)} ${place}` };
+    });
   });
-  return groupBy(distinct, ({ nodes }) => nodes.join('\n'))
-    .map((group) => ({ nodes: group[0].nodes, changes: group.map(({ change }) => change) }))
+  const shared = groupBy(placed, ({ place }) => place).flatMap((atKey) => {
+    const variants = groupBy(atKey, ({ change }) => substanceOf(change));
+    const varies = variants.length > maxVariants;
+    return (varies ? [atKey] : variants).map((instances): SharedChange => {
+      const [{ change }] = instances;
+      const hasOneIndex = instances.every((each) => each.change.key === change.key);
+      return { ...change, key: hasOneIndex ? change.key : withoutIndices(change), varies, instances };
+    });
+  });
+  const nodesOf = ({ instances }: SharedChange): string[] => instances.map(({ node }) => node);
+  return groupBy(shared, (change) => nodesOf(change).join('\n'))
+    .map((group) => ({ nodes: nodesOf(group[0]), changes: group }))
     .sort((left, right) => right.nodes.length - left.nodes.length);
+}
+
+function withoutIndices({ key, keysAfter }: Change): string {
+  return keysAfter.some((each) => typeof each === 'number') ? key.replace(/\[\d+\]/g, '[]') : key;
+}
+
+/** Texts that differ by node change alike if the same lines come and go. */
+function substanceOf({ before, after }: Change): string {
+  const lines = changedLines(before, after);
+  return lines ? lines.map(({ sign, text }) => sign + text).join('\n') : `=${spell(before)}\n${spell(after)}`;
 }

@@ -27,6 +27,19 @@ export function checkOut(revision: string, folder: string, scratch: string): Che
 }
 
 /**
+ * The latest commit that both revisions come from, if that is neither of them.
+ * @param head Without it, the working tree.
+ */
+export function mergeBase(base: string, head: string | undefined, folder: string): string | undefined {
+  const commitOf = (revision: string): string | undefined =>
+    git(folder, ['rev-parse', '--verify', '--end-of-options', `${revision}^{commit}`]);
+  const [from, to] = [commitOf(base), commitOf(head ?? 'HEAD')];
+  const common = from && to && git(folder, ['merge-base', from, to]);
+  if (!common || common === from || (head !== undefined && common === to)) return undefined;
+  return git(folder, ['rev-parse', '--short', common]);
+}
+
+/**
  * Models keep their shared classes in submodules, so those come too, each at the commit that is recorded.
  * @returns The repository, and its submodules at every level.
  */

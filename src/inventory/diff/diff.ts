@@ -1,8 +1,8 @@
-import { compareText, type Diagnostic, Diagnostics, isError } from '../../document/index.ts';
-import { withDeclaredNodes } from '../generate/generate.ts';
-import { hasFailed, type Inventory, type RenderedNode } from '../inventory.ts';
-import { byRootCause, type FailedNode, type FormerSupplier } from '../render/causes.ts';
+import { compareText, type Diagnostic, Diagnostics, isError, type Span } from '../../document/index.ts';
+import { hasFailed, type Inventory } from '../inventory.ts';
+import { byRootCause, type FormerSupplier } from '../render/causes.ts';
 import { NodeSecrets } from '../secrets/node-secrets.ts';
+import { type Outcome, Survey } from '../survey.ts';
 import { itemsAt } from '../tree/items.ts';
 import { type Change, type ChangeGroup, compareNodes, groupChanges, maskChange } from './changes.ts';
 import { type SideOptions, withSide } from './sides.ts';
@@ -12,70 +12,94 @@ export interface DiffRequest extends SideOptions {
   readonly before: string;
   readonly after?: string | undefined;
   readonly showsSecrets?: boolean | undefined;
+  /** Keep a key's different changes apart, however many there are. */
+  readonly showsVariants?: boolean | undefined;
 }
 
 export type NodeStatus =
   'unchanged' | 'changed' | 'added' | 'removed' | 'broken' | 'repaired' | 'still-broken';
 
 export interface InventoryDiff {
-  readonly nodes: readonly { name: string; status: NodeStatus; changes: readonly Change[] }[];
+  readonly nodes: readonly { name: string; status: NodeStatus }[];
   readonly groups: readonly ChangeGroup[];
   /** The faults that the later side has and the earlier one lacks, or that nothing could be compared. */
   readonly errors: readonly Diagnostic[];
+  /** What a lenient run went without on the later side. */
+  readonly warnings: readonly Diagnostic[];
+  /** One node's changes, with each list as one value. */
+  changesOf(name: string): Change[];
 }
+
+/** Past this many, a key's different changes are shown as one. */
+const MAX_VARIANTS = 3;
 
 const NOTHING_COMPARED: Diagnostic = {
   severity: 'error',
   code: 'nothing-compared',
   message: 'No node renders on both sides, so nothing was compared.',
-  hint: 'Run "hearth inventory lint" on each side to see why. Classes that the model installs must be in place.',
+  hint: 'Run "hearth inventory lint" on each side to see why. Install the classes that the model fetches, or add --lenient.',
 };
 
-type Outcome = RenderedNode | FailedNode | undefined;
-
-export function diffInventories(request: DiffRequest): InventoryDiff {
-  const { before, after, skipsGenerating, showsSecrets = false } = request;
-  const [oldFaults, newFaults] = [new Diagnostics(), new Diagnostics()];
-  const asDeclared = (inventory: Inventory, faults: Diagnostics): Inventory =>
-    skipsGenerating ? inventory : withDeclaredNodes(inventory, faults);
-  const diff = withSide(before, request, (old) =>
-    withSide(after, request, (now) =>
-      compareInventories(asDeclared(old, oldFaults), asDeclared(now, newFaults), showsSecrets),
-    ),
+/** Renders both sides, which exist for the length of `work`. */
+export function withSurveys<T>(request: DiffRequest, work: (before: Survey, after: Survey) => T): T {
+  const { skipsGenerating } = request;
+  return withSide(request.before, { ...request, namesFilesAsOnDisk: false }, (old) =>
+    withSide(request.after, request, (now) => {
+      const after = new Survey(now, { skipsGenerating });
+      return work(new Survey(old.borrowingFrom(after.inventory), { skipsGenerating }), after);
+    }),
   );
-  // A fault that stops the master rendering is reported already.
-  const undeclared = newAmong(newFaults.all, oldFaults.all).filter(isError);
-  const errors = [
-    ...diff.errors,
-    ...undeclared.filter(({ span }) => !diff.errors.some((one) => one.span === span)),
-  ];
-  const isCompared = diff.nodes.some(({ status }) => status === 'changed' || status === 'unchanged');
-  return { ...diff, errors: isCompared || errors.length > 0 ? errors : [NOTHING_COMPARED] };
 }
 
-function compareInventories(before: Inventory, after: Inventory, showsSecrets: boolean): InventoryDiff {
-  const attempt = (inventory: Inventory, name: string): Outcome =>
-    inventory.model.storage.nodes.has(name) ? inventory.attempt(name) : undefined;
-  const failures: FailedNode[] = [];
-  const names = [...new Set([...before.nodeNames, ...after.nodeNames])].sort(compareText);
-  const nodes = names.map((name) => {
-    const [old, now] = [attempt(before, name), attempt(after, name)];
+export function diffSurveys(before: Survey, after: Survey, request: DiffRequest): InventoryDiff {
+  const { delimiter, isLenient } = after.inventory.settings;
+  const compare = (name: string, isByElement: boolean): Change[] => {
+    const [old, now] = [before.outcomes.get(name), after.outcomes.get(name)];
     const bothRender = old && now && !hasFailed(old) && !hasFailed(now);
-    const changes = bothRender ? compareNodes(old, now, after.settings.delimiter) : [];
-    const status = statusOf(old, now, changes.length > 0);
-    if (now && hasFailed(now)) {
-      const problems = newAmong(now.problems, old && hasFailed(old) ? old.problems : []);
-      failures.push({ ...now, problems });
-    }
-    if (showsSecrets || changes.length === 0) return { name, status, changes };
-    const secrets = [new NodeSecrets(before, name), new NodeSecrets(after, name)] as const;
-    return { name, status, changes: changes.map((change) => maskChange(change, ...secrets)) };
-  });
+    return bothRender ? compareNodes(old, now, { delimiter, isByElement }) : [];
+  };
+  const mask = <T extends Change>(name: string, changes: readonly T[]): T[] => {
+    if (request.showsSecrets || changes.length === 0) return [...changes];
+    const secrets = [
+      new NodeSecrets(before.inventory, name),
+      new NodeSecrets(after.inventory, name),
+    ] as const;
+    return changes.map((change) => maskChange(change, ...secrets));
+  };
+
+  const names = [...new Set([...before.outcomes.keys(), ...after.outcomes.keys()])].sort(compareText);
+  const changes = new Map(names.map((name) => [name, compare(name, true)]));
+  const nodes = names.map((name) => ({
+    name,
+    status: statusOf(before.outcomes.get(name), after.outcomes.get(name), changes.get(name)?.length !== 0),
+  }));
+  const groups = groupChanges(changes, request.showsVariants ? Infinity : MAX_VARIANTS);
+  const errors = newErrors(before, after);
+  const isCompared = nodes.some(({ status }) => status === 'changed' || status === 'unchanged');
   return {
     nodes,
-    groups: groupChanges(nodes),
-    errors: byRootCause(failures, after.model, suppliersIn(before)),
+    groups: groups.map((group) => ({ ...group, changes: mask(group.nodes[0] ?? '', group.changes) })),
+    errors: isCompared || errors.length > 0 ? errors : [NOTHING_COMPARED],
+    warnings: isLenient ? after.inventory.warnings.all.filter(({ code }) => code === 'class-skipped') : [],
+    changesOf: (name) => mask(name, compare(name, false)),
   };
+}
+
+function newErrors(before: Survey, after: Survey): Diagnostic[] {
+  const failures = after.failures.map((now) => {
+    const old = before.outcomes.get(now.name);
+    return { ...now, problems: newAmong(now.problems, old && hasFailed(old) ? old.problems : []) };
+  });
+  const errors = byRootCause(failures, after.inventory.model, suppliersIn(before.inventory));
+  // A fault that stops the master rendering is reported already.
+  const undeclared = newAmong(after.declarationFaults.all, before.declarationFaults.all).filter(
+    (fault) => isError(fault) && !errors.some(({ span }) => isSamePlace(span, fault.span)),
+  );
+  return [...errors, ...undeclared];
+}
+
+function isSamePlace(left: Span | undefined, right: Span | undefined): boolean {
+  return left?.source === right?.source && left?.start === right?.start;
 }
 
 /** Faults are matched by message, since an edit moves their lines. */
@@ -84,7 +108,7 @@ function newAmong<T extends Diagnostic>(later: readonly T[], earlier: readonly D
   return later.filter(({ message }) => !known.has(message));
 }
 
-function statusOf(old: Outcome, now: Outcome, isChanged: boolean): NodeStatus {
+function statusOf(old: Outcome | undefined, now: Outcome | undefined, isChanged: boolean): NodeStatus {
   if (!now) return 'removed';
   if (hasFailed(now)) return old && hasFailed(old) ? 'still-broken' : 'broken';
   if (!old) return 'added';

@@ -1,6 +1,6 @@
-import { lstatSync, mkdirSync, readlinkSync, type Stats, symlinkSync } from 'node:fs';
+import { lstatSync, readlinkSync, type Stats } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { isFolder, isWithin, MODEL_FILE, readFolder } from '../model/storage.ts';
+import { isFolder, isWithin, MODEL_FILE, readFolder, type Unnamed } from '../model/storage.ts';
 import type { Checkout } from './checkout.ts';
 
 /** As many as Linux follows. */
@@ -19,20 +19,23 @@ export class RevisionFiles {
     return real && this.#sourceOf(real);
   }
 
-  /** Makes `copy` a folder that links to each model file under `folder`. */
-  mirror(folder: string, copy: string, ancestors: readonly string[] = []): void {
-    mkdirSync(copy, { recursive: true });
+  /** The YAML files that would be under `folder`. */
+  list(folder: string): Unnamed[] {
+    const visit = (real: string, folders: readonly string[], ancestors: readonly string[]): Unnamed[] => {
+      if (ancestors.includes(real)) return [];
+      const listings = [real, this.#inCheckout(real) ?? real].filter(isFolder).flatMap(readFolder);
+      return [...new Set(listings.map(({ name }) => name))].flatMap((name) => {
+        const entry = this.#follow(real, name, 0);
+        const contentPath = entry && this.#sourceOf(entry);
+        if (!entry || !contentPath) return [];
+        if (isFolder(contentPath))
+          return name.startsWith('.') ? [] : visit(entry, [...folders, name], [...ancestors, real]);
+        const stem = MODEL_FILE.exec(name)?.[1];
+        return stem === undefined ? [] : { path: join(folder, ...folders, name), contentPath, folders, stem };
+      });
+    };
     const real = this.#withoutLinks(folder);
-    if (real === undefined || ancestors.includes(real)) return;
-    const listings = [real, this.#inCheckout(real) ?? real].filter(isFolder).flatMap(readFolder);
-    for (const name of new Set(listings.map((entry) => entry.name))) {
-      const entry = this.#follow(real, name, 0);
-      const source = entry && this.#sourceOf(entry);
-      if (!entry || !source) continue;
-      if (!isFolder(source)) {
-        if (MODEL_FILE.test(name)) symlinkSync(source, join(copy, name));
-      } else if (!name.startsWith('.')) this.mirror(entry, join(copy, name), [...ancestors, real]);
-    }
+    return real === undefined ? [] : visit(real, [], []);
   }
 
   #withoutLinks(path: string, links = 0): string | undefined {

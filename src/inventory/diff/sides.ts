@@ -1,4 +1,4 @@
-import { mkdtempSync, readlinkSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { Diagnostics, fail } from '../../document/index.ts';
@@ -9,13 +9,15 @@ import { Inventory } from '../inventory.ts';
 import { expandHome, isFolder, isWithin, type ModelFile, openStorage } from '../model/storage.ts';
 import { openInventory } from '../open.ts';
 import type { Settings } from '../settings.ts';
-import { checkOut } from './checkout.ts';
+import { checkOut, mergeBase } from './checkout.ts';
 import { RevisionFiles } from './revision-files.ts';
 
 export interface SideOptions {
   readonly settings: Partial<Settings>;
   /** Take generated nodes' files as they are, rather than as their masters now declare them. */
   readonly skipsGenerating?: boolean | undefined;
+  /** Call a revision's files by their paths in the working tree, without the revision. */
+  readonly namesFilesAsOnDisk?: boolean | undefined;
 }
 
 /** Opens a folder, a Git revision or, given neither, the model on disk, for the length of `work`. */
@@ -38,25 +40,34 @@ export function withSide<T>(
   }
 }
 
+/** The two sides of `BASE..HEAD` or `BASE...HEAD`, where a side that is left out is `HEAD`. */
+export function splitRange(range: string): [base: string, head?: string] {
+  const [, base, head] = (isFolder(range) ? null : /^(.*?)(?<![./])\.{2,3}(?![./])(.*)$/.exec(range)) ?? [];
+  return base === undefined ? [range] : [base || 'HEAD', head || 'HEAD'];
+}
+
+/** The commit at which `head` left `base`, so that what `base` has gained since is not taken for a change. */
+export function forkPoint(base: string, head: string | undefined, given: Partial<Settings>): string {
+  if (isFolder(base) || (head !== undefined && isFolder(head))) return base;
+  return mergeBase(base, head, baseOf(findSettings(given, new Diagnostics()))) ?? base;
+}
+
 /** The model as it would render on this machine if the revision were checked out. */
 function openRevision(
   revision: string,
-  { settings: given, skipsGenerating }: SideOptions,
+  { settings: given, skipsGenerating, namesFilesAsOnDisk }: SideOptions,
   scratch: string,
 ): Inventory {
   const checkout = checkOut(revision, baseOf(findSettings(given, new Diagnostics())), scratch);
   const files = new RevisionFiles(checkout);
-  const written = findSettings(given, new Diagnostics(), { locate: (path) => files.locate(path) });
-  refuseFixedFolders(written);
+  const warnings = new Diagnostics();
+  const settings = findSettings(given, warnings, { locate: (path) => files.locate(path) });
+  refuseFixedFolders(settings);
 
-  const base = baseOf(written);
-  const mirror = join(scratch, 'mirror');
-  for (const uri of [written.nodes_uri, written.classes_uri])
-    files.mirror(join(base, uri), join(mirror, base, uri));
-  const settings = { ...written, inventory_base_uri: join(mirror, base) };
-  const storage = openStorage(settings);
+  const base = baseOf(settings);
+  const storage = openStorage(settings, (folder) => files.list(folder));
 
-  const isTracked = ({ path }: ModelFile): boolean => isWithin(readlinkSync(path), checkout.folder);
+  const isTracked = ({ contentPath = '' }: ModelFile): boolean => isWithin(contentPath, checkout.folder);
   if (![...storage.nodes.values(), ...storage.classes.values()].some(isTracked))
     fail('nothing-compared', `The revision "${revision}" holds no node or class of the model in ${base}.`);
 
@@ -68,8 +79,11 @@ function openRevision(
   const nodes = new Map(storage.nodes);
   for (const { name } of leftovers) if (declared.has(name)) nodes.delete(name);
 
-  const label = (path: string): string => `${revision}:${relative(join(mirror, checkout.repository), path)}`;
-  return new Inventory(settings, { ...storage, nodes, label });
+  const label = (path: string): string =>
+    namesFilesAsOnDisk ? path : `${revision}:${relative(checkout.repository, path)}`;
+  const inventory = new Inventory(settings, { ...storage, nodes, label });
+  for (const warning of warnings.all) inventory.warnings.add(warning);
+  return inventory;
 }
 
 function baseOf({ inventory_base_uri: base }: Settings): string {

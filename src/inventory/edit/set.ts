@@ -13,8 +13,8 @@ import {
   toValue,
   type Value,
 } from '../../document/index.ts';
+import { BeatenValues } from '../explain/beaten.ts';
 import type { Inventory } from '../inventory.ts';
-import { BeatenValues } from '../lint/beaten.ts';
 import { readDefinition } from '../model/definition.ts';
 import type { ModelFile } from '../model/storage.ts';
 import { byRootCause, type FailedNode } from '../render/causes.ts';
@@ -121,6 +121,6 @@ function consequences(
   if (heirs === 0 && !unread.hasErrors) {
     unread.warn('unused-class', `No node inherits ${className}, so what it sets reaches none.`);
   }
-  const all = [...beaten.byKey(), ...byRootCause(failures, inventory.model), ...unread.all];
+  const all = [...BeatenValues.byKey(beaten.all), ...byRootCause(failures, inventory.model), ...unread.all];
   return all.map((each) => ({ ...each, severity: 'warning' }));
 }

@@ -115,7 +115,7 @@ function plan({ model, settings }: Inventory, master: string, file: NodeFile): P
   const existing = nodes.get(name);
   if (!existing) return { ...place, kind: 'node', name, text, status: 'created' };
   const held = new Diagnostics().attempt(() =>
-    toValue(parseYaml(readSource(existing.path), modelYaml(settings))),
+    toValue(parseYaml(readSource(existing.contentPath ?? existing.path), modelYaml(settings))),
   );
   const isStale = existing.folders.includes(GENERATED_FOLDER) && !identical(held ?? null, nodeFileData(file));
   return { ...existing, text, status: isStale ? 'updated' : 'unchanged' };

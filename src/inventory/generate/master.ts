@@ -12,19 +12,22 @@ import {
 } from '../../document/index.ts';
 import type { Inventory } from '../inventory.ts';
 import { valuesOf } from '../lookup.ts';
-import { itemsAt } from '../tree/items.ts';
+import type { ModelFile } from '../model/storage.ts';
+import { itemsAt, type Mapping } from '../tree/items.ts';
 
 export const GENERATED_FOLDER = '_generated';
 const STORAGE = ['reclass', 'storage'];
 
 /** The nodes that declare others or register them. A generated node can do so only where no other does. */
-export function findMasters(inventory: Inventory): string[] {
-  const masters = [...inventory.model.storage.nodes.values()].filter(({ name }) => {
-    const parameters = new Diagnostics().attempt(() => inventory.lineage(name).parameters);
-    return (
-      parameters && ['node', 'class_mapping'].some((key) => itemsAt(parameters, [...STORAGE, key]).length > 0)
-    );
-  });
+export function findMasters(
+  inventory: Inventory,
+  among: Iterable<ModelFile> = inventory.model.storage.nodes.values(),
+): string[] {
+  const declares = (parameters: Mapping): boolean =>
+    ['node', 'class_mapping'].some((key) => itemsAt(parameters, [...STORAGE, key]).length > 0);
+  const masters = [...among].filter(({ name }) =>
+    new Diagnostics().attempt(() => declares(inventory.lineage(name).parameters)),
+  );
   const written = masters.filter(({ folders }) => !folders.includes(GENERATED_FOLDER));
   return (written.length > 0 ? written : masters.slice(0, 1)).map(({ name }) => name);
 }

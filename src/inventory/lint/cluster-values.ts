@@ -1,15 +1,16 @@
-import { type Diagnostic, Failure } from '../../document/index.ts';
+import { Failure } from '../../document/index.ts';
+import type { Defeat } from '../explain/beaten.ts';
 import { groupBy } from '../group.ts';
 import type { Model } from '../model/model.ts';
 import { counted, listed, onNodes } from '../wording.ts';
-import type { Defeat } from './beaten.ts';
 import { isClusterClass, isOverridesClass } from './classes.ts';
+import type { Finding } from './finding.ts';
 
 /**
  * One warning for each pair of classes. A generic class that beats a cluster's comes first, and a class
  * that inherits the one it beats comes last: that is often just what was meant.
  */
-export function beatenClusterValues(defeats: readonly Defeat[], model: Model): Diagnostic[] {
+export function beatenClusterValues(defeats: readonly Defeat[], model: Model): Finding[] {
   const suspicion = ([{ winner, loser }]: readonly [Defeat, ...Defeat[]]): number =>
     inherits(winner, loser, model) ? 0 : isClusterClass(winner) ? 1 : 2;
   const pairs = groupBy(
@@ -29,6 +30,7 @@ export function beatenClusterValues(defeats: readonly Defeat[], model: Model): D
         message: `${winner} replaces ${counted(group.length, 'value')} of ${loser} ${onNodes(nodes)}: ${keys}.`,
         span: lost.span,
         concealed: true,
+        changesValues: rank > 0,
         related: group.flatMap((each) => [
           ...(each.lost === lost ? [] : [{ span: each.lost.span, message: `"${each.lost.path}" loses` }]),
           { span: each.won.span, message: `"${each.won.path}" wins` },

@@ -43,14 +43,20 @@ export interface Step {
   readonly outcome: 'merged' | 'repeated' | 'missing';
 }
 
-/** @param onStep Told of every mention, parents first. */
+export interface WalkOptions {
+  /** Told of every mention, parents first. */
+  readonly onStep?: (step: Step) => void;
+  /** Mentions to pass over, as if their lines were gone. */
+  readonly omitted?: ReadonlySet<Mention>;
+}
+
 export function findAncestry(
   roots: Roots,
   model: Model,
   context: Context,
-  onStep?: (step: Step) => void,
+  options: WalkOptions = {},
 ): Ancestry {
-  const walk = new Walk(model, context, onStep);
+  const walk = new Walk(model, context, options);
   const applications = new Applications(dialectOf(model.settings).removalsReach);
   walk.visitAll(roots.mapped, applications);
   const mapped = walk.order.length;
@@ -76,13 +82,14 @@ class Walk {
   constructor(
     private readonly model: Model,
     private readonly context: Context,
-    private readonly onStep?: (step: Step) => void,
+    private readonly options: WalkOptions,
   ) {}
 
   visitAll(mentions: readonly Mention[], applications: Applications): void {
     // A name that one list holds twice is resolved once, though its references may have changed in between.
     const resolved = new Map<string, string | undefined>();
     for (const mention of mentions) {
+      if (this.options.omitted?.has(mention)) continue;
       const { name: written, item } = mention;
       if (!(item instanceof Literal || resolved.has(written))) resolved.set(written, this.#resolve(mention));
       const name = item instanceof Literal ? toText(item.value) : resolved.get(written);
@@ -95,7 +102,7 @@ class Walk {
     const isRepeated = this.#merged.has(name);
     const file = this.model.storage.classes.get(name);
     const outcome = isRepeated ? 'repeated' : file ? 'merged' : 'missing';
-    this.onStep?.({ mention, name, through: [...this.#open.keys()], outcome });
+    this.options.onStep?.({ mention, name, through: [...this.#open.keys()], outcome });
     if (isRepeated) return;
     this.#refuseEndless(mention, name);
     const definition = file && this.model.attempt(file);

@@ -29,6 +29,8 @@ export interface Definition {
   readonly span: Span;
   readonly mentions: readonly Mention[];
   readonly applications: readonly string[];
+  /** Where each of those is written. */
+  readonly applicationSpans: readonly Span[];
   readonly parameters: Mapping;
   readonly exports: Mapping;
   readonly environment: Value;
@@ -77,6 +79,7 @@ export function readDefinition(
   };
 
   const environment = sectionNode('environment');
+  const applications = namesIn(root, 'applications', found);
   const definition = {
     name: file.name,
     span,
@@ -84,7 +87,8 @@ export function readDefinition(
       ({ text, span }) =>
         found.attempt(() => mention(absoluteName(text, file, settings), span, settings)) ?? [],
     ),
-    applications: namesIn(root, 'applications', found).map(({ text }) => text),
+    applications: applications.map(({ text }) => text),
+    applicationSpans: applications.map((each) => each.span),
     parameters: section('parameters'),
     exports: section('exports'),
     environment: environment ? toValue(environment) : null,

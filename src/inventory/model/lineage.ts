@@ -3,7 +3,7 @@ import { dialectOf } from '../dialects.ts';
 import type { Context } from '../render/context.ts';
 import type { Settings } from '../settings.ts';
 import type { Mapping } from '../tree/items.ts';
-import { type Ancestry, findAncestry, type Roots, type Step } from './ancestry.ts';
+import { type Ancestry, findAncestry, type Roots, type WalkOptions } from './ancestry.ts';
 import { Applications } from './applications.ts';
 import { automaticParameters } from './automatic.ts';
 import type { Definition, Mention } from './definition.ts';
@@ -53,14 +53,13 @@ export class Genealogy {
     private readonly context: Context,
   ) {}
 
-  /** @param onStep Told of every mention, parents first. */
-  trace(file: ModelFile, onStep?: (step: Step) => void): Lineage {
+  trace(file: ModelFile, options?: WalkOptions): Lineage {
     const { model } = this;
     const node = model.read(file);
     const environment = environmentOf(node, model.settings);
     const automatic = automaticParameters(file, node, environment, model);
     const roots = { mapped: model.mappedTo(file), automatic, listed: node.mentions };
-    const { ancestry, mapped, listed, exports } = this.#heritage(roots, onStep);
+    const { ancestry, mapped, listed, exports } = this.#heritage(roots, options);
 
     const applications = new Applications(dialectOf(model.settings).removalsReach, ancestry.applications);
     applications.apply(node.applications);
@@ -81,13 +80,13 @@ export class Genealogy {
     };
   }
 
-  #heritage(roots: Roots, onStep?: (step: Step) => void): Heritage {
+  #heritage(roots: Roots, options?: WalkOptions): Heritage {
     const namesOf = (mentions: readonly Mention[]): string[] => mentions.map(({ name }) => name);
     const key = JSON.stringify([namesOf(roots.mapped), namesOf(roots.listed)]);
     const known = this.#known.get(key);
-    if (known && !onStep) return known;
+    if (known && !options) return known;
 
-    const ancestry = findAncestry(roots, this.model, this.context, onStep);
+    const ancestry = findAncestry(roots, this.model, this.context, options);
     const parameters = ancestry.order.map((each) => each.parameters);
     const exports = ancestry.order.map((each) => each.exports).filter(({ members }) => members.length > 0);
     const merged = (maps: readonly Mapping[]): Mapping[] =>
@@ -98,7 +97,7 @@ export class Genealogy {
       listed: merged(parameters.slice(ancestry.mapped)),
       exports: merged(exports),
     };
-    if (!ancestry.isParticular) this.#known.set(key, heritage);
+    if (!ancestry.isParticular && !options?.omitted) this.#known.set(key, heritage);
     return heritage;
   }
 }

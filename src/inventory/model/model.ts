@@ -9,6 +9,14 @@ import { type Definition, type Mention, mention, readDefinition } from './defini
 import { type ClassMapping, globAt, parseClassMapping, patternAt } from './mappings.ts';
 import type { ModelFile, Storage } from './storage.ts';
 
+/** Models with the same settings, whose parsed files a new one may reuse. */
+export interface Relatives {
+  /** The model of which it is a copy with some files replaced. */
+  readonly earlier?: Model;
+  /** Another version of it. The files that have the same text in both are shared, and so is their merging. */
+  readonly lender?: Model;
+}
+
 /** The files of an inventory. Each is parsed when first needed, and only once. */
 export class Model {
   readonly merger: Merger;
@@ -17,17 +25,18 @@ export class Model {
   readonly #definitions: WeakMap<ModelFile, Definition | Failure>;
   readonly #mappings: readonly ClassMapping[];
   readonly #optional: readonly Pattern[];
+  readonly #lender: Model | undefined;
 
-  /** @param earlier A model with the same settings, whose parsed files this one may reuse. */
   constructor(
     readonly settings: Settings,
     readonly storage: Storage,
-    earlier?: Model,
+    { earlier, lender }: Relatives = {},
   ) {
     // A definition has its wildcards expanded, so it is out of date once a class is added.
     const hasSameClasses = earlier?.storage.classes.size === storage.classes.size;
     this.#definitions = hasSameClasses ? earlier.#definitions : new WeakMap();
-    this.merger = new Merger(settings);
+    this.#lender = earlier ? earlier.#lender : lender;
+    this.merger = this.#lender?.merger ?? new Merger(settings);
     this.facts = settings.facts && this.merger.prepare(quote(settings.facts, '', settings) as Mapping);
     this.#mappings = settings.class_mappings.map((rule) => parseClassMapping(rule, settings));
     this.#optional = settings.ignore_class_notfound
@@ -45,14 +54,7 @@ export class Model {
     let definition = this.#definitions.get(file);
     if (!definition) {
       try {
-        const name = this.storage.label?.(file.path) ?? file.path;
-        const source = file.text === undefined ? readSource(file.path, name) : new Source(name, file.text);
-        definition = readDefinition(file, source, this.settings, this.merger);
-        if (this.settings.class_wildcards)
-          definition = {
-            ...definition,
-            mentions: definition.mentions.flatMap((each) => this.#matching(each)),
-          };
+        definition = this.#parse(file);
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         definition = error;
@@ -85,6 +87,27 @@ export class Model {
     return this.#optional.some((pattern) =>
       matchesAnywhere ? pattern.search(className) : pattern.match(className),
     );
+  }
+
+  #parse(file: ModelFile): Definition {
+    const name = this.storage.label?.(file.path) ?? file.path;
+    const source =
+      file.text === undefined ? readSource(file.contentPath ?? file.path, name) : new Source(name, file.text);
+    if (this.settings.class_wildcards) {
+      const definition = readDefinition(file, source, this.settings, this.merger);
+      return { ...definition, mentions: definition.mentions.flatMap((each) => this.#matching(each)) };
+    }
+    return this.#borrow(file, source.text) ?? readDefinition(file, source, this.settings, this.merger);
+  }
+
+  #borrow({ kind, name, folders, stem }: ModelFile, text: string): Definition | undefined {
+    const lender = this.#lender;
+    const twin = lender?.storage[kind === 'node' ? 'nodes' : 'classes'].get(name);
+    // A relative class name means something else in a file that has moved.
+    if (!lender || !twin || [...twin.folders, twin.stem].join('/') !== [...folders, stem].join('/'))
+      return undefined;
+    const definition = lender.attempt(twin);
+    return definition instanceof Failure || definition.span.source.text !== text ? undefined : definition;
   }
 
   /** The classes that a name with wildcards stands for. One that matches none stays, and so is missing. */

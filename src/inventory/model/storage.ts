@@ -12,6 +12,8 @@ export interface ModelFile {
   readonly folders: readonly string[];
   /** The file's name without its extension. */
   readonly stem: string;
+  /** Where its content is kept, if not at `path`, as for a file of a Git revision. */
+  readonly contentPath?: string;
   /** What the file holds, if it is not on disk. */
   readonly text?: string;
 }
@@ -29,10 +31,13 @@ export interface Storage {
 /** The name of a node's or a class's file, with its stem as the group. */
 export const MODEL_FILE = /^(.+)\.ya?ml$/s;
 
-type Unnamed = Omit<ModelFile, 'kind' | 'name'>;
+export type Unnamed = Omit<ModelFile, 'kind' | 'name'>;
 
-/** Lists the model's files, and reads none of them. */
-export function openStorage(settings: Settings): Storage {
+/**
+ * Lists the model's files, and reads none of them.
+ * @param list Finds the YAML files under a folder.
+ */
+export function openStorage(settings: Settings, list: (folder: string) => Unnamed[] = listFiles): Storage {
   if (settings.storage_type !== 'yaml_fs') {
     fail('unsupported-storage', `The storage type "${settings.storage_type}" is not supported.`, {
       hint: 'Check the model out into a folder, and use "yaml_fs".',
@@ -47,8 +52,8 @@ export function openStorage(settings: Settings): Storage {
   return {
     nodesFolder,
     classesFolder,
-    nodes: byName(listFiles(nodesFolder), 'node', (file) => nodeName(file, settings)),
-    classes: byName(listFiles(classesFolder), 'class', className),
+    nodes: byName(list(nodesFolder), 'node', (file) => nodeName(file, settings)),
+    classes: byName(list(classesFolder), 'class', className),
   };
 }
 

@@ -147,19 +147,29 @@ function settingHint({ keys, depth, reached }: Missing, settings: Settings): str
   return `Keys are joined by "${settings.delimiter}", not by dots: write ${spellReference(path, settings)}.`;
 }
 
-/** Models are full of keys such as `node01` and `node02`, so a key that differs only in digits is no slip. */
 function nearMiss({ keys, depth, reached }: Missing): { path: string; span: Span } | undefined {
   if (!(reached instanceof Mapping)) return undefined;
-  const wanted = (keys[depth] ?? '').toLowerCase();
+  const items = new Map([...reached.entries].map(([key, item]) => [toText(key), item]));
+  const [meant] = misspeltAs(keys[depth] ?? '', items.keys());
+  return meant === undefined ? undefined : items.get(meant);
+}
+
+/**
+ * The keys that a word may be a slip for, nearest first. Models are full of keys such as `node01` and `node02`, so
+ * a key that differs only in digits is none of them.
+ */
+export function misspeltAs(word: string, keys: Iterable<string>): string[] {
+  const wanted = word.toLowerCase();
   const lettersOf = (key: string): string => key.replace(/\d/g, '');
   const limit = wanted.length < 4 ? 0 : wanted.length < 8 ? 1 : 2;
-  const candidates = [...reached.entries].flatMap(([key, item]) => {
-    const given = toText(key).toLowerCase();
+  const hasNearLength = (key: string): boolean => Math.abs(key.length - word.trim().length) <= limit;
+  const candidates = [...keys].filter(hasNearLength).flatMap((key) => {
+    const given = key.toLowerCase();
     const edits = distance(wanted, given);
     const isSlip = edits === 0 || (edits <= limit && lettersOf(given) !== lettersOf(wanted));
-    return isSlip || given === wanted.trim() ? { edits, item } : [];
+    return isSlip || given === wanted.trim() ? { edits, key } : [];
   });
-  return candidates.sort((left, right) => left.edits - right.edits)[0]?.item;
+  return candidates.sort((left, right) => left.edits - right.edits).map(({ key }) => key);
 }
 
 /** A class is likelier the more of its name it shares with one that the node has. */

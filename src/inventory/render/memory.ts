@@ -8,6 +8,8 @@ import type { Shape } from './shape.ts';
  * is worked out without reading such a key is worked out for them all.
  */
 export class Family {
+  static #count = 0;
+  readonly id = ++Family.#count;
   readonly shapes = new Map<Item, Shape>();
   readonly values = new Map<Collection, Value>();
 

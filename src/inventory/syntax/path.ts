@@ -18,3 +18,8 @@ export function spellReference(path: string, { reference_sentinels: [open, close
 export function prefixesOf(name: string): string[] {
   return name.split('.').map((_, index, parts) => parts.slice(0, index + 1).join('.'));
 }
+
+/** Whether one path is the other, or leads through it. */
+export function overlaps(left: readonly string[], right: readonly string[]): boolean {
+  return left.every((key, index) => index >= right.length || key === right[index]);
+}

@@ -29,6 +29,15 @@ export function parseParts(text: string, settings: Settings, span: Span, path: s
   return new Scanner(dialectOf(settings).expandsTabs ? expandTabs(text) : text, settings, span, path).all();
 }
 
+/** The references among some parts, with those inside their paths and defaults. */
+export function referencesIn(parts: readonly Part[]): Reference[] {
+  return parts.flatMap((part) =>
+    typeof part !== 'string' && part.kind === 'reference'
+      ? [part, ...referencesIn(part.parts), ...referencesIn(part.fallback ?? [])]
+      : [],
+  );
+}
+
 /**
  * Where a reference stands in its file, which in a block of text is not on the string's first line.
  * @param span Of the whole string.

@@ -1,6 +1,4 @@
 import { type Diagnostic, identical, toText } from '../../document/index.ts';
-import { type Contribution, traceKey } from '../explain/trace.ts';
-import { writtenValue } from '../explain/written.ts';
 import { groupBy } from '../group.ts';
 import type { Definition } from '../model/definition.ts';
 import type { Lineage } from '../model/lineage.ts';
@@ -8,6 +6,8 @@ import type { Evaluation } from '../render/evaluation.ts';
 import { Missing } from '../render/shape.ts';
 import { type Item, itemsAt, layersOf, Mapping } from '../tree/items.ts';
 import { listed, onNodes } from '../wording.ts';
+import { type Contribution, traceKey } from './trace.ts';
+import { writtenValue } from './written.ts';
 
 /** A class's value that another file's replaces. */
 export interface Defeat {
@@ -27,8 +27,17 @@ export class BeatenValues {
     return [...this.#defeats.values()];
   }
 
-  /** Looks at every value that `owner` has at or under `keys`. */
-  check(lineage: Lineage, evaluation: Evaluation, owner: Definition, keys: readonly string[] = []): void {
+  /**
+   * Looks at every value that `owner` has at or under `keys`.
+   * @param nodes Those that fare as the lineage's own does.
+   */
+  check(
+    lineage: Lineage,
+    evaluation: Evaluation,
+    owner: Definition,
+    keys: readonly string[] = [],
+    nodes: readonly string[] = [lineage.node.name],
+  ): void {
     const visit = (item: Item, path: readonly string[]): void => {
       if (item instanceof Mapping && (item.members.length > 0 || path.length === 0)) {
         for (const [key, member] of item.entries) {
@@ -39,13 +48,13 @@ export class BeatenValues {
       const merged = evaluation.find(path);
       if (!(merged instanceof Missing) && layersOf(merged).at(-1)?.item === item) return;
       const own = traceKey(lineage, evaluation, path).find(({ layer }) => layer.item === item);
-      if (own?.beatenBy) this.#add(lineage, owner, item, lastWinner(own));
+      if (own?.beatenBy) this.#add(lineage, owner, item, lastWinner(own), nodes);
     };
     for (const item of itemsAt(owner.parameters, keys)) visit(item, keys);
   }
 
   /** One warning for each value, with all that beats it. */
-  byKey(defeats: readonly Defeat[] = this.all): Diagnostic[] {
+  static byKey(defeats: readonly Defeat[]): Diagnostic[] {
     return groupBy(defeats, ({ lost }) => lost).map((group) => {
       const [{ loser, lost }] = group;
       const nodes = new Set(group.flatMap((each) => [...each.nodes]));
@@ -64,7 +73,13 @@ export class BeatenValues {
     });
   }
 
-  #add({ node }: Lineage, loser: Definition, lost: Item, { owner = '', layer, via }: Contribution): void {
+  #add(
+    { node }: Lineage,
+    loser: Definition,
+    lost: Item,
+    { owner = '', layer, via }: Contribution,
+    nodes: readonly string[],
+  ): void {
     const won = via?.template ?? layer.item;
     if (identical(writtenValue(lost), writtenValue(won))) return;
     const key = `${lost.id} ${won.id}`;
@@ -78,7 +93,7 @@ export class BeatenValues {
       nodes: new Set(),
     };
     this.#defeats.set(key, defeat);
-    defeat.nodes.add(node.name);
+    for (const name of nodes) defeat.nodes.add(name);
   }
 }
 

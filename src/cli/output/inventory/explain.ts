@@ -10,11 +10,11 @@ import {
   spanData,
   toJson,
   type Value,
-} from '../../document/index.ts';
-import type { Branch, Explanation, Setting } from '../../inventory/index.ts';
-import type { ToolFlags } from '../definitions/inventory.ts';
-import { printValueAsJson } from './outputs.ts';
-import { columns, oneLine, printJson, stdout } from './terminal.ts';
+} from '../../../document/index.ts';
+import type { Branch, Explanation, Setting } from '../../../inventory/index.ts';
+import type { ToolFlags } from '../../definitions/inventory.ts';
+import { printValueAsJson } from '../outputs.ts';
+import { columns, oneLine, printJson, stdout } from '../terminal.ts';
 
 const MAX_WRITTEN_LENGTH = 60;
 
@@ -99,6 +99,6 @@ function printBranch({ name, outcome, position, span, classes }: Branch, indent:
   for (const branch of classes) printBranch(branch, `${indent}  `);
 }
 
-function placeOf({ source, start }: Span): string {
+export function placeOf({ source, start }: Span): string {
   return source.text === '' ? source.name : `${displayName(source.name)}:${source.position(start).line}`;
 }

@@ -1,0 +1,109 @@
+import { diffArrays } from 'diff';
+import { identical, isDict, isList, type List, toJson, type Value } from '../../document/index.ts';
+
+/** A list's element on each side. An index of -1 means that the side lacks it. */
+export type Pairing = readonly [before: number, after: number];
+
+export interface LineEdit {
+  readonly sign: '+' | '-';
+  /** From 1, in the text that has the line. */
+  readonly line: number;
+  readonly text: string;
+}
+
+/** Aligning takes time that grows with the square of the edits. Past this many, positions are compared. */
+const MAX_EDITS = 1000;
+const MAX_SIMILARITY_TESTS = 2500;
+
+const spellings = new WeakMap<object, string>();
+
+/** A text that is the same for identical values. Nodes share their lists and maps, so each is spelt once. */
+export function spell(value: Value | undefined): string {
+  if (value === undefined) return '';
+  if (!isDict(value) && !isList(value)) return toJson(value, { unicode: true });
+  let text = spellings.get(value);
+  if (text === undefined) {
+    text = toJson(value, { unicode: true, sortKeys: true });
+    spellings.set(value, text);
+  }
+  return text;
+}
+
+/** The elements that are added, removed or changed. One that only shifts along is none of those. */
+export function changedElements(before: List, after: List): Pairing[] {
+  return differingRuns(before.map(spell), after.map(spell)).flatMap(({ removed, added }) =>
+    removed.length === added.length
+      ? removed.map((index, at): Pairing => [index, added[at] ?? -1])
+      : pairSimilar(removed, added, (old, now) => areSimilar(before[old], after[now])),
+  );
+}
+
+/** The lines that differ, if both values are text and one has several lines. */
+export function changedLines(before: Value | undefined, after: Value | undefined): LineEdit[] | undefined {
+  if (typeof before !== 'string' || typeof after !== 'string') return undefined;
+  if (!/\n./s.test(before) && !/\n./s.test(after)) return undefined;
+  const [old, now] = [before.split('\n'), after.split('\n')];
+  return differingRuns(old, now).flatMap(({ removed, added }) => [
+    ...removed.map((index): LineEdit => ({ sign: '-', line: index + 1, text: old[index] ?? '' })),
+    ...added.map((index): LineEdit => ({ sign: '+', line: index + 1, text: now[index] ?? '' })),
+  ]);
+}
+
+/** The indices of a stretch in which the two sides differ. */
+interface Run {
+  readonly removed: number[];
+  readonly added: number[];
+}
+
+function differingRuns(before: string[], after: string[]): Run[] {
+  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITS });
+  if (!parts) return runsByPosition(before, after);
+  const runs: Run[] = [{ removed: [], added: [] }];
+  let [old, now] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    const run = runs.at(-1) as Run;
+    for (let step = 0; step < count; step++) {
+      if (removed) run.removed.push(old);
+      if (added) run.added.push(now);
+      if (!added) old++;
+      if (!removed) now++;
+    }
+    if (!added && !removed) runs.push({ removed: [], added: [] });
+  }
+  return runs;
+}
+
+function runsByPosition(before: readonly string[], after: readonly string[]): Run[] {
+  const longer = before.length > after.length ? before : after;
+  return [...longer.keys()]
+    .filter((index) => before[index] !== after[index])
+    .map((index) => ({
+      removed: index < before.length ? [index] : [],
+      added: index < after.length ? [index] : [],
+    }));
+}
+
+function pairSimilar(
+  removed: readonly number[],
+  added: readonly number[],
+  isSimilar: (old: number, now: number) => boolean,
+): Pairing[] {
+  const isAffordable = removed.length * added.length <= MAX_SIMILARITY_TESTS;
+  const unpaired = new Set(added);
+  let latest = -1;
+  const pairings = removed.map((old): Pairing => {
+    const now = isAffordable ? added.find((each) => each > latest && isSimilar(old, each)) : undefined;
+    if (now === undefined) return [old, -1];
+    latest = now;
+    unpaired.delete(now);
+    return [old, now];
+  });
+  return [...pairings, ...[...unpaired].map((now): Pairing => [-1, now])];
+}
+
+/** Two maps are taken for one that was edited if at least half of their entries agree. */
+function areSimilar(old: Value | undefined, now: Value | undefined): boolean {
+  if (!isDict(old) || !isDict(now)) return false;
+  const kept = [...old].filter(([key, value]) => now.has(key) && identical(value, now.get(key) ?? null));
+  return 2 * kept.length >= Math.max(old.size, now.size);
+}
