@@ -18,7 +18,7 @@ import {
   splitPath,
   valuesOf,
 } from '../inventory/index.ts';
-import { type StackInputs, surveyBlueprint } from '../template/index.ts';
+import { inSyntaxAt, type StackInputs, surveyBlueprint } from '../template/index.ts';
 import { Records } from '../tree/index.ts';
 import { type Output, readOutputs, storedScope } from './queries/inspect.ts';
 import { requireStack } from './session/locking.ts';
@@ -57,7 +57,7 @@ export async function withNodeParameters(
     const resolved = await mapText(value, (text) => {
       if (hidden || !hasSecretReference(text)) return resolveSecrets(session, text);
       const message = `The node gives a secret to the parameter "${name}", which is not hidden.`;
-      const hint = 'Add "hidden: true" to it, so that plans and events do not show it.';
+      const hint = inSyntaxAt(span, 'Add "hidden: true" to it, so that plans and events do not show it.');
       return fail('secret-not-hidden', message, { span, hint });
     });
     parameters.set(name, resolved);

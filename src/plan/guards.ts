@@ -2,6 +2,7 @@ import type { Diagnostics } from '../document/index.ts';
 import type { Content } from '../resources/index.ts';
 import type { Address, ResourceRecord } from '../state/index.ts';
 import { hasBeenReady, isExternal, isWithin } from '../state/index.ts';
+import { inSyntaxAt } from '../template/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
 import { destroyedBy, type Plan, type Step } from './plan.ts';
 
@@ -113,5 +114,8 @@ function howToKeep(step: Step): string {
     return 'To keep the secret, first save it through an output.';
   return step.action === 'update'
     ? 'To keep the data, first make a backup.'
-    : 'To keep the data, first apply "deletion_policy: Retain".';
+    : inSyntaxAt(
+        step.assessment?.desired.resource.span,
+        'To keep the data, first apply "deletion_policy: Retain".',
+      );
 }

@@ -1,6 +1,6 @@
 import { Diagnostics, didYouMean, Failure, fail } from '../document/index.ts';
 import type { Output } from '../operations/index.ts';
-import { type StackInputs, surveyBlueprint } from '../template/index.ts';
+import { inSyntaxAt, type StackInputs, surveyBlueprint } from '../template/index.ts';
 import type { Link } from './read.ts';
 
 /**
@@ -26,7 +26,10 @@ export async function withLinkedParameters(
       );
     if (errors.length > 0) throw new Failure(errors);
     if (secret && declarations?.get(parameter)?.hidden === false) {
-      const hint = 'Add "hidden: true" to it, so that plans and events do not show it.';
+      const hint = inSyntaxAt(
+        declarations.get(parameter)?.span,
+        'Add "hidden: true" to it, so that plans and events do not show it.',
+      );
       fail(
         'secret-not-hidden',
         `"${stack}" gives a secret to the parameter "${parameter}", which is not hidden.`,

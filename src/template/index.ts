@@ -13,6 +13,7 @@ export {
   gatherInputs,
   type RemoteFiles,
 } from './gather.ts';
+export { howToPickOne, inSyntaxAt } from './hints.ts';
 export { MAX_FILES } from './limits.ts';
 export { declaredParameters, loadBlueprint, needsZones, surveyBlueprint } from './load.ts';
 export type * from './model.ts';

@@ -1,4 +1,5 @@
 import { type Diagnostic, Diagnostics, isError, type Span } from '../document/index.ts';
+import { inSyntaxAt } from '../template/index.ts';
 
 const MALFORMED = new Set(['unknown-key', 'bad-structure']);
 
@@ -33,8 +34,11 @@ export class Findings extends Diagnostics {
   }
 
   override add(given: Diagnostic): void {
-    const finding = this.#adjust ? this.#adjust(given) : given;
-    if (!finding) return;
+    const adjusted = this.#adjust ? this.#adjust(given) : given;
+    if (!adjusted) return;
+    const finding = adjusted.hint
+      ? { ...adjusted, hint: inSyntaxAt(adjusted.span, adjusted.hint) }
+      : adjusted;
     const { span, code } = finding;
     if (span && MALFORMED.has(code)) this.#malformedFiles.add(span.source.name);
     // Hearth would not deploy it, but the template is sound.

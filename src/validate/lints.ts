@@ -1,14 +1,12 @@
 import { type Diagnostics, isDict, isList, isUnknown, toText, type Value } from '../document/index.ts';
 import { type Path, pathText, type ResourceType, type Support } from '../resources/index.ts';
-import { type BoundResource, UnknownCollection } from '../template/index.ts';
+import { type BoundResource, howToPickOne, UnknownCollection } from '../template/index.ts';
 import type { Found } from '../tree/index.ts';
 
 /** Warnings for properties that Heat accepts, and that are probably wrong. */
 
 /** YAML 1.1 reads a leading zero as octal, and `1:30` in base 60. */
 const SURPRISING_NUMBER = /^[-+]?0+[1-7]\d|:/;
-
-const PICK_ONE = 'Pick one item of it, with one more Fn::Select or one more step in the path of get_attr.';
 
 export function isDeprecated(support: Support | undefined): boolean {
   return support === 'deprecated' || support === 'hidden';
@@ -67,7 +65,7 @@ export function warnIfCollection(
     `"${pathText(path)}" needs a string, and will be given a ${value.kind}.`,
     {
       span: resource.spanOf(path),
-      hint: PICK_ONE,
+      hint: howToPickOne(resource.spanOf(path)),
     },
   );
 }

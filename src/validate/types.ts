@@ -3,6 +3,9 @@ import type { BoundResource } from '../template/index.ts';
 import type { Findings } from './findings.ts';
 import { isDeprecated } from './lints.ts';
 
+const FRAGMENT_HINT =
+  'This file is a fragment for TripleO\'s merge.py. Make a template of it with "hearth merge".';
+
 export function typeOf({ type }: BoundResource): ResourceType | undefined {
   return type.kind === 'template' ? templateResource : findType(type.name);
 }
@@ -14,7 +17,7 @@ export function reportUnknownType(resource: BoundResource, found: Findings): voi
   found.error('unknown-type', `There is no resource type "${type.name}"${mapped}.`, {
     span: resource.spanOfKey('type'),
     hint:
-      suggestType(type.name) ??
+      (type.name === 'FileInclude' ? FRAGMENT_HINT : suggestType(type.name)) ??
       'If it is one of your own, give the environment whose resource_registry maps it, with -e, or list its plug-in in HEARTH_PLUGINS.',
   });
 }

@@ -116,7 +116,11 @@ describe('warnings', () => {
       'It needs "heat_template_version: 2017-09-01" or later.',
     ],
     ['unknown-function', output('{get_parm: p}'), 'Did you mean "get_param"?'],
-    ['unknown-function', output("{'Fn::GetAtt': [a, b]}"), 'It belongs to CloudFormation templates.'],
+    [
+      'unknown-function',
+      output("{'Fn::GetAtt': [a, b]}"),
+      'It belongs to CloudFormation templates. Here, write get_attr.',
+    ],
     ['function-with-siblings', output('{str_replace: null, template: a}'), expect.any(String)],
     ['duplicate-key', output('{a: 1, a: 2}'), expect.any(String)],
     ['unknown-resource', output('{if: [true, a, {get_resource: nope}]}'), undefined],

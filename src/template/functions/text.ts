@@ -28,7 +28,7 @@ export function warnOfCollection(value: Value, call: Call): void {
   call.warn(
     'half-written-select',
     `This needs a string, and will be given a ${value.kind}.`,
-    'Pick one item, with a further Fn::Select or a longer get_attr path.',
+    'Pick one item of it, with one more Fn::Select.',
   );
 }
 

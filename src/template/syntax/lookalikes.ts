@@ -9,6 +9,19 @@ const EVERY_FUNCTION = new Set(DIALECTS.flatMap(({ functions }) => [...functions
  */
 const FUNCTION_LIKE = /^(?:Fn::|(?:get|str|list|map|make)[_-])/i;
 
+/** For a function that only one family has, what does its work in the other. */
+const COUNTERPARTS = new Map([
+  ['get_param', 'Ref'],
+  ['get_resource', 'Ref'],
+  ['get_attr', 'Fn::GetAtt'],
+  ['list_join', 'Fn::Join'],
+  ['str_replace', 'Fn::Replace'],
+  ['str_split', 'Fn::Split'],
+  ['resource_facade', 'Fn::ResourceFacade'],
+  ['Fn::GetAtt', 'get_attr'],
+  ['Fn::FindInMap', 'get_param with a path into a json parameter'],
+]);
+
 /** Warns of a map that Heat leaves as data, though it was probably meant to be a function. */
 export function warnOfLookalike(map: MapNode, dialect: Dialect, found: Diagnostics): void {
   for (const [key, { keySpan: span }] of map.entries) {
@@ -29,8 +42,10 @@ export function warnOfLookalike(map: MapNode, dialect: Dialect, found: Diagnosti
 function hintFor(name: string, dialect: Dialect): string | undefined {
   if (EVERY_FUNCTION.has(name)) {
     const otherFamily = dialect.family === 'hot' ? 'CloudFormation' : 'HOT';
+    const counterpart = COUNTERPARTS.get(name);
     return (
-      upgradeHint(dialect, (other) => other.functions.has(name)) ?? `It belongs to ${otherFamily} templates.`
+      upgradeHint(dialect, (other) => other.functions.has(name)) ??
+      `It belongs to ${otherFamily} templates.${counterpart ? ` Here, write ${counterpart}.` : ''}`
     );
   }
   if (!name.includes('_') && !FUNCTION_LIKE.test(name)) return undefined;
