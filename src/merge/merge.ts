@@ -51,6 +51,7 @@ export function mergeTemplates(request: MergeRequest): Merged {
   const found = new Diagnostics();
   const assembly = assemble(request, spelling, found);
   const finish = (): Node => {
+    refuseEmpty(assembly, found);
     const scaled = scale(wholeOf(assembly, spelling), counts, found);
     return applyRenames(resolveMergeMaps(scaled), assembly.renames, spelling);
   };
@@ -78,6 +79,14 @@ function assemble(request: MergeRequest, spelling: Spelling, found: Diagnostics)
     });
   }
   return assembly;
+}
+
+/** Written out, an empty template would replace a good one, and deploying it would delete a stack's resources. */
+function refuseEmpty({ parameters, resources, outputs }: Assembly, found: Diagnostics): void {
+  if (parameters.size + resources.size + outputs.size > 0) return;
+  fail('empty-merge', 'The files give no parameter, resource or output, so nothing is written.', {
+    hint: found.all.find(({ code, hint }) => code === 'dropped-section' && hint)?.hint,
+  });
 }
 
 function warnOfDroppedSections(fragment: Node, spelling: Spelling, found: Diagnostics): void {

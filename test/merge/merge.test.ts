@@ -43,7 +43,7 @@ describe('folding', () => {
 
   test('says which sections it leaves out', () => {
     const { data, warnings } = merge('a', {
-      a: { heat_template_version: '2014-10-16', resources: { r: none() } },
+      a: { heat_template_version: '2014-10-16', resources: { r: none() }, Outputs: { o: { Value: 1 } } },
     });
     expect(data.Resources).toBeUndefined();
     expect(warnings).toMatchObject([{ code: 'dropped-section', hint: expect.stringContaining('add --hot') }]);
@@ -191,4 +191,15 @@ describe('scaling', () => {
       'past the limit on its size',
     );
   });
+});
+
+test('files that give nothing are refused, with the flag that was forgotten', () => {
+  const files = { a: { resources: { web: { type: 'OS::Nova::Server' } } } };
+  expect(() => merge('a', files)).toThrow(
+    expect.objectContaining({
+      diagnostics: expect.arrayContaining([
+        expect.objectContaining({ code: 'empty-merge', hint: expect.stringContaining('--hot') }),
+      ]),
+    }),
+  );
 });
