@@ -2,8 +2,8 @@
 import { type Diagnostic, Diagnostics, toText } from '../document/index.ts';
 import { hasFailed, type Inventory } from './inventory.ts';
 import { faultsOf } from './lint/lint.ts';
+import { byRootCause } from './model/failures.ts';
 import type { ModelFile } from './model/storage.ts';
-import { byRootCause } from './render/causes.ts';
 import { Missing } from './render/shape.ts';
 import { Mapping } from './tree/items.ts';
 

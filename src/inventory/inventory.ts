@@ -2,11 +2,11 @@ import { Diagnostics, type Dict, didYouMean, equals, Failure, fail, type Value }
 import { dialectOf } from './dialects.ts';
 import type { Step } from './model/ancestry.ts';
 import type { Mention } from './model/definition.ts';
+import { byRootCause, type FailedNode } from './model/failures.ts';
 import { environmentOf, Genealogy, type Lineage } from './model/lineage.ts';
 import { globAt } from './model/mappings.ts';
 import { Model, type Relatives } from './model/model.ts';
 import { type ModelFile, openStorage, type Storage, withFiles } from './model/storage.ts';
-import { byRootCause, type FailedNode } from './render/causes.ts';
 import type { Context } from './render/context.ts';
 import { Evaluation } from './render/evaluation.ts';
 import { Family, Memory } from './render/memory.ts';

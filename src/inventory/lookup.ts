@@ -1,6 +1,6 @@
 import { Failure, type Value } from '../document/index.ts';
 import type { Inventory } from './inventory.ts';
-import { byRootCause, type FailedNode } from './render/causes.ts';
+import { byRootCause, type FailedNode } from './model/failures.ts';
 import { Broken, Missing } from './render/shape.ts';
 import { itemsAt } from './tree/items.ts';
 

@@ -3,8 +3,8 @@ import { withDeclaredNodes } from './generate/generate.ts';
 import { groupBy } from './group.ts';
 import { hasFailed, type Inventory, type RenderedNode } from './inventory.ts';
 import type { Step } from './model/ancestry.ts';
+import type { FailedNode } from './model/failures.ts';
 import type { Lineage } from './model/lineage.ts';
-import type { FailedNode } from './render/causes.ts';
 
 export type Outcome = RenderedNode | FailedNode;
 

@@ -48,7 +48,7 @@ else:
     print(repr(module.top(opts=minion, grains=grains)))
 `;
 
-describe.skipIf(!hasPython)('the Salt modules', () => {
+describe.skipIf(!hasPython && !process.env.CI)('the Salt modules', () => {
   const MODEL = {
     'classes/os/debian.yml': 'applications: [apt]',
     'nodes/n.yml': `

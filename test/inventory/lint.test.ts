@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { testWithCorpus } from '../support/corpus-tests.ts';
 
 import { commit, type Files, hearth, modelWith, realModel, writeFiles } from './support.ts';
 
@@ -109,7 +110,7 @@ describe('what lint points at', () => {
     ['countries: [se, no]', 'YAML turns no into False at "countries:1".'],
     ['ports: [22:22]', 'YAML turns 22:22 into 1342 at "ports:0".'],
     ['password: 01234', 'YAML does not read "password" as the text that it looks like.'],
-    ['a: "0644", b: 1.0, c: 0.50, d: 0, e: false, tls_enabled: no', undefined],
+    ['a: "0644", b: 1.0, c: 0.5, d: 0, e: false, tls_enabled: no', undefined],
   ])('finds the YAML trap in %s', async (written, expected) => {
     const root = modelWith({ 'nodes/n.yml': `parameters: {${written}}` });
     expect(await messages(root, '--ignore', 'dialect-dependent')).toEqual(expected ? [expected] : []);
@@ -219,16 +220,13 @@ describe('lint --fix', () => {
     expect(readFileSync(join(root, 'classes/right.yml'), 'utf8')).toBe('classes: [base]');
   });
 
-  it.skipIf(!hasShared)(
-    'removes the dual inheritance of the Mirantis model, and changes no node',
-    async () => {
-      const root = realModel('base-classes');
-      const { removed } = (await lint(root, '--fix', '--json')).json();
-      expect(
-        removed.filter(({ file }) => file.endsWith('drivetrain-ha-clusters/infra/init.yml')),
-      ).toHaveLength(9);
-      const diff = await hearth(root, 'inventory', 'diff', realModel('base-classes'), '--exit-code');
-      expect([diff.exit, diff.stdout]).toEqual([0, expect.stringContaining('41 unchanged')]);
-    },
-  );
+  testWithCorpus('removes the dual inheritance of the Mirantis model, and changes no node', async () => {
+    const root = realModel('base-classes');
+    const { removed } = (await lint(root, '--fix', '--json')).json();
+    expect(removed.filter(({ file }) => file.endsWith('drivetrain-ha-clusters/infra/init.yml'))).toHaveLength(
+      9,
+    );
+    const diff = await hearth(root, 'inventory', 'diff', realModel('base-classes'), '--exit-code');
+    expect([diff.exit, diff.stdout]).toEqual([0, expect.stringContaining('41 unchanged')]);
+  });
 });

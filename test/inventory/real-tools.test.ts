@@ -25,7 +25,9 @@ async function lint(root: string, ...flags: string[]) {
 
 describeWithCorpus('the commit "Fix a dual inheritance"', () => {
   it('1: finds the classes that were reached twice, and the one that is now', async () => {
-    const [before] = (await lint(realModel('base-classes'), ...NODES))('dual-inheritance');
+    const ranked = (await lint(realModel('base-classes'), ...NODES))('dual-inheritance');
+    // It changes no value, so it comes straight after those that do.
+    const before = ranked.find(({ message }) => !message.includes('would change'));
     expect(before?.file).toBe(`${FOLDER}/infra/init.yml`);
     expect(before?.related.filter(({ message }) => message.startsWith('skipped'))).toHaveLength(9);
 

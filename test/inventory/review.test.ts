@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { testWithCorpus } from '../support/corpus-tests.ts';
 
 import { commit, type Files, git, hearth, modelWith, realModel, reclassPath, writeFiles } from './support.ts';
 
@@ -174,17 +175,14 @@ Compared 2 nodes: 2 changed. No new finding.
     expect(run.stdout).toContain('There is no class "remote"');
   });
 
-  it.skipIf(!hasShared)(
-    'fits the Mirantis commit on a screen, and names its new dual inheritance',
-    async () => {
-      const root = realModel('base-classes');
-      commit(root);
-      cpSync(reclassPath('model/overlays/seed'), join(root), { recursive: true });
-      const { stdout } = await review(root, 'HEAD');
-      expect(stdout.trimEnd().split('\n').length).toBeLessThanOrEqual(24);
-      expect(stdout.match(/warning\[dual-inheritance\]: \S+/g)).toEqual([
-        'warning[dual-inheritance]: cluster.drivetrain-ha-clusters',
-      ]);
-    },
-  );
+  testWithCorpus('fits the Mirantis commit on a screen, and names its new dual inheritance', async () => {
+    const root = realModel('base-classes');
+    commit(root);
+    cpSync(reclassPath('model/overlays/seed'), join(root), { recursive: true });
+    const { stdout } = await review(root, 'HEAD');
+    expect(stdout.trimEnd().split('\n').length).toBeLessThanOrEqual(24);
+    expect(stdout.match(/warning\[dual-inheritance\]: \S+/g)).toEqual([
+      'warning[dual-inheritance]: cluster.drivetrain-ha-clusters',
+    ]);
+  });
 });

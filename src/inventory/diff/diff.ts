@@ -1,6 +1,6 @@
 import { compareText, type Diagnostic, Diagnostics, isError, type Span } from '../../document/index.ts';
 import { hasFailed, type Inventory } from '../inventory.ts';
-import { byRootCause, type FormerSupplier } from '../render/causes.ts';
+import { byRootCause, type FormerSupplier } from '../model/failures.ts';
 import { NodeSecrets } from '../secrets/node-secrets.ts';
 import { type Outcome, Survey } from '../survey.ts';
 import { itemsAt } from '../tree/items.ts';

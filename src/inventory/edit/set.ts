@@ -16,8 +16,8 @@ import {
 import { BeatenValues } from '../explain/beaten.ts';
 import type { Inventory } from '../inventory.ts';
 import { readDefinition } from '../model/definition.ts';
+import { byRootCause, type FailedNode } from '../model/failures.ts';
 import type { ModelFile } from '../model/storage.ts';
-import { byRootCause, type FailedNode } from '../render/causes.ts';
 import { Missing } from '../render/shape.ts';
 import type { Settings } from '../settings.ts';
 import { modelYaml } from '../syntax/scalars.ts';

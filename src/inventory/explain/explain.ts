@@ -1,7 +1,7 @@
 import { type Diagnostic, didYouMean, fail, type Span, toText, type Value } from '../../document/index.ts';
 import type { Inventory } from '../inventory.ts';
+import { byRootCause } from '../model/failures.ts';
 import type { Lineage } from '../model/lineage.ts';
-import { byRootCause } from '../render/causes.ts';
 import type { Evaluation } from '../render/evaluation.ts';
 import { Broken, Missing } from '../render/shape.ts';
 import { splitPath } from '../syntax/path.ts';

@@ -2,7 +2,7 @@ import { toText } from '../../document/index.ts';
 import { templatesIn } from '../explain/written.ts';
 import { groupBy } from '../group.ts';
 import type { Definition } from '../model/definition.ts';
-import { misspeltAs } from '../render/causes.ts';
+import { misspeltAs } from '../model/failures.ts';
 import type { Survey } from '../survey.ts';
 import { referencesIn } from '../syntax/reference.ts';
 import { type Item, layersOf, Mapping, Template } from '../tree/items.ts';

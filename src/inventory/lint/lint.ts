@@ -3,10 +3,10 @@ import { type Diagnostic, Diagnostics, Failure, isError } from '../../document/i
 import { withSide } from '../diff/sides.ts';
 import { BeatenValues, type Defeat } from '../explain/beaten.ts';
 import type { Inventory } from '../inventory.ts';
+import { byRootCause } from '../model/failures.ts';
 import type { Model } from '../model/model.ts';
 import { expandHome, isWithin, type ModelFile } from '../model/storage.ts';
 import { openInventory } from '../open.ts';
-import { byRootCause } from '../render/causes.ts';
 import type { Settings } from '../settings.ts';
 import { finish, Survey } from '../survey.ts';
 import {

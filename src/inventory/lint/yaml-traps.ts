@@ -1,9 +1,9 @@
 import { toText } from '../../document/index.ts';
 import { groupBy } from '../group.ts';
 import type { Definition } from '../model/definition.ts';
-import { isSecretPath } from '../secrets/names.ts';
 import { keysOf, partsOf } from '../secrets/written.ts';
 import type { Settings } from '../settings.ts';
+import { isSecretPath } from '../syntax/secret-names.ts';
 import { type Item, Literal } from '../tree/items.ts';
 import type { Finding, IsNew } from './finding.ts';
 

@@ -1,7 +1,7 @@
 import { type Diagnostic, Diagnostics, Failure } from '../../document/index.ts';
 import { withDeclaredNodes } from '../generate/generate.ts';
 import type { Inventory } from '../inventory.ts';
-import { byRootCause, type FailedNode } from '../render/causes.ts';
+import { byRootCause, type FailedNode } from '../model/failures.ts';
 
 /**
  * Asks something of each node, declared ones included.

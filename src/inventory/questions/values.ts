@@ -3,7 +3,7 @@ import { spell } from '../diff/elements.ts';
 import { groupBy } from '../group.ts';
 import type { Inventory } from '../inventory.ts';
 import { readerOf } from '../lookup.ts';
-import { byRootCause, type FailedNode } from '../render/causes.ts';
+import { byRootCause, type FailedNode } from '../model/failures.ts';
 import { NodeSecrets } from '../secrets/node-secrets.ts';
 import { splitPath } from '../syntax/path.ts';
 import { forEachNode } from './each-node.ts';

@@ -5,14 +5,14 @@ import type { Lineage } from '../model/lineage.ts';
 import type { Evaluation } from '../render/evaluation.ts';
 import { Broken, Missing, type Shape } from '../render/shape.ts';
 import type { Settings } from '../settings.ts';
-import { type Item, isCollection, Literal, Mapping, Sequence, Template } from '../tree/items.ts';
 import {
   isDescriptive,
   isEvidentlyPlain,
   isSecretName,
   isSecretPath,
   withoutEvidentSecrets,
-} from './names.ts';
+} from '../syntax/secret-names.ts';
+import { type Item, isCollection, Literal, Mapping, Sequence, Template } from '../tree/items.ts';
 import { keysOf, partsOf, writtenSecrets } from './written.ts';
 
 type Keys = readonly string[];

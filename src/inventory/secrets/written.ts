@@ -1,7 +1,7 @@
 import type { Settings } from '../settings.ts';
 import { splitPath } from '../syntax/path.ts';
+import { isEvidentlyPlain, isSecretName, isSecretPath } from '../syntax/secret-names.ts';
 import { type Item, Layers, Literal, type Mapping, Template } from '../tree/items.ts';
-import { isEvidentlyPlain, isSecretName, isSecretPath } from './names.ts';
 
 /** What one file's parameters say about secrets, whether or not a later file overrides them. */
 export interface WrittenSecrets {

@@ -9,6 +9,8 @@ import type { Detail } from './changes.ts';
 /** How many warnings of one kind, and how many places of one finding, are printed without `--all`. */
 const MAX_OF_A_KIND = 3;
 const MAX_PLACES = 4;
+/** Later warnings are printed with their message and line alone. */
+const MAX_IN_FULL = 8;
 
 export function printLint({ nodes, classes, findings }: LintReport, flags: LintFlags): void {
   const subject = `${count(nodes, 'node')} and ${counted(classes, 'class', 'classes')}`;
@@ -36,12 +38,22 @@ export function foremost(
     return counts.get(key) ?? 0;
   };
   const shown = findings.filter((each) => {
-    if (isError(each) || countOne(seen, `${each.code} ${each.changesValues}`) <= MAX_OF_A_KIND) return true;
+    if (isError(each) || countOne(seen, `${each.code} ${each.changesValues === true}`) <= MAX_OF_A_KIND)
+      return true;
     countOne(hidden, each.code);
     return false;
   });
   const others = [...hidden].map(([code, number]) => `${number} ${code}`).join(', ');
-  return { shown: shown.map(withFewerPlaces), rest: others && `--all adds these warnings: ${others}.` };
+  return {
+    shown: shown.map((each, rank) =>
+      isError(each) || rank < MAX_IN_FULL ? withFewerPlaces(each) : inBrief(each),
+    ),
+    rest: others && `--all adds these warnings: ${others}.`,
+  };
+}
+
+function inBrief({ severity, code, message, span }: Diagnostic): Diagnostic {
+  return { severity, code, message, span, concealed: true };
 }
 
 export function withFewerPlaces(diagnostic: Diagnostic): Diagnostic {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""reclass-models.py DIALECT FIRST LAST: generated models, each with what the real implementation makes of it.
+"""reclass_models.py DIALECT FIRST LAST: generated models, each with what the real implementation makes of it.
 
 DIALECT is `reclass` or `kapitan`, and that implementation must be importable as `reclass`. The output has one
 case a line, for test/inventory/generated.test.ts. The same seed always gives the same model.

@@ -1,13 +1,13 @@
 import { distance } from 'fastest-levenshtein';
 import { type Details, type Diagnostic, locate, type Span, toText } from '../../document/index.ts';
-import type { Definition } from '../model/definition.ts';
-import type { Model } from '../model/model.ts';
-import { lineHoldsSecret } from '../secrets/names.ts';
+import { Broken, type Missing, type Problem } from '../render/shape.ts';
 import type { Settings } from '../settings.ts';
 import { prefixesOf, spellReference } from '../syntax/path.ts';
+import { lineHoldsSecret } from '../syntax/secret-names.ts';
 import { itemsAt, Mapping, Sequence } from '../tree/items.ts';
 import { listed } from '../wording.ts';
-import { Broken, type Missing, type Problem } from './shape.ts';
+import type { Definition } from './definition.ts';
+import type { Model } from './model.ts';
 
 /** A node that does not render. */
 export interface FailedNode {
