@@ -27,18 +27,33 @@ const FAULTS: Readonly<Record<string, Fault>> = {
   XX002: 'damaged-state', // index_corrupted
 };
 
-/** What every connection is made with, the job queue's too. */
-export function connectionSettings(url: string): pg.PoolConfig {
-  return {
+/** A frozen process must not keep a stack's row locked for longer than its lease lasts. */
+const IDLE_TRANSACTION_MILLISECONDS = 8000;
+
+/**
+ * A pool with the settings that every connection has, the job queue's too.
+ * @param config Its `onConnect` runs on each new connection, after these settings are made.
+ */
+export function createPool(url: string, config: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool({
     connectionString: url,
     fallback_application_name: 'hearth',
     keepAlive: true,
     connectionTimeoutMillis: PATIENCE_MILLISECONDS,
     query_timeout: 60_000,
-    // A frozen process must not keep a stack's row locked for longer than its lease lasts.
-    idle_in_transaction_session_timeout: 8000,
-  };
+    ...config,
+    // Session settings are statements, because PgBouncer refuses a connection that has them as startup parameters.
+    async onConnect(client) {
+      client.on('error', ignore);
+      await client.query(`set idle_in_transaction_session_timeout = ${IDLE_TRANSACTION_MILLISECONDS}`);
+      await config.onConnect?.(client);
+    },
+  });
+  return pool.on('error', ignore);
 }
+
+/** The statement that meets a broken connection reports it. */
+function ignore(): void {}
 
 export async function openPostgres(url: string): Promise<Backend> {
   const pool = new Pool(url);
@@ -102,10 +117,7 @@ class Pool implements PostgresPool {
     this.label = `the database "${database}" at ${host}:${port}`;
     const types = new pg.TypeOverrides();
     types.setTypeParser(pg.types.builtins.INT8, Number);
-    this.#pool = new pg.Pool({ ...connectionSettings(url), max: CONNECTIONS, types });
-    // The statement that meets a broken connection reports it.
-    const ignore = (): void => {};
-    this.#pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+    this.#pool = createPool(url, { max: CONNECTIONS, types });
   }
 
   async connect(): Promise<PostgresPoolClient> {

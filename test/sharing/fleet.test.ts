@@ -7,7 +7,7 @@ import { FakeKeystone, TRUSTEE } from '../server/keystone.ts';
 import { Client, hot } from '../server/support.ts';
 import { Shell } from '../support/cli.ts';
 import { usePostgres } from '../support/databases.ts';
-import { query } from '../support/postgres.ts';
+import { hasPgBouncer, query } from '../support/postgres.ts';
 
 const postgres = usePostgres();
 const eventually = (read) => expect.poll(read, { interval: 50, timeout: 30_000 });
@@ -15,8 +15,8 @@ const tester = (properties = {}) => ({ type: 'OS::Heat::TestResource', propertie
 const waiting = (create: number) => hot({ resources: { one: tester({ action_wait_secs: { create } }) } });
 
 /** Two API processes' worth of the service on one database. Each has connections of its own, as has each worker. */
-async function startFleet(worker = {}) {
-  const url = await postgres.newDatabase();
+async function startFleet(worker = {}, database = undefined) {
+  const url = database ?? (await postgres.newDatabase());
   const { folder } = new Shell();
   const sandbox = createSandbox({ pace: 0 });
   const keystone = new FakeKeystone(sandbox);
@@ -76,6 +76,18 @@ describe.skipIf(!postgres)('several processes on one database', () => {
     );
     await second.send('POST', `${path}/actions`, { cancel_update: null });
     expect((await first.settled(path)).stack_status).toBe('ROLLBACK_COMPLETE');
+  });
+
+  test.skipIf(!hasPgBouncer)('work through PgBouncer with its default settings', async () => {
+    const { url, stop } = await postgres.behindPgBouncer(await postgres.newDatabase());
+    onTestFinished(stop);
+    await eventually(() => query(url, 'select 1')).toHaveLength(1);
+    const { clientsOf, addWorker } = await startFleet({}, url);
+    const [client] = clientsOf('ours');
+    await addWorker();
+    expect((await client.settled(await client.begin('web', waiting(0)))).stack_status).toBe(
+      'CREATE_COMPLETE',
+    );
   });
 
   test('lose no accepted request whose ticket never reached the queue', async () => {

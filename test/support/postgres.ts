@@ -1,6 +1,6 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -17,6 +17,12 @@ const programs = [
 
 /** In CI, a missing program fails the tests that need it. */
 export const hasPostgres = programs !== undefined || Boolean(process.env.CI);
+
+const pgBouncer = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin']
+  .map((folder) => join(folder, 'pgbouncer'))
+  .find((path) => existsSync(path));
+
+export const hasPgBouncer = pgBouncer !== undefined || Boolean(process.env.CI);
 
 /** A real PostgreSQL server in a folder of its own, on a free port of loopback. */
 export class Postgres {
@@ -54,6 +60,25 @@ export class Postgres {
     const name = `state_${++this.#databases}`;
     await query(this.#url('postgres'), `create database ${name}`);
     return this.#url(name);
+  }
+
+  /** Starts PgBouncer with its default settings, and gives the database's URL through it. */
+  async behindPgBouncer(url: string) {
+    const port = await freePort();
+    const settings = `[databases]
+* = host=127.0.0.1 port=${this.#port}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = trust
+auth_file = users.txt
+`;
+    writeFileSync(join(this.#folder, 'pgbouncer.ini'), settings);
+    writeFileSync(join(this.#folder, 'users.txt'), '"hearth" ""\n');
+    const options = { cwd: this.#folder, stdio: 'ignore', ...this.#user } as const;
+    const pooler = spawn(pgBouncer ?? 'pgbouncer', ['pgbouncer.ini'], options);
+    return { url: url.replace(`:${this.#port}/`, `:${port}/`), stop: () => void pooler.kill() };
   }
 
   /** Runs one of its programs, in its folder. */

@@ -1,12 +1,14 @@
 import {
   createPostgresBackend,
+  DEFAULT_SCHEMA,
   DelayedError,
   type Job,
-  type PostgresConnectionOptions,
+  type PgPool,
   Queue,
+  runMigrations,
   Worker,
 } from 'bullmq';
-import { connectionSettings } from '../../store/postgres.ts';
+import { createPool } from '../../store/postgres.ts';
 
 const QUEUE = 'stacks';
 const MOST_PRIORITY = 2 ** 21 - 1;
@@ -18,6 +20,11 @@ const STALLING = {
   maxStalledCount: Number.MAX_SAFE_INTEGER >>> 1,
 };
 const RETRY_MILLISECONDS = 1000;
+
+/** Two for queries, and one that a worker keeps for `LISTEN`. */
+const CONNECTIONS = 3;
+/** A listening connection sends nothing, so only keep-alive probes show that it has broken. */
+const KEEP_ALIVE_MILLISECONDS = 10_000;
 
 /** Says that a stack has work. What that is, is in the state. */
 export interface Ticket {
@@ -35,16 +42,16 @@ export interface Consumer {
 /** All that Hearth uses of BullMQ. */
 export class StackQueue {
   readonly #queue;
-  readonly #connection: PostgresConnectionOptions;
+  readonly #pools: PgPool[] = [];
+  #migration: Promise<unknown> | undefined;
   #consumer: { close(): Promise<void> } | undefined;
 
   constructor(
-    url: string,
+    private readonly url: string,
     private readonly onError: (error: Error) => void,
   ) {
-    this.#connection = { ...connectionSettings(url), max: 2, migrate: true } as PostgresConnectionOptions;
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
-    const options = { connection: this.#connection, defaultJobOptions, streams: { events: { maxLen: 100 } } };
+    const options = { connection: this.#newPool(), defaultJobOptions, streams: { events: { maxLen: 100 } } };
     this.#queue = new Queue(QUEUE, options, createPostgresBackend).on('error', onError);
   }
 
@@ -76,7 +83,7 @@ export class StackQueue {
       await job.moveToDelayed(Date.now() + delay, token);
       throw new DelayedError();
     };
-    const options = { connection: this.#connection, name, concurrency, runRetryDelay: RETRY_MILLISECONDS };
+    const options = { connection: this.#newPool(), name, concurrency, runRetryDelay: RETRY_MILLISECONDS };
     const worker = new Worker(QUEUE, process, { ...options, ...STALLING }, createPostgresBackend);
     this.#consumer = worker.on('error', this.onError);
     await worker.waitUntilReady();
@@ -93,7 +100,26 @@ export class StackQueue {
     await this.#consumer?.close();
   }
 
-  close(): Promise<void> {
-    return this.#queue.close();
+  async close(): Promise<void> {
+    await this.#queue.close();
+    await Promise.all(this.#pools.splice(0).map((pool) => pool.end()));
+  }
+
+  /**
+   * A pool of BullMQ's own would name its schema in a startup parameter, which PgBouncer refuses. With ours, BullMQ
+   * leaves the schema and its migration to us.
+   */
+  #newPool(): PgPool {
+    const pool = createPool(this.url, {
+      max: CONNECTIONS,
+      keepAliveInitialDelayMillis: KEEP_ALIVE_MILLISECONDS,
+      onConnect: async (client) => {
+        await client.query(`set search_path = ${DEFAULT_SCHEMA}`);
+        this.#migration ??= runMigrations(client);
+        await this.#migration;
+      },
+    });
+    this.#pools.push(pool);
+    return pool;
   }
 }
