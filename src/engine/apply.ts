@@ -1,10 +1,12 @@
 import { fail, identical, type Plain, toText } from '../document/index.ts';
 import { walk } from '../graph/index.ts';
+import type { Purpose } from '../plan/index.ts';
 import {
   type Assessment,
   Assessor,
   changesOf,
-  type Mode,
+  importsOf,
+  keptAssessment,
   type Plan,
   type Step,
   withInnerSecrets,
@@ -56,7 +58,8 @@ export class Applier {
   readonly #allowance: Allowance;
   readonly #assessor: Assessor;
   readonly #room: Room;
-  readonly #mode: Mode;
+  readonly #purpose: Purpose;
+  readonly #pausesAtEveryHook: boolean;
   readonly #headcount = new Headcount();
   readonly #steps: ReadonlyMap<string, Step>;
   /** The addresses that the plan changes, and those of the stacks that they are in. */
@@ -64,18 +67,20 @@ export class Applier {
   /** What nested stacks keep, such as removed indexes. It is saved only once there is no going back. */
   readonly #nestData = new Map<NestedStackRecord, Plain>();
 
-  constructor(run: Run, plan: Plan) {
+  /** @param pausesAtEveryHook As in Heat, a `pre-update` hook then holds up even a resource that does not change. */
+  constructor(run: Run, plan: Plan, pausesAtEveryHook = false) {
     this.#run = run;
-    this.#mode = plan.mode;
+    this.#purpose = plan.purpose;
+    this.#pausesAtEveryHook = pausesAtEveryHook;
     this.#allowance = new Allowance(plan);
     this.#room = new Room(run, this.#allowance, plan);
-    this.#assessor = new Assessor(run.observer, run.records, plan.mode);
-    this.#steps = new Map(plan.steps.flatMap((step) => (step.assessment ? [[step.address, step]] : [])));
+    this.#assessor = new Assessor(run.observer, run.records, plan);
+    this.#steps = new Map(plan.steps.flatMap((step) => (step.target ? [[step.address, step]] : [])));
     this.#changing = new Set(changesOf(plan).flatMap(({ address }) => addressesDownTo(address)));
   }
 
   get #making(): RecordAction {
-    return this.#mode.adopting ? 'ADOPT' : 'CREATE';
+    return this.#purpose.is === 'adopt' ? 'ADOPT' : 'CREATE';
   }
 
   /** Creates and updates. It deletes only what is in a replacement's way. */
@@ -135,7 +140,7 @@ export class Applier {
     const { action, candidate } = assessment.decision;
     const { name, hooks } = assessment.desired.resource;
     const isUntouched = action === 'keep' && !this.#changing.has(visit.scope.addressOf(name));
-    if (hooks.length === 0 || (isUntouched && !this.#mode.pausesAlways)) return;
+    if (hooks.length === 0 || (isUntouched && !this.#pausesAtEveryHook)) return;
     if (candidate) await this.#run.pauseAt('pre-update', { ...candidate.record, hooks }, visit.timer);
     if (stayingRecord(assessment)) return;
     const { desired } = assessment;
@@ -148,8 +153,8 @@ export class Applier {
 
   async #assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
     const step = this.#steps.get(scope.addressOf(resource.name));
-    // What the plan found unchanged had no unknowns, so there is nothing new to learn about it.
-    if (step?.action === 'keep' && step.assessment) return step.assessment;
+    if (step?.action === 'keep' && step.target && step.record)
+      return keptAssessment(resource, step.target, step.record);
     const assessment = await this.#assessor.assess(scope, resource);
     this.#allowance.check(assessment.decision);
     return assessment;
@@ -180,13 +185,13 @@ export class Applier {
   async #create(visit: Visit, assessment: Assessment, record: ObjectRecord): Promise<void> {
     const { externalId } = assessment.desired;
     const driver = await this.#driver(visit, assessment, record);
-    const { adopting, importing } = this.#mode;
-    const imported = importing?.get(record.address);
+    const purpose = this.#purpose;
+    const imported = importsOf(purpose)?.get(record.address);
     const work = (): Promise<void> => {
       if (externalId !== null) return driver.refer(toText(externalId));
       if (imported) return driver.import(imported);
-      if (!adopting) return driver.create();
-      const adoptee = adopting.get(record.address);
+      if (purpose.is !== 'adopt') return driver.create();
+      const adoptee = purpose.objects.get(record.address);
       return adoptee ? driver.adopt(adoptee) : fail('not-found', 'The export gives no resource_id for it.');
     };
     await this.#run.perform(record, imported ? 'ADOPT' : this.#making, work, appliedToObject(assessment));

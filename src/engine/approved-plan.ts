@@ -13,8 +13,9 @@ export class Allowance {
 
   constructor(plan: Plan) {
     this.#steps = new Map(plan.steps.map((step) => [step.record?.key, step]));
-    const candidates = plan.steps.flatMap(({ assessment }) => assessment?.decision.candidate ?? []);
-    this.vanished = new Set(candidates.filter(({ vanished }) => vanished).map(({ record }) => record.key));
+    this.vanished = new Set(
+      plan.steps.flatMap(({ record, hasVanished }) => (record && hasVanished ? record.key : [])),
+    );
   }
 
   /** From now on, the record serves its resource, and nothing else in this run may disturb it. */

@@ -1,6 +1,6 @@
 import { type Dict, fromPlain, identical } from '../document/index.ts';
 import { Multimap } from '../graph/index.ts';
-import { clash, isBeyondUpdate, type Plan, wantedClaims, withUsers } from '../plan/index.ts';
+import { clash, isBeyondUpdate, type Plan, wantedClaims, withType, withUsers } from '../plan/index.ts';
 import type { AnyProps, Claim } from '../resources/index.ts';
 import type { ObjectRecord, ResourceRecord } from '../state/index.ts';
 import { asObject } from '../state/index.ts';
@@ -29,12 +29,12 @@ export class Room {
   constructor(run: Run, allowance: Allowance, plan: Plan) {
     this.#run = run;
     this.#allowance = allowance;
-    for (const { action, assessment, record, updateClaims, assignedClaims = [], givesWay } of plan.steps) {
+    for (const { action, target, record, updateClaims, assignedClaims = [], givesWay } of plan.steps) {
       if (record && givesWay?.by === 'deletion')
         for (const claim of assignedClaims) this.#assigned.add(claim.key, { holder: record.key, claim });
       if (updateClaims) this.#updateClaims.set(record?.key, updateClaims);
-      if (action === 'keep' || !assessment) continue;
-      for (const claim of wantedClaims(assessment.desired)) this.#wanted.add(claim.key, claim);
+      if (action === 'keep' || !target) continue;
+      for (const claim of wantedClaims(withType(target))) this.#wanted.add(claim.key, claim);
     }
   }
 

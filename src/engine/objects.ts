@@ -10,7 +10,7 @@ import {
   type Value,
 } from '../document/index.ts';
 import { CloudError } from '../openstack/index.ts';
-import { type Adoptee, mismatch, ownName } from '../plan/index.ts';
+import { type AdoptedObject, mismatch, ownName } from '../plan/index.ts';
 import { type Context, type Deviation, type ObjectType, PluginFault } from '../resources/index.ts';
 import type { ObjectRecord } from '../state/index.ts';
 import { formsOf, identified } from '../state/index.ts';
@@ -54,7 +54,7 @@ export class ObjectDriver {
   }
 
   /** Takes an existing object for the stack's own. */
-  async adopt({ id, data }: Adoptee): Promise<void> {
+  async adopt({ id, data }: AdoptedObject): Promise<void> {
     const fresh = await this.#type.prepare?.(this.#context, propsOf(this.#type, this.#record.properties));
     this.#run.journal.save(this.#record, { data: fromResourceData(data, fresh as Plain | undefined) });
     await this.refer(id);

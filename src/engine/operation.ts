@@ -26,8 +26,8 @@ export interface OperationOptions {
 export class Operation {
   readonly journal: Journal;
   readonly contexts: Contexts;
-  /** Whether a client of the service asked for it. */
-  readonly isJob: boolean;
+  /** Set if a client of the service asked for it. */
+  readonly jobId: string | undefined;
   readonly #lease: Lease;
   readonly #inbox: Inbox;
   readonly #timeoutMinutes: number;
@@ -77,7 +77,7 @@ export class Operation {
 
   private constructor(runtime: Runtime, lease: Lease, records: Records, options: OperationOptions) {
     this.#lease = lease;
-    this.isJob = options.jobId !== undefined;
+    this.jobId = options.jobId;
     this.#timeoutMinutes = options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES;
     this.#inbox = new Inbox(lease, (reason) => this.#stop(reason));
     this.journal = new Journal(runtime, lease, records);
@@ -101,6 +101,7 @@ export class Operation {
   /** One action on the whole stack, with its status and events. Throws every error that came up in it. */
   async perform(action: Action, work: (run: Run) => Promise<void>): Promise<void> {
     const { journal } = this;
+    this.claimStatus();
     journal.saveStack({ serial: this.stack.serial + 1 });
     const { holder, checkout } = this.contexts.runtime;
     const { serial, revision } = this.stack;
@@ -116,6 +117,11 @@ export class Operation {
       throw error;
     }
     await journal.commit();
+  }
+
+  /** From now on the stack's status is about this operation's job, so the service no longer shows the job as queued. */
+  claimStatus(): void {
+    if (this.jobId !== undefined) this.journal.saveStack({ jobId: this.jobId });
   }
 
   /** Work that leaves the stack's status as it is. */

@@ -1,24 +1,19 @@
-export { checkTags, type DeployRequest, deployStack } from './deploy.ts';
-export { destroyStack, previewRemoval, refuseIfProtected } from './destroy.ts';
+export { admitApply, admitDestroy, planRequest } from './admission.ts';
+export { scaleStack } from './answer-signals.ts';
+export { execute } from './execute.ts';
+export { commandPolicy, type GuardSettings, JOB_POLICY } from './guards/policies.ts';
 export { contextOf, type GuestResource } from './guests/guest-resource.ts';
 export { metadataFor, readMetadata } from './guests/metadata.ts';
 export { sendSignal, signalResource } from './guests/signals.ts';
+export { deleteTrust } from './handlers/destroy.ts';
 export { hasSecretReference, resolveSecrets, withNodeParameters, writeOutputs } from './inventory.ts';
-export { failJob, runJob, snapshotWithId } from './jobs.ts';
-export { moveResource } from './move.ts';
-export {
-  cancelRun,
-  checkStack,
-  clearHook,
-  isSuspended,
-  markResource,
-  refuseIfSuspended,
-  resumeStack,
-  setProtection,
-  suspendStack,
-} from './operate.ts';
+export { failJob, runJob } from './job.ts';
+export { cancelRun, clearHook } from './messages.ts';
 export { recordsForTemplate } from './pending-moves.ts';
-export { type Preview, type PreviewRequest, type Proposal, previewStack } from './preview.ts';
+export type { Policy } from './policy.ts';
+export { checkPreconditions, checkTags } from './preconditions.ts';
+export { previewApply, previewDestroy } from './preview.ts';
+export type { Preview, Proposal, UpdateProposal } from './proposal.ts';
 export {
   environmentOf,
   filesOf,
@@ -30,7 +25,7 @@ export {
   templateOf,
 } from './queries/documents.ts';
 export { type Drifted, type DriftReport, detectDrift, driftOf } from './queries/drift.ts';
-export { abandonStack, exportStack, forgetStack } from './queries/export.ts';
+export { exportStack, refuseLosingSecrets } from './queries/export.ts';
 export {
   compareRuns,
   inputsOfRun,
@@ -40,24 +35,14 @@ export {
   runTimes,
 } from './queries/history.ts';
 export { awaitedHook } from './queries/hooks.ts';
-export {
-  evaluateOutput,
-  listEvents,
-  listResources,
-  listStacks,
-  loadRecords,
-  type Output,
-  readOutputs,
-  showStack,
-  storedScope,
-} from './queries/inspect.ts';
-export { type Member, StackView } from './queries/stack-view.ts';
+export { listEvents, listResources, listStacks, readOutputs, showStack } from './queries/inspect.ts';
+export { evaluateOutput, type Output } from './queries/outputs.ts';
+export { listSnapshots } from './queries/snapshots.ts';
+export { type Member, openStack, StackView } from './queries/stack-view.ts';
 export { loadPlan, savePlan } from './saved-plan.ts';
-export { scaleStack } from './scale.ts';
 export { checkoutOf } from './session/checkout.ts';
 export { type Destination, destinationOf } from './session/destination.ts';
-export { blankStack, requireStack } from './session/locking.ts';
-export { rootScope } from './session/root-scope.ts';
+export { blueprintFor, rootScope, storedScope } from './session/root-scope.ts';
 export {
   projectKey,
   redactingErrors,
@@ -67,7 +52,6 @@ export {
   withSession,
 } from './session/session.ts';
 export { statePlace } from './session/state-location.ts';
+export { blankStack, loadRecords, requireStack } from './session/stored-stack.ts';
 export { type TimingReport, Timings } from './session/timings.ts';
-export { deleteSnapshot, listSnapshots, restoreSnapshot, snapshotStack } from './snapshots.ts';
 export { addKey, putNewestKeyInForce, reopen, type Transfer, transferState } from './state-maintenance.ts';
-export { blueprintFor, planRequest, vetDeletion, vetRequest } from './vetting.ts';

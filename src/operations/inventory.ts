@@ -20,9 +20,11 @@ import {
 } from '../inventory/index.ts';
 import { inSyntaxAt, type StackInputs, surveyBlueprint } from '../template/index.ts';
 import { Records } from '../tree/index.ts';
-import { type Output, readOutputs, storedScope } from './queries/inspect.ts';
-import { requireStack } from './session/locking.ts';
+import { readOutputs } from './queries/inspect.ts';
+import type { Output } from './queries/outputs.ts';
+import { storedScope } from './session/root-scope.ts';
 import type { Session } from './session/session.ts';
+import { requireStack } from './session/stored-stack.ts';
 
 /** Where in a model a stack's parameters and outputs are kept, each under its own name. */
 export interface ModelPlace {

@@ -1,12 +1,8 @@
 // After "hearth move", the records have new addresses, but the last good template has the old ones until a run succeeds.
 
-import { isDeepStrictEqual } from 'node:util';
-import type { Diagnostics } from '../document/index.ts';
 import { type Operation, placeholderRecord } from '../engine/index.ts';
-import type { Plan } from '../plan/index.ts';
 import type { Address, Move, ResourceRecord, StackName, StackRecord } from '../state/index.ts';
 import { addressesDownTo, isWithin, namesIn, parentAddress, ROOT, rebase } from '../state/index.ts';
-import type { StackInputs } from '../template/index.ts';
 import { Records } from '../tree/index.ts';
 
 /** Of a stack's pending moves. */
@@ -32,7 +28,7 @@ export function swapAddress(address: Address, move: Move): Address {
   return isWithin(address, move.from) ? rebase(address, move) : addressBefore(address, move);
 }
 
-function addressBefore(address: Address, { from, to }: Move): Address {
+export function addressBefore(address: Address, { from, to }: Move): Address {
   return rebase(address, { from: to, to: from });
 }
 
@@ -110,42 +106,4 @@ export function storeRecordsAt({ journal, stack }: Operation, side: Side): void 
   const swaps = swapsTo(stack, side);
   for (const move of swaps) swapResources(journal, move);
   if (swaps.length > 0) journal.saveStack(stackAt(stack, side));
-}
-
-/**
- * Refuses a template that still has a moved resource at its old address, and so would take the object for another.
- * @param lastGood The inputs that the stack last matched in full.
- */
-export function refuseUndoneMoves(
-  { name, moves = [] }: StackRecord,
-  plan: Plan,
-  inputs: StackInputs,
-  lastGood: StackInputs | undefined,
-  found: Diagnostics,
-): void {
-  const wanted = new Set(plan.steps.flatMap(({ address, assessment }) => (assessment ? address : [])));
-  // Where two resources traded addresses, only the template's text tells that it has not followed.
-  const isUnedited =
-    lastGood !== undefined && isDeepStrictEqual(templateTexts(inputs), templateTexts(lastGood));
-  const undone = new Map<Address, Address>();
-  for (const { address, action, record } of plan.steps) {
-    const former = moves.reduceRight(addressBefore, address);
-    if (!record || former === address || !wanted.has(former)) continue;
-    if (!wanted.has(address) || (isUnedited && action !== 'keep')) undone.set(address, former);
-  }
-  for (const [address, former] of undone) {
-    // A nested stack answers for its members.
-    if (undone.has(parentAddress(address))) continue;
-    found.error(
-      'move-undone',
-      `"${former}" was moved to "${address}", but the template has the old address.`,
-      {
-        hint: `Give the template that has "${address}" with -t, or move it back with "hearth move ${name} ${address} ${former}".`,
-      },
-    );
-  }
-}
-
-function templateTexts({ files, environments }: StackInputs): string[] {
-  return [...files].flatMap(([name, text]) => (environments.includes(name) ? [] : text));
 }

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail, type Source } from '../document/index.ts';
-import { changesOf } from '../plan/index.ts';
-import type { Address } from '../state/index.ts';
+import { changesOf, importsOf } from '../plan/index.ts';
+import type { Address, ApplyRequest } from '../state/index.ts';
 import { decodeInputs, encodeInputs, type StoredInputs } from '../state/index.ts';
-import type { DeployRequest } from './deploy.ts';
-import type { Proposal } from './preview.ts';
+import type { Proposal, UpdateProposal } from './proposal.ts';
 import { projectKey, type Session } from './session/session.ts';
 
 const FORMAT = 1;
@@ -26,14 +25,15 @@ interface Sealed {
 }
 
 /** The text of a plan file: the changes for people to read, and a sealed copy for `up` to trust. */
-export function savePlan(session: Session, proposal: Proposal): string {
+export function savePlan(session: Session, proposal: UpdateProposal): string {
   const { stack, inputs, plan, preview } = proposal;
+  const imports = importsOf(plan.purpose);
   const sealed: Sealed = {
     ...basisOf(session, proposal),
     inputs: encodeInputs(inputs),
     changes: essence(proposal),
-    fixDrift: plan.mode.drift !== undefined,
-    imports: plan.mode.importing && [...plan.mode.importing],
+    fixDrift: plan.purpose.is === 'update' && plan.purpose.drift !== undefined,
+    imports: imports && [...imports],
     shown: JSON.stringify(preview.changes),
     shownCloud: JSON.stringify(preview.cloud),
   };
@@ -47,12 +47,12 @@ export function savePlan(session: Session, proposal: Proposal): string {
   return `${JSON.stringify(file, null, 2)}\n`;
 }
 
-/** The parts of a request that apply exactly the saved plan, or nothing. */
+/** The request that a plan file stands for, and an approval that passes only the very same changes. */
 export function loadPlan(
   session: Session,
   name: string,
   source: Source,
-): Pick<DeployRequest, 'inputs' | 'approve' | 'fixDrift' | 'importing'> {
+): { readonly request: ApplyRequest; approve(proposal: Proposal): void } {
   const {
     inputs,
     changes,
@@ -66,9 +66,7 @@ export function loadPlan(
     fail('wrong-plan', `${source.name} is a plan for the stack "${basis.name}" in ${basis.project}.`);
   }
   return {
-    inputs: () => decodeInputs(inputs),
-    fixDrift,
-    importing: imports && new Map(imports),
+    request: { kind: 'apply', inputs: decodeInputs(inputs), fixDrift, imports },
     approve(proposal) {
       const hint = 'Make a new plan.';
       if (!isDeepStrictEqual(basisOf(session, proposal), basis)) {
@@ -119,7 +117,7 @@ function basisOf(
 
 /** The changes, with the id behind each name. Positions are left out: they hang on the working folder. */
 function essence({ plan, preview }: Proposal): unknown {
-  const ids = changesOf(plan).map(({ assessment }) => assessment?.desired.names ?? {});
+  const ids = changesOf(plan).map(({ target }) => target?.names ?? {});
   return preview.changes.map(({ resource, action, certain, losses, properties }, index) => ({
     ids: ids[index],
     losses: losses.map(({ id }) => id),

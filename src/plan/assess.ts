@@ -1,45 +1,12 @@
-import { Diagnostics, type Dict, fail, type PlainObject } from '../document/index.ts';
+import { Diagnostics, type Dict, fail } from '../document/index.ts';
 import { isAdminOnly, propertyAt } from '../resources/index.ts';
-import type { Address, ResourceRecord } from '../state/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import type { Observer, Records, Scope, Secrets } from '../tree/index.ts';
 import { type Desired, desire, Names, objectTypeOf, PropertyReader, typeNameOf } from '../tree/index.ts';
 import { type Candidate, type Decision, type Displacement, decide } from './decide.ts';
-import type { Drift } from './drift.ts';
-
-/** An object that a stack takes over, as Heat's export describes it. */
-export interface Adoptee {
-  readonly id: string;
-  readonly data: PlainObject;
-}
-
-/** How a run differs from an ordinary update. */
-export interface Mode {
-  /** The objects to take over in place of creating them, by address. */
-  readonly adopting?: ReadonlyMap<Address, Adoptee> | undefined;
-  /** The ids of objects that are there already and join the stack, by address. */
-  readonly importing?: ReadonlyMap<Address, string> | undefined;
-  /** What is to be put right, though the template has not changed it. */
-  readonly drift?: Drift | undefined;
-  /** The objects that another step takes away, by record key. The planner finds them. */
-  readonly displaced?: ReadonlyMap<string, Displacement> | undefined;
-  /** As in Heat, a `pre-update` hook holds up even a resource that does not change. */
-  readonly pausesAlways?: boolean | undefined;
-  /** Nobody will read the plan, so the cloud is asked nothing for the sake of a warning. */
-  readonly unread?: boolean | undefined;
-  /** The login has no administrator's role, so the types that need one are refused. */
-  readonly asMember?: boolean | undefined;
-  /** It undoes the run with this serial number. */
-  readonly undoing?: number | undefined;
-  /** Properties that restore a snapshot, by address. They are applied, and not remembered. */
-  readonly patches?: ReadonlyMap<Address, Dict> | undefined;
-  /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
-  readonly vetted?: readonly string[] | undefined;
-  /** The root stack under the inputs that it last matched in full, if it has. */
-  readonly formerRoot?: (() => Promise<Scope>) | undefined;
-  /** The records at their addresses under those inputs, if any may have been moved since. */
-  readonly formerRecords?: Records | undefined;
-}
+import type { Purpose } from './purpose.ts';
+import { goesBack } from './purpose.ts';
 
 export interface Assessment {
   /** With names as the template has them. */
@@ -56,24 +23,32 @@ export function withInnerSecrets(assessment: Assessment, secrets: Secrets): Asse
   return { ...assessment, desired: { ...desired, secrecy: secrets.secrecyOfDesired(desired) } };
 }
 
+/** The parts of a plan that its run must assess resources by too. */
+export interface AssessmentTerms {
+  readonly purpose: Purpose;
+  readonly displaced: ReadonlyMap<string, Displacement>;
+  readonly asMember?: boolean | undefined;
+}
+
 /** Gathers what `decide` needs for one resource, and asks it. The plan and the run each have one. */
 export class Assessor {
   readonly names: Names;
   readonly #observer: Observer;
   readonly #records: Records;
-  readonly #mode: Mode;
+  readonly #terms: AssessmentTerms;
 
-  constructor(observer: Observer, records: Records, mode: Mode) {
+  constructor(observer: Observer, records: Records, terms: AssessmentTerms) {
     this.names = new Names(observer, records);
     this.#observer = observer;
     this.#records = records;
-    this.#mode = mode;
+    this.#terms = terms;
   }
 
   async assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
-    if (this.#mode.asMember) refuseAdminOnly(resource);
+    const { purpose, asMember } = this.#terms;
+    if (asMember) refuseAdminOnly(resource);
     const written = await desire(scope, resource, new PropertyReader(scope, resource.name, this.#records));
-    const patch = this.#mode.patches?.get(scope.addressOf(resource.name));
+    const patch = purpose.is === 'restore' && purpose.patches.get(scope.addressOf(resource.name));
     const patched = (desired: Desired): Desired =>
       patch ? { ...desired, properties: new Map([...desired.properties, ...patch]) } : desired;
 
@@ -82,11 +57,10 @@ export class Assessor {
       written,
       candidates.map(({ record }) => record),
     );
-    const restoring = this.#mode.undoing !== undefined || this.#mode.patches !== undefined;
-    let decision = decide(patched(resolved), candidates, restoring);
+    let decision = decide(patched(resolved), candidates, goesBack(purpose));
     if (decision.action === 'replace' && decision.certain) resolved = await this.names.resolve(written, []);
 
-    if (this.#mode.undoing === undefined) refuseForbidden(resolved, decision);
+    if (purpose.is !== 'rollback') refuseForbidden(resolved, decision);
     else decision = withoutRefusals(decision);
     return { written, desired: patched(resolved), remembered: resolved.properties, decision };
   }
@@ -94,16 +68,17 @@ export class Assessor {
   async #candidates(scope: Scope, name: string): Promise<Candidate[]> {
     const named = scope.id === undefined ? [] : this.#records.named(scope.id, name);
     const records = named.filter(({ phase }) => phase.id !== undefined);
-    const isNew = (record: ResourceRecord): number => Number(record.createdInRun === this.#mode.undoing);
+    const { purpose, displaced } = this.#terms;
+    // A rollback prefers the object that was there before the failed run.
+    const isNew = (record: ResourceRecord): number =>
+      Number(purpose.is === 'rollback' && record.createdInRun === purpose.failedRun);
     records.sort((left, right) => isNew(left) - isNew(right));
     return Promise.all(
       records.map(async (record) => {
         if (!objectTypeOf(record)?.read) return { record, live: undefined, vanished: false };
         const live = await this.#observer.read(record);
-        const [drift, displacement] = [
-          this.#mode.drift?.get(record.key),
-          this.#mode.displaced?.get(record.key),
-        ];
+        const drift = purpose.is === 'update' ? purpose.drift?.get(record.key) : undefined;
+        const displacement = displaced.get(record.key);
         return { record, live, vanished: live === undefined, drift, displacement };
       }),
     );

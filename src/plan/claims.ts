@@ -5,10 +5,15 @@ import type { ResourceRecord } from '../state/index.ts';
 import type { Desired } from '../tree/index.ts';
 import { claimsOf, knownProps, mentions, objectTypeOf, valuesAt } from '../tree/index.ts';
 import { dooms, type Step } from './plan.ts';
+import { withType } from './target.ts';
 
 type AnyClaim = Claim<AnyProps>;
 
-export function wantedClaims({ type, properties, externalId }: Desired): AnyClaim[] {
+export function wantedClaims({
+  type,
+  properties,
+  externalId,
+}: Pick<Desired, 'type' | 'properties' | 'externalId'>): AnyClaim[] {
   if (type.kind !== 'object' || !type.planning?.claims || externalId !== null) return [];
   const props = knownProps(type, properties);
   return props
@@ -73,10 +78,9 @@ export function checkClaims(steps: readonly Step[], diagnostics: Diagnostics): v
 
   const wanted = new Multimap<string, { readonly step: Step; readonly claim: AnyClaim }>();
   for (const step of steps) {
-    const desired = step.assessment?.desired;
-    if (!desired || desired.resource.doubtful) continue;
-    const { span } = desired.resource;
-    for (const claim of wantedClaims(desired)) {
+    const { target, span } = step;
+    if (!target || target.isConditional) continue;
+    for (const claim of wantedClaims(withType(target))) {
       const rival = [...wanted.get(claim.key)].find(
         (other) => other.step !== step && clash(claim, other.claim) && placesAgree(claim, other.claim),
       );

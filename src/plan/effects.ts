@@ -8,6 +8,7 @@ import type { Displacement } from './decide.ts';
 import { markGivingWay } from './giving-way.ts';
 import { lossesOf } from './losses.ts';
 import { destroyedBy, type Step } from './plan.ts';
+import { withType } from './target.ts';
 
 /** The steps of a plan, with all that the cloud will do in consequence of them. */
 export interface Effects {
@@ -90,8 +91,7 @@ function markDependants(
   const follow = (id: string, cause: Step & { record: ResourceRecord }): void => {
     for (const step of dependants.get(id)) {
       const { record } = step;
-      if (!record || causes.has(step) || destroyedBy(step) || step.assessment?.decision.candidate?.vanished)
-        continue;
+      if (!record || causes.has(step) || destroyedBy(step) || step.hasVanished) continue;
       if (movesAwayFrom(step, id)) {
         if (cause.givesWay?.by === 'deletion')
           displaced.set(record.key, displacementBy(cause.record, cause.givesWay.certain));
@@ -136,9 +136,10 @@ function parentsOf(record: ResourceRecord | undefined): string[] {
 }
 
 /** Whether the step's update takes its object off `parent`, or may. */
-function movesAwayFrom({ action, assessment }: Step, parent: string): boolean {
-  if (action !== 'update' || assessment?.desired.type.kind !== 'object') return false;
-  const { type, properties } = assessment.desired;
+function movesAwayFrom({ action, target }: Step, parent: string): boolean {
+  if (action !== 'update' || !target) return false;
+  const { type, properties } = withType(target);
+  if (type.kind !== 'object') return false;
   const props = knownProps(type, properties);
   const parents = (props && type.deletion?.deletedWith?.(props)) ?? [LATER];
   return !parents.includes(parent);

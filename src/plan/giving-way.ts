@@ -7,6 +7,7 @@ import { claimsOf, objectTypeOf } from '../tree/index.ts';
 import { clash, wantedClaims, withUsers } from './claims.ts';
 import type { Displacement } from './decide.ts';
 import { destroyedBy, dooms, type GivingWay, type Step } from './plan.ts';
+import { withType } from './target.ts';
 
 type AnyClaim = Claim<AnyProps>;
 
@@ -33,7 +34,7 @@ export async function markGivingWay(
   for (const step of holders) {
     const { record } = step;
     if (record?.phase.id === undefined || step.action === 'keep') continue;
-    if (step.assessment?.decision.candidate?.vanished) continue;
+    if (step.hasVanished) continue;
     for (const claim of [...claimsOf(record), ...(step.assignedClaims ?? [])])
       holdings.add(claim.key, { step, record, claim });
   }
@@ -95,17 +96,17 @@ async function withAssignedClaims(step: Step, observer: Observer): Promise<Step>
 }
 
 async function withUpdateClaims(step: Step, observer: Observer): Promise<Step> {
-  const { action, record, assessment } = step;
-  if (action !== 'update' || !record || !assessment || step.differences.length === 0) return step;
-  const updateClaims = await observer.updateClaims(record, assessment.desired.properties);
+  const { action, record, target } = step;
+  if (action !== 'update' || !record || !target || step.differences.length === 0) return step;
+  const updateClaims = await observer.updateClaims(record, target.properties);
   return updateClaims.length > 0 ? { ...step, updateClaims } : step;
 }
 
 /** What the step needs and its object does not have yet. A value that is not known may turn out to be the old one. */
 function newClaims(step: Step): { claim: AnyClaim; certain: boolean }[] {
-  const { action, certain, record, assessment, differences, updateClaims = [] } = step;
-  if (!assessment || action === 'keep') return [];
-  const { desired } = assessment;
+  const { action, certain, record, target, differences, updateClaims = [] } = step;
+  if (!target || action === 'keep') return [];
+  const desired = withType(target);
   const unknown = differences.filter((difference) => !difference.certain);
   const properties = new Map([
     ...desired.properties,

@@ -1,8 +1,9 @@
-import { containsUnknown, type Diagnostics, isDict, isList, type Value } from '../document/index.ts';
+import { containsUnknown, type Diagnostics } from '../document/index.ts';
 import { Multimap } from '../graph/index.ts';
 import { childAddress, parentAddress } from '../state/index.ts';
-import { propsOf, providedName } from '../tree/index.ts';
+import { mentions, propsOf, providedName, typeNamed } from '../tree/index.ts';
 import type { Step } from './plan.ts';
+import { withType } from './target.ts';
 
 /** An imported object keeps the secrets that it was made with, so a plan must not generate those anew. */
 export function checkHeldSecrets(steps: readonly Step[], found: Diagnostics): void {
@@ -12,8 +13,8 @@ export function checkHeldSecrets(steps: readonly Step[], found: Diagnostics): vo
     for (const source of sources.of(imported))
       if (generatesSecret(source) && mayHold(imported, source)) holders.set(source, imported);
   }
-  for (const [{ address, assessment }, holder] of holders) {
-    const type = assessment?.desired.type;
+  for (const [{ address, target, span }, holder] of holders) {
+    const type = target && typeNamed(target.typeName);
     const supply =
       type?.kind === 'object' && type.secrets?.importSecret
         ? `Give the old value with --import-env ${address}=VARIABLE.`
@@ -21,14 +22,14 @@ export function checkHeldSecrets(steps: readonly Step[], found: Diagnostics): vo
     found.error(
       'cannot-import',
       `"${address}" would get a new secret, but the imported "${holder.address}" was made with the old one.`,
-      { span: assessment?.desired.resource.span, hint: supply },
+      { span, hint: supply },
     );
   }
 }
 
-function generatesSecret({ action, assessment }: Step): boolean {
-  if (!assessment || (action !== 'create' && action !== 'replace')) return false;
-  const { type, properties, externalId } = assessment.desired;
+function generatesSecret({ action, target }: Step): boolean {
+  if (!target || (action !== 'create' && action !== 'replace')) return false;
+  const { type, properties, externalId } = withType(target);
   return (
     type.kind === 'object' &&
     externalId === null &&
@@ -37,15 +38,10 @@ function generatesSecret({ action, assessment }: Step): boolean {
 }
 
 /** A new secret reaches an object as a value that is not known yet, or by name, as a key pair does. */
-function mayHold({ assessment }: Step, source: Step): boolean {
-  const properties = assessment?.desired.properties ?? null;
-  const name = source.assessment && providedName(source.assessment.desired)?.name;
-  return name === undefined ? containsUnknown(properties) : includes(properties, name);
-}
-
-function includes(value: Value, wanted: Value): boolean {
-  if (isList(value) || isDict(value)) return [...value.values()].some((item) => includes(item, wanted));
-  return value === wanted;
+function mayHold({ target }: Step, source: Step): boolean {
+  const properties = target?.properties ?? null;
+  const name = source.target && providedName(withType(source.target))?.name;
+  return name === undefined ? containsUnknown(properties) : mentions(properties, name);
 }
 
 /** Finds the resources whose values may flow into another's properties, across nested stacks. */
@@ -54,7 +50,7 @@ class Sources {
   readonly #members = new Multimap<string, Step>();
 
   constructor(steps: readonly Step[]) {
-    for (const step of steps.filter(({ assessment }) => assessment)) {
+    for (const step of steps.filter(({ target }) => target)) {
       this.#byAddress.set(step.address, step);
       this.#members.add(parentAddress(step.address), step);
     }
@@ -64,7 +60,7 @@ class Sources {
   of(start: Step): Set<Step> {
     const reached = new Set(this.#readBy(start));
     for (const step of reached) {
-      const isNested = step.assessment?.desired.type.kind === 'nested';
+      const isNested = step.target?.isNested;
       if (!isNested && (step.action === 'keep' || step.action === 'import')) continue;
       for (const next of [...this.#readBy(step), ...this.#members.get(step.address)]) reached.add(next);
     }
@@ -75,7 +71,7 @@ class Sources {
   #readBy(step: Step): Step[] {
     const address = parentAddress(step.address);
     const owner = this.#byAddress.get(address);
-    const named = (step.assessment?.desired.resource.dependencies ?? []).flatMap(
+    const named = (step.target?.dependencies ?? []).flatMap(
       (name) => this.#byAddress.get(childAddress(address, name)) ?? [],
     );
     return owner ? [...named, ...this.#readBy(owner)] : named;

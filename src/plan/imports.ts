@@ -3,9 +3,10 @@ import { containsUnknown, type Diagnostics, didYouMean } from '../document/index
 import type { Deviation } from '../resources/index.ts';
 import type { Address, ResourceRecord } from '../state/index.ts';
 import type { Observer } from '../tree/index.ts';
-import { objectTypeOf } from '../tree/index.ts';
+import { objectTypeOf, typeNamed } from '../tree/index.ts';
 import { checkHeldSecrets } from './held-secrets.ts';
 import type { Step } from './plan.ts';
+import { withType } from './target.ts';
 
 /** Refuses each import that the plan has no place for, or whose object is not there. */
 export async function checkImports(
@@ -14,7 +15,7 @@ export async function checkImports(
   observer: Observer,
   found: Diagnostics,
 ): Promise<void> {
-  const wanted = new Map(steps.flatMap((step) => (step.assessment ? [[step.address, step]] : [])));
+  const wanted = new Map(steps.flatMap((step) => (step.target ? [[step.address, step]] : [])));
   const holders = new Map(steps.map(({ address, record }) => [record?.phase.id, address]));
   for (const [address, id] of importing) {
     const step = wanted.get(address);
@@ -24,7 +25,7 @@ export async function checkImports(
           'cannot-import',
           `Nothing can be imported as "${address}": it has another value already.`,
           {
-            span: step.assessment?.desired.resource.span,
+            span: step.span,
           },
         );
       continue;
@@ -40,7 +41,7 @@ export async function checkImports(
     // With a mistyped address, what was given may be a secret.
     const what = step ? `${id} cannot` : 'Nothing can';
     found.error('cannot-import', `${what} be imported as "${address}": ${reason}.`, {
-      span: step?.assessment?.desired.resource.span,
+      span: step?.span,
       hint: step ? undefined : didYouMean(address, wanted.keys()),
     });
   }
@@ -53,8 +54,8 @@ export function asImport(create: Step, id: string): Step {
 }
 
 /** Whether an import gives the resource its secret value, where others are given an object's id. */
-function takesSecret({ assessment }: Step): boolean {
-  const type = assessment?.desired.type;
+function takesSecret({ target }: Step): boolean {
+  const type = target && typeNamed(target.typeName);
   return type?.kind === 'object' && type.secrets?.importSecret !== undefined;
 }
 
@@ -65,15 +66,15 @@ function hasSecret({ action, record }: Step, secret: string): boolean {
 }
 
 async function whyNot(
-  { address, action, record, assessment }: Step,
+  { address, action, record, target }: Step,
   id: string,
   observer: Observer,
 ): Promise<string | undefined> {
-  if (action !== 'import' || !assessment)
+  if (action !== 'import' || !target)
     return record?.phase.id === id && action !== 'replace'
       ? undefined
       : 'the stack has an object for it already';
-  const { type, typeName, properties, externalId } = assessment.desired;
+  const { type, typeName, properties, externalId } = withType(target);
   if (type.kind !== 'object' || !type.create || !type.read) return `${typeName} makes no object in the cloud`;
   if (externalId !== null) return 'it has an external_id';
   const sought = {

@@ -1,13 +1,23 @@
-export { type Adoptee, type Assessment, Assessor, type Mode, withInnerSecrets } from './assess.ts';
+export { type Assessment, Assessor, withInnerSecrets } from './assess.ts';
 export { clash, wantedClaims, withUsers } from './claims.ts';
 export type { Decision } from './decide.ts';
 export { type Drift, shownDeviation } from './drift.ts';
 export { isBeyondUpdate } from './giving-way.ts';
-export { harms, protectionOf, refuseDataLoss, refuseIndirectDeletion, refuseProtected } from './guards.ts';
+export { dataLostBy, harms, isLeftover, losesData } from './harm.ts';
 export { mismatch, ownName } from './imports.ts';
 export { likelyMoves } from './likely-moves.ts';
-export { changesOf, destroyedBy, dooms, type Plan, type Step, type StepAction } from './plan.ts';
-export { makePlan } from './planner.ts';
+export {
+  changesOf,
+  destroyedBy,
+  dooms,
+  memberlessStacks,
+  type Plan,
+  type Step,
+  type StepAction,
+} from './plan.ts';
+export { makePlan, type PlanOptions } from './planner.ts';
 export type { Place, PropertyChange } from './property-changes.ts';
+export { type AdoptedObject, goesBack, importsOf, type Purpose } from './purpose.ts';
 export { isRetained, planRemoval } from './removal.ts';
 export { type Change, lossRemarks, orderRemarks, type PlanSummary, summarise } from './summary.ts';
+export { keptAssessment, withType } from './target.ts';

@@ -21,7 +21,7 @@ const MOST_PAIRS = 10_000;
 export function likelyMoves(steps: readonly Step[], records: Records): Move[] {
   const [leaving, coming] = [new Multimap<string, Step>(), new Multimap<string, Step>()];
   for (const step of steps) {
-    if (step.action === 'create' && step.assessment) coming.add(step.assessment.desired.typeName, step);
+    if (step.action === 'create' && step.target) coming.add(step.target.typeName, step);
     else if (step.record && isWorthKeeping(step, records)) leaving.add(step.record.type, step);
   }
   const types = new Set(steps.flatMap(({ action, record }) => (action === 'delete' && record?.type) || []));
@@ -50,10 +50,7 @@ function pairsOf(leaving: readonly Step[], coming: readonly Step[]): Move[] {
 }
 
 function isAlike(old: Step, next: Step): boolean {
-  return (
-    old.type === next.type &&
-    mayBe(old.record?.properties as Dict, next.assessment?.desired.properties as Dict)
-  );
+  return old.type === next.type && mayBe(old.record?.properties as Dict, next.target?.properties as Dict);
 }
 
 /** What is not known yet may be the id of something else that has moved. */

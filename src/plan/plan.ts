@@ -1,9 +1,10 @@
-import type { Diagnostic } from '../document/index.ts';
+import type { Diagnostic, Span } from '../document/index.ts';
 import type { AnyProps, Claim, Content } from '../resources/index.ts';
 import type { Address, ResourceRecord } from '../state/index.ts';
-import { isExternal } from '../state/index.ts';
-import type { Assessment, Mode } from './assess.ts';
-import type { Difference } from './decide.ts';
+import { isExternal, parentAddress } from '../state/index.ts';
+import type { Difference, Displacement } from './decide.ts';
+import type { Purpose } from './purpose.ts';
+import type { Target } from './target.ts';
 
 /** `forget` drops an object from the state and leaves it in the cloud. `import` does the opposite. */
 export type StepAction = 'create' | 'import' | 'keep' | 'update' | 'replace' | 'delete' | 'forget';
@@ -30,7 +31,11 @@ export interface Step {
   /** What other objects must let go of before this update can be made. */
   readonly updateClaims?: readonly Claim<AnyProps>[] | undefined;
   /** Absent for an object that the template no longer wants. */
-  readonly assessment?: Assessment | undefined;
+  readonly target?: Target | undefined;
+  /** The record's object is no longer in the cloud. */
+  readonly hasVanished?: boolean | undefined;
+  /** Where the template defines the resource. */
+  readonly span?: Span | undefined;
 }
 
 /** How an old object makes way for another resource, where it would otherwise stay until the end of the run. */
@@ -43,13 +48,18 @@ export interface GivingWay {
   readonly certain: boolean;
 }
 
+/** Plain data, with no handlers and no objects of the cloud, so that it can be compared, saved and printed. */
 export interface Plan {
-  readonly mode: Mode;
+  readonly purpose: Purpose;
   /** One for every resource at every level, changed or not, in the order of the templates. */
   readonly steps: readonly Step[];
   readonly warnings: readonly Diagnostic[];
-  /** For the next plan's `Mode`. */
+  /** The objects that must be made again because another step takes them away, by record key. */
+  readonly displaced: ReadonlyMap<string, Displacement>;
+  /** The parameter values that were found in the cloud. The next plan does not look them up again. */
   readonly vetted: readonly string[];
+  /** It was made for a login with no administrator's role. */
+  readonly asMember?: boolean | undefined;
 }
 
 export function changesOf(plan: Plan): Step[] {
@@ -62,9 +72,16 @@ export function dooms({ action }: Step): boolean {
 }
 
 /** The object that the step deletes from the cloud, or may. */
-export function destroyedBy({ action, record, assessment }: Step): ResourceRecord | undefined {
+export function destroyedBy({ action, record, hasVanished }: Step): ResourceRecord | undefined {
   if (action !== 'delete' && action !== 'replace') return undefined;
   if (record?.phase.id === undefined || isExternal(record) || record.deletionPolicy === 'Retain')
     return undefined;
-  return assessment?.decision.candidate?.vanished ? undefined : record;
+  return hasVanished ? undefined : record;
+}
+
+/** The wanted nested stacks that have no members in the plan, since they are empty or their shape is not known. */
+export function memberlessStacks({ steps }: Plan): Step[] {
+  const wanted = steps.filter(({ target }) => target);
+  const parents = new Set(wanted.map(({ address }) => parentAddress(address)));
+  return wanted.filter(({ address, target }) => target?.isNested && !parents.has(address));
 }

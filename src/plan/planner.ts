@@ -18,30 +18,56 @@ import {
   type Standing,
   substituteProblems,
 } from '../tree/index.ts';
-import { type Assessment, Assessor, type Mode } from './assess.ts';
+import type { AssessmentTerms } from './assess.ts';
+import { type Assessment, Assessor } from './assess.ts';
 import { checkClaims } from './claims.ts';
 import type { Displacement } from './decide.ts';
 import { traceEffects } from './effects.ts';
 import { ImmutableParameters } from './immutable.ts';
 import { asImport, checkImports } from './imports.ts';
 import { dooms, type Plan, type Step } from './plan.ts';
+import type { Purpose } from './purpose.ts';
+import { importsOf } from './purpose.ts';
 import { removalSteps } from './removal.ts';
+import { targetOf } from './target.ts';
 
 const UNDECIDED: Standing = { kind: 'pending', reference: NOT_KNOWN };
 
+/** What planning needs besides the purpose. None of it matters to the run. */
+export interface PlanOptions {
+  /** Nobody will read the plan, so the cloud is asked nothing for the sake of a warning. */
+  readonly isUnread?: boolean | undefined;
+  /** The login has no administrator's role, so the types that need one are refused. */
+  readonly asMember?: boolean | undefined;
+  /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
+  readonly vetted?: readonly string[] | undefined;
+  /** The stack as it last matched its inputs in full, if it has, for comparing immutable parameters. */
+  readonly former?: { root(): Promise<Scope>; readonly records: Records } | undefined;
+}
+
 /** Works out what it takes to make the whole tree match `root`. Throws every error that it finds, together. */
-export async function makePlan(root: Scope, records: Records, mode: Mode = {}): Promise<Plan> {
+export async function makePlan(
+  root: Scope,
+  records: Records,
+  purpose: Purpose,
+  options: PlanOptions = {},
+): Promise<Plan> {
   // Making an object again changes the resources that use it, so the plan is redone until nothing more follows.
   const displaced = new Map<string, Displacement>();
   for (;;) {
-    const plan = await new Planner(root, records, { ...mode, displaced }).plan();
+    const plan = await new Planner(
+      root,
+      records,
+      { purpose, displaced, asMember: options.asMember },
+      options,
+    ).plan();
     const effects = await traceEffects(plan.steps, root.surroundings.evaluator.observer);
     const found = [...effects.displaced].filter(([key]) => !displaced.has(key));
     for (const [key, displacement] of found) displaced.set(key, displacement);
     if (found.length > 0) continue;
     // The run sees for itself what becomes of the uncertain ones.
     const sure = new Map([...displaced].filter(([, { certain }]) => certain));
-    return { ...plan, mode: { ...mode, displaced: sure }, steps: effects.steps };
+    return { ...plan, displaced: sure, steps: effects.steps };
   }
 }
 
@@ -58,10 +84,11 @@ class Planner {
   constructor(
     readonly root: Scope,
     readonly records: Records,
-    readonly mode: Mode,
+    readonly terms: AssessmentTerms,
+    readonly options: PlanOptions,
   ) {
-    this.#assessor = new Assessor(root.surroundings.evaluator.observer, records, mode);
-    this.#immutable = new ImmutableParameters(mode.formerRoot, mode.formerRecords ?? records);
+    this.#assessor = new Assessor(root.surroundings.evaluator.observer, records, terms);
+    this.#immutable = new ImmutableParameters(options.former?.root, options.former?.records ?? records);
   }
 
   async plan(): Promise<Plan> {
@@ -72,15 +99,11 @@ class Planner {
 
     const steps = [...wanted, ...this.#removals(wanted)];
     checkClaims(steps, this.#diagnostics);
-    if (this.mode.importing)
-      await checkImports(
-        this.mode.importing,
-        steps,
-        this.root.surroundings.evaluator.observer,
-        this.#diagnostics,
-      );
+    const imports = importsOf(this.terms.purpose);
+    if (imports)
+      await checkImports(imports, steps, this.root.surroundings.evaluator.observer, this.#diagnostics);
     this.#diagnostics.throwIfErrors();
-    return { mode: this.mode, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
+    return { ...this.terms, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
   }
 
   /** As in Heat, the members of a group share one definition, which only the first of them answers for. */
@@ -122,7 +145,8 @@ class Planner {
   async #resource(scope: Scope, resource: BoundResource): Promise<Step[]> {
     const assessment = await this.#assessor.assess(scope, resource);
     const planned = stepFor(scope, resource, assessment);
-    const imported = planned.action === 'create' ? this.mode.importing?.get(planned.address) : undefined;
+    const imported =
+      planned.action === 'create' ? importsOf(this.terms.purpose)?.get(planned.address) : undefined;
     const step: Step = imported ? asImport(planned, imported) : planned;
     const { type, warnings } = assessment.desired;
     for (const warning of warnings) this.#diagnostics.add(warning);
@@ -134,7 +158,7 @@ class Planner {
       assessment.desired,
       standing.kind === 'object' ? (standing.record.phase.id ?? null) : scope.reference(resource.name).value,
     );
-    if (!this.mode.unread) await this.#warn(step, assessment, type);
+    if (!this.options.isUnread) await this.#warn(step, assessment, type);
     return [step];
   }
 
@@ -170,9 +194,8 @@ class Planner {
     };
     const unwanted = this.records.all.filter(({ key }) => !spokenFor.has(key));
     const externals = new Multimap<Value, string>();
-    for (const { assessment } of wanted) {
-      if (assessment?.desired.externalId)
-        externals.add(assessment.desired.externalId, assessment.desired.typeName);
+    for (const { target } of wanted) {
+      if (target?.externalId) externals.add(target.externalId, target.typeName);
     }
     return removalSteps(unwanted, this.records, leaving).map((step): Step => {
       const { key = '', type = '' } = step.record ?? {};
@@ -192,7 +215,7 @@ class Planner {
       if (typeof value !== 'string' || value === '' || !canLookUp(kind)) return;
       const mention = { kind, name: value, span };
       this.#vetted.add(mentionKey(mention));
-      if (this.mode.undoing !== undefined || this.mode.vetted?.includes(mentionKey(mention))) return;
+      if (this.terms.purpose.is === 'rollback' || this.options.vetted?.includes(mentionKey(mention))) return;
       await this.#assessor.names.idOf(mention).catch((error) => this.#diagnostics.absorb(error));
     });
     await Promise.all(checks);
@@ -248,7 +271,9 @@ function stepFor(scope: Scope, resource: BoundResource, assessment: Assessment):
     type: resource.declaredType,
     differences,
     record,
-    assessment,
+    target: targetOf(assessment),
+    hasVanished: candidate?.vanished,
+    span: resource.span,
   };
   if (resource.doubtful) {
     return {

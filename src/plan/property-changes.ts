@@ -14,6 +14,7 @@ import type { Desired } from '../tree/index.ts';
 import { masked, type Secrets, sharedSecrecy, withNames } from '../tree/index.ts';
 import type { Difference } from './decide.ts';
 import type { Step } from './plan.ts';
+import { withType } from './target.ts';
 
 export interface PropertyChange {
   readonly name: string;
@@ -35,11 +36,12 @@ type Shown = Omit<Difference, 'effect' | 'note'> &
   Pick<PropertyChange, 'effect'> & { readonly note?: string | undefined };
 
 export function propertyChanges(
-  { action, assessment, record, differences }: Step,
+  { action, target, record, differences }: Step,
   secrets: Secrets,
 ): PropertyChange[] {
-  if (!assessment) return [];
-  const { written, desired } = assessment;
+  if (!target) return [];
+  const desired = withType(target);
+  const written = { ...desired, ...target.written };
   const changes =
     action === 'create' || action === 'import'
       ? chosenProperties(written).map(([key, after]) => ({
@@ -79,13 +81,13 @@ export function propertyChanges(
       effect,
       certain,
       note: [note, secretNote].filter(Boolean).join('; ') || undefined,
-      source: placeOf(desired.resource.spanOf([key])),
+      source: placeOf(target.propertySpans.get(key)),
     };
   });
 }
 
 /** Defaults are left out: they would bury what the template says. */
-function chosenProperties({ type, properties }: Desired): [Scalar, Value][] {
+function chosenProperties({ type, properties }: Pick<Desired, 'type' | 'properties'>): [Scalar, Value][] {
   return [...properties].filter(
     ([key, value]) => !identical(value, fromPlain(propertyAt(type.properties, key)?.default)),
   );

@@ -44,7 +44,7 @@ export async function planRemoval(records: Records, observer: Observer): Promise
     removalSteps(records.all, records, () => true),
     observer,
   );
-  return { mode: {}, steps, warnings: [], vetted: [] };
+  return { purpose: { is: 'destroy' }, steps, displaced: new Map(), warnings: [], vetted: [] };
 }
 
 function whyDeleted(record: ResourceRecord): string | undefined {

@@ -1,6 +1,6 @@
 import type { Content } from '../resources/index.ts';
 import type { Secrets } from '../tree/index.ts';
-import { losesData } from './guards.ts';
+import { losesData } from './harm.ts';
 import { changesOf, type GivingWay, type Plan, type Step, type StepAction } from './plan.ts';
 import { type Place, type PropertyChange, placeOf, propertyChanges } from './property-changes.ts';
 
@@ -38,7 +38,7 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
       losesData: losesData(step),
       losses: losses.map(({ kind, id, what }) => ({ kind, id: secrets.redact(id), what })),
       givesWay: givesWay && { ...givesWay, claim: secrets.redact(givesWay.claim) },
-      source: placeOf(step.assessment?.desired.resource.span),
+      source: placeOf(step.span),
       properties: propertyChanges(step, secrets),
     };
   });

@@ -8,7 +8,9 @@ import {
   type Token,
   unlessMissing,
 } from '../openstack/index.ts';
-import type { Entry, Owner, Trust } from '../store/index.ts';
+import { deleteTrust } from '../operations/index.ts';
+import type { Owner, Trust } from '../state/index.ts';
+import type { Entry } from '../store/index.ts';
 import { Cache } from './cache.ts';
 import type { Caller, Callers } from './callers.ts';
 import type { Trustee } from './config.ts';
@@ -72,8 +74,7 @@ export class Delegation {
     const { trust, owner } = entry;
     if (!trust) return;
     const maker = { ...entry, owner: owner?.userId === trust.userId ? owner : undefined };
-    const { keystone } = await this.cloudOf(maker, async () => trust);
-    await unlessMissing(keystone.delete([...TRUSTS, trust.id]));
+    await deleteTrust(await this.cloudOf(maker, async () => trust), trust);
   }
 
   async #ownersCaller({ owner }: Entry): Promise<Caller | undefined> {

@@ -1,22 +1,31 @@
 import { randomUUID } from 'node:crypto';
-import { type Dict, fail, type PlainObject } from '../document/index.ts';
+import { type Dict, EMPTY_DICT, fail, type PlainObject } from '../document/index.ts';
+import type { Policy } from '../operations/index.ts';
 import {
+  admitApply,
+  admitDestroy,
   blankStack,
+  checkPreconditions,
   checkTags,
-  forgetStack,
+  execute,
   heatExportOf,
   inputsOf,
-  isSuspended,
-  refuseIfProtected,
-  refuseIfSuspended,
+  JOB_POLICY,
   type StackView,
-  snapshotWithId,
-  vetDeletion,
-  vetRequest,
 } from '../operations/index.ts';
-import { type RunSettings, type StackRecord, statusText } from '../state/index.ts';
-import { type Entry, type Job, type Owner, type Payload, refuseName, type Task } from '../store/index.ts';
+import type { StackRequest } from '../state/index.ts';
+import {
+  isPastRollback,
+  type Job,
+  type Owner,
+  type Payload,
+  type RunSettings,
+  type StackRecord,
+  statusText,
+} from '../state/index.ts';
+import { type Entry, refuseName } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { Records } from '../tree/index.ts';
 import { type Caller, hasRole } from './callers.ts';
 import { ownerFrom } from './delegation.ts';
 import type { UserCall } from './route.ts';
@@ -28,6 +37,9 @@ export interface Wish extends RunSettings {
   readonly inputs: StackInputs;
   readonly tags: readonly string[];
 }
+
+/** For the requests whose preconditions concern only the stack's own record. */
+const NO_RECORDS = new Records([]);
 
 type Asker = Pick<UserCall, 'caller' | 'session'>;
 
@@ -48,13 +60,17 @@ export class Operations {
     const blank = blankStack(session, name);
     checkTags(wish.tags);
     await this.requireFreeName(project, name);
-    await vetRequest(session, blank, inputs);
+    await admitApply(session, blank, inputs);
 
     const { tags, timeoutMinutes, rollback } = settings;
     // Undoing an adoption would delete objects that the stack did not make.
-    const job = this.#job(
-      adopting ? { ...settings, kind: 'ADOPT', rollback: false } : { ...settings, kind: 'CREATE' },
-    );
+    const request = {
+      kind: 'apply',
+      action: adopting ? 'ADOPT' : 'CREATE',
+      tags,
+      rollback: rollback && !adopting,
+    } as const;
+    const job = this.#job(request, timeoutMinutes);
     const stack = { ...blank, serial: 1, revision: 1, tags, settings: { rollback, timeoutMinutes } };
     const submission = { job, payload: { adopting }, owner: ownerFrom(caller), replacing: [] };
     const most = hasRole(caller, 'admin') ? Number.POSITIVE_INFINITY : config.limits.stacksPerProject;
@@ -70,40 +86,46 @@ export class Operations {
   /** What the stack is on its way to, or has reached. A PATCH builds on it. */
   async lastWish(view: StackView): Promise<Wish> {
     const { record, jobs } = view.root;
-    const job = jobs.findLast((one) => 'rollback' in one);
+    const job = jobs.findLast(({ request }) => request.kind === 'apply');
     const pending = job && (await this.service.jobs.payload(record.id, job))?.inputs;
-    const { rollback = false, timeoutMinutes } = job ?? record.settings ?? {};
+    const asked = job?.request.kind === 'apply' ? job.request : undefined;
     return {
       inputs: pending ?? (await inputsOf(view)),
-      tags: (job ?? record).tags,
-      rollback,
-      timeoutMinutes,
+      tags: asked?.tags ?? record.tags,
+      rollback: (asked ?? record.settings)?.rollback ?? false,
+      timeoutMinutes: (job ?? record.settings)?.timeoutMinutes,
     };
   }
 
-  async update(caller: Caller, view: StackView, { inputs, ...settings }: Wish): Promise<void> {
+  async update(
+    caller: Caller,
+    view: StackView,
+    { inputs, tags, rollback, timeoutMinutes }: Wish,
+  ): Promise<void> {
     const root = requireRoot(view, 'updated');
-    checkTags(settings.tags);
+    const request = { kind: 'apply', action: 'UPDATE', tags, rollback } as const;
     const check = (jobs: readonly Job[]): void => {
       const stack = { ...root.record, ...shownState({ ...root, jobs }) };
-      refuseIfSuspended(stack);
+      checkPreconditions(request, { stack, records: NO_RECORDS });
+      // Heat takes no update once a deletion has been tried.
       if (stack.action === 'DELETE') refuseIn(stack, 'updated');
     };
     check(root.jobs);
     const session = isOwnProject(caller, root)
       ? view.session
       : { ...(await this.service.sessionOf(root, undefined)), memory: view.session.memory };
-    await vetRequest(session, root.record, inputs);
-    await this.#takeOver(caller, root, { ...settings, kind: 'UPDATE' }, { inputs }, check);
+    await admitApply(session, root.record, inputs);
+    await this.#takeOver(caller, root, this.#job(request, timeoutMinutes), { inputs }, check);
   }
 
   async delete(caller: Caller, view: StackView): Promise<void> {
     const { root, owner } = view;
-    refuseIfProtected(root.record);
-    await vetDeletion(view);
-    if (owner) return this.#whenIdle(caller, root, { kind: 'delete-nested', ownerKey: owner.key });
+    const request: StackRequest = owner ? { kind: 'destroy-nested', key: owner.key } : { kind: 'destroy' };
+    checkPreconditions(request, { stack: root.record, records: NO_RECORDS });
+    await admitDestroy(view);
+    if (owner) return this.#whenIdle(caller, root, request);
     const spareToken = isOwnProject(caller, root) ? undefined : caller.token.id;
-    await this.#takeOver(caller, root, { kind: 'DELETE' }, { spareToken });
+    await this.#takeOver(caller, root, this.#job(request), { spareToken });
   }
 
   async cancel(caller: Caller, view: StackView, rollback: boolean): Promise<void> {
@@ -112,52 +134,39 @@ export class Operations {
     const { action, status } = shownState(root);
     if (status !== 'IN_PROGRESS' || !(action === 'UPDATE' || (action === 'CREATE' && !rollback)))
       refuseIn({ ...record, action, status }, 'cancelled');
-    if (rollback && record.jobId === root.jobs.at(-1)?.id && record.builtIn === record.serial)
+    if (rollback && record.jobId === root.jobs.at(-1)?.id && isPastRollback(record))
       fail('wrong-state', 'The update is already deleting what it replaced, so it cannot be rolled back.');
-    await this.#takeOver(caller, root, rollback ? { kind: 'ROLLBACK' } : { kind: 'cancel', action });
+    await this.#takeOver(
+      caller,
+      root,
+      this.#job(rollback ? { kind: 'rollback' } : { kind: 'cancel', action }),
+    );
   }
 
-  async act(caller: Caller, view: StackView, kind: 'CHECK' | 'SUSPEND' | 'RESUME'): Promise<void> {
-    const root = requireRoot(view, 'checked, suspended or resumed');
+  /** Accepts a request that waits for no other: a check, a suspend, a resume, or work on a snapshot. */
+  async submit(caller: Caller, view: StackView, request: StackRequest): Promise<void> {
+    const root = requireRoot(view, 'checked, suspended, resumed, snapshotted or restored');
     requireIdle(root);
-    if (kind === 'CHECK') refuseIfSuspended(root.record);
-    if (kind === 'SUSPEND') requireBuilt(root.record, 'suspended');
-    if (kind === 'RESUME' && !isSuspended(root.record) && root.record.action !== 'RESUME')
-      refuseIn(root.record, 'resumed');
-    await this.#whenIdle(caller, root, { kind });
+    checkPreconditions(request, {
+      stack: root.record,
+      records: await view.records(Number.POSITIVE_INFINITY),
+    });
+    await this.#whenIdle(caller, root, request);
   }
 
   /** Gives the snapshot's id. */
   async snapshot(caller: Caller, view: StackView, name: string | undefined): Promise<string> {
-    const root = requireRoot(view, 'snapshotted');
     const most = this.service.config.limits.snapshotsPerStack;
-    requireIdle(root);
-    refuseIfSuspended(root.record);
-    requireBuilt(root.record, 'snapshotted');
-    if (root.record.snapshots.length >= most)
+    if (view.root.record.snapshots.length >= most)
       fail('over-limit', `A stack may have at most ${most} snapshots.`);
-    const snapshotId = randomUUID();
-    await this.#whenIdle(caller, root, { kind: 'SNAPSHOT', snapshotId, name: name ?? snapshotId });
-    return snapshotId;
-  }
-
-  async restore(caller: Caller, view: StackView, snapshotId: string): Promise<void> {
-    const root = requireRoot(view, 'restored');
-    if (!snapshotWithId(root.record, snapshotId).complete)
-      fail('wrong-state', 'The snapshot is not complete, so it can only be deleted.');
-    refuseIfSuspended(root.record);
-    await this.#whenIdle(caller, root, { kind: 'RESTORE', snapshotId });
-  }
-
-  async discardSnapshot(caller: Caller, view: StackView, snapshotId: string): Promise<void> {
-    const root = requireRoot(view, 'snapshotted');
-    snapshotWithId(root.record, snapshotId);
-    await this.#whenIdle(caller, root, { kind: 'discard-snapshot', snapshotId });
+    const id = randomUUID();
+    await this.submit(caller, view, { kind: 'snapshot', id, name: name ?? id });
+    return id;
   }
 
   /** Has the stack brought into line with its stored inputs, once whatever it is doing has ended. */
   async adjust(stackId: string): Promise<void> {
-    const job = this.#job({ kind: 'adjust' });
+    const job = this.#job({ kind: 'scale' });
     await this.service.jobs.submit(stackId, () => ({ job, replacing: [] }));
     this.service.worker.wake(stackId);
   }
@@ -165,40 +174,45 @@ export class Operations {
   /** Forgets a stack, and gives its export. Its objects stay in the cloud. */
   async abandon(view: StackView): Promise<Dict> {
     const root = requireRoot(view, 'abandoned');
-    const exported = await this.exclusively(root, () =>
-      forgetStack(view.session, root.record.name, () => heatExportOf(view, projectIdOf(root))),
-    );
+    let exported: Dict = EMPTY_DICT;
+    const handOver = async (locked: StackView): Promise<void> => {
+      exported = await heatExportOf(locked, projectIdOf(root));
+    };
+    await this.executeAtOnce(view, { kind: 'abandon' }, { ...JOB_POLICY, handOver });
     await this.service.trusts.revoke(root);
     return exported;
   }
 
-  /** For quick work that takes the lease itself. */
-  async exclusively<T>(root: Entry, work: () => Promise<T>): Promise<T> {
+  /** For a quick request that only changes the state, and so needs no job. */
+  async executeAtOnce(
+    { root, session }: StackView,
+    request: StackRequest,
+    policy: Policy = JOB_POLICY,
+  ): Promise<void> {
     requireIdle(root);
     // A job keeps the lease for a moment after its outcome shows.
     if (root.jobs.every(({ id }) => id === root.record.jobId)) await this.service.worker.idle(root.record.id);
-    return work();
+    await execute(session, root.record.name, request, policy);
   }
 
   async #takeOver(
     caller: Caller,
     root: Entry,
-    task: Task,
+    job: Job,
     payload?: Payload,
     check?: (jobs: readonly Job[]) => void,
   ): Promise<void> {
     const { jobs, worker } = this.service;
-    const job = this.#job(task);
     await jobs.submit(root.record.id, (stored) => {
       check?.(stored);
-      const replacing = stored.filter(({ kind }) => kind !== 'discard-snapshot');
+      const replacing = stored.filter(({ request }) => request.kind !== 'delete-snapshot');
       return { job, payload, owner: ownerFor(caller, root), replacing };
     });
     worker.interrupt(root.record.id, job);
   }
 
-  async #whenIdle(caller: Caller, root: Entry, task: Task): Promise<void> {
-    const job = this.#job(task);
+  async #whenIdle(caller: Caller, root: Entry, request: StackRequest): Promise<void> {
+    const job = this.#job(request);
     await this.service.jobs.submit(root.record.id, (jobs) => {
       requireIdle({ ...root, jobs });
       return { job, owner: ownerFor(caller, root), replacing: [] };
@@ -206,9 +220,9 @@ export class Operations {
     this.service.worker.wake(root.record.id);
   }
 
-  #job(task: Task): Job {
+  #job(request: StackRequest, timeoutMinutes?: number): Job {
     const { clock, guests } = this.service;
-    return { ...task, id: randomUUID(), acceptedAt: clock.now(), guestUrls: guests.urls };
+    return { id: randomUUID(), request, timeoutMinutes, acceptedAt: clock.now(), guestUrls: guests.urls };
   }
 }
 
@@ -231,11 +245,6 @@ function requireIdle(root: Entry): void {
   const { action, status } = shownState(root);
   if (status === 'IN_PROGRESS' && root.jobs.length > 0)
     fail('stack-busy', `The stack "${root.record.name}" already has an action (${action}) in progress.`);
-}
-
-function requireBuilt(stack: StackRecord, done: string): void {
-  if (stack.revision !== stack.goodRevision || stack.moves || stack.action === 'DELETE')
-    refuseIn(stack, done);
 }
 
 function refuseIn(stack: StackRecord, done: string): never {

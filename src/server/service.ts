@@ -11,7 +11,8 @@ import {
 } from '../openstack/index.ts';
 import { projectKey, type Session } from '../operations/index.ts';
 import type { GuestService } from '../resources/index.ts';
-import { Directory, type Entry, Jobs, type Storage, Store, type Trust } from '../store/index.ts';
+import type { Trust } from '../state/index.ts';
+import { Directory, type Entry, Jobs, type Storage, Store } from '../store/index.ts';
 import { Secrets } from '../tree/index.ts';
 import { Cache } from './cache.ts';
 import { Callers } from './callers.ts';

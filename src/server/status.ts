@@ -1,18 +1,37 @@
-import type { Action, StatusReport } from '../state/index.ts';
-import type { Entry, Job } from '../store/index.ts';
+import type { Action, Job, StackRequest, StatusReport } from '../state/index.ts';
+import type { Entry } from '../store/index.ts';
 
-/** The state that a job puts its stack in by being accepted. Some jobs leave the state alone. */
-export function stateOnAccepting(job: Job): StatusReport | undefined {
-  switch (job.kind) {
-    case 'cancel':
-      return { action: job.action, status: 'FAILED', reason: 'The run was cancelled.' };
-    case 'adjust':
-    case 'delete-nested':
-    case 'discard-snapshot':
-      return undefined;
-    default:
-      return { action: job.kind satisfies Action, status: 'IN_PROGRESS', reason: '' };
-  }
+const ACTIONS: Readonly<Partial<Record<StackRequest['kind'], Action>>> = {
+  restore: 'RESTORE',
+  rollback: 'ROLLBACK',
+  destroy: 'DELETE',
+  check: 'CHECK',
+  suspend: 'SUSPEND',
+  resume: 'RESUME',
+  snapshot: 'SNAPSHOT',
+};
+
+/** Heat's word for a request that shows in its stack's status. */
+function actionOf(request: StackRequest): Action | undefined {
+  return request.kind === 'apply' ? request.action : ACTIONS[request.kind];
+}
+
+/** What metrics and logs call a job. */
+export function jobLabel({ request }: Job): string {
+  const published: Partial<Record<StackRequest['kind'], string>> = {
+    scale: 'adjust',
+    'destroy-nested': 'delete-nested',
+    'delete-snapshot': 'discard-snapshot',
+  };
+  return actionOf(request) ?? published[request.kind] ?? request.kind;
+}
+
+/** The status that a job gives its stack by being accepted. Some jobs leave the status alone. */
+export function stateOnAccepting({ request }: Job): StatusReport | undefined {
+  if (request.kind === 'cancel')
+    return { action: request.action, status: 'FAILED', reason: 'The run was cancelled.' };
+  const action = actionOf(request);
+  return action && { action, status: 'IN_PROGRESS', reason: '' };
 }
 
 /** A root stack's state as clients see it: an accepted job shows at once, before any run has taken it up. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Dict } from '../document/index.ts';
 import { type StackInputs, secrecyFromPaths, secretPathsOf } from '../template/index.ts';
 import { toAddress } from './address.ts';
@@ -40,4 +41,9 @@ export function encodeInputs(inputs: StackInputs): StoredInputs {
 
 export function decodeInputs(data: StoredInputs): StackInputs {
   return { ...data, files: new Map(data.files), parameters: decodeValue(data.parameters) as Dict };
+}
+
+/** Compares the stored forms, which keep the order of a map's keys. A parameter's text can show that order. */
+export function areSameInputs(inputs: StackInputs, stored: StackInputs | undefined): boolean {
+  return stored !== undefined && isDeepStrictEqual(encodeInputs(inputs), encodeInputs(stored));
 }

@@ -1,6 +1,7 @@
 import type { Plain, PlainObject } from '../document/index.ts';
 import type { Intent, Phase, Progress } from './phase.ts';
-import type { StatusReport } from './status.ts';
+import type { StackRequest } from './request.ts';
+import type { Action, StatusReport } from './status.ts';
 import type { StoredBase, StoredRecord } from './stored-record.ts';
 import type { StoredValue } from './stored-value.ts';
 
@@ -96,4 +97,52 @@ function phaseOf({ physicalId: id, intent, action, status, interrupted }: Format
   if (action === 'CREATE') return { is: 'incomplete', id, progress };
   if (action === 'SUSPEND') return { is: 'suspending', id, progress };
   return { is: action === 'RESUME' ? 'resuming' : 'updating', id, progress };
+}
+
+/** A job as format 4 stored it, with the request's fields among its own. */
+export type Format4Job = {
+  readonly id: string;
+  readonly acceptedAt: number;
+  readonly timeoutMinutes?: number;
+} & (
+  | {
+      readonly kind: 'CREATE' | 'UPDATE' | 'ADOPT';
+      readonly tags: readonly string[];
+      readonly rollback: boolean;
+    }
+  | { readonly kind: 'DELETE' | 'ROLLBACK' | 'CHECK' | 'SUSPEND' | 'RESUME' | 'adjust' }
+  | { readonly kind: 'SNAPSHOT'; readonly snapshotId: string; readonly name: string }
+  | { readonly kind: 'RESTORE' | 'discard-snapshot'; readonly snapshotId: string }
+  | { readonly kind: 'cancel'; readonly action: Action }
+  | { readonly kind: 'delete-nested'; readonly ownerKey: string }
+);
+
+const PLAIN_REQUESTS = {
+  DELETE: 'destroy',
+  ROLLBACK: 'rollback',
+  CHECK: 'check',
+  SUSPEND: 'suspend',
+  RESUME: 'resume',
+  adjust: 'scale',
+} as const;
+
+export function requestInFormat4(job: Format4Job): StackRequest {
+  switch (job.kind) {
+    case 'CREATE':
+    case 'UPDATE':
+    case 'ADOPT':
+      return { kind: 'apply', action: job.kind, tags: job.tags, rollback: job.rollback };
+    case 'SNAPSHOT':
+      return { kind: 'snapshot', id: job.snapshotId, name: job.name };
+    case 'RESTORE':
+      return { kind: 'restore', snapshot: job.snapshotId };
+    case 'discard-snapshot':
+      return { kind: 'delete-snapshot', snapshot: job.snapshotId };
+    case 'cancel':
+      return { kind: 'cancel', action: job.action };
+    case 'delete-nested':
+      return { kind: 'destroy-nested', key: job.ownerKey };
+    default:
+      return { kind: PLAIN_REQUESTS[job.kind] };
+  }
 }

@@ -11,8 +11,16 @@ export {
   toAddress,
 } from './address.ts';
 export { escapeArnIn, parseStackArn, stackArn } from './arn.ts';
-export { decodeInputs, decodeRecord, encodeInputs, encodeRecord, type StoredInputs } from './codec.ts';
+export {
+  areSameInputs,
+  decodeInputs,
+  decodeRecord,
+  encodeInputs,
+  encodeRecord,
+  type StoredInputs,
+} from './codec.ts';
 export type { Checkout, RunOrigin, StackEvent, StackName } from './event.ts';
+export { type Crashes, decodeJob, type Job, type Owner, type Payload, type Trust } from './job.ts';
 export {
   abortWork,
   beginWork,
@@ -38,7 +46,17 @@ export {
   TEMPLATE_TYPE,
   type User,
 } from './record.ts';
-export { type RunSettings, type Snapshot, STACK_TYPE, type StackRecord } from './stack.ts';
+export type { ApplyRequest, RequestOf, StackRequest } from './request.ts';
+export {
+  isNewStack,
+  isPastRollback,
+  isSuspended,
+  matchesItsInputs,
+  type RunSettings,
+  type Snapshot,
+  STACK_TYPE,
+  type StackRecord,
+} from './stack.ts';
 export { isStackName, STACK_NAME_RULE } from './stack-name.ts';
 export { type Action, NOT_BEGUN, type Status, type StatusReport, statusText } from './status.ts';
 export type { StoredRecord } from './stored-record.ts';

@@ -61,3 +61,21 @@ export interface SnapshotPart {
 
 /** The type that a root stack has in its own events. */
 export const STACK_TYPE = 'OS::Heat::Stack';
+/** Whether no run has begun on the stack. It is then stored only to lock its name. */
+export function isNewStack({ revision }: StackRecord): boolean {
+  return revision === undefined;
+}
+
+/** Whether the stack has every resource of its stored inputs, at the address that they give it. */
+export function matchesItsInputs({ revision, goodRevision, moves, action }: StackRecord): boolean {
+  return revision === goodRevision && !moves && action !== 'DELETE';
+}
+
+export function isSuspended({ action, status }: StackRecord): boolean {
+  return action === 'SUSPEND' || (action === 'RESUME' && status !== 'COMPLETE');
+}
+
+/** Whether the last run has begun to delete what it replaced, after which there is nothing to roll back to. */
+export function isPastRollback({ builtIn, serial }: StackRecord): boolean {
+  return builtIn === serial;
+}

@@ -1,9 +1,9 @@
 import type { Deployment, StoredConfig } from '../resources/index.ts';
 import type { ResourceRecord, StackRecord } from '../state/index.ts';
-import { ROOT, STACK_TYPE } from '../state/index.ts';
+import { type Owner, ROOT, STACK_TYPE } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { writeBatch } from './batch.ts';
-import { clearName, type Owner, refuseName } from './jobs.ts';
+import { clearName, refuseName } from './jobs.ts';
 import type { Holder } from './lease.ts';
 import { newStackRow } from './lease.ts';
 import { writeUnlessMoved } from './sharing.ts';

@@ -1,7 +1,6 @@
 import { type Selectable, type SelectQueryBuilder, sql } from 'kysely';
-import type { Address, ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
-import { decodeRecord, type StoredRecord, toAddress } from '../state/index.ts';
-import type { Job, Owner, Trust } from './jobs.ts';
+import type { Address, Job, Owner, ResourceRecord, StackEvent, StackRecord, Trust } from '../state/index.ts';
+import { decodeJob, decodeRecord, type StoredRecord, toAddress } from '../state/index.ts';
 import { tenureOf } from './lease.ts';
 import type { Tables } from './schema.ts';
 import type { Storage } from './storage.ts';
@@ -93,7 +92,7 @@ export class Directory {
         isHeld: tenureOf(this.storage, row) !== undefined,
         jobs: [],
       };
-      const job = row.job && vault.open<Job>(row.job, `a job of ${subject}`);
+      const job = row.job && decodeJob(vault.open<Job>(row.job, `a job of ${subject}`));
       entries.set(row.id, job ? { ...entry, jobs: [...entry.jobs, job] } : entry);
     }
     return [...entries.values()];

@@ -1,16 +1,6 @@
 export type { Batch } from './batch.ts';
 export { Directory, type Entry, type PlacedEvent, type StackFilter } from './directory.ts';
-export {
-  type Backlog,
-  type Crashes,
-  type Job,
-  Jobs,
-  type Owner,
-  type Payload,
-  refuseName,
-  type Task,
-  type Trust,
-} from './jobs.ts';
+export { type Backlog, Jobs, refuseName } from './jobs.ts';
 export { type Holder, Lease, type Message, RENEWAL_MILLISECONDS, type Tenure } from './lease.ts';
 export { copyState, moveState, type RowCounts, reopenState } from './move.ts';
 export {

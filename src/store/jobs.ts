@@ -1,7 +1,6 @@
-import { fail, type PlainObject } from '../document/index.ts';
-import type { GuestService } from '../resources/index.ts';
-import type { Action, RunSettings, StackRecord } from '../state/index.ts';
-import { decodeInputs, encodeInputs, type StoredInputs } from '../state/index.ts';
+import { fail } from '../document/index.ts';
+import type { Crashes, Job, Owner, Payload, StackRecord, Trust } from '../state/index.ts';
+import { decodeInputs, decodeJob, encodeInputs, type StoredInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Directory } from './directory.ts';
 import { newStackRow, tenureOf } from './lease.ts';
@@ -9,56 +8,6 @@ import type { Database } from './schema.ts';
 import { writeUnlessMoved } from './sharing.ts';
 import type { Storage } from './storage.ts';
 import { stackLabel } from './vault.ts';
-
-/** What a client has asked to have done to a stack. */
-export type Task =
-  | ({ readonly kind: 'CREATE' | 'UPDATE' | 'ADOPT'; readonly tags: readonly string[] } & RunSettings)
-  | { readonly kind: 'DELETE' | 'ROLLBACK' | 'CHECK' | 'SUSPEND' | 'RESUME' }
-  | { readonly kind: 'SNAPSHOT'; readonly snapshotId: string; readonly name: string }
-  | { readonly kind: 'RESTORE' | 'discard-snapshot'; readonly snapshotId: string }
-  | { readonly kind: 'cancel'; readonly action: Action }
-  | { readonly kind: 'delete-nested'; readonly ownerKey: string }
-  | { readonly kind: 'adjust' };
-
-/** A task that has been accepted, and is stored until it has ended. */
-export type Job = Task & {
-  readonly id: string;
-  readonly acceptedAt: number;
-  /** Where guests reach the process that accepted it. A worker has no address of its own. */
-  readonly guestUrls?: GuestService['urls'];
-  readonly crashes?: Crashes;
-};
-
-/** How often a process has died while it ran a job. The service fails a job that keeps killing its worker. */
-export interface Crashes {
-  readonly count: number;
-  /** How many of the latest fell in the job's own trial period. */
-  readonly failedTrials: number;
-  /** The attempt that has begun and not ended, and the id of its process. */
-  readonly open?: { readonly engine: string; readonly isOnTrial: boolean } | undefined;
-}
-
-export interface Payload {
-  readonly inputs?: StackInputs | undefined;
-  /** The `resources` of an export. */
-  readonly adopting?: PlainObject | undefined;
-  /** An administrator's, for when the owner can no longer be acted for. */
-  readonly spareToken?: string | undefined;
-}
-
-/** Who last asked for work on a stack, which is done in their name. */
-export interface Owner {
-  readonly projectId: string;
-  readonly userId: string;
-  readonly userName: string;
-  readonly token: string;
-  readonly tokenExpiresAt: number;
-}
-
-export interface Trust {
-  readonly id: string;
-  readonly userId: string;
-}
 
 export interface Submission {
   readonly job: Job;
@@ -186,7 +135,7 @@ export class Jobs {
       .execute();
     return rows.map(({ stack_id, sealed }) => ({
       stackId: stack_id,
-      job: vault.open<Job>(sealed, jobLabel(stack_id)),
+      job: decodeJob(vault.open<Job>(sealed, jobLabel(stack_id))),
     }));
   }
 
@@ -229,7 +178,7 @@ export class Jobs {
       .execute();
     return rows.map(({ id, sealed }) => ({
       id,
-      job: this.storage.vault.open<Job>(sealed, jobLabel(stackId)),
+      job: decodeJob(this.storage.vault.open<Job>(sealed, jobLabel(stackId))),
     }));
   }
 }

@@ -1,5 +1,6 @@
 import { type Diagnostic, type Diagnostics, isError } from '../document/index.ts';
 import type { Plan } from '../plan/index.ts';
+import { memberlessStacks } from '../plan/index.ts';
 
 /**
  * Adds to `found` what validating says and planning has not. A plan knows more values, so it has the last
@@ -7,7 +8,7 @@ import type { Plan } from '../plan/index.ts';
  */
 export function addToPlan(findings: readonly Diagnostic[], plan: Plan, found: Diagnostics): void {
   const said = new Set([...found.all, ...plan.warnings].map(gist));
-  const isPartial = hasClosedStack(plan);
+  const isPartial = memberlessStacks(plan).length > 0;
   for (const finding of findings) {
     if (isError(finding) ? isPartial : !said.has(gist(finding))) found.add(finding);
   }
@@ -15,14 +16,4 @@ export function addToPlan(findings: readonly Diagnostic[], plan: Plan, found: Di
 
 function gist({ code, message }: Diagnostic): string {
   return `${code} ${message}`;
-}
-
-function hasClosedStack({ steps }: Plan): boolean {
-  const wanted = steps.filter(({ assessment }) => assessment);
-  const owners = new Set(
-    wanted.map(({ address }) => address.slice(0, Math.max(0, address.lastIndexOf('/')))),
-  );
-  return wanted.some(
-    ({ address, assessment }) => assessment?.desired.type.kind === 'nested' && !owners.has(address),
-  );
 }

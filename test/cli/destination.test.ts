@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { deployStack, destroyStack, previewStack } from '../../src/operations/index.ts';
 import { entry, fakeCloud } from '../openstack/fake-cloud.ts';
 import { net, startStack } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
+import { deployStack, destroyStack, previewStack } from '../support/requests.ts';
 import { deployRequest, errorCodesOf } from '../support/world.ts';
 
 const TARGETS = {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { detectDrift, restoreSnapshot, snapshotStack } from '../../src/operations/index.ts';
+import { detectDrift } from '../../src/operations/index.ts';
 import { net, param, port, ref, resource, server, startStack, subnet, volume } from '../stacks/stack.ts';
+import { restoreSnapshot, snapshotStack } from '../support/requests.ts';
 
 const ssh = { protocol: 'tcp', port_range_min: 22, port_range_max: 22 };
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { deployStack, moveResource, readOutputs, setProtection } from '../../src/operations/index.ts';
+import { readOutputs } from '../../src/operations/index.ts';
 import { crash } from '../stacks/crash.ts';
 import { broken, net, param, ref, resource, startStack, subnet, volume } from '../stacks/stack.ts';
+import { deployStack, moveResource, setProtection } from '../support/requests.ts';
 import { errorCodesOf, errorsOf, inputsOf } from '../support/world.ts';
 
 const hintsIn = ({ warnings }) =>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { deployStack, destroyStack } from '../../src/operations/index.ts';
 import { crash } from '../stacks/crash.ts';
 import { ref } from '../stacks/stack.ts';
+import { deployStack, destroyStack } from '../support/requests.ts';
 import { deployRequest } from '../support/world.ts';
 import { attr, guestStack, heat, inputsOf, outputs } from './guest.ts';
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { fromPlain, toJson } from '../../src/document/index.ts';
-import { resumeStack, signalResource, suspendStack } from '../../src/operations/index.ts';
+import { signalResource } from '../../src/operations/index.ts';
 import { param, ref, server } from '../stacks/stack.ts';
+import { resumeStack, suspendStack } from '../support/requests.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { attr, filesIn, guestStack, heat, inputsOf, listeningStack, outputs } from './guest.ts';
 

@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { fromPlain } from '../../src/document/index.ts';
-import { signalResource, suspendStack } from '../../src/operations/index.ts';
+import { signalResource } from '../../src/operations/index.ts';
 import { net, ref, server } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
+import { suspendStack } from '../support/requests.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { attr, aws, call, guestStack, heat, listeningStack, outputs } from './guest.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { restoreSnapshot, snapshotStack } from '../../src/operations/index.ts';
+import { restoreSnapshot, snapshotStack } from '../support/requests.ts';
 import { errorCodesOf, errorsOf, onLab } from '../support/world.ts';
 import { attachment, ref, server, startStack, volume } from './nova-stack.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkStack } from '../../src/operations/index.ts';
+import { checkStack } from '../support/requests.ts';
 import { createWorld, errorsOf } from '../support/world.ts';
 
 const STACK = 'groups-sick';

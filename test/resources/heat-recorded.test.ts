@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Failure } from '../../src/document/index.ts';
-import { deployStack, readOutputs } from '../../src/operations/index.ts';
+import { readOutputs } from '../../src/operations/index.ts';
+import { deployStack } from '../support/requests.ts';
 import { createWorld } from '../support/world.ts';
 import { created, type Outcome, readCases } from '../template/cases.ts';
 

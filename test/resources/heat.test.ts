@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { resumeStack, suspendStack } from '../../src/operations/index.ts';
+import { resumeStack, suspendStack } from '../support/requests.ts';
 import { createWorld, errorCodesOf, errorsOf } from '../support/world.ts';
 
 /** One resource, `r`, with its reference and all its attributes as outputs. */

@@ -1,6 +1,6 @@
 import { createPublicKey } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { restoreSnapshot, resumeStack, snapshotStack, suspendStack } from '../../src/operations/index.ts';
+import { restoreSnapshot, resumeStack, snapshotStack, suspendStack } from '../support/requests.ts';
 import { errorCodesOf } from '../support/world.ts';
 import { addressesOf, network, ref, resource, server, startStack } from './nova-stack.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it, onTestFinished } from 'vitest';
 import { connect, openConnector, readCloudSettings } from '../../src/openstack/index.ts';
-import { resumeStack, suspendStack } from '../../src/operations/index.ts';
+import { resumeStack, suspendStack } from '../support/requests.ts';
 import { createWorld, errorsOf } from '../support/world.ts';
 
 const settings = (cloud = undefined) => readCloudSettings({ cloud, env: process.env });

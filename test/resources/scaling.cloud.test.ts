@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { toJson } from '../../src/document/index.ts';
-import { exportStack, resumeStack, suspendStack } from '../../src/operations/index.ts';
+import { exportStack, resumeStack, suspendStack } from '../support/requests.ts';
 import { createWorld, errorCodesOf } from '../support/world.ts';
 import { ref, signal } from './scaling-stack.ts';
 

@@ -1,13 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
-import {
-  markResource,
-  readMetadata,
-  resumeStack,
-  scaleStack,
-  setProtection,
-  signalResource,
-  suspendStack,
-} from '../../src/operations/index.ts';
+import { readMetadata, scaleStack, signalResource } from '../../src/operations/index.ts';
+import { markResource, resumeStack, setProtection, suspendStack } from '../support/requests.ts';
 import { createWorld, errorCodesOf } from '../support/world.ts';
 import { policy, ref, signal } from './scaling-stack.ts';
 

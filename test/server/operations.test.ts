@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { setProtection } from '../../src/operations/index.ts';
+import { setProtection } from '../support/requests.ts';
 import { type Client, hot, serveSandbox } from './support.ts';
 
 const FOR_EVER = -1;

@@ -75,7 +75,7 @@ test('a worker that thaws with a job that another has finished does not run it a
   await world.up('s', {});
   await world.command(async (session) => {
     const [{ record }] = await session.store.stacks('s');
-    const job = { id: 'finished', kind: 'UPDATE', tags: [], rollback: false, acceptedAt: 0 };
+    const job = { id: 'finished', request: { kind: 'apply', action: 'UPDATE', tags: [] }, acceptedAt: 0 };
     await runJob(session, record, job, { inputs: inputsOf(NET) }, {});
   });
   expect(world.writes).toEqual([]);

@@ -1,5 +1,6 @@
 import { deepStrictEqual } from 'node:assert';
-import { deployStack, destroyStack, listStacks, type Session } from '../../src/operations/index.ts';
+import { listStacks, type Session } from '../../src/operations/index.ts';
+import { deployStack, destroyStack } from '../support/requests.ts';
 import { createWorld, deployRequest } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
 import { generateStack } from './generator.ts';

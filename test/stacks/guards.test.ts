@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { abandonStack, destroyStack, setProtection } from '../../src/operations/index.ts';
+import { abandonStack, destroyStack, setProtection } from '../support/requests.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { crash } from './crash.ts';
 import { broken, net, registry, resource, server, startStack, subnet, volume } from './stack.ts';

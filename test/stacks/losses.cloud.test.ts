@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { setProtection } from '../../src/operations/index.ts';
+import { setProtection } from '../support/requests.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { broken, net, port, ref, resource, server, startStack, subnet, volume } from './stack.ts';
 

@@ -1,14 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { clearHook, listSnapshots } from '../../src/operations/index.ts';
 import {
   checkStack,
-  clearHook,
   deleteSnapshot,
-  listSnapshots,
   restoreSnapshot,
   resumeStack,
   snapshotStack,
   suspendStack,
-} from '../../src/operations/index.ts';
+} from '../support/requests.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { net, registry, server, startStack, subnet } from './stack.ts';
 

@@ -1,19 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { toPlain } from '../../src/document/index.ts';
+import { clearHook, listSnapshots, listStacks } from '../../src/operations/index.ts';
 import {
   abandonStack,
   checkStack,
-  clearHook,
   deleteSnapshot,
   exportStack,
-  listSnapshots,
-  listStacks,
   markResource,
   restoreSnapshot,
   resumeStack,
   snapshotStack,
   suspendStack,
-} from '../../src/operations/index.ts';
+} from '../support/requests.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
 import { broken, net, registry, resource, server, startStack, volume } from './stack.ts';
 

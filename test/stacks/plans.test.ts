@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Source } from '../../src/document/index.ts';
-import { deployStack, loadPlan, previewStack, savePlan } from '../../src/operations/index.ts';
+import { loadPlan, savePlan } from '../../src/operations/index.ts';
+import { deployStack, previewStack } from '../support/requests.ts';
 import { deployRequest, errorCodesOf, errorsOf } from '../support/world.ts';
 import { broken, net, param, port, ref, resource, startStack, subnet, volume } from './stack.ts';
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { cancelRun, deployStack, destroyStack } from '../../src/operations/index.ts';
+import { cancelRun } from '../../src/operations/index.ts';
+import { deployStack, destroyStack } from '../support/requests.ts';
 import { deployRequest, errorCodesOf } from '../support/world.ts';
 import { crash } from './crash.ts';
 import { net, registry, startStack, subnet } from './stack.ts';

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { toJson, toPlain } from '../../src/document/index.ts';
-import { exportStack, readOutputs } from '../../src/operations/index.ts';
-import { holdExistingStack } from '../../src/operations/session/locking.ts';
+import { readOutputs } from '../../src/operations/index.ts';
+import { holdStack } from '../../src/operations/session/locking.ts';
 import { masked, Secrets } from '../../src/tree/index.ts';
+import { exportStack } from '../support/requests.ts';
 import { errorsOf } from '../support/world.ts';
 import { net, param, ref, resource, server, startStack } from './stack.ts';
 
@@ -32,7 +33,7 @@ const shownOutputs = async (stack) =>
 /** Rewrites the stack's records as a release that kept no paths left them. */
 async function dropPaths(stack, secretKeysOf) {
   await stack.world.command((session) =>
-    holdExistingStack(session, stack.name, {}, async ({ records, journal }) => {
+    holdStack(session, stack.name, {}, async ({ records, journal }) => {
       for (const record of records.all)
         journal.save(record, {
           mayLackMarks: true,

@@ -14,12 +14,8 @@ import {
 } from '../../src/openstack/index.ts';
 import { networkTransport } from '../../src/openstack/network-transport.ts';
 import {
-  type DeployRequest,
-  deployStack,
-  destroyStack,
   listResources,
   listStacks,
-  previewStack,
   readOutputs,
   redactingErrors,
   type Session,
@@ -36,13 +32,16 @@ import { memoryStorage, type Storage, Store } from '../../src/store/index.ts';
 import type { StackInputs } from '../../src/template/index.ts';
 import { Secrets } from '../../src/tree/index.ts';
 import { VirtualClock } from './clock.ts';
+import { deployStack, destroyStack, previewStack } from './requests.ts';
 
 export const onLab = process.env.HEARTH_TEST_CLOUD === 'lab';
 
 /** Text as it is, or data. A template given as data is the newest HOT unless it says otherwise. */
 export type Document = string | object;
 
-export interface RunOptions extends Partial<Omit<DeployRequest, 'name'>> {
+export interface RunOptions {
+  /** Any of a request's fields, its guards' settings or its run's controls. */
+  readonly [setting: string]: unknown;
   readonly parameters?: object;
   readonly environments?: readonly Document[];
   /** By the name that the template uses. */
@@ -220,7 +219,7 @@ export function inputsOf(
   };
 }
 
-export function deployRequest(name: string, template: Document, options: RunOptions = {}): DeployRequest {
+export function deployRequest(name: string, template: Document, options: RunOptions = {}) {
   const defaults = { approve() {}, allowDataLoss: true, ignoreExisting: true };
   return { name, inputs: () => inputsOf(template, options), ...defaults, ...options };
 }

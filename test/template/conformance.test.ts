@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { dict, Failure } from '../../src/document/index.ts';
-import { deployStack, listStacks, readOutputs, showStack } from '../../src/operations/index.ts';
+import { listStacks, readOutputs, showStack } from '../../src/operations/index.ts';
+import { deployStack } from '../support/requests.ts';
 import { createWorld, type World } from '../support/world.ts';
 import { type Case, created, type Outcome, ROOT_TEMPLATE, recordedCases } from './cases.ts';
 

@@ -1,19 +1,21 @@
 import { writeFileSync } from 'node:fs';
 import { diagnosticData, Failure, fail, readSource } from '../../document/index.ts';
+import type { Policy } from '../../operations/index.ts';
 import {
   checkoutOf,
-  deployStack,
-  destroyStack,
+  commandPolicy,
   evaluateOutput,
+  execute,
   loadPlan,
   type Output,
   type Preview,
-  previewRemoval,
-  previewStack,
+  previewDestroy,
   readOutputs,
   savePlan,
 } from '../../operations/index.ts';
 import { harms, type Plan } from '../../plan/index.ts';
+import type { StackRequest } from '../../state/index.ts';
+import type { StackInputs } from '../../template/index.ts';
 import type { DownFlags, InputFlags, PlanFlags, UpFlags } from '../definitions/deployment.ts';
 import { EXIT } from '../exit.ts';
 import { printDiagnostics } from '../output/errors.ts';
@@ -26,16 +28,16 @@ import { checkFiles, forEachStack } from './each-stack.ts';
 import { asIfListening } from './listening.ts';
 import type { Subject } from './project.ts';
 import { confirm } from './prompts.ts';
-import { readRequest } from './request.ts';
+import { previewAsked, readRequest } from './request.ts';
 import { inRun, inSession } from './session.ts';
 
 export function plan(key: string | undefined, given: PlanFlags): Promise<void> {
   const planned = new Map<string, readonly Output[]>();
   return forEachStack(key, given, async (subject) => {
     const { flags } = requireTemplate(subject);
-    const { request } = await readRequest(subject, planned);
+    const asked = await readRequest(subject, planned);
     return inSession(flags, async (session) => {
-      const proposal = await previewStack(asIfListening(session, flags), request(session));
+      const proposal = await previewAsked(asIfListening(session, flags), subject.name, asked);
       const { preview, root } = proposal;
       if (flags.out) writePlanFile(flags.out, savePlan(session, proposal));
       printDiagnostics(folded(preview.warnings));
@@ -66,9 +68,9 @@ export function down(key: string | undefined, flags: DownFlags): Promise<void> {
 async function checkRemovals(subjects: readonly Subject<DownFlags>[]): Promise<void> {
   const earlier: Plan[] = [];
   for (const { name, flags } of subjects) {
-    const options = { ignoreBlockers: flags.ignoreBlockers, earlier };
+    const { guards } = commandPolicy({ ignoreBlockers: flags.ignoreBlockers, earlier });
     const plan = await inSession(flags, (session) =>
-      previewRemoval(asIfListening(session, flags), name, options),
+      previewDestroy(asIfListening(session, flags), name, guards),
     );
     if (plan) earlier.push(plan);
   }
@@ -84,24 +86,22 @@ async function bringUp(subject: Subject<UpFlags>): Promise<object> {
   return inRun(name, flags, async (session, options, progress) => {
     const saved = flags.plan === undefined ? undefined : loadPlan(session, name, readSource(flags.plan));
     let approved: Plan | undefined;
-    const preview = await deployStack(
-      { ...session, checkout },
-      {
-        ...asked.request(session),
-        ...options,
-        ...saved,
-        tags: flags.tag,
-        rollback: flags.rollback,
-        allowDataLoss: flags.allowDataLoss,
-        async approve(proposal) {
-          await saved?.approve(proposal);
-          await showAndConfirm(proposal.preview, progress, 'Apply this plan?', {
-            yes: flags.yes || saved !== undefined,
-          });
-          approved = proposal.plan;
-        },
+    const request = async (stored: StackInputs | undefined): Promise<StackRequest> => ({
+      ...(saved?.request ?? (await asked.request(session)(stored))),
+      tags: flags.tag,
+      rollback: flags.rollback,
+    });
+    const policy: Policy = {
+      ...commandPolicy({ ...asked.guardSettings, allowDataLoss: flags.allowDataLoss }),
+      async approve(proposal) {
+        saved?.approve(proposal);
+        await showAndConfirm(proposal.preview, progress, 'Apply this plan?', {
+          yes: flags.yes || saved !== undefined,
+        });
+        approved = proposal.plan;
       },
-    ).catch((error) => {
+    };
+    const outcome = await execute({ ...session, checkout }, name, request, policy, options).catch((error) => {
       if (!approved) throw error;
       const reassurance = approved.steps.some(harms) ? '' : 'Nothing is lost. ';
       const advice = `"hearth up ${key}" with the same options carries on, and "hearth down ${key}" deletes it all.`;
@@ -114,7 +114,7 @@ async function bringUp(subject: Subject<UpFlags>): Promise<object> {
     const values = outputValues(outputs, false);
     if (!flags.json) printOutputs(values);
     await asked.model?.finish(session, name);
-    return { ...previewData(preview), outputs: values };
+    return { ...previewData(outcome.preview as Preview), outputs: values };
   });
 }
 
@@ -126,18 +126,18 @@ async function takeDown(
   return inRun(name, flags, async (session, options, progress) => {
     if (mayBeGone && (await session.store.stacks(name)).length === 0)
       return void progress.say(`There is no stack "${name}".`);
-    const preview = await destroyStack(session, {
-      ...options,
-      name,
-      ignoreBlockers: flags.ignoreBlockers,
-      async approve(shown) {
+    const policy: Policy = {
+      ...commandPolicy(flags),
+      async approve({ preview: shown }) {
         progress.pause();
         if (shown.changes.length > 0) stderr.line(`${renderPlan(shown, stderr.paint)}\n`);
         await confirm(`Delete the stack "${name}"?`, shown.cloud, flags);
         begun = true;
       },
-    });
-    return previewData(preview);
+    };
+    const { preview, warnings = [] } = await execute(session, name, { kind: 'destroy' }, policy, options);
+    printDiagnostics(warnings);
+    return previewData(preview as Preview);
   }).catch((error) => {
     throw begun ? withAdvice(error, `"hearth down ${key}" carries on with what is left.`) : error;
   });

@@ -1,12 +1,13 @@
 import { fail } from '../../document/index.ts';
 import { classFile, openInventory } from '../../inventory/index.ts';
-import type { PreviewRequest, Session } from '../../operations/index.ts';
+import type { Session } from '../../operations/index.ts';
 import {
   hasSecretReference,
   resolveSecrets,
   withNodeParameters,
   writeOutputs,
 } from '../../operations/index.ts';
+import type { StackInputs } from '../../template/index.ts';
 import { DEFAULT_KEY, type JoinFlags, type OutputsFlags } from '../definitions/inventory.ts';
 import type { CloudFlags, ParameterFlags } from '../definitions/options.ts';
 import { printDiagnostics } from '../output/errors.ts';
@@ -37,7 +38,7 @@ export async function secret(reference: string, flags: CloudFlags): Promise<void
 
 /** The part that a model plays in `plan` and `up`. */
 export interface Join {
-  request(session: Session, request: PreviewRequest): PreviewRequest;
+  addParameters(session: Session, inputs: StackInputs): Promise<StackInputs>;
   finish(session: Session, stack: string): Promise<void>;
 }
 
@@ -48,15 +49,8 @@ export function joinWith(flags: JoinFlags & ParameterFlags): Join {
   if (node !== undefined) place.inventory.lineage(node);
   if (className !== undefined) place.inventory.model.read(classFile(place.inventory, className));
   return {
-    request: (session, request) => ({
-      ...request,
-      async inputs(stored) {
-        const inputs = await request.inputs(stored);
-        return node === undefined
-          ? inputs
-          : withNodeParameters(session, inputs, place, node, parameterValues(flags));
-      },
-    }),
+    addParameters: async (session, inputs) =>
+      node === undefined ? inputs : withNodeParameters(session, inputs, place, node, parameterValues(flags)),
     async finish(session, stack) {
       if (className === undefined) return;
       const edit = await writeOutputs(session, stack, place, className);

@@ -1,31 +1,31 @@
 import { fail, toJson } from '../../document/index.ts';
 import {
-  abandonStack,
   cancelRun,
-  checkStack,
   clearHook,
+  commandPolicy,
   destinationOf,
+  execute,
   exportStack,
-  markResource,
-  moveResource,
-  resumeStack,
+  openStack,
+  refuseLosingSecrets,
   type Session,
-  setProtection,
+  type StackView,
   showStack,
-  suspendStack,
 } from '../../operations/index.ts';
-import { toAddress } from '../../state/index.ts';
+import type { StackRequest } from '../../state/index.ts';
+import { ROOT, toAddress } from '../../state/index.ts';
 import type { ExportFlags, MarkFlags } from '../definitions/operations.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
+import { printDiagnostics } from '../output/errors.ts';
 import { printValueAsJson } from '../output/outputs.ts';
 import { writeJsonDurably } from '../output/results.ts';
 import { oneLine, printJson, stderr } from '../output/terminal.ts';
 import { confirm } from './prompts.ts';
 import { inRun, inSession } from './session.ts';
 
-export const check = runner(checkStack);
-export const suspend = runner(suspendStack);
-export const resume = runner(resumeStack);
+export const check = runner({ kind: 'check' });
+export const suspend = runner({ kind: 'suspend' });
+export const resume = runner({ kind: 'resume' });
 
 export function markUnhealthy(stack: string, resource: string, flags: MarkFlags): Promise<void> {
   const { reset = false, reason = reset ? '' : 'It was marked unhealthy.' } = flags;
@@ -33,7 +33,12 @@ export function markUnhealthy(stack: string, resource: string, flags: MarkFlags)
     ? `"${resource}" is not marked.`
     : `"${resource}" is marked. "hearth plan" shows what follows.`;
   return act(stack, flags, done, (session) =>
-    markResource(session, stack, toAddress(resource), reset, reason),
+    execute(
+      session,
+      stack,
+      { kind: 'mark', address: toAddress(resource), isHealthy: reset, reason },
+      commandPolicy(),
+    ),
   );
 }
 
@@ -57,19 +62,29 @@ export function protect(
 ): Promise<void> {
   const done = `"${resource ?? stack}" is ${isProtected ? 'now' : 'no longer'} protected.`;
   return act(stack, flags, done, (session) =>
-    setProtection(session, stack, toAddress(resource ?? ''), isProtected),
+    execute(
+      session,
+      stack,
+      { kind: 'protect', address: toAddress(resource ?? ROOT), isProtected },
+      commandPolicy(),
+    ),
   );
 }
 
 export async function exportAll(stack: string, flags: ExportFlags): Promise<void> {
   printValueAsJson(
-    await inSession(flags, (session) => exportStack(session, stack, flags.showSecrets ?? false)),
+    await inSession(flags, async (session) =>
+      exportStack(await openStack(session, stack), flags.showSecrets ?? false),
+    ),
   );
 }
 
 export function abandon(stack: string, flags: ExportFlags): Promise<void> {
-  return inSession(flags, (session) =>
-    abandonStack(session, stack, flags.showSecrets ?? false, async (exported) => {
+  const reveal = flags.showSecrets ?? false;
+  return inSession(flags, async (session) => {
+    const handOver = async (view: StackView): Promise<void> => {
+      if (!reveal) await refuseLosingSecrets(view);
+      const exported = await exportStack(view, reveal);
       await confirm(
         `Forget the stack "${stack}", and leave its objects in the cloud?`,
         destinationOf(session),
@@ -77,14 +92,21 @@ export function abandon(stack: string, flags: ExportFlags): Promise<void> {
       );
       const problem = await writeJsonDurably(toJson(exported, { indent: 2, unicode: true }));
       if (problem) fail('unwritable-output', `The export was not written, so the stack "${stack}" is kept.`);
-    }),
-  );
+    };
+    const { warnings = [] } = await execute(
+      session,
+      stack,
+      { kind: 'abandon' },
+      { ...commandPolicy(), handOver },
+    );
+    printDiagnostics(warnings);
+  });
 }
 
-function runner(operation: typeof checkStack): (stack: string, flags: RunFlags) => Promise<void> {
+function runner(request: StackRequest): (stack: string, flags: RunFlags) => Promise<void> {
   return (stack, flags) =>
     inRun(stack, flags, async (session, options) => {
-      await operation(session, stack, options);
+      await execute(session, stack, request, commandPolicy(), options);
       if (flags.json) printJson(await showStack(session, stack));
     });
 }
@@ -93,7 +115,7 @@ function act(
   stack: string,
   flags: CloudFlags,
   done: string,
-  work: (session: Session) => Promise<void>,
+  work: (session: Session) => Promise<unknown>,
 ): Promise<void> {
   return inSession(flags, async (session) => {
     await work(session);
@@ -103,7 +125,8 @@ function act(
 }
 
 export async function move(stack: string, from: string, to: string, flags: CloudFlags): Promise<void> {
-  await inSession(flags, (session) => moveResource(session, stack, toAddress(from), toAddress(to)));
+  const request: StackRequest = { kind: 'move', from: toAddress(from), to: toAddress(to) };
+  await inSession(flags, (session) => execute(session, stack, request, commandPolicy()));
   stderr.line('Moved. Now run "hearth up" with a template that has it at its new address.');
   if (flags.json) printJson({ stack, from, to });
 }

@@ -1,15 +1,15 @@
 import { fail } from '../../document/index.ts';
+import type { GuardSettings, UpdateProposal } from '../../operations/index.ts';
 import {
+  commandPolicy,
   inputsOfRun,
   type Output,
-  type PreviewRequest,
-  type Proposal,
-  previewStack,
+  previewApply,
   readOutputs,
   type Session,
 } from '../../operations/index.ts';
 import { withLinkedParameters } from '../../project/index.ts';
-import type { Address } from '../../state/index.ts';
+import type { Address, ApplyRequest } from '../../state/index.ts';
 import { toAddress } from '../../state/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
 import type { InputFlags } from '../definitions/deployment.ts';
@@ -23,7 +23,8 @@ import { inSession } from './session.ts';
 
 /** What the flags ask a stack to become. */
 export interface Asked {
-  request(session: Session): PreviewRequest;
+  request(session: Session): (stored: StackInputs | undefined) => Promise<ApplyRequest>;
+  readonly guardSettings: GuardSettings;
   readonly model: Join | undefined;
 }
 
@@ -43,7 +44,7 @@ export async function readRequest(
     parameters: parameterValues(flags),
     remoteFiles: remoteFilesFor(flags),
   };
-  const importing = importsOf(flags);
+  const importing = importsIn(flags);
   const fresh = template === undefined || existing ? undefined : await gatherInputs({ ...given, template });
   const usesModel = flags.node !== undefined || flags.writeOutputs !== undefined;
   const model = usesModel ? (await import('./inventory-stacks.ts')).joinWith(flags) : undefined;
@@ -67,27 +68,20 @@ export async function readRequest(
     );
   }
 
-  function request(session: Session): PreviewRequest {
-    const { ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift } = flags;
+  const request: Asked['request'] = (session) => async (stored) => {
     for (const [address] of flags.importEnv ?? [])
       session.secrets.add(importing?.get(toAddress(address)) ?? null);
-    const own: PreviewRequest = {
-      ...{ name, ignoreBlockers, ignoreQuota, ignoreExisting, fixDrift },
-      importing,
-      forgottenInputs: fresh && (flags.yes ? 'error' : 'warning'),
-      inputs: (stored) => ownInputs(session, stored),
-    };
-    const joined = model?.request(session, own) ?? own;
-    return {
-      ...joined,
-      inputs: async (stored) =>
-        withLinkedParameters(await joined.inputs(stored), links, (key) => outputsOf(session, key)),
-    };
-  }
-  return { request, model };
+    const own = await ownInputs(session, stored);
+    const joined = (await model?.addParameters(session, own)) ?? own;
+    const inputs = await withLinkedParameters(joined, links, (key) => outputsOf(session, key));
+    return { kind: 'apply', inputs, fixDrift: flags.fixDrift, imports: importing && [...importing] };
+  };
+  const { ignoreBlockers, ignoreQuota, ignoreExisting, yes } = flags;
+  const forgottenInputs = fresh && (yes ? 'error' : 'warning');
+  return { request, model, guardSettings: { ignoreBlockers, ignoreQuota, ignoreExisting, forgottenInputs } };
 }
 
-function importsOf({ import: ids = [], importEnv = [] }: InputFlags): Map<Address, string> | undefined {
+function importsIn({ import: ids = [], importEnv = [] }: InputFlags): Map<Address, string> | undefined {
   const secrets = importEnv.map(
     ([address, variable]): Assignment => [address, variableValue(`the import of "${address}"`, variable)],
   );
@@ -95,16 +89,30 @@ function importsOf({ import: ids = [], importEnv = [] }: InputFlags): Map<Addres
   return imports.length > 0 ? new Map(imports) : undefined;
 }
 
+/** A plan marks a loss of data, which only `up` refuses. */
+export function previewAsked(
+  session: Session,
+  name: string,
+  { request, guardSettings }: Asked,
+): Promise<UpdateProposal> {
+  return previewApply(
+    session,
+    name,
+    request(session),
+    commandPolicy({ ...guardSettings, allowDataLoss: true }).guards,
+  );
+}
+
 /** A plan that is only to be seen. With no template, it is that of the stack's own inputs. */
 export async function previewToLookAt(
   session: Session,
   subject: Subject<CloudFlags & InputFlags>,
-): Promise<Proposal> {
-  const { request } = await readRequest(subject);
+): Promise<UpdateProposal> {
+  const asked = await readRequest(subject);
   // No guest is told anything, so any address will do.
   const listening = {
     ...session,
     guests: { urls: { api: 'http://hearth.invalid', cfn: 'http://hearth.invalid' } },
   };
-  return previewStack(listening, request(session));
+  return previewAsked(listening, subject.name, asked);
 }

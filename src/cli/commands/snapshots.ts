@@ -1,4 +1,5 @@
-import { deleteSnapshot, listSnapshots, restoreSnapshot, snapshotStack } from '../../operations/index.ts';
+import type { Policy } from '../../operations/index.ts';
+import { commandPolicy, execute, listSnapshots } from '../../operations/index.ts';
 import type { ApplyFlags } from '../definitions/deployment.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { printJson, printTable } from '../output/terminal.ts';
@@ -7,14 +8,14 @@ import { inRun, inSession } from './session.ts';
 
 export function create(stack: string, name: string, flags: RunFlags): Promise<void> {
   return inRun(stack, flags, async (session, options) => {
-    await snapshotStack(session, stack, name, options);
+    await execute(session, stack, { kind: 'snapshot', name }, commandPolicy(), options);
     if (flags.json) printJson(await listSnapshots(session, stack));
   });
 }
 
 export function remove(stack: string, name: string, flags: RunFlags): Promise<void> {
   return inRun(stack, flags, async (session, options) => {
-    await deleteSnapshot(session, stack, name, options);
+    await execute(session, stack, { kind: 'delete-snapshot', snapshot: name }, commandPolicy(), options);
     if (flags.json) printJson(await listSnapshots(session, stack));
   });
 }
@@ -34,19 +35,19 @@ export async function list(stack: string, flags: CloudFlags): Promise<void> {
 }
 
 export async function restore(stack: string, name: string, flags: ApplyFlags): Promise<void> {
-  const preview = await inRun(stack, flags, (session, options, progress) =>
-    restoreSnapshot(session, stack, name, {
-      ...options,
-      rollback: flags.rollback,
-      allowDataLoss: flags.allowDataLoss,
-      approve: (proposal) =>
-        showAndConfirm(
-          proposal.preview,
-          progress,
-          'Restore the snapshot, and lose what has been written since?',
-          flags,
-        ),
-    }),
-  );
-  if (flags.json) printJson(previewData(preview));
+  const question = 'Restore the snapshot, and lose what has been written since?';
+  const { preview } = await inRun(stack, flags, (session, options, progress) => {
+    const policy: Policy = {
+      ...commandPolicy(flags),
+      approve: (proposal) => showAndConfirm(proposal.preview, progress, question, flags),
+    };
+    return execute(
+      session,
+      stack,
+      { kind: 'restore', snapshot: name, rollback: flags.rollback },
+      policy,
+      options,
+    );
+  });
+  if (flags.json && preview) printJson(previewData(preview));
 }

@@ -5,20 +5,23 @@ import { allTypes, type NamedObject } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
 import { formsOf } from '../../state/index.ts';
 import { claimsOf, instanceOf, objectTypeOf } from '../../tree/index.ts';
+import type { Guard } from './guard.ts';
 import { listed, markedObjects } from './marked-objects.ts';
-import { checkObstacles } from './obstacles.ts';
 
 /**
  * Names the objects that would make one of the plan's deletions fail, and that the plan leaves alone.
  * @param earlier Other stacks' plans, which are carried out before this one.
  */
-export async function checkBlockers(
+export function checkBlockers(earlier: readonly Plan[]): Guard {
+  return (plan, { contexts }, found) => nameBlockers(contexts, plan, found, earlier);
+}
+
+async function nameBlockers(
   contexts: Contexts,
   plan: Plan,
   diagnostics: Diagnostics,
-  earlier: readonly Plan[] = [],
+  earlier: readonly Plan[],
 ): Promise<void> {
-  await checkObstacles(contexts, plan, diagnostics);
   const moving = new Set([plan, ...earlier].flatMap(movingIds));
   const doomed = plan.steps.flatMap((step) => (step.certain && destroyedBy(step)) || []);
   const searches = doomed.map(async (record) => {

@@ -9,7 +9,8 @@ import {
   toValue,
   type Value,
 } from '../../document/index.ts';
-import { harms, type Plan, type Step } from '../../plan/index.ts';
+import { CloudObserver } from '../../engine/index.ts';
+import { harms, makePlan, type Plan, type Step } from '../../plan/index.ts';
 import {
   declaredParameters,
   entriesIn,
@@ -17,6 +18,9 @@ import {
   readEnvironmentFile,
   type StackInputs,
 } from '../../template/index.ts';
+import { rootScope } from '../session/root-scope.ts';
+import { storedInputs } from '../session/stored-stack.ts';
+import type { Guard } from './guard.ts';
 
 /** How many resources a message lists. */
 const EXAMPLES = 5;
@@ -27,11 +31,24 @@ interface Forgotten {
   readonly environments: readonly string[];
 }
 
+export function findForgottenInputs(severity: Diagnostic['severity']): Guard {
+  return async (plan, { session, stack, contexts, inputs }, found) => {
+    const last = inputs && (await storedInputs(session, stack));
+    if (!inputs || !last) return;
+    const planFor = async (other: StackInputs): Promise<Plan> => {
+      const root = await rootScope(session, stack, other, new CloudObserver(contexts));
+      return makePlan(root, contexts.records, plan.purpose, { vetted: stack.vetted, isUnread: true });
+    };
+    const finding = await checkForgottenInputs(last, inputs, plan, planFor);
+    if (finding) found.add({ ...finding, severity });
+  };
+}
+
 /**
  * Describes what the plan destroys only because a flag of the last run was left out, if anything.
  * @param planFor Makes the plan for other inputs, which tells the harm that the flags would have spared.
  */
-export async function checkForgottenInputs(
+async function checkForgottenInputs(
   last: StackInputs,
   inputs: StackInputs,
   plan: Plan,

@@ -1,6 +1,6 @@
 import { Diagnostics, type Dict } from '../../document/index.ts';
 import { NO_LISTENER_HINT } from '../../engine/index.ts';
-import { destroyedBy, type Plan, type Step } from '../../plan/index.ts';
+import { destroyedBy, type Plan, type Step, withType } from '../../plan/index.ts';
 import {
   type AnyProps,
   type ChannelUse,
@@ -12,6 +12,7 @@ import type { Address, ResourceRecord } from '../../state/index.ts';
 import { asObject, isExternal } from '../../state/index.ts';
 import { knownProps, objectTypeOf, type Records } from '../../tree/index.ts';
 import type { Session } from '../session/session.ts';
+import type { GuardContext } from './guard.ts';
 
 interface Gap {
   readonly code: string;
@@ -22,22 +23,23 @@ interface Gap {
 type Use = ChannelUse<AnyProps>;
 
 /** Refuses a plan that would wait for guests who have no way to answer. */
-export function checkGuests(session: Session, plan: Plan, diagnostics: Diagnostics): void {
+export function checkGuests(plan: Plan, { session }: GuardContext, diagnostics: Diagnostics): void {
   const changing = new Set(
-    plan.steps.flatMap(({ action, assessment }) => (action !== 'keep' && assessment?.desired.typeName) || []),
+    plan.steps.flatMap(({ action, target }) => (action !== 'keep' && target?.typeName) || []),
   );
   for (const step of plan.steps) {
     const doomed = destroyedBy(step);
     if (doomed) checkAction(session, doomed, 'DELETE', diagnostics);
 
-    const { type, properties, externalId, resource } = step.assessment?.desired ?? {};
-    if (type?.kind !== 'object' || !properties || externalId !== null) continue;
+    if (!step.target) continue;
+    const { type, properties, externalId, propertySpans } = withType(step.target);
+    if (type.kind !== 'object' || externalId !== null) continue;
     for (const use of usesOf(type, properties)) {
       const isNeeded = use.neededBy?.some((other) => changing.has(other));
       if (!isNeeded && !isActive(use, step)) continue;
       const gap = gapIn(session, use.channel) ?? movedListener(session, use, step);
       if (!gap) continue;
-      const details = { span: resource?.spanOf(use.key ? [use.key] : []), hint: gap.hint };
+      const details = { span: propertySpans.get(use.key ?? '') ?? step.span, hint: gap.hint };
       const message = describe(step.address, use, properties, gap);
       if (use.optional && !isNeeded) diagnostics.warn(gap.code, message, details);
       else diagnostics.error(gap.code, message, details);

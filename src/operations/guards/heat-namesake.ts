@@ -1,5 +1,8 @@
 import { type Diagnostics, Failure } from '../../document/index.ts';
-import type { Cloud, Service } from '../../openstack/index.ts';
+import type { Service } from '../../openstack/index.ts';
+import type { Plan } from '../../plan/index.ts';
+import { isNewStack } from '../../state/index.ts';
+import type { GuardContext } from './guard.ts';
 
 interface ListedStack {
   readonly stack_name: string;
@@ -8,7 +11,14 @@ interface ListedStack {
 }
 
 /** For a stack with no state: refuses to build it a second time, beside Heat's stack of that name. */
-export async function checkNotInHeat(cloud: Cloud, name: string, diagnostics: Diagnostics): Promise<void> {
+export async function checkNotInHeat(
+  _plan: Plan,
+  context: GuardContext,
+  diagnostics: Diagnostics,
+): Promise<void> {
+  if (!isNewStack(context.stack)) return;
+  const { cloud } = context.session;
+  const { name } = context.stack;
   const heat = cloud.remotes.heatIfAvailable;
   const stack = await findNamesake(heat, name, cloud.identity.projectId);
   if (!stack || (await isHearth(heat))) return;

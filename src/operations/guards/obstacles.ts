@@ -5,11 +5,12 @@ import type { Obstacle } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
 import { isExternal } from '../../state/index.ts';
 import { instanceOf, objectTypeOf } from '../../tree/index.ts';
+import type { GuardContext } from './guard.ts';
 
 /** Names what this login cannot do of the plan: delete a locked server, say, or use a colleague's key pair. */
 export async function checkObstacles(
-  contexts: Contexts,
   plan: Plan,
+  { contexts }: GuardContext,
   diagnostics: Diagnostics,
 ): Promise<void> {
   const observer = new CloudObserver(contexts);
@@ -43,7 +44,7 @@ async function ask(
 function newUserOf(record: ResourceRecord, { steps }: Plan): Step | undefined {
   const mention = `${objectTypeOf(record)?.naming?.provides?.kind} ${record.phase.id}`;
   return steps.find(
-    ({ action, certain, assessment }) =>
-      certain && (action === 'create' || action === 'replace') && assessment?.desired.names[mention],
+    ({ action, certain, target }) =>
+      certain && (action === 'create' || action === 'replace') && target?.names[mention],
   );
 }

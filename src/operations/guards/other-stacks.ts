@@ -1,7 +1,7 @@
 import type { Diagnostics } from '../../document/index.ts';
-import { destroyedBy, type Plan, protectionOf } from '../../plan/index.ts';
-import type { StackRecord } from '../../state/index.ts';
-import type { Store } from '../../store/index.ts';
+import { destroyedBy, type Plan } from '../../plan/index.ts';
+import type { Guard, GuardContext } from './guard.ts';
+import { protectionOf } from './losses.ts';
 
 interface Exemptions {
   /** Other stacks' plans, which are carried out before this one. */
@@ -11,12 +11,15 @@ interface Exemptions {
 }
 
 /** Refuses a plan in which the cloud would delete, along with a server, a volume that another stack owns. */
-export async function refuseHarmToOtherStacks(
-  store: Store,
-  stack: StackRecord,
+export function refuseHarmToOtherStacks(exemptions: Exemptions): Guard {
+  return (plan, context, found) => refuseHarm(plan, context, found, exemptions);
+}
+
+async function refuseHarm(
   plan: Plan,
+  { session: { store }, stack }: GuardContext,
   diagnostics: Diagnostics,
-  { earlier = [], onlyProtected = false }: Exemptions = {},
+  { earlier = [], onlyProtected = false }: Exemptions,
 ): Promise<void> {
   const deleted = new Set(earlier.flatMap(({ steps }) => steps.map((step) => destroyedBy(step)?.key)));
   for (const { address, record: taker, losses = [] } of plan.steps) {

@@ -1,27 +1,35 @@
 import type { Diagnostics, Dict } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Plan, Step } from '../../plan/index.ts';
+import { changesOf, withType } from '../../plan/index.ts';
 import { freeQuota, whyUnavailable } from '../../resources/index.ts';
-import { knownProps } from '../../tree/index.ts';
+import { isNewStack } from '../../state/index.ts';
+import { knownProps, typeNamed } from '../../tree/index.ts';
+import type { GuardContext } from './guard.ts';
 import { listed, markedObjects } from './marked-objects.ts';
 
 /** Refuses each type whose service, or whose extension of Neutron, the cloud lacks. */
-export async function checkServices(cloud: Cloud, plan: Plan, diagnostics: Diagnostics): Promise<void> {
-  const wanted = plan.steps.flatMap(
-    ({ action, assessment }) => (action !== 'keep' && assessment?.desired) || [],
-  );
-  const byType = new Map(wanted.map(({ type, resource }) => [type.type, resource]));
-  for (const [type, resource] of byType) {
+export async function checkServices(
+  plan: Plan,
+  { session: { cloud } }: GuardContext,
+  diagnostics: Diagnostics,
+): Promise<void> {
+  const wanted = changesOf(plan).flatMap(({ target }) => target ?? []);
+  for (const [type, span] of new Map(wanted.map(({ typeName, typeSpan }) => [typeName, typeSpan]))) {
     const reason = await whyUnavailable(cloud, type);
     if (!reason) continue;
     diagnostics.error('missing-service', `${type} cannot be deployed here. ${reason}`, {
-      span: resource.spanOfKey('type'),
+      span,
     });
   }
 }
 
 /** Old objects go only after the new ones stand, so what a plan deletes makes no room for what it creates. */
-export async function checkQuota(cloud: Cloud, plan: Plan, diagnostics: Diagnostics): Promise<void> {
+export async function checkQuota(
+  plan: Plan,
+  { session: { cloud } }: GuardContext,
+  diagnostics: Diagnostics,
+): Promise<void> {
   const needs = new Map<string, number>();
   for (const [key, amount] of (await Promise.all(plan.steps.map((step) => growth(cloud, step)))).flat()) {
     if (amount > 0) needs.set(key, (needs.get(key) ?? 0) + amount);
@@ -40,12 +48,9 @@ export async function checkQuota(cloud: Cloud, plan: Plan, diagnostics: Diagnost
   }
 }
 
-async function growth(
-  cloud: Cloud,
-  { action, certain, record, assessment }: Step,
-): Promise<[string, number][]> {
-  if (!assessment || !certain || action === 'keep' || action === 'import') return [];
-  const { type, properties, externalId } = assessment.desired;
+async function growth(cloud: Cloud, { action, certain, record, target }: Step): Promise<[string, number][]> {
+  if (!target || !certain || action === 'keep' || action === 'import') return [];
+  const { type, properties, externalId } = withType(target);
   if (type.kind !== 'object' || externalId !== null) return [];
   const needs = async (values: Dict): Promise<Readonly<Record<string, number>>> => {
     const props = knownProps(type, values);
@@ -59,12 +64,13 @@ async function growth(
 
 /** For a stack with no state: whether another machine has already built it. */
 export async function checkNotBuiltElsewhere(
-  cloud: Cloud,
-  stackName: string,
   plan: Plan,
+  { session: { cloud }, stack }: GuardContext,
   diagnostics: Diagnostics,
 ): Promise<void> {
-  const types = new Set(plan.steps.flatMap(({ assessment }) => assessment?.desired.type ?? []));
+  if (!isNewStack(stack)) return;
+  const stackName = stack.name;
+  const types = new Set(plan.steps.flatMap(({ target }) => (target ? typeNamed(target.typeName) : [])));
   const found = await markedObjects(cloud, stackName, [...types]);
   if (found.length === 0) return;
   diagnostics.error(

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../document/index.ts';
-import { CloudObserver, Contexts } from '../../engine/index.ts';
 import type { StackRecord } from '../../state/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
 import { destinationOf } from '../session/destination.ts';
+import { observerFor } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
 
 /** Whether the settings send a service to another region than they did when the stack was last held. */
@@ -17,7 +17,7 @@ export async function refuseObjectsOutOfReach(
   stack: StackRecord,
   records: Records,
 ): Promise<void> {
-  const observer = new CloudObserver(new Contexts(session, stack.name, records));
+  const observer = observerFor(session, stack, records);
   for (const record of records.all) {
     if (record.phase.id === undefined || !objectTypeOf(record)?.read) continue;
     if ((await observer.read(record)) !== undefined) continue;

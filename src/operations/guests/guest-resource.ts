@@ -4,10 +4,9 @@ import type { Context } from '../../resources/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
 import type { Entry } from '../../store/index.ts';
 import { Records } from '../../tree/index.ts';
-import { loadRecords } from '../queries/inspect.ts';
 import { StackView } from '../queries/stack-view.ts';
-import { requireResource, requireStack } from '../session/locking.ts';
 import type { Session } from '../session/session.ts';
+import { loadRecords, requireResource, requireStack } from '../session/stored-stack.ts';
 
 /** What a signal or a read of metadata is about: one record, and the stack that it is in. */
 export interface GuestResource {

@@ -14,7 +14,7 @@ import { toResourceData } from '../../engine/index.ts';
 import { NOT_BEGUN } from '../../state/index.ts';
 import type { Blueprint, StackInputs } from '../../template/index.ts';
 import type { Records } from '../../tree/index.ts';
-import { storedInputs } from '../session/locking.ts';
+import { storedInputs } from '../session/stored-stack.ts';
 import type { StackView } from './stack-view.ts';
 
 /** What the whole tree was last asked to match. */

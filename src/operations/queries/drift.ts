@@ -1,13 +1,13 @@
-import { CloudObserver, Contexts, objectsInService } from '../../engine/index.ts';
+import { type CloudObserver, objectsInService } from '../../engine/index.ts';
 import { type Drift, shownDeviation } from '../../plan/index.ts';
 import type { Deviation } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
 import { progressOf } from '../../state/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
-import { refuseIfSuspended } from '../operate.ts';
-import { requireStack } from '../session/locking.ts';
+import { notSuspended } from '../preconditions.ts';
+import { observerFor } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
-import { loadRecords } from './inspect.ts';
+import { loadRecords, requireStack } from '../session/stored-stack.ts';
 
 /** These are printed as JSON, so their fields are public. */
 export interface DriftReport {
@@ -29,9 +29,9 @@ export interface Drifted {
 /** Compares each object with what was last applied to it. It takes no lease, and writes nothing anywhere. */
 export async function detectDrift(session: Session, name: string): Promise<DriftReport> {
   const { record: stack } = await requireStack(session, name);
-  refuseIfSuspended(stack);
+  notSuspended({ stack });
   const records = await loadRecords(session, stack);
-  const observer = new CloudObserver(new Contexts(session, name, records));
+  const observer = observerFor(session, stack, records);
   const objects = comparable(records);
   const findings = await Promise.all(objects.map((record) => examine(session, observer, record)));
   const drifted = findings.filter((finding) => finding !== undefined);

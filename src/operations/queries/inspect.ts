@@ -1,15 +1,12 @@
-import { type Diagnostic, Diagnostics, MASK, type Value } from '../../document/index.ts';
-import { CloudObserver, Contexts } from '../../engine/index.ts';
-import { isListedByReference } from '../../resources/index.ts';
-import type { StackRecord } from '../../state/index.ts';
+import { MASK } from '../../document/index.ts';
 import { type ResourceRecord, type StatusReport, statusText } from '../../state/index.ts';
 import type { StoredStack } from '../../store/index.ts';
-import type { Secrecy, StackInputs } from '../../template/index.ts';
-import { holdRecords, objectTypeOf, Records, type Scope, viewStack } from '../../tree/index.ts';
-import { recordsForTemplate } from '../pending-moves.ts';
-import { requireStack, storedInputs } from '../session/locking.ts';
-import { rootScope } from '../session/root-scope.ts';
+import { Records } from '../../tree/index.ts';
+import { storedScope } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
+import { requireStack } from '../session/stored-stack.ts';
+import type { Output } from './outputs.ts';
+import { openStack } from './stack-view.ts';
 
 /** These are printed as JSON, so their fields are public. Times are in ISO 8601. */
 export interface StackSummary {
@@ -62,14 +59,6 @@ export interface EventSummary {
   readonly reason: string;
 }
 
-export interface Output {
-  readonly name: string;
-  readonly value: Value;
-  readonly secret: Secrecy;
-  /** Why it has no value, if it has none. */
-  readonly errors: readonly Diagnostic[];
-}
-
 export async function listStacks({ store }: Session): Promise<StackSummary[]> {
   return (await store.stacks()).map(summariseStack);
 }
@@ -91,12 +80,11 @@ export async function showStack(session: Session, name: string): Promise<StackDe
 
 /** Every resource at every level, each nested stack followed by its members. */
 export async function listResources(session: Session, name: string): Promise<ResourceSummary[]> {
-  const { record: stack, tenure } = await requireStack(session, name);
-  const records = await loadRecords(session, stack);
-  const observer = new CloudObserver(new Contexts(session, name, records));
+  const view = await openStack(session, name);
+  const { record: stack, isHeld } = view.root;
+  const records = await view.records(Number.POSITIVE_INFINITY);
   const shownId = (record: ResourceRecord): string | null => {
-    if (record.phase.id === undefined) return null;
-    const id = isListedByReference(objectTypeOf(record)) ? observer.reference(record) : record.phase.id;
+    const id = view.physicalIdOf(record) ?? null;
     return session.secrets.appearIn(id) ? MASK : id;
   };
   const topLevel = records.inStack(stack.id);
@@ -107,7 +95,7 @@ export async function listResources(session: Session, name: string): Promise<Res
       name: record.name,
       type: record.declaredType,
       id: shownId(record),
-      ...shownState(record.lastEvent, tenure !== undefined),
+      ...shownState(record.lastEvent, isHeld),
       stackId: record.parentId,
       parentResource: records.parentOf(record)?.name ?? null,
       retired: record.role === 'replaced',
@@ -129,38 +117,7 @@ export async function listEvents(session: Session, name: string): Promise<EventS
 
 /** Evaluates the outputs now, from the cloud as it is. Each fails alone. */
 export async function readOutputs(session: Session, name: string): Promise<Output[]> {
-  const { record } = await requireStack(session, name);
-  const records = await loadRecords(session, record);
-  const root = await storedScope(session, record, records);
-  if (root.outputNames.length > 0) await viewStack(root, recordsForTemplate(record, records));
-  return Promise.all(root.outputNames.map((output) => evaluateOutput(session, root, output)));
-}
-
-export async function evaluateOutput({ secrets }: Session, scope: Scope, name: string): Promise<Output> {
-  try {
-    return { name, ...(await scope.evaluate(() => scope.output(name))), errors: [] };
-  } catch (error) {
-    const found = new Diagnostics();
-    found.absorb(error);
-    return {
-      name,
-      value: null,
-      secret: false,
-      errors: found.all.map((one) => secrets.redactDiagnostic(one)),
-    };
-  }
-}
-
-export async function loadRecords({ store, secrets, memory }: Session, stack: StackRecord): Promise<Records> {
-  const records = new Records(await store.resources(stack.id));
-  holdRecords(memory, stack.id, records.all);
-  for (const record of records.all) secrets.addRecord(record);
-  return records;
-}
-
-export async function storedScope(session: Session, stack: StackRecord, records: Records): Promise<Scope> {
-  const inputs = (await storedInputs(session, stack)) as StackInputs;
-  return rootScope(session, stack, inputs, new CloudObserver(new Contexts(session, stack.name, records)));
+  return (await openStack(session, name)).outputs();
 }
 
 export function isoTime(milliseconds: number): string {

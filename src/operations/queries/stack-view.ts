@@ -1,4 +1,3 @@
-import { CloudObserver, Contexts } from '../../engine/index.ts';
 import { Multimap } from '../../graph/index.ts';
 import { isListedByReference } from '../../resources/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
@@ -17,8 +16,10 @@ import {
   viewStack,
 } from '../../tree/index.ts';
 import { recordsForTemplate } from '../pending-moves.ts';
+import { observerFor, storedScope } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
-import { evaluateOutput, loadRecords, type Output, storedScope } from './inspect.ts';
+import { loadRecords, refuseUnknownStack } from '../session/stored-stack.ts';
+import { evaluateOutput, type Output } from './outputs.ts';
 
 /** One resource of a stack. It has no record until a run reaches it. */
 export interface Member {
@@ -28,7 +29,13 @@ export interface Member {
   readonly requiredBy: readonly string[];
 }
 
-/** A root stack or one that is nested in it, as the service shows it. It reads no more rows than it is asked about. */
+export async function openStack(session: Session, name: string): Promise<StackView> {
+  const { directory, project } = session.store;
+  const [root] = await directory.stacks({ project, name });
+  return root ? new StackView(session, directory, root) : refuseUnknownStack(session, name);
+}
+
+/** A root stack or one that is nested in it, for both fronts to read. It reads no more rows than it is asked about. */
 export class StackView {
   #outer: StackView | undefined;
   #whole: Promise<Scope | undefined> | undefined;
@@ -168,9 +175,7 @@ export class StackView {
   physicalIdOf(record: ResourceRecord): string | undefined {
     const type = objectTypeOf(record);
     if (record.phase.id === undefined || !isListedByReference(type)) return record.phase.id;
-    return new CloudObserver(new Contexts(this.session, this.root.record.name, new Records([]))).reference(
-      record,
-    );
+    return observerFor(this.session, this.root.record, new Records([record])).reference(record);
   }
 
   #outerView(): StackView {

@@ -1,9 +1,12 @@
 import type { Diagnostics, Value } from '../../document/index.ts';
+import { CloudObserver, Contexts } from '../../engine/index.ts';
 import { findType } from '../../resources/index.ts';
 import type { StackRecord } from '../../state/index.ts';
+import type { Blueprint } from '../../template/index.ts';
 import { loadBlueprint, needsZones, type StackInputs } from '../../template/index.ts';
-import { Budget, Evaluator, FRESH_ID, type Observer, Scope } from '../../tree/index.ts';
+import { Budget, Evaluator, FRESH_ID, type Observer, Records, Scope } from '../../tree/index.ts';
 import type { Session } from './session.ts';
+import { storedInputs } from './stored-stack.ts';
 
 /** The root of the tree that `inputs` describe, with no resource visited yet. */
 export async function rootScope(
@@ -42,4 +45,24 @@ async function availabilityZones({ cloud }: Session): Promise<Value> {
     'availabilityZoneInfo',
   );
   return zones.map(({ zoneName }) => zoneName);
+}
+
+/** The root template of `inputs`, bound. */
+export async function blueprintFor(
+  session: Session,
+  stack: StackRecord,
+  inputs: StackInputs,
+): Promise<Blueprint> {
+  return (await rootScope(session, stack, inputs, observerFor(session, stack, new Records([])))).blueprint;
+}
+
+/** Answers questions about a stack's objects from the cloud, outside any run. */
+export function observerFor(session: Session, { name }: StackRecord, records: Records): CloudObserver {
+  return new CloudObserver(new Contexts(session, name, records));
+}
+
+/** The root of the tree that the stack was last asked to match. */
+export async function storedScope(session: Session, stack: StackRecord, records: Records): Promise<Scope> {
+  const inputs = (await storedInputs(session, stack)) as StackInputs;
+  return rootScope(session, stack, inputs, observerFor(session, stack, records));
 }

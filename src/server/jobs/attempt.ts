@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import { Failure } from '../../document/index.ts';
 import { CloudError } from '../../openstack/index.ts';
 import { failJob, runJob, type Session } from '../../operations/index.ts';
-import { type Entry, type Job, type Payload, Store } from '../../store/index.ts';
+import type { Job, Payload } from '../../state/index.ts';
+import { type Entry, Store } from '../../store/index.ts';
 import type { MemoryClaim } from '../memory.ts';
 import type { Service } from '../service.ts';
-import { stateOnAccepting } from '../status.ts';
+import { jobLabel, stateOnAccepting } from '../status.ts';
 
 /** The errors that are no fault of the job. */
 const PASSING = [
@@ -45,12 +46,12 @@ export async function attemptJob(
   if (crashes.keepsCrashing(job)) await giveUp(service, entry, job, KILLS_ITS_WORKER);
   else if (entry.record.deletedAt === undefined) {
     // Keystone is slow, and the work has the caller's token to go on with.
-    const trusting = job.kind !== 'DELETE' && stateOnAccepting(job) && trusts.renew(entry);
+    const trusting = job.request.kind !== 'destroy' && stateOnAccepting(job) && trusts.renew(entry);
     await crashes.watch(id, job, signal, () => run(service, entry, job, payload, controls));
     if (!signal.aborted) await Promise.race([trusting, once(signal, 'abort')]);
   }
   if (signal.aborted) return;
-  if (job.kind === 'DELETE' && (await directory.stack(id))?.record.deletedAt !== undefined)
+  if (job.request.kind === 'destroy' && (await directory.stack(id))?.record.deletedAt !== undefined)
     await trusts.revoke(entry);
   await jobs.finish(id, job);
 }
@@ -63,14 +64,14 @@ async function run(
   controls: Controls,
 ): Promise<void> {
   const { log } = service;
-  const facts = { stackId: entry.record.id, jobId: job.id, kind: job.kind };
+  const facts = { stackId: entry.record.id, jobId: job.id, kind: jobLabel(job) };
   let session: Session | undefined;
   try {
     const guests = { ...service.guests, urls: service.guests.urls ?? job.guestUrls };
     session = { ...(await logIn(service, entry, payload, controls.claim)), guests };
     await runJob(session, entry.record, job, payload, controls);
     log.info(facts, 'A job succeeded.');
-    service.metrics?.jobEnded(job.kind, 'complete');
+    service.metrics?.jobEnded(jobLabel(job), 'complete');
   } catch (error) {
     const code = error instanceof Failure ? error.diagnostics[0]?.code : undefined;
     if (PASSING.includes(code ?? '') || (!session && error instanceof CloudError)) throw error;
@@ -83,8 +84,8 @@ async function run(
 
 async function giveUp(service: Service, entry: Entry, job: Job, reason: string): Promise<void> {
   const { log, storage, clock } = service;
-  log.info({ stackId: entry.record.id, jobId: job.id, kind: job.kind, reason }, 'A job failed.');
-  service.metrics?.jobEnded(job.kind, 'failed');
+  log.info({ stackId: entry.record.id, jobId: job.id, kind: jobLabel(job), reason }, 'A job failed.');
+  service.metrics?.jobEnded(jobLabel(job), 'failed');
   const action = stateOnAccepting(job)?.action;
   if (action)
     await failJob(new Store(storage, entry.project), entry.record, job, { action, reason }, clock.now());

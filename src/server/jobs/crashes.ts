@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Crashes, Job } from '../../store/index.ts';
+import type { Crashes, Job } from '../../state/index.ts';
 import type { Service } from '../service.ts';
 
 /** All the jobs in a process share its death, so one crash says nothing about any of them. */

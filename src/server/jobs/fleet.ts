@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fail } from '../../document/index.ts';
-import type { Backlog, Job } from '../../store/index.ts';
+import type { Job } from '../../state/index.ts';
+import type { Backlog } from '../../store/index.ts';
 import type { Service } from '../service.ts';
 import { StackQueue, type Ticket } from './queue.ts';
 import type { Engine, JobRunner } from './runner.ts';

@@ -1,4 +1,4 @@
-import type { Job } from '../../store/index.ts';
+import type { Job } from '../../state/index.ts';
 
 /**
  * Whatever has the stored jobs run: stacks side by side, and each stack's jobs in order.

@@ -1,5 +1,6 @@
 import { Handover } from '../../engine/index.ts';
-import type { Entry, Job } from '../../store/index.ts';
+import type { Job } from '../../state/index.ts';
+import type { Entry } from '../../store/index.ts';
 import { MemoryClaim, type MemoryShortage } from '../memory.ts';
 import type { Service } from '../service.ts';
 import { attemptJob } from './attempt.ts';
@@ -55,7 +56,7 @@ export class Worker implements JobRunner {
   interrupt(stackId: string, successor: Job): void {
     const shift = this.#shifts.get(stackId);
     if (shift && shift.job?.id !== successor.id) {
-      if (successor.kind === 'cancel') shift.windDown.abort();
+      if (successor.request.kind === 'cancel') shift.windDown.abort();
       else shift.stop.abort(new Handover());
     }
     this.wake(stackId);

@@ -1,8 +1,9 @@
 import { Multimap } from '../../graph/index.ts';
 import type { StackView } from '../../operations/index.ts';
 import type { Plan, Step } from '../../plan/index.ts';
+import { withType } from '../../plan/index.ts';
 import type { StackName } from '../../state/index.ts';
-import { NOT_BEGUN, namesIn } from '../../state/index.ts';
+import { childAddress, NOT_BEGUN, namesIn, parentAddress } from '../../state/index.ts';
 import type { Secrets } from '../../tree/index.ts';
 import { NO_ID } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
@@ -36,11 +37,12 @@ export class PlanPreview {
     private readonly secrets: Secrets,
   ) {
     for (const step of plan.steps) {
-      if (!step.assessment) continue;
-      const { name, dependencies } = step.assessment.desired.resource;
+      if (!step.target) continue;
+      const parent = parentAddress(step.address);
+      const name = namesIn(step.address).at(-1) ?? '';
       this.#wanted.set(step.address, step);
-      this.#members.add(ownerOf(step), step);
-      for (const needed of dependencies) this.#users.add(step.address.slice(0, -name.length) + needed, name);
+      this.#members.add(parentAddress(step.address), step);
+      for (const needed of step.target.dependencies) this.#users.add(childAddress(parent, needed), name);
     }
   }
 
@@ -68,22 +70,22 @@ export class PlanPreview {
       unchanged: [],
     };
     for (const step of this.plan.steps) {
-      if (!withNested && ownerOf(step)) continue;
+      if (!withNested && parentAddress(step.address)) continue;
       // An update passes through every nested stack, and Heat counts that as a change.
-      const isPassedThrough = step.action === 'keep' && step.assessment?.desired.type.kind === 'nested';
+      const isPassedThrough = step.action === 'keep' && step.target?.isNested;
       changes[isPassedThrough ? 'updated' : CHANGES[step.action]].push(this.#resource(step));
     }
     return changes;
   }
 
   #resource(step: Step): object {
-    const { address, type, record, assessment } = step;
+    const { address, type, record, target } = step;
     const names = namesIn(address);
     const name = names.at(-1);
     const stack = this.#stackOf(step);
     const identity = { tenant: this.tenant, stack_name: stack.name, stack_id: stack.id, path: '' };
     const { action, status, reason } = record?.lastEvent ?? NOT_BEGUN;
-    const written = assessment?.written;
+    const written = target && { ...withType(target), ...target.written };
     const attributes = Object.keys(written?.type.attributes ?? {});
     return {
       resource_name: name,
@@ -107,14 +109,10 @@ export class PlanPreview {
   }
 
   #stackOf(step: Step): StackName {
-    const owner = ownerOf(step);
+    const owner = parentAddress(step.address);
     if (!owner) return this.root;
     const { phase, physicalName } = this.#wanted.get(owner)?.record ?? {};
-    const name = physicalName ?? [this.root.name, ...owner.split('/')].join('-');
+    const name = physicalName ?? [this.root.name, ...namesIn(owner)].join('-');
     return { id: step.record?.parentId ?? phase?.id ?? NO_ID, name };
   }
-}
-
-function ownerOf({ address }: Step): string {
-  return address.slice(0, Math.max(0, address.lastIndexOf('/')));
 }

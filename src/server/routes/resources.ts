@@ -1,5 +1,5 @@
 import { fail } from '../../document/index.ts';
-import { type Member, markResource, type StackView } from '../../operations/index.ts';
+import type { Member, StackView } from '../../operations/index.ts';
 import { NOT_BEGUN, statusText } from '../../state/index.ts';
 import { locateResource, locateStack } from '../locate.ts';
 import { type Filters, filterIn } from '../paging.ts';
@@ -64,7 +64,7 @@ async function show(call: UserCall): Promise<Reply> {
 }
 
 async function mark(call: UserCall): Promise<Reply> {
-  const { session, view } = await locateStack(call);
+  const { view } = await locateStack(call);
   const { name } = await memberWithNameOrId(view, call.params.resource ?? '');
   const body = bodyOf(call);
   refuseOthers(body.keys(), MARK_KEYS, 'body');
@@ -73,9 +73,12 @@ async function mark(call: UserCall): Promise<Reply> {
     badRequest('The body has no "mark_unhealthy".');
   const reason =
     textIn(body, 'resource_status_reason') || `It was marked ${isUnhealthy ? 'unhealthy' : 'healthy'}.`;
-  await call.service.operations.exclusively(view.root, () =>
-    markResource(session, view.root.record.name, view.addressOf(name), !isUnhealthy, reason),
-  );
+  await call.service.operations.executeAtOnce(view, {
+    kind: 'mark',
+    address: view.addressOf(name),
+    isHealthy: !isUnhealthy,
+    reason,
+  });
   return { body: null };
 }
 

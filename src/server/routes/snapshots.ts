@@ -67,13 +67,19 @@ async function take(call: UserCall): Promise<Reply> {
 
 async function discard(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.operations.discardSnapshot(call.caller, view, call.params.snapshot ?? '');
+  await call.service.operations.submit(call.caller, view, {
+    kind: 'delete-snapshot',
+    snapshot: call.params.snapshot ?? '',
+  });
   return { status: 204 };
 }
 
 async function restore(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.operations.restore(call.caller, view, call.params.snapshot ?? '');
+  await call.service.operations.submit(call.caller, view, {
+    kind: 'restore',
+    snapshot: call.params.snapshot ?? '',
+  });
   return { status: 202 };
 }
 
@@ -87,10 +93,10 @@ async function snapshotsAt(call: UserCall): Promise<ShownSnapshot[]> {
   const { owner, root } = (await locateStack(call)).view;
   if (owner) return [];
   const snapshots = new Map(root.record.snapshots.map((snapshot) => [snapshot.id, snapshot]));
-  for (const job of root.jobs) {
-    if (job.kind === 'discard-snapshot') snapshots.delete(job.snapshotId);
-    if (job.kind !== 'SNAPSHOT' || snapshots.has(job.snapshotId)) continue;
-    const { snapshotId: id, name, acceptedAt: createdAt } = job;
+  for (const { request, acceptedAt: createdAt } of root.jobs) {
+    if (request.kind === 'delete-snapshot') snapshots.delete(request.snapshot);
+    if (request.kind !== 'snapshot' || !request.id || snapshots.has(request.id)) continue;
+    const { id, name } = request;
     snapshots.set(id, { id, name, createdAt, revision: 0, complete: false, parts: [] });
   }
   return [...snapshots.values()].map((snapshot) => shown(root, snapshot));
@@ -102,7 +108,7 @@ function shown({ jobs }: Entry, { id, name, complete, createdAt, parts }: Snapsh
     const copies = parts.map(({ address, type, saved }) => [address, { type, resource_data: saved }]);
     return { ...facts, status: 'COMPLETE', data: { resources: Object.fromEntries(copies) } };
   }
-  return jobs.some((job) => job.kind === 'SNAPSHOT' && job.snapshotId === id)
+  return jobs.some(({ request }) => request.kind === 'snapshot' && request.id === id)
     ? { ...facts, status: 'IN_PROGRESS' }
     : { ...facts, status: 'FAILED', status_reason: 'Taking it, or deleting it, did not finish.' };
 }

@@ -187,9 +187,9 @@ async function act(call: UserCall): Promise<Reply> {
   const { caller, service } = call;
   const { view } = await locateStack(call);
   const actions = new Map<unknown, () => Promise<void>>([
-    ['suspend', () => service.operations.act(caller, view, 'SUSPEND')],
-    ['resume', () => service.operations.act(caller, view, 'RESUME')],
-    ['check', () => service.operations.act(caller, view, 'CHECK')],
+    ['suspend', () => service.operations.submit(caller, view, { kind: 'suspend' })],
+    ['resume', () => service.operations.submit(caller, view, { kind: 'resume' })],
+    ['check', () => service.operations.submit(caller, view, { kind: 'check' })],
     ['cancel_update', () => service.operations.cancel(caller, view, true)],
     ['cancel_without_rollback', () => service.operations.cancel(caller, view, false)],
   ]);

@@ -1,24 +1,17 @@
-import type { Diagnostics } from '../document/index.ts';
-import type { Content } from '../resources/index.ts';
-import type { Address, ResourceRecord } from '../state/index.ts';
-import { hasBeenReady, isExternal, isWithin } from '../state/index.ts';
-import { inSyntaxAt } from '../template/index.ts';
-import { objectTypeOf } from '../tree/index.ts';
-import { destroyedBy, type Plan, type Step } from './plan.ts';
+import type { Diagnostics } from '../../document/index.ts';
+import type { Plan, Step } from '../../plan/index.ts';
+import { dataLostBy, destroyedBy, goesBack, isLeftover, losesData } from '../../plan/index.ts';
+import type { Address, ResourceRecord } from '../../state/index.ts';
+import { isExternal, isWithin } from '../../state/index.ts';
+import { inSyntaxAt } from '../../template/index.ts';
+import { objectTypeOf } from '../../tree/index.ts';
+import type { GuardContext } from './guard.ts';
 
-export function losesData(step: Step): boolean {
-  return dataLostBy(step).length > 0;
-}
-
-/** Whether the step replaces, erases or deletes something that the stack has had in use, or may. */
-export function harms(step: Step): boolean {
-  const record = destroyedBy(step) ?? (step.goesWith && step.record);
-  return Boolean(step.losses?.length) || (record !== undefined && !isLeftover(record));
-}
-
-export function refuseDataLoss(plan: Plan, diagnostics: Diagnostics): void {
+export function refuseDataLoss(plan: Plan, _context: GuardContext, diagnostics: Diagnostics): void {
+  // Deleting everything is what the user has asked for.
+  if (plan.purpose.is === 'destroy') return;
   // Putting the earlier contents back is what a restore or a rollback is for.
-  const isGoingBack = plan.mode.patches !== undefined || plan.mode.undoing !== undefined;
+  const isGoingBack = goesBack(plan.purpose);
   for (const step of plan.steps.filter(losesData)) {
     if (isGoingBack && step.action === 'update') continue;
     const lost = dataLostBy(step).map(({ what }) => what);
@@ -26,7 +19,7 @@ export function refuseDataLoss(plan: Plan, diagnostics: Diagnostics): void {
       'data-loss',
       `The plan ${step.certain ? 'destroys' : 'may destroy'} data of "${step.address}": ${lost.join(', ')}.`,
       {
-        span: step.assessment?.desired.resource.span,
+        span: step.span,
         hint: `If that is meant, add --allow-data-loss. ${howToKeep(step)}`,
       },
     );
@@ -34,7 +27,7 @@ export function refuseDataLoss(plan: Plan, diagnostics: Diagnostics): void {
 }
 
 /** Refuses a plan in which the cloud would delete, along with another object, one that is meant to stay. */
-export function refuseIndirectDeletion(plan: Plan, diagnostics: Diagnostics): void {
+export function refuseIndirectDeletion(plan: Plan, _context: GuardContext, diagnostics: Diagnostics): void {
   for (const step of plan.steps) {
     const { address, record, goesWith } = step;
     const promise = record && goesWith && whyItShouldStay(step, record);
@@ -42,24 +35,19 @@ export function refuseIndirectDeletion(plan: Plan, diagnostics: Diagnostics): vo
     diagnostics.error(
       'retained',
       `"${address}" ${promise}, but the cloud would delete it along with "${goesWith.address}".`,
-      { span: step.assessment?.desired.resource.span, hint: howToKeep(step) },
+      { span: step.span, hint: howToKeep(step) },
     );
   }
 }
 
-/** @param protections Addresses, each covering all that is nested in it. The empty one covers the stack. */
-export function refuseProtected(
-  plan: Plan,
-  stackName: string,
-  protections: readonly Address[],
-  diagnostics: Diagnostics,
-): void {
+export function refuseProtected(plan: Plan, { stack }: GuardContext, diagnostics: Diagnostics): void {
+  const { name: stackName, protections } = stack;
   for (const step of protections.length > 0 ? plan.steps : []) {
     const protection = protectionOf(step.address, protections);
     const harm = protection === undefined ? undefined : forbiddenHarm(step);
     if (!harm) continue;
     diagnostics.error('protected', `"${step.address}" is protected, and ${harm}.`, {
-      span: step.assessment?.desired.resource.span,
+      span: step.span,
       hint: `To allow it, run "hearth unprotect ${`${stackName} ${protection}`.trim()}".`,
     });
   }
@@ -80,11 +68,6 @@ function forbiddenHarm(step: Step): string | undefined {
   return lost.length > 0 ? `the plan ${would} erase ${lost.join(' and ')}` : undefined;
 }
 
-/** Protection must not keep a stack from getting past a failed run. */
-function isLeftover(record: ResourceRecord): boolean {
-  return record.role === 'replaced' || !hasBeenReady(record.phase);
-}
-
 function whyItShouldStay(step: Step, record: ResourceRecord): string | undefined {
   // Templates retain an attachment only to spare the detaching, and nothing is lost with it.
   if (objectTypeOf(record)?.deletion?.isLink)
@@ -95,10 +78,6 @@ function whyItShouldStay(step: Step, record: ResourceRecord): string | undefined
   return step.action === 'keep' || step.action === 'update'
     ? 'is still in the template'
     : 'is to be retained';
-}
-
-function dataLostBy({ losses = [] }: Step): Content[] {
-  return losses.filter(({ kind }) => kind === 'data');
 }
 
 function howToKeep(step: Step): string {
@@ -114,8 +93,5 @@ function howToKeep(step: Step): string {
     return 'To keep the secret, first save it through an output.';
   return step.action === 'update'
     ? 'To keep the data, first make a backup.'
-    : inSyntaxAt(
-        step.assessment?.desired.resource.span,
-        'To keep the data, first apply "deletion_policy: Retain".',
-      );
+    : inSyntaxAt(step.span, 'To keep the data, first apply "deletion_policy: Retain".');
 }

@@ -1,49 +1,26 @@
-import { Diagnostics, Failure, fail, type Plain } from '../document/index.ts';
+import { Diagnostics, Failure, fail, type Plain } from '../../document/index.ts';
 import {
   Applier,
   answerAlarm,
   type Operation,
-  type OperationOptions,
   oldestAlarm,
   pendingGroup,
   publishMetadata,
   type Run,
   scalingOf,
   tearDown,
-} from '../engine/index.ts';
-import { makePlan, planRemoval, refuseProtected } from '../plan/index.ts';
-import type { NestedType } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
-import { hasBeenReady, namesIn, parentAddress } from '../state/index.ts';
-import type { StackInputs } from '../template/index.ts';
-import { type Nested, Records, reopenNested, Scope, typeNamed, viewStack } from '../tree/index.ts';
-import { refuseHarmToOtherStacks } from './guards/other-stacks.ts';
-import { isSuspended } from './operate.ts';
-import { loadRecords } from './queries/inspect.ts';
-import { holdExistingStack, requireStack, storedInputs } from './session/locking.ts';
-import { rootScope } from './session/root-scope.ts';
-import type { Session } from './session/session.ts';
-
-const BUSY_RETRY_MILLISECONDS = 1000;
-
-/** Answers the signals that a stack's policies have kept, once any other run on it has ended. */
-export async function scaleStack(session: Session, name: string, options: OperationOptions): Promise<void> {
-  if (!(await hasAlarms(session, name))) return;
-  for (;;) {
-    try {
-      return await holdExistingStack(session, name, options, (operation) => scaleGroups(session, operation));
-    } catch (error) {
-      const isBusy = error instanceof Failure && error.diagnostics[0]?.code === 'stack-busy';
-      if (!isBusy || options.signal?.aborted) throw error;
-      await session.clock.sleep(BUSY_RETRY_MILLISECONDS);
-    }
-  }
-}
-
-async function hasAlarms(session: Session, name: string): Promise<boolean> {
-  const records = await loadRecords(session, (await requireStack(session, name)).record);
-  return pendingGroup(records) !== undefined || (await oldestAlarm(session.store, records)) !== undefined;
-}
+} from '../../engine/index.ts';
+import { makePlan } from '../../plan/index.ts';
+import type { NestedType } from '../../resources/index.ts';
+import type { ResourceRecord } from '../../state/index.ts';
+import { hasBeenReady, isSuspended, namesIn, parentAddress } from '../../state/index.ts';
+import type { StackInputs } from '../../template/index.ts';
+import { type Nested, Records, reopenNested, Scope, typeNamed, viewStack } from '../../tree/index.ts';
+import { PROTECTION } from '../guards/policies.ts';
+import { planDeletion } from '../planning.ts';
+import { rootScope } from '../session/root-scope.ts';
+import type { Session } from '../session/session.ts';
+import { storedInputs } from '../session/stored-stack.ts';
 
 /** Answers the kept signals in the order that they came. The stack's own status stays as it is. */
 export async function scaleGroups(session: Session, operation: Operation): Promise<void> {
@@ -74,11 +51,12 @@ async function resize(session: Session, run: Run, group: ResourceRecord): Promis
     await run.perform(group, 'UPDATE', async () => {
       const { scope, nest } = await openGroup(session, run, group, type);
       const leaving = withMembers(group, records, (name) => !scope.blueprint.resources.has(name));
-      const refusals = new Diagnostics();
-      const removal = await planRemoval(new Records(leaving), run.observer);
-      refuseProtected(removal, journal.stack.name, journal.stack.protections, refusals);
-      await refuseHarmToOtherStacks(session.store, journal.stack, removal, refusals, { onlyProtected: true });
-      refusals.throwIfErrors();
+      await planDeletion({
+        session,
+        stack: journal.stack,
+        records: new Records(leaving),
+        guards: [PROTECTION],
+      });
 
       await addMembers(run, group, scope);
       await tearDown(run, leaving);
@@ -128,7 +106,7 @@ async function addMembers(run: Run, group: ResourceRecord, whole: Scope): Promis
   const resources = new Map([...blueprint.resources].filter(([name]) => isMissing(name)));
   const scope = (): Scope => new Scope(surroundings, { ...blueprint, resources }, identity, owner);
   const begun = new Records(withMembers(group, run.records, (name) => resources.has(name)));
-  const applier = new Applier(run, await makePlan(scope(), begun));
+  const applier = new Applier(run, await makePlan(scope(), begun, { is: 'scale' }));
   await applier.build(scope(), group.requires);
   await applier.cleanUp(withMembers(group, run.records, (name) => resources.has(name)));
 }

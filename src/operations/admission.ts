@@ -1,0 +1,47 @@
+import type { Diagnostic } from '../document/index.ts';
+import { Failure, isError } from '../document/index.ts';
+import type { Plan } from '../plan/index.ts';
+import type { StackRecord } from '../state/index.ts';
+import { areSameInputs, matchesItsInputs } from '../state/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import { holdsData, objectTypeOf } from '../tree/index.ts';
+import { ADMISSION_GUARDS, PROTECTION } from './guards/policies.ts';
+import { planDeletion, proposeUpdate } from './planning.ts';
+import type { StackView } from './queries/stack-view.ts';
+import type { Session } from './session/session.ts';
+import { loadRecords, storedInputs } from './session/stored-stack.ts';
+
+// What the service checks before it accepts a request, where Heat would refuse it too. It writes nothing.
+
+/** What `inputs` would do to a stack. */
+export async function planRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<Plan> {
+  const context = { session, stack, records: await loadRecords(session, stack), guards: ADMISSION_GUARDS };
+  return (await proposeUpdate(context, { inputs, purpose: { is: 'update' } })).plan;
+}
+
+export async function admitApply(session: Session, stack: StackRecord, inputs: StackInputs): Promise<void> {
+  // These very inputs have been built, and their job is about to ask the cloud the same questions.
+  if (matchesItsInputs(stack) && areSameInputs(inputs, await storedInputs(session, stack))) return;
+  try {
+    await planRequest(session, stack, inputs);
+  } catch (error) {
+    if (!(error instanceof Failure && error.diagnostics.filter(isError).every(failsTheRun))) throw error;
+  }
+}
+
+/** Heat finds these only when it reaches the resource, so its clients expect a failed stack. */
+function failsTheRun({ code, facts }: Diagnostic): boolean {
+  return code === 'restricted-action' || (code === 'impossible-change' && facts?.parameter === undefined);
+}
+
+/** Refuses to delete a stack, or a nested one, if that would destroy anything that is protected. */
+export async function admitDestroy(view: StackView): Promise<void> {
+  const { session, root } = view;
+  const records = await view.records(Number.POSITIVE_INFINITY);
+  // Only a server can take another stack's volume along, and only asking Nova tells whether one does.
+  const mayTakeOthers = records.objects.some(
+    (record) => objectTypeOf(record)?.deletion?.contents && holdsData(record),
+  );
+  if (root.record.protections.length > 0 || mayTakeOthers)
+    await planDeletion({ session, stack: root.record, records, guards: [PROTECTION] });
+}

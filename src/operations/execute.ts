@@ -1,0 +1,71 @@
+import type { OperationOptions } from '../engine/index.ts';
+import type { RequestOf, StackRequest } from '../state/index.ts';
+import { apply, restore } from './handlers/apply.ts';
+import { recordCancellation } from './handlers/cancel.ts';
+import { abandon, destroy, destroyNested } from './handlers/destroy.ts';
+import { check, mark } from './handlers/health.ts';
+import { move } from './handlers/move.ts';
+import { switchPower } from './handlers/power.ts';
+import { protect } from './handlers/protect.ts';
+import { rollback } from './handlers/rollback.ts';
+import { scaleGroups } from './handlers/scale.ts';
+import { deleteSnapshot, snapshot } from './handlers/snapshots.ts';
+import type { Execution, Outcome, Policy } from './policy.ts';
+import { checkPreconditions } from './preconditions.ts';
+import type { RequestSource } from './request-source.ts';
+import { resolveRequest } from './request-source.ts';
+import { holdStack } from './session/locking.ts';
+import type { Session } from './session/session.ts';
+import { requireStack } from './session/stored-stack.ts';
+
+type Handler<Kind extends StackRequest['kind']> = (
+  execution: Execution,
+  request: RequestOf<Kind>,
+) => Promise<Outcome | undefined> | Promise<void> | void;
+
+const HANDLERS: { readonly [Kind in StackRequest['kind']]: Handler<Kind> } = {
+  apply,
+  restore,
+  rollback,
+  destroy,
+  'destroy-nested': destroyNested,
+  abandon,
+  check,
+  suspend: (execution) => switchPower(execution, 'SUSPEND'),
+  resume: (execution) => switchPower(execution, 'RESUME'),
+  snapshot,
+  'delete-snapshot': deleteSnapshot,
+  mark,
+  protect,
+  move,
+  scale: ({ session, operation }) => scaleGroups(session, operation),
+  cancel: recordCancellation,
+};
+
+/**
+ * Carries out one request: lock the stack, settle what a dead run left open, check the preconditions, and hand
+ * the request to its handler. One that changes resources then plans, passes the guards, is approved and applies.
+ */
+export async function execute(
+  session: Session,
+  name: string,
+  source: RequestSource,
+  policy: Policy,
+  controls: OperationOptions = {},
+): Promise<Outcome> {
+  // Only an apply can make a stack.
+  if (typeof source !== 'function' && source.kind !== 'apply') await requireStack(session, name);
+  return holdStack(session, name, controls, async (operation) => {
+    const request = await resolveRequest(session, operation.stack, source);
+    checkPreconditions(request, operation);
+    const outcome = await handle({ session, operation, policy }, request);
+    // Signals that came during the run have waited for the lock.
+    if (request.kind === 'apply') await scaleGroups(session, operation);
+    return outcome;
+  });
+}
+
+/** Carries out a request on a stack that is locked, and whose preconditions have been checked. */
+export async function handle(execution: Execution, request: StackRequest): Promise<Outcome> {
+  return (await (HANDLERS[request.kind] as Handler<StackRequest['kind']>)(execution, request)) ?? {};
+}

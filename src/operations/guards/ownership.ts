@@ -1,0 +1,28 @@
+import type { Diagnostics } from '../../document/index.ts';
+import type { Plan } from '../../plan/index.ts';
+import { importsOf } from '../../plan/index.ts';
+import { isExternal } from '../../state/index.ts';
+import type { GuardContext } from './guard.ts';
+
+/** Refuses to import an object that another stack has. */
+export async function refuseForeignImports(
+  { purpose, steps }: Plan,
+  { session }: GuardContext,
+  found: Diagnostics,
+): Promise<void> {
+  for (const { address, target } of steps.filter(({ action }) => action === 'import')) {
+    const id = importsOf(purpose)?.get(address) ?? '';
+    const owner = (await session.store.ownersOf(id)).find(({ record }) => record.type === target?.typeName);
+    if (!owner) continue;
+    const reason = `the stack "${owner.stack.name}" has it as "${owner.record.address}"`;
+    found.error('cannot-import', `${id} cannot be imported as "${address}": ${reason}.`);
+  }
+}
+
+/** Heat never lets go of an object through an `external_id`, and its clients count on the failure. */
+export function refuseNewExternalIds({ steps }: Plan, _context: GuardContext, found: Diagnostics): void {
+  for (const { address, record, target } of steps) {
+    if (record && !isExternal(record) && target?.externalId)
+      found.error('impossible-change', `"${address}" belongs to the stack, so it cannot get an external_id.`);
+  }
+}

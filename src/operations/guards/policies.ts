@@ -1,0 +1,77 @@
+import type { Diagnostic } from '../../document/index.ts';
+import type { Plan } from '../../plan/index.ts';
+import type { Policy } from '../policy.ts';
+import { checkBlockers } from './blockers.ts';
+import { findForgottenInputs } from './forgotten-inputs.ts';
+import { type Guard, together } from './guard.ts';
+import { checkGuests } from './guest-channels.ts';
+import { checkNotInHeat } from './heat-namesake.ts';
+import { refuseDataLoss, refuseIndirectDeletion, refuseProtected } from './losses.ts';
+import { checkObstacles } from './obstacles.ts';
+import { refuseHarmToOtherStacks } from './other-stacks.ts';
+import { refuseForeignImports, refuseNewExternalIds } from './ownership.ts';
+import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
+import { refuseUndoneMoves } from './undone-moves.ts';
+
+/** The guards that a user has switched off, or has asked for. */
+export interface GuardSettings {
+  readonly allowDataLoss?: boolean | undefined;
+  readonly ignoreBlockers?: boolean | undefined;
+  readonly ignoreQuota?: boolean | undefined;
+  /** Build the stack even though Heat has one by this name, or the cloud holds objects of one. */
+  readonly ignoreExisting?: boolean | undefined;
+  /** How to report the harm of leaving out a flag that the last run had. By default it is not looked for. */
+  readonly forgottenInputs?: Diagnostic['severity'] | undefined;
+  /** Other stacks' plans, which are carried out before this one. What they delete is in nobody's way. */
+  readonly earlier?: readonly Plan[] | undefined;
+}
+
+/** The command line refuses whatever is probably a slip. The guards that ask the cloud come second. */
+export function commandPolicy(settings: GuardSettings = {}): Policy {
+  const {
+    allowDataLoss,
+    ignoreBlockers,
+    ignoreQuota,
+    ignoreExisting,
+    forgottenInputs,
+    earlier = [],
+  } = settings;
+  return {
+    guards: [
+      together(
+        refuseForeignImports,
+        forgottenInputs && findForgottenInputs(forgottenInputs),
+        refuseUndoneMoves,
+        refuseProtected,
+        refuseIndirectDeletion,
+        refuseHarmToOtherStacks({ earlier }),
+        checkGuests,
+        checkServices,
+      ),
+      together(
+        !ignoreBlockers && checkObstacles,
+        !ignoreBlockers && checkBlockers(earlier),
+        !ignoreQuota && checkQuota,
+        !ignoreExisting && checkNotBuiltElsewhere,
+        !ignoreExisting && checkNotInHeat,
+      ),
+      together(!allowDataLoss && refuseDataLoss),
+    ],
+    rollbackGuards: [together(refuseDataLoss, PROTECTION)],
+  };
+}
+
+/** Holds for every plan, whoever asked for it. */
+export const PROTECTION: Guard = together(refuseProtected, refuseHarmToOtherStacks({ onlyProtected: true }));
+
+/** What the service checks before it accepts a request. */
+export const ADMISSION_GUARDS: readonly Guard[] = [together(PROTECTION, checkGuests, checkServices)];
+
+/** The service behaves as Heat does, with no confirmation and no guard against loss but protection. */
+export const JOB_POLICY: Policy = {
+  guards: [together(PROTECTION, refuseNewExternalIds)],
+  rollbackGuards: [PROTECTION],
+  keepsDeleted: true,
+  revokesTrusts: true,
+  pausesAtEveryHook: true,
+};

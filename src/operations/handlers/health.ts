@@ -1,0 +1,21 @@
+import { fail } from '../../document/index.ts';
+import { checkObjects, markHealth } from '../../engine/index.ts';
+import type { RequestOf } from '../../state/index.ts';
+import { isExternal } from '../../state/index.ts';
+import type { Execution } from '../policy.ts';
+import { requireResource } from '../session/stored-stack.ts';
+
+export function check({ operation }: Execution): Promise<void> {
+  return operation.perform('CHECK', checkObjects);
+}
+
+/** The next update replaces a resource that is marked unhealthy, unless it holds data and is not broken. */
+export function mark({ operation }: Execution, { address, isHealthy, reason }: RequestOf<'mark'>): void {
+  const { journal, records, stack } = operation;
+  const record = requireResource(records, stack, address);
+  if (isExternal(record))
+    fail('not-owned', `"${address}" has an external_id, so the stack never replaces it.`);
+  if (isHealthy && !record.isUnhealthy) return;
+  markHealth(journal, record, isHealthy, reason);
+  journal.saveStack({ serial: stack.serial + 1 });
+}

@@ -1,0 +1,39 @@
+import { Applier } from '../../engine/index.ts';
+import type { Plan } from '../../plan/index.ts';
+import { goesBack } from '../../plan/index.ts';
+import type { Action } from '../../state/index.ts';
+import type { StackInputs } from '../../template/index.ts';
+import type { PlanningContext } from '../planning.ts';
+import type { Execution } from '../policy.ts';
+import { rootScope } from '../session/root-scope.ts';
+
+/** For planning while the stack is locked. Stopping the operation then ends the plan's retries too. */
+export function planningContext({ session, operation, policy }: Execution): PlanningContext {
+  const { stack, records, contexts } = operation;
+  return { session: { ...session, cloud: contexts.runtime.cloud }, stack, records, guards: policy.guards };
+}
+
+/**
+ * One run that carries a plan out: it builds what is wanted, and then deletes the rest.
+ * @param getPlan Is called once the run has begun, so its errors fail the stack.
+ */
+export function applyPlan(
+  { session, operation, policy }: Execution,
+  action: Action,
+  inputs: StackInputs,
+  getPlan: () => Promise<Plan>,
+): Promise<void> {
+  return operation.perform(action, async (run) => {
+    const { journal, observer } = run;
+    const plan = await getPlan();
+    const applier = new Applier(run, plan, policy.pausesAtEveryHook && !goesBack(plan.purpose));
+    const root = await rootScope(session, journal.stack, inputs, observer);
+    journal.saveStack({ description: root.blueprint.description });
+    await applier.build(root);
+    run.timer.throwIfStopped();
+    run.throwIfWindingDown();
+    journal.saveStack({ goodRevision: journal.stack.revision, builtIn: journal.stack.serial });
+    if (plan.purpose.is !== 'rollback') journal.saveStack({ moves: undefined });
+    await applier.cleanUp();
+  });
+}

@@ -1,0 +1,120 @@
+import type { PlainObject } from '../document/index.ts';
+import { Diagnostics } from '../document/index.ts';
+import { CloudObserver, Contexts } from '../engine/index.ts';
+import { isAdmin } from '../openstack/index.ts';
+import type { AdoptedObject, Plan, PlanOptions, Purpose } from '../plan/index.ts';
+import { likelyMoves, makePlan, memberlessStacks, planRemoval } from '../plan/index.ts';
+import type { Address, ApplyRequest, StackRecord } from '../state/index.ts';
+import { childAddress, ROOT, TEMPLATE_TYPE } from '../state/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import type { Observer } from '../tree/index.ts';
+import { type Records, viewStack } from '../tree/index.ts';
+import { addToPlan, checkInputs, secretsIn } from '../validate/index.ts';
+import type { Guard } from './guards/guard.ts';
+import { runGuards } from './guards/guard.ts';
+import { recordsAt } from './pending-moves.ts';
+import type { UpdateProposal } from './proposal.ts';
+import { previewOf } from './proposal.ts';
+import { driftOf } from './queries/drift.ts';
+import { observerFor, rootScope } from './session/root-scope.ts';
+import type { Session } from './session/session.ts';
+import { storedInputs } from './session/stored-stack.ts';
+
+/** A stack as it stands, and the guards that a plan for it must pass. */
+export interface PlanningContext {
+  readonly session: Session;
+  readonly stack: StackRecord;
+  readonly records: Records;
+  readonly guards: readonly Guard[];
+}
+
+/** The inputs that a plan is to reach, and why. */
+export interface Goal {
+  readonly inputs: StackInputs;
+  readonly purpose: Purpose;
+}
+
+export async function goalOfApply(
+  { session, stack, records }: PlanningContext,
+  request: ApplyRequest,
+): Promise<Goal> {
+  const inputs = request.inputs ?? ((await storedInputs(session, stack)) as StackInputs);
+  if (request.adopting)
+    return { inputs, purpose: { is: 'adopt', objects: new Map(adoptedObjects(request.adopting, ROOT)) } };
+  const drift = request.fixDrift ? await driftOf(records, observerFor(session, stack, records)) : undefined;
+  return { inputs, purpose: { is: 'update', drift, imports: request.imports && new Map(request.imports) } };
+}
+
+/** Makes a plan for somebody to read, with all its warnings. It writes nothing. */
+export async function proposeUpdate(
+  context: PlanningContext,
+  { inputs, purpose }: Goal,
+): Promise<UpdateProposal> {
+  const { session, stack, records, guards } = context;
+  const found = new Diagnostics();
+  const contexts = new Contexts(session, stack.name, records);
+  const observer = new CloudObserver(contexts);
+  const root = await rootScope(session, stack, inputs, observer, found);
+  const former = formerTree(context, observer);
+  const plan = await makePlan(root, records, purpose, {
+    asMember: !isAdmin(session.cloud.identity),
+    vetted: stack.vetted,
+    former,
+  });
+
+  suggestMoves(stack, plan, records, found);
+  // A group with no members has not shown which parts of its definition they would hide.
+  if (memberlessStacks(plan).some(({ target }) => target?.typeName !== TEMPLATE_TYPE))
+    secretsIn(inputs, session.secrets);
+  // The plan shows a nested stack's old properties, and only opening that stack tells which of them it hid.
+  if (former && plan.steps.some(({ target, differences }) => target?.isNested && differences.length > 0))
+    await viewStack(await former.root(), former.records);
+  addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, found);
+
+  const warnings = await runGuards(guards, plan, { session, stack, contexts, inputs }, found);
+  return { stack, inputs, plan, root, preview: previewOf(session, stack, plan, warnings) };
+}
+
+/** Makes a plan that nobody will read, and so looks for no warnings. */
+export async function planUnattended(context: PlanningContext, { inputs, purpose }: Goal): Promise<Plan> {
+  const { session, stack, records, guards } = context;
+  const contexts = new Contexts(session, stack.name, records);
+  const root = await rootScope(session, stack, inputs, new CloudObserver(contexts));
+  const plan = await makePlan(root, records, purpose, { vetted: stack.vetted, isUnread: true });
+  await runGuards(guards, plan, { session, stack, contexts, inputs });
+  return plan;
+}
+
+/** Makes the plan that deletes all of `records`. It needs no template, and writes nothing. */
+export async function planDeletion({ session, stack, records, guards }: PlanningContext): Promise<Plan> {
+  const contexts = new Contexts(session, stack.name, records);
+  const plan = await planRemoval(records, new CloudObserver(contexts));
+  return { ...plan, warnings: await runGuards(guards, plan, { session, stack, contexts }) };
+}
+
+function formerTree({ session, stack, records }: PlanningContext, observer: Observer): PlanOptions['former'] {
+  const { id, goodRevision } = stack;
+  if (goodRevision === undefined) return undefined;
+  return {
+    root: async () => rootScope(session, stack, await session.store.inputs(id, goodRevision), observer),
+    records: recordsAt(stack, records, 'before'),
+  };
+}
+
+function suggestMoves({ name }: StackRecord, { steps }: Plan, records: Records, found: Diagnostics): void {
+  for (const { from, to } of likelyMoves(steps, records)) {
+    found.warn('looks-like-a-move', `"${from}" is deleted and "${to}" is created, though they look alike.`, {
+      hint: `To keep the object, first run "hearth move ${name} ${from} ${to}".`,
+    });
+  }
+}
+
+/** The objects in the `resources` of an export, by address. */
+function adoptedObjects(resources: PlainObject, parent: Address): [Address, AdoptedObject][] {
+  return Object.entries(resources).flatMap(([name, described]): [Address, AdoptedObject][] => {
+    const { resources: members, resource_id: id, resource_data: data } = (described ?? {}) as PlainObject;
+    const address = childAddress(parent, name);
+    if (members) return adoptedObjects(members as PlainObject, address);
+    return typeof id === 'string' && id ? [[address, { id, data: (data ?? {}) as PlainObject }]] : [];
+  });
+}

@@ -1,0 +1,47 @@
+import type { Diagnostic } from '../document/index.ts';
+import type { Plan, PlanSummary } from '../plan/index.ts';
+import { summarise } from '../plan/index.ts';
+import type { StackRecord } from '../state/index.ts';
+import type { StackInputs } from '../template/index.ts';
+import type { Scope } from '../tree/index.ts';
+import { isSilenced } from '../validate/index.ts';
+import type { Destination } from './session/destination.ts';
+import { destinationOf } from './session/destination.ts';
+import type { Session } from './session/session.ts';
+
+/** What a user is shown before anything changes. */
+export interface Preview extends PlanSummary {
+  readonly stack: string;
+  readonly cloud: Destination;
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** A plan that has passed its guards, and waits to be approved. */
+export interface Proposal {
+  readonly stack: StackRecord;
+  readonly plan: Plan;
+  readonly preview: Preview;
+}
+
+export interface UpdateProposal extends Proposal {
+  readonly inputs: StackInputs;
+  /** The stack as the plan would leave it. */
+  readonly root: Scope;
+}
+
+export function previewOf(
+  session: Session,
+  stack: StackRecord,
+  plan: Plan,
+  warnings: readonly Diagnostic[] = [],
+): Preview {
+  const { secrets } = session;
+  return {
+    stack: stack.name,
+    cloud: destinationOf(session),
+    ...summarise(plan, secrets),
+    warnings: [...warnings, ...plan.warnings]
+      .filter((warning) => !isSilenced(warning))
+      .map((warning) => secrets.redactDiagnostic(warning)),
+  };
+}

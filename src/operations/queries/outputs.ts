@@ -1,0 +1,28 @@
+import type { Diagnostic, Value } from '../../document/index.ts';
+import { Diagnostics } from '../../document/index.ts';
+import type { Secrecy } from '../../template/index.ts';
+import type { Scope } from '../../tree/index.ts';
+import type { Session } from '../session/session.ts';
+
+export interface Output {
+  readonly name: string;
+  readonly value: Value;
+  readonly secret: Secrecy;
+  /** Why it has no value, if it has none. */
+  readonly errors: readonly Diagnostic[];
+}
+
+export async function evaluateOutput({ secrets }: Session, scope: Scope, name: string): Promise<Output> {
+  try {
+    return { name, ...(await scope.evaluate(() => scope.output(name))), errors: [] };
+  } catch (error) {
+    const found = new Diagnostics();
+    found.absorb(error);
+    return {
+      name,
+      value: null,
+      secret: false,
+      errors: found.all.map((one) => secrets.redactDiagnostic(one)),
+    };
+  }
+}

@@ -1,0 +1,66 @@
+import type { Dict, Span, Value } from '../document/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import type { BoundResource, Secrecy } from '../template/index.ts';
+import type { DeployableType } from '../tree/index.ts';
+import { typeNamed } from '../tree/index.ts';
+import type { Assessment } from './assess.ts';
+
+/** What a plan wants a resource to be: a `Desired` without its type's handlers and its template's expressions. */
+export interface Target {
+  readonly typeName: string;
+  readonly isNested: boolean;
+  /** With ids in place of names. */
+  readonly properties: Dict;
+  readonly secrecy: Secrecy;
+  /** The properties with names as the template has them. */
+  readonly written: { readonly properties: Dict; readonly secrecy: Secrecy };
+  readonly names: ResourceRecord['names'];
+  readonly readings?: ResourceRecord['readings'];
+  readonly externalId: Value;
+  /** The names of the resources in its own template that it refers to. */
+  readonly dependencies: readonly string[];
+  /** Its condition is known only during the run. */
+  readonly isConditional: boolean;
+  /** Where the template gives the type, and each property. Only a resource that changes has the latter. */
+  readonly typeSpan: Span;
+  readonly propertySpans: ReadonlyMap<string, Span>;
+}
+
+const NO_SPANS: Target['propertySpans'] = new Map();
+
+export function targetOf({ desired, written, decision }: Assessment): Target {
+  const { resource, type, typeName, properties, secrecy, names, readings, externalId } = desired;
+  const keys = [...[...properties.keys()].map(String), ...decision.differences.map(({ key }) => key)];
+  return {
+    typeName,
+    isNested: type.kind === 'nested',
+    properties,
+    secrecy,
+    written: { properties: written.properties, secrecy: written.secrecy },
+    names,
+    readings,
+    externalId,
+    dependencies: resource.dependencies,
+    isConditional: resource.doubtful,
+    typeSpan: resource.spanOfKey('type'),
+    propertySpans:
+      decision.action === 'keep' ? NO_SPANS : new Map(keys.map((key) => [key, resource.spanOf([key])])),
+  };
+}
+
+/** A target with its type's schema and handlers. */
+export function withType(target: Target): Target & { readonly type: DeployableType } {
+  return { ...target, type: typeNamed(target.typeName) };
+}
+
+/** The assessment of a resource that the plan keeps. It had no unknowns, so the run can learn nothing new of it. */
+export function keptAssessment(resource: BoundResource, target: Target, record: ResourceRecord): Assessment {
+  const desired = { ...withType(target), resource, warnings: [] };
+  const candidate = { record, live: undefined, vanished: false };
+  return {
+    desired,
+    written: { ...desired, ...target.written },
+    remembered: target.properties,
+    decision: { action: 'keep', certain: true, candidate, differences: [] },
+  };
+}
