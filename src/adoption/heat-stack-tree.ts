@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Diagnostics, EMPTY_DICT, fail, toText } from '../document/index.ts';
 import {
-  blame,
   CloudObserver,
   Contexts,
   newNestedStackRecord,
@@ -9,6 +8,7 @@ import {
   type RecordOrigin,
   Timer,
   userOf,
+  withAddress,
 } from '../engine/index.ts';
 import { walk } from '../graph/index.ts';
 import type { Session } from '../operations/index.ts';
@@ -18,7 +18,7 @@ import type { BoundResource } from '../template/index.ts';
 import {
   type Desired,
   dependencyGraph,
-  desire,
+  evaluateResource,
   instanceOf,
   Names,
   openNested,
@@ -108,15 +108,15 @@ export class HeatStackTree {
           fail('cannot-adopt', `It is ${found.resource_status} in Heat.`);
         keys.set(name, (await this.#resource({ scope, stack, found, requires }, resource)).key);
       } catch (error) {
-        const blamed = blame(error, scope.addressOf(name), resource.span);
-        this.#errors.absorb(blamed);
-        throw blamed;
+        const addressed = withAddress(error, scope.addressOf(name), resource.span);
+        this.#errors.absorb(addressed);
+        throw addressed;
       }
     });
   }
 
   async #resource(visit: Visit, resource: BoundResource): Promise<ResourceRecord> {
-    const written = await desire(visit.scope, resource);
+    const written = await evaluateResource(visit.scope, resource);
     const { type } = written;
     return type.kind === 'nested' ? this.#nested(visit, written, type) : this.#object(visit, written, type);
   }
@@ -146,7 +146,7 @@ export class HeatStackTree {
     const record = { ...owner, data: nested.nest.data as ResourceRecord['data'] };
     this.records.set(record);
     await this.#stack(nested.scope, inner, members, requires);
-    scope.stand(record.name, { kind: 'nested', type, scope: nested.scope, data: record.data });
+    scope.setResolved(record.name, { kind: 'nested', type, scope: nested.scope, data: record.data });
     return record;
   }
 
@@ -184,7 +184,7 @@ export class HeatStackTree {
     if (heatDependency) this.heatDependencies.push({ resource: record.address, reason: heatDependency });
 
     this.records.set(record);
-    scope.stand(record.name, { kind: 'object', type, record });
+    scope.setResolved(record.name, { kind: 'object', type, record });
     this.#names.provide(desired, record.phase.id ?? null);
     return record;
   }

@@ -11,7 +11,7 @@ import {
   type StackInputs,
   surveyBlueprint,
 } from '../template/index.ts';
-import { dependencyGraph, NOT_KNOWN, type Scope, viewStack } from '../tree/index.ts';
+import { dependencyGraph, NOT_KNOWN, resolveStored, type Scope } from '../tree/index.ts';
 import { sampleOf } from '../validate/index.ts';
 import type { Box, Diagram } from './model.ts';
 
@@ -71,7 +71,7 @@ export async function deployedDiagram(session: Session, name: string): Promise<D
   const { record } = await requireStack(session, name);
   const records = await loadRecords(session, record);
   const root = await storedScope(session, record, records);
-  await viewStack(root, recordsForTemplate(record, records));
+  await resolveStored(root, recordsForTemplate(record, records));
   return treeDiagram(plannedLevel(root));
 }
 

@@ -1,5 +1,5 @@
 import { type Cloud, isAdmin } from '../openstack/index.ts';
-import { projectKey, type SessionOptions, statePlace, withCloud } from '../operations/index.ts';
+import { projectKey, type SessionOptions, stateLocation, withCloud } from '../operations/index.ts';
 import { isAdminOnly } from '../resources/index.ts';
 import { attempt, type Finding, failuresIn } from './finding.ts';
 import { checkQuotas } from './quotas.ts';
@@ -16,7 +16,7 @@ export interface Checkup {
 /** Finds out what will work with these settings. It only reads the cloud, and makes no state. */
 export async function examine(options: SessionOptions): Promise<Checkup> {
   const state = (project?: string): Promise<Finding[]> =>
-    attempt('state', () => checkState(statePlace(options), project));
+    attempt('state', () => checkState(stateLocation(options), project));
   try {
     return await withCloud(options, async (cloud) => {
       const parts = await Promise.all([checkServices(cloud), checkQuotas(cloud), state(projectKey(cloud))]);

@@ -1,13 +1,13 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure, fail } from '../document/index.ts';
-import { checkWritable, openExistingStorage, type StatePlace, Store } from '../store/index.ts';
+import { checkWritable, openExistingStorage, type StateLocation, Store } from '../store/index.ts';
 import { attempt, type Finding } from './finding.ts';
 
 const area = 'state';
 
 /** @param project The key of the project whose stacks to read, if the login worked. */
-export async function checkState(place: StatePlace, project: string | undefined): Promise<Finding[]> {
+export async function checkState(place: StateLocation, project: string | undefined): Promise<Finding[]> {
   const storage = await openExistingStorage(place).catch((error: unknown) => {
     if (error instanceof Failure && error.diagnostics[0]?.code === 'no-state') return undefined;
     throw error;

@@ -13,7 +13,7 @@ import {
 import { objectTypeOf, type Records } from '../tree/index.ts';
 import type { Journal } from './journal.ts';
 import { ObjectDriver } from './objects.ts';
-import { blame, type Run } from './run.ts';
+import { type Run, withAddress } from './run.ts';
 import { teardownGraph } from './teardown.ts';
 
 /** The objects that serve a resource and that the stack owns. */
@@ -37,7 +37,7 @@ export async function checkObjects(run: Run): Promise<void> {
       if (fault)
         fail('unhealthy', `It is not healthy: ${fault}.`, { hint: 'The next "hearth up" replaces it.' });
     } catch (error) {
-      run.note(blame(error, record.address));
+      run.note(withAddress(error, record.address));
     }
   });
   await settleAll(checks);
@@ -93,9 +93,9 @@ export async function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Pro
         ),
       );
     } catch (error) {
-      const blamed = blame(error, record.address);
-      run.note(blamed);
-      throw blamed;
+      const addressed = withAddress(error, record.address);
+      run.note(addressed);
+      throw addressed;
     }
   });
   reportNestedStacks(run, action);

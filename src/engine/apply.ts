@@ -18,16 +18,16 @@ import { type BoundResource, mergeSecrecy } from '../template/index.ts';
 import type { Desired } from '../tree/index.ts';
 import {
   dependencyGraph,
-  Headcount,
   type Nested,
   nullIfFailed,
   openNested,
+  ResourceCount,
   type Scope,
   usesChannel,
 } from '../tree/index.ts';
-import { Allowance } from './approved-plan.ts';
+import { ApprovedPlan } from './approved-plan.ts';
 import { inBatches, reportAsUpdated } from './batches.ts';
-import { Room } from './claim-releaser.ts';
+import { ClaimReleaser } from './claim-releaser.ts';
 import { ObjectDriver } from './objects.ts';
 import type { RecordOrigin } from './recording.ts';
 import {
@@ -40,7 +40,7 @@ import {
   userOf,
 } from './recording.ts';
 import type { RecordAction } from './run.ts';
-import { blame, type Run } from './run.ts';
+import { type Run, withAddress } from './run.ts';
 import { tearDown } from './teardown.ts';
 import type { Timer } from './timer.ts';
 
@@ -55,12 +55,12 @@ interface Visit {
 /** Carries out a plan, in two halves. The first makes what is wanted, and can be rolled back. */
 export class Applier {
   readonly #run: Run;
-  readonly #allowance: Allowance;
+  readonly #approved: ApprovedPlan;
   readonly #assessor: Assessor;
-  readonly #room: Room;
+  readonly #claims: ClaimReleaser;
   readonly #purpose: Purpose;
   readonly #pausesAtEveryHook: boolean;
-  readonly #headcount = new Headcount();
+  readonly #resourceCount = new ResourceCount();
   readonly #steps: ReadonlyMap<string, Step>;
   /** The addresses that the plan changes, and those of the stacks that they are in. */
   readonly #changing: ReadonlySet<Address>;
@@ -72,8 +72,8 @@ export class Applier {
     this.#run = run;
     this.#purpose = plan.purpose;
     this.#pausesAtEveryHook = pausesAtEveryHook;
-    this.#allowance = new Allowance(plan);
-    this.#room = new Room(run, this.#allowance, plan);
+    this.#approved = new ApprovedPlan(plan);
+    this.#claims = new ClaimReleaser(run, this.#approved, plan);
     this.#assessor = new Assessor(run.observer, run.records, plan);
     this.#steps = new Map(plan.steps.flatMap((step) => (step.target ? [[step.address, step]] : [])));
     this.#changing = new Set(changesOf(plan).flatMap(({ address }) => addressesDownTo(address)));
@@ -90,13 +90,13 @@ export class Applier {
 
   /** Deletes what has been replaced or is no longer wanted, among the records that the plan was for. */
   cleanUp(records: readonly ResourceRecord[] = this.#run.records.all): Promise<void> {
-    const leftovers = this.#allowance.leftovers(records);
+    const leftovers = this.#approved.leftovers(records);
     for (const [record, data] of this.#nestData) this.#run.journal.save(record, { data });
-    return tearDown(this.#run, leftovers, this.#allowance.vanished);
+    return tearDown(this.#run, leftovers, this.#approved.vanished);
   }
 
   #stack({ scope, timer, requires: inherited }: Visit, nested?: Nested): Promise<void> {
-    this.#headcount.add(scope);
+    this.#resourceCount.add(scope);
     const graph = dependencyGraph(scope.blueprint);
     const keys = new Map<string, string>();
     return walk(inBatches(graph, nested?.nest.batches), async (node) => {
@@ -115,9 +115,9 @@ export class Applier {
         this.#run.throwIfWindingDown();
         keys.set(node, (await this.#resource({ scope, timer, requires }, resource)).key);
       } catch (error) {
-        const blamed = blame(error, scope.addressOf(node), resource.span);
-        this.#run.stop(blamed);
-        throw blamed;
+        const addressed = withAddress(error, scope.addressOf(node), resource.span);
+        this.#run.stop(addressed);
+        throw addressed;
       }
     });
   }
@@ -156,7 +156,7 @@ export class Applier {
     if (step?.action === 'keep' && step.target && step.record)
       return keptAssessment(resource, step.target, step.record);
     const assessment = await this.#assessor.assess(scope, resource);
-    this.#allowance.check(assessment.decision);
+    this.#approved.check(assessment.decision);
     return assessment;
   }
 
@@ -164,19 +164,19 @@ export class Applier {
   async #object(visit: Visit, assessment: Assessment, type: ObjectType): Promise<ResourceRecord | undefined> {
     const { desired, decision } = assessment;
     const staying = asObject(stayingRecord(assessment));
-    if (decision.action !== 'keep') await this.#room.makeFor(desired, staying);
+    if (decision.action !== 'keep') await this.#claims.releaseFor(desired, staying);
 
     const record = staying ?? this.#newObject(visit, desired);
     return this.#run.locks.hold(staying?.key, async () => {
       if (staying && this.#run.records.get(staying.key) !== staying) return undefined;
-      this.#allowance.putInService(record);
+      this.#approved.markInUse(record);
       if (!staying) await this.#create(visit, assessment, record);
       else if (decision.action === 'update') await this.#update(visit, assessment, record);
       else if (desired.externalId === null && usesChannel(record, 'swift'))
         await this.#publish(visit, assessment, record);
 
       const settled = this.#settle(visit, assessment, record);
-      visit.scope.stand(record.name, { kind: 'object', type, record: settled });
+      visit.scope.setResolved(record.name, { kind: 'object', type, record: settled });
       this.#assessor.names.provide(desired, settled.phase.id ?? null);
       return settled;
     });
@@ -236,9 +236,9 @@ export class Applier {
     const { scope, timer } = visit;
     const kept = stayingRecord(assessment);
     const staying = kept?.kind === 'stack' ? kept : undefined;
-    const marked = (): Assessment => withInnerSecrets(assessment, scope.surroundings.secrets);
+    const marked = (): Assessment => withInnerSecrets(assessment, scope.context.secrets);
     const record = staying ?? newNestedStackRecord(marked().desired, this.#origin(visit));
-    this.#allowance.putInService(record);
+    this.#approved.markInUse(record);
 
     const work = async (): Promise<void> => {
       const nested = await openNested(scope, { ...assessment.desired, type, record }, run.records);
@@ -258,7 +258,7 @@ export class Applier {
         { ...visit, scope: nested.scope, timer: minutes ? timer.within(minutes) : timer },
         nested,
       );
-      scope.stand(record.name, { kind: 'nested', type, scope: nested.scope, data });
+      scope.setResolved(record.name, { kind: 'nested', type, scope: nested.scope, data });
       await this.#noteReference(scope, record);
       this.#endBatches(record, nested);
       const lasting = (type.finish?.(data, timer.clock.now()) ?? data) as Plain;
@@ -287,7 +287,7 @@ export class Applier {
     const { records, journal } = this.#run;
     const members = records.membersOf(owner);
     for (const member of members.filter(({ name }) => scope.temporary.has(name))) {
-      for (const record of [member, ...records.within(member)]) this.#allowance.dismiss(record);
+      for (const record of [member, ...records.within(member)]) this.#approved.dismiss(record);
     }
     const changes = (name: string): boolean => this.#changing.has(scope.addressOf(name));
     reportAsUpdated(journal, members, nest.batches, changes);
@@ -319,7 +319,7 @@ export class Applier {
     record: ObjectRecord,
   ): Promise<ObjectDriver> {
     const metadata = await scope.evaluate(() => desired.resource.metadata(scope));
-    scope.surroundings.secrets.addMarked(metadata.value, metadata.secret);
+    scope.context.secrets.addMarked(metadata.value, metadata.secret);
     return new ObjectDriver(this.#run, record, timer, metadata.value);
   }
 }

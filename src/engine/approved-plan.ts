@@ -1,10 +1,10 @@
 import { fail } from '../document/index.ts';
-import { type Decision, dooms, type Plan, type Step } from '../plan/index.ts';
+import { type Decision, type Plan, removesObject, type Step } from '../plan/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { hasBeenReady } from '../state/index.ts';
 
 /** What the plan lets a run do to each object that was there before it. */
-export class Allowance {
+export class ApprovedPlan {
   /** The keys of the records whose objects the plan found vanished. */
   readonly vanished: ReadonlySet<string>;
   readonly #steps: ReadonlyMap<string | undefined, Step>;
@@ -19,7 +19,7 @@ export class Allowance {
   }
 
   /** From now on, the record serves its resource, and nothing else in this run may disturb it. */
-  putInService({ key }: ResourceRecord): void {
+  markInUse({ key }: ResourceRecord): void {
     this.#inService.add(key);
   }
 
@@ -36,11 +36,11 @@ export class Allowance {
 
   mayDelete(record: ResourceRecord): boolean {
     const step = this.#stepFor(record);
-    return step !== undefined && dooms(step);
+    return step !== undefined && removesObject(step);
   }
 
   /** Whether it may be deleted early, to make room. One that is to stay in the cloud makes none. */
-  mayClearAway(record: ResourceRecord): boolean {
+  mayDeleteFirst(record: ResourceRecord): boolean {
     const isRetained = this.#stepFor(record)?.action === 'forget' || record.deletionPolicy === 'Retain';
     return this.mayDelete(record) && !isRetained;
   }

@@ -5,9 +5,9 @@ import type { AnyProps, Claim } from '../resources/index.ts';
 import type { ObjectRecord, ResourceRecord } from '../state/index.ts';
 import { asObject } from '../state/index.ts';
 import { claimsOf, type Desired } from '../tree/index.ts';
-import type { Allowance } from './approved-plan.ts';
+import type { ApprovedPlan } from './approved-plan.ts';
 import { ObjectDriver } from './objects.ts';
-import { blame, type Run } from './run.ts';
+import { type Run, withAddress } from './run.ts';
 import { tearDown } from './teardown.ts';
 
 type AnyClaim = Claim<AnyProps>;
@@ -17,18 +17,18 @@ type AnyClaim = Claim<AnyProps>;
  * address, a port, a volume. This takes them from holders that the plan changes anyway. A holder
  * that can let go stays alive, so a rollback can give the thing back. Any other is deleted first.
  */
-export class Room {
+export class ClaimReleaser {
   readonly #run: Run;
-  readonly #allowance: Allowance;
+  readonly #approved: ApprovedPlan;
   /** By the key of the record that is updated. */
   readonly #updateClaims = new Map<string | undefined, readonly AnyClaim[]>();
   readonly #wanted = new Multimap<string, AnyClaim>();
   /** What the cloud has assigned to objects that the plan deletes first, with the key of each one's record. */
   readonly #assigned = new Multimap<string, { readonly holder: string; readonly claim: AnyClaim }>();
 
-  constructor(run: Run, allowance: Allowance, plan: Plan) {
+  constructor(run: Run, approved: ApprovedPlan, plan: Plan) {
     this.#run = run;
-    this.#allowance = allowance;
+    this.#approved = approved;
     for (const { action, target, record, updateClaims, assignedClaims = [], givesWay } of plan.steps) {
       if (record && givesWay?.by === 'deletion')
         for (const claim of assignedClaims) this.#assigned.add(claim.key, { holder: record.key, claim });
@@ -39,7 +39,7 @@ export class Room {
   }
 
   /** @param self The record that is being updated, if any. */
-  async makeFor(desired: Desired, self: ObjectRecord | undefined): Promise<void> {
+  async releaseFor(desired: Desired, self: ObjectRecord | undefined): Promise<void> {
     const claims = wantedClaims(desired);
     const secured = self?.attempts.length === 0 ? claimsOf(self) : [];
     const needed = [...claims, ...(this.#updateClaims.get(self?.key) ?? [])];
@@ -67,8 +67,8 @@ export class Room {
       for (;;) {
         const holder = asObject(records.get(key));
         const claim = holder && claimsOf(holder).find((held) => clash(held, wanted));
-        if (!holder || !claim || !this.#allowance.mayUpdate(holder)) return true;
-        if (!claim.release || this.#allowance.goesWith(holder)) return false;
+        if (!holder || !claim || !this.#approved.mayUpdate(holder)) return true;
+        if (!claim.release || this.#approved.goesWith(holder)) return false;
         if (await isBeyondUpdate(holder, this.#run.observer)) return false;
         const properties = patched(holder.properties, claim.release);
         if (holder.attempts.length === 0 && identical(properties, holder.properties)) return false;
@@ -76,7 +76,7 @@ export class Room {
       }
     };
     return locks.hold(key, letGo).catch((error) => {
-      throw blame(error, address);
+      throw withAddress(error, address);
     });
   }
 
@@ -91,13 +91,13 @@ export class Room {
   }
 
   async #clearAway(holder: ResourceRecord | undefined): Promise<void> {
-    if (holder && this.#allowance.mayClearAway(holder))
-      await tearDown(this.#run, this.#withUsers(holder), this.#allowance.vanished);
+    if (holder && this.#approved.mayDeleteFirst(holder))
+      await tearDown(this.#run, this.#withUsers(holder), this.#approved.vanished);
   }
 
   #withUsers(holder: ResourceRecord): ResourceRecord[] {
-    const deletable = this.#run.records.all.filter((record) => this.#allowance.mayClearAway(record));
-    return withUsers(holder, this.#allowance.goesWith(holder), deletable);
+    const deletable = this.#run.records.all.filter((record) => this.#approved.mayDeleteFirst(record));
+    return withUsers(holder, this.#approved.goesWith(holder), deletable);
   }
 }
 

@@ -6,7 +6,7 @@ import { abortWork, formsOf, identified, intentOf, progressOf, withIntent } from
 import { objectTypeOf, propsOf, usesChannel } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
 import type { Journal } from './journal.ts';
-import { blame } from './run.ts';
+import { withAddress } from './run.ts';
 import { Timer } from './timer.ts';
 
 /** Finds out what became of create calls. A cancel does not cut this short: the answer must not be lost. */
@@ -62,7 +62,7 @@ export class Intents {
     await settleAll(
       open.map((record) =>
         this.#recoverOne(record, milliseconds).catch((error) => {
-          throw blame(error, record.address);
+          throw withAddress(error, record.address);
         }),
       ),
     );

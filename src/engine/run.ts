@@ -142,7 +142,7 @@ export class Run {
 class ResourceFailure extends Failure {}
 
 /** Says which resource an error is about. */
-export function blame(error: unknown, address: Address, span?: Span): unknown {
+export function withAddress(error: unknown, address: Address, span?: Span): unknown {
   if (!(error instanceof Failure) || error instanceof Interruption || error instanceof ResourceFailure)
     return error;
   return new ResourceFailure(

@@ -6,7 +6,7 @@ import { objectTypeOf } from '../tree/index.ts';
 import { objectsInService } from './actions.ts';
 import { newKey } from './naming.ts';
 import { ObjectDriver } from './objects.ts';
-import { blame, type Run } from './run.ts';
+import { type Run, withAddress } from './run.ts';
 
 /** Saves a copy of every object that can have one. */
 export async function takeSnapshot(
@@ -34,7 +34,7 @@ export async function takeSnapshot(
     const saved = await new ObjectDriver(run, record, timer)
       .handle((type, context, self) => type.snapshots?.take(context, self, part.label))
       .catch((error) => {
-        throw blame(error, record.address);
+        throw withAddress(error, record.address);
       });
     note('COMPLETE');
     return { ...part, saved };

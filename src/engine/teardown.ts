@@ -4,7 +4,7 @@ import type { ResourceRecord } from '../state/index.ts';
 import { intentOf } from '../state/index.ts';
 import type { Records } from '../tree/index.ts';
 import { ObjectDriver } from './objects.ts';
-import { blame, type Run } from './run.ts';
+import { type Run, withAddress } from './run.ts';
 
 /** A record's key, or the moment from which the inside of a nested stack may be touched. */
 type Node = string;
@@ -43,30 +43,30 @@ export function teardownGraph(chosen: readonly ResourceRecord[], records: Record
  */
 export async function tearDown(
   run: Run,
-  doomed: readonly ResourceRecord[],
+  leaving: readonly ResourceRecord[],
   vanished: ReadonlySet<string> = new Set(),
 ): Promise<void> {
-  const keys = new Set(doomed.map(({ key }) => key));
+  const keys = new Set(leaving.map(({ key }) => key));
   const retained = new Set(
-    doomed.filter((record) => isRetained(record, run.records, (key) => keys.has(key))).map(({ key }) => key),
+    leaving.filter((record) => isRetained(record, run.records, (key) => keys.has(key))).map(({ key }) => key),
   );
-  await walk(teardownGraph(doomed, run.records), async (node) => {
+  await walk(teardownGraph(leaving, run.records), async (node) => {
     const record = run.records.get(node);
     if (!record) return;
     try {
-      await run.locks.hold(node, () => remove(run, node, { doomed: keys, retained, vanished }));
+      await run.locks.hold(node, () => remove(run, node, { leaving: keys, retained, vanished }));
     } catch (error) {
-      const blamed = blame(error, record.address);
-      run.note(blamed);
-      throw blamed;
+      const addressed = withAddress(error, record.address);
+      run.note(addressed);
+      throw addressed;
     }
   });
 }
 
 /** The keys of the records that leave the stack, and of those among them whose objects are not to be deleted. */
-type Removal = Readonly<Record<'doomed' | 'retained' | 'vanished', ReadonlySet<string>>>;
+type Removal = Readonly<Record<'leaving' | 'retained' | 'vanished', ReadonlySet<string>>>;
 
-async function remove(run: Run, key: string, { doomed, retained, vanished }: Removal): Promise<void> {
+async function remove(run: Run, key: string, { leaving, retained, vanished }: Removal): Promise<void> {
   const { journal, records, timer } = run;
   const record = records.get(key);
   if (!record) return;
@@ -78,7 +78,7 @@ async function remove(run: Run, key: string, { doomed, retained, vanished }: Rem
   // Where the name is the id, a vanished object's replacement has the very same one.
   const succeeded = records
     .withId(record.phase.id)
-    .some((other) => other.type === record.type && !doomed.has(other.key));
+    .some((other) => other.type === record.type && !leaving.has(other.key));
   if (retained.has(key) || succeeded) {
     journal.note(record, { action: 'DELETE', status: 'COMPLETE', reason: 'It stays in the cloud.' });
     return journal.drop(record);

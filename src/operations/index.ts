@@ -51,7 +51,7 @@ export {
   withCloud,
   withSession,
 } from './session/session.ts';
-export { statePlace } from './session/state-location.ts';
+export { stateLocation } from './session/state-location.ts';
 export { blankStack, loadRecords, requireStack } from './session/stored-stack.ts';
 export { type TimingReport, Timings } from './session/timings.ts';
 export { addKey, putNewestKeyInForce, reopen, type Transfer, transferState } from './state-maintenance.ts';

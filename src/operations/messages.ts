@@ -24,6 +24,6 @@ export async function clearHook(session: Session, name: string, address: Address
 }
 
 async function runningStackId(session: Session, name: string): Promise<string> {
-  const { record, tenure } = await requireStack(session, name);
-  return tenure ? record.id : fail('wrong-state', `No run on the stack "${name}" is under way.`);
+  const { record, lockHolder } = await requireStack(session, name);
+  return lockHolder ? record.id : fail('wrong-state', `No run on the stack "${name}" is under way.`);
 }

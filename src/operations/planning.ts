@@ -8,7 +8,7 @@ import type { Address, ApplyRequest, StackRecord } from '../state/index.ts';
 import { childAddress, ROOT, TEMPLATE_TYPE } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Observer } from '../tree/index.ts';
-import { type Records, viewStack } from '../tree/index.ts';
+import { type Records, resolveStored } from '../tree/index.ts';
 import { addToPlan, checkInputs, secretsIn } from '../validate/index.ts';
 import type { Guard } from './guards/guard.ts';
 import { runGuards } from './guards/guard.ts';
@@ -68,7 +68,7 @@ export async function proposeUpdate(
     secretsIn(inputs, session.secrets);
   // The plan shows a nested stack's old properties, and only opening that stack tells which of them it hid.
   if (former && plan.steps.some(({ target, differences }) => target?.isNested && differences.length > 0))
-    await viewStack(await former.root(), former.records);
+    await resolveStored(await former.root(), former.records);
   addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, found);
 
   const warnings = await runGuards(guards, plan, { session, stack, contexts, inputs }, found);

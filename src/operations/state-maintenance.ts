@@ -10,7 +10,7 @@ import {
   type RowCounts,
   reopenState,
   rotateKey,
-  type StatePlace,
+  type StateLocation,
   type Storage,
 } from '../store/index.ts';
 
@@ -30,7 +30,7 @@ export interface NewKey {
  * @param destination A database's URL, or a folder.
  * @param keep Leaves the source in use, as for a backup.
  */
-export function transferState(place: StatePlace, destination: string, keep: boolean): Promise<Transfer> {
+export function transferState(place: StateLocation, destination: string, keep: boolean): Promise<Transfer> {
   const there = destinationPlace(place, destination);
   const opening = openExistingStorage({ ...place, folder: resolve(place.folder) }, { evenIfMoved: !keep });
   return using(opening, (source) =>
@@ -46,7 +46,7 @@ export function transferState(place: StatePlace, destination: string, keep: bool
 
 /** Puts the source of a move back in use, once `approve` has seen its label. */
 export function reopen(
-  place: StatePlace,
+  place: StateLocation,
   approve: (label: string) => Promise<void>,
 ): Promise<{ state: string }> {
   return using(openExistingStorage(place, { evenIfMoved: true }), async (storage) => {
@@ -57,16 +57,16 @@ export function reopen(
 }
 
 /** Nothing is sealed with the new key yet, so there is time to hand the file to all who share the state. */
-export function addKey(place: StatePlace): Promise<NewKey> {
+export function addKey(place: StateLocation): Promise<NewKey> {
   const file = keyFileOf(place);
   return using(openExistingStorage(place), async () => ({ keyId: file.addNew(), keyFile: file.label }));
 }
 
-export function putNewestKeyInForce(place: StatePlace): Promise<Rotation> {
+export function putNewestKeyInForce(place: StateLocation): Promise<Rotation> {
   return using(openExistingStorage(place), rotateKey);
 }
 
-function destinationPlace({ folder }: StatePlace, destination: string): StatePlace {
+function destinationPlace({ folder }: StateLocation, destination: string): StateLocation {
   if (destination.trim() === '') fail('no-state', 'The destination is empty. Name a folder or a database.');
   if (!resemblesUrl(destination)) return { folder: resolve(destination) };
   requireDatabaseUrl(destination, `${URL_HINT} For a folder, begin with / or ./.`);

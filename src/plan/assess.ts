@@ -3,7 +3,14 @@ import { isAdminOnly, propertyAt } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import type { Observer, Records, Scope, Secrets } from '../tree/index.ts';
-import { type Desired, desire, Names, objectTypeOf, PropertyReader, typeNameOf } from '../tree/index.ts';
+import {
+  type Desired,
+  evaluateResource,
+  Names,
+  objectTypeOf,
+  PropertyReader,
+  typeNameOf,
+} from '../tree/index.ts';
 import { type Candidate, type Decision, type Displacement, decide } from './decide.ts';
 import type { Purpose } from './purpose.ts';
 import { goesBack } from './purpose.ts';
@@ -47,7 +54,11 @@ export class Assessor {
   async assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
     const { purpose, asMember } = this.#terms;
     if (asMember) refuseAdminOnly(resource);
-    const written = await desire(scope, resource, new PropertyReader(scope, resource.name, this.#records));
+    const written = await evaluateResource(
+      scope,
+      resource,
+      new PropertyReader(scope, resource.name, this.#records),
+    );
     const patch = purpose.is === 'restore' && purpose.patches.get(scope.addressOf(resource.name));
     const patched = (desired: Desired): Desired =>
       patch ? { ...desired, properties: new Map([...desired.properties, ...patch]) } : desired;

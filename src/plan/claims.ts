@@ -4,7 +4,7 @@ import { type AnyProps, type Claim, LATER } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import type { Desired } from '../tree/index.ts';
 import { claimsOf, knownProps, mentions, objectTypeOf, valuesAt } from '../tree/index.ts';
-import { dooms, type Step } from './plan.ts';
+import { removesObject, type Step } from './plan.ts';
 import { withType } from './target.ts';
 
 type AnyClaim = Claim<AnyProps>;
@@ -71,7 +71,7 @@ export function withUsers(
 /** Refuses a plan in which some resource could never get what only one object can have. */
 export function checkClaims(steps: readonly Step[], diagnostics: Diagnostics): void {
   const held = new Multimap<string, { readonly record: ResourceRecord; readonly claim: AnyClaim }>();
-  for (const { record } of steps.filter(dooms)) {
+  for (const { record } of steps.filter(removesObject)) {
     if (!record || !objectTypeOf(record)?.deletion?.heldByDependents) continue;
     for (const claim of claimsOf(record)) if (!claim.release) held.add(claim.key, { record, claim });
   }
@@ -95,7 +95,9 @@ export function checkClaims(steps: readonly Step[], diagnostics: Diagnostics): v
 
       if (!step.certain) continue;
       for (const { record } of [...held.get(claim.key)].filter((holder) => clash(claim, holder.claim))) {
-        const user = steps.find((other) => other.record && !dooms(other) && holds(other.record, record));
+        const user = steps.find(
+          (other) => other.record && !removesObject(other) && holds(other.record, record),
+        );
         if (!user) continue;
         const message = `"${step.address}" needs ${claim.key}, so the old "${record.address}" must go first, but "${user.address}" still uses it.`;
         diagnostics.error('impossible-change', message, {

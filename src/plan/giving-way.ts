@@ -6,7 +6,7 @@ import type { Observer } from '../tree/index.ts';
 import { claimsOf, objectTypeOf } from '../tree/index.ts';
 import { clash, wantedClaims, withUsers } from './claims.ts';
 import type { Displacement } from './decide.ts';
-import { destroyedBy, dooms, type GivingWay, type Step } from './plan.ts';
+import { destroyedBy, type GivingWay, removesObject, type Step } from './plan.ts';
 import { withType } from './target.ts';
 
 type AnyClaim = Claim<AnyProps>;
@@ -49,7 +49,7 @@ export async function markGivingWay(
       for (const holding of holdings.get(claim.key)) {
         const { record, step: holder } = holding;
         if (!clash(holding.claim, claim) || (record === step.record && step.action === 'update')) continue;
-        if (!dooms(holder)) {
+        if (!removesObject(holder)) {
           if (
             step.updateClaims?.includes(claim) &&
             !holding.claim.release &&

@@ -9,9 +9,9 @@ export { likelyMoves } from './likely-moves.ts';
 export {
   changesOf,
   destroyedBy,
-  dooms,
   memberlessStacks,
   type Plan,
+  removesObject,
   type Step,
   type StepAction,
 } from './plan.ts';

@@ -3,7 +3,7 @@ import type { ResourceRecord } from '../state/index.ts';
 import { hasBeenReady } from '../state/index.ts';
 import type { Observer } from '../tree/index.ts';
 import { instanceOf, objectTypeOf } from '../tree/index.ts';
-import { destroyedBy, dooms, type Step } from './plan.ts';
+import { destroyedBy, removesObject, type Step } from './plan.ts';
 
 /** What the step destroys for good, or may, with no copy saved. */
 export async function lossesOf(step: Step, observer: Observer): Promise<Content[]> {
@@ -12,7 +12,7 @@ export async function lossesOf(step: Step, observer: Observer): Promise<Content[
   const losses = [
     ...erasedInPlace(step, record.phase.id),
     ...(await deletedContents(step, record, observer)),
-    ...(dooms(step) ? forgottenSecrets(record) : []),
+    ...(removesObject(step) ? forgottenSecrets(record) : []),
   ];
   const once = new Map(losses.map((loss) => [`${loss.id} ${loss.what}`, loss]));
   return [...once.values()].filter(({ isOlder }) => isOlder || hasBeenReady(record.phase));

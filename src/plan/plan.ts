@@ -67,7 +67,7 @@ export function changesOf(plan: Plan): Step[] {
 }
 
 /** Whether the step's object leaves the stack, or may. */
-export function dooms({ action }: Step): boolean {
+export function removesObject({ action }: Step): boolean {
   return action === 'replace' || action === 'delete' || action === 'forget';
 }
 

@@ -7,15 +7,15 @@ import {
   checkAttributeReads,
   dependencyGraph,
   FRESH_ID,
-  Headcount,
   hasChosenId,
   mentionKey,
   NOT_KNOWN,
   objectTypeOf,
   openNested,
   providedName,
+  type Resolved,
+  ResourceCount,
   type Scope,
-  type Standing,
   substituteProblems,
 } from '../tree/index.ts';
 import type { AssessmentTerms } from './assess.ts';
@@ -25,13 +25,13 @@ import type { Displacement } from './decide.ts';
 import { traceEffects } from './effects.ts';
 import { ImmutableParameters } from './immutable.ts';
 import { asImport, checkImports } from './imports.ts';
-import { dooms, type Plan, type Step } from './plan.ts';
+import { type Plan, removesObject, type Step } from './plan.ts';
 import type { Purpose } from './purpose.ts';
 import { importsOf } from './purpose.ts';
 import { removalSteps } from './removal.ts';
 import { targetOf } from './target.ts';
 
-const UNDECIDED: Standing = { kind: 'pending', reference: NOT_KNOWN };
+const UNDECIDED: Resolved = { kind: 'pending', reference: NOT_KNOWN };
 
 /** What planning needs besides the purpose. None of it matters to the run. */
 export interface PlanOptions {
@@ -61,7 +61,7 @@ export async function makePlan(
       { purpose, displaced, asMember: options.asMember },
       options,
     ).plan();
-    const effects = await traceEffects(plan.steps, root.surroundings.evaluator.observer);
+    const effects = await traceEffects(plan.steps, root.context.evaluator.observer);
     const found = [...effects.displaced].filter(([key]) => !displaced.has(key));
     for (const [key, displacement] of found) displaced.set(key, displacement);
     if (found.length > 0) continue;
@@ -79,7 +79,7 @@ class Planner {
   readonly #inDoubt = new Set<string>();
   readonly #vetted = new Set<string>();
   readonly #checkedDefinitions = new Set<string>();
-  readonly #headcount = new Headcount();
+  readonly #resourceCount = new ResourceCount();
 
   constructor(
     readonly root: Scope,
@@ -87,7 +87,7 @@ class Planner {
     readonly terms: AssessmentTerms,
     readonly options: PlanOptions,
   ) {
-    this.#assessor = new Assessor(root.surroundings.evaluator.observer, records, terms);
+    this.#assessor = new Assessor(root.context.evaluator.observer, records, terms);
     this.#immutable = new ImmutableParameters(options.former?.root, options.former?.records ?? records);
   }
 
@@ -100,8 +100,7 @@ class Planner {
     const steps = [...wanted, ...this.#removals(wanted)];
     checkClaims(steps, this.#diagnostics);
     const imports = importsOf(this.terms.purpose);
-    if (imports)
-      await checkImports(imports, steps, this.root.surroundings.evaluator.observer, this.#diagnostics);
+    if (imports) await checkImports(imports, steps, this.root.context.evaluator.observer, this.#diagnostics);
     this.#diagnostics.throwIfErrors();
     return { ...this.terms, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
   }
@@ -116,7 +115,7 @@ class Planner {
 
   /** Starts every read at once, instead of each when its resource's turn comes. */
   #readAhead(): void {
-    const { evaluator, secrets } = this.root.surroundings;
+    const { evaluator, secrets } = this.root.context;
     for (const record of this.records.all) {
       secrets.addRecord(record);
       if (record.phase.id !== undefined && objectTypeOf(record)?.read)
@@ -126,7 +125,7 @@ class Planner {
 
   async #stack(scope: Scope): Promise<Step[]> {
     const { resources } = scope.blueprint;
-    this.#headcount.add(scope);
+    this.#resourceCount.add(scope);
     const steps = new Map<string, Step[]>();
     checkAttributeReads(scope.blueprint, this.#diagnostics);
     await this.#checkParameters(scope);
@@ -136,7 +135,7 @@ class Planner {
         steps.set(name, await this.#resource(scope, resources.get(name) as BoundResource));
       } catch (error) {
         this.#diagnostics.absorb(error);
-        scope.stand(name, UNDECIDED);
+        scope.setResolved(name, UNDECIDED);
       }
     });
     return [...resources.keys()].flatMap((name) => steps.get(name) ?? []);
@@ -152,11 +151,11 @@ class Planner {
     for (const warning of warnings) this.#diagnostics.add(warning);
     if (type.kind === 'nested') return this.#nested(scope, step, assessment, type);
 
-    const standing = objectStanding(step, assessment.desired, type, imported);
-    scope.stand(resource.name, standing);
+    const resolved = resolvedObject(step, assessment.desired, type, imported);
+    scope.setResolved(resource.name, resolved);
     this.#assessor.names.provide(
       assessment.desired,
-      standing.kind === 'object' ? (standing.record.phase.id ?? null) : scope.reference(resource.name).value,
+      resolved.kind === 'object' ? (resolved.record.phase.id ?? null) : scope.reference(resource.name).value,
     );
     if (!this.options.isUnread) await this.#warn(step, assessment, type);
     return [step];
@@ -170,7 +169,7 @@ class Planner {
       ? undefined
       : await openNested(scope, { ...desired, type, record }, this.records);
     if (!nested) {
-      scope.stand(resource.name, UNDECIDED);
+      scope.setResolved(resource.name, UNDECIDED);
       for (const member of step.record ? this.records.within(step.record) : []) this.#inDoubt.add(member.key);
       const action = step.action === 'keep' ? 'update' : step.action;
       return [{ ...step, action, reason: step.reason ?? 'its members are known only during the run' }];
@@ -179,8 +178,8 @@ class Planner {
     for (const { code, path, message, hint } of nested.nest.warnings ?? [])
       this.#diagnostics.warn(code, message, { span: resource.spanOf(path), hint });
     const members = await this.#stack(nested.scope);
-    scope.surroundings.secrets.addDefinitionOf(nested.nest.template);
-    scope.stand(resource.name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
+    scope.context.secrets.addDefinitionOf(nested.nest.template);
+    scope.setResolved(resource.name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
     const { change, note } = nested.nest;
     const action = change && step.action === 'keep' ? 'update' : step.action;
     return [{ ...step, action, reason: step.reason ?? change ?? note }, ...members];
@@ -190,7 +189,7 @@ class Planner {
     const spokenFor = new Map(wanted.map((step) => [step.record?.key, step]));
     const leaving = (key: string): boolean => {
       const step = spokenFor.get(key);
-      return !step || dooms(step);
+      return !step || removesObject(step);
     };
     const unwanted = this.records.all.filter(({ key }) => !spokenFor.has(key));
     const externals = new Multimap<Value, string>();
@@ -226,7 +225,7 @@ class Planner {
     const { root } = this;
     const found = new Diagnostics();
     for (const name of root.outputNames) {
-      found.attempt(() => root.surroundings.evaluator.rehearse(() => root.output(name)));
+      found.attempt(() => root.context.evaluator.dryRun(() => root.output(name)));
     }
     for (const diagnostic of found.all) {
       // The exception is an attribute that a group's members do not have.
@@ -294,12 +293,12 @@ function stepFor(scope: Scope, resource: BoundResource, assessment: Assessment):
   return { ...step, action, certain, reason };
 }
 
-function objectStanding(
+function resolvedObject(
   { action, certain, record, differences }: Step,
   desired: Desired,
   type: ObjectType,
   importedId: string | undefined,
-): Standing {
+): Resolved {
   if (record && (action === 'keep' || action === 'update')) {
     const { properties, secrecy } = desired;
     const changing = differences.map(({ key }) => key);

@@ -18,7 +18,7 @@ import {
 } from '../document/index.ts';
 import type { ConnectorSettings } from '../openstack/index.ts';
 import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
-import type { StatePlace } from '../store/index.ts';
+import type { StateLocation } from '../store/index.ts';
 import type { ServiceConfig } from './config.ts';
 import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
 import type { LogLevel } from './log.ts';
@@ -28,7 +28,7 @@ import { readGlobalEnvironment } from './sources/global-environment.ts';
 export interface Configuration extends Omit<ServiceConfig, 'cloud'> {
   readonly cloud?: ConnectorSettings | undefined;
   readonly logLevel: LogLevel;
-  readonly state?: Partial<StatePlace> | undefined;
+  readonly state?: Partial<StateLocation> | undefined;
 }
 
 /** Reads the file and all that it names. Throws one `Failure` with every mistake. */

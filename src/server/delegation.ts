@@ -10,7 +10,7 @@ import {
 } from '../openstack/index.ts';
 import { deleteTrust } from '../operations/index.ts';
 import type { Owner, Trust } from '../state/index.ts';
-import type { Entry } from '../store/index.ts';
+import type { RootStack } from '../store/index.ts';
 import { Cache } from './cache.ts';
 import type { Caller, Callers } from './callers.ts';
 import type { Trustee } from './config.ts';
@@ -42,13 +42,13 @@ export class Delegation {
   ) {}
 
   /** @param trustNow The stack's trust at the moment when a token runs out. */
-  async cloudOf(entry: Entry, trustNow: () => Promise<Trust | undefined>): Promise<Cloud> {
+  async cloudOf(entry: RootStack, trustNow: () => Promise<Trust | undefined>): Promise<Cloud> {
     const token = (await this.#ownersCaller(entry))?.token ?? (await this.#trustToken(entry.trust));
     return (await this.connector()).cloud(token, async () => this.#credentials(await trustNow()));
   }
 
   /** A new trust, if the stack has no living one from its owner and one can be made. */
-  async renew(entry: Entry): Promise<Trust | undefined> {
+  async renew(entry: RootStack): Promise<Trust | undefined> {
     const caller = this.trustee && (await this.#ownersCaller(entry));
     if (!caller) return undefined;
     const { token, cloud } = caller;
@@ -70,14 +70,14 @@ export class Delegation {
   }
 
   /** Only its maker may delete a trust, and the trust itself stands in for one who is not here. */
-  async revoke(entry: Entry): Promise<void> {
+  async revoke(entry: RootStack): Promise<void> {
     const { trust, owner } = entry;
     if (!trust) return;
     const maker = { ...entry, owner: owner?.userId === trust.userId ? owner : undefined };
     await deleteTrust(await this.cloudOf(maker, async () => trust), trust);
   }
 
-  async #ownersCaller({ owner }: Entry): Promise<Caller | undefined> {
+  async #ownersCaller({ owner }: RootStack): Promise<Caller | undefined> {
     if (!owner || owner.tokenExpiresAt <= this.clock.now()) return undefined;
     return this.callers.identify(owner.token).catch((error) => {
       if (error instanceof Failure && !(error instanceof CloudError)) return undefined;

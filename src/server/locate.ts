@@ -3,7 +3,7 @@ import type { Cloud } from '../openstack/index.ts';
 import { type Member, type Session, StackView } from '../operations/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { addressesDownTo, parentAddress, parseStackArn } from '../state/index.ts';
-import type { Entry } from '../store/index.ts';
+import type { RootStack } from '../store/index.ts';
 import { objectTypeOf, Records } from '../tree/index.ts';
 import { hasRole } from './callers.ts';
 import type { UserCall } from './route.ts';
@@ -15,7 +15,7 @@ const NESTED_NAME = /-([a-z2-7]{12})$/;
 
 /** Where a root or nested stack is in the store. */
 export interface Place {
-  readonly root: Entry;
+  readonly root: RootStack;
   readonly owners: readonly ResourceRecord[];
 }
 
@@ -107,7 +107,7 @@ export function open(call: UserCall, place: Place | undefined): Located | undefi
 }
 
 /** An administrator reads another project's objects with their own token. */
-function inProjectOf(root: Entry, cloud: Cloud): Cloud {
+function inProjectOf(root: RootStack, cloud: Cloud): Cloud {
   return { ...cloud, identity: { ...cloud.identity, projectId: projectIdOf(root) } };
 }
 

@@ -15,7 +15,7 @@ export class Metrics {
   });
   readonly #jobs = new Counter({
     name: 'hearth_jobs_total',
-    help: 'Operations on stacks that have ended.',
+    help: 'Intake on stacks that have ended.',
     labelNames: ['kind', 'outcome'],
     registers: [this.#registry],
   });

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { fail } from '../document/index.ts';
 import { passwordSettings, readServiceSettings } from '../openstack/index.ts';
-import { statePlace } from '../operations/index.ts';
+import { stateLocation } from '../operations/index.ts';
 import { loadPluginsFrom } from '../resources/index.ts';
 import type { Sandbox } from '../sandbox/index.ts';
-import { openStorage, type StatePlace } from '../store/index.ts';
+import { openStorage, type StateLocation } from '../store/index.ts';
 import { DEFAULT_CONFIG, type ServiceConfig } from './config.ts';
 import { type Configuration, readConfiguration } from './config-file.ts';
 import { jsonLog } from './log.ts';
@@ -28,7 +28,7 @@ export interface ServeRequest {
 
 /** With no cloud, the sandbox is served. */
 export interface Settled extends Configuration {
-  readonly state: StatePlace;
+  readonly state: StateLocation;
   readonly role: Role;
 }
 
@@ -49,7 +49,7 @@ export async function settleConfiguration(request: ServeRequest): Promise<Settle
     ? await readConfiguration(config)
     : { ...DEFAULT_CONFIG, logLevel: 'info' };
   const { host = file.host, port = file.port, cfnPort = file.cfnPort } = request;
-  const state = statePlace(request, file.state);
+  const state = stateLocation(request, file.state);
   if (role !== 'both' && !state.url) {
     fail('needs-database', 'Separate workers need a PostgreSQL database.', {
       hint: 'Name one with --database. With SQLite, "hearth serve" runs the jobs itself.',

@@ -12,7 +12,7 @@ import {
 import { projectKey, type Session } from '../operations/index.ts';
 import type { GuestService } from '../resources/index.ts';
 import type { Trust } from '../state/index.ts';
-import { Directory, type Entry, Jobs, type Storage, Store } from '../store/index.ts';
+import { Jobs, type RootStack, StateReader, type Storage, Store } from '../store/index.ts';
 import { Secrets } from '../tree/index.ts';
 import { Cache } from './cache.ts';
 import { Callers } from './callers.ts';
@@ -21,12 +21,12 @@ import { pacer } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
 import { Delegation } from './delegation.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
+import { Intake } from './intake.ts';
 import { CrashWatch } from './jobs/crashes.ts';
 import type { Engine, JobRunner } from './jobs/runner.ts';
 import { Worker } from './jobs/worker.ts';
 import { type MemoryClaim, MemoryPool } from './memory.ts';
 import type { Metrics } from './metrics.ts';
-import { Operations } from './operations.ts';
 import type { Heading } from './present/stacks.ts';
 import { Trusts } from './trusts.ts';
 
@@ -54,8 +54,8 @@ export interface ServiceOptions {
 export async function makeService(options: ServiceOptions, isWorker: boolean): Promise<Service> {
   const { url } = options.storage;
   if (!url) return new Service(options, (service) => new Worker(service));
-  const { Fleet } = await import('./jobs/fleet.ts');
-  return new Service(options, (service) => new Fleet(service, url, isWorker));
+  const { QueueRunner } = await import('./jobs/queue-runner.ts');
+  return new Service(options, (service) => new QueueRunner(service, url, isWorker));
 }
 
 /** What all requests and all background work share. */
@@ -70,13 +70,13 @@ export class Service {
   readonly memory: MemoryPool;
   readonly callers: Callers;
   readonly delegation: Delegation;
-  readonly directory: Directory;
+  readonly directory: StateReader;
   readonly jobs: Jobs;
   /** By a root stack's id and revision. */
   readonly headings = new Cache<Heading>(CACHED_HEADINGS);
   readonly trusts = new Trusts(this);
   readonly crashes = new CrashWatch(this);
-  readonly operations = new Operations(this);
+  readonly intake = new Intake(this);
   readonly worker: JobRunner;
   /** Its URLs are known once the service listens. */
   guests: GuestService;
@@ -101,13 +101,13 @@ export class Service {
     this.callers = new Callers(connector, clock, config);
     this.delegation = new Delegation(connector, this.callers, clock, config.trustee);
     this.guests = { domain: config.stackDomain && lazyStackDomain(connector, config.stackDomain) };
-    this.directory = new Directory(storage);
+    this.directory = new StateReader(storage);
     this.jobs = new Jobs(storage);
     this.worker = runnerFor(this);
   }
 
   /** A session in the name of a root stack's owner, who need not be there. */
-  async sessionOf(stack: Entry | string, claim: MemoryClaim | undefined): Promise<Session> {
+  async sessionOf(stack: RootStack | string, claim: MemoryClaim | undefined): Promise<Session> {
     const entry = typeof stack === 'string' ? await this.directory.stack(stack) : stack;
     if (!entry) fail('no-such-stack', `There is no stack "${stack}".`);
     const trustNow = async (): Promise<Trust | undefined> =>

@@ -1,5 +1,5 @@
 import type { Action, Job, StackRequest, StatusReport } from '../state/index.ts';
-import type { Entry } from '../store/index.ts';
+import type { RootStack } from '../store/index.ts';
 
 const ACTIONS: Readonly<Partial<Record<StackRequest['kind'], Action>>> = {
   restore: 'RESTORE',
@@ -35,13 +35,13 @@ export function stateOnAccepting({ request }: Job): StatusReport | undefined {
 }
 
 /** A root stack's state as clients see it: an accepted job shows at once, before any run has taken it up. */
-export function shownState({ record, jobs }: Pick<Entry, 'record' | 'jobs'>): StatusReport {
+export function shownState({ record, jobs }: Pick<RootStack, 'record' | 'jobs'>): StatusReport {
   const last = jobs.findLast(stateOnAccepting);
   const { action, status, reason } = record;
   return (last && last.id !== record.jobId && stateOnAccepting(last)) || { action, status, reason };
 }
 
 /** The last part of the key that keeps projects apart in the store. */
-export function projectIdOf({ project }: Entry): string {
+export function projectIdOf({ project }: RootStack): string {
   return project.slice(project.lastIndexOf('/') + 1);
 }

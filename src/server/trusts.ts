@@ -1,4 +1,4 @@
-import type { Entry } from '../store/index.ts';
+import type { RootStack } from '../store/index.ts';
 import type { Service } from './service.ts';
 
 /**
@@ -12,7 +12,7 @@ export class Trusts {
   constructor(private readonly service: Service) {}
 
   /** Makes a trust if the stack has no living one from its owner, and deletes the one that it had. */
-  renew({ record }: Entry): Promise<void> {
+  renew({ record }: RootStack): Promise<void> {
     const { directory, delegation, jobs } = this.service;
     return this.#inTurn(record.id, async () => {
       const entry = await directory.stack(record.id);
@@ -24,7 +24,7 @@ export class Trusts {
   }
 
   /** @param entry As it last was, in case the stack is stored no longer. */
-  revoke(entry: Entry): Promise<void> {
+  revoke(entry: RootStack): Promise<void> {
     const { directory, delegation } = this.service;
     const { id } = entry.record;
     return this.#inTurn(id, async () => delegation.revoke((await directory.stack(id)) ?? entry));

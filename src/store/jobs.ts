@@ -2,10 +2,10 @@ import { fail } from '../document/index.ts';
 import type { Crashes, Job, Owner, Payload, StackRecord, Trust } from '../state/index.ts';
 import { decodeInputs, decodeJob, encodeInputs, type StoredInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
-import { Directory } from './directory.ts';
-import { newStackRow, tenureOf } from './lease.ts';
+import { lockHolderOf, newStackRow } from './lease.ts';
 import type { Database } from './schema.ts';
 import { writeUnlessMoved } from './sharing.ts';
+import { StateReader } from './state-reader.ts';
 import type { Storage } from './storage.ts';
 import { stackLabel } from './vault.ts';
 
@@ -47,7 +47,9 @@ export class Jobs {
         .executeTakeFirstOrThrow();
       if (!numInsertedOrUpdatedRows) refuseName(name);
       // Counted here, so that requests that come together cannot all pass.
-      if ((await new Directory({ ...this.storage, database: transaction }).countStacks(project)) > mostStacks)
+      if (
+        (await new StateReader({ ...this.storage, database: transaction }).countStacks(project)) > mostStacks
+      )
         fail('over-limit', `A project may have at most ${mostStacks} stacks.`);
       const sealed = vault.seal(encodeInputs(inputs));
       await transaction.insertInto('revisions').values({ stack_id: id, revision, sealed }).execute();
@@ -120,7 +122,7 @@ export class Jobs {
     return rows.map((row) => ({
       stackId: row.id,
       project: row.project,
-      isHeld: tenureOf(this.storage, row) !== undefined,
+      isHeld: lockHolderOf(this.storage, row) !== undefined,
     }));
   }
 
@@ -200,7 +202,7 @@ export async function clearName(
 ): Promise<void> {
   const named = transaction.selectFrom('stacks').where((where) => where.and({ project, name }));
   const row = await named.selectAll().executeTakeFirst();
-  if (!row || tenureOf(storage, row)) return;
+  if (!row || lockHolderOf(storage, row)) return;
   if (storage.vault.open<StackRecord>(row.sealed, stackLabel(name)).revision !== undefined) return;
   await transaction.deleteFrom('stacks').where('id', '=', row.id).where('epoch', '=', row.epoch).execute();
 }

@@ -28,7 +28,7 @@ export interface Holder {
   readonly user: string;
 }
 
-export interface Tenure extends Holder {
+export interface LockHolder extends Holder {
   readonly since: number;
   /** It moves on for as long as the holder lives. */
   readonly until: number;
@@ -37,15 +37,15 @@ export interface Tenure extends Holder {
 type StackRow = Selectable<Tables['stacks']>;
 
 /** Who holds a stack, unless the lease has run out or its process has died. */
-export function tenureOf(
+export function lockHolderOf(
   storage: Storage,
   { holder, held_until }: Pick<StackRow, 'holder' | 'held_until'>,
-): Tenure | undefined {
+): LockHolder | undefined {
   if (holder === null || held_until < storage.now()) return undefined;
-  const tenure: Tenure = { ...JSON.parse(holder), until: held_until };
+  const lockHolder: LockHolder = { ...JSON.parse(holder), until: held_until };
   // Among those who share a database, containers may have one host name and see none of each other's processes.
-  const isLocal = !storage.url && tenure.host === hostname();
-  return isLocal && !isRunning(tenure.pid) ? undefined : tenure;
+  const isLocal = !storage.url && lockHolder.host === hostname();
+  return isLocal && !isRunning(lockHolder.pid) ? undefined : lockHolder;
 }
 
 /** The row of a stack that nobody has held yet. */
@@ -85,8 +85,8 @@ export function acquireLease(
       .returningAll()
       .executeTakeFirstOrThrow();
     refuseIfMoved(await readSharing(transaction));
-    const tenure = tenureOf(storage, row);
-    if (tenure) refuseBusy(name, tenure);
+    const lockHolder = lockHolderOf(storage, row);
+    if (lockHolder) refuseBusy(name, lockHolder);
 
     const now = storage.now();
     const epoch = row.epoch + 1;
@@ -205,7 +205,7 @@ export class Lease implements Fence {
   }
 }
 
-export function refuseBusy(name: string, { user, host, pid, since }: Tenure): never {
+export function refuseBusy(name: string, { user, host, pid, since }: LockHolder): never {
   const who = `${user} on ${host} (process ${pid})`;
   return fail(
     'stack-busy',

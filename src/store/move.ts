@@ -1,6 +1,6 @@
 import { fail } from '../document/index.ts';
 import type { KeyFile } from './keys.ts';
-import { refuseBusy, tenureOf } from './lease.ts';
+import { lockHolderOf, refuseBusy } from './lease.ts';
 import { pagesOf, TABLES } from './rows.ts';
 import type { Database } from './schema.ts';
 import { readSharing, refuseIfMoved, UNFINISHED } from './sharing.ts';
@@ -121,7 +121,7 @@ async function isEmpty(database: Database): Promise<boolean> {
 async function requireRest(storage: Storage, transaction: Database): Promise<void> {
   const held = transaction.selectFrom('stacks').selectAll().where('holder', 'is not', null);
   for (const row of await held.execute()) {
-    const tenure = tenureOf(storage, row);
-    if (tenure) refuseBusy(row.name, tenure);
+    const lockHolder = lockHolderOf(storage, row);
+    if (lockHolder) refuseBusy(row.name, lockHolder);
   }
 }

@@ -14,7 +14,7 @@ export const KEY_CHECK_MILLISECONDS = 2000;
 const DATABASE_FILE = 'state.db';
 
 /** Where a state is. */
-export interface StatePlace {
+export interface StateLocation {
   /** Holds `state.db` and `state.key`, unless the others say otherwise. */
   readonly folder: string;
   /** Of a PostgreSQL database. */
@@ -22,17 +22,20 @@ export interface StatePlace {
   readonly keyFile?: string | undefined;
 }
 
-export function keyFileOf({ folder, keyFile }: StatePlace): KeyFile {
+export function keyFileOf({ folder, keyFile }: StateLocation): KeyFile {
   return new KeyFile(keyFile ?? join(folder, 'state.key'));
 }
 
 /** Makes the state and its key, if this is the first run. */
-export function openStorage(place: StatePlace): Promise<Storage> {
+export function openStorage(place: StateLocation): Promise<Storage> {
   return openWith(place, (backend) => prepare(backend, keyFileOf(place), false));
 }
 
 /** For work on the state as a whole, where a mistyped place must not pass for an empty state. */
-export async function openExistingStorage(place: StatePlace, { evenIfMoved = false } = {}): Promise<Storage> {
+export async function openExistingStorage(
+  place: StateLocation,
+  { evenIfMoved = false } = {},
+): Promise<Storage> {
   if (place.url === undefined && !existsSync(join(place.folder, DATABASE_FILE))) refuseAbsent(place.folder);
   return openWith(place, async (backend) => {
     if (!(await backend.hasTable('format'))) refuseAbsent(backend.label);
@@ -41,7 +44,7 @@ export async function openExistingStorage(place: StatePlace, { evenIfMoved = fal
 }
 
 /** Opens the destination of a move or a copy. It gets no key of its own, since it will have the source's. */
-export async function openDestination(place: StatePlace, { vault }: Storage): Promise<Storage> {
+export async function openDestination(place: StateLocation, { vault }: Storage): Promise<Storage> {
   const file = join(place.folder, DATABASE_FILE);
   const isNewFile = place.url === undefined && !existsSync(file);
   return openWith(place, async (backend) => {
@@ -67,7 +70,10 @@ function refuseAbsent(label: string): never {
   });
 }
 
-async function openWith(place: StatePlace, ready: (backend: Backend) => Promise<Storage>): Promise<Storage> {
+async function openWith(
+  place: StateLocation,
+  ready: (backend: Backend) => Promise<Storage>,
+): Promise<Storage> {
   let backend: Backend | undefined;
   try {
     backend = await openBackend(place);
@@ -80,7 +86,7 @@ async function openWith(place: StatePlace, ready: (backend: Backend) => Promise<
   }
 }
 
-async function openBackend({ folder, url }: StatePlace): Promise<Backend> {
+async function openBackend({ folder, url }: StateLocation): Promise<Backend> {
   if (url === undefined) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     return openSqlite(join(folder, DATABASE_FILE), folder);

@@ -108,7 +108,7 @@ class Pool implements PostgresPool {
   readonly #user: string | undefined;
   readonly #pool: pg.Pool;
   /** A database that has never answered is more likely a wrong address than a restart. */
-  #patience = 0;
+  #lockWait = 0;
 
   constructor(url: string) {
     const { host, port, user, database = '' } = new pg.Client(url);
@@ -139,11 +139,11 @@ class Pool implements PostgresPool {
   }
 
   async #patientlyConnect(): Promise<pg.PoolClient> {
-    const deadline = Date.now() + this.#patience;
+    const deadline = Date.now() + this.#lockWait;
     for (;;) {
       try {
         const client = await this.#pool.connect();
-        this.#patience = PATIENCE_MILLISECONDS;
+        this.#lockWait = PATIENCE_MILLISECONDS;
         return client;
       } catch (error) {
         if (Date.now() >= deadline || this.#pool.ending) this.#reportOutage(error as Error);

@@ -8,20 +8,20 @@ import {
 } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { type AdoptedStackData, storeAdoptedStack } from './adopted-stack.ts';
-import { Directory } from './directory.ts';
 import { databaseFailure } from './faults.ts';
 import type { Holder, Message } from './lease.ts';
-import { acquireLease, type Lease, type Tenure, tenureOf } from './lease.ts';
+import { acquireLease, type Lease, type LockHolder, lockHolderOf } from './lease.ts';
 import type { Database } from './schema.ts';
 import { Signals } from './signals.ts';
 import { SoftwareRows } from './software.ts';
+import { StateReader } from './state-reader.ts';
 import type { Storage } from './storage.ts';
 import { resourceLabel, stackLabel, type Vault } from './vault.ts';
 
 export interface StoredStack {
   readonly record: StackRecord;
   /** Who is running it now, if anyone is. */
-  readonly tenure: Tenure | undefined;
+  readonly lockHolder: LockHolder | undefined;
 }
 
 /** A revision never changes, and templates stay compiled for as long as their inputs are kept. */
@@ -31,7 +31,7 @@ const RECENT_INPUTS = 32;
 /** The stacks of one project of one cloud. Anyone may read; writing takes a `Lease`. */
 export class Store {
   readonly vault: Vault;
-  readonly directory: Directory;
+  readonly directory: StateReader;
   readonly signals: Signals;
   readonly software: SoftwareRows;
   readonly #storage: Storage;
@@ -40,7 +40,7 @@ export class Store {
 
   constructor(storage: Storage, project: string) {
     this.vault = storage.vault;
-    this.directory = new Directory(storage);
+    this.directory = new StateReader(storage);
     this.signals = new Signals(storage);
     this.software = new SoftwareRows(storage, project);
     this.#storage = storage;
@@ -63,14 +63,14 @@ export class Store {
   }
 
   /** Who holds the stack of this name, even if they have not begun to build it. */
-  async tenure(name: string): Promise<Tenure | undefined> {
+  async lockHolder(name: string): Promise<LockHolder | undefined> {
     const row = await this.#database
       .selectFrom('stacks')
       .select(['holder', 'held_until'])
       .where('project', '=', this.project)
       .where('name', '=', name)
       .executeTakeFirst();
-    return row && tenureOf(this.#storage, row);
+    return row && lockHolderOf(this.#storage, row);
   }
 
   /** Those that a run has begun on, by name. */
@@ -86,7 +86,7 @@ export class Store {
       .sort((left, right) => (left.name < right.name ? -1 : 1))
       .map((row) => ({
         record: this.vault.open<StackRecord>(row.sealed, stackLabel(row.name)),
-        tenure: tenureOf(this.#storage, row),
+        lockHolder: lockHolderOf(this.#storage, row),
       }))
       .filter(({ record }) => record.revision !== undefined);
   }

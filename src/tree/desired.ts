@@ -43,7 +43,7 @@ export function typeNameOf({ type }: BoundResource): string {
 }
 
 /** Evaluates and checks a resource's properties. Names are still as written. */
-export async function desire(
+export async function evaluateResource(
   scope: Scope,
   resource: BoundResource,
   reader?: PropertyReader,
@@ -75,7 +75,7 @@ export async function desire(
 
   const given = ignored
     ? NO_PROPERTIES
-    : await scope.surroundings.evaluator.evaluate(() => resource.properties(scope), reader);
+    : await scope.context.evaluator.evaluate(() => resource.properties(scope), reader);
   const { values: properties, problems, warnings } = normalise(type, given.values);
   const secrecy = markSecrets(scope, type, given, properties);
 
@@ -118,7 +118,7 @@ function deployableType(resource: BoundResource): DeployableType {
 
 /** Finds the secrets among the normalised properties, and makes them known to the rest of the command. */
 function markSecrets(scope: Scope, type: DeployableType, given: EvaluatedMap, properties: Dict): Secrecy {
-  const { secrets } = scope.surroundings;
+  const { secrets } = scope.context;
   const carried = mergeSecrecy(
     carrySecrecy(type.properties, given.values, given.secrecy, properties),
     scope.hasSecretText && secrets.findIn(properties),

@@ -1,6 +1,6 @@
 export { attributeOf, checkAttributeReads } from './attributes.ts';
 export { Budget, holdRecords, type MemoryAccount } from './budget.ts';
-export { type Desired, desire, typeNameOf } from './desired.ts';
+export { type Desired, evaluateResource, typeNameOf } from './desired.ts';
 export {
   claimsOf,
   type DeployableType,
@@ -22,9 +22,9 @@ export { checkPolicies } from './policies.ts';
 export { type Found, findProperties, mentions, valuesAt } from './properties.ts';
 export { PropertyReader } from './property-reader.ts';
 export { Records } from './records.ts';
-export { Headcount } from './resource-count.ts';
-export { FRESH_ID, NOT_KNOWN, nullIfFailed, Scope, type Standing } from './scope.ts';
+export { ResourceCount } from './resource-count.ts';
+export { FRESH_ID, NOT_KNOWN, nullIfFailed, type Resolved, Scope } from './scope.ts';
 export { carrySecrecy, declaredSecrecy, sharedSecrecy } from './secret-properties.ts';
 export { masked, maskedEntries, Secrets } from './secrets.ts';
-export { viewStack } from './stored-tree.ts';
+export { resolveStored } from './stored-tree.ts';
 export { substituteProblems } from './substitutes.ts';

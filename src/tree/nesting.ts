@@ -87,7 +87,7 @@ async function expand(
     id: record?.phase.id ?? FRESH_ID,
     projectId: parent.identity.projectId,
   };
-  const { budget } = parent.surroundings.evaluator;
+  const { budget } = parent.context.evaluator;
   const nest = type.nest({
     props,
     values: properties,
@@ -101,7 +101,7 @@ async function expand(
     address: parent.addressOf(resource.name),
     stackId: identity.id,
     stackParameters: parent.blueprint.parameters,
-    regions: parent.surroundings.regions,
+    regions: parent.context.regions,
     willCopy: (value, copies) => budget?.keep(value, copies),
     sibling: type.reads && (await parent.evaluate(() => siblingOf(parent, request))),
   });
@@ -117,11 +117,11 @@ async function expand(
     facade: { metadata, deletionPolicy: resource.deletionPolicy, updatePolicy },
   });
   budget?.keepBlueprint(blueprint, parameters.values);
-  parent.surroundings.secrets.addHiddenParameters(template, parameters, blueprint.parameters);
+  parent.context.secrets.addHiddenParameters(template, parameters, blueprint.parameters);
   return {
     nest,
     scope: new Scope(
-      parent.surroundings,
+      parent.context,
       blueprint,
       identity,
       { scope: parent, name: resource.name },
@@ -163,7 +163,7 @@ export function healthyMembers(owner: ResourceRecord, records: Records): Set<str
 }
 
 function membersOf(parent: Scope, owner: ResourceRecord, records: Records): Map<string, string[]> {
-  const { observer } = parent.surroundings.evaluator;
+  const { observer } = parent.context.evaluator;
   const idsOf = (member: ResourceRecord): string[] => {
     if (member.phase.id === undefined) return [];
     if (member.kind === 'object') return [observer.reference(member)];

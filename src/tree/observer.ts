@@ -72,7 +72,7 @@ export class Evaluator {
   }
 
   /** Runs the expression once, with every live attribute unknown. An error that may stem from that is dropped. */
-  rehearse(expression: () => unknown): void {
+  dryRun(expression: () => unknown): void {
     this.#reader = undefined;
     this.#known = new Map();
     this.#wanted = new Map();

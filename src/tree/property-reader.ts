@@ -17,7 +17,7 @@ import { objectTypeOf, propsOf } from './instance.ts';
 import type { AttributeReader } from './observer.ts';
 import { mentions } from './properties.ts';
 import type { Records } from './records.ts';
-import type { Scope, Standing } from './scope.ts';
+import type { Resolved, Scope } from './scope.ts';
 import { Upstream } from './upstream.ts';
 
 /**
@@ -46,7 +46,7 @@ export class PropertyReader implements AttributeReader {
     if (attribute.isVolatile) return this.#firstReading(owner, name);
     const value = attribute.contributions
       ? this.#withUpstreamContributions(owner, name, attribute)
-      : this.#scope.surroundings.evaluator.liveAttribute(owner, name);
+      : this.#scope.context.evaluator.liveAttribute(owner, name);
     const type = objectTypeOf(owner);
     if (!attribute.afterUpdates || !type) return value;
     return attribute.afterUpdates(value, propsOf(type, owner.properties), (id) => this.#plannedChanges(id));
@@ -63,9 +63,9 @@ export class PropertyReader implements AttributeReader {
 
   #plannedChanges(id: string): Map<string, Value> {
     const changes = this.#records.withId(id).flatMap(({ key, address }) => {
-      const standing = this.#upstream.standingAt(address);
-      if (standing?.kind !== 'object' || standing.record.key !== key || !standing.update) return [];
-      const { changing, properties } = standing.update;
+      const resolved = this.#upstream.resolvedAt(address);
+      if (resolved?.kind !== 'object' || resolved.record.key !== key || !resolved.update) return [];
+      const { changing, properties } = resolved.update;
       return changing.map((name) => [name, properties.get(name) ?? null] as const);
     });
     return new Map(changes);
@@ -77,9 +77,7 @@ export class PropertyReader implements AttributeReader {
     const key = `${owner.key} ${name} ${digest}`;
     const kept = this.#ownRecords.find(({ readings }) => readings?.[key] !== undefined)?.readings?.[key];
     const value =
-      kept === undefined
-        ? this.#scope.surroundings.evaluator.liveAttribute(owner, name)
-        : parseJsonValue(kept);
+      kept === undefined ? this.#scope.context.evaluator.liveAttribute(owner, name) : parseJsonValue(kept);
     if (!isUnknown(value)) this.#readings.set(key, toJson(value));
     return value;
   }
@@ -87,9 +85,9 @@ export class PropertyReader implements AttributeReader {
   /** What comes after the reader, or is on its way out, would be there in one run and not in the next. */
   #withUpstreamContributions(owner: ResourceRecord, name: string, attribute: Attribute): Value {
     const { by = [], otherwise = null } = attribute.contributions ?? {};
-    const { evaluator } = this.#scope.surroundings;
+    const { evaluator } = this.#scope.context;
     const upstream = this.#upstream;
-    if (upstream.standings().some((standing) => by.some((one) => mayContributeAnew(standing, one, owner))))
+    if (upstream.allResolved().some((resolved) => by.some((one) => mayContributeAnew(resolved, one, owner))))
       return UNKNOWN;
     const isShaped = attribute.afterUpdates || by.some(({ type }) => this.#records.hasAnyOfType(type));
     if (!isShaped) return evaluator.liveAttribute(owner, name);
@@ -116,8 +114,8 @@ export class PropertyReader implements AttributeReader {
       .filter((record) => record.phase.id === id || mentions(record.properties, id));
     const sources = claimants.length > 0 ? claimants : this.#records.withId(id);
     const isSeen = ({ key, address, role }: ResourceRecord): boolean => {
-      const standing = upstream.standingAt(address);
-      if (standing) return standing.kind === 'object' && standing.record.key === key;
+      const resolved = upstream.resolvedAt(address);
+      if (resolved) return resolved.kind === 'object' && resolved.record.key === key;
       // Heat shows a property all contributions. One that an adopted or older stack has used is not taken away.
       // One that the reader used to wait for was seen for that reason alone.
       const isUsed = this.#ownRecords.some(
@@ -131,7 +129,7 @@ export class PropertyReader implements AttributeReader {
 
 /** Whether a resource that is planned, and not yet made or changed, may alter what the attribute shows. */
 function mayContributeAnew(
-  standing: Standing,
+  resolved: Resolved,
   { type, through, via }: Contributor,
   owner: ResourceRecord,
 ): boolean {
@@ -140,14 +138,14 @@ function mayContributeAnew(
     if (!through || containsUnknown(value)) return true;
     return via ? value !== null : mentions(value, owner.phase.id);
   };
-  if (standing.kind === 'pending')
-    return standing.desired?.typeName === type && names(standing.desired.properties);
-  if (standing.kind !== 'object' || standing.record.type !== type || !standing.update) return false;
-  const { changing, properties } = standing.update;
+  if (resolved.kind === 'pending')
+    return resolved.desired?.typeName === type && names(resolved.desired.properties);
+  if (resolved.kind !== 'object' || resolved.record.type !== type || !resolved.update) return false;
+  const { changing, properties } = resolved.update;
   // The attribute shows a link's other end too, as a volume's attachments show the server.
   const isMoving =
-    through && !via && !standing.type.deletion?.isLink ? changing.includes(through) : changing.length > 0;
-  return isMoving && (names(properties) || names(standing.record.properties));
+    through && !via && !resolved.type.deletion?.isLink ? changing.includes(through) : changing.length > 0;
+  return isMoving && (names(properties) || names(resolved.record.properties));
 }
 
 /** Drops the items that show any of `texts` from a list, or from each list of a map. */

@@ -38,13 +38,13 @@ import type { Secrets } from './secrets.ts';
 export const FRESH_ID = new Unknown();
 
 /** What expressions can learn of a resource at this point of a plan or a run. */
-export type Standing =
+export type Resolved =
   | { readonly kind: 'absent' }
   | { readonly kind: 'pending'; readonly desired?: Desired; readonly reference: Evaluated }
-  | ObjectStanding
+  | ResolvedObject
   | { readonly kind: 'nested'; readonly type: NestedType; readonly scope: Scope; readonly data: unknown };
 
-export interface ObjectStanding {
+export interface ResolvedObject {
   readonly kind: 'object';
   readonly type: ObjectType;
   readonly record: ResourceRecord;
@@ -60,7 +60,7 @@ export const NOT_KNOWN: Evaluated = { value: UNKNOWN, secret: false };
 const NOTHING: Evaluated = { value: null, secret: false };
 
 /** What the scopes of one root stack share. */
-export interface Surroundings {
+export interface EvaluationContext {
   /** For the whole tree, if an operator allows fewer than Hearth does. */
   readonly mostResources?: number | undefined;
   readonly evaluator: Evaluator;
@@ -71,7 +71,7 @@ export interface Surroundings {
 /** One stack of the tree: its blueprint, and the standing of each resource that has been visited. */
 export class Scope implements NestedView {
   readonly address: Address;
-  readonly #standings = new Map<string, Standing>();
+  readonly #allResolved = new Map<string, Resolved>();
 
   /**
    * @param owner The resource that expands into it, if it is a nested stack.
@@ -79,7 +79,7 @@ export class Scope implements NestedView {
    * @param hasSecretText A secret is written into its template, so its values are searched for secrets.
    */
   constructor(
-    readonly surroundings: Surroundings,
+    readonly context: EvaluationContext,
     readonly blueprint: Blueprint,
     readonly identity: StackIdentity,
     readonly owner?: { readonly scope: Scope; readonly name: string } | undefined,
@@ -87,7 +87,7 @@ export class Scope implements NestedView {
     readonly hasSecretText: boolean = false,
   ) {
     this.address = owner ? owner.scope.addressOf(owner.name) : ROOT;
-    surroundings.secrets.addMarked(blueprint.parameters.values, blueprint.parameters.secrecy);
+    context.secrets.addMarked(blueprint.parameters.values, blueprint.parameters.secrecy);
   }
 
   /** `undefined` until the stack exists. */
@@ -108,49 +108,49 @@ export class Scope implements NestedView {
   }
 
   evaluate<T>(expression: () => T): Promise<T> {
-    return this.surroundings.evaluator.evaluate(expression);
+    return this.context.evaluator.evaluate(expression);
   }
 
-  stand(name: string, standing: Standing): void {
-    this.#standings.set(name, standing);
-    if (standing.kind === 'object') this.surroundings.secrets.addConfig(standing.record, secrecyOf(standing));
+  setResolved(name: string, resolved: Resolved): void {
+    this.#allResolved.set(name, resolved);
+    if (resolved.kind === 'object') this.context.secrets.addConfig(resolved.record, secrecyOf(resolved));
   }
 
   /** The stack that a resource has expanded into, if it has. */
   nestedScope(name: string): Scope | undefined {
-    const standing = this.standing(name);
-    return standing.kind === 'nested' ? standing.scope : undefined;
+    const resolved = this.resolved(name);
+    return resolved.kind === 'nested' ? resolved.scope : undefined;
   }
 
   /** The properties that an object has, or is about to be made with. */
   definition(name: string): EvaluatedMap | undefined {
-    const standing = this.standing(name);
-    if (standing.kind === 'object')
-      return { values: standing.record.properties, secrecy: secrecyOf(standing) };
-    const desired = standing.kind === 'pending' ? standing.desired : undefined;
+    const resolved = this.resolved(name);
+    if (resolved.kind === 'object')
+      return { values: resolved.record.properties, secrecy: secrecyOf(resolved) };
+    const desired = resolved.kind === 'pending' ? resolved.desired : undefined;
     return desired && { values: desired.properties, secrecy: desired.secrecy };
   }
 
   output(name: string): Evaluated {
     const { value, secret } = this.blueprint.outputs.get(name)?.evaluate(this) ?? NOTHING;
-    this.surroundings.evaluator.budget?.read(value);
+    this.context.evaluator.budget?.read(value);
     return {
       value,
-      secret: mergeSecrecy(secret, this.hasSecretText && this.surroundings.secrets.findIn(value)),
+      secret: mergeSecrecy(secret, this.hasSecretText && this.context.secrets.findIn(value)),
     };
   }
 
   reference(name: string): Evaluated {
-    const standing = this.standing(name);
-    switch (standing.kind) {
+    const resolved = this.resolved(name);
+    switch (resolved.kind) {
       case 'absent':
         return NOTHING;
       case 'pending':
-        return standing.reference;
+        return resolved.reference;
       case 'object':
-        return this.#objectReference(standing);
+        return this.#objectReference(resolved);
       case 'nested': {
-        const { type, scope, data } = standing;
+        const { type, scope, data } = resolved;
         const { id } = scope.identity;
         if (isUnknown(id)) return { value: id, secret: false };
         return type.reference?.(scope, stackArn(scope.identity), data) ?? { value: id, secret: false };
@@ -160,38 +160,41 @@ export class Scope implements NestedView {
 
   attribute(name: string, attribute: string, path: readonly Value[]): Evaluated {
     const evaluated = this.#attribute(name, attribute, path);
-    this.surroundings.evaluator.budget?.read(evaluated.value);
+    this.context.evaluator.budget?.read(evaluated.value);
     return evaluated;
   }
 
   #attribute(name: string, attribute: string, path: readonly Value[]): Evaluated {
-    const standing = this.standing(name);
-    switch (standing.kind) {
+    const resolved = this.resolved(name);
+    switch (resolved.kind) {
       case 'absent':
         return NOTHING;
       case 'pending': {
         // A group hands its members attribute names that no template of theirs mentions.
-        const declared = standing.desired && attributeOf(standing.desired.type, name, attribute);
-        return partAt(standing.desired && declared ? foresee(standing.desired, declared) : NOT_KNOWN, path);
+        const declared = resolved.desired && attributeOf(resolved.desired.type, name, attribute);
+        return partAt(
+          resolved.desired && declared ? knownAttribute(resolved.desired, declared) : NOT_KNOWN,
+          path,
+        );
       }
       case 'object': {
-        const whole = this.#objectAttribute(standing, attribute);
-        this.surroundings.secrets.addMarked(whole.value, whole.secret);
+        const whole = this.#objectAttribute(resolved, attribute);
+        this.context.secrets.addMarked(whole.value, whole.secret);
         return partAt(whole, path);
       }
       case 'nested':
-        return nestedAttribute(name, standing, attribute, path);
+        return nestedAttribute(name, resolved, attribute, path);
     }
   }
 
   allAttributes(name: string): Evaluated {
-    const standing = this.standing(name);
-    if (standing.kind === 'absent') return NOTHING;
-    if (standing.kind === 'pending') return NOT_KNOWN;
+    const resolved = this.resolved(name);
+    if (resolved.kind === 'absent') return NOTHING;
+    if (resolved.kind === 'pending') return NOT_KNOWN;
     const names =
-      standing.kind === 'nested'
-        ? standing.type.attributeNames(standing.scope)
-        : Object.keys(standing.type.attributes ?? {}).filter((attribute) => attribute !== 'show');
+      resolved.kind === 'nested'
+        ? resolved.type.attributeNames(resolved.scope)
+        : Object.keys(resolved.type.attributes ?? {}).filter((attribute) => attribute !== 'show');
     const all = names.map((attribute) => ({ attribute, ...this.attribute(name, attribute, []) }));
     return {
       value: new Map(all.map(({ attribute, value }) => [attribute, value])),
@@ -199,12 +202,12 @@ export class Scope implements NestedView {
     };
   }
 
-  standing(name: string): Standing {
-    return this.#standings.get(name) ?? { kind: 'absent' };
+  resolved(name: string): Resolved {
+    return this.#allResolved.get(name) ?? { kind: 'absent' };
   }
 
-  #objectReference({ type, record, update }: ObjectStanding): Evaluated {
-    const { evaluator, secrets } = this.surroundings;
+  #objectReference({ type, record, update }: ResolvedObject): Evaluated {
+    const { evaluator, secrets } = this.context;
     if (update && type.naming?.reference && containsUnknown(update.properties)) return NOT_KNOWN;
     const value = evaluator.observer.reference(
       update ? { ...record, properties: update.properties } : record,
@@ -216,9 +219,9 @@ export class Scope implements NestedView {
     };
   }
 
-  #objectAttribute(standing: ObjectStanding, name: string): Evaluated {
-    const { type, record, update } = standing;
-    const { evaluator, secrets } = this.surroundings;
+  #objectAttribute(resolved: ResolvedObject, name: string): Evaluated {
+    const { type, record, update } = resolved;
+    const { evaluator, secrets } = this.context;
     const attribute = attributeOf(type, record.name, name);
     if (!attribute) return { value: type.anyAttribute?.(name) ?? null, secret: false };
 
@@ -230,7 +233,7 @@ export class Scope implements NestedView {
       const embedsSecret = type.software
         ?.embeddedConfigs?.(self.props)
         .some((id) => secrets.mayBeInConfig(id));
-      const secret = embedsSecret || secrecyOfStored(attribute, secrecyOf(standing));
+      const secret = embedsSecret || secrecyOfStored(attribute, secrecyOf(resolved));
       return { value: fromPlain(attribute.stored(self)), secret };
     }
     if (!type.read) return NOTHING;
@@ -243,7 +246,7 @@ export class Scope implements NestedView {
 /** An error from inside the nested stack gets the facts of how it was reached. */
 function nestedAttribute(
   owner: string,
-  { type, scope, data }: Extract<Standing, { kind: 'nested' }>,
+  { type, scope, data }: Extract<Resolved, { kind: 'nested' }>,
   output: string,
   path: readonly Value[],
 ): Evaluated {
@@ -256,7 +259,7 @@ function nestedAttribute(
 }
 
 /** An attribute of an object that does not exist yet is known if it is made from known properties alone. */
-function foresee({ type, properties, secrecy, externalId }: Desired, attribute: Attribute): Evaluated {
+function knownAttribute({ type, properties, secrecy, externalId }: Desired, attribute: Attribute): Evaluated {
   const { stored } = attribute;
   const isPlain = type.kind === 'object' && !type.create && !type.prepare && externalId === null;
   if (!isPlain || !stored || containsUnknown(properties)) return NOT_KNOWN;
@@ -265,7 +268,7 @@ function foresee({ type, properties, secrecy, externalId }: Desired, attribute: 
   return { value, secret: secrecyOfStored(attribute, secrecy) };
 }
 
-function secrecyOf({ record, update }: ObjectStanding): Secrecy {
+function secrecyOf({ record, update }: ResolvedObject): Secrecy {
   return update?.secrecy ?? record.secrecy;
 }
 

@@ -8,18 +8,18 @@ import type { Records } from './records.ts';
 import type { Scope } from './scope.ts';
 
 /** Fills `scope` with the objects that are in service, so that its outputs can be read. */
-export function viewStack(scope: Scope, records: Records): Promise<void> {
+export function resolveStored(scope: Scope, records: Records): Promise<void> {
   return walk(dependencyGraph(scope.blueprint), async (name) => {
     const resource = scope.blueprint.resources.get(name) as BoundResource;
     const [record] = records.named(scope.id ?? '', name);
     if (record?.phase.id === undefined || record.type !== typeNameOf(resource)) return;
-    scope.surroundings.secrets.addRecord(record);
+    scope.context.secrets.addRecord(record);
     const type = typeNamed(record.type);
-    if (type.kind === 'object') return scope.stand(name, { kind: 'object', type, record });
+    if (type.kind === 'object') return scope.setResolved(name, { kind: 'object', type, record });
 
     const nested = await reopenNested(scope, resource, type, record, records);
     if (!nested) return;
-    await viewStack(nested.scope, records);
-    scope.stand(name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
+    await resolveStored(nested.scope, records);
+    scope.setResolved(name, { kind: 'nested', type, scope: nested.scope, data: nested.nest.data });
   });
 }

@@ -1,7 +1,7 @@
 import type { Address } from '../state/index.ts';
 import { isWithin, namesIn, parentAddress, ROOT } from '../state/index.ts';
 import { dependencyGraph } from './ordering.ts';
-import type { Scope, Standing } from './scope.ts';
+import type { Resolved, Scope } from './scope.ts';
 
 interface Level {
   readonly scope: Scope;
@@ -22,12 +22,12 @@ export class Upstream {
   }
 
   /** `undefined` if it does not come after the resource at this address. */
-  standingAt(address: Address): Standing | undefined {
+  resolvedAt(address: Address): Resolved | undefined {
     const { level, name, below } = this.#locate(address);
     if (!level?.names.has(name)) return undefined;
-    return below.reduce<Standing | undefined>(
-      (outer, member) => (outer?.kind === 'nested' ? outer.scope.standing(member) : undefined),
-      level.scope.standing(name),
+    return below.reduce<Resolved | undefined>(
+      (outer, member) => (outer?.kind === 'nested' ? outer.scope.resolved(member) : undefined),
+      level.scope.resolved(name),
     );
   }
 
@@ -39,11 +39,11 @@ export class Upstream {
   }
 
   /** Of every object that it comes after, the members of nested stacks included. */
-  standings(): Standing[] {
-    const within = (scope: Scope, names: Iterable<string>): Standing[] =>
+  allResolved(): Resolved[] {
+    const within = (scope: Scope, names: Iterable<string>): Resolved[] =>
       [...names].flatMap((name) => {
-        const standing = scope.standing(name);
-        return standing.kind === 'nested' ? within(standing.scope, standing.scope.members) : standing;
+        const resolved = scope.resolved(name);
+        return resolved.kind === 'nested' ? within(resolved.scope, resolved.scope.members) : resolved;
       });
     return this.#levels.flatMap(({ scope, names }) => within(scope, names));
   }

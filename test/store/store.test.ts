@@ -176,7 +176,7 @@ describe.each(KINDS)('a lease in %s', (kind) => {
   test.runIf(kind === 'SQLite')('of a dead process on this host is taken at once', async () => {
     const store = await newStore(kind);
     await store.acquire(stack(), { ...HERE, pid: deadPid() });
-    expect(await store.stacks()).toMatchObject([{ tenure: undefined }]);
+    expect(await store.stacks()).toMatchObject([{ lockHolder: undefined }]);
     expect((await store.acquire(stack(), HERE)).idleMilliseconds).toBe(0);
   });
 
@@ -189,7 +189,7 @@ describe.each(KINDS)('a lease in %s', (kind) => {
     expect(await errorCodesOf(store.acquire(stack(), HERE))).toEqual(['stack-busy']);
     wait(3);
     await store.acquire(stack(), HERE);
-    expect(await store.stacks()).toMatchObject([{ tenure: HERE }]);
+    expect(await store.stacks()).toMatchObject([{ lockHolder: HERE }]);
   });
 
   test('that has been replaced can do nothing', async () => {
@@ -207,7 +207,7 @@ describe.each(KINDS)('a lease in %s', (kind) => {
     }
     await old.release();
     expect(await store.resources('id-of-web')).toEqual([]);
-    expect(await store.stacks()).toMatchObject([{ tenure: HERE }]);
+    expect(await store.stacks()).toMatchObject([{ lockHolder: HERE }]);
     expect([await current.receive(), await current.receive()]).toEqual([[cancel], []]);
   });
 

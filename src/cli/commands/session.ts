@@ -2,7 +2,7 @@ import { printable } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
 import { type Session, type SessionOptions, Timings, withSession } from '../../operations/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import type { Tenure } from '../../store/index.ts';
+import type { LockHolder } from '../../store/index.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
 import type { Progress } from '../output/progress.ts';
@@ -31,14 +31,14 @@ export function sessionOptions(flags: CloudFlags): SessionOptions {
   hasNamedSandbox ||= Boolean(flags.sandbox);
   const debug = flags.debug ? (line: string) => stderr.line(stderr.paint('dim', line)) : undefined;
   const { osCloud: cloud, sandbox, database, wait = 0 } = flags;
-  const patience = {
+  const lockWait = {
     milliseconds: wait === true ? Number.POSITIVE_INFINITY : wait * 60_000,
     onWait: nameHolder,
   };
-  return { env: process.env, cloud, sandbox, database, debug, patience, prompter: terminalPrompter() };
+  return { env: process.env, cloud, sandbox, database, debug, lockWait, prompter: terminalPrompter() };
 }
 
-function nameHolder({ user, host, pid, since }: Tenure): void {
+function nameHolder({ user, host, pid, since }: LockHolder): void {
   const who = printable(`${user} on ${host} (process ${pid})`);
   stderr.line(`Waiting for ${who}, who has held the stack since ${new Date(since).toISOString()}.`);
 }

@@ -2,11 +2,11 @@ import {
   addKey,
   putNewestKeyInForce,
   reopen,
-  statePlace,
+  stateLocation,
   type Transfer,
   transferState,
 } from '../../operations/index.ts';
-import type { StatePlace } from '../../store/index.ts';
+import type { StateLocation } from '../../store/index.ts';
 import type { StateFlags } from '../definitions/state.ts';
 import { printJson, stdout } from '../output/terminal.ts';
 import { placeOf } from './project.ts';
@@ -54,10 +54,10 @@ export async function rotate(flags: StateFlags): Promise<void> {
 }
 
 /** The state that any other command would use here, the project's target included. */
-function chosenState(flags: StateFlags): StatePlace {
+function chosenState(flags: StateFlags): StateLocation {
   const isNamedOutright = flags.database !== undefined && !flags.target;
   const { database, sandbox } = isNamedOutright ? flags : placeOf(undefined, flags).flags;
-  return statePlace({ database, sandbox, env: process.env });
+  return stateLocation({ database, sandbox, env: process.env });
 }
 
 function describe({ from, to, rows }: Transfer): string {

@@ -23,8 +23,8 @@ async function nameBlockers(
   earlier: readonly Plan[],
 ): Promise<void> {
   const moving = new Set([plan, ...earlier].flatMap(movingIds));
-  const doomed = plan.steps.flatMap((step) => (step.certain && destroyedBy(step)) || []);
-  const searches = doomed.map(async (record) => {
+  const leaving = plan.steps.flatMap((step) => (step.certain && destroyedBy(step)) || []);
+  const searches = leaving.map(async (record) => {
     const objects = await blockersOf(contexts, record);
     return { record, fixed: objects.filter(({ id, partOf }) => !moving.has(id) && !moving.has(partOf)) };
   });

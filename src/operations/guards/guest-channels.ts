@@ -28,8 +28,8 @@ export function checkGuests(plan: Plan, { session }: GuardContext, diagnostics: 
     plan.steps.flatMap(({ action, target }) => (action !== 'keep' && target?.typeName) || []),
   );
   for (const step of plan.steps) {
-    const doomed = destroyedBy(step);
-    if (doomed) checkAction(session, doomed, 'DELETE', diagnostics);
+    const leaving = destroyedBy(step);
+    if (leaving) checkAction(session, leaving, 'DELETE', diagnostics);
 
     if (!step.target) continue;
     const { type, properties, externalId, propertySpans } = withType(step.target);

@@ -2,7 +2,7 @@ import type { Value } from '../../document/index.ts';
 import { Contexts, Timer } from '../../engine/index.ts';
 import type { Context } from '../../resources/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
-import type { Entry } from '../../store/index.ts';
+import type { RootStack } from '../../store/index.ts';
 import { Records } from '../../tree/index.ts';
 import { StackView } from '../queries/stack-view.ts';
 import type { Session } from '../session/session.ts';
@@ -22,7 +22,7 @@ export async function subjectAt(session: Session, name: string, address: Address
   const served = requireResource(records, stack, address);
   const owners: ResourceRecord[] = [];
   for (let next = records.parentOf(served); next; next = records.parentOf(next)) owners.unshift(next);
-  const view = new StackView(session, directory, (await directory.stack(stack.id)) as Entry, owners);
+  const view = new StackView(session, directory, (await directory.stack(stack.id)) as RootStack, owners);
   // While a replacement is being made, it is the one that its guest talks to.
   return { view, record: (await view.member(served.name))?.record ?? served };
 }

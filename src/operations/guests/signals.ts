@@ -45,6 +45,6 @@ export async function sendSignal(subject: GuestResource, body: Value): Promise<b
   if (reason === undefined) return false;
   await announce(`Signal: ${reason}`);
   const [stack] = await store.stacks(rootName);
-  if (stack?.tenure) await store.send(rootId, { kind: 'signal', key: record.key });
+  if (stack?.lockHolder) await store.send(rootId, { kind: 'signal', key: record.key });
   return true;
 }

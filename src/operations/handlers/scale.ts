@@ -15,7 +15,7 @@ import type { NestedType } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
 import { hasBeenReady, isSuspended, namesIn, parentAddress } from '../../state/index.ts';
 import type { StackInputs } from '../../template/index.ts';
-import { type Nested, Records, reopenNested, Scope, typeNamed, viewStack } from '../../tree/index.ts';
+import { type Nested, Records, reopenNested, resolveStored, Scope, typeNamed } from '../../tree/index.ts';
 import { PROTECTION } from '../guards/policies.ts';
 import { planDeletion } from '../planning.ts';
 import { rootScope } from '../session/root-scope.ts';
@@ -92,19 +92,19 @@ async function viewAround(session: Session, run: Run, group: ResourceRecord): Pr
     (await storedInputs(session, stack)) as StackInputs,
     run.observer,
   );
-  await viewStack(root, run.records);
+  await resolveStored(root, run.records);
   const owners = namesIn(parentAddress(group.address));
   return owners.reduce((outer, owner) => outer.nestedScope(owner) ?? refuseToScale(group), root);
 }
 
 async function addMembers(run: Run, group: ResourceRecord, whole: Scope): Promise<void> {
-  const { surroundings, blueprint, identity, owner } = whole;
+  const { context, blueprint, identity, owner } = whole;
   const isMissing = (name: string): boolean => {
     const [member] = run.records.named(String(group.phase.id), name);
     return !member || !hasBeenReady(member.phase);
   };
   const resources = new Map([...blueprint.resources].filter(([name]) => isMissing(name)));
-  const scope = (): Scope => new Scope(surroundings, { ...blueprint, resources }, identity, owner);
+  const scope = (): Scope => new Scope(context, { ...blueprint, resources }, identity, owner);
   const begun = new Records(withMembers(group, run.records, (name) => resources.has(name)));
   const applier = new Applier(run, await makePlan(scope(), begun, { is: 'scale' }));
   await applier.build(scope(), group.requires);

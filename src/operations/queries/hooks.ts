@@ -1,10 +1,10 @@
 import type { Address } from '../../state/index.ts';
 import { ROOT } from '../../state/index.ts';
-import type { Directory } from '../../store/index.ts';
+import type { StateReader } from '../../store/index.ts';
 
 /** The hook at which a resource is waiting, if it is. */
 export async function awaitedHook(
-  directory: Directory,
+  directory: StateReader,
   rootId: string,
   address: Address,
 ): Promise<string | undefined> {

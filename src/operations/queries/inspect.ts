@@ -65,15 +65,20 @@ export async function listStacks({ store }: Session): Promise<StackSummary[]> {
 
 export async function showStack(session: Session, name: string): Promise<StackDetail> {
   const stored = await requireStack(session, name);
-  const { record, tenure } = stored;
+  const { record, lockHolder } = stored;
   const { blueprint } = await storedScope(session, record, new Records([]));
   return {
     ...summariseStack(stored),
     description: record.description ?? null,
     parameters: Object.fromEntries(blueprint.shownParameters),
     protections: record.protections,
-    holder: tenure
-      ? { user: tenure.user, host: tenure.host, pid: tenure.pid, since: isoTime(tenure.since) }
+    holder: lockHolder
+      ? {
+          user: lockHolder.user,
+          host: lockHolder.host,
+          pid: lockHolder.pid,
+          since: isoTime(lockHolder.since),
+        }
       : null,
   };
 }
@@ -124,12 +129,12 @@ export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
 
-function summariseStack({ record, tenure }: StoredStack): StackSummary {
+function summariseStack({ record, lockHolder }: StoredStack): StackSummary {
   const { name, id, tags, createdAt, updatedAt } = record;
   return {
     name,
     id,
-    ...shownState(record, tenure !== undefined),
+    ...shownState(record, lockHolder !== undefined),
     tags,
     createdAt: isoTime(createdAt),
     updatedAt: isoTime(updatedAt),

@@ -2,7 +2,7 @@ import { Multimap } from '../../graph/index.ts';
 import { isListedByReference } from '../../resources/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
 import { childAddress, isWithin, namesIn, parentAddress, ROOT } from '../../state/index.ts';
-import type { Directory, Entry } from '../../store/index.ts';
+import type { RootStack, StateReader } from '../../store/index.ts';
 import type { Evaluated } from '../../template/index.ts';
 import {
   dependencyGraph,
@@ -11,9 +11,9 @@ import {
   objectTypeOf,
   Records,
   reopenNested,
+  resolveStored,
   type Scope,
   typeNamed,
-  viewStack,
 } from '../../tree/index.ts';
 import { recordsForTemplate } from '../pending-moves.ts';
 import { observerFor, storedScope } from '../session/root-scope.ts';
@@ -44,8 +44,8 @@ export class StackView {
   /** @param owners The records that lead down to it from the root stack. */
   constructor(
     readonly session: Session,
-    readonly directory: Directory,
-    readonly root: Entry,
+    readonly directory: StateReader,
+    readonly root: RootStack,
     readonly owners: readonly ResourceRecord[] = [],
   ) {}
 
@@ -103,7 +103,7 @@ export class StackView {
       }
       const records = await loadRecords(this.session, this.root.record);
       const root = await storedScope(this.session, this.root.record, records);
-      await viewStack(root, recordsForTemplate(this.root.record, records));
+      await resolveStored(root, recordsForTemplate(this.root.record, records));
       return root;
     })();
     return this.#whole;
@@ -159,7 +159,7 @@ export class StackView {
       type.kind === 'nested' || (!type.create && (type.read || type.software?.embeddedConfigs));
     const scope = await (needsOthers ? this.whole() : this.scope());
     if (!scope || record.phase.id === undefined) return new Map();
-    if (type.kind === 'object') scope.stand(record.name, { kind: 'object', type, record });
+    if (type.kind === 'object') scope.setResolved(record.name, { kind: 'object', type, record });
     const inner = scope.nestedScope(record.name);
     const own =
       type.kind === 'nested' && inner ? type.attributeNames(inner) : Object.keys(type.attributes ?? {});

@@ -1,40 +1,40 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../document/index.ts';
 import type { StackRecord } from '../../state/index.ts';
-import type { Lease, Tenure } from '../../store/index.ts';
+import type { Lease, LockHolder } from '../../store/index.ts';
 import type { Session } from './session.ts';
 
 const POLL_MILLISECONDS = 250;
 
 /** How a command takes it that another run holds its stack. */
-export interface Patience {
+export interface LockWait {
   /** How long to wait for a holder that is alive. */
   readonly milliseconds: number;
-  onWait(tenure: Tenure): void;
+  onWait(lockHolder: LockHolder): void;
 }
 
 /**
  * A holder on another machine may have died. That shows only when its lease runs out, so even a command with
  * no time to spare waits until the lease has either been renewed or ended.
  */
-export async function acquirePatiently(
+export async function acquireWithWait(
   { store, holder }: Session,
   blank: StackRecord,
-  { milliseconds, onWait }: Patience,
+  { milliseconds, onWait }: LockWait,
   signal: AbortSignal | undefined,
 ): Promise<Lease> {
   const deadline = Date.now() + milliseconds;
-  let first: Tenure | undefined;
+  let first: LockHolder | undefined;
   for (;;) {
     try {
       return await store.acquire(blank, holder);
     } catch (error) {
       if (!(error instanceof Failure) || error.diagnostics[0]?.code !== 'stack-busy') throw error;
-      const tenure = await store.tenure(blank.name);
-      if (!tenure) continue;
-      if (!first) onWait(tenure);
-      first ??= tenure;
-      const isAlive = tenure.until !== first.until;
+      const lockHolder = await store.lockHolder(blank.name);
+      if (!lockHolder) continue;
+      if (!first) onWait(lockHolder);
+      first ??= lockHolder;
+      const isAlive = lockHolder.until !== first.until;
       if (signal?.aborted || (isAlive && Date.now() >= deadline)) throw error;
     }
     await sleep(POLL_MILLISECONDS);

@@ -2,7 +2,7 @@ import type { OperationOptions } from '../../engine/index.ts';
 import { Operation } from '../../engine/index.ts';
 import { hasOtherServiceRegions, refuseObjectsOutOfReach } from '../guards/service-regions.ts';
 import { storeRecordsAt } from '../pending-moves.ts';
-import { acquirePatiently } from './lock-wait.ts';
+import { acquireWithWait } from './lock-wait.ts';
 import type { Session } from './session.ts';
 import { blankStack } from './stored-stack.ts';
 
@@ -13,10 +13,10 @@ export async function holdStack<T>(
   options: OperationOptions,
   work: (operation: Operation) => Promise<T>,
 ): Promise<T> {
-  const { store, holder, patience } = session;
+  const { store, holder, lockWait } = session;
   const blank = blankStack(session, name);
-  const lease = await (patience
-    ? acquirePatiently(session, blank, patience, options.signal)
+  const lease = await (lockWait
+    ? acquireWithWait(session, blank, lockWait, options.signal)
     : store.acquire(blank, holder, options.jobId));
   return Operation.under(session, lease, options, async (operation) => {
     // A rollback that was killed leaves the pending moves undone.

@@ -14,8 +14,8 @@ import type { StackEvent } from '../../state/index.ts';
 import { openStorage, Store } from '../../store/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { Secrets } from '../../tree/index.ts';
-import type { Patience } from './lock-wait.ts';
-import { type PlaceOptions, statePlace } from './state-location.ts';
+import type { LockWait } from './lock-wait.ts';
+import { type LocationOptions, stateLocation } from './state-location.ts';
 import type { Timings } from './timings.ts';
 
 /** One user's dealings with one project: its cloud and its state. */
@@ -23,14 +23,14 @@ export interface Session extends Runtime {
   /** Its name in `clouds.yaml`, or `sandbox`. */
   readonly cloudName?: string | undefined;
   /** Without it, a stack that is held is refused at once. */
-  readonly patience?: Patience | undefined;
+  readonly lockWait?: LockWait | undefined;
   /** For each stack, counting nested ones. */
   readonly mostResources?: number | undefined;
   /** Stands in for `checkInputs`, where inputs are checked before they get this far. */
   findingsOf?(inputs: StackInputs): readonly Diagnostic[];
 }
 
-export interface SessionOptions extends PlaceOptions, Pick<Session, 'patience'> {
+export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait'> {
   /** A name in `clouds.yaml`. */
   readonly cloud?: string | undefined;
   readonly debug?: ((line: string) => void) | undefined;
@@ -48,10 +48,10 @@ export async function withSession<T>(
   options: SessionOptions,
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
-  const { env, onEvent, patience, sandbox } = options;
+  const { env, onEvent, lockWait, sandbox } = options;
   const secrets = new Secrets();
   const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
-  const place = statePlace(options);
+  const place = stateLocation(options);
   return withCloud({ ...options, debug }, async (cloud, cloudName) => {
     const storage = await openStorage(place);
     const session: Session = {
@@ -63,7 +63,7 @@ export async function withSession<T>(
       settleSeconds: sandbox ? SANDBOX_SETTLE_SECONDS : Number(env.HEARTH_SETTLE_SECONDS) || SETTLE_SECONDS,
       holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
       onEvent,
-      patience,
+      lockWait,
     };
     return redactingErrors(session, work).finally(() => storage.close());
   });
@@ -76,7 +76,7 @@ export async function withCloud<T>(
 ): Promise<T> {
   const { env, debug, timings, prompter } = options;
   const sandbox = options.sandbox
-    ? (await import('../../sandbox/index.ts')).openSandbox(statePlace(options).folder)
+    ? (await import('../../sandbox/index.ts')).openSandbox(stateLocation(options).folder)
     : undefined;
   try {
     const settings = sandbox

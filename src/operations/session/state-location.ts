@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fail, requireDatabaseUrl, resemblesUrl } from '../../document/index.ts';
-import type { StatePlace } from '../../store/index.ts';
+import type { StateLocation } from '../../store/index.ts';
 
-export interface PlaceOptions {
+export interface LocationOptions {
   readonly env: NodeJS.ProcessEnv;
   readonly database?: string | undefined;
   readonly sandbox?: boolean | undefined;
@@ -25,10 +25,10 @@ function pathIn(env: NodeJS.ProcessEnv, variable: string): string | undefined {
 }
 
 /** A flag wins over a service's configuration, and that over the environment. */
-export function statePlace(
-  { env, database, sandbox }: PlaceOptions,
-  configured: Partial<StatePlace> = {},
-): StatePlace {
+export function stateLocation(
+  { env, database, sandbox }: LocationOptions,
+  configured: Partial<StateLocation> = {},
+): StateLocation {
   const home = configured.folder ?? homeFolder(env);
   // A trial on the sandbox must not land in the team's state unasked.
   const standingUrl = configured.url ?? (sandbox ? undefined : env.HEARTH_DATABASE || undefined);

@@ -7,7 +7,7 @@ import { resourcesOf } from '../present/resources.ts';
 import { badRequest } from '../request.ts';
 import type { UserCall } from '../route.ts';
 import { validateRequest } from '../routes/validate.ts';
-import { wishToCreate, wishToUpdate } from '../wishes.ts';
+import { specToCreate, specToUpdate } from '../stack-specs.ts';
 import {
   describedEvent,
   describedStack,
@@ -115,23 +115,23 @@ async function validateTemplate(call: UserCall, given: Arguments): Promise<objec
 
 async function createStack(call: UserCall, given: Arguments): Promise<object> {
   const name = required(given, 'StackName');
-  const stack = await call.service.operations.create(call, name, await wishToCreate(call, restBody(given)));
+  const stack = await call.service.intake.create(call, name, await specToCreate(call, restBody(given)));
   return { StackId: stackArn(call.caller.token.project.id, stack) };
 }
 
 async function updateStack(call: UserCall, given: Arguments): Promise<object> {
   const view = await namedStack(call, given);
-  await call.service.operations.update(call.caller, view, await wishToUpdate(call, view, restBody(given)));
+  await call.service.intake.update(call.caller, view, await specToUpdate(call, view, restBody(given)));
   return { StackId: identityOf(view).StackId };
 }
 
 async function cancelUpdateStack(call: UserCall, given: Arguments): Promise<object> {
-  await call.service.operations.cancel(call.caller, await namedStack(call, given), true);
+  await call.service.intake.cancel(call.caller, await namedStack(call, given), true);
   return {};
 }
 
 async function deleteStack(call: UserCall, given: Arguments): Promise<string> {
-  await call.service.operations.delete(call.caller, await namedStack(call, given));
+  await call.service.intake.delete(call.caller, await namedStack(call, given));
   return '';
 }
 

@@ -4,15 +4,15 @@ import { credentialsOf, recordKeyIn } from '../../engine/index.ts';
 import { type GuestResource, type Session, StackView } from '../../operations/index.ts';
 import type { GuestCredentials } from '../../resources/index.ts';
 import type { ObjectRecord } from '../../state/index.ts';
-import type { Directory, Entry } from '../../store/index.ts';
+import type { RootStack, StateReader } from '../../store/index.ts';
 import { placeWithId } from '../locate.ts';
 import type { MemoryClaim } from '../memory.ts';
 import type { Call } from '../route.ts';
 
 /** Who answers guests: the service, or a command for as long as it runs. */
 export interface GuestHost {
-  readonly directory: Directory;
-  sessionOf(root: Entry, claim: MemoryClaim | undefined): Promise<Session>;
+  readonly directory: StateReader;
+  sessionOf(root: RootStack, claim: MemoryClaim | undefined): Promise<Session>;
   /** Absent if nothing stays running to act on a signal. */
   readonly operations?: { adjust(stackId: string): Promise<void> };
 }

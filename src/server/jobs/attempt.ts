@@ -3,7 +3,7 @@ import { Failure } from '../../document/index.ts';
 import { CloudError } from '../../openstack/index.ts';
 import { failJob, runJob, type Session } from '../../operations/index.ts';
 import type { Job, Payload } from '../../state/index.ts';
-import { type Entry, Store } from '../../store/index.ts';
+import { type RootStack, Store } from '../../store/index.ts';
 import type { MemoryClaim } from '../memory.ts';
 import type { Service } from '../service.ts';
 import { jobLabel, stateOnAccepting } from '../status.ts';
@@ -34,7 +34,7 @@ export interface Controls {
 /** Runs a stored job, and removes it once it has succeeded or failed. Throws if it should be tried again. */
 export async function attemptJob(
   service: Service,
-  entry: Entry,
+  entry: RootStack,
   job: Job,
   controls: Controls,
 ): Promise<void> {
@@ -58,7 +58,7 @@ export async function attemptJob(
 
 async function run(
   service: Service,
-  entry: Entry,
+  entry: RootStack,
   job: Job,
   payload: Payload,
   controls: Controls,
@@ -82,7 +82,7 @@ async function run(
   }
 }
 
-async function giveUp(service: Service, entry: Entry, job: Job, reason: string): Promise<void> {
+async function giveUp(service: Service, entry: RootStack, job: Job, reason: string): Promise<void> {
   const { log, storage, clock } = service;
   log.info({ stackId: entry.record.id, jobId: job.id, kind: jobLabel(job), reason }, 'A job failed.');
   service.metrics?.jobEnded(jobLabel(job), 'failed');
@@ -93,7 +93,7 @@ async function giveUp(service: Service, entry: Entry, job: Job, reason: string):
 
 async function logIn(
   service: Service,
-  entry: Entry,
+  entry: RootStack,
   { spareToken }: Payload,
   claim: MemoryClaim,
 ): Promise<Session> {

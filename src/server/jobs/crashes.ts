@@ -20,7 +20,7 @@ const HEAD_START_MILLISECONDS = 1000;
 /**
  * Tells a job that kills its process from those that only ran beside it. Each attempt is marked in the store
  * while it runs, so a mark that is found at the next attempt means a crash. Jobs that have been through several
- * start one at a time, each with a trial period, and a crash is blamed on the job in whose trial it falls.
+ * start one at a time, each with a trial period, and a crash is addressed on the job in whose trial it falls.
  * A job that outlives its trial goes on running, so one that waits for a long time holds up no other.
  */
 export class CrashWatch {

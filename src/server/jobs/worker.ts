@@ -1,6 +1,6 @@
 import { Handover } from '../../engine/index.ts';
 import type { Job } from '../../state/index.ts';
-import type { Entry } from '../../store/index.ts';
+import type { RootStack } from '../../store/index.ts';
 import { MemoryClaim, type MemoryShortage } from '../memory.ts';
 import type { Service } from '../service.ts';
 import { attemptJob } from './attempt.ts';
@@ -10,7 +10,7 @@ const RETRY_MILLISECONDS = 2000;
 const HELD_MILLISECONDS = 500;
 
 /** The work on one stack, from when it is woken until it has no job left. */
-interface Shift {
+interface JobLoop {
   done: Promise<void>;
   /** It was woken again after it last read its jobs. */
   hasNews: boolean;
@@ -23,13 +23,13 @@ interface Shift {
 
 /** Runs jobs in this process. */
 export class Worker implements JobRunner {
-  readonly #shifts = new Map<string, Shift>();
+  readonly #loops = new Map<string, JobLoop>();
   #stopped = false;
 
   constructor(private readonly service: Service) {}
 
   get load(): number {
-    return this.#shifts.size;
+    return this.#loops.size;
   }
 
   async start(): Promise<void> {
@@ -38,32 +38,32 @@ export class Worker implements JobRunner {
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    const shifts = [...this.#shifts.values()];
-    for (const { stop } of shifts) stop.abort(new Handover());
-    await Promise.all(shifts.map(({ done }) => done));
+    const loops = [...this.#loops.values()];
+    for (const { stop } of loops) stop.abort(new Handover());
+    await Promise.all(loops.map(({ done }) => done));
     await this.service.trusts.settled();
   }
 
   wake(stackId: string): void {
-    const running = this.#shifts.get(stackId);
+    const running = this.#loops.get(stackId);
     if (running) running.hasNews = true;
     if (running || this.#stopped) return;
-    const shift: Shift = { done: Promise.resolve(), hasNews: true, ...controllers() };
-    this.#shifts.set(stackId, shift);
-    shift.done = this.#work(stackId, shift);
+    const loop: JobLoop = { done: Promise.resolve(), hasNews: true, ...controllers() };
+    this.#loops.set(stackId, loop);
+    loop.done = this.#work(stackId, loop);
   }
 
   interrupt(stackId: string, successor: Job): void {
-    const shift = this.#shifts.get(stackId);
-    if (shift && shift.job?.id !== successor.id) {
-      if (successor.request.kind === 'cancel') shift.windDown.abort();
-      else shift.stop.abort(new Handover());
+    const loop = this.#loops.get(stackId);
+    if (loop && loop.job?.id !== successor.id) {
+      if (successor.request.kind === 'cancel') loop.windDown.abort();
+      else loop.stop.abort(new Handover());
     }
     this.wake(stackId);
   }
 
   async idle(stackId: string): Promise<void> {
-    await this.#shifts.get(stackId)?.done;
+    await this.#loops.get(stackId)?.done;
   }
 
   async engines(): Promise<Engine[]> {
@@ -72,46 +72,46 @@ export class Worker implements JobRunner {
 
   /** Interrupts each job whose place has been taken by one that another process accepted. */
   async noticeReplacements(): Promise<void> {
-    const underWay = new Map([...this.#shifts].map(([stackId, { job }]) => [stackId, job?.id]));
+    const underWay = new Map([...this.#loops].map(([stackId, { job }]) => [stackId, job?.id]));
     if (underWay.size === 0) return;
     const stored = await this.service.jobs.of([...underWay.keys()]);
     const kept = new Set(stored.map(({ job }) => job.id));
     for (const { stackId, job } of stored) {
       const id = underWay.get(stackId);
-      const isReplaced = id !== undefined && !kept.has(id) && this.#shifts.get(stackId)?.job?.id === id;
+      const isReplaced = id !== undefined && !kept.has(id) && this.#loops.get(stackId)?.job?.id === id;
       if (isReplaced) this.interrupt(stackId, job);
     }
   }
 
-  async #work(stackId: string, shift: Shift): Promise<void> {
+  async #work(stackId: string, loop: JobLoop): Promise<void> {
     const { directory, clock, log } = this.service;
-    while (shift.hasNews && !this.#stopped) {
-      Object.assign(shift, controllers(), { hasNews: false, job: undefined });
-      const { signal } = shift.stop;
+    while (loop.hasNews && !this.#stopped) {
+      Object.assign(loop, controllers(), { hasNews: false, job: undefined });
+      const { signal } = loop.stop;
       try {
         const entry = await directory.stack(stackId);
         const [job] = entry?.jobs ?? [];
         if (!entry || !job) continue;
-        Object.assign(shift, { hasNews: true, job });
+        Object.assign(loop, { hasNews: true, job });
         if (entry.isHeld) await clock.sleep(HELD_MILLISECONDS, signal).catch(() => {});
-        else if (!signal.aborted) await this.#attempt(entry, job, shift);
+        else if (!signal.aborted) await this.#attempt(entry, job, loop);
       } catch (error) {
         log.warn({ stackId, err: error }, 'A job cannot run now, and will be tried again.');
-        shift.hasNews = true;
+        loop.hasNews = true;
         await clock.sleep(RETRY_MILLISECONDS, signal).catch(() => {});
       }
     }
-    this.#shifts.delete(stackId);
+    this.#loops.delete(stackId);
   }
 
   /** A job that finds memory short hands over to its own next attempt, which waits for room. */
-  async #attempt(entry: Entry, job: Job, shift: Shift): Promise<void> {
-    const { stop, windDown, lacking } = shift;
+  async #attempt(entry: RootStack, job: Job, loop: JobLoop): Promise<void> {
+    const { stop, windDown, lacking } = loop;
     const { signal } = stop;
-    shift.lacking = undefined;
+    loop.lacking = undefined;
     const claim = new MemoryClaim(this.service.memory, 'jobs', (shortage) => {
       this.service.log.warn({ stackId: entry.record.id, jobId: job.id }, 'A job waits for memory.');
-      shift.lacking = { jobId: job.id, shortage };
+      loop.lacking = { jobId: job.id, shortage };
       stop.abort(new Handover());
     });
     try {
@@ -126,6 +126,6 @@ export class Worker implements JobRunner {
   }
 }
 
-function controllers(): Pick<Shift, 'stop' | 'windDown'> {
+function controllers(): Pick<JobLoop, 'stop' | 'windDown'> {
   return { stop: new AbortController(), windDown: new AbortController() };
 }

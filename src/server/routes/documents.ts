@@ -41,7 +41,7 @@ function exportOf(view: StackView, call: UserCall): Promise<Value> {
 async function abandon(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
   requireEnabled(call);
-  return { body: await call.service.operations.abandon(view) };
+  return { body: await call.service.intake.abandon(view) };
 }
 
 function requireEnabled({ service }: UserCall): void {

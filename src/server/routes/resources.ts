@@ -73,7 +73,7 @@ async function mark(call: UserCall): Promise<Reply> {
     badRequest('The body has no "mark_unhealthy".');
   const reason =
     textIn(body, 'resource_status_reason') || `It was marked ${isUnhealthy ? 'unhealthy' : 'healthy'}.`;
-  await call.service.operations.executeAtOnce(view, {
+  await call.service.intake.executeAtOnce(view, {
     kind: 'mark',
     address: view.addressOf(name),
     isHealthy: !isUnhealthy,

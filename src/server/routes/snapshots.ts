@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import type { Snapshot } from '../../state/index.ts';
-import type { Entry } from '../../store/index.ts';
+import type { RootStack } from '../../store/index.ts';
 import { locateStack } from '../locate.ts';
 import { heatTime } from '../present/links.ts';
 import { bodyOf, textIn } from '../request.ts';
@@ -61,13 +61,13 @@ interface ShownSnapshot {
 
 async function take(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  const id = await call.service.operations.snapshot(call.caller, view, textIn(bodyOf(call), 'name'));
+  const id = await call.service.intake.snapshot(call.caller, view, textIn(bodyOf(call), 'name'));
   return { body: await snapshotAt(call, id) };
 }
 
 async function discard(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.operations.submit(call.caller, view, {
+  await call.service.intake.submit(call.caller, view, {
     kind: 'delete-snapshot',
     snapshot: call.params.snapshot ?? '',
   });
@@ -76,7 +76,7 @@ async function discard(call: UserCall): Promise<Reply> {
 
 async function restore(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.operations.submit(call.caller, view, {
+  await call.service.intake.submit(call.caller, view, {
     kind: 'restore',
     snapshot: call.params.snapshot ?? '',
   });
@@ -102,7 +102,7 @@ async function snapshotsAt(call: UserCall): Promise<ShownSnapshot[]> {
   return [...snapshots.values()].map((snapshot) => shown(root, snapshot));
 }
 
-function shown({ jobs }: Entry, { id, name, complete, createdAt, parts }: Snapshot): ShownSnapshot {
+function shown({ jobs }: RootStack, { id, name, complete, createdAt, parts }: Snapshot): ShownSnapshot {
   const facts = { id, name, status_reason: '', creation_time: heatTime(createdAt), data: null };
   if (complete) {
     const copies = parts.map(({ address, type, saved }) => [address, { type, resource_data: saved }]);

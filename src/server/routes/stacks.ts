@@ -1,14 +1,14 @@
 import { type Dict, fail } from '../../document/index.ts';
 import { blankStack, blueprintFor, checkTags, planRequest } from '../../operations/index.ts';
+import { requireRoot } from '../intake.ts';
 import { locateStack } from '../locate.ts';
-import { requireRoot } from '../operations.ts';
 import { heatTime } from '../present/links.ts';
 import { PlanPreview } from '../present/previews.ts';
 import { outputSummaries, shownOutputs, stackDetail } from '../present/stacks.ts';
 import { NO_DESCRIPTION, NO_ID } from '../protocol.ts';
 import { badRequest, bodyOf, flag, textIn } from '../request.ts';
 import { PROJECT, type Reply, type Route, STACK, type UserCall } from '../route.ts';
-import { adoptionIn, STACK_KEYS, wishToCreate, wishToUpdate } from '../wishes.ts';
+import { adoptionIn, STACK_KEYS, specToCreate, specToUpdate } from '../stack-specs.ts';
 
 export const STACK_ROUTES: readonly Route[] = [
   {
@@ -115,7 +115,7 @@ async function create(call: UserCall): Promise<Reply> {
   const given = bodyOf(call);
   const name = nameIn(given);
   const { body = given, resources } = adoptionIn(call, given) ?? {};
-  const { id } = await call.service.operations.create(call, name, await wishToCreate(call, body), resources);
+  const { id } = await call.service.intake.create(call, name, await specToCreate(call, body), resources);
   const href = `${call.url.origin}/v1/${call.caller.token.project.id}/stacks/${name}/${id}`;
   return {
     status: 201,
@@ -128,9 +128,9 @@ async function previewCreate(call: UserCall): Promise<Reply> {
   const { service, session } = call;
   const body = bodyOf(call);
   const blank = blankStack(session, nameIn(body));
-  const { inputs, tags, rollback, timeoutMinutes = null } = await wishToCreate(call, body);
+  const { inputs, tags, rollback, timeoutMinutes = null } = await specToCreate(call, body);
   checkTags(tags);
-  await service.operations.requireFreeName(session.store.project, blank.name);
+  await service.intake.requireFreeName(session.store.project, blank.name);
   const plan = await planRequest(session, blank, inputs);
   const { description = NO_DESCRIPTION, shownParameters } = await blueprintFor(session, blank, inputs);
   const idNames = ['OS::stack_id', 'AWS::StackId'];
@@ -166,20 +166,20 @@ async function show(call: UserCall): Promise<Reply> {
 
 async function update(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.operations.update(call.caller, view, await wishToUpdate(call, view, bodyOf(call)));
+  await call.service.intake.update(call.caller, view, await specToUpdate(call, view, bodyOf(call)));
   return { status: 202 };
 }
 
 async function previewUpdate(call: UserCall): Promise<Reply> {
   const { session, view } = await locateStack(call);
   const { record } = requireRoot(view, 'updated');
-  const { inputs } = await wishToUpdate(call, view, bodyOf(call));
+  const { inputs } = await specToUpdate(call, view, bodyOf(call));
   const plan = await planRequest(session, record, inputs);
   return { body: { resource_changes: PlanPreview.ofUpdate(view, plan, flag(call, 'show_nested')) } };
 }
 
 async function remove(call: UserCall): Promise<Reply> {
-  await call.service.operations.delete(call.caller, (await locateStack(call)).view);
+  await call.service.intake.delete(call.caller, (await locateStack(call)).view);
   return { status: 204 };
 }
 
@@ -187,11 +187,11 @@ async function act(call: UserCall): Promise<Reply> {
   const { caller, service } = call;
   const { view } = await locateStack(call);
   const actions = new Map<unknown, () => Promise<void>>([
-    ['suspend', () => service.operations.submit(caller, view, { kind: 'suspend' })],
-    ['resume', () => service.operations.submit(caller, view, { kind: 'resume' })],
-    ['check', () => service.operations.submit(caller, view, { kind: 'check' })],
-    ['cancel_update', () => service.operations.cancel(caller, view, true)],
-    ['cancel_without_rollback', () => service.operations.cancel(caller, view, false)],
+    ['suspend', () => service.intake.submit(caller, view, { kind: 'suspend' })],
+    ['resume', () => service.intake.submit(caller, view, { kind: 'resume' })],
+    ['check', () => service.intake.submit(caller, view, { kind: 'check' })],
+    ['cancel_update', () => service.intake.cancel(caller, view, true)],
+    ['cancel_without_rollback', () => service.intake.cancel(caller, view, false)],
   ]);
   const [name, ...others] = bodyOf(call).keys();
   const action = actions.get(name);

@@ -127,8 +127,8 @@ class StackLife {
     const { trial } = this;
     const { world } = this.stack;
     const rebuilt = rebuiltIn(world);
-    const standing = holdingsOf(world, completed ? await savedKeyOf(world) : this.#savedKey);
-    const isGone = ({ content }: Holding) => !standing.some((one) => one.content === content);
+    const resolved = holdingsOf(world, completed ? await savedKeyOf(world) : this.#savedKey);
+    const isGone = ({ content }: Holding) => !resolved.some((one) => one.content === content);
     const lost = this.#holdings.filter((holding) => isGone(holding) || rebuilt.includes(holding.id));
     this.#holdings = this.#holdings.filter((holding) => !isGone(holding));
 

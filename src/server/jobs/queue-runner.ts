@@ -14,7 +14,7 @@ const PUT_OFF_MILLISECONDS = 2000;
 const IDLE_PATIENCE_MILLISECONDS = 20_000;
 
 /** Shares the jobs among all the workers on one database, of which this process may be one. */
-export class Fleet implements JobRunner {
+export class QueueRunner implements JobRunner {
   readonly #queue: StackQueue;
   readonly #worker: Worker;
   /** The tickets that this process has in hand. */

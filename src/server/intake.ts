@@ -23,7 +23,7 @@ import {
   type StackRecord,
   statusText,
 } from '../state/index.ts';
-import { type Entry, refuseName } from '../store/index.ts';
+import { type RootStack, refuseName } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Records } from '../tree/index.ts';
 import { type Caller, hasRole } from './callers.ts';
@@ -33,7 +33,7 @@ import type { Service } from './service.ts';
 import { projectIdOf, shownState } from './status.ts';
 
 /** What a stack should become. */
-export interface Wish extends RunSettings {
+export interface StackSpec extends RunSettings {
   readonly inputs: StackInputs;
   readonly tags: readonly string[];
 }
@@ -44,21 +44,21 @@ const NO_RECORDS = new Records([]);
 type Asker = Pick<UserCall, 'caller' | 'session'>;
 
 /** Checks what clients ask of stacks, and stores it as jobs. Each method returns once its job is durable. */
-export class Operations {
+export class Intake {
   constructor(private readonly service: Service) {}
 
   /** @param adopting The `resources` of an export, whose objects it takes over. */
   async create(
     { caller, session }: Asker,
     name: string,
-    wish: Wish,
+    spec: StackSpec,
     adopting?: PlainObject,
   ): Promise<StackRecord> {
     const { config, jobs, worker } = this.service;
-    const { inputs, ...settings } = wish;
+    const { inputs, ...settings } = spec;
     const { project } = session.store;
     const blank = blankStack(session, name);
-    checkTags(wish.tags);
+    checkTags(spec.tags);
     await this.requireFreeName(project, name);
     await admitApply(session, blank, inputs);
 
@@ -84,7 +84,7 @@ export class Operations {
   }
 
   /** What the stack is on its way to, or has reached. A PATCH builds on it. */
-  async lastWish(view: StackView): Promise<Wish> {
+  async lastSpec(view: StackView): Promise<StackSpec> {
     const { record, jobs } = view.root;
     const job = jobs.findLast(({ request }) => request.kind === 'apply');
     const pending = job && (await this.service.jobs.payload(record.id, job))?.inputs;
@@ -100,7 +100,7 @@ export class Operations {
   async update(
     caller: Caller,
     view: StackView,
-    { inputs, tags, rollback, timeoutMinutes }: Wish,
+    { inputs, tags, rollback, timeoutMinutes }: StackSpec,
   ): Promise<void> {
     const root = requireRoot(view, 'updated');
     const request = { kind: 'apply', action: 'UPDATE', tags, rollback } as const;
@@ -197,7 +197,7 @@ export class Operations {
 
   async #takeOver(
     caller: Caller,
-    root: Entry,
+    root: RootStack,
     job: Job,
     payload?: Payload,
     check?: (jobs: readonly Job[]) => void,
@@ -211,7 +211,7 @@ export class Operations {
     worker.interrupt(root.record.id, job);
   }
 
-  async #whenIdle(caller: Caller, root: Entry, request: StackRequest): Promise<void> {
+  async #whenIdle(caller: Caller, root: RootStack, request: StackRequest): Promise<void> {
     const job = this.#job(request);
     await this.service.jobs.submit(root.record.id, (jobs) => {
       requireIdle({ ...root, jobs });
@@ -226,22 +226,22 @@ export class Operations {
   }
 }
 
-function isOwnProject({ token }: Caller, root: Entry): boolean {
+function isOwnProject({ token }: Caller, root: RootStack): boolean {
   return token.project.id === projectIdOf(root);
 }
 
 /** What an administrator asks of another project's stack is done in its owner's name. */
-function ownerFor(caller: Caller, root: Entry): Owner | undefined {
+function ownerFor(caller: Caller, root: RootStack): Owner | undefined {
   return isOwnProject(caller, root) ? ownerFrom(caller) : undefined;
 }
 
-export function requireRoot({ root, owner }: StackView, done: string): Entry {
+export function requireRoot({ root, owner }: StackView, done: string): RootStack {
   return owner
     ? fail('wrong-state', `A nested stack is ${done} only through its root, "${root.record.name}".`)
     : root;
 }
 
-function requireIdle(root: Entry): void {
+function requireIdle(root: RootStack): void {
   const { action, status } = shownState(root);
   if (status === 'IN_PROGRESS' && root.jobs.length > 0)
     fail('stack-busy', `The stack "${root.record.name}" already has an action (${action}) in progress.`);

@@ -11,32 +11,32 @@ import {
 } from '../document/index.ts';
 import type { StackView } from '../operations/index.ts';
 import { INPUT_KEYS, inputsIn } from './inputs.ts';
-import type { Wish } from './operations.ts';
+import type { StackSpec } from './intake.ts';
 import { asBoolean, asCount, badRequest, mapIn } from './request.ts';
 import type { UserCall } from './route.ts';
 
-type Settings = Omit<Wish, 'inputs'>;
+type Settings = Omit<StackSpec, 'inputs'>;
 
-const WISH_KEYS = [...INPUT_KEYS, 'tags', 'timeout_mins', 'disable_rollback'];
+const SPEC_KEYS = [...INPUT_KEYS, 'tags', 'timeout_mins', 'disable_rollback'];
 
 /** What the body may have, by the request's method. */
 export const STACK_KEYS = {
-  POST: ['stack_name', ...WISH_KEYS, 'adopt_stack_data'],
-  PUT: WISH_KEYS,
-  PATCH: [...WISH_KEYS, 'clear_parameters'],
+  POST: ['stack_name', ...SPEC_KEYS, 'adopt_stack_data'],
+  PUT: SPEC_KEYS,
+  PATCH: [...SPEC_KEYS, 'clear_parameters'],
 };
 
 const DEFAULTS: Settings = { tags: [], rollback: false };
 
-export async function wishToCreate(call: UserCall, body: Dict): Promise<Wish> {
+export async function specToCreate(call: UserCall, body: Dict): Promise<StackSpec> {
   return { ...settingsIn(body, DEFAULTS), inputs: await inputsIn(call, body) };
 }
 
 /** A PATCH builds on all that is stored. A PUT keeps only the time-out and whether to roll back. */
-export async function wishToUpdate(call: UserCall, view: StackView, body: Dict): Promise<Wish> {
+export async function specToUpdate(call: UserCall, view: StackView, body: Dict): Promise<StackSpec> {
   if (asBoolean('converge', body.get('converge')))
     fail('not-enabled', 'An update compares with what was last applied, so "converge" cannot be used.');
-  const last = await call.service.operations.lastWish(view);
+  const last = await call.service.intake.lastSpec(view);
   const isPatch = call.method === 'PATCH';
   const settings = settingsIn(body, isPatch ? last : { ...last, tags: [] });
   return { ...settings, inputs: await inputsIn(call, body, isPatch ? last.inputs : undefined) };

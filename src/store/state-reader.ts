@@ -1,13 +1,13 @@
 import { type Selectable, type SelectQueryBuilder, sql } from 'kysely';
 import type { Address, Job, Owner, ResourceRecord, StackEvent, StackRecord, Trust } from '../state/index.ts';
 import { decodeJob, decodeRecord, type StoredRecord, toAddress } from '../state/index.ts';
-import { tenureOf } from './lease.ts';
+import { lockHolderOf } from './lease.ts';
 import type { Tables } from './schema.ts';
 import type { Storage } from './storage.ts';
 import { resourceLabel, stackLabel } from './vault.ts';
 
 /** A root stack, with what the service keeps beside it. */
-export interface Entry {
+export interface RootStack {
   /** The key that a `Store` takes. */
   readonly project: string;
   readonly record: StackRecord;
@@ -41,15 +41,15 @@ export interface PlacedEvent extends StackEvent {
 type StackQuery = SelectQueryBuilder<Tables, 'stacks', Selectable<Tables['stacks']>>;
 
 /** Reads across projects, and no more rows than a question needs. It checks nobody's rights. */
-export class Directory {
+export class StateReader {
   constructor(private readonly storage: Storage) {}
 
-  async stacks(filter: StackFilter): Promise<Entry[]> {
+  async stacks(filter: StackFilter): Promise<RootStack[]> {
     return (await this.#entries(this.#matching(filter), 'asc')).filter(hasBegun);
   }
 
   /** In the order of their creation, read `limit` at a time for as long as more are asked for. */
-  async *stacksByAge(filter: StackFilter, { order, after, limit }: Stretch): AsyncIterable<Entry> {
+  async *stacksByAge(filter: StackFilter, { order, after, limit }: Stretch): AsyncIterable<RootStack> {
     const first = this.#matching(filter).orderBy('created_at', order).orderBy('id', order).limit(limit);
     for (let last = after; ; ) {
       const place = last && sql`(${last.createdAt}, ${last.id})`;
@@ -69,7 +69,7 @@ export class Directory {
     return withDeleted ? query : query.where('deleted_at', 'is', null);
   }
 
-  async #entries(stacks: StackQuery, order: Stretch['order']): Promise<Entry[]> {
+  async #entries(stacks: StackQuery, order: Stretch['order']): Promise<RootStack[]> {
     const { database, vault } = this.storage;
     // One statement, so that a stack and its jobs are seen at the same moment.
     const query = database
@@ -81,7 +81,7 @@ export class Directory {
       .orderBy('stack.id', order)
       .orderBy('jobs.id');
 
-    const entries = new Map<string, Entry>();
+    const entries = new Map<string, RootStack>();
     for (const row of await query.execute()) {
       const subject = stackLabel(row.name);
       const entry = entries.get(row.id) ?? {
@@ -89,7 +89,7 @@ export class Directory {
         record: vault.open<StackRecord>(row.sealed, subject),
         owner: row.owner ? vault.open<Owner>(row.owner, `the owner of ${subject}`) : undefined,
         trust: row.trust ? vault.open<Trust>(row.trust, `the trust of ${subject}`) : undefined,
-        isHeld: tenureOf(this.storage, row) !== undefined,
+        isHeld: lockHolderOf(this.storage, row) !== undefined,
         jobs: [],
       };
       const job = row.job && decodeJob(vault.open<Job>(row.job, `a job of ${subject}`));
@@ -99,7 +99,7 @@ export class Directory {
   }
 
   /** A deleted one too. */
-  async stack(id: string): Promise<Entry | undefined> {
+  async stack(id: string): Promise<RootStack | undefined> {
     return (await this.stacks({ id, withDeleted: true }))[0];
   }
 
@@ -171,6 +171,6 @@ export class Directory {
   }
 }
 
-function hasBegun({ record }: Entry): boolean {
+function hasBegun({ record }: RootStack): boolean {
   return record.revision !== undefined;
 }
