@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createServer } from 'node:http';
 import Provider, { errors } from 'oidc-provider';
 import { listen } from './fake-cloud.ts';
@@ -55,10 +56,15 @@ export async function identityProvider() {
     },
     ['username', 'password', 'otp', 'scope'],
   );
-  // The stock client requires an interval, which the standard leaves optional.
+  // The stock client requires an interval, which the standard leaves optional. That of 2025.1 also fails
+  // when it is told that the authorization is pending, so its poll is held until there is an answer.
+  let deviceAnswered: Promise<unknown> | undefined;
   provider.use(async (context, next) => {
+    if (context.get('user-agent').includes('keystoneauth')) await deviceAnswered;
     await next();
-    if (context.body?.device_code) context.body.interval = 1;
+    if (!context.body?.device_code) return;
+    context.body.interval = 1;
+    deviceAnswered = once(provider, 'test.device_answered');
   });
   server.on('request', provider.callback());
 
@@ -75,6 +81,7 @@ export async function identityProvider() {
       const [userCode] = /[A-Z]{4}-[A-Z]{4}/.exec(message);
       const code = await provider.DeviceCode.findByUserCode(userCode.replace('-', ''));
       await Object.assign(code, error ? { error } : await consent(code.clientId)).save();
+      provider.emit('test.device_answered');
     },
     /** Whom an `Authorization` header stands for, as the web server in front of Keystone finds out. */
     async subjectOf(authorization = '') {

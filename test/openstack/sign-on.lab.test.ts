@@ -189,7 +189,8 @@ describe('a federated user', () => {
       skip(command === STOCK && !code, "Zed's client has no device flow");
       await provider.answerDevice(code);
       logins.push(loginIn(await running));
-      expect(logins.at(-1)).toEqual({ userId: logins[0].userId, projectId: project.id });
+      const { stdout: said } = await shell.script('cat said');
+      expect(logins.at(-1), said).toEqual({ userId: logins[0].userId, projectId: project.id });
     }
   });
 });
