@@ -1,7 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Diagnostic } from './diagnostic.ts';
-import type { PlainObject } from './plain.ts';
 import type { Span } from './source.ts';
 import { sliceText } from './text.ts';
 
@@ -52,8 +51,20 @@ export function renderDiagnostic(diagnostic: Diagnostic, paint: Paint = (_, text
   return lines.join('\n');
 }
 
-/** The form that `--json` prints. */
-export function diagnosticData(diagnostic: Diagnostic): PlainObject {
+/** A span's start, as `--json` prints it. */
+export type Place = { readonly file: string; readonly line: number; readonly column: number };
+
+/** A diagnostic as `--json` prints it. */
+export type DiagnosticData = Partial<Place> & {
+  readonly severity: Diagnostic['severity'];
+  readonly code: Diagnostic['code'];
+  readonly message: string;
+  readonly excerpt: string | undefined;
+  readonly hint: string | undefined;
+  readonly related: readonly (Place & { readonly message: string })[] | undefined;
+};
+
+export function diagnosticData(diagnostic: Diagnostic): DiagnosticData {
   const { severity, code, message, span, hint, related, concealed } = diagnostic;
   return {
     severity,
@@ -66,7 +77,7 @@ export function diagnosticData(diagnostic: Diagnostic): PlainObject {
   };
 }
 
-export function spanData({ source, start }: Span): PlainObject {
+export function spanData({ source, start }: Span): Place {
   return { file: displayName(source.name), ...source.position(start) };
 }
 

@@ -10,6 +10,7 @@ export { hasSecretReference, resolveSecrets, withNodeParameters, writeOutputs } 
 export { failJob, runJob } from './job.ts';
 export { cancelRun, clearHook } from './messages.ts';
 export { recordsForTemplate } from './pending-moves.ts';
+export { hasChanges, type PlanReport, reportOf } from './plan-report.ts';
 export type { Policy } from './policy.ts';
 export { checkPreconditions, checkTags } from './preconditions.ts';
 export { previewApply, previewDestroy } from './preview.ts';

@@ -16,7 +16,7 @@ export {
   type StepAction,
 } from './plan.ts';
 export { makePlan, type PlanOptions } from './planner.ts';
-export type { Place, PropertyChange } from './property-changes.ts';
+export type { PropertyChange } from './property-changes.ts';
 export { type AdoptedObject, goesBack, importsOf, type Purpose } from './purpose.ts';
 export { isRetained, planRemoval } from './removal.ts';
 export { type Change, lossRemarks, orderRemarks, type PlanSummary, summarise } from './summary.ts';

@@ -1,6 +1,7 @@
 import {
   fromPlain,
   identical,
+  type Place,
   type Plain,
   type Scalar,
   type Span,
@@ -24,12 +25,6 @@ export interface PropertyChange {
   readonly certain: boolean;
   readonly note: string | undefined;
   readonly source: Place | undefined;
-}
-
-export interface Place {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
 }
 
 type Shown = Omit<Difference, 'effect' | 'note'> &
@@ -94,5 +89,5 @@ function chosenProperties({ type, properties }: Pick<Desired, 'type' | 'properti
 }
 
 export function placeOf(span: Span | undefined): Place | undefined {
-  return span && (spanData(span) as unknown as Place);
+  return span && spanData(span);
 }

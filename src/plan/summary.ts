@@ -1,8 +1,9 @@
+import type { Place } from '../document/index.ts';
 import type { Content } from '../resources/index.ts';
 import type { Secrets } from '../tree/index.ts';
 import { losesData } from './harm.ts';
 import { changesOf, type GivingWay, type Plan, type Step, type StepAction } from './plan.ts';
-import { type Place, type PropertyChange, placeOf, propertyChanges } from './property-changes.ts';
+import { type PropertyChange, placeOf, propertyChanges } from './property-changes.ts';
 
 /** A plan as people and programs see it: plain data, with secrets masked. */
 export interface PlanSummary {

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { renderPlan } from '../../src/cli/output/plan.ts';
+import { renderPlans } from '../../src/cli/output/plan.ts';
 import { diagnosticData, Source } from '../../src/document/index.ts';
-import { detectDrift } from '../../src/operations/index.ts';
+import { detectDrift, reportOf } from '../../src/operations/index.ts';
 import { errorsOf } from '../support/world.ts';
 import { net, resource, server, startStack } from './stack.ts';
 
-const printed = (preview) => renderPlan(preview, (_tone, text) => text);
+const printed = (preview) => renderPlans([reportOf(preview)], (_tone, text) => text);
 const value = (given) => ({ value: resource('Heat::Value', { value: given }) });
 const LONG = 'x'.repeat(300);
 

@@ -1,16 +1,18 @@
 import { writeFileSync } from 'node:fs';
-import { diagnosticData, Failure, fail, readSource } from '../../document/index.ts';
+import { Failure, fail, readSource } from '../../document/index.ts';
 import type { Policy } from '../../operations/index.ts';
 import {
   checkoutOf,
   commandPolicy,
   evaluateOutput,
   execute,
+  hasChanges,
   loadPlan,
   type Output,
   type Preview,
   previewDestroy,
   readOutputs,
+  reportOf,
   savePlan,
 } from '../../operations/index.ts';
 import { harms, type Plan } from '../../plan/index.ts';
@@ -20,7 +22,7 @@ import type { DownFlags, InputFlags, PlanFlags, UpFlags } from '../definitions/d
 import { EXIT } from '../exit.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { outputValues, printOutputs, warnOfFailedOutputs } from '../output/outputs.ts';
-import { renderPlan } from '../output/plan.ts';
+import { renderPlans } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
 import { stderr, stdout } from '../output/terminal.ts';
@@ -41,14 +43,15 @@ export function plan(key: string | undefined, given: PlanFlags): Promise<void> {
       const { preview, root } = proposal;
       if (flags.out) writePlanFile(flags.out, savePlan(session, proposal));
       printDiagnostics(folded(preview.warnings));
-      if (!flags.json) stdout.line(renderPlan(preview, stdout.paint) + (key === undefined ? '\n' : ''));
-      if (flags.exitCode && preview.changes.length > 0) process.exitCode = EXIT.changes;
+      if (!flags.json)
+        stdout.line(renderPlans([reportOf(preview)], stdout.paint) + (key === undefined ? '\n' : ''));
+      if (flags.exitCode && hasChanges(preview)) process.exitCode = EXIT.changes;
       if (key === undefined && subject.key !== undefined)
         planned.set(
           subject.key,
           await Promise.all(root.outputNames.map((name) => evaluateOutput(session, root, name))),
         );
-      return previewData(preview);
+      return reportOf(preview);
     });
   });
 }
@@ -114,7 +117,7 @@ async function bringUp(subject: Subject<UpFlags>): Promise<object> {
     const values = outputValues(outputs, false);
     if (!flags.json) printOutputs(values);
     await asked.model?.finish(session, name);
-    return { ...previewData(outcome.preview as Preview), outputs: values };
+    return { ...reportOf(outcome.preview as Preview), outputs: values };
   });
 }
 
@@ -130,14 +133,14 @@ async function takeDown(
       ...commandPolicy(flags),
       async approve({ preview: shown }) {
         progress.pause();
-        if (shown.changes.length > 0) stderr.line(`${renderPlan(shown, stderr.paint)}\n`);
+        if (shown.changes.length > 0) stderr.line(`${renderPlans([reportOf(shown)], stderr.paint)}\n`);
         await confirm(`Delete the stack "${name}"?`, shown.cloud, flags);
         begun = true;
       },
     };
     const { preview, warnings = [] } = await execute(session, name, { kind: 'destroy' }, policy, options);
     printDiagnostics(warnings);
-    return previewData(preview as Preview);
+    return reportOf(preview as Preview);
   }).catch((error) => {
     throw begun ? withAdvice(error, `"hearth down ${key}" carries on with what is left.`) : error;
   });
@@ -160,12 +163,8 @@ export async function showAndConfirm(
 ): Promise<void> {
   progress.pause();
   printDiagnostics(folded(preview.warnings));
-  stderr.line(`${renderPlan(preview, stderr.paint)}\n`);
-  if (preview.changes.length > 0) await confirm(question, preview.cloud, flags);
-}
-
-export function previewData(preview: Preview): object {
-  return { ...preview, warnings: preview.warnings.map(diagnosticData) };
+  stderr.line(`${renderPlans([reportOf(preview)], stderr.paint)}\n`);
+  if (hasChanges(preview)) await confirm(question, preview.cloud, flags);
 }
 
 function writePlanFile(path: string, text: string): void {

@@ -1,9 +1,9 @@
 import type { Policy } from '../../operations/index.ts';
-import { commandPolicy, execute, listSnapshots } from '../../operations/index.ts';
+import { commandPolicy, execute, listSnapshots, reportOf } from '../../operations/index.ts';
 import type { ApplyFlags } from '../definitions/deployment.ts';
 import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { printJson, printTable } from '../output/terminal.ts';
-import { previewData, showAndConfirm } from './deployment.ts';
+import { showAndConfirm } from './deployment.ts';
 import { inRun, inSession } from './session.ts';
 
 export function create(stack: string, name: string, flags: RunFlags): Promise<void> {
@@ -49,5 +49,5 @@ export async function restore(stack: string, name: string, flags: ApplyFlags): P
       options,
     );
   });
-  if (flags.json && preview) printJson(previewData(preview));
+  if (flags.json && preview) printJson(reportOf(preview));
 }

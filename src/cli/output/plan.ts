@@ -1,5 +1,5 @@
 import type { Paint, Tone } from '../../document/index.ts';
-import type { Preview } from '../../operations/index.ts';
+import type { PlanReport } from '../../operations/index.ts';
 import { type Change, lossRemarks, orderRemarks, type StepAction } from '../../plan/index.ts';
 import { renderDestination } from './destination.ts';
 import { renderPlace, renderProperty } from './property.ts';
@@ -18,7 +18,12 @@ const LOOKS: Readonly<Record<StepAction, { mark: string; tone: Tone; sure: strin
   keep: { mark: ' ', tone: 'dim', sure: 'keep', unsure: 'keep' },
 };
 
-export function renderPlan({ stack, cloud, changes, unchanged }: Preview, paint: Paint): string {
+/** The plans of some stacks, for a terminal. Their warnings are left to the caller, which has their excerpts. */
+export function renderPlans(reports: readonly PlanReport[], paint: Paint): string {
+  return reports.map((report) => renderPlan(report, paint)).join('\n\n');
+}
+
+function renderPlan({ stack, cloud, changes, unchanged }: PlanReport, paint: Paint): string {
   const destination = renderDestination(cloud);
   if (changes.length === 0) return `${destination}\nNo changes: the resources of "${stack}" are up to date.`;
   const totals = Object.keys(LOOKS).flatMap((action) => {

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import type { Paint, Plain } from '../../document/index.ts';
-import type { Place, PropertyChange } from '../../plan/index.ts';
+import type { Paint, Place, Plain } from '../../document/index.ts';
+import type { PropertyChange } from '../../plan/index.ts';
 import { oneLine } from './terminal.ts';
 
 /** Longer values are printed with one item, entry or line of text on each line. */
