@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { testWithCorpus } from '../support/corpus-tests.ts';
@@ -212,6 +212,13 @@ describe('lint --fix', () => {
     expect(
       await rightAfterFix({ 'nodes/m.yml': JSON.stringify({ parameters: { reclass: { storage } } }) }),
     ).toContain('base');
+  });
+
+  it('leaves alone a class that a link brings in', async () => {
+    const elsewhere = modelWith({ 'right.yml': 'classes: [base]' });
+    const root = modelWith({ ...DIAMOND, 'nodes/n.yml': 'classes: [left, fetched.right]' });
+    symlinkSync(elsewhere, join(root, 'classes/fetched'));
+    expect((await lint(root, '--fix', '--json')).json().removed).toEqual([]);
   });
 
   it('refuses while the classes of a node are not known', async () => {

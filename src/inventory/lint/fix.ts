@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import {
   type Diagnostic,
   Diagnostics,
@@ -16,7 +16,7 @@ import { rewrite } from '../edit/rewrite.ts';
 import { GENERATED_FOLDER } from '../generate/master.ts';
 import { groupBy } from '../group.ts';
 import { hasFailed, type Inventory } from '../inventory.ts';
-import type { ModelFile } from '../model/storage.ts';
+import { isWithin, type ModelFile, type Storage } from '../model/storage.ts';
 import { Survey } from '../survey.ts';
 import { listed } from '../wording.ts';
 import { fitsOffer, isClusterClass, offeredClassesIn } from './classes.ts';
@@ -95,7 +95,7 @@ function plannedEdits(
   return groupBy(redundant, ({ mention }) => mention.span.source).flatMap((mentions) => {
     const { span } = mentions[0].mention;
     const file = bySource.get(span.source);
-    if (!file || !isOwn(file)) return [];
+    if (!file || !isOwn(file) || isLinkedIn(file, model.storage)) return [];
     const text = withoutMentions(
       span.source,
       mentions.map(({ mention }) => mention.span),
@@ -109,6 +109,11 @@ function plannedEdits(
     found.warn('cannot-edit', message, { span, hint: 'Edit the file by hand.' });
     return [];
   });
+}
+
+/** A file that a link brings in from elsewhere belongs to another project, such as a fetched component. */
+function isLinkedIn({ kind, path }: ModelFile, { nodesFolder, classesFolder }: Storage): boolean {
+  return !isWithin(realpathSync(path), realpathSync(kind === 'node' ? nodesFolder : classesFolder));
 }
 
 /** A machine that registers later may get just one of the classes on offer, which must then bring all that it needs. */
