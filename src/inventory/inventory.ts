@@ -1,5 +1,5 @@
 import { Diagnostics, type Dict, didYouMean, equals, Failure, fail, type Value } from '../document/index.ts';
-import { dialectOf } from './dialects.ts';
+import { dialectOf, switchDialect } from './dialects.ts';
 import type { Step } from './model/ancestry.ts';
 import type { Mention } from './model/definition.ts';
 import { byRootCause, type FailedNode } from './model/failures.ts';
@@ -11,7 +11,7 @@ import type { Context } from './render/context.ts';
 import { Evaluation } from './render/evaluation.ts';
 import { Family, Memory } from './render/memory.ts';
 import { answerQuery, type Peer } from './render/query.ts';
-import type { Settings } from './settings.ts';
+import type { DialectName, Settings } from './settings.ts';
 import type { Query } from './syntax/query.ts';
 import type { Template } from './tree/items.ts';
 
@@ -41,6 +41,8 @@ export class Inventory {
   readonly #genealogy: Genealogy;
   readonly #families = new Map<string, Family>();
   readonly #peers = new Map<string, Peer>();
+  readonly #inDialects = new Map<DialectName, Inventory>();
+  #lender: Inventory | undefined;
   /** For work that cannot wait on other nodes: class names, and exports that a query is reading. */
   readonly #alone: Context;
 
@@ -78,7 +80,7 @@ export class Inventory {
       nodes: withFiles(storage.nodes, nodes),
       classes: withFiles(storage.classes, classes),
     };
-    return this.#copy(edited, { earlier: this.model });
+    return this.#copy(edited, { earlier: this.model }, this.#lender);
   }
 
   /** The same model, which does not parse again the files that it has in common with another version. */
@@ -89,8 +91,19 @@ export class Inventory {
         key === 'span' ? undefined : value,
       );
     return rules(this.settings) === rules(other.settings)
-      ? this.#copy(this.model.storage, { lender: other.model })
+      ? this.#copy(this.model.storage, { lender: other.model }, other)
       : this;
+  }
+
+  /** The same files as another implementation would read them. Throws a `Failure` if it cannot read the settings. */
+  inDialect(dialect: DialectName): Inventory {
+    let other = this.#inDialects.get(dialect);
+    if (!other) {
+      const lender = this.#lender?.inDialect(dialect).model;
+      other = new Inventory(switchDialect(this.settings, dialect), this.model.storage, { lender });
+      this.#inDialects.set(dialect, other);
+    }
+    return other;
   }
 
   /** The nodes that these names or globs stand for, or all of them. */
@@ -147,8 +160,9 @@ export class Inventory {
     return this.#renderEach(this.nodeNames, options);
   }
 
-  #copy(storage: Storage, relatives: Relatives): Inventory {
+  #copy(storage: Storage, relatives: Relatives, lender: Inventory | undefined): Inventory {
     const copy = new Inventory(this.settings, storage, relatives);
+    copy.#lender = lender;
     for (const warning of this.warnings.all) copy.warnings.add(warning);
     return copy;
   }

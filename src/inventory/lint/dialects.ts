@@ -1,10 +1,9 @@
 import { Diagnostics, isDict, isList, type Span, type Value } from '../../document/index.ts';
-import { switchDialect } from '../dialects.ts';
 import { type Change, compareNodes } from '../diff/changes.ts';
 import { spell } from '../diff/elements.ts';
 import { templatesIn, writtenValue } from '../explain/written.ts';
 import { groupBy } from '../group.ts';
-import { hasFailed, Inventory } from '../inventory.ts';
+import { hasFailed, type Inventory } from '../inventory.ts';
 import type { Lineage } from '../model/lineage.ts';
 import { DIALECT_NAMES, type DialectName } from '../settings.ts';
 import { type Survey, traceNode } from '../survey.ts';
@@ -31,10 +30,7 @@ export function dialectDependence(survey: Survey, isNew: IsNew): Finding[] {
   const samples = sampleNodes(survey);
   const differences = DIALECT_NAMES.filter((dialect) => dialect !== settings.dialect)
     .flatMap((dialect) => {
-      // Settings that one dialect can read may be an error in another.
-      const other = new Diagnostics().attempt(
-        () => new Inventory(switchDialect(settings, dialect), inventory.model.storage),
-      );
+      const other = new Diagnostics().attempt(() => inventory.inDialect(dialect));
       return other ? samples.flatMap((name) => differencesOn(name, survey, other)) : [];
     })
     .filter(({ dialect, subject }) => isNew('dialect-dependent', dialect, subject));

@@ -14,7 +14,7 @@ export interface Relatives {
   /** The model of which it is a copy with some files replaced. */
   readonly earlier?: Model;
   /** Another version of it. The files that have the same text in both are shared, and so is their merging. */
-  readonly lender?: Model;
+  readonly lender?: Model | undefined;
 }
 
 /** The files of an inventory. Each is parsed when first needed, and only once. */
