@@ -195,6 +195,8 @@ describe('the configuration', () => {
     };
     const { stderr } = await nodeInfo({ 'nodes/n.yml': '' }, config);
     expect(stderr.match(/setting "\w+"/g)).toEqual(['setting "colour"', 'setting "delimiter"']);
+    const root = modelWith({ 'reclass-config.yml': 'dialekt: kapitan', 'nodes/n.yml': '' });
+    expect((await hearth(root, 'inventory', 'explain', 'n')).stderr).toContain('Did you mean "dialect"?');
     expect((await nodeInfo({}, { dialect: 'helm' })).codes).toEqual(['bad-setting']);
     expect((await hearth(modelWith(), 'reclass', '--setting', 'colour=1', '-i')).codes).toEqual([
       'unknown-setting',

@@ -7,6 +7,7 @@ import {
   explainKey,
   generateNodes,
   heirsOf,
+  type Inventory,
   lintInventory,
   openInventory,
   readBaseline,
@@ -44,7 +45,7 @@ import { oneLine, stderr } from '../output/terminal.ts';
 import { settingsFrom } from './reclass.ts';
 
 export function explain(node: string, key: string | undefined, flags: ToolFlags): void {
-  const inventory = openInventory(settingsFrom(flags));
+  const inventory = openModel(flags);
   if (key === undefined) {
     printClassTree(node, classTree(inventory, node), flags);
     return;
@@ -57,16 +58,16 @@ export function explain(node: string, key: string | undefined, flags: ToolFlags)
 
 export function values(key: string, flags: QuestionFlags): void {
   const request = { key, nodes: flags.node, showsSecrets: flags.showSecrets };
-  printValues(valuesAcrossNodes(openInventory(settingsFrom(flags)), request), flags);
+  printValues(valuesAcrossNodes(openModel(flags), request), flags);
 }
 
 export function readers(key: string, flags: QuestionFlags): void {
-  const found = readersOf(openInventory(settingsFrom(flags)), key, flags.node);
+  const found = readersOf(openModel(flags), key, flags.node);
   printReaders(key, found.readers, found.errors, flags);
 }
 
 export function heirs(className: string, flags: QuestionFlags): void {
-  printHeirs(className, heirsOf(openInventory(settingsFrom(flags)), className, flags.node), flags);
+  printHeirs(className, heirsOf(openModel(flags), className, flags.node), flags);
 }
 
 export function diff(before: string, after: string | undefined, flags: DiffFlags): void {
@@ -125,15 +126,22 @@ export async function lint(flags: LintFlags): Promise<void> {
 
 export async function generate(master: string | undefined, flags: GenerateFlags): Promise<void> {
   const request = { master, facts: flags.fact && new Map(flags.fact), isDryRun: flags.check };
-  const result = await generateNodes(openInventory(settingsFrom(flags)), request);
+  const result = await generateNodes(openModel(flags), request);
   printGenerated(result, flags);
   if (flags.check && result.files.some(({ status }) => status !== 'unchanged'))
     process.exitCode = EXIT.changes;
 }
 
 export async function set(key: string, text: string, flags: SetFlags): Promise<void> {
-  const inventory = openInventory(settingsFrom(flags));
+  const inventory = openModel(flags);
   const { settings } = inventory;
   const value = flags.string ? asData(text, key, settings) : readValue(text, settings);
   printEdit(await setValues(inventory, flags.class, [{ keys: splitPath(key, settings), value }]), flags);
+}
+
+/** A setting that does nothing may be a slip that changes every answer, so it is named first. */
+function openModel(flags: ToolFlags): Inventory {
+  const inventory = openInventory(settingsFrom(flags));
+  printDiagnostics(inventory.warnings.all);
+  return inventory;
 }

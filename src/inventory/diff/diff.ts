@@ -24,7 +24,7 @@ export interface InventoryDiff {
   readonly groups: readonly ChangeGroup[];
   /** The faults that the later side has and the earlier one lacks, or that nothing could be compared. */
   readonly errors: readonly Diagnostic[];
-  /** What a lenient run went without on the later side. */
+  /** The later side's settings that do nothing, and the classes that a lenient run went without. */
   readonly warnings: readonly Diagnostic[];
   /** One node's changes, with each list as one value. */
   changesOf(name: string): Change[];
@@ -80,7 +80,9 @@ export function diffSurveys(before: Survey, after: Survey, request: DiffRequest)
     nodes,
     groups: groups.map((group) => ({ ...group, changes: mask(group.nodes[0] ?? '', group.changes) })),
     errors: isCompared || errors.length > 0 ? errors : [NOTHING_COMPARED],
-    warnings: isLenient ? after.inventory.warnings.all.filter(({ code }) => code === 'class-skipped') : [],
+    warnings: after.inventory.warnings.all.filter(
+      ({ code }) => code === 'unknown-setting' || (isLenient && code === 'class-skipped'),
+    ),
     changesOf: (name) => mask(name, compare(name, false)),
   };
 }
