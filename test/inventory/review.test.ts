@@ -84,6 +84,25 @@ Compared 2 nodes: 2 changed. No new finding.
     expect(await causes(BASE, edits, key)).toEqual([expected]);
   });
 
+  it('takes a new order of applications for a change', async () => {
+    const root = edited({ 'nodes/n.yml': 'applications: [a, b]' }, { 'nodes/n.yml': 'applications: [b, a]' });
+    expect((await review(root, 'HEAD')).stdout).toContain(
+      'nodes/n.yml:1: n reorders applications\n    ~ applications: ["a", "b"] -> ["b", "a"]',
+    );
+  });
+
+  it('blames no line of a class for what its query finds on another node', async () => {
+    const asker = 'parameters:\n  all: $[ exports:ip ]\n';
+    const files = {
+      'classes/a.yml': asker,
+      'nodes/n.yml': 'classes: [a]',
+      'nodes/m.yml': 'exports: {ip: 1}',
+    };
+    const edits = { 'classes/a.yml': `${asker}  other: 1`, 'nodes/m.yml': 'exports: {ip: 2}' };
+    expect(await causes(files, edits, 'all:m')).toEqual([]);
+    expect(await causes(files, edits, 'ip')).toEqual(['nodes/m.yml:1 m sets ip']);
+  });
+
   it("traces a change of class to the value in the class's name", async () => {
     const files = {
       'classes/site.yml': 'parameters: {env: dev}',

@@ -73,9 +73,21 @@ export function compareNodes(before: RenderedNode, after: RenderedNode, comparis
     if (!identical(before[section], after[section]))
       compareSection(section, asMap(before[section]), asMap(after[section]));
   }
+  changes.push(...reordering(before.applications, after.applications));
   for (const section of ['environment', 'parameters', 'exports'] as const)
     compareSection(section, before[section], after[section]);
   return changes;
+}
+
+/** Salt runs a node's applications in their order, so a new order is a change. Its key is empty. */
+function reordering(before: readonly string[], after: readonly string[]): Change[] {
+  const [old, now] = [
+    before.filter((name) => after.includes(name)),
+    after.filter((name) => before.includes(name)),
+  ];
+  return identical(old, now)
+    ? []
+    : [{ section: 'applications', keysBefore: [], keysAfter: [], key: '', before, after }];
 }
 
 function joinKeys(keys: readonly Key[], delimiter: string): string {

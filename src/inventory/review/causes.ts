@@ -42,7 +42,7 @@ export class CauseFinder {
       case 'classes':
         return this.#ofClass(key, after === undefined ? this.#before : this.#after);
       case 'applications':
-        return this.#ofApplication(key);
+        return key === '' ? this.#ofApplicationOrder() : this.#ofApplication(key);
       case 'environment':
         return [
           {
@@ -94,6 +94,16 @@ export class CauseFinder {
         ];
       }),
     );
+  }
+
+  #ofApplicationOrder(): Cause[] {
+    const { order, node } = this.#after.lineage;
+    const edits = [...order, node].flatMap((file): Cause[] => {
+      const old = this.#before.counterpartOf(file, this.#after)?.applications;
+      const span = file.applicationSpans.find((_, index) => old && old[index] !== file.applications[index]);
+      return span ? [{ action: 'reorders', owner: file.name, subject: 'applications', span }] : [];
+    });
+    return edits.length > 0 ? edits : this.#ofOrder();
   }
 
   #ofValue(

@@ -3,6 +3,7 @@ import type { Key } from '../diff/changes.ts';
 import { spell } from '../diff/elements.ts';
 import { traceKey } from '../explain/trace.ts';
 import { templatesIn } from '../explain/written.ts';
+import { groupBy } from '../group.ts';
 import type { Inventory } from '../inventory.ts';
 import type { Step } from '../model/ancestry.ts';
 import type { Definition } from '../model/definition.ts';
@@ -10,7 +11,7 @@ import type { Lineage } from '../model/lineage.ts';
 import type { Evaluation } from '../render/evaluation.ts';
 import { Missing } from '../render/shape.ts';
 import { traceNode } from '../survey.ts';
-import { type Item, itemsAt, layersOf, Mapping, Sequence, Template } from '../tree/items.ts';
+import { type Item, layersOf, Mapping, Sequence, Template } from '../tree/items.ts';
 
 /** One node on one side of a comparison, and where its values are written. */
 export class Side {
@@ -47,12 +48,11 @@ export class Side {
 
   /** What is written for a value and counts in it, with the references through which it is reached. */
   sourcesOf(keys: readonly Key[], section: 'parameters' | 'exports'): Item[] {
-    if (keys.some((key) => typeof key === 'number')) return this.#elementAt(keys, section);
-    const names = keys.map(String);
-    if (section === 'exports') return itemsAt(this.lineage.exports, names);
-    return traceKey(this.lineage, this.evaluation, names)
-      .filter(({ beatenBy }) => !beatenBy)
-      .flatMap(({ layer, via }) => (via ? [via.template, layer.item] : [layer.item]));
+    const isInList = keys.some((key) => typeof key === 'number');
+    const items =
+      isInList || section === 'exports' ? this.#itemsOnTheWay(keys, section) : this.#standing(keys);
+    // A query's answer and a default are placed at their template, but are not written there.
+    return groupBy(items, ({ span }) => span).map(([first]) => first);
   }
 
   /** The paths that an item's references lead to. */
@@ -70,7 +70,13 @@ export class Side {
     return item instanceof Missing ? '' : spell(this.evaluation.value(item));
   }
 
-  #elementAt(keys: readonly Key[], section: 'parameters' | 'exports'): Item[] {
+  #standing(keys: readonly Key[]): Item[] {
+    return traceKey(this.lineage, this.evaluation, keys.map(String))
+      .filter(({ beatenBy }) => !beatenBy)
+      .flatMap(({ layer, via }) => (via ? [via.template, layer.item] : [layer.item]));
+  }
+
+  #itemsOnTheWay(keys: readonly Key[], section: 'parameters' | 'exports'): Item[] {
     const references: Item[] = [];
     let item: Item | undefined = this.lineage[section];
     for (const key of keys) {

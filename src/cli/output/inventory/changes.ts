@@ -76,8 +76,8 @@ export function changeData({ section, key, before, after }: Change): Dict {
   });
 }
 
-export function isOfNames({ section }: Change): boolean {
-  return section === 'classes' || section === 'applications';
+export function isOfNames({ section, key }: Change): boolean {
+  return section === 'classes' || (section === 'applications' && key !== '');
 }
 
 /** One line each for the classes and the applications that come and go. */

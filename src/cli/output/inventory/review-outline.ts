@@ -37,17 +37,19 @@ export function outlineOf(
   { groups }: Review,
   detail: Detail,
 ): { nodes: readonly string[]; sections: Section[] }[] {
-  // Values that are edited where they stand need no line each to say so. They go together, file by file.
-  const keyOf = (change: ExplainedChange): string =>
-    change.causes
-      .map(({ action, span }) => action + (isDirect(change) ? span.source.name : placeOf(span)))
-      .join();
-  return groups.map(({ nodes, changes }) => ({
-    nodes,
-    sections: groupBy(changes, keyOf).map((alike) => ({
-      causes: isDirect(alike[0]) ? alike.flatMap(({ causes }) => causes) : alike[0].causes,
-      lines: linesOf(alike, detail),
-    })),
+  return groups.map(({ nodes, changes }) => ({ nodes, sections: sectionsOf(changes, detail) }));
+}
+
+function sectionsOf(changes: readonly ExplainedChange[], detail: Detail): Section[] {
+  const byCause = groupBy(changes, ({ causes }) =>
+    causes.map(({ action, subject, span }) => `${action} ${subject} ${placeOf(span)}`).join(),
+  );
+  // Edits that change only their own values need no line each to say so. They go together, file by file.
+  const fileOf = ([{ causes }]: (typeof byCause)[number]): string =>
+    `${causes[0]?.action} ${causes[0]?.span.source.name}`;
+  return groupBy(byCause, (alike) => (alike.every(isDirect) ? fileOf(alike) : alike)).map((edits) => ({
+    causes: edits.flatMap(([{ causes }]) => causes),
+    lines: linesOf(edits.flat(), detail),
   }));
 }
 
