@@ -37,6 +37,7 @@ export {
 } from './queries/history.ts';
 export { awaitedHook } from './queries/hooks.ts';
 export { listEvents, listResources, listStacks, readOutputs, showStack } from './queries/inspect.ts';
+export { type LinkedOutput, openLinkConsumer, readLinkedOutputs } from './queries/linked-outputs.ts';
 export { evaluateOutput, type Output } from './queries/outputs.ts';
 export { listSnapshots } from './queries/snapshots.ts';
 export { type Member, openStack, StackView } from './queries/stack-view.ts';

@@ -13,7 +13,7 @@ import {
 } from '../tree/index.ts';
 import { type Candidate, type Decision, type Displacement, decide } from './decide.ts';
 import type { Purpose } from './purpose.ts';
-import { goesBack } from './purpose.ts';
+import { goesBack, importsOf } from './purpose.ts';
 
 export interface Assessment {
   /** With names as the template has them. */
@@ -54,11 +54,7 @@ export class Assessor {
   async assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
     const { purpose, asMember } = this.#terms;
     if (asMember) refuseAdminOnly(resource);
-    const written = await evaluateResource(
-      scope,
-      resource,
-      new PropertyReader(scope, resource.name, this.#records),
-    );
+    const written = await evaluateResource(scope, resource, this.#readerFor(scope, resource));
     const patch = purpose.is === 'restore' && purpose.patches.get(scope.addressOf(resource.name));
     const patched = (desired: Desired): Desired =>
       patch ? { ...desired, properties: new Map([...desired.properties, ...patch]) } : desired;
@@ -74,6 +70,15 @@ export class Assessor {
     if (purpose.is !== 'rollback') refuseForbidden(resolved, decision);
     else decision = withoutRefusals(decision);
     return { written, desired: patched(resolved), remembered: resolved.properties, decision };
+  }
+
+  #readerFor(scope: Scope, resource: BoundResource): PropertyReader {
+    const consumer = {
+      resource: { name: resource.name, typeName: typeNameOf(resource) },
+      applied: this.#records.named(scope.id ?? '', resource.name),
+      imports: importsOf(this.#terms.purpose),
+    };
+    return new PropertyReader(scope, consumer, this.#records);
   }
 
   async #candidates(scope: Scope, name: string): Promise<Candidate[]> {

@@ -1,5 +1,5 @@
-import { Diagnostics, didYouMean, Failure, fail } from '../document/index.ts';
-import type { Output } from '../operations/index.ts';
+import { Diagnostics, didYouMean, Failure, fail, isUnknown } from '../document/index.ts';
+import type { LinkedOutput } from '../operations/index.ts';
 import { inSyntaxAt, type StackInputs, surveyBlueprint } from '../template/index.ts';
 import type { Link } from './read.ts';
 
@@ -10,21 +10,24 @@ import type { Link } from './read.ts';
 export async function withLinkedParameters(
   inputs: StackInputs,
   links: readonly Link[],
-  outputsOf: (stack: string) => Promise<readonly Output[]>,
+  outputsOf: (stack: string) => Promise<readonly LinkedOutput[]>,
 ): Promise<StackInputs> {
   if (links.length === 0) return inputs;
-  const declarations = surveyBlueprint(inputs, new Diagnostics())?.declarations;
+  const survey = surveyBlueprint(inputs, new Diagnostics());
+  const declarations = survey?.declarations;
   const parameters = new Map(inputs.parameters);
+  const linkReadings: Record<string, string> = {};
   for (const link of links) {
     const { parameter, stack, span } = link;
     const outputs = await outputsOf(stack);
-    const { value, secret, errors } =
+    const { value, secret, errors, readings } =
       outputs.find(({ name }) => name === link.output) ??
       refuseLink(
         link,
         outputs.map(({ name }) => name),
       );
     if (errors.length > 0) throw new Failure(errors);
+    if (value === null && isUnknown(survey?.parameters.values.get(parameter) ?? null)) refuseNull(link);
     if (secret && declarations?.get(parameter)?.hidden === false) {
       const hint = inSyntaxAt(
         declarations.get(parameter)?.span,
@@ -37,8 +40,20 @@ export async function withLinkedParameters(
       );
     }
     parameters.set(parameter, value);
+    Object.assign(linkReadings, readings);
   }
-  return { ...inputs, parameters };
+  return { ...inputs, parameters, ...(Object.keys(linkReadings).length > 0 && { linkReadings }) };
+}
+
+function refuseNull({ parameter, stack, output, span }: Link): never {
+  return fail(
+    'null-output',
+    `The output "${output}" of "${stack}" is null, and the parameter "${parameter}" has no default.`,
+    {
+      span,
+      hint: 'Check the path of its get_attr. It does not show what is added by a stack that this one does not come after.',
+    },
+  );
 }
 
 export function refuseLink({ stack, output, span }: Link, known: Iterable<string>): never {

@@ -43,6 +43,8 @@ export interface ProjectStack {
   /** The environment variable for each of these parameters. */
   readonly variables: readonly (readonly [string, string])[];
   readonly links: readonly Link[];
+  /** The keys of the stacks that it takes outputs from, or has in `depends_on`. */
+  readonly needs: readonly string[];
   /** Where the file gives each parameter, in any of those three ways. */
   readonly given: ReadonlyMap<string, Span>;
   readonly span: Span;
@@ -163,6 +165,7 @@ class ProjectReader {
         given: new Map(sources.map(([parameter, { span }]) => [parameter, span])),
         span: this.#spanAt(places[0]),
         links,
+        needs: needs.get(key) ?? [],
         node: over.node ?? base.node,
         tags: over.tags ?? base.tags,
       });

@@ -14,6 +14,8 @@ export interface StackInputs {
   readonly parameters: Dict;
   /** Where the inputs came from. Only the command line sets this. */
   readonly origin?: InputOrigin;
+  /** What other stacks' outputs got from volatile attributes, as JSON texts. The next run is given the same. */
+  readonly linkReadings?: Readonly<Record<string, string>>;
 }
 
 /** Records which inputs came from flags, so that the next run can notice a flag that was forgotten. */

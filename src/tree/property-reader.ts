@@ -12,7 +12,7 @@ import {
   type Value,
 } from '../document/index.ts';
 import type { Attribute, Contribution, Contributor } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { Address, ResourceRecord } from '../state/index.ts';
 import { objectTypeOf, propsOf } from './instance.ts';
 import type { AttributeReader } from './observer.ts';
 import { mentions } from './properties.ts';
@@ -20,24 +20,34 @@ import type { Records } from './records.ts';
 import type { Resolved, Scope } from './scope.ts';
 import { Upstream } from './upstream.ts';
 
+/** Who reads the attributes: a resource of the stack, or another stack that takes its outputs. */
+export interface Consumer {
+  /** Absent for another stack. */
+  readonly resource?: { readonly name: string; readonly typeName: string };
+  /** What earlier runs applied to the consumer. */
+  readonly applied: readonly Pick<ResourceRecord, 'properties' | 'requires' | 'readings'>[];
+  /** The id of each object that this run imports. Such an object has no record to be known by. */
+  readonly imports?: ReadonlyMap<Address, string> | undefined;
+}
+
 /**
- * Gives one resource's properties the same attributes in every run, so that a second run changes nothing.
- * Outputs and metadata have no reader, and show the cloud as it is.
+ * Gives one consumer the same attributes in every run, so that a second run changes nothing.
+ * Metadata, and outputs that only people see, have no reader, and show the cloud as it is.
  */
 export class PropertyReader implements AttributeReader {
   readonly #scope: Scope;
-  readonly #name: string;
+  readonly #consumer: Consumer;
   readonly #records: Records;
   readonly #readings = new Map<string, string>();
   #foundUpstream: Upstream | undefined;
 
-  constructor(scope: Scope, name: string, records: Records) {
+  constructor(scope: Scope, consumer: Consumer, records: Records) {
     this.#scope = scope;
-    this.#name = name;
+    this.#consumer = consumer;
     this.#records = records;
   }
 
-  /** The volatile attributes that were read, for the resource's record to keep. */
+  /** The volatile attributes that were read, for the consumer to keep. */
   get readings(): ResourceRecord['readings'] {
     return this.#readings.size > 0 ? Object.fromEntries(this.#readings) : undefined;
   }
@@ -53,12 +63,8 @@ export class PropertyReader implements AttributeReader {
   }
 
   get #upstream(): Upstream {
-    this.#foundUpstream ??= new Upstream(this.#scope, this.#name);
+    this.#foundUpstream ??= new Upstream(this.#scope, this.#consumer.resource?.name);
     return this.#foundUpstream;
-  }
-
-  get #ownRecords(): ResourceRecord[] {
-    return this.#records.named(this.#scope.id ?? '', this.#name);
   }
 
   #plannedChanges(id: string): Map<string, Value> {
@@ -75,7 +81,7 @@ export class PropertyReader implements AttributeReader {
   #firstReading(owner: ResourceRecord, name: string): Value {
     const digest = createHash('sha256').update(toJson(owner.properties)).digest('hex').slice(0, 16);
     const key = `${owner.key} ${name} ${digest}`;
-    const kept = this.#ownRecords.find(({ readings }) => readings?.[key] !== undefined)?.readings?.[key];
+    const kept = this.#consumer.applied.map(({ readings }) => readings?.[key]).find(Boolean);
     const value =
       kept === undefined ? this.#scope.context.evaluator.liveAttribute(owner, name) : parseJsonValue(kept);
     if (!isUnknown(value)) this.#readings.set(key, toJson(value));
@@ -89,7 +95,10 @@ export class PropertyReader implements AttributeReader {
     const upstream = this.#upstream;
     if (upstream.allResolved().some((resolved) => by.some((one) => mayContributeAnew(resolved, one, owner))))
       return UNKNOWN;
-    const isShaped = attribute.afterUpdates || by.some(({ type }) => this.#records.hasAnyOfType(type));
+    const isShaped =
+      attribute.afterUpdates ||
+      this.#consumer.imports ||
+      by.some(({ type }) => this.#records.hasAnyOfType(type));
     if (!isShaped) return evaluator.liveAttribute(owner, name);
 
     const reading = evaluator.contributions(owner, name);
@@ -98,7 +107,7 @@ export class PropertyReader implements AttributeReader {
     const isSingle = !isList(value) && !isDict(value);
     const hidden = contributions
       .map((one) => ({ ...one, text: isSingle ? String(value) : (one.text ?? one.id) }))
-      .filter((one) => !this.#sees(one, upstream));
+      .filter((one) => this.#isYetToBeImported(one, by) || !this.#sees(one, upstream));
     if (hidden.length === 0) return value;
     return isSingle
       ? fromPlain(otherwise)
@@ -106,6 +115,17 @@ export class PropertyReader implements AttributeReader {
           value,
           hidden.map(({ text }) => text),
         );
+  }
+
+  /** Once it is imported, the contribution will have a record that the consumer does not come after. */
+  #isYetToBeImported({ id, claim }: Contribution, by: readonly Contributor[]): boolean {
+    const { imports, resource } = this.#consumer;
+    if (!imports || !resource || this.#records.claiming(claim ?? '').length > 0) return false;
+    const isImportedContributor =
+      imports.has(this.#scope.addressOf(resource.name)) && by.some(({ type }) => type === resource.typeName);
+    // A link, such as an association, has no id that the contribution could show.
+    if (isImportedContributor && claim !== undefined) return true;
+    return [...imports].some(([address, given]) => given === id && !this.#upstream.resolvedAt(address));
   }
 
   #sees({ id, claim, text }: Contribution & { text: string }, upstream: Upstream): boolean {
@@ -118,7 +138,7 @@ export class PropertyReader implements AttributeReader {
       if (resolved) return resolved.kind === 'object' && resolved.record.key === key;
       // Heat shows a property all contributions. One that an adopted or older stack has used is not taken away.
       // One that the reader used to wait for was seen for that reason alone.
-      const isUsed = this.#ownRecords.some(
+      const isUsed = this.#consumer.applied.some(
         ({ properties, requires }) => toJson(properties).includes(text) && !requires.includes(key),
       );
       return isUsed && role === 'current' && upstream.isIndependentOf(address);

@@ -16,7 +16,12 @@ export class Upstream {
   /** From its own stack outwards. */
   readonly #levels: Level[] = [];
 
-  constructor(scope: Scope, name: string) {
+  /** @param name Absent for a reader outside the stack, which comes after all of it. */
+  constructor(scope: Scope, name: string | undefined) {
+    if (name === undefined) {
+      this.#levels.push({ scope, own: '', names: new Set(scope.members) });
+      return;
+    }
     for (let at: Scope['owner'] = { scope, name }; at; at = at.scope.owner)
       this.#levels.push({ scope: at.scope, own: at.name, names: dependenciesOf(at.scope, at.name) });
   }

@@ -4,11 +4,9 @@ import type { Policy } from '../../operations/index.ts';
 import {
   checkoutOf,
   commandPolicy,
-  evaluateOutput,
   execute,
   hasChanges,
   loadPlan,
-  type Output,
   type Preview,
   previewDestroy,
   readOutputs,
@@ -27,6 +25,7 @@ import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
 import { stderr, stdout } from '../output/terminal.ts';
 import { checkFiles, forEachStack } from './each-stack.ts';
+import { PlannedOutputs } from './linked-outputs.ts';
 import { asIfListening } from './listening.ts';
 import type { Subject } from './project.ts';
 import { confirm } from './prompts.ts';
@@ -34,7 +33,7 @@ import { previewAsked, readRequest } from './request.ts';
 import { inRun, inSession } from './session.ts';
 
 export function plan(key: string | undefined, given: PlanFlags): Promise<void> {
-  const planned = new Map<string, readonly Output[]>();
+  const planned = new PlannedOutputs();
   return forEachStack(key, given, async (subject) => {
     const { flags } = requireTemplate(subject);
     const asked = await readRequest(subject, planned);
@@ -46,11 +45,7 @@ export function plan(key: string | undefined, given: PlanFlags): Promise<void> {
       if (!flags.json)
         stdout.line(renderPlans([reportOf(preview)], stdout.paint) + (key === undefined ? '\n' : ''));
       if (flags.exitCode && hasChanges(preview)) process.exitCode = EXIT.changes;
-      if (key === undefined && subject.key !== undefined)
-        planned.set(
-          subject.key,
-          await Promise.all(root.outputNames.map((name) => evaluateOutput(session, root, name))),
-        );
+      if (key === undefined) await planned.add(session, subject, root);
       return reportOf(preview);
     });
   });

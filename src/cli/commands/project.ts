@@ -22,8 +22,15 @@ export interface Subject<F> {
   readonly key?: string;
   /** Where the project's files are to be used. */
   readonly target?: Target;
-  readonly links: readonly (Link & { readonly source: Pick<Subject<CloudFlags>, 'name' | 'flags'> })[];
+  readonly links: readonly (Link & { readonly source: PlacedStack })[];
+  /** The names of the project's other stacks that it does not come after. */
+  readonly unrelated?: readonly string[];
+  /** The stacks that take its outputs. */
+  readonly consumers?: readonly (PlacedStack & { readonly unrelated: readonly string[] })[];
 }
+
+/** Another stack of the project, with the flags that reach its cloud. */
+export type PlacedStack = Pick<Subject<CloudFlags>, 'name' | 'flags'>;
 
 export function openProject(flags: CloudFlags): Project | undefined {
   const file = projectFile(flags);
@@ -110,7 +117,15 @@ function subjectOf<F extends CloudFlags & InputFlags>(
 ): Subject<F> {
   const { key, name } = stack;
   const placed = { ...withCloud(given, target, stack), tag: given.tag ?? stack.tags };
-  if (given.existing || given.plan || given.fromRun) return { key, name, flags: placed, links: [] };
+  const consumers = target.stacks
+    .filter(({ links }) => links.some((link) => link.stack === key))
+    .map((other) => ({
+      name: other.name,
+      flags: withCloud(given, target, other),
+      unrelated: unrelatedTo(other, target),
+    }));
+  if (given.existing || given.plan || given.fromRun)
+    return { key, name, flags: placed, links: [], consumers };
 
   const assigned = [given.parameter, given.parameterFile, given.parameterEnv].flatMap((list) => list ?? []);
   const isOpen = (parameter: string): boolean => !assigned.some(([other]) => other === parameter);
@@ -132,5 +147,14 @@ function subjectOf<F extends CloudFlags & InputFlags>(
       const source = target.stacks.find((other) => other.key === link.stack) as ProjectStack;
       return { ...link, source: { name: source.name, flags: withCloud(given, target, source) } };
     });
-  return { key, name, target, flags, links };
+  return { key, name, target, flags, links, consumers, unrelated: unrelatedTo(stack, target) };
+}
+
+function unrelatedTo(stack: ProjectStack, { stacks }: Target): string[] {
+  const related = new Set([stack.key]);
+  // Each stack is listed after all that it needs, so one pass backwards finds every one.
+  for (const { key, needs } of stacks.toReversed()) {
+    if (related.has(key)) for (const needed of needs) related.add(needed);
+  }
+  return stacks.filter(({ key }) => !related.has(key)).map(({ name }) => name);
 }

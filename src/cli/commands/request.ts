@@ -1,13 +1,6 @@
 import { fail } from '../../document/index.ts';
 import type { GuardSettings, UpdateProposal } from '../../operations/index.ts';
-import {
-  commandPolicy,
-  inputsOfRun,
-  type Output,
-  previewApply,
-  readOutputs,
-  type Session,
-} from '../../operations/index.ts';
+import { commandPolicy, inputsOfRun, previewApply, type Session } from '../../operations/index.ts';
 import { withLinkedParameters } from '../../project/index.ts';
 import type { Address, ApplyRequest } from '../../state/index.ts';
 import { toAddress } from '../../state/index.ts';
@@ -16,10 +9,10 @@ import type { InputFlags } from '../definitions/deployment.ts';
 import type { Assignment, CloudFlags } from '../definitions/options.ts';
 import { withAddedOrigin, withOrigin } from './input-origin.ts';
 import type { Join } from './inventory-stacks.ts';
+import { currentOutputs, type PlannedOutputs } from './linked-outputs.ts';
 import { parameterValues, variableValue } from './parameters.ts';
 import type { Subject } from './project.ts';
 import { remoteFilesFor } from './remote-files.ts';
-import { inSession } from './session.ts';
 
 /** What the flags ask a stack to become. */
 export interface Asked {
@@ -30,11 +23,11 @@ export interface Asked {
 
 /**
  * Files are read before logging in, so that a slip in a path shows at once.
- * @param planned The outputs that the project's other stacks would have after their own plans, by key.
+ * @param planned The outputs that the project's other stacks would have after their own plans.
  */
 export async function readRequest(
   subject: Subject<CloudFlags & InputFlags>,
-  planned: ReadonlyMap<string, readonly Output[]> = new Map(),
+  planned?: PlannedOutputs,
 ): Promise<Asked> {
   const { name, flags, links } = subject;
   const { template, environment: environments = [], existing, fromRun } = flags;
@@ -59,21 +52,16 @@ export async function readRequest(
         });
   }
 
-  async function outputsOf(session: Session, key: string): Promise<readonly Output[]> {
-    const source = links.find((link) => link.stack === key)?.source as Subject<CloudFlags>;
-    const read = (own: Session): Promise<Output[]> => readOutputs(own, source.name);
-    return (
-      planned.get(key) ??
-      (source.flags.osCloud === flags.osCloud ? read(session) : inSession(source.flags, read))
-    );
-  }
-
   const request: Asked['request'] = (session) => async (stored) => {
     for (const [address] of flags.importEnv ?? [])
       session.secrets.add(importing?.get(toAddress(address)) ?? null);
     const own = await ownInputs(session, stored);
     const joined = (await model?.addParameters(session, own)) ?? own;
-    const inputs = await withLinkedParameters(joined, links, (key) => outputsOf(session, key));
+    const inputs = await withLinkedParameters(
+      joined,
+      links,
+      async (key) => planned?.get(key, name) ?? currentOutputs(session, subject, key),
+    );
     return { kind: 'apply', inputs, fixDrift: flags.fixDrift, imports: importing && [...importing] };
   };
   const { ignoreBlockers, ignoreQuota, ignoreExisting, yes } = flags;

@@ -1,7 +1,7 @@
 import type { Diagnostic, Value } from '../../document/index.ts';
 import { Diagnostics } from '../../document/index.ts';
 import type { Secrecy } from '../../template/index.ts';
-import type { Scope } from '../../tree/index.ts';
+import type { PropertyReader, Scope } from '../../tree/index.ts';
 import type { Session } from '../session/session.ts';
 
 export interface Output {
@@ -12,9 +12,19 @@ export interface Output {
   readonly errors: readonly Diagnostic[];
 }
 
-export async function evaluateOutput({ secrets }: Session, scope: Scope, name: string): Promise<Output> {
+/** @param reader Without one, attributes are as the cloud shows them. */
+export async function evaluateOutput(
+  { secrets }: Session,
+  scope: Scope,
+  name: string,
+  reader?: PropertyReader,
+): Promise<Output> {
   try {
-    return { name, ...(await scope.evaluate(() => scope.output(name))), errors: [] };
+    return {
+      name,
+      ...(await scope.context.evaluator.evaluate(() => scope.output(name), reader)),
+      errors: [],
+    };
   } catch (error) {
     const found = new Diagnostics();
     found.absorb(error);
