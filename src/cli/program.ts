@@ -2,12 +2,14 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { withoutUrlPasswords } from '../document/mask.ts';
 import { defineCloudAccess } from './definitions/cloud.ts';
-import { defineDailyWork } from './definitions/daily.ts';
 import { defineDeployment } from './definitions/deployment.ts';
+import { defineEditorSupport } from './definitions/editors.ts';
 import { defineInspection } from './definitions/inspection.ts';
 import { defineInventory } from './definitions/inventory.ts';
 import { defineOperations } from './definitions/operations.ts';
 import { defineReclass } from './definitions/reclass.ts';
+import { defineRecordCommands } from './definitions/records.ts';
+import { defineReports } from './definitions/reports.ts';
 import { defineServe } from './definitions/serve.ts';
 import { defineSourceTools } from './definitions/sources.ts';
 import { defineState } from './definitions/state.ts';
@@ -36,6 +38,8 @@ export function buildProgram(): Command {
   defineInventory(program);
   defineReclass(program);
   defineSourceTools(program);
-  defineDailyWork(program);
+  defineReports(program);
+  defineRecordCommands(program);
+  defineEditorSupport(program);
   return program;
 }

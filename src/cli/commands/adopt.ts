@@ -8,8 +8,8 @@ import {
 import { diagnosticData } from '../../document/index.ts';
 import { destinationOf, type Session } from '../../operations/index.ts';
 import { gatherEnvironments, gatherInputs } from '../../template/index.ts';
-import type { AdoptFlags } from '../definitions/daily.ts';
 import { EXIT } from '../exit.ts';
+import type { AdoptFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { count, oneLine, printJson, stderr } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';

@@ -1,8 +1,8 @@
 import { type Conversion, convertFiles } from '../../convert/index.ts';
 import { diagnosticData, displayName } from '../../document/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import type { ConvertFlags } from '../definitions/sources.ts';
 import { EXIT } from '../exit.ts';
+import type { ConvertFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { writeResult } from '../output/results.ts';
 import { count, oneLine, printJson, stdout } from '../output/terminal.ts';

@@ -16,8 +16,8 @@ import {
 import { harms, type Plan } from '../../plan/index.ts';
 import type { StackRequest } from '../../state/index.ts';
 import type { StackInputs } from '../../template/index.ts';
-import type { DownFlags, InputFlags, PlanFlags, UpFlags } from '../definitions/deployment.ts';
 import { EXIT } from '../exit.ts';
+import type { DownFlags, InputFlags, PlanFlags, UpFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { outputValues, printOutputs, warnOfFailedOutputs } from '../output/outputs.ts';
 import { renderPlans } from '../output/plan.ts';

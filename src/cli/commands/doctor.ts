@@ -1,6 +1,6 @@
 import { examine, type Finding } from '../../doctor/index.ts';
-import type { CloudFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
+import type { CloudFlags } from '../flags.ts';
 import { count, oneLine, printJson, stdout } from '../output/terminal.ts';
 import { sessionOptions } from './session.ts';
 

@@ -1,7 +1,7 @@
 import type { Paint } from '../../document/index.ts';
 import { type Drifted, type DriftReport, detectDrift } from '../../operations/index.ts';
-import type { CloudFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
+import type { CloudFlags } from '../flags.ts';
 import { renderProperty } from '../output/property.ts';
 import { withSuggestedFlags } from '../output/suggestions.ts';
 import { count, oneLine, stderr, stdout } from '../output/terminal.ts';

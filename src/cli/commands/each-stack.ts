@@ -1,8 +1,7 @@
 import { Failure, fail, fromPlain, isError } from '../../document/index.ts';
 import { validateTargets } from '../../project/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
-import type { InputFlags } from '../definitions/deployment.ts';
-import type { CloudFlags } from '../definitions/options.ts';
+import type { CloudFlags, InputFlags } from '../flags.ts';
 import { printValueAsJson } from '../output/outputs.ts';
 import { parameterValues } from './parameters.ts';
 import { type Subject, subjectsOf } from './project.ts';

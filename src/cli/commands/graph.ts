@@ -4,7 +4,7 @@ import { fail } from '../../document/index.ts';
 import { classTree, openInventory } from '../../inventory/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import { gatherInputs } from '../../template/index.ts';
-import type { GraphFlags } from '../definitions/daily.ts';
+import type { GraphFlags } from '../flags.ts';
 import { renderDestination } from '../output/destination.ts';
 import { printJson, stderr, stdout } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';

@@ -1,8 +1,7 @@
 import { readMetadata, scaleStack, signalResource } from '../../operations/index.ts';
 import { parseSignal } from '../../resources/index.ts';
 import { toAddress } from '../../state/index.ts';
-import type { ExportFlags } from '../definitions/operations.ts';
-import type { RunFlags } from '../definitions/options.ts';
+import type { ExportFlags, RunFlags } from '../flags.ts';
 import { printValueAsJson } from '../output/outputs.ts';
 import { oneLine, printJson, stderr } from '../output/terminal.ts';
 import { inRun, inSession } from './session.ts';

@@ -1,6 +1,6 @@
 import { fail, printable } from '../../document/index.ts';
 import { compareRuns, listRuns, type RunDifference, type RunSummary } from '../../operations/index.ts';
-import type { HistoryFlags } from '../definitions/daily.ts';
+import type { HistoryFlags } from '../flags.ts';
 import { oneLine, printJson, printTable, stdout } from '../output/terminal.ts';
 import { inSession } from './session.ts';
 

@@ -1,7 +1,7 @@
 import { toJson } from '../../document/index.ts';
 import type { ProjectStack } from '../../project/index.ts';
 import type { InputOrigin, StackInputs } from '../../template/index.ts';
-import type { InputFlags } from '../definitions/deployment.ts';
+import type { InputFlags } from '../flags.ts';
 import type { Subject } from './project.ts';
 
 /** Notes which of the inputs came from flags, so that the next run can tell if it lacks one. */

@@ -1,6 +1,6 @@
 import { didYouMean, Failure, fail, printable } from '../../document/index.ts';
 import { listEvents, listResources, listStacks, readOutputs, showStack } from '../../operations/index.ts';
-import type { CloudFlags } from '../definitions/options.ts';
+import type { CloudFlags } from '../flags.ts';
 import {
   outputValues,
   printOutputs,

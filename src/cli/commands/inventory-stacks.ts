@@ -8,8 +8,8 @@ import {
   writeOutputs,
 } from '../../operations/index.ts';
 import type { StackInputs } from '../../template/index.ts';
-import { DEFAULT_KEY, type JoinFlags, type OutputsFlags } from '../definitions/inventory.ts';
-import type { CloudFlags, ParameterFlags } from '../definitions/options.ts';
+import type { CloudFlags, ParameterFlags } from '../flags.ts';
+import { DEFAULT_KEY, type JoinFlags, type OutputsFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { editLine, printEdit } from '../output/inventory/edits.ts';
 import { printValueAsJson, valueText, warnOfFailedOutputs } from '../output/outputs.ts';

@@ -23,6 +23,7 @@ import {
   writeBaseline,
 } from '../../inventory/index.ts';
 import { isSilenced } from '../../validate/index.ts';
+import { EXIT } from '../exit.ts';
 import type {
   DiffFlags,
   GenerateFlags,
@@ -31,8 +32,7 @@ import type {
   ReviewFlags,
   SetFlags,
   ToolFlags,
-} from '../definitions/inventory.ts';
-import { EXIT } from '../exit.ts';
+} from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { hasChanges } from '../output/inventory/changes.ts';
 import { printDiff } from '../output/inventory/diff.ts';

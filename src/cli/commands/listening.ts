@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { Failure } from '../../document/index.ts';
 import type { Session } from '../../operations/index.ts';
-import type { GuestFlags } from '../definitions/guests.ts';
+import type { GuestFlags } from '../flags.ts';
 
 /** Long enough for a server to boot. */
 const PATIENCE_MILLISECONDS = 300_000;

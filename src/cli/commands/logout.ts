@@ -1,5 +1,5 @@
 import { logOut, readCloudSettings, TokenCache } from '../../openstack/index.ts';
-import type { CloudFlags } from '../definitions/options.ts';
+import type { CloudFlags } from '../flags.ts';
 import { stderr } from '../output/terminal.ts';
 
 export async function logout(flags: CloudFlags): Promise<void> {

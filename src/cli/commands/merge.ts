@@ -1,6 +1,6 @@
 import { diagnosticData, dict, fromPlain, toJson, toYaml } from '../../document/index.ts';
 import { mergeTemplates } from '../../merge/index.ts';
-import type { MergeFlags } from '../definitions/sources.ts';
+import type { MergeFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { writeResult } from '../output/results.ts';
 import { stdout } from '../output/terminal.ts';

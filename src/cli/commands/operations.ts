@@ -14,8 +14,7 @@ import {
 } from '../../operations/index.ts';
 import type { StackRequest } from '../../state/index.ts';
 import { ROOT, toAddress } from '../../state/index.ts';
-import type { ExportFlags, MarkFlags } from '../definitions/operations.ts';
-import type { CloudFlags, RunFlags } from '../definitions/options.ts';
+import type { CloudFlags, ExportFlags, MarkFlags, RunFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { printValueAsJson } from '../output/outputs.ts';
 import { writeJsonDurably } from '../output/results.ts';

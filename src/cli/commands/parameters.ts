@@ -1,5 +1,5 @@
 import { type Dict, EMPTY_DICT, fail, readSource } from '../../document/index.ts';
-import type { Assignment, ParameterFlags } from '../definitions/options.ts';
+import type { Assignment, ParameterFlags } from '../flags.ts';
 
 /** The values of `-P`, `--parameter-file` and `--parameter-env`. */
 export function parameterValues({

@@ -7,11 +7,10 @@ import {
   readProject,
   type Target,
 } from '../../project/index.ts';
-import type { InputFlags } from '../definitions/deployment.ts';
-import type { CloudFlags } from '../definitions/options.ts';
-import { type ProjectFlags, projectFile } from '../definitions/project.ts';
+import type { CloudFlags, InputFlags, ProjectFlags } from '../flags.ts';
 import { suggestWith } from '../output/suggestions.ts';
 import { oneLine, stderr } from '../output/terminal.ts';
+import { projectFile } from '../project-file.ts';
 import { refuseOtherCloud } from './target-cloud.ts';
 
 /** A stack to work on, with the flags that it would take if there were no project. */

@@ -1,5 +1,5 @@
 import { readFacts, readSettings, runReclass, type Settings } from '../../inventory/index.ts';
-import type { ChosenMode, ReclassFlags } from '../definitions/reclass.ts';
+import type { ChosenMode, ReclassFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { printNotices, printPieces } from '../output/reclass.ts';
 

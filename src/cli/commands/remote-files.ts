@@ -1,6 +1,6 @@
 import { displayName, fail } from '../../document/index.ts';
 import type { RemoteFiles } from '../../template/index.ts';
-import type { ParameterFlags } from '../definitions/options.ts';
+import type { ParameterFlags } from '../flags.ts';
 import { oneLine, stderr } from '../output/terminal.ts';
 
 /** The remote files that the flags and `HEARTH_ALLOW_HOSTS` give access to. Most stacks have none, so it loads late. */

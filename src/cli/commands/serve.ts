@@ -1,6 +1,6 @@
 import { type Role, type Running, serveUntil, settleConfiguration } from '../../server/index.ts';
-import type { ServeFlags } from '../definitions/serve.ts';
 import { EXIT } from '../exit.ts';
+import type { ServeFlags } from '../flags.ts';
 import { printJson, stderr } from '../output/terminal.ts';
 
 /** The bundle itself, which checks templates when it is started as a thread. */

@@ -3,8 +3,8 @@ import type { OperationOptions } from '../../engine/index.ts';
 import { type Session, type SessionOptions, Timings, withSession } from '../../operations/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import type { LockHolder } from '../../store/index.ts';
-import type { CloudFlags, RunFlags } from '../definitions/options.ts';
 import { EXIT } from '../exit.ts';
+import type { CloudFlags, RunFlags } from '../flags.ts';
 import type { Progress } from '../output/progress.ts';
 import { stderr } from '../output/terminal.ts';
 import { printTimings } from '../output/timings.ts';
@@ -67,7 +67,7 @@ export async function inRun<T>(
       whileListening(session, flags, say, (listening) => work(listening, options, progress));
     return await inSession(
       flags,
-      (session) => timings?.during(session, stack, () => run(session)) ?? run(session),
+      (session) => timings?.during(session.store, stack, () => run(session)) ?? run(session),
       {
         timings,
         prompter: terminalPrompter(() => progress.pause(), stopper.signal),

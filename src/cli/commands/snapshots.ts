@@ -1,7 +1,6 @@
 import type { Policy } from '../../operations/index.ts';
 import { commandPolicy, execute, listSnapshots, reportOf } from '../../operations/index.ts';
-import type { ApplyFlags } from '../definitions/deployment.ts';
-import type { CloudFlags, RunFlags } from '../definitions/options.ts';
+import type { ApplyFlags, CloudFlags, RunFlags } from '../flags.ts';
 import { printJson, printTable } from '../output/terminal.ts';
 import { showAndConfirm } from './deployment.ts';
 import { inRun, inSession } from './session.ts';

@@ -7,7 +7,7 @@ import {
   transferState,
 } from '../../operations/index.ts';
 import type { StateLocation } from '../../store/index.ts';
-import type { StateFlags } from '../definitions/state.ts';
+import type { StateFlags } from '../flags.ts';
 import { printJson, stdout } from '../output/terminal.ts';
 import { placeOf } from './project.ts';
 import { confirm } from './prompts.ts';

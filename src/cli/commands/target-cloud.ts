@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import type { Project, ProjectStack, Target } from '../../project/index.ts';
-import type { CloudFlags } from '../definitions/options.ts';
+import type { CloudFlags } from '../flags.ts';
 
 /**
  * Refuses to use one target's values and state on another cloud than its own.

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { startConsole } from '../../console/index.ts';
 import { openInventory } from '../../inventory/index.ts';
-import type { UiFlags } from '../definitions/daily.ts';
+import type { UiFlags } from '../flags.ts';
 import { printJson, stderr, stdout } from '../output/terminal.ts';
 import { placeOf, subjectsOf } from './project.ts';
 import { settingsFrom } from './reclass.ts';

@@ -3,7 +3,7 @@ import type { Cloud } from '../../openstack/index.ts';
 import { chooseTarget, type Project, validateTargets } from '../../project/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import { validateTemplates } from '../../validate/index.ts';
-import type { ValidateFlags } from '../definitions/validate.ts';
+import type { ValidateFlags } from '../flags.ts';
 import { printReport } from '../output/report.ts';
 import { count } from '../output/terminal.ts';
 import { parameterValues } from './parameters.ts';

@@ -1,54 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type GuestFlags, withGuestFlags } from './guests.ts';
-import { type JoinFlags, withJoinFlags } from './inventory.ts';
+import type { Assignment } from '../flags.ts';
+import { projectFile } from '../project-file.ts';
+import { withGuestFlags } from './guests.ts';
+import { withJoinFlags } from './inventory.ts';
 import {
   ANY_STACKS,
-  type Assignment,
   assignments,
-  type CloudFlags,
-  type ParameterFlags,
-  type RunFlags,
   repeated,
   runCommand,
   runNumber,
   stackCommand,
   withParameterFlags,
 } from './options.ts';
-import { projectFile } from './project.ts';
-
-export interface InputFlags extends ParameterFlags, JoinFlags {
-  readonly template?: string;
-  readonly existing?: boolean;
-  readonly fromRun?: number;
-  readonly fixDrift?: boolean;
-  readonly import?: readonly Assignment[];
-  readonly importEnv?: readonly Assignment[];
-  /** Only `up` has these three. */
-  readonly yes?: boolean;
-  readonly plan?: string;
-  readonly tag?: readonly string[];
-  readonly ignoreBlockers?: boolean;
-  readonly ignoreQuota?: boolean;
-  readonly ignoreExisting?: boolean;
-}
-
-export interface PlanFlags extends CloudFlags, InputFlags, GuestFlags {
-  readonly out?: string;
-  readonly exitCode?: boolean;
-}
-
-export interface ApplyFlags extends RunFlags {
-  readonly yes?: boolean;
-  readonly rollback?: boolean;
-  readonly allowDataLoss?: boolean;
-}
-
-export interface UpFlags extends ApplyFlags, InputFlags {}
-
-export interface DownFlags extends RunFlags {
-  readonly yes?: boolean;
-  readonly ignoreBlockers?: boolean;
-}
 
 const INPUT_FLAGS = [
   'template',

@@ -1,9 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-
-export interface GuestFlags {
-  readonly listen?: { readonly host: string; readonly port: number };
-  readonly guestUrl?: string;
-}
+import type { GuestFlags } from '../flags.ts';
 
 const ANY_ADDRESS = ['0.0.0.0', '::'];
 

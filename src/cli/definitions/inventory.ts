@@ -1,67 +1,9 @@
 import { type Command, Option } from 'commander';
-import {
-  type Assignment,
-  assignments,
-  type CloudFlags,
-  repeated,
-  stackCommand,
-  withCloudFlags,
-} from './options.ts';
+import { DEFAULT_KEY } from '../flags.ts';
+import { assignments, repeated, stackCommand, withCloudFlags } from './options.ts';
 import { useProjectModel } from './project.ts';
-import { type ModelFlags, withModelFlags, withRenderingFlags } from './reclass.ts';
-import { type ReportFlags, withReportFlags } from './validate.ts';
-
-export interface ToolFlags extends ModelFlags {
-  readonly json?: boolean;
-}
-
-export interface DiffFlags extends ToolFlags {
-  readonly generate: boolean;
-  readonly all?: boolean;
-  readonly showSecrets?: boolean;
-  readonly exitCode?: boolean;
-}
-
-export interface ReviewFlags extends DiffFlags, ReportFlags {
-  readonly markdown?: boolean;
-}
-
-export interface QuestionFlags extends ToolFlags {
-  readonly node?: readonly string[];
-  readonly all?: boolean;
-  readonly showSecrets?: boolean;
-}
-
-export interface LintFlags extends ModelFlags, ReportFlags {
-  readonly all?: boolean;
-  readonly node?: readonly string[];
-  readonly since?: string;
-  readonly baseline?: string;
-  readonly writeBaseline?: string;
-  readonly fix?: boolean;
-}
-
-export interface GenerateFlags extends ToolFlags {
-  readonly fact?: readonly Assignment[];
-  readonly check?: boolean;
-}
-
-export interface SetFlags extends ToolFlags {
-  readonly class: string;
-  readonly string?: boolean;
-}
-
-export interface OutputsFlags extends ModelFlags, CloudFlags {
-  readonly class: string;
-  readonly key: string;
-}
-
-/** What `plan` and `up` take from a model, and what `up` gives to it. */
-export interface JoinFlags extends ModelFlags {
-  readonly node?: string;
-  readonly key?: string;
-  readonly writeOutputs?: string;
-}
+import { withModelFlags, withRenderingFlags } from './reclass.ts';
+import { withReportFlags } from './validate.ts';
 
 const EXAMPLES = `
 Examples:
@@ -71,8 +13,6 @@ Examples:
   hearth inventory lint --node 'ctl*' --sarif
   hearth inventory generate --fact node_hostname=cmp07 --fact node_control_ip=10.0.0.17
   hearth inventory set _param:cluster_public_host cloud.example.org`;
-
-export const DEFAULT_KEY = '_param';
 
 const keyOption = (): Option =>
   new Option('--key <key>', "the map that holds the stack's values, each under its own name").default(

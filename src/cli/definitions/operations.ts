@@ -1,16 +1,6 @@
 import type { Command } from 'commander';
 import { withApplyFlags } from './deployment.ts';
-import { type CloudFlags, holdingCommand, runCommand, stackCommand } from './options.ts';
-
-export interface MarkFlags extends CloudFlags {
-  readonly reset?: boolean;
-  readonly reason?: string;
-}
-
-export interface ExportFlags extends CloudFlags {
-  readonly showSecrets?: boolean;
-  readonly yes?: boolean;
-}
+import { holdingCommand, runCommand, stackCommand } from './options.ts';
 
 const RESOURCE = 'its name or, in a nested stack, its path, such as web/0/server';
 const SHOW_SECRETS = "include hidden parameters, generated secrets and the files' text";

@@ -1,34 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Dict } from '../../document/index.ts';
-import { type GuestFlags, withGuestFlags } from './guests.ts';
-import { type ProjectFlags, withProjectFlags } from './project.ts';
-
-export interface CloudFlags extends ProjectFlags {
-  readonly osCloud?: string;
-  readonly sandbox?: boolean;
-  readonly database?: string;
-  readonly debug?: boolean;
-  readonly json?: boolean;
-  /** In minutes. `true` is for as long as it takes. */
-  readonly wait?: number | true;
-}
-
-export interface RunFlags extends CloudFlags, GuestFlags {
-  readonly timeout?: number;
-  readonly timings?: boolean;
-}
-
-export type Assignment = readonly [name: string, value: string];
-
-export interface ParameterFlags {
-  readonly environment?: readonly string[];
-  readonly parameter?: readonly Assignment[];
-  readonly parameterFile?: readonly Assignment[];
-  readonly parameterEnv?: readonly Assignment[];
-  readonly allowHost?: readonly string[];
-  /** Those of `hearth.yaml`, which the others win over. */
-  readonly projectValues?: Dict;
-}
+import type { Assignment } from '../flags.ts';
+import { withGuestFlags } from './guests.ts';
+import { withProjectFlags } from './project.ts';
 
 export function databaseOption(): Option {
   return new Option('--database <url>', 'keep the state in PostgreSQL (default: HEARTH_DATABASE, or SQLite)');

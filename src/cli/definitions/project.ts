@@ -1,20 +1,5 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-
-export interface ProjectFlags {
-  /** `false` is `--no-project`. */
-  readonly project?: string | false;
-  readonly target?: string;
-}
-
-/** The one that the flags name, or the nearest `hearth.yaml` from the working folder up. */
-export function projectFile({ project }: ProjectFlags, folder: string = process.cwd()): string | undefined {
-  if (project !== undefined) return project || undefined;
-  const file = join(folder, 'hearth.yaml');
-  if (existsSync(file)) return file;
-  return dirname(folder) === folder ? undefined : projectFile({}, dirname(folder));
-}
+import { projectFile } from '../project-file.ts';
 
 /** A hook for the commands that read a model: without `-b`, it is the project's. */
 export async function useProjectModel(_parent: Command, command: Command): Promise<void> {

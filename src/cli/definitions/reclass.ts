@@ -1,34 +1,7 @@
 import { Command, Option, type ParseOptionsResult } from 'commander';
 import type { DialectName, Mode } from '../../inventory/index.ts';
-import { type Assignment, assignments } from './options.ts';
-
-export interface ModelFlags {
-  readonly inventoryBaseUri?: string;
-  readonly nodesUri?: string;
-  readonly classesUri?: string;
-  readonly composeNodeName?: boolean;
-  readonly dialect?: DialectName;
-  readonly config?: string;
-  readonly setting?: readonly Assignment[];
-  readonly facts?: string;
-  readonly lenient?: boolean;
-}
-
-export interface ReclassFlags extends ModelFlags {
-  readonly storageType?: string;
-  readonly ignoreClassNotfound?: string;
-  readonly ignoreClassNotfoundRegexp?: string;
-  readonly output?: string;
-  readonly prettyPrint?: boolean;
-  readonly groupErrors?: boolean;
-  readonly applicationsPostfix?: string;
-  readonly nodeEnvironment?: string;
-}
-
-export interface ChosenMode {
-  readonly mode: Mode;
-  readonly node: string | undefined;
-}
+import type { ChosenMode } from '../flags.ts';
+import { assignments } from './options.ts';
 
 const DIALECTS: readonly DialectName[] = ['reclass', 'kapitan', 'reclass-rs'];
 

@@ -1,18 +1,6 @@
 import { type Command, Option } from 'commander';
 import { databaseOption, portNumber } from './options.ts';
 
-export interface ServeFlags {
-  readonly config?: string;
-  readonly checkConfig?: boolean;
-  readonly host?: string;
-  readonly port?: number;
-  readonly cfnPort?: number;
-  readonly osCloud?: string;
-  readonly database?: string;
-  readonly sandbox?: boolean;
-  readonly json?: boolean;
-}
-
 export function defineServe(program: Command): void {
   const commands = () => import('../commands/serve.ts');
   const command = (name: string, summary: string): Command =>

@@ -1,29 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ConvertFlags } from '../flags.ts';
 import { repeated } from './options.ts';
-
-export interface ConvertFlags {
-  readonly to?: string;
-  readonly inPlace?: boolean;
-  readonly check?: boolean;
-  readonly renameDeprecated?: boolean;
-  readonly keepJson?: boolean;
-  readonly asParameter?: readonly string[];
-  readonly asResource?: readonly string[];
-  readonly strict?: boolean;
-  readonly json?: boolean;
-}
-
-export interface MergeFlags {
-  readonly hot?: boolean;
-  readonly scale?: ReadonlyMap<string, number>;
-  readonly masterRole?: string;
-  readonly slaveRoles?: readonly string[];
-  readonly changeImageParams?: boolean;
-  readonly includedTemplateDir?: string;
-  readonly output?: string;
-  readonly strict?: boolean;
-  readonly json?: boolean;
-}
 
 const CONVERT_EXAMPLES = `
 Examples:

@@ -1,12 +1,6 @@
 import type { Command } from 'commander';
 import { databaseOption } from './options.ts';
-import { type ProjectFlags, withProjectOptions } from './project.ts';
-
-export interface StateFlags extends ProjectFlags {
-  readonly database?: string;
-  readonly sandbox?: boolean;
-  readonly json?: boolean;
-}
+import { withProjectOptions } from './project.ts';
 
 export function defineState(program: Command): void {
   const commands = () => import('../commands/state.ts');

@@ -1,17 +1,7 @@
 import { type Command, Option } from 'commander';
-import { type CloudFlags, type ParameterFlags, withCloudFlags, withParameterFlags } from './options.ts';
-import { projectFile } from './project.ts';
-
-export interface ReportFlags {
-  readonly json?: boolean;
-  readonly sarif?: boolean;
-  readonly strict?: boolean;
-  readonly ignore?: readonly string[];
-}
-
-export interface ValidateFlags extends ReportFlags, ParameterFlags, CloudFlags {
-  readonly lookUp?: boolean;
-}
+import type { ValidateFlags } from '../flags.ts';
+import { projectFile } from '../project-file.ts';
+import { withCloudFlags, withParameterFlags } from './options.ts';
 
 const EXAMPLES = `
 Examples:

@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnosticData, isError, renderDiagnostic } from '../../document/index.ts';
 import { isSilenced } from '../../validate/index.ts';
-import type { ReportFlags } from '../definitions/validate.ts';
 import { EXIT } from '../exit.ts';
+import type { ReportFlags } from '../flags.ts';
 import { sarifLog } from './sarif.ts';
 import { count, printJson, stdout } from './terminal.ts';
 

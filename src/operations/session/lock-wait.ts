@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../document/index.ts';
 import type { StackRecord } from '../../state/index.ts';
-import type { Lease, LockHolder } from '../../store/index.ts';
-import type { Session } from './session.ts';
+import type { Holder, Lease, LockHolder, Store } from '../../store/index.ts';
 
 const POLL_MILLISECONDS = 250;
 
@@ -18,7 +17,7 @@ export interface LockWait {
  * no time to spare waits until the lease has either been renewed or ended.
  */
 export async function acquireWithWait(
-  { store, holder }: Session,
+  { store, holder }: { readonly store: Store; readonly holder: Holder },
   blank: StackRecord,
   { milliseconds, onWait }: LockWait,
   signal: AbortSignal | undefined,

@@ -1,7 +1,7 @@
 import type { Transport } from '../../openstack/index.ts';
 import type { StackEvent } from '../../state/index.ts';
+import type { Store } from '../../store/index.ts';
 import { Schedule, type Stretch } from '../queries/critical-path.ts';
-import type { Session } from './session.ts';
 
 export interface RequestCount {
   readonly kind: string;
@@ -42,11 +42,11 @@ export class Timings {
     this.#schedule.add(event, now());
   }
 
-  async during<T>(session: Session, stackName: string, work: () => Promise<T>): Promise<T> {
+  async during<T>(store: Store, stackName: string, work: () => Promise<T>): Promise<T> {
     // What is deleted is known only beforehand, and what is created only afterwards.
-    await this.#learnDependencies(session, stackName);
+    await this.#learnDependencies(store, stackName);
     this.#enter('plan and confirm');
-    return work().finally(() => this.#learnDependencies(session, stackName));
+    return work().finally(() => this.#learnDependencies(store, stackName));
   }
 
   report(): TimingReport {
@@ -62,7 +62,7 @@ export class Timings {
     this.#phases.push({ name, start: now() });
   }
 
-  async #learnDependencies({ store }: Session, stackName: string): Promise<void> {
+  async #learnDependencies(store: Store, stackName: string): Promise<void> {
     const [stack] = await store.stacks(stackName);
     this.#schedule.learnDependencies(stack ? await store.resources(stack.record.id) : []);
   }

@@ -1,6 +1,6 @@
 import { diagnosticData, dict, fromPlain, renderDiagnostic } from '../../../document/index.ts';
 import type { InventoryDiff } from '../../../inventory/index.ts';
-import type { DiffFlags } from '../../definitions/inventory.ts';
+import type { DiffFlags } from '../../flags.ts';
 import { printValueAsJson } from '../outputs.ts';
 import { oneLine, stdout } from '../terminal.ts';
 import {

@@ -1,6 +1,6 @@
 import { diagnosticData, displayName, spanData } from '../../../document/index.ts';
 import type { Edit, Fix, Generated } from '../../../inventory/index.ts';
-import type { GenerateFlags, ToolFlags } from '../../definitions/inventory.ts';
+import type { GenerateFlags, ToolFlags } from '../../flags.ts';
 import { printDiagnostics } from '../errors.ts';
 import { count, oneLine, printJson, stdout } from '../terminal.ts';
 import { placeOf } from './explain.ts';

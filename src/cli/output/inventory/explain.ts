@@ -12,7 +12,7 @@ import {
   type Value,
 } from '../../../document/index.ts';
 import type { Branch, Explanation, Setting } from '../../../inventory/index.ts';
-import type { ToolFlags } from '../../definitions/inventory.ts';
+import type { ToolFlags } from '../../flags.ts';
 import { printValueAsJson } from '../outputs.ts';
 import { columns, oneLine, printJson, stdout } from '../terminal.ts';
 

@@ -1,7 +1,7 @@
 import { type Diagnostic, isError } from '../../../document/index.ts';
 import { counted, type Finding, type LintReport } from '../../../inventory/index.ts';
 import { isSilenced } from '../../../validate/index.ts';
-import type { LintFlags } from '../../definitions/inventory.ts';
+import type { LintFlags } from '../../flags.ts';
 import { printReport } from '../report.ts';
 import { count, stdout } from '../terminal.ts';
 import type { Detail } from './changes.ts';

@@ -8,8 +8,8 @@ import {
   toJson,
 } from '../../../document/index.ts';
 import type { Heirs, KeyValues, Reader } from '../../../inventory/index.ts';
-import type { QuestionFlags } from '../../definitions/inventory.ts';
 import { EXIT } from '../../exit.ts';
+import type { QuestionFlags } from '../../flags.ts';
 import { printDiagnostics } from '../errors.ts';
 import { printValueAsJson } from '../outputs.ts';
 import { columns, count, oneLine, stdout } from '../terminal.ts';

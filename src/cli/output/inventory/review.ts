@@ -16,7 +16,7 @@ import {
   type PlacedCause,
   type Review,
 } from '../../../inventory/index.ts';
-import type { ReviewFlags } from '../../definitions/inventory.ts';
+import type { ReviewFlags } from '../../flags.ts';
 import { printValueAsJson } from '../outputs.ts';
 import { type Note, sarifLog } from '../sarif.ts';
 import { oneLine, printJson, stdout } from '../terminal.ts';

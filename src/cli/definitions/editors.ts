@@ -1,0 +1,25 @@
+import { Argument, type Command, Option } from 'commander';
+
+export function defineEditorSupport(program: Command): void {
+  program
+    .command('lsp')
+    .description('run the language server, for editors')
+    .option('--stdio', 'speak the protocol on standard input and output, which is the only way')
+    .addOption(new Option('--clientProcessId <id>').hideHelp())
+    .action(async () => (await import('../commands/lsp.ts')).lsp());
+  program
+    .command('schema')
+    .description('print a JSON Schema, for editors')
+    .addArgument(new Argument('<kind>', 'of templates, or of hearth.yaml').choices(['template', 'project']))
+    .option('--json', 'it is JSON either way')
+    .action(async (kind) => (await import('../commands/schema.ts')).schema(kind));
+  program
+    .command('completion')
+    .description("print the script that completes Hearth's commands in a shell")
+    .addArgument(new Argument('<shell>', 'the shell').choices(['bash', 'zsh', 'fish']))
+    .action(async (shell) => (await import('../commands/completion.ts')).printScript(shell));
+  program
+    .command('complete', { hidden: true })
+    .argument('[word...]')
+    .action(async (words) => (await import('../commands/completion.ts')).complete(program, words));
+}

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { holdingCommand, withCloudFlags, withParameterFlags } from './options.ts';
+
+/** The commands that change a stack's records and leave the cloud alone. */
+export function defineRecordCommands(program: Command): void {
+  holdingCommand(program, 'move', 'give a resource another name or nested stack, and leave the cloud alone')
+    .argument('<from>', 'its address, such as server or web/0/server')
+    .argument('<to>', 'the address that the next template gives it')
+    .action(async (stack, from, to, flags) =>
+      (await import('../commands/operations.ts')).move(stack, from, to, flags),
+    );
+  const adopt = withCloudFlags(
+    program.command('adopt').description('take over a stack that Heat has built, and change nothing'),
+  )
+    .argument('[stack]', 'its name or id in Heat')
+    .option('--from-heat', "read it through the API of the catalog's Heat")
+    .option('--heat-url <url>', 'the same, from the Heat at this address')
+    .option('--all-projects', "as an administrator: every project's stacks, for the service")
+    .option('-y, --yes', 'do not ask');
+  withParameterFlags(adopt)
+    .option('-t, --template <file>', "your own copy of the template, in place of Heat's")
+    .action(async (stack, flags) => {
+      if (!flags.fromHeat && !flags.heatUrl) adopt.error('error: add --from-heat, or --heat-url');
+      if (!stack && !flags.allProjects) adopt.error('error: name a stack, or add --all-projects');
+      if (!stack && (flags.template || flags.parameter || flags.parameterEnv || flags.parameterFile))
+        adopt.error('error: a template or a value is for one stack, so name it');
+      await (await import('../commands/adopt.ts')).adopt(stack, flags);
+    });
+
+  program.commandsGroup('Editors and shells:');
+}
