@@ -11,6 +11,7 @@ import {
   heatExportOf,
   inputsOf,
   JOB_POLICY,
+  type Session,
   type StackView,
 } from '../operations/index.ts';
 import type { StackRequest } from '../state/index.ts';
@@ -27,10 +28,11 @@ import { type RootStack, refuseName } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Records } from '../tree/index.ts';
 import { type Caller, hasRole } from './callers.ts';
+import type { ServiceCore } from './core.ts';
 import { ownerFrom } from './delegation.ts';
-import type { UserCall } from './route.ts';
-import type { Service } from './service.ts';
+import type { JobRunner } from './jobs/runner.ts';
 import { projectIdOf, shownState } from './status.ts';
+import type { Trusts } from './trusts.ts';
 
 /** What a stack should become. */
 export interface StackSpec extends RunSettings {
@@ -41,11 +43,19 @@ export interface StackSpec extends RunSettings {
 /** For the requests whose preconditions concern only the stack's own record. */
 const NO_RECORDS = new Records([]);
 
-type Asker = Pick<UserCall, 'caller' | 'session'>;
+interface Asker {
+  readonly caller: Caller;
+  readonly session: Session;
+}
+
+interface IntakeHost extends ServiceCore {
+  readonly worker: JobRunner;
+  readonly trusts: Trusts;
+}
 
 /** Checks what clients ask of stacks, and stores it as jobs. Each method returns once its job is durable. */
 export class Intake {
-  constructor(private readonly service: Service) {}
+  constructor(private readonly service: IntakeHost) {}
 
   /** @param adopting The `resources` of an export, whose objects it takes over. */
   async create(

@@ -1,6 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import type { Route } from './route.ts';
-import type { Service } from './service.ts';
+import type { JobRunner } from './jobs/runner.ts';
 
 const REQUEST_LABELS = ['api', 'method', 'route', 'status'] as const;
 
@@ -15,23 +14,12 @@ export class Metrics {
   });
   readonly #jobs = new Counter({
     name: 'hearth_jobs_total',
-    help: 'Intake on stacks that have ended.',
+    help: 'Operations on stacks that have ended.',
     labelNames: ['kind', 'outcome'],
     registers: [this.#registry],
   });
 
-  readonly route: Route = {
-    method: 'GET',
-    path: '/metrics',
-    summary: 'Give the metrics, for Prometheus',
-    access: 'public',
-    handle: async () => ({
-      headers: { 'content-type': this.#registry.contentType },
-      text: await this.#registry.metrics(),
-    }),
-  };
-
-  constructor({ worker }: Service) {
+  constructor(worker: JobRunner) {
     collectDefaultMetrics({ register: this.#registry });
     new Gauge({
       name: 'hearth_stacks_in_progress',
@@ -41,6 +29,11 @@ export class Metrics {
         this.set(worker.load);
       },
     });
+  }
+
+  /** The metrics in Prometheus's text format. */
+  async report(): Promise<{ contentType: string; text: string }> {
+    return { contentType: this.#registry.contentType, text: await this.#registry.metrics() };
   }
 
   requestEnded(labels: Record<(typeof REQUEST_LABELS)[number], string | number>, seconds: number): void {

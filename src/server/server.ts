@@ -2,11 +2,13 @@ import { fail } from '../document/index.ts';
 import type { Transport } from '../openstack/index.ts';
 import { type Api, buildApp } from './app.ts';
 import { cfnErrorReply } from './cfn/replies.ts';
+import type { ServiceOptions } from './core.ts';
 import { GUESTS_CFN_ROUTES } from './guests/routes.ts';
 import { keepPurging } from './purging.ts';
 import type { Call, Reply } from './route.ts';
 import { CFN_ROUTES, HEAT_ROUTES } from './routes/index.ts';
-import { makeService, type Service, type ServiceOptions } from './service.ts';
+import { metricsRoute } from './routes/metrics.ts';
+import { makeService, type Service } from './service.ts';
 
 /** What a process does: answer requests, run jobs, or both. */
 export type Role = 'api' | 'worker' | 'both';
@@ -59,9 +61,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     let metricsUrl: string | undefined;
     if (config.metrics) {
       const { Metrics } = await import('./metrics.ts');
-      service.metrics = new Metrics(service);
+      service.metrics = new Metrics(service.worker);
       metricsUrl = await listen(
-        { name: 'metrics', routes: [service.metrics.route] },
+        { name: 'metrics', routes: [metricsRoute(service.metrics)] },
         config.metrics.port,
         config.metrics.host,
       );

@@ -1,54 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import { hostname } from 'node:os';
-import { fail } from '../document/index.ts';
-import {
-  type Clock,
-  type Cloud,
-  type Connector,
-  openConnector,
-  systemClock,
-  type Transport,
-} from '../openstack/index.ts';
-import { projectKey, type Session } from '../operations/index.ts';
-import type { GuestService } from '../resources/index.ts';
-import type { Trust } from '../state/index.ts';
-import { Jobs, type RootStack, StateReader, type Storage, Store } from '../store/index.ts';
-import { Secrets } from '../tree/index.ts';
+import type { Blueprint } from '../template/index.ts';
 import { Cache } from './cache.ts';
-import { Callers } from './callers.ts';
-import { Checker } from './checking/checker.ts';
-import { pacer } from './checking/pace.ts';
-import type { ServiceConfig } from './config.ts';
-import { Delegation } from './delegation.ts';
-import { lazyStackDomain } from './guests/stack-domain.ts';
+import { ServiceCore, type ServiceOptions } from './core.ts';
 import { Intake } from './intake.ts';
 import { CrashWatch } from './jobs/crashes.ts';
-import type { Engine, JobRunner } from './jobs/runner.ts';
+import type { JobRunner } from './jobs/runner.ts';
 import { Worker } from './jobs/worker.ts';
-import { type MemoryClaim, MemoryPool } from './memory.ts';
 import type { Metrics } from './metrics.ts';
-import type { Heading } from './present/stacks.ts';
 import { Trusts } from './trusts.ts';
 
 const CACHED_HEADINGS = 500;
-
-/** The part of pino's interface that the service uses. */
-export interface Log {
-  info(facts: object, message: string): void;
-  warn(facts: object, message: string): void;
-  error(facts: object, message: string): void;
-}
-
-export interface ServiceOptions {
-  readonly config: ServiceConfig;
-  readonly storage: Storage;
-  readonly log: Log;
-  /** By default, the network. */
-  readonly transport?: Transport | undefined;
-  readonly clock?: Clock | undefined;
-  /** A script that runs `checking/thread.ts`. */
-  readonly threadFile?: URL | undefined;
-}
 
 /** @param isWorker With PostgreSQL, a process may leave the jobs to others. */
 export async function makeService(options: ServiceOptions, isWorker: boolean): Promise<Service> {
@@ -58,77 +18,22 @@ export async function makeService(options: ServiceOptions, isWorker: boolean): P
   return new Service(options, (service) => new QueueRunner(service, url, isWorker));
 }
 
-/** What all requests and all background work share. */
-export class Service {
-  /** This process. */
-  readonly engine: Engine;
-  readonly config: ServiceConfig;
-  readonly storage: Storage;
-  readonly log: Log;
-  readonly clock: Clock;
-  readonly checker: Checker;
-  readonly memory: MemoryPool;
-  readonly callers: Callers;
-  readonly delegation: Delegation;
-  readonly directory: StateReader;
-  readonly jobs: Jobs;
-  /** By a root stack's id and revision. */
+/** What a stack's status needs of its bound template. */
+export type Heading = Pick<Blueprint, 'description' | 'shownParameters'>;
+
+/** Everything that requests and background work share. */
+export class Service extends ServiceCore {
+  /** Keyed by a root stack's id and revision. */
   readonly headings = new Cache<Heading>(CACHED_HEADINGS);
-  readonly trusts = new Trusts(this);
-  readonly crashes = new CrashWatch(this);
-  readonly intake = new Intake(this);
+  readonly trusts: Trusts = new Trusts(this);
+  readonly crashes: CrashWatch = new CrashWatch(this);
+  readonly intake: Intake = new Intake(this);
   readonly worker: JobRunner;
-  /** Its URLs are known once the service listens. */
-  guests: GuestService;
-  /** Absent unless the operator asks for them. */
+  /** Absent unless the operator asks for metrics. */
   metrics: Metrics | undefined;
 
-  constructor(
-    { config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions,
-    runnerFor: (service: Service) => JobRunner,
-  ) {
-    this.config = config;
-    this.storage = storage;
-    this.log = log;
-    this.clock = clock;
-    this.engine = { id: randomUUID(), host: hostname(), startedAt: clock.now() };
-    this.checker = new Checker(threadFile, config.limits.checkSeconds);
-    this.memory = new MemoryPool(config.limits.stackBytes);
-    // Keystone need not be up when the service starts.
-    const connectors = new Cache<Connector>(1);
-    const connector = (): Promise<Connector> =>
-      connectors.get('', () => openConnector(config.cloud, { transport, clock }));
-    this.callers = new Callers(connector, clock, config);
-    this.delegation = new Delegation(connector, this.callers, clock, config.trustee);
-    this.guests = { domain: config.stackDomain && lazyStackDomain(connector, config.stackDomain) };
-    this.directory = new StateReader(storage);
-    this.jobs = new Jobs(storage);
+  constructor(options: ServiceOptions, runnerFor: (service: Service) => JobRunner) {
+    super(options);
     this.worker = runnerFor(this);
-  }
-
-  /** A session in the name of a root stack's owner, who need not be there. */
-  async sessionOf(stack: RootStack | string, claim: MemoryClaim | undefined): Promise<Session> {
-    const entry = typeof stack === 'string' ? await this.directory.stack(stack) : stack;
-    if (!entry) fail('no-such-stack', `There is no stack "${stack}".`);
-    const trustNow = async (): Promise<Trust | undefined> =>
-      (await this.directory.stack(entry.record.id))?.trust;
-    return this.session(await this.delegation.cloudOf(entry, trustNow), claim, entry.project);
-  }
-
-  /** Every session of the service is made here. */
-  session(cloud: Cloud, claim: MemoryClaim | undefined, project: string = projectKey(cloud)): Session {
-    return {
-      cloud,
-      store: new Store(this.storage, project),
-      clock: this.clock,
-      secrets: new Secrets(),
-      findingsOf: (inputs) => this.checker.findingsOf(inputs),
-      pause: pacer(),
-      memory: claim?.accountFor(project),
-      mostResources: this.config.limits.resourcesPerStack,
-      guests: this.guests,
-      settleSeconds: this.config.settleSeconds,
-      holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
-    };
   }
 }

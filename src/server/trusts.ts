@@ -1,5 +1,5 @@
 import type { RootStack } from '../store/index.ts';
-import type { Service } from './service.ts';
+import type { ServiceCore } from './core.ts';
 
 /**
  * Keeps each stack's trust in step with its owner. A stack works without one for as long as its owner's
@@ -9,7 +9,7 @@ export class Trusts {
   /** The last change that was begun, by stack. */
   readonly #changes = new Map<string, Promise<void>>();
 
-  constructor(private readonly service: Service) {}
+  constructor(private readonly service: ServiceCore) {}
 
   /** Makes a trust if the stack has no living one from its owner, and deletes the one that it had. */
   renew({ record }: RootStack): Promise<void> {

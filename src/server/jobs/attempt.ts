@@ -5,8 +5,8 @@ import { failJob, runJob, type Session } from '../../operations/index.ts';
 import type { Job, Payload } from '../../state/index.ts';
 import { type RootStack, Store } from '../../store/index.ts';
 import type { MemoryClaim } from '../memory.ts';
-import type { Service } from '../service.ts';
 import { jobLabel, stateOnAccepting } from '../status.ts';
+import type { JobHost } from './host.ts';
 
 /** The errors that are no fault of the job. */
 const PASSING = [
@@ -33,7 +33,7 @@ export interface Controls {
 
 /** Runs a stored job, and removes it once it has succeeded or failed. Throws if it should be tried again. */
 export async function attemptJob(
-  service: Service,
+  service: JobHost,
   entry: RootStack,
   job: Job,
   controls: Controls,
@@ -57,7 +57,7 @@ export async function attemptJob(
 }
 
 async function run(
-  service: Service,
+  service: JobHost,
   entry: RootStack,
   job: Job,
   payload: Payload,
@@ -82,7 +82,7 @@ async function run(
   }
 }
 
-async function giveUp(service: Service, entry: RootStack, job: Job, reason: string): Promise<void> {
+async function giveUp(service: JobHost, entry: RootStack, job: Job, reason: string): Promise<void> {
   const { log, storage, clock } = service;
   log.info({ stackId: entry.record.id, jobId: job.id, kind: jobLabel(job), reason }, 'A job failed.');
   service.metrics?.jobEnded(jobLabel(job), 'failed');
@@ -92,7 +92,7 @@ async function giveUp(service: Service, entry: RootStack, job: Job, reason: stri
 }
 
 async function logIn(
-  service: Service,
+  service: JobHost,
   entry: RootStack,
   { spareToken }: Payload,
   claim: MemoryClaim,

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Crashes, Job } from '../../state/index.ts';
-import type { Service } from '../service.ts';
+import type { ServiceCore } from '../core.ts';
 
 /** All the jobs in a process share its death, so one crash says nothing about any of them. */
 const CRASHES_BEFORE_TRIAL = 2;
@@ -26,7 +26,7 @@ const HEAD_START_MILLISECONDS = 1000;
 export class CrashWatch {
   readonly #oneAtATime = pLimit(1);
 
-  constructor(private readonly service: Service) {}
+  constructor(private readonly service: ServiceCore) {}
 
   keepsCrashing(job: Job): boolean {
     return this.#crashesOf(job).failedTrials > FAILED_TRIALS_ALLOWED;

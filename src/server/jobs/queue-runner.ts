@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fail } from '../../document/index.ts';
 import type { Job } from '../../state/index.ts';
 import type { Backlog } from '../../store/index.ts';
-import type { Service } from '../service.ts';
+import type { JobHost } from './host.ts';
 import { StackQueue, type Ticket } from './queue.ts';
 import type { Engine, JobRunner } from './runner.ts';
 import { Worker } from './worker.ts';
@@ -23,7 +23,7 @@ export class QueueRunner implements JobRunner {
   readonly #chores = new Set<Promise<void>>();
 
   constructor(
-    private readonly service: Service,
+    private readonly service: JobHost,
     url: string,
     private readonly isWorker: boolean,
   ) {

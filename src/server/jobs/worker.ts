@@ -2,8 +2,8 @@ import { Handover } from '../../engine/index.ts';
 import type { Job } from '../../state/index.ts';
 import type { RootStack } from '../../store/index.ts';
 import { MemoryClaim, type MemoryShortage } from '../memory.ts';
-import type { Service } from '../service.ts';
 import { attemptJob } from './attempt.ts';
+import type { JobHost } from './host.ts';
 import type { Engine, JobRunner } from './runner.ts';
 
 const RETRY_MILLISECONDS = 2000;
@@ -26,7 +26,7 @@ export class Worker implements JobRunner {
   readonly #loops = new Map<string, JobLoop>();
   #stopped = false;
 
-  constructor(private readonly service: Service) {}
+  constructor(private readonly service: JobHost) {}
 
   get load(): number {
     return this.#loops.size;

@@ -1,12 +1,13 @@
 import { type Value, Verbatim } from '../../document/index.ts';
 import type { Output, StackView } from '../../operations/index.ts';
 import { type StatusReport, statusText } from '../../state/index.ts';
-import type { Blueprint, Evaluated } from '../../template/index.ts';
+import type { Evaluated } from '../../template/index.ts';
 import { masked } from '../../tree/index.ts';
 import { hasRole } from '../callers.ts';
 import { errorText } from '../errors.ts';
 import { NO_DESCRIPTION, NO_OUTPUT_DESCRIPTION, stackReason } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
+import type { Heading } from '../service.ts';
 import { projectIdOf, shownState } from '../status.ts';
 import { heatTime, type Link, stackUrl } from './links.ts';
 
@@ -45,9 +46,6 @@ export interface ShownOutput extends OutputSummary {
   readonly output_value: Verbatim;
   readonly output_error: string | undefined;
 }
-
-/** What a stack's status needs of its bound template. */
-export type Heading = Pick<Blueprint, 'description' | 'shownParameters'>;
 
 export function stateOf(view: StackView): StatusReport {
   return view.owner?.lastEvent ?? shownState(view.root);

@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { fail } from '../document/index.ts';
+import {
+  type Clock,
+  type Cloud,
+  type Connector,
+  openConnector,
+  systemClock,
+  type Transport,
+} from '../openstack/index.ts';
+import { projectKey, type Session } from '../operations/index.ts';
+import type { GuestService } from '../resources/index.ts';
+import type { Trust } from '../state/index.ts';
+import { Jobs, type RootStack, StateReader, type Storage, Store } from '../store/index.ts';
+import { Secrets } from '../tree/index.ts';
+import { Cache } from './cache.ts';
+import { Callers } from './callers.ts';
+import { Checker } from './checking/checker.ts';
+import { pacer } from './checking/pace.ts';
+import type { ServiceConfig } from './config.ts';
+import { Delegation } from './delegation.ts';
+import { lazyStackDomain } from './guests/stack-domain.ts';
+import type { Engine } from './jobs/runner.ts';
+import { type MemoryClaim, MemoryPool } from './memory.ts';
+
+/** The part of pino's interface that the service uses. */
+export interface Log {
+  info(facts: object, message: string): void;
+  warn(facts: object, message: string): void;
+  error(facts: object, message: string): void;
+}
+
+export interface ServiceOptions {
+  readonly config: ServiceConfig;
+  readonly storage: Storage;
+  readonly log: Log;
+  /** By default, the network. */
+  readonly transport?: Transport | undefined;
+  readonly clock?: Clock | undefined;
+  /** A script that runs `checking/thread.ts`. */
+  readonly threadFile?: URL | undefined;
+}
+
+/** The service's settings, state and logins, on which its other parts are built. */
+export class ServiceCore {
+  /** This process. */
+  readonly engine: Engine;
+  readonly config: ServiceConfig;
+  readonly storage: Storage;
+  readonly log: Log;
+  readonly clock: Clock;
+  readonly checker: Checker;
+  readonly memory: MemoryPool;
+  readonly callers: Callers;
+  readonly delegation: Delegation;
+  readonly directory: StateReader;
+  readonly jobs: Jobs;
+  /** Its URLs are known once the service listens. */
+  guests: GuestService;
+
+  constructor({ config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions) {
+    this.config = config;
+    this.storage = storage;
+    this.log = log;
+    this.clock = clock;
+    this.engine = { id: randomUUID(), host: hostname(), startedAt: clock.now() };
+    this.checker = new Checker(threadFile, config.limits.checkSeconds);
+    this.memory = new MemoryPool(config.limits.stackBytes);
+    // Keystone need not be up when the service starts.
+    const connectors = new Cache<Connector>(1);
+    const connector = (): Promise<Connector> =>
+      connectors.get('', () => openConnector(config.cloud, { transport, clock }));
+    this.callers = new Callers(connector, clock, config);
+    this.delegation = new Delegation(connector, this.callers, clock, config.trustee);
+    this.guests = { domain: config.stackDomain && lazyStackDomain(connector, config.stackDomain) };
+    this.directory = new StateReader(storage);
+    this.jobs = new Jobs(storage);
+  }
+
+  /** A session in the name of a root stack's owner, who need not be there. */
+  async sessionOf(stack: RootStack | string, claim: MemoryClaim | undefined): Promise<Session> {
+    const entry = typeof stack === 'string' ? await this.directory.stack(stack) : stack;
+    if (!entry) fail('no-such-stack', `There is no stack "${stack}".`);
+    const trustNow = async (): Promise<Trust | undefined> =>
+      (await this.directory.stack(entry.record.id))?.trust;
+    return this.session(await this.delegation.cloudOf(entry, trustNow), claim, entry.project);
+  }
+
+  /** Every session of the service is made here. */
+  session(cloud: Cloud, claim: MemoryClaim | undefined, project: string = projectKey(cloud)): Session {
+    return {
+      cloud,
+      store: new Store(this.storage, project),
+      clock: this.clock,
+      secrets: new Secrets(),
+      findingsOf: (inputs) => this.checker.findingsOf(inputs),
+      pause: pacer(),
+      memory: claim?.accountFor(project),
+      mostResources: this.config.limits.resourcesPerStack,
+      guests: this.guests,
+      settleSeconds: this.config.settleSeconds,
+      holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
+    };
+  }
+}
