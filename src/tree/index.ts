@@ -1,6 +1,7 @@
 export { attributeOf, checkAttributeReads } from './attributes.ts';
 export { Budget, holdRecords, type MemoryAccount } from './budget.ts';
-export { type Desired, evaluateResource, typeNameOf } from './desired.ts';
+export type { Desired } from './desired.ts';
+export { evaluateResource, typeNameOf } from './evaluate.ts';
 export {
   claimsOf,
   type DeployableType,

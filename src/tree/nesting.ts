@@ -3,7 +3,7 @@ import type { HeatNestedStack, Nest, NestedType, NestingPurpose, Sibling } from 
 import type { ResourceRecord } from '../state/index.ts';
 import { hasBeenReady, progressOf, stackArn } from '../state/index.ts';
 import { type BoundResource, type NestedTemplate, type Secrecy, secrecyOfParts } from '../template/index.ts';
-import { typeNameOf } from './desired.ts';
+import { typeNameOf } from './evaluate.ts';
 import { knownProps, propsOf } from './instance.ts';
 import type { Records } from './records.ts';
 import { FRESH_ID, Scope } from './scope.ts';

@@ -1,6 +1,6 @@
 import { walk } from '../graph/index.ts';
 import type { BoundResource } from '../template/index.ts';
-import { typeNameOf } from './desired.ts';
+import { typeNameOf } from './evaluate.ts';
 import { typeNamed } from './instance.ts';
 import { reopenNested } from './nesting.ts';
 import { dependencyGraph } from './ordering.ts';
