@@ -1,18 +1,30 @@
 import { fail, type Value } from '../document/index.ts';
-import type { GuestCredentials, GuestService, Guests, Peer, Signal } from '../resources/index.ts';
-import type { Notes, ObjectRecord } from '../state/index.ts';
+import type { Context, GuestCredentials, GuestService, Guests, Peer, Signal } from '../resources/index.ts';
+import type { Notes, ObjectRecord, ResourceRecord } from '../state/index.ts';
+import type { Records } from '../tree/index.ts';
 import { objectTypeOf, propsOf } from '../tree/index.ts';
-import type { Contexts } from './context.ts';
 import { credentialsOf } from './credentials.ts';
+import type { Inbox } from './inbox.ts';
+import type { Journal } from './journal.ts';
+import type { Runtime } from './runtime.ts';
 import type { Timer } from './timer.ts';
 
 export const NO_LISTENER_HINT =
   'Give --listen an address that guests can reach, or use the transports that go through Swift.';
 
+/** The part of a root stack's `Contexts` that guests need. */
+interface StackContexts {
+  readonly runtime: Runtime;
+  readonly stackName: string;
+  readonly records: Records;
+  readonly writer?: { readonly journal: Journal; readonly inbox: Inbox } | undefined;
+  for(record: ResourceRecord, timer: Timer): Context;
+}
+
 /** `Context.guests`, for one object. */
 export class ObjectGuests implements Guests {
   constructor(
-    private readonly contexts: Contexts,
+    private readonly contexts: StackContexts,
     private readonly given: ObjectRecord,
     private readonly timer: Timer,
   ) {}

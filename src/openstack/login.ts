@@ -5,11 +5,7 @@ import type { Credentials } from './credentials.ts';
 import { CloudError, throwWithoutStatus } from './error.ts';
 import { type Call, unreadable } from './faults.ts';
 import type { Reference, Scope } from './scope.ts';
-
-interface Named {
-  readonly id: string;
-  readonly name: string;
-}
+import type { Named, TokenScope } from './token-scope.ts';
 
 interface TokenBody {
   readonly user: Named;
@@ -22,12 +18,10 @@ interface TokenBody {
   readonly expires_at: string;
 }
 
-export interface Token {
+export interface Token extends TokenScope {
   readonly id: string;
   readonly user: Named;
-  readonly project: Named & { readonly domain?: Named };
   readonly roles: readonly string[];
-  readonly trustId: string | undefined;
   readonly catalog: Catalog;
   /** When the token expires, by Keystone's clock. */
   readonly expiresAt: number;

@@ -1,17 +1,17 @@
 import { fail } from '../document/index.ts';
-import type { Token } from './login.ts';
+import type { TokenScope } from './token-scope.ts';
 
 /** What each setting that names a scope must equal in the token. */
 const SCOPE_FACTS = {
-  project_id: ({ project }: Token) => project.id,
-  project_name: ({ project }: Token) => project.name,
-  tenant_id: ({ project }: Token) => project.id,
-  tenant_name: ({ project }: Token) => project.name,
-  project_domain_id: ({ project }: Token) => project.domain?.id,
-  project_domain_name: ({ project }: Token) => project.domain?.name,
-  trust_id: ({ trustId }: Token) => trustId,
+  project_id: ({ project }: TokenScope) => project.id,
+  project_name: ({ project }: TokenScope) => project.name,
+  tenant_id: ({ project }: TokenScope) => project.id,
+  tenant_name: ({ project }: TokenScope) => project.name,
+  project_domain_id: ({ project }: TokenScope) => project.domain?.id,
+  project_domain_name: ({ project }: TokenScope) => project.domain?.name,
+  trust_id: ({ trustId }: TokenScope) => trustId,
   system_scope: () => undefined,
-} satisfies Record<string, (token: Token) => string | undefined>;
+} satisfies Record<string, (token: TokenScope) => string | undefined>;
 
 type ScopeOption = keyof typeof SCOPE_FACTS;
 
@@ -28,7 +28,7 @@ export function isScopeOption(option: string): option is ScopeOption {
 }
 
 /** Refuses a token that is for another scope than one of the settings names. */
-export function checkScope(token: Token, checks: readonly ScopeCheck[]): void {
+export function checkScope(token: TokenScope, checks: readonly ScopeCheck[]): void {
   // Keystone compares names without regard to case.
   const broken = checks.find(
     ({ option, value }) => SCOPE_FACTS[option](token)?.toLowerCase() !== value.toLowerCase(),

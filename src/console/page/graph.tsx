@@ -4,8 +4,7 @@ import type { Resource } from '../wire.ts';
 import { LIVE_MILLISECONDS, Shown, useAnswer } from './answers.tsx';
 import { Board } from './board.tsx';
 import { Filter, matches, SIGNS, Status, type Tone, toneOf } from './parts.tsx';
-import { linkTo } from './place.ts';
-import type { ViewProps } from './stack.tsx';
+import { linkTo, type ViewProps } from './place.ts';
 
 /** One stack of the tree at a time, so that a large one stays readable. A filter searches them all. */
 export function GraphView({ stack, place: { within = '' } }: ViewProps): JSX.Element {

@@ -26,3 +26,8 @@ function readPlace(): Place {
   }
   return place;
 }
+
+export interface ViewProps {
+  readonly stack: string;
+  readonly place: Place;
+}

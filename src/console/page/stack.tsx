@@ -4,13 +4,8 @@ import type { Event, Plan, StackRow, Values } from '../wire.ts';
 import { LIVE_MILLISECONDS, Shown, useAnswer } from './answers.tsx';
 import { GraphView } from './graph.tsx';
 import { Filter, localTime, matches, Status, Table } from './parts.tsx';
-import { linkTo, type Place } from './place.ts';
+import { linkTo, type Place, type ViewProps } from './place.ts';
 import { TimelineView } from './timeline.tsx';
-
-export interface ViewProps {
-  readonly stack: string;
-  readonly place: Place;
-}
 
 const VIEWS = {
   Graph: GraphView,

@@ -3,8 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Timeline } from '../wire.ts';
 import { LIVE_MILLISECONDS, Shown, useAnswer } from './answers.tsx';
 import { localTime, Table } from './parts.tsx';
-import { linkTo } from './place.ts';
-import type { ViewProps } from './stack.tsx';
+import { linkTo, type ViewProps } from './place.ts';
 
 export function TimelineView({ stack, place }: ViewProps): JSX.Element {
   const [onlyCritical, setOnlyCritical] = useState(false);
