@@ -5,7 +5,7 @@ import {
   type Session,
 } from '../../operations/index.ts';
 import type { Scope } from '../../tree/index.ts';
-import type { CloudFlags } from '../definitions/options.ts';
+import type { CloudFlags } from '../flags.ts';
 import type { PlacedStack, Subject } from './project.ts';
 import { inSession } from './session.ts';
 
