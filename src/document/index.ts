@@ -1,5 +1,6 @@
 export * from './database-url.ts';
 export * from './diagnostic.ts';
+export * from './differences.ts';
 export * from './json.ts';
 export { MAX_FILE_BYTES } from './limits.ts';
 export * from './mask.ts';
@@ -13,6 +14,7 @@ export * from './shared-texts.ts';
 export * from './source.ts';
 export * from './text.ts';
 export * from './value.ts';
+export * from './wording.ts';
 export { type EventStream, readEvents } from './yaml/events.ts';
 export * from './yaml/parse.ts';
 export * from './yaml/write.ts';

@@ -7,7 +7,6 @@ export {
   type NodeStatus,
   withSurveys,
 } from './diff/diff.ts';
-export { changedLines } from './diff/elements.ts';
 export { splitRange } from './diff/sides.ts';
 export * from './drafts.ts';
 export {
@@ -22,7 +21,6 @@ export {
 export { type Branch, classTree } from './explain/class-tree.ts';
 export { type Explanation, explainKey, type Setting } from './explain/explain.ts';
 export { type Generated, generateNodes, withDeclaredNodes } from './generate/generate.ts';
-export { groupBy } from './group.ts';
 export type { Inventory } from './inventory.ts';
 export { readBaseline, writeBaseline } from './lint/baseline.ts';
 export type { Finding } from './lint/finding.ts';
@@ -43,4 +41,3 @@ export { type ExplainedChange, type Review, reviewChange } from './review/review
 export { NodeSecrets } from './secrets/node-secrets.ts';
 export type { DialectName, Settings } from './settings.ts';
 export { splitPath } from './syntax/path.ts';
-export { counted, listed } from './wording.ts';

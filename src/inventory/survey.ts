@@ -1,6 +1,6 @@
 import { Diagnostics } from '../document/index.ts';
+import { groupBy } from '../graph/index.ts';
 import { withDeclaredNodes } from './generate/generate.ts';
-import { groupBy } from './group.ts';
 import { hasFailed, type Inventory, type RenderedNode } from './inventory.ts';
 import type { Step } from './model/ancestry.ts';
 import type { FailedNode } from './model/failures.ts';

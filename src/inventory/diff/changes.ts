@@ -1,22 +1,21 @@
-import { identical, isDict, isList, type Scalar, toText, type Value } from '../../document/index.ts';
-import { groupBy } from '../group.ts';
+import {
+  changedLines,
+  type DifferingPart,
+  differingParts,
+  identical,
+  pathOfPart,
+  spell,
+  type Value,
+} from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { RenderedNode } from '../inventory.ts';
 import type { NodeSecrets } from '../secrets/node-secrets.ts';
-import { changedElements, changedLines, spell } from './elements.ts';
-
-/** A map's key, or a list's index. */
-export type Key = string | number;
 
 /** A side that is `undefined` lacks the key, or the class or application that the other names. */
-export interface Change {
+export interface Change extends DifferingPart {
   readonly section: 'classes' | 'applications' | 'environment' | 'parameters' | 'exports';
-  /** The way to the value on each side. They differ in the indices of lists, which are -1 for no element. */
-  readonly keysBefore: readonly Key[];
-  readonly keysAfter: readonly Key[];
   /** The keys as a reference would join them, with an index as `[3]`. */
   readonly key: string;
-  readonly before: Value | undefined;
-  readonly after: Value | undefined;
 }
 
 /** One change, as the first of its nodes has it. */
@@ -46,26 +45,8 @@ export interface Comparison {
 export function compareNodes(before: RenderedNode, after: RenderedNode, comparison: Comparison): Change[] {
   const changes: Change[] = [];
   const compareSection = (section: Change['section'], oldTop: Value, newTop: Value): void => {
-    const compare = (keysBefore: Key[], keysAfter: Key[], old?: Value, now?: Value): void => {
-      if (isDict(old) && isDict(now)) {
-        const compareMember = (_: unknown, key: Scalar): void => {
-          if (old.get(key) === now.get(key)) return;
-          compare([...keysBefore, toText(key)], [...keysAfter, toText(key)], old.get(key), now.get(key));
-        };
-        old.forEach(compareMember);
-        now.forEach((member, key) => {
-          if (!old.has(key)) compareMember(member, key);
-        });
-      } else if (old !== undefined && now !== undefined && identical(old, now)) return;
-      else if (comparison.isByElement && isList(old) && isList(now)) {
-        for (const [from, to] of changedElements(old, now))
-          compare([...keysBefore, from], [...keysAfter, to], old[from], now[to]);
-      } else {
-        const key = joinKeys(now === undefined ? keysBefore : keysAfter, comparison.delimiter);
-        changes.push({ section, keysBefore, keysAfter, key, before: old, after: now });
-      }
-    };
-    compare([], [], oldTop, newTop);
+    for (const part of differingParts(oldTop, newTop, comparison.isByElement))
+      changes.push({ section, ...part, key: pathOfPart(part, comparison.delimiter) });
   };
 
   const asMap = (names: readonly string[]): Value => new Map(names.map((name) => [name, name]));
@@ -88,12 +69,6 @@ function reordering(before: readonly string[], after: readonly string[]): Change
   return identical(old, now)
     ? []
     : [{ section: 'applications', keysBefore: [], keysAfter: [], key: '', before, after }];
-}
-
-function joinKeys(keys: readonly Key[], delimiter: string): string {
-  return keys
-    .map((key, at) => (typeof key === 'number' ? `[${key}]` : at === 0 ? key : delimiter + key))
-    .join('');
 }
 
 /** What is a secret on either side is masked on both. */

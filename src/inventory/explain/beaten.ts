@@ -1,11 +1,11 @@
-import { type Diagnostic, identical, toText } from '../../document/index.ts';
-import { groupBy } from '../group.ts';
+import { type Diagnostic, identical, listed, toText } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { Definition } from '../model/definition.ts';
 import type { Lineage } from '../model/lineage.ts';
 import type { Evaluation } from '../render/evaluation.ts';
 import { Missing } from '../render/shape.ts';
 import { type Item, itemsAt, layersOf, Mapping } from '../tree/items.ts';
-import { listed, onNodes } from '../wording.ts';
+import { onNodes } from '../wording.ts';
 import { type Contribution, traceKey } from './trace.ts';
 import { writtenValue } from './written.ts';
 

@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net';
 import { Diagnostics, type Dict, dict, parseYaml, Source, type Value } from '../../document/index.ts';
-import { groupBy } from '../group.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { Inventory } from '../inventory.ts';
 import { MAX_COUNTER_DIGITS, MAX_REPEATS } from '../limits.ts';
 import type { Settings } from '../settings.ts';

@@ -4,6 +4,7 @@ import {
   Diagnostics,
   fail,
   identical,
+  listed,
   parseYaml,
   readSource,
   toText,
@@ -14,7 +15,6 @@ import { OVERRIDES_CLASS, setValues } from '../edit/set.ts';
 import type { Inventory } from '../inventory.ts';
 import { type ModelFile, nodeName } from '../model/storage.ts';
 import { modelYaml } from '../syntax/scalars.ts';
-import { listed } from '../wording.ts';
 import { declaredNodes } from './declared.ts';
 import { findMasters, GENERATED_FOLDER } from './master.ts';
 import { type NodeFile, nodeFileData, nodeFileText } from './node-file.ts';

@@ -1,12 +1,11 @@
-import type { Diagnostic } from '../../document/index.ts';
+import { counted, type Diagnostic, listed } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import { findMasters } from '../generate/master.ts';
 import { offeredClasses } from '../generate/registered.ts';
-import { groupBy } from '../group.ts';
 import type { Definition } from '../model/definition.ts';
 import type { Model } from '../model/model.ts';
 import type { Survey } from '../survey.ts';
 import { prefixesOf } from '../syntax/path.ts';
-import { counted, listed } from '../wording.ts';
 import type { Finding, IsNew } from './finding.ts';
 
 /** Models in the style of Mirantis keep what is particular to a site under `classes/cluster/NAME/`. */

@@ -1,8 +1,8 @@
-import { Failure } from '../../document/index.ts';
+import { counted, Failure, listed } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { Defeat } from '../explain/beaten.ts';
-import { groupBy } from '../group.ts';
 import type { Model } from '../model/model.ts';
-import { counted, listed, onNodes } from '../wording.ts';
+import { onNodes } from '../wording.ts';
 import { isClusterClass, isOverridesClass } from './classes.ts';
 import type { Finding } from './finding.ts';
 

@@ -1,8 +1,7 @@
-import { Diagnostics, isDict, isList, type Span, type Value } from '../../document/index.ts';
+import { Diagnostics, isDict, isList, listed, type Span, spell, type Value } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import { type Change, compareNodes } from '../diff/changes.ts';
-import { spell } from '../diff/elements.ts';
 import { templatesIn, writtenValue } from '../explain/written.ts';
-import { groupBy } from '../group.ts';
 import { hasFailed, type Inventory } from '../inventory.ts';
 import type { Lineage } from '../model/lineage.ts';
 import { DIALECT_NAMES, type DialectName } from '../settings.ts';
@@ -10,7 +9,6 @@ import { type Survey, traceNode } from '../survey.ts';
 import { overlaps } from '../syntax/path.ts';
 import { referencesIn } from '../syntax/reference.ts';
 import { itemsAt } from '../tree/items.ts';
-import { listed } from '../wording.ts';
 import type { Finding, IsNew } from './finding.ts';
 
 /** One thing that a node has otherwise in another dialect. */

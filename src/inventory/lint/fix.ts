@@ -6,19 +6,19 @@ import {
   displayName,
   fail,
   identical,
+  listed,
   readSource,
   type Span,
   toYaml,
 } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import { compareNodes } from '../diff/changes.ts';
 import { withoutMentions } from '../edit/mentions.ts';
 import { rewrite } from '../edit/rewrite.ts';
 import { GENERATED_FOLDER } from '../generate/master.ts';
-import { groupBy } from '../group.ts';
 import { hasFailed, type Inventory } from '../inventory.ts';
 import { isWithin, type ModelFile, type Storage } from '../model/storage.ts';
 import { Survey } from '../survey.ts';
-import { listed } from '../wording.ts';
 import { fitsOffer, isClusterClass, offeredClassesIn } from './classes.ts';
 import { holdsPartOfTheNodes } from './lint.ts';
 import { type RedundantMention, Repeats } from './repeats.ts';

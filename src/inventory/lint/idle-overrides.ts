@@ -1,12 +1,11 @@
-import { toText } from '../../document/index.ts';
+import { listed, toText } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import { templatesIn } from '../explain/written.ts';
-import { groupBy } from '../group.ts';
 import type { Definition } from '../model/definition.ts';
 import { misspeltAs } from '../model/failures.ts';
 import type { Survey } from '../survey.ts';
 import { referencesIn } from '../syntax/reference.ts';
 import { type Item, layersOf, Mapping, Template } from '../tree/items.ts';
-import { listed } from '../wording.ts';
 import { isOverridesClass } from './classes.ts';
 import type { Finding, IsNew } from './finding.ts';
 

@@ -1,10 +1,10 @@
-import type { Diagnostic, Span } from '../../document/index.ts';
-import { groupBy } from '../group.ts';
+import { counted, type Diagnostic, listed, type Span } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { Step } from '../model/ancestry.ts';
 import type { Mention } from '../model/definition.ts';
 import { type Cohort, type Survey, traceNode } from '../survey.ts';
 import { Literal } from '../tree/items.ts';
-import { counted, listed, onNodes } from '../wording.ts';
+import { onNodes } from '../wording.ts';
 import { isClusterClass } from './classes.ts';
 import type { Finding, IsNew } from './finding.ts';
 import { keysThatDependOn } from './reordering.ts';

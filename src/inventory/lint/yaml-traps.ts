@@ -1,5 +1,5 @@
 import { toText } from '../../document/index.ts';
-import { groupBy } from '../group.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { Definition } from '../model/definition.ts';
 import { keysOf, partsOf } from '../secrets/written.ts';
 import type { Settings } from '../settings.ts';

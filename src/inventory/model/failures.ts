@@ -1,11 +1,10 @@
 import { distance } from 'fastest-levenshtein';
-import { type Details, type Diagnostic, locate, type Span, toText } from '../../document/index.ts';
+import { type Details, type Diagnostic, listed, locate, type Span, toText } from '../../document/index.ts';
 import { Broken, type Missing, type Problem } from '../render/shape.ts';
 import type { Settings } from '../settings.ts';
 import { prefixesOf, spellReference } from '../syntax/path.ts';
 import { lineHoldsSecret } from '../syntax/secret-names.ts';
 import { itemsAt, Mapping, Sequence } from '../tree/items.ts';
-import { listed } from '../wording.ts';
 import type { Definition } from './definition.ts';
 import type { Model } from './model.ts';
 

@@ -1,5 +1,5 @@
 import { type Diagnostic, didYouMean, fail, type Span } from '../../document/index.ts';
-import { groupBy } from '../group.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { Inventory } from '../inventory.ts';
 import { traceNode } from '../survey.ts';
 import { forEachNode } from './each-node.ts';

@@ -1,6 +1,5 @@
-import { type Diagnostic, fail, type Value } from '../../document/index.ts';
-import { spell } from '../diff/elements.ts';
-import { groupBy } from '../group.ts';
+import { type Diagnostic, fail, spell, type Value } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { Inventory } from '../inventory.ts';
 import { readerOf } from '../lookup.ts';
 import { byRootCause, type FailedNode } from '../model/failures.ts';

@@ -1,6 +1,5 @@
-import type { Span } from '../../document/index.ts';
-import type { Change, Key } from '../diff/changes.ts';
-import { spell } from '../diff/elements.ts';
+import { type Key, type Span, spell } from '../../document/index.ts';
+import type { Change } from '../diff/changes.ts';
 import { writtenValue } from '../explain/written.ts';
 import type { Inventory } from '../inventory.ts';
 import type { Step } from '../model/ancestry.ts';

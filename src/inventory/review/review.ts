@@ -1,8 +1,8 @@
 import { type Diagnostic, Diagnostics, isError, type Span } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import type { ChangeGroup, Instance, SharedChange } from '../diff/changes.ts';
 import { type DiffRequest, diffSurveys, type InventoryDiff, withSurveys } from '../diff/diff.ts';
 import { forkPoint } from '../diff/sides.ts';
-import { groupBy } from '../group.ts';
 import type { Inventory, RenderedNode } from '../inventory.ts';
 import type { Finding } from '../lint/finding.ts';
 import { fingerprintsOf, lintSurvey } from '../lint/lint.ts';

@@ -1,9 +1,7 @@
-import type { Source } from '../../document/index.ts';
-import type { Key } from '../diff/changes.ts';
-import { spell } from '../diff/elements.ts';
+import { type Key, type Source, spell } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import { traceKey } from '../explain/trace.ts';
 import { templatesIn } from '../explain/written.ts';
-import { groupBy } from '../group.ts';
 import type { Inventory } from '../inventory.ts';
 import type { Step } from '../model/ancestry.ts';
 import type { Definition } from '../model/definition.ts';

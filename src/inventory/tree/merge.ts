@@ -1,6 +1,6 @@
 import { type Scalar, toText } from '../../document/index.ts';
+import { groupBy } from '../../graph/index.ts';
 import { dialectOf } from '../dialects.ts';
-import { groupBy } from '../group.ts';
 import type { Settings } from '../settings.ts';
 import { type Item, Layers, layersOf, Mapping, Sequence } from './items.ts';
 

@@ -1,20 +1,16 @@
 import {
+  changedLines,
   type Dict,
   dict,
   isDict,
   isList,
+  listed,
   sliceText,
   toJson,
   toText,
   type Value,
 } from '../../../document/index.ts';
-import {
-  type Change,
-  changedLines,
-  listed,
-  type NodeStatus,
-  type SharedChange,
-} from '../../../inventory/index.ts';
+import type { Change, NodeStatus, SharedChange } from '../../../inventory/index.ts';
 import { count, oneLine, stdout } from '../terminal.ts';
 
 const MAX_NAMES = 6;

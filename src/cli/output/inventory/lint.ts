@@ -1,5 +1,5 @@
-import { type Diagnostic, isError } from '../../../document/index.ts';
-import { counted, type Finding, type LintReport } from '../../../inventory/index.ts';
+import { counted, type Diagnostic, isError } from '../../../document/index.ts';
+import type { Finding, LintReport } from '../../../inventory/index.ts';
 import { isSilenced } from '../../../validate/index.ts';
 import type { LintFlags } from '../../flags.ts';
 import { printReport } from '../report.ts';

@@ -1,11 +1,6 @@
 import { displayName, isError } from '../../../document/index.ts';
-import {
-  type ExplainedChange,
-  type Finding,
-  groupBy,
-  type PlacedCause,
-  type Review,
-} from '../../../inventory/index.ts';
+import { groupBy } from '../../../graph/index.ts';
+import type { ExplainedChange, Finding, PlacedCause, Review } from '../../../inventory/index.ts';
 import { count } from '../terminal.ts';
 import {
   comparisonSummary,

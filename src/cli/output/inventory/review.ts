@@ -1,4 +1,5 @@
 import {
+  changedLines,
   type Diagnostic,
   type Dict,
   diagnosticData,
@@ -9,13 +10,7 @@ import {
   spanData,
   type Value,
 } from '../../../document/index.ts';
-import {
-  changedLines,
-  type ExplainedChange,
-  type Finding,
-  type PlacedCause,
-  type Review,
-} from '../../../inventory/index.ts';
+import type { ExplainedChange, Finding, PlacedCause, Review } from '../../../inventory/index.ts';
 import type { ReviewFlags } from '../../flags.ts';
 import { printValueAsJson } from '../outputs.ts';
 import { type Note, sarifLog } from '../sarif.ts';

@@ -1,8 +1,21 @@
 import { diffArrays } from 'diff';
-import { identical, isDict, isList, type List, toJson, type Value } from '../../document/index.ts';
+import { toJson, toText } from './print.ts';
+import { identical, isDict, isList, type List, type Scalar, type Value } from './value.ts';
+
+/** A map's key, or a list's index. */
+export type Key = string | number;
+
+/** A part in which two values differ. A side that is `undefined` lacks the part. */
+export interface DifferingPart {
+  /** The way to the part on each side. They differ in the indices of lists, which are -1 for no element. */
+  readonly keysBefore: readonly Key[];
+  readonly keysAfter: readonly Key[];
+  readonly before: Value | undefined;
+  readonly after: Value | undefined;
+}
 
 /** A list's element on each side. An index of -1 means that the side lacks it. */
-export type Pairing = readonly [before: number, after: number];
+type Pairing = readonly [before: number, after: number];
 
 export interface LineEdit {
   readonly sign: '+' | '-';
@@ -17,7 +30,7 @@ const MAX_SIMILARITY_TESTS = 2500;
 
 const spellings = new WeakMap<object, string>();
 
-/** A text that is the same for identical values. Nodes share their lists and maps, so each is spelt once. */
+/** A text that is the same for identical values. Lists and maps are often shared, so each is spelt once. */
 export function spell(value: Value | undefined): string {
   if (value === undefined) return '';
   if (!isDict(value) && !isList(value)) return toJson(value, { unicode: true });
@@ -29,8 +42,41 @@ export function spell(value: Value | undefined): string {
   return text;
 }
 
+/**
+ * The innermost parts in which two values differ.
+ * @param isByElement Whether to look inside lists, or take each as one value.
+ */
+export function differingParts(before: Value, after: Value, isByElement: boolean = true): DifferingPart[] {
+  const parts: DifferingPart[] = [];
+  const compare = (keysBefore: Key[], keysAfter: Key[], old?: Value, now?: Value): void => {
+    if (isDict(old) && isDict(now)) {
+      const compareMember = (_: unknown, key: Scalar): void => {
+        if (old.get(key) === now.get(key)) return;
+        compare([...keysBefore, toText(key)], [...keysAfter, toText(key)], old.get(key), now.get(key));
+      };
+      old.forEach(compareMember);
+      now.forEach((member, key) => {
+        if (!old.has(key)) compareMember(member, key);
+      });
+    } else if (old !== undefined && now !== undefined && identical(old, now)) return;
+    else if (isByElement && isList(old) && isList(now)) {
+      for (const [from, to] of changedElements(old, now))
+        compare([...keysBefore, from], [...keysAfter, to], old[from], now[to]);
+    } else parts.push({ keysBefore, keysAfter, before: old, after: now });
+  };
+  compare([], [], before, after);
+  return parts;
+}
+
+/** Where a part is or was, such as `rules[3].port`. */
+export function pathOfPart({ keysBefore, keysAfter, after }: DifferingPart, delimiter: string): string {
+  return (after === undefined ? keysBefore : keysAfter)
+    .map((key, at) => (typeof key === 'number' ? `[${key}]` : at === 0 ? key : delimiter + key))
+    .join('');
+}
+
 /** The elements that are added, removed or changed. One that only shifts along is none of those. */
-export function changedElements(before: List, after: List): Pairing[] {
+function changedElements(before: List, after: List): Pairing[] {
   return differingRuns(before.map(spell), after.map(spell)).flatMap(({ removed, added }) =>
     removed.length === added.length
       ? removed.map((index, at): Pairing => [index, added[at] ?? -1])
