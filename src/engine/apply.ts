@@ -103,7 +103,10 @@ export class Applier {
       if (typeof node !== 'string') {
         const changes = (name: string): boolean =>
           !this.#steps.has(scope.addressOf(name)) || this.#changing.has(scope.addressOf(name));
-        return timer.sleep(node.after.some(changes) && node.before.some(changes) ? node.seconds * 1000 : 0);
+        return timer.waitOut(
+          'the pause between two batches',
+          node.after.some(changes) && node.before.some(changes) ? node.seconds * 1000 : 0,
+        );
       }
       const resource = scope.blueprint.resources.get(node) as BoundResource;
       const requires = [

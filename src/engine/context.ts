@@ -59,8 +59,8 @@ export class Contexts {
       metadata,
       token: this.#tokenPrefix + record.key,
       physicalName: (limit = LONGEST_NAME) => shorten(record.physicalName, limit),
-      waitFor: (probe) => timer.waitFor(probe),
-      sleep: (seconds) => timer.sleep(seconds * 1000),
+      waitFor: (what, probe) => timer.waitFor(what, probe),
+      sleep: (seconds) => timer.waitOut(`a delay of ${Math.round(seconds)} s`, seconds * 1000),
       isResource: async (id) =>
         this.records.withId(id).length > 0 || (await this.runtime.store.ownersOf(id)).length > 0,
       creator: () => this.#creatorOf(asObject(this.records.get(record.key)) ?? record),

@@ -98,6 +98,7 @@ export class ObjectGuests implements Guests {
   }
 
   async waitFor<T>(
+    what: string,
     probe: () => Promise<T | undefined | false>,
     seconds = Number.POSITIVE_INFINITY,
   ): Promise<T | undefined> {
@@ -105,6 +106,7 @@ export class ObjectGuests implements Guests {
     const deadline = clock.now() + seconds * 1000;
     const inbox = this.contexts.writer?.inbox;
     const { answer } = await this.timer.waitFor(
+      what,
       async () => {
         // Only a look that began after the deadline proves that nothing came in time.
         const isLate = clock.now() >= deadline;

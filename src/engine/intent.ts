@@ -45,12 +45,15 @@ export class Intents {
   async settle(type: ObjectType, record: ResourceRecord, milliseconds: number): Promise<boolean> {
     const { clock } = this.#timer;
     const until = clock.now() + milliseconds;
-    const { id } = await this.#timer.waitFor(async () => {
-      // Only a search that began after the settling time proves that there is nothing.
-      const settled = clock.now() >= until;
-      const id = await this.#search(type, record);
-      return (id !== undefined || settled) && { id };
-    });
+    const { id } = await this.#timer.waitFor(
+      `the outcome of an unanswered request to create ${record.address}`,
+      async () => {
+        // Only a search that began after the settling time proves that there is nothing.
+        const settled = clock.now() >= until;
+        const id = await this.#search(type, record);
+        return (id !== undefined || settled) && { id };
+      },
+    );
     await (id === undefined ? this.withdraw(type, record) : this.fulfil(record, id));
     return id !== undefined;
   }
@@ -89,7 +92,7 @@ export class Intents {
     ) {
       // A late delete is harmless, unless it could hit a successor of the same name.
       announce("Letting an earlier run's last requests land.");
-      await this.#timer.sleep(milliseconds);
+      await this.#timer.waitOut("an earlier run's last requests to land", milliseconds);
     }
     if (progressOf(phase) === undefined) return;
     this.#journal.advance(record, (now) => abortWork(now, 'interrupted'));

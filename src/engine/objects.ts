@@ -32,8 +32,8 @@ export class ObjectDriver {
   constructor(run: Run, record: ObjectRecord, timer: Timer, metadata: Value = null) {
     this.#run = run;
     this.#type = objectTypeOf(record) as ObjectType;
-    this.#timer = timer;
-    this.#context = run.contexts.for(record, timer, metadata);
+    this.#timer = timer.reportingTo((what) => this.#reportWait(what));
+    this.#context = run.contexts.for(record, this.#timer, metadata);
     this.#initial = record;
   }
 
@@ -162,6 +162,11 @@ export class ObjectDriver {
     ) => Promise<T> | undefined,
   ): Promise<T | undefined> {
     return this.#call(async () => handler(this.#type, this.#context, instanceOf(this.#type, this.#record)));
+  }
+
+  #reportWait(what: string): void {
+    if (this.#record.lastEvent.status !== 'IN_PROGRESS') return;
+    this.#run.journal.remark(this.#record, `Waiting for ${what}.`);
   }
 
   #identify(id: string): void {

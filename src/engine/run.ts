@@ -133,7 +133,9 @@ export class Run {
         { hook: { name: hook, cleared, state } },
       );
     note(false, `Waiting for the hook ${hook} to be cleared.`);
-    await timer.waitFor(() => this.inbox.takeClear(record.address, hook));
+    await timer.waitFor(`the hook ${hook} of ${record.address} to be cleared`, () =>
+      this.inbox.takeClear(record.address, hook),
+    );
     note(true, `The hook ${hook} is cleared.`);
   }
 }

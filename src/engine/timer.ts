@@ -1,5 +1,6 @@
 import { Failure } from '../document/index.ts';
 import { type Clock, CloudError } from '../openstack/index.ts';
+import { Waits } from './waits.ts';
 
 /** Work was stopped from outside, and did not fail by a fault of its own. */
 export class Interruption extends Failure {
@@ -19,6 +20,8 @@ const BUSY_MILLISECONDS = 60_000;
 /** How long the cloud's own work on an object may take, such as a migration or a backup. */
 const WORKING_MILLISECONDS = 30 * 60_000;
 const ATTEMPTS_WHILE_BROKEN = 8;
+/** How long a wait lasts before the user is told what it is for. */
+const QUIET_MILLISECONDS = 20_000;
 
 /** All of a run's waiting. It ends early when the run is stopped or its time is up. */
 export class Timer {
@@ -26,15 +29,23 @@ export class Timer {
     readonly clock: Clock,
     readonly signal?: AbortSignal,
     readonly deadline: number = Number.POSITIVE_INFINITY,
+    private readonly waits: Waits = new Waits(),
+    private readonly report?: (what: string) => void,
   ) {}
 
   within(minutes: number): Timer {
-    return new Timer(this.clock, this.signal, Math.min(this.deadline, this.clock.now() + minutes * 60_000));
+    const deadline = Math.min(this.deadline, this.clock.now() + minutes * 60_000);
+    return new Timer(this.clock, this.signal, deadline, this.waits, this.report);
+  }
+
+  /** The same timer, which tells `report` once about each long wait. */
+  reportingTo(report: (what: string) => void): Timer {
+    return new Timer(this.clock, this.signal, this.deadline, this.waits, report);
   }
 
   throwIfStopped(): void {
     this.signal?.throwIfAborted();
-    if (this.clock.now() >= this.deadline) throw new Interruption('timed-out', 'The time limit has passed.');
+    if (this.clock.now() >= this.deadline) throw this.#timeOut();
   }
 
   /** @param alarm Ends the sleep early. */
@@ -44,20 +55,36 @@ export class Timer {
     const allowed = Math.min(milliseconds, this.deadline - this.clock.now());
     const signal = alarm && this.signal ? AbortSignal.any([alarm, this.signal]) : (alarm ?? this.signal);
     await this.clock.sleep(allowed, signal).catch(() => this.throwIfStopped());
-    if (allowed < milliseconds && !alarm?.aborted)
-      throw new Interruption('timed-out', 'The time limit has passed.');
+    if (allowed < milliseconds && !alarm?.aborted) throw this.#timeOut();
   }
 
-  /** @param setAlarm Gives what cuts the next pause short. */
-  async waitFor<T>(probe: () => Promise<T | undefined | false>, setAlarm?: () => AbortSignal): Promise<T> {
+  /** A sleep of a known length that the user should understand. @param what Completes "Waiting for ...". */
+  waitOut(what: string, milliseconds: number): Promise<void> {
+    if (milliseconds >= QUIET_MILLISECONDS) this.report?.(what);
+    return this.waits.during(what, () => this.sleep(milliseconds));
+  }
+
+  /**
+   * @param what Completes "Waiting for ...".
+   * @param setAlarm Gives what cuts the next pause short.
+   */
+  waitFor<T>(
+    what: string,
+    probe: () => Promise<T | undefined | false>,
+    setAlarm?: () => AbortSignal,
+  ): Promise<T> {
     const began = this.clock.now();
-    for (;;) {
-      const alarm = setAlarm?.();
-      const asked = this.clock.now();
-      const answer = await probe();
-      if (answer) return answer;
-      await this.sleep(untilNextPoll(began, asked, this.clock.now()), alarm);
-    }
+    const reportIfLong = this.#reporter();
+    return this.waits.during(what, async () => {
+      for (;;) {
+        const alarm = setAlarm?.();
+        const asked = this.clock.now();
+        const answer = await probe();
+        if (answer) return answer;
+        reportIfLong(what);
+        await this.sleep(untilNextPoll(began, asked, this.clock.now()), alarm);
+      }
+    });
   }
 
   /** Runs `work` again while the cloud is busy or broken. It must be safe to repeat. */
@@ -65,6 +92,7 @@ export class Timer {
     let busySince: number | undefined;
     let workingSince: number | undefined;
     let breakdowns = 0;
+    const reportIfLong = this.#reporter();
     for (let attempt = 0; ; attempt++) {
       try {
         return await work(attempt > 0);
@@ -78,9 +106,25 @@ export class Timer {
           busySince ??= this.clock.now();
           if (this.clock.now() - busySince > BUSY_MILLISECONDS) throw error;
         } else if (!isBreakdown(error) || ++breakdowns === ATTEMPTS_WHILE_BROKEN) throw error;
+        const what = `the cloud to accept a request (${error.message})`;
+        reportIfLong(what);
+        await this.waitOut(what, pause(attempt));
       }
-      await this.sleep(pause(attempt));
     }
+  }
+
+  /** A function to call between the tries of a wait that begins now. It reports the wait once it is long. */
+  #reporter(): (what: string) => void {
+    let due = this.clock.now() + QUIET_MILLISECONDS;
+    return (what) => {
+      if (this.clock.now() < due) return;
+      due = Number.POSITIVE_INFINITY;
+      this.report?.(what);
+    };
+  }
+
+  #timeOut(): Interruption {
+    return new Interruption('timed-out', this.waits.timeOutMessage(this.deadline));
   }
 }
 

@@ -75,7 +75,7 @@ export function barbicanHandlers<P extends NameProps>(
       return all.filter((one) => (one.meta ?? one).name === name).map((one) => String(one[`${noun}_ref`]));
     },
     async finish(context, { id }) {
-      await context.waitFor(async () => {
+      await context.waitFor(`the ${noun} ${id} to become active`, async () => {
         const live = await fetchObject(context.cloud, noun, id);
         const reason = fault(live);
         return reason

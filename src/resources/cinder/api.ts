@@ -72,7 +72,7 @@ export function listVolumes(cloud: Cloud): Promise<Volume[]> {
 
 /** Waits until no operation is under way on the volume, and returns it. */
 export function settledVolume(context: Context, id: string): Promise<Volume> {
-  return context.waitFor(async () => {
+  return context.waitFor(`Cinder to finish its work on the volume ${id}`, async () => {
     const volume = await fetchVolume(context.cloud, id);
     if (!volume) fail('vanished', `The volume ${id} no longer exists.`);
     return (await isSettled(context.cloud, volume)) && volume;

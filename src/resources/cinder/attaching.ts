@@ -39,7 +39,7 @@ export async function requestAttachment(context: Context, link: Link): Promise<v
 }
 
 export async function awaitAttachment(context: Context, link: Link): Promise<void> {
-  await context.waitFor(async () => {
+  await context.waitFor(`Nova to attach the volume ${link.volume}`, async () => {
     if (isOn(await settledVolume(context, link.volume), link.server)) return true;
     if (await fetchAttachment(context.cloud, link)) return false;
     return fail('attach-failed', `Nova could not attach the volume ${link.volume}.`, {
@@ -53,7 +53,7 @@ export async function attach(context: Context, link: Link): Promise<void> {
   const volume = await settledVolume(context, link.volume);
   if (isOn(volume, link.server)) return;
   // Nova's record outlasts Cinder's by a moment when an earlier attempt was detaching.
-  await context.waitFor(async () => {
+  await context.waitFor(`Nova to finish its work on the volume ${link.volume}`, async () => {
     if (await fetchAttachment(context.cloud, link)) {
       return isOn(await settledVolume(context, link.volume), link.server);
     }
@@ -66,7 +66,7 @@ export async function attach(context: Context, link: Link): Promise<void> {
 /** Detaches the volume, and returns once both Nova and Cinder show it as detached. */
 export async function detach(context: Context, link: Link): Promise<void> {
   const { cloud } = context;
-  await context.waitFor(async () => {
+  await context.waitFor(`the server ${link.server} to release the volume ${link.volume}`, async () => {
     const attachment = await fetchAttachment(cloud, link);
     const volume = await fetchVolume(cloud, link.volume);
     if (!volume) return true;

@@ -87,7 +87,7 @@ async function download(context: Context, { id, props }: Instance<WebImageProps>
       method: { name: 'web-download', uri: props.location },
     });
 
-  await context.waitFor(async () => {
+  await context.waitFor(`Glance to download the image ${id}`, async () => {
     const live = await images.get(cloud, id);
     // Glance puts an image whose download has failed back in the queue, and lets go of it.
     if (live.status === 'killed' || (live.status === 'queued' && !live.os_glance_import_task)) {

@@ -74,7 +74,7 @@ export const remoteStack = defineResource({
     if (!before) return;
     await unlessMissing((await serviceOf(context, self.props)).delete(routeOf(context, self)));
     let hasBegun = before.stack_status !== 'DELETE_FAILED';
-    await context.waitFor(async () => {
+    await context.waitFor(`the remote stack ${self.id} to be deleted`, async () => {
       const live = await fetchStack(context, self);
       if (live?.stack_status === 'DELETE_FAILED' && hasBegun) refuseFailed(live);
       hasBegun = true;
@@ -130,7 +130,7 @@ async function untilDone(
   self: Self,
   hasBegun: (live: RemoteStack) => unknown,
 ): Promise<void> {
-  await context.waitFor(async () => {
+  await context.waitFor(`the remote stack ${self.id} to be complete`, async () => {
     const live =
       (await fetchStack(context, self)) ?? fail('vanished', `The remote stack ${self.id} no longer exists.`);
     if (!hasBegun(live) || live.stack_status === 'INIT_COMPLETE') return false;

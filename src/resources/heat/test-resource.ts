@@ -70,6 +70,6 @@ async function wait(
   action: 'create' | 'update' | 'delete',
 ): Promise<void> {
   const time = props.action_wait_secs?.[action] ?? props.wait_secs;
-  if (time < 0) await context.waitFor(async () => false);
+  if (time < 0) await context.waitFor('a test resource that never ends', async () => false);
   else if (time > 0) await context.sleep(time);
 }

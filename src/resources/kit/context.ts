@@ -21,8 +21,11 @@ export interface Context {
   readonly metadata: Value;
   /** `{stack}-{resource}-{short id}`, cut down to `limit`. It never changes for one object. */
   physicalName(limit?: number): string;
-  /** Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out. */
-  waitFor<T>(probe: () => Promise<T | undefined | false>): Promise<T>;
+  /**
+   * Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out.
+   * @param what Completes "Waiting for ...", which the user sees if the wait is long or times out.
+   */
+  waitFor<T>(what: string, probe: () => Promise<T | undefined | false>): Promise<T>;
   sleep(seconds: number): Promise<void>;
   /** Milliseconds since the epoch. */
   now(): number;
@@ -67,7 +70,11 @@ export interface Guests {
   signals(): Promise<Signal[]>;
   discardSignals(throughId: number): Promise<void>;
   /** As `Context.waitFor`, but a signal to the object ends a pause. It gives up after `seconds`. */
-  waitFor<T>(probe: () => Promise<T | undefined | false>, seconds?: number): Promise<T | undefined>;
+  waitFor<T>(
+    what: string,
+    probe: () => Promise<T | undefined | false>,
+    seconds?: number,
+  ): Promise<T | undefined>;
 
   /** The stack's objects, those in service first. */
   peers(): Peer[];

@@ -62,7 +62,7 @@ export function restHandlers<P, Live extends RestObject>(
     const { ready } = shape;
     if (!ready) return;
     const collection = collectionOf(props);
-    await context.waitFor(async () => {
+    await context.waitFor(`the ${collection.noun} ${id} to become ready`, async () => {
       const live = await collection.get(context.cloud, id);
       const fault = shape.fault?.(live);
       return fault
@@ -132,7 +132,10 @@ export function restHandlers<P, Live extends RestObject>(
       const collection = collectionOf(props);
       await shape.beforeChange?.(context, props, id);
       await collection.delete(context.cloud, id);
-      await context.waitFor(async () => !(await collection.read(context.cloud, id)));
+      await context.waitFor(
+        `the ${collection.noun} ${id} to be deleted`,
+        async () => !(await collection.read(context.cloud, id)),
+      );
     },
 
     ...(shape.key

@@ -87,7 +87,7 @@ export async function repointFloatingIps(context: Context, id: string): Promise<
   if (!stale || attached.some(({ fixed_ip_address }) => fixed_ip_address === address)) return;
   // A 404 says that no router leads to the new address. Its interface may be on its way, in this very run.
   const deadline = context.now() + ROUTING_MILLISECONDS;
-  await context.waitFor(async () => {
+  await context.waitFor(`a router to reach ${address}, for its floating IP`, async () => {
     const moving = floatingIps.update(cloud, stale.id, { port_id: id, fixed_ip_address: address });
     return (await unlessMissing(moving.then(() => true))) ?? context.now() > deadline;
   });

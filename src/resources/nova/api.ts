@@ -74,7 +74,7 @@ export function idleServer(
   id: string,
   isReady: (server: Server) => boolean = () => true,
 ): Promise<Server> {
-  return context.waitFor(async () => {
+  return context.waitFor(`Nova to finish its work on the server ${id}`, async () => {
     const server = await fetchServer(context.cloud, id);
     if (!server || isDeleted(server)) fail('vanished', `The server ${id} no longer exists.`);
     return !isBusy(server) && isReady(server) && server;

@@ -57,7 +57,7 @@ export function balancerLock(id: string | undefined): string | undefined {
 
 /** Waits until no change to the load balancer is pending. Returns `undefined` if it is gone. */
 export async function untilIdle(context: Context, id: string): Promise<OctaviaObject | undefined> {
-  const { live } = await context.waitFor(async () => {
+  const { live } = await context.waitFor(`the load balancer ${id} to finish its pending change`, async () => {
     const live = await loadBalancers.read(context.cloud, id);
     return !live?.provisioning_status.startsWith('PENDING_') && { live };
   });

@@ -99,5 +99,11 @@ function isId(id: unknown): boolean {
 }
 
 function narrow({ cloud, token, physicalName, waitFor }: Context): Public.Context {
-  return { token, projectId: cloud.identity.projectId, physicalName, waitFor, service: cloud.service };
+  return {
+    token,
+    projectId: cloud.identity.projectId,
+    physicalName,
+    waitFor: (probe, what = 'the object of a plug-in') => waitFor(what, probe),
+    service: cloud.service,
+  };
 }

@@ -64,8 +64,11 @@ export interface Context {
   readonly projectId: string;
   /** `{stack}-{resource}-{short id}`, cut down to `limit`. It never changes for one object. */
   physicalName(limit?: number): string;
-  /** Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out. */
-  waitFor<T>(probe: () => Promise<T | undefined | false>): Promise<T>;
+  /**
+   * Asks again, with back-off, until the answer is truthy. Stops if the run is cancelled or times out.
+   * @param what Completes "Waiting for ...", which the user sees if the wait is long or times out.
+   */
+  waitFor<T>(probe: () => Promise<T | undefined | false>, what?: string): Promise<T>;
   /** A service of the cloud's catalog, called with the login of whoever owns the stack. */
   service(api: Api): Service;
 }

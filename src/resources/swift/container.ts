@@ -96,7 +96,7 @@ export const container = defineResource<typeof properties, Headers>({
 
   async delete(context, { id, props }) {
     const { swift } = context.cloud;
-    await context.waitFor(async () => {
+    await context.waitFor(`the container "${id}" to be empty`, async () => {
       const objects = await listObjects(swift, id);
       if (objects.length > 0 && !props.PurgeOnDelete) {
         fail('not-empty', `The container "${id}" is not empty.`, {

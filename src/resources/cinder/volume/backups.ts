@@ -49,7 +49,7 @@ export async function backupSize(cloud: Cloud, id: string): Promise<number> {
 }
 
 async function settledBackup(context: Context, name: string): Promise<Backup | undefined> {
-  const { backup } = await context.waitFor(async () => {
+  const { backup } = await context.waitFor('Cinder to finish its work on the backup', async () => {
     const backup = await findBackup(context.cloud, name);
     return !['creating', 'restoring', 'deleting'].includes(backup?.status ?? '') && { backup };
   });

@@ -99,7 +99,7 @@ async function createVolume(context: Context, props: VolumeProps): Promise<strin
 
 /** Waits until no operation is under way on the volume. Returns `undefined` if the volume is gone. */
 async function restingVolume(context: Context, id: string): Promise<Volume | undefined> {
-  const { live } = await context.waitFor(async () => {
+  const { live } = await context.waitFor(`Cinder to finish its work on the volume ${id}`, async () => {
     const live = await fetchVolume(context.cloud, id);
     return (!live || (await isSettled(context.cloud, live))) && { live };
   });

@@ -144,7 +144,10 @@ async function awaitOutcome(context: Context, self: Self): Promise<Deployment> {
     return deployment.status !== 'IN_PROGRESS' && deployment;
   };
   try {
-    return (await guests.waitFor(probe)) as Deployment;
+    return (await guests.waitFor(
+      `the server's agent to answer the deployment ${self.id}`,
+      probe,
+    )) as Deployment;
   } catch (error) {
     // After a cancel or a stop the guest may still answer, and the next run accepts that answer.
     const code = error instanceof Failure && error.diagnostics[0]?.code;

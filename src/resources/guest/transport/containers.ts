@@ -41,7 +41,7 @@ export async function deleteOwnContainer(context: Context): Promise<void> {
   // object.
   const headers = { 'x-remove-container-meta-temp-url-key': 'yes', 'x-remove-versions-location': 'yes' };
   if (!(await unlessMissing(swift.send('POST', [container], { headers })))) return;
-  await context.waitFor(async () => {
+  await context.waitFor(`the container "${container}" to be empty`, async () => {
     const objects = await listObjects(swift, container);
     await Promise.all(objects.map(({ name }) => unlessMissing(swift.send('DELETE', [container, name]))));
     return deleteIfEmpty(swift, container);

@@ -47,13 +47,19 @@ export async function awaitReports(
   seconds: number,
 ): Promise<void> {
   let successes = 0;
-  const enough = await guests.waitFor(async () => {
-    const reports = [...(await read()).values()];
-    const reasons = reports.filter(({ status }) => status === 'FAILURE').map(({ reason }) => toText(reason));
-    if (reasons.length > 0) fail('wait-failed', `A guest has reported a failure: ${reasons.join('; ')}`);
-    successes = reports.filter(({ status }) => status === 'SUCCESS').length;
-    return successes >= count;
-  }, seconds);
+  const enough = await guests.waitFor(
+    count === 1 ? 'a signal from a guest' : `${count} signals from guests`,
+    async () => {
+      const reports = [...(await read()).values()];
+      const reasons = reports
+        .filter(({ status }) => status === 'FAILURE')
+        .map(({ reason }) => toText(reason));
+      if (reasons.length > 0) fail('wait-failed', `A guest has reported a failure: ${reasons.join('; ')}`);
+      successes = reports.filter(({ status }) => status === 'SUCCESS').length;
+      return successes >= count;
+    },
+    seconds,
+  );
   if (enough) return;
   fail('wait-timed-out', `After ${seconds} s, ${successes} of ${count} signals had come.`, {
     hint: '"openstack console log show" on the server may say why.',

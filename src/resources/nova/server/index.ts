@@ -157,7 +157,7 @@ async function releaseFloatingIps(
 async function deleteServer(context: Context, id: string): Promise<void> {
   const { cloud } = context;
   await unlessMissing(cloud.compute.delete(['servers', id]));
-  await context.waitFor(async () => {
+  await context.waitFor(`Nova to delete the server ${id}`, async () => {
     const live = await fetchServer(cloud, id);
     if (!live || isBusy(live)) return !live;
     // A cloud that defers deletion holds on to the server's ports and volumes meanwhile.

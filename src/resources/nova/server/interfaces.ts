@@ -123,7 +123,10 @@ async function detach(context: Context, id: string, port: Port): Promise<void> {
   const { cloud } = context;
   await idleServer(context, id);
   await unlessMissing(cloud.compute.delete(['servers', id, 'os-interface', port.id]));
-  await context.waitFor(async () => (await listPorts(cloud, { id: port.id, device_id: id })).length === 0);
+  await context.waitFor(
+    `Nova to detach the port ${port.id}`,
+    async () => (await listPorts(cloud, { id: port.id, device_id: id })).length === 0,
+  );
 }
 
 /** Attaches an interface for the entry, and returns the id of its port. */

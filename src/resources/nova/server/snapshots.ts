@@ -19,7 +19,7 @@ export async function take(
   const { cloud } = context;
   const server = await idleServer(context, id);
   if (!(await findImage(cloud, label))) await act(cloud, id, { createImage: { name: label } });
-  const image = await context.waitFor(async () => {
+  const image = await context.waitFor(`the image of the server ${id} to become active`, async () => {
     const image = await findImage(cloud, label);
     if (!image || image.status === 'killed') fail('snapshot-failed', `Nova could not copy the server ${id}.`);
     return image.status === 'active' && image;
