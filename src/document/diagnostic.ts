@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import type { DiagnosticCode } from './codes.ts';
 import type { Span } from './source.ts';
 
 export type Severity = 'error' | 'warning';
@@ -17,8 +18,8 @@ export interface Details {
 
 export interface Diagnostic extends Details {
   readonly severity: Severity;
-  /** The diagnostic's stable, kebab-case code, which users search and silence by. See `docs/diagnostics.md`. */
-  readonly code: string;
+  /** The code stays the same from release to release. Users search and silence by it. */
+  readonly code: DiagnosticCode;
   readonly message: string;
 }
 
@@ -34,7 +35,7 @@ export class Failure extends Error {
   }
 }
 
-export function fail(code: string, message: string, details: Details = {}): never {
+export function fail(code: DiagnosticCode, message: string, details: Details = {}): never {
   throw new Failure([{ severity: 'error', code, message, ...details }]);
 }
 
@@ -59,11 +60,11 @@ export class Diagnostics {
     this.#found.set([code, span?.source.name, span?.start, message].join('\0'), diagnostic);
   }
 
-  error(code: string, message: string, details: Details = {}): void {
+  error(code: DiagnosticCode, message: string, details: Details = {}): void {
     this.add({ severity: 'error', code, message, ...details });
   }
 
-  warn(code: string, message: string, details: Details = {}): void {
+  warn(code: DiagnosticCode, message: string, details: Details = {}): void {
     this.add({ severity: 'warning', code, message, ...details });
   }
 

@@ -1,10 +1,10 @@
-import { Failure } from '../document/index.ts';
+import { type DiagnosticCode, Failure } from '../document/index.ts';
 import { type Clock, CloudError } from '../openstack/index.ts';
 import { Waits } from './waits.ts';
 
 /** Work was stopped from outside, and did not fail by a fault of its own. */
 export class Interruption extends Failure {
-  constructor(code: string, message: string) {
+  constructor(code: DiagnosticCode, message: string) {
     super([{ severity: 'error', code, message }]);
   }
 }

@@ -1,4 +1,4 @@
-import { Failure } from '../document/index.ts';
+import { type DiagnosticCode, Failure } from '../document/index.ts';
 
 export interface CloudErrorFacts {
   /** The HTTP status. Absent if no response came. */
@@ -18,7 +18,7 @@ export interface CloudErrorFacts {
 /** A request that the cloud refused or did not answer. */
 export class CloudError extends Failure {
   constructor(
-    readonly code: string,
+    readonly code: DiagnosticCode,
     message: string,
     readonly facts: CloudErrorFacts,
   ) {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import { Failure, fail, fromPlain, toJson } from '../document/index.ts';
+import { type Diagnostic, Failure, fail, fromPlain, toJson } from '../document/index.ts';
 import { redactingErrors } from '../operations/index.ts';
 import { escapeArnIn } from '../state/index.ts';
 import { authorise } from './access.ts';
@@ -176,7 +176,7 @@ function record({ log, metrics }: Service, api: Api, request: FastifyRequest, re
 function asFailure(error: unknown, { config }: Service): unknown {
   const { statusCode = 500, message = '' } = error as { statusCode?: number; message?: string };
   if (statusCode >= 500) return error;
-  const refusal =
+  const refusal: Pick<Diagnostic, 'code' | 'message'> =
     statusCode === 413
       ? { code: 'over-limit', message: `The body is larger than ${config.limits.bodyBytes} bytes.` }
       : { code: 'bad-request', message };

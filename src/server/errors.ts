@@ -12,10 +12,8 @@ export function describeError(error: unknown, requestId: string): ApiError {
   if (!(error instanceof Failure))
     return { ...INTERNAL_ERROR, message: `Hearth itself failed. Its log has the cause under ${requestId}.` };
   const errors = error.diagnostics.filter(isError);
-  return {
-    ...(ERROR_KINDS[errors[0]?.code ?? ''] ?? INVALID_STACK),
-    message: errorText(errors),
-  };
+  const kind = errors[0] && ERROR_KINDS[errors[0].code];
+  return { ...(kind ?? INVALID_STACK), message: errorText(errors) };
 }
 
 export function errorReply({ status, type, message }: ApiError): Reply {

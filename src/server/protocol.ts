@@ -1,5 +1,6 @@
 /** The names and texts that Heat's clients and public tests match. All other wording is our own. */
 
+import type { DiagnosticCode } from '../document/index.ts';
 import type { StatusReport } from '../state/index.ts';
 
 export interface ErrorKind {
@@ -15,7 +16,7 @@ export const INVALID_STACK = kind(400, 'StackValidationFailed');
 export const INTERNAL_ERROR = kind(500, 'InternalError');
 
 /** By the code of the first error. */
-export const ERROR_KINDS: Readonly<Record<string, ErrorKind>> = {
+export const ERROR_KINDS: Partial<Record<DiagnosticCode, ErrorKind>> = {
   'bad-request': kind(400, 'HTTPBadRequest'),
   'missing-argument': kind(400, 'MissingParameter'),
   'conflicting-arguments': kind(400, 'InvalidParameterCombination'),
@@ -94,7 +95,7 @@ export function restrictionReason(restricted: string): string {
 type Wording = (facts: Readonly<Record<string, string | undefined>>, ours: string) => string | undefined;
 
 /** By code. Where the whole text is not matched, ours follows Heat's. */
-export const ERROR_WORDINGS: Readonly<Record<string, Wording>> = {
+export const ERROR_WORDINGS: Partial<Record<DiagnosticCode, Wording>> = {
   'impossible-change': ({ parameter }, ours) =>
     parameter && `The following parameters are immutable and may not be updated: ${parameter}. ${ours}`,
   'unknown-version': (_facts, ours) => `The template version is invalid: ${ours}`,

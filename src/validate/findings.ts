@@ -1,10 +1,10 @@
-import { type Diagnostic, Diagnostics, isError, type Span } from '../document/index.ts';
+import { type Diagnostic, type DiagnosticCode, Diagnostics, isError, type Span } from '../document/index.ts';
 import { inSyntaxAt } from '../template/index.ts';
 
-const MALFORMED = new Set(['unknown-key', 'bad-structure']);
+const MALFORMED = new Set<DiagnosticCode>(['unknown-key', 'bad-structure']);
 
 /** Each of these may have cost all the work that a limit allows. */
-const COSTLY = new Set(['too-large', 'yaql-limit', 'too-many-resources']);
+const COSTLY = new Set<DiagnosticCode>(['too-large', 'yaql-limit', 'too-many-resources']);
 const MAX_COSTLY_ERRORS = 2;
 
 /** Changes a finding as it is made, or drops it. */

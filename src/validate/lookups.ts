@@ -1,9 +1,9 @@
-import { type Diagnostic, Diagnostics, Failure } from '../document/index.ts';
+import { type Diagnostic, type DiagnosticCode, Diagnostics, Failure } from '../document/index.ts';
 import type { Cloud } from '../openstack/index.ts';
 import { lookUp } from '../resources/index.ts';
 import { type Mention, mentionKey } from '../tree/index.ts';
 
-const ANSWERS = new Set(['not-found', 'ambiguous-name']);
+const ANSWERS = new Set<DiagnosticCode>(['not-found', 'ambiguous-name']);
 
 /** Asks the cloud about each name once, and reports a bad one where it is first given. */
 export async function lookUpNames(

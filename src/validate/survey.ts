@@ -1,4 +1,5 @@
 import {
+  type DiagnosticCode,
   Diagnostics,
   type Dict,
   EMPTY_DICT,
@@ -29,7 +30,7 @@ import type { Tree } from './tree.ts';
 import { reportUnknownType, typeOf, warnIfDeprecated } from './types.ts';
 
 /** What is past one of these is refused wherever it stands. */
-const OWN_LIMITS = new Set(['too-large', 'too-deep']);
+const OWN_LIMITS = new Set<DiagnosticCode>(['too-large', 'too-deep']);
 
 /** Binds a stack's template again, with other values for its parameters. */
 type Rebind = (parameters: Dict) => Blueprint | undefined;

@@ -1,8 +1,14 @@
-import { compareText, type Diagnostic, Diagnostics, isError } from '../document/index.ts';
+import {
+  compareText,
+  type Diagnostic,
+  type DiagnosticCode,
+  Diagnostics,
+  isError,
+} from '../document/index.ts';
 import { placeOf } from './findings.ts';
 
 /** One missing or misspelt definition causes these at each use of its name. */
-const MISSING_NAMES = new Set([
+const MISSING_NAMES = new Set<DiagnosticCode>([
   'unknown-type',
   'unknown-parameter',
   'unknown-resource',
@@ -11,7 +17,7 @@ const MISSING_NAMES = new Set([
 ]);
 
 /** One parameter's value causes these at each property that reads it. */
-const BAD_VALUES = new Set(['invalid-value', 'wrong-type']);
+const BAD_VALUES = new Set<DiagnosticCode>(['invalid-value', 'wrong-type']);
 
 /** Marks a related place that has the very same finding. */
 export const REPEATED = 'the same again';
@@ -62,7 +68,7 @@ function withoutEchoes(findings: readonly Diagnostic[]): Diagnostic[] {
 }
 
 /** Tells findings apart by their code, their file and the last name that `text` quotes. */
-function about(code: string, text: string | undefined, { span }: Diagnostic): string {
+function about(code: DiagnosticCode, text: string | undefined, { span }: Diagnostic): string {
   return [code, span?.source.name, text?.split('"').at(-2)].join('\0');
 }
 

@@ -8,27 +8,19 @@ const sources = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf
   .filter((file) => file.endsWith('.ts'))
   .map((file) => ({ file, text: read('src', file) }));
 
-const RAISERS = ['fail', 'error', 'warn', 'report', 'unknownName', 'CloudError', 'Interruption'];
-const CODE = "'([a-z][a-z0-9-]*)'";
-/** A code as the first or second argument of a call that raises one, or as a `code` field. */
-const RAISED = new RegExp(
-  `(?:\\b(?:${RAISERS.join('|')})\\(\\s*(?:\\w+,\\s*)?|\\bcode: )(?:[^'(),\\n]+\\? )?${CODE}(?: : ${CODE})?`,
-  'g',
-);
+const matches = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, code]) => code);
+const CODES_FILE = join('document', 'codes.ts');
+const declared = matches(read('src', CODES_FILE), /'([a-z0-9-]+)'/g);
 
-const documented = [...read('docs/diagnostics.md').matchAll(/^\| `([a-z0-9-]+)` \|/gm)].map(
-  ([, code]) => code,
-);
-
-test('docs/diagnostics.md lists every code that the source raises', () => {
-  const raised = sources.flatMap(({ text }) => [...text.matchAll(RAISED)].flatMap(([, ...codes]) => codes));
-  expect(new Set(raised).size).toBeGreaterThan(100);
-  expect([...new Set(raised)].filter((code) => code && !documented.includes(code))).toEqual([]);
+test('docs/diagnostics.md lists each declared code once', () => {
+  const documented = matches(read('docs/diagnostics.md'), /^\| `([a-z0-9-]+)` \|/gm);
+  expect(declared.length).toBeGreaterThan(100);
+  expect(documented.toSorted()).toEqual(declared.toSorted());
 });
 
-test('docs/diagnostics.md lists no other code, and none twice', () => {
-  expect(documented.filter((code) => !sources.some(({ text }) => text.includes(`'${code}'`)))).toEqual([]);
-  expect(documented.filter((code, index) => documented.indexOf(code) !== index)).toEqual([]);
+test('every declared code is used', () => {
+  const users = sources.filter(({ file }) => file !== CODES_FILE);
+  expect(declared.filter((code) => !users.some(({ text }) => text.includes(`'${code}'`)))).toEqual([]);
 });
 
 test('docs/limits.md gives the value of every limit', async () => {

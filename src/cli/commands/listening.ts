@@ -1,12 +1,12 @@
 import { isIPv6 } from 'node:net';
-import { Failure } from '../../document/index.ts';
+import { type DiagnosticCode, Failure } from '../../document/index.ts';
 import type { Session } from '../../operations/index.ts';
 import type { GuestFlags } from '../flags.ts';
 
 /** Long enough for a server to boot. */
 const PATIENCE_MILLISECONDS = 300_000;
 
-const TIME_OUTS = ['wait-timed-out', 'timed-out'];
+const TIME_OUTS: readonly DiagnosticCode[] = ['wait-timed-out', 'timed-out'];
 
 const ADVICE =
   "Check the route from the servers' network to it, and any firewall between. Swift's transports need neither.";

@@ -1,4 +1,4 @@
-import { counted, type Diagnostic, listed, type Span } from '../../document/index.ts';
+import { counted, type Diagnostic, type DiagnosticCode, listed, type Span } from '../../document/index.ts';
 import { groupBy } from '../../graph/index.ts';
 import type { Step } from '../model/ancestry.ts';
 import type { Mention } from '../model/definition.ts';
@@ -22,7 +22,7 @@ interface Repeat {
 export interface RedundantMention {
   readonly mention: Mention;
   /** Of the warning that reports it. */
-  readonly code: string;
+  readonly code: DiagnosticCode;
   /** What it would change if it counted. Its author may have meant that. */
   readonly effect: string | undefined;
 }

@@ -1,4 +1,12 @@
-import { type Diagnostic, Diagnostics, dict, Failure, isError, toJson } from '../../document/index.ts';
+import {
+  type Diagnostic,
+  type DiagnosticCode,
+  Diagnostics,
+  dict,
+  Failure,
+  isError,
+  toJson,
+} from '../../document/index.ts';
 import { findSettings, warnOfUnreadFile } from '../configuration/find.ts';
 import { Inventory } from '../inventory.ts';
 import type { Notice } from '../render/context.ts';
@@ -28,8 +36,8 @@ const PROGRAM_DEFAULTS: Partial<Record<Mode, Partial<Settings>>> = {
   list: { output: 'json' },
 };
 
-const NOT_FOUND = ['node-not-found', 'no-such-folder'];
-const BAD_DATA = [
+const NOT_FOUND: readonly DiagnosticCode[] = ['node-not-found', 'no-such-folder'];
+const BAD_DATA: readonly DiagnosticCode[] = [
   'bad-class-mapping',
   'bad-class-name',
   'bad-query',
@@ -64,7 +72,7 @@ export function runReclass({ mode, node = '', settings: readGiven }: ReclassRequ
       .filter(isError)
       .slice(0, settings?.group_errors === false ? 1 : undefined);
     const output = mode === 'pillar' ? [failedPillar(errors)] : [];
-    return { exit: exitStatus(errors[0]?.code ?? ''), output, warnings: warnings(), errors };
+    return { exit: exitStatus(errors[0]?.code), output, warnings: warnings(), errors };
   }
 }
 
@@ -78,8 +86,9 @@ function failedPillar(errors: readonly Diagnostic[]): string {
   return `${toJson(dict({ _errors: [message] }))}\n`;
 }
 
-/** reclass's own: 1 is for what makes it crash. */
-function exitStatus(code: string): number {
+/** The exit status that reclass gives for the same error. It gives 1 for the errors that crash it. */
+function exitStatus(code: DiagnosticCode | undefined): number {
+  if (code === undefined) return 1;
   if (NOT_FOUND.includes(code)) return 74;
   return BAD_DATA.includes(code) ? 65 : 1;
 }

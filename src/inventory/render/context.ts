@@ -1,4 +1,4 @@
-import type { Details, Diagnostic, Value } from '../../document/index.ts';
+import type { Details, Diagnostic, DiagnosticCode, Value } from '../../document/index.ts';
 import type { Settings } from '../settings.ts';
 import type { Query } from '../syntax/query.ts';
 import type { Item, Template } from '../tree/items.ts';
@@ -26,7 +26,7 @@ export interface Evaluator {
   shape(item: Item): Shape;
   find(keys: readonly string[]): Item | Missing;
   expand(template: Template): Shape | Missing;
-  report(item: Item, code: string, message: string, details: Details): Broken;
+  report(item: Item, code: DiagnosticCode, message: string, details: Details): Broken;
   reportMissing(item: Item, written: Template, missing: Missing): Broken | Unresolved;
   warnOfOverwritten(written: Template, missing: Missing): void;
   spend(amount: number, item: Item): void;

@@ -1,5 +1,6 @@
 import {
   type Details,
+  type DiagnosticCode,
   fail,
   parseYaml,
   Source,
@@ -93,7 +94,7 @@ export class Evaluation implements Evaluator {
     return this.#parts(template.parts, template);
   }
 
-  report(item: Item, code: string, message: string, details: Details & Partial<Problem>): Broken {
+  report(item: Item, code: DiagnosticCode, message: string, details: Details & Partial<Problem>): Broken {
     const problem: Problem = { severity: 'error', code, message, ...details };
     this.problems.push(problem);
     // Every node that has the problem must meet it.

@@ -1,4 +1,4 @@
-import { Diagnostics, type Dict } from '../../document/index.ts';
+import { type DiagnosticCode, Diagnostics, type Dict } from '../../document/index.ts';
 import { NO_LISTENER_HINT } from '../../engine/index.ts';
 import { destroyedBy, type Plan, type Step, withType } from '../../plan/index.ts';
 import {
@@ -15,7 +15,7 @@ import type { Session } from '../session/session.ts';
 import type { GuardContext } from './guard.ts';
 
 interface Gap {
-  readonly code: string;
+  readonly code: DiagnosticCode;
   readonly problem: string;
   readonly hint: string;
 }

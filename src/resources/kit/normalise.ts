@@ -1,5 +1,6 @@
 import {
   compareText,
+  type DiagnosticCode,
   type Dict,
   describeType,
   didYouMean,
@@ -157,7 +158,7 @@ class Normaliser {
     return unordered ? inFixedOrder(list) : list;
   }
 
-  #report(code: string, path: Path, message: string, hint?: string): void {
+  #report(code: DiagnosticCode, path: Path, message: string, hint?: string): void {
     this.problems.push({ code, path, message, hint });
   }
 }

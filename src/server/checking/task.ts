@@ -1,4 +1,4 @@
-import { type Diagnostic, isError, toJson } from '../../document/index.ts';
+import { type Diagnostic, type DiagnosticCode, isError, toJson } from '../../document/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { checkInputs, outlineOf, typesIn } from '../../validate/index.ts';
 import { validationReport } from '../present/validation.ts';
@@ -17,7 +17,7 @@ export interface Verdict {
 }
 
 /** Heat leaves properties for later: a client validates to learn which parameters to ask for. */
-const ABOUT_PROPERTIES = new Set([
+const ABOUT_PROPERTIES = new Set<DiagnosticCode>([
   'missing-property',
   'unknown-property',
   'wrong-type',

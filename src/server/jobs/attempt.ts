@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { Failure } from '../../document/index.ts';
+import { type DiagnosticCode, Failure } from '../../document/index.ts';
 import { CloudError } from '../../openstack/index.ts';
 import { failJob, runJob, type Session } from '../../operations/index.ts';
 import type { Job, Payload } from '../../state/index.ts';
@@ -9,7 +9,7 @@ import { jobLabel, stateOnAccepting } from '../status.ts';
 import type { JobHost } from './host.ts';
 
 /** The errors that are no fault of the job. */
-const PASSING = [
+const PASSING: readonly DiagnosticCode[] = [
   'stack-busy',
   'lease-lost',
   'state-unreachable',
@@ -74,7 +74,7 @@ async function run(
     service.metrics?.jobEnded(jobLabel(job), 'complete');
   } catch (error) {
     const code = error instanceof Failure ? error.diagnostics[0]?.code : undefined;
-    if (PASSING.includes(code ?? '') || (!session && error instanceof CloudError)) throw error;
+    if ((code && PASSING.includes(code)) || (!session && error instanceof CloudError)) throw error;
     if (controls.signal.aborted) return;
     if (code === undefined) log.error({ ...facts, err: error }, 'A job met a fault in Hearth itself.');
     const message = code === undefined ? 'Hearth itself failed.' : (error as Error).message;

@@ -1,4 +1,4 @@
-import { Failure, fail, isError } from '../../document/index.ts';
+import { type DiagnosticCode, Failure, fail, isError } from '../../document/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import type { Task, Verdict } from '../checking/task.ts';
 import type { UserCall } from '../route.ts';
@@ -9,7 +9,7 @@ import type { Fetcher } from './remote.ts';
 const MOST_ROUNDS = 12;
 
 /** Planning would spend all that these limits allow, only to come to the same end. */
-const COSTLY = new Set(['too-large', 'too-deep', 'too-many-resources', 'yaql-limit']);
+const COSTLY = new Set<DiagnosticCode>(['too-large', 'too-deep', 'too-many-resources', 'yaql-limit']);
 
 export interface Admitted extends Verdict {
   readonly inputs: StackInputs;

@@ -1,5 +1,6 @@
 import {
   type Diagnostic,
+  type DiagnosticCode,
   EMPTY_DICT,
   Failure,
   fail,
@@ -136,7 +137,7 @@ export class CallContext implements Call {
       fail('too-large', 'The functions here handle more data than the limit allows.');
   }
 
-  warn(code: string, message: string, hint: string): void {
+  warn(code: DiagnosticCode, message: string, hint: string): void {
     this.state.report({ severity: 'warning', code, message, hint, span: this.call.span });
   }
 

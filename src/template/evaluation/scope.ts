@@ -1,6 +1,7 @@
 import {
   type Details,
   type Diagnostic,
+  type DiagnosticCode,
   didYouMean,
   type Node,
   type Span,
@@ -45,7 +46,7 @@ export const NO_RESOURCES: ResourceValues = {
   allAttributes: () => NOT_KNOWN,
 };
 
-export function error(code: string, message: string, details: Details): Diagnostic {
+export function error(code: DiagnosticCode, message: string, details: Details): Diagnostic {
   return { severity: 'error', code, message, ...details };
 }
 
@@ -63,7 +64,7 @@ export interface NameReference {
 }
 
 export function unknownName(
-  code: string,
+  code: DiagnosticCode,
   what: string,
   reference: NameReference,
   known: Iterable<string>,

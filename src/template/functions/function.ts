@@ -1,4 +1,5 @@
 import {
+  type DiagnosticCode,
   type Dict,
   describeType,
   fail,
@@ -48,7 +49,7 @@ export interface Call {
   isSecret(): boolean;
   /** Counts characters built or searched against the limit on work. Call it before doing the work. */
   spend(amount: number): void;
-  warn(code: string, message: string, hint: string): void;
+  warn(code: DiagnosticCode, message: string, hint: string): void;
 }
 
 /**
