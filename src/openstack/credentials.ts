@@ -21,6 +21,8 @@ export type Credentials =
       readonly token: string;
       /** A second token that authorises the validation of `token`, if `token` may not validate itself. */
       readonly checkedWith?: string;
+      /** A token of the whole system is accepted too. Its project's id is then empty. */
+      readonly takesSystemScope?: boolean;
       /** Keystone has just issued or confirmed it, so a refusal is about the scope. */
       readonly isJustChecked?: boolean;
     });

@@ -12,6 +12,8 @@ interface TokenBody {
   readonly project?: Named;
   readonly domain?: Named;
   readonly roles?: readonly Named[];
+  readonly system?: object;
+  readonly is_admin_project?: boolean;
   readonly 'OS-TRUST:trust'?: { readonly id: string };
   readonly catalog?: Catalog;
   readonly issued_at: string;
@@ -20,14 +22,19 @@ interface TokenBody {
 
 export interface Token extends TokenScope {
   readonly id: string;
-  readonly user: Named;
+  readonly user: Named & { readonly domain?: Named };
   readonly roles: readonly string[];
+  readonly isSystemScoped: boolean;
+  /** As Keystone gave it. A policy's rules can read any of it. */
+  readonly body: TokenBody;
   readonly catalog: Catalog;
   /** When the token expires, by Keystone's clock. */
   readonly expiresAt: number;
   /** When to renew the token, by the local clock, which need not agree with Keystone's. */
   readonly renewAt: number;
 }
+
+const NO_PROJECT: Named = { id: '', name: '' };
 
 /** A token is renewed early, because services go on using it among themselves after they have answered. */
 const USED_SHARE_OF_LIFETIME = 0.9;
@@ -53,7 +60,9 @@ export async function logIn(
   const id = headers['x-subject-token'] ?? call.headers['x-subject-token'];
   if (!id || !data?.token) throw unreadable(call);
   const { user, roles = [], catalog = [], issued_at, expires_at } = data.token;
-  const project = 'domain' in credentials ? data.token.domain : data.token.project;
+  const isSystemScoped = 'takesSystemScope' in credentials && data.token.system !== undefined;
+  const scope = 'domain' in credentials ? data.token.domain : data.token.project;
+  const project = isSystemScoped ? NO_PROJECT : scope;
   if (!project) {
     throw new CloudError(
       'missing-cloud-settings',
@@ -69,6 +78,8 @@ export async function logIn(
     user,
     project,
     roles: roles.map(({ name }) => name).sort(),
+    isSystemScoped,
+    body: data.token,
     trustId: data.token['OS-TRUST:trust']?.id,
     catalog,
     expiresAt,

@@ -4,6 +4,7 @@ import { CloudObserver, Contexts } from '../engine/index.ts';
 import { isAdmin } from '../openstack/index.ts';
 import type { AdoptedObject, Plan, PlanOptions, Purpose } from '../plan/index.ts';
 import { likelyMoves, makePlan, memberlessStacks, planRemoval } from '../plan/index.ts';
+import { allTypes, isAdminOnly } from '../resources/index.ts';
 import type { Address, ApplyRequest, StackRecord } from '../state/index.ts';
 import { childAddress, ROOT, TEMPLATE_TYPE } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
@@ -57,7 +58,7 @@ export async function proposeUpdate(
   const root = await rootScope(session, stack, inputs, observer, found);
   const former = formerTree(context, observer);
   const plan = await makePlan(root, records, purpose, {
-    asMember: !isAdmin(session.cloud.identity),
+    forbiddenTypes: forbiddenTypesIn(session),
     vetted: stack.vetted,
     former,
   });
@@ -117,4 +118,14 @@ function adoptedObjects(resources: PlainObject, parent: Address): [Address, Adop
     if (members) return adoptedObjects(members as PlainObject, address);
     return typeof id === 'string' && id ? [[address, { id, data: (data ?? {}) as PlainObject }]] : [];
   });
+}
+
+/** Without a policy to ask, Heat's default one holds. */
+function forbiddenTypesIn({ forbiddenTypes, cloud }: Session): readonly string[] {
+  if (forbiddenTypes) return forbiddenTypes();
+  return isAdmin(cloud.identity)
+    ? []
+    : allTypes()
+        .map(({ type }) => type)
+        .filter(isAdminOnly);
 }

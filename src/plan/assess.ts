@@ -34,7 +34,7 @@ export function withInnerSecrets(assessment: Assessment, secrets: Secrets): Asse
 export interface AssessmentTerms {
   readonly purpose: Purpose;
   readonly displaced: ReadonlyMap<string, Displacement>;
-  readonly asMember?: boolean | undefined;
+  readonly forbiddenTypes?: readonly string[] | undefined;
 }
 
 /** Gathers what `decide` needs for one resource, and asks it. The plan and the run each have one. */
@@ -52,8 +52,8 @@ export class Assessor {
   }
 
   async assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
-    const { purpose, asMember } = this.#terms;
-    if (asMember) refuseAdminOnly(resource);
+    const { purpose, forbiddenTypes = [] } = this.#terms;
+    refuseForbiddenType(resource, forbiddenTypes);
     const written = await evaluateResource(scope, resource, this.#readerFor(scope, resource));
     const patch = purpose.is === 'restore' && purpose.patches.get(scope.addressOf(resource.name));
     const patched = (desired: Desired): Desired =>
@@ -101,11 +101,13 @@ export class Assessor {
   }
 }
 
-function refuseAdminOnly(resource: BoundResource): void {
-  const type = typeNameOf(resource);
-  if (!isAdminOnly(type)) return;
+function refuseForbiddenType(resource: BoundResource, forbidden: readonly string[]): void {
+  const type = [resource.declaredType, typeNameOf(resource)].find((name) => forbidden.includes(name));
+  if (type === undefined) return;
+  const span = resource.spanOfKey('type');
+  if (!isAdminOnly(type)) fail('forbidden', `You are not authorized to use ${type}.`, { span });
   fail('admin-only', `Only an administrator may use ${type}.`, {
-    span: resource.spanOfKey('type'),
+    span,
     hint: 'Log in with the role "admin" on the project.',
   });
 }

@@ -58,8 +58,8 @@ export interface Plan {
   readonly displaced: ReadonlyMap<string, Displacement>;
   /** The parameter values that were found in the cloud. The next plan does not look them up again. */
   readonly vetted: readonly string[];
-  /** It was made for a login with no administrator's role. */
-  readonly asMember?: boolean | undefined;
+  /** The types that the login for which it was made may not use. */
+  readonly forbiddenTypes?: readonly string[] | undefined;
 }
 
 export function changesOf(plan: Plan): Step[] {

@@ -37,8 +37,8 @@ const UNDECIDED: Resolved = { kind: 'pending', reference: NOT_KNOWN };
 export interface PlanOptions {
   /** Nobody will read the plan, so the cloud is asked nothing for the sake of a warning. */
   readonly isUnread?: boolean | undefined;
-  /** The login has no administrator's role, so the types that need one are refused. */
-  readonly asMember?: boolean | undefined;
+  /** The types that the login may not use. */
+  readonly forbiddenTypes?: readonly string[] | undefined;
   /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
   readonly vetted?: readonly string[] | undefined;
   /** The stack as it last matched its inputs in full, if it has, for comparing immutable parameters. */
@@ -58,7 +58,7 @@ export async function makePlan(
     const plan = await new Planner(
       root,
       records,
-      { purpose, displaced, asMember: options.asMember },
+      { purpose, displaced, forbiddenTypes: options.forbiddenTypes },
       options,
     ).plan();
     const effects = await traceEffects(plan.steps, root.context.evaluator.observer);

@@ -1,16 +1,35 @@
 import { fail } from '../document/index.ts';
-import { hasRole, type Role } from './callers.ts';
+import type { Cloud } from '../openstack/index.ts';
+import { projectKey } from '../operations/index.ts';
+import type { RuleName } from './policy/defaults.ts';
+import { Rights } from './policy/rights.ts';
 import type { Call, UserCall } from './route.ts';
 
-/** Lets the call through if its token has `role` in the project that its path names. */
-export async function authorise(call: Call, role: Role): Promise<UserCall> {
-  const token = call.headers['x-auth-token'];
-  if (typeof token !== 'string' || token === '') fail('unauthenticated', 'The request has no X-Auth-Token.');
-  const caller = await call.service.callers.identify(token);
-  Object.assign(call.logged ?? {}, { userId: caller.token.user.id, projectId: caller.token.project.id });
-  const { project = caller.token.project.id } = call.params;
-  if (project !== caller.token.project.id && !hasRole(caller, 'admin'))
+/**
+ * Lets the call through if its token reaches the project that its path names, and passes the policy's rule.
+ * @param rule A function, if the rule depends on the request. It is called only for a valid token.
+ */
+export async function authorise(call: Call, rule: RuleName | (() => RuleName)): Promise<UserCall> {
+  const { service, headers, params, logged = {} } = call;
+  const tokenId = headers['x-auth-token'];
+  if (typeof tokenId !== 'string' || tokenId === '')
+    fail('unauthenticated', 'The request has no X-Auth-Token.');
+  const caller = await service.callers.identify(tokenId);
+  const { token } = caller;
+  Object.assign(logged, { userId: token.user.id, projectId: token.project.id });
+
+  const { project = token.project.id } = params;
+  const rights = new Rights(service.policy, token, project);
+  if (project !== token.project.id && !rights.isAdmin && !token.isSystemScoped)
     fail('forbidden', 'The token is for another project.');
-  if (!hasRole(caller, role)) fail('forbidden', `This needs the role "${role}".`);
-  return { ...call, caller, session: call.service.session(caller.cloud, call.claim) };
+  rights.require(typeof rule === 'string' ? rule : rule());
+
+  const cloud = token.isSystemScoped ? inProject(caller.cloud, project) : caller.cloud;
+  const session = service.session({ token, cloud }, call.claim, projectKey(cloud));
+  return { ...call, caller, rights, session };
+}
+
+/** Whoever reaches into another project reads its objects with their own token. */
+export function inProject(cloud: Cloud, projectId: string): Cloud {
+  return { ...cloud, identity: { ...cloud.identity, projectId } };
 }

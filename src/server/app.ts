@@ -104,7 +104,7 @@ async function dispatch(route: Route, call: Call): Promise<Reply> {
     case 'guest':
       return route.handle(call);
     default: {
-      const userCall = await authorise(call, route.access);
+      const userCall = await authorise(call, () => route.narrowerRule?.(call) ?? route.access);
       return redactingErrors(userCall.session, async () => route.handle(userCall));
     }
   }

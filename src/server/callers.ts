@@ -3,15 +3,6 @@ import { type Clock, type Cloud, CloudError, type Connector, type Token } from '
 import { Cache } from './cache.ts';
 import type { ServiceConfig } from './config.ts';
 
-export type Role = 'reader' | 'member' | 'admin';
-
-/** Keystone's names for each of our roles. Each includes the ones before it. */
-const ROLE_NAMES: Readonly<Record<Role, readonly string[]>> = {
-  reader: ['reader', 'member', '_member_', 'heat_stack_owner', 'admin'],
-  member: ['member', '_member_', 'heat_stack_owner', 'admin'],
-  admin: ['admin'],
-};
-
 const CACHED_TOKENS = 2000;
 
 /** Someone whose token Keystone has vouched for. */
@@ -19,10 +10,6 @@ export interface Caller {
   readonly token: Token;
   /** Acts with that token, and no longer than it lasts. */
   readonly cloud: Cloud;
-}
-
-export function hasRole({ token }: Caller, role: Role): boolean {
-  return token.roles.some((name) => ROLE_NAMES[role].includes(name.toLowerCase()));
 }
 
 /** Checks tokens and signatures. Most tokens can vouch for themselves, and need no account of the service's own. */
@@ -41,7 +28,12 @@ export class Callers {
       tokenId,
       async () => {
         const connector = await this.connector();
-        const credentials = { method: 'token', token: tokenId, project: undefined } as const;
+        const credentials = {
+          method: 'token',
+          token: tokenId,
+          project: undefined,
+          takesSystemScope: true,
+        } as const;
         const token = await connector
           .logIn(credentials)
           .catch(async (error) => {

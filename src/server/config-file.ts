@@ -1,4 +1,5 @@
-import { dirname, resolve } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import ipaddr from 'ipaddr.js';
 import {
@@ -22,6 +23,8 @@ import type { StateLocation } from '../store/index.ts';
 import type { ServiceConfig } from './config.ts';
 import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
 import type { LogLevel } from './log.ts';
+import type { AccessPolicy } from './policy/access-policy.ts';
+import { readPolicy } from './policy/policy-file.ts';
 import { readGlobalEnvironment } from './sources/global-environment.ts';
 
 /** What a configuration file says. If it names no cloud, the usual `OS_*` variables do. */
@@ -81,6 +84,7 @@ export async function readConfiguration(path: string): Promise<Configuration> {
       password: reader.password(domain, 'stack_domain'),
       role: domain.role,
     },
+    policy: reader.policy(file),
     tokenCacheSeconds: file.token_cache_seconds,
     settleSeconds: file.settle_seconds,
     hiddenTags: file.hidden_tags,
@@ -208,9 +212,35 @@ class Reader {
     return pair;
   }
 
+  policy({ policy_file: file, policy_folders: folders }: ConfigFile): AccessPolicy | undefined {
+    const sources = [
+      file === undefined ? undefined : this.#source(file, ['policy_file']),
+      ...folders.flatMap((folder, index) => this.#sourcesIn(folder, ['policy_folders', index])),
+    ];
+    return this.#found.attempt(() => readPolicy(sources.filter((source) => source !== undefined)));
+  }
+
+  /** In order of name. As in oslo.policy, hidden files and inner folders are left out. */
+  #sourcesIn(folder: string, at: Path): (Source | undefined)[] {
+    try {
+      return readdirSync(resolve(this.folder, folder), { withFileTypes: true })
+        .filter((entry) => !entry.isDirectory() && !entry.name.startsWith('.'))
+        .map(({ name }) => join(folder, name))
+        .sort()
+        .map((path) => this.#source(path, at));
+    } catch (error) {
+      this.#refuse(at, `must be a folder that can be read (${(error as NodeJS.ErrnoException).code})`);
+      return [];
+    }
+  }
+
   #text(given: string, at: Path): string {
+    return this.#source(given, at)?.text ?? '';
+  }
+
+  #source(given: string, at: Path): Source | undefined {
     const path = resolve(this.folder, given);
-    return this.#found.attempt(() => readSource(path, path, this.#nodeAt(at)?.span).text) ?? '';
+    return this.#found.attempt(() => readSource(path, path, this.#nodeAt(at)?.span));
   }
 
   #refuse(at: Path, demand: string): void {

@@ -52,6 +52,8 @@ export const CONFIG_SCHEMA = {
     password: p.string(),
     password_file: p.string(),
   }),
+  policy_file: p.string(),
+  policy_folders: texts,
   token_cache_seconds: amount(DEFAULT_CONFIG.tokenCacheSeconds),
   settle_seconds: amount(DEFAULT_CONFIG.settleSeconds),
   environment_folder: p.string(),

@@ -1,5 +1,6 @@
 import { getHeapStatistics } from 'node:v8';
 import type { ConnectorSettings, Reference } from '../openstack/index.ts';
+import type { AccessPolicy } from './policy/access-policy.ts';
 import type { GlobalEnvironment } from './sources/global-environment.ts';
 
 /** All that an operator can set. */
@@ -22,6 +23,8 @@ export interface ServiceConfig {
   readonly trustee?: Trustee | undefined;
   /** Where guests that log in to Keystone get their users. Without it, those transports are refused. */
   readonly stackDomain?: StackDomainConfig | undefined;
+  /** Who may do what. Without it, the default rules hold. */
+  readonly policy?: AccessPolicy | undefined;
   /** How long a token is believed before Keystone is asked again. */
   readonly tokenCacheSeconds: number;
   /** How long after an unanswered create call its object may still appear. */

@@ -3,19 +3,19 @@ import { hostname } from 'node:os';
 import { fail } from '../document/index.ts';
 import {
   type Clock,
-  type Cloud,
   type Connector,
   openConnector,
   systemClock,
+  type Token,
   type Transport,
 } from '../openstack/index.ts';
-import { projectKey, type Session } from '../operations/index.ts';
-import type { GuestService } from '../resources/index.ts';
+import type { Session } from '../operations/index.ts';
+import { allTypes, type GuestService } from '../resources/index.ts';
 import type { Trust } from '../state/index.ts';
 import { Jobs, type RootStack, StateReader, type Storage, Store } from '../store/index.ts';
 import { Secrets } from '../tree/index.ts';
 import { Cache } from './cache.ts';
-import { Callers } from './callers.ts';
+import { type Caller, Callers } from './callers.ts';
 import { Checker } from './checking/checker.ts';
 import { pacer } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
@@ -23,6 +23,8 @@ import { Delegation } from './delegation.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
 import type { Engine } from './jobs/runner.ts';
 import { type MemoryClaim, MemoryPool } from './memory.ts';
+import { AccessPolicy } from './policy/access-policy.ts';
+import { Rights } from './policy/rights.ts';
 
 /** The part of pino's interface that the service uses. */
 export interface Log {
@@ -56,11 +58,14 @@ export class ServiceCore {
   readonly delegation: Delegation;
   readonly directory: StateReader;
   readonly jobs: Jobs;
+  /** It is replaced when the operator has the files read again. */
+  policy: AccessPolicy;
   /** Its URLs are known once the service listens. */
   guests: GuestService;
 
   constructor({ config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions) {
     this.config = config;
+    this.policy = config.policy ?? new AccessPolicy();
     this.storage = storage;
     this.log = log;
     this.clock = clock;
@@ -84,11 +89,11 @@ export class ServiceCore {
     if (!entry) fail('no-such-stack', `There is no stack "${stack}".`);
     const trustNow = async (): Promise<Trust | undefined> =>
       (await this.directory.stack(entry.record.id))?.trust;
-    return this.session(await this.delegation.cloudOf(entry, trustNow), claim, entry.project);
+    return this.session(await this.delegation.callerFor(entry, trustNow), claim, entry.project);
   }
 
   /** Every session of the service is made here. */
-  session(cloud: Cloud, claim: MemoryClaim | undefined, project: string = projectKey(cloud)): Session {
+  session({ token, cloud }: Caller, claim: MemoryClaim | undefined, project: string): Session {
     return {
       cloud,
       store: new Store(this.storage, project),
@@ -98,9 +103,16 @@ export class ServiceCore {
       pause: pacer(),
       memory: claim?.accountFor(project),
       mostResources: this.config.limits.resourcesPerStack,
+      forbiddenTypes: () => this.#typesForbiddenTo(token),
       guests: this.guests,
       settleSeconds: this.config.settleSeconds,
       holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
     };
+  }
+
+  #typesForbiddenTo(token: Token): string[] {
+    const rights = new Rights(this.policy, token);
+    const mapped = this.config.globalEnvironment?.types.keys() ?? [];
+    return [...allTypes().map(({ type }) => type), ...mapped].filter((type) => !rights.mayUse(type));
   }
 }

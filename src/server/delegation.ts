@@ -1,7 +1,6 @@
 import { Failure, fail } from '../document/index.ts';
 import {
   type Clock,
-  type Cloud,
   CloudError,
   type Connector,
   type Credentials,
@@ -42,9 +41,10 @@ export class Delegation {
   ) {}
 
   /** @param trustNow The stack's trust at the moment when a token runs out. */
-  async cloudOf(entry: RootStack, trustNow: () => Promise<Trust | undefined>): Promise<Cloud> {
+  async callerFor(entry: RootStack, trustNow: () => Promise<Trust | undefined>): Promise<Caller> {
     const token = (await this.#ownersCaller(entry))?.token ?? (await this.#trustToken(entry.trust));
-    return (await this.connector()).cloud(token, async () => this.#credentials(await trustNow()));
+    const cloud = (await this.connector()).cloud(token, async () => this.#credentials(await trustNow()));
+    return { token, cloud };
   }
 
   /** A new trust, if the stack has no living one from its owner and one can be made. */
@@ -74,7 +74,7 @@ export class Delegation {
     const { trust, owner } = entry;
     if (!trust) return;
     const maker = { ...entry, owner: owner?.userId === trust.userId ? owner : undefined };
-    await deleteTrust(await this.cloudOf(maker, async () => trust), trust);
+    await deleteTrust((await this.callerFor(maker, async () => trust)).cloud, trust);
   }
 
   async #ownersCaller({ owner }: RootStack): Promise<Caller | undefined> {

@@ -27,10 +27,11 @@ import {
 import { type RootStack, refuseName } from '../store/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { Records } from '../tree/index.ts';
-import { type Caller, hasRole } from './callers.ts';
+import type { Caller } from './callers.ts';
 import type { ServiceCore } from './core.ts';
 import { ownerFrom } from './delegation.ts';
 import type { JobRunner } from './jobs/runner.ts';
+import type { Rights } from './policy/rights.ts';
 import { projectIdOf, shownState } from './status.ts';
 import type { Trusts } from './trusts.ts';
 
@@ -45,6 +46,7 @@ const NO_RECORDS = new Records([]);
 
 interface Asker {
   readonly caller: Caller;
+  readonly rights: Rights;
   readonly session: Session;
 }
 
@@ -59,12 +61,13 @@ export class Intake {
 
   /** @param adopting The `resources` of an export, whose objects it takes over. */
   async create(
-    { caller, session }: Asker,
+    { caller, rights, session }: Asker,
     name: string,
     spec: StackSpec,
     adopting?: PlainObject,
   ): Promise<StackRecord> {
     const { config, jobs, worker } = this.service;
+    if (caller.token.isSystemScoped) fail('forbidden', 'Creating a stack takes a token of its project.');
     const { inputs, ...settings } = spec;
     const { project } = session.store;
     const blank = blankStack(session, name);
@@ -83,7 +86,7 @@ export class Intake {
     const job = this.#job(request, timeoutMinutes);
     const stack = { ...blank, serial: 1, revision: 1, tags, settings: { rollback, timeoutMinutes } };
     const submission = { job, payload: { adopting }, owner: ownerFrom(caller), replacing: [] };
-    const most = hasRole(caller, 'admin') ? Number.POSITIVE_INFINITY : config.limits.stacksPerProject;
+    const most = rights.isAdmin ? Number.POSITIVE_INFINITY : config.limits.stacksPerProject;
     await jobs.found(project, stack, inputs, submission, most);
     worker.wake(stack.id);
     return stack;
@@ -108,7 +111,7 @@ export class Intake {
   }
 
   async update(
-    caller: Caller,
+    { caller, rights }: Asker,
     view: StackView,
     { inputs, tags, rollback, timeoutMinutes }: StackSpec,
   ): Promise<void> {
@@ -121,6 +124,7 @@ export class Intake {
       if (stack.action === 'DELETE') refuseIn(stack, 'updated');
     };
     check(root.jobs);
+    await requireTypesOf(view, rights);
     const session = isOwnProject(caller, root)
       ? view.session
       : { ...(await this.service.sessionOf(root, undefined)), memory: view.session.memory };
@@ -128,17 +132,18 @@ export class Intake {
     await this.#takeOver(caller, root, this.#job(request, timeoutMinutes), { inputs }, check);
   }
 
-  async delete(caller: Caller, view: StackView): Promise<void> {
+  async delete({ caller, rights }: Asker, view: StackView): Promise<void> {
     const { root, owner } = view;
     const request: StackRequest = owner ? { kind: 'destroy-nested', key: owner.key } : { kind: 'destroy' };
     checkPreconditions(request, { stack: root.record, records: NO_RECORDS });
+    await requireTypesOf(view, rights);
     await admitDestroy(view);
     if (owner) return this.#whenIdle(caller, root, request);
     const spareToken = isOwnProject(caller, root) ? undefined : caller.token.id;
     await this.#takeOver(caller, root, this.#job(request), { spareToken });
   }
 
-  async cancel(caller: Caller, view: StackView, rollback: boolean): Promise<void> {
+  async cancel({ caller }: Asker, view: StackView, rollback: boolean): Promise<void> {
     const root = requireRoot(view, 'cancelled');
     const { record } = root;
     const { action, status } = shownState(root);
@@ -154,9 +159,10 @@ export class Intake {
   }
 
   /** Accepts a request that waits for no other: a check, a suspend, a resume, or work on a snapshot. */
-  async submit(caller: Caller, view: StackView, request: StackRequest): Promise<void> {
+  async submit({ caller, rights }: Asker, view: StackView, request: StackRequest): Promise<void> {
     const root = requireRoot(view, 'checked, suspended, resumed, snapshotted or restored');
     requireIdle(root);
+    await requireTypesOf(view, rights);
     checkPreconditions(request, {
       stack: root.record,
       records: await view.records(Number.POSITIVE_INFINITY),
@@ -165,12 +171,12 @@ export class Intake {
   }
 
   /** Gives the snapshot's id. */
-  async snapshot(caller: Caller, view: StackView, name: string | undefined): Promise<string> {
+  async snapshot(asker: Asker, view: StackView, name: string | undefined): Promise<string> {
     const most = this.service.config.limits.snapshotsPerStack;
     if (view.root.record.snapshots.length >= most)
       fail('over-limit', `A stack may have at most ${most} snapshots.`);
     const id = randomUUID();
-    await this.submit(caller, view, { kind: 'snapshot', id, name: name ?? id });
+    await this.submit(asker, view, { kind: 'snapshot', id, name: name ?? id });
     return id;
   }
 
@@ -234,6 +240,13 @@ export class Intake {
     const { clock, guests } = this.service;
     return { id: randomUUID(), request, timeoutMinutes, acceptedAt: clock.now(), guestUrls: guests.urls };
   }
+}
+
+/** As in Heat, whoever may not use a type may not act on a stack that has a resource of it. */
+async function requireTypesOf(view: StackView, rights: Rights): Promise<void> {
+  const records = await view.records(Number.POSITIVE_INFINITY);
+  for (const type of new Set(records.all.flatMap(({ type, declaredType }) => [type, declaredType])))
+    rights.requireType(type);
 }
 
 function isOwnProject({ token }: Caller, root: RootStack): boolean {

@@ -1,11 +1,10 @@
 import { fail } from '../document/index.ts';
-import type { Cloud } from '../openstack/index.ts';
 import { type Member, type Session, StackView } from '../operations/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { addressesDownTo, parentAddress, parseStackArn } from '../state/index.ts';
 import type { RootStack } from '../store/index.ts';
 import { objectTypeOf, Records } from '../tree/index.ts';
-import { hasRole } from './callers.ts';
+import { inProject } from './access.ts';
 import type { UserCall } from './route.ts';
 import type { Service } from './service.ts';
 import { projectIdOf } from './status.ts';
@@ -91,24 +90,27 @@ async function placeOfOwner(
 }
 
 /** To anyone but an administrator, another project's stack does not exist. */
-export function open(call: UserCall, place: Place | undefined): Located | undefined {
+export function open(
+  call: UserCall,
+  place: Place | undefined,
+  inAnyProject: boolean = call.rights.isAdmin,
+): Located | undefined {
   if (!place) return undefined;
   const { service, caller } = call;
   const { root, owners } = place;
   const isOwn = root.project === call.session.store.project;
-  if (!isOwn && !hasRole(caller, 'admin')) return undefined;
+  if (!isOwn && !inAnyProject) return undefined;
   const session = isOwn
     ? call.session
     : {
-        ...service.session(inProjectOf(root, caller.cloud), call.claim, root.project),
+        ...service.session(
+          { ...caller, cloud: inProject(caller.cloud, projectIdOf(root)) },
+          call.claim,
+          root.project,
+        ),
         secrets: call.session.secrets,
       };
   return { session, view: new StackView(session, service.directory, root, owners) };
-}
-
-/** An administrator reads another project's objects with their own token. */
-function inProjectOf(root: RootStack, cloud: Cloud): Cloud {
-  return { ...cloud, identity: { ...cloud.identity, projectId: projectIdOf(root) } };
 }
 
 function refuseStack(name: string): never {

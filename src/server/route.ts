@@ -1,7 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Session } from '../operations/index.ts';
-import type { Caller, Role } from './callers.ts';
+import type { Caller } from './callers.ts';
 import type { MemoryClaim } from './memory.ts';
+import type { RuleName } from './policy/defaults.ts';
+import type { Rights } from './policy/rights.ts';
 import type { Service } from './service.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -27,6 +29,7 @@ export interface Call {
 /** A request whose Keystone token has been checked. */
 export interface UserCall extends Call {
   readonly caller: Caller;
+  readonly rights: Rights;
   readonly session: Session;
 }
 
@@ -54,8 +57,10 @@ interface Endpoint {
 }
 
 export interface UserRoute extends Endpoint {
-  /** The least role that may call it. */
-  readonly access: Role;
+  /** The policy's rule that a caller must pass. */
+  readonly access: RuleName;
+  /** Gives the rule that stands in for `access`, where Heat has one for this very request. */
+  narrowerRule?(call: Call): RuleName | undefined;
   handle(call: UserCall): Reply | Promise<Reply>;
 }
 

@@ -8,6 +8,7 @@ import {
   parseJsonValue,
   toPlain,
   toText,
+  type Value,
 } from '../document/index.ts';
 import type { StackView } from '../operations/index.ts';
 import { INPUT_KEYS, inputsIn } from './inputs.ts';
@@ -40,6 +41,16 @@ export async function specToUpdate(call: UserCall, view: StackView, body: Dict):
   const isPatch = call.method === 'PATCH';
   const settings = settingsIn(body, isPatch ? last : { ...last, tags: [] });
   return { ...settings, inputs: await inputsIn(call, body, isPatch ? last.inputs : undefined) };
+}
+
+/** Whether a PATCH only has the stack brought into line with what is stored. Clients send empty maps for what they lack. */
+export function repeatsStoredInputs(body: Dict): boolean {
+  const isEmpty = (value: Value): boolean =>
+    (isDict(value) ? value.size : isList(value) && value.length) === 0;
+  return [...body].every(
+    ([key, value]) =>
+      key === 'existing' || value === null || (INPUT_KEYS.includes(toText(key)) && isEmpty(value)),
+  );
 }
 
 export interface Adoption {

@@ -7,6 +7,8 @@ export interface Account {
   readonly user: string;
   readonly project: string;
   readonly roles: readonly string[];
+  /** Laid over the token's body. */
+  readonly token?: object;
 }
 
 export const TRUSTEE = { user: { id: 'trustee' }, password: 'trustee-password' };
@@ -71,10 +73,12 @@ export class FakeKeystone {
   }
 
   async #show(token: string) {
-    const { user, project, roles } = this.tokens.get(token) as Account;
+    const { user, project, roles, token: more } = this.tokens.get(token) as Account;
     const named = (name: string) => ({ id: name, name });
     const real = JSON.parse((await this.#realToken()).body).token;
-    const body = { token: { ...real, user: named(user), project: named(project), roles: roles.map(named) } };
+    const body = {
+      token: { ...real, user: named(user), project: named(project), roles: roles.map(named), ...more },
+    };
     return answer(200, body, { 'x-subject-token': token });
   }
 

@@ -26,6 +26,8 @@ export interface Session extends Runtime {
   readonly lockWait?: LockWait | undefined;
   /** For each stack, counting nested ones. */
   readonly mostResources?: number | undefined;
+  /** The types that the service's policy keeps from this login. */
+  forbiddenTypes?(): readonly string[];
   /** Stands in for `checkInputs`, where inputs are checked before they get this far. */
   findingsOf?(inputs: StackInputs): readonly Diagnostic[];
 }

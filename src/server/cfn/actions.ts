@@ -1,6 +1,5 @@
 import { type Dict, dict, fail, parseJsonValue } from '../../document/index.ts';
 import { type Member, type StackView, templateOf } from '../../operations/index.ts';
-import { hasRole, type Role } from '../callers.ts';
 import { findStack, open, placeWithId } from '../locate.ts';
 import { eventsOf } from '../present/events.ts';
 import { resourcesOf } from '../present/resources.ts';
@@ -20,31 +19,24 @@ import {
 
 type Arguments = URLSearchParams;
 
-export interface Action {
-  /** The least role that may take it. */
-  readonly role: Role;
-  perform(call: UserCall, given: Arguments): Promise<unknown>;
-}
+/** The policy's rule for an action is `cloudformation:` and its name. */
+export type Action = (call: UserCall, given: Arguments) => Promise<unknown>;
 
 export const ACTIONS: ReadonlyMap<string, Action> = new Map<string, Action>([
-  ['ListStacks', { role: 'reader', perform: listStacks }],
-  ['DescribeStacks', { role: 'reader', perform: describeStacks }],
-  ['DescribeStackEvents', { role: 'reader', perform: describeStackEvents }],
-  ['DescribeStackResource', { role: 'reader', perform: describeStackResource }],
-  ['DescribeStackResources', { role: 'reader', perform: describeStackResources }],
-  ['ListStackResources', { role: 'reader', perform: listStackResources }],
-  // A secret may be anywhere in a template.
-  ['GetTemplate', { role: 'member', perform: getTemplate }],
+  ['ListStacks', listStacks],
+  ['DescribeStacks', describeStacks],
+  ['DescribeStackEvents', describeStackEvents],
+  ['DescribeStackResource', describeStackResource],
+  ['DescribeStackResources', describeStackResources],
+  ['ListStackResources', listStackResources],
+  ['GetTemplate', getTemplate],
   // Heat has no prices either, and gives this address.
-  [
-    'EstimateTemplateCost',
-    { role: 'reader', perform: async () => ({ Url: 'http://en.wikipedia.org/wiki/Gratis' }) },
-  ],
-  ['ValidateTemplate', { role: 'member', perform: validateTemplate }],
-  ['CreateStack', { role: 'member', perform: createStack }],
-  ['UpdateStack', { role: 'member', perform: updateStack }],
-  ['CancelUpdateStack', { role: 'member', perform: cancelUpdateStack }],
-  ['DeleteStack', { role: 'member', perform: deleteStack }],
+  ['EstimateTemplateCost', async () => ({ Url: 'http://en.wikipedia.org/wiki/Gratis' })],
+  ['ValidateTemplate', validateTemplate],
+  ['CreateStack', createStack],
+  ['UpdateStack', updateStack],
+  ['CancelUpdateStack', cancelUpdateStack],
+  ['DeleteStack', deleteStack],
 ]);
 
 async function listStacks(call: UserCall): Promise<object> {
@@ -68,7 +60,7 @@ async function describeStackResource(call: UserCall, given: Arguments): Promise<
   const member =
     (await view.member(name)) ??
     fail('no-such-resource', `The stack "${view.name}" has no resource "${name}".`);
-  return { StackResourceDetail: await resourceDetail(view, member, hasRole(call.caller, 'member')) };
+  return { StackResourceDetail: await resourceDetail(view, member, call.rights.seesSecrets) };
 }
 
 async function describeStackResources(call: UserCall, given: Arguments): Promise<object> {
@@ -121,17 +113,17 @@ async function createStack(call: UserCall, given: Arguments): Promise<object> {
 
 async function updateStack(call: UserCall, given: Arguments): Promise<object> {
   const view = await namedStack(call, given);
-  await call.service.intake.update(call.caller, view, await specToUpdate(call, view, restBody(given)));
+  await call.service.intake.update(call, view, await specToUpdate(call, view, restBody(given)));
   return { StackId: identityOf(view).StackId };
 }
 
 async function cancelUpdateStack(call: UserCall, given: Arguments): Promise<object> {
-  await call.service.intake.cancel(call.caller, await namedStack(call, given), true);
+  await call.service.intake.cancel(call, await namedStack(call, given), true);
   return {};
 }
 
 async function deleteStack(call: UserCall, given: Arguments): Promise<string> {
-  await call.service.intake.delete(call.caller, await namedStack(call, given));
+  await call.service.intake.delete(call, await namedStack(call, given));
   return '';
 }
 

@@ -2,6 +2,7 @@ import { fail } from '../../document/index.ts';
 import { redactingErrors } from '../../operations/index.ts';
 import { authorise } from '../access.ts';
 import { describeForGuest } from '../guests/describe.ts';
+import type { RuleName } from '../policy/defaults.ts';
 import type { Call, Reply, Route } from '../route.ts';
 import { ACTIONS } from './actions.ts';
 import { actionReply, argumentsOf } from './replies.ts';
@@ -27,10 +28,7 @@ async function takeAction(call: Call): Promise<Reply> {
 
   const token = await call.service.callers.tokenForSignature(claimOf(call, given));
   const action = ACTIONS.get(name) ?? fail('unknown-action', `There is no action "${name}".`);
-  const userCall = await authorise({ ...call, headers: { 'x-auth-token': token } }, action.role);
-  return actionReply(
-    call,
-    name,
-    await redactingErrors(userCall.session, () => action.perform(userCall, given)),
-  );
+  const rule = `cloudformation:${name}` as RuleName;
+  const userCall = await authorise({ ...call, headers: { 'x-auth-token': token } }, rule);
+  return actionReply(call, name, await redactingErrors(userCall.session, () => action(userCall, given)));
 }

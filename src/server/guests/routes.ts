@@ -1,7 +1,6 @@
 import { EMPTY_DICT, fail, parseJsonValue } from '../../document/index.ts';
 import { type GuestResource, metadataFor, redactingErrors, type StackView } from '../../operations/index.ts';
 import { authorise } from '../access.ts';
-import { hasRole } from '../callers.ts';
 import { clearHooks } from '../hooks.ts';
 import { locateResource } from '../locate.ts';
 import { type Call, RESOURCE, type Reply, type Route } from '../route.ts';
@@ -14,7 +13,7 @@ async function signal(call: Call): Promise<Reply> {
   const guest = await tokenGuest(call);
   if (guest) return deliver(call, requireOwnPath(call, guest));
 
-  const { session, view, member } = await locateResource(await authorise(call, 'member'));
+  const { session, view, member } = await locateResource(await authorise(call, 'resource:signal'));
   const body = call.text.trim() === '' ? undefined : parseJsonValue(call.text);
   if (await clearHooks(session, view, member.name, body)) return { body: null };
   const record = member.record ?? fail('resource-not-made', `"${member.name}" has not been made yet.`);
@@ -35,12 +34,12 @@ async function metadata(call: Call): Promise<Reply> {
 async function usersSubject(
   call: Call,
 ): Promise<Partial<GuestResource> & { view: StackView; showSecrets: boolean }> {
-  const userCall = await authorise(call, 'reader');
+  const userCall = await authorise(call, 'resource:metadata');
   const { view, member } = await locateResource(userCall);
   return {
     view,
     ...(member.record && { record: member.record }),
-    showSecrets: hasRole(userCall.caller, 'member'),
+    showSecrets: userCall.rights.seesSecrets,
   };
 }
 

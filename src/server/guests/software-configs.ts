@@ -9,7 +9,6 @@ import {
   wholeSeconds,
 } from '../../resources/index.ts';
 import { holdRecords } from '../../tree/index.ts';
-import { hasRole } from '../callers.ts';
 import { badRequest, bodyOf, count, flag, textIn } from '../request.ts';
 import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
 
@@ -30,17 +29,13 @@ export async function requireRoom(
   call: UserCall,
   table: 'software_configs' | 'software_deployments',
 ): Promise<void> {
-  if (
-    hasRole(call.caller, 'admin') ||
-    (await call.session.store.software.count(table)) < MAX_SOFTWARE_OBJECTS
-  )
-    return;
+  if (call.rights.isAdmin || (await call.session.store.software.count(table)) < MAX_SOFTWARE_OBJECTS) return;
   fail('over-limit', `A project may have at most ${MAX_SOFTWARE_OBJECTS} ${table.replace('_', ' ')}.`);
 }
 
 /** Any of `keys` may hold a hidden parameter or a guest's credentials, so a reader gets none of them. */
-export function maskedForReaders({ caller }: UserCall, shown: Dict, keys: readonly string[]): Dict {
-  return hasRole(caller, 'member') ? shown : new Map([...shown, ...keys.map((key) => [key, MASK] as const)]);
+export function maskedForReaders({ rights }: UserCall, shown: Dict, keys: readonly string[]): Dict {
+  return rights.seesSecrets ? shown : new Map([...shown, ...keys.map((key) => [key, MASK] as const)]);
 }
 
 export function configFor(call: UserCall, shown: Dict): Dict {
@@ -104,7 +99,7 @@ export const CONFIG_ROUTES: readonly Route[] = [
     path: CONFIGS,
     summary: 'List software configs',
     query: ['limit', 'marker'],
-    access: 'reader',
+    access: 'software_configs:index',
     handle: list,
   },
   {
@@ -112,14 +107,14 @@ export const CONFIG_ROUTES: readonly Route[] = [
     path: CONFIGS,
     summary: 'Create a software config',
     body: ['name', 'group', 'config', 'inputs', 'outputs', 'options'],
-    access: 'member',
+    access: 'software_configs:create',
     handle: create,
   },
   {
     method: 'GET',
     path: `${CONFIGS}/:id`,
     summary: 'Show a software config',
-    access: 'reader',
+    access: 'software_configs:show',
     handle: show,
   },
   {
@@ -127,7 +122,7 @@ export const CONFIG_ROUTES: readonly Route[] = [
     path: `${CONFIGS}/:id`,
     summary: 'Delete a software config',
     status: 204,
-    access: 'member',
+    access: 'software_configs:delete',
     handle: remove,
   },
 ];

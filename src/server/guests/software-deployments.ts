@@ -122,7 +122,7 @@ async function metadata(call: Call): Promise<Reply> {
     if (guest.record.phase.id !== server) refuseReach();
     return { body: { metadata: await deploymentsMetadata(projectSoftware(store, store.software), server) } };
   }
-  const userCall = await authorise(call, 'reader');
+  const userCall = await authorise(call, 'software_deployments:metadata');
   const configs = await deploymentsMetadata(softwareOf(userCall), server);
   return { body: { metadata: configs.map((config) => configFor(userCall, config)) } };
 }
@@ -138,7 +138,7 @@ export const DEPLOYMENT_ROUTES: readonly Route[] = [
     path: ALL,
     summary: 'List software deployments',
     query: ['server_id'],
-    access: 'reader',
+    access: 'software_deployments:index',
     handle: list,
   },
   {
@@ -146,16 +146,22 @@ export const DEPLOYMENT_ROUTES: readonly Route[] = [
     path: ALL,
     summary: 'Create a software deployment',
     body: ['server_id', ...CHANGE_KEYS],
-    access: 'member',
+    access: 'software_deployments:create',
     handle: create,
   },
-  { method: 'GET', path: ONE, summary: 'Show a software deployment', access: 'reader', handle: show },
+  {
+    method: 'GET',
+    path: ONE,
+    summary: 'Show a software deployment',
+    access: 'software_deployments:show',
+    handle: show,
+  },
   {
     method: 'PUT',
     path: ONE,
     summary: 'Change a software deployment',
     body: CHANGE_KEYS,
-    access: 'member',
+    access: 'software_deployments:update',
     handle: update,
   },
   {
@@ -163,7 +169,7 @@ export const DEPLOYMENT_ROUTES: readonly Route[] = [
     path: ONE,
     summary: 'Delete a software deployment',
     status: 204,
-    access: 'member',
+    access: 'software_deployments:delete',
     handle: remove,
   },
   {

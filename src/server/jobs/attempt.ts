@@ -99,6 +99,6 @@ async function logIn(
 ): Promise<Session> {
   return service.sessionOf(entry, claim).catch(async (error) => {
     if (!spareToken || error instanceof CloudError) throw error;
-    return service.session((await service.callers.identify(spareToken)).cloud, claim, entry.project);
+    return service.session(await service.callers.identify(spareToken), claim, entry.project);
   });
 }

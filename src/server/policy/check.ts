@@ -58,7 +58,9 @@ export function leavesOf(check: Check): Check[] {
 function filledIn(pattern: string, target: Target): string | undefined {
   const names = [...pattern.matchAll(PLACEHOLDER)].flatMap(([, name]) => name ?? []);
   if (!names.every((name) => Object.hasOwn(target, name))) return undefined;
-  return pattern.replace(PLACEHOLDER, (_, name?: string) => (name === undefined ? '%' : (target[name] ?? '')));
+  return pattern.replace(PLACEHOLDER, (_, name?: string) =>
+    name === undefined ? '%' : (target[name] ?? ''),
+  );
 }
 
 /** A list on the way stands for each of its items. */

@@ -1,7 +1,7 @@
-import { closest } from 'fastest-levenshtein';
 import {
   child,
   Diagnostics,
+  didYouMean,
   EMPTY_DICT,
   Failure,
   isDict,
@@ -28,7 +28,9 @@ interface WrittenRule {
 /** Reads policy files in YAML or JSON, of which a later one wins. Throws one `Failure` with every mistake. */
 export function readPolicy(sources: readonly Source[]): AccessPolicy {
   const found = new Diagnostics();
-  const written = new Map(sources.flatMap((source) => rulesIn(source, found)).map((rule) => [rule.name, rule]));
+  const written = new Map(
+    sources.flatMap((source) => rulesIn(source, found)).map((rule) => [rule.name, rule]),
+  );
   found.throwIfErrors();
 
   const policy = new AccessPolicy(new Map([...written].map(([name, { check }]) => [name, check])));
@@ -37,11 +39,12 @@ export function readPolicy(sources: readonly Source[]): AccessPolicy {
     const report = (message: string, hint?: string): void =>
       void found.error('bad-config', message, { span, hint });
     for (const missing of rulesNamedIn(leavesOf(check)).filter((other) => !policy.has(other)))
-      report(`There is no rule "${missing}".`, `Did you mean "${closest(missing, policy.names)}"?`);
-    if (rulesNamedIn(policy.checksBehind(name)).includes(name)) report(`The rule "${name}" leads back to itself.`);
+      report(`There is no rule "${missing}".`, didYouMean(missing, policy.names));
+    if (rulesNamedIn(policy.checksBehind(name)).includes(name))
+      report(`The rule "${name}" leads back to itself.`);
     // A misspelt rule would leave the default in force, which may allow more.
     if (KNOWN_SECTIONS.has(sectionOf(name) ?? '') && !KNOWN_NAMES.includes(name) && !used.has(name))
-      report(`No request is checked against "${name}".`, `Did you mean "${closest(name, KNOWN_NAMES)}"?`);
+      report(`No request is checked against "${name}".`, didYouMean(name, KNOWN_NAMES));
   }
   found.throwIfErrors();
   return policy;

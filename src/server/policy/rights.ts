@@ -10,6 +10,7 @@ export class Rights {
   /** An administrator reaches the stacks of every project. */
   readonly isAdmin: boolean;
   readonly #credentials: PolicyCredentials;
+  #seesSecrets: boolean | undefined;
 
   /** @param projectId The project that a system-scoped token asks about. Any other token is judged in its own. */
   constructor(
@@ -22,8 +23,15 @@ export class Rights {
     this.#credentials = { ...this.#credentials, is_admin: this.isAdmin };
   }
 
+  get seesSecrets(): boolean {
+    this.#seesSecrets ??= this.allows('hearth:show_secrets');
+    return this.#seesSecrets;
+  }
+
   allows(rule: RuleName): boolean {
-    return this.#passes(rule, { project_id: this.token.isSystemScoped ? this.projectId : this.token.project.id });
+    return this.#passes(rule, {
+      project_id: this.token.isSystemScoped ? this.projectId : this.token.project.id,
+    });
   }
 
   require(rule: RuleName): void {

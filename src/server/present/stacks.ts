@@ -3,7 +3,6 @@ import type { Output, StackView } from '../../operations/index.ts';
 import { type StatusReport, statusText } from '../../state/index.ts';
 import type { Evaluated } from '../../template/index.ts';
 import { masked } from '../../tree/index.ts';
-import { hasRole } from '../callers.ts';
 import { errorText } from '../errors.ts';
 import { NO_DESCRIPTION, NO_OUTPUT_DESCRIPTION, stackReason } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
@@ -126,11 +125,11 @@ export async function shownOutputs(call: UserCall, view: StackView, only?: strin
 }
 
 /** A member gets a secret in clear, as from Heat. A reader never does. */
-export function shownValue({ caller }: UserCall, { value, secret }: Evaluated): Value {
-  return hasRole(caller, 'member') ? value : masked(value, secret);
+export function shownValue({ rights }: UserCall, { value, secret }: Evaluated): Value {
+  return rights.seesSecrets ? value : masked(value, secret);
 }
 
 /** The project is named to those who can see more than one. */
-export function projectShownTo({ caller }: UserCall, view: StackView): string | undefined {
-  return hasRole(caller, 'admin') ? projectIdOf(view.root) : undefined;
+export function projectShownTo({ rights }: UserCall, view: StackView): string | undefined {
+  return rights.isAdmin || rights.allows('stacks:global_index') ? projectIdOf(view.root) : undefined;
 }

@@ -35,14 +35,14 @@ export const ABOUT_ROUTES: readonly Route[] = [
     method: 'GET',
     path: `${PROJECT}/build_info`,
     summary: "Give the service's version",
-    access: 'reader',
+    access: 'build_info:build_info',
     handle: () => ({ body: { api: { revision: REVISION }, engine: { revision: REVISION } } }),
   },
   {
     method: 'GET',
     path: `${PROJECT}/services`,
     summary: 'List the processes that run jobs',
-    access: 'admin',
+    access: 'service:index',
     async handle({ service: { worker, clock } }) {
       const time = (milliseconds: number): string => new Date(milliseconds).toISOString().replace('Z', '000');
       const services = (await worker.engines()).map(({ id, host, startedAt }) => ({

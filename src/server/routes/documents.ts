@@ -13,14 +13,13 @@ export const DOCUMENT_ROUTES: readonly Route[] = [
     method: 'DELETE',
     path: `${STACK}/abandon`,
     summary: 'Export a stack and forget it, leaving its objects in the cloud',
-    access: 'member',
+    access: 'stacks:abandon',
     handle: abandon,
   },
 ];
 
-/** A secret may be anywhere in what users wrote, so a reader gets none of it. */
 function document(
-  name: string,
+  name: 'template' | 'environment' | 'files' | 'export',
   summary: string,
   read: (view: StackView, call: UserCall) => Promise<Value>,
 ): UserRoute {
@@ -28,7 +27,7 @@ function document(
     method: 'GET',
     path: `${STACK}/${name}`,
     summary,
-    access: 'member',
+    access: `stacks:${name}`,
     handle: async (call) => ({ body: await read((await locateStack(call)).view, call) }),
   };
 }

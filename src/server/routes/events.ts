@@ -22,7 +22,7 @@ export const EVENT_ROUTES: readonly Route[] = [
     path: `${STACK}/events`,
     summary: "List a stack's events",
     query: QUERY,
-    access: 'reader',
+    access: 'events:index',
     handle: list,
   },
   {
@@ -30,14 +30,14 @@ export const EVENT_ROUTES: readonly Route[] = [
     path: `${RESOURCE}/events`,
     summary: "List a resource's events",
     query: QUERY,
-    access: 'reader',
+    access: 'events:index',
     handle: list,
   },
   {
     method: 'GET',
     path: `${RESOURCE}/events/:event`,
     summary: 'Show one event',
-    access: 'reader',
+    access: 'events:show',
     handle: show,
   },
 ];

@@ -24,7 +24,7 @@ function lookup(method: Method, rest: string): UserRoute {
     path: `${PROJECT}/stacks/:stack${rest}`,
     summary: "Redirect to the path with the stack's name and id",
     status: 302,
-    access: method === 'GET' ? 'reader' : 'member',
+    access: method === 'GET' ? 'stacks:lookup' : 'hearth:lookup_to_change',
     async handle(call) {
       const { stack = '' } = call.params;
       const { view } = await findStack(call, stack);

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import manifest from '../../../package.json' with { type: 'json' };
+import { defaultRoleFor } from '../policy/defaults.ts';
 import type { Route } from '../route.ts';
 
 const PATH_PARAMETER = /:(\w+)|\*$/g;
@@ -54,7 +55,9 @@ function operationOf({ path, summary, access, query = [], body, status = 200 }: 
   const error = { 'application/json': { schema: { $ref: '#/components/schemas/Error' } } };
   return {
     summary,
-    'x-access': access,
+    ...(access === 'public' || access === 'guest'
+      ? { 'x-access': access }
+      : { 'x-access': defaultRoleFor(access), 'x-policy-rule': access }),
     security: takesToken ? [{ token: [] }] : [],
     parameters: [
       ...inPath.map((name) => ({ name, in: 'path', required: true, schema })),

@@ -1,7 +1,6 @@
 import { compareText, fail } from '../../document/index.ts';
 import { compilePattern } from '../../regex/index.ts';
-import { allTypes, findType, isAdminOnly } from '../../resources/index.ts';
-import { hasRole } from '../callers.ts';
+import { allTypes, findType } from '../../resources/index.ts';
 import { cfnSkeleton, hotSkeleton, type ShownType, typeSchema } from '../present/types.ts';
 import { badRequest, flag } from '../request.ts';
 import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
@@ -15,7 +14,7 @@ export const RESOURCE_TYPE_ROUTES: readonly Route[] = [
     path: TYPES,
     summary: 'List the types that the caller can deploy',
     query: ['name', 'support_status', 'with_description'],
-    access: 'reader',
+    access: 'stacks:list_resource_types',
     handle: listTypes,
   },
   {
@@ -23,7 +22,7 @@ export const RESOURCE_TYPE_ROUTES: readonly Route[] = [
     path: `${TYPES}/:type`,
     summary: "Show a type's properties and attributes",
     query: ['with_description'],
-    access: 'reader',
+    access: 'stacks:resource_schema',
     handle: (call) => ({ body: typeSchema(...namedType(call), flag(call, 'with_description')) }),
   },
   {
@@ -31,7 +30,7 @@ export const RESOURCE_TYPE_ROUTES: readonly Route[] = [
     path: `${TYPES}/:type/template`,
     summary: 'Give a template with one resource of a type',
     query: ['template_type'],
-    access: 'reader',
+    access: 'stacks:generate_template',
     handle(call) {
       const format = (call.query.get('template_type') ?? 'cfn').toLowerCase();
       if (format !== 'cfn' && format !== 'hot') badRequest('"template_type" must be cfn or hot.');
@@ -39,10 +38,6 @@ export const RESOURCE_TYPE_ROUTES: readonly Route[] = [
     },
   },
 ];
-
-function mayUse({ caller }: UserCall, name: string): boolean {
-  return !isAdminOnly(name) || hasRole(caller, 'admin');
-}
 
 function listTypes(call: UserCall): Reply {
   const { query, service } = call;
@@ -66,7 +61,7 @@ function listTypes(call: UserCall): Reply {
       ([, { support = 'supported' }]) =>
         support !== 'hidden' && (status ?? support).toLowerCase() === support,
     )
-    .filter(([name]) => mayUse(call, name) && pattern.match(name))
+    .filter(([name]) => call.rights.mayUse(name) && pattern.match(name))
     .sort(([left], [right]) => compareText(left, right));
   const withDescription = flag(call, 'with_description');
   const shown = listed.map(([name, { doc }]) =>
@@ -77,7 +72,7 @@ function listTypes(call: UserCall): Reply {
 
 function namedType(call: UserCall): [string, ShownType] {
   const { type: name = '' } = call.params;
-  if (!mayUse(call, name)) fail('forbidden', `Only an administrator may use the type ${name}.`);
+  call.rights.requireType(name);
   const mapped = call.service.config.globalEnvironment?.types.get(name);
   if (mapped) return [name, mapped];
   const type = findType(name) ?? fail('no-such-type', `There is no resource type "${name}".`);

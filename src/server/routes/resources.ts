@@ -28,7 +28,7 @@ export const RESOURCE_ROUTES: readonly Route[] = [
     path: `${STACK}/resources`,
     summary: "List a stack's resources",
     query: LIST_QUERY,
-    access: 'reader',
+    access: 'resource:index',
     handle: list,
   },
   {
@@ -36,7 +36,7 @@ export const RESOURCE_ROUTES: readonly Route[] = [
     path: RESOURCE,
     summary: 'Show a resource, with its attributes',
     query: ['with_attr'],
-    access: 'reader',
+    access: 'resource:show',
     handle: show,
   },
   {
@@ -44,7 +44,7 @@ export const RESOURCE_ROUTES: readonly Route[] = [
     path: RESOURCE,
     summary: 'Mark a resource as unhealthy, or as healthy again',
     body: MARK_KEYS,
-    access: 'member',
+    access: 'resource:mark_unhealthy',
     handle: mark,
   },
 ];

@@ -14,7 +14,7 @@ export const SNAPSHOT_ROUTES: readonly Route[] = [
     method: 'GET',
     path: SNAPSHOTS,
     summary: "List a stack's snapshots",
-    access: 'reader',
+    access: 'stacks:list_snapshots',
     handle: async (call) => ({ body: { snapshots: await snapshotsAt(call) } }),
   },
   {
@@ -22,14 +22,14 @@ export const SNAPSHOT_ROUTES: readonly Route[] = [
     path: SNAPSHOTS,
     summary: 'Take a snapshot',
     body: ['name'],
-    access: 'member',
+    access: 'stacks:snapshot',
     handle: take,
   },
   {
     method: 'GET',
     path: SNAPSHOT,
     summary: 'Show a snapshot',
-    access: 'reader',
+    access: 'stacks:show_snapshot',
     handle: async (call) => ({ body: { snapshot: await snapshotAt(call, call.params.snapshot) } }),
   },
   {
@@ -37,7 +37,7 @@ export const SNAPSHOT_ROUTES: readonly Route[] = [
     path: SNAPSHOT,
     summary: 'Delete a snapshot',
     status: 204,
-    access: 'member',
+    access: 'stacks:delete_snapshot',
     handle: discard,
   },
   {
@@ -45,7 +45,7 @@ export const SNAPSHOT_ROUTES: readonly Route[] = [
     path: `${SNAPSHOT}/restore`,
     summary: 'Bring a stack back to a snapshot',
     status: 202,
-    access: 'member',
+    access: 'stacks:restore_snapshot',
     handle: restore,
   },
 ];
@@ -61,13 +61,13 @@ interface ShownSnapshot {
 
 async function take(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  const id = await call.service.intake.snapshot(call.caller, view, textIn(bodyOf(call), 'name'));
+  const id = await call.service.intake.snapshot(call, view, textIn(bodyOf(call), 'name'));
   return { body: await snapshotAt(call, id) };
 }
 
 async function discard(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.intake.submit(call.caller, view, {
+  await call.service.intake.submit(call, view, {
     kind: 'delete-snapshot',
     snapshot: call.params.snapshot ?? '',
   });
@@ -76,7 +76,7 @@ async function discard(call: UserCall): Promise<Reply> {
 
 async function restore(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.intake.submit(call.caller, view, {
+  await call.service.intake.submit(call, view, {
     kind: 'restore',
     snapshot: call.params.snapshot ?? '',
   });

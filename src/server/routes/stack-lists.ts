@@ -1,9 +1,8 @@
 import { fail } from '../../document/index.ts';
 import type { StackView } from '../../operations/index.ts';
 import { statusText } from '../../state/index.ts';
-import type { StackFilter } from '../../store/index.ts';
+import type { RootStack, StackFilter } from '../../store/index.ts';
 import type { Records } from '../../tree/index.ts';
-import { hasRole } from '../callers.ts';
 import { open } from '../locate.ts';
 import {
   type Filters,
@@ -49,7 +48,7 @@ export const STACK_LIST_ROUTES: readonly Route[] = [
     path: `${PROJECT}/stacks`,
     summary: 'List stacks',
     query: QUERY,
-    access: 'reader',
+    access: 'stacks:index',
     handle: (call) => list(call, async (view) => stackSummary(call, view)),
   },
   {
@@ -57,8 +56,8 @@ export const STACK_LIST_ROUTES: readonly Route[] = [
     path: `${PROJECT}/stacks/detail`,
     summary: 'List stacks with their parameters and outputs',
     query: QUERY,
-    access: 'reader',
-    handle: (call) => list(call, (view) => stackDetail(call, view, { outputs: true })),
+    access: 'stacks:detail',
+    handle: listInDetail,
   },
 ];
 
@@ -108,23 +107,38 @@ async function plainPage(call: UserCall, isWanted: (view: StackView) => boolean)
   const page: StackView[] = [];
   for await (const root of call.service.directory.stacksByAge(filter, stretch)) {
     if (page.length >= limit) break;
-    const view = open(call, { root, owners: [] })?.view;
+    const view = listedView(call, root);
     if (view && isWanted(view)) page.push(view);
   }
   return page;
 }
 
-/** As in Heat, an administrator sees every project's. */
+/** As in Heat, an administrator sees every project's stacks without asking. */
+function listsAllProjects(call: UserCall): boolean {
+  if (!flag(call, 'global_tenant')) return call.rights.isAdmin;
+  call.rights.require('stacks:global_index');
+  return true;
+}
+
+/** The right to list other projects' stacks is no right to read their parameters and outputs. */
+function listInDetail(call: UserCall): Promise<Reply> {
+  if (listsAllProjects(call) && !call.rights.isAdmin)
+    fail('forbidden', "Only an administrator may list other projects' stacks in detail.");
+  return list(call, (view) => stackDetail(call, view, { outputs: true }));
+}
+
+function listedView(call: UserCall, root: RootStack): StackView | undefined {
+  return open(call, { root, owners: [] }, listsAllProjects(call))?.view;
+}
+
 function visibleTo(call: UserCall): StackFilter {
-  const isAdmin = hasRole(call.caller, 'admin');
-  if (flag(call, 'global_tenant') && !isAdmin) fail('forbidden', '"global_tenant" needs the role "admin".');
-  const project = isAdmin ? undefined : call.session.store.project;
+  const project = listsAllProjects(call) ? undefined : call.session.store.project;
   return { project, withDeleted: flag(call, 'show_deleted') };
 }
 
 async function visibleStacks(call: UserCall): Promise<StackView[]> {
   const entries = await call.service.directory.stacks(visibleTo(call));
-  const roots = entries.flatMap((root) => open(call, { root, owners: [] })?.view ?? []);
+  const roots = entries.flatMap((root) => listedView(call, root) ?? []);
   if (!flag(call, 'show_nested')) return roots;
   const trees = roots.map(async (view) => treeOf(view, await view.records(Number.POSITIVE_INFINITY)));
   return (await Promise.all(trees)).flat();
@@ -144,7 +158,7 @@ async function withMarker(call: UserCall, listed: readonly StackView[]): Promise
 async function markedStack(call: UserCall): Promise<StackView | undefined> {
   const marker = call.query.get('marker');
   const root = marker ? await call.service.directory.stack(marker) : undefined;
-  return root && open(call, { root, owners: [] })?.view;
+  return root && listedView(call, root);
 }
 
 function hasWantedTags(call: UserCall, { owner, root }: StackView): boolean {

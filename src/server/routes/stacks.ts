@@ -1,14 +1,23 @@
 import { type Dict, fail } from '../../document/index.ts';
-import { blankStack, blueprintFor, checkTags, planRequest } from '../../operations/index.ts';
+import { blankStack, blueprintFor, checkTags, planRequest, type StackView } from '../../operations/index.ts';
 import { requireRoot } from '../intake.ts';
 import { locateStack } from '../locate.ts';
+import type { RuleName } from '../policy/defaults.ts';
 import { heatTime } from '../present/links.ts';
 import { PlanPreview } from '../present/previews.ts';
 import { outputSummaries, shownOutputs, stackDetail } from '../present/stacks.ts';
 import { NO_DESCRIPTION, NO_ID } from '../protocol.ts';
 import { badRequest, bodyOf, flag, textIn } from '../request.ts';
-import { PROJECT, type Reply, type Route, STACK, type UserCall } from '../route.ts';
-import { adoptionIn, STACK_KEYS, specToCreate, specToUpdate } from '../stack-specs.ts';
+import { type Call, PROJECT, type Reply, type Route, STACK, type UserCall } from '../route.ts';
+import { adoptionIn, repeatsStoredInputs, STACK_KEYS, specToCreate, specToUpdate } from '../stack-specs.ts';
+
+const ACTIONS = {
+  suspend: (call, view) => call.service.intake.submit(call, view, { kind: 'suspend' }),
+  resume: (call, view) => call.service.intake.submit(call, view, { kind: 'resume' }),
+  check: (call, view) => call.service.intake.submit(call, view, { kind: 'check' }),
+  cancel_update: (call, view) => call.service.intake.cancel(call, view, true),
+  cancel_without_rollback: (call, view) => call.service.intake.cancel(call, view, false),
+} satisfies Record<string, (call: UserCall, view: StackView) => Promise<void>>;
 
 export const STACK_ROUTES: readonly Route[] = [
   {
@@ -17,7 +26,7 @@ export const STACK_ROUTES: readonly Route[] = [
     summary: 'Create a stack, or adopt an exported one',
     body: STACK_KEYS.POST,
     status: 201,
-    access: 'member',
+    access: 'stacks:create',
     canRestart: true,
     handle: create,
   },
@@ -26,7 +35,7 @@ export const STACK_ROUTES: readonly Route[] = [
     path: `${PROJECT}/stacks/preview`,
     summary: 'Show the resources that a new stack would have',
     body: STACK_KEYS.POST,
-    access: 'member',
+    access: 'stacks:preview',
     canRestart: true,
     handle: previewCreate,
   },
@@ -35,7 +44,7 @@ export const STACK_ROUTES: readonly Route[] = [
     path: STACK,
     summary: 'Show a stack',
     query: ['resolve_outputs'],
-    access: 'reader',
+    access: 'stacks:show',
     handle: show,
   },
   {
@@ -44,7 +53,7 @@ export const STACK_ROUTES: readonly Route[] = [
     summary: 'Update a stack',
     body: STACK_KEYS.PUT,
     status: 202,
-    access: 'member',
+    access: 'stacks:update',
     canRestart: true,
     handle: update,
   },
@@ -54,7 +63,8 @@ export const STACK_ROUTES: readonly Route[] = [
     summary: 'Update a stack, building on what is stored',
     body: STACK_KEYS.PATCH,
     status: 202,
-    access: 'member',
+    access: 'stacks:update_patch',
+    narrowerRule: (call) => (repeatsStoredInputs(bodyOf(call)) ? 'stacks:update_no_change' : undefined),
     canRestart: true,
     handle: update,
   },
@@ -63,7 +73,7 @@ export const STACK_ROUTES: readonly Route[] = [
     path: STACK,
     summary: 'Delete a stack',
     status: 204,
-    access: 'member',
+    access: 'stacks:delete',
     canRestart: true,
     handle: remove,
   },
@@ -73,7 +83,7 @@ export const STACK_ROUTES: readonly Route[] = [
     summary: 'Show what an update would change',
     query: ['show_nested'],
     body: STACK_KEYS.PUT,
-    access: 'member',
+    access: 'stacks:preview_update',
     canRestart: true,
     handle: previewUpdate,
   },
@@ -83,7 +93,7 @@ export const STACK_ROUTES: readonly Route[] = [
     summary: 'Show what an update that builds on what is stored would change',
     query: ['show_nested'],
     body: STACK_KEYS.PATCH,
-    access: 'member',
+    access: 'stacks:preview_update_patch',
     canRestart: true,
     handle: previewUpdate,
   },
@@ -91,22 +101,23 @@ export const STACK_ROUTES: readonly Route[] = [
     method: 'POST',
     path: `${STACK}/actions`,
     summary: 'Suspend, resume or check a stack, or cancel what it is doing',
-    body: ['suspend', 'resume', 'check', 'cancel_update', 'cancel_without_rollback'],
-    access: 'member',
+    body: Object.keys(ACTIONS),
+    access: 'actions:action',
+    narrowerRule: ruleOfAction,
     handle: act,
   },
   {
     method: 'GET',
     path: `${STACK}/outputs`,
     summary: "List a stack's outputs, without their values",
-    access: 'reader',
+    access: 'stacks:list_outputs',
     handle: async (call) => ({ body: { outputs: await outputSummaries((await locateStack(call)).view) } }),
   },
   {
     method: 'GET',
     path: `${STACK}/outputs/:output`,
     summary: 'Show one output',
-    access: 'reader',
+    access: 'stacks:show_output',
     handle: showOutput,
   },
 ];
@@ -166,7 +177,7 @@ async function show(call: UserCall): Promise<Reply> {
 
 async function update(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.intake.update(call.caller, view, await specToUpdate(call, view, bodyOf(call)));
+  await call.service.intake.update(call, view, await specToUpdate(call, view, bodyOf(call)));
   return { status: 202 };
 }
 
@@ -179,26 +190,28 @@ async function previewUpdate(call: UserCall): Promise<Reply> {
 }
 
 async function remove(call: UserCall): Promise<Reply> {
-  await call.service.intake.delete(call.caller, (await locateStack(call)).view);
+  await call.service.intake.delete(call, (await locateStack(call)).view);
   return { status: 204 };
 }
 
 async function act(call: UserCall): Promise<Reply> {
-  const { caller, service } = call;
   const { view } = await locateStack(call);
-  const actions = new Map<unknown, () => Promise<void>>([
-    ['suspend', () => service.intake.submit(caller, view, { kind: 'suspend' })],
-    ['resume', () => service.intake.submit(caller, view, { kind: 'resume' })],
-    ['check', () => service.intake.submit(caller, view, { kind: 'check' })],
-    ['cancel_update', () => service.intake.cancel(caller, view, true)],
-    ['cancel_without_rollback', () => service.intake.cancel(caller, view, false)],
-  ]);
-  const [name, ...others] = bodyOf(call).keys();
-  const action = actions.get(name);
-  if (!action || others.length > 0)
-    badRequest(`The body must have exactly one of these keys: ${[...actions.keys()].join(', ')}.`);
-  await action();
+  const name =
+    actionIn(call) ??
+    badRequest(`The body must have exactly one of these keys: ${Object.keys(ACTIONS).join(', ')}.`);
+  await ACTIONS[name](call, view);
   return { body: null };
+}
+
+function actionIn(call: Call): keyof typeof ACTIONS | undefined {
+  const [name, ...others] = bodyOf(call).keys();
+  const isKnown = typeof name === 'string' && Object.hasOwn(ACTIONS, name);
+  return isKnown && others.length === 0 ? (name as keyof typeof ACTIONS) : undefined;
+}
+
+function ruleOfAction(call: Call): RuleName | undefined {
+  const name = actionIn(call);
+  return name && `actions:${name}`;
 }
 
 async function showOutput(call: UserCall): Promise<Reply> {

@@ -53,7 +53,7 @@ export const TEMPLATE_VERSION_ROUTES: readonly Route[] = [
     method: 'GET',
     path: `${PROJECT}/template_versions`,
     summary: 'List the versions of the template formats',
-    access: 'reader',
+    access: 'stacks:list_template_versions',
     handle() {
       const versions = DIALECTS.map((dialect) => {
         const [version, ...aliases] = namesOf(dialect);
@@ -68,7 +68,7 @@ export const TEMPLATE_VERSION_ROUTES: readonly Route[] = [
     path: `${PROJECT}/template_versions/:version/functions`,
     summary: "List a version's functions",
     query: ['with_condition_func'],
-    access: 'reader',
+    access: 'stacks:list_template_functions',
     handle: listFunctions,
   },
 ];

@@ -16,7 +16,7 @@ export const VALIDATE_ROUTES: readonly Route[] = [
     query: ['show_nested', 'ignore_errors'],
     body: INPUT_KEYS,
     // It changes nothing, but it spends the service's time and may make it fetch.
-    access: 'member',
+    access: 'stacks:validate_template',
     handle: async (call) => ({
       headers: { 'content-type': 'application/json' },
       text: await validateRequest(call, bodyOf(call)),
