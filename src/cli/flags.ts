@@ -152,6 +152,7 @@ export interface InputFlags extends ParameterFlags, JoinFlags {
 
 export interface PlanFlags extends CloudFlags, InputFlags, GuestFlags {
   readonly out?: string;
+  readonly show?: string;
   readonly exitCode?: boolean;
 }
 

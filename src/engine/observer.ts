@@ -8,6 +8,7 @@ import {
   holdsData,
   instanceOf,
   knownProps,
+  mentionKey,
   type Observer,
   objectTypeOf,
 } from '../tree/index.ts';
@@ -142,8 +143,10 @@ export class CloudObserver implements Observer {
     return this.#contexts.runtime.pause?.();
   }
 
-  lookUp(kind: string, nameOrId: string): Promise<string> {
-    return once(this.#ids, `${kind} ${nameOrId}`, () => lookUp(this.#contexts.runtime.cloud, kind, nameOrId));
+  async lookUp(kind: string, nameOrId: string): Promise<Value> {
+    const { cloud, plannedNames } = this.#contexts.runtime;
+    const key = mentionKey({ kind, name: nameOrId });
+    return plannedNames?.get(key) ?? once(this.#ids, key, () => lookUp(cloud, kind, nameOrId));
   }
 }
 

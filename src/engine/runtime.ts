@@ -1,3 +1,4 @@
+import type { Value } from '../document/index.ts';
 import type { Clock, Cloud, Fence } from '../openstack/index.ts';
 import type { GuestService } from '../resources/index.ts';
 import type { Checkout, StackEvent } from '../state/index.ts';
@@ -16,6 +17,8 @@ export interface Runtime {
   readonly holder: Holder;
   /** Where its templates came from. */
   readonly checkout?: Checkout | undefined;
+  /** For a plan: the ids that names will have once the stacks that come first are built, by `mentionKey`. */
+  readonly plannedNames?: ReadonlyMap<string, Value> | undefined;
   /** Absent if guests have no way to call back. */
   readonly guests?: GuestService | undefined;
   /** In a process that others share: what to wait for, if they are due a turn. */

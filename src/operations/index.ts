@@ -41,7 +41,11 @@ export { type LinkedOutput, openLinkConsumer, readLinkedOutputs } from './querie
 export { evaluateOutput, type Output } from './queries/outputs.ts';
 export { listSnapshots } from './queries/snapshots.ts';
 export { type Member, openStack, StackView } from './queries/stack-view.ts';
-export { loadPlan, savePlan } from './saved-plan.ts';
+export { applyStacks } from './linked/apply.ts';
+export { type Link, refuseLink, withLinkedParameters } from './linked/links.ts';
+export { type PlannedStack, planStacks } from './linked/plan.ts';
+export { loadPlan, type PlanFile, readPlanFile, savePlan } from './linked/saved-plan.ts';
+export type { LinkedStack } from './linked/stacks.ts';
 export { checkoutOf } from './session/checkout.ts';
 export { type Destination, destinationOf } from './session/destination.ts';
 export { blueprintFor, rootScope, storedScope } from './session/root-scope.ts';
@@ -52,6 +56,7 @@ export {
   type SessionOptions,
   withCloud,
   withSession,
+  withSessions,
 } from './session/session.ts';
 export { stateLocation } from './session/state-location.ts';
 export { blankStack, loadRecords, requireStack } from './session/stored-stack.ts';

@@ -14,6 +14,7 @@ import { addToPlan, checkInputs, secretsIn } from '../validate/index.ts';
 import type { Guard } from './guards/guard.ts';
 import { runGuards } from './guards/guard.ts';
 import { recordsAt } from './pending-moves.ts';
+import { checkPreconditions } from './preconditions.ts';
 import type { UpdateProposal } from './proposal.ts';
 import { previewOf } from './proposal.ts';
 import { driftOf } from './queries/drift.ts';
@@ -47,11 +48,22 @@ export async function goalOfApply(
 }
 
 /** Makes a plan for somebody to read, with all its warnings. It writes nothing. */
-export async function proposeUpdate(
-  context: PlanningContext,
-  { inputs, purpose }: Goal,
-): Promise<UpdateProposal> {
-  const { session, stack, records, guards } = context;
+export async function proposeUpdate(context: PlanningContext, goal: Goal): Promise<UpdateProposal> {
+  return (await draftUpdate(context, goal)).propose(context.guards);
+}
+
+/** A plan that no guard has seen yet. */
+export interface Draft extends Pick<UpdateProposal, 'plan' | 'root'> {
+  propose(guards: readonly Guard[]): Promise<UpdateProposal>;
+}
+
+export async function draftApply(context: PlanningContext, request: ApplyRequest): Promise<Draft> {
+  checkPreconditions(request, context);
+  return draftUpdate(context, await goalOfApply(context, request));
+}
+
+async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal): Promise<Draft> {
+  const { session, stack, records } = context;
   const found = new Diagnostics();
   const contexts = new Contexts(session, stack.name, records);
   const observer = new CloudObserver(contexts);
@@ -72,8 +84,11 @@ export async function proposeUpdate(
     await resolveStored(await former.root(), former.records);
   addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, found);
 
+  const propose: Draft['propose'] = async (guards) => {
   const warnings = await runGuards(guards, plan, { session, stack, contexts, inputs }, found);
   return { stack, inputs, plan, root, preview: previewOf(session, stack, plan, warnings) };
+};
+return { plan, root, propose };
 }
 
 /** Makes a plan that nobody will read, and so looks for no warnings. */

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../document/index.ts';
 import type { Operation } from '../engine/index.ts';
 import type { Guard } from './guards/guard.ts';
-import type { Preview, Proposal } from './proposal.ts';
+import type { Preview, Proposal, UpdateProposal } from './proposal.ts';
 import type { StackView } from './queries/stack-view.ts';
 import type { Session } from './session/session.ts';
 
@@ -31,6 +31,10 @@ export interface Execution {
   readonly session: Session;
   readonly operation: Operation;
   readonly policy: Policy;
+  /** The plan for an apply, if it has been made and approved under this operation's lock. */
+  readonly approved?: UpdateProposal | undefined;
+  /** Is awaited before a run deletes what it has replaced or no longer wants, if there is any. */
+  beforeDeleting?(): Promise<void>;
 }
 
 /** What a request came to. */

@@ -4,7 +4,7 @@ import type { Guard } from './guards/guard.ts';
 import { hasOtherServiceRegions, refuseObjectsOutOfReach } from './guards/service-regions.ts';
 import { recordsAt, stackAt } from './pending-moves.ts';
 import type { PlanningContext } from './planning.ts';
-import { goalOfApply, planDeletion, proposeUpdate } from './planning.ts';
+import { draftApply, planDeletion } from './planning.ts';
 import { checkPreconditions } from './preconditions.ts';
 import type { UpdateProposal } from './proposal.ts';
 import type { RequestSource } from './request-source.ts';
@@ -19,11 +19,19 @@ export async function previewApply(
   source: RequestSource<ApplyRequest>,
   guards: readonly Guard[],
 ): Promise<UpdateProposal> {
-  const [stored] = await session.store.stacks(name);
-  const context = await unlocked(session, stored?.record ?? blankStack(session, name), guards);
+  const context = await unlockedContext(session, name, guards);
   const request = await resolveRequest(session, context.stack, source);
-  checkPreconditions(request, context);
-  return proposeUpdate(context, await goalOfApply(context, request));
+  return (await draftApply(context, request)).propose(guards);
+}
+
+/** A stack, which need not exist yet, as it stands now. */
+export async function unlockedContext(
+  session: Session,
+  name: string,
+  guards: readonly Guard[],
+): Promise<PlanningContext> {
+  const [stored] = await session.store.stacks(name);
+  return unlocked(session, stored?.record ?? blankStack(session, name), guards);
 }
 
 /** As `previewApply`, for a destroy. `undefined` if there is no such stack. */

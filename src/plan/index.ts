@@ -21,3 +21,4 @@ export { type AdoptedObject, goesBack, importsOf, type Purpose } from './purpose
 export { isRetained, planRemoval } from './removal.ts';
 export { type Change, lossRemarks, orderRemarks, type PlanSummary, summarise } from './summary.ts';
 export { keptAssessment, withType } from './target.ts';
+export { beyondApproval } from './approval.ts';

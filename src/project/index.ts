@@ -1,5 +1,4 @@
-export { withLinkedParameters } from './links.ts';
-export { type Link, type Project, type ProjectStack, readProject, type Target } from './read.ts';
+export { type Project, type ProjectStack, readProject, type Target } from './read.ts';
 export { PROJECT_FIELDS, STACK_FIELDS, TARGET_FIELDS } from './schema.ts';
 export { chooseTarget } from './target.ts';
 export { validateStack, validateTargets } from './validate.ts';

@@ -19,18 +19,10 @@ import {
   withoutUrlPasswords,
 } from '../document/index.ts';
 import { arrange } from '../graph/index.ts';
+import type { Link } from '../operations/index.ts';
 import { normaliseFields, type Path, type Props, type Schema, toProps } from '../resources/index.ts';
 import { isStackName, STACK_NAME_RULE } from '../state/index.ts';
 import { PROJECT_FIELDS, STACK_FIELDS, type StackFields, TARGET_FIELDS } from './schema.ts';
-
-/** One stack's output, which feeds another's parameter. */
-export interface Link {
-  readonly parameter: string;
-  /** The key of the stack. */
-  readonly stack: string;
-  readonly output: string;
-  readonly span: Span;
-}
 
 export interface ProjectStack {
   /** What `hearth.yaml` and the command line call it. */

@@ -28,7 +28,7 @@ export interface Observer {
   /** What `get_resource` gives. */
   reference(record: ResourceRecord): string;
   /** The id of the object with this name or id. */
-  lookUp(kind: string, nameOrId: string): Promise<string>;
+  lookUp(kind: string, nameOrId: string): Promise<Value>;
   /** What to wait for before any more is evaluated, if other work is due a turn. */
   pause?(): Promise<void> | undefined;
 }

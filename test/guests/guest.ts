@@ -89,7 +89,7 @@ export async function listeningStack(options = {}) {
   // It is closed after the stack has been deleted.
   onTestFinished(() => listener?.close());
   const stack = await guestStack({ clock: systemClock, sandbox: { pace: 0 }, ...options });
-  listener = await listenForGuests(await stack.world.session(), { host: '127.0.0.1', port: 0 });
+  listener = await listenForGuests([await stack.world.session()], { host: '127.0.0.1', port: 0 });
   stack.world.guests = listener.guests;
   return { ...stack, url: listener.url };
 }

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { Source } from '../../src/document/index.ts';
-import { loadPlan, savePlan } from '../../src/operations/index.ts';
 import { deployStack, previewStack } from '../support/requests.ts';
 import { deployRequest, errorCodesOf, errorsOf } from '../support/world.ts';
 import { broken, net, param, port, ref, resource, startStack, subnet, volume } from './stack.ts';
@@ -163,13 +162,9 @@ describe('a run', () => {
 
 describe('a saved plan', () => {
   const save = ({ world, name }, resources) =>
-    world.command(async (session) =>
-      savePlan(session, await previewStack(session, deployRequest(name, { resources }))),
-    );
+    world.command((session) => savedPlan(session, deployRequest(name, { resources })));
   const apply = ({ world, name }, text) =>
-    world.command((session) =>
-      deployStack(session, { name, ...loadPlan(session, name, new Source('web.plan', text)) }),
-    );
+    world.command((session) => applySavedPlan(session, name, new Source('web.plan', text)));
 
   async function expectRefused(stack, text, code, message) {
     expect(await errorsOf(apply(stack, text))).toMatchObject([

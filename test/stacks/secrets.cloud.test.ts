@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { diagnosticData, renderDiagnostic, toJson } from '../../src/document/index.ts';
-import { listEvents, listResources, readOutputs, savePlan, showStack } from '../../src/operations/index.ts';
+import { listEvents, listResources, readOutputs, showStack } from '../../src/operations/index.ts';
 import { abandonStack, exportStack, previewStack } from '../support/requests.ts';
 import { deployRequest, errorsOf } from '../support/world.ts';
 import { net, param, ref, resource, startStack } from './stack.ts';
@@ -68,7 +68,7 @@ describe('a hidden value is shown nowhere (scenario 17)', () => {
       show([result, warnings.map((one) => renderDiagnostic(one))]);
 
     const request = deployRequest(name, ...give(MARKER)(user()));
-    show(await world.command(async (session) => savePlan(session, await previewStack(session, request))));
+    show(await world.command(async (session) => savedPlan(session, request)));
     showResult(await up(give(MARKER)(user())));
     expect(await stack.live(address)).toMatchObject({ name: `scenario-${MARKER}` });
 

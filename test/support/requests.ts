@@ -4,7 +4,12 @@ import {
   exportStack as describe,
   execute,
   openStack,
+  applyStacks,
+  loadPlan,
+  planStacks,
   previewApply,
+  readPlanFile,
+  savePlan,
   refuseLosingSecrets,
 } from '../../src/operations/index.ts';
 
@@ -33,6 +38,17 @@ export const previewStack = (session, options) =>
     applyOf(options),
     commandPolicy({ ...options, allowDataLoss: true }).guards,
   );
+
+export async function savedPlan(session, options) {
+  const { name } = options;
+  const stack = { key: name, name, session, needs: [], links: [], request: applyOf(options) };
+  return savePlan(await planStacks([{ ...stack, guardSettings: options }]));
+}
+
+export function applySavedPlan(session, name, source) {
+  const { stacks, approve } = loadPlan(readPlanFile(source), [{ name, session }]);
+  return applyStacks(stacks.map((stack) => ({ ...stack, guardSettings: {} })), approve);
+}
 
 export async function destroyStack(session, { approve, ...options }) {
   const settings = { ...options, approve: ({ preview }) => approve(preview) };

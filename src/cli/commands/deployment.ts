@@ -1,58 +1,108 @@
-import { writeFileSync } from 'node:fs';
-import { Failure, fail, readSource } from '../../document/index.ts';
-import type { Policy } from '../../operations/index.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { type Dict, Failure, fail, readSource } from '../../document/index.ts';
+import type { LinkedStack, PlannedStack, PlanReport, Policy, Preview } from '../../operations/index.ts';
 import {
-  checkoutOf,
+  applyStacks,
   commandPolicy,
   execute,
   hasChanges,
-  loadPlan,
-  type Preview,
+  planStacks,
   previewDestroy,
   readOutputs,
+  readPlanFile,
   reportOf,
-  savePlan,
 } from '../../operations/index.ts';
 import { harms, type Plan } from '../../plan/index.ts';
-import type { StackRequest } from '../../state/index.ts';
-import type { StackInputs } from '../../template/index.ts';
 import { EXIT } from '../exit.ts';
-import type { DownFlags, InputFlags, PlanFlags, UpFlags } from '../flags.ts';
+import type { ApplyFlags, DownFlags, PlanFlags, UpFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { outputValues, printOutputs, warnOfFailedOutputs } from '../output/outputs.ts';
 import { renderPlans } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
 import { stderr, stdout } from '../output/terminal.ts';
-import { checkFiles, forEachStack } from './each-stack.ts';
-import { PlannedOutputs } from './linked-outputs.ts';
+import { forEachStack, printResults } from './each-stack.ts';
 import { asIfListening } from './listening.ts';
 import type { Subject } from './project.ts';
 import { confirm } from './prompts.ts';
-import { previewAsked, readRequest } from './request.ts';
-import { inRun, inSession } from './session.ts';
+import { inRun, inRuns, inSession, inSessions } from './session.ts';
+import { readSavedSet, readStackSet, writePlanFile } from './stack-set.ts';
 
-export function plan(key: string | undefined, given: PlanFlags): Promise<void> {
-  const planned = new PlannedOutputs();
-  return forEachStack(key, given, async (subject) => {
-    const { flags } = requireTemplate(subject);
-    const asked = await readRequest(subject, planned);
-    return inSession(flags, async (session) => {
-      const proposal = await previewAsked(asIfListening(session, flags), subject.name, asked);
-      const { preview, root } = proposal;
-      if (flags.out) writePlanFile(flags.out, savePlan(session, proposal));
-      printDiagnostics(folded(preview.warnings));
-      if (!flags.json)
-        stdout.line(renderPlans([reportOf(preview)], stdout.paint) + (key === undefined ? '\n' : ''));
-      if (flags.exitCode && hasChanges(preview)) process.exitCode = EXIT.changes;
-      if (key === undefined) await planned.add(session, subject, root);
-      return reportOf(preview);
-    });
+export async function plan(key: string | undefined, flags: PlanFlags): Promise<void> {
+  const reports = flags.show === undefined ? await makePlans(key, flags) : savedReports(key, flags.show);
+  if (flags.json) printResults(key, reports);
+  else stdout.line(renderPlans(reports, stdout.paint));
+  if (flags.exitCode && reports.some(hasChanges)) process.exitCode = EXIT.changes;
+}
+
+async function makePlans(key: string | undefined, flags: PlanFlags): Promise<PlanReport[]> {
+  const set = await readStackSet(key, flags);
+  return inSessions(set.subjects, async (sessions) => {
+    const { stacks } = await set.link(sessions.map((session) => asIfListening(session, flags)));
+    // A plan marks a loss of data, which only `up` refuses.
+    const planned = await planStacks(stacks.map((stack) => withRunFlags(stack, { allowDataLoss: true })));
+    if (flags.out) writePlanFile(flags.out, planned);
+    const previews = planned.map(({ proposal }) => proposal.preview);
+    printDiagnostics(folded(previews.flatMap(({ warnings }) => warnings)));
+    return previews.map(reportOf);
   });
 }
 
-export function up(key: string | undefined, flags: UpFlags): Promise<void> {
-  return forEachStack(key, flags, (subject) => bringUp(requireTemplate(subject)), { check: checkFiles });
+function savedReports(key: string | undefined, path: string): PlanReport[] {
+  const { name, keys, stacks } = readPlanFile(readSource(path));
+  const chosen = stacks.filter(({ stack }, index) => key === undefined || key === stack || key === keys[index]);
+  return chosen.length > 0 ? chosen : fail('wrong-plan', `${name} has no plan for the stack "${key}".`);
+}
+
+export async function up(key: string | undefined, flags: UpFlags): Promise<void> {
+  const set = await (flags.plan === undefined ? readStackSet(key, flags) : readSavedSet(key, flags, flags.plan));
+  const results = await inRuns(set.subjects, flags, async (sessions, options, progress) => {
+    const { stacks, approve: requireSaved } = await set.link(sessions);
+    let approved: readonly PlannedStack[] | undefined;
+    const approve = async (planned: readonly PlannedStack[]): Promise<void> => {
+      requireSaved?.(planned);
+      const previews = planned.map(({ proposal }) => proposal.preview);
+      await showAndConfirm(previews, progress, 'Apply this plan?', { yes: flags.yes || flags.plan !== undefined });
+      approved = planned;
+    };
+    const applied = await applyStacks(stacks.map((stack) => withRunFlags(stack, flags)), approve, options).catch((error) => {
+      throw approved ? withAdvice(error, adviceAfterFailure(approved, flags)) : error;
+    });
+
+    progress.pause();
+    const results: object[] = [];
+    for (const [index, { key: own, name, session }] of stacks.entries()) {
+      const outputs = await readOutputs(session, name);
+      warnOfFailedOutputs(outputs);
+      const values = outputValues(outputs, false);
+      if (!flags.json) printOutputs(stacks.length > 1 ? withPrefix(`${own}/`, values) : values);
+      await set.asked[index]?.model?.finish(session, name);
+      results.push({ ...reportOf(applied[index] as Preview), outputs: values });
+    }
+    return results;
+  });
+  if (flags.json) printResults(key, results);
+}
+
+function withRunFlags(stack: LinkedStack, { allowDataLoss, rollback }: ApplyFlags): LinkedStack {
+  const { request, guardSettings } = stack;
+  return {
+    ...stack,
+    request: async (stored) => ({ ...(typeof request === 'function' ? await request(stored) : request), rollback }),
+    guardSettings: { ...guardSettings, allowDataLoss },
+  };
+}
+
+function withPrefix(prefix: string, values: Dict): Dict {
+  return new Map([...values].map(([name, value]) => [prefix + String(name), value]));
+}
+
+function adviceAfterFailure(approved: readonly PlannedStack[], { plan: saved }: UpFlags): string {
+  const reassurance = approved.some(({ proposal }) => proposal.plan.steps.some(harms)) ? '' : 'Nothing is lost. ';
+  if (saved !== undefined) return `${reassurance}A new plan carries on with what is left.`;
+  if (approved.length > 1) return `${reassurance}"hearth up" with the same options carries on.`;
+  const key = approved[0]?.key;
+  return `${reassurance}"hearth up ${key}" with the same options carries on, and "hearth down ${key}" deletes it all.`;
 }
 
 export function down(key: string | undefined, flags: DownFlags): Promise<void> {
@@ -72,48 +122,6 @@ async function checkRemovals(subjects: readonly Subject<DownFlags>[]): Promise<v
     );
     if (plan) earlier.push(plan);
   }
-}
-
-async function bringUp(subject: Subject<UpFlags>): Promise<object> {
-  const { name, key = name, flags } = subject;
-  const source = flags.template ?? flags.plan;
-  const [asked, checkout] = await Promise.all([
-    readRequest(subject),
-    source === undefined ? undefined : checkoutOf(source),
-  ]);
-  return inRun(name, flags, async (session, options, progress) => {
-    const saved = flags.plan === undefined ? undefined : loadPlan(session, name, readSource(flags.plan));
-    let approved: Plan | undefined;
-    const request = async (stored: StackInputs | undefined): Promise<StackRequest> => ({
-      ...(saved?.request ?? (await asked.request(session)(stored))),
-      tags: flags.tag,
-      rollback: flags.rollback,
-    });
-    const policy: Policy = {
-      ...commandPolicy({ ...asked.guardSettings, allowDataLoss: flags.allowDataLoss }),
-      async approve(proposal) {
-        saved?.approve(proposal);
-        await showAndConfirm(proposal.preview, progress, 'Apply this plan?', {
-          yes: flags.yes || saved !== undefined,
-        });
-        approved = proposal.plan;
-      },
-    };
-    const outcome = await execute({ ...session, checkout }, name, request, policy, options).catch((error) => {
-      if (!approved) throw error;
-      const reassurance = approved.steps.some(harms) ? '' : 'Nothing is lost. ';
-      const advice = `"hearth up ${key}" with the same options carries on, and "hearth down ${key}" deletes it all.`;
-      throw withAdvice(error, reassurance + advice);
-    });
-
-    const outputs = await readOutputs(session, name);
-    progress.pause();
-    warnOfFailedOutputs(outputs);
-    const values = outputValues(outputs, false);
-    if (!flags.json) printOutputs(values);
-    await asked.model?.finish(session, name);
-    return { ...reportOf(outcome.preview as Preview), outputs: values };
-  });
 }
 
 async function takeDown(
@@ -141,33 +149,18 @@ async function takeDown(
   });
 }
 
-/** Where there is no project, the flags have been checked already. */
-function requireTemplate<F extends InputFlags>(subject: Subject<F>): Subject<F> {
-  const { template, existing, plan: saved, fromRun } = subject.flags;
-  if (template || existing || saved || fromRun) return subject;
-  return fail('no-such-stack', `The project has no stack "${subject.name}".`, {
-    hint: 'Add it to hearth.yaml, or give a template with -t.',
-  });
-}
-
 export async function showAndConfirm(
-  preview: Preview,
+  previews: readonly Preview[],
   progress: Progress,
   question: string,
   flags: { readonly yes?: boolean },
 ): Promise<void> {
   progress.pause();
-  printDiagnostics(folded(preview.warnings));
-  stderr.line(`${renderPlans([reportOf(preview)], stderr.paint)}\n`);
-  if (hasChanges(preview)) await confirm(question, preview.cloud, flags);
-}
-
-function writePlanFile(path: string, text: string): void {
-  try {
-    writeFileSync(path, text);
-  } catch (error) {
-    fail('unwritable-file', `Cannot save the plan: ${(error as Error).message}.`);
-  }
+  printDiagnostics(folded(previews.flatMap(({ warnings }) => warnings)));
+  stderr.line(`${renderPlans(previews.map(reportOf), stderr.paint)}\n`);
+  const [first, ...others] = previews.filter(hasChanges).map(({ cloud }) => cloud);
+  // Where the changes are in several clouds, only the plan can name them all.
+  if (first) await confirm(question, others.every((one) => isDeepStrictEqual(one, first)) ? first : undefined, flags);
 }
 
 /** Says how to go on, after the last error. */

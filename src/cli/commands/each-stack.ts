@@ -24,8 +24,7 @@ export async function forEachStack<F extends CloudFlags & InputFlags>(
   work: (subject: Subject<F>) => Promise<object | undefined>,
   { reversed = false, check }: Manner<F> = {},
 ): Promise<void> {
-  const subjects = subjectsOf(key, flags);
-  if (subjects.length === 0) fail('no-such-stack', 'No stack is named, and no hearth.yaml has any.');
+  const subjects = requireSubjects(key, flags);
   const ordered = reversed ? subjects.toReversed() : subjects;
   if (ordered.length > 1) await check?.(ordered);
   const results: object[] = [];
@@ -33,7 +32,17 @@ export async function forEachStack<F extends CloudFlags & InputFlags>(
     const result = await work(subject);
     if (result) results.push(result);
   }
-  if (flags.json) printValueAsJson(fromPlain(key === undefined ? { stacks: results } : results[0]));
+  if (flags.json) printResults(key, results);
+}
+
+export function requireSubjects<F extends CloudFlags & InputFlags>(key: string | undefined, flags: F): Subject<F>[] {
+  const subjects = subjectsOf(key, flags);
+  return subjects.length > 0 ? subjects : fail('no-such-stack', 'No stack is named, and no hearth.yaml has any.');
+}
+
+/** Prints what `--json` gives for the named stack or, given none, for all. */
+export function printResults(key: string | undefined, results: readonly object[]): void {
+  printValueAsJson(fromPlain(key === undefined ? { stacks: results } : results[0]));
 }
 
 export async function checkFiles(subjects: readonly Subject<InputFlags>[]): Promise<void> {

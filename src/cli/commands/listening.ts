@@ -13,14 +13,14 @@ const ADVICE =
 
 /** Answers guests for the length of `work`, if the flags ask for that, and says so if none gets through. */
 export async function whileListening<T>(
-  session: Session,
+  sessions: readonly Session[],
   { listen, guestUrl }: GuestFlags,
   say: (line: string) => void,
-  work: (session: Session) => Promise<T>,
+  work: (sessions: readonly Session[]) => Promise<T>,
 ): Promise<T> {
-  if (!listen) return work(session);
+  if (!listen) return work(sessions);
   const { listenForGuests } = await import('../../server/guests/listener.ts');
-  const listener = await listenForGuests(session, { ...listen, url: guestUrl });
+  const listener = await listenForGuests(sessions, { ...listen, url: guestUrl });
   const silence = `No guest has reached ${listener.url}.`;
   say(`Guests can call ${listener.url} until this run ends.`);
   if (isLoopback(listener.url))
@@ -30,7 +30,7 @@ export async function whileListening<T>(
     PATIENCE_MILLISECONDS,
   );
   try {
-    return await work({ ...session, guests: listener.guests });
+    return await work(sessions.map((session) => ({ ...session, guests: listener.guests })));
   } catch (error) {
     const hasWaited =
       error instanceof Failure && error.diagnostics.some(({ code }) => TIME_OUTS.includes(code));

@@ -1,7 +1,7 @@
 import { displayName, fail } from '../../document/index.ts';
+import type { Link } from '../../operations/index.ts';
 import {
   chooseTarget,
-  type Link,
   type Project,
   type ProjectStack,
   readProject,
@@ -19,13 +19,13 @@ export interface Subject<F> {
   readonly flags: F;
   /** In the project, if it is in one. */
   readonly key?: string;
+  /** The keys of the project's stacks that come up before it. */
+  readonly needs?: readonly string[];
   /** Where the project's files are to be used. */
   readonly target?: Target;
   readonly links: readonly (Link & { readonly source: PlacedStack })[];
   /** The names of the project's other stacks that it does not come after. */
   readonly unrelated?: readonly string[];
-  /** The stacks that take its outputs. */
-  readonly consumers?: readonly (PlacedStack & { readonly unrelated: readonly string[] })[];
 }
 
 /** Another stack of the project, with the flags that reach its cloud. */
@@ -114,17 +114,9 @@ function subjectOf<F extends CloudFlags & InputFlags>(
   stack: ProjectStack,
   given: F,
 ): Subject<F> {
-  const { key, name } = stack;
+  const { key, name, needs } = stack;
   const placed = { ...withCloud(given, target, stack), tag: given.tag ?? stack.tags };
-  const consumers = target.stacks
-    .filter(({ links }) => links.some((link) => link.stack === key))
-    .map((other) => ({
-      name: other.name,
-      flags: withCloud(given, target, other),
-      unrelated: unrelatedTo(other, target),
-    }));
-  if (given.existing || given.plan || given.fromRun)
-    return { key, name, flags: placed, links: [], consumers };
+  if (given.existing || given.plan || given.fromRun) return { key, name, needs, flags: placed, links: [] };
 
   const assigned = [given.parameter, given.parameterFile, given.parameterEnv].flatMap((list) => list ?? []);
   const isOpen = (parameter: string): boolean => !assigned.some(([other]) => other === parameter);
@@ -146,7 +138,7 @@ function subjectOf<F extends CloudFlags & InputFlags>(
       const source = target.stacks.find((other) => other.key === link.stack) as ProjectStack;
       return { ...link, source: { name: source.name, flags: withCloud(given, target, source) } };
     });
-  return { key, name, target, flags, links, consumers, unrelated: unrelatedTo(stack, target) };
+  return { key, name, needs, target, flags, links, unrelated: unrelatedTo(stack, target) };
 }
 
 function unrelatedTo(stack: ProjectStack, { stacks }: Target): string[] {

@@ -1,14 +1,13 @@
 import { fail } from '../../document/index.ts';
 import type { GuardSettings, UpdateProposal } from '../../operations/index.ts';
-import { commandPolicy, inputsOfRun, previewApply, type Session } from '../../operations/index.ts';
-import { withLinkedParameters } from '../../project/index.ts';
+import { commandPolicy, inputsOfRun, previewApply, type Session, withLinkedParameters } from '../../operations/index.ts';
 import type { Address, ApplyRequest } from '../../state/index.ts';
 import { toAddress } from '../../state/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
 import type { Assignment, CloudFlags, InputFlags } from '../flags.ts';
 import { withAddedOrigin, withOrigin } from './input-origin.ts';
 import type { Join } from './inventory-stacks.ts';
-import { currentOutputs, type PlannedOutputs } from './linked-outputs.ts';
+import { currentOutputs } from './linked-outputs.ts';
 import { parameterValues, variableValue } from './parameters.ts';
 import type { Subject } from './project.ts';
 import { remoteFilesFor } from './remote-files.ts';
@@ -20,14 +19,8 @@ export interface Asked {
   readonly model: Join | undefined;
 }
 
-/**
- * Files are read before logging in, so that a slip in a path shows at once.
- * @param planned The outputs that the project's other stacks would have after their own plans.
- */
-export async function readRequest(
-  subject: Subject<CloudFlags & InputFlags>,
-  planned?: PlannedOutputs,
-): Promise<Asked> {
+/** Files are read before logging in, so that a slip in a path shows at once. Links are read as they are now. */
+export async function readRequest(subject: Subject<CloudFlags & InputFlags>): Promise<Asked> {
   const { name, flags, links } = subject;
   const { template, environment: environments = [], existing, fromRun } = flags;
   const given = {
@@ -56,12 +49,8 @@ export async function readRequest(
       session.secrets.add(importing?.get(toAddress(address)) ?? null);
     const own = await ownInputs(session, stored);
     const joined = (await model?.addParameters(session, own)) ?? own;
-    const inputs = await withLinkedParameters(
-      joined,
-      links,
-      async (key) => planned?.get(key, name) ?? currentOutputs(session, subject, key),
-    );
-    return { kind: 'apply', inputs, fixDrift: flags.fixDrift, imports: importing && [...importing] };
+    const inputs = await withLinkedParameters(joined, links, (key) => currentOutputs(session, subject, key));
+    return { kind: 'apply', inputs, tags: flags.tag, fixDrift: flags.fixDrift, imports: importing && [...importing] };
   };
   const { ignoreBlockers, ignoreQuota, ignoreExisting, yes } = flags;
   const forgottenInputs = fresh && (yes ? 'error' : 'warning');
@@ -76,20 +65,6 @@ function importsIn({ import: ids = [], importEnv = [] }: InputFlags): Map<Addres
   return imports.length > 0 ? new Map(imports) : undefined;
 }
 
-/** A plan marks a loss of data, which only `up` refuses. */
-export function previewAsked(
-  session: Session,
-  name: string,
-  { request, guardSettings }: Asked,
-): Promise<UpdateProposal> {
-  return previewApply(
-    session,
-    name,
-    request(session),
-    commandPolicy({ ...guardSettings, allowDataLoss: true }).guards,
-  );
-}
-
 /** A plan that is only to be seen. With no template, it is that of the stack's own inputs. */
 export async function previewToLookAt(
   session: Session,
@@ -101,5 +76,6 @@ export async function previewToLookAt(
     ...session,
     guests: { urls: { api: 'http://hearth.invalid', cfn: 'http://hearth.invalid' } },
   };
-  return previewAsked(listening, subject.name, asked);
+  const { guards } = commandPolicy({ ...asked.guardSettings, allowDataLoss: true });
+  return previewApply(listening, subject.name, asked.request(listening), guards);
 }

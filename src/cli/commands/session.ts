@@ -1,6 +1,6 @@
 import { printable } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
-import { type Session, type SessionOptions, Timings, withSession } from '../../operations/index.ts';
+import { type Session, type SessionOptions, Timings, withSession, withSessions } from '../../operations/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import type { LockHolder } from '../../store/index.ts';
 import { EXIT } from '../exit.ts';
@@ -44,13 +44,22 @@ function nameHolder({ user, host, pid, since }: LockHolder): void {
 }
 
 /** A session that shows its progress, and stops cleanly on Ctrl-C. */
-export async function inRun<T>(
-  stack: string,
+export function inRun<T>(
+  name: string,
   flags: RunFlags,
   work: (session: Session, options: OperationOptions, progress: Progress) => Promise<T>,
 ): Promise<T> {
-  const progress = new (await import('../output/progress.ts')).Progress(stack);
-  const timings = flags.timings ? new Timings() : undefined;
+  return inRuns([{ name, flags }], flags, ([session], ...rest) => work(session as Session, ...rest));
+}
+
+/** As `inRun`, with a session for each of the stacks. */
+export async function inRuns<T>(
+  stacks: readonly { readonly name: string; readonly flags: CloudFlags }[],
+  flags: RunFlags,
+  work: (sessions: readonly Session[], options: OperationOptions, progress: Progress) => Promise<T>,
+): Promise<T> {
+  const progress = new (await import('../output/progress.ts')).Progress(stacks.length > 1);
+  const timings = flags.timings ? stacks.map(() => new Timings()) : [];
   const stopper = new AbortController();
   const interrupt = (): void => {
     if (stopper.signal.aborted) process.exit(EXIT.killed);
@@ -63,23 +72,37 @@ export async function inRun<T>(
   try {
     const options = { timeoutMinutes: flags.timeout, signal: stopper.signal };
     const say = (line: string): void => progress.say(line);
-    const run = (session: Session): Promise<T> =>
-      whileListening(session, flags, say, (listening) => work(listening, options, progress));
-    return await inSession(
-      flags,
-      (session) => timings?.during(session.store, stack, () => run(session)) ?? run(session),
-      {
-        timings,
+    const watched = stacks.map(
+      (stack, index): SessionOptions => ({
+        ...sessionOptions(stack.flags),
+        timings: timings[index],
         prompter: terminalPrompter(() => progress.pause(), stopper.signal),
         onEvent(event) {
-          progress.add(event);
-          timings?.add(event);
+          progress.add(stack.name, event);
+          timings[index]?.add(event);
         },
-      },
+      }),
     );
+    return await withSessions(watched, (sessions) => {
+      const run = (): Promise<T> =>
+        whileListening(sessions, flags, say, (listening) => work(listening, options, progress));
+      const timed = timings.reduce(
+        (inner, one, index) => () => one.during((sessions[index] as Session).store, stacks[index]?.name ?? '', inner),
+        run,
+      );
+      return timed();
+    });
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt);
     progress.pause();
-    if (timings) printTimings(timings.report());
+    for (const one of timings) printTimings(one.report());
   }
+}
+
+/** As `inSession`, with a session for each of the stacks. */
+export function inSessions<T>(
+  stacks: readonly { readonly flags: CloudFlags }[],
+  work: (sessions: readonly Session[]) => Promise<T>,
+): Promise<T> {
+  return withSessions(stacks.map(({ flags }) => sessionOptions(flags)), work);
 }

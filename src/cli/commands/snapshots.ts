@@ -38,7 +38,7 @@ export async function restore(stack: string, name: string, flags: ApplyFlags): P
   const { preview } = await inRun(stack, flags, (session, options, progress) => {
     const policy: Policy = {
       ...commandPolicy(flags),
-      approve: (proposal) => showAndConfirm(proposal.preview, progress, question, flags),
+      approve: (proposal) => showAndConfirm([proposal.preview], progress, question, flags),
     };
     return execute(
       session,

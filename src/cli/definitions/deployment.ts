@@ -30,8 +30,6 @@ const INPUT_FLAGS = [
 /** These say what only one stack should be. */
 const ONE_STACK_FLAGS = [
   ...INPUT_FLAGS.filter((flag) => !['existing', 'fixDrift'].includes(flag)),
-  'plan',
-  'out',
   'tag',
   'writeOutputs',
 ];
@@ -42,7 +40,7 @@ Examples:
   hearth up web -t web.yaml --parameter-env db_password=DB_PASSWORD --yes
   hearth up web --existing -P flavor=m1.large
   hearth up --target production                  every stack of hearth.yaml
-  hearth plan web -t web.yaml --out web.plan && hearth up web --plan web.plan
+  hearth plan --out all.plan && hearth up --plan all.plan
 
 After a failure, a Ctrl-C or a crash, run the same command again: it carries on.`;
 
@@ -57,6 +55,7 @@ export function defineDeployment(program: Command): void {
   )
     .hook('preAction', requireInputs)
     .option('--out <file>', 'save the plan, for "up --plan"')
+    .addOption(new Option('--show <file>', 'print a saved plan; it needs no login').conflicts([...INPUT_FLAGS, 'out']))
     .option('--exit-code', 'exit with 3 if there are changes')
     .action(async (stack, flags) => (await commands()).plan(stack, flags));
 
@@ -128,6 +127,7 @@ export function requireStackOrProject(command: Command): void {
 }
 
 function requireInputs(command: Command): void {
+  if (command.opts().show) return;
   requireStackOrProject(command);
   const { template, existing, plan, fromRun } = command.opts();
   if (!template && !existing && !plan && !fromRun && !projectFile(command.opts()))

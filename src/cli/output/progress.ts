@@ -8,23 +8,29 @@ const TONES: Readonly<Record<Status, Tone>> = { IN_PROGRESS: 'dim', COMPLETE: 'g
 const REDRAW_MILLISECONDS = 100;
 const LIVE_LINES = 10;
 
+type Labelled = StackEvent & { readonly label: string };
+
 /** Shows a run's events: a line for each or, in a terminal, finished work above a live list of the rest. */
 export class Progress {
-  readonly #stack: string;
+  readonly #namesStacks: boolean;
   readonly #live = stderr.isTerminal ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
-  readonly #running = new Map<string, StackEvent>();
+  readonly #running = new Map<string, Labelled>();
   #lines: string[] = [];
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(stack: string) {
-    this.#stack = stack;
+  /** @param namesStacks Several stacks are at work, so each resource's line names its stack. */
+  constructor(namesStacks: boolean) {
+    this.#namesStacks = namesStacks;
   }
 
-  add(event: StackEvent): void {
-    const { address, status, reason, time } = event;
-    const started = this.#running.get(address)?.time;
-    if (status === 'IN_PROGRESS') this.#running.set(address, { ...event, time: started ?? time });
-    else this.#running.delete(address);
+  add(stack: string, plain: StackEvent): void {
+    const { address, status, reason, time } = plain;
+    const resource = this.#namesStacks ? `${stack}: ${address}` : address;
+    const label = address ? resource : `stack ${stack}`;
+    const event = { ...plain, label };
+    const started = this.#running.get(label)?.time;
+    if (status === 'IN_PROGRESS') this.#running.set(label, { ...event, time: started ?? time });
+    else this.#running.delete(label);
 
     const took = status === 'IN_PROGRESS' || started === undefined ? '' : seconds(time - started);
     if (!this.#live || status !== 'IN_PROGRESS' || reason) this.#lines.push(this.#line(event, took));
@@ -59,12 +65,12 @@ export class Progress {
     this.#live(lines.join('\n'));
   }
 
-  #line(event: StackEvent, took: string): string {
+  #line(event: Labelled, took: string): string {
     const { address, status, reason } = event;
     const state = stderr.paint(TONES[status], statusText(event).padEnd(20));
     // The stack's own reason repeats the errors that follow.
     const detail = address && reason ? `: ${oneLine(reason)}` : '';
-    return `${state} ${address ? oneLine(address) : `stack ${this.#stack}`}${took && stderr.paint('dim', ` (${took})`)}${detail}`;
+    return `${state} ${oneLine(event.label)}${took && stderr.paint('dim', ` (${took})`)}${detail}`;
   }
 }
 

@@ -22,9 +22,14 @@ async function nameBlockers(
   diagnostics: Diagnostics,
   earlier: readonly Plan[],
 ): Promise<void> {
-  const moving = new Set([plan, ...earlier].flatMap(movingIds));
-  const leaving = plan.steps.flatMap((step) => (step.certain && destroyedBy(step)) || []);
-  const searches = leaving.map(async (record) => {
+  const movingHere = new Set(movingIds(plan));
+  const movingAnywhere = new Set([plan, ...earlier].flatMap(movingIds));
+  const leaving = plan.steps.flatMap((step) => {
+    const record = step.certain && destroyedBy(step);
+    // An object that must make way for a new one cannot wait for other stacks to leave it.
+    return record ? { record, moving: step.givesWay?.by === 'deletion' ? movingHere : movingAnywhere } : [];
+  });
+  const searches = leaving.map(async ({ record, moving }) => {
     const objects = await blockersOf(contexts, record);
     return { record, fixed: objects.filter(({ id, partOf }) => !moving.has(id) && !moving.has(partOf)) };
   });

@@ -22,8 +22,10 @@ export interface GuardSettings {
   readonly ignoreExisting?: boolean | undefined;
   /** How to report the harm of leaving out a flag that the last run had. By default it is not looked for. */
   readonly forgottenInputs?: Diagnostic['severity'] | undefined;
-  /** Other stacks' plans, which are carried out before this one. What they delete is in nobody's way. */
+  /** Other stacks' plans, which are carried out before this one deletes. What they delete is in nobody's way. */
   readonly earlier?: readonly Plan[] | undefined;
+  /** Other stacks' plans, whose new objects count against the same quota. */
+  readonly sharingQuota?: readonly Plan[] | undefined;
 }
 
 /** The command line refuses whatever is probably a slip. The guards that ask the cloud come second. */
@@ -35,6 +37,7 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
     ignoreExisting,
     forgottenInputs,
     earlier = [],
+    sharingQuota = [],
   } = settings;
   return {
     guards: [
@@ -51,7 +54,7 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
       together(
         !ignoreBlockers && checkObstacles,
         !ignoreBlockers && checkBlockers(earlier),
-        !ignoreQuota && checkQuota,
+        !ignoreQuota && checkQuota(sharingQuota),
         !ignoreExisting && checkNotBuiltElsewhere,
         !ignoreExisting && checkNotInHeat,
       ),

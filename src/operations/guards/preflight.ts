@@ -5,7 +5,7 @@ import { changesOf, withType } from '../../plan/index.ts';
 import { freeQuota, whyUnavailable } from '../../resources/index.ts';
 import { isNewStack } from '../../state/index.ts';
 import { knownProps, typeNamed } from '../../tree/index.ts';
-import type { GuardContext } from './guard.ts';
+import type { Guard, GuardContext } from './guard.ts';
 import { listed, markedObjects } from './marked-objects.ts';
 
 /** Refuses each type whose service, or whose extension of Neutron, the cloud lacks. */
@@ -25,13 +25,14 @@ export async function checkServices(
 }
 
 /** Old objects go only after the new ones stand, so what a plan deletes makes no room for what it creates. */
-export async function checkQuota(
-  plan: Plan,
-  { session: { cloud } }: GuardContext,
-  diagnostics: Diagnostics,
-): Promise<void> {
+export function checkQuota(sharing: readonly Plan[]): Guard {
+  return (plan, { session }, found) =>
+    requireQuota([...sharing, plan].flatMap(({ steps }) => steps), session.cloud, found);
+}
+
+async function requireQuota(steps: readonly Step[], cloud: Cloud, diagnostics: Diagnostics): Promise<void> {
   const needs = new Map<string, number>();
-  for (const [key, amount] of (await Promise.all(plan.steps.map((step) => growth(cloud, step)))).flat()) {
+  for (const [key, amount] of (await Promise.all(steps.map((step) => growth(cloud, step)))).flat()) {
     if (amount > 0) needs.set(key, (needs.get(key) ?? 0) + amount);
   }
   if (needs.size === 0) return;

@@ -14,7 +14,10 @@ import { applyPlan, planningContext } from './run-plan.ts';
 export async function apply(execution: Execution, request: ApplyRequest): Promise<Outcome> {
   const { stack } = execution.operation;
   const { action = isNewStack(stack) ? 'CREATE' : 'UPDATE', tags = stack.tags, rollback } = request;
-  const goal = await goalOfApply(planningContext(execution), request);
+  const { approved } = execution;
+  const goal = approved
+    ? { inputs: approved.inputs, purpose: approved.plan.purpose }
+    : await goalOfApply(planningContext(execution), request);
   return update(execution, goal, { action, tags, rollback });
 }
 
@@ -44,7 +47,7 @@ async function update(
 ): Promise<Outcome> {
   const { session, operation, policy } = execution;
   const { journal, stack: before } = operation;
-  const proposal = policy.approve && (await proposeUpdate(planningContext(execution), goal));
+  const proposal = execution.approved ?? (policy.approve && (await proposeUpdate(planningContext(execution), goal)));
   if (proposal) await policy.approve?.(proposal);
 
   const wasEmpty =

@@ -18,7 +18,7 @@ export function planningContext({ session, operation, policy }: Execution): Plan
  * @param getPlan Is called once the run has begun, so its errors fail the stack.
  */
 export function applyPlan(
-  { session, operation, policy }: Execution,
+  { session, operation, policy, beforeDeleting }: Execution,
   action: Action,
   inputs: StackInputs,
   getPlan: () => Promise<Plan>,
@@ -34,6 +34,7 @@ export function applyPlan(
     run.throwIfWindingDown();
     journal.saveStack({ goodRevision: journal.stack.revision, builtIn: journal.stack.serial });
     if (plan.purpose.is !== 'rollback') journal.saveStack({ moves: undefined });
-    await applier.cleanUp();
+    // A rollback has not built what the plan promised, so nothing may take it as built.
+    await applier.cleanUp(run.records.all, plan.purpose.is === 'rollback' ? undefined : beforeDeleting);
   });
 }

@@ -11,7 +11,7 @@ import {
   TokenCache,
 } from '../../openstack/index.ts';
 import type { StackEvent } from '../../state/index.ts';
-import { openStorage, Store } from '../../store/index.ts';
+import { openStorage, type Storage, Store } from '../../store/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { Secrets } from '../../tree/index.ts';
 import type { LockWait } from './lock-wait.ts';
@@ -46,16 +46,37 @@ const SETTLE_SECONDS = 20;
 const SANDBOX_SETTLE_SECONDS = 0;
 
 /** Logs in and opens the state for the length of `work`. No secret that `work` meets gets out in an error. */
-export async function withSession<T>(
+export function withSession<T>(options: SessionOptions, work: (session: Session) => Promise<T>): Promise<T> {
+  return openSession(options, undefined, work);
+}
+
+/**
+ * As `withSession`, for several at once. They share the first one's connection to the state: SQLite would make a
+ * second connection of this process wait for the first, and so hold both up.
+ */
+export function withSessions<T>(
+  all: readonly SessionOptions[],
+  work: (sessions: readonly Session[]) => Promise<T>,
+): Promise<T> {
+  const openRest = (opened: readonly Session[], shared?: Storage): Promise<T> => {
+    const options = all[opened.length];
+    if (!options) return work(opened);
+    return openSession(options, shared, (session, storage) => openRest([...opened, session], storage));
+  };
+  return openRest([]);
+}
+
+async function openSession<T>(
   options: SessionOptions,
-  work: (session: Session) => Promise<T>,
+  shared: Storage | undefined,
+  work: (session: Session, storage: Storage) => Promise<T>,
 ): Promise<T> {
   const { env, onEvent, lockWait, sandbox } = options;
   const secrets = new Secrets();
   const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
   const place = stateLocation(options);
   return withCloud({ ...options, debug }, async (cloud, cloudName) => {
-    const storage = await openStorage(place);
+    const storage = shared ?? (await openStorage(place));
     const session: Session = {
       cloud,
       cloudName,
@@ -67,7 +88,7 @@ export async function withSession<T>(
       onEvent,
       lockWait,
     };
-    return redactingErrors(session, work).finally(() => storage.close());
+    return redactingErrors(session, () => work(session, storage)).finally(() => shared || storage.close());
   });
 }
 

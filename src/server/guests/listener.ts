@@ -48,12 +48,14 @@ const DOORS: readonly Door[] = [
   },
 ];
 
-/** Answers the guests of one project's stacks, and nobody else, on behalf of a command. */
-export async function listenForGuests(session: Session, address: ListenAddress): Promise<Listener> {
+/** Answers the guests of the sessions' projects, and nobody else, on behalf of a command. The sessions share a state. */
+export async function listenForGuests(sessions: readonly Session[], address: ListenAddress): Promise<Listener> {
   const host: GuestHost = {
-    directory: session.store.directory,
-    sessionOf: async ({ project }) =>
-      project === session.store.project ? { ...session, guests, secrets: new Secrets() } : refuseReach(),
+    directory: (sessions[0] as Session).store.directory,
+    async sessionOf({ project }) {
+      const session = sessions.find(({ store }) => store.project === project) ?? refuseReach();
+      return { ...session, guests, secrets: new Secrets() };
+    },
   };
   const app = Fastify({
     bodyLimit: DEFAULT_CONFIG.limits.bodyBytes,

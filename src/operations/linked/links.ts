@@ -1,7 +1,15 @@
-import { Diagnostics, didYouMean, Failure, fail, isUnknown } from '../document/index.ts';
-import type { LinkedOutput } from '../operations/index.ts';
-import { inSyntaxAt, type StackInputs, surveyBlueprint } from '../template/index.ts';
-import type { Link } from './read.ts';
+import { Diagnostics, didYouMean, Failure, fail, isUnknown, type Span } from '../../document/index.ts';
+import { inSyntaxAt, type StackInputs, surveyBlueprint } from '../../template/index.ts';
+import type { LinkedOutput } from '../queries/linked-outputs.ts';
+
+/** One stack's output, which feeds another's parameter. */
+export interface Link {
+  readonly parameter: string;
+  /** The key of the stack. */
+  readonly stack: string;
+  readonly output: string;
+  readonly span?: Span;
+}
 
 /**
  * Adds the values that other stacks' outputs give.

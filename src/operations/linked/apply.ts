@@ -1,0 +1,135 @@
+import { containsUnknown, fail } from '../../document/index.ts';
+import type { Operation, OperationOptions } from '../../engine/index.ts';
+import { beyondApproval, changesOf } from '../../plan/index.ts';
+import type { ApplyRequest } from '../../state/index.ts';
+import { commandPolicy } from '../guards/policies.ts';
+import { apply } from '../handlers/apply.ts';
+import { planningContext } from '../handlers/run-plan.ts';
+import { scaleGroups } from '../handlers/scale.ts';
+import { draftApply } from '../planning.ts';
+import type { Execution } from '../policy.ts';
+import type { Preview, UpdateProposal } from '../proposal.ts';
+import { holdStack } from '../session/locking.ts';
+import { allOrFail, type PlannedStack, planStacks } from './plan.ts';
+import { forStack, type LinkedStack, upstreamOf, withOutputsOfOthers } from './stacks.ts';
+
+type Operations = ReadonlyMap<string, Operation>;
+
+/**
+ * Locks all the stacks, plans them, and applies the plans once they are approved together. A stack is built as soon
+ * as those that it needs are, and deletes its old objects only when all that need it have finished.
+ * @param approve Throws to refuse the plans.
+ * @returns The plan that each stack carried out.
+ */
+export function applyStacks(
+  stacks: readonly LinkedStack[],
+  approve: (planned: readonly PlannedStack[]) => void | Promise<void>,
+  controls: OperationOptions = {},
+): Promise<Preview[]> {
+  // Two runs that wait for locks cannot hold each other up, if both take them in one order.
+  const inLockOrder = stacks.toSorted((left, right) => (left.name < right.name ? -1 : 1));
+  return holdAll(inLockOrder, controls, new Map(), async (operations) => {
+    const planned = await planStacks(stacks, (stack) => planningContext(executionOf(stack, operations)));
+    await approve(planned);
+    return new LinkedRun(planned, operations).carryOut();
+  });
+}
+
+function holdAll<T>(
+  [first, ...rest]: readonly LinkedStack[],
+  controls: OperationOptions,
+  held: Operations,
+  work: (operations: Operations) => Promise<T>,
+): Promise<T> {
+  if (!first) return work(held);
+  return holdStack(first.session, first.name, controls, (operation) =>
+    holdAll(rest, controls, new Map([...held, [first.key, operation]]), work),
+  );
+}
+
+function executionOf({ key, session, guardSettings }: LinkedStack, operations: Operations): Execution {
+  return { session, operation: operations.get(key) as Operation, policy: commandPolicy(guardSettings) };
+}
+
+/** Orders the two halves of each stack's run against those of the others. */
+class LinkedRun {
+  readonly #upstream: ReadonlyMap<string, ReadonlySet<string>>;
+  /** By key. Each settles once the stack's new objects stand, and is rejected with its error if they never will. */
+  readonly #built = new Map<string, Promise<unknown>>();
+  readonly #finished = new Map<string, Promise<Preview>>();
+
+  constructor(
+    private readonly stacks: readonly PlannedStack[],
+    private readonly operations: Operations,
+  ) {
+    this.#upstream = upstreamOf(stacks);
+  }
+
+  /** A stack that fails holds up only those that need it, and the deletions of those that it needs. */
+  carryOut(): Promise<Preview[]> {
+    for (const stack of this.stacks) {
+      const ready = Promise.all(stack.needs.map((key) => this.#built.get(key)));
+      const built = new Promise((resolve, reject) => {
+        const finished = ready.then(() => forStack(stack, this.stacks, () => this.#apply(stack, resolve)));
+        this.#finished.set(stack.key, finished);
+        finished.then(resolve, reject);
+      });
+      // The error is reported through `#finished`.
+      built.catch(() => {});
+      this.#built.set(stack.key, built);
+    }
+    return allOrFail([...this.#finished.values()]);
+  }
+
+  async #apply(stack: PlannedStack, markBuilt: (value?: unknown) => void): Promise<Preview> {
+    const execution = executionOf(stack, this.operations);
+    const { session, operation } = execution;
+    const approved = this.#hasLearntMore(stack) ? await this.#planAgain(stack, execution) : stack.proposal;
+    const beforeDeleting = async (): Promise<void> => {
+      // The stacks that follow read this one's outputs from the state.
+      await operation.journal.commit();
+      markBuilt();
+      await this.#awaitFollowers(stack);
+    };
+    await apply({ ...execution, approved, beforeDeleting }, stack.request);
+    // Signals that came during the run have waited for the lock.
+    await scaleGroups(session, operation);
+    await operation.journal.commit();
+    return approved.preview;
+  }
+
+  #hasLearntMore({ key, proposal }: PlannedStack): boolean {
+    const before = this.stacks.filter((other) => this.#upstream.get(key)?.has(other.key));
+    return (
+      containsUnknown(proposal.inputs.parameters) ||
+      before.some((other) => changesOf(other.proposal.plan).length > 0)
+    );
+  }
+
+  /** With the unknowns known, the plan may turn out smaller than the approved one, but never larger. */
+  async #planAgain(stack: PlannedStack, execution: Execution): Promise<UpdateProposal> {
+    const draft = await draftApply(planningContext(execution), await this.#settledRequest(stack));
+    const excess = beyondApproval(draft.plan, stack.proposal.plan);
+    if (excess) {
+      fail('plan-outdated', `${excess}, which the plan did not show.`, {
+        hint: 'Run the command again to see a new plan.',
+      });
+    }
+    return draft.propose(execution.policy.guards);
+  }
+
+  async #settledRequest(stack: PlannedStack): Promise<ApplyRequest> {
+    const { request, proposal, lateValues = [] } = stack;
+    const parameters = new Map([...proposal.inputs.parameters, ...lateValues]);
+    const inputs = await withOutputsOfOthers({ ...proposal.inputs, parameters }, stack, this.stacks);
+    return { ...request, inputs };
+  }
+
+  async #awaitFollowers(stack: PlannedStack): Promise<void> {
+    const followers = this.stacks.filter(({ key }) => this.#upstream.get(key)?.has(stack.key));
+    const results = await Promise.allSettled(followers.map(({ key }) => this.#finished.get(key)));
+    const unfinished = followers.find((_, index) => results[index]?.status === 'rejected');
+    if (unfinished)
+      fail('old-objects-kept', `Its old objects are kept, since "${unfinished.key}" may still use them.`);
+  }
+}

@@ -1,0 +1,67 @@
+import { type Dict, Failure } from '../../document/index.ts';
+import type { ApplyRequest } from '../../state/index.ts';
+import type { GuardSettings } from '../guards/policies.ts';
+import type { RequestSource } from '../request-source.ts';
+import { redactingErrors, type Session } from '../session/session.ts';
+import type { StackInputs } from '../../template/index.ts';
+import type { Scope } from '../../tree/index.ts';
+import { openLinkConsumer, readLinkedOutputs } from '../queries/linked-outputs.ts';
+import { type Link, withLinkedParameters } from './links.ts';
+
+/** One of the stacks that are planned and applied together. In a list, each comes after all that it needs. */
+export interface LinkedStack {
+  /** Tells it from the others, as its name may not: they can be in different clouds. */
+  readonly key: string;
+  readonly name: string;
+  readonly session: Session;
+  /** The keys of the others that are built before it. */
+  readonly needs: readonly string[];
+  /** The parameters that the others give it, and that `request` therefore lacks. */
+  readonly links: readonly Link[];
+  readonly request: RequestSource<ApplyRequest>;
+  /** The values of parameters that are unknown in `request`. The plan does without them, and the run uses them. */
+  readonly lateValues?: Dict | undefined;
+  readonly guardSettings: GuardSettings;
+}
+
+/** The keys of all that each stack needs, itself or through another. */
+export function upstreamOf(stacks: readonly LinkedStack[]): ReadonlyMap<string, ReadonlySet<string>> {
+  const upstream = new Map<string, Set<string>>();
+  for (const { key, needs } of stacks)
+    upstream.set(key, new Set(needs.flatMap((other) => [other, ...(upstream.get(other) ?? [])])));
+  return upstream;
+}
+
+/**
+ * Adds the values that the stack's links give it.
+ * @param planned The others as their plans would leave them, by key. By default, they are read as they are.
+ */
+export async function withOutputsOfOthers(
+  inputs: StackInputs,
+  { key, name, session, links }: LinkedStack,
+  all: readonly LinkedStack[],
+  planned?: ReadonlyMap<string, Scope>,
+): Promise<StackInputs> {
+  if (links.length === 0) return inputs;
+  const upstream = upstreamOf(all).get(key);
+  const unrelated = all.filter((other) => other.key !== key && !upstream?.has(other.key));
+  const consumer = await openLinkConsumer(session, name, unrelated.map((other) => other.name));
+  return withLinkedParameters(inputs, links, (sourceKey) => {
+    const source = all.find((other) => other.key === sourceKey) as LinkedStack;
+    return readLinkedOutputs(source.session, source.name, consumer, planned?.get(sourceKey));
+  });
+}
+
+/** Does one stack's part of the work. Among several stacks, its errors say whose they are. */
+export async function forStack<T>(
+  { key, session }: LinkedStack,
+  all: readonly LinkedStack[],
+  work: () => Promise<T>,
+): Promise<T> {
+  try {
+    return await redactingErrors(session, work);
+  } catch (error) {
+    if (all.length === 1 || !(error instanceof Failure)) throw error;
+    throw new Failure(error.diagnostics.map((one) => ({ ...one, message: `${key}: ${one.message}` })));
+  }
+}
