@@ -89,7 +89,10 @@ export class Applier {
   }
 
   /** Deletes what has been replaced or is no longer wanted, among the records that the plan was for. */
-  async cleanUp(records: readonly ResourceRecord[] = this.#run.records.all, beforeDeleting?: () => Promise<void>): Promise<void> {
+  async cleanUp(
+    records: readonly ResourceRecord[] = this.#run.records.all,
+    beforeDeleting?: () => Promise<void>,
+  ): Promise<void> {
     const leftovers = this.#approved.leftovers(records);
     for (const [record, data] of this.#nestData) this.#run.journal.save(record, { data });
     if (leftovers.length > 0) await beforeDeleting?.();

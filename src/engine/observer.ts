@@ -8,7 +8,6 @@ import {
   holdsData,
   instanceOf,
   knownProps,
-  mentionKey,
   type Observer,
   objectTypeOf,
 } from '../tree/index.ts';
@@ -143,10 +142,12 @@ export class CloudObserver implements Observer {
     return this.#contexts.runtime.pause?.();
   }
 
-  async lookUp(kind: string, nameOrId: string): Promise<Value> {
-    const { cloud, plannedNames } = this.#contexts.runtime;
-    const key = mentionKey({ kind, name: nameOrId });
-    return plannedNames?.get(key) ?? once(this.#ids, key, () => lookUp(cloud, kind, nameOrId));
+  plannedId(mention: string): Value | undefined {
+    return this.#contexts.runtime.plannedNames?.get(mention);
+  }
+
+  lookUp(kind: string, nameOrId: string): Promise<string> {
+    return once(this.#ids, `${kind} ${nameOrId}`, () => lookUp(this.#contexts.runtime.cloud, kind, nameOrId));
   }
 }
 

@@ -85,10 +85,10 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
   addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, found);
 
   const propose: Draft['propose'] = async (guards) => {
-  const warnings = await runGuards(guards, plan, { session, stack, contexts, inputs }, found);
-  return { stack, inputs, plan, root, preview: previewOf(session, stack, plan, warnings) };
-};
-return { plan, root, propose };
+    const warnings = await runGuards(guards, plan, { session, stack, contexts, inputs }, found);
+    return { stack, inputs, plan, root, preview: previewOf(session, stack, plan, warnings) };
+  };
+  return { plan, root, propose };
 }
 
 /** Makes a plan that nobody will read, and so looks for no warnings. */

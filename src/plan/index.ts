@@ -1,3 +1,4 @@
+export { beyondApproval } from './approval.ts';
 export { type Assessment, Assessor, withInnerSecrets } from './assess.ts';
 export { clash, wantedClaims, withUsers } from './claims.ts';
 export type { Decision } from './decide.ts';
@@ -21,4 +22,3 @@ export { type AdoptedObject, goesBack, importsOf, type Purpose } from './purpose
 export { isRetained, planRemoval } from './removal.ts';
 export { type Change, lossRemarks, orderRemarks, type PlanSummary, summarise } from './summary.ts';
 export { keptAssessment, withType } from './target.ts';
-export { beyondApproval } from './approval.ts';

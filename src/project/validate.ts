@@ -1,7 +1,7 @@
 import { type Diagnostic, Diagnostics, didYouMean, isUnknown } from '../document/index.ts';
+import { refuseLink } from '../operations/index.ts';
 import { type Blueprint, gatherInputs, type RemoteFiles, surveyBlueprint } from '../template/index.ts';
 import { type ValidateOptions, validateTemplate } from '../validate/index.ts';
-import { refuseLink } from '../operations/index.ts';
 import type { ProjectStack, Target } from './read.ts';
 
 /** Checks each stack as each target has it, and that every link has both its ends. It needs no variable to be set. */

@@ -101,7 +101,7 @@ export class Names {
   }
 
   async idOf(mention: Mention, pin?: string): Promise<Value> {
-    const own = this.#own(mention) ?? pin;
+    const own = this.#own(mention) ?? pin ?? this.#observer.plannedId?.(mentionKey(mention));
     if (own !== undefined) return own;
     try {
       return await this.#observer.lookUp(mention.kind, mention.name);

@@ -28,7 +28,9 @@ export interface Observer {
   /** What `get_resource` gives. */
   reference(record: ResourceRecord): string;
   /** The id of the object with this name or id. */
-  lookUp(kind: string, nameOrId: string): Promise<Value>;
+  lookUp(kind: string, nameOrId: string): Promise<string>;
+  /** The id that a name, given as its `mentionKey`, will stand for once other stacks' plans are carried out. */
+  plannedId?(mention: string): Value | undefined;
   /** What to wait for before any more is evaluated, if other work is due a turn. */
   pause?(): Promise<void> | undefined;
 }

@@ -50,22 +50,32 @@ async function makePlans(key: string | undefined, flags: PlanFlags): Promise<Pla
 
 function savedReports(key: string | undefined, path: string): PlanReport[] {
   const { name, keys, stacks } = readPlanFile(readSource(path));
-  const chosen = stacks.filter(({ stack }, index) => key === undefined || key === stack || key === keys[index]);
+  const chosen = stacks.filter(
+    ({ stack }, index) => key === undefined || key === stack || key === keys[index],
+  );
   return chosen.length > 0 ? chosen : fail('wrong-plan', `${name} has no plan for the stack "${key}".`);
 }
 
 export async function up(key: string | undefined, flags: UpFlags): Promise<void> {
-  const set = await (flags.plan === undefined ? readStackSet(key, flags) : readSavedSet(key, flags, flags.plan));
+  const set = await (flags.plan === undefined
+    ? readStackSet(key, flags)
+    : readSavedSet(key, flags, flags.plan));
   const results = await inRuns(set.subjects, flags, async (sessions, options, progress) => {
     const { stacks, approve: requireSaved } = await set.link(sessions);
     let approved: readonly PlannedStack[] | undefined;
     const approve = async (planned: readonly PlannedStack[]): Promise<void> => {
       requireSaved?.(planned);
       const previews = planned.map(({ proposal }) => proposal.preview);
-      await showAndConfirm(previews, progress, 'Apply this plan?', { yes: flags.yes || flags.plan !== undefined });
+      await showAndConfirm(previews, progress, 'Apply this plan?', {
+        yes: flags.yes || flags.plan !== undefined,
+      });
       approved = planned;
     };
-    const applied = await applyStacks(stacks.map((stack) => withRunFlags(stack, flags)), approve, options).catch((error) => {
+    const applied = await applyStacks(
+      stacks.map((stack) => withRunFlags(stack, flags)),
+      approve,
+      options,
+    ).catch((error) => {
       throw approved ? withAdvice(error, adviceAfterFailure(approved, flags)) : error;
     });
 
@@ -88,7 +98,10 @@ function withRunFlags(stack: LinkedStack, { allowDataLoss, rollback }: ApplyFlag
   const { request, guardSettings } = stack;
   return {
     ...stack,
-    request: async (stored) => ({ ...(typeof request === 'function' ? await request(stored) : request), rollback }),
+    request: async (stored) => ({
+      ...(typeof request === 'function' ? await request(stored) : request),
+      rollback,
+    }),
     guardSettings: { ...guardSettings, allowDataLoss },
   };
 }
@@ -98,7 +111,9 @@ function withPrefix(prefix: string, values: Dict): Dict {
 }
 
 function adviceAfterFailure(approved: readonly PlannedStack[], { plan: saved }: UpFlags): string {
-  const reassurance = approved.some(({ proposal }) => proposal.plan.steps.some(harms)) ? '' : 'Nothing is lost. ';
+  const reassurance = approved.some(({ proposal }) => proposal.plan.steps.some(harms))
+    ? ''
+    : 'Nothing is lost. ';
   if (saved !== undefined) return `${reassurance}A new plan carries on with what is left.`;
   if (approved.length > 1) return `${reassurance}"hearth up" with the same options carries on.`;
   const key = approved[0]?.key;
@@ -160,7 +175,8 @@ export async function showAndConfirm(
   stderr.line(`${renderPlans(previews.map(reportOf), stderr.paint)}\n`);
   const [first, ...others] = previews.filter(hasChanges).map(({ cloud }) => cloud);
   // Where the changes are in several clouds, only the plan can name them all.
-  if (first) await confirm(question, others.every((one) => isDeepStrictEqual(one, first)) ? first : undefined, flags);
+  if (first)
+    await confirm(question, others.every((one) => isDeepStrictEqual(one, first)) ? first : undefined, flags);
 }
 
 /** Says how to go on, after the last error. */

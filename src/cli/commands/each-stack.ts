@@ -35,9 +35,14 @@ export async function forEachStack<F extends CloudFlags & InputFlags>(
   if (flags.json) printResults(key, results);
 }
 
-export function requireSubjects<F extends CloudFlags & InputFlags>(key: string | undefined, flags: F): Subject<F>[] {
+export function requireSubjects<F extends CloudFlags & InputFlags>(
+  key: string | undefined,
+  flags: F,
+): Subject<F>[] {
   const subjects = subjectsOf(key, flags);
-  return subjects.length > 0 ? subjects : fail('no-such-stack', 'No stack is named, and no hearth.yaml has any.');
+  return subjects.length > 0
+    ? subjects
+    : fail('no-such-stack', 'No stack is named, and no hearth.yaml has any.');
 }
 
 /** Prints what `--json` gives for the named stack or, given none, for all. */

@@ -1,6 +1,12 @@
 import { fail } from '../../document/index.ts';
 import type { GuardSettings, UpdateProposal } from '../../operations/index.ts';
-import { commandPolicy, inputsOfRun, previewApply, type Session, withLinkedParameters } from '../../operations/index.ts';
+import {
+  commandPolicy,
+  inputsOfRun,
+  previewApply,
+  type Session,
+  withLinkedParameters,
+} from '../../operations/index.ts';
 import type { Address, ApplyRequest } from '../../state/index.ts';
 import { toAddress } from '../../state/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
@@ -50,7 +56,13 @@ export async function readRequest(subject: Subject<CloudFlags & InputFlags>): Pr
     const own = await ownInputs(session, stored);
     const joined = (await model?.addParameters(session, own)) ?? own;
     const inputs = await withLinkedParameters(joined, links, (key) => currentOutputs(session, subject, key));
-    return { kind: 'apply', inputs, tags: flags.tag, fixDrift: flags.fixDrift, imports: importing && [...importing] };
+    return {
+      kind: 'apply',
+      inputs,
+      tags: flags.tag,
+      fixDrift: flags.fixDrift,
+      imports: importing && [...importing],
+    };
   };
   const { ignoreBlockers, ignoreQuota, ignoreExisting, yes } = flags;
   const forgottenInputs = fresh && (yes ? 'error' : 'warning');

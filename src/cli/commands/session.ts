@@ -1,6 +1,12 @@
 import { printable } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
-import { type Session, type SessionOptions, Timings, withSession, withSessions } from '../../operations/index.ts';
+import {
+  type Session,
+  type SessionOptions,
+  Timings,
+  withSession,
+  withSessions,
+} from '../../operations/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import type { LockHolder } from '../../store/index.ts';
 import { EXIT } from '../exit.ts';
@@ -87,7 +93,8 @@ export async function inRuns<T>(
       const run = (): Promise<T> =>
         whileListening(sessions, flags, say, (listening) => work(listening, options, progress));
       const timed = timings.reduce(
-        (inner, one, index) => () => one.during((sessions[index] as Session).store, stacks[index]?.name ?? '', inner),
+        (inner, one, index) => () =>
+          one.during((sessions[index] as Session).store, stacks[index]?.name ?? '', inner),
         run,
       );
       return timed();
@@ -104,5 +111,8 @@ export function inSessions<T>(
   stacks: readonly { readonly flags: CloudFlags }[],
   work: (sessions: readonly Session[]) => Promise<T>,
 ): Promise<T> {
-  return withSessions(stacks.map(({ flags }) => sessionOptions(flags)), work);
+  return withSessions(
+    stacks.map(({ flags }) => sessionOptions(flags)),
+    work,
+  );
 }

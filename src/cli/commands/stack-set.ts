@@ -57,7 +57,11 @@ export async function readStackSet<F extends CloudFlags & InputFlags>(
 }
 
 /** The stacks of a saved plan. The project says only where they are. */
-export async function readSavedSet(key: string | undefined, flags: UpFlags, path: string): Promise<StackSet<UpFlags>> {
+export async function readSavedSet(
+  key: string | undefined,
+  flags: UpFlags,
+  path: string,
+): Promise<StackSet<UpFlags>> {
   const file = readPlanFile(readSource(path));
   const subjects = subjectsIn(file, requireSubjects(key, flags), key);
   const asked = await Promise.all(subjects.map((one) => readRequest(one)));
@@ -76,7 +80,11 @@ export async function readSavedSet(key: string | undefined, flags: UpFlags, path
   return { subjects, asked, link };
 }
 
-function subjectsIn<F>(file: PlanFile, subjects: readonly Subject<F>[], named: string | undefined): Subject<F>[] {
+function subjectsIn<F>(
+  file: PlanFile,
+  subjects: readonly Subject<F>[],
+  named: string | undefined,
+): Subject<F>[] {
   if (named !== undefined && file.keys.length > 1) {
     fail('wrong-plan', `${file.name} is a plan for several stacks, which are applied together.`, {
       hint: `Leave "${named}" out.`,

@@ -55,7 +55,9 @@ export function defineDeployment(program: Command): void {
   )
     .hook('preAction', requireInputs)
     .option('--out <file>', 'save the plan, for "up --plan"')
-    .addOption(new Option('--show <file>', 'print a saved plan; it needs no login').conflicts([...INPUT_FLAGS, 'out']))
+    .addOption(
+      new Option('--show <file>', 'print a saved plan; it needs no login').conflicts([...INPUT_FLAGS, 'out']),
+    )
     .option('--exit-code', 'exit with 3 if there are changes')
     .action(async (stack, flags) => (await commands()).plan(stack, flags));
 

@@ -27,7 +27,11 @@ export async function checkServices(
 /** Old objects go only after the new ones stand, so what a plan deletes makes no room for what it creates. */
 export function checkQuota(sharing: readonly Plan[]): Guard {
   return (plan, { session }, found) =>
-    requireQuota([...sharing, plan].flatMap(({ steps }) => steps), session.cloud, found);
+    requireQuota(
+      [...sharing, plan].flatMap(({ steps }) => steps),
+      session.cloud,
+      found,
+    );
 }
 
 async function requireQuota(steps: readonly Step[], cloud: Cloud, diagnostics: Diagnostics): Promise<void> {

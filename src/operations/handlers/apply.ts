@@ -47,7 +47,8 @@ async function update(
 ): Promise<Outcome> {
   const { session, operation, policy } = execution;
   const { journal, stack: before } = operation;
-  const proposal = execution.approved ?? (policy.approve && (await proposeUpdate(planningContext(execution), goal)));
+  const proposal =
+    execution.approved ?? (policy.approve && (await proposeUpdate(planningContext(execution), goal)));
   if (proposal) await policy.approve?.(proposal);
 
   const wasEmpty =

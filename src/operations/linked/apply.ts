@@ -120,8 +120,9 @@ class LinkedRun {
 
   async #settledRequest(stack: PlannedStack): Promise<ApplyRequest> {
     const { request, proposal, lateValues = [] } = stack;
-    const parameters = new Map([...proposal.inputs.parameters, ...lateValues]);
-    const inputs = await withOutputsOfOthers({ ...proposal.inputs, parameters }, stack, this.stacks);
+    const own = request.inputs ?? proposal.inputs;
+    const parameters = new Map([...own.parameters, ...lateValues]);
+    const inputs = await withOutputsOfOthers({ ...own, parameters }, stack, this.stacks);
     return { ...request, inputs };
   }
 

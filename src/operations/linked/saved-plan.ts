@@ -76,9 +76,8 @@ export function savePlan(planned: readonly PlannedStack[]): string {
 }
 
 function sealedStack({ key, needs, links, session, proposal, request }: PlannedStack): SealedStack {
-  const { inputs: _unlinked, ...settings } = request;
-  const linked = new Set(links.map(({ parameter }) => parameter));
-  const own = [...proposal.inputs.parameters].filter(([name]) => !linked.has(String(name)));
+  const { inputs = proposal.inputs, ...settings } = request;
+  const own = [...inputs.parameters];
   const parameters = new Map(own.filter(([, value]) => !containsUnknown(value)));
   return {
     key,
@@ -86,7 +85,7 @@ function sealedStack({ key, needs, links, session, proposal, request }: PlannedS
     basis: basisOf(session, proposal),
     links: links.map(({ span: _span, ...link }) => link),
     request: settings,
-    inputs: encodeInputs({ ...proposal.inputs, parameters }),
+    inputs: encodeInputs({ ...inputs, parameters }),
     unknown: own.filter(([name]) => !parameters.has(name)).map(([name]) => String(name)),
     checkout: session.checkout,
     changes: essence(proposal),
@@ -147,7 +146,9 @@ function refuseDamaged(name: string): never {
 }
 
 function digestOf({ keys, stacks }: Pick<PlanFile, 'keys' | 'stacks'>): string {
-  return createHash('sha256').update(JSON.stringify([keys, stacks])).digest('hex');
+  return createHash('sha256')
+    .update(JSON.stringify([keys, stacks]))
+    .digest('hex');
 }
 
 function unlessThrown<T>(work: () => T): T | undefined {

@@ -1,11 +1,11 @@
 import { type Dict, Failure } from '../../document/index.ts';
 import type { ApplyRequest } from '../../state/index.ts';
-import type { GuardSettings } from '../guards/policies.ts';
-import type { RequestSource } from '../request-source.ts';
-import { redactingErrors, type Session } from '../session/session.ts';
 import type { StackInputs } from '../../template/index.ts';
 import type { Scope } from '../../tree/index.ts';
+import type { GuardSettings } from '../guards/policies.ts';
 import { openLinkConsumer, readLinkedOutputs } from '../queries/linked-outputs.ts';
+import type { RequestSource } from '../request-source.ts';
+import { redactingErrors, type Session } from '../session/session.ts';
 import { type Link, withLinkedParameters } from './links.ts';
 
 /** One of the stacks that are planned and applied together. In a list, each comes after all that it needs. */
@@ -45,7 +45,11 @@ export async function withOutputsOfOthers(
   if (links.length === 0) return inputs;
   const upstream = upstreamOf(all).get(key);
   const unrelated = all.filter((other) => other.key !== key && !upstream?.has(other.key));
-  const consumer = await openLinkConsumer(session, name, unrelated.map((other) => other.name));
+  const consumer = await openLinkConsumer(
+    session,
+    name,
+    unrelated.map((other) => other.name),
+  );
   return withLinkedParameters(inputs, links, (sourceKey) => {
     const source = all.find((other) => other.key === sourceKey) as LinkedStack;
     return readLinkedOutputs(source.session, source.name, consumer, planned?.get(sourceKey));

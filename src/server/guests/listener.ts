@@ -49,7 +49,10 @@ const DOORS: readonly Door[] = [
 ];
 
 /** Answers the guests of the sessions' projects, and nobody else, on behalf of a command. The sessions share a state. */
-export async function listenForGuests(sessions: readonly Session[], address: ListenAddress): Promise<Listener> {
+export async function listenForGuests(
+  sessions: readonly Session[],
+  address: ListenAddress,
+): Promise<Listener> {
   const host: GuestHost = {
     directory: (sessions[0] as Session).store.directory,
     async sessionOf({ project }) {
