@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Source } from '../../src/document/index.ts';
-import { deployStack, previewStack } from '../support/requests.ts';
+import { applySavedPlan, savedPlan } from '../support/requests.ts';
 import { deployRequest, errorCodesOf, errorsOf } from '../support/world.ts';
 import { broken, net, param, port, ref, resource, startStack, subnet, volume } from './stack.ts';
 

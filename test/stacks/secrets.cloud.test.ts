@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { diagnosticData, renderDiagnostic, toJson } from '../../src/document/index.ts';
 import { listEvents, listResources, readOutputs, showStack } from '../../src/operations/index.ts';
-import { abandonStack, exportStack, previewStack } from '../support/requests.ts';
+import { abandonStack, exportStack, savedPlan } from '../support/requests.ts';
 import { deployRequest, errorsOf } from '../support/world.ts';
 import { net, param, ref, resource, startStack } from './stack.ts';
 

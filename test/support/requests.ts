@@ -1,16 +1,16 @@
 // The command line's requests, with a session in place of flags.
 import {
+  applyStacks,
   commandPolicy,
   exportStack as describe,
   execute,
-  openStack,
-  applyStacks,
   loadPlan,
+  openStack,
   planStacks,
   previewApply,
   readPlanFile,
-  savePlan,
   refuseLosingSecrets,
+  savePlan,
 } from '../../src/operations/index.ts';
 
 const run = (session, name, request, options = {}) =>
@@ -47,7 +47,10 @@ export async function savedPlan(session, options) {
 
 export function applySavedPlan(session, name, source) {
   const { stacks, approve } = loadPlan(readPlanFile(source), [{ name, session }]);
-  return applyStacks(stacks.map((stack) => ({ ...stack, guardSettings: {} })), approve);
+  return applyStacks(
+    stacks.map((stack) => ({ ...stack, guardSettings: {} })),
+    approve,
+  );
 }
 
 export async function destroyStack(session, { approve, ...options }) {
