@@ -185,6 +185,7 @@ export type DiagnosticCode =
   | 'overridden-parameter'
   | 'overwritten-missing-reference'
   | 'pattern-too-slow'
+  | 'old-objects-kept'
   | 'plan-outdated'
   | 'plugin-failed'
   | 'plugin-refused'
