@@ -1,5 +1,12 @@
 import { type Dict, fail, fromPlain, isDict, isList, type Value } from '../document/index.ts';
-import { type AnyProps, type Claim, type Content, type Deviation, lookUp } from '../resources/index.ts';
+import {
+  type AnyProps,
+  type Claim,
+  type Content,
+  type Deviation,
+  type HeldAddress,
+  lookUp,
+} from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { asObject, isExternal } from '../state/index.ts';
 import {
@@ -96,6 +103,16 @@ export class CloudObserver implements Observer {
       instanceOf(type, record),
       after,
     );
+  }
+
+  async addressesLost(record: ResourceRecord, properties: Dict | undefined): Promise<readonly HeldAddress[]> {
+    const type = objectTypeOf(record);
+    if (!type?.impact?.addressesLost) return [];
+    const after = properties && knownProps(type, properties);
+    const live = await this.read(record);
+    if (live === undefined || (properties && !after)) return [];
+    const context = this.#contexts.for(record, this.#timer);
+    return type.impact.addressesLost(context, instanceOf(type, record), live, after);
   }
 
   liveAttribute(record: ResourceRecord, name: string): Promise<Value> {

@@ -17,6 +17,7 @@ export {
 export { MAX_RESOURCES } from './limits.ts';
 export { type Mention, mentionKey, mentionsIn, Names, providedName, withNames } from './names.ts';
 export { healthyMembers, type Nested, openNested, reopenNested } from './nesting.ts';
+export type { AttributeReader } from './observer.ts';
 export { type ContributedValue, Evaluator, type Observer } from './observer.ts';
 export { dependencyGraph } from './ordering.ts';
 export { checkPolicies } from './policies.ts';

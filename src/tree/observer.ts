@@ -1,5 +1,13 @@
 import { type Dict, UNKNOWN, type Value } from '../document/index.ts';
-import type { AnyProps, Attribute, Claim, Content, Contribution, Deviation } from '../resources/index.ts';
+import type {
+  AnyProps,
+  Attribute,
+  Claim,
+  Content,
+  Contribution,
+  Deviation,
+  HeldAddress,
+} from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import type { Budget } from './budget.ts';
 
@@ -22,6 +30,8 @@ export interface Observer {
   assignedClaims(record: ResourceRecord): Promise<readonly Claim<AnyProps>[]>;
   /** What other objects must let go of before it can be given these properties. */
   updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]>;
+  /** The addresses that the object gives up by an update to `properties` or, without those, by its deletion. */
+  addressesLost(record: ResourceRecord, properties: Dict | undefined): Promise<readonly HeldAddress[]>;
   liveAttribute(record: ResourceRecord, name: string): Promise<Value>;
   /** An attribute's value, with what other objects have added to it. */
   contributions(record: ResourceRecord, name: string): Promise<ContributedValue>;

@@ -1,6 +1,7 @@
 import { custom, defineResource, isSet, oneOf, type Props, p, restHandlers } from '../kit/index.ts';
 import {
   AFTER_ROUTING,
+  addressImpact,
   associationHandlers,
   claimKey,
   type FloatingIp,
@@ -43,6 +44,7 @@ export const elasticIp = defineResource({
     reference: ({ id }, { guests }) => String(guests.notes.address ?? id),
     hasCloudId: true,
   },
+  impact: addressImpact<FloatingIp>('floating_ip_address'),
   planning: {
     claims: ({ InstanceId: server }) =>
       server

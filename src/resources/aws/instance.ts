@@ -52,7 +52,7 @@ export const instance = defineResource<typeof properties, Server, unknown>({
     ...serverHandlers.planning,
     judge: (key) =>
       key === 'InstanceType'
-        ? { effect: 'update', note: 'resizes the server, which restarts it' }
+        ? { effect: 'update', note: 'resizes the server, which restarts it', restarts: true }
         : undefined,
   },
 });

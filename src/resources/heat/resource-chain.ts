@@ -5,6 +5,7 @@ import { groupAttribute } from './members.ts';
 
 export const resourceChain = defineNested({
   type: 'OS::Heat::ResourceChain',
+  group: { passesOn: ['resource_properties'] },
   doc: 'One resource of each listed type, all with the same properties, made one after another.',
   properties: {
     resources: p.list({ doc: 'Type names or template files.', required: true, onChange: 'update' }),

@@ -51,6 +51,7 @@ export function inTermsOf<P, Live = unknown>(
   const { reference, provides } = base.naming ?? {};
   const { claims, needs } = base.planning ?? {};
   const { holdsData, contents, deletedWith } = base.deletion ?? {};
+  const { isServer, addressesLost, openings } = base.impact ?? {};
   const handlers = {
     create: onProps(base.create),
     find: onProps(base.find),
@@ -87,6 +88,14 @@ export function inTermsOf<P, Live = unknown>(
       isLink: base.deletion?.isLink,
       holdsData: holdsData && ((props: P) => holdsData(propsOf(props))),
       heldByDependents: base.deletion?.heldByDependents,
+    },
+    impact: {
+      isServer,
+      addressesLost:
+        addressesLost &&
+        ((context: Context, self: Instance<P, unknown>, live: Live, after: P | undefined) =>
+          addressesLost(context, selfOf(self, context), live, after && propsOf(after, context))),
+      openings: openings && ((props: P) => openings(propsOf(props))),
     },
     adoption: adoption && {
       adopt: (context: Context, self: Instance<P, unknown>, heatValues: HeatValues) =>

@@ -104,6 +104,8 @@ export interface Nesting<P, Data = unknown> {
    * `Failure` for a bad definition.
    */
   nest(request: NestingRequest<P, Data>): Nest<Data> | undefined;
+  /** Set if the members are alike. `passesOn` names the properties that only define them. */
+  readonly group?: { readonly passesOn: readonly string[] };
   /** A property that refers to a resource of this type, whose definition shapes the members. */
   readonly reads?: { readonly property: string; readonly type: string };
   /**

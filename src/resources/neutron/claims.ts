@@ -1,4 +1,4 @@
-import type { Claim } from '../kit/index.ts';
+import type { Claim, HeldAddress, Impact } from '../kit/index.ts';
 import { parseBlock } from './addresses.ts';
 import type { Port } from './api.ts';
 
@@ -20,6 +20,20 @@ export const claimKey = {
   floatingIpOfServer: (server: string): string => `floating IP of server ${server}`,
   gatewayAddress: (subnet: string): string => `gateway address of subnet ${subnet}`,
 };
+
+export function heldAddress(address: string): HeldAddress {
+  return { address, claim: claimKey.address(address) };
+}
+
+/** The `impact` of an object whose `field` is an address that it keeps for as long as it exists. */
+export function addressImpact<Live>(field: keyof Live): Impact<unknown, Live, unknown> {
+  return {
+    addressesLost(_context, _self, live, after) {
+      const address = live[field];
+      return !after && typeof address === 'string' ? [heldAddress(address)] : [];
+    },
+  };
+}
 
 /** The addresses that a port has now. */
 export function addressClaims({

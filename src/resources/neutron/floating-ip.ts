@@ -10,7 +10,7 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 import { type FloatingIp, floatingIps } from './api.ts';
-import { claimKey } from './claims.ts';
+import { addressImpact, claimKey } from './claims.ts';
 import { ADDRESS, building, formerly, isKnown } from './common.ts';
 
 const properties = {
@@ -81,6 +81,7 @@ export const floatingIp = defineResource({
   naming: {
     provides: { kind: 'neutron.floatingip', name: ({ floating_ip_address }) => floating_ip_address },
   },
+  impact: addressImpact<FloatingIp>('floating_ip_address'),
   planning: {
     judge(key) {
       if (key !== 'dns_name' && key !== 'dns_domain') return undefined;

@@ -21,7 +21,7 @@ import { trunk } from './trunk.ts';
 
 export { canonicalAddress, canonicalCidr, canonicalMac } from './addresses.ts';
 export * from './api.ts';
-export { addressClaims, claimKey, rangeClaims } from './claims.ts';
+export { addressClaims, addressImpact, claimKey, heldAddress, rangeClaims } from './claims.ts';
 export { ADDRESS, building, PREFIX } from './common.ts';
 export * from './floating-ip-target.ts';
 export * from './gateways.ts';

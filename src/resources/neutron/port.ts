@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Claim,
   type Context,
@@ -12,7 +13,7 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 import { networks, type Port, ports, subnets } from './api.ts';
-import { addressClaims, claimKey } from './claims.ts';
+import { addressClaims, claimKey, heldAddress } from './claims.ts';
 import { ADDRESS, building, common, formerly, setTags } from './common.ts';
 import { portOptionDefaults, portOptionFields, portOptions } from './port-options.ts';
 import { portChoices, repointFloatingIps } from './port-update.ts';
@@ -138,6 +139,14 @@ export const port = defineResource({
   },
 
   naming: { provides: { kind: 'neutron.port', name: ({ name }) => name } },
+  impact: {
+    addressesLost: (_context, { props }, live, after) =>
+      live.fixed_ips
+        .filter((held) => !after || dropsAddress(held, props, after))
+        .map(({ ip_address }) => heldAddress(ip_address)),
+    openings: ({ port_security_enabled }) =>
+      port_security_enabled === false ? [{ ports: 'all, since port security is off', certain: true }] : [],
+  },
   planning: {
     claims,
     assignedClaims: (_context, _self, live) => addressClaims(live),
@@ -189,4 +198,13 @@ function ofDevice(field: string): Contributions<PortProps, Fields, undefined> {
       contributions: live.device_id ? [{ id: String(live.device_id), claim: claimKey.port(id) }] : [],
     }),
   };
+}
+
+function dropsAddress(held: Port['fixed_ips'][number], before: PortProps, after: PortProps): boolean {
+  const { fixed_ips: wanted = [], no_fixed_ips } = after;
+  if (no_fixed_ips) return true;
+  if (wanted.length === 0 || isDeepStrictEqual(wanted, before.fixed_ips)) return false;
+  return !wanted.some(({ ip_address, subnet }) =>
+    ip_address ? ip_address === held.ip_address : subnet === held.subnet_id,
+  );
 }

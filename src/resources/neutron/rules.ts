@@ -1,4 +1,4 @@
-import { oneOf, p, range } from '../kit/index.ts';
+import { LATER, type Opening, oneOf, p, range } from '../kit/index.ts';
 import { canonicalAddress } from './addresses.ts';
 import type { RuleFields } from './api.ts';
 import { PREFIX } from './common.ts';
@@ -53,6 +53,19 @@ export function ruleText(rule: RuleFields): string {
   const everyPort = (min === null && max === null) || (min === 1 && max === 65535);
   const ports = everyPort ? 'any port' : `ports ${min ?? ''}-${max ?? ''}`;
   return `${direction} ${ethertype} protocol ${protocolOf(rule)}, ${ports}, remote ${remoteOf(rule)}`;
+}
+
+/** What the rule lets in from any address, or may once its source is known. */
+export function ruleOpenings(rule: RuleFields): Opening[] {
+  const remote = remoteOf(rule);
+  const isUnsettled = rule.remote_ip_prefix === LATER;
+  if (rule.direction === 'egress' || !(remote === 'any' || remote.endsWith('/0') || isUnsettled)) return [];
+  const number = protocolOf(rule);
+  const [name = number] = [...PROTOCOLS].find(([, known]) => String(known) === number) ?? [];
+  const { port_range_min: min, port_range_max: max } = rule;
+  const bounds = [...new Set([min, max])].flatMap((port) => (Number.isNaN(port) ? LATER : (port ?? [])));
+  const ports = name === 'any' ? 'all' : `${name} ${bounds.join('-') || 'all'}`;
+  return [{ ports: rule.ethertype === 'IPv6' ? `${ports} over IPv6` : ports, certain: !isUnsettled }];
 }
 
 function protocolOf({ protocol, ethertype }: RuleFields): string {

@@ -1,7 +1,7 @@
 import { defineResource, oneOf, type Props, p } from '../kit/index.ts';
 import { type RuleFields, securityGroupRules } from './api.ts';
 import { isKnown } from './common.ts';
-import { PROTOCOLS, ruleProperties, ruleText } from './rules.ts';
+import { PROTOCOLS, ruleOpenings, ruleProperties, ruleText } from './rules.ts';
 
 const PROTOCOL_NUMBERS = Array.from({ length: 256 }, (_, number) => String(number));
 
@@ -49,6 +49,7 @@ export const securityGroupRule = defineResource({
     }
   },
 
+  impact: { openings: (props) => ruleOpenings(fields(props)) },
   planning: {
     claims: (props) => [{ key: keyOf(props) }],
     needs: () => ({ 'network.security_group_rule': 1 }),

@@ -4,7 +4,7 @@ import { common } from './common.ts';
 import { addFirstRules, changeRules, withOpenEgress } from './group-rules.ts';
 import { usersOf } from './port-users.ts';
 import { removeStrayRules, ruleDrift } from './rule-drift.ts';
-import { ruleProperties } from './rules.ts';
+import { ruleOpenings, ruleProperties } from './rules.ts';
 
 const properties = {
   name: common.name,
@@ -85,6 +85,7 @@ export const securityGroup = defineResource({
   },
 
   naming: { provides: { kind: 'neutron.security_group', name: ({ name }) => name } },
+  impact: { openings: (props) => writtenRules(props, 'its own').flatMap(ruleOpenings) },
   planning: {
     needs: (props) => ({
       'network.security_group': 1,

@@ -1,5 +1,11 @@
 import { defineResource, type Props, p, restHandlers } from '../kit/index.ts';
-import { associationHandlers, type FloatingIp, floatingIps, onlyExternalNetwork } from '../neutron/index.ts';
+import {
+  addressImpact,
+  associationHandlers,
+  type FloatingIp,
+  floatingIps,
+  onlyExternalNetwork,
+} from '../neutron/index.ts';
 
 const properties = {
   pool: p.string({
@@ -29,6 +35,7 @@ export const floatingIp = defineResource({
     ip: { type: 'string', doc: 'The public address.', live: (live) => live.floating_ip_address },
   },
 
+  impact: addressImpact<FloatingIp>('floating_ip_address'),
   planning: { needs: () => ({ 'network.floatingip': 1 }) },
 });
 

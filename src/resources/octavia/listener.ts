@@ -4,6 +4,7 @@ import {
   contributedBy,
   defineResource,
   fieldAttributes,
+  LATER,
   nameAndDescription,
   oneOf,
   type Props,
@@ -89,6 +90,12 @@ export const listener = defineResource({
   check: checkListener,
 
   naming: { provides: { kind: 'octavia.listener', name: ({ name }) => name } },
+  impact: {
+    openings: ({ protocol, protocol_port, allowed_cidrs = [] }) =>
+      allowed_cidrs.length === 0 || allowed_cidrs.some((cidr) => cidr.endsWith('/0'))
+        ? [{ ports: `${protocol} ${Number.isNaN(protocol_port) ? LATER : protocol_port}`, certain: true }]
+        : [],
+  },
   planning: {
     claims({ loadbalancer, default_pool, protocol, protocol_port }): Claim<ListenerProps>[] {
       const owner = loadbalancer

@@ -8,7 +8,7 @@ import {
   p,
   restHandlers,
 } from '../kit/index.ts';
-import { ADDRESS, claimKey } from '../neutron/index.ts';
+import { ADDRESS, addressImpact, claimKey } from '../neutron/index.ts';
 import { loadBalancers, type OctaviaObject } from './api.ts';
 import { balancerLock, provisioning, untilIdle } from './parts.ts';
 
@@ -58,6 +58,7 @@ export const loadBalancer = defineResource({
   lock: (_props, id) => balancerLock(id),
 
   naming: { provides: { kind: 'octavia.loadbalancer', name: ({ name }) => name } },
+  impact: addressImpact<OctaviaObject>('vip_address'),
   planning: {
     claims: ({ vip_address, vip_subnet }) =>
       vip_address ? [{ key: claimKey.address(vip_address), place: { subnet: vip_subnet } }] : [],

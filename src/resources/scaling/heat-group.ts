@@ -38,6 +38,7 @@ const DEFINITION_KEYS: readonly Value[] = ['type', 'properties', 'metadata', 'de
 
 export const heatGroup = defineNested<typeof properties, GroupState>({
   type: 'OS::Heat::AutoScalingGroup',
+  group: { passesOn: ['resource'] },
   doc: 'A group of resources of any type that grows and shrinks between two sizes.',
   properties,
   attributes,

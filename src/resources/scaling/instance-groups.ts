@@ -58,6 +58,7 @@ const handlers = {
   reads: { property: 'LaunchConfigurationName', type: launchConfiguration.type },
   attribute: instanceList,
   attributeNames: () => ['InstanceList'],
+  group: { passesOn: [] },
 } as const;
 
 const fixedProperties = {

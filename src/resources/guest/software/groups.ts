@@ -25,6 +25,7 @@ function defineGroup(memberType: string, doc: string, fields: Schema): NestedTyp
     updatePolicy: { rolling_update: pacing, batch_create: pacing },
     attributes: Object.fromEntries([...PLURALS.keys()].map((name) => [name, { type: 'map' }])),
     open: { attributes: true },
+    group: { passesOn: Object.keys(fields) },
 
     nest({ values, secrecy, updatePolicy, existing }) {
       const servers = values.get('servers');

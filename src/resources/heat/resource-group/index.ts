@@ -57,6 +57,7 @@ const SHAPING = ['count', 'index_var', 'removal_policies', 'removal_policies_mod
 
 export const resourceGroup = defineNested<typeof properties, ResourceGroupData>({
   type: 'OS::Heat::ResourceGroup',
+  group: { passesOn: ['resource_def'] },
   doc: 'A number of resources with one definition, named by their index.',
   properties,
   updatePolicy,

@@ -1,6 +1,7 @@
 import type { Adoption } from './adoption.ts';
 import type { Deletion } from './deletion.ts';
 import type { GuestSupport } from './guest.ts';
+import type { Impact } from './impact.ts';
 import type { Naming } from './naming.ts';
 import type { Planning } from './planning.ts';
 import type { Power } from './power.ts';
@@ -13,6 +14,7 @@ import type { SoftwareSource } from './software.ts';
 export type * from './adoption.ts';
 export type * from './deletion.ts';
 export type * from './guest.ts';
+export type * from './impact.ts';
 export type * from './naming.ts';
 export type * from './planning.ts';
 export type * from './power.ts';
@@ -30,6 +32,7 @@ export interface Capabilities<P, Live = unknown, Data = unknown> {
   readonly naming?: Naming<P, Data>;
   readonly planning?: Planning<P, Live, Data>;
   readonly deletion?: Deletion<P, Live, Data>;
+  readonly impact?: Impact<P, Live, Data>;
   readonly secrets?: GeneratedSecrets<P, Data>;
   readonly adoption?: Adoption<P, Data>;
   readonly software?: SoftwareSource<P, Data>;

@@ -10,6 +10,8 @@ export interface ChangeEffect {
   readonly note?: string;
   /** The kind of data that the update overwrites. */
   readonly erases?: LossKind | undefined;
+  /** The update restarts a server. */
+  readonly restarts?: boolean | undefined;
   /** The update may delete some of the objects that `deletion.alsoDeletes` lists. */
   readonly deletesParts?: boolean;
 }

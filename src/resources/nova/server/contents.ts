@@ -1,6 +1,9 @@
-import type { Content, Context, Instance } from '../../kit/index.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { Content, Context, HeldAddress, Instance } from '../../kit/index.ts';
+import { heldAddress } from '../../neutron/index.ts';
 import type { Server } from '../api.ts';
 import { bootsFromVolume, devicesOf } from './block-devices.ts';
+import { portsAtRisk } from './matching.ts';
 import { listPorts, type Port } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
@@ -37,4 +40,17 @@ export async function ownPorts({ cloud }: Context, { id, forms }: Instance<Serve
   const given = forms.flatMap(({ networks = [] }) => networks).map(({ port }) => port);
   const attached = await listPorts(cloud, { device_id: id });
   return attached.filter((port) => !given.includes(port.id));
+}
+
+export async function addressesLost(
+  context: Context,
+  self: Instance<ServerProps>,
+  _live: Server,
+  after: ServerProps | undefined,
+): Promise<HeldAddress[]> {
+  const { networks = [] } = self.props;
+  if (after && isDeepStrictEqual(after.networks ?? [], networks)) return [];
+  const own = await ownPorts(context, self);
+  const going = after ? portsAtRisk(own, networks, after.networks ?? []) : own;
+  return going.flatMap(({ fixed_ips }) => fixed_ips.map(({ ip_address }) => heldAddress(ip_address)));
 }

@@ -22,7 +22,7 @@ import { devicesOf } from './block-devices.ts';
 import { boot } from './boot.ts';
 import { check, undeployable } from './check.ts';
 import { claims } from './claims.ts';
-import { contents, ownPorts } from './contents.ts';
+import { addressesLost, contents, ownPorts } from './contents.ts';
 import { drift } from './drift.ts';
 import { releaseFloatingIp } from './floating-ips.ts';
 import { collects, metadata, publish } from './guest.ts';
@@ -106,6 +106,7 @@ export const server = defineResource({
     contents,
     alsoDeletes: async (context, self) => (await ownPorts(context, self)).map(({ id }) => id),
   },
+  impact: { isServer: true, addressesLost },
   adoption: { adopt },
   guest: {
     channels: (props) => (collects(props) ? collectingChannels(props) : []),

@@ -73,11 +73,24 @@ export function match(wanted: readonly Nic[], state: InterfaceState): Matching {
 
 /** Whether an interface stays where it is, but has to get a new port. */
 export function remakesInterface(before: readonly Nic[], after: readonly Nic[]): boolean {
-  const isAlike = (left: Nic, right: Nic): boolean =>
-    isSamePlace(left, right) && (left.tag || '') === (right.tag || '') && canUpdateExtras(left, right);
-  const going = before.filter((old) => !old.port && !after.some((nic) => isAlike(old, nic)));
   const coming = after.filter((nic) => !nic.port && !before.some((old) => isAlike(old, nic)));
-  return going.some((old) => coming.some((nic) => isSamePlace(old, nic)));
+  return goingEntries(before, after).some((old) => coming.some((nic) => isSamePlace(old, nic)));
+}
+
+/** The server's own ports that may be deleted when its entries change. */
+export function portsAtRisk(own: readonly Port[], before: readonly Nic[], after: readonly Nic[]): Port[] {
+  const isFor = (port: Port, nic: Nic): boolean =>
+    (!nic.network || nic.network === port.network_id) && holdsAddressOf(port, nic);
+  const going = goingEntries(before, after);
+  return own.filter((port) => going.some((nic) => isFor(port, nic)));
+}
+
+function goingEntries(before: readonly Nic[], after: readonly Nic[]): Nic[] {
+  return before.filter((old) => !old.port && !after.some((nic) => isAlike(old, nic)));
+}
+
+function isAlike(left: Nic, right: Nic): boolean {
+  return isSamePlace(left, right) && (left.tag || '') === (right.tag || '') && canUpdateExtras(left, right);
 }
 
 /** The interface that each entry of one form stands for. */

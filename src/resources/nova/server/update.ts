@@ -21,7 +21,7 @@ export function judge(
     case 'flavor':
       return after.flavor_update_policy === 'REPLACE'
         ? { effect: 'replace', note: 'flavor_update_policy is REPLACE' }
-        : { effect: 'update', note: 'resizes the server, which restarts it' };
+        : { effect: 'update', note: 'resizes the server, which restarts it', restarts: true };
     case 'networks':
       return remakesInterface(before.networks ?? [], after.networks ?? []) ? NEW_PORT : OTHER_INTERFACES;
     case 'image':
@@ -44,6 +44,7 @@ const REBUILDS: ChangeEffect = {
   effect: 'update',
   note: 'rebuilds the server, which erases its root disk',
   erases: 'root-disk',
+  restarts: true,
 };
 
 function judgeImage(props: ServerProps): ChangeEffect {
