@@ -150,7 +150,10 @@ export interface InputFlags extends ParameterFlags, JoinFlags {
   readonly ignoreExisting?: boolean;
 }
 
+export type PlanFormat = 'text' | 'markdown';
+
 export interface PlanFlags extends CloudFlags, InputFlags, GuestFlags {
+  readonly format?: PlanFormat;
   readonly out?: string;
   readonly show?: string;
   readonly exitCode?: boolean;

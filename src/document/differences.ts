@@ -22,6 +22,8 @@ export interface LineEdit {
   /** From 1, in the text that has the line. */
   readonly line: number;
   readonly text: string;
+  /** It is the first of a stretch of edits. */
+  readonly startsRun?: boolean;
 }
 
 /** Aligning takes time that grows with the square of the edits. Past this many, positions are compared. */
@@ -89,10 +91,12 @@ export function changedLines(before: Value | undefined, after: Value | undefined
   if (typeof before !== 'string' || typeof after !== 'string') return undefined;
   if (!/\n./s.test(before) && !/\n./s.test(after)) return undefined;
   const [old, now] = [before.split('\n'), after.split('\n')];
-  return differingRuns(old, now).flatMap(({ removed, added }) => [
-    ...removed.map((index): LineEdit => ({ sign: '-', line: index + 1, text: old[index] ?? '' })),
-    ...added.map((index): LineEdit => ({ sign: '+', line: index + 1, text: now[index] ?? '' })),
-  ]);
+  return differingRuns(old, now).flatMap(({ removed, added }) =>
+    [
+      ...removed.map((index): LineEdit => ({ sign: '-', line: index + 1, text: old[index] ?? '' })),
+      ...added.map((index): LineEdit => ({ sign: '+', line: index + 1, text: now[index] ?? '' })),
+    ].map((edit, index) => ({ ...edit, startsRun: index === 0 })),
+  );
 }
 
 /** The indices of a stretch in which the two sides differ. */

@@ -11,6 +11,10 @@ export function reportOf(preview: Preview): PlanReport {
 }
 
 /** Whether applying the plan would change anything. */
-export function hasChanges({ changes }: Pick<PlanReport, 'changes'>): boolean {
-  return changes.length > 0;
+export function hasChanges({
+  changes,
+  parameterChanges,
+  outputChanges,
+}: Omit<PlanReport, 'warnings'>): boolean {
+  return changes.length + parameterChanges.length + outputChanges.length > 0;
 }

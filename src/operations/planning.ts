@@ -3,7 +3,7 @@ import { Diagnostics } from '../document/index.ts';
 import { CloudObserver, Contexts } from '../engine/index.ts';
 import { isAdmin } from '../openstack/index.ts';
 import type { AdoptedObject, Plan, PlanOptions, Purpose } from '../plan/index.ts';
-import { likelyMoves, makePlan, memberlessStacks, planRemoval } from '../plan/index.ts';
+import { likelyMoves, makePlan, memberlessStacks, planRemoval, withImpacts } from '../plan/index.ts';
 import { allTypes, isAdminOnly } from '../resources/index.ts';
 import type { Address, ApplyRequest, StackRecord } from '../state/index.ts';
 import { childAddress, ROOT, TEMPLATE_TYPE } from '../state/index.ts';
@@ -21,6 +21,7 @@ import { driftOf } from './queries/drift.ts';
 import { observerFor, rootScope } from './session/root-scope.ts';
 import type { Session } from './session/session.ts';
 import { storedInputs } from './session/stored-stack.ts';
+import { compareValues } from './stack-values.ts';
 
 /** A stack as it stands, and the guards that a plan for it must pass. */
 export interface PlanningContext {
@@ -69,11 +70,12 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
   const observer = new CloudObserver(contexts);
   const root = await rootScope(session, stack, inputs, observer, found);
   const former = formerTree(context, observer);
-  const plan = await makePlan(root, records, purpose, {
+  const bare = await makePlan(root, records, purpose, {
     forbiddenTypes: forbiddenTypesIn(session),
     vetted: stack.vetted,
     former,
   });
+  const plan = await withImpacts(bare, observer);
 
   suggestMoves(stack, plan, records, found);
   // A group with no members has not shown which parts of its definition they would hide.
@@ -82,11 +84,18 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
   // The plan shows a nested stack's old properties, and only opening that stack tells which of them it hid.
   if (former && plan.steps.some(({ target, differences }) => target?.isNested && differences.length > 0))
     await resolveStored(await former.root(), former.records);
+  const values = await compareValues({ ...context, inputs, plan, root });
   addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, found);
 
   const propose: Draft['propose'] = async (guards) => {
     const warnings = await runGuards(guards, plan, { session, stack, contexts, inputs }, found);
-    return { stack, inputs, plan, root, preview: previewOf(session, stack, plan, warnings) };
+    return {
+      stack,
+      inputs,
+      plan,
+      root,
+      preview: { ...previewOf(session, stack, plan, warnings), ...values },
+    };
   };
   return { plan, root, propose };
 }
@@ -102,9 +111,14 @@ export async function planUnattended(context: PlanningContext, { inputs, purpose
 }
 
 /** Makes the plan that deletes all of `records`. It needs no template, and writes nothing. */
-export async function planDeletion({ session, stack, records, guards }: PlanningContext): Promise<Plan> {
+export async function planDeletion(
+  { session, stack, records, guards }: PlanningContext,
+  { isRead = false }: { readonly isRead?: boolean } = {},
+): Promise<Plan> {
   const contexts = new Contexts(session, stack.name, records);
-  const plan = await planRemoval(records, new CloudObserver(contexts));
+  const observer = new CloudObserver(contexts);
+  const bare = await planRemoval(records, observer);
+  const plan = isRead ? await withImpacts(bare, observer) : bare;
   return { ...plan, warnings: await runGuards(guards, plan, { session, stack, contexts }) };
 }
 

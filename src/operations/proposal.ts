@@ -1,6 +1,11 @@
 import type { Diagnostic } from '../document/index.ts';
-import type { Plan, PlanSummary } from '../plan/index.ts';
-import { summarise } from '../plan/index.ts';
+import {
+  NO_VALUE_CHANGES,
+  type Plan,
+  type PlanSummary,
+  summarise,
+  type ValueChanges,
+} from '../plan/index.ts';
 import type { StackRecord } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Scope } from '../tree/index.ts';
@@ -10,7 +15,7 @@ import { destinationOf } from './session/destination.ts';
 import type { Session } from './session/session.ts';
 
 /** What a user is shown before anything changes. */
-export interface Preview extends PlanSummary {
+export interface Preview extends PlanSummary, ValueChanges {
   readonly stack: string;
   readonly cloud: Destination;
   readonly warnings: readonly Diagnostic[];
@@ -39,6 +44,7 @@ export function previewOf(
   return {
     stack: stack.name,
     cloud: destinationOf(session),
+    ...NO_VALUE_CHANGES,
     ...summarise(plan, secrets),
     warnings: [...warnings, ...plan.warnings]
       .filter((warning) => !isSilenced(warning))

@@ -231,6 +231,7 @@ function repairs(
             ? `${judged.note} Write that into the template.`
             : ['it was changed in the cloud', judged?.note].filter(Boolean).join('; '),
         erases: judged?.erases,
+        restarts: judged?.restarts,
         certain: true,
         secrecyInCloud: secrecyOfDeviation(record, deviation),
       };
@@ -272,7 +273,7 @@ function withKnownShape(type: DeployableType, after: Dict, before: Dict): AnyPro
   return propsOf(type, values);
 }
 
-function surelyDiffers(before: Value, after: Value): boolean {
+export function surelyDiffers(before: Value, after: Value): boolean {
   if (!containsUnknown(after)) return !identical(before, after);
   if (isDict(after)) {
     if (!isDict(before) || before.size !== after.size) return true;

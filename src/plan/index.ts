@@ -5,11 +5,17 @@ export type { Decision } from './decide.ts';
 export { type Drift, shownDeviation } from './drift.ts';
 export { isBeyondUpdate } from './giving-way.ts';
 export { dataLostBy, harms, isLeftover, losesData } from './harm.ts';
+export { withImpacts } from './impacts.ts';
 export { mismatch, ownName } from './imports.ts';
 export { likelyMoves } from './likely-moves.ts';
+export { type Headline, headlinesOf } from './outline/headlines.ts';
+export { indented, type Line } from './outline/line.ts';
+export { type Outline, outlineOf, type Section } from './outline/outline.ts';
+export { transitionLines } from './outline/values.ts';
 export {
   changesOf,
   destroyedBy,
+  IMPACT_KINDS,
   memberlessStacks,
   type Plan,
   removesObject,
@@ -22,3 +28,4 @@ export { type AdoptedObject, goesBack, importsOf, type Purpose } from './purpose
 export { isRetained, planRemoval } from './removal.ts';
 export { type Change, lossRemarks, orderRemarks, type PlanSummary, summarise } from './summary.ts';
 export { keptAssessment, withType } from './target.ts';
+export { type NamedValues, NO_VALUE_CHANGES, type ValueChanges, valueChanges } from './value-changes.ts';

@@ -23,6 +23,8 @@ export interface Step {
   readonly record?: ResourceRecord | undefined;
   /** What the step destroys for good, or may. */
   readonly losses?: readonly Content[] | undefined;
+  /** Only a plan that is to be read has these. */
+  readonly impacts?: readonly StepImpact[] | undefined;
   /** The deleted object along with which the cloud deletes this one. */
   readonly goesWith?: ResourceRecord | undefined;
   readonly givesWay?: GivingWay | undefined;
@@ -36,6 +38,27 @@ export interface Step {
   readonly hasVanished?: boolean | undefined;
   /** Where the template defines the resource. */
   readonly span?: Span | undefined;
+}
+
+/** The gravest first. */
+export const IMPACT_KINDS = [
+  'data-destroyed',
+  'disk-erased',
+  'server-deleted',
+  'server-replaced',
+  'server-restarted',
+  'address-lost',
+  'port-opened',
+] as const;
+
+export type ImpactKind = (typeof IMPACT_KINDS)[number];
+
+/** A consequence of a step that a reviewer must not miss. */
+export interface StepImpact {
+  readonly kind: ImpactKind;
+  readonly certain: boolean;
+  /** The volume, address or ports, if the resource's name does not say enough. */
+  readonly what?: string | undefined;
 }
 
 /** How an old object makes way for another resource, where it would otherwise stay until the end of the run. */

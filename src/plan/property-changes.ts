@@ -3,6 +3,7 @@ import {
   identical,
   type Place,
   type Plain,
+  type PlainObject,
   type Scalar,
   type Span,
   spanData,
@@ -12,10 +13,10 @@ import {
 import { propertyAt } from '../resources/index.ts';
 import { mergeSecrecy, type Secrecy, secrecyAt, secretParts } from '../template/index.ts';
 import type { Desired } from '../tree/index.ts';
-import { masked, type Secrets, sharedSecrecy, withNames } from '../tree/index.ts';
+import { masked, maskedEntries, type Secrets, sharedSecrecy, typeNamed, withNames } from '../tree/index.ts';
 import type { Difference } from './decide.ts';
 import type { Step } from './plan.ts';
-import { withType } from './target.ts';
+import { type Target, withType } from './target.ts';
 
 export interface PropertyChange {
   readonly name: string;
@@ -80,6 +81,30 @@ export function propertyChanges(
     };
   });
 }
+
+/** All the properties that an object has and is to have, changed or not. A nested stack's are with its members. */
+export function wholeProperties(
+  { target, record }: Step,
+  secrets: Secrets,
+): { readonly before: PlainObject | null; readonly after: PlainObject | null } {
+  const ofRecord = record ? secrets.secrecyOf(record) : false;
+  const before = record?.kind === 'object' && { ...record, typeName: record.type, secrecy: ofRecord };
+  const after = target?.isNested === false && target;
+  const shown = (own: Side, other: Side | false): PlainObject => {
+    const { properties, secrecy, names, typeName } = own;
+    const shared = other
+      ? sharedSecrecy(properties, other.properties, other.secrecy)
+      : secrets.findIn(properties);
+    const schema = typeNamed(typeName).properties;
+    const entries = [...maskedEntries(properties, mergeSecrecy(secrecy, shared))];
+    return Object.fromEntries(
+      entries.map(([key, value]) => [key, toPlain(withNames(schema, String(key), value, names))]),
+    );
+  };
+  return { before: before ? shown(before, after) : null, after: after ? shown(after, before) : null };
+}
+
+type Side = Pick<Target, 'typeName' | 'properties' | 'secrecy' | 'names'>;
 
 /** Defaults are left out: they would bury what the template says. */
 function chosenProperties({ type, properties }: Pick<Desired, 'type' | 'properties'>): [Scalar, Value][] {

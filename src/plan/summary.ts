@@ -1,9 +1,12 @@
-import type { Place } from '../document/index.ts';
+import type { Place, PlainObject } from '../document/index.ts';
 import type { Content } from '../resources/index.ts';
 import type { Secrets } from '../tree/index.ts';
+import { type Cause, Causes } from './causes.ts';
 import { losesData } from './harm.ts';
-import { changesOf, type GivingWay, type Plan, type Step, type StepAction } from './plan.ts';
-import { type PropertyChange, placeOf, propertyChanges } from './property-changes.ts';
+import { lossImpacts } from './impacts.ts';
+import { StepNesting } from './nesting.ts';
+import { changesOf, type GivingWay, type Plan, type Step, type StepAction, type StepImpact } from './plan.ts';
+import { type PropertyChange, placeOf, propertyChanges, wholeProperties } from './property-changes.ts';
 
 /** A plan as people and programs see it: plain data, with secrets masked. */
 export interface PlanSummary {
@@ -21,15 +24,29 @@ export interface Change {
   readonly losses: readonly Loss[];
   readonly givesWay: GivingWay | undefined;
   readonly source: Place | undefined;
+  /** The properties that are set or changed. */
   readonly properties: readonly PropertyChange[];
+  /** All the object's properties. Null where there is no object, and for a nested stack. */
+  readonly before: PlainObject | null;
+  readonly after: PlainObject | null;
+  readonly impacts: readonly StepImpact[];
+  readonly cause: Cause | undefined;
+  /** For a resource in a group, its address with `*` for each member's name. */
+  readonly pattern: string | undefined;
+  /** For an owner whose members change, those of `properties` that it only hands to them. */
+  readonly passedOn: readonly string[] | undefined;
 }
 
 export type Loss = Pick<Content, 'kind' | 'id' | 'what'>;
 
 export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
+  const causes = new Causes(plan.steps);
+  const nesting = new StepNesting(plan.steps);
   const changes = changesOf(plan).map((step) => {
     const { address, type, action, certain, losses = [], givesWay } = step;
     const reason = reasonOf(step);
+    const properties = propertyChanges(step, secrets);
+    const impacts = step.impacts ?? lossImpacts(step);
     return {
       resource: address,
       type,
@@ -40,7 +57,15 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
       losses: losses.map(({ kind, id, what }) => ({ kind, id: secrets.redact(id), what })),
       givesWay: givesWay && { ...givesWay, claim: secrets.redact(givesWay.claim) },
       source: placeOf(step.span),
-      properties: propertyChanges(step, secrets),
+      properties,
+      ...wholeProperties(step, secrets),
+      impacts: impacts.map((impact) => ({ ...impact, what: impact.what && secrets.redact(impact.what) })),
+      cause: causes.of(step),
+      pattern: nesting.patternOf(address),
+      passedOn: nesting.passedOn(
+        address,
+        properties.map(({ name }) => name),
+      ),
     };
   });
   return { changes, unchanged: plan.steps.length - changes.length };

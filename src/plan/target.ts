@@ -19,6 +19,8 @@ export interface Target {
   readonly externalId: Value;
   /** The names of the resources in its own template that it refers to. */
   readonly dependencies: readonly string[];
+  /** For each property that changes, the names of those resources whose attributes it reads. */
+  readonly attributeSources: ReadonlyMap<string, readonly string[]>;
   /** Its condition is known only during the run. */
   readonly isConditional: boolean;
   /** Where the template gives the type, and each property. Only a resource that changes has the latter. */
@@ -41,11 +43,21 @@ export function targetOf({ desired, written, decision }: Assessment): Target {
     readings,
     externalId,
     dependencies: resource.dependencies,
+    attributeSources: new Map(decision.differences.map(({ key }) => [key, attributeSources(resource, key)])),
     isConditional: resource.doubtful,
     typeSpan: resource.spanOfKey('type'),
     propertySpans:
       decision.action === 'keep' ? NO_SPANS : new Map(keys.map((key) => [key, resource.spanOf([key])])),
   };
+}
+
+function attributeSources(resource: BoundResource, key: string): string[] {
+  const written = resource.nodeAt([key])?.span;
+  return resource.attributeReads
+    .filter(
+      ({ span }) => span.source === written?.source && span.start >= written.start && span.end <= written.end,
+    )
+    .map((read) => read.resource);
 }
 
 /** A target with its type's schema and handlers. */

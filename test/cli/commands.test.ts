@@ -226,6 +226,6 @@ test('a plan names its losses, and a failed run says that nothing is lost only i
 
   const { stderr } = await up({ vm: vm('two') });
   expect(stderr).toContain('[its root disk is erased]');
-  expect(stderr).toContain('Erases the root disk of vm.');
+  expect(stderr).toContain('1 disk is erased: vm');
   expect(stderr).not.toContain('Nothing is lost');
 });

@@ -17,10 +17,10 @@ import { EXIT } from '../exit.ts';
 import type { ApplyFlags, DownFlags, PlanFlags, UpFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { outputValues, printOutputs, warnOfFailedOutputs } from '../output/outputs.ts';
-import { renderPlans } from '../output/plan.ts';
+import { printPlans, renderPlans } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
-import { stderr, stdout } from '../output/terminal.ts';
+import { stderr } from '../output/terminal.ts';
 import { forEachStack, printResults } from './each-stack.ts';
 import { asIfListening } from './listening.ts';
 import type { Subject } from './project.ts';
@@ -31,7 +31,7 @@ import { readSavedSet, readStackSet, writePlanFile } from './stack-set.ts';
 export async function plan(key: string | undefined, flags: PlanFlags): Promise<void> {
   const reports = flags.show === undefined ? await makePlans(key, flags) : savedReports(key, flags.show);
   if (flags.json) printResults(key, reports);
-  else stdout.line(renderPlans(reports, stdout.paint));
+  else printPlans(reports, flags);
   if (flags.exitCode && reports.some(hasChanges)) process.exitCode = EXIT.changes;
 }
 

@@ -1,8 +1,9 @@
 import type { Paint } from '../../document/index.ts';
 import { type Drifted, type DriftReport, detectDrift } from '../../operations/index.ts';
+import { indented, transitionLines } from '../../plan/index.ts';
 import { EXIT } from '../exit.ts';
 import type { CloudFlags } from '../flags.ts';
-import { renderProperty } from '../output/property.ts';
+import { renderLine } from '../output/lines.ts';
 import { withSuggestedFlags } from '../output/suggestions.ts';
 import { count, oneLine, stderr, stdout } from '../output/terminal.ts';
 import { forEachStack } from './each-stack.ts';
@@ -46,12 +47,12 @@ function renderDrift({ stack, drifted, unchanged }: DriftReport, key: string, pa
 
 function renderDrifted({ resource, type, state, reason, properties }: Drifted, paint: Paint): string[] {
   const [mark, tone] = state === 'changed' ? (['~', 'yellow'] as const) : (['!', 'red'] as const);
-  const lines = properties.flatMap(({ property: name, expected: before, actual: after }) =>
-    renderProperty(
-      { name, before, after, effect: 'update', certain: true, note: undefined, source: undefined },
-      paint,
-    ),
+  const lines = properties.flatMap(({ property, expected, actual }) =>
+    transitionLines({ text: `${property}:` }, expected, actual),
   );
   const heading = `${paint(tone, `${mark} ${oneLine(resource)}`)} (${oneLine(type)}) ${paint(tone, `is ${state}`)}`;
-  return [reason ? `${heading}: ${oneLine(reason)}` : heading, ...lines.map((line) => `    ${line}`)];
+  return [
+    reason ? `${heading}: ${oneLine(reason)}` : heading,
+    ...indented(lines, 2).map((line) => renderLine(line, paint)),
+  ];
 }

@@ -58,6 +58,11 @@ export function defineDeployment(program: Command): void {
     .addOption(
       new Option('--show <file>', 'print a saved plan; it needs no login').conflicts([...INPUT_FLAGS, 'out']),
     )
+    .addOption(
+      new Option('--format <format>', 'markdown suits a pull request')
+        .choices(['text', 'markdown'])
+        .conflicts('json'),
+    )
     .option('--exit-code', 'exit with 3 if there are changes')
     .action(async (stack, flags) => (await commands()).plan(stack, flags));
 

@@ -1,71 +1,59 @@
-import type { Paint, Tone } from '../../document/index.ts';
-import type { PlanReport } from '../../operations/index.ts';
-import { type Change, lossRemarks, orderRemarks, type StepAction } from '../../plan/index.ts';
+import { listed, type Paint } from '../../document/index.ts';
+import { hasChanges, type PlanReport } from '../../operations/index.ts';
+import { type Headline, headlinesOf, outlineOf } from '../../plan/index.ts';
+import type { PlanFormat } from '../flags.ts';
 import { renderDestination } from './destination.ts';
-import { renderPlace, renderProperty } from './property.ts';
-import { oneLine } from './terminal.ts';
+import { renderLine } from './lines.ts';
+import { plansAsMarkdown } from './plan-markdown.ts';
+import { oneLine, stdout } from './terminal.ts';
 
-/** How many resources the summary names. Each loss is also marked on its own resource. */
+/** How many subjects a headline names. */
 const MOST_NAMES = 8;
+/** The start of a longer plan has left the terminal by its end, so the headlines are repeated there. */
+const SCREEN_LINES = 24;
 
-const LOOKS: Readonly<Record<StepAction, { mark: string; tone: Tone; sure: string; unsure: string }>> = {
-  create: { mark: '+', tone: 'green', sure: 'create', unsure: 'may be created' },
-  import: { mark: '<', tone: 'cyan', sure: 'import', unsure: 'may be imported' },
-  update: { mark: '~', tone: 'yellow', sure: 'update in place', unsure: 'may be updated in place' },
-  replace: { mark: '!', tone: 'magenta', sure: 'replace', unsure: 'may be replaced' },
-  delete: { mark: '-', tone: 'red', sure: 'delete', unsure: 'may be replaced or deleted' },
-  forget: { mark: '.', tone: 'cyan', sure: 'forget', unsure: 'may be forgotten' },
-  keep: { mark: ' ', tone: 'dim', sure: 'keep', unsure: 'keep' },
-};
+export function printPlans(
+  reports: readonly PlanReport[],
+  { format }: { readonly format?: PlanFormat },
+): void {
+  stdout.line(format === 'markdown' ? plansAsMarkdown(reports) : renderPlans(reports, stdout.paint));
+}
 
 /** The plans of some stacks, for a terminal. Their warnings are left to the caller, which has their excerpts. */
 export function renderPlans(reports: readonly PlanReport[], paint: Paint): string {
-  return reports.map((report) => renderPlan(report, paint)).join('\n\n');
+  const headlines = headlinesOf(reports);
+  const blocks = [
+    headlines.map((headline) => renderHeadline(headline, paint)),
+    ...reports.flatMap((report) => stackBlocks(report, reports.length > 1, paint)),
+  ].filter((block) => block.length > 0);
+  const isLong = blocks.flat().length + blocks.length > SCREEN_LINES;
+  const reminder = paint(
+    'red',
+    `${listed(
+      headlines.map(({ sentence }) => sentence),
+      headlines.length,
+    )}.`,
+  );
+  const text = blocks.map((block) => block.join('\n')).join('\n\n');
+  return isLong && headlines.length > 0 ? `${text}\n${reminder}` : text;
 }
 
-function renderPlan({ stack, cloud, changes, unchanged }: PlanReport, paint: Paint): string {
+function renderHeadline({ sentence, subjects }: Headline, paint: Paint): string {
+  return `${paint('red', `${sentence}:`)} ${oneLine(listed(subjects, MOST_NAMES))}`;
+}
+
+function stackBlocks(report: PlanReport, isOneOfMany: boolean, paint: Paint): string[][] {
+  const { stack, cloud } = report;
   const destination = renderDestination(cloud);
-  if (changes.length === 0) return `${destination}\nNo changes: the resources of "${stack}" are up to date.`;
-  const totals = Object.keys(LOOKS).flatMap((action) => {
-    const total = changes.filter((change) => change.action === action).length;
-    return total > 0 ? `${total} to ${action}` : [];
-  });
-  if (unchanged > 0) totals.push(`${unchanged} unchanged`);
-  const summary = paint('bold', `Plan for "${stack}": ${totals.join(', ')}.`);
-  const losses = lossTotals(changes).map((line) => paint('red', line));
+  if (!hasChanges(report)) return [[destination, `No changes: the resources of "${stack}" are up to date.`]];
+  const { values, resources, totals } = outlineOf(report);
+  const [valueLines = [], resourceLines = []] = [values, resources].map((sections) =>
+    sections.flatMap(({ lines }) => lines.map((line) => renderLine(line, paint))),
+  );
   return [
-    ...changes.flatMap((change) => renderChange(change, paint)),
-    '',
-    destination,
-    summary,
-    ...losses,
-  ].join('\n');
-}
-
-function lossTotals(changes: readonly Change[]): string[] {
-  const verbs = { data: 'Loses data of', 'root-disk': 'Erases the root disk of' };
-  return Object.entries(verbs).flatMap(([kind, verb]) => {
-    const names = changes
-      .filter(({ losses }) => losses.some((loss) => loss.kind === kind))
-      .map(({ resource }) => oneLine(resource));
-    const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
-    return names.length > 0 ? `${verb} ${names.slice(0, MOST_NAMES).join(', ')}${more}.` : [];
-  });
-}
-
-function renderChange(change: Change, paint: Paint): string[] {
-  const { resource, type, action, certain, reason, source, properties } = change;
-  const { mark, tone, sure, unsure } = LOOKS[action];
-  const heading = [
-    paint(tone, `${mark} ${oneLine(resource)}`),
-    `(${oneLine(type)})`,
-    paint(tone, certain ? sure : unsure) + (reason ? `: ${oneLine(reason)}` : ''),
-    ...lossRemarks(change).map((remark) => paint('red', `[${oneLine(remark)}]`)),
-    paint('dim', renderPlace(source)),
-  ];
-  return [
-    heading.filter(Boolean).join(' '),
-    ...orderRemarks(change).map((remark) => `    ${paint('yellow', oneLine(remark))}`),
-    ...properties.flatMap((property) => renderProperty(property, paint)).map((line) => `    ${line}`),
+    isOneOfMany ? [paint('bold', `Stack "${stack}"`)] : [],
+    valueLines,
+    resourceLines,
+    [destination, paint('bold', `Plan for "${stack}": ${totals}.`)],
   ];
 }

@@ -1,7 +1,8 @@
-import { type Diagnostic, diagnosticData, isError, renderDiagnostic } from '../../document/index.ts';
+import { type Diagnostic, diagnosticData, isError, locate, renderDiagnostic } from '../../document/index.ts';
 import { isSilenced } from '../../validate/index.ts';
 import { EXIT } from '../exit.ts';
 import type { ReportFlags } from '../flags.ts';
+import { countRepeats } from './repeats.ts';
 import { sarifLog } from './sarif.ts';
 import { count, printJson, stdout } from './terminal.ts';
 
@@ -31,7 +32,7 @@ export function printReport(found: readonly Diagnostic[], subject: string, flags
 /** Of many warnings with one code in one file, or of one deprecation, only the first is given in full. */
 export function folded(warnings: readonly Diagnostic[]): Diagnostic[] {
   const kinds = new Map<string, Diagnostic[]>();
-  for (const warning of warnings) {
+  for (const warning of countRepeats(warnings, ({ span }) => span && locate(span))) {
     const { code, message, span } = warning;
     const key = code.startsWith('deprecated-') ? message : `${code} ${span?.source.name}`;
     const alike = kinds.get(key) ?? [];

@@ -48,7 +48,7 @@ export async function abandon(execution: Execution): Promise<Outcome> {
 
 async function proposeDestroy(execution: Execution): Promise<Proposal> {
   const { stack } = execution.operation;
-  const plan = await planDeletion(planningContext(execution));
+  const plan = await planDeletion(planningContext(execution), { isRead: true });
   const steps = [...stack.snapshots.map(snapshotDeletion), ...plan.steps];
   return { stack, plan, preview: previewOf(execution.session, stack, { ...plan, steps }) };
 }

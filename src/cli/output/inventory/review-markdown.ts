@@ -1,5 +1,6 @@
 import { renderDiagnostic } from '../../../document/index.ts';
 import type { Finding, Review } from '../../../inventory/index.ts';
+import { asDiffLine, codeBlock, codeSpan } from '../markdown.ts';
 import { oneLine } from '../terminal.ts';
 import { type Detail, someNames, statusLists } from './changes.ts';
 import { foremost } from './lint.ts';
@@ -30,25 +31,4 @@ export function reviewAsMarkdown(review: Review, findings: readonly Finding[], d
     ...(rest === '' ? [] : [rest]),
     ...changes,
   ].join('\n\n');
-}
-
-/** A diff is coloured by the first character of each line, and marks a changed one with `!`. */
-function asDiffLine(line: string): string {
-  return line.replace(/^( *)([-+~])/, (_, indent: string, sign: string) => sign.replace('~', '!') + indent);
-}
-
-function codeSpan(text: string): string {
-  const fence = fenceFor(text, 1);
-  return `${fence} ${oneLine(text)} ${fence}`;
-}
-
-function codeBlock(language: string, text: string): string {
-  const fence = fenceFor(text, 3);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
-
-/** More backticks than the text has in a row, so that it cannot end the code early. */
-function fenceFor(text: string, least: number): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  return '`'.repeat(Math.max(least, longest + 1));
 }

@@ -1,0 +1,48 @@
+import { counted } from '../../document/index.ts';
+import type { PlanSummary } from '../summary.ts';
+import type { ValueChanges } from '../value-changes.ts';
+import { changesOnlyInside, LOOKS } from './entries.ts';
+import { foldMembers } from './folding.ts';
+import type { Line } from './line.ts';
+import { valueChangeLines } from './values.ts';
+
+/** One change, or one that several members share. Its first line is its heading. */
+export interface Section {
+  readonly lines: readonly Line[];
+  /** It destroys, replaces or opens something, so it is the last to be left out for lack of room. */
+  readonly isGrave: boolean;
+}
+
+/** One stack's plan, put in order and into words, for any printer. */
+export interface Outline {
+  readonly values: readonly Section[];
+  readonly resources: readonly Section[];
+  /** Such as "2 to update, 5 unchanged". */
+  readonly totals: string;
+}
+
+export function outlineOf(plan: PlanSummary & ValueChanges): Outline {
+  const shown = plan.changes.filter((change) => !changesOnlyInside(change));
+  const byNoun = Object.entries({ parameter: plan.parameterChanges, output: plan.outputChanges });
+  const totals = Object.keys(LOOKS).flatMap((action) => {
+    const total = shown.filter((change) => change.action === action).length;
+    return total > 0 ? `${total} to ${action}` : [];
+  });
+  if (totals.length === 0)
+    for (const [noun, { length }] of byNoun)
+      if (length > 0) totals.push(`${counted(length, noun)} to change`);
+  const unchanged = plan.unchanged + plan.changes.length - shown.length;
+  if (unchanged > 0) totals.push(`${unchanged} unchanged`);
+  return {
+    values: byNoun.flatMap(([noun, changes]) =>
+      changes.map((change) => ({ lines: valueChangeLines(noun, change), isGrave: false })),
+    ),
+    resources: foldMembers(shown, plan.changes).map(({ changes, lines }) => ({
+      lines,
+      isGrave: changes.some(
+        ({ action, impacts }) => impacts.length > 0 || !['create', 'update'].includes(action),
+      ),
+    })),
+    totals: totals.join(', '),
+  };
+}
