@@ -1,8 +1,10 @@
-import { projectSchema, templateSchema } from '../../editors/index.ts';
+import { planSchema, projectSchema, templateSchema } from '../../editors/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import { printJson } from '../output/terminal.ts';
 
-export function schema(kind: 'template' | 'project'): void {
+const SCHEMAS = { template: templateSchema, project: projectSchema, plan: planSchema };
+
+export function schema(kind: keyof typeof SCHEMAS): void {
   loadPluginsFrom(process.env);
-  printJson(kind === 'template' ? templateSchema() : projectSchema());
+  printJson(SCHEMAS[kind]());
 }

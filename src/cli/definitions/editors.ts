@@ -9,8 +9,14 @@ export function defineEditorSupport(program: Command): void {
     .action(async () => (await import('../commands/lsp.ts')).lsp());
   program
     .command('schema')
-    .description('print a JSON Schema, for editors')
-    .addArgument(new Argument('<kind>', 'of templates, or of hearth.yaml').choices(['template', 'project']))
+    .description('print a JSON Schema, for editors and policy tools')
+    .addArgument(
+      new Argument('<kind>', 'of templates, of hearth.yaml, or of "plan --json"').choices([
+        'template',
+        'project',
+        'plan',
+      ]),
+    )
     .option('--json', 'it is JSON either way')
     .action(async (kind) => (await import('../commands/schema.ts')).schema(kind));
   program

@@ -1,0 +1,160 @@
+import type { DiagnosticData, Place, PlainObject } from '../document/index.ts';
+import type { Destination, PlanReport } from '../operations/index.ts';
+import { type Change, IMPACT_KINDS, type PropertyChange, type ValueChanges } from '../plan/index.ts';
+
+/** A schema for each field of `T`, so that the compiler asks for a new field to be published. */
+type Fields<T> = { readonly [Key in keyof T]-?: PlainObject };
+
+const text = (description: string): PlainObject => ({ type: 'string', description });
+const flag = (description: string): PlainObject => ({ type: 'boolean', description });
+const anything = (description: string): PlainObject => ({ description });
+const oneOf = (...values: readonly string[]): PlainObject => ({ enum: values });
+const listOf = (items: PlainObject, description: string): PlainObject => ({
+  type: 'array',
+  description,
+  items,
+});
+
+function record<T>(properties: Fields<T>, ...optional: readonly (keyof T)[]): PlainObject {
+  const required = Object.keys(properties).filter((key) => !optional.includes(key as keyof T));
+  return { type: 'object', properties, required };
+}
+
+const CERTAIN = flag('False if it depends on a value that is known only during the run.');
+
+const PLACE_FIELDS: Fields<Place> = {
+  file: { type: 'string' },
+  line: { type: 'integer' },
+  column: { type: 'integer' },
+};
+const PLACE = record<Place>(PLACE_FIELDS);
+
+const PROPERTY = record<PropertyChange>(
+  {
+    name: { type: 'string' },
+    before: anything('The whole old value. Null if it was not set.'),
+    after: anything('The whole new value. Null if it is not set.'),
+    effect: oneOf('create', 'update', 'replace', 'refuse'),
+    certain: CERTAIN,
+    note: text('What the change does, in words.'),
+    source: PLACE,
+  },
+  'note',
+  'source',
+);
+
+const IMPACT = record<Change['impacts'][number]>(
+  { kind: oneOf(...IMPACT_KINDS), certain: CERTAIN, what: text('The disk, the address or the ports.') },
+  'what',
+);
+
+const LOSS = record<Change['losses'][number]>({
+  kind: oneOf('data', 'root-disk'),
+  id: text("The cloud's id of what holds it."),
+  what: { type: 'string' },
+});
+
+const CHANGE = record<Change>(
+  {
+    resource: text('The address, such as web/0/server.'),
+    type: text('As the template has it.'),
+    action: oneOf('create', 'import', 'update', 'replace', 'delete', 'forget'),
+    certain: CERTAIN,
+    reason: text('Why, where the properties do not say.'),
+    losesData: flag('It needs --allow-data-loss.'),
+    losses: listOf(LOSS, 'What is destroyed for good.'),
+    impacts: listOf(IMPACT, 'All that the opening summary counts, the losses included.'),
+    givesWay: record<NonNullable<Change['givesWay']>>({
+      by: oneOf('release', 'deletion'),
+      to: text('The resource that needs what the old object holds.'),
+      claim: text('What it holds.'),
+      certain: CERTAIN,
+    }),
+    source: PLACE,
+    properties: listOf(PROPERTY, 'The properties that are set or changed.'),
+    before: {
+      type: ['object', 'null'],
+      description: 'All the properties as last applied. Null for a new object, and for a nested stack.',
+    },
+    after: {
+      type: ['object', 'null'],
+      description: 'All the properties to apply, with defaults. Null for what goes, and for a nested stack.',
+    },
+    cause: record<NonNullable<Change['cause']>>(
+      {
+        resource: text('The resource whose change brings this one about.'),
+        property: text('The property of this resource through which it does.'),
+      },
+      'property',
+    ),
+    pattern: text("In a group, the address with * for each member's name."),
+    passedOn: listOf(
+      { type: 'string' },
+      'Of an owner whose members change, the properties that it hands to them.',
+    ),
+  },
+  'reason',
+  'givesWay',
+  'source',
+  'cause',
+  'pattern',
+  'passedOn',
+);
+
+const VALUE = record<ValueChanges['outputChanges'][number]>({
+  name: { type: 'string' },
+  action: oneOf('create', 'update', 'delete'),
+  before: anything('The whole old value.'),
+  after: anything('The whole new value.'),
+  certain: CERTAIN,
+});
+
+const WARNING = record<DiagnosticData>(
+  {
+    severity: oneOf('error', 'warning'),
+    code: { type: 'string' },
+    message: { type: 'string' },
+    ...PLACE_FIELDS,
+    excerpt: { type: 'string' },
+    hint: { type: 'string' },
+    related: listOf(PLACE, 'Other positions that are involved, each with a message.'),
+  },
+  'file',
+  'line',
+  'column',
+  'excerpt',
+  'hint',
+  'related',
+);
+
+const CLOUD = record<Destination>({
+  name: { type: ['string', 'null'] },
+  authUrl: { type: 'string' },
+  project: { type: 'string' },
+  projectId: { type: 'string' },
+  region: { type: ['string', 'null'] },
+  serviceRegions: { type: 'object', additionalProperties: { type: 'string' } },
+});
+
+const STACK = record<PlanReport>({
+  stack: { type: 'string' },
+  cloud: CLOUD,
+  parameterChanges: listOf(VALUE, 'The parameters that change. A new stack has none.'),
+  outputChanges: listOf(VALUE, 'The outputs that change.'),
+  changes: listOf(CHANGE, 'Every resource that changes, at any depth. None is folded or left out.'),
+  unchanged: { type: 'integer', description: 'How many resources stay as they are.' },
+  warnings: listOf(WARNING, 'Every warning, with its repeats.'),
+});
+
+/** The JSON Schema of what `hearth plan --json` prints. */
+export function planSchema(): PlainObject {
+  const stack = { $ref: '#/definitions/stack' };
+  return {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'Hearth plan',
+    description:
+      'One stack\'s plan, or a project\'s. A secret is "******", and a value that the run will learn is "(known later)". A later release may add fields.',
+    anyOf: [stack, record<{ stacks: unknown }>({ stacks: listOf(stack, 'In the order of the run.') })],
+    definitions: { stack: STACK },
+  };
+}
