@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Failure, fail, isError, locate } from '../document/index.ts';
+import { commandHint, Failure, fail, isError, locate } from '../document/index.ts';
 import { redactingErrors } from '../operations/index.ts';
 import { QUESTIONS, type Sources } from './questions.ts';
 import type { Refusal } from './wire.ts';
@@ -90,8 +90,8 @@ function refusalFor(error: unknown): Answer {
   const errors = error.diagnostics.filter(isError);
   return refusal(
     400,
-    ...errors.map(({ message, span, hint }) =>
-      [message, span && `(${locate(span)})`, hint].filter(Boolean).join(' '),
+    ...errors.map((error) =>
+      [error.message, error.span && `(${locate(error.span)})`, commandHint(error)].filter(Boolean).join(' '),
     ),
   );
 }

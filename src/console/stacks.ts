@@ -1,5 +1,5 @@
 import { deployedDiagram } from '../diagrams/index.ts';
-import { fromPlain, type Plain, toJson, type Value } from '../document/index.ts';
+import { commandHint, fromPlain, type Plain, toJson, type Value } from '../document/index.ts';
 import { Multimap } from '../graph/index.ts';
 import {
   destinationOf,
@@ -82,7 +82,7 @@ export function planOf({ changes, unchanged, warnings }: Preview): Wire.Plan {
   const shown = (value: Plain): string => (value === null ? '' : textOf(fromPlain(value)));
   return {
     unchanged,
-    warnings: warnings.map(({ message, hint }) => (hint ? `${message} ${hint}` : message)),
+    warnings: warnings.map((warning) => [warning.message, commandHint(warning)].filter(Boolean).join(' ')),
     changes: changes.map((change) => ({
       resource: change.resource,
       type: change.type,

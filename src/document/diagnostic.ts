@@ -1,13 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import type { DiagnosticCode } from './codes.ts';
+import type { Advice } from './remedies.ts';
 import type { Span } from './source.ts';
 
 export type Severity = 'error' | 'warning';
 
-export interface Details {
+export interface Details extends Advice {
   readonly span?: Span | undefined;
-  /** The likely fix, as a sentence. */
-  readonly hint?: string | undefined;
   /** Other positions that are involved, such as the first of two definitions. */
   readonly related?: readonly { readonly span: Span; readonly message: string }[];
   /** The line may hold a secret, so its position is shown and its text is not. */

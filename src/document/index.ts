@@ -10,6 +10,7 @@ export * from './parse.ts';
 export * from './plain.ts';
 export * from './print.ts';
 export * from './read.ts';
+export * from './remedies.ts';
 export * from './render.ts';
 export * from './shared-texts.ts';
 export * from './source.ts';

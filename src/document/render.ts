@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Diagnostic } from './diagnostic.ts';
+import { commandHint } from './remedies.ts';
 import type { Span } from './source.ts';
 import { sliceText } from './text.ts';
 
@@ -41,7 +42,8 @@ export function printable(text: string): string {
 }
 
 export function renderDiagnostic(diagnostic: Diagnostic, paint: Paint = (_, text) => text): string {
-  const { severity, code, message, span, hint, related = [], concealed } = diagnostic;
+  const { severity, code, message, span, related = [], concealed } = diagnostic;
+  const hint = commandHint(diagnostic);
   const tone = severity === 'error' ? 'red' : 'yellow';
   const lines = [`${paint(tone, `${severity}[${code}]`)}: ${paint('bold', printable(message))}`];
   if (span) lines.push(`  at ${printable(locate(span))}`);
@@ -65,14 +67,14 @@ export type DiagnosticData = Partial<Place> & {
 };
 
 export function diagnosticData(diagnostic: Diagnostic): DiagnosticData {
-  const { severity, code, message, span, hint, related, concealed } = diagnostic;
+  const { severity, code, message, span, related, concealed } = diagnostic;
   return {
     severity,
     code,
     message,
     ...(span && spanData(span)),
     excerpt: span && !concealed ? visiblePart(span).text : undefined,
-    hint,
+    hint: commandHint(diagnostic),
     related: related?.map((other) => ({ message: other.message, ...spanData(other.span) })),
   };
 }

@@ -35,7 +35,7 @@ export async function checkObjects(run: Run): Promise<void> {
       run.journal.report(record, { action: 'CHECK', status: 'IN_PROGRESS', reason: '' });
       markHealth(run.journal, record, !fault, fault ? `It is not healthy: ${fault}.` : '');
       if (fault)
-        fail('unhealthy', `It is not healthy: ${fault}.`, { hint: 'The next "hearth up" replaces it.' });
+        fail('unhealthy', `It is not healthy: ${fault}.`, { remedy: { action: 'update-unhealthy' } });
     } catch (error) {
       run.note(withAddress(error, record.address));
     }

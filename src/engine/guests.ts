@@ -9,9 +9,6 @@ import type { Journal } from './journal.ts';
 import type { Runtime } from './runtime.ts';
 import type { Timer } from './timer.ts';
 
-export const NO_LISTENER_HINT =
-  'Give --listen an address that guests can reach, or use the transports that go through Swift.';
-
 /** The part of a root stack's `Contexts` that guests need. */
 interface StackContexts {
   readonly runtime: Runtime;
@@ -36,7 +33,7 @@ export class ObjectGuests implements Guests {
 
   get #urls(): NonNullable<GuestService['urls']> {
     const message = 'Its guest would call Hearth back, and nothing is listening.';
-    return this.service.urls ?? fail('guests-cannot-reach', message, { hint: NO_LISTENER_HINT });
+    return this.service.urls ?? fail('guests-cannot-reach', message, { remedy: { action: 'listen' } });
   }
 
   get service(): GuestService {

@@ -2,7 +2,6 @@ export { checkObjects, markHealth, objectsInService, switchObjects } from './act
 export { Applier } from './apply.ts';
 export { Contexts } from './context.ts';
 export { credentialsOf, recordKeyIn } from './credentials.ts';
-export { NO_LISTENER_HINT } from './guests.ts';
 export { Handover } from './inbox.ts';
 export { tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';

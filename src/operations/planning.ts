@@ -134,7 +134,7 @@ function formerTree({ session, stack, records }: PlanningContext, observer: Obse
 function suggestMoves({ name }: StackRecord, { steps }: Plan, records: Records, found: Diagnostics): void {
   for (const { from, to } of likelyMoves(steps, records)) {
     found.warn('looks-like-a-move', `"${from}" is deleted and "${to}" is created, though they look alike.`, {
-      hint: `To keep the object, first run "hearth move ${name} ${from} ${to}".`,
+      remedy: { action: 'move', stack: name, from, to },
     });
   }
 }

@@ -46,7 +46,7 @@ export function checkTags(tags: readonly string[]): void {
 export function notSuspended({ stack }: Pick<Found, 'stack'>): void {
   if (!isSuspended(stack)) return;
   fail('stack-suspended', `The stack "${stack.name}" is suspended.`, {
-    hint: `Run "hearth resume ${stack.name}" first.`,
+    remedy: { action: 'resume', stack: stack.name },
   });
 }
 
@@ -59,7 +59,7 @@ function suspended({ stack }: Found): void {
 function notProtected({ stack: { name, protections } }: Found): void {
   if (!protections.includes(ROOT)) return;
   fail('protected', `The stack "${name}" is protected.`, {
-    hint: `To allow this, run "hearth unprotect ${name}".`,
+    remedy: { action: 'unprotect', stack: name, address: ROOT },
   });
 }
 

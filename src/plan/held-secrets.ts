@@ -1,4 +1,4 @@
-import { containsUnknown, type Diagnostics } from '../document/index.ts';
+import { type Advice, containsUnknown, type Diagnostics } from '../document/index.ts';
 import { Multimap } from '../graph/index.ts';
 import { childAddress, parentAddress } from '../state/index.ts';
 import { mentions, propsOf, providedName, typeNamed } from '../tree/index.ts';
@@ -15,14 +15,14 @@ export function checkHeldSecrets(steps: readonly Step[], found: Diagnostics): vo
   }
   for (const [{ address, target, span }, holder] of holders) {
     const type = target && typeNamed(target.typeName);
-    const supply =
+    const advice: Advice =
       type?.kind === 'object' && type.secrets?.importSecret
-        ? `Give the old value with --import-env ${address}=VARIABLE.`
-        : `Import "${address}" too, or write its old value into the template.`;
+        ? { remedy: { action: 'supply-secret', address } }
+        : { hint: `Import "${address}" too, or write its old value into the template.` };
     found.error(
       'cannot-import',
       `"${address}" would get a new secret, but the imported "${holder.address}" was made with the old one.`,
-      { span, hint: supply },
+      { span, ...advice },
     );
   }
 }

@@ -256,7 +256,7 @@ class Planner {
     if (fault) {
       this.#diagnostics.warn('unhealthy', `"${address}" is not healthy: ${fault}.`, {
         span: desired.resource.span,
-        hint: 'After "hearth check", the next "hearth up" replaces it.',
+        remedy: { action: 'check-and-update' },
       });
     }
   }

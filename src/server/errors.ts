@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { type Diagnostic, Failure, isError, keysTo, locate } from '../document/index.ts';
 import { ERROR_KINDS, ERROR_WORDINGS, type ErrorKind, INTERNAL_ERROR, INVALID_STACK } from './protocol.ts';
+import { apiHint } from './remedies.ts';
 import type { Reply } from './route.ts';
 
 export interface ApiError extends ErrorKind {
@@ -35,8 +36,7 @@ function heatsWording(error: Diagnostic): string | undefined {
   return ERROR_WORDINGS[code]?.({ ...facts, path }, sentence(error));
 }
 
-function sentence({ message, span, hint }: Diagnostic): string {
-  // A hint that names a command or a flag is for the command line.
-  const advice = hint && !/hearth |--\w/.test(hint) ? hint : undefined;
-  return [message, advice, span && `(${locate(span)})`].filter(Boolean).join(' ');
+function sentence(error: Diagnostic): string {
+  const { message, span } = error;
+  return [message, apiHint(error), span && `(${locate(span)})`].filter(Boolean).join(' ');
 }

@@ -211,7 +211,7 @@ export function refuseBusy(name: string, { user, host, pid, since }: LockHolder)
     'stack-busy',
     `The stack "${name}" is busy: ${who} has held it since ${new Date(since).toISOString()}.`,
     {
-      hint: `Add --wait to wait for that run, or stop it with "hearth cancel ${name}".`,
+      remedy: { action: 'wait-or-cancel', stack: name },
     },
   );
 }

@@ -22,7 +22,7 @@ export function refuseIfMoved({ moved_to }: Selectable<SharingColumns>): void {
     );
   }
   fail('state-moved', `This state has been moved to ${moved_to}.`, {
-    hint: 'Name that one with --database, HEARTH_DATABASE or HEARTH_HOME. If the move was cut short, run it again.',
+    remedy: { action: 'use-moved-state' },
   });
 }
 

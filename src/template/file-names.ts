@@ -23,13 +23,10 @@ export function shownUrl(url: string): string {
 
 export function refuseRemote(url: string, span: Span | undefined): never {
   const { protocol, host } = new URL(url);
-  const copy = 'Map the URL to your own copy in resource_registry';
   return fail('remote-file', `${shownUrl(url)} is a remote file, and fetching it is not allowed.`, {
     span,
-    hint:
-      protocol === 'ftp:'
-        ? `${copy}.`
-        : `${copy}, or allow its host: --allow-host ${host} for a command, fetch.allow for the service.`,
+    hint: 'Map the URL to your own copy in resource_registry.',
+    remedy: protocol === 'ftp:' ? undefined : { action: 'allow-host', host },
     facts: { url },
   });
 }

@@ -91,9 +91,11 @@ function deployableType(resource: BoundResource): DeployableType {
     fail('unknown-type', `There is no resource type "${type.name}".`, { span, hint: suggestType(type.name) });
   }
   if (found.kind === 'described') {
+    const successor = successorOf(type.name);
     fail('not-deployable', `Hearth cannot deploy ${type.name}.`, {
       span,
-      hint: successorOf(type.name) ?? `${found.doc} "hearth types" shows which types can be deployed.`,
+      hint: successor ?? found.doc,
+      remedy: successor ? undefined : { action: 'list-types' },
     });
   }
   return found;

@@ -21,7 +21,8 @@ export function typeNamed(name: string): DeployableType {
   if (type && type.kind !== 'described') return type;
   if (!isReservedName(name)) {
     fail('missing-plugin', `The stack holds an object of the type ${name}, whose plug-in is not loaded.`, {
-      hint: 'Nothing is lost. List the plug-in in HEARTH_PLUGINS, or under "plugins" in the configuration of the service.',
+      hint: 'Nothing is lost.',
+      remedy: { action: 'load-plugin' },
       facts: { type: name },
     });
   }

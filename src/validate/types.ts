@@ -1,10 +1,8 @@
+import type { Advice } from '../document/index.ts';
 import { findType, type ResourceType, suggestType, templateResource } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import type { Findings } from './findings.ts';
 import { isDeprecated } from './lints.ts';
-
-const FRAGMENT_HINT =
-  'This file is a fragment for TripleO\'s merge.py. Make a template of it with "hearth merge".';
 
 export function typeOf({ type }: BoundResource): ResourceType | undefined {
   return type.kind === 'template' ? templateResource : findType(type.name);
@@ -16,10 +14,15 @@ export function reportUnknownType(resource: BoundResource, found: Findings): voi
   const mapped = type.name === declaredType ? '' : `, to which "${declaredType}" is mapped`;
   found.error('unknown-type', `There is no resource type "${type.name}"${mapped}.`, {
     span: resource.spanOfKey('type'),
-    hint:
-      (type.name === 'FileInclude' ? FRAGMENT_HINT : suggestType(type.name)) ??
-      'If it is one of your own, give the environment whose resource_registry maps it, with -e, or list its plug-in in HEARTH_PLUGINS.',
+    ...adviceOnUnknownType(type.name),
   });
+}
+
+function adviceOnUnknownType(name: string): Advice {
+  if (name === 'FileInclude')
+    return { hint: "This file is a fragment for TripleO's merge.py.", remedy: { action: 'merge-fragment' } };
+  const hint = suggestType(name);
+  return hint ? { hint } : { remedy: { action: 'map-type' } };
 }
 
 export function warnIfDeprecated(resource: BoundResource, type: ResourceType, found: Findings): void {

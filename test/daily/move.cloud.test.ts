@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { commandHint } from '../../src/document/index.ts';
 import { readOutputs } from '../../src/operations/index.ts';
 import { crash } from '../stacks/crash.ts';
 import { broken, net, param, ref, resource, startStack, subnet, volume } from '../stacks/stack.ts';
@@ -6,7 +7,7 @@ import { deployStack, moveResource, setProtection } from '../support/requests.ts
 import { errorCodesOf, errorsOf, inputsOf } from '../support/world.ts';
 
 const hintsIn = ({ warnings }) =>
-  warnings.filter(({ code }) => code === 'looks-like-a-move').map(({ hint }) => hint);
+  warnings.filter(({ code }) => code === 'looks-like-a-move').map(commandHint);
 
 describe('move', () => {
   test('a plan suggests a rename, after which the object stays and its users do not change', async () => {

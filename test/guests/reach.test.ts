@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, test } from 'vitest';
-import { fromPlain } from '../../src/document/index.ts';
+import { commandHint, fromPlain } from '../../src/document/index.ts';
 import { signalResource } from '../../src/operations/index.ts';
 import { net, ref, server } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
@@ -25,7 +25,7 @@ test.each([
   const stack = await guestStack();
   const errors = await errorsOf(stack.up({ net: net(), subject }));
   expect(errors.map((error) => error.code)).toEqual([code]);
-  expect(`${errors[0].message} ${errors[0].hint}`).toContain(words);
+  expect(`${errors[0].message} ${commandHint(errors[0])}`).toContain(words);
   expect(stack.world.writes).toEqual([]);
 });
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { commandHint } from '../../src/document/index.ts';
 import { check, hot } from './support.ts';
 
 const PROPERTIES = 'flavor: a, image: b, networks: [{network: c}]';
@@ -14,7 +15,7 @@ Resources:
   a: {Type: OS::Nova::Server, Properties: {${PROPERTIES}}}
   b: {Type: OS::Nova::Server, Properties: {${PROPERTIES}, name: ${name}}}`;
 
-const hintsFor = (template: string) => check(template).map(({ hint }) => hint);
+const hintsFor = (template: string) => check(template).map(commandHint);
 
 test.each([
   [

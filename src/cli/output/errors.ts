@@ -1,11 +1,18 @@
-import { type Diagnostic, diagnosticData, Failure, renderDiagnostic } from '../../document/index.ts';
+import {
+  commandHint,
+  type Diagnostic,
+  diagnosticData,
+  Failure,
+  renderDiagnostic,
+} from '../../document/index.ts';
 import { withSuggestedFlags } from './suggestions.ts';
 import { printJson, stderr } from './terminal.ts';
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) {
-    const hint = diagnostic.hint && withSuggestedFlags(diagnostic.hint);
-    stderr.line(`${renderDiagnostic({ ...diagnostic, hint }, stderr.paint)}\n`);
+    const advice = commandHint(diagnostic);
+    const worded = { ...diagnostic, hint: advice && withSuggestedFlags(advice), remedy: undefined };
+    stderr.line(`${renderDiagnostic(worded, stderr.paint)}\n`);
   }
 }
 

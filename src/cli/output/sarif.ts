@@ -1,7 +1,13 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import manifest from '../../../package.json' with { type: 'json' };
-import { type Diagnostic, displayName, type PlainObject, type Span } from '../../document/index.ts';
+import {
+  commandHint,
+  type Diagnostic,
+  displayName,
+  type PlainObject,
+  type Span,
+} from '../../document/index.ts';
 
 /** A remark that is no fault. */
 export type Note = Omit<Diagnostic, 'severity'>;
@@ -18,7 +24,9 @@ export function sarifLog(diagnostics: readonly Diagnostic[], notes: readonly Not
   };
 }
 
-function result({ code, severity, message, hint, span, related }: Note & Partial<Diagnostic>): PlainObject {
+function result(finding: Note & Partial<Diagnostic>): PlainObject {
+  const { code, severity, message, span, related } = finding;
+  const hint = commandHint(finding);
   return {
     ruleId: code,
     level: severity ?? 'note',

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as lsp from 'vscode-languageserver';
-import { type Diagnostic, isError, type Source, type Span } from '../../document/index.ts';
+import { commandHint, type Diagnostic, isError, type Source, type Span } from '../../document/index.ts';
 import { isSilenced, REPEATED } from '../../validate/index.ts';
 import { rangeOf, spanMover } from '../text/ranges.ts';
 import type { Check } from '../workspace/check.ts';
@@ -36,7 +36,8 @@ export class Publisher {
   }
 
   toProtocol(finding: Finding): lsp.Diagnostic {
-    const { span, code, message, hint, related = [] } = finding;
+    const { span, code, message, related = [] } = finding;
+    const hint = commandHint(finding);
     return {
       range: rangeOf(span),
       severity: isError(finding) ? lsp.DiagnosticSeverity.Error : lsp.DiagnosticSeverity.Warning,

@@ -1,23 +1,15 @@
-import { type DiagnosticCode, Diagnostics, type Dict } from '../../document/index.ts';
-import { NO_LISTENER_HINT } from '../../engine/index.ts';
+import { type Advice, type DiagnosticCode, Diagnostics, type Dict } from '../../document/index.ts';
 import { destroyedBy, type Plan, type Step, withType } from '../../plan/index.ts';
-import {
-  type AnyProps,
-  type ChannelUse,
-  type GuestChannel,
-  NO_DOMAIN_HINT,
-  type ObjectType,
-} from '../../resources/index.ts';
+import type { AnyProps, ChannelUse, GuestChannel, ObjectType } from '../../resources/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
 import { asObject, isExternal } from '../../state/index.ts';
 import { knownProps, objectTypeOf, type Records } from '../../tree/index.ts';
 import type { Session } from '../session/session.ts';
 import type { GuardContext } from './guard.ts';
 
-interface Gap {
+interface Gap extends Advice {
   readonly code: DiagnosticCode;
   readonly problem: string;
-  readonly hint: string;
 }
 
 type Use = ChannelUse<AnyProps>;
@@ -39,7 +31,11 @@ export function checkGuests(plan: Plan, { session }: GuardContext, diagnostics: 
       if (!isNeeded && !isActive(use, step)) continue;
       const gap = gapIn(session, use.channel) ?? movedListener(session, use, step);
       if (!gap) continue;
-      const details = { span: propertySpans.get(use.key ?? '') ?? step.span, hint: gap.hint };
+      const details = {
+        span: propertySpans.get(use.key ?? '') ?? step.span,
+        hint: gap.hint,
+        remedy: gap.remedy,
+      };
       const message = describe(step.address, use, properties, gap);
       if (use.optional && !isNeeded) diagnostics.warn(gap.code, message, details);
       else diagnostics.error(gap.code, message, details);
@@ -64,7 +60,10 @@ function checkAction(
   for (const use of type && !isExternal(record) ? usesOf(type, record.properties) : []) {
     const gap = use.during?.includes(action) && gapIn(session, use.channel);
     if (gap)
-      diagnostics.error(gap.code, describe(record.address, use, record.properties, gap), { hint: gap.hint });
+      diagnostics.error(gap.code, describe(record.address, use, record.properties, gap), {
+        hint: gap.hint,
+        remedy: gap.remedy,
+      });
   }
 }
 
@@ -82,11 +81,11 @@ function isActive({ during = ['CREATE', 'UPDATE'] }: Use, { action, record }: St
 function gapIn({ guests, cloud }: Session, channel: GuestChannel): Gap | undefined {
   if (channel === 'listener' && !guests?.urls) {
     const problem = 'calls Hearth back, and nothing is listening';
-    return { code: 'guests-cannot-reach', problem, hint: NO_LISTENER_HINT };
+    return { code: 'guests-cannot-reach', problem, remedy: { action: 'listen' } };
   }
   if (channel === 'domain' && !guests?.domain) {
     const problem = 'logs in to Keystone, and no stack domain is configured';
-    return { code: 'no-stack-domain', problem, hint: NO_DOMAIN_HINT };
+    return { code: 'no-stack-domain', problem, remedy: { action: 'configure-stack-domain' } };
   }
   if (channel === 'swift' && !cloud.swift.isInCatalog) {
     const problem = 'goes through Swift, which this cloud does not have';

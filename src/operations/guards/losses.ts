@@ -48,7 +48,7 @@ export function refuseProtected(plan: Plan, { stack }: GuardContext, diagnostics
     if (!harm) continue;
     diagnostics.error('protected', `"${step.address}" is protected, and ${harm}.`, {
       span: step.span,
-      hint: `To allow it, run "hearth unprotect ${`${stackName} ${protection}`.trim()}".`,
+      remedy: { action: 'unprotect', stack: stackName, address: protection ?? '' },
     });
   }
 }

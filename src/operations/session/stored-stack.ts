@@ -38,12 +38,11 @@ export async function requireStack(session: Session, name: string): Promise<Stor
 
 export async function refuseUnknownStack({ store, cloud }: Session, name: string): Promise<never> {
   const names = (await store.stacks()).map(({ record }) => record.name);
+  const hint = didYouMean(name, names);
   return fail(
     'no-such-stack',
     `There is no stack "${name}" in the project "${cloud.identity.projectName}".`,
-    {
-      hint: didYouMean(name, names) ?? '"hearth list" shows the stacks.',
-    },
+    hint ? { hint } : { remedy: { action: 'list-stacks' } },
   );
 }
 

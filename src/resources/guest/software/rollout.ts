@@ -76,7 +76,7 @@ async function requireAgent(context: Context, serverId: string): Promise<void> {
       'guests-cannot-reach',
       `The server ${serverId} was made by Heat, or with nothing for its guest to poll.`,
       {
-        hint: 'Replace it, in a run with --listen or with the transport POLL_TEMP_URL.',
+        remedy: { action: 'replace-unreachable-server' },
       },
     );
   }

@@ -4,9 +4,6 @@ import type { Context } from '../../kit/index.ts';
 
 /** Each object whose guest logs in to Keystone has a user and a project in the stack domain, named after it. */
 
-export const NO_DOMAIN_HINT =
-  'It needs "hearth serve" with a stack domain in its configuration. The other transports need none.';
-
 /** A guest's Keystone login, with the keys that its agent reads. */
 export type GuestLogin = {
   readonly auth_url: string;
@@ -58,7 +55,10 @@ export async function deleteLogin(context: Context): Promise<void> {
 
 function domainOf({ guests }: Context): Promise<StackDomain> {
   const message = 'Its guest logs in to Keystone, and no stack domain is configured.';
-  return guests.service.domain?.() ?? fail('no-stack-domain', message, { hint: NO_DOMAIN_HINT });
+  return (
+    guests.service.domain?.() ??
+    fail('no-stack-domain', message, { remedy: { action: 'configure-stack-domain' } })
+  );
 }
 
 async function find(domain: StackDomain, kind: string, name: string): Promise<string | undefined> {
