@@ -5,13 +5,20 @@ import type { Span } from './source.ts';
 
 export type Severity = 'error' | 'warning';
 
+export interface Related {
+  readonly span: Span;
+  readonly message: string;
+  /** The very same diagnostic holds at this position too. */
+  readonly isRepeat?: boolean;
+}
+
 export interface Details extends Advice {
   readonly span?: Span | undefined;
   /** Other positions that are involved, such as the first of two definitions. */
-  readonly related?: readonly { readonly span: Span; readonly message: string }[];
+  readonly related?: readonly Related[];
   /** The line may hold a secret, so its position is shown and its text is not. */
   readonly concealed?: boolean;
-  /** The names that the message mentions, so that a caller can act on the error or reword it. */
+  /** The names or the cause that the message mentions, so that a caller can act on the error or reword it. */
   readonly facts?: Readonly<Record<string, string>> | undefined;
 }
 

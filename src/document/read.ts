@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { fail } from './diagnostic.ts';
+import { type Details, fail } from './diagnostic.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
 import { displayName } from './render.ts';
 import { Source, type Span } from './source.ts';
@@ -17,8 +17,8 @@ const UTF8 = new TextDecoder();
  * @param wantedAt Where the file was asked for, to be shown if it cannot be read.
  */
 export function readSource(path: string, name: string = path, wantedAt?: Span): Source {
-  const refuse = (why: string, hint?: string): never =>
-    fail('unreadable-file', `Cannot read ${displayName(path)}: ${why}.`, { span: wantedAt, hint });
+  const refuse = (why: string, details?: Details): never =>
+    fail('unreadable-file', `Cannot read ${displayName(path)}: ${why}.`, { span: wantedAt, ...details });
 
   let bytes: Buffer | undefined;
   try {
@@ -28,6 +28,7 @@ export function readSource(path: string, name: string = path, wantedAt?: Span): 
     return refuse(getSystemErrorMap().get(errno ?? 0)?.[1] ?? message);
   }
   if (!bytes) return refuse(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`);
-  if (!isUtf8(bytes)) return refuse('it is not UTF-8 text', 'Save the file as UTF-8.');
+  if (!isUtf8(bytes))
+    return refuse('it is not UTF-8 text', { hint: 'Save the file as UTF-8.', facts: { cause: 'encoding' } });
   return new Source(name, UTF8.decode(bytes));
 }

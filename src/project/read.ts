@@ -217,9 +217,8 @@ class ProjectReader {
 
   #fields<S extends Schema>(schema: S, given: Value | undefined, at: Path): Props<S> {
     if (!isDict(given ?? EMPTY_DICT)) this.#report(at, `"${at.at(-1) ?? this.file}" must be a map.`);
-    const { values, problems } = normaliseFields(schema, isDict(given) ? given : EMPTY_DICT);
-    for (const { path, message, hint } of problems)
-      this.#report([...at, ...path], message.replace('property', 'setting'), hint);
+    const { values, problems } = normaliseFields(schema, isDict(given) ? given : EMPTY_DICT, 'setting');
+    for (const { path, message, hint } of problems) this.#report([...at, ...path], message, hint);
     return toProps(schema, problems.length > 0 ? normaliseFields(schema, EMPTY_DICT).values : values);
   }
 

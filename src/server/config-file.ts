@@ -134,9 +134,12 @@ class Reader {
   settings(): ConfigFile {
     const given = (this.#root && toValue(this.#root)) ?? EMPTY_DICT;
     if (!isDict(given)) this.#report([], 'The configuration must be a map.');
-    const { values, problems } = normaliseFields(CONFIG_SCHEMA, isDict(given) ? given : EMPTY_DICT);
-    for (const { path, message, hint } of problems)
-      this.#report(path, message.replace('property', 'setting'), hint);
+    const { values, problems } = normaliseFields(
+      CONFIG_SCHEMA,
+      isDict(given) ? given : EMPTY_DICT,
+      'setting',
+    );
+    for (const { path, message, hint } of problems) this.#report(path, message, hint);
     this.throwIfErrors();
     return toProps(CONFIG_SCHEMA, values);
   }

@@ -192,8 +192,8 @@ class Gatherer {
     try {
       return read(path, url, wantedAt);
     } catch (error) {
-      const isBinary = role === 'data' && error instanceof Failure && error.message.includes('not UTF-8');
-      if (!isBinary) throw error;
+      const isBinary = error instanceof Failure && error.diagnostics[0]?.facts?.cause === 'encoding';
+      if (role !== 'data' || !isBinary) throw error;
       const hint = 'If it is text, save it as UTF-8.';
       this.#found.warn('binary-file', 'This file is not UTF-8 text, so its content is passed in base64.', {
         span: wantedAt,

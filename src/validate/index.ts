@@ -2,7 +2,6 @@ export { sampleOf } from './nesting.ts';
 export { type Outline, outlineOf, typesIn } from './outline.ts';
 export { addToPlan } from './review.ts';
 export { isSilenced } from './silence.ts';
-export { REPEATED } from './tidy.ts';
 export {
   checkInputs,
   secretsIn,

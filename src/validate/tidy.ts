@@ -19,9 +19,6 @@ const MISSING_NAMES = new Set<DiagnosticCode>([
 /** One parameter's value causes these at each property that reads it. */
 const BAD_VALUES = new Set<DiagnosticCode>(['invalid-value', 'wrong-type']);
 
-/** Marks a related place that has the very same finding. */
-export const REPEATED = 'the same again';
-
 /** Puts findings in reading order, and leaves one for each cause. */
 export function tidy(findings: readonly Diagnostic[], root: string): Diagnostic[] {
   const byCause = new Map<Diagnostic | string, Diagnostic[]>();
@@ -76,7 +73,7 @@ function merged(alike: readonly Diagnostic[]): Diagnostic[] {
   const first = alike.find(isError) ?? alike[0];
   if (!first) return [];
   const others = alike.flatMap((each) =>
-    each !== first && each.span ? { span: each.span, message: REPEATED } : [],
+    each !== first && each.span ? { span: each.span, message: 'the same again', isRepeat: true } : [],
   );
   return [others.length > 0 ? { ...first, related: [...(first.related ?? []), ...others] } : first];
 }

@@ -70,7 +70,7 @@ class Comparison {
     const newFacts = factsOf(after.blueprint, resources, newFailures);
     // For an index out of range, Fn::Select gives "" but str_split fails. That difference is documented and
     // allowed.
-    const isPastEdge = newFailures.all.some(({ message }) => message.includes('str_split has an index'));
+    const isPastEdge = newFailures.all.some(({ facts }) => facts?.cause === 'split-index');
     for (const subject of ['parameter', 'resource', 'output'] as const) {
       // The new version may have more: Mappings become parameters, and an error may hide part of the original.
       const mayGrow = subject === 'parameter' || before.errors.length > 0;

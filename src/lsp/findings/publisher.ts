@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as lsp from 'vscode-languageserver';
 import { commandHint, type Diagnostic, isError, type Source, type Span } from '../../document/index.ts';
-import { isSilenced, REPEATED } from '../../validate/index.ts';
+import { isSilenced } from '../../validate/index.ts';
 import { rangeOf, spanMover } from '../text/ranges.ts';
 import type { Check } from '../workspace/check.ts';
 import { type Files, pathOf } from '../workspace/files.ts';
@@ -81,7 +81,7 @@ export class Publisher {
 /** A report folds the repeats of a finding into the first. An editor underlines each. */
 function atEachPlace(finding: Diagnostic): Finding[] {
   const { span, related = [] } = finding;
-  const repeats = related.filter(({ message }) => message === REPEATED);
+  const repeats = related.filter(({ isRepeat }) => isRepeat);
   const own = { ...finding, related: related.filter((each) => !repeats.includes(each)) };
   return [...(span ? [span] : []), ...repeats.map((each) => each.span)].map((place) => ({
     ...own,

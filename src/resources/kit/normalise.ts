@@ -50,8 +50,9 @@ export function normalise(type: Description<Schema>, given: Dict): Normalised {
   return { values, problems, warnings };
 }
 
-export function normaliseFields(schema: Schema, given: Dict): Normalised {
-  const normaliser = new Normaliser();
+/** @param noun What the messages call a field. */
+export function normaliseFields(schema: Schema, given: Dict, noun: string = 'property'): Normalised {
+  const normaliser = new Normaliser(noun);
   return { values: normaliser.fields(schema, given, []), problems: normaliser.problems, warnings: [] };
 }
 
@@ -69,6 +70,8 @@ export function pathText(path: Path): string {
 
 class Normaliser {
   readonly problems: Problem[] = [];
+
+  constructor(private readonly noun: string) {}
 
   fields(schema: Schema, given: Dict, path: Path): Dict {
     const meant = this.#reportUnknownKeys(schema, given, path);
@@ -100,7 +103,11 @@ class Normaliser {
         : this.#fallback(property, emptied.has(name), [...path, name]);
       if (value !== undefined) values.set(name, value);
       else if (property.required && !meant.has(name)) {
-        this.#report('missing-property', path, `The property "${pathText([...path, name])}" is required.`);
+        this.#report(
+          'missing-property',
+          path,
+          `The ${this.noun} "${pathText([...path, name])}" is required.`,
+        );
       }
     }
     return values;
@@ -120,7 +127,7 @@ class Normaliser {
       const candidates = Object.keys(schema).filter((candidate) => !given.has(candidate));
       const guess = nearest(name, candidates);
       meant.add(guess && (schema[guess]?.renamedTo ?? guess));
-      const message = `There is no property "${pathText([...path, name])}".`;
+      const message = `There is no ${this.noun} "${pathText([...path, name])}".`;
       this.#report('unknown-property', [...path, name], message, didYouMean(name, candidates));
     }
     return meant;

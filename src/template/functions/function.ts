@@ -1,4 +1,5 @@
 import {
+  type Details,
   type DiagnosticCode,
   type Dict,
   describeType,
@@ -56,8 +57,8 @@ export interface Call {
  * Fails with an error about the function's arguments.
  * @param problem Follows the function's name in the message, as in "needs a list".
  */
-export function refuse(problem: string): never {
-  return fail('bad-arguments', `${problem}.`);
+export function refuse(problem: string, facts?: Details['facts']): never {
+  return fail('bad-arguments', `${problem}.`, { facts });
 }
 
 export function wrongType(wanted: string, value: Value): never {

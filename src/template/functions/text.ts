@@ -102,7 +102,10 @@ export const strSplit: TemplateFunction = {
     const parts = split(delimiter, text, call);
     if (index === undefined) return parts;
     const position = toIndex(index) ?? wrongType('an integer as its index', index);
-    return parts.at(position) ?? refuse('has an index that is beyond the parts of the string');
+    return (
+      parts.at(position) ??
+      refuse('has an index that is beyond the parts of the string', { cause: 'split-index' })
+    );
   },
 };
 
