@@ -134,6 +134,14 @@ parameters:
     expect(await findings(files)).toEqual([4, 5, 10].map((line) => `idle-override nodes/n.yml:${line}`));
   });
 
+  it('takes two swapped letters in a short key for a slip', async () => {
+    const files = {
+      'classes/app.yml': 'parameters: {port: 80, host: a}',
+      'nodes/n.yml': 'classes: [app]\nparameters:\n  prot: 81\n  shot: b',
+    };
+    expect(await findings(files)).toEqual(['idle-override nodes/n.yml:3']);
+  });
+
   it('finds where the result depends on the dialect, at the line that it starts from', async () => {
     const files = {
       'classes/a.yml':

@@ -164,11 +164,17 @@ export function misspeltAs(word: string, keys: Iterable<string>): string[] {
   const hasNearLength = (key: string): boolean => Math.abs(key.length - word.trim().length) <= limit;
   const candidates = [...keys].filter(hasNearLength).flatMap((key) => {
     const given = key.toLowerCase();
-    const edits = distance(wanted, given);
+    const edits = hasSwappedPair(wanted, given) ? 1 : distance(wanted, given);
     const isSlip = edits === 0 || (edits <= limit && lettersOf(given) !== lettersOf(wanted));
     return isSlip || given === wanted.trim() ? { edits, key } : [];
   });
   return candidates.sort((left, right) => left.edits - right.edits).map(({ key }) => key);
+}
+
+/** Two neighbouring letters in the wrong order are one slip, though `distance` counts two edits. */
+function hasSwappedPair(word: string, key: string): boolean {
+  const at = word.split('').findIndex((letter, index) => letter !== key[index]);
+  return at >= 0 && key === word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2);
 }
 
 /** A class is likelier the more of its name it shares with one that the node has. */
