@@ -86,6 +86,15 @@ function changedElements(before: List, after: List): Pairing[] {
   );
 }
 
+/** Of the elements that both lists have, the fewest that must move to give the later order. */
+export function movedElements(before: List, after: List): Value[] {
+  const old = before.map(spell);
+  const known = new Set(old);
+  return differingRuns(old, after.map(spell))
+    .flatMap(({ added }) => added.map((index) => after[index] ?? null))
+    .filter((element) => known.has(spell(element)));
+}
+
 /** The lines that differ, if both values are text and one has several lines. */
 export function changedLines(before: Value | undefined, after: Value | undefined): LineEdit[] | undefined {
   if (typeof before !== 'string' || typeof after !== 'string') return undefined;

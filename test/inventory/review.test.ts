@@ -85,10 +85,14 @@ Compared 2 nodes: 2 changed. No new finding.
   });
 
   it('takes a new order of applications for a change', async () => {
-    const root = edited({ 'nodes/n.yml': 'applications: [a, b]' }, { 'nodes/n.yml': 'applications: [b, a]' });
-    expect((await review(root, 'HEAD')).stdout).toContain(
-      'nodes/n.yml:1: n reorders applications\n    ~ applications: ["a", "b"] -> ["b", "a"]',
+    const root = edited(
+      { 'nodes/n.yml': 'applications: [a, b, c]' },
+      { 'nodes/n.yml': 'applications: [c, a, b]' },
     );
+    expect((await review(root, 'HEAD')).stdout).toContain(
+      'nodes/n.yml:1: n reorders applications\n    ~ applications: a new place in the order for c\n',
+    );
+    expect((await review(root, 'HEAD', '--all')).stdout).toContain('["a", "b", "c"] -> ["c", "a", "b"]');
   });
 
   it('blames no line of a class for what its query finds on another node', async () => {

@@ -5,6 +5,7 @@ import {
   isDict,
   isList,
   listed,
+  movedElements,
   sliceText,
   toJson,
   toText,
@@ -95,6 +96,10 @@ export function valueLines(change: SharedChange, detail: Detail): string[] {
   const label = `${sign} ${section === 'parameters' ? key : `${section} ${key}`.trim()}:`;
   const note = varies ? ' (on the first; the values differ by node)' : '';
 
+  if (section === 'applications' && isList(before) && isList(after) && !detail.all) {
+    const moved = movedElements(before, after).map((name) => toText(name));
+    return [`${label} a new place in the order for ${someNames(moved, detail)}${note}`];
+  }
   const edits = changedLines(before, after);
   if (edits?.length === 0) return [`${label} a secret in this text changes${note}`];
   if (edits)
