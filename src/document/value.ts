@@ -126,7 +126,9 @@ export function describeType(value: Value): string {
 
 /** Python's order for strings: by code point, whatever the locale. */
 export function compareText(left: string, right: string): number {
+  const shorter = Math.min(left.length, right.length);
   let index = 0;
-  while (index < left.length && left.charCodeAt(index) === right.charCodeAt(index)) index++;
-  return (left.codePointAt(index) ?? -1) - (right.codePointAt(index) ?? -1);
+  while (index < shorter && left.charCodeAt(index) === right.charCodeAt(index)) index++;
+  if (index === shorter) return left.length - right.length;
+  return (left.codePointAt(index) as number) - (right.codePointAt(index) as number);
 }
