@@ -25,6 +25,7 @@ import {
   Sequence,
   Template,
 } from '../tree/items.ts';
+import { plainValue, type Rendered, type Rendering } from '../tree/rendering.ts';
 import type { Context, Evaluator } from './context.ts';
 import { combineLayers } from './layers.ts';
 import { Memory, PENDING } from './memory.ts';
@@ -53,7 +54,7 @@ export class Evaluation implements Evaluator {
 
   /** Whatever is broken inside it comes out as null. */
   value(item: Item): Value {
-    return item instanceof Literal ? item.value : this.#render(this.shape(item), item);
+    return plainValue(this.#render(this.shape(item), item));
   }
 
   shape(item: Item): Shape {
@@ -141,9 +142,9 @@ export class Evaluation implements Evaluator {
   }
 
   /** @param via The item that gave the shape. */
-  #render(shape: Shape, via: Item): Value {
+  #render(shape: Shape, via: Item): Rendered {
     if (!isCollection(shape)) return shape instanceof Broken ? null : shape;
-    if (shape.isStatic && shape.latest) return shape.latest.value;
+    if (shape.isStatic && shape.latest) return shape.latest;
     const known = this.memory.values.get(shape);
     if (known !== undefined && known !== PENDING) return known;
 
@@ -153,16 +154,18 @@ export class Evaluation implements Evaluator {
     return value;
   }
 
-  #renderMembers(collection: Collection): Value {
+  #renderMembers(collection: Collection): Rendering {
     const mark = this.memory.values.begin(collection);
-    const members = collection.members.map((member) => this.value(member));
+    const members = collection.members.map((member) =>
+      member instanceof Literal ? member.value : this.#render(this.shape(member), member),
+    );
     let { latest } = collection;
     if (!latest?.members.every((member, index) => Object.is(member, members[index]))) {
-      latest = { members, value: assemble(collection, members) };
+      latest = assemble(collection, members);
       if (this.problems.length === 0) collection.latest = latest;
     }
-    this.memory.values.finish(collection, latest.value, mark);
-    return latest.value;
+    this.memory.values.finish(collection, latest, mark);
+    return latest;
   }
 
   /** A lone reference keeps its value's type. */
@@ -194,7 +197,7 @@ export class Evaluation implements Evaluator {
       const piece =
         typeof shape === 'string'
           ? shape
-          : embeddedText(this.#render(shape, template), this.context.settings);
+          : embeddedText(plainValue(this.#render(shape, template)), this.context.settings);
       this.spend(piece.length, template);
       text += piece;
     }

@@ -1,5 +1,5 @@
-import type { Value } from '../../document/index.ts';
 import { type Collection, type Item, Mapping } from '../tree/items.ts';
+import type { Rendering } from '../tree/rendering.ts';
 import type { Shape } from './shape.ts';
 
 /**
@@ -11,7 +11,7 @@ export class Family {
   static #count = 0;
   readonly id = ++Family.#count;
   readonly shapes = new Map<Item, Shape>();
-  readonly values = new Map<Collection, Value>();
+  readonly values = new Map<Collection, Rendering>();
 
   static nameOf(inherited: readonly (readonly Mapping[])[], own: readonly Mapping[]): string {
     return JSON.stringify([inherited.map((maps) => maps.map(({ id }) => id)), own.map(outline)]);
@@ -23,7 +23,7 @@ export const PENDING = Symbol('pending');
 /** What one node has worked out, on top of what its family has. */
 export class Memory {
   readonly shapes: Results<Item, Shape>;
-  readonly values: Results<Collection, Value>;
+  readonly values: Results<Collection, Rendering>;
   readonly #tally: Tally = { ownReads: 0 };
 
   /** @param own The maps that the node does not share with its family. */

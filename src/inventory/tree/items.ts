@@ -1,5 +1,6 @@
-import type { Opaque, Scalar, Span, Value } from '../../document/index.ts';
+import type { Opaque, Scalar, Span } from '../../document/index.ts';
 import type { Part } from '../syntax/reference.ts';
+import type { Rendering } from './rendering.ts';
 
 /**
  * Parameters before they are rendered. Items never change and belong to no node, so every node that
@@ -52,13 +53,8 @@ export class Template extends Base {
   }
 }
 
-/** What a collection last rendered as. The next node takes the same object if its members are the same. */
-export interface Rendering {
-  readonly members: readonly Value[];
-  readonly value: Value;
-}
-
 export class Sequence extends Base {
+  /** What it last rendered as. The next node takes the same object if its members are the same. */
   latest: Rendering | undefined;
 
   constructor(
@@ -70,6 +66,7 @@ export class Sequence extends Base {
 }
 
 export class Mapping extends Base {
+  /** As a `Sequence`'s. */
   latest: Rendering | undefined;
   readonly members: readonly Item[];
 
