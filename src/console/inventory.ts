@@ -7,9 +7,9 @@ export function parametersOf(
   inventory: Inventory,
   node: string,
   showsSecrets: boolean,
-): readonly Wire.Entry[] {
+): readonly Wire.ParameterKey[] {
   const { parameters } = inventory.render(node);
-  const entriesOf = (map: Dict): Wire.Entry[] =>
+  const entriesOf = (map: Dict): Wire.ParameterKey[] =>
     [...map].map(([key, value]) => ({
       name: keyText(key),
       ...(isDict(value) && value.size > 0 ? { members: entriesOf(value) } : { text: textOf(value) }),

@@ -80,10 +80,10 @@ export interface Timeline {
 }
 
 /** One key of a node's parameters. It has a `text` or `members`. */
-export interface Entry {
+export interface ParameterKey {
   readonly name: string;
   readonly text?: string;
-  readonly members?: readonly Entry[];
+  readonly members?: readonly ParameterKey[];
 }
 
 export interface Explanation {

@@ -10,7 +10,7 @@ import {
 import type { Dialect } from '../template/index.ts';
 import { checkConversion } from './check/index.ts';
 import type { Names } from './names.ts';
-import { Context } from './rewrite/context.ts';
+import { RewriteContext } from './rewrite/context.ts';
 import { renameDeprecated } from './rewrite/deprecated.ts';
 import { reviewStrayFunctions } from './rewrite/strays.ts';
 import { convertTemplate } from './rewrite/template.ts';
@@ -68,7 +68,7 @@ export function convertSource(job: Job, found: Diagnostics): { text: string; ver
 
 interface Attempt {
   readonly root: Tree;
-  readonly context: Context;
+  readonly context: RewriteContext;
 }
 
 /** Converts to the first version that can express the template or, failing that, to the one that comes nearest. */
@@ -77,7 +77,7 @@ function bestAttempt(root: Tree, origin: Origin, { names, target }: Job): Attemp
     context.found.all.filter(isError).map(({ code }) => code);
   const attempts: Attempt[] = [];
   for (const version of targetsFor(root, origin, target)) {
-    const context = new Context(origin.dialect, version, names);
+    const context = new RewriteContext(origin.dialect, version, names);
     const attempt = { root: convertTemplate(root, context), context };
     attempts.push(attempt);
     if (!errorsOf(attempt).some((code) => code === 'needs-version' || code === 'becomes-function')) break;

@@ -54,16 +54,16 @@ export function renderDiagnostic(diagnostic: Diagnostic, paint: Paint = (_, text
 }
 
 /** A span's start, as `--json` prints it. */
-export type Place = { readonly file: string; readonly line: number; readonly column: number };
+export type FilePosition = { readonly file: string; readonly line: number; readonly column: number };
 
 /** A diagnostic as `--json` prints it. */
-export type DiagnosticData = Partial<Place> & {
+export type DiagnosticData = Partial<FilePosition> & {
   readonly severity: Diagnostic['severity'];
   readonly code: Diagnostic['code'];
   readonly message: string;
   readonly excerpt: string | undefined;
   readonly hint: string | undefined;
-  readonly related: readonly (Place & { readonly message: string })[] | undefined;
+  readonly related: readonly (FilePosition & { readonly message: string })[] | undefined;
 };
 
 export function diagnosticData(diagnostic: Diagnostic): DiagnosticData {
@@ -79,7 +79,7 @@ export function diagnosticData(diagnostic: Diagnostic): DiagnosticData {
   };
 }
 
-export function spanData({ source, start }: Span): Place {
+export function spanData({ source, start }: Span): FilePosition {
   return { file: displayName(source.name), ...source.position(start) };
 }
 

@@ -1,4 +1,4 @@
-import type { DiagnosticData, Place, PlainObject } from '../document/index.ts';
+import type { DiagnosticData, FilePosition, PlainObject } from '../document/index.ts';
 import type { Destination, PlanReport } from '../operations/index.ts';
 import { type Change, IMPACT_KINDS, type PropertyChange, type ValueChanges } from '../plan/index.ts';
 
@@ -22,12 +22,12 @@ function record<T>(properties: Fields<T>, ...optional: readonly (keyof T)[]): Pl
 
 const CERTAIN = flag('False if it depends on a value that is known only during the run.');
 
-const PLACE_FIELDS: Fields<Place> = {
+const PLACE_FIELDS: Fields<FilePosition> = {
   file: { type: 'string' },
   line: { type: 'integer' },
   column: { type: 'integer' },
 };
-const PLACE = record<Place>(PLACE_FIELDS);
+const PLACE = record<FilePosition>(PLACE_FIELDS);
 
 const PROPERTY = record<PropertyChange>(
   {

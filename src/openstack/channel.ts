@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Clock } from './clock.ts';
 import type { CloudError } from './error.ts';
-import { type Call, noResponse, refusal, unreadable } from './faults.ts';
+import { noResponse, refusal, type ServiceRequest, unreadable } from './faults.ts';
 import type { Fence, StopSignal } from './fence.ts';
 import type { HttpResponse, Transport } from './transport.ts';
 
@@ -30,7 +30,7 @@ export class Channel {
     } = {},
   ) {}
 
-  async send<T>(call: Call): Promise<Answer<T>> {
+  async send<T>(call: ServiceRequest): Promise<Answer<T>> {
     const stop = this.options.stopSignal?.();
     for (let attempt = 0; ; attempt++) {
       const { response, error } = await this.#limit(() => this.#exchange(call));
@@ -45,7 +45,7 @@ export class Channel {
     }
   }
 
-  async #exchange(call: Call): Promise<Outcome> {
+  async #exchange(call: ServiceRequest): Promise<AttemptResult> {
     const { method, url, body } = call;
     const headers = {
       accept: 'application/json',
@@ -66,11 +66,11 @@ export class Channel {
   }
 }
 
-type Outcome =
+type AttemptResult =
   | { readonly response: HttpResponse; readonly error?: undefined }
   | { readonly response?: HttpResponse; readonly error: CloudError };
 
-function mayRetry(call: Call, error: CloudError): boolean {
+function mayRetry(call: ServiceRequest, error: CloudError): boolean {
   if (error.facts.status === 429 || error.code === 'cloud-unreachable') return true;
   return call.repeatable && (error.code === 'no-answer' || error.code === 'cloud-failed');
 }
@@ -82,7 +82,7 @@ function retryAfterSeconds(response: HttpResponse | undefined, clock: Clock): nu
   return (Date.parse(asked) - (Date.parse(date) || clock.now())) / 1000 || 0;
 }
 
-function parse<T>(call: Call, { status, body, headers }: HttpResponse): T {
+function parse<T>(call: ServiceRequest, { status, body, headers }: HttpResponse): T {
   if (call.raw) return body as T;
   // Some services accept a write with no body, or with a line of plain text.
   const bare =

@@ -5,7 +5,7 @@ import { CloudError } from './error.ts';
 import type { HttpRequest, HttpResponse } from './transport.ts';
 
 /** A request, with the details that error messages and retries need. */
-export interface Call extends HttpRequest {
+export interface ServiceRequest extends HttpRequest {
   /** The service as people know it, such as Neutron. */
   readonly title: string;
   /** Sending the request twice does no harm. */
@@ -30,7 +30,7 @@ const QUOTA_WORDING =
   /quota exceeded|quota (has been met|reached)|exceeds allowed .*quota|LimitExceeded|maximum number of .* exceeded/i;
 
 /** Turns an unsuccessful response into an error. */
-export function refusal(call: Call, response: HttpResponse): CloudError {
+export function refusal(call: ServiceRequest, response: HttpResponse): CloudError {
   const { status } = response;
   if (status === 404 && !isFromService(response)) return strayNotFound(call);
   const { fault, message = STATUS_CODES[status] ?? 'No reason was given' } = readFault(response.body);
@@ -75,7 +75,7 @@ function isFromService(response: HttpResponse): boolean {
  * The error for a 404 from a proxy, which gives one for every path when it loses its route. The error has
  * no status, so that no caller concludes that the object is gone.
  */
-function strayNotFound(call: Call): CloudError {
+function strayNotFound(call: ServiceRequest): CloudError {
   const service = `${call.title} at ${new URL(call.url).origin}`;
   const message = `Cannot reach ${service}: something else answered ${describe(call)} with 404.`;
   return new CloudError('cloud-unreachable', message, {
@@ -94,7 +94,9 @@ function hintFor({ status, headers }: HttpResponse): string | undefined {
 }
 
 /** The error for a successful response whose body is not what the API promises. */
-export function unreadable(call: Pick<Call, 'title' | 'method' | 'url' | 'repeatable'>): CloudError {
+export function unreadable(
+  call: Pick<ServiceRequest, 'title' | 'method' | 'url' | 'repeatable'>,
+): CloudError {
   const message = `The answer to ${call.method} ${call.url.split('?')[0]} is not one that ${call.title} gives.`;
   return new CloudError('unexpected-answer', message, {
     uncertain: !call.repeatable,
@@ -113,7 +115,7 @@ const CERTIFICATE_CODES = /CERT|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/;
 const TLS_SETUP_CODES = /^ERR_OSSL|WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|CERTIFICATE_REQUIRED/;
 
 /** The error for a request that got no response. */
-export function noResponse(call: Call, cause: unknown): CloudError {
+export function noResponse(call: ServiceRequest, cause: unknown): CloudError {
   const {
     code = '',
     message,
@@ -188,6 +190,6 @@ function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }
 
-function describe({ method, url }: Call): string {
+function describe({ method, url }: ServiceRequest): string {
   return `${method} ${new URL(url).pathname}`;
 }

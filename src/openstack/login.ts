@@ -3,7 +3,7 @@ import type { Channel } from './channel.ts';
 import type { Clock } from './clock.ts';
 import type { Credentials } from './credentials.ts';
 import { CloudError, throwWithoutStatus } from './error.ts';
-import { type Call, unreadable } from './faults.ts';
+import { type ServiceRequest, unreadable } from './faults.ts';
 import type { Reference, Scope } from './scope.ts';
 import type { Named, TokenScope } from './token-scope.ts';
 
@@ -157,8 +157,8 @@ export class Login {
   }
 }
 
-function requestFor(credentials: Credentials): Pick<Call, 'method' | 'headers' | 'body'> {
-  const post = (proof: object, scope?: object): Pick<Call, 'method' | 'headers' | 'body'> => {
+function requestFor(credentials: Credentials): Pick<ServiceRequest, 'method' | 'headers' | 'body'> {
+  const post = (proof: object, scope?: object): Pick<ServiceRequest, 'method' | 'headers' | 'body'> => {
     const identity = { methods: [credentials.method], [credentials.method]: proof };
     return {
       method: 'POST',

@@ -10,7 +10,7 @@ import {
   type VersionDocument,
 } from './discovery.ts';
 import { CloudError, throwWithoutStatus } from './error.ts';
-import { type Call, unreadable } from './faults.ts';
+import { type ServiceRequest, unreadable } from './faults.ts';
 import type { Login } from './login.ts';
 
 /**
@@ -96,7 +96,7 @@ export class HttpService implements Service {
     method: string,
     route: Route,
     { query = {}, microversion, accept, contentType, raw, writes }: RequestOptions = {},
-  ): Promise<Call> {
+  ): Promise<ServiceRequest> {
     const { title, microversionName } = this.api;
     const impossible = route.find((segment) => UNROUTABLE.test(segment));
     if (impossible !== undefined) {
@@ -125,11 +125,11 @@ export class HttpService implements Service {
     };
   }
 
-  #call(method: string, url: string): Call {
+  #call(method: string, url: string): ServiceRequest {
     return { title: this.api.title, method, url, headers: {}, repeatable: method === 'GET' };
   }
 
-  async #send<T>(call: Call): Promise<T> {
+  async #send<T>(call: ServiceRequest): Promise<T> {
     const answer = await this.login.withToken((token) =>
       this.channel.send<T>({ ...call, headers: { ...call.headers, 'x-auth-token': token } }),
     );

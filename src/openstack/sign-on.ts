@@ -3,7 +3,7 @@ import type { Channel } from './channel.ts';
 import type { Clock } from './clock.ts';
 import type { Credentials } from './credentials.ts';
 import { CloudError } from './error.ts';
-import { type Call, unreadable } from './faults.ts';
+import { type ServiceRequest, unreadable } from './faults.ts';
 import { labelOf, loginRefusal } from './login.ts';
 import type { Prompter } from './prompter.ts';
 import type { Factors, Federation, Secret, SignOn } from './sign-on-settings.ts';
@@ -107,7 +107,7 @@ export class Authenticator {
 
   async #issue(
     path: string,
-    request: Pick<Call, 'headers' | 'body'>,
+    request: Pick<ServiceRequest, 'headers' | 'body'>,
     what: string,
     hint: string,
   ): Promise<KeptToken> {

@@ -1,7 +1,7 @@
 import {
+  type FilePosition,
   fromPlain,
   identical,
-  type Place,
   type Plain,
   type PlainObject,
   type Scalar,
@@ -25,7 +25,7 @@ export interface PropertyChange {
   readonly effect: 'create' | Difference['effect'];
   readonly certain: boolean;
   readonly note: string | undefined;
-  readonly source: Place | undefined;
+  readonly source: FilePosition | undefined;
 }
 
 type Shown = Omit<Difference, 'effect' | 'note'> &
@@ -113,6 +113,6 @@ function chosenProperties({ type, properties }: Pick<Desired, 'type' | 'properti
   );
 }
 
-export function placeOf(span: Span | undefined): Place | undefined {
+export function placeOf(span: Span | undefined): FilePosition | undefined {
   return span && spanData(span);
 }

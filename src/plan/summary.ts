@@ -1,4 +1,4 @@
-import type { Place, PlainObject } from '../document/index.ts';
+import type { FilePosition, PlainObject } from '../document/index.ts';
 import type { Content } from '../resources/index.ts';
 import type { Secrets } from '../tree/index.ts';
 import { type Cause, Causes } from './causes.ts';
@@ -23,7 +23,7 @@ export interface Change {
   readonly losesData: boolean;
   readonly losses: readonly Loss[];
   readonly givesWay: GivingWay | undefined;
-  readonly source: Place | undefined;
+  readonly source: FilePosition | undefined;
   /** The properties that are set or changed. */
   readonly properties: readonly PropertyChange[];
   /** All the object's properties. Null where there is no object, and for a nested stack. */

@@ -5,7 +5,7 @@ import { fail } from '../document/index.ts';
 import type { World } from './core/world.ts';
 
 const FORMAT = 1;
-const PATIENCE = 30_000;
+const BUSY_TIMEOUT_MILLISECONDS = 30_000;
 
 interface Stored {
   readonly kind: string;
@@ -93,7 +93,7 @@ export class Disk {
 function open(path: string): Database.Database {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const database = new Database(path);
-  database.exec(`PRAGMA busy_timeout = ${PATIENCE}; PRAGMA synchronous = NORMAL`);
+  database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MILLISECONDS}; PRAGMA synchronous = NORMAL`);
   useWriteAheadLog(database);
 
   const [{ user_version }] = database.prepare('PRAGMA user_version').all() as [{ user_version: number }];
@@ -114,7 +114,7 @@ function open(path: string): Database.Database {
  * waiting.
  */
 function useWriteAheadLog(database: Database.Database): void {
-  const deadline = Date.now() + PATIENCE;
+  const deadline = Date.now() + BUSY_TIMEOUT_MILLISECONDS;
   for (;;) {
     try {
       database.exec('PRAGMA journal_mode = WAL');

@@ -13,7 +13,7 @@ import { projectIdOf } from './status.ts';
 const NESTED_NAME = /-([a-z2-7]{12})$/;
 
 /** Where a root or nested stack is in the store. */
-export interface Place {
+export interface StackLocation {
   readonly root: RootStack;
   readonly owners: readonly ResourceRecord[];
 }
@@ -57,7 +57,7 @@ export async function locateResource(call: UserCall): Promise<Located & { readon
 export async function placeWithId(
   service: Pick<Service, 'directory'>,
   id: string,
-): Promise<Place | undefined> {
+): Promise<StackLocation | undefined> {
   const root = await service.directory.stack(id);
   if (root) return { root, owners: [] };
   const found = await service.directory.resourcesBy('physical_id', id);
@@ -67,7 +67,7 @@ export async function placeWithId(
   );
 }
 
-async function nestedPlaceNamed(service: Service, name: string): Promise<Place | undefined> {
+async function nestedPlaceNamed(service: Service, name: string): Promise<StackLocation | undefined> {
   const key = NESTED_NAME.exec(name)?.[1];
   const found = key ? await service.directory.resourcesBy('key', key) : [];
   return placeOfOwner(
@@ -79,7 +79,7 @@ async function nestedPlaceNamed(service: Service, name: string): Promise<Place |
 async function placeOfOwner(
   { directory }: Pick<Service, 'directory'>,
   found: { rootId: string; record: ResourceRecord } | undefined,
-): Promise<Place | undefined> {
+): Promise<StackLocation | undefined> {
   const root = found && (await directory.stack(found.rootId));
   if (!found || !root) return undefined;
   const above = addressesDownTo(parentAddress(found.record.address));
@@ -92,7 +92,7 @@ async function placeOfOwner(
 /** To anyone but an administrator, another project's stack does not exist. */
 export function open(
   call: UserCall,
-  place: Place | undefined,
+  place: StackLocation | undefined,
   inAnyProject: boolean = call.rights.isAdmin,
 ): Located | undefined {
   if (!place) return undefined;

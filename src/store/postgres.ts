@@ -9,7 +9,7 @@ import type { Backend } from './storage.ts';
 const CONNECTIONS = 10;
 const LONGEST_NAME = 63;
 /** Long enough to ride out a restart. */
-const PATIENCE_MILLISECONDS = 15_000;
+const RECONNECT_MILLISECONDS = 15_000;
 const RETRY_MILLISECONDS = 250;
 
 /** The classes of SQLSTATE that say nothing about the statement: connection, transaction, resources, shutdown. */
@@ -39,7 +39,7 @@ export function createPool(url: string, config: pg.PoolConfig): pg.Pool {
     connectionString: url,
     fallback_application_name: 'hearth',
     keepAlive: true,
-    connectionTimeoutMillis: PATIENCE_MILLISECONDS,
+    connectionTimeoutMillis: RECONNECT_MILLISECONDS,
     query_timeout: 60_000,
     ...config,
     // Session settings are statements, because PgBouncer refuses a connection that has them as startup parameters.
@@ -143,7 +143,7 @@ class Pool implements PostgresPool {
     for (;;) {
       try {
         const client = await this.#pool.connect();
-        this.#lockWait = PATIENCE_MILLISECONDS;
+        this.#lockWait = RECONNECT_MILLISECONDS;
         return client;
       } catch (error) {
         if (Date.now() >= deadline || this.#pool.ending) this.#reportOutage(error as Error);

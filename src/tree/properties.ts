@@ -1,10 +1,10 @@
 import { type Dict, isDict, isList, type Value } from '../document/index.ts';
 import { inFixedOrder, type Path, type Property, propertyAt, type Schema } from '../resources/index.ts';
 
-type Change = (property: Property, value: Value, path: Path) => Value;
+type PropertyMapper = (property: Property, value: Value, path: Path) => Value;
 
 /** Passes every value that the schema describes, at any depth, through `change`. */
-export function mapProperties(schema: Schema, values: Dict, change: Change, path: Path = []): Dict {
+export function mapProperties(schema: Schema, values: Dict, change: PropertyMapper, path: Path = []): Dict {
   return new Map(
     [...values].map(([key, value]) => {
       const property = propertyAt(schema, key);
@@ -13,7 +13,7 @@ export function mapProperties(schema: Schema, values: Dict, change: Change, path
   );
 }
 
-function mapProperty(property: Property, given: Value, change: Change, path: Path): Value {
+function mapProperty(property: Property, given: Value, change: PropertyMapper, path: Path): Value {
   const { fields, items, unordered } = property;
   const value = change(property, given, path);
   if (fields && isDict(value)) return mapProperties(fields, value, change, path);

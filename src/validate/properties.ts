@@ -6,14 +6,14 @@ import type { Findings } from './findings.ts';
 import { lintProperty } from './lints.ts';
 
 /** A resource where it stands. */
-export interface Subject {
+export interface CheckedResource {
   readonly resource: BoundResource;
   readonly type: ResourceType;
   readonly declarations: Blueprint['declarations'];
 }
 
 /** Checks what a resource is given against its type's schema, and returns it normalised. */
-export function checkProperties(subject: Subject, given: Dict, found: Findings): Dict {
+export function checkProperties(subject: CheckedResource, given: Dict, found: Findings): Dict {
   const { resource, type } = subject;
   const { values, problems, warnings } = normalise(type, given);
   const written = findProperties(type.properties, given, () => true);
@@ -44,7 +44,11 @@ function expires({ property: { constraints = [] } }: Found): boolean {
   return constraints.some((each) => each.kind === 'custom' && each.name === 'expiration');
 }
 
-function explain({ resource, declarations }: Subject, { path, hint }: Problem, found: Findings): Details {
+function explain(
+  { resource, declarations }: CheckedResource,
+  { path, hint }: Problem,
+  found: Findings,
+): Details {
   const node = resource.nodeAt(path);
   const cause = strayFunction(node, found) ?? strayFunction(resource.nodeAt(path.slice(0, -1)), found);
   const read = child(node, 'get_param') ?? child(node, 'Ref');

@@ -7,7 +7,7 @@ import { Mismatch } from './runtime/errors.ts';
 import { describe, type Item } from './runtime/item.ts';
 import type { Argument } from './runtime/scope.ts';
 import { Scope } from './runtime/scope.ts';
-import type { Call, Expression } from './syntax/tree.ts';
+import type { CallNode, Expression } from './syntax/tree.ts';
 
 export function evaluate(expression: Expression, scope: Scope): Item {
   return checked(deeper(() => valueOfNode(expression, scope)));
@@ -56,7 +56,7 @@ function infix(operator: string, left: Item, right: Expression, scope: Scope): I
   }
 }
 
-function call({ name, positional, pairs }: Call, scope: Scope, receiver?: Item): Item {
+function call({ name, positional, pairs }: CallNode, scope: Scope, receiver?: Item): Item {
   return dispatch(
     {
       name,

@@ -2,7 +2,7 @@ import { deepStrictEqual, ok, strictEqual } from 'node:assert';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from './cluster.ts';
 
-const PATIENCE_MILLISECONDS = 240_000;
+const TIMEOUT_MILLISECONDS = 240_000;
 const POLL_MILLISECONDS = 500;
 
 /** Every object has the stack's name in its own. The second version replaces some, and adds one. */
@@ -30,7 +30,7 @@ function template(version: number) {
 /** Creates, updates and deletes one stack, through either API, and checks the cloud after each. */
 export async function live(cluster: Cluster, name: string) {
   const send = async (method: string, path: string, body?: object) => {
-    const deadline = Date.now() + PATIENCE_MILLISECONDS;
+    const deadline = Date.now() + TIMEOUT_MILLISECONDS;
     for (;;) {
       const answer = await cluster.send(Math.floor(Math.random() * cluster.apis.length), method, path, body);
       if (answer.status !== 503 || Date.now() > deadline) return answer;
@@ -38,7 +38,7 @@ export async function live(cluster: Cluster, name: string) {
     }
   };
   const expectEnd = async (path: string, status: string, objects: string[]) => {
-    const deadline = Date.now() + PATIENCE_MILLISECONDS;
+    const deadline = Date.now() + TIMEOUT_MILLISECONDS;
     let stack: Record<string, string>;
     do {
       await sleep(POLL_MILLISECONDS);

@@ -4,7 +4,7 @@ import type { Session } from '../../operations/index.ts';
 import type { GuestFlags } from '../flags.ts';
 
 /** Long enough for a server to boot. */
-const PATIENCE_MILLISECONDS = 300_000;
+const FIRST_CONTACT_MILLISECONDS = 300_000;
 
 const TIME_OUTS: readonly DiagnosticCode[] = ['wait-timed-out', 'timed-out'];
 
@@ -27,7 +27,7 @@ export async function whileListening<T>(
     say('That is a loopback address, so only a guest on this machine can reach it.');
   const reminder = setTimeout(
     () => listener.wasReached() || say(`${silence} ${ADVICE}`),
-    PATIENCE_MILLISECONDS,
+    FIRST_CONTACT_MILLISECONDS,
   );
   try {
     return await work(sessions.map((session) => ({ ...session, guests: listener.guests })));

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Entry, Explanation } from '../wire.ts';
+import type { Explanation, ParameterKey } from '../wire.ts';
 import { Shown, useAnswer } from './answers.tsx';
 import { Filter, matches } from './parts.tsx';
 
@@ -11,7 +11,7 @@ type Keys = readonly string[];
 export function NodePage({ node }: { node: string }): JSX.Element {
   const [filter, setFilter] = useState('');
   const [chosen, choose] = useState<Keys>();
-  const found = (entries: readonly Entry[]): JSX.Element[] =>
+  const found = (entries: readonly ParameterKey[]): JSX.Element[] =>
     leavesOf(entries, [])
       .filter(({ keys, text }) => matches(filter, keys.join(':'), text))
       .slice(0, MOST_FOUND)
@@ -24,7 +24,7 @@ export function NodePage({ node }: { node: string }): JSX.Element {
       <Filter text={filter} onChange={setFilter} />
       <div class="beside wide">
         <div class="tree">
-          <Shown answer={useAnswer<Entry[]>('parameters', { node })}>
+          <Shown answer={useAnswer<ParameterKey[]>('parameters', { node })}>
             {(entries) =>
               filter
                 ? found(entries)
@@ -52,7 +52,7 @@ function Branch({
   above,
   onChoose,
 }: {
-  entry: Entry;
+  entry: ParameterKey;
   above: Keys;
   onChoose(keys: Keys): void;
 }): JSX.Element {
@@ -110,7 +110,7 @@ function Origin({
   );
 }
 
-function leavesOf(entries: readonly Entry[], above: Keys): { keys: Keys; text: string }[] {
+function leavesOf(entries: readonly ParameterKey[], above: Keys): { keys: Keys; text: string }[] {
   return entries.flatMap(({ name, text = '', members }) =>
     members ? leavesOf(members, [...above, name]) : { keys: [...above, name], text },
   );

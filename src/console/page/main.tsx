@@ -4,7 +4,7 @@ import type { Overview } from '../wire.ts';
 import { LIVE_MILLISECONDS, Shown, useAnswer } from './answers.tsx';
 import { NodePage } from './inventory.tsx';
 import { Filter, localTime, matches, SIGNS, Status, Table, toneOf } from './parts.tsx';
-import { linkTo, type Place, usePlace } from './place.ts';
+import { linkTo, type PageLocation, usePlace } from './place.ts';
 import { StackPage } from './stack.tsx';
 
 function Console(): JSX.Element {
@@ -28,7 +28,7 @@ function Console(): JSX.Element {
   );
 }
 
-function Menu({ overview, place }: { overview: Overview; place: Place }): JSX.Element {
+function Menu({ overview, place }: { overview: Overview; place: PageLocation }): JSX.Element {
   const [filter, setFilter] = useState('');
   return (
     <>
@@ -49,7 +49,7 @@ function Menu({ overview, place }: { overview: Overview; place: Place }): JSX.El
   );
 }
 
-function Nodes({ filter, place }: { filter: string; place: Place }): JSX.Element {
+function Nodes({ filter, place }: { filter: string; place: PageLocation }): JSX.Element {
   const link = (node: string): JSX.Element => (
     <a key={node} href={linkTo({ node })} aria-current={node === place.node}>
       {node}
@@ -65,7 +65,7 @@ function Nodes({ filter, place }: { filter: string; place: Place }): JSX.Element
   );
 }
 
-function Content({ overview, place }: { overview: Overview; place: Place }): JSX.Element {
+function Content({ overview, place }: { overview: Overview; place: PageLocation }): JSX.Element {
   if (place.node) return <NodePage key={place.node} node={place.node} />;
   const stack = overview.stacks.find(({ name }) => name === place.stack);
   if (stack) return <StackPage key={stack.name} stack={stack} place={place} />;

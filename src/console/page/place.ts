@@ -1,13 +1,13 @@
 import { useEffect, useState } from 'preact/hooks';
 
 /** What the page shows. It is kept in the address, so that Back and reloading work. */
-export type Place = Readonly<Partial<Record<'stack' | 'node' | 'view' | 'within' | 'run', string>>>;
+export type PageLocation = Readonly<Partial<Record<'stack' | 'node' | 'view' | 'within' | 'run', string>>>;
 
-export function linkTo(place: Place): string {
+export function linkTo(place: PageLocation): string {
   return `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`;
 }
 
-export function usePlace(): Place {
+export function usePlace(): PageLocation {
   const [place, setPlace] = useState(readPlace);
   useEffect(() => {
     const follow = (): void => setPlace(readPlace());
@@ -18,7 +18,7 @@ export function usePlace(): Place {
 }
 
 /** The token is taken out of the address at once, so that it is in no screenshot. */
-function readPlace(): Place {
+function readPlace(): PageLocation {
   const { token, ...place } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (token) {
     sessionStorage.setItem('token', token);
@@ -29,5 +29,5 @@ function readPlace(): Place {
 
 export interface ViewProps {
   readonly stack: string;
-  readonly place: Place;
+  readonly place: PageLocation;
 }

@@ -4,7 +4,7 @@ import type { Event, Plan, StackRow, Values } from '../wire.ts';
 import { LIVE_MILLISECONDS, Shown, useAnswer } from './answers.tsx';
 import { GraphView } from './graph.tsx';
 import { Filter, localTime, matches, Status, Table } from './parts.tsx';
-import { linkTo, type Place, type ViewProps } from './place.ts';
+import { linkTo, type PageLocation, type ViewProps } from './place.ts';
 import { TimelineView } from './timeline.tsx';
 
 const VIEWS = {
@@ -20,7 +20,7 @@ export function StackPage({
   place,
 }: {
   stack: StackRow;
-  place: Place;
+  place: PageLocation;
 }): JSX.Element {
   // A stack that no run has begun on has nothing but a plan.
   const views = Object.entries(VIEWS).filter(([title]) => status || title === 'Plan');

@@ -25,10 +25,10 @@ const IDENTITY = {
   zones: ['(zone 1)', '(zone 2)'],
 };
 
-export type Subject = 'parameter' | 'resource' | 'output';
+export type FactKind = 'parameter' | 'resource' | 'output';
 
 /** The evaluated parameters, resources and outputs of a template, each by name. */
-export type Facts = Readonly<Record<Subject, Value>>;
+export type Facts = Readonly<Record<FactKind, Value>>;
 
 export interface Loaded {
   readonly blueprint: Blueprint | undefined;

@@ -12,7 +12,7 @@ import {
 import type { Blueprint, Dialect, StackInputs } from '../../template/index.ts';
 import type { Names } from '../names.ts';
 import { dataOf, field, pairsIn, type Tree } from '../text/tree.ts';
-import { factsOf, type Loaded, load, type Subject } from './facts.ts';
+import { type FactKind, factsOf, type Loaded, load } from './facts.ts';
 import { SampleParameters } from './sample-parameters.ts';
 import { sampleResources } from './sample-resources.ts';
 import { listOfTwo, splittableEnding } from './shapes.ts';
@@ -103,7 +103,7 @@ class Comparison {
     }
   }
 
-  #spanOf(subject: Subject, name: string): Span {
+  #spanOf(subject: FactKind, name: string): Span {
     return pairsIn(field(this.root, `${subject}s`)).get(name)?.key.span ?? this.root.span;
   }
 }

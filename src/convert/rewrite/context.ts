@@ -5,7 +5,7 @@ import { type Comment, dataOf, map, type Pair } from '../text/tree.ts';
 import { HOT_VERSIONS } from '../versions.ts';
 
 /** The state of one attempt to convert one file to one HOT version. */
-export class Context {
+export class RewriteContext {
   readonly found = new Diagnostics();
   /** Comments to add to the output, which preserve entries that HOT has no place for. */
   readonly remarks: Comment[] = [];

@@ -1,12 +1,12 @@
 import { itemsIn, leaf, map, mapItems, mapValues, pair, type Tree, textIn } from '../text/tree.ts';
 import { hasFunction } from '../versions.ts';
-import { asCall, type Call, replaceCall, rewriteCall } from './call.ts';
-import type { Context } from './context.ts';
+import { asCall, replaceCall, rewriteCall, type WrittenCall } from './call.ts';
+import type { RewriteContext } from './context.ts';
 import { convertRef } from './ref.ts';
 import { convertAttributePath, convertSelect } from './select.ts';
 
 /** Converts one call to HOT. Its arguments have already been converted. */
-type Rule = (call: Call, context: Context, inCondition: boolean) => Tree;
+type Rule = (call: WrittenCall, context: RewriteContext, inCondition: boolean) => Tree;
 
 const FACADE_PARTS = new Map([
   ['Metadata', 'metadata'],
@@ -36,7 +36,7 @@ const RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
 ]);
 
 /** Converts every call in `tree`, the innermost first. */
-export function convertValue(tree: Tree, context: Context, inCondition: boolean = false): Tree {
+export function convertValue(tree: Tree, context: RewriteContext, inCondition: boolean = false): Tree {
   const inner = (value: Tree): Tree => convertValue(value, context, inCondition);
   const call = asCall(tree);
   if (!call) return tree.kind === 'list' ? mapItems(tree, inner) : mapValues(tree, inner);
@@ -58,7 +58,7 @@ export function convertValue(tree: Tree, context: Context, inCondition: boolean 
 }
 
 /** Checks that a map which was plain data does not become a function call in the target version. */
-function checkData({ name, entry }: Call, { from, to, found }: Context): void {
+function checkData({ name, entry }: WrittenCall, { from, to, found }: RewriteContext): void {
   const { span } = entry.key;
   if (to.functions.has(name)) {
     found.error(
@@ -75,7 +75,7 @@ function checkData({ name, entry }: Call, { from, to, found }: Context): void {
   }
 }
 
-function findInMap(call: Call, { mappings, found }: Context): Tree {
+function findInMap(call: WrittenCall, { mappings, found }: RewriteContext): Tree {
   const written = textIn(itemsIn(call.args)?.[0]);
   const name = mappings.get(written ?? '');
   const mayBeRenamed =
@@ -90,7 +90,7 @@ function findInMap(call: Call, { mappings, found }: Context): Tree {
   return rewriteCall(call, 'get_param', mapItems(call.args, renamedFirst));
 }
 
-function replace(call: Call, context: Context): Tree {
+function replace(call: WrittenCall, context: RewriteContext): Tree {
   const [params, template, ...others] = itemsIn(call.args) ?? [];
   if (!params || !template || others.length > 0) return malformed(call, context, 'a map and a string');
   return rewriteCall(
@@ -100,23 +100,23 @@ function replace(call: Call, context: Context): Tree {
   );
 }
 
-function split(call: Call, context: Context): Tree {
+function split(call: WrittenCall, context: RewriteContext): Tree {
   if (hasFunction(context.to, call.name)) return withoutHotForm(call, context);
   context.requires((version) => hasFunction(version, 'str_split'), call.name, call.entry.key.span);
   return rewriteCall(call, 'str_split');
 }
 
-function facade(call: Call): Tree {
+function facade(call: WrittenCall): Tree {
   const part = FACADE_PARTS.get(textIn(call.args) ?? '');
   return rewriteCall(call, 'resource_facade', part ? leaf(part, call.args.span) : call.args);
 }
 
-function conditional(call: Call, context: Context): Tree {
+function conditional(call: WrittenCall, context: RewriteContext): Tree {
   context.requires((version) => hasFunction(version, 'if'), call.name, call.entry.key.span);
   return rewriteCall(call, 'if');
 }
 
-function not(call: Call, context: Context): Tree {
+function not(call: WrittenCall, context: RewriteContext): Tree {
   const [condition, ...others] = itemsIn(call.args) ?? [];
   return condition && others.length === 0
     ? rewriteCall(call, 'not', condition)
@@ -124,7 +124,7 @@ function not(call: Call, context: Context): Tree {
 }
 
 /** Handles a CloudFormation function that has no HOT equivalent, and that only the first HOT version accepts. */
-function withoutHotForm(call: Call, context: Context): Tree {
+function withoutHotForm(call: WrittenCall, context: RewriteContext): Tree {
   const { name, entry } = call;
   const { span } = entry.key;
   context.requires((version) => hasFunction(version, name), name, span);
@@ -141,7 +141,7 @@ function withoutHotForm(call: Call, context: Context): Tree {
   return rewriteCall(call, name);
 }
 
-function malformed(call: Call, { found }: Context, wanted: string): Tree {
+function malformed(call: WrittenCall, { found }: RewriteContext, wanted: string): Tree {
   found.error('bad-arguments', `The function ${call.name} needs a list of ${wanted}.`, {
     span: call.entry.key.span,
   });

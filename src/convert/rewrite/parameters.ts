@@ -15,7 +15,7 @@ import {
   type Tree,
   textIn,
 } from '../text/tree.ts';
-import type { Context } from './context.ts';
+import type { RewriteContext } from './context.ts';
 
 const TYPES = new Map([
   ['string', 'string'],
@@ -42,7 +42,11 @@ function isConstraintKey(name: string): boolean {
 }
 
 /** @param written The parameter's declaration, or one that it merges. */
-export function convertParameter(parameter: Pair, context: Context, written: Tree = parameter.value): Tree {
+export function convertParameter(
+  parameter: Pair,
+  context: RewriteContext,
+  written: Tree = parameter.value,
+): Tree {
   if (written.kind !== 'map') return written;
   const tree = withOwnConstraints(written);
   const own = (tree.entries as readonly Pair[]).filter((entry) => isConstraintKey(nameOf(entry)));
@@ -67,7 +71,7 @@ function withOwnConstraints(tree: Collection): Collection {
   return clashes ? { ...tree, entries: [...pairsIn(tree).values()] } : tree;
 }
 
-function plainField(entry: Pair, { found }: Context): Pair {
+function plainField(entry: Pair, { found }: RewriteContext): Pair {
   const name = nameOf(entry);
   const { span } = entry.value;
   const text = toText(dataOf(entry.value));
@@ -83,7 +87,7 @@ function plainField(entry: Pair, { found }: Context): Pair {
   return entry;
 }
 
-function constraints(keys: Tree, parameter: Pair, context: Context): Pair[] {
+function constraints(keys: Tree, parameter: Pair, context: RewriteContext): Pair[] {
   const given = pairsIn(keys);
   const explanation = given.get(EXPLANATION);
   const byKind = new Map<string, Pair[]>();
@@ -123,7 +127,7 @@ function asNumber(tree: Tree): Tree {
 }
 
 /** Converts each entry of `Mappings` to a json parameter whose default is the mapping. */
-export function mappingsAsParameters(mappings: Tree, { mappings: names }: Context): Pair[] {
+export function mappingsAsParameters(mappings: Tree, { mappings: names }: RewriteContext): Pair[] {
   return [...pairsIn(mappings)].map(([name, entry]) => {
     const { span } = entry.key;
     const fields = [pair('type', leaf('json', span)), pair('default', entry.value, span)];

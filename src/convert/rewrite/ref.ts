@@ -1,15 +1,15 @@
 import type { Span } from '../../document/index.ts';
 import type { Definition } from '../names.ts';
 import { leaf, map, pair, type Tree, textIn } from '../text/tree.ts';
-import { type Call, newCall, replaceCall, rewriteCall } from './call.ts';
-import type { Context } from './context.ts';
+import { newCall, replaceCall, rewriteCall, type WrittenCall } from './call.ts';
+import type { RewriteContext } from './context.ts';
 
 /** What Heat answers for `AWS::Region`, on every cloud. */
 const REGION = 'ap-southeast-1';
 
 const HOT_PSEUDO_PARAMETERS = ['OS::stack_name', 'OS::stack_id', 'OS::project_id'];
 
-export function convertRef(call: Call, context: Context, inCondition: boolean): Tree {
+export function convertRef(call: WrittenCall, context: RewriteContext, inCondition: boolean): Tree {
   const { span } = call.args;
   const name = textIn(call.args);
   if (name === undefined) {
@@ -26,7 +26,7 @@ export function convertRef(call: Call, context: Context, inCondition: boolean): 
   return rewriteCall(call, kinds.has('resource') ? 'get_resource' : 'get_param');
 }
 
-function pseudoParameter(call: Call, name: string, { found }: Context): Tree | undefined {
+function pseudoParameter(call: WrittenCall, name: string, { found }: RewriteContext): Tree | undefined {
   const { span } = call.args;
   switch (name) {
     case 'AWS::StackName':
@@ -53,7 +53,12 @@ function stackArn(span: Span): Tree {
   return map([pair('template', template), pair('params', map(params, span))], span);
 }
 
-function reportDoubt(name: string, definitions: readonly Definition[], span: Span, { found }: Context): void {
+function reportDoubt(
+  name: string,
+  definitions: readonly Definition[],
+  span: Span,
+  { found }: RewriteContext,
+): void {
   if (definitions.length === 0 && name.startsWith('AWS::')) {
     found.error('no-hot-form', `Heat has no pseudo parameter ${name}, in either format.`, { span });
     return;

@@ -1,5 +1,5 @@
 import { field, leaf, mapPairs, mapValues, type Pair, renamed, type Tree, textIn } from '../text/tree.ts';
-import type { Context } from './context.ts';
+import type { RewriteContext } from './context.ts';
 import { convertValue } from './functions.ts';
 
 export const INCLUDE = '__include__';
@@ -21,7 +21,7 @@ const OUTPUT_KEYS = new Map([
   ['Condition', 'condition'],
 ]);
 
-export function convertResource(resource: Pair, context: Context): Tree {
+export function convertResource(resource: Pair, context: RewriteContext): Tree {
   const isCfn = context.from.family === 'cfn';
   const isInclude = textIn(field(resource.value, 'Type')) === 'FileInclude';
   return mapPairs(resource.value, (entry, name) => {
@@ -36,7 +36,7 @@ export function convertResource(resource: Pair, context: Context): Tree {
   });
 }
 
-export function convertOutput(output: Pair, context: Context): Tree {
+export function convertOutput(output: Pair, context: RewriteContext): Tree {
   return mapPairs(output.value, (entry, name) => {
     if (name === INCLUDE) return convertInclude(entry, context);
     const key = context.from.family === 'cfn' ? OUTPUT_KEYS.get(name) : name;
@@ -47,14 +47,14 @@ export function convertOutput(output: Pair, context: Context): Tree {
   });
 }
 
-function convertField(entry: Pair, key: string, context: Context): Pair {
+function convertField(entry: Pair, key: string, context: RewriteContext): Pair {
   if (key === 'condition')
     context.requires(({ features }) => features.has('conditions'), 'a condition', entry.key.span);
   return renamed(entry, key, convertValue(entry.value, context, key === 'condition'));
 }
 
 /** Converts merge.py's `__include__`, assuming that the included file is converted too. */
-export function convertInclude(include: Pair, context: Context): Pair {
+export function convertInclude(include: Pair, context: RewriteContext): Pair {
   const value = mapValues(include.value, (setting, name) => {
     if (name === 'subkey') return convertSubKey(setting);
     return name === 'params' ? mapValues(setting, (param) => convertValue(param, context)) : setting;

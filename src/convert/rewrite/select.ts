@@ -2,8 +2,8 @@ import { findType } from '../../resources/index.ts';
 import { isPerMember } from '../groups.ts';
 import { field, itemsIn, leaf, list, map, pair, type Tree, textIn } from '../text/tree.ts';
 import { hasFunction } from '../versions.ts';
-import { asCall, type Call, newCall, replaceCall, rewriteCall } from './call.ts';
-import type { Context } from './context.ts';
+import { asCall, newCall, replaceCall, rewriteCall, type WrittenCall } from './call.ts';
+import type { RewriteContext } from './context.ts';
 
 const SELECT = 'Fn::Select';
 
@@ -12,7 +12,7 @@ const SELECT_IN_YAQL =
   "let(of => $.data.of, at => $.data.at) -> switch(not $of => '', isDict($of) => $of.get($at, ''), " +
   "int($at) < len($of) and int($at) >= -len($of) => $of[int($at)], true => '')";
 
-export function convertSelect(call: Call, context: Context): Tree {
+export function convertSelect(call: WrittenCall, context: RewriteContext): Tree {
   const [index, collection, ...others] = itemsIn(call.args) ?? [];
   if (!index || !collection || others.length > 0) {
     context.found.error('bad-arguments', `The function ${SELECT} needs a list of an index and a list.`, {
@@ -30,7 +30,7 @@ export function convertSelect(call: Call, context: Context): Tree {
  * Keeps the meaning of a `get_attr` path into a group. From HOT 2014-10-16 the path is followed in each
  * member, where it used to be followed in the list of all members.
  */
-export function convertAttributePath(call: Call, context: Context): Tree {
+export function convertAttributePath(call: WrittenCall, context: RewriteContext): Tree {
   const { from, to, names } = context;
   const args = itemsIn(call.args) ?? [];
   const [resource, attribute] = args.map(textIn);
@@ -40,13 +40,13 @@ export function convertAttributePath(call: Call, context: Context): Tree {
 
   const { span } = call.args;
   const selectIn = (collection: Tree, index: Tree): Tree => {
-    const select = asCall(newCall(SELECT, list([index, collection], span))) as Call;
+    const select = asCall(newCall(SELECT, list([index, collection], span))) as WrittenCall;
     return unfolded(select, index, collection, context);
   };
   return replaceCall(call, args.slice(2).reduce(selectIn, newCall(call.name, list(args.slice(0, 2), span))));
 }
 
-function asItem(call: Call, index: Tree, collection: Tree): Tree | undefined {
+function asItem(call: WrittenCall, index: Tree, collection: Tree): Tree | undefined {
   if (index.kind !== 'scalar') return undefined;
   const [key, position] = [textIn(index), positionIn(index)];
   const nothing = leaf('', call.tree.span);
@@ -56,14 +56,24 @@ function asItem(call: Call, index: Tree, collection: Tree): Tree | undefined {
   return replaceCall(call, itemsIn(collection)?.at(Number(position)) ?? nothing);
 }
 
-function asPath(call: Call, index: Tree, inner: Call, context: Context): Tree | undefined {
+function asPath(
+  call: WrittenCall,
+  index: Tree,
+  inner: WrittenCall,
+  context: RewriteContext,
+): Tree | undefined {
   const steps = itemsIn(inner.args) ?? [inner.args];
   const step = nextStep(inner.name, steps, index, context);
   return step && rewriteCall(call, inner.name, list([...steps, step], call.args.span));
 }
 
 /** The argument to append to a call of `name` so that it selects `index` itself, or `undefined` if it cannot. */
-function nextStep(name: string, steps: readonly Tree[], index: Tree, context: Context): Tree | undefined {
+function nextStep(
+  name: string,
+  steps: readonly Tree[],
+  index: Tree,
+  context: RewriteContext,
+): Tree | undefined {
   if (name === 'get_attr') return attributeStep(steps, index, context);
   if (name === 'str_split') return steps.length === 2 ? asNumber(index) : undefined;
   if (name !== 'get_param') return undefined;
@@ -77,7 +87,7 @@ function nextStep(name: string, steps: readonly Tree[], index: Tree, context: Co
 }
 
 /** `get_attr` takes only an integer for a list and only a string for a map, where `Fn::Select` takes "0" for both. */
-function attributeStep(steps: readonly Tree[], index: Tree, { names }: Context): Tree | undefined {
+function attributeStep(steps: readonly Tree[], index: Tree, { names }: RewriteContext): Tree | undefined {
   const type = names.typeOf('resource', textIn(steps[0]));
   const attribute = textIn(steps[1]);
   if (steps.length < 2 || isPerMember(type, attribute)) return undefined;
@@ -102,7 +112,7 @@ function asNumber(index: Tree): Tree {
 }
 
 /** Converts an `Fn::Select` that no path can replace. It is kept if the target has it, and else becomes YAQL. */
-function unfolded(call: Call, index: Tree, collection: Tree, context: Context): Tree {
+function unfolded(call: WrittenCall, index: Tree, collection: Tree, context: RewriteContext): Tree {
   const { span } = call.entry.key;
   const source = asCall(collection)?.name;
   const subject = `this ${SELECT}${source ? ` over ${source}` : ''}`;
@@ -114,7 +124,7 @@ function unfolded(call: Call, index: Tree, collection: Tree, context: Context): 
     return rewriteCall(call, SELECT);
   }
   const readsJson = isText(collection, context);
-  const canSay = (version: Context['to']): boolean =>
+  const canSay = (version: RewriteContext['to']): boolean =>
     hasFunction(version, SELECT) || (!readsJson && hasFunction(version, 'yaql'));
   context.requires(canSay, readsJson ? `${subject}, which reads a string as JSON` : subject, span);
   const data = map([pair('of', collection), pair('at', index)], span);
@@ -125,7 +135,7 @@ function unfolded(call: Call, index: Tree, collection: Tree, context: Context): 
   );
 }
 
-function isText(tree: Tree, { names }: Context): boolean {
+function isText(tree: Tree, { names }: RewriteContext): boolean {
   const { name, args } = asCall(tree) ?? {};
   if (name === 'get_param') return names.typeOf('parameter', textIn(args))?.toLowerCase() === 'string';
   if (name !== 'get_attr')

@@ -1,19 +1,19 @@
 import { itemsIn, mapItems, mapPairs, mapValues, pairsIn, renamed, type Tree } from '../text/tree.ts';
 import { asCall } from './call.ts';
-import type { Context } from './context.ts';
+import type { RewriteContext } from './context.ts';
 
 /**
  * Reports each function that has other keys beside it: Heat reads that as plain data, and it is nearly always
  * an indentation mistake. A join of computed values is useless as data, so it gets HOT's name, and works once
  * the indentation is fixed.
  */
-export function reviewStrayFunctions(root: Tree, context: Context): Tree {
+export function reviewStrayFunctions(root: Tree, context: RewriteContext): Tree {
   return mapValues(root, (section, name) =>
     name === 'resources' || name === 'outputs' ? review(section, context) : section,
   );
 }
 
-function review(tree: Tree, context: Context): Tree {
+function review(tree: Tree, context: RewriteContext): Tree {
   if (tree.kind === 'list') return mapItems(tree, (item) => review(item, context));
   const pairs = pairsIn(tree);
   return mapPairs(tree, (entry, name) => {
@@ -34,7 +34,7 @@ function review(tree: Tree, context: Context): Tree {
   });
 }
 
-function holdsCall(tree: Tree, context: Context): boolean {
+function holdsCall(tree: Tree, context: RewriteContext): boolean {
   return (
     itemsIn(tree)?.some((item) => holdsCall(item, context)) ??
     context.to.functions.has(asCall(tree)?.name ?? '')

@@ -9,7 +9,7 @@ import {
   renamed,
   type Tree,
 } from '../text/tree.ts';
-import type { Context } from './context.ts';
+import type { RewriteContext } from './context.ts';
 import { convertValue } from './functions.ts';
 import { convertParameter, mappingsAsParameters } from './parameters.ts';
 import { convertInclude, convertOutput, convertResource, INCLUDE } from './resources.ts';
@@ -18,7 +18,7 @@ import { convertInclude, convertOutput, convertResource, INCLUDE } from './resou
  * Converts a template to the context's target version. What that version cannot express is reported to the
  * context.
  */
-export function convertTemplate(root: Tree, context: Context): Tree {
+export function convertTemplate(root: Tree, context: RewriteContext): Tree {
   const isCfn = context.from.family === 'cfn';
   if (isCfn) nameMappings(root, context);
   return mapPairs(root, (section, name) => {
@@ -28,13 +28,13 @@ export function convertTemplate(root: Tree, context: Context): Tree {
   });
 }
 
-function version(section: Pair, { from, to }: Context): Pair {
+function version(section: Pair, { from, to }: RewriteContext): Pair {
   if (from === to) return section;
   return renamed(section, to.versionKey, { ...leaf(to.version, section.value.span), isBare: true });
 }
 
 /** Chooses a parameter name for each mapping: its own name, unless that is taken. */
-function nameMappings(root: Tree, { mappings }: Context): void {
+function nameMappings(root: Tree, { mappings }: RewriteContext): void {
   const namesIn = (section: string): string[] => [...pairsIn(field(root, section)).keys()];
   const used = new Set([...namesIn('Parameters'), ...namesIn('Resources')]);
   const others = new Set(namesIn('Mappings'));
@@ -46,7 +46,7 @@ function nameMappings(root: Tree, { mappings }: Context): void {
   }
 }
 
-function cfnSection(section: Pair, name: string, root: Tree, context: Context): Pair | Pair[] {
+function cfnSection(section: Pair, name: string, root: Tree, context: RewriteContext): Pair | Pair[] {
   switch (name) {
     case 'Parameters':
       return parameters(section, eachDefinition(section.value, convertParameter, context), root, context);
@@ -66,7 +66,7 @@ function cfnSection(section: Pair, name: string, root: Tree, context: Context): 
   }
 }
 
-function parameters(section: Pair, declared: Tree, root: Tree, context: Context): Pair {
+function parameters(section: Pair, declared: Tree, root: Tree, context: RewriteContext): Pair {
   const mappings = field(root, 'Mappings');
   const added = mappings ? mappingsAsParameters(mappings, context) : [];
   if (added.length === 0) return renamed(section, 'parameters', declared);
@@ -74,7 +74,7 @@ function parameters(section: Pair, declared: Tree, root: Tree, context: Context)
   return renamed(section, 'parameters', { ...holder, entries: [...holder.entries, ...added] });
 }
 
-function body(section: Pair, name: string, context: Context): Pair {
+function body(section: Pair, name: string, context: RewriteContext): Pair {
   const { key, value } = section;
   switch (name) {
     case 'resources':
@@ -95,8 +95,8 @@ function body(section: Pair, name: string, context: Context): Pair {
 
 function eachDefinition(
   section: Tree,
-  convert: (definition: Pair, context: Context) => Tree,
-  context: Context,
+  convert: (definition: Pair, context: RewriteContext) => Tree,
+  context: RewriteContext,
 ): Tree {
   return mapPairs(section, (entry, name) =>
     name === INCLUDE ? convertInclude(entry, context) : { ...entry, value: convert(entry, context) },

@@ -2,10 +2,10 @@ import { identical, type Source, toJson, toYaml } from '../../document/index.ts'
 import {
   type Collection,
   dataOf,
-  type Entry,
   type Leaf,
   type Slot,
   type Tree,
+  type TreeEntry,
   type Written,
 } from './tree.ts';
 
@@ -22,7 +22,7 @@ export interface Range {
 }
 
 /** Where a value is being printed. */
-interface Place {
+interface PrintPosition {
   /** The column of the value's key or dash. */
   readonly owner: number;
   readonly inFlow: boolean;
@@ -61,12 +61,12 @@ export class Printer {
   }
 
   /** @param column The column of the tree's entries, if it is printed as a block. */
-  #content(tree: Tree, place: Place, column: number): string {
+  #content(tree: Tree, place: PrintPosition, column: number): string {
     if (tree.kind === 'scalar') return this.#scalar(tree, place);
     return isBlock(tree, place) ? this.#block(tree, column) : this.#flow(tree, place);
   }
 
-  #scalar({ value, written, isBare }: Leaf, { owner, inFlow }: Place): string {
+  #scalar({ value, written, isBare }: Leaf, { owner, inFlow }: PrintPosition): string {
     if (written && (written.inFlow || !inFlow) && written.end > written.start) {
       return this.#copy(written.start, written.end, owner - written.owner);
     }
@@ -90,7 +90,7 @@ export class Printer {
     return printed.join('');
   }
 
-  #flow(tree: Collection, outer: Place): string {
+  #flow(tree: Collection, outer: PrintPosition): string {
     const place = { owner: outer.owner, inFlow: true, inList: tree.kind === 'list' };
     const written = tree.isFlow ? tree.written : undefined;
     const shift = place.owner - (written?.owner ?? 0);
@@ -122,7 +122,7 @@ export class Printer {
   }
 
   /** @param column The entry's column, if it starts a line. */
-  #entry(entry: Entry, place: Place, column: number | undefined): string {
+  #entry(entry: TreeEntry, place: PrintPosition, column: number | undefined): string {
     const slot = slotIn(entry, place);
     const shift = place.owner - (slot?.owner ?? 0);
     const above = column === undefined ? '' : this.#commentsAbove(entry, column);
@@ -133,7 +133,7 @@ export class Printer {
     return above + head + space + value + (slot ? this.#copy(slot.valueEnd, slot.end, shift) : '');
   }
 
-  #commentsAbove({ key, value, slot }: Entry, column: number): string {
+  #commentsAbove({ key, value, slot }: TreeEntry, column: number): string {
     const { start, end } = slot ?? { start: (key ?? value).span.start, end: value.span.end };
     this.lines.push({ start, end });
     const comments = this.comments.get(start) ?? [];
@@ -142,7 +142,7 @@ export class Printer {
   }
 
   /** Prints the key and its colon, or the dash. */
-  #head({ key }: Entry, place: Place, slot: Slot | undefined): string {
+  #head({ key }: TreeEntry, place: PrintPosition, slot: Slot | undefined): string {
     if (!slot) return key ? `${this.#scalar(key, place)}:` : place.inFlow ? '' : '-';
     const shift = place.owner - slot.owner;
     if (!key || key.written) return this.#copy(slot.start, slot.gap, shift);
@@ -150,7 +150,7 @@ export class Printer {
   }
 
   /** Prints all that follows the colon or dash. */
-  #value(tree: Tree, place: Place, slot: Slot | undefined): string {
+  #value(tree: Tree, place: PrintPosition, slot: Slot | undefined): string {
     const shift = place.owner - (slot?.owner ?? 0);
     const space = place.inFlow && place.inList ? '' : ' ';
     const { alias, anchor } = this.#sharing(tree);
@@ -206,17 +206,17 @@ export class Printer {
   }
 }
 
-function isBlock(tree: Tree, { inFlow }: Pick<Place, 'inFlow'>): boolean {
+function isBlock(tree: Tree, { inFlow }: Pick<PrintPosition, 'inFlow'>): boolean {
   return tree.kind !== 'scalar' && !tree.isFlow && !inFlow && tree.entries.length > 0;
 }
 
 /** An entry's source position, unless the entry has moved into or out of brackets and so cannot be copied. */
-function slotIn({ slot }: Entry, { inFlow }: Place): Slot | undefined {
+function slotIn({ slot }: TreeEntry, { inFlow }: PrintPosition): Slot | undefined {
   return slot?.inFlow === inFlow ? slot : undefined;
 }
 
 /** Whether the white space, comments, anchor and tag before the old value can be kept before the new one. */
-function keepsGap(slot: Slot, tree: Tree, anchor: string | undefined, place: Place): boolean {
+function keepsGap(slot: Slot, tree: Tree, anchor: string | undefined, place: PrintPosition): boolean {
   const { original } = slot;
   if (slot.isAlias || anchor !== original.anchor || isBlock(tree, place) !== isBlock(original, place))
     return false;

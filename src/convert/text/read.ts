@@ -10,7 +10,7 @@ import {
   type SequenceEvent,
 } from 'js-yaml';
 import { type EventStream, type Node, readEvents, type Scalar, type Source } from '../../document/index.ts';
-import type { Collection, Comment, Entry, Leaf, Slot, Tree } from './tree.ts';
+import type { Collection, Comment, Leaf, Slot, Tree, TreeEntry } from './tree.ts';
 
 export interface Document {
   readonly source: Source;
@@ -142,7 +142,7 @@ class Reader {
     // A map of one entry needs no braces inside a list's brackets.
     const hasBrackets = isFlow && this.#accept(kind === 'list' ? '[' : '{');
     const setting = { inFlow: isFlow, owner: isFlow ? outer.owner : this.source.position(start).column - 1 };
-    const entries: Entry[] = [];
+    const entries: TreeEntry[] = [];
     while (this.#stream.events[this.#next]?.type !== EVENT_ID.POP) {
       entries.push(this.#entry(kind, setting, entries.length === 0));
     }
@@ -154,7 +154,7 @@ class Reader {
     return { kind, entries, isFlow, span: this.source.span(start, this.#at) };
   }
 
-  #entry(kind: Collection['kind'], setting: Setting, isFirst: boolean): Entry {
+  #entry(kind: Collection['kind'], setting: Setting, isFirst: boolean): TreeEntry {
     const lead = this.#at;
     if (setting.inFlow) this.#accept(',');
     const start = this.#skip();

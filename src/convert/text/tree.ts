@@ -22,19 +22,19 @@ export interface Leaf extends Part {
 
 export interface Collection extends Part {
   readonly kind: 'list' | 'map';
-  readonly entries: readonly Entry[];
+  readonly entries: readonly TreeEntry[];
   /** The collection is written in brackets, and so is everything inside it. */
   readonly isFlow: boolean;
 }
 
-export interface Entry {
+export interface TreeEntry {
   /** The entry's key. A list's entries have none. */
   readonly key?: Leaf | undefined;
   readonly value: Tree;
   readonly slot?: Slot | undefined;
 }
 
-export interface Pair extends Entry {
+export interface Pair extends TreeEntry {
   readonly key: Leaf;
 }
 
@@ -87,7 +87,7 @@ export function list(items: readonly Tree[], span: Span, isFlow: boolean = true)
   return { kind: 'list', entries: items.map((value) => ({ value })), span, isFlow };
 }
 
-export function map(entries: readonly Entry[], span: Span, isFlow: boolean = false): Collection {
+export function map(entries: readonly TreeEntry[], span: Span, isFlow: boolean = false): Collection {
   return { kind: 'map', entries, span, isFlow };
 }
 
@@ -99,11 +99,11 @@ export function renamed(entry: Pair, key: string, value: Tree = entry.value): Pa
   return { ...entry, key: key === nameOf(entry) ? entry.key : leaf(key, entry.key.span), value };
 }
 
-export function nameOf({ key }: Entry): string {
+export function nameOf({ key }: TreeEntry): string {
   return keyText(key?.value ?? null);
 }
 
-export function isMerge({ key }: Entry): boolean {
+export function isMerge({ key }: TreeEntry): boolean {
   return key?.value === '<<' && key.isBare === true;
 }
 

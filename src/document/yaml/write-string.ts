@@ -2,7 +2,7 @@ import { hexEscape } from '../print.ts';
 import { implicitTag } from './scalars.ts';
 
 /** Where a string starts, and how its further lines are laid out. */
-export interface Place {
+export interface StringLayout {
   readonly column: number;
   readonly indent: string;
   readonly width: number;
@@ -33,7 +33,7 @@ export function hasLineBreak(text: string): boolean {
  * Writes a string unquoted if that reads back the same, else in single quotes, else in double quotes with
  * escapes.
  */
-export function writeString(text: string, place: Place, unicode: boolean): string {
+export function writeString(text: string, place: StringLayout, unicode: boolean): string {
   const unprintable = unicode ? NOT_UNICODE_TEXT : NOT_ASCII_TEXT;
   if (unprintable.test(text)) return doubleQuoted(text, place, unicode);
   const isSyntax = LOOKS_LIKE_SYNTAX.test(text) || (place.inFlow && FLOW_SYNTAX.test(text));
@@ -43,7 +43,7 @@ export function writeString(text: string, place: Place, unicode: boolean): strin
 }
 
 /** Breaks the line at the first lone space past the width. A line break is kept by writing it twice. */
-function fold(text: string, { column, indent, width }: Place, mark: string): string {
+function fold(text: string, { column, indent, width }: StringLayout, mark: string): string {
   if (column + text.length < width && !text.includes('\n')) return mark + text + mark;
   let written = mark;
   let reached = column + mark.length;
@@ -64,7 +64,11 @@ function fold(text: string, { column, indent, width }: Place, mark: string): str
  * Writes a string in double quotes. PyYAML folds a long line with a backslash, before a space or beside an
  * escape. libyaml folds only at a space, and writes the line break in its place.
  */
-function doubleQuoted(text: string, { column, indent, width, libyaml }: Place, unicode: boolean): string {
+function doubleQuoted(
+  text: string,
+  { column, indent, width, libyaml }: StringLayout,
+  unicode: boolean,
+): string {
   const needsEscape = unicode
     ? /["\\]|[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u
     : /["\\]|[^ -~]/u;

@@ -2,7 +2,7 @@ import { compareKeys, floatText, toText } from '../print.ts';
 import { SharedTexts } from '../shared-texts.ts';
 import { type Dict, isDict, isList, type List, Opaque, type Scalar, type Value } from '../value.ts';
 import { implicitTag } from './scalars.ts';
-import { hasLineBreak, type Place, writeString } from './write-string.ts';
+import { hasLineBreak, type StringLayout, writeString } from './write-string.ts';
 
 export interface YamlStyle {
   /** Sort the keys of maps, as PyYAML does by default. Without this, keys keep their order. */
@@ -97,7 +97,13 @@ class Writer {
       if (value instanceof Opaque && value.yaml && !this.inFlow) return value.yaml(indent);
       const text = toText(value);
       if (value instanceof Opaque && implicitTag(text) === 'timestamp') return text;
-      const place: Place = { column, indent, width, inFlow: this.inFlow, libyaml: this.style.libyaml };
+      const place: StringLayout = {
+        column,
+        indent,
+        width,
+        inFlow: this.inFlow,
+        libyaml: this.style.libyaml,
+      };
       return writeString(text, place, this.style.unicode ?? false);
     }
     if (typeof value === 'number') return yamlFloat(value);

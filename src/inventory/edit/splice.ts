@@ -17,7 +17,7 @@ import {
 import type { Settings } from '../settings.ts';
 import { modelYaml } from '../syntax/scalars.ts';
 
-type Entry = Pair<ParsedNode, ParsedNode | null>;
+type YamlPair = Pair<ParsedNode, ParsedNode | null>;
 type Splice = readonly [start: number, end: number, text: string];
 
 const ONE_LINE = { unicode: true, width: Number.POSITIVE_INFINITY };
@@ -121,7 +121,7 @@ function inline(value: Value, inFlow: boolean): string {
   return written.includes('\n') ? toJson(value, { unicode: true }) : written;
 }
 
-function indentOf(text: string, { key }: Entry): string {
+function indentOf(text: string, { key }: YamlPair): string {
   const [start] = key.range;
   return ' '.repeat(start - text.lastIndexOf('\n', start) - 1);
 }

@@ -29,17 +29,17 @@ export interface GenerateRequest {
   readonly isDryRun?: boolean | undefined;
 }
 
-export interface Outcome {
+export interface GeneratedFile {
   readonly path: string;
   readonly status: 'created' | 'updated' | 'unchanged';
 }
 
 export interface Generated {
-  readonly files: readonly Outcome[];
+  readonly files: readonly GeneratedFile[];
   readonly warnings: readonly Diagnostic[];
 }
 
-type Planned = ModelFile & Outcome & { readonly text: string };
+type Planned = ModelFile & GeneratedFile & { readonly text: string };
 
 /** Writes the node files that Salt's reclass formula would. */
 export async function generateNodes(
@@ -57,7 +57,7 @@ export async function generateNodes(
 
   // Planned once before anything is written, so that a fault stops the run with nothing changed.
   let planned = planDeclared(given);
-  const outcomes: Outcome[] = [];
+  const outcomes: GeneratedFile[] = [];
   if (facts) {
     const [registrar = ''] = masters;
     const { file, clusterParams } = register(given, registrar, facts, found);

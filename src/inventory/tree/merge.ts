@@ -4,7 +4,7 @@ import { dialectOf } from '../dialects.ts';
 import type { Settings } from '../settings.ts';
 import { type Item, Layers, layersOf, Mapping, Sequence } from './items.ts';
 
-type Entry = readonly [Scalar, Item];
+type KeyAndItem = readonly [Scalar, Item];
 type Combine = (items: readonly Item[]) => Item;
 
 /**
@@ -52,7 +52,7 @@ export class Merger {
     if (this.#readsKeysOnLoading) return map;
     let sealed = this.#sealed.get(map);
     if (!sealed) {
-      const sealEntry = ([key, item]: Entry): Entry => {
+      const sealEntry = ([key, item]: KeyAndItem): KeyAndItem => {
         if (item instanceof Mapping) return [key, this.seal(item)];
         return [key, item instanceof Layers ? new Layers([{ item }]) : item];
       };
@@ -77,7 +77,7 @@ export class Merger {
     return key.length > 1 && (key[0] === override || key[0] === constant);
   }
 
-  #prepareEntry(written: Scalar, item: Item): Entry {
+  #prepareEntry(written: Scalar, item: Item): KeyAndItem {
     if (this.#readsKeysOnLoading && typeof written !== 'string') return [written, this.#prepareMember(item)];
     let key = toText(written);
     let replaces = false;
@@ -118,7 +118,7 @@ function combineOnce(items: readonly Item[]): Item {
 }
 
 /** Such as `a` and `~a` in one map. */
-function combineAlike(entries: readonly [Entry, ...Entry[]]): Entry {
+function combineAlike(entries: readonly [KeyAndItem, ...KeyAndItem[]]): KeyAndItem {
   return [entries[0][0], combineOnce(entries.map(([, item]) => item))];
 }
 

@@ -1,4 +1,4 @@
-import type { Place, Tone } from '../../document/index.ts';
+import type { FilePosition, Tone } from '../../document/index.ts';
 
 /** Words in one colour. They may be users' text, which a printer must make safe. */
 export interface Phrase {
@@ -21,6 +21,6 @@ export function indented(lines: readonly Line[], steps: number): Line[] {
   return lines.map(({ depth, phrases }) => ({ depth: depth + steps, phrases }));
 }
 
-export function placePhrase(place: Place | undefined): Phrase | undefined {
+export function placePhrase(place: FilePosition | undefined): Phrase | undefined {
   return place && { text: `${place.file}:${place.line}`, tone: 'dim' };
 }

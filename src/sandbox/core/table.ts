@@ -3,7 +3,7 @@ export interface Row {
 }
 
 /** One write, with what it overwrote. */
-export interface Change {
+export interface RowChange {
   readonly table: Table<Row>;
   readonly id: string;
   readonly before: Row | undefined;
@@ -26,7 +26,7 @@ export class Table<R extends Row> {
 
   constructor(
     readonly name: string,
-    private readonly journal: Change[],
+    private readonly journal: RowChange[],
     private readonly onPut?: (row: R) => void,
   ) {}
 

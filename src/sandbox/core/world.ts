@@ -15,7 +15,7 @@ import type { Part } from '../rows/octavia.ts';
 import type { Container, StoredObject } from '../rows/swift.ts';
 import { Agenda, type Task } from './agenda.ts';
 import { Random } from './random.ts';
-import { type Change, type Row, Table } from './table.ts';
+import { type Row, type RowChange, Table } from './table.ts';
 
 export const PROJECT = '5a4db0c5de304b6f8f1d7c2e9a6b3d01';
 export const ADMIN_PROJECT = '5a4db0c5ad304b6f8f1d7c2e9a6b3d02';
@@ -49,7 +49,7 @@ export const DEFAULT_RULES: Rules = {
 
 /** Everything in one simulated cloud. Rows are JSON data, so that they can be kept on disk. */
 export class World {
-  readonly journal: Change[] = [];
+  readonly journal: RowChange[] = [];
   readonly tables = new Map<string, Table<Row>>();
   readonly agenda = new Agenda();
 

@@ -36,13 +36,13 @@ import { portsOf, showServer } from './show.ts';
 
 type Action = (world: World, server: Server, argument: unknown, call: Call) => Reply;
 
-interface Outcome {
+interface PendingAction {
   readonly id: string;
   readonly task: string | null;
   readonly changes: Partial<Server>;
 }
 
-const finishTask = later('server.task', 200, (world, { id, task, changes }: Outcome) => {
+const finishTask = later('server.task', 200, (world, { id, task, changes }: PendingAction) => {
   if (world.servers.get(id)?.task_state === task) changeServer(world, id, { ...changes, task_state: null });
 });
 

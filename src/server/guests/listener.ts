@@ -33,13 +33,13 @@ export interface Listener {
 /** The last signal still gets its answer, and a guest that stalls does not hold the command up. */
 const GRACE_MILLISECONDS = 2000;
 
-interface Door {
+interface GuestRoute {
   readonly method: Method;
   readonly path: string;
   handle(call: GuestCall): Promise<Reply>;
 }
 
-const DOORS: readonly Door[] = [
+const GUEST_ROUTES: readonly GuestRoute[] = [
   ...GUESTS_CFN_ROUTES,
   {
     method: 'POST',
@@ -71,7 +71,7 @@ export async function listenForGuests(
   });
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'string' }, (_, text, done) => done(null, text));
-  for (const { method, path, handle } of DOORS) {
+  for (const { method, path, handle } of GUEST_ROUTES) {
     const answer = (request: FastifyRequest): Promise<Reply> =>
       handle(readCall(host, { publicUrl: url }, request)).catch(refusal);
     app.route({ method, url: path, handler: async (request, reply) => send(reply, await answer(request)) });

@@ -11,7 +11,7 @@ const SWEEP_MILLISECONDS = 5000;
 const WATCH_MILLISECONDS = 250;
 const PUT_OFF_MILLISECONDS = 2000;
 /** Longer than it takes for a lost worker to be replaced. */
-const IDLE_PATIENCE_MILLISECONDS = 20_000;
+const IDLE_TIMEOUT_MILLISECONDS = 20_000;
 
 /** Shares the jobs among all the workers on one database, of which this process may be one. */
 export class QueueRunner implements JobRunner {
@@ -73,7 +73,7 @@ export class QueueRunner implements JobRunner {
   }
 
   async idle(stackId: string): Promise<void> {
-    const deadline = Date.now() + IDLE_PATIENCE_MILLISECONDS;
+    const deadline = Date.now() + IDLE_TIMEOUT_MILLISECONDS;
     while (Date.now() < deadline && (await this.service.jobs.of([stackId])).length > 0) await sleep(50);
   }
 

@@ -11,9 +11,9 @@ import { projectIdOf } from '../status.ts';
 import { heatTime } from './links.ts';
 import { shownProperties } from './properties.ts';
 
-type Change = 'added' | 'deleted' | 'replaced' | 'updated' | 'unchanged';
+type PreviewGroup = 'added' | 'deleted' | 'replaced' | 'updated' | 'unchanged';
 
-const CHANGES: Readonly<Record<Step['action'], Change>> = {
+const CHANGES: Readonly<Record<Step['action'], PreviewGroup>> = {
   create: 'added',
   import: 'added',
   keep: 'unchanged',
@@ -51,7 +51,7 @@ export class PlanPreview {
     return new PlanPreview(plan, { name, id: NO_ID }, caller.token.project.id, session.secrets).#tree('');
   }
 
-  static ofUpdate(view: StackView, plan: Plan, withNested: boolean): Record<Change, object[]> {
+  static ofUpdate(view: StackView, plan: Plan, withNested: boolean): Record<PreviewGroup, object[]> {
     return new PlanPreview(plan, view, projectIdOf(view.root), view.session.secrets).#changes(withNested);
   }
 
@@ -61,8 +61,8 @@ export class PlanPreview {
     );
   }
 
-  #changes(withNested: boolean): Record<Change, object[]> {
-    const changes: Record<Change, object[]> = {
+  #changes(withNested: boolean): Record<PreviewGroup, object[]> {
+    const changes: Record<PreviewGroup, object[]> = {
       added: [],
       deleted: [],
       replaced: [],

@@ -24,7 +24,7 @@ export const OMITTED = Symbol('omitted');
 /** What a two-argument `if` gives while its condition is unknown. */
 const PERHAPS_OMITTED = Symbol('perhaps omitted');
 
-type Outcome = Value | typeof OMITTED | typeof PERHAPS_OMITTED;
+type ValueOrOmitted = Value | typeof OMITTED | typeof PERHAPS_OMITTED;
 
 /**
  * Evaluates the expressions of one resource, output or condition. A call that fails is recorded in `findings`
@@ -71,7 +71,7 @@ export class Evaluation implements EvaluationState {
     this.findings.push(this.doubtful ? asWarning(diagnostic) : diagnostic);
   }
 
-  #outcome(expression: Expression): Outcome {
+  #outcome(expression: Expression): ValueOrOmitted {
     this.#secrecy = false;
     if (expression.kind === 'constant') return expression.value;
     if (this.#depth >= MAX_EXPRESSION_DEPTH) {
@@ -86,7 +86,7 @@ export class Evaluation implements EvaluationState {
     return outcome;
   }
 
-  #compound(expression: Exclude<Expression, { kind: 'constant' }>): Outcome {
+  #compound(expression: Exclude<Expression, { kind: 'constant' }>): ValueOrOmitted {
     switch (expression.kind) {
       case 'list':
       case 'map':
@@ -151,8 +151,9 @@ export class Evaluation implements EvaluationState {
     this.#pastLimit ||= !this.doubtful && ['too-large', 'too-deep', 'yaql-limit'].includes(problem.code);
   }
 
-  #branch({ condition, ifTrue, ifFalse }: ExpressionOf<'if'>): Outcome {
-    const outcomeOf = (branch: Expression | undefined): Outcome => (branch ? this.#outcome(branch) : OMITTED);
+  #branch({ condition, ifTrue, ifFalse }: ExpressionOf<'if'>): ValueOrOmitted {
+    const outcomeOf = (branch: Expression | undefined): ValueOrOmitted =>
+      branch ? this.#outcome(branch) : OMITTED;
     const truth = this.decide(condition);
     if (truth !== undefined) return outcomeOf(truth ? ifTrue : ifFalse);
 
@@ -223,7 +224,7 @@ export class Evaluation implements EvaluationState {
   }
 }
 
-function settled(outcome: Outcome): Value {
+function settled(outcome: ValueOrOmitted): Value {
   if (outcome === OMITTED) return null;
   return outcome === PERHAPS_OMITTED ? UNKNOWN : outcome;
 }

@@ -27,7 +27,7 @@ export interface Dependency {
   readonly doubtful: boolean;
 }
 
-export interface Subject {
+export interface InspectedPart {
   readonly kind: 'resource' | 'output' | 'condition';
   /**
    * The value of a resource's condition. If it is false, Heat still checks the form of the resource's
@@ -65,7 +65,7 @@ export class Inspection {
 
   constructor(
     private readonly inspector: Inspector,
-    private readonly subject: Subject,
+    private readonly subject: InspectedPart,
   ) {}
 
   visit(expression: Expression | undefined, reach: Reachability = 'sure'): void {

@@ -15,7 +15,7 @@ import { argumentList, refuse, type TemplateFunction } from '../functions/functi
 import { constant, type Expression } from './expression.ts';
 import { warnOfLookalike } from './lookalikes.ts';
 
-type Context = 'value' | 'condition';
+type ExpressionRole = 'value' | 'condition';
 
 const USAGES: Readonly<Record<SpecialForm, string>> = {
   if: '[CONDITION, IF_TRUE, IF_FALSE]',
@@ -38,7 +38,7 @@ export class Compiler {
     private readonly found: Diagnostics,
   ) {}
 
-  compile(node: Node, context: Context = 'value'): Expression {
+  compile(node: Node, context: ExpressionRole = 'value'): Expression {
     const { span } = node;
     if (node.kind === 'scalar') return constant(node.value, span);
     if (node.kind === 'list') {
@@ -54,7 +54,7 @@ export class Compiler {
     return folded({ kind: 'map', span, entries });
   }
 
-  #function(name: string, { keySpan, value: args }: Entry, context: Context): Expression | undefined {
+  #function(name: string, { keySpan, value: args }: Entry, context: ExpressionRole): Expression | undefined {
     const { functions, conditionFunctions } = this.dialect;
     const allowed = (context === 'value' ? functions : conditionFunctions).get(name);
     const meaning = allowed ?? functions.get(name);
@@ -85,7 +85,7 @@ export class Compiler {
     return fail('function-in-condition', `The function ${name} cannot be used in a condition.`, { hint });
   }
 
-  #call(name: string, fn: TemplateFunction, written: Node, span: Span, context: Context): Expression {
+  #call(name: string, fn: TemplateFunction, written: Node, span: Span, context: ExpressionRole): Expression {
     const args = this.compile(written, context);
     // Skip the check of the arguments: an error inside them would cause a second one here.
     if (args.kind === 'invalid') return args;

@@ -30,7 +30,7 @@ import {
   rest,
 } from '../runtime/signature.ts';
 
-type Entry = readonly [Item, Item];
+type KeyValuePair = readonly [Item, Item];
 
 export const maps: readonly Overload[] = [
   func('#map', { pairs }, ({ pairs }) => new Mapping(entriesOf(pairs))),
@@ -42,7 +42,7 @@ export const maps: readonly Overload[] = [
     ({ collection, keySelector, valueSelector }) => {
       const entries = map(
         collection,
-        (item): Entry => [keySelector(item), valueSelector ? valueSelector(item) : item],
+        (item): KeyValuePair => [keySelector(item), valueSelector ? valueSelector(item) : item],
       );
       return mutable(new Mapping(entries));
     },
@@ -103,7 +103,7 @@ export const maps: readonly Overload[] = [
   ),
 ];
 
-function entriesOf(written: readonly Pair[]): Entry[] {
+function entriesOf(written: readonly Pair[]): KeyValuePair[] {
   return written.map(({ key, value }) => [key.value(), value.value()]);
 }
 
@@ -115,7 +115,7 @@ function keysOf(source: Mapping): Item[] {
  * Reads an item as a key and a value. As in Python, anything with two or more items is accepted, even a
  * string.
  */
-function firstTwo(item: Item): Entry {
+function firstTwo(item: Item): KeyValuePair {
   const parts = item instanceof Mapping ? keysOf(item) : item;
   const [key, value] = typeof parts === 'string' || isCollection(parts) ? parts : [];
   if (key === undefined || value === undefined)
@@ -135,7 +135,7 @@ interface Mergers {
 
 /** @param levels How many levels to merge, counting this one. 0 is all of them. */
 function merge(base: Mapping, other: Mapping, mergers: Mergers, levels: number): Mapping {
-  const merged = other.entries.map(([key, right]): Entry => {
+  const merged = other.entries.map(([key, right]): KeyValuePair => {
     const left = base.get(key);
     return [key, left === undefined ? right : mergeValues(left, right, mergers, levels)];
   });

@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from '../limits.ts';
 import { syntaxError, type Token, tokenise } from './tokens.ts';
-import type { Call, Expression } from './tree.ts';
+import type { CallNode, Expression } from './tree.ts';
 
 /** The operators by precedence, from the lowest to the highest. Only `->` is right-associative. */
 const LEVELS = [
@@ -89,7 +89,7 @@ class Parser {
     return { kind: 'prefix', operator, operand: this.#expression(level) };
   }
 
-  #call(name: string, closer: string): Call {
+  #call(name: string, closer: string): CallNode {
     const positional: (Expression | undefined)[] = [];
     const pairs: [Expression, Expression][] = [];
     if (this.#accept(closer)) return { kind: 'call', name, positional, pairs };

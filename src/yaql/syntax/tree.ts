@@ -13,10 +13,10 @@ export type Expression =
       readonly left: Expression;
       readonly right: Expression;
     }
-  | Call;
+  | CallNode;
 
 /** `[...]`, `{...}` and `x[...]` are calls too, of functions whose names no expression can spell. */
-export interface Call {
+export interface CallNode {
   readonly kind: 'call';
   readonly name: string;
   /** An argument that is left out, as in `f(a,, c)`, is `undefined`. */
