@@ -97,10 +97,10 @@ async function readerFor({ cloud: { remotes } }: Session, url: string | undefine
   return new HeatReader(remotes.heatAt(url));
 }
 
-async function isAdopted({ store: { directory } }: Session, { id }: HeatStack): Promise<boolean> {
+async function isAdopted({ store: { stateReader } }: Session, { id }: HeatStack): Promise<boolean> {
   return (
-    (await directory.stack(id)) !== undefined ||
-    (await directory.resourcesBy('physical_id', id)).some(({ record }) => !objectTypeOf(record))
+    (await stateReader.stack(id)) !== undefined ||
+    (await stateReader.resourcesBy('physical_id', id)).some(({ record }) => !objectTypeOf(record))
   );
 }
 

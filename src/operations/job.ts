@@ -68,6 +68,6 @@ export async function failJob(
 }
 
 /** While a worker was frozen, another may have finished its job and those that came after. */
-async function isStillWanted({ directory }: Store, stackId: string, job: Job): Promise<boolean> {
-  return (await directory.stack(stackId))?.jobs.some(({ id }) => id === job.id) ?? false;
+async function isStillWanted({ stateReader }: Store, stackId: string, job: Job): Promise<boolean> {
+  return (await stateReader.stack(stackId))?.jobs.some(({ id }) => id === job.id) ?? false;
 }

@@ -14,7 +14,7 @@ export async function cancelRun(session: Session, name: string, rollback: boolea
 /** Lets a resource that waits at a hook go on. */
 export async function clearHook(session: Session, name: string, address: Address): Promise<void> {
   const id = await runningStackId(session, name);
-  const hook = await awaitedHook(session.store.directory, id, address);
+  const hook = await awaitedHook(session.store.stateReader, id, address);
   if (!hook) {
     fail('no-such-hook', `"${address}" is not waiting at a hook.`, {
       hint: `"hearth events ${name}" shows what is.`,

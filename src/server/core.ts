@@ -56,7 +56,7 @@ export class ServiceCore {
   readonly memory: MemoryPool;
   readonly callers: Callers;
   readonly delegation: Delegation;
-  readonly directory: StateReader;
+  readonly stateReader: StateReader;
   readonly jobs: Jobs;
   /** It is replaced when the operator has the files read again. */
   policy: AccessPolicy;
@@ -79,17 +79,17 @@ export class ServiceCore {
     this.callers = new Callers(connector, clock, config);
     this.delegation = new Delegation(connector, this.callers, clock, config.trustee);
     this.guests = { domain: config.stackDomain && lazyStackDomain(connector, config.stackDomain) };
-    this.directory = new StateReader(storage);
+    this.stateReader = new StateReader(storage);
     this.jobs = new Jobs(storage);
   }
 
   /** A session in the name of a root stack's owner, who need not be there. */
   async sessionOf(stack: RootStack | string, claim: MemoryClaim | undefined): Promise<Session> {
-    const entry = typeof stack === 'string' ? await this.directory.stack(stack) : stack;
-    if (!entry) fail('no-such-stack', `There is no stack "${stack}".`);
+    const root = typeof stack === 'string' ? await this.stateReader.stack(stack) : stack;
+    if (!root) fail('no-such-stack', `There is no stack "${stack}".`);
     const trustNow = async (): Promise<Trust | undefined> =>
-      (await this.directory.stack(entry.record.id))?.trust;
-    return this.session(await this.delegation.callerFor(entry, trustNow), claim, entry.project);
+      (await this.stateReader.stack(root.record.id))?.trust;
+    return this.session(await this.delegation.callerFor(root, trustNow), claim, root.project);
   }
 
   /** Every session of the service is made here. */

@@ -41,20 +41,20 @@ export class Delegation {
   ) {}
 
   /** @param trustNow The stack's trust at the moment when a token runs out. */
-  async callerFor(entry: RootStack, trustNow: () => Promise<Trust | undefined>): Promise<Caller> {
-    const token = (await this.#ownersCaller(entry))?.token ?? (await this.#trustToken(entry.trust));
+  async callerFor(root: RootStack, trustNow: () => Promise<Trust | undefined>): Promise<Caller> {
+    const token = (await this.#ownersCaller(root))?.token ?? (await this.#trustToken(root.trust));
     const cloud = (await this.connector()).cloud(token, async () => this.#credentials(await trustNow()));
     return { token, cloud };
   }
 
   /** A new trust, if the stack has no living one from its owner and one can be made. */
-  async renew(entry: RootStack): Promise<Trust | undefined> {
-    const caller = this.trustee && (await this.#ownersCaller(entry));
+  async renew(root: RootStack): Promise<Trust | undefined> {
+    const caller = this.trustee && (await this.#ownersCaller(root));
     if (!caller) return undefined;
     const { token, cloud } = caller;
     // A token that comes from a trust may not make another.
     if (token.trustId) return undefined;
-    const { trust } = entry;
+    const { trust } = root;
     if (trust?.userId === token.user.id && (await unlessMissing(cloud.keystone.get([...TRUSTS, trust.id]))))
       return undefined;
 
@@ -70,10 +70,10 @@ export class Delegation {
   }
 
   /** Only its maker may delete a trust, and the trust itself stands in for one who is not here. */
-  async revoke(entry: RootStack): Promise<void> {
-    const { trust, owner } = entry;
+  async revoke(root: RootStack): Promise<void> {
+    const { trust, owner } = root;
     if (!trust) return;
-    const maker = { ...entry, owner: owner?.userId === trust.userId ? owner : undefined };
+    const maker = { ...root, owner: owner?.userId === trust.userId ? owner : undefined };
     await deleteTrust((await this.callerFor(maker, async () => trust)).cloud, trust);
   }
 

@@ -12,7 +12,7 @@ export async function clearHooks(
   const named = isDict(body) ? body.get('unset_hook') : undefined;
   if (named === undefined) return false;
   const address = view.addressOf(name);
-  const awaited = await awaitedHook(view.directory, view.root.record.id, address);
+  const awaited = await awaitedHook(view.stateReader, view.root.record.id, address);
   for (const hook of (isList(named) ? named : [named]).map(toText)) {
     if (hook !== awaited) fail('no-such-hook', `"${name}" is not waiting at the hook "${hook}".`);
     await store.send(view.root.record.id, { kind: 'clear-hook', address, hook });

@@ -93,7 +93,7 @@ export class Intake {
   }
 
   async requireFreeName(project: string, name: string): Promise<void> {
-    if ((await this.service.directory.stacks({ project, name })).length > 0) refuseName(name);
+    if ((await this.service.stateReader.stacks({ project, name })).length > 0) refuseName(name);
   }
 
   /** What the stack is on its way to, or has reached. A PATCH builds on it. */

@@ -35,7 +35,7 @@ export async function locateStack(call: UserCall): Promise<Located> {
 export async function findStack(call: UserCall, identifier: string): Promise<Located> {
   const { service, session } = call;
   const id = parseStackArn(identifier)?.id ?? identifier;
-  const [named] = await service.directory.stacks({ project: session.store.project, name: identifier });
+  const [named] = await service.stateReader.stacks({ project: session.store.project, name: identifier });
   return (
     open(call, await placeWithId(service, id)) ??
     open(call, named ? { root: named, owners: [] } : await nestedPlaceNamed(service, identifier)) ??
@@ -55,12 +55,12 @@ export async function locateResource(call: UserCall): Promise<Located & { readon
 
 /** In any project: the caller of this checks the rights. */
 export async function placeWithId(
-  service: Pick<Service, 'directory'>,
+  service: Pick<Service, 'stateReader'>,
   id: string,
 ): Promise<StackLocation | undefined> {
-  const root = await service.directory.stack(id);
+  const root = await service.stateReader.stack(id);
   if (root) return { root, owners: [] };
-  const found = await service.directory.resourcesBy('physical_id', id);
+  const found = await service.stateReader.resourcesBy('physical_id', id);
   return placeOfOwner(
     service,
     found.find(({ record }) => !objectTypeOf(record)),
@@ -69,7 +69,7 @@ export async function placeWithId(
 
 async function nestedPlaceNamed(service: Service, name: string): Promise<StackLocation | undefined> {
   const key = NESTED_NAME.exec(name)?.[1];
-  const found = key ? await service.directory.resourcesBy('key', key) : [];
+  const found = key ? await service.stateReader.resourcesBy('key', key) : [];
   return placeOfOwner(
     service,
     found.find(({ record }) => record.physicalName === name && !objectTypeOf(record)),
@@ -77,13 +77,13 @@ async function nestedPlaceNamed(service: Service, name: string): Promise<StackLo
 }
 
 async function placeOfOwner(
-  { directory }: Pick<Service, 'directory'>,
+  { stateReader }: Pick<Service, 'stateReader'>,
   found: { rootId: string; record: ResourceRecord } | undefined,
 ): Promise<StackLocation | undefined> {
-  const root = found && (await directory.stack(found.rootId));
+  const root = found && (await stateReader.stack(found.rootId));
   if (!found || !root) return undefined;
   const above = addressesDownTo(parentAddress(found.record.address));
-  const records = new Records(above.length > 0 ? await directory.resourcesAt(found.rootId, above) : []);
+  const records = new Records(above.length > 0 ? await stateReader.resourcesAt(found.rootId, above) : []);
   const owners = [found.record];
   for (let next = records.parentOf(found.record); next; next = records.parentOf(next)) owners.unshift(next);
   return { root, owners };
@@ -110,7 +110,7 @@ export function open(
         ),
         secrets: call.session.secrets,
       };
-  return { session, view: new StackView(session, service.directory, root, owners) };
+  return { session, view: new StackView(session, service.stateReader, root, owners) };
 }
 
 function refuseStack(name: string): never {

@@ -13,21 +13,21 @@ export class Trusts {
 
   /** Makes a trust if the stack has no living one from its owner, and deletes the one that it had. */
   renew({ record }: RootStack): Promise<void> {
-    const { directory, delegation, jobs } = this.service;
+    const { stateReader, delegation, jobs } = this.service;
     return this.#inTurn(record.id, async () => {
-      const entry = await directory.stack(record.id);
-      const trust = entry && (await delegation.renew(entry));
-      if (!entry || !trust) return;
+      const root = await stateReader.stack(record.id);
+      const trust = root && (await delegation.renew(root));
+      if (!root || !trust) return;
       await jobs.saveTrust(record.id, trust);
-      await delegation.revoke(entry);
+      await delegation.revoke(root);
     });
   }
 
   /** @param entry As it last was, in case the stack is stored no longer. */
-  revoke(entry: RootStack): Promise<void> {
-    const { directory, delegation } = this.service;
-    const { id } = entry.record;
-    return this.#inTurn(id, async () => delegation.revoke((await directory.stack(id)) ?? entry));
+  revoke(root: RootStack): Promise<void> {
+    const { stateReader, delegation } = this.service;
+    const { id } = root.record;
+    return this.#inTurn(id, async () => delegation.revoke((await stateReader.stack(id)) ?? root));
   }
 
   /** Resolves once Keystone has answered all that it was asked. */

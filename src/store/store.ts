@@ -31,7 +31,7 @@ const RECENT_INPUTS = 32;
 /** The stacks of one project of one cloud. Anyone may read; writing takes a `Lease`. */
 export class Store {
   readonly vault: Vault;
-  readonly directory: StateReader;
+  readonly stateReader: StateReader;
   readonly signals: Signals;
   readonly software: SoftwareRows;
   readonly #storage: Storage;
@@ -40,7 +40,7 @@ export class Store {
 
   constructor(storage: Storage, project: string) {
     this.vault = storage.vault;
-    this.directory = new StateReader(storage);
+    this.stateReader = new StateReader(storage);
     this.signals = new Signals(storage);
     this.software = new SoftwareRows(storage, project);
     this.#storage = storage;

@@ -64,7 +64,7 @@ test("a job waits while its project's share is taken, and another project's does
   const { template, files } = growing(2);
   const first = (await member.create('first', template, { files })).split('/').at(-1);
   await server.service.worker.idle(first);
-  const { project } = await server.service.directory.stack(first);
+  const { project } = await server.service.stateReader.stack(first);
   const taken = new MemoryClaim(server.service.memory, 'jobs');
   taken.accountFor(project).hold('all of the share', 3 * STACK_BYTES);
 

@@ -94,7 +94,7 @@ describe.each(KINDS)('what is stored in %s', (kind) => {
     const store = await newStore(kind);
     const address = "a\0'; drop table stacks; --\ud800";
     await (await store.acquire(stack(), HERE)).write(saving(record('a', { address })));
-    expect(await store.directory.resourcesAt('id-of-web', [address])).toMatchObject([{ address }]);
+    expect(await store.stateReader.resourcesAt('id-of-web', [address])).toMatchObject([{ address }]);
     expect(await store.stacks('web\0')).toEqual([]);
   });
 
@@ -107,7 +107,7 @@ describe.each(KINDS)('what is stored in %s', (kind) => {
 
     const byAge = async (stretch) => {
       const found: string[] = [];
-      for await (const { record } of store.directory.stacksByAge({}, { limit: 2, ...stretch }))
+      for await (const { record } of store.stateReader.stacksByAge({}, { limit: 2, ...stretch }))
         found.push(record.name);
       return found;
     };

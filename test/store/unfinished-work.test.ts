@@ -48,7 +48,7 @@ describe.each(hasPostgres ? ['SQLite', 'PostgreSQL'] : ['SQLite'])('format 4 in 
   test('a queued job is carried out', async () => {
     const { home, database, hearth } = await openState();
     await withSession({ env: { HEARTH_HOME: home }, sandbox: true, database }, async (session) => {
-      const [{ record, jobs }] = await session.store.directory.stacks({ name: 'queued' });
+      const [{ record, jobs }] = await session.store.stateReader.stacks({ name: 'queued' });
       await runJob(session, record, jobs[0], {}, {});
     });
     expect(await hearth('show', 'queued')).toMatchObject({ status: 'CREATE_COMPLETE', tags: ['old'] });

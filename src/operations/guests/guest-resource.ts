@@ -16,13 +16,13 @@ export interface GuestResource {
 
 /** @param address From the root stack `name` down, such as `web/0/server`. */
 export async function subjectAt(session: Session, name: string, address: Address): Promise<GuestResource> {
-  const { directory } = session.store;
+  const { stateReader } = session.store;
   const { record: stack } = await requireStack(session, name);
   const records = await loadRecords(session, stack);
   const served = requireResource(records, stack, address);
   const owners: ResourceRecord[] = [];
   for (let next = records.parentOf(served); next; next = records.parentOf(next)) owners.unshift(next);
-  const view = new StackView(session, directory, (await directory.stack(stack.id)) as RootStack, owners);
+  const view = new StackView(session, stateReader, (await stateReader.stack(stack.id)) as RootStack, owners);
   // While a replacement is being made, it is the one that its guest talks to.
   return { view, record: (await view.member(served.name))?.record ?? served };
 }

@@ -65,7 +65,7 @@ function snapshotDeletion({ name }: Snapshot): Step {
 
 /** Removes a stack from the state. If the service made it, its trust must not outlive it. */
 async function forget({ session, operation, policy }: Execution): Promise<Diagnostic[]> {
-  const trust = (await session.store.directory.stack(operation.stack.id))?.trust;
+  const trust = (await session.store.stateReader.stack(operation.stack.id))?.trust;
   await operation.erase();
   try {
     if (trust && !policy.revokesTrusts) await deleteTrust(session.cloud, trust);

@@ -4,11 +4,11 @@ import type { StateReader } from '../../store/index.ts';
 
 /** The hook at which a resource is waiting, if it is. */
 export async function awaitedHook(
-  directory: StateReader,
+  stateReader: StateReader,
   rootId: string,
   address: Address,
 ): Promise<string | undefined> {
-  for (const event of await directory.events(rootId, 'desc')) {
+  for (const event of await stateReader.events(rootId, 'desc')) {
     // A pause does not outlast its run.
     if (event.address === ROOT) return undefined;
     if (event.address === address && event.hook) return event.hook.cleared ? undefined : event.hook.name;

@@ -30,9 +30,9 @@ export interface Member {
 }
 
 export async function openStack(session: Session, name: string): Promise<StackView> {
-  const { directory, project } = session.store;
-  const [root] = await directory.stacks({ project, name });
-  return root ? new StackView(session, directory, root) : refuseUnknownStack(session, name);
+  const { stateReader, project } = session.store;
+  const [root] = await stateReader.stacks({ project, name });
+  return root ? new StackView(session, stateReader, root) : refuseUnknownStack(session, name);
 }
 
 /** A root stack or one that is nested in it, for both fronts to read. It reads no more rows than it is asked about. */
@@ -44,7 +44,7 @@ export class StackView {
   /** @param owners The records that lead down to it from the root stack. */
   constructor(
     readonly session: Session,
-    readonly directory: StateReader,
+    readonly stateReader: StateReader,
     readonly root: RootStack,
     readonly owners: readonly ResourceRecord[] = [],
   ) {}
@@ -77,7 +77,7 @@ export class StackView {
   /** The stack that one of its records owns, if that owns one. */
   nested(record: ResourceRecord | undefined): StackView | undefined {
     if (record?.phase.id === undefined || objectTypeOf(record)) return undefined;
-    const view = new StackView(this.session, this.directory, this.root, [...this.owners, record]);
+    const view = new StackView(this.session, this.stateReader, this.root, [...this.owners, record]);
     view.#outer = this;
     return view;
   }
@@ -114,12 +114,12 @@ export class StackView {
     const deepest = namesIn(this.address).length + depth + 1;
     const isWanted = (address: Address): boolean =>
       isWithin(parentAddress(address), this.address) && namesIn(address).length <= deepest;
-    return this.#index(await this.directory.resourcesWhere(this.root.record.id, isWanted));
+    return this.#index(await this.stateReader.resourcesWhere(this.root.record.id, isWanted));
   }
 
   async member(name: string): Promise<Member | undefined> {
     const records = this.#index(
-      await this.directory.resourcesAt(this.root.record.id, [this.addressOf(name)]),
+      await this.stateReader.resourcesAt(this.root.record.id, [this.addressOf(name)]),
     );
     return (await this.members(records)).find((member) => member.name === name);
   }
@@ -179,7 +179,7 @@ export class StackView {
   }
 
   #outerView(): StackView {
-    this.#outer ??= new StackView(this.session, this.directory, this.root, this.owners.slice(0, -1));
+    this.#outer ??= new StackView(this.session, this.stateReader, this.root, this.owners.slice(0, -1));
     return this.#outer;
   }
 

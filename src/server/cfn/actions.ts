@@ -163,8 +163,8 @@ async function namedOrAll(call: UserCall, given: Arguments): Promise<StackView[]
 }
 
 async function ownStacks(call: UserCall): Promise<StackView[]> {
-  const { directory, config } = call.service;
-  const entries = await directory.stacks({ project: call.session.store.project });
+  const { stateReader, config } = call.service;
+  const entries = await stateReader.stacks({ project: call.session.store.project });
   return entries
     .filter(({ record }) => !record.tags.some((tag) => config.hiddenTags.includes(tag)))
     .sort((left, right) => right.record.createdAt - left.record.createdAt)
@@ -172,7 +172,7 @@ async function ownStacks(call: UserCall): Promise<StackView[]> {
 }
 
 async function stackHolding(call: UserCall, physicalId: string): Promise<StackView> {
-  for (const { record } of await call.service.directory.resourcesBy('physical_id', physicalId)) {
+  for (const { record } of await call.service.stateReader.resourcesBy('physical_id', physicalId)) {
     const located = open(call, await placeWithId(call.service, record.parentId));
     if (located) return located.view;
   }

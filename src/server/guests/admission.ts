@@ -11,7 +11,7 @@ import type { Call } from '../route.ts';
 
 /** Who answers guests: the service, or a command for as long as it runs. */
 export interface GuestHost {
-  readonly directory: StateReader;
+  readonly stateReader: StateReader;
   sessionOf(root: RootStack, claim: MemoryClaim | undefined): Promise<Session>;
   /** Absent if nothing stays running to act on a signal. */
   readonly operations?: { adjust(stackId: string): Promise<void> };
@@ -37,13 +37,13 @@ export async function admit(
 ): Promise<GuestResource | undefined> {
   const host = call.service;
   const key = recordKeyIn(claim);
-  const [{ record } = {}] = key ? await host.directory.resourcesBy('key', key) : [];
+  const [{ record } = {}] = key ? await host.stateReader.resourcesBy('key', key) : [];
   if (record?.kind !== 'object' || !isProven(credentialsOf(record), record)) return undefined;
   const place = await placeWithId(host, record.parentId);
   if (!place) return undefined;
   const session = await host.sessionOf(place.root, call.claim);
   session.secrets.addRecord(record);
-  return { view: new StackView(session, host.directory, place.root, place.owners), record };
+  return { view: new StackView(session, host.stateReader, place.root, place.owners), record };
 }
 
 /** It takes as long however much of a guess is right. */

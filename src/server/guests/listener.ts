@@ -54,7 +54,7 @@ export async function listenForGuests(
   address: ListenAddress,
 ): Promise<Listener> {
   const host: GuestHost = {
-    directory: (sessions[0] as Session).store.directory,
+    stateReader: (sessions[0] as Session).store.stateReader,
     async sessionOf({ project }) {
       const session = sessions.find(({ store }) => store.project === project) ?? refuseReach();
       return { ...session, guests, secrets: new Secrets() };

@@ -34,42 +34,42 @@ export interface Controls {
 /** Runs a stored job, and removes it once it has succeeded or failed. Throws if it should be tried again. */
 export async function attemptJob(
   service: JobHost,
-  entry: RootStack,
+  root: RootStack,
   job: Job,
   controls: Controls,
 ): Promise<void> {
-  const { jobs, directory, trusts, crashes } = service;
+  const { jobs, stateReader, trusts, crashes } = service;
   const { signal } = controls;
-  const { id } = entry.record;
+  const { id } = root.record;
   const payload = await jobs.payload(id, job);
   if (!payload) return;
-  if (crashes.keepsCrashing(job)) await giveUp(service, entry, job, KILLS_ITS_WORKER);
-  else if (entry.record.deletedAt === undefined) {
+  if (crashes.keepsCrashing(job)) await giveUp(service, root, job, KILLS_ITS_WORKER);
+  else if (root.record.deletedAt === undefined) {
     // Keystone is slow, and the work has the caller's token to go on with.
-    const trusting = job.request.kind !== 'destroy' && stateOnAccepting(job) && trusts.renew(entry);
-    await crashes.watch(id, job, signal, () => run(service, entry, job, payload, controls));
+    const trusting = job.request.kind !== 'destroy' && stateOnAccepting(job) && trusts.renew(root);
+    await crashes.watch(id, job, signal, () => run(service, root, job, payload, controls));
     if (!signal.aborted) await Promise.race([trusting, once(signal, 'abort')]);
   }
   if (signal.aborted) return;
-  if (job.request.kind === 'destroy' && (await directory.stack(id))?.record.deletedAt !== undefined)
-    await trusts.revoke(entry);
+  if (job.request.kind === 'destroy' && (await stateReader.stack(id))?.record.deletedAt !== undefined)
+    await trusts.revoke(root);
   await jobs.finish(id, job);
 }
 
 async function run(
   service: JobHost,
-  entry: RootStack,
+  root: RootStack,
   job: Job,
   payload: Payload,
   controls: Controls,
 ): Promise<void> {
   const { log } = service;
-  const facts = { stackId: entry.record.id, jobId: job.id, kind: jobLabel(job) };
+  const facts = { stackId: root.record.id, jobId: job.id, kind: jobLabel(job) };
   let session: Session | undefined;
   try {
     const guests = { ...service.guests, urls: service.guests.urls ?? job.guestUrls };
-    session = { ...(await logIn(service, entry, payload, controls.claim)), guests };
-    await runJob(session, entry.record, job, payload, controls);
+    session = { ...(await logIn(service, root, payload, controls.claim)), guests };
+    await runJob(session, root.record, job, payload, controls);
     log.info(facts, 'A job succeeded.');
     service.metrics?.jobEnded(jobLabel(job), 'complete');
   } catch (error) {
@@ -78,27 +78,27 @@ async function run(
     if (controls.signal.aborted) return;
     if (code === undefined) log.error({ ...facts, err: error }, 'A job met a fault in Hearth itself.');
     const message = code === undefined ? 'Hearth itself failed.' : (error as Error).message;
-    await giveUp(service, entry, job, session?.secrets.redact(message) ?? message);
+    await giveUp(service, root, job, session?.secrets.redact(message) ?? message);
   }
 }
 
-async function giveUp(service: JobHost, entry: RootStack, job: Job, reason: string): Promise<void> {
+async function giveUp(service: JobHost, root: RootStack, job: Job, reason: string): Promise<void> {
   const { log, storage, clock } = service;
-  log.info({ stackId: entry.record.id, jobId: job.id, kind: jobLabel(job), reason }, 'A job failed.');
+  log.info({ stackId: root.record.id, jobId: job.id, kind: jobLabel(job), reason }, 'A job failed.');
   service.metrics?.jobEnded(jobLabel(job), 'failed');
   const action = stateOnAccepting(job)?.action;
   if (action)
-    await failJob(new Store(storage, entry.project), entry.record, job, { action, reason }, clock.now());
+    await failJob(new Store(storage, root.project), root.record, job, { action, reason }, clock.now());
 }
 
 async function logIn(
   service: JobHost,
-  entry: RootStack,
+  root: RootStack,
   { spareToken }: Payload,
   claim: MemoryClaim,
 ): Promise<Session> {
-  return service.sessionOf(entry, claim).catch(async (error) => {
+  return service.sessionOf(root, claim).catch(async (error) => {
     if (!spareToken || error instanceof CloudError) throw error;
-    return service.session(await service.callers.identify(spareToken), claim, entry.project);
+    return service.session(await service.callers.identify(spareToken), claim, root.project);
   });
 }

@@ -60,9 +60,9 @@ export class QueueRunner implements JobRunner {
 
   wake(stackId: string): void {
     this.#chore(async () => {
-      const { directory, jobs } = this.service;
-      const entry = await directory.stack(stackId);
-      const backlog = entry ? ranked(await jobs.unfinished(entry.project)) : [];
+      const { stateReader, jobs } = this.service;
+      const root = await stateReader.stack(stackId);
+      const backlog = root ? ranked(await jobs.unfinished(root.project)) : [];
       await this.#queue.offer(backlog.filter((ticket) => ticket.stackId === stackId));
     });
   }
@@ -123,10 +123,10 @@ export class QueueRunner implements JobRunner {
 /** Every project's first stack comes before any project's second. */
 function ranked(backlog: readonly Backlog[]): (Backlog & { readonly rank: number })[] {
   const counts = new Map<string, number>();
-  return backlog.map((entry) => {
-    const rank = (counts.get(entry.project) ?? 0) + 1;
-    counts.set(entry.project, rank);
-    return { ...entry, rank };
+  return backlog.map((root) => {
+    const rank = (counts.get(root.project) ?? 0) + 1;
+    counts.set(root.project, rank);
+    return { ...root, rank };
   });
 }
 

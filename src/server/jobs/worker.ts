@@ -84,17 +84,17 @@ export class Worker implements JobRunner {
   }
 
   async #work(stackId: string, loop: JobLoop): Promise<void> {
-    const { directory, clock, log } = this.service;
+    const { stateReader, clock, log } = this.service;
     while (loop.hasNews && !this.#stopped) {
       Object.assign(loop, controllers(), { hasNews: false, job: undefined });
       const { signal } = loop.stop;
       try {
-        const entry = await directory.stack(stackId);
-        const [job] = entry?.jobs ?? [];
-        if (!entry || !job) continue;
+        const root = await stateReader.stack(stackId);
+        const [job] = root?.jobs ?? [];
+        if (!root || !job) continue;
         Object.assign(loop, { hasNews: true, job });
-        if (entry.isHeld) await clock.sleep(HELD_MILLISECONDS, signal).catch(() => {});
-        else if (!signal.aborted) await this.#attempt(entry, job, loop);
+        if (root.isHeld) await clock.sleep(HELD_MILLISECONDS, signal).catch(() => {});
+        else if (!signal.aborted) await this.#attempt(root, job, loop);
       } catch (error) {
         log.warn({ stackId, err: error }, 'A job cannot run now, and will be tried again.');
         loop.hasNews = true;
@@ -105,12 +105,12 @@ export class Worker implements JobRunner {
   }
 
   /** A job that finds memory short hands over to its own next attempt, which waits for room. */
-  async #attempt(entry: RootStack, job: Job, loop: JobLoop): Promise<void> {
+  async #attempt(root: RootStack, job: Job, loop: JobLoop): Promise<void> {
     const { stop, windDown, lacking } = loop;
     const { signal } = stop;
     loop.lacking = undefined;
     const claim = new MemoryClaim(this.service.memory, 'jobs', (shortage) => {
-      this.service.log.warn({ stackId: entry.record.id, jobId: job.id }, 'A job waits for memory.');
+      this.service.log.warn({ stackId: root.record.id, jobId: job.id }, 'A job waits for memory.');
       loop.lacking = { jobId: job.id, shortage };
       stop.abort(new Handover());
     });
@@ -119,7 +119,7 @@ export class Worker implements JobRunner {
       const unwanted = AbortSignal.any([signal, windDown.signal]);
       if (lacking?.jobId === job.id) await claim.reserve(lacking.shortage, unwanted).catch(() => {});
       if (!unwanted.aborted)
-        await attemptJob(this.service, entry, job, { signal, windDown: windDown.signal, claim });
+        await attemptJob(this.service, root, job, { signal, windDown: windDown.signal, claim });
     } finally {
       claim.release();
     }

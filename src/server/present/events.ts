@@ -42,7 +42,7 @@ const EVENT_ID = /^[\da-f]{8}-([\da-f]{4})-([\da-f]{4})-([\da-f]{4})-[\da-f]{12}
 export async function eventsOf(view: StackView, range: EventRange): Promise<Iterable<HeatEvent>> {
   const { order, depth = 0, near } = range;
   const { record } = view.root;
-  const stored = await view.directory.events(record.id, order, batchIn(near));
+  const stored = await view.stateReader.events(record.id, order, batchIn(near));
   const prefix = view.addressOf('');
   const isShown = ({ id }: StackName, path: string): boolean => {
     const below = path.startsWith(prefix) ? path.slice(prefix.length).split('/').length - 1 : -1;

@@ -105,7 +105,7 @@ async function plainPage(call: UserCall, isWanted: (view: StackView) => boolean)
   const after = (await markedStack(call))?.root.record;
   const stretch = { order: orderIn(call), after, limit: Math.min(limit + SPARE_ROWS, MOST_ROWS) };
   const page: StackView[] = [];
-  for await (const root of call.service.directory.stacksByAge(filter, stretch)) {
+  for await (const root of call.service.stateReader.stacksByAge(filter, stretch)) {
     if (page.length >= limit) break;
     const view = listedView(call, root);
     if (view && isWanted(view)) page.push(view);
@@ -137,7 +137,7 @@ function visibleTo(call: UserCall): StackFilter {
 }
 
 async function visibleStacks(call: UserCall): Promise<StackView[]> {
-  const entries = await call.service.directory.stacks(visibleTo(call));
+  const entries = await call.service.stateReader.stacks(visibleTo(call));
   const roots = entries.flatMap((root) => listedView(call, root) ?? []);
   if (!flag(call, 'show_nested')) return roots;
   const trees = roots.map(async (view) => treeOf(view, await view.records(Number.POSITIVE_INFINITY)));
@@ -157,7 +157,7 @@ async function withMarker(call: UserCall, listed: readonly StackView[]): Promise
 
 async function markedStack(call: UserCall): Promise<StackView | undefined> {
   const marker = call.query.get('marker');
-  const root = marker ? await call.service.directory.stack(marker) : undefined;
+  const root = marker ? await call.service.stateReader.stack(marker) : undefined;
   return root && listedView(call, root);
 }
 
