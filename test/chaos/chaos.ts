@@ -3,7 +3,7 @@ import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { query } from '../support/postgres.ts';
 import { Cluster } from './cluster.ts';
-import { live } from './life.ts';
+import { runLifecycle } from './stack-lifecycle.ts';
 
 const RESUME_SECONDS = 15;
 /** A wave of stacks begins over this long, so that a blow finds them at every stage. */
@@ -58,7 +58,7 @@ export async function runChaos({ hearth, stacks, rounds, say }: ChaosOptions) {
     for (const [index, [name, deal]] of blows.entries()) {
       while (lives.length < (stacks * (index + 1)) / blows.length) {
         const stack = `stack${lives.length}`;
-        const life = sleep(Math.random() * WAVE_MILLISECONDS).then(() => live(cluster, stack));
+        const life = sleep(Math.random() * WAVE_MILLISECONDS).then(() => runLifecycle(cluster, stack));
         lives.push(life.catch((error) => failures.push(error.message)));
       }
       await sleep(WAVE_MILLISECONDS * (0.5 + Math.random() / 3));

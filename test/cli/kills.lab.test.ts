@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { chance } from '../simulation/dice.ts';
+import { chance } from '../simulation/seeded-random.ts';
 import { Shell } from '../support/cli.ts';
 import { countsOf, labProject } from '../support/project.ts';
 

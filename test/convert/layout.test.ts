@@ -153,8 +153,8 @@ const { value } = fc.letrec<{ text: unknown; value: unknown }>((tie) => ({
 }));
 
 /** Writes data as YAML, with every choice of layout left to chance and numbered comments all over. */
-function scatter(data: unknown, dice: Iterator<number>) {
-  const roll = (sides: number) => dice.next().value % sides;
+function scatter(data: unknown, random: Iterator<number>) {
+  const roll = (sides: number) => random.next().value % sides;
   let comments = 0;
   const comment = () => (roll(4) === 0 ? ` # c${comments++}.` : '');
   const gap = (indent: string) => (roll(5) === 0 ? `${comment()}\n${indent} ` : ' ');
@@ -188,14 +188,14 @@ function scatter(data: unknown, dice: Iterator<number>) {
 }
 
 test('any layout gives the same data, keeps every comment once, and converts to itself', () => {
-  const property = fc.property(value, fc.infiniteStream(fc.nat()), fc.boolean(), (Value, dice, isCrlf) => {
+  const property = fc.property(value, fc.infiniteStream(fc.nat()), fc.boolean(), (Value, random, isCrlf) => {
     const template = cfn({
       Mappings: { Sizes: { small: { Disk: '10' } } },
       Parameters: { Name: { MinLength: 1, Type: 'String', AllowedValues: ['a', 'b, c'], MaxLength: 9 } },
       Resources: { server: { Type: 'OS::Nova::Server' } },
       Outputs: { out: { Value } },
     });
-    const scattered = scatter(template, dice);
+    const scattered = scatter(template, random);
     const text = isCrlf ? scattered.replaceAll('\n', '\r\n') : scattered;
     expect(dataIn(text)).toEqual(template);
 

@@ -5,7 +5,7 @@ import { attr, ref, resource } from '../catalogue/table.ts';
 import { startService } from '../server/process.ts';
 import { Shell } from '../support/cli.ts';
 import { labProject } from '../support/project.ts';
-import { ESTATE, SECRET } from './estate.ts';
+import { SAMPLE_STACK, SECRET } from './sample-stack.ts';
 
 /** The stock client, in a project of its own. It talks to the real Heat unless it is given another address. */
 async function tenant() {
@@ -49,17 +49,17 @@ async function shownBy(stack, name) {
 
 test("Heat's nested stack is adopted with no change, and is then updated in place", async () => {
   const { shell, stack, create, cloud, objects } = await tenant();
-  for (const [name, content] of Object.entries(ESTATE)) shell.write(name, content);
-  await create('estate', '-t', 'estate.yaml', '--parameter', `secret=${SECRET}`);
+  for (const [name, content] of Object.entries(SAMPLE_STACK)) shell.write(name, content);
+  await create('sample', '-t', 'sample.yaml', '--parameter', `secret=${SECRET}`);
   // Heat remembers a removed index after the list has forgotten it.
   for (const removed of ['1', ''])
-    await stack('update', '--wait', '--existing', '--parameter', `removed=${removed}`, 'estate');
-  const [heats, before] = [await shownBy(stack, 'estate'), await objects()];
+    await stack('update', '--wait', '--existing', '--parameter', `removed=${removed}`, 'sample');
+  const [heats, before] = [await shownBy(stack, 'sample'), await objects()];
   expect(Object.keys(heats.outputs.ports).sort()).toEqual(['0', '2', '3']);
 
   const { stderr } = await shell.ok(
     'adopt',
-    'estate',
+    'sample',
     '--from-heat',
     '--parameter-env',
     'secret=SECRET',
@@ -72,11 +72,11 @@ test("Heat's nested stack is adopted with no change, and is then updated in plac
       .filter((line) => /\b(POST|PUT|PATCH|DELETE) /.test(line) && !line.includes('/auth/tokens')),
   ).toEqual([]);
   expect(stderr).not.toContain('warning[');
-  const own = ['estate', '-t', 'estate.yaml', '--parameter-env', 'secret=SECRET'];
+  const own = ['sample', '-t', 'sample.yaml', '--parameter-env', 'secret=SECRET'];
   expect((await shell.json('plan', ...own)).changes).toEqual([]);
-  expect((await shell.json('plan', 'estate', '--existing')).changes).toEqual([]);
-  expect(await shell.json('outputs', 'estate')).toEqual(heats.outputs);
-  expect((await shell.json('drift', 'estate')).drifted).toEqual([]);
+  expect((await shell.json('plan', 'sample', '--existing')).changes).toEqual([]);
+  expect(await shell.json('outputs', 'sample')).toEqual(heats.outputs);
+  expect((await shell.json('drift', 'sample')).drifted).toEqual([]);
 
   const { changes } = await shell.json('up', ...own, '-P', 'tier=second', '--yes');
   expect(changes.map(({ resource: address, action }) => `${action} ${address}`).sort()).toEqual([
@@ -85,12 +85,12 @@ test("Heat's nested stack is adopted with no change, and is then updated in plac
     'update node/volume',
   ]);
   expect(await objects()).toEqual(before);
-  expect(await shell.json('outputs', 'estate')).toEqual(heats.outputs);
+  expect(await shell.json('outputs', 'sample')).toEqual(heats.outputs);
   expect((await cloud.compute.get(['servers', heats.outputs.node.server])).server.metadata).toEqual({
     tier: 'second',
   });
 
-  await shell.ok('down', 'estate', '--yes');
+  await shell.ok('down', 'sample', '--yes');
   expect(await objects()).toEqual({});
 });
 

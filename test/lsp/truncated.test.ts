@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { createProtocolConnection } from 'vscode-languageserver/node';
 import { realModel } from '../inventory/support.ts';
-import { chance } from '../simulation/dice.ts';
+import { chance } from '../simulation/seeded-random.ts';
 import { seeds } from '../simulation/seeds.ts';
 import { checkout, hearthBin } from '../support/cli.ts';
 import { corpusPath } from '../support/corpus.ts';

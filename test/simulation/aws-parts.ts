@@ -1,16 +1,16 @@
 import { type Builder, leftOut, ref } from './builder.ts';
 
 export function vpc(builder: Builder) {
-  const { dice } = builder;
-  if (!dice.often('vpc', 1)) return;
+  const { random } = builder;
+  if (!random.often('vpc', 1)) return;
   const VpcId = ref('vpc');
   builder.add('vpc', 'AWS::EC2::VPC');
   builder.add('range', 'AWS::EC2::Subnet', {
     VpcId,
-    CidrBlock: dice.pick('range', ['10.60.0.0/24', '10.60.1.0/24']),
+    CidrBlock: random.pick('range', ['10.60.0.0/24', '10.60.1.0/24']),
   });
   builder.maybe(2, 'ingress', 'AWS::EC2::SecurityGroup', {
-    SecurityGroupIngress: dice.pick('ingress', [
+    SecurityGroupIngress: random.pick('ingress', [
       undefined,
       [{ IpProtocol: 'tcp', FromPort: 22, ToPort: 22 }],
     ]),
@@ -22,13 +22,13 @@ export function vpc(builder: Builder) {
   });
 
   // Without a route table, whether the VPC's own router has a gateway hangs on history.
-  if (!dice.fixed.often('routed', 2)) return;
+  if (!random.fixed.often('routed', 2)) return;
   builder.add('table', 'AWS::EC2::RouteTable', { VpcId });
   builder.add('routing', 'AWS::EC2::SubnetRouteTableAssociation', {
     RouteTableId: ref('table'),
     SubnetId: ref('range'),
   });
-  if (!dice.often('internet', 3)) return;
+  if (!random.often('internet', 3)) return;
   builder.add('internet', 'AWS::EC2::InternetGateway');
   builder.add('way_out', 'AWS::EC2::VPCGatewayAttachment', { VpcId, InternetGatewayId: ref('internet') });
   builder.add('elastic', 'AWS::EC2::EIP', leftOut('Domain'));
@@ -40,7 +40,7 @@ export function vpc(builder: Builder) {
 
 /** None of their properties can change, and so neither can the server. */
 export function elasticBlocks(builder: Builder) {
-  if (!builder.dice.fixed.often('blocks', 1)) return;
+  if (!builder.random.fixed.often('blocks', 1)) return;
   const Volume = { AvailabilityZone: 'nova', Size: 1 };
   builder.resources.block = { type: 'AWS::EC2::Volume', properties: Volume };
   const properties = { ImageId: 'cirros', InstanceType: 'm1.nano', SubnetId: 'private-subnet' };
@@ -50,7 +50,7 @@ export function elasticBlocks(builder: Builder) {
     VolumeId: ref('block'),
     Device: '/dev/vdc',
   });
-  if (!builder.dice.often('old floating', 2)) return;
+  if (!builder.random.often('old floating', 2)) return;
   builder.add('old_floating', 'OS::Nova::FloatingIP');
   builder.maybe(3, 'old_link', 'OS::Nova::FloatingIPAssociation', {
     server_id: ref('block_host'),
@@ -64,7 +64,7 @@ export function containers(builder: Builder) {
 }
 
 export function oldRouting(builder: Builder) {
-  if (builder.dice.often('old router', 1)) {
+  if (builder.random.often('old router', 1)) {
     builder.add('old_router', 'OS::Neutron::Router');
     builder.maybe(3, 'gateway', 'OS::Neutron::RouterGateway', {
       router_id: ref('old_router'),
@@ -74,7 +74,7 @@ export function oldRouting(builder: Builder) {
   if (!builder.has('uplink') || builder.renumbers) return;
   builder.maybe(1, 'route', 'OS::Neutron::ExtraRoute', {
     router_id: ref('router'),
-    destination: builder.dice.pick('route', ['10.91.0.0/24', '10.91.1.0/24']),
+    destination: builder.random.pick('route', ['10.91.0.0/24', '10.91.1.0/24']),
     nexthop: `${builder.blocks.front}.9`,
   });
 }

@@ -1,5 +1,5 @@
-import type { Dice } from './dice.ts';
 import { drawProperties } from './schema-values.ts';
+import type { SeededRandom } from './seeded-random.ts';
 
 export const ref = (name: string) => ({ get_resource: name });
 export const attribute = (...path: unknown[]) => ({ get_attr: path });
@@ -34,11 +34,11 @@ export class Builder {
   readonly blocks: Record<string, string> = {};
   readonly #taken = new Set<string>();
 
-  constructor(readonly dice: Dice) {}
+  constructor(readonly random: SeededRandom) {}
 
   /** Whether subnets change their ranges. A port that names only the network would stay on the old one. */
   get renumbers() {
-    return this.dice.fixed.often('renumbers', 1);
+    return this.random.fixed.often('renumbers', 1);
   }
 
   has(...names: string[]) {
@@ -46,12 +46,12 @@ export class Builder {
   }
 
   add(name: string, type: string, wired: object = {}, depends_on?: string[]) {
-    this.resources[name] = { type, properties: drawProperties(this.dice, name, type, wired), depends_on };
+    this.resources[name] = { type, properties: drawProperties(this.random, name, type, wired), depends_on };
   }
 
   /** Adds the resource `times` in four. */
   maybe(times: number, ...resource: Parameters<Builder['add']>) {
-    if (this.dice.often(resource[0], times)) this.add(...resource);
+    if (this.random.often(resource[0], times)) this.add(...resource);
   }
 
   /** Adds the resource with no properties but the given ones. */
@@ -65,7 +65,7 @@ export class Builder {
 
   /** One of the resources that exist. */
   among(key: string, names: string[]) {
-    const first = this.dice.pick(key, names);
+    const first = this.random.pick(key, names);
     return [first, ...names].find((name) => this.has(name));
   }
 
@@ -78,7 +78,7 @@ export class Builder {
 
   /** Now and then a fixed address, of the few that resources contend for. */
   address(key: string, network: string) {
-    const host = this.dice.pick(`${key} address`, [undefined, undefined, 201, 202]);
+    const host = this.random.pick(`${key} address`, [undefined, undefined, 201, 202]);
     return this.take(host && `${this.blocks[network]}.${host}`);
   }
 }

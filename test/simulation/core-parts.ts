@@ -21,17 +21,19 @@ const CELL = {
 };
 
 export function networking(builder: Builder) {
-  const { dice } = builder;
+  const { random } = builder;
   for (const [index, name] of ['front', 'back'].entries()) {
-    if (!dice.often(name, 3 - index)) continue;
-    const block = `10.${index + 50}.${builder.renumbers ? dice.pick(`${name} block`, [0, 1, 2]) : 0}`;
+    if (!random.often(name, 3 - index)) continue;
+    const block = `10.${index + 50}.${builder.renumbers ? random.pick(`${name} block`, [0, 1, 2]) : 0}`;
     builder.blocks[name] = block;
     builder.add(name, 'OS::Neutron::Net', { port_security_enabled: undefined, admin_state_up: undefined });
     builder.add(`${name}_subnet`, 'OS::Neutron::Subnet', {
-      [dice.pick(`${name} spelling`, ['network', 'network_id'])]: ref(name),
+      [random.pick(`${name} spelling`, ['network', 'network_id'])]: ref(name),
       cidr: `${block}.0/24`,
-      allocation_pools: [{ start: `${block}.10`, end: `${block}.${dice.pick(`${name} pool`, [100, 150])}` }],
-      dns_nameservers: dice.pick(`${name} dns`, [undefined, ['192.0.2.53']]),
+      allocation_pools: [
+        { start: `${block}.10`, end: `${block}.${random.pick(`${name} pool`, [100, 150])}` },
+      ],
+      dns_nameservers: random.pick(`${name} dns`, [undefined, ['192.0.2.53']]),
       ...leftOut('ip_version', 'prefixlen', 'gateway_ip', 'ipv6_ra_mode', 'ipv6_address_mode'),
     });
   }
@@ -46,7 +48,7 @@ export function networking(builder: Builder) {
 
 export function firewall(builder: Builder) {
   const rule = (port: number) => ({ protocol: 'tcp', port_range_min: port, port_range_max: port });
-  const rules = builder.dice.pick('rules', [
+  const rules = builder.random.pick('rules', [
     undefined,
     [rule(22)],
     [rule(22), rule(80)],
@@ -54,7 +56,7 @@ export function firewall(builder: Builder) {
   ]);
   builder.maybe(2, 'firewall', 'OS::Neutron::SecurityGroup', { rules });
   if (!builder.has('firewall')) return;
-  const wired = { security_group: ref('firewall'), ...rule(builder.dice.pick('rule port', [443, 8443])) };
+  const wired = { security_group: ref('firewall'), ...rule(builder.random.pick('rule port', [443, 8443])) };
   builder.maybe(2, 'rule', 'OS::Neutron::SecurityGroupRule', { ...wired, remote_ip_prefix: undefined });
 }
 
@@ -62,30 +64,30 @@ export function ports(builder: Builder) {
   for (const name of ['port', 'spare_port']) {
     const network =
       name === 'port' ? builder.has('front') && 'front' : builder.among(`${name} network`, ['front', 'back']);
-    if (!network || !builder.dice.often(name, name === 'port' ? 3 : 1)) continue;
+    if (!network || !builder.random.often(name, name === 'port' ? 3 : 1)) continue;
     builder.add(name, 'OS::Neutron::Port', {
       network: ref(network),
       fixed_ips: [{ subnet: ref(`${network}_subnet`), ip_address: builder.address(name, network) }],
       security_groups:
-        builder.has('firewall') && builder.dice.often(`${name} guarded`, 2) ? [ref('firewall')] : undefined,
+        builder.has('firewall') && builder.random.often(`${name} guarded`, 2) ? [ref('firewall')] : undefined,
       ...leftOut('replacement_policy', 'no_fixed_ips', 'port_security_enabled'),
     });
   }
 }
 
 export function storage(builder: Builder) {
-  const { dice } = builder;
-  const size = dice.fixed.often('growing', 1) ? dice.version + 1 : 1;
+  const { random } = builder;
+  const size = random.fixed.often('growing', 1) ? random.version + 1 : 1;
   builder.maybe(2, 'volume', 'OS::Cinder::Volume', {
     size,
-    image: dice.pick('volume image', [undefined, undefined, 'cirros']),
+    image: random.pick('volume image', [undefined, undefined, 'cirros']),
   });
 }
 
 export function guests(builder: Builder) {
-  const { dice } = builder;
+  const { random } = builder;
   builder.maybe(1, 'key', 'OS::Nova::KeyPair', {
-    public_key: dice.pick('key', PUBLIC_KEYS),
+    public_key: random.pick('key', PUBLIC_KEYS),
     type: undefined,
   });
   builder.maybe(1, 'placement', 'OS::Nova::ServerGroup');
@@ -98,24 +100,24 @@ export function guests(builder: Builder) {
 }
 
 export function servers(builder: Builder) {
-  const { dice } = builder;
+  const { random } = builder;
   for (const name of ['server', 'standby']) {
-    if (!dice.often(name, name === 'server' ? 3 : 1)) continue;
+    if (!random.often(name, name === 'server' ? 3 : 1)) continue;
     const networks = [0, 1].flatMap((index) =>
-      index && dice.often(`${name} single`, 3) ? [] : nic(builder, `${name} ${index}`),
+      index && random.often(`${name} single`, 3) ? [] : nic(builder, `${name} ${index}`),
     );
-    const userData = dice.pick(`${name} user data`, ['one', 'two', 'script']);
+    const userData = random.pick(`${name} user data`, ['one', 'two', 'script']);
     builder.add(name, 'OS::Nova::Server', {
-      image: dice.pick(`${name} image`, ['cirros', 'fedora']),
-      flavor: dice.pick(`${name} flavor`, ['m1.nano', 'm1.micro']),
+      image: random.pick(`${name} image`, ['cirros', 'fedora']),
+      flavor: random.pick(`${name} flavor`, ['m1.nano', 'm1.micro']),
       networks: networks.length > 0 ? networks : [{ allocate_network: 'none' }],
       key_name: builder.has('key') ? ref('key') : undefined,
       scheduler_hints:
         builder.has('placement') && name === 'server' ? { group: ref('placement') } : undefined,
       user_data: builder.has(userData) ? ref(userData) : userData,
       user_data_format: 'RAW',
-      user_data_update_policy: dice.fixed.pick(`${name} user data policy`, ['REPLACE', 'REBUILD']),
-      image_update_policy: dice.pick(`${name} image policy`, ['REBUILD', 'REPLACE']),
+      user_data_update_policy: random.fixed.pick(`${name} user data policy`, ['REPLACE', 'REBUILD']),
+      image_update_policy: random.pick(`${name} image policy`, ['REBUILD', 'REPLACE']),
       ...leftOut('admin_user', 'personality', 'software_config_transport'),
     });
   }
@@ -124,14 +126,14 @@ export function servers(builder: Builder) {
     const wired = {
       instance_uuid: ref(host),
       volume_id: ref('volume'),
-      mountpoint: dice.fixed.pick('device', [undefined, '/dev/vdc']),
+      mountpoint: random.fixed.pick('device', [undefined, '/dev/vdc']),
     };
     builder.maybe(3, 'attachment', 'OS::Cinder::VolumeAttachment', wired);
   }
 }
 
 function nic(builder: Builder, key: string): object[] {
-  const kind = builder.dice.pick(`${key} kind`, ['network', 'uuid', 'subnet', 'port', 'port']);
+  const kind = builder.random.pick(`${key} kind`, ['network', 'uuid', 'subnet', 'port', 'port']);
   const port = kind === 'port' && builder.take(builder.among(`${key} port`, ['port', 'spare_port']));
   if (port) return [{ port: ref(port) }];
   const network = builder.among(`${key} network`, ['front', 'back']);
@@ -146,7 +148,7 @@ function nic(builder: Builder, key: string): object[] {
 
 export function floating(builder: Builder) {
   const way = builder.has('uplink', 'port')
-    ? builder.dice.pick('association', ['none', 'direct', 'apart'])
+    ? builder.random.pick('association', ['none', 'direct', 'apart'])
     : 'none';
   builder.maybe(2, 'floating', 'OS::Neutron::FloatingIP', {
     floating_network: 'public',
@@ -172,7 +174,7 @@ export function plain(builder: Builder) {
 }
 
 export function nesting(builder: Builder) {
-  const { dice } = builder;
+  const { random } = builder;
   builder.files['cell.yaml'] = CELL;
   const network = builder.has('back') && !builder.renumbers ? ref('back') : 'heat-net';
   const after = builder.has('back') ? ['back_subnet'] : undefined;
@@ -180,13 +182,13 @@ export function nesting(builder: Builder) {
     ? { str_replace: { template: { get_attr: ['value', 'value'] }, params: { '/': '-' } } }
     : 'plain';
   const parameters = { label, network };
-  const kind = dice.pick('nesting', ['none', 'none', 'file', 'stack', 'cfn', 'group', 'chain']);
+  const kind = random.pick('nesting', ['none', 'none', 'file', 'stack', 'cfn', 'group', 'chain']);
   const members = {
-    resources: Array(dice.pick('links', [1, 2])).fill('cell.yaml'),
+    resources: Array(random.pick('links', [1, 2])).fill('cell.yaml'),
     resource_properties: parameters,
   };
   const group = {
-    count: dice.pick('count', [0, 1, 3]),
+    count: random.pick('count', [0, 1, 3]),
     resource_def: { type: 'cell.yaml', properties: parameters },
     index_var: undefined,
   };
@@ -212,24 +214,24 @@ export function nesting(builder: Builder) {
 }
 
 export function trunking(builder: Builder) {
-  const { dice } = builder;
+  const { random } = builder;
   if (builder.has('uplink') && !builder.renumbers) {
-    const blocks = dice.pick('routes', [[], [1], [1, 2], [2, 3]]);
+    const blocks = random.pick('routes', [[], [1], [1, 2], [2, 3]]);
     const routes = blocks.map((block) => ({
       destination: `10.90.${block}.0/24`,
       nexthop: `${builder.blocks.front}.9`,
     }));
-    builder.maybe(2, dice.pick('route set', ['routes', 'other_routes']), 'OS::Neutron::ExtraRouteSet', {
+    builder.maybe(2, random.pick('route set', ['routes', 'other_routes']), 'OS::Neutron::ExtraRouteSet', {
       router: ref('router'),
       routes,
     });
   }
-  if (!dice.often('trunk', 1)) return;
+  if (!random.often('trunk', 1)) return;
   for (const name of ['parent', 'child'])
     builder.resources[name] = { type: 'OS::Neutron::Port', properties: { network: 'heat-net' } };
-  const segmentation_id = dice.pick('vlan', [undefined, 10, 20]);
+  const segmentation_id = random.pick('vlan', [undefined, 10, 20]);
   const sub_ports = segmentation_id && [{ port: ref('child'), segmentation_type: 'vlan', segmentation_id }];
-  builder.add(dice.pick('trunk name', ['trunk', 'other_trunk']), 'OS::Neutron::Trunk', {
+  builder.add(random.pick('trunk name', ['trunk', 'other_trunk']), 'OS::Neutron::Trunk', {
     port: ref('parent'),
     sub_ports,
   });
@@ -237,12 +239,12 @@ export function trunking(builder: Builder) {
 
 /** Each group has a desired size and a rolling update: without them, the result hangs on history. */
 export function scaling(builder: Builder) {
-  const { dice } = builder;
+  const { random } = builder;
   const kinds = ['cells', 'cells', 'elastic', 'elastic', 'fixed', 'instance'];
-  const kind = dice.often('scales', 1) ? dice.pick('scaling', kinds) : 'none';
-  const size = dice.pick('scaled size', [0, 1, 2]);
-  const inService = dice.pick('in service', [0, 2]);
-  const label = dice.pick('scaled label', ['one', 'two']);
+  const kind = random.often('scales', 1) ? random.pick('scaling', kinds) : 'none';
+  const size = random.pick('scaled size', [0, 1, 2]);
+  const inService = random.pick('in service', [0, 2]);
+  const label = random.pick('scaled label', ['one', 'two']);
   if (kind === 'cells') {
     builder.files['cell.yaml'] = CELL;
     builder.add('fleet', 'OS::Heat::AutoScalingGroup', {
@@ -262,7 +264,7 @@ export function scaling(builder: Builder) {
 
   const launch = {
     ImageId: 'cirros',
-    InstanceType: dice.pick('launch flavor', ['m1.nano', 'm1.micro']),
+    InstanceType: random.pick('launch flavor', ['m1.nano', 'm1.micro']),
     UserData: label,
   };
   if (kind === 'instance')

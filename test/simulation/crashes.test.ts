@@ -3,7 +3,7 @@ import { listStacks } from '../../src/operations/index.ts';
 import { createWorld } from '../support/world.ts';
 import { generateStack } from './generator.ts';
 import { withGuest } from './guest.ts';
-import { down, runSchedule, up } from './ordeal.ts';
+import { down, runSchedule, up } from './run-schedule.ts';
 import { Schedule } from './schedule.ts';
 import { seeds } from './seeds.ts';
 

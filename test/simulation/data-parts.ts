@@ -20,10 +20,10 @@ const MACHINE = {
 
 /** Drawn for few seeds, because generating a key takes longer than a whole update. */
 export function savedKey(builder: Builder) {
-  const { dice } = builder;
-  const isDrawn = dice.fixed.often('saves a key', 1) && dice.fixed.often('generates a key', 1);
-  if (!isDrawn || !dice.often('saved key', 3)) return;
-  const name = dice.pick('saved key name', ['team', 'crew']);
+  const { random } = builder;
+  const isDrawn = random.fixed.often('saves a key', 1) && random.fixed.often('generates a key', 1);
+  if (!isDrawn || !random.often('saved key', 3)) return;
+  const name = random.pick('saved key name', ['team', 'crew']);
   builder.put('key', 'OS::Nova::KeyPair', { name, save_private_key: true });
   builder.outputs.private_key = { value: attribute('key', 'private_key') };
   builder.outputs.public_key = { value: attribute('key', 'public_key') };
@@ -31,9 +31,9 @@ export function savedKey(builder: Builder) {
 
 /** Gives servers volumes to boot from or to keep data on: Cinder resources, and volumes that Nova makes. */
 export function bootVolumes(builder: Builder) {
-  const { dice } = builder;
+  const { random } = builder;
   for (const name of ['server', 'standby'].filter((one) => builder.has(one))) {
-    const kind = dice.pick(`${name} disks`, [
+    const kind = random.pick(`${name} disks`, [
       'local',
       'local',
       'made',
@@ -50,11 +50,11 @@ export function bootVolumes(builder: Builder) {
       const device = { image: properties.image, volume_size: 1, boot_index, delete_on_termination: true };
       properties.block_device_mapping_v2 = [device];
     } else {
-      const image = dice.pick(`${name} disk image`, ['cirros', 'fedora']);
+      const image = random.pick(`${name} disk image`, ['cirros', 'fedora']);
       builder.put(`${name}_disk`, 'OS::Cinder::Volume', { size: 1, image });
       const device = {
         volume_id: ref(`${name}_disk`),
-        delete_on_termination: dice.pick(`${name} takes its disk`, [true, true, false, undefined]),
+        delete_on_termination: random.pick(`${name} takes its disk`, [true, true, false, undefined]),
       };
       if (kind === 'legacy') properties.block_device_mapping = [{ ...device, device_name: 'vda' }];
       else properties.block_device_mapping_v2 = [{ ...device, boot_index }];
@@ -65,25 +65,25 @@ export function bootVolumes(builder: Builder) {
 }
 
 export function purgedContainer(builder: Builder) {
-  const { dice } = builder;
-  if (!dice.often('archive', 1)) return;
+  const { random } = builder;
+  if (!random.often('archive', 1)) return;
   // A name that came back would meet the container that an earlier version retained.
-  const name = dice.fixed.often('archive renamed', 1) ? `archive-${dice.version}` : undefined;
+  const name = random.fixed.often('archive renamed', 1) ? `archive-${random.version}` : undefined;
   builder.put('archive', 'OS::Swift::Container', { name, PurgeOnDelete: true });
 }
 
 export function nestedDisks(builder: Builder) {
-  const { dice } = builder;
-  if (!dice.fixed.often('nests disks', 1)) return;
+  const { random } = builder;
+  if (!random.fixed.often('nests disks', 1)) return;
   builder.files['machine.yaml'] = MACHINE;
   const properties = {
-    image: dice.pick('nested image', ['cirros', 'fedora']),
-    script: dice.pick('nested script', ['one', 'two']),
+    image: random.pick('nested image', ['cirros', 'fedora']),
+    script: random.pick('nested script', ['one', 'two']),
   };
-  const kind = dice.pick('nested disks', ['none', 'file', 'group', 'group']);
+  const kind = random.pick('nested disks', ['none', 'file', 'group', 'group']);
   if (kind === 'file') builder.put('machines', 'machine.yaml', properties);
   if (kind === 'group') {
-    const count = dice.pick('machine count', [0, 1, 2]);
+    const count = random.pick('machine count', [0, 1, 2]);
     builder.put('machines', 'OS::Heat::ResourceGroup', {
       count,
       resource_def: { type: 'machine.yaml', properties },
@@ -93,12 +93,12 @@ export function nestedDisks(builder: Builder) {
 
 /** Asks for some objects to outlive the stack. */
 export function leftovers(builder: Builder) {
-  const { dice, resources } = builder;
+  const { random, resources } = builder;
   for (const name of ['volume', 'server_disk', 'standby_disk', 'archive', 'machines']) {
-    if (builder.has(name) && dice.often(`${name} retained`, 1)) resources[name].deletion_policy = 'Retain';
+    if (builder.has(name) && random.often(`${name} retained`, 1)) resources[name].deletion_policy = 'Retain';
   }
   for (const name of ['server', 'standby']) {
     const [device] = resources[name]?.properties.block_device_mapping_v2 ?? [];
-    if (device?.image && dice.often(`${name} leaves its disk`, 1)) device.delete_on_termination = false;
+    if (device?.image && random.often(`${name} leaves its disk`, 1)) device.delete_on_termination = false;
   }
 }

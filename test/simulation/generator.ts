@@ -15,10 +15,10 @@ import {
   trunking,
 } from './core-parts.ts';
 import { bootVolumes, leftovers, nestedDisks, purgedContainer, savedKey } from './data-parts.ts';
-import { Dice } from './dice.ts';
 import { access, software, waiting } from './guest-parts.ts';
 import { addressedFloating, readers, withoutGateway } from './reading-parts.ts';
 import { secrets } from './secret-parts.ts';
+import { SeededRandom } from './seeded-random.ts';
 
 const MACHINES = [networking, firewall, ports, storage, guests, servers, floating];
 
@@ -47,7 +47,7 @@ export type Stack = ReturnType<typeof generateStack>;
 
 /** One version of a random stack. Versions of one seed differ in about a fifth of their choices. */
 export function generateStack(seed: number, version: number, parts = EVERY_TYPE) {
-  const builder = new Builder(new Dice(seed, version));
+  const builder = new Builder(new SeededRandom(seed, version));
   for (const part of parts) part(builder);
   const { parameters, resources, outputs, files, values } = builder;
   return { template: { parameters, resources, outputs }, options: { files, parameters: values } };

@@ -3,18 +3,18 @@ import { type Builder, leftOut, ref } from './builder.ts';
 const DEPLOYMENTS = ['Deployment', 'DeploymentGroup', 'Deployments'];
 
 export function software(builder: Builder) {
-  const { dice } = builder;
-  if (!dice.often('software', 1)) return;
+  const { random } = builder;
+  if (!random.often('software', 1)) return;
   builder.add('machine', 'OS::Heat::DeployedServer', {
-    software_config_transport: dice.fixed.pick('polling', ['POLL_TEMP_URL', 'POLL_SERVER_CFN']),
+    software_config_transport: random.fixed.pick('polling', ['POLL_TEMP_URL', 'POLL_SERVER_CFN']),
     metadata: undefined,
   });
 
-  const config = dice.pick('config', ['SoftwareConfig', 'StructuredConfig', 'SoftwareComponent']);
-  const scripts = { configs: [{ tool: 'script', config: dice.pick('component script', ['one', 'two']) }] };
+  const config = random.pick('config', ['SoftwareConfig', 'StructuredConfig', 'SoftwareComponent']);
+  const scripts = { configs: [{ tool: 'script', config: random.pick('component script', ['one', 'two']) }] };
   builder.add('config', `OS::Heat::${config}`, config === 'SoftwareComponent' ? scripts : {});
 
-  const shape = dice.pick('deployment', DEPLOYMENTS);
+  const shape = random.pick('deployment', DEPLOYMENTS);
   builder.add(
     'deployment',
     `OS::Heat::${config === 'StructuredConfig' ? 'Structured' : 'Software'}${shape}`,
@@ -30,11 +30,11 @@ export function software(builder: Builder) {
 
 /** The names are those that `withGuest` answers to. */
 export function waiting(builder: Builder) {
-  const { dice } = builder;
-  if (!dice.often('waits', 1)) return;
-  const kind = dice.pick('waiting', ['native', 'cfn', 'swift', 'update']);
+  const { random } = builder;
+  if (!random.often('waits', 1)) return;
+  const kind = random.pick('waiting', ['native', 'cfn', 'swift', 'update']);
   if (kind === 'native') {
-    const signal_transport = dice.pick('handle transport', ['TOKEN_SIGNAL', 'CFN_SIGNAL', 'NO_SIGNAL']);
+    const signal_transport = random.pick('handle transport', ['TOKEN_SIGNAL', 'CFN_SIGNAL', 'NO_SIGNAL']);
     builder.add('handle', 'OS::Heat::WaitConditionHandle', { signal_transport });
     builder.add('wait', 'OS::Heat::WaitCondition', { handle: ref('handle'), timeout: 600, count: 1 });
   }
@@ -54,8 +54,8 @@ export function waiting(builder: Builder) {
 }
 
 export function access(builder: Builder) {
-  if (!builder.dice.often('access', 1)) return;
-  const AllowedResources = builder.dice.pick('allowed', [['user'], ['user', 'access_key']]);
+  if (!builder.random.often('access', 1)) return;
+  const AllowedResources = builder.random.pick('allowed', [['user'], ['user', 'access_key']]);
   builder.add('access_policy', 'OS::Heat::AccessPolicy', { AllowedResources });
   builder.add('user', 'AWS::IAM::User', { Policies: [ref('access_policy')], ...leftOut('Path', 'Groups') });
   builder.add('access_key', 'AWS::IAM::AccessKey', { UserName: ref('user') });

@@ -1,4 +1,4 @@
-import { runSchedule } from './ordeal.ts';
+import { runSchedule } from './run-schedule.ts';
 import { seedRange } from './seeds.ts';
 
 const totals = new Map<string, number>();

@@ -4,7 +4,7 @@ import { crash } from '../stacks/crash.ts';
 import { net, resource, server } from '../stacks/stack.ts';
 import { linkedStacks, planAll, upAll } from '../support/linked.ts';
 import { createWorld } from '../support/world.ts';
-import { chance, Dice } from './dice.ts';
+import { chance, SeededRandom } from './seeded-random.ts';
 import { seeds } from './seeds.ts';
 
 const VERSIONS = 3;
@@ -14,18 +14,18 @@ const param = (name) => ({ get_param: name });
 
 /** Two to four stacks. Each has a subnet, and may have ports and a server on that of an earlier one. */
 function projectOf(seed: number, version: number) {
-  const dice = new Dice(seed, version);
-  const stacks = Array.from({ length: dice.fixed.pick('stacks', [2, 3, 4]) }, (_, index) => {
+  const random = new SeededRandom(seed, version);
+  const stacks = Array.from({ length: random.fixed.pick('stacks', [2, 3, 4]) }, (_, index) => {
     const range = Math.floor(chance(seed, version, index) * 3);
     const resources: Record<string, object> = {
       net: net({ name: `net${index}` }),
       subnet: resource('Neutron::Subnet', { network: ref('net'), cidr: `10.${index}.${range}.0/24` }),
     };
     const outputs = { net: ref('net'), subnet: ref('subnet') };
-    if (index === 0 || !dice.fixed.often(`linked ${index}`, index === 1 ? 4 : 3))
+    if (index === 0 || !random.fixed.often(`linked ${index}`, index === 1 ? 4 : 3))
       return { resources, outputs };
 
-    const source = dice.fixed.pick(`source ${index}`, [0, index - 1]);
+    const source = random.fixed.pick(`source ${index}`, [0, index - 1]);
     const port = (name) =>
       resource('Neutron::Port', {
         name,
@@ -33,10 +33,10 @@ function projectOf(seed: number, version: number) {
         fixed_ips: [{ subnet: param('their_subnet') }],
       });
     resources.ports = resource('Heat::ResourceGroup', {
-      count: dice.pick(`count ${index}`, [0, 1, 2]),
+      count: random.pick(`count ${index}`, [0, 1, 2]),
       resource_def: port(`port${index}-%index%`),
     });
-    if (dice.often(`server ${index}`, 2)) {
+    if (random.often(`server ${index}`, 2)) {
       resources.nic = port(`nic${index}`);
       resources.server = server({ name: `server${index}`, networks: [{ port: ref('nic') }] });
     }

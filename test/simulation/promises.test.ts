@@ -6,7 +6,7 @@ import { createWorld, errorCodesOf, type World } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
 import { generateStack } from './generator.ts';
 import { withGuest } from './guest.ts';
-import { failingLast } from './ordeal.ts';
+import { failingLast } from './run-schedule.ts';
 import { seeds } from './seeds.ts';
 
 type Stack = ReturnType<typeof generateStack>;

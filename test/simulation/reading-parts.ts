@@ -11,7 +11,7 @@ function isOnlyOnFront(builder: Builder, server: string) {
 
 /** Ties the floating IP to a server through the server's `addresses`, which the floating IP then changes. */
 export function addressedFloating(builder: Builder) {
-  const way = builder.dice.pick('addressed floating', ['none', 'direct', 'apart', 'old']);
+  const way = builder.random.pick('addressed floating', ['none', 'direct', 'apart', 'old']);
   if (way === 'none' || !builder.has('uplink') || !isOnlyOnFront(builder, 'server')) return;
   const port_id = attribute('server', 'addresses', ref('front'), 0, 'port');
   const floating = ref('floating');
@@ -34,7 +34,7 @@ export function addressedFloating(builder: Builder) {
 
 /** A removal beside an update: the router cannot lose its gateway while the floating IP stands. */
 export function withoutGateway(builder: Builder) {
-  if (!builder.has('router') || !builder.dice.often('no gateway', 1)) return;
+  if (!builder.has('router') || !builder.random.often('no gateway', 1)) return;
   builder.resources.router.properties.external_gateway_info = undefined;
   builder.remove('floating', 'association');
 }
@@ -74,11 +74,11 @@ function othersIn(builder: Builder) {
 
 /** Each seed reads a few attributes, into properties that are updated in place or force a replacement. */
 export function readers(builder: Builder) {
-  const { dice } = builder;
+  const { random } = builder;
   for (const [source, address] of Object.entries(addressesIn(builder))) {
-    if (!dice.often(`reads ${source}`, 1)) continue;
+    if (!random.often(`reads ${source}`, 1)) continue;
     const name = `reads_${source}`;
-    const sink = dice.fixed.pick(`${name} into`, ['value', 'pair', 'script']);
+    const sink = random.fixed.pick(`${name} into`, ['value', 'pair', 'script']);
     if (sink === 'value') builder.put(name, 'OS::Heat::Value', { value: address });
     if (sink === 'pair') {
       const allowed_address_pairs = [{ ip_address: address }];
@@ -96,7 +96,7 @@ export function readers(builder: Builder) {
     }
   }
   for (const [source, value] of Object.entries(othersIn(builder))) {
-    const isRead = dice.fixed.often(`may read ${source}`, 1) && dice.often(`reads ${source}`, 2);
+    const isRead = random.fixed.often(`may read ${source}`, 1) && random.often(`reads ${source}`, 2);
     if (isRead) builder.put(`reads_${source}`, 'OS::Heat::Value', { value: { read: value } });
   }
 }

@@ -6,7 +6,7 @@ import { type Fault, withFaults } from '../../src/sandbox/index.ts';
 import { type Lease, Store } from '../../src/store/index.ts';
 import { Secrets } from '../../src/tree/index.ts';
 import type { World } from '../support/world.ts';
-import { chance } from './dice.ts';
+import { chance } from './seeded-random.ts';
 
 /** Above the largest id that Linux or macOS gives a process. */
 const DEAD_PID = 2 ** 22 + 1;

@@ -1,6 +1,6 @@
 import { toPlain } from '../../src/document/index.ts';
 import { findType, type Property } from '../../src/resources/index.ts';
-import type { Dice } from './dice.ts';
+import type { SeededRandom } from './seeded-random.ts';
 
 const NEEDS_ADMIN = [
   'tenant_id',
@@ -28,7 +28,7 @@ const NEVER_DRAWN = new Set([...NEEDS_ADMIN, ...NEEDS_AN_EXTENSION, ...NEEDS_THE
  * hangs on history is the same in every version.
  * @param wired The properties that the caller gives, or leaves out with `undefined`.
  */
-export function drawProperties(dice: Dice, resource: string, type: string, wired: object) {
+export function drawProperties(random: SeededRandom, resource: string, type: string, wired: object) {
   const drawn = Object.entries(findType(type)?.properties ?? {}).flatMap(([name, property]) => {
     const { lookup, renamedTo, undeployable, unimplemented, history, required } = property;
     if (name in wired || NEVER_DRAWN.has(name) || lookup || renamedTo || undeployable || unimplemented)
@@ -36,11 +36,12 @@ export function drawProperties(dice: Dice, resource: string, type: string, wired
     const options = optionsFor(property, resource);
     if (options.length === 0) return [];
     // Without this, nearly every update would replace nearly everything.
-    const settled = history || (property.onChange !== 'update' && dice.fixed.often(`${resource} settled`, 3));
+    const settled =
+      history || (property.onChange !== 'update' && random.fixed.often(`${resource} settled`, 3));
     return [
       [
         name,
-        (settled ? dice.fixed : dice).pick(
+        (settled ? random.fixed : random).pick(
           `${resource} ${name}`,
           required ? options : [undefined, ...options],
         ),

@@ -8,9 +8,9 @@ export const GENERATED_OUTPUTS = ['generated', 'private_key'];
 
 /** A server that is given a secret in one of several ways, beside plain values. */
 export function secrets(builder: Builder) {
-  const { dice } = builder;
-  const { seed, version } = dice;
-  const edition = dice.fixed.often('rotates', 2) ? version : 0;
+  const { random } = builder;
+  const { seed, version } = random;
+  const edition = random.fixed.often('rotates', 2) ? version : 0;
   builder.parameters.password = { type: 'string', hidden: true };
   builder.values.password = `Hidden${edition}Word${seed}x`;
   builder.parameters.settings = { type: 'json', hidden: true };
@@ -21,7 +21,7 @@ export function secrets(builder: Builder) {
   builder.outputs.secret = { value: secret };
   builder.outputs.mixed = { value: { password: secret, role: 'web' } };
 
-  const place = dice.fixed.pick('secret place', [
+  const place = random.fixed.pick('secret place', [
     'top',
     'top',
     'group',
@@ -36,7 +36,7 @@ export function secrets(builder: Builder) {
     const { host, ...configs } = guest(builder, secret);
     Object.assign(builder.resources, configs);
     builder.put('hosts', 'OS::Heat::ResourceGroup', {
-      count: dice.pick('hosts', [1, 2]),
+      count: random.pick('hosts', [1, 2]),
       resource_def: host,
     });
   } else nested(builder, place, secret);
@@ -44,16 +44,22 @@ export function secrets(builder: Builder) {
 
 function source(builder: Builder) {
   if (builder.has('key')) return attribute('key', 'private_key');
-  const kind = builder.dice.pick('secret source', ['parameter', 'parameter', 'json', 'random', 'reference']);
+  const kind = builder.random.pick('secret source', [
+    'parameter',
+    'parameter',
+    'json',
+    'random',
+    'reference',
+  ]);
   if (kind === 'parameter') return param('password');
   if (kind === 'json') return param('settings', 'token');
-  builder.put('random', 'OS::Heat::RandomString', { salt: builder.dice.pick('salt', ['one', 'two']) });
+  builder.put('random', 'OS::Heat::RandomString', { salt: builder.random.pick('salt', ['one', 'two']) });
   builder.outputs.generated = { value: attribute('random', 'value') };
   return kind === 'random' ? attribute('random', 'value') : ref('random');
 }
 
 function transformed(builder: Builder, secret: object) {
-  switch (builder.dice.pick('secret function', ['none', 'none', 'replace', 'join', 'value', 'output'])) {
+  switch (builder.random.pick('secret function', ['none', 'none', 'replace', 'join', 'value', 'output'])) {
     case 'replace':
       return { str_replace: { template: 'login SECRET', params: { SECRET: secret } } };
     case 'join':
@@ -75,14 +81,14 @@ function transformed(builder: Builder, secret: object) {
 
 /** The resource `host`, and the configs that carry the secret to it. */
 function guest(builder: Builder, secret: object) {
-  const { dice } = builder;
+  const { random } = builder;
   // A private key is too long for Nova's metadata.
   const ways = builder.has('key') ? [] : ['metadata', 'admin_pass'];
-  const way = dice.pick('secret way', [...ways, 'user_data', 'script', 'cloud', 'mime', 'mime']);
-  const role = `role-${dice.version}`;
+  const way = random.pick('secret way', [...ways, 'user_data', 'script', 'cloud', 'mime', 'mime']);
+  const role = `role-${random.version}`;
   const configs = {};
   const properties = {
-    image: dice.pick('host image', ['cirros', 'fedora']),
+    image: random.pick('host image', ['cirros', 'fedora']),
     flavor: param('flavor'),
     networks: [{ allocate_network: 'none' }],
     user_data_format: 'RAW',
@@ -90,10 +96,10 @@ function guest(builder: Builder, secret: object) {
     admin_pass: way === 'admin_pass' ? secret : undefined,
     user_data: way === 'user_data' ? secret : undefined,
   };
-  const use = (name: string) => (dice.often(`${name} by id`, 3) ? ref(name) : attribute(name, 'config'));
+  const use = (name: string) => (random.often(`${name} by id`, 3) ? ref(name) : attribute(name, 'config'));
 
   if (['script', 'cloud', 'mime'].includes(way)) {
-    const isCloudConfig = way === 'cloud' || (way === 'mime' && dice.often('mime of cloud config', 2));
+    const isCloudConfig = way === 'cloud' || (way === 'mime' && random.often('mime of cloud config', 2));
     configs.boot = isCloudConfig
       ? { type: 'OS::Heat::CloudConfig', properties: { cloud_config: { password: secret, hostname: role } } }
       : { type: 'OS::Heat::SoftwareConfig', properties: { config: secret, group: 'script' } };
@@ -103,15 +109,15 @@ function guest(builder: Builder, secret: object) {
     }
     properties.user_data = use(way === 'mime' ? 'bundle' : 'boot');
   }
-  const metadata = dice.often('secret in resource metadata', 1) ? { password: secret, role } : undefined;
+  const metadata = random.often('secret in resource metadata', 1) ? { password: secret, role } : undefined;
   return { ...configs, host: { type: 'OS::Nova::Server', properties, metadata } };
 }
 
 function nested(builder: Builder, place: string, secret: object) {
-  const { dice } = builder;
+  const { random } = builder;
   builder.files['guest.yaml'] = {
     parameters: {
-      password: { type: 'string', hidden: dice.fixed.often('hidden inside', 2) },
+      password: { type: 'string', hidden: random.fixed.often('hidden inside', 2) },
       flavor: { type: 'string' },
     },
     resources: guest(builder, param('password')),
@@ -119,7 +125,7 @@ function nested(builder: Builder, place: string, secret: object) {
   };
   const properties = { password: secret, flavor: param('flavor') };
   const member = { type: 'guest.yaml', properties };
-  const count = dice.pick('hosts', [1, 2]);
+  const count = random.pick('hosts', [1, 2]);
   if (place === 'file') builder.put('hosts', 'guest.yaml', properties);
   if (place === 'files') builder.put('hosts', 'OS::Heat::ResourceGroup', { count, resource_def: member });
   if (place === 'scaled')

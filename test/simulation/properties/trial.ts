@@ -1,5 +1,5 @@
-import { chance } from '../dice.ts';
 import type { Stack } from '../generator.ts';
+import { chance } from '../seeded-random.ts';
 import type { Outcome } from './hearth.ts';
 
 export interface Violation {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** A number from 0 up to 1 that hangs on nothing but `key`. */
+/** A number from 0 up to 1 that depends only on `key`. */
 export function chance(...key: (string | number)[]) {
   return createHash('md5').update(key.join('/')).digest().readUInt32BE() / 2 ** 32;
 }
@@ -8,7 +8,7 @@ export function chance(...key: (string | number)[]) {
 const SHARE_REDRAWN = 0.2;
 
 /** The choices behind one version of a stack. Each version draws some of the last one's choices again. */
-export class Dice {
+export class SeededRandom {
   constructor(
     readonly seed: number,
     readonly version: number,
@@ -16,7 +16,7 @@ export class Dice {
 
   /** The same in every version. */
   get fixed() {
-    return new Dice(this.seed, 0);
+    return new SeededRandom(this.seed, 0);
   }
 
   pick<const T>(key: string, options: readonly T[]) {

@@ -2,11 +2,11 @@ import { attr, ref, resource } from '../catalogue/table.ts';
 
 const param = (name) => ({ get_param: name });
 
-export const SECRET = 'hush-of-the-estate';
+export const SECRET = 'hush-of-the-sample';
 
 /** A nested stack with a group, a server, a volume and a RandomString, as files by name. */
-export const ESTATE = {
-  'estate.yaml': {
+export const SAMPLE_STACK = {
+  'sample.yaml': {
     parameters: {
       secret: { type: 'string', hidden: true },
       count: { type: 'number', default: 3 },

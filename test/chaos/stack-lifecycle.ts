@@ -28,7 +28,7 @@ function template(version: number) {
 }
 
 /** Creates, updates and deletes one stack, through either API, and checks the cloud after each. */
-export async function live(cluster: Cluster, name: string) {
+export async function runLifecycle(cluster: Cluster, name: string) {
   const send = async (method: string, path: string, body?: object) => {
     const deadline = Date.now() + TIMEOUT_MILLISECONDS;
     for (;;) {
