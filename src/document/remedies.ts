@@ -6,6 +6,7 @@ export type Remedy =
   | { readonly action: 'allow-host'; readonly host: string }
   | { readonly action: 'check-and-update' }
   | { readonly action: 'configure-stack-domain' }
+  | { readonly action: 'give-parameter'; readonly name: string }
   | { readonly action: 'list-stacks' }
   | { readonly action: 'list-types' }
   | { readonly action: 'listen' }
@@ -42,6 +43,8 @@ function commandFor(remedy: Remedy): string {
       return 'After "hearth check", the next "hearth up" replaces it.';
     case 'configure-stack-domain':
       return 'It needs "hearth serve" with a stack domain in its configuration. The other transports need none.';
+    case 'give-parameter':
+      return `Give it one with -P ${remedy.name}=VALUE, or in an environment.`;
     case 'list-stacks':
       return '"hearth list" shows the stacks.';
     case 'list-types':

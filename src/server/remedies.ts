@@ -14,6 +14,8 @@ function apiStepsFor(remedy: Remedy): string | undefined {
       return 'After a check of the stack, the next update replaces it.';
     case 'configure-stack-domain':
       return "Use another transport, or ask the cloud's operator to configure a stack domain.";
+    case 'give-parameter':
+      return "Give it one among the request's parameters, or in an environment.";
     case 'listen':
       return 'Use the transports that go through Swift.';
     case 'load-plugin':

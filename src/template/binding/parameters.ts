@@ -126,8 +126,10 @@ function reportMissing({ name, span }: ParameterDeclaration, { owner }: Argument
       related,
     });
   } else {
-    const hint = `Give it one with -P ${name}=VALUE, or in an environment.`;
-    found.error('missing-parameter', `The parameter "${name}" has no value.`, { span, hint });
+    found.error('missing-parameter', `The parameter "${name}" has no value.`, {
+      span,
+      remedy: { action: 'give-parameter', name },
+    });
   }
 }
 
