@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { net, param, ref, resource, server, subnet } from '../stacks/stack.ts';
+import { param, ref, resource, routed, server } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
 
 const attribute = (...path) => ({ value: { get_attr: path } });
@@ -9,10 +9,7 @@ test('a floating IP that one stack attaches changes what a later stack reads, an
   const shell = new Shell();
   shell.write('vm.yaml', {
     resources: {
-      net: net(),
-      subnet: subnet('10.72.0.0/24'),
-      router: resource('Neutron::Router', { external_gateway_info: { network: 'public' } }),
-      plug: resource('Neutron::RouterInterface', { router: ref('router'), subnet: ref('subnet') }),
+      ...routed,
       vm: server({ networks: [{ network: ref('net') }] }),
     },
     outputs: {

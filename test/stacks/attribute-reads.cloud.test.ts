@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { net, port, ref, resource, server, startStack, subnet } from './stack.ts';
+import { floatingIp, net, port, ref, resource, routed, server, startStack, subnet } from './stack.ts';
 
 const attribute = (...path) => ({ get_attr: path });
 /** A resource that shows a value in the cloud, as its description. */
@@ -12,14 +12,6 @@ const showing = (value, rest = {}) =>
 const shown = async ({ cloud, idOf }) =>
   (await cloud.network.get(['security-groups', await idOf('reader')])).security_group.description;
 
-const routed = {
-  net: net(),
-  subnet: subnet('10.72.0.0/24'),
-  router: resource('Neutron::Router', { external_gateway_info: { network: 'public' } }),
-  plug: resource('Neutron::RouterInterface', { router: ref('router'), subnet: ref('subnet') }),
-};
-const floatingIp = (properties = {}) =>
-  resource('Neutron::FloatingIP', { floating_network: 'public', ...properties }, { depends_on: 'plug' });
 const floatingIpOf = async ({ cloud, idOf }) =>
   (await cloud.network.get(['floatingips', await idOf('fip')])).floatingip;
 

@@ -21,6 +21,16 @@ export const server = (properties = {}, rest = {}) =>
     rest,
   );
 
+/** A subnet from which floating IPs can be reached. */
+export const routed = {
+  net: net(),
+  subnet: subnet('10.72.0.0/24'),
+  router: resource('Neutron::Router', { external_gateway_info: { network: 'public' } }),
+  plug: resource('Neutron::RouterInterface', { router: ref('router'), subnet: ref('subnet') }),
+};
+export const floatingIp = (properties = {}, rest: object = { depends_on: 'plug' }) =>
+  resource('Neutron::FloatingIP', { floating_network: 'public', ...properties }, rest);
+
 /** Fails once the named resources stand. */
 export const broken = (...after) => resource('Heat::TestResource', { fail: true }, { depends_on: after });
 /** Is never ready. */
