@@ -29,7 +29,8 @@ export function layerInputs(
     ...[...stored.parameters].filter(([name]) => isKept(name)),
     ...given.parameters,
   ]);
-  return { template, environments, files, parameters };
+  const { linkReadings } = stored;
+  return { template, environments, files, parameters, ...(linkReadings && { linkReadings }) };
 }
 
 /** The environment's text with only the parameters that pass the test. It is unchanged if all of them do. */
