@@ -18,6 +18,7 @@ import { checkPreconditions } from './preconditions.ts';
 import type { UpdateProposal } from './proposal.ts';
 import { previewOf } from './proposal.ts';
 import { driftOf } from './queries/drift.ts';
+import { runGuardsShowingPlan } from './refusal.ts';
 import { observerFor, rootScope } from './session/root-scope.ts';
 import type { Session } from './session/session.ts';
 import { storedInputs } from './session/stored-stack.ts';
@@ -88,7 +89,7 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
   addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, found);
 
   const propose: Draft['propose'] = async (guards) => {
-    const warnings = await runGuards(guards, plan, { session, stack, contexts, inputs }, found);
+    const warnings = await runGuardsShowingPlan(guards, plan, { session, stack, contexts, inputs }, found);
     return {
       stack,
       inputs,
@@ -119,7 +120,7 @@ export async function planDeletion(
   const observer = new CloudObserver(contexts);
   const bare = await planRemoval(records, observer);
   const plan = isRead ? await withImpacts(bare, observer) : bare;
-  return { ...plan, warnings: await runGuards(guards, plan, { session, stack, contexts }) };
+  return { ...plan, warnings: await runGuardsShowingPlan(guards, plan, { session, stack, contexts }) };
 }
 
 function formerTree({ session, stack, records }: PlanningContext, observer: Observer): PlanOptions['former'] {

@@ -1,25 +1,14 @@
 import type { Diagnostic } from '../document/index.ts';
-import {
-  NO_VALUE_CHANGES,
-  type Plan,
-  type PlanSummary,
-  summarise,
-  type ValueChanges,
-} from '../plan/index.ts';
+import { NO_VALUE_CHANGES, type Plan, summarise } from '../plan/index.ts';
 import type { StackRecord } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Scope } from '../tree/index.ts';
 import { isSilenced } from '../validate/index.ts';
-import type { Destination } from './session/destination.ts';
 import { destinationOf } from './session/destination.ts';
 import type { Session } from './session/session.ts';
+import type { Preview } from './shown-plan.ts';
 
-/** What a user is shown before anything changes. */
-export interface Preview extends PlanSummary, ValueChanges {
-  readonly stack: string;
-  readonly cloud: Destination;
-  readonly warnings: readonly Diagnostic[];
-}
+export type { Preview };
 
 /** A plan that has passed its guards, and waits to be approved. */
 export interface Proposal {

@@ -151,6 +151,7 @@ async function takeDown(
       ...commandPolicy(flags),
       async approve({ preview: shown }) {
         progress.pause();
+        printDiagnostics(folded(shown.warnings));
         if (shown.changes.length > 0) stderr.line(`${renderPlans([reportOf(shown)], stderr.paint)}\n`);
         await confirm(`Delete the stack "${name}"?`, shown.cloud, flags);
         begun = true;

@@ -1,6 +1,9 @@
 import { printable } from '../../document/index.ts';
 import type { OperationOptions } from '../../engine/index.ts';
 import {
+  hasChanges,
+  type Preview,
+  reportOf,
   type Session,
   type SessionOptions,
   Timings,
@@ -11,6 +14,7 @@ import { loadPluginsFrom } from '../../resources/index.ts';
 import type { LockHolder } from '../../store/index.ts';
 import { EXIT } from '../exit.ts';
 import type { CloudFlags, RunFlags } from '../flags.ts';
+import { renderPlans } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
 import { stderr } from '../output/terminal.ts';
 import { printTimings } from '../output/timings.ts';
@@ -41,7 +45,12 @@ export function sessionOptions(flags: CloudFlags): SessionOptions {
     milliseconds: wait === true ? Number.POSITIVE_INFINITY : wait * 60_000,
     onWait: nameHolder,
   };
-  return { env: process.env, cloud, sandbox, database, debug, lockWait, prompter: terminalPrompter() };
+  const watchers = { debug, prompter: terminalPrompter(), onRefusal: showRefusedPlan };
+  return { env: process.env, cloud, sandbox, database, lockWait, ...watchers };
+}
+
+function showRefusedPlan(preview: Preview): void {
+  if (hasChanges(preview)) stderr.line(`${renderPlans([reportOf(preview)], stderr.paint)}\n`);
 }
 
 function nameHolder({ user, host, pid, since }: LockHolder): void {

@@ -1,4 +1,4 @@
-import type { Session } from './session.ts';
+import type { Cloud } from '../../openstack/index.ts';
 
 /** Where a command acts. It is printed as JSON, so its fields are public. */
 export interface Destination {
@@ -12,7 +12,13 @@ export interface Destination {
   readonly serviceRegions: Readonly<Record<string, string>>;
 }
 
-export function destinationOf({ cloud: { identity }, cloudName }: Session): Destination {
+export function destinationOf({
+  cloud: { identity },
+  cloudName,
+}: {
+  readonly cloud: Cloud;
+  readonly cloudName?: string | undefined;
+}): Destination {
   const { authUrl, projectName, projectId, region, serviceRegions } = identity;
   return {
     name: cloudName ?? null,

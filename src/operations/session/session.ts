@@ -14,6 +14,7 @@ import type { StackEvent } from '../../state/index.ts';
 import { openStorage, type Storage, Store } from '../../store/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { Secrets } from '../../tree/index.ts';
+import type { Preview } from '../shown-plan.ts';
 import type { LockWait } from './lock-wait.ts';
 import { type LocationOptions, stateLocation } from './state-location.ts';
 import type { Timings } from './timings.ts';
@@ -28,11 +29,13 @@ export interface Session extends Runtime {
   readonly mostResources?: number | undefined;
   /** The types that the service's policy keeps from this login. */
   forbiddenTypes?(): readonly string[];
+  /** Is given each plan that a guard refuses, before the error is thrown. */
+  readonly onRefusal?: ((preview: Preview) => void) | undefined;
   /** Stands in for `checkInputs`, where inputs are checked before they get this far. */
   findingsOf?(inputs: StackInputs): readonly Diagnostic[];
 }
 
-export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait'> {
+export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait' | 'onRefusal'> {
   /** A name in `clouds.yaml`. */
   readonly cloud?: string | undefined;
   readonly debug?: ((line: string) => void) | undefined;
@@ -87,6 +90,7 @@ async function openSession<T>(
       holder: { host: hostname(), pid: process.pid, user: cloud.identity.userName },
       onEvent,
       lockWait,
+      onRefusal: options.onRefusal,
     };
     return redactingErrors(session, () => work(session, storage)).finally(() => shared || storage.close());
   });
