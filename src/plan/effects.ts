@@ -3,11 +3,13 @@ import { type Content, LATER } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { isExternal } from '../state/index.ts';
 import type { Observer } from '../tree/index.ts';
-import { knownProps, objectTypeOf, propsOf } from '../tree/index.ts';
+import { knownProps, objectTypeOf } from '../tree/index.ts';
 import type { Displacement } from './decide.ts';
+import { parentsOf } from './dependants.ts';
 import { markGivingWay } from './giving-way.ts';
 import { lossesOf } from './losses.ts';
 import { destroyedBy, type Step } from './plan.ts';
+import { withSideEffects } from './side-effects.ts';
 import { withType } from './target.ts';
 
 /** The steps of a plan, with all that the cloud will do in consequence of them. */
@@ -39,7 +41,7 @@ export async function traceEffects(planned: readonly Step[], observer: Observer)
     const isItsOwn = ({ id }: Content): boolean => id === step.record?.phase.id || !stackIds.has(id);
     return { ...step, losses: (await lossesOf(step, observer)).filter(isItsOwn) };
   };
-  return { steps: await Promise.all(steps.map(withLosses)), displaced };
+  return { steps: await withSideEffects(await Promise.all(steps.map(withLosses)), observer), displaced };
 }
 
 function deletionsIn(steps: readonly Step[], observer: Observer): Promise<Deletion[]> {
@@ -127,12 +129,6 @@ async function displaceFromParts(
       if (link.record && mayGo) displaced.set(link.record.key, displacementFromPartOf(owner));
     }
   }
-}
-
-function parentsOf(record: ResourceRecord | undefined): string[] {
-  const type = record?.phase.id === undefined ? undefined : objectTypeOf(record);
-  if (!record || !type?.deletion?.deletedWith) return [];
-  return type.deletion?.deletedWith(propsOf(type, record.properties)).filter((id) => id !== undefined);
 }
 
 /** Whether the step's update takes its object off `parent`, or may. */

@@ -27,6 +27,8 @@ export interface Step {
   readonly impacts?: readonly StepImpact[] | undefined;
   /** The deleted object along with which the cloud deletes this one. */
   readonly goesWith?: ResourceRecord | undefined;
+  /** What it leaves in the cloud, and what becomes of that, in words. */
+  readonly sideEffects?: readonly string[] | undefined;
   readonly givesWay?: GivingWay | undefined;
   /** What the old object holds because the cloud chose it, and gives up only by being deleted. */
   readonly assignedClaims?: readonly Claim<AnyProps>[] | undefined;

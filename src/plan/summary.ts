@@ -23,6 +23,7 @@ export interface Change {
   readonly losesData: boolean;
   readonly losses: readonly Loss[];
   readonly givesWay: GivingWay | undefined;
+  readonly sideEffects: readonly string[];
   readonly source: FilePosition | undefined;
   /** The properties that are set or changed. */
   readonly properties: readonly PropertyChange[];
@@ -56,6 +57,7 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
       losesData: losesData(step),
       losses: losses.map(({ kind, id, what }) => ({ kind, id: secrets.redact(id), what })),
       givesWay: givesWay && { ...givesWay, claim: secrets.redact(givesWay.claim) },
+      sideEffects: (step.sideEffects ?? []).map((effect) => secrets.redact(effect)),
       source: placeOf(step.span),
       properties,
       ...wholeProperties(step, secrets),
@@ -83,8 +85,13 @@ export function lossRemarks({ certain, losses }: Change): string[] {
   );
 }
 
+/** What becomes of the old object, where the action does not say it all. */
+export function orderRemarks(change: Change): string[] {
+  return [...givingWayRemarks(change), ...change.sideEffects];
+}
+
 /** Says so if the old object does not wait until the end of the run, as others do. */
-export function orderRemarks({ resource, givesWay }: Change): string[] {
+function givingWayRemarks({ resource, givesWay }: Change): string[] {
   if (!givesWay) return [];
   const { by, to, claim, certain } = givesWay;
   const needer = to === resource ? 'its replacement' : `"${to}"`;

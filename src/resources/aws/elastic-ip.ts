@@ -59,6 +59,7 @@ export const elasticIp = defineResource({
     after: AFTER_ROUTING.map((ordering) => ({ ...ordering, given: ['InstanceId'] })),
     needs: () => ({ 'network.floatingip': 1 }),
   },
+  deletion: { disconnectedBy: ({ InstanceId: server }) => [server] },
   adoption: {
     async adopt({ cloud }, { id }) {
       const live = await floatingIps.read(cloud, id);

@@ -50,7 +50,7 @@ export function inTermsOf<P, Live = unknown>(
   const { sweep, lock, adoption, power } = base;
   const { reference, provides } = base.naming ?? {};
   const { claims, needs } = base.planning ?? {};
-  const { holdsData, contents, deletedWith } = base.deletion ?? {};
+  const { holdsData, contents, deletedWith, disconnectedBy, leavesBehind } = base.deletion ?? {};
   const { isServer, addressesLost, openings } = base.impact ?? {};
   const handlers = {
     create: onProps(base.create),
@@ -85,6 +85,9 @@ export function inTermsOf<P, Live = unknown>(
       alsoDeletes: onLive(base.deletion?.alsoDeletes),
       contents: contents && ((self: Instance<P, unknown>, live: Live) => contents(selfOf(self), live)),
       deletedWith: deletedWith && ((props: P) => deletedWith(propsOf(props))),
+      disconnectedBy: disconnectedBy && ((props: P) => disconnectedBy(propsOf(props))),
+      leavesBehind:
+        leavesBehind && ((self: Instance<P, unknown>, live: Live) => leavesBehind(selfOf(self), live)),
       isLink: base.deletion?.isLink,
       holdsData: holdsData && ((props: P) => holdsData(propsOf(props))),
       heldByDependents: base.deletion?.heldByDependents,

@@ -116,6 +116,7 @@ export const floatingIp = defineResource({
     updateClaims: (_context, { id, props }, after) =>
       after.port_id && !props.port_id ? [{ key: claimKey.association(id) }] : [],
   },
+  deletion: { disconnectedBy: ({ port_id }) => [port_id] },
 });
 
 /** A field that is set by the resource that points the floating IP at a port. */

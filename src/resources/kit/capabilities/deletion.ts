@@ -31,6 +31,10 @@ export interface Deletion<P, Live, Data> {
   ): Promise<readonly string[]> | readonly string[];
   /** The ids of the objects whose deletion also deletes this one, such as the zone of a DNS record. */
   deletedWith?(props: P): readonly (string | undefined)[];
+  /** The ids of the objects whose deletion cuts this one off and leaves it in place, such as a server's ports. */
+  disconnectedBy?(props: P): readonly (string | undefined)[];
+  /** What was made for the object and outlives it, such as a boot volume. */
+  leavesBehind?(self: Instance<P, Data>, live: Live): readonly NamedObject[];
   /** The object only joins two others, so nothing is lost when it is made again. */
   readonly isLink?: boolean;
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Content, Context, HeldAddress, Instance } from '../../kit/index.ts';
+import type { Content, Context, HeldAddress, Instance, NamedObject } from '../../kit/index.ts';
 import { heldAddress } from '../../neutron/index.ts';
 import type { Server } from '../api.ts';
-import { bootsFromVolume, devicesOf } from './block-devices.ts';
+import { bootsFromVolume, type Device, devicesOf } from './block-devices.ts';
 import { portsAtRisk } from './matching.ts';
 import { listPorts, type Port } from './ports.ts';
 import type { ServerProps } from './schema.ts';
@@ -14,7 +14,7 @@ import type { ServerProps } from './schema.ts';
 export function contents({ id, props }: Instance<ServerProps>, live: Server): Content[] {
   const hasLocalRoot = live.image !== '' && !bootsFromVolume(props);
   const devices = devicesOf(props);
-  const novaMadeVolumes = devices.some(({ image, snapshot_id }) => image || snapshot_id);
+  const novaMadeVolumes = devices.some(makesVolume);
   const volumes = (live['os-extended-volumes:volumes_attached'] ?? [])
     .filter(({ delete_on_termination }) => delete_on_termination)
     .map(
@@ -33,6 +33,20 @@ export function contents({ id, props }: Instance<ServerProps>, live: Server): Co
   if (devices.some(({ ephemeral_size }) => ephemeral_size))
     disks.push({ kind: 'root-disk', id, what: 'its ephemeral disk', isNotCopied: true });
   return [...disks, ...volumes];
+}
+
+/** The volumes that Nova may have made for the server, and will not delete with it. */
+export function volumesLeftBehind({ props }: Instance<ServerProps>, live: Server): NamedObject[] {
+  const devices = devicesOf(props);
+  if (!devices.some(makesVolume)) return [];
+  return (live['os-extended-volumes:volumes_attached'] ?? [])
+    .filter(({ delete_on_termination }) => !delete_on_termination)
+    .filter(({ id }) => !devices.some(({ volume_id }) => volume_id === id))
+    .map(({ id }) => ({ id, label: `volume ${id}` }));
+}
+
+function makesVolume({ image, snapshot_id }: Device): boolean {
+  return Boolean(image || snapshot_id);
 }
 
 /** The ports that were made for the server. Those that the template gave it outlive it. */

@@ -22,7 +22,7 @@ import { devicesOf } from './block-devices.ts';
 import { boot } from './boot.ts';
 import { check, undeployable } from './check.ts';
 import { claims } from './claims.ts';
-import { addressesLost, contents, ownPorts } from './contents.ts';
+import { addressesLost, contents, ownPorts, volumesLeftBehind } from './contents.ts';
 import { drift } from './drift.ts';
 import { releaseFloatingIp } from './floating-ips.ts';
 import { collects, metadata, publish } from './guest.ts';
@@ -104,6 +104,8 @@ export const server = defineResource({
     },
     holdsData: (props) => devicesOf(props).some((device) => device.volume_id && device.delete_on_termination),
     contents,
+    leavesBehind: volumesLeftBehind,
+    disconnectedBy: ({ networks = [] }) => networks.flatMap(({ port, floating_ip }) => [port, floating_ip]),
     alsoDeletes: async (context, self) => (await ownPorts(context, self)).map(({ id }) => id),
   },
   impact: { isServer: true, addressesLost },
