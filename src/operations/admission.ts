@@ -4,7 +4,6 @@ import type { Plan } from '../plan/index.ts';
 import type { StackRecord } from '../state/index.ts';
 import { areSameInputs, matchesItsInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
-import { holdsData, objectTypeOf } from '../tree/index.ts';
 import { ADMISSION_GUARDS, PROTECTION } from './guards/policies.ts';
 import { planDeletion, proposeUpdate } from './planning.ts';
 import type { StackView } from './queries/stack-view.ts';
@@ -38,10 +37,8 @@ function failsTheRun({ code, facts }: Diagnostic): boolean {
 export async function admitDestroy(view: StackView): Promise<void> {
   const { session, root } = view;
   const records = await view.records(Number.POSITIVE_INFINITY);
-  // Only a server can take another stack's volume along, and only asking Nova tells whether one does.
-  const mayTakeOthers = records.objects.some(
-    (record) => objectTypeOf(record)?.deletion?.contents && holdsData(record),
-  );
-  if (root.record.protections.length > 0 || mayTakeOthers)
+  const stacks = await session.store.stacks();
+  // Only asking the cloud tells what a deletion takes along, and that may be another stack's.
+  if (stacks.some(({ record }) => record.protections.length > 0))
     await planDeletion({ session, stack: root.record, records, guards: [PROTECTION] });
 }

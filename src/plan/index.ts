@@ -2,6 +2,7 @@ export { beyondApproval } from './approval.ts';
 export { type Assessment, Assessor, withInnerSecrets } from './assess.ts';
 export { clash, wantedClaims, withUsers } from './claims.ts';
 export type { Decision } from './decide.ts';
+export { deletedObjects, parentsOf } from './dependants.ts';
 export { type Drift, shownDeviation } from './drift.ts';
 export { isBeyondUpdate } from './giving-way.ts';
 export { dataLostBy, harms, isLeftover, losesData } from './harm.ts';
