@@ -304,7 +304,8 @@ export class Applier {
   #settle({ requires }: Visit, { desired }: Assessment, record: ResourceRecord): ResourceRecord {
     const { journal, records } = this.#run;
     for (const other of records.named(record.parentId, record.name)) {
-      if (other.key !== record.key && other.role === 'current') journal.save(other, { role: 'replaced' });
+      if (other.key === record.key || other.role !== 'current') continue;
+      journal.save(other, { role: 'replaced', seemedVanished: this.#approved.vanished.has(other.key) });
     }
     const current = records.latest(record);
     const facts = fromTemplate(desired, requires);

@@ -16,7 +16,7 @@ export function harms(step: Step): boolean {
 
 /** Whether a failed run left the object behind. Clearing it away is no loss, and protection must not prevent that. */
 export function isLeftover(record: ResourceRecord): boolean {
-  return record.role === 'replaced' || !hasBeenReady(record.phase);
+  return (record.role === 'replaced' && !record.seemedVanished) || !hasBeenReady(record.phase);
 }
 
 export function dataLostBy({ losses = [] }: Step): Content[] {

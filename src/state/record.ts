@@ -30,6 +30,8 @@ interface BaseRecord {
   readonly phase: Phase;
   /** A `replaced` record waits to be deleted, unless a rollback makes it `current` again. */
   readonly role: 'current' | 'replaced';
+  /** It was replaced because it seemed to have vanished, so no guard has weighed its loss. */
+  readonly seemedVanished?: boolean | undefined;
   /** Set by a failed check or by a user. The next update replaces the resource, unless it holds data. */
   readonly isUnhealthy?: boolean | undefined;
   /** What listings show. Nothing is decided by it. */

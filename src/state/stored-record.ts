@@ -19,6 +19,7 @@ export interface StoredBase {
   readonly physicalName: string;
   readonly phase: Phase;
   readonly role: 'current' | 'replaced';
+  readonly seemedVanished?: boolean | undefined;
   readonly isUnhealthy?: boolean | undefined;
   readonly lastEvent: StatusReport & { readonly time: number };
   readonly createdAt: number;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { server, volume } from '../resources/nova-stack.ts';
+import { setProtection } from '../support/requests.ts';
 import { createWorld, errorCodesOf } from '../support/world.ts';
 
 const PROXY = { status: 404, headers: {}, body: '404 page not found' };
@@ -54,4 +55,21 @@ test.each(CASES)('a %s that the plan found vanished is never deleted', async (_k
     });
     expect([count, exists()]).toEqual([count, true]);
   }
+});
+
+test('a protected object that was replaced as vanished, and is there after all, is still protected', async () => {
+  const { world, answerWith, exists } = await stackOf(volume());
+  const protect = (isProtected) => world.command((session) => setProtection(session, 's', 'it', isProtected));
+  const template = { resources: { it: volume() } };
+  await protect(true);
+  answerWith(SERVICE, Number.POSITIVE_INFINITY);
+  world.onEvent = ({ address, status }) =>
+    address === 'it' && status === 'COMPLETE' && answerWith(SERVICE, 0);
+  expect(await errorCodesOf(world.up('s', template))).toEqual(['plan-outdated']);
+
+  expect(await errorCodesOf(world.up('s', template))).toEqual(['protected']);
+  expect(exists()).toBe(true);
+  await protect(false);
+  await world.up('s', template);
+  expect(exists()).toBe(false);
 });
