@@ -30,8 +30,12 @@ export class Channel {
     } = {},
   ) {}
 
+  get stopSignal(): AbortSignal | undefined {
+    return this.options.stopSignal?.();
+  }
+
   async send<T>(call: ServiceRequest): Promise<Answer<T>> {
-    const stop = this.options.stopSignal?.();
+    const stop = this.stopSignal;
     for (let attempt = 0; ; attempt++) {
       const { response, error } = await this.#limit(() => this.#exchange(call));
       if (!error) return { data: parse<T>(call, response), headers: response.headers };

@@ -126,8 +126,13 @@ export async function openConnector(
     tokenForSignature: (ec2Credentials, own) => tokenForSignature(firstContact, authUrl, ec2Credentials, own),
     userIdOf: (credentials) => userIdOf(firstContact, authUrl, credentials),
     cloud(token, renewal) {
-      const renew = async (): Promise<Token> =>
-        logIn(new Channel(transport, clock), clock, authUrl, await renewal());
+      const renew = async (stop: AbortSignal | undefined): Promise<Token> =>
+        logIn(
+          new Channel(transport, clock, { stopSignal: stop && (() => stop) }),
+          clock,
+          authUrl,
+          await renewal(),
+        );
       return assemble(shared, token, new Login(token, clock, renew));
     },
   };

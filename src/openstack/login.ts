@@ -123,36 +123,39 @@ export async function tokenForSignature(
 
 /** Holds the current token. When it expires, concurrent requests share one renewal. */
 export class Login {
-  #renewal: Promise<Token> | undefined;
+  /** Requests share a renewal only if the same signal stops them, so that stopping some fails no others. */
+  readonly #renewals = new Map<AbortSignal | undefined, Promise<Token>>();
 
   constructor(
     private token: Token,
     private readonly clock: Clock,
-    private readonly again: () => Promise<Token>,
+    private readonly again: (stop: AbortSignal | undefined) => Promise<Token>,
   ) {}
 
-  async withToken<T>(send: (token: string) => Promise<T>): Promise<T> {
-    const token = this.clock.now() > this.token.renewAt ? await this.#replace(this.token) : this.token;
+  /** @param stop Ends the retries of a renewal. */
+  async withToken<T>(send: (token: string) => Promise<T>, stop?: AbortSignal): Promise<T> {
+    const token = this.clock.now() > this.token.renewAt ? await this.#replace(this.token, stop) : this.token;
     try {
       return await send(token.id);
     } catch (error) {
       if (!(error instanceof CloudError && error.facts.status === 401)) throw error;
-      return send((await this.#replace(token)).id);
+      return send((await this.#replace(token, stop)).id);
     }
   }
 
-  async #replace(stale: Token): Promise<Token> {
+  async #replace(stale: Token, stop: AbortSignal | undefined): Promise<Token> {
     if (stale !== this.token) return this.token;
-    this.#renewal ??= this.#renew();
-    return this.#renewal;
+    const renewal = this.#renewals.get(stop) ?? this.#renew(stop);
+    this.#renewals.set(stop, renewal);
+    return renewal;
   }
 
-  async #renew(): Promise<Token> {
+  async #renew(stop: AbortSignal | undefined): Promise<Token> {
     try {
-      this.token = await this.again().catch(throwWithoutStatus);
+      this.token = await this.again(stop).catch(throwWithoutStatus);
       return this.token;
     } finally {
-      this.#renewal = undefined;
+      this.#renewals.delete(stop);
     }
   }
 }

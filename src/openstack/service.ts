@@ -130,8 +130,9 @@ export class HttpService implements Service {
   }
 
   async #send<T>(call: ServiceRequest): Promise<T> {
-    const answer = await this.login.withToken((token) =>
-      this.channel.send<T>({ ...call, headers: { ...call.headers, 'x-auth-token': token } }),
+    const answer = await this.login.withToken(
+      (token) => this.channel.send<T>({ ...call, headers: { ...call.headers, 'x-auth-token': token } }),
+      this.channel.stopSignal,
     );
     return answer.data;
   }

@@ -44,8 +44,9 @@ export class Swift {
   send(method: string, path: SwiftPath, { headers, body }: SwiftRequest = {}): Promise<Answer<string>> {
     const url = this.endpoint() + escaped(path);
     const call = { title: 'Swift', method, url, body, raw: true, repeatable: /^(GET|HEAD)$/.test(method) };
-    return this.login.withToken((token) =>
-      this.channel.send({ ...call, headers: { ...headers, 'x-auth-token': token } }),
+    return this.login.withToken(
+      (token) => this.channel.send({ ...call, headers: { ...headers, 'x-auth-token': token } }),
+      this.channel.stopSignal,
     );
   }
 

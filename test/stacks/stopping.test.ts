@@ -32,3 +32,18 @@ test('a stop ends the retries of the plan too', async () => {
   await world.up('s', template);
   expect(await stopAtFirstRead(world, 'request-lost')).toEqual({ codes: ['cancelled'], reads: 1 });
 });
+
+test("a stop ends the retries of a token's renewal", async () => {
+  const world = await createWorld();
+  await world.up('s', template);
+  await world.clock.sleep(48 * 3_600_000);
+  const logsIn = ({ url }) => url.endsWith('/auth/tokens');
+  const stopper = new AbortController();
+  world.fault = (request) => {
+    if (!logsIn(request)) return undefined;
+    stopper.abort();
+    return { kind: 'error-before' };
+  };
+  expect(await errorCodesOf(world.up('s', template, { signal: stopper.signal }))).toEqual(['cancelled']);
+  expect(world.requests.filter(logsIn)).toHaveLength(1);
+});
