@@ -30,6 +30,8 @@ export interface RequestOptions {
   readonly accept?: string;
   /** The `Content-Type` header, for a route that does not take `application/json`. */
   readonly contentType?: string;
+  /** The request's body is JSON text already. */
+  readonly serialized?: boolean;
   /** Return the response's body as text, without parsing it. */
   readonly raw?: boolean;
   /** This GET changes something, so it is fenced and never sent twice, like any other write. */

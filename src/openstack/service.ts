@@ -68,15 +68,15 @@ export class HttpService implements Service {
   }
 
   async post<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T> {
-    return this.#send({ ...(await this.#prepare('POST', route, options)), body: JSON.stringify(body) });
+    return this.#write('POST', route, body, options);
   }
 
   async put<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T> {
-    return this.#send({ ...(await this.#prepare('PUT', route, options)), body: JSON.stringify(body) });
+    return this.#write('PUT', route, body, options);
   }
 
   async patch<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T> {
-    return this.#send({ ...(await this.#prepare('PATCH', route, options)), body: JSON.stringify(body) });
+    return this.#write('PATCH', route, body, options);
   }
 
   async delete(route: Route, options?: RequestOptions): Promise<void> {
@@ -90,6 +90,11 @@ export class HttpService implements Service {
   async supports(microversion: string): Promise<boolean> {
     const newest = await this.#newest();
     return newest !== undefined && isAtLeast(newest, microversion);
+  }
+
+  async #write<T>(method: string, route: Route, body: unknown, options?: RequestOptions): Promise<T> {
+    const text = options?.serialized ? String(body) : JSON.stringify(body);
+    return this.#send({ ...(await this.#prepare(method, route, options)), body: text });
   }
 
   async #prepare(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { fail, type Plain, toPlain } from '../../document/index.ts';
+import { type Dict, fail, fromPlain, parseJsonValue, toJson, toPlain } from '../../document/index.ts';
 import { type Route, type Service, unlessMissing } from '../../openstack/index.ts';
 import { type Context, defineResource, type Instance, type Props, p } from '../kit/index.ts';
 
@@ -9,7 +9,7 @@ interface RemoteStack {
   readonly stack_status: string;
   readonly stack_status_reason: string;
   readonly tags: readonly string[] | null;
-  readonly outputs?: readonly { readonly output_key: string; readonly output_value: Plain }[];
+  readonly outputs: readonly Dict[];
 }
 
 const properties = {
@@ -41,14 +41,15 @@ export const remoteStack = defineResource({
     stack_name: { type: 'string', changesWith: [], live: ({ stack_name }) => stack_name },
     outputs: {
       type: 'map',
-      live: ({ outputs = [] }) =>
-        Object.fromEntries(outputs.map((one) => [one.output_key, one.output_value])),
+      live: ({ outputs }) =>
+        new Map(outputs.map((one) => [one.get('output_key'), one.get('output_value') ?? null])),
     },
   },
 
   async create(context, props) {
-    const body = { ...definitionOf(props), stack_name: context.physicalName() };
-    return (await (await serviceOf(context, props)).post<{ stack: RemoteStack }>(['stacks'], body)).stack.id;
+    const body = bodyOf(props, { stack_name: context.physicalName() });
+    const service = await serviceOf(context, props);
+    return (await service.post<{ stack: RemoteStack }>(['stacks'], body, { serialized: true })).stack.id;
   },
   async find(context, props) {
     const query = { name: context.physicalName() };
@@ -62,7 +63,7 @@ export const remoteStack = defineResource({
     // to.
     const tag = randomUUID();
     const service = await serviceOf(context, self.props);
-    await service.put(routeOf(context, self), { ...definitionOf(self.props), tags: tag });
+    await service.put(routeOf(context, self), bodyOf(self.props, { tags: tag }), { serialized: true });
     await untilDone(
       context,
       self,
@@ -100,19 +101,19 @@ function routeOf(context: Context, { id }: Self): Route {
   return ['stacks', context.physicalName(), id];
 }
 
-function definitionOf({ template, parameters, timeout }: RemoteProps): object {
-  return {
-    template,
-    parameters: toPlain(parameters),
-    timeout_mins: timeout || undefined,
-    disable_rollback: true,
-  };
+/** Parameters and outputs never pass through JavaScript's numbers, which would round long integers. */
+function bodyOf({ template, parameters, timeout }: RemoteProps, more: object): string {
+  const definition = { template, parameters, timeout_mins: timeout || undefined, disable_rollback: true };
+  return toJson(fromPlain({ ...definition, ...more }));
 }
 
 async function fetchStack(context: Context, self: Self): Promise<RemoteStack | undefined> {
   const service = await serviceOf(context, self.props);
-  const found = await unlessMissing(service.get<{ stack: RemoteStack }>(routeOf(context, self)));
-  return found?.stack.stack_status === 'DELETE_COMPLETE' ? undefined : found?.stack;
+  const text = await unlessMissing(service.get<string>(routeOf(context, self), { raw: true }));
+  if (text === undefined) return undefined;
+  const shown = (parseJsonValue(text) as Dict).get('stack') as Dict;
+  const stack = { ...(toPlain(shown) as object), outputs: shown.get('outputs') ?? [] } as RemoteStack;
+  return stack.stack_status === 'DELETE_COMPLETE' ? undefined : stack;
 }
 
 async function act(context: Context, self: Self, action: 'SUSPEND' | 'RESUME'): Promise<void> {
