@@ -1,4 +1,14 @@
-import { isDict, isList, isNumber, MASK, toText, type Value } from '../document/index.ts';
+import {
+  type Dict,
+  isDict,
+  isList,
+  isNumber,
+  keyText,
+  MASK,
+  type Scalar,
+  toText,
+  type Value,
+} from '../document/index.ts';
 import { type Secrecy, secrecyOfParts } from '../template/index.ts';
 
 /** Shorter secrets are masked only as whole words: every `1` inside an id would be too many. */
@@ -8,9 +18,12 @@ const MIN_EMBEDDED_LENGTH = 6;
 export class SecretTexts {
   readonly #added = new Set<string>();
   readonly #byLength = new Map<number, Set<string>>();
+  /** The keys of each secret map, by its first key. */
+  readonly #keysOfMaps = new Map<string, Map<string, readonly string[]>>();
 
-  /** Adds every leaf of the value. */
+  /** Adds every leaf of the value, and the keys of every map in it. */
   add(value: Value | undefined): void {
+    if (isDict(value)) this.#addKeys(value);
     if (isList(value) || isDict(value)) {
       for (const item of value.values()) this.add(item);
     } else if ((typeof value === 'string' && value.trim() !== '') || isNumber(value)) {
@@ -22,11 +35,13 @@ export class SecretTexts {
     }
   }
 
-  /** Marks each leaf that quotes a secret. */
+  /** Marks each leaf that quotes a secret, and each map that repeats a secret one, since its keys are secret too. */
   findIn(value: Value): Secrecy {
     if (this.#added.size === 0) return false;
-    if (isList(value) || isDict(value))
-      return secrecyOfParts([...value.entries()].map(([key, item]) => [key, this.findIn(item)]));
+    if (isList(value) || isDict(value)) {
+      const parts = new Map([...value.entries()].map(([key, item]) => [key, this.findIn(item)]));
+      return (isDict(value) && this.#repeatsMap(parts)) || secrecyOfParts([...parts]);
+    }
     const text = typeof value === 'string' || isNumber(value) ? toText(value) : '';
     return this.redact(text) !== text;
   }
@@ -40,6 +55,22 @@ export class SecretTexts {
     // Longest first, so that a secret that holds another leaves no remnant.
     present.sort((left, right) => right.length - left.length);
     return present.reduce(mask, text);
+  }
+
+  #addKeys(map: Dict): void {
+    const keys = [...map.keys()].map(keyText);
+    const [first] = keys;
+    if (first === undefined) return;
+    this.#keysOfMaps.set(first, (this.#keysOfMaps.get(first) ?? new Map()).set(keys.join('\0'), keys));
+  }
+
+  /** Whether a map has all the keys of a secret map, and a secret under one of them. */
+  #repeatsMap(parts: ReadonlyMap<Scalar, Secrecy>): boolean {
+    const byText = new Map([...parts].map(([key, secrecy]) => [keyText(key), secrecy]));
+    const candidates = [...byText.keys()].flatMap((key) => [...(this.#keysOfMaps.get(key)?.values() ?? [])]);
+    return candidates.some(
+      (keys) => keys.every((key) => byText.has(key)) && keys.some((key) => byText.get(key) === true),
+    );
   }
 }
 
