@@ -56,6 +56,7 @@ export {
   type Snapshot,
   STACK_TYPE,
   type StackRecord,
+  withMovesApplied,
 } from './stack.ts';
 export { isStackName, STACK_NAME_RULE } from './stack-name.ts';
 export { type Action, NOT_BEGUN, type Status, type StatusReport, statusText } from './status.ts';

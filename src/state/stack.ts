@@ -14,6 +14,8 @@ export interface StackRecord extends StatusReport {
   readonly goodRevision?: number | undefined;
   /** What has been given another address since then, oldest first. */
   readonly moves?: readonly Move[] | undefined;
+  /** The moves that runs have applied, oldest first, each with the first revision that has its new address. */
+  readonly pastMoves?: readonly (Move & { readonly revision: number })[] | undefined;
   /** Set while a rollback has the records at their addresses from before those moves. */
   readonly movesUndone?: boolean | undefined;
   /** The serial number of the last run that got as far as deleting what it had replaced. */
@@ -78,4 +80,10 @@ export function isSuspended({ action, status }: StackRecord): boolean {
 /** Whether the last run has begun to delete what it replaced, after which there is nothing to roll back to. */
 export function isPastRollback({ builtIn, serial }: StackRecord): boolean {
   return builtIn === serial;
+}
+
+/** What changes in a stack's record once a run has built the inputs that follow its pending moves. */
+export function withMovesApplied({ moves, pastMoves = [], revision = 0 }: StackRecord): Partial<StackRecord> {
+  if (!moves) return {};
+  return { moves: undefined, pastMoves: [...pastMoves, ...moves.map((move) => ({ ...move, revision }))] };
 }

@@ -1,26 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Diagnostics } from '../../document/index.ts';
-import type { Plan } from '../../plan/index.ts';
+import type { Plan, Step } from '../../plan/index.ts';
 import type { Address } from '../../state/index.ts';
-import { parentAddress } from '../../state/index.ts';
+import { isWithin, parentAddress } from '../../state/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { addressBefore } from '../pending-moves.ts';
-import { storedInputs } from '../session/stored-stack.ts';
 import type { GuardContext } from './guard.ts';
 
 /** Refuses a template that still has a moved resource at its old address, and so would take the object for another. */
 export async function refuseUndoneMoves(
   plan: Plan,
-  { session, stack, inputs }: GuardContext,
+  context: GuardContext,
   found: Diagnostics,
 ): Promise<void> {
-  const { name, moves, goodRevision } = stack;
-  if (!moves || !inputs) return;
-  const lastGood = await storedInputs(session, { ...stack, revision: goodRevision });
+  const { name, moves: pending = [], pastMoves = [] } = context.stack;
+  const touchesMoved = ({ action, address }: Step): boolean =>
+    action !== 'keep' &&
+    [...pastMoves, ...pending].some(({ from, to }) => isWithin(address, from) || isWithin(address, to));
+  if (!context.inputs || !plan.steps.some(touchesMoved)) return;
+
+  // Where a move has been applied, or two resources traded addresses, only the template's text tells that it has not followed.
+  const revision = await lastRevisionLike(context.inputs, context);
+  const isUnedited = revision !== undefined;
+  const moves = [...pastMoves.filter((move) => isUnedited && move.revision > revision), ...pending];
   const wanted = new Set(plan.steps.flatMap(({ address, target }) => (target ? address : [])));
-  // Where two resources traded addresses, only the template's text tells that it has not followed.
-  const isUnedited =
-    lastGood !== undefined && isDeepStrictEqual(templateTexts(inputs), templateTexts(lastGood));
   const undone = new Map<Address, Address>();
   for (const { address, action, record } of plan.steps) {
     const former = moves.reduceRight(addressBefore, address);
@@ -38,6 +41,19 @@ export async function refuseUndoneMoves(
       },
     );
   }
+}
+
+/** The newest revision with the same templates, up to the last one that was built in full. */
+async function lastRevisionLike(
+  inputs: StackInputs,
+  { session: { store }, stack }: GuardContext,
+): Promise<number | undefined> {
+  for (let revision = stack.goodRevision ?? 0; revision > 0; revision--) {
+    if (!(await store.hasInputs(stack.id, revision))) continue;
+    const stored = await store.inputs(stack.id, revision);
+    if (isDeepStrictEqual(templateTexts(inputs), templateTexts(stored))) return revision;
+  }
+  return undefined;
 }
 
 function templateTexts({ files, environments }: StackInputs): string[] {

@@ -1,7 +1,7 @@
 import { Applier } from '../../engine/index.ts';
 import type { Plan } from '../../plan/index.ts';
 import { goesBack } from '../../plan/index.ts';
-import type { Action } from '../../state/index.ts';
+import { type Action, withMovesApplied } from '../../state/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import type { PlanningContext } from '../planning.ts';
 import type { Execution } from '../policy.ts';
@@ -33,7 +33,7 @@ export function applyPlan(
     run.timer.throwIfStopped();
     run.throwIfWindingDown();
     journal.saveStack({ goodRevision: journal.stack.revision, builtIn: journal.stack.serial });
-    if (plan.purpose.is !== 'rollback') journal.saveStack({ moves: undefined });
+    if (plan.purpose.is !== 'rollback') journal.saveStack(withMovesApplied(journal.stack));
     // A rollback has not built what the plan promised, so nothing may take it as built.
     await applier.cleanUp(run.records.all, plan.purpose.is === 'rollback' ? undefined : beforeDeleting);
   });
