@@ -10,7 +10,7 @@ import {
   type Value,
 } from '../document/index.ts';
 import { CloudError } from '../openstack/index.ts';
-import { type AdoptedObject, mismatch, ownName } from '../plan/index.ts';
+import { type AdoptedObject, mismatch, NAMES_NO_PART, namesRelation, ownName } from '../plan/index.ts';
 import { type Context, type Deviation, type ObjectType, PluginFault } from '../resources/index.ts';
 import type { ObjectRecord } from '../state/index.ts';
 import { formsOf, identified } from '../state/index.ts';
@@ -79,8 +79,7 @@ export class ObjectDriver {
     const { data, notes } =
       (await this.#type.adoption?.adopt?.(this.#context, self, { attributes, metadata: EMPTY_DICT })) ?? {};
     const taken = {
-      phase: identified(this.#record.phase, physicalId),
-      physicalName: ownName(live),
+      ...(await this.#identityOfImport(physicalId, live)),
       data,
       notes,
       ownership: 'imported',
@@ -90,6 +89,20 @@ export class ObjectDriver {
     const reason = mismatch((await this.#type.drift?.(context, instanceOf(this.#type, record), live)) ?? []);
     if (reason) fail('cannot-import', `${physicalId} cannot be imported: ${reason}.`);
     this.#run.journal.save(this.#record, taken);
+  }
+
+  /** A relation gets the id and the name that a create would have given it. */
+  async #identityOfImport(
+    given: string,
+    live: unknown,
+  ): Promise<Pick<ObjectRecord, 'phase' | 'physicalName'>> {
+    const { phase, physicalName, properties } = this.#record;
+    if (!this.#type.isRelation) return { phase: identified(phase, given), physicalName: ownName(live) };
+    if (!namesRelation(given, properties, live))
+      fail('cannot-import', `${given} cannot be imported: ${NAMES_NO_PART}.`);
+    const [id = randomUUID()] =
+      (await this.#type.find?.(this.#context, propsOf(this.#type, properties))) ?? [];
+    return { phase: identified(phase, id), physicalName };
   }
 
   /** Takes an existing object for an `external_id`. */

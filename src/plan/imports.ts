@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { containsUnknown, type Diagnostics, didYouMean } from '../document/index.ts';
-import type { Deviation } from '../resources/index.ts';
+import { containsUnknown, type Diagnostics, type Dict, didYouMean, fromPlain } from '../document/index.ts';
+import { type Deviation, isUuid } from '../resources/index.ts';
 import type { Address, ResourceRecord } from '../state/index.ts';
 import type { Observer } from '../tree/index.ts';
-import { objectTypeOf, typeNamed } from '../tree/index.ts';
+import { mentions, objectTypeOf, typeNamed } from '../tree/index.ts';
 import { checkHeldSecrets } from './held-secrets.ts';
 import type { Step } from './plan.ts';
 import { withType } from './target.ts';
@@ -30,12 +30,14 @@ export async function checkImports(
         );
       continue;
     }
-    const holder = holders.get(id) ?? address;
+    // A relation goes by the id of something that it joins, which may be a resource too.
+    const isOwnId = !step || !importsRelation(step);
+    const holder = (isOwnId && holders.get(id)) || address;
     const reason =
       (step ? await whyNot(step, id, observer) : 'the template has no such resource') ??
       (holder === address ? undefined : `the stack has it as "${holder}"`);
     if (!reason) {
-      holders.set(id, address);
+      if (isOwnId) holders.set(id, address);
       continue;
     }
     // With a mistyped address, what was given may be a secret.
@@ -59,24 +61,31 @@ function takesSecret({ target }: Step): boolean {
   return type?.kind === 'object' && type.secrets?.importSecret !== undefined;
 }
 
+export function importsRelation({ target }: Step): boolean {
+  const type = target && typeNamed(target.typeName);
+  return type?.kind === 'object' && Boolean(type.isRelation);
+}
+
 /** A command that was interrupted can be run again, though it has imported the secret. */
 function hasSecret({ action, record }: Step, secret: string): boolean {
   if (!record || action === 'replace') return false;
   return isDeepStrictEqual(record.data, objectTypeOf(record)?.secrets?.importSecret?.(secret));
 }
 
-async function whyNot(
-  { address, action, record, target }: Step,
-  id: string,
-  observer: Observer,
-): Promise<string | undefined> {
-  if (action !== 'import' || !target)
-    return record?.phase.id === id && action !== 'replace'
-      ? undefined
-      : 'the stack has an object for it already';
+async function whyNot(step: Step, id: string, observer: Observer): Promise<string | undefined> {
+  const { address, action, record, target } = step;
+  if (action !== 'import' || !target) {
+    const isRelation = record && importsRelation(step);
+    const isSame =
+      record?.phase.id === id ||
+      (isRelation && namesRelation(id, record.properties, await observer.read(record)));
+    return isSame && action !== 'replace' ? undefined : 'the stack has an object for it already';
+  }
   const { type, typeName, properties, externalId } = withType(target);
   if (type.kind !== 'object' || !type.create || !type.read) return `${typeName} makes no object in the cloud`;
   if (externalId !== null) return 'it has an external_id';
+  // The run looks for it, once it is known what it joins.
+  if (type.isRelation && containsUnknown(properties)) return undefined;
   const sought = {
     key: `import ${address}`,
     type: typeName,
@@ -89,9 +98,19 @@ async function whyNot(
   const found = sought as Partial<ResourceRecord> as ResourceRecord;
   const live = await observer.read(found);
   if (live === undefined) return `the cloud has no ${typeName} with that id`;
+  if (type.isRelation && !namesRelation(id, properties, live)) return NAMES_NO_PART;
   // The run compares it, once all is known.
   if (containsUnknown(properties)) return undefined;
   return mismatch(await observer.deviations({ ...found, physicalName: ownName(live) }));
+}
+
+export const NAMES_NO_PART = 'it is the id of neither this link nor anything that it joins';
+
+/** Whether `given` is an id in a relation's properties or in the cloud's view of it, or joins several as Heat does. */
+export function namesRelation(given: string, properties: Dict, live: unknown): boolean {
+  const isPart = (id: string): boolean => mentions([properties, fromPlain(live)], id);
+  const ids = given.split(/[:=]/).filter(isUuid);
+  return ids.length > 0 ? ids.every(isPart) : isPart(given);
 }
 
 /** An import changes no object, so one that differs is refused. It may well be the wrong one. */

@@ -7,7 +7,7 @@ export { type Drift, shownDeviation } from './drift.ts';
 export { isBeyondUpdate } from './giving-way.ts';
 export { dataLostBy, harms, isLeftover, losesData } from './harm.ts';
 export { withImpacts } from './impacts.ts';
-export { mismatch, ownName } from './imports.ts';
+export { importsRelation, mismatch, NAMES_NO_PART, namesRelation, ownName } from './imports.ts';
 export { likelyMoves } from './likely-moves.ts';
 export { type Headline, headlinesOf } from './outline/headlines.ts';
 export { indented, type Line } from './outline/line.ts';

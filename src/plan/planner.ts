@@ -307,7 +307,10 @@ function resolvedObject(
   const secret =
     Boolean(type.naming?.secretReference) ||
     (desired.secrecy !== false && Boolean(type.naming?.provides?.nameIsId));
-  const value = importedId && !type.naming?.reference ? importedId : futureReference(type, desired, certain);
+  const value =
+    importedId && !type.naming?.reference && !type.isRelation
+      ? importedId
+      : futureReference(type, desired, certain);
   return { kind: 'pending', desired, reference: { value, secret } };
 }
 

@@ -24,7 +24,7 @@ interface Exemptions {
 
 /** An object that another stack owns. */
 interface Neighbour {
-  readonly owner: StackRecord;
+  readonly stack: StackRecord;
   readonly record: ResourceRecord;
 }
 
@@ -60,7 +60,7 @@ export async function neighboursOf(
   const objectsOf = async (owner: StackRecord): Promise<Neighbour[]> =>
     (await store.resources(owner.id))
       .filter((record) => record.kind === 'object' && !isExternal(record))
-      .map((record) => ({ owner, record }));
+      .map((record) => ({ stack: owner, record }));
   return (
     await Promise.all(owners.filter((one) => one.id !== stack.id && isWanted(one)).map(objectsOf))
   ).flat();
@@ -95,12 +95,12 @@ function harmsTo(neighbours: readonly Neighbour[], deleted: ReadonlyMap<string, 
   return [...harms.values()];
 }
 
-function isProtected({ owner, record }: Neighbour): boolean {
+function isProtected({ stack: owner, record }: Neighbour): boolean {
   return protectionOf(record.address, owner.protections) !== undefined;
 }
 
 function report(harm: Harm, found: Diagnostics): void {
-  const { owner, record, step, kind } = harm;
+  const { stack: owner, record, step, kind } = harm;
   const victim = `"${record.address}" of the stack "${owner.name}"${isProtected(harm) ? ', which is protected,' : ''}`;
   const message =
     kind === 'disconnection'
@@ -116,7 +116,7 @@ function report(harm: Harm, found: Diagnostics): void {
     });
 }
 
-function howToKeep({ owner, record, step, kind }: Harm): string {
+function howToKeep({ stack: owner, record, step, kind }: Harm): string {
   if (kind === 'volume') {
     const command = `openstack server volume set --preserve-on-termination ${step.record?.phase.id} ${record.phase.id}`;
     return `To keep the volume, first run "${command}".`;

@@ -1,18 +1,25 @@
-import type { Diagnostics } from '../../document/index.ts';
+import { type Diagnostics, identical } from '../../document/index.ts';
 import type { Plan } from '../../plan/index.ts';
-import { importsOf } from '../../plan/index.ts';
+import { importsOf, importsRelation } from '../../plan/index.ts';
 import { isExternal } from '../../state/index.ts';
 import type { GuardContext } from './guard.ts';
+import { neighboursOf } from './other-stacks.ts';
 
 /** Refuses to import an object that another stack has. */
 export async function refuseForeignImports(
   { purpose, steps }: Plan,
-  { session }: GuardContext,
+  context: GuardContext,
   found: Diagnostics,
 ): Promise<void> {
-  for (const { address, target } of steps.filter(({ action }) => action === 'import')) {
+  const imports = steps.filter(({ action }) => action === 'import');
+  const neighbours = imports.some(importsRelation) ? await neighboursOf(context) : [];
+  for (const step of imports) {
+    const { address, target } = step;
     const id = importsOf(purpose)?.get(address) ?? '';
-    const owner = (await session.store.ownersOf(id)).find(({ record }) => record.type === target?.typeName);
+    const candidates = importsRelation(step)
+      ? neighbours.filter(({ record }) => identical(record.properties, target?.properties ?? null))
+      : await context.session.store.ownersOf(id);
+    const owner = candidates.find(({ record }) => record.type === target?.typeName);
     if (!owner) continue;
     const reason = `the stack "${owner.stack.name}" has it as "${owner.record.address}"`;
     found.error('cannot-import', `${id} cannot be imported as "${address}": ${reason}.`);

@@ -1,7 +1,7 @@
-import type { Diagnostics, Dict } from '../../document/index.ts';
+import type { Diagnostics, Dict, Value } from '../../document/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { Plan, Step } from '../../plan/index.ts';
-import { changesOf, withType } from '../../plan/index.ts';
+import { changesOf, importsOf, withType } from '../../plan/index.ts';
 import { freeQuota, whyUnavailable } from '../../resources/index.ts';
 import { isNewStack } from '../../state/index.ts';
 import { knownProps, typeNamed } from '../../tree/index.ts';
@@ -67,7 +67,7 @@ async function growth(cloud: Cloud, { action, certain, record, target }: Step): 
   return Object.entries(await needs(properties)).map(([key, amount]) => [key, amount - (before[key] ?? 0)]);
 }
 
-/** For a stack with no state: whether another machine has already built it. */
+/** For a stack with no state: whether another machine has already built it. What it takes over is no second copy. */
 export async function checkNotBuiltElsewhere(
   plan: Plan,
   { session: { cloud }, stack }: GuardContext,
@@ -76,7 +76,12 @@ export async function checkNotBuiltElsewhere(
   if (!isNewStack(stack)) return;
   const stackName = stack.name;
   const types = new Set(plan.steps.flatMap(({ target }) => (target ? typeNamed(target.typeName) : [])));
-  const found = await markedObjects(cloud, stackName, [...types]);
+  const taken = new Set<Value | undefined>([
+    ...(importsOf(plan.purpose)?.values() ?? []),
+    ...plan.steps.flatMap(({ target }) => target?.externalId ?? []),
+  ]);
+  const marked = await markedObjects(cloud, stackName, [...types]);
+  const found = marked.filter(({ id, partOf }) => !taken.has(id) && !taken.has(partOf));
   if (found.length === 0) return;
   diagnostics.error(
     'built-elsewhere',

@@ -17,7 +17,11 @@ export interface Volume {
   /** The name of the volume's type. */
   readonly volume_type: string | null;
   readonly metadata: Readonly<Record<string, string>>;
-  readonly attachments: readonly { readonly server_id: string; readonly device: string | null }[];
+  readonly attachments: readonly {
+    readonly attachment_id: string;
+    readonly server_id: string;
+    readonly device: string | null;
+  }[];
   readonly multiattach: boolean;
   readonly availability_zone: string;
   readonly snapshot_id: string | null;

@@ -15,6 +15,7 @@ export interface Link {
 
 /** Nova's record of a link. It is there from the request to attach until the detaching has ended. */
 export interface Attachment {
+  readonly id?: string;
   readonly device: string | null;
 }
 

@@ -36,13 +36,14 @@ export const volumeAttachment = defineResource({
   doc: 'Attaches a volume to a server.',
   properties,
 
+  isRelation: true,
   async read({ cloud }, { props, forms }): Promise<Attachment | undefined> {
     if (!props.volume_id) return { device: null };
     for (const link of linksOf([props, ...forms])) {
       // One listing of volumes answers for many attachments, where Nova must be asked about each.
       const volume = await fetchVolume(cloud, link.volume);
       const shown = volume?.attachments.find(({ server_id }) => server_id === link.server);
-      if (shown && volume?.status === 'in-use') return { device: shown.device };
+      if (shown && volume?.status === 'in-use') return { id: shown.attachment_id, device: shown.device };
       const attachment = await fetchAttachment(cloud, link);
       if (attachment) return attachment;
       // An unfinished update of the volume has detached it, and will attach it again.

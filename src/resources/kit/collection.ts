@@ -67,7 +67,11 @@ export class Collection<Live extends RestObject> {
     const query = this.service === 'dns' ? {} : { project_id: cloud.identity.projectId };
     return (await this.list(cloud, query))
       .filter(({ description }) => description?.startsWith(prefix))
-      .map(({ id, name }) => ({ id, label: `${this.noun} ${name || id}` }));
+      .map((live) => ({
+        id: live.id,
+        label: `${this.noun} ${live.name || live.id}`,
+        partOf: (live as { device_id?: string }).device_id || undefined,
+      }));
   }
 
   async create(cloud: Cloud, fields: Fields): Promise<Live> {

@@ -64,6 +64,7 @@ export function inTermsOf<P, Live = unknown>(
     drift: onLive(base.drift),
     sweep: sweep && ((context: Context, forms: readonly P[]) => sweep(context, formsOf(forms, context))),
     lock: lock && ((props: P, id: string | undefined, cloud: Cloud) => lock(propsOf(props), id, cloud)),
+    isRelation: base.isRelation,
     fault: base.fault,
     marked: base.marked,
 

@@ -40,6 +40,8 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
 
   /** The cloud's view of the object, with no token in it; `undefined` if the object is gone. */
   read?(context: Context, self: Instance<P, Data>): Promise<Live | undefined>;
+  /** The cloud has no id for the object, so `read` finds it by its properties. An import names what it joins. */
+  readonly isRelation?: boolean;
   /** Describes what is wrong with the object, such as its status being ERROR. */
   fault?(live: Live): string | undefined;
   /** How the object differs from its properties. Without `drift`, only a missing object is noticed. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Context } from './context.ts';
 import type { Lifecycle } from './lifecycle.ts';
 
-type RelationHandler = 'create' | 'find' | 'finish' | 'update' | 'delete' | 'deleteRemains';
+type RelationHandler = 'create' | 'find' | 'finish' | 'update' | 'delete' | 'deleteRemains' | 'isRelation';
 
 /**
  * Handlers for a type that has no object of its own, only entries in other objects, such as a router's
@@ -14,6 +14,7 @@ export function relationHandlers<P>(
   set: (context: Context, props: P | undefined, forms: readonly P[]) => Promise<void>,
 ): Required<Pick<Lifecycle<P, unknown, undefined>, RelationHandler>> {
   return {
+    isRelation: true,
     // The cloud is first touched by `finish`, which may be repeated, so a crash leaves nothing to find.
     create: async () => randomUUID(),
     find: async () => [],

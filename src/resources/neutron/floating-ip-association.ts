@@ -31,6 +31,7 @@ export const floatingIpAssociation = defineResource({
   doc: 'Points an existing floating IP at a port.',
   properties,
 
+  isRelation: true,
   async read({ cloud }, { props, forms }) {
     for (const form of new Set([props, ...forms])) {
       const live = await associated(cloud, form);

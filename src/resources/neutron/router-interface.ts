@@ -24,6 +24,7 @@ export const routerInterface = defineResource({
   doc: 'Connects a router to a subnet.',
   properties,
 
+  isRelation: true,
   read: ({ cloud }, { props }) => portOf(cloud, props),
 
   async create({ cloud }, props) {
