@@ -37,6 +37,21 @@ describe.each([
   '{env: {db: {name: DB_PASSWORD, value: HUSH}}}',
   '{env: ["A=1 DB_PASSWORD=HUSH"]}',
   '{db: "mysql://nova:HUSH@db/nova"}',
+  `{json: '{"user":"nova","password":"HUSH"}'}`,
+  `{json: '{"passwords": {"nova": "HUSH"}}'}`,
+  `{json: '{"env": [{"name": "DB_PASSWORD", "value": "HUSH"}]}'}`,
+  String.raw`{json: '{"inner": "{\"keys\": [\"HUSH\"]}"}'}`,
+  String.raw`{yaml: "db:\n  password: two HUSH\n  user: nova\n"}`,
+  String.raw`{yaml: "token: |\n  one\n  HUSH\n"}`,
+  String.raw`{yaml: "a: 1\n---\npassword: two HUSH\n"}`,
+  `{command: 'curl -d {"api_key":"HUSH"} localhost'}`,
+  `{command: 'curl -H "Authorization: Bearer HUSH" localhost'}`,
+  `{command: 'curl -H "X-Auth-Token: HUSH" localhost'}`,
+  '{command: "mysql --password HUSH nova"}',
+  '{headers: {Authorization: Bearer HUSH}}',
+  '{headers: {Authorization: Basic HUSH1234=}}',
+  '{login: eyJhbGciOiJub25lIn0.eyJhIjoxfQ.HUSH}',
+  '{xml: "<db><password>HUSH</password></db>"}',
   '{pem: "-----BEGIN RSA PRIVATE KEY-----HUSH"}',
   '{word: HUSH, step: "${word}", password: "x${step}"}',
   '{words: {a: HUSH}, passwords: "${words}"}',
@@ -69,7 +84,8 @@ describe.each([
 test('plain values stay readable, even where a password happens to be the same word', async () => {
   const plain = `keystone: {token: {provider: fernet, expiration: 3600}, max_active_keys: 3}, password_auth: true,
     user: admin, key_file: a.pem, key: /etc/ssl/a.key, ssh_key: ssh-rsa AAAA, public_key: AAAA, private_address: 10.0.0.1,
-    monkey: x, proxy_pass: backend, image: "app:1@sha256:ab", url: "http://host:80/a@b", empty_password: ""`;
+    monkey: x, proxy_pass: backend, image: "app:1@sha256:ab", url: "http://host:80/a@b", empty_password: "",
+    json: '{"token": {"provider": "fernet"}, "password_auth": true, "key_file": "a.pem"}', title: Basic settings`;
   const root = modelOf(`{${plain}, cluster_name: lab, password: admin, secret: "\${cluster_name}-1"}`);
   const { nodes } = (await hearth(root, 'inventory', 'diff', modelOf('{}'), '--json')).json();
   const masked = nodes[0].changes.filter(({ after }) => JSON.stringify(after).includes('***'));

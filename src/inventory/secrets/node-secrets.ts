@@ -8,11 +8,12 @@ import type { Settings } from '../settings.ts';
 import {
   isDescriptive,
   isEvidentlyPlain,
-  isSecretName,
   isSecretPath,
+  nameOf,
   withoutEvidentSecrets,
 } from '../syntax/secret-names.ts';
 import { type Item, isCollection, Literal, Mapping, Sequence, Template } from '../tree/items.ts';
+import { withoutEmbeddedSecrets } from './embedded.ts';
 import { keysOf, partsOf, writtenSecrets } from './written.ts';
 
 type Keys = readonly string[];
@@ -101,7 +102,7 @@ export class NodeSecrets {
     // Longest first, so that a secret that holds another leaves no remnant.
     const secrets = [...referred, ...pasted].sort((left, right) => right.length - left.length);
     const shown = withoutEvidentSecrets(
-      secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text),
+      secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), withoutEmbeddedSecrets(text)),
     );
     return shown === text ? value : shown;
   }
@@ -162,11 +163,6 @@ export class NodeSecrets {
     if (shape instanceof Mapping) return shape.entries.get(key);
     return shape instanceof Sequence ? shape.members[Number(key)] : undefined;
   }
-}
-
-/** In `{name: DB_PASSWORD, value: ...}`, as containers have it, the value goes by the `name` beside it. */
-function nameOf(key: Scalar, label: Value | Shape | undefined): string {
-  return key === 'value' && typeof label === 'string' && isSecretName(label) ? label : toText(key);
 }
 
 /** A switch or an empty value gives nothing away, whatever it is called. */

@@ -1,5 +1,5 @@
 // reclass marks nothing as secret, so the names of keys and the look of values are all that there is to go by.
-import { MASK } from '../../document/index.ts';
+import { MASK, type Scalar, toText } from '../../document/index.ts';
 
 const SECRET_WORD = /passw|passphrase|secret|token|credential|keyring|(pass|pwd?|psk|keys?)$/;
 /** Phrases that look like such a word, and are none. Words are joined by `_`. */
@@ -16,6 +16,17 @@ const DESCRIPTIVE_WORDS = new Set(
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
 const ASSIGNMENT =
   /(?<![\w.-])([\w.-]{0,64}(?:pass|pw|secret|token|key)[\w.-]{0,32})( ?= ?)("[^"]*"|'[^']*'|[^\s&;]+)/gi;
+/** As in JSON, YAML and HTTP headers. An unquoted value runs to the end of its line, and a reference is none. */
+const PAIR =
+  /(?<![\w./-])([\w.-]{0,64}(?:pass|pw|secret|token|key)[\w.-]{0,32})(\\?["'] ?: ?| ?:[ \t]+)(?!["']?\$\{)("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s"'{[|>,][^\n"']*)/gi;
+const OPTION = /(?<![\w-])(--[\w-]{1,64})( +)(?!["']?\$\{)("[^"]*"|'[^']*'|[^\s-]\S*)/g;
+const XML_ELEMENT = /(?<=<)([\w.-]{1,64})(>)(?!\$\{)([^<]+)(?=<\/)/g;
+const BEARER_TOKEN = /\b(bearer +)[\w.~+/=-]+/gi;
+/** These schemes are common words too, so what follows must not look like a word. */
+const ENCODED_LOGIN = /\b((?:Basic|Token) )(?![A-Z]?[a-z]+(?![\w+/=]))[\w+/=]{8,}/g;
+const WEB_TOKEN = /(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g;
+/** A switch or an empty value, with any punctuation after it. */
+const NO_VALUE = /^(true|false|yes|no|null|none|~|""|'')\s*([,}\]]|$)/i;
 const YAML_KEY = /(?<![\w.-])([\w.-]+)["']?:\s(?!["']?\$\{[^}]*\}["']?\s*([,}]|$))/g;
 const FILE_PATH = /^(\/[a-z\d_.-]+){2,}\/?$/;
 const PRIVATE_KEY = /PRIVATE KEY( BLOCK)?-----/;
@@ -53,12 +64,29 @@ export function isEvidentlyPlain(text: string): boolean {
   return FILE_PATH.test(text) || (PUBLIC_KEY.test(text) && !PRIVATE_KEY.test(text));
 }
 
-/** Masks what is plainly a secret under any key: a private key, a URL's password, `DB_PASSWORD=...`. */
+/** Masks what is plainly a secret under any key: a private key, a URL's password, a bearer token, `DB_PASSWORD=...`. */
 export function withoutEvidentSecrets(text: string): string {
   if (PRIVATE_KEY.test(text)) return MASK;
   return text
     .replace(URL_PASSWORD, `$1${MASK}@`)
-    .replace(ASSIGNMENT, (whole, name, sign) => (isSecretName(name) ? name + sign + MASK : whole));
+    .replace(BEARER_TOKEN, `$1${MASK}`)
+    .replace(ENCODED_LOGIN, `$1${MASK}`)
+    .replace(WEB_TOKEN, MASK)
+    .replace(ASSIGNMENT, (whole, name, sign) => (isSecretName(name) ? name + sign + MASK : whole))
+    .replace(PAIR, maskNamedValue)
+    .replace(OPTION, maskNamedValue)
+    .replace(XML_ELEMENT, maskNamedValue);
+}
+
+function maskNamedValue(whole: string, name: string, separator: string, value: string): string {
+  const quote = /^["']/.exec(value)?.[0] ?? '';
+  const isPlain = NO_VALUE.test(value) || isEvidentlyPlain(quote ? value.slice(1, -1) : value);
+  return isSecretName(name) && !isPlain ? name + separator + quote + MASK + quote : whole;
+}
+
+/** In `{name: DB_PASSWORD, value: ...}`, as containers have it, the value goes by the `name` beside it. */
+export function nameOf(key: Scalar, label: unknown): string {
+  return key === 'value' && typeof label === 'string' && isSecretName(label) ? label : toText(key);
 }
 
 /** Whether a line of a model's file may spell out a secret. A lone reference to one does not. */
