@@ -4,6 +4,7 @@ export type DiagnosticCode =
   | 'admin-only'
   | 'adopted-with-changes'
   | 'adopted-with-drift'
+  | 'affects-other-stack'
   | 'ambiguous-name'
   | 'ambiguous-network'
   | 'ambiguous-recovery'

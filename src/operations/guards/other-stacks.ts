@@ -46,7 +46,12 @@ export function refuseHarmToOtherStacks({ earlier = [], onlyProtected = false }:
     const neighbours = all.filter(({ record }) => !gone.has(record.key));
     if (neighbours.length === 0) return;
     const deleted = await deletedObjects(plan.steps, new CloudObserver(context.contexts));
+    const updates = earlier.flatMap(({ steps }) => steps).filter(({ action }) => action === 'update');
+    const moving = new Set(updates.map(({ record }) => record?.key));
     for (const harm of harmsTo(neighbours, deleted)) {
+      // A link that its own plan moves is out of the way in time, unless the old object has to go first.
+      if (moving.has(harm.record.key) && harm.kind !== 'volume' && harm.step.givesWay?.by !== 'deletion')
+        continue;
       if (isProtected(harm) || !onlyProtected) report(harm, found);
     }
   };
