@@ -305,7 +305,10 @@ export class Applier {
     const { journal, records } = this.#run;
     for (const other of records.named(record.parentId, record.name)) {
       if (other.key === record.key || other.role !== 'current') continue;
-      journal.save(other, { role: 'replaced', seemedVanished: this.#approved.vanished.has(other.key) });
+      journal.save(other, {
+        role: 'replaced',
+        seemedVanished: this.#approved.vanished.has(other.key) || undefined,
+      });
     }
     const current = records.latest(record);
     const facts = fromTemplate(desired, requires);
