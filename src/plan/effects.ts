@@ -28,8 +28,7 @@ interface Deletion {
 }
 
 /** Follows each deletion to the objects that go with it, and notes every loss on the step that suffers it. */
-export async function traceEffects(decided: readonly Step[], observer: Observer): Promise<Effects> {
-  const planned = await Promise.all(decided.map((step) => lookAgain(step, observer)));
+export async function traceEffects(planned: readonly Step[], observer: Observer): Promise<Effects> {
   const displaced = new Map<string, Displacement>();
   const deletions = await deletionsIn(planned, observer);
   const marked = await markGivingWay(markOwned(planned, deletions, displaced), observer, displaced);
@@ -43,13 +42,6 @@ export async function traceEffects(decided: readonly Step[], observer: Observer)
     return { ...step, losses: (await lossesOf(step, observer)).filter(isItsOwn) };
   };
   return { steps: await withSideEffects(await Promise.all(steps.map(withLosses)), observer), displaced };
-}
-
-/** The deletion of an object that seemed to have vanished is a loss only if the object has turned up. */
-async function lookAgain(step: Step, observer: Observer): Promise<Step> {
-  const { action, record } = step;
-  if (action !== 'delete' || record?.role !== 'replaced' || !record.seemedVanished) return step;
-  return { ...step, hasVanished: (await observer.read(record)) === undefined };
 }
 
 function deletionsIn(steps: readonly Step[], observer: Observer): Promise<Deletion[]> {

@@ -28,7 +28,7 @@ import { asImport, checkImports } from './imports.ts';
 import { type Plan, removesObject, type Step } from './plan.ts';
 import type { Purpose } from './purpose.ts';
 import { importsOf } from './purpose.ts';
-import { removalSteps } from './removal.ts';
+import { lookAgain, removalSteps } from './removal.ts';
 import { targetOf } from './target.ts';
 
 const UNDECIDED: Resolved = { kind: 'pending', reference: NOT_KNOWN };
@@ -97,10 +97,12 @@ class Planner {
     this.#diagnostics.throwIfErrors();
     this.#checkOutputs();
 
-    const steps = [...wanted, ...this.#removals(wanted)];
+    const { observer } = this.root.context.evaluator;
+    const removals = await Promise.all(this.#removals(wanted).map((step) => lookAgain(step, observer)));
+    const steps = [...wanted, ...removals];
     checkClaims(steps, this.#diagnostics);
     const imports = importsOf(this.terms.purpose);
-    if (imports) await checkImports(imports, steps, this.root.context.evaluator.observer, this.#diagnostics);
+    if (imports) await checkImports(imports, steps, observer, this.#diagnostics);
     this.#diagnostics.throwIfErrors();
     return { ...this.terms, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
   }

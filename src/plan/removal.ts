@@ -38,6 +38,13 @@ export function removalSteps(
     });
 }
 
+/** The deletion of an object that seemed to have vanished is a loss only if the object has turned up. */
+export async function lookAgain(step: Step, observer: Observer): Promise<Step> {
+  const { action, record } = step;
+  if (action !== 'delete' || record?.role !== 'replaced' || !record.seemedVanished) return step;
+  return { ...step, hasVanished: (await observer.read(record)) === undefined };
+}
+
 /** The plan that takes a whole stack down. It needs no template. */
 export async function planRemoval(records: Records, observer: Observer): Promise<Plan> {
   const { steps } = await traceEffects(
