@@ -70,6 +70,7 @@ const CHANGE = record<Change>(
       claim: text('What it holds.'),
       certain: CERTAIN,
     }),
+    sideEffects: listOf({ type: 'string' }, 'What stays in the cloud, and what becomes of it, in words.'),
     source: PLACE,
     properties: listOf(PROPERTY, 'The properties that are set or changed.'),
     before: {
