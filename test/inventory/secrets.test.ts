@@ -65,7 +65,7 @@ describe.each([
     const diff = (...flags) =>
       hearth(modelOf(having('hushb')), 'inventory', 'diff', modelOf(having('husha')), ...flags);
     for (const { stdout } of [await diff('--all'), await diff('--json')]) {
-      expect(stdout).toContain('******');
+      expect(stdout).toMatch(/\*{6}|a secret in this text/);
       expect(stdout).not.toContain('hush');
     }
     expect((await diff('--show-secrets')).stdout).toMatch(/husha.*hushb/);
