@@ -16,6 +16,8 @@ export interface GuestFlags {
 
 export interface CloudFlags extends ProjectFlags {
   readonly osCloud?: string;
+  /** The `project_id` of `hearth.yaml`. It has no flag. */
+  readonly pinnedProject?: string | undefined;
   readonly sandbox?: boolean;
   readonly database?: string;
   readonly debug?: boolean;
@@ -156,6 +158,7 @@ export interface PlanFlags extends CloudFlags, InputFlags, GuestFlags {
   readonly format?: PlanFormat;
   readonly out?: string;
   readonly show?: string;
+  readonly readSecrets?: boolean;
   readonly exitCode?: boolean;
 }
 

@@ -128,6 +128,7 @@ export type DiagnosticCode =
   | 'missing-parameter'
   | 'missing-plugin'
   | 'missing-property'
+  | 'missing-secret'
   | 'missing-service'
   | 'missing-state-key'
   | 'missing-variable'

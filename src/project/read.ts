@@ -23,21 +23,25 @@ import type { Link } from '../operations/index.ts';
 import { normaliseFields, type Path, type Props, type Schema, toProps } from '../resources/index.ts';
 import { isStackName, STACK_NAME_RULE } from '../state/index.ts';
 import { PROJECT_FIELDS, STACK_FIELDS, type StackFields, TARGET_FIELDS } from './schema.ts';
+import { type ProjectSecret, parseSecretSource, type SecretSource, SOURCE_FORMS } from './secret-sources.ts';
 
 export interface ProjectStack {
   /** What `hearth.yaml` and the command line call it. */
   readonly key: string;
   readonly name: string;
   readonly cloud: string | undefined;
+  /** The Keystone project that it must be in. */
+  readonly projectId: string | undefined;
   readonly template: string;
   readonly environments: readonly string[];
   readonly parameters: Dict;
   /** The environment variable for each of these parameters. */
   readonly variables: readonly (readonly [string, string])[];
   readonly links: readonly Link[];
+  readonly secrets: readonly ProjectSecret[];
   /** The keys of the stacks that it takes outputs from, or has in `depends_on`. */
   readonly needs: readonly string[];
-  /** Where the file gives each parameter, in any of those three ways. */
+  /** Where the file gives each parameter, in any of those ways. */
   readonly given: ReadonlyMap<string, Span>;
   readonly span: Span;
   readonly node: string | undefined;
@@ -48,6 +52,7 @@ export interface Target {
   /** Absent in a project that has no targets. */
   readonly name: string | undefined;
   readonly cloud: string | undefined;
+  readonly projectId: string | undefined;
   readonly database: string | undefined;
   /** Each after all that it needs. */
   readonly stacks: readonly ProjectStack[];
@@ -60,10 +65,11 @@ export interface Project {
   readonly defaultTarget: string | undefined;
 }
 
-/** Where a parameter's value comes from. It has one of the three. */
+/** Where a parameter's value comes from. It has only one of these. */
 interface ValueSource {
   readonly value?: Value;
   readonly variable?: string;
+  readonly secret?: SecretSource;
   readonly link?: Pick<Link, 'stack' | 'output'>;
   readonly span: Span;
 }
@@ -113,7 +119,13 @@ class ProjectReader {
 
   #target(name: string | undefined, given: Value, shared: Dict): Target {
     const at = name === undefined ? [] : ['targets', name];
-    const { cloud, database, prefix, stacks: own } = this.#fields(TARGET_FIELDS, given, at);
+    const {
+      cloud,
+      project_id: projectId,
+      database,
+      prefix,
+      stacks: own,
+    } = this.#fields(TARGET_FIELDS, given, at);
     const problem = database === undefined ? undefined : urlProblem(database);
     if (problem) this.#report([...at, 'database'], `The database's URL ${problem}.`, URL_HINT);
     const keys = [...shared.keys()].map(toText);
@@ -140,10 +152,12 @@ class ProjectReader {
       const template = over.template ?? base.template;
       if (template === undefined) this.#report(places[0], `The stack "${key}" needs a "template".`);
       needs.set(key, [...base.depends_on, ...over.depends_on, ...links.map(({ stack }) => stack)]);
+      const ownCloud = over.cloud ?? base.cloud ?? cloud;
       stacks.set(key, {
         key,
         name: stackName,
-        cloud: over.cloud ?? base.cloud ?? cloud,
+        cloud: ownCloud,
+        projectId: over.project_id ?? base.project_id ?? (ownCloud === cloud ? projectId : undefined),
         template: this.#path(template ?? ''),
         environments: [...base.environments, ...over.environments].map((path) => this.#path(path)),
         parameters: new Map(
@@ -157,6 +171,9 @@ class ProjectReader {
         given: new Map(sources.map(([parameter, { span }]) => [parameter, span])),
         span: this.#spanAt(places[0]),
         links,
+        secrets: sources.flatMap(([parameter, { secret, span }]) =>
+          secret ? { parameter, source: secret, folder: this.#path('.'), span } : [],
+        ),
         needs: needs.get(key) ?? [],
         node: over.node ?? base.node,
         tags: over.tags ?? base.tags,
@@ -169,7 +186,13 @@ class ProjectReader {
       );
       return 0;
     });
-    return { name, cloud, database, stacks: [...order.keys()].flatMap((key) => stacks.get(key) ?? []) };
+    return {
+      name,
+      cloud,
+      projectId,
+      database,
+      stacks: [...order.keys()].flatMap((key) => stacks.get(key) ?? []),
+    };
   }
 
   #sources(fields: StackFields, at: Path, keys: readonly string[]): Map<string, ValueSource> {
@@ -193,6 +216,16 @@ class ProjectReader {
         this.#require('stack', stack, keys, place);
         add('parameters_from_stacks', parameter, { link: { stack, output } });
       } else this.#report(place, `The source of "${parameter}" must be written as STACK/OUTPUT.`);
+    }
+    for (const [key, given] of fields.secrets) {
+      const [parameter, secret] = [toText(key), parseSecretSource(given)];
+      if (secret) add('secrets', parameter, { secret });
+      else
+        this.#report(
+          [...at, 'secrets', parameter],
+          `The secret "${parameter}" needs one source.`,
+          SOURCE_FORMS,
+        );
     }
     return sources;
   }
@@ -234,7 +267,7 @@ class ProjectReader {
   #report(at: Path, message: string, hint?: string): void {
     const span = this.#spanAt(at);
     const line = span.source.lineText(span.source.position(span.start).line);
-    const concealed = at.includes('database') || withoutUrlPasswords(line) !== line;
+    const concealed = at.includes('database') || at.includes('secrets') || withoutUrlPasswords(line) !== line;
     this.#found.error('bad-project', message, { span, hint, concealed });
   }
 

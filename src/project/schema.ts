@@ -16,6 +16,10 @@ export const STACK_FIELDS = {
     default: {},
     doc: "For each of these parameters, another stack's output, as STACK/OUTPUT.",
   }),
+  secrets: p.dict({
+    default: {},
+    doc: 'For each of these hidden parameters, where its value is kept: a command, a file, an env variable, barbican, or "stored".',
+  }),
   node: p.string({ doc: 'The node of the inventory that gives its parameters.' }),
   depends_on: p.listOf(p.string(), {
     default: [],
@@ -24,10 +28,12 @@ export const STACK_FIELDS = {
   tags: p.listOf(p.string(), { doc: "The stack's tags." }),
   name: p.string({ doc: "Its name in the cloud. By default, the target's prefix and its key here." }),
   cloud: p.string({ doc: "A cloud in clouds.yaml, in place of the target's." }),
+  project_id: p.string({ doc: "The Keystone project that it must be in, in place of the target's." }),
 };
 
 export const TARGET_FIELDS = {
   cloud: p.string({ doc: 'A cloud in clouds.yaml. By default, OS_CLOUD or the OS_* variables.' }),
+  project_id: p.string({ doc: 'The id of its Keystone project. A login to any other is refused.' }),
   database: p.string({ doc: 'The URL of the PostgreSQL database that holds the state.' }),
   prefix: p.string({ default: '', doc: "Begins each stack's name, so that targets can share a cloud." }),
   stacks: p.dict({ default: {}, doc: "What is different here, by the stack's key." }),

@@ -3,6 +3,7 @@ import { refuseLink } from '../operations/index.ts';
 import { type Blueprint, gatherInputs, type RemoteFiles, surveyBlueprint } from '../template/index.ts';
 import { type ValidateOptions, validateTemplate } from '../validate/index.ts';
 import type { ProjectStack, Target } from './read.ts';
+import { checkHidden } from './secrets.ts';
 
 /** Checks each stack as each target has it, and that every link has both its ends. It needs no variable to be set. */
 export async function validateTargets(
@@ -19,6 +20,7 @@ export async function validateTargets(
       const blueprint = await blueprintOf(await withDeclaredValues(stack, options), options);
       blueprints.set(stack.key, blueprint);
       if (blueprint) checkParameters(stack, blueprint, found);
+      if (blueprint) checkHidden(stack.secrets, blueprint, found);
       for (const link of stack.links) {
         const outputs = blueprints.get(link.stack)?.outputs;
         if (outputs && !outputs.has(link.output)) found.attempt(() => refuseLink(link, outputs.keys()));

@@ -1,4 +1,5 @@
 export { isAdminOnly } from './admin-only.ts';
+export { readBarbicanSecret } from './barbican/api.ts';
 export { readConfig } from './guest/software/configs.ts';
 export { deploymentsMetadata, showConfig, wholeSeconds } from './guest/software/views.ts';
 export { publishDeployments } from './guest/transport/mailboxes.ts';

@@ -36,7 +36,7 @@ export async function plan(key: string | undefined, flags: PlanFlags): Promise<v
 }
 
 async function makePlans(key: string | undefined, flags: PlanFlags): Promise<PlanReport[]> {
-  const set = await readStackSet(key, flags);
+  const set = await readStackSet(key, flags, flags.readSecrets ? 'read' : 'stored');
   return inSessions(set.subjects, async (sessions) => {
     const { stacks } = await set.link(sessions.map((session) => asIfListening(session, flags)));
     // A plan marks a loss of data, which only `up` refuses.
@@ -58,7 +58,7 @@ function savedReports(key: string | undefined, path: string): PlanReport[] {
 
 export async function up(key: string | undefined, flags: UpFlags): Promise<void> {
   const set = await (flags.plan === undefined
-    ? readStackSet(key, flags)
+    ? readStackSet(key, flags, 'read')
     : readSavedSet(key, flags, flags.plan));
   const results = await inRuns(set.subjects, flags, async (sessions, options, progress) => {
     const { stacks, approve: requireSaved } = await set.link(sessions);

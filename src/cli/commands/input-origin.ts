@@ -1,5 +1,5 @@
 import { toJson } from '../../document/index.ts';
-import type { ProjectStack } from '../../project/index.ts';
+import { type ProjectStack, secretSetting } from '../../project/index.ts';
 import type { InputOrigin, StackInputs } from '../../template/index.ts';
 import type { InputFlags } from '../flags.ts';
 import type { Subject } from './project.ts';
@@ -39,10 +39,11 @@ function originOf({ environments }: StackInputs, { key, target, flags }: Subject
   };
 }
 
-function settingsOf({ parameters, variables, links }: ProjectStack): Record<string, string> {
+function settingsOf({ parameters, variables, links, secrets }: ProjectStack): Record<string, string> {
   return Object.fromEntries([
     ...[...parameters].map(([name, value]) => [String(name), `value ${toJson(value)}`]),
     ...variables.map(([name, variable]) => [name, `variable ${variable}`]),
     ...links.map(({ parameter, stack, output }) => [parameter, `output ${stack}/${output}`]),
+    ...secrets.map((secret) => [secret.parameter, secretSetting(secret)]),
   ]);
 }

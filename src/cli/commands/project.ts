@@ -3,6 +3,7 @@ import type { Link } from '../../operations/index.ts';
 import {
   chooseTarget,
   type Project,
+  type ProjectSecret,
   type ProjectStack,
   readProject,
   type Target,
@@ -24,6 +25,7 @@ export interface Subject<F> {
   /** Where the project's files are to be used. */
   readonly target?: Target;
   readonly links: readonly (Link & { readonly source: PlacedStack })[];
+  readonly secrets?: readonly ProjectSecret[];
   /** The names of the project's other stacks that it does not come after. */
   readonly unrelated?: readonly string[];
 }
@@ -105,6 +107,7 @@ function withCloud<F extends CloudFlags>(flags: F, target: Target, stack?: Proje
     ...flags,
     osCloud: stack?.cloud ?? flags.osCloud ?? target.cloud,
     database: flags.database ?? target.database,
+    pinnedProject: (stack ?? target).projectId,
   };
 }
 
@@ -116,7 +119,8 @@ function subjectOf<F extends CloudFlags & InputFlags>(
 ): Subject<F> {
   const { key, name, needs } = stack;
   const placed = { ...withCloud(given, target, stack), tag: given.tag ?? stack.tags };
-  if (given.existing || given.plan || given.fromRun) return { key, name, needs, flags: placed, links: [] };
+  if (given.plan) return { key, name, needs, flags: placed, links: [], secrets: stack.secrets };
+  if (given.existing || given.fromRun) return { key, name, needs, flags: placed, links: [] };
 
   const assigned = [given.parameter, given.parameterFile, given.parameterEnv].flatMap((list) => list ?? []);
   const isOpen = (parameter: string): boolean => !assigned.some(([other]) => other === parameter);
@@ -138,7 +142,8 @@ function subjectOf<F extends CloudFlags & InputFlags>(
       const source = target.stacks.find((other) => other.key === link.stack) as ProjectStack;
       return { ...link, source: { name: source.name, flags: withCloud(given, target, source) } };
     });
-  return { key, name, needs, target, flags, links, unrelated: unrelatedTo(stack, target) };
+  const secrets = stack.secrets.filter(({ parameter }) => isOpen(parameter));
+  return { key, name, needs, secrets, target, flags, links, unrelated: unrelatedTo(stack, target) };
 }
 
 function unrelatedTo(stack: ProjectStack, { stacks }: Target): string[] {

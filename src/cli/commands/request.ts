@@ -1,4 +1,4 @@
-import { fail } from '../../document/index.ts';
+import { type Dict, EMPTY_DICT, fail } from '../../document/index.ts';
 import type { GuardSettings, UpdateProposal } from '../../operations/index.ts';
 import {
   commandPolicy,
@@ -7,6 +7,7 @@ import {
   type Session,
   withLinkedParameters,
 } from '../../operations/index.ts';
+import { withSecrets } from '../../project/index.ts';
 import type { Address, ApplyRequest } from '../../state/index.ts';
 import { toAddress } from '../../state/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
@@ -20,7 +21,8 @@ import { remoteFilesFor } from './remote-files.ts';
 
 /** What the flags ask a stack to become. */
 export interface Asked {
-  request(session: Session): (stored: StackInputs | undefined) => Promise<ApplyRequest>;
+  /** @param secrets What their sources have given. The others keep their stored values. */
+  request(session: Session, secrets?: Dict): (stored: StackInputs | undefined) => Promise<ApplyRequest>;
   readonly guardSettings: GuardSettings;
   readonly model: Join | undefined;
 }
@@ -50,20 +52,23 @@ export async function readRequest(subject: Subject<CloudFlags & InputFlags>): Pr
         });
   }
 
-  const request: Asked['request'] = (session) => async (stored) => {
-    for (const [address] of flags.importEnv ?? [])
-      session.secrets.add(importing?.get(toAddress(address)) ?? null);
-    const own = await ownInputs(session, stored);
-    const joined = (await model?.addParameters(session, own)) ?? own;
-    const inputs = await withLinkedParameters(joined, links, (key) => currentOutputs(session, subject, key));
-    return {
-      kind: 'apply',
-      inputs,
-      tags: flags.tag,
-      fixDrift: flags.fixDrift,
-      imports: importing && [...importing],
+  const request: Asked['request'] =
+    (session, secrets = EMPTY_DICT) =>
+    async (stored) => {
+      for (const [address] of flags.importEnv ?? [])
+        session.secrets.add(importing?.get(toAddress(address)) ?? null);
+      const own = await ownInputs(session, stored);
+      const joined = (await model?.addParameters(session, own)) ?? own;
+      const whole = withSecrets(joined, subject.secrets ?? [], secrets, stored);
+      const inputs = await withLinkedParameters(whole, links, (key) => currentOutputs(session, subject, key));
+      return {
+        kind: 'apply',
+        inputs,
+        tags: flags.tag,
+        fixDrift: flags.fixDrift,
+        imports: importing && [...importing],
+      };
     };
-  };
   const { ignoreBlockers, ignoreQuota, ignoreExisting, yes } = flags;
   const forgottenInputs = fresh && (yes ? 'error' : 'warning');
   return { request, model, guardSettings: { ignoreBlockers, ignoreQuota, ignoreExisting, forgottenInputs } };

@@ -40,13 +40,13 @@ export function sessionOptions(flags: CloudFlags): SessionOptions {
     stderr.line(stderr.paint('cyan', 'Using the sandbox: a simulated OpenStack on this machine.'));
   hasNamedSandbox ||= Boolean(flags.sandbox);
   const debug = flags.debug ? (line: string) => stderr.line(stderr.paint('dim', line)) : undefined;
-  const { osCloud: cloud, sandbox, database, wait = 0 } = flags;
+  const { osCloud: cloud, sandbox, database, pinnedProject, wait = 0 } = flags;
   const lockWait = {
     milliseconds: wait === true ? Number.POSITIVE_INFINITY : wait * 60_000,
     onWait: nameHolder,
   };
   const watchers = { debug, prompter: terminalPrompter(), onRefusal: showRefusedPlan };
-  return { env: process.env, cloud, sandbox, database, lockWait, ...watchers };
+  return { env: process.env, cloud, sandbox, database, pinnedProject, lockWait, ...watchers };
 }
 
 function showRefusedPlan(preview: Preview): void {

@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
-import { fail, readSource } from '../../document/index.ts';
+import { type Dict, EMPTY_DICT, fail, readSource } from '../../document/index.ts';
 import type { LinkedStack, PlanFile, PlannedStack, Session } from '../../operations/index.ts';
 import { checkoutOf, loadPlan, readPlanFile, savePlan } from '../../operations/index.ts';
+import { readSecrets } from '../../project/index.ts';
 import type { CloudFlags, InputFlags, UpFlags } from '../flags.ts';
+import { oneLine, stderr } from '../output/terminal.ts';
 import { checkFiles, requireSubjects } from './each-stack.ts';
 import type { Subject } from './project.ts';
 import { type Asked, readRequest } from './request.ts';
@@ -22,10 +24,14 @@ interface LinkedSet {
   approve?(planned: readonly PlannedStack[]): void;
 }
 
-/** The named stack or, given none, all the project's. Every file is read before anyone logs in. */
+/**
+ * The named stack or, given none, all the project's. Every file is read before anyone logs in.
+ * @param secrets Whether to ask their sources, or use the values that the stacks have stored.
+ */
 export async function readStackSet<F extends CloudFlags & InputFlags>(
   key: string | undefined,
   flags: F,
+  secrets: 'read' | 'stored',
 ): Promise<StackSet<F>> {
   const subjects = requireSubjects(key, flags).map(requireTemplate);
   const isWhole = key === undefined;
@@ -41,19 +47,31 @@ export async function readStackSet<F extends CloudFlags & InputFlags>(
       session: { ...session, checkout },
       needs: isWhole ? needs : [],
       links: isWhole ? links.map(({ source: _source, ...link }) => link) : [],
-      request: own.request(session),
+      request: own.request(session, await secretsOf(subject, session, secrets)),
       guardSettings: own.guardSettings,
     };
   };
-  return {
-    subjects,
-    asked,
-    link: async (sessions) => ({
-      stacks: await Promise.all(
-        subjects.map((one, index) => linkOne(one, asked[index] as Asked, sessions[index] as Session)),
-      ),
-    }),
-  };
+  async function link(sessions: readonly Session[]): Promise<LinkedSet> {
+    const stacks: LinkedStack[] = [];
+    for (const [index, subject] of subjects.entries())
+      stacks.push(await linkOne(subject, asked[index] as Asked, sessions[index] as Session));
+    return { stacks };
+  }
+  return { subjects, asked, link };
+}
+
+async function secretsOf(
+  { key, secrets = [] }: Subject<unknown>,
+  session: Session,
+  wanted: 'read' | 'stored',
+): Promise<Dict> {
+  if (wanted === 'read') return readSecrets(secrets, session);
+  const unread = secrets.filter(({ source }) => source.kind !== 'stored').map(({ parameter }) => parameter);
+  if (unread.length > 0) {
+    const note = `The secrets of "${key}" (${unread.join(', ')}) keep any stored values. --read-secrets asks their sources.`;
+    stderr.line(stderr.paint('cyan', oneLine(note)));
+  }
+  return EMPTY_DICT;
 }
 
 /** The stacks of a saved plan. The project says only where they are. */
@@ -67,17 +85,36 @@ export async function readSavedSet(
   const asked = await Promise.all(subjects.map((one) => readRequest(one)));
   async function link(sessions: readonly Session[]): Promise<LinkedSet> {
     const places = subjects.map(({ name }, index) => ({ name, session: sessions[index] as Session }));
-    const { stacks, approve } = loadPlan(file, places);
-    return {
-      approve,
-      stacks: stacks.map((stack, index) => ({
+    const saved = loadPlan(file, places);
+    const stacks: LinkedStack[] = [];
+    for (const [index, stack] of saved.stacks.entries()) {
+      stacks.push({
         ...stack,
         request: { ...stack.request, tags: flags.tag ?? stack.request.tags },
+        lateValues: await unreadSecrets(subjects[index] as Subject<UpFlags>, stack.unknown, stack.session),
         guardSettings: (asked[index] as Asked).guardSettings,
-      })),
-    };
+      });
+    }
+    return { stacks, approve: saved.approve };
   }
   return { subjects, asked, link };
+}
+
+/** The secrets that a saved plan had no value for. Their sources come from the project, never from the plan. */
+async function unreadSecrets(
+  { name, secrets = [] }: Subject<UpFlags>,
+  unknown: readonly string[],
+  session: Session,
+): Promise<Dict> {
+  const values = await readSecrets(
+    secrets.filter(({ parameter }) => unknown.includes(parameter)),
+    session,
+  );
+  const missing = unknown.find((parameter) => !values.has(parameter));
+  if (missing === undefined) return values;
+  return fail('missing-secret', `The plan has no value for the secret "${missing}" of "${name}".`, {
+    hint: 'Apply it where hearth.yaml names its source, or save it with --read-secrets.',
+  });
 }
 
 function subjectsIn<F>(

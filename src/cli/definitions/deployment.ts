@@ -63,6 +63,7 @@ export function defineDeployment(program: Command): void {
         .choices(['text', 'markdown'])
         .conflicts('json'),
     )
+    .option('--read-secrets', "ask the sources of hearth.yaml's secrets, in place of using the stored values")
     .option('--exit-code', 'exit with 3 if there are changes')
     .action(async (stack, flags) => (await commands()).plan(stack, flags));
 

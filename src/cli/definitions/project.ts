@@ -27,6 +27,9 @@ export function withProjectFlags(command: Command): Command {
     const isOnStack = first?.name() === 'stack';
     const place = placeOf(isOnStack ? command.processedArgs[0] : undefined, flags);
     if (isOnStack) command.processedArgs[0] = place.name;
-    command.setOptionValue('osCloud', place.flags.osCloud).setOptionValue('database', place.flags.database);
+    command
+      .setOptionValue('osCloud', place.flags.osCloud)
+      .setOptionValue('database', place.flags.database)
+      .setOptionValue('pinnedProject', place.flags.pinnedProject);
   });
 }

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { type Diagnostic, Failure } from '../../document/index.ts';
+import { type Diagnostic, Failure, fail } from '../../document/index.ts';
 import type { Runtime } from '../../engine/index.ts';
 import {
   type Cloud,
@@ -38,6 +38,8 @@ export interface Session extends Runtime {
 export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait' | 'onRefusal'> {
   /** A name in `clouds.yaml`. */
   readonly cloud?: string | undefined;
+  /** The id of the only project that the login may be to. */
+  readonly pinnedProject?: string | undefined;
   readonly debug?: ((line: string) => void) | undefined;
   readonly prompter?: Prompter | undefined;
   readonly onEvent?: (event: StackEvent) => void;
@@ -116,10 +118,25 @@ export async function withCloud<T>(
       prompter,
       tokenCache: new TokenCache(env),
     });
+    refuseOtherProject(cloud, options.pinnedProject);
     return await work(cloud, sandbox ? 'sandbox' : settings.name);
   } finally {
     sandbox?.close();
   }
+}
+
+function refuseOtherProject(
+  { identity: { projectId, projectName } }: Cloud,
+  pinned: string | undefined,
+): void {
+  if (pinned === undefined || pinned === projectId) return;
+  fail(
+    'wrong-cloud',
+    `This login is to the project "${projectName}" (${projectId}), but hearth.yaml pins ${pinned}.`,
+    {
+      hint: 'Check --target, and the OS_* variables or clouds.yaml.',
+    },
+  );
 }
 
 export async function redactingErrors<T>(

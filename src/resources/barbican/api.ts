@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import { type Cloud, type Route, unlessMissing } from '../../openstack/index.ts';
-import type { Context, Fields, Lifecycle } from '../kit/index.ts';
+import { type Context, type Fields, isUuid, type Lifecycle } from '../kit/index.ts';
 
 type Noun = 'secret' | 'container' | 'order';
 
@@ -38,6 +38,24 @@ export async function payloadOf(cloud: Cloud, reference: string): Promise<string
   return accept
     ? cloud.keyManager.get([...routeTo('secret', reference), 'payload'], { accept, raw: true })
     : null;
+}
+
+/** The payload of the secret that has this name, id or URL. */
+export async function readBarbicanSecret(cloud: Cloud, given: string): Promise<string> {
+  const isReference = isUuid(given.slice(given.lastIndexOf('/') + 1));
+  return (await payloadOf(cloud, isReference ? given : await secretNamed(cloud, given))) ?? '';
+}
+
+async function secretNamed(cloud: Cloud, name: string): Promise<string> {
+  const listed = await cloud.keyManager.list<BarbicanObject>(['secrets'], 'secrets', {
+    query: { limit: 100, name },
+  });
+  // Barbican takes the name as a pattern.
+  const [first, ...others] = listed.filter((one) => one.name === name);
+  if (!first) fail('not-found', `Barbican has no secret "${name}" in this project.`);
+  if (others.length > 0)
+    fail('ambiguous-name', `Barbican has several secrets called "${name}".`, { hint: 'Give the id of one.' });
+  return String(first.secret_ref);
 }
 
 /** A container's secrets, by their names. */
