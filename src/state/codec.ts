@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Dict } from '../document/index.ts';
+import { containsUnknown, type Dict } from '../document/index.ts';
 import { type StackInputs, secrecyFromPaths, secretPathsOf } from '../template/index.ts';
 import { toAddress } from './address.ts';
 import { type Format4Record, fromFormat4 } from './format-4.ts';
@@ -45,5 +45,6 @@ export function decodeInputs(data: StoredInputs): StackInputs {
 
 /** Compares the stored forms, which keep the order of a map's keys. A parameter's text can show that order. */
 export function areSameInputs(inputs: StackInputs, stored: StackInputs | undefined): boolean {
-  return stored !== undefined && isDeepStrictEqual(encodeInputs(inputs), encodeInputs(stored));
+  if (stored === undefined || containsUnknown(inputs.parameters)) return false;
+  return isDeepStrictEqual(encodeInputs(inputs), encodeInputs(stored));
 }

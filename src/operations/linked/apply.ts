@@ -131,6 +131,8 @@ class LinkedRun {
     const results = await Promise.allSettled(followers.map(({ key }) => this.#finished.get(key)));
     const unfinished = followers.find((_, index) => results[index]?.status === 'rejected');
     if (unfinished)
-      fail('old-objects-kept', `Its old objects are kept, since "${unfinished.key}" may still use them.`);
+      fail('old-objects-kept', `Its old objects are kept, since "${unfinished.key}" may still use them.`, {
+        hint: `If it needs them gone, first run "hearth up ${stack.key}".`,
+      });
   }
 }

@@ -175,5 +175,5 @@ function essence({ plan, preview }: Proposal): string {
     certain,
     properties: properties.map(({ name, before, after, effect }) => [name, before, after, effect]),
   }));
-  return JSON.stringify(changes);
+  return JSON.stringify([changes, preview.parameterChanges, preview.outputChanges]);
 }
