@@ -4,7 +4,7 @@ export type Address = string & { readonly brand: 'Address' };
 /** The address of the root stack itself. */
 export const ROOT = '' as Address;
 
-/** For text from a user or from storage. Whether a resource is there is the caller's to check. */
+/** Makes an address of text from a user or from storage. It does not check that a resource is there. */
 export function toAddress(text: string): Address {
   return text as Address;
 }
@@ -40,7 +40,9 @@ export interface Move {
   readonly to: Address;
 }
 
-/** Where `address` is after the move. */
+/**
+ * Returns the address that a resource has after the move, which is unchanged if the move does not touch it.
+ */
 export function rebase(address: Address, { from, to }: Move): Address {
   return isWithin(address, from) ? toAddress(to + address.slice(from.length)) : address;
 }

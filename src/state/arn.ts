@@ -9,7 +9,9 @@ export function parseStackArn(text: string): { readonly id: string; readonly pat
   return id === undefined ? undefined : { id, path };
 }
 
-/** Clients leave an ARN's slashes as they are, and a router must see it as one segment. */
+/**
+ * Escapes the slashes of an ARN in a URL. Clients leave them as they are, but the router needs one segment.
+ */
 export function escapeArnIn(url: string): string {
   return url.replace(ARN_IN_PATH, (_, before, arn) => before + arn.replaceAll('/', '%2F'));
 }

@@ -8,20 +8,20 @@ export interface StackEvent extends StatusReport {
   readonly physicalId?: string | undefined;
   /** The nested stack that the resource is in, if it is in one. */
   readonly within?: StackName | undefined;
-  /** The name of the nested stack whose state this is too. */
+  /** If the resource is a nested stack, that stack's name. The event is then about that stack too. */
   readonly nestedName?: string | undefined;
   /** Set on the event that begins a run. */
   readonly origin?: RunOrigin | undefined;
-  /** The action on the resource that its environment forbids, if that is why it failed. */
+  /** If the resource failed because its environment restricts an action, that action. */
   readonly restricted?: string | undefined;
-  /** Set if the resource has reached a hook or got past it, with the state that it has meanwhile. */
+  /** Set if the resource has reached a hook or passed it. `state` is the resource's status at that moment. */
   readonly hook?: { readonly name: string; readonly cleared: boolean; readonly state: string } | undefined;
 }
 
 /** A commit of a Git repository. */
 export interface Checkout {
   readonly commit: string;
-  /** The files were not quite that commit's. */
+  /** The working tree had changes that were not committed. */
   readonly uncommitted: boolean;
 }
 

@@ -38,7 +38,7 @@ export interface Format4Record extends StatusReport {
   readonly updatedAt: number;
 }
 
-/** Format 4 told a nested stack only by its type. Types that came later cannot be in it. */
+/** Format 4 marked a nested stack only by its type. This list is fixed: newer types cannot occur in it. */
 const NESTED_TYPES = new Set([
   'template',
   'AWS::AutoScaling::AutoScalingGroup',

@@ -4,10 +4,10 @@ import type { ApplyPayload, StackRequest } from './request.ts';
 /** A request that the service has accepted. It is stored until it has ended. */
 export interface Job {
   readonly id: string;
-  /** Without its `ApplyPayload`. */
+  /** The request, less its `ApplyPayload`, which is stored apart. */
   readonly request: StackRequest;
   readonly acceptedAt: number;
-  /** For a create or an update. Other jobs take the stack's. */
+  /** The time limit of a create or an update. Other jobs use the stack's stored limit. */
   readonly timeoutMinutes?: number | undefined;
   /** Where guests reach the process that accepted the job. A worker has no address of its own. */
   readonly guestUrls?: { readonly api: string; readonly cfn: string } | undefined;
@@ -21,18 +21,18 @@ export function decodeJob(stored: Job | Format4Job): Job {
 /** How often a process has died while it ran a job. The service fails a job that keeps killing its worker. */
 export interface Crashes {
   readonly count: number;
-  /** How many of the latest fell in the job's own trial period. */
+  /** How many of the latest crashes happened during this job's own trial. See `server/jobs/crashes.ts`. */
   readonly failedTrials: number;
-  /** The attempt that has begun and not ended, and the id of its process. */
+  /** The attempt that has begun and not ended. `engine` is the id of the process that began it. */
   readonly open?: { readonly engine: string; readonly isOnTrial: boolean } | undefined;
 }
 
 export interface Payload extends ApplyPayload {
-  /** An administrator's, for when the owner can no longer be acted for. */
+  /** An administrator's token, which the job uses if it can no longer log in as the stack's owner. */
   readonly spareToken?: string | undefined;
 }
 
-/** Who last asked for work on a stack, which is done in their name. */
+/** The user who last asked for work on a stack. The service does that work in their name. */
 export interface Owner {
   readonly projectId: string;
   readonly userId: string;

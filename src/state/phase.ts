@@ -73,7 +73,7 @@ export function intentOf(phase: Phase): Intent | undefined {
   return phase.is === 'creating' ? phase.intent : undefined;
 }
 
-/** Whether the object has ever been ready. One that has not holds nothing of its users'. */
+/** Whether the object has ever been ready. An object that never was holds no user data. */
 export function hasBeenReady({ is }: Phase): boolean {
   return is !== 'new' && is !== 'creating' && is !== 'incomplete';
 }

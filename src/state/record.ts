@@ -14,7 +14,7 @@ export const TEMPLATE_TYPE = 'template';
 export type ResourceRecord = ObjectRecord | NestedStackRecord;
 
 interface BaseRecord {
-  /** Unique and random. It is the end of the object's token and of its generated name. */
+  /** The record's unique, random id. The object's token and its generated name both end with it. */
   readonly key: string;
   /** The id of the root stack or nested stack that holds the resource. */
   readonly parentId: string;
@@ -34,17 +34,20 @@ interface BaseRecord {
   readonly seemedVanished?: boolean | undefined;
   /** Set by a failed check or by a user. The next update replaces the resource, unless it holds data. */
   readonly isUnhealthy?: boolean | undefined;
-  /** What listings show. Nothing is decided by it. */
+  /** The status that listings show. It is for display only: decisions go by `phase`. */
   readonly lastEvent: StatusReport & { readonly time: number };
   readonly createdAt: number;
   /** The serial number of the run that made the record. */
   readonly createdInRun: number;
 
-  /** As last applied: normalised, with ids in place of names. */
+  /** The properties as they were last applied: normalised, with ids in place of names. */
   readonly properties: Dict;
   /** Marks the secret leaves of the properties. */
   readonly secrecy: Secrecy;
-  /** Format 4 lost some marks. Until a run has renewed them, the properties are also searched for secrets. */
+  /**
+   * Set on records from format 4, whose `secrecy` may be incomplete. Until a run stores it anew, the
+   * properties are also searched for known secrets.
+   */
   readonly mayLackMarks?: boolean | undefined;
   /** The id that each name in the properties was resolved to, by `{kind} {name}`. */
   readonly names: Readonly<Record<string, string>>;
@@ -53,7 +56,7 @@ interface BaseRecord {
   /** What the resource's type keeps between runs, such as a generated password or a group's removed indexes. */
   readonly data?: Plain | undefined;
 
-  /** The keys of the records that must outlive this one. */
+  /** The keys of the records that this one depends on. They are deleted after it. */
   readonly requires: readonly string[];
   readonly deletionPolicy: DeletionPolicy;
   readonly hooks: readonly string[];
@@ -62,17 +65,25 @@ interface BaseRecord {
 /** An object in the cloud, or one that lives only in the state, such as a random string. */
 export interface ObjectRecord extends BaseRecord {
   readonly kind: 'object';
-  /** A rollback gives an `imported` object back. An `external` one is never changed or deleted. */
+  /**
+   * Who owns the object. A rollback forgets an `imported` object without deleting it. An `external` one is
+   * never changed or deleted.
+   */
   readonly ownership: 'created' | 'imported' | 'external';
-  /** Some objects, such as key pairs, are visible only to this user. Format 4 does not have it. */
+  /**
+   * The user who created the object. Key pairs, for one, are visible only to that user. Absent in format 4.
+   */
   readonly createdBy?: User | undefined;
   /** The properties of each update that has not finished. The object may reflect any of them, in any phase. */
   readonly attempts: readonly Dict[];
-  /** The properties for which the object has what a snapshot gave it, such as a server's image. */
+  /**
+   * The properties whose live value came from a restored snapshot and not from the template, such as a
+   * server's image.
+   */
   readonly restoredKeys?: readonly string[] | undefined;
   /** The label of the copy that the deletion policy Snapshot last began. */
   readonly copyLabel?: string | undefined;
-  /** Random. The credentials of the object's guests are derived from it. */
+  /** A random secret, from which the credentials of the object's guests are derived. */
   readonly guestSecret: string;
   readonly notes?: Notes | undefined;
 }
@@ -80,7 +91,10 @@ export interface ObjectRecord extends BaseRecord {
 /** A resource that expands into a stack. The id in its phase is the `parentId` of that stack's records. */
 export interface NestedStackRecord extends BaseRecord {
   readonly kind: 'stack';
-  /** The stack only holds what was moved into it. The next run gives it its type and properties. */
+  /**
+   * The stack exists only to hold resources that were moved into it. The next run gives it its type and
+   * properties.
+   */
   readonly isPlaceholder?: boolean | undefined;
   /** What `get_resource` last gave for the stack. A group's `removal_policies` may name it by that. */
   readonly reference?: string | undefined;
@@ -95,7 +109,7 @@ export interface Notes extends PlainObject {
   /** The guest's Keystone user, and that user's project. */
   readonly userId?: string | undefined;
   readonly projectId?: string | undefined;
-  /** The guest still polls the Heat that made it. */
+  /** The guest still polls the Heat that created its server, so Hearth cannot reach it. */
   readonly isCutOff?: boolean | undefined;
 }
 
@@ -114,7 +128,7 @@ export function isSound({ phase, isUnhealthy }: ResourceRecord): boolean {
   return progressOf(phase) === undefined && !isUnhealthy;
 }
 
-/** Every set of properties that the object may reflect. */
+/** The properties as last applied, and those of each unfinished update. The object may match any of them. */
 export function formsOf(record: ResourceRecord): Dict[] {
   return record.kind === 'object' ? [record.properties, ...record.attempts] : [record.properties];
 }

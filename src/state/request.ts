@@ -19,15 +19,17 @@ export type StackRequest =
   | ({ readonly kind: 'move' } & Move)
   /** Answers the signals that the stack's scaling policies have kept. */
   | { readonly kind: 'scale' }
-  /** Records that a job of the service was cancelled, in that job's place. */
+  /** Takes the place of a job that the service has cancelled, and records that it was cancelled. */
   | { readonly kind: 'cancel'; readonly action: Action };
 
 /** Creates or updates a stack. */
 export interface ApplyRequest extends ApplyPayload {
   readonly kind: 'apply';
-  /** What its status calls the run. By default, CREATE for a new stack and UPDATE for any other. */
+  /**
+   * The action that the stack's status shows. By default, CREATE for a new stack and UPDATE for any other.
+   */
   readonly action?: 'CREATE' | 'UPDATE' | 'ADOPT' | undefined;
-  /** In place of the stack's tags. */
+  /** If given, these replace the stack's tags. */
   readonly tags?: readonly string[] | undefined;
   /** Go back to the last good state if the run fails. */
   readonly rollback?: boolean | undefined;
@@ -39,7 +41,7 @@ export interface ApplyRequest extends ApplyPayload {
 
 /** The large parts of an `ApplyRequest`. A job stores them apart, so that reading its status decrypts no template. */
 export interface ApplyPayload {
-  /** By default, those that the stack was last asked to match. */
+  /** The template, environments and parameters. By default, the stack's stored inputs. */
   readonly inputs?: StackInputs | undefined;
   /** The `resources` of Heat's export, whose objects the stack takes over. */
   readonly adopting?: PlainObject | undefined;

@@ -6,13 +6,13 @@ import type { StatusReport } from './status.ts';
 export interface StackRecord extends StatusReport {
   readonly id: string;
   readonly name: string;
-  /** Counts the operations on it. A saved plan is good for one value. */
+  /** Counts the runs on the stack. A saved plan is valid only while this stays the same. */
   readonly serial: number;
-  /** The inputs that it was last asked to match. Absent until its first run begins. */
+  /** The revision of the inputs that the stack was last asked to match. Absent until its first run begins. */
   readonly revision?: number | undefined;
-  /** The inputs that it last matched in full, which a rollback returns to. */
+  /** The revision of the inputs that the stack last matched in full. A rollback returns to it. */
   readonly goodRevision?: number | undefined;
-  /** What has been given another address since then, oldest first. */
+  /** The moves of resources since `goodRevision` was reached, oldest first. */
   readonly moves?: readonly Move[] | undefined;
   /** The moves that runs have applied, oldest first, each with the first revision that has its new address. */
   readonly pastMoves?: readonly (Move & { readonly revision: number })[] | undefined;
@@ -26,16 +26,16 @@ export interface StackRecord extends StatusReport {
   readonly tags: readonly string[];
   /** The addresses that may not be deleted or replaced. `ROOT` stands for the whole stack. */
   readonly protections: readonly Address[];
-  /** The parameter values that its last plan found in the cloud. */
+  /** The parameter values that the last plan looked up in the cloud, and found. */
   readonly vetted: readonly string[];
   readonly snapshots: readonly Snapshot[];
   readonly createdAt: number;
   readonly updatedAt: number;
-  /** The service keeps a deleted stack for its clients to see. */
+  /** When the service deleted the stack. The record stays for a while, so that clients can still read it. */
   readonly deletedAt?: number | undefined;
-  /** The job of the service that its status is about. */
+  /** The id of the service's job that the stack's status describes. */
   readonly jobId?: string | undefined;
-  /** As the service was last asked to run it. */
+  /** The settings of the latest request to the service, which later requests may inherit. */
   readonly settings?: RunSettings | undefined;
 }
 
@@ -50,7 +50,9 @@ export interface Snapshot {
   readonly revision: number;
   readonly complete: boolean;
   readonly createdAt: number;
-  /** Listed before any copy is begun, so that none can be lost. */
+  /**
+   * The copies that make up the snapshot. Each is listed before it is begun, so that a crash cannot lose one.
+   */
   readonly parts: readonly SnapshotPart[];
 }
 

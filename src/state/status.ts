@@ -20,7 +20,7 @@ export interface StatusReport {
   readonly reason: string;
 }
 
-/** Such as `CREATE_COMPLETE`. */
+/** Heat's status text, such as `CREATE_COMPLETE`. */
 export function statusText({ action, status }: StatusReport): string {
   return `${action}_${status}`;
 }

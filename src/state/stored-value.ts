@@ -10,7 +10,9 @@ export type StoredValue =
   | { float: string }
   | { map: [StoredValue, StoredValue][] };
 
-/** `item` as JSON, given the keys that hold values. */
+/**
+ * Prepares `item` for storage as JSON, by encoding the fields that hold a `Value`. `keys` names those fields.
+ */
 export function encodeFields<T extends object>(item: T, keys: readonly (keyof T)[]): object {
   return {
     ...item,
