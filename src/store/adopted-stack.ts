@@ -17,11 +17,14 @@ export interface AdoptedStackData {
   readonly records: readonly ResourceRecord[];
   readonly deployments: readonly (readonly [Deployment, StoredConfig | undefined])[];
   readonly owner: Owner;
-  /** Who takes it over. */
+  /** The process that adopts the stack. */
   readonly holder: Holder;
 }
 
-/** In one transaction: of a stack that was stored in part, the next run would build the rest again. */
+/**
+ * Stores an adopted stack in one transaction. If only a part were stored, the next run would build the rest
+ * again.
+ */
 export function storeAdoptedStack(
   storage: Storage,
   project: string,

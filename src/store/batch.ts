@@ -9,7 +9,7 @@ import type { Vault } from './vault.ts';
 export interface Batch {
   stack?: StackRecord;
   readonly revisions: Map<number, StackInputs>;
-  /** By key. `undefined` removes the record. */
+  /** The changed records, by key. `undefined` removes a record. */
   readonly resources: Map<string, ResourceRecord | undefined>;
   readonly events: StackEvent[];
 }
@@ -75,13 +75,13 @@ function rowOf(vault: Vault, stack_id: string, record: ResourceRecord): Insertab
   const { key, address, type } = record;
   const { id: physicalId } = record.phase;
   const sealed = vault.seal(encodeRecord(record));
-  // Any other id may be made from a name, and a name from a hidden parameter.
+  // Only an id that looks like a UUID is stored in clear. Any other may be made from a hidden parameter.
   const physical_id =
     physicalId && /^[\da-f-]{32,36}$/.test(physicalId) && !isExternal(record) ? physicalId : null;
   return { key, stack_id, address, type, physical_id, sealed };
 }
 
-/** No stack's name has a slash, so a deleted stack is in the way of none. */
+/** Renames a deleted stack's row, to free its name. No live stack can clash, since names have no slash. */
 function tombstone({ id, name, deletedAt }: StackRecord): Updateable<Tables['stacks']> {
   return { name: `${name}/${id}`, deleted_at: deletedAt };
 }

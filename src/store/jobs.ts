@@ -13,7 +13,7 @@ export interface Submission {
   readonly job: Job;
   readonly payload?: Payload | undefined;
   readonly owner?: Owner | undefined;
-  /** The jobs that it takes the place of. */
+  /** The stored jobs that this job replaces. */
   readonly replacing: readonly Job[];
 }
 
@@ -46,7 +46,7 @@ export class Jobs {
         .onConflict((conflict) => conflict.doNothing())
         .executeTakeFirstOrThrow();
       if (!numInsertedOrUpdatedRows) refuseName(name);
-      // Counted here, so that requests that come together cannot all pass.
+      // The stacks are counted inside the transaction, so that concurrent requests cannot all pass the limit.
       if (
         (await new StateReader({ ...this.storage, database: transaction }).countStacks(project)) > mostStacks
       )
@@ -77,7 +77,7 @@ export class Jobs {
     });
   }
 
-  /** `undefined` once the job is gone. */
+  /** The job's stored payload, or `undefined` if the job has been removed. */
   async payload(stackId: string, job: Job): Promise<Payload | undefined> {
     const { database, vault } = this.storage;
     const row = await database
@@ -93,7 +93,7 @@ export class Jobs {
     return { ...rest, inputs: inputs && decodeInputs(inputs) };
   }
 
-  /** Does nothing once the job is gone. */
+  /** Stores the job's count of crashes. Does nothing if the job has been removed. */
   async saveCrashes(stackId: string, job: Job, crashes: Crashes): Promise<void> {
     const { database, vault } = this.storage;
     const id = await this.#rowId(stackId, job);
@@ -193,7 +193,10 @@ export function refuseName(name: string): never {
   return fail('stack-exists', `The project already has a stack "${name}".`);
 }
 
-/** A command that died before it began a new stack has left a row, which only served to lock the name. */
+/**
+ * Frees a name for a new stack, if the row that has it was left by a command that died before its first run
+ * began.
+ */
 export async function clearName(
   storage: Storage,
   transaction: Database,

@@ -20,7 +20,7 @@ export type Keys = ReadonlyMap<string, Buffer>;
 export interface KeyRing {
   readonly label: string;
   read(): Keys;
-  /** Gives a new state something to be sealed with. */
+  /** Creates the first key, unless there is one. */
   provide(): void;
 }
 
@@ -37,7 +37,10 @@ export class KeyFile implements KeyRing {
     });
   }
 
-  /** Linking a finished file into place leaves no half-written key, and lets only one of two racers win. */
+  /**
+   * Writes the key to a draft and links that into place. No reader sees half a key, and of two racing
+   * processes only one wins.
+   */
   provide(): void {
     if (existsSync(this.label)) return;
     const draft = `${this.label}.${randomUUID()}`;
@@ -52,14 +55,14 @@ export class KeyFile implements KeyRing {
     }
   }
 
-  /** Gives the new key's id. */
+  /** Adds a random key, and returns its id. */
   addNew(): string {
     const [id, key] = withId(randomBytes(KEY_BYTES));
     this.add([key]);
     return id;
   }
 
-  /** Appends those that it lacks. */
+  /** Appends the keys that the file does not have yet. */
   add(keys: readonly Buffer[]): void {
     const held = existsSync(this.label) ? this.read() : new Map();
     const lines = keys.filter((key) => !held.has(withId(key)[0])).map((key) => `${key.toString('base64')}\n`);
@@ -69,7 +72,7 @@ export class KeyFile implements KeyRing {
     try {
       writeFileSync(this.label, lineBreak + lines.join(''), { flag: 'a', mode: 0o600, flush: true });
     } catch (error) {
-      // A part of a key would make the whole file unreadable.
+      // Undo the failed write, because a partial key would make the whole file unreadable.
       if (before === '') rmSync(this.label, { force: true });
       else if (statSync(this.label).size > before.length) truncateSync(this.label, before.length);
       this.#refuseWrite(error);
@@ -81,7 +84,7 @@ export class KeyFile implements KeyRing {
   }
 }
 
-/** One key, which ends with the process. */
+/** A ring with one random key, kept in memory only. */
 export function passingKey(): KeyRing {
   const keys = new Map([withId(randomBytes(KEY_BYTES))]);
   return { label: 'memory', read: () => keys, provide() {} };

@@ -30,7 +30,7 @@ export interface Holder {
 
 export interface LockHolder extends Holder {
   readonly since: number;
-  /** It moves on for as long as the holder lives. */
+  /** When the lease runs out. A live holder keeps moving this forward. */
   readonly until: number;
 }
 
@@ -43,7 +43,8 @@ export function lockHolderOf(
 ): LockHolder | undefined {
   if (holder === null || held_until < storage.now()) return undefined;
   const lockHolder: LockHolder = { ...JSON.parse(holder), until: held_until };
-  // Among those who share a database, containers may have one host name and see none of each other's processes.
+  // A process id is checked only with SQLite. Containers that share PostgreSQL may have one host name, and
+  // yet not see each other's processes.
   const isLocal = !storage.url && lockHolder.host === hostname();
   return isLocal && !isRunning(lockHolder.pid) ? undefined : lockHolder;
 }
@@ -67,7 +68,11 @@ export function newStackRow(
   };
 }
 
-/** @param jobId If the stack was left in the middle of this job, what has been sent to it still counts. */
+/**
+ * Takes the lease on the stack with the name of `blank`, and stores `blank` if there is no such stack.
+ * @param jobId The job to be run. If the stack was left in the middle of it, the messages in its inbox are
+ * kept.
+ */
 export function acquireLease(
   storage: Storage,
   project: string,
@@ -98,7 +103,7 @@ export function acquireLease(
     const stack = storage.vault.open<StackRecord>(row.sealed, stackLabel(name));
     if (jobId === undefined || jobId !== stack.jobId)
       await transaction.deleteFrom('inbox').where('stack_id', '=', row.id).execute();
-    // A holder that died did so before its next renewal was due.
+    // If the last holder died, it did so at the latest when its next renewal was due.
     const lastAlive =
       row.holder === null ? row.held_until : row.held_until - LEASE_MILLISECONDS + RENEWAL_MILLISECONDS;
     return new Lease(storage, stack, { epoch, since: now }, Math.max(0, now - lastAlive));
@@ -106,8 +111,8 @@ export function acquireLease(
 }
 
 /**
- * The right to write one stack. Every write checks the epoch, so a holder that was replaced writes nothing.
- * It is also the fence before the holder's writes to the cloud.
+ * The right to write one stack. Every write to the state checks the epoch, so a holder that has been replaced
+ * writes nothing. Each write to the cloud must also pass the lease, as its `Fence`.
  */
 export class Lease implements Fence {
   readonly #storage: Storage;
@@ -116,8 +121,8 @@ export class Lease implements Fence {
   #renewedAt: number;
 
   /**
-   * @param stack As it was when the lease was taken.
-   * @param idleMilliseconds For at least this long, no earlier holder has been at work.
+   * @param stack The stack's record when the lease was taken.
+   * @param idleMilliseconds The least time that has passed since an earlier holder was at work.
    */
   constructor(
     storage: Storage,
@@ -147,7 +152,7 @@ export class Lease implements Fence {
     return this.fenced(async () => {});
   }
 
-  /** Takes what has been sent to this stack's run. */
+  /** Returns the messages in the stack's inbox, and removes them from it. */
   async receive(): Promise<Message[]> {
     const { database } = this.#storage;
     const waiting = database
@@ -177,7 +182,8 @@ export class Lease implements Fence {
   async fenced(work: (transaction: Database) => Promise<unknown>): Promise<void> {
     const { database, lastOutage } = this.#storage;
     const outage = lastOutage();
-    // The run may have taken a read that failed for a resource that failed, so it ends as if it had crashed.
+    // After a database outage, the run may have mistaken a failed read for a failed resource. It must store
+    // nothing more, and ends as if it had crashed.
     if (outage !== this.#earlierOutage) throw outage;
     const now = this.#storage.now();
     await database.transaction().execute(async (transaction) => {
@@ -198,7 +204,7 @@ export class Lease implements Fence {
       .set(columns)
       .where('id', '=', this.stack.id)
       .where('epoch', '=', this.#epoch)
-      // A renewal that comes behind the release must not undo it.
+      // A renewal that arrives after the release must not take the lease back.
       .where('holder', 'is not', null)
       .executeTakeFirstOrThrow();
     return numUpdatedRows > 0;

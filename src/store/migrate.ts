@@ -16,7 +16,7 @@ const FORMAT = OLDEST_FORMAT + MIGRATIONS.length;
 
 /**
  * Creates the tables, or brings them to this release's format. An older release then refuses the state.
- * @param initial What a state that is made now starts with.
+ * @param initial The values that a newly created state starts with.
  */
 export async function migrate(backend: Backend, initial: { moved_to?: string } = {}): Promise<void> {
   const { database } = backend;
@@ -30,7 +30,7 @@ export async function migrate(backend: Backend, initial: { moved_to?: string } =
     .addColumn('version', 'integer', (column) => column.notNull())
     .addColumn('key_id', 'text')
     .addColumn('moved_to', 'text');
-  // On PostgreSQL, of two who create a table at once, one fails when the other has succeeded.
+  // On PostgreSQL, if two processes create a table at once, one fails. Its second try finds the table.
   await createFormat.execute().catch(() => createFormat.execute());
 
   await database.transaction().execute(async (transaction) => {

@@ -9,7 +9,7 @@ import type { Storage } from './storage.ts';
 /** How many rows each table has. */
 export type RowCounts = Record<string, number>;
 
-/** In the order in which writers take them, so that locking them all cannot deadlock. */
+/** Every table, in the order in which writers lock them, so that locking them all cannot deadlock. */
 const ALL_TABLES = [...TABLES.map(({ name }) => name), 'format'];
 
 /**
@@ -34,13 +34,13 @@ export async function moveState(source: Storage, target: Storage, keyFile?: KeyF
   return counts;
 }
 
-/** As the source is at one moment, even while runs are under way. */
+/** Copies a consistent snapshot of the source, even while runs are under way. */
 export async function copyState(source: Storage, target: Storage): Promise<RowCounts> {
   await checkTarget(source, target);
   return source.atOneMoment((from) => copyRows(from, target, null));
 }
 
-/** Undoes the closing of a move's source, for when its destination is lost. */
+/** Reopens a state that a move has closed, for when the move's destination has been lost. */
 export function reopenState({ database }: Storage): Promise<void> {
   return setMovedTo(database, null);
 }
@@ -49,13 +49,13 @@ async function setMovedTo(database: Database, moved_to: string | null): Promise<
   await database.updateTable('format').set({ moved_to }).execute();
 }
 
-/** Refuses before any lock is taken: the target may be the source under another name. */
+/** Checks the target before any lock is taken, because it may be the source under another name. */
 async function checkTarget(source: Storage, target: Storage): Promise<void> {
   if (source.label === target.label) fail('state-in-use', `The state is in ${target.label} already.`);
   await requireReplaceable(source.database, target.database, target.label);
 }
 
-/** One transaction in the target, so a failure leaves it as it was. */
+/** Copies every row in one transaction of the target, so that a failure leaves the target as it was. */
 function copyRows(from: Database, target: Storage, moved_to: string | null): Promise<RowCounts> {
   return target.atOneMoment(async (to) => {
     await target.lockTables(to, ALL_TABLES);
@@ -98,8 +98,9 @@ async function requireReplaceable(from: Database, to: Database, label: string): 
 }
 
 /**
- * The stacks in `to` that `from` cannot be shown to know better. A stack's epoch grows with each run. A stack that
- * `from` lacks was deleted there only if `from` descends from `to`, as a shared stack shows, and has been in use.
+ * The stacks in `to` that overwriting it with `from` might lose. A stack is safe if `from` has it with an
+ * epoch at least as high. One that `from` lacks counts as deleted only if `from` descends from `to`, as a
+ * shared stack shows, and has been in use.
  */
 async function stacksAtRisk(from: Database, to: Database): Promise<string[]> {
   const known = await from.selectFrom('stacks').select(['id', 'epoch']).execute();

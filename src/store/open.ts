@@ -15,9 +15,9 @@ const DATABASE_FILE = 'state.db';
 
 /** Where a state is. */
 export interface StateLocation {
-  /** Holds `state.db` and `state.key`, unless the others say otherwise. */
+  /** The folder that holds `state.db` and `state.key`, unless `url` or `keyFile` names another place. */
   readonly folder: string;
-  /** Of a PostgreSQL database. */
+  /** The URL of a PostgreSQL database, to use in place of SQLite. */
   readonly url?: string | undefined;
   readonly keyFile?: string | undefined;
 }
@@ -26,12 +26,12 @@ export function keyFileOf({ folder, keyFile }: StateLocation): KeyFile {
   return new KeyFile(keyFile ?? join(folder, 'state.key'));
 }
 
-/** Makes the state and its key, if this is the first run. */
+/** Opens the state, and creates it and its key if they do not exist. */
 export function openStorage(place: StateLocation): Promise<Storage> {
   return openWith(place, (backend) => prepare(backend, keyFileOf(place), false));
 }
 
-/** For work on the state as a whole, where a mistyped place must not pass for an empty state. */
+/** Opens a state that must exist, so that a mistyped location does not pass for an empty state. */
 export async function openExistingStorage(
   place: StateLocation,
   { evenIfMoved = false } = {},
@@ -52,14 +52,14 @@ export async function openDestination(place: StateLocation, { vault }: Storage):
     await migrate(backend, isNew ? { moved_to: UNFINISHED } : {});
     return { ...backend, vault, close: () => backend.database.destroy() };
   }).catch((error) => {
-    // A file with no tables would open as an empty state.
+    // Remove the new file, which would otherwise open as an empty state.
     if (isNewFile && existsSync(file))
       for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
     throw error;
   });
 }
 
-/** StatusReport that ends with the process. */
+/** An empty state that is kept in memory only. */
 export function memoryStorage(): Promise<Storage> {
   return prepare(openSqlite(':memory:', 'memory'), passingKey(), false);
 }
@@ -104,7 +104,8 @@ async function prepare(backend: Backend, ring: KeyRing, evenIfMoved: boolean): P
   vault.sealWith(sharing.key_id ?? (await chooseKey(backend, vault)));
 
   const followKey = async (): Promise<void> => vault.sealWith((await readSharing(database)).key_id as string);
-  // Whoever cannot follow a rotation is told so by the first record that they cannot open.
+  // A failure to follow a key rotation is ignored here. It is reported at the first record that cannot be
+  // opened.
   const follower = setInterval(() => followKey().catch(() => {}), KEY_CHECK_MILLISECONDS).unref();
   return {
     ...backend,
@@ -116,7 +117,10 @@ async function prepare(backend: Backend, ring: KeyRing, evenIfMoved: boolean): P
   };
 }
 
-/** The state names its key, so that nobody who has another can write what the rest could not open. */
+/**
+ * Chooses the state's key and stores its id, so that a process with another key cannot write records that the
+ * others cannot open.
+ */
 async function chooseKey({ database }: Backend, vault: Vault): Promise<string> {
   const stack = await database.selectFrom('stacks').select(['name', 'sealed']).limit(1).executeTakeFirst();
   if (!stack) vault.ring.provide();

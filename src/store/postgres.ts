@@ -8,7 +8,7 @@ import type { Backend } from './storage.ts';
 
 const CONNECTIONS = 10;
 const LONGEST_NAME = 63;
-/** Long enough to ride out a restart. */
+/** How long to wait for a connection. It is long enough for PostgreSQL to restart. */
 const RECONNECT_MILLISECONDS = 15_000;
 const RETRY_MILLISECONDS = 250;
 
@@ -17,7 +17,7 @@ const PASSING_STATES = /^(08|25|40|53|57)/;
 const TOO_LARGE = '54000';
 const LOGIN_REFUSED = '28';
 
-/** By SQLSTATE. */
+/** The diagnostic code for each SQLSTATE that is no fault of Hearth's. */
 const FAULTS: Readonly<Record<string, Fault>> = {
   '25006': 'read-only-state', // read_only_sql_transaction
   '42501': 'read-only-state', // insufficient_privilege
@@ -52,7 +52,7 @@ export function createPool(url: string, config: pg.PoolConfig): pg.Pool {
   return pool.on('error', ignore);
 }
 
-/** The statement that meets a broken connection reports it. */
+/** Ignores a connection's error event. The next statement on that connection reports the error. */
 function ignore(): void {}
 
 export async function openPostgres(url: string): Promise<Backend> {
@@ -101,18 +101,21 @@ async function clockSkew(database: Database): Promise<number> {
   return time.getTime() - Date.now();
 }
 
-/** Waits for a database that is restarting, and tells a lost connection from a fault. */
+/** A pool that waits for a restarting database, and tells a lost connection from an error in a statement. */
 class Pool implements PostgresPool {
   readonly label: string;
   lastOutage: Failure | undefined;
   readonly #user: string | undefined;
   readonly #pool: pg.Pool;
-  /** A database that has never answered is more likely a wrong address than a restart. */
+  /**
+   * How long to retry a connection. It is zero until the database has answered once, since the address may be
+   * wrong.
+   */
   #lockWait = 0;
 
   constructor(url: string) {
     const { host, port, user, database = '' } = new pg.Client(url);
-    // The server quotes a name only up to its limit of length.
+    // PostgreSQL's errors quote a user's name only up to its limit of length.
     this.#user = user?.slice(0, LONGEST_NAME);
     this.label = `the database "${database}" at ${host}:${port}`;
     const types = new pg.TypeOverrides();
@@ -161,7 +164,9 @@ class Pool implements PostgresPool {
   }
 }
 
-/** PostgreSQL's text cannot hold NUL. Text in clear is there only to be searched, so a stand-in serves. */
+/**
+ * Replaces NUL, which PostgreSQL's text cannot hold. Nothing is lost: the columns in clear are only searched.
+ */
 function withoutNul(parameter: unknown): unknown {
   return typeof parameter === 'string' ? parameter.replaceAll('\0', '\ufffd') : parameter;
 }

@@ -3,11 +3,11 @@ import type { Database } from './schema.ts';
 import type { Storage } from './storage.ts';
 import { stackLabel, type Vault } from './vault.ts';
 
-/** No sealed event is shorter, so a stack with fewer bytes of them need not be decrypted. */
+/** The least size of a sealed event. It bounds a stack's number of events without decrypting them. */
 const LEAST_EVENT_BYTES = 80;
 
 export interface PurgeRules {
-  /** Stacks that were deleted before this time go altogether. */
+  /** A stack that was deleted before this time is removed with all its rows. */
   readonly deletedBefore: number;
   /** At least this many of a stack's newest events stay. */
   readonly eventsKept: number;
@@ -63,7 +63,9 @@ async function purgeRevisions(database: Database, stack: StackRecord): Promise<n
   return Number(numDeletedRows);
 }
 
-/** Events go in the batches that they were stored in. */
+/**
+ * Removes a stack's oldest events, in the whole batches that they were stored in, and keeps at least `kept`.
+ */
 async function purgeEvents(database: Database, vault: Vault, stackId: string, kept: number): Promise<number> {
   const batches = database.selectFrom('events').where('stack_id', '=', stackId);
   const { bytes } = await batches

@@ -5,7 +5,7 @@ import type { Storage } from './storage.ts';
 
 export interface Rotation {
   readonly keyId: string;
-  /** How many values were sealed with another key. */
+  /** How many values had to be sealed again with the new key. */
   readonly resealed: number;
 }
 
@@ -14,7 +14,7 @@ export async function rotateKey(storage: Storage): Promise<Rotation> {
   const { database, vault } = storage;
   const keyId = [...vault.ring.read().keys()].at(-1) as string;
   await database.updateTable('format').set({ key_id: keyId }).execute();
-  // After this, every process that is running seals with the new key.
+  // Wait until every running process has noticed the new key, and seals with it.
   await sleep(2 * KEY_CHECK_MILLISECONDS);
   vault.sealWith(keyId);
 
@@ -34,7 +34,7 @@ async function reseal({ database, vault }: Storage, table: TableLayout, row: Row
     (column) => row[column] && vault.keyOf(`${row[column]}`, subject) !== vault.keyId,
   );
   for (const column of stale) {
-    // A value that has been written since it was read is left as it is now.
+    // The update matches the old value, so it skips a value that has been written since it was read.
     const unchanged = Object.fromEntries([...table.key, column].map((name) => [name, row[name]]));
     await database
       .updateTable(table.name)

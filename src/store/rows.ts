@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Database, Tables } from './schema.ts';
 
-/** Some rows hold a whole template. */
+/** Pages are small, because some rows hold a whole template. */
 const ROWS_PER_PAGE = 200;
 
 export interface TableLayout {

@@ -15,7 +15,10 @@ export interface Tables {
     held_until: number;
     /** Set once the service has deleted the stack. Its name is then free, and `name` holds something unique. */
     deleted_at: Generated<number | null>;
-    /** Whom the service acts for, and how. Both are sealed, and null for a stack that the command line made. */
+    /**
+     * The user whom the service acts for, and that user's trust. Both are sealed, and null if a command made
+     * the stack.
+     */
     owner: Generated<string | null>;
     trust: Generated<string | null>;
   };
@@ -26,13 +29,13 @@ export interface Tables {
     stack_id: string;
     address: string;
     type: string;
-    /** Null if it could give a secret away. */
+    /** The object's id, in clear so that it can be searched. Null if it could reveal a secret. */
     physical_id: string | null;
     sealed: string;
   };
   events: { id: Generated<number>; stack_id: string; sealed: string };
   inbox: { id: Generated<number>; stack_id: string; message: string };
-  /** `payload` is apart, so that reading a stack's status never decrypts a template. */
+  /** `payload` has a column of its own, so that reading a stack's status never decrypts a template. */
   jobs: { id: Generated<number>; stack_id: string; sealed: string; payload: string | null };
   signals: { id: Generated<number>; resource_key: string; sealed: string };
   software_deployments: { id: string; project: string; server_id: string; config_id: string; sealed: string };
@@ -40,11 +43,11 @@ export interface Tables {
   software_configs: { id: string; project: string; deployment_id: string | null; sealed: string };
 }
 
-/** What all who share a state must agree on. */
+/** The settings that every process using a state must agree on. */
 export interface SharingColumns {
   /** The key that records are sealed with. */
   key_id: Generated<string | null>;
-  /** Set once the state lives elsewhere. */
+  /** Where the state has been moved to, if it has. It then refuses all use. */
   moved_to: Generated<string | null>;
 }
 

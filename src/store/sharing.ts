@@ -2,14 +2,17 @@ import type { Selectable } from 'kysely';
 import { fail } from '../document/index.ts';
 import type { Database, SharingColumns } from './schema.ts';
 
-/** In place of a label in `moved_to`: a move or a copy into this state has begun, and has not ended. */
+/** The value of `moved_to` while a move or a copy into this state has begun and not ended. */
 export const UNFINISHED = '(unfinished)';
 
 export function readSharing(database: Database): Promise<Selectable<SharingColumns>> {
   return database.selectFrom('format').select(['key_id', 'moved_to']).executeTakeFirstOrThrow();
 }
 
-/** Two states that manage the same objects would each lose track of what the other does. */
+/**
+ * Refuses a state that has been moved or is incomplete. Two states that managed the same objects would each
+ * lose track of the other's changes.
+ */
 export function refuseIfMoved({ moved_to }: Selectable<SharingColumns>): void {
   if (moved_to === null) return;
   if (moved_to === UNFINISHED) {
@@ -33,7 +36,7 @@ export function writeUnlessMoved<T>(
 ): Promise<T> {
   return database.transaction().execute(async (transaction) => {
     const result = await work(transaction);
-    // Last, because `work` may have waited for the locks of a move.
+    // This check comes last, because `work` may have waited for the locks of a move.
     refuseIfMoved(await readSharing(transaction));
     return result;
   });

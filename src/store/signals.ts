@@ -3,7 +3,7 @@ import type { Signal } from '../resources/index.ts';
 import { writeUnlessMoved } from './sharing.ts';
 import type { Storage } from './storage.ts';
 
-/** For one object. `docs/limits.md` lists them for users. */
+/** The limits on the stored signals of one object. `docs/limits.md` lists them for users. */
 const MAX_SIGNALS = 10_000;
 const MAX_STORED_BYTES = 16 * 2 ** 20;
 
@@ -14,7 +14,10 @@ interface StoredSignal {
   readonly body?: Plain;
 }
 
-/** What guests have sent to objects. Anyone may add to it, and it goes with the object's record. */
+/**
+ * The signals that guests have sent to objects. Adding one needs no lease. They are deleted with the object's
+ * record.
+ */
 export class Signals {
   constructor(private readonly storage: Storage) {}
 
@@ -22,7 +25,8 @@ export class Signals {
     const { database, vault, lock } = this.storage;
     const sealed = vault.seal({ time, json: toJson(body, { unicode: true }) } satisfies StoredSignal);
     return writeUnlessMoved(database, async (transaction) => {
-      // One at a time, so that no signal is stored behind a later one and discarded unread.
+      // Signals to one object are stored in turn. Otherwise one could commit after a later one, and be
+      // discarded unread.
       await lock(transaction, resourceKey);
       const { count, bytes } = await transaction
         .selectFrom('signals')
@@ -39,7 +43,7 @@ export class Signals {
     });
   }
 
-  /** Oldest first. */
+  /** The object's stored signals, oldest first. */
   async of(resourceKey: string): Promise<Signal[]> {
     const { database, vault } = this.storage;
     const rows = await database

@@ -22,7 +22,7 @@ export class SoftwareRows {
     },
   ) {}
 
-  /** The same rows, written only through `fence`. */
+  /** Returns a view of the same rows whose every write goes through `fence`. */
   behind(fence: Atomically): SoftwareRows {
     return new SoftwareRows(this.storage, this.project, fence);
   }
@@ -76,7 +76,9 @@ export class SoftwareRows {
     return this.#remove('software_configs', id);
   }
 
-  /** A config that is given here belongs to the deployment, and takes the place of its last one. */
+  /**
+   * Stores a deployment. If `config` is given, it belongs to this deployment and replaces its earlier one.
+   */
   saveDeployment(deployment: Deployment, config?: StoredConfig): Promise<void> {
     return this.atomically(async (transaction) => {
       await this.#writeDeployment(transaction, deployment);
@@ -107,7 +109,7 @@ export class SoftwareRows {
     return amended;
   }
 
-  /** Its own config goes with it. */
+  /** Removes a deployment, and the config that was derived for it. */
   removeDeployment(id: string): Promise<void> {
     return this.#remove('software_deployments', id);
   }
@@ -121,7 +123,7 @@ export class SoftwareRows {
       DEPLOYMENT_VALUES,
     );
 
-  /** Oldest first. */
+  /** Reads the project's rows whose columns match `having`, oldest first. */
   async #read<T extends { createdAt: number }>(
     table: Table,
     having: object,

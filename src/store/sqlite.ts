@@ -11,7 +11,7 @@ import type { Backend } from './storage.ts';
 
 const STATEMENTS_KEPT = 100;
 
-/** By SQLite's primary result code, which is the low byte of an extended one. */
+/** The diagnostic code for each primary result code of SQLite, which is the low byte of an extended one. */
 const FAULTS: Readonly<Record<number, Fault>> = {
   5: 'state-unreachable', // SQLITE_BUSY
   8: 'read-only-state', // SQLITE_READONLY
@@ -23,7 +23,7 @@ const FAULTS: Readonly<Record<number, Fault>> = {
 export function openSqlite(file: string, label: string): Backend {
   const connection = new Connection(file, label);
   const database = new Kysely<Tables>({ dialect: new SqliteDialect({ database: connection }) });
-  // Any write takes the one lock that there is, even a write that changes no row.
+  // SQLite has one write lock for the whole file. Any write takes it, even one that changes no row.
   const lock = async (transaction: Database): Promise<void> => {
     await transaction.deleteFrom('format').where('id', '=', 0).execute();
   };
@@ -43,12 +43,12 @@ export function openSqlite(file: string, label: string): Backend {
   };
 }
 
-/** Reuses prepared statements, and tells a failing disk from a fault of ours. */
+/** A connection that reuses prepared statements, and tells a failing disk from a bug in Hearth. */
 class Connection implements SqliteDatabase {
   lastOutage: Failure | undefined;
   readonly #subject: string;
   readonly #sqlite: Sqlite.Database;
-  /** Set if the file is read without locks: when it was last written. */
+  /** If the file is read without locks, its modification time when it was opened. */
   readonly #unlockedVersion: number | undefined;
   /** Preparing a statement takes longer than running it. */
   readonly #statements = new LRUCache<string, SqliteStatement>({
@@ -114,7 +114,9 @@ class Connection implements SqliteDatabase {
     return result;
   }
 
-  /** Without locks, what is read is sound only while nobody else writes the file. */
+  /**
+   * Fails if the file has changed during a read without locks, since what was read may then be inconsistent.
+   */
   #requireUnchanged(): void {
     if (this.#unlockedVersion === undefined || statSync(this.file).mtimeMs === this.#unlockedVersion) return;
     throw databaseFailure(
@@ -125,7 +127,10 @@ class Connection implements SqliteDatabase {
   }
 }
 
-/** A reader's locks live beside the write-ahead log. Where there is no log, one who cannot write cannot start one. */
+/**
+ * Whether the file must be read without locks. A reader's locks live beside the write-ahead log, and a user
+ * who cannot write cannot create that log.
+ */
 function mustReadUnlocked(file: string): boolean {
   return existsSync(file) && !existsSync(`${file}-wal`) && ![file, dirname(file)].every(isWritable);
 }

@@ -8,13 +8,13 @@ import { resourceLabel, stackLabel } from './vault.ts';
 
 /** A root stack, with what the service keeps beside it. */
 export interface RootStack {
-  /** The key that a `Store` takes. */
+  /** The key of the stack's project, as `Store` takes it. */
   readonly project: string;
   readonly record: StackRecord;
   readonly owner: Owner | undefined;
   readonly trust: Trust | undefined;
   readonly isHeld: boolean;
-  /** Oldest first. */
+  /** The stack's unfinished jobs, oldest first. */
   readonly jobs: readonly Job[];
 }
 
@@ -25,14 +25,16 @@ export interface StackFilter {
   readonly withDeleted?: boolean | undefined;
 }
 
-/** A run of stacks in the order of their creation. */
+/** A range of stacks, in the order of their creation. */
 export interface Stretch {
   readonly order: 'asc' | 'desc';
   readonly after?: Pick<StackRecord, 'createdAt' | 'id'> | undefined;
   readonly limit: number;
 }
 
-/** Events are stored in batches. This is one's place among all that were ever stored. */
+/**
+ * An event with its position in the state: the id of the batch that it was stored in, and its index there.
+ */
 export interface PlacedEvent extends StackEvent {
   readonly batch: number;
   readonly index: number;
@@ -40,7 +42,9 @@ export interface PlacedEvent extends StackEvent {
 
 type StackQuery = SelectQueryBuilder<Tables, 'stacks', Selectable<Tables['stacks']>>;
 
-/** Reads across projects, and no more rows than a question needs. It checks nobody's rights. */
+/**
+ * Reads the state across all projects, and only the rows that a query needs. The caller checks permissions.
+ */
 export class StateReader {
   constructor(private readonly storage: Storage) {}
 
@@ -48,7 +52,10 @@ export class StateReader {
     return (await this.#entries(this.#matching(filter), 'asc')).filter(hasBegun);
   }
 
-  /** In the order of their creation, read `limit` at a time for as long as more are asked for. */
+  /**
+   * Yields stacks in the order of their creation. It reads `limit` at a time, for as long as the caller
+   * iterates.
+   */
   async *stacksByAge(filter: StackFilter, { order, after, limit }: Stretch): AsyncIterable<RootStack> {
     const first = this.#matching(filter).orderBy('created_at', order).orderBy('id', order).limit(limit);
     for (let last = after; ; ) {
@@ -98,7 +105,7 @@ export class StateReader {
     return [...entries.values()];
   }
 
-  /** A deleted one too. */
+  /** The root stack with this id, even if it has been deleted. */
   async stack(id: string): Promise<RootStack | undefined> {
     return (await this.stacks({ id, withDeleted: true }))[0];
   }

@@ -6,24 +6,30 @@ import type { Vault } from './vault.ts';
 /** All that differs between SQLite and PostgreSQL. */
 export interface Backend {
   readonly database: Database;
-  /** For messages. It has no password. */
+  /** Names the database in messages. It contains no password. */
   readonly label: string;
-  /** Set if several machines may use it. */
+  /** The URL of a database that several machines can share. Absent for SQLite. */
   readonly url?: string | undefined;
   /** Adds the column `id`, which numbers rows as they come. */
   numbered(table: CreateTableBuilder<string, string>): CreateTableBuilder<string, string>;
-  /** Makes the numbering go on from rows that came with their ids. */
+  /** Makes a table's automatic ids continue after rows that were inserted with their own ids. */
   continueNumbering(transaction: Database, table: string): Promise<void>;
   hasTable(name: string): Promise<boolean>;
-  /** Keeps out the other transactions that ask for `name`, until this one ends. */
+  /** Takes the lock called `name`, and holds it until the transaction ends. */
   lock(transaction: Database, name: string): Promise<void>;
-  /** Keeps out all who write to these tables, until the transaction ends. It must be the first statement. */
+  /**
+   * Blocks all other writers of these tables until the transaction ends. It must be the transaction's first
+   * statement.
+   */
   lockTables(transaction: Database, names: readonly string[]): Promise<void>;
-  /** Runs `work`, which sees the data of one moment. */
+  /** Runs `work` in a transaction that sees one consistent snapshot of the data. */
   atOneMoment<T>(work: (transaction: Database) => Promise<T>): Promise<T>;
-  /** By the database's clock, which is the one that all its users share. */
+  /** The time by the database's clock, which every process that uses the state shares. */
   now(): number;
-  /** Why a statement was last lost, as to a broken connection or a full disk. Each time has a new `Failure`. */
+  /**
+   * Why a statement was last lost, such as to a broken connection or a full disk. Each outage is a new
+   * `Failure`.
+   */
   lastOutage(): Failure | undefined;
 }
 

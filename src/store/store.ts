@@ -20,11 +20,14 @@ import { resourceLabel, stackLabel, type Vault } from './vault.ts';
 
 export interface StoredStack {
   readonly record: StackRecord;
-  /** Who is running it now, if anyone is. */
+  /** The process that holds the stack's lease, if any does. */
   readonly lockHolder: LockHolder | undefined;
 }
 
-/** A revision never changes, and templates stay compiled for as long as their inputs are kept. */
+/**
+ * Caches decoded inputs. A revision never changes, and a template stays compiled for as long as its inputs
+ * are kept.
+ */
 const recentInputs = new WeakMap<Database, Map<string, StackInputs>>();
 const RECENT_INPUTS = 32;
 
@@ -57,12 +60,12 @@ export class Store {
     return storeAdoptedStack(this.#storage, this.project, adopted);
   }
 
-  /** Takes the stack called `blank.name`, storing `blank` if there is none. */
+  /** Takes the lease on the stack called `blank.name`, and stores `blank` if there is no such stack. */
   acquire(blank: StackRecord, holder: Holder, jobId?: string): Promise<Lease> {
     return acquireLease(this.#storage, this.project, blank, holder, jobId);
   }
 
-  /** Who holds the stack of this name, even if they have not begun to build it. */
+  /** The holder of the lease on the stack with this name, even if its first run has not begun. */
   async lockHolder(name: string): Promise<LockHolder | undefined> {
     const row = await this.#database
       .selectFrom('stacks')
@@ -73,7 +76,7 @@ export class Store {
     return row && lockHolderOf(this.#storage, row);
   }
 
-  /** Those that a run has begun on, by name. */
+  /** The project's stacks, sorted by name. A stack whose first run has not begun is left out. */
   async stacks(name?: string): Promise<StoredStack[]> {
     const all = this.#database
       .selectFrom('stacks')
@@ -81,7 +84,7 @@ export class Store {
       .where('project', '=', this.project)
       .where('deleted_at', 'is', null);
     const rows = await (name === undefined ? all : all.where('name', '=', name)).execute();
-    // Sorted here, since a database's order hangs on its locale.
+    // The stacks are sorted here, because a database's order depends on its locale.
     return rows
       .sort((left, right) => (left.name < right.name ? -1 : 1))
       .map((row) => ({
@@ -102,7 +105,9 @@ export class Store {
     return inputs;
   }
 
-  /** The service purges those that nothing would return to. */
+  /**
+   * Whether the revision is still stored. The service purges revisions that no rollback or snapshot needs.
+   */
   async hasInputs(stack_id: string, revision: number): Promise<boolean> {
     const found = this.#database.selectFrom('revisions').select('revision');
     return (await found.where((where) => where.and({ stack_id, revision })).execute()).length > 0;
@@ -154,7 +159,7 @@ export class Store {
       );
   }
 
-  /** Oldest first. */
+  /** The stack's events, oldest first. */
   async events(stackId: string): Promise<StackEvent[]> {
     const rows = await this.#database
       .selectFrom('events')
@@ -166,7 +171,7 @@ export class Store {
     return rows.flatMap(({ sealed }) => this.vault.open<StackEvent[]>(sealed, subject));
   }
 
-  /** An event that comes from outside any run, as a signal's does. */
+  /** Stores an event that belongs to no run, such as the arrival of a signal. */
   announce(stackId: string, event: StackEvent): Promise<void> {
     return this.#database.transaction().execute(async (transaction) => {
       // With the row locked, events are stored in the order of their ids, and a client's marker skips none.

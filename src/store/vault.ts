@@ -13,10 +13,13 @@ const TAG_BYTES = 16;
 export class Vault {
   #current: { readonly id: string; readonly key: KeyObject } | undefined;
 
-  /** The key that the state names, which is not the current one if the ring lacks it. */
+  /**
+   * The id of the key that the state is sealed with. It differs from the current key's if the ring lacks that
+   * key.
+   */
   #wantedId: string | undefined;
 
-  /** @param label The state's, for messages. */
+  /** @param label Names the state in messages. */
   constructor(
     readonly ring: KeyRing,
     private readonly label: string,
@@ -39,7 +42,10 @@ export class Vault {
     return Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString('base64');
   }
 
-  /** @param subject What the record is of, to be named if it is damaged. */
+  /**
+   * Decrypts and parses a sealed record.
+   * @param subject Names the record in the error, if it is damaged.
+   */
   open<T>(sealed: string, subject: string): T {
     return JSON.parse(this.#unseal(sealed, subject).text);
   }
