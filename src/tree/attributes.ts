@@ -2,7 +2,10 @@ import { type Diagnostics, didYouMean, fail, type Span } from '../document/index
 import { type Attribute, findType, type ResourceType } from '../resources/index.ts';
 import type { Blueprint } from '../template/index.ts';
 
-/** `undefined` for an attribute that an open type does not list. Throws if the type has no such attribute. */
+/**
+ * Looks up an attribute's definition. Returns `undefined` if the type accepts any attribute and does not list
+ * this one, and throws if the type has no such attribute.
+ */
 export function attributeOf(
   type: ResourceType,
   resource: string,

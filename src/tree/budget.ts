@@ -3,9 +3,9 @@ import type { ResourceRecord } from '../state/index.ts';
 import { formsOf } from '../state/index.ts';
 import type { Blueprint } from '../template/index.ts';
 
-/** What one request or job may use of the memory of a process that others share. Commands have no such limit. */
+/** The share of the service's memory that one request or job may use. Commands have no such limit. */
 export interface MemoryAccount {
-  /** The most that the values of one stack may come to, by `sizeOf`. */
+  /** The limit on the size of one stack's values, as `sizeOf` measures it. */
   readonly stackBytes: number;
   /**
    * Notes that `part` now takes `bytes`. A part counts at its largest until the request or job ends.
@@ -14,19 +14,22 @@ export interface MemoryAccount {
   hold(part: string, bytes: number): void;
 }
 
-/** What an item of a list, or an entry of a map, counts for besides its content. */
+/** The overhead that is counted for each item of a list and each entry of a map. */
 const ITEM_BYTES = 32;
 
-/** What a resource counts for besides its values. */
+/** The overhead that is counted for each resource. */
 const RESOURCE_BYTES = 1024;
 
-/** What an output, a parameter, a dependency or a read of an attribute counts for in each stack that has it. */
+/**
+ * The overhead that is counted for each output, parameter, dependency and attribute read, in each stack that
+ * has it.
+ */
 const DEFINITION_BYTES = 64;
 
 /** Counts the values that one pass over a stack makes, such as a plan, a run or a reading of its outputs. */
 export class Budget {
   #kept = 0;
-  /** Made by the expression that is being evaluated, and garbage once that is done. */
+  /** The bytes that the current expression has read. They are garbage once it is done. */
   #temporary = 0;
   #isSpent = false;
 
@@ -98,10 +101,13 @@ export function holdRecords(
   account.hold(`records of ${stackId}`, bytes);
 }
 
-/** Values share their parts, so measuring one afresh could take far longer than making it did. */
+/**
+ * Caches the sizes of collections. Values share their parts, so measuring one afresh could take far longer
+ * than making it.
+ */
 const knownSizes = new WeakMap<object, number>();
 
-/** A smaller collection is quicker to measure again. */
+/** The least size that is cached. A smaller collection is quicker to measure again. */
 const WORTH_REMEMBERING = 2000;
 
 /** The size of values or plain data as written out, so a part that is shared counts each time. */

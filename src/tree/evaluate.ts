@@ -25,7 +25,10 @@ export function typeNameOf({ type }: BoundResource): string {
   return type.kind === 'template' ? TEMPLATE_TYPE : (findType(type.name)?.sameAs ?? type.name);
 }
 
-/** Evaluates and checks a resource's properties. Names are still as written. */
+/**
+ * Evaluates and checks a resource's properties. It leaves names as written, for `Names.resolve` to turn into
+ * ids.
+ */
 export async function evaluateResource(
   scope: Scope,
   resource: BoundResource,

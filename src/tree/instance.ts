@@ -31,7 +31,7 @@ export function typeNamed(name: string): DeployableType {
   });
 }
 
-/** `undefined` for a nested stack. */
+/** The type of the record's object, or `undefined` if the record is a nested stack's. */
 export function objectTypeOf(record: Pick<ResourceRecord, 'type'>): ObjectType | undefined {
   const type = typeNamed(record.type);
   return type.kind === 'object' ? type : undefined;
@@ -41,7 +41,7 @@ export function propsOf(type: DeployableType, properties: Dict): AnyProps {
   return toProps(type.properties, properties);
 }
 
-/** For the hooks that run while planning. `undefined` if too little is known to call them. */
+/** The properties as a type's planning hooks take them, or `undefined` if unknown values hide their shape. */
 export function knownProps(type: DeployableType, properties: Dict): AnyProps | undefined {
   return haveKnownShape(type.properties, properties) ? propsOf(type, properties) : undefined;
 }

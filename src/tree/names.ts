@@ -19,7 +19,7 @@ export function mentionKey({ kind, name }: Pick<Mention, 'kind' | 'name'>): stri
   return `${kind} ${name}`;
 }
 
-/** What a look-up would find this resource by, if it is given a name. */
+/** The name and kind by which other resources can look this one up, if its properties give it a name. */
 export function providedName({
   type,
   properties,
@@ -67,13 +67,16 @@ export class Names {
     this.#records = records;
   }
 
-  /** From now on, the resource's name stands for `id`. */
+  /** Makes later look-ups of the resource's name give `id`. */
   provide(desired: Desired, id: Value): void {
     const provided = providedName(desired);
     if (provided) this.#provided.set(mentionKey(provided), id);
   }
 
-  /** @param pinned Records whose names keep the ids that they came to before. */
+  /**
+   * Returns `desired` with ids in place of names.
+   * @param pinned Earlier records. A name that one of them resolved keeps the id that it had there.
+   */
   async resolve(desired: Desired, pinned: readonly Pick<ResourceRecord, 'names'>[]): Promise<Desired> {
     const mentions = mentionsIn(desired);
     if (mentions.length === 0) return desired;
@@ -116,7 +119,7 @@ export class Names {
     const checks = mentionsIn(written).map(async (mention) => {
       const used = resolved.names[mentionKey(mention)];
       if (used === undefined || used === mention.name) return [];
-      // A name that finds nothing any more is no concern of a resource that already exists.
+      // If the name no longer finds anything, a resource that already exists is not affected.
       const now = await this.idOf(mention).catch(() => used);
       return now === used ? [] : [mention];
     });
@@ -135,7 +138,7 @@ export class Names {
   #own(mention: Mention): Value | undefined {
     const provided = this.#provided.get(mentionKey(mention));
     if (provided !== undefined) return provided;
-    // A key pair's id is its name, which a network may have too.
+    // The kind must match too: a key pair's id is its name, and a network may have the same name.
     const isOfKind = (record: ResourceRecord): boolean => {
       const { provides } = objectTypeOf(record)?.naming ?? {};
       return provides ? provides.kind === mention.kind : isUuid(mention.name);

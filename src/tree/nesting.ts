@@ -23,7 +23,10 @@ export interface Nested {
   readonly nest: Nest<unknown>;
 }
 
-/** The stack that a resource expands into, or `undefined` while its shape hangs on an unknown. */
+/**
+ * Opens the stack that a resource expands into. Returns `undefined` while its members depend on an unknown
+ * value.
+ */
 export async function openNested(
   parent: Scope,
   request: NestRequest,
@@ -45,7 +48,10 @@ export async function openNested(
   }
 }
 
-/** The nested stack with the properties that were last applied, if they still fit its template. */
+/**
+ * Opens a nested stack with the properties that were last applied. Returns `undefined` if they no longer fit
+ * its template.
+ */
 export async function reopenNested(
   parent: Scope,
   resource: BoundResource,
@@ -131,7 +137,10 @@ async function expand(
   };
 }
 
-/** A reference that is not known yet can stand only for a sibling whose own is not. */
+/**
+ * Finds the resource of the same stack that a nested type reads through one of its properties. A reference
+ * that is not known yet can match only a resource whose id is not known yet either.
+ */
 function siblingOf(
   parent: Scope,
   { resource, type: { reads }, properties }: NestRequest,
@@ -154,7 +163,10 @@ function siblingOf(
   return { properties: definition.values, metadata: metadata.value, secrecy };
 }
 
-/** The members that a group can count on. One that was only interrupted, or whose update failed, can be mended. */
+/**
+ * The names of a group's usable members. A member that was only interrupted, or whose update failed, counts,
+ * since a run can repair it.
+ */
 export function healthyMembers(owner: ResourceRecord, records: Records): Set<string> {
   const isLost = ({ phase, isUnhealthy }: ResourceRecord): boolean =>
     isUnhealthy || phase.is === 'deleting' || (!hasBeenReady(phase) && progressOf(phase) === 'failed');

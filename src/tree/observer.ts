@@ -20,28 +20,28 @@ export interface ContributedValue {
 export interface Observer {
   /** The cloud's view of the object, or `undefined` if it is gone. Only for types that have `read`. */
   read(record: ResourceRecord): Promise<unknown>;
-  /** How the object differs from the record's properties, if it is there. */
+  /** How the object differs from the record's properties, if the object exists. */
   deviations(record: ResourceRecord): Promise<readonly Deviation[]>;
-  /** What deleting the object would destroy. */
+  /** The data that deleting the object would destroy. */
   contents(record: ResourceRecord): Promise<readonly Content[]>;
-  /** The ids of the objects that hold no data and would be deleted with it. */
+  /** The ids of the objects that hold no data, and that the cloud would delete along with this one. */
   alsoDeleted(record: ResourceRecord): Promise<readonly string[]>;
-  /** What the object holds because the cloud chose it. */
+  /** The exclusive claims that the cloud chose for the object, such as an automatic address. */
   assignedClaims(record: ResourceRecord): Promise<readonly Claim<AnyProps>[]>;
-  /** What other objects must let go of before it can be given these properties. */
+  /** The claims that other objects must release before this one can be updated to `properties`. */
   updateClaims(record: ResourceRecord, properties: Dict): Promise<readonly Claim<AnyProps>[]>;
   /** The addresses that the object gives up by an update to `properties` or, without those, by its deletion. */
   addressesLost(record: ResourceRecord, properties: Dict | undefined): Promise<readonly HeldAddress[]>;
   liveAttribute(record: ResourceRecord, name: string): Promise<Value>;
   /** An attribute's value, with what other objects have added to it. */
   contributions(record: ResourceRecord, name: string): Promise<ContributedValue>;
-  /** What `get_resource` gives. */
+  /** The value that `get_resource` gives for the object. */
   reference(record: ResourceRecord): string;
   /** The id of the object with this name or id. */
   lookUp(kind: string, nameOrId: string): Promise<string>;
   /** The id that a name, given as its `mentionKey`, will stand for once other stacks' plans are carried out. */
   plannedId?(mention: string): Value | undefined;
-  /** What to wait for before any more is evaluated, if other work is due a turn. */
+  /** Returns a promise to await before evaluating more, if other work in the process is due a turn. */
   pause?(): Promise<void> | undefined;
 }
 
@@ -58,13 +58,17 @@ export class Evaluator {
   #wanted = new Map<string, () => Promise<unknown>>();
   #reader: AttributeReader | undefined;
 
-  /** @param budget Counts every result. Only the service has one. */
+  /** @param budget Counts the size of every result. Only the service sets one. */
   constructor(
     readonly observer: Observer,
     readonly budget?: Budget,
   ) {}
 
-  /** @param reader The resource whose properties the expression is. Without one, attributes are as the cloud shows them. */
+  /**
+   * Evaluates an expression, and reads from the cloud the attributes that it needs.
+   * @param reader Reads attributes for the resource whose properties are evaluated. Without it, attributes
+   * are as the cloud shows them.
+   */
   async evaluate<T>(expression: () => T, reader?: AttributeReader): Promise<T> {
     const known = new Map<string, unknown>();
     for (;;) {
@@ -102,7 +106,7 @@ export class Evaluator {
     return result;
   }
 
-  /** Call it only from inside `evaluate`, as also the methods below. */
+  /** Reads an attribute. Call this, and the methods below, only from inside `evaluate`. */
   attribute(record: ResourceRecord, name: string, attribute: Attribute): Value {
     return this.#reader ? this.#reader.read(record, name, attribute) : this.liveAttribute(record, name);
   }

@@ -15,7 +15,9 @@ import { mentionKey, mentionsIn, providedName } from './names.ts';
 import { valuesAt } from './properties.ts';
 import { NOT_KNOWN } from './scope.ts';
 
-/** What `get_resource` gives before anything exists. */
+/**
+ * The unknown value that `get_resource` gives before anything exists. It remembers which resource was meant.
+ */
 class Reference extends Unknown {
   constructor(readonly resource: string) {
     super();
@@ -37,7 +39,9 @@ interface Sketch {
 
 const graphs = new WeakMap<Blueprint, Graph<string>>();
 
-/** What each resource of one template waits for: what it names, and what the cloud needs to come first. */
+/**
+ * The dependencies among one template's resources: those that it writes, and those that the cloud implies.
+ */
 export function dependencyGraph(blueprint: Blueprint): Graph<string> {
   const graph = graphs.get(blueprint) ?? buildGraph(blueprint.resources);
   graphs.set(blueprint, graph);
@@ -59,7 +63,8 @@ function buildGraph(resources: ReadonlyMap<string, BoundResource>): Graph<string
     const guesses = [...cycle.keys()].filter(
       (index) => !resources.get(cycle[index] ?? '')?.dependencies.includes(next(index)),
     );
-    // A reader can do without a contributor, where the cloud cannot do without the other implicit orderings.
+    // To break a cycle, first drop a wait for a contributor. A reader can do without that, but the cloud
+    // needs the other implicit orderings.
     const weakest = guesses.find((index) => !implicit.get(cycle[index] ?? '').has(next(index))) ?? guesses[0];
     if (weakest !== undefined) return weakest;
     return fail('dependency-cycle', `Resources depend on each other: ${[...cycle, cycle[0]].join(' -> ')}.`, {
@@ -76,7 +81,7 @@ function sketch(resource: BoundResource): Sketch[] {
       { resource, type, properties: normalise(type, resource.properties(BEFORE_ANYTHING).values).values },
     ];
   } catch (error) {
-    // It is reported when the resource's turn comes.
+    // The error is reported later, when the resource itself is evaluated.
     if (error instanceof Failure) return [];
     throw error;
   }
@@ -103,7 +108,10 @@ function implicitDependencies(sketches: readonly Sketch[]): Multimap<string, str
   return dependencies;
 }
 
-/** A resource that reads an attribute waits for those that add to it, as for the subnets in a network's `subnets`. */
+/**
+ * For each resource that reads an attribute, the resources that add to that attribute, such as the subnets in
+ * a network's `subnets`. The reader waits for them.
+ */
 function awaitedContributors(
   resources: ReadonlyMap<string, BoundResource>,
   sketches: readonly Sketch[],
@@ -142,7 +150,10 @@ function referencesIn(value: Value | undefined): string[] {
 class Targets {
   readonly #ordering: Ordering;
   readonly #all: string[] = [];
-  /** By the resource that the shared property refers to, or `undefined` for any other value. */
+  /**
+   * The candidates, keyed by the resource that their shared property refers to. Any other value has the key
+   * `undefined`.
+   */
   readonly #byShared = new Multimap<string | undefined, string>();
 
   constructor(ordering: Ordering, sketches: readonly Sketch[]) {

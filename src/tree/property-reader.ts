@@ -20,9 +20,9 @@ import type { Records } from './records.ts';
 import type { Resolved, Scope } from './scope.ts';
 import { Upstream } from './upstream.ts';
 
-/** Who reads the attributes: a resource of the stack, or another stack that takes its outputs. */
+/** The reader of attributes: a resource of the stack, or another stack that takes its outputs. */
 export interface Consumer {
-  /** Absent for another stack. */
+  /** The reading resource. Absent if the reader is another stack. */
   readonly resource?: { readonly name: string; readonly typeName: string };
   /** What earlier runs applied to the consumer. */
   readonly applied: readonly Pick<ResourceRecord, 'properties' | 'requires' | 'readings'>[];
@@ -88,7 +88,10 @@ export class PropertyReader implements AttributeReader {
     return value;
   }
 
-  /** What comes after the reader, or is on its way out, would be there in one run and not in the next. */
+  /**
+   * Reads an attribute with only the contributions of resources that the reader depends on. A later
+   * contribution, or one that is being deleted, would be there in one run and not in the next.
+   */
   #withUpstreamContributions(owner: ResourceRecord, name: string, attribute: Attribute): Value {
     const { by = [], otherwise = null } = attribute.contributions ?? {};
     const { evaluator } = this.#scope.context;
@@ -117,7 +120,10 @@ export class PropertyReader implements AttributeReader {
         );
   }
 
-  /** Once it is imported, the contribution will have a record that the consumer does not come after. */
+  /**
+   * Whether this run is still to import the contribution. Once it has, the reader would no longer see it, so
+   * it is left out already.
+   */
   #isYetToBeImported({ id, claim }: Contribution, by: readonly Contributor[]): boolean {
     const { imports, resource } = this.#consumer;
     if (!imports || !resource || this.#records.claiming(claim ?? '').length > 0) return false;
@@ -136,8 +142,8 @@ export class PropertyReader implements AttributeReader {
     const isSeen = ({ key, address, role }: ResourceRecord): boolean => {
       const resolved = upstream.resolvedAt(address);
       if (resolved) return resolved.kind === 'object' && resolved.record.key === key;
-      // Heat shows a property all contributions. One that an adopted or older stack has used is not taken away.
-      // One that the reader used to wait for was seen for that reason alone.
+      // Heat shows a property every contribution, so an adopted or older stack may already use this one. It
+      // is then kept, unless the reader saw it only through a dependency that is now gone.
       const isUsed = this.#consumer.applied.some(
         ({ properties, requires }) => toJson(properties).includes(text) && !requires.includes(key),
       );

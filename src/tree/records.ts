@@ -2,7 +2,7 @@ import { Multimap } from '../graph/index.ts';
 import type { NestedStackRecord, ObjectRecord, ResourceRecord } from '../state/index.ts';
 import { claimsOf } from './instance.ts';
 
-/** The records of a root stack and all that is nested in it, indexed. */
+/** The records of a root stack and of all its nested stacks, with indexes for finding them. */
 export class Records {
   readonly #byKey = new Map<string, ResourceRecord>();
   readonly #index = new Multimap<string, string>();
@@ -43,7 +43,7 @@ export class Records {
     this.#byKey.delete(record.key);
   }
 
-  /** The records of one resource, the one in service first. */
+  /** The records of one resource: the current one first, then any that were replaced. */
   named(stackId: string, name: string): ResourceRecord[] {
     return this.#find(`name ${stackId} ${name}`).sort((left, right) => rank(left) - rank(right));
   }

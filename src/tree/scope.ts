@@ -34,7 +34,10 @@ import { instanceOf, propsOf } from './instance.ts';
 import type { Evaluator } from './observer.ts';
 import type { Secrets } from './secrets.ts';
 
-/** The id of an object that will certainly be new. Unlike other unknowns, it differs from every old value. */
+/**
+ * The id of an object that is certain to be new. Unlike other unknowns, it is known to differ from every old
+ * id.
+ */
 export const FRESH_ID = new Unknown();
 
 /** What expressions can learn of a resource at this point of a plan or a run. */
@@ -48,7 +51,7 @@ export interface ResolvedObject {
   readonly kind: 'object';
   readonly type: ObjectType;
   readonly record: ResourceRecord;
-  /** An update that is planned and has not happened. */
+  /** An update of the object that is planned, and not applied yet. */
   readonly update?: {
     readonly properties: Dict;
     readonly changing: readonly string[];
@@ -61,22 +64,23 @@ const NOTHING: Evaluated = { value: null, secret: false };
 
 /** What the scopes of one root stack share. */
 export interface EvaluationContext {
-  /** For the whole tree, if an operator allows fewer than Hearth does. */
+  /** The limit on resources in the whole tree, if the operator has set one below Hearth's own. */
   readonly mostResources?: number | undefined;
   readonly evaluator: Evaluator;
   readonly secrets: Secrets;
   readonly regions?: Regions;
 }
 
-/** One stack of the tree: its blueprint, and the standing of each resource that has been visited. */
+/** One stack of the tree: its blueprint, and what is known so far of each resource that has been visited. */
 export class Scope implements NestedView {
   readonly address: Address;
   readonly #allResolved = new Map<string, Resolved>();
 
   /**
-   * @param owner The resource that expands into it, if it is a nested stack.
+   * @param owner For a nested stack, the resource that expands into it.
    * @param temporary The resources that last only as long as the run.
-   * @param hasSecretText A secret is written into its template, so its values are searched for secrets.
+   * @param hasSecretText The template's text contains a secret, so the stack's values are searched for
+   * secrets.
    */
   constructor(
     readonly context: EvaluationContext,
@@ -90,7 +94,7 @@ export class Scope implements NestedView {
     context.secrets.addMarked(blueprint.parameters.values, blueprint.parameters.secrecy);
   }
 
-  /** `undefined` until the stack exists. */
+  /** The stack's id, or `undefined` until the stack exists. */
   get id(): string | undefined {
     return typeof this.identity.id === 'string' ? this.identity.id : undefined;
   }
@@ -170,7 +174,8 @@ export class Scope implements NestedView {
       case 'absent':
         return NOTHING;
       case 'pending': {
-        // A group hands its members attribute names that no template of theirs mentions.
+        // The attribute is checked here, because a group passes its members attribute names that no template
+        // mentions.
         const declared = resolved.desired && attributeOf(resolved.desired.type, name, attribute);
         return partAt(
           resolved.desired && declared ? knownAttribute(resolved.desired, declared) : NOT_KNOWN,
@@ -243,7 +248,7 @@ export class Scope implements NestedView {
   }
 }
 
-/** An error from inside the nested stack gets the facts of how it was reached. */
+/** Reads an attribute of a nested stack. An error from inside it gains facts that say how it was reached. */
 function nestedAttribute(
   owner: string,
   { type, scope, data }: Extract<Resolved, { kind: 'nested' }>,
@@ -276,7 +281,7 @@ function secrecyOfStored({ secret, echoes }: Attribute, ofProperties: Secrecy): 
   return secret || (echoes ? secrecyAt(ofProperties, echoes) : ofProperties !== false);
 }
 
-/** For a value that may fail alone, as an output does. */
+/** Turns a `Failure` into null, for a value that may fail without failing the stack, as an output may. */
 export function nullIfFailed(error: unknown): Evaluated {
   if (error instanceof Failure) return NOTHING;
   throw error;

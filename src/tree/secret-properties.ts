@@ -26,8 +26,8 @@ export function declaredSecrecy(schema: Schema, properties: Dict): Secrecy {
 }
 
 /**
- * The secrecy of properties that have been normalised, or had their names looked up. Both steps can sort a list,
- * and the first moves what was given under an old name.
+ * Carries secrecy marks over to properties that have been normalised, or had their names looked up. Both
+ * steps can sort a list, and normalising renames old spellings.
  */
 export function carrySecrecy(schema: Schema, before: Dict, secrecy: Secrecy, after: Dict): Secrecy {
   if (!secrecy) return false;
@@ -57,8 +57,8 @@ function carryWithin(
 }
 
 /**
- * Sorting loses track of which item was which. So where any item had a secret, each item has one, unless
- * its value there is one that was only ever given in clear.
+ * Carries secrecy marks over to a sorted list, whose items cannot be matched with the old ones. If a field
+ * was secret in any item, it is secret in each, unless its value was only ever given in clear.
  */
 function carryAmongItems(fields: Schema, before: List, secrecy: Secrecy, after: List): Secrecy {
   const secrecies = before.map((_, index) => secrecyAt(secrecy, index));
@@ -85,8 +85,9 @@ function carryAmongItems(fields: Schema, before: List, secrecy: Secrecy, after: 
 }
 
 /**
- * What one side of a change must mask for the other side's sake: a password that has only now been hidden is
- * masked in the old value too. An item of a list is the same item only if it has not changed.
+ * The parts of `value` that must be masked because they are secret in `other`, the other side of a change. A
+ * password that has only now been hidden is thus masked in the old value too. List items match only if they
+ * are unchanged.
  */
 export function sharedSecrecy(value: Value, other: Value, secrecyOfOther: Secrecy): Secrecy {
   // A list or map that is not known yet does not say which of its parts will be secret.

@@ -11,7 +11,9 @@ import {
 } from '../document/index.ts';
 import { type Secrecy, secrecyOfParts } from '../template/index.ts';
 
-/** Shorter secrets are masked only as whole words: every `1` inside an id would be too many. */
+/**
+ * A shorter secret is masked only as a whole word. Otherwise the secret `1` would be masked inside every id.
+ */
 const MIN_EMBEDDED_LENGTH = 6;
 
 /** Finds secrets inside texts that carry no marks, as they are written and as a request would encode them. */
@@ -52,7 +54,7 @@ export class SecretTexts {
 
   redact(text: string): string {
     const present = [...this.#byLength].flatMap(([length, secrets]) => foundIn(text, secrets, length));
-    // Longest first, so that a secret that holds another leaves no remnant.
+    // Mask the longest first, so that no part is left of a secret that contains another.
     present.sort((left, right) => right.length - left.length);
     return present.reduce(mask, text);
   }
@@ -91,7 +93,10 @@ function base64FormsOf(text: string): string[] {
   });
 }
 
-/** Tries each secret or each place in the text, whichever are fewer: a group can have thousands of secrets. */
+/**
+ * The secrets of one length that occur in `text`. It loops over the secrets or over the positions in the
+ * text, whichever are fewer, since a group can have thousands of secrets.
+ */
 function foundIn(text: string, secrets: ReadonlySet<string>, length: number): string[] {
   const places = text.length - length + 1;
   if (secrets.size <= places) return [...secrets].filter((secret) => text.includes(secret));

@@ -17,7 +17,7 @@ import type { Desired } from './desired.ts';
 import { instanceOf, propsOf } from './instance.ts';
 import { SecretTexts } from './secret-texts.ts';
 
-/** The value as people may see it. That a secret is not set, or not known yet, is no secret. */
+/** The value with its secret parts masked. A secret that is null or not known yet is shown as such. */
 export function masked<V extends Value>(value: V, secrecy: Secrecy): V | typeof MASK {
   const shown = replaceSecrets(value, secrecy, (part) => (part === null || isUnknown(part) ? part : MASK));
   return shown as V | typeof MASK;
@@ -35,8 +35,8 @@ interface KnownConfig {
 }
 
 /**
- * The secrets that a command has met. Values carry their own secrecy; this is for what has no marks, such as
- * text from the cloud, which may quote what it was sent.
+ * The secrets that a command has met so far. They are used to mask text that has no secrecy marks, such as an
+ * error from the cloud that quotes a request.
  */
 export class Secrets extends SecretTexts {
   readonly #givenInClear = new SecretTexts();
@@ -47,18 +47,27 @@ export class Secrets extends SecretTexts {
     for (const part of secretParts(value, secrecy)) this.add(part);
   }
 
-  /** Notes what a hidden parameter or a secret property (`declared`) has been given with no mark. */
+  /**
+   * Notes the unmarked values that were given to a hidden parameter or a secret property. `declared` marks
+   * those places.
+   */
   addGivenInClear(given: Evaluated, declared: Secrecy): void {
     if (declared) this.#givenInClear.add(secretParts(withSecretsUnknown(given), declared));
   }
 
-  /** Notes what a nested stack's hidden parameters have been given. A template's text gives them its defaults too. */
+  /**
+   * Notes the values given to a nested stack's hidden parameters. If the template is given as text, its
+   * defaults count as given too.
+   */
   addHiddenParameters(template: NestedTemplate, given: EvaluatedMap, bound: EvaluatedMap): void {
     const value = template.kind === 'text' ? new Map([...bound.values, ...given.values]) : given.values;
     this.addGivenInClear({ value, secret: given.secrecy }, bound.secrecy);
   }
 
-  /** Once a group's members have been visited, notes how its definition spells what they were given in clear. */
+  /**
+   * Notes the written form of any secret that a group's definition gives its members in clear. Call it after
+   * visiting the members.
+   */
   addDefinitionOf(template: NestedTemplate): void {
     const [member] = template.kind === 'members' ? template.members : [];
     if (!member?.writtenProperties) return;
@@ -67,7 +76,10 @@ export class Secrets extends SecretTexts {
     );
   }
 
-  /** The owner of a nested stack must also mask what it gives in clear, and the stack hides. */
+  /**
+   * A resource's secrecy marks. For a nested stack they include the values that it gives in clear to hidden
+   * parameters.
+   */
   secrecyOfDesired({ type, properties, secrecy }: Pick<Desired, 'type' | 'properties' | 'secrecy'>): Secrecy {
     return mergeSecrecy(secrecy, type.kind === 'nested' && this.#givenInClear.findIn(properties));
   }
@@ -95,7 +107,7 @@ export class Secrets extends SecretTexts {
     });
   }
 
-  /** A config from outside the stack has no marks, so it may hold anything. */
+  /** Whether a software config may contain a secret. One from outside the stack has no marks, so it may. */
   mayBeInConfig(id: string): boolean {
     const config = this.#configs.get(id);
     return !config || config.hasSecret || config.embedded.some((inner) => this.mayBeInConfig(inner));

@@ -7,7 +7,7 @@ import { dependencyGraph } from './ordering.ts';
 import type { Records } from './records.ts';
 import type { Scope } from './scope.ts';
 
-/** Fills `scope` with the objects that are in service, so that its outputs can be read. */
+/** Fills `scope` with the stack's current objects, so that its outputs can be read. */
 export function resolveStored(scope: Scope, records: Records): Promise<void> {
   return walk(dependencyGraph(scope.blueprint), async (name) => {
     const resource = scope.blueprint.resources.get(name) as BoundResource;

@@ -7,7 +7,7 @@ interface Shortcoming {
   readonly facts?: Readonly<Record<string, string>>;
 }
 
-/** A template that the registry puts in the place of a type must be usable as that type is. */
+/** Checks that a template which the resource registry maps a type to can be used as that type is. */
 export function substituteProblems(resource: BoundResource, substitute: Blueprint): Diagnostic[] {
   const { type, declaredType, overridden } = resource;
   const original = type.kind === 'template' ? (overridden ?? builtInContract(declaredType)) : undefined;

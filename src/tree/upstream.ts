@@ -5,18 +5,20 @@ import type { Resolved, Scope } from './scope.ts';
 
 interface Level {
   readonly scope: Scope;
-  /** The resource itself, or the one that it is nested in. */
+  /** The name, in this stack, of the resource itself or of the nested stack that contains it. */
   readonly own: string;
-  /** The resources of this stack that `own` comes after. */
+  /** The resources of this stack that `own` depends on, directly or not. */
   readonly names: ReadonlySet<string>;
 }
 
-/** The resources that one resource comes after, directly or not, in its own stack and in those around it. */
+/**
+ * The resources that one resource depends on, directly or not, in its own stack and in the stacks around it.
+ */
 export class Upstream {
-  /** From its own stack outwards. */
+  /** One level for each stack, from the resource's own outwards. */
   readonly #levels: Level[] = [];
 
-  /** @param name Absent for a reader outside the stack, which comes after all of it. */
+  /** @param name The resource. Absent for a reader outside the stack, which depends on all of the stack. */
   constructor(scope: Scope, name: string | undefined) {
     if (name === undefined) {
       this.#levels.push({ scope, own: '', names: new Set(scope.members) });
@@ -26,7 +28,7 @@ export class Upstream {
       this.#levels.push({ scope: at.scope, own: at.name, names: dependenciesOf(at.scope, at.name) });
   }
 
-  /** `undefined` if it does not come after the resource at this address. */
+  /** What is known of the resource at this address, or `undefined` if it is not upstream. */
   resolvedAt(address: Address): Resolved | undefined {
     const { level, name, below } = this.#locate(address);
     if (!level?.names.has(name)) return undefined;
@@ -43,7 +45,7 @@ export class Upstream {
     return level.scope.blueprint.resources.has(name) && !dependenciesOf(level.scope, name).has(level.own);
   }
 
-  /** Of every object that it comes after, the members of nested stacks included. */
+  /** What is known of every upstream object, the members of nested stacks included. */
   allResolved(): Resolved[] {
     const within = (scope: Scope, names: Iterable<string>): Resolved[] =>
       [...names].flatMap((name) => {
