@@ -16,7 +16,10 @@ import { ObjectDriver } from './objects.ts';
 import { type Run, withAddress } from './run.ts';
 import { teardownGraph } from './teardown.ts';
 
-/** The objects that serve a resource and that the stack owns. */
+/**
+ * The current objects that the stack owns. Replaced objects, and the members of replaced nested stacks, are
+ * left out.
+ */
 export function objectsInService(records: Records): ObjectRecord[] {
   const isReplaced = (record: ResourceRecord | undefined): boolean =>
     record !== undefined && (record.role === 'replaced' || isReplaced(records.parentOf(record)));
@@ -30,7 +33,7 @@ export async function checkObjects(run: Run): Promise<void> {
   const checks = objectsInService(run.records).map(async (record) => {
     try {
       const fault = await faultOf(run, record);
-      // An object whose work is unfinished goes on showing that, however healthy it looks.
+      // An object with unfinished work keeps the status of that work, even if it looks healthy.
       if (!fault && !record.isUnhealthy && progressOf(record.phase)) return;
       run.journal.report(record, { action: 'CHECK', status: 'IN_PROGRESS', reason: '' });
       markHealth(run.journal, record, !fault, fault ? `It is not healthy: ${fault}.` : '');
@@ -54,7 +57,7 @@ export function markHealth(
   journal.report(record, { action: 'CHECK', status: isHealthy ? 'COMPLETE' : 'FAILED', reason });
 }
 
-/** A nested stack has been through an action once all its members have. */
+/** Reports the action as complete on each nested stack whose members have all completed it. */
 function reportNestedStacks({ records, journal }: Run, action: Action): void {
   for (const record of records.all) {
     if (record.kind !== 'stack' || record.role === 'replaced') continue;
@@ -70,7 +73,7 @@ async function faultOf({ observer }: Run, record: ResourceRecord): Promise<strin
   return live === undefined ? 'it has vanished from the cloud' : type.fault?.(live);
 }
 
-/** Suspends users before what they use, and resumes the other way round. */
+/** Suspends each object before the objects that it uses, or resumes it after them. */
 export async function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Promise<void> {
   const objects = new Set(objectsInService(run.records).map(({ key }) => key));
   const graph = teardownGraph(run.records.all, run.records);
@@ -80,7 +83,8 @@ export async function switchObjects(run: Run, action: 'SUSPEND' | 'RESUME'): Pro
     if (action === 'RESUME' && !needsResuming(record.phase)) return;
     try {
       run.timer.throwIfStopped();
-      // Only an update can mend it, and a stack that stays suspended takes none.
+      // A broken object counts as resumed, and is marked unhealthy. Only an update can repair it, and a
+      // suspended stack takes no update.
       const fault = action === 'RESUME' && (await faultOf(run, record));
       if (fault) {
         run.journal.advance(record, (phase) => completeWork(beginWork(phase, 'resume')));

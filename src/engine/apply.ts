@@ -44,15 +44,21 @@ import { type Run, withAddress } from './run.ts';
 import { tearDown } from './teardown.ts';
 import type { Timer } from './timer.ts';
 
-/** One resource's place in the run. */
+/** The context in which the run visits one resource. */
 interface Visit {
   readonly scope: Scope;
   readonly timer: Timer;
-  /** The keys of the records that it depends on, itself or through the stacks that it is nested in. */
+  /**
+   * The keys of the records that the resource depends on, directly or through the stacks that it is nested
+   * in.
+   */
   readonly requires: readonly string[];
 }
 
-/** Carries out a plan, in two halves. The first makes what is wanted, and can be rolled back. */
+/**
+ * Carries out a plan in two steps. `build` creates and updates, and can be rolled back. `cleanUp` then
+ * deletes.
+ */
 export class Applier {
   readonly #run: Run;
   readonly #approved: ApprovedPlan;
@@ -62,12 +68,18 @@ export class Applier {
   readonly #pausesAtEveryHook: boolean;
   readonly #resourceCount = new ResourceCount();
   readonly #steps: ReadonlyMap<string, Step>;
-  /** The addresses that the plan changes, and those of the stacks that they are in. */
+  /** The addresses that the plan changes, and the addresses of the nested stacks around them. */
   readonly #changing: ReadonlySet<Address>;
-  /** What nested stacks keep, such as removed indexes. It is saved only once there is no going back. */
+  /**
+   * The new `data` of nested stacks, such as removed indexes. It is saved only once a rollback is no longer
+   * possible.
+   */
   readonly #nestData = new Map<NestedStackRecord, Plain>();
 
-  /** @param pausesAtEveryHook As in Heat, a `pre-update` hook then holds up even a resource that does not change. */
+  /**
+   * @param pausesAtEveryHook Makes a `pre-update` hook pause even a resource that does not change, as Heat
+   * does.
+   */
   constructor(run: Run, plan: Plan, pausesAtEveryHook = false) {
     this.#run = run;
     this.#purpose = plan.purpose;
@@ -142,7 +154,10 @@ export class Applier {
     }
   }
 
-  /** These hooks come before any room is made. A replacement is both an update and a create. */
+  /**
+   * Pauses at the resource's `pre-` hooks, before any claim is released for it. A replacement counts as both
+   * an update and a create.
+   */
   async #pauseBefore(visit: Visit, assessment: Assessment): Promise<void> {
     const { action, candidate } = assessment.decision;
     const { name, hooks } = assessment.desired.resource;
@@ -167,7 +182,10 @@ export class Applier {
     return assessment;
   }
 
-  /** `undefined` if another resource took something from the object meanwhile, so that it needs a new decision. */
+  /**
+   * Applies the decision for one object. Returns `undefined` if another resource has taken a claim from the
+   * object meanwhile, so that it needs a new decision.
+   */
   async #object(visit: Visit, assessment: Assessment, type: ObjectType): Promise<ResourceRecord | undefined> {
     const { desired, decision } = assessment;
     const staying = asObject(stayingRecord(assessment));
@@ -219,7 +237,7 @@ export class Applier {
       await run.perform(record, 'CREATE', () => driver.finish());
       if (decision.differences.length === 0) return;
     }
-    // An object that is let go of keeps its properties, so that a rollback can take it back.
+    // An object that becomes external keeps its properties, so that a rollback can make it the stack's again.
     if (desired.externalId !== null)
       await run.perform(record, 'UPDATE', async () => {}, { ownership: 'external' });
     else
@@ -232,7 +250,10 @@ export class Applier {
     await run.pauseAt('post-update', record, visit.timer);
   }
 
-  /** A change of metadata alone is no update, but a guest that reads a copy has to see it. */
+  /**
+   * Sends the resource's metadata to its guest. A change of metadata alone is no update, but a guest that
+   * reads a copy must still see it.
+   */
   async #publish(visit: Visit, assessment: Assessment, record: ObjectRecord): Promise<void> {
     const driver = await this.#driver(visit, assessment, record);
     await driver.handle((type, context, self) => type.guest?.publish?.(context, self));
@@ -251,7 +272,7 @@ export class Applier {
       const nested = await openNested(scope, { ...assessment.desired, type, record }, run.records);
       if (!nested) return fail('unknown-shape', 'Its members cannot be worked out from its properties.');
       const data = nested.nest.data as Plain;
-      // Its properties may have been respelled, though they ask for nothing new.
+      // A kept stack's properties may be written differently now, even though they ask for nothing new.
       const isAsApplied =
         assessment.decision.action === 'keep' && identical(record.properties, assessment.remembered);
       const filledIn = {
@@ -281,7 +302,10 @@ export class Applier {
     return this.#settle(visit, marked(), record);
   }
 
-  /** The reference of a group's member must be known when a later run is asked to remove that member. */
+  /**
+   * Stores what `get_resource` gives for a nested stack inside another. A later `removal_policies` may name
+   * the member by it.
+   */
   async #noteReference(scope: Scope, record: NestedStackRecord): Promise<void> {
     const { records, journal } = this.#run;
     if (!records.parentOf(record)) return;
@@ -300,7 +324,7 @@ export class Applier {
     reportAsUpdated(journal, members, nest.batches, changes);
   }
 
-  /** Makes `record` the one that serves its resource. */
+  /** Makes `record` the current record of its resource, and marks any other as replaced. */
   #settle({ requires }: Visit, { desired }: Assessment, record: ResourceRecord): ResourceRecord {
     const { journal, records } = this.#run;
     for (const other of records.named(record.parentId, record.name)) {

@@ -3,7 +3,10 @@ import { type Decision, type Plan, removesObject, type Step } from '../plan/inde
 import type { ResourceRecord } from '../state/index.ts';
 import { hasBeenReady } from '../state/index.ts';
 
-/** What the plan lets a run do to each object that was there before it. */
+/**
+ * Holds a run to its plan: it knows what the plan allows to be done to each object that existed before the
+ * run.
+ */
 export class ApprovedPlan {
   /** The keys of the records whose objects the plan found vanished. */
   readonly vanished: ReadonlySet<string>;
@@ -18,12 +21,12 @@ export class ApprovedPlan {
     );
   }
 
-  /** From now on, the record serves its resource, and nothing else in this run may disturb it. */
+  /** Notes that the record is now its resource's current one. Nothing else in this run may disturb it. */
   markInUse({ key }: ResourceRecord): void {
     this.#inService.add(key);
   }
 
-  /** The record of a temporary member, which the plan showed as one, has done its duty. */
+  /** Allows the deletion of a group's temporary member, which the plan showed as temporary. */
   dismiss({ key }: ResourceRecord): void {
     this.#inService.delete(key);
     this.#dismissed.add(key);
@@ -39,18 +42,18 @@ export class ApprovedPlan {
     return step !== undefined && removesObject(step);
   }
 
-  /** Whether it may be deleted early, to make room. One that is to stay in the cloud makes none. */
+  /** Whether the object may be deleted early, to free what it holds. A retained object would free nothing. */
   mayDeleteFirst(record: ResourceRecord): boolean {
     const isRetained = this.#stepFor(record)?.action === 'forget' || record.deletionPolicy === 'Retain';
     return this.mayDelete(record) && !isRetained;
   }
 
-  /** The object along with which the cloud deletes this one, according to the plan. */
+  /** The object whose deletion, according to the plan, makes the cloud delete this one too. */
   goesWith(record: ResourceRecord): ResourceRecord | undefined {
     return this.#stepFor(record)?.goesWith;
   }
 
-  /** Stops the run if, with the unknowns known, a resource needs more than the plan showed. */
+  /** Stops the run if a resource needs more than the plan showed, now that its unknown values are known. */
   check({ action, candidate, reason, differences }: Decision): void {
     if (!candidate || action === 'keep') return;
     if (!candidate.vanished && this.vanished.has(candidate.record.key)) refuseReappeared();
@@ -62,7 +65,10 @@ export class ApprovedPlan {
     refuse(`It has to be ${action}d${reason ? ` (${reason})` : ''}, which the plan did not show.`);
   }
 
-  /** The records that serve no resource, now that all have been visited. */
+  /**
+   * The records that no resource uses, once all have been visited. Throws if the plan did not show one's
+   * deletion.
+   */
   leftovers(records: readonly ResourceRecord[]): ResourceRecord[] {
     const leftovers = records.filter(({ key }) => !this.#inService.has(key));
     const surprise = leftovers.find(

@@ -27,8 +27,8 @@ export function inBatches(graph: Graph<string>, batches: Batches | undefined): G
 }
 
 /**
- * To Heat's clients each batch is an update of the whole group, and so of every stack that is nested in it.
- * One that an early batch created therefore ends as updated.
+ * Reports the nested stacks that an early batch created as updated. Heat's clients expect that, because in
+ * Heat each batch is an update of the whole group.
  */
 export function reportAsUpdated(
   journal: Journal,

@@ -13,14 +13,14 @@ import { tearDown } from './teardown.ts';
 type AnyClaim = Claim<AnyProps>;
 
 /**
- * A replacement is made before the old object goes, but some things only one object can have: an
- * address, a port, a volume. This takes them from holders that the plan changes anyway. A holder
- * that can let go stays alive, so a rollback can give the thing back. Any other is deleted first.
+ * Frees what a resource needs and only one object can have, such as an address, a port or a volume. It takes
+ * these claims only from holders that the plan changes anyway. A holder that can release its claim stays
+ * alive, so that a rollback can give the claim back. Any other holder is deleted first.
  */
 export class ClaimReleaser {
   readonly #run: Run;
   readonly #approved: ApprovedPlan;
-  /** By the key of the record that is updated. */
+  /** The claims that each planned update needs released, by the key of the updated record. */
   readonly #updateClaims = new Map<string | undefined, readonly AnyClaim[]>();
   readonly #wanted = new Multimap<string, AnyClaim>();
   /** What the cloud has assigned to objects that the plan deletes first, with the key of each one's record. */
@@ -38,7 +38,10 @@ export class ClaimReleaser {
     }
   }
 
-  /** @param self The record that is being updated, if any. */
+  /**
+   * Frees every claim that `desired` needs.
+   * @param self The record that is being updated, if any.
+   */
   async releaseFor(desired: Desired, self: ObjectRecord | undefined): Promise<void> {
     const claims = wantedClaims(desired);
     const secured = self?.attempts.length === 0 ? claimsOf(self) : [];
@@ -52,7 +55,8 @@ export class ClaimReleaser {
         if (clash(held, claim)) await this.#clearAway(this.#run.records.get(holder));
       }
     }
-    // A port that stops asking for its address would keep it, and another resource is waiting for it.
+    // Release the old claims that another resource waits for. A port keeps its address even once it stops
+    // asking for it.
     for (const held of self ? claimsOf(self) : []) {
       const isHeld = (claim: AnyClaim): boolean => clash(held, claim);
       if (self && !claims.some(isHeld) && [...this.#wanted.get(held.key)].some(isHeld))
@@ -60,7 +64,10 @@ export class ClaimReleaser {
     }
   }
 
-  /** Has the holder let go of `wanted`, as far as the plan allows. Answers false if only deleting it can do that. */
+  /**
+   * Makes the holder release `wanted`, as far as the plan allows. Returns false if only deleting the holder
+   * can free it.
+   */
   async #release({ key, address }: ObjectRecord, wanted: AnyClaim): Promise<boolean> {
     const { locks, records } = this.#run;
     const letGo = async (): Promise<boolean> => {
@@ -80,7 +87,10 @@ export class ClaimReleaser {
     });
   }
 
-  /** The record keeps its status, which may say that it needs more than this. */
+  /**
+   * Updates the holder so that it releases the claim. Its phase is left as it is, since it may have other
+   * unfinished work.
+   */
   async #giveUp(holder: ObjectRecord, claim: AnyClaim, properties: Dict): Promise<void> {
     const { journal, timer } = this.#run;
     timer.throwIfStopped();

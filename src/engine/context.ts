@@ -14,7 +14,7 @@ import type { Timer } from './timer.ts';
 
 const LONGEST_NAME = 255;
 
-/** What only the holder of a stack has. */
+/** The means to change a stack, which only the holder of its lease has. */
 interface Writer {
   readonly lease: Lease;
   readonly journal: Journal;
@@ -25,7 +25,7 @@ interface Writer {
 export class Contexts {
   readonly #tokenPrefix: string;
   readonly #software: Software;
-  /** For the copies that types make of software configs. */
+  /** Counts the memory of the copies that types make of software configs. */
   #budget: Budget | undefined;
 
   constructor(
@@ -41,7 +41,7 @@ export class Contexts {
     this.renewBudget();
   }
 
-  /** Each run counts afresh, so that one which went over the budget can still be rolled back. */
+  /** Starts a new budget for each run, so that a run which went over its budget can still be rolled back. */
   renewBudget(): void {
     const { memory } = this.runtime;
     this.#budget = memory && new Budget(memory, `configs of ${this.stackName}`);
@@ -65,13 +65,16 @@ export class Contexts {
         this.records.withId(id).length > 0 || (await this.runtime.store.ownersOf(id)).length > 0,
       creator: () => this.#creatorOf(asObject(this.records.get(record.key)) ?? record),
       now: () => timer.clock.now(),
-      // Only a snapshot's copy has less than a whole record, and that has no guests.
+      // The cast is safe: only a snapshot's copy has a partial record, and a copy has no guests.
       guests: new ObjectGuests(this, record as ObjectRecord, timer),
       software: this.#software,
     };
   }
 
-  /** Where the record does not say, the stack's history may still have the run that made or adopted it. */
+  /**
+   * The user who created the object. If the record does not say, the stack's events may still show who began
+   * that run.
+   */
   async #creatorOf({ createdBy, createdInRun = 0 }: Partial<ObjectRecord>): Promise<User | undefined> {
     if (createdBy) return createdBy;
     const { store } = this.runtime;

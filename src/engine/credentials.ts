@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import type { GuestCredentials } from '../resources/index.ts';
 import type { ObjectRecord } from '../state/index.ts';
 
-/** It tells Hearth's credentials from Keystone's. The record's key follows it. */
+/** Tells Hearth's credentials from Keystone's. In a credential, the record's key follows this prefix. */
 const PREFIX = 'hearth-';
 const CREDENTIAL = new RegExp(`^${PREFIX}([a-z2-7]{12})(?:-[0-9a-f]+)?$`);
 
@@ -10,7 +10,9 @@ export function newGuestSecret(): string {
   return randomBytes(32).toString('base64');
 }
 
-/** Each is derived apart, so that holding one gives none of the others away. */
+/**
+ * The credentials of an object's guests. Each is derived separately, so that knowing one reveals no other.
+ */
 export function credentialsOf({ key, guestSecret }: ObjectRecord): GuestCredentials {
   const derive = (purpose: string): string =>
     createHmac('sha256', guestSecret).update(purpose).digest('hex').slice(0, 40);
@@ -23,7 +25,9 @@ export function credentialsOf({ key, guestSecret }: ObjectRecord): GuestCredenti
   };
 }
 
-/** The key of the record that an access key or a token claims to be of, if it has the form of Hearth's. */
+/**
+ * The record key inside an access key or token, if it has Hearth's form. The credential is not verified here.
+ */
 export function recordKeyIn(credential: string): string | undefined {
   return CREDENTIAL.exec(credential)?.[1];
 }

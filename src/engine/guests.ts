@@ -18,7 +18,7 @@ interface StackContexts {
   for(record: ResourceRecord, timer: Timer): Context;
 }
 
-/** `Context.guests`, for one object. */
+/** Implements `Context.guests` for one object. */
 export class ObjectGuests implements Guests {
   constructor(
     private readonly contexts: StackContexts,
@@ -26,7 +26,7 @@ export class ObjectGuests implements Guests {
     private readonly timer: Timer,
   ) {}
 
-  /** As it is now, if a run has changed it since. */
+  /** The object's latest record, which a run may have changed since this was constructed. */
   get #record(): ObjectRecord {
     return this.contexts.records.latest(this.given);
   }
@@ -105,7 +105,7 @@ export class ObjectGuests implements Guests {
     const { answer } = await this.timer.waitFor(
       what,
       async () => {
-        // Only a look that began after the deadline proves that nothing came in time.
+        // Only a probe that began after the deadline proves that no answer came in time.
         const isLate = clock.now() >= deadline;
         const answer = (await probe()) || undefined;
         return (answer !== undefined || isLate) && { answer };
@@ -131,7 +131,10 @@ export class ObjectGuests implements Guests {
   }
 }
 
-/** Templates paste these URLs into scripts, between quotes of either kind or none. */
+/**
+ * Encodes a URL segment so that a shell leaves it alone. Templates paste these URLs into scripts, quoted or
+ * not.
+ */
 function shellSafe(segment: string): string {
   return encodeURIComponent(segment).replace(/[!'()*]/g, (char) => `%${char.charCodeAt(0).toString(16)}`);
 }

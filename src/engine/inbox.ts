@@ -11,14 +11,14 @@ export class Cancellation extends Interruption {
   }
 }
 
-/** Stops a run whose work another will carry on, so the stack stays in progress. */
+/** Stops a run whose work another run will carry on, so that the stack stays in progress. */
 export class Handover extends Interruption {
   constructor() {
     super('cancelled', 'Another run has taken over.');
   }
 }
 
-/** Keeps a lease alive and takes its messages. It goes by real time, whatever clock the run has. */
+/** Renews a lease and receives its messages. It uses real time, even if the run has a simulated clock. */
 export class Inbox {
   readonly #lease: Lease;
   readonly #timers: readonly NodeJS.Timeout[];
@@ -48,7 +48,7 @@ export class Inbox {
     return index >= 0;
   }
 
-  /** Aborts when the object with this key is next signalled. */
+  /** Returns a signal that aborts when a guest next signals the object with this key. */
   nextSignal(key: string): AbortSignal {
     const bell = new AbortController();
     this.#bells.set(key, bell);

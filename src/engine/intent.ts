@@ -9,7 +9,10 @@ import type { Journal } from './journal.ts';
 import { withAddress } from './run.ts';
 import { Timer } from './timer.ts';
 
-/** Finds out what became of create calls. A cancel does not cut this short: the answer must not be lost. */
+/**
+ * Finds out whether unanswered create calls made an object. A cancel does not stop this, or the object would
+ * leak.
+ */
 export class Intents {
   readonly #contexts: Contexts;
   readonly #journal: Journal;
@@ -21,7 +24,7 @@ export class Intents {
     this.#timer = new Timer(contexts.runtime.clock);
   }
 
-  /** Makes it durable that a create call is about to be sent. */
+  /** Stores the intent to create, and waits until it is committed. */
   async declare(type: ObjectType, record: ResourceRecord): Promise<void> {
     const preexisting = type.naturalKey ? await this.#find(type, record) : [];
     this.#journal.advance(record, (phase) => withIntent(phase, { preexisting }));
@@ -30,11 +33,11 @@ export class Intents {
 
   async fulfil(record: ResourceRecord, physicalId: string): Promise<void> {
     this.#journal.advance(record, (phase) => identified(phase, physicalId));
-    // What follows may take the token off the object, after which only this id leads to it.
+    // Commit the id at once. Later calls may remove the token from the object, and then only the id finds it.
     await this.#journal.commit();
   }
 
-  /** The call certainly made nothing. */
+  /** Removes the intent, once it is certain that the create call made no object. */
   async withdraw(type: ObjectType, record: ResourceRecord): Promise<void> {
     const forms = formsOf(record).map((form) => propsOf(type, form));
     await this.#timer.retry(async () => type.sweep?.(this.#contexts.for(record, this.#timer), forms));
@@ -58,7 +61,10 @@ export class Intents {
     return id !== undefined;
   }
 
-  /** Settles what a run that died has left open. @param idleMilliseconds How long ago it last did anything. */
+  /**
+   * Settles the requests that a dead run left unanswered.
+   * @param idleMilliseconds How long ago that run last did anything.
+   */
   async recover(idleMilliseconds: number): Promise<void> {
     const milliseconds = this.#contexts.runtime.settleSeconds * 1000 - idleMilliseconds;
     const open = this.#journal.records.all.filter(wasLeftOpen);
@@ -90,7 +96,7 @@ export class Intents {
       milliseconds > 0 &&
       (phase.is !== 'deleting' || type.naturalKey)
     ) {
-      // A late delete is harmless, unless it could hit a successor of the same name.
+      // A delete that lands late is harmless, unless it could hit a new object with the same name.
       announce("Letting an earlier run's last requests land.");
       await this.#timer.waitOut("an earlier run's last requests to land", milliseconds);
     }
@@ -126,7 +132,7 @@ export class Intents {
 /** Whether a request for the object may still be on its way. */
 function wasLeftOpen(record: ResourceRecord): boolean {
   const progress = progressOf(record.phase);
-  // Letting go of a claim is an update that leaves the phase as it is.
+  // Releasing a claim is an update that does not change the phase, so only the record's attempts show it.
   if (progress === undefined) return formsOf(record).length > 1;
   return progress === 'running' || intentOf(record.phase) !== undefined;
 }

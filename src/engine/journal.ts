@@ -14,8 +14,8 @@ import type { Records } from '../tree/index.ts';
 import type { Runtime } from './runtime.ts';
 
 /**
- * The one way in which a run changes the state. A change shows in `records` at once, and reaches the
- * disk in order, together with the others of its moment. Await `commit` before any write to the cloud.
+ * The only way in which a run changes the state. A change shows in `records` at once. It is written in order,
+ * in one batch with the changes made at the same moment. Await `commit` before any write to the cloud.
  */
 export class Journal {
   readonly #runtime: Runtime;
@@ -58,7 +58,7 @@ export class Journal {
     this.#open().revisions.set(revision, inputs);
   }
 
-  /** Changes a record as it is now, which may not be as `record` has it. */
+  /** Applies `changes` to the latest version of the record, which may be newer than `record`. */
   save<R extends ResourceRecord>(record: R, changes: Partial<R> = {}): R {
     const saved = { ...this.records.latest(record), ...changes };
     this.records.set(saved);
@@ -66,19 +66,19 @@ export class Journal {
     return saved;
   }
 
-  /** Moves a record on from the phase that it is in now. */
+  /** Sets the record's phase to what `next` makes of its latest phase. */
   advance<R extends ResourceRecord>(record: R, next: (phase: Phase) => Phase): R {
     return this.save(record, { phase: next(this.records.latest(record).phase) } as Partial<R>);
   }
 
-  /** An event that also becomes the record's `lastEvent`. */
+  /** Adds an event, and makes it the record's `lastEvent`. */
   report(record: ResourceRecord, { action, status, reason }: StatusReport): void {
     const lastEvent = { action, status, reason: this.#redact(reason), time: this.#runtime.clock.now() };
     const saved = this.save(record, { lastEvent });
     this.note(saved, lastEvent, { nestedName: saved.kind === 'stack' ? saved.physicalName : undefined });
   }
 
-  /** An event that only tells something about a resource, whose status stays as it is. */
+  /** Adds an event that gives information about a resource, and repeats its present status. */
   remark(record: ResourceRecord, reason: string): void {
     this.note(record, { ...record.lastEvent, reason });
   }
@@ -88,7 +88,7 @@ export class Journal {
     this.#open().resources.set(record.key, undefined);
   }
 
-  /** An event that leaves the record as it is. */
+  /** Adds an event without changing the record. */
   note(
     record: ResourceRecord,
     { action, status, reason }: StatusReport,
@@ -129,7 +129,7 @@ export class Journal {
       this.#batch = undefined;
       await this.#lease.write(batch);
     });
-    // The failure reaches whoever commits next.
+    // A failed write is reported by the next `commit`, not here.
     this.#written.catch(() => {});
     return batch;
   }

@@ -1,4 +1,4 @@
-/** Makes work with the same key take turns. */
+/** Runs work that has the same key one after another. */
 export class Locks {
   readonly #tails = new Map<string, Promise<unknown>>();
 

@@ -21,7 +21,7 @@ import { fromResourceData } from './resource-data.ts';
 import type { Run } from './run.ts';
 import type { Timer } from './timer.ts';
 
-/** Drives one object's handlers, keeping the journal ahead of the cloud. */
+/** Calls one object's handlers, and commits each step to the journal before the cloud sees it. */
 export class ObjectDriver {
   readonly #run: Run;
   readonly #type: ObjectType;
@@ -53,7 +53,7 @@ export class ObjectDriver {
     await this.finish();
   }
 
-  /** Takes an existing object for the stack's own. */
+  /** Takes over an existing object from Heat's export. */
   async adopt({ id, data }: AdoptedObject): Promise<void> {
     const fresh = await this.#type.prepare?.(this.#context, propsOf(this.#type, this.#record.properties));
     this.#run.journal.save(this.#record, { data: fromResourceData(data, fresh as Plain | undefined) });
@@ -91,7 +91,7 @@ export class ObjectDriver {
     this.#run.journal.save(this.#record, taken);
   }
 
-  /** A relation gets the id and the name that a create would have given it. */
+  /** The id and name of an imported object. A relation gets those that a create would have given it. */
   async #identityOfImport(
     given: string,
     live: unknown,
@@ -105,7 +105,7 @@ export class ObjectDriver {
     return { phase: identified(phase, id), physicalName };
   }
 
-  /** Takes an existing object for an `external_id`. */
+  /** Points the record at the existing object that an `external_id` names. */
   async refer(physicalId: string): Promise<void> {
     const self = instanceOf(this.#type, {
       ...this.#record,
@@ -122,7 +122,10 @@ export class ObjectDriver {
     if (finish) await this.#call(() => finish(this.#context, instanceOf(this.#type, this.#record)));
   }
 
-  /** The caller records `properties` as applied. Until then they are one more form that the object may have. */
+  /**
+   * Updates the object. `properties` are stored as an attempt first, and the caller then records them as
+   * applied.
+   */
   async update(properties: Dict, drift: readonly Deviation[] = []): Promise<void> {
     const before = this.#record;
     const forms = formsOf(before);
@@ -156,7 +159,10 @@ export class ObjectDriver {
     });
   }
 
-  /** For an object that the plan found vanished. No guard has weighed its loss, so it is never deleted. */
+  /**
+   * Deletes what is left of an object that the plan found vanished. If the object has turned up again, this
+   * refuses, because no guard has checked its loss.
+   */
   deleteRemains(): Promise<void> {
     return this.#call(async () => {
       const self = instanceOf(this.#type, this.#record);
@@ -186,7 +192,10 @@ export class ObjectDriver {
     this.#run.journal.advance(this.#record, (phase) => identified(phase, id));
   }
 
-  /** An interrupted delete keeps its copy. After a failed one the object may have been in use again. */
+  /**
+   * Stores and returns the label for the copy that the deletion policy Snapshot makes. An interrupted delete
+   * reuses its copy. A failed one needs a new copy, since the object may have been used again.
+   */
   #journalCopyLabel(): string {
     const { journal } = this.#run;
     const { phase, copyLabel } = this.#initial;
@@ -210,7 +219,8 @@ export class ObjectDriver {
       try {
         id = (await type.create?.(this.#context, props, this.#record.data)) as string;
       } catch (error) {
-        // After a fault in the code nothing is certain, so the intent stays for the next run to settle.
+        // After a bug in Hearth or a plug-in nothing is certain, so the intent stays for the next run to
+        // settle.
         if (!(error instanceof Failure) || error instanceof PluginFault) throw error;
         if (error instanceof CloudError && error.facts.uncertain) {
           if (await intents.settle(type, this.#record, contexts.runtime.settleSeconds * 1000)) return;
@@ -245,7 +255,10 @@ export class ObjectDriver {
     }
   }
 
-  /** A request that is still on its way could land behind its retry, and undo or double it. */
+  /**
+   * Waits for an unanswered request to settle, and then rethrows. Otherwise it could land after its retry,
+   * and undo or double it.
+   */
   async #outwait(error: unknown): Promise<never> {
     const { clock, settleSeconds } = this.#run.contexts.runtime;
     if (mayStillLand(error)) await clock.sleep(settleSeconds * 1000);
@@ -253,7 +266,10 @@ export class ObjectDriver {
   }
 }
 
-/** A service that answers has finished with the request. A proxy that answers for it proves nothing. */
+/**
+ * Whether a failed request may still take effect. A service that answers is done with it, but a proxy's
+ * answer proves nothing.
+ */
 function mayStillLand(error: unknown): boolean {
   if (!(error instanceof CloudError) || !error.facts.uncertain) return false;
   return [undefined, 502, 504].includes(error.facts.status);

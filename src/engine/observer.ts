@@ -36,7 +36,10 @@ export class CloudObserver implements Observer {
     this.#timer = new Timer(contexts.runtime.clock);
   }
 
-  /** Work on one object can change what another reports, as a floating IP does a server's addresses. */
+  /**
+   * Drops the cached readings. Work on one object can change another's, as a floating IP changes a server's
+   * addresses.
+   */
   forgetReadings(): void {
     this.#readings.clear();
     this.#attributes.clear();
@@ -168,7 +171,7 @@ export class CloudObserver implements Observer {
   }
 }
 
-/** Services show other objects as ids, or as maps with an "id". */
+/** The ids in a value from the cloud. Services refer to other objects by id, or by a map with an "id". */
 function idsIn(value: Value | undefined): string[] {
   if (isList(value)) return value.flatMap(idsIn);
   if (isDict(value)) return idsIn(value.get('id'));

@@ -18,7 +18,10 @@ export interface OperationOptions {
   readonly signal?: AbortSignal | undefined;
   /** Aborting it fails the operation at once, but lets the resources that are under way finish. */
   readonly windDown?: AbortSignal | undefined;
-  /** Of the service. If an earlier run left the stack in progress, this one carries on, and the stack has not failed. */
+  /**
+   * The service's job. If an earlier attempt at it left the stack in progress, this one carries on without
+   * failing the stack.
+   */
   readonly jobId?: string | undefined;
 }
 
@@ -26,7 +29,7 @@ export interface OperationOptions {
 export class Operation {
   readonly journal: Journal;
   readonly contexts: Contexts;
-  /** Set if a client of the service asked for it. */
+  /** The id of the service's job, if the operation runs for one. */
   readonly jobId: string | undefined;
   readonly #lease: Lease;
   readonly #inbox: Inbox;
@@ -37,7 +40,9 @@ export class Operation {
   #retries = newStopper();
   #erased = false;
 
-  /** Runs `work` once whatever an earlier run left open is settled, and then gives the lease back. */
+  /**
+   * Runs `work` under the lease, after settling what an earlier run left open. Releases the lease at the end.
+   */
   static async under<T>(
     runtime: Runtime,
     lease: Lease,
@@ -98,7 +103,10 @@ export class Operation {
     return this.journal.records;
   }
 
-  /** One action on the whole stack, with its status and events. Throws every error that came up in it. */
+  /**
+   * Runs one action on the whole stack, and reports it in the stack's status and events. Throws all its
+   * errors together.
+   */
   async perform(action: Action, work: (run: Run) => Promise<void>): Promise<void> {
     const { journal } = this;
     this.claimStatus();
@@ -119,12 +127,15 @@ export class Operation {
     await journal.commit();
   }
 
-  /** From now on the stack's status is about this operation's job, so the service no longer shows the job as queued. */
+  /**
+   * Makes the stack's status describe this operation's job, so that the service no longer shows the job as
+   * queued.
+   */
   claimStatus(): void {
     if (this.jobId !== undefined) this.journal.saveStack({ jobId: this.jobId });
   }
 
-  /** Work that leaves the stack's status as it is. */
+  /** Runs `work` without changing the stack's status. */
   async aside(work: (run: Run) => Promise<void>): Promise<void> {
     this.contexts.renewBudget();
     const run = new Run(this.contexts, this.journal, this.#inbox, this.#timeoutMinutes);
@@ -139,7 +150,7 @@ export class Operation {
     run.throwIfFailed();
   }
 
-  /** Whether to go on with a rollback. A cancel says for itself, and has then been answered. */
+  /** Clears the reason for stopping, and says whether to roll back. A cancel makes that choice itself. */
   beginRollback(byDefault: boolean): boolean {
     const reason = this.#stopReason;
     this.#stopReason = undefined;
@@ -186,7 +197,7 @@ export class Operation {
   async #close(): Promise<void> {
     this.#inbox.close();
     try {
-      // A stack that no run began on was stored only to be locked.
+      // If no run has begun, the stack was stored only to lock its name.
       if (this.stack.revision === undefined && !this.#erased) await this.erase();
       await this.journal.commit();
     } finally {

@@ -19,7 +19,7 @@ import { newKey } from './naming.ts';
 /** Where a new record belongs, and when it is made. */
 export interface RecordOrigin {
   readonly scope: Scope;
-  /** The keys of the records that must outlive it. */
+  /** The keys of the records that the new record depends on. */
   readonly requires: readonly string[];
   readonly serial: number;
   readonly now: number;
@@ -46,7 +46,7 @@ export function newNestedStackRecord(desired: Desired, origin: RecordOrigin): Ne
   return { ...newRecord(desired, origin), kind: 'stack', phase: { is: 'ready', id: randomUUID() } };
 }
 
-/** For a nested stack that something is moved into before any run has made it. */
+/** A record for a nested stack that does not exist yet, so that resources can be moved into it. */
 export function placeholderRecord(parent: StackName, address: Address, now: number): NestedStackRecord {
   return {
     ...blankRecord(parent, address, now),
@@ -99,12 +99,12 @@ function blankRecord(
   };
 }
 
-/** The fields that follow the template with no call to the cloud. */
+/** The fields of a record that are copied from the template, and need no call to the cloud. */
 export function fromTemplate(desired: Desired, requires: readonly string[]): Partial<CommonFields> {
   const { resource, externalId, secrecy, names, readings } = desired;
   const { declaredType, deletionPolicy, hooks } = resource;
   const fields = { declaredType, role: 'current', requires, deletionPolicy, hooks } as const;
-  // An external object's properties, if it has any, are those of when the stack owned it.
+  // An external object keeps the properties, and so the marks, from when the stack last owned it.
   return externalId === null ? { ...fields, secrecy, mayLackMarks: undefined, names, readings } : fields;
 }
 
@@ -114,7 +114,7 @@ export function isUpToDate(record: ResourceRecord, fields: Partial<CommonFields>
   );
 }
 
-/** What a record says once its create or update has succeeded. */
+/** The fields to store once a create or an update has succeeded. */
 export function applied({ desired, remembered }: Assessment): Partial<CommonFields> {
   const { names, readings, secrecy } = desired;
   return { properties: remembered, names, readings, secrecy };
@@ -129,7 +129,10 @@ export function appliedToObject(assessment: Assessment): Partial<ObjectRecord> {
   };
 }
 
-/** What a snapshot has set stays until the template changes that property. */
+/**
+ * The record's `restoredKeys` after this step. A value from a snapshot stays until the template changes that
+ * property.
+ */
 function keysFromSnapshot({ desired: { properties }, remembered, decision }: Assessment): string[] {
   const differs = (form: Dict, key: string): boolean =>
     !identical(form.get(key) ?? null, remembered.get(key) ?? null);

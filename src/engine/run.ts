@@ -17,7 +17,7 @@ import { Locks } from './locks.ts';
 import { CloudObserver } from './observer.ts';
 import { Interruption, Timer } from './timer.ts';
 
-/** Stops the rest of a run when one resource fails. It is no error of its own. */
+/** Stops the rest of a run when one resource fails. It is never reported as an error. */
 const KNOCK_ON = new Interruption('stopped', 'Another resource failed.');
 
 const WORK_OF = {
@@ -29,7 +29,7 @@ const WORK_OF = {
   DELETE: 'delete',
 } as const satisfies Partial<Record<Action, Work>>;
 
-/** What events call the work on one record. */
+/** The action that events show for the work on one record. */
 export type RecordAction = keyof typeof WORK_OF;
 
 /** A controller on whose signal any number of resources can wait at once. */
@@ -39,7 +39,10 @@ export function newStopper(): AbortController {
   return stopper;
 }
 
-/** One pass over a stack, such as an update or its rollback: what its parts share, and how it stops. */
+/**
+ * One pass over a stack, such as an update or its rollback. It holds what the resources share, collects their
+ * errors, and stops them.
+ */
 export class Run {
   readonly locks = new Locks();
   readonly observer: CloudObserver;
@@ -67,13 +70,16 @@ export class Run {
     if (error !== KNOCK_ON) this.#errors.add(error);
   }
 
-  /** Notes an error, starts nothing more, and ends every wait. Requests that are on their way are answered first. */
+  /**
+   * Notes an error, starts nothing more, and ends every wait. Requests that have been sent still get their
+   * answers.
+   */
   stop(error: unknown): void {
     this.note(error);
     if (error !== this.#windingDown) this.#stopper.abort(error instanceof Interruption ? error : KNOCK_ON);
   }
 
-  /** Starts on no other resource, and lets those that are under way finish. */
+  /** Starts no further resource, and lets those that are under way finish. */
   windDown(reason: Interruption): void {
     this.note(reason);
     this.#windingDown = reason;
@@ -91,8 +97,9 @@ export class Run {
   }
 
   /**
-   * Takes a record through the phases of one piece of work, with their events. A failure is recorded and thrown on.
-   * @param onSuccess Stored together with the end of the work.
+   * Does one piece of work on a record, and keeps its phase and events in step. A failure is recorded and
+   * rethrown.
+   * @param onSuccess Fields that are stored in the same commit as the work's success.
    */
   async perform<R extends ResourceRecord>(
     record: R,
@@ -101,7 +108,7 @@ export class Run {
     onSuccess: Partial<R> = {},
   ): Promise<void> {
     const { journal } = this;
-    // An adopted nested stack was complete before, whatever becomes of this run.
+    // An adopted nested stack was complete already, so a failure here must not leave it `incomplete`.
     const kind = action === 'ADOPT' && record.kind === 'stack' ? 'update' : WORK_OF[action];
     journal.advance(record, (phase) => beginWork(phase, kind));
     journal.report(record, { action, status: 'IN_PROGRESS', reason: '' });
@@ -143,7 +150,7 @@ export class Run {
 /** An error that already names its resource. */
 class ResourceFailure extends Failure {}
 
-/** Says which resource an error is about. */
+/** Adds the resource's address to an error's messages, unless they have it already. */
 export function withAddress(error: unknown, address: Address, span?: Span): unknown {
   if (!(error instanceof Failure) || error instanceof Interruption || error instanceof ResourceFailure)
     return error;

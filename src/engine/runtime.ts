@@ -13,17 +13,17 @@ export interface Runtime {
   readonly secrets: Secrets;
   /** How long after an unanswered create call its object may still appear. */
   readonly settleSeconds: number;
-  /** Who runs it. */
+  /** The process and user that run the engine. */
   readonly holder: Holder;
-  /** Where its templates came from. */
+  /** The Git commit that the templates came from. */
   readonly checkout?: Checkout | undefined;
   /** For a plan: the ids that names will have once the stacks that come first are built, by `mentionKey`. */
   readonly plannedNames?: ReadonlyMap<string, Value> | undefined;
   /** Absent if guests have no way to call back. */
   readonly guests?: GuestService | undefined;
-  /** In a process that others share: what to wait for, if they are due a turn. */
+  /** In the service, returns a promise to await if other work is due a turn. */
   pause?(): Promise<void> | undefined;
-  /** In a process that others share: what it may use of the memory. */
+  /** In the service, the share of memory that this request or job may use. */
   readonly memory?: MemoryAccount | undefined;
   onEvent?(event: StackEvent): void;
 }

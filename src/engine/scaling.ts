@@ -49,7 +49,10 @@ export async function oldestAlarm(store: Store, records: Records): Promise<Alarm
   return alarms.sort((left, right) => left.id - right.id)[0];
 }
 
-/** The group's answer is durable before the signal goes, so a crash neither loses it nor counts it twice. */
+/**
+ * Applies a signal to its group. The new size is committed before the signal is removed, so a crash neither
+ * loses the signal nor counts it twice.
+ */
 export async function answerAlarm({ records, journal, contexts }: Operation, alarm: Alarm): Promise<void> {
   const { store, clock } = contexts.runtime;
   const { policy, adjustment } = alarm;
@@ -75,7 +78,10 @@ export async function answerAlarm({ records, journal, contexts }: Operation, ala
   await store.signals.discard(policy.key, alarm.id);
 }
 
-/** Metadata that lists a group's members follows them. Only the copies in Swift have to be told. */
+/**
+ * Republishes metadata after scaling, since it may list the group's members. Only the copies in Swift need
+ * this.
+ */
 export async function publishMetadata(run: Run, stackId: string, view: () => Promise<Scope>): Promise<void> {
   const readers = run.records
     .inStack(stackId)
@@ -94,7 +100,9 @@ export async function publishMetadata(run: Run, stackId: string, view: () => Pro
   }
 }
 
-/** Scaling a group that is marked unhealthy would wipe the mark. */
+/**
+ * Whether a group may be scaled. One that is marked unhealthy may not, because scaling would wipe the mark.
+ */
 function isInService({ role, isUnhealthy, phase, data }: ResourceRecord): boolean {
   return role === 'current' && !isUnhealthy && phase.is !== 'deleting' && data !== undefined;
 }

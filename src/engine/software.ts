@@ -5,8 +5,9 @@ import type { SoftwareRows, Store } from '../store/index.ts';
 import { instanceOf, objectTypeOf, type Records } from '../tree/index.ts';
 
 /**
- * @param records Those of the stack at hand, which may be ahead of the store's.
- * @param onCopy Hears of each config that is about to be copied, and throws to refuse.
+ * Gives types access to a project's software configs and deployments.
+ * @param records The current stack's records, which may be newer than the stored ones.
+ * @param onCopy Called before a config is copied. It throws to refuse.
  */
 export function projectSoftware(
   store: Store,
@@ -53,7 +54,7 @@ export function projectSoftware(
   };
 }
 
-/** The config that a stack's resource stands for, if it does. */
+/** The software config that a record stands for, or `undefined` if it is of another type. */
 export function configOf(record: ResourceRecord): StoredConfig | undefined {
   const {
     phase: { id },

@@ -6,14 +6,17 @@ import type { Records } from '../tree/index.ts';
 import { ObjectDriver } from './objects.ts';
 import { type Run, withAddress } from './run.ts';
 
-/** A record's key, or the moment from which the inside of a nested stack may be touched. */
+/**
+ * A node of the teardown graph: a record's key, or the point from which a nested stack's members may be
+ * deleted.
+ */
 type Node = string;
 
 const inside = (key: string): Node => `inside ${key}`;
 
 /**
- * The order in which to take records down, from what was stored with them: users first, then what
- * they use. Records of different runs can contradict each other, and then the cloud's 409s decide.
+ * The order in which to delete records, from their stored dependencies: each before the records that it uses.
+ * Records of different runs can form a cycle. It is broken, and the cloud's 409s then decide the order.
  */
 export function teardownGraph(chosen: readonly ResourceRecord[], records: Records): Graph<Node> {
   const waits = new Map<Node, Node[]>(chosen.map(({ key }) => [key, []]));
@@ -38,8 +41,8 @@ export function teardownGraph(chosen: readonly ResourceRecord[], records: Record
 }
 
 /**
- * Takes records out of the stack. One that cannot go holds up only what it uses.
- * @param vanished The keys of those whose objects the plan found vanished.
+ * Deletes records and their objects. An object that cannot be deleted holds up only the objects that it uses.
+ * @param vanished The keys of the records whose objects the plan found vanished.
  */
 export async function tearDown(
   run: Run,
@@ -63,7 +66,10 @@ export async function tearDown(
   });
 }
 
-/** The keys of the records that leave the stack, and of those among them whose objects are not to be deleted. */
+/**
+ * The keys of the records that leave the stack, and of those among them whose objects are retained or have
+ * vanished.
+ */
 type Removal = Readonly<Record<'leaving' | 'retained' | 'vanished', ReadonlySet<string>>>;
 
 async function remove(run: Run, key: string, { leaving, retained, vanished }: Removal): Promise<void> {
@@ -75,7 +81,7 @@ async function remove(run: Run, key: string, { leaving, retained, vanished }: Re
     if (intentOf(record.phase)) throw new Error(`The intent of ${record.address} was not settled`);
     return journal.drop(record);
   }
-  // Where the name is the id, a vanished object's replacement has the very same one.
+  // If an object's name is its id, a vanished object's replacement has the same id, and must not be deleted.
   const succeeded = records
     .withId(record.phase.id)
     .some((other) => other.type === record.type && !leaving.has(other.key));

@@ -2,7 +2,7 @@ import { type DiagnosticCode, Failure } from '../document/index.ts';
 import { type Clock, CloudError } from '../openstack/index.ts';
 import { Waits } from './waits.ts';
 
-/** Work was stopped from outside, and did not fail by a fault of its own. */
+/** The error for work that was stopped from outside, and did not fail by its own fault. */
 export class Interruption extends Failure {
   constructor(code: DiagnosticCode, message: string) {
     super([{ severity: 'error', code, message }]);
@@ -23,7 +23,10 @@ const ATTEMPTS_WHILE_BROKEN = 8;
 /** How long a wait lasts before the user is told what it is for. */
 const QUIET_MILLISECONDS = 20_000;
 
-/** All of a run's waiting. It ends early when the run is stopped or its time is up. */
+/**
+ * Does all of a run's sleeping, polling and retrying. A wait ends early when the run is stopped or its time
+ * is up.
+ */
 export class Timer {
   constructor(
     readonly clock: Clock,
@@ -38,7 +41,7 @@ export class Timer {
     return new Timer(this.clock, this.signal, deadline, this.waits, this.report);
   }
 
-  /** The same timer, which tells `report` once about each long wait. */
+  /** A copy of this timer that calls `report` once for each long wait. */
   reportingTo(report: (what: string) => void): Timer {
     return new Timer(this.clock, this.signal, this.deadline, this.waits, report);
   }
@@ -58,15 +61,19 @@ export class Timer {
     if (allowed < milliseconds && !alarm?.aborted) throw this.#timeOut();
   }
 
-  /** A sleep of a known length that the user should understand. @param what Completes "Waiting for ...". */
+  /**
+   * Sleeps for a known time, and tells the user why if it is long.
+   * @param what Completes "Waiting for ...".
+   */
   waitOut(what: string, milliseconds: number): Promise<void> {
     if (milliseconds >= QUIET_MILLISECONDS) this.report?.(what);
     return this.waits.during(what, () => this.sleep(milliseconds));
   }
 
   /**
+   * Polls until `probe` gives an answer.
    * @param what Completes "Waiting for ...".
-   * @param setAlarm Gives what cuts the next pause short.
+   * @param setAlarm Returns a signal that ends the next pause early.
    */
   waitFor<T>(
     what: string,
@@ -132,7 +139,10 @@ function isBreakdown({ facts: { uncertain, status = 0 } }: CloudError): boolean 
   return Boolean(uncertain) || status >= 500;
 }
 
-/** Polls fall on a common beat, so that one listing answers many. The beat slows as the wait grows, or the answers do. */
+/**
+ * The pause before the next poll. Polls fall on common ticks, so that one listing can answer many. The ticks
+ * grow further apart as the wait, or the cloud's answers, take longer.
+ */
 function untilNextPoll(began: number, asked: number, now: number): number {
   const longest = Math.max((now - began) / POLLS_BEFORE_SLOWING, now - asked);
   const beat = POLL_BEATS.findLast((one) => one <= longest) ?? POLL_BEATS[0];

@@ -5,8 +5,8 @@ import { isExternal } from '../state/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
 
 /**
- * Whether the cloud may answer this login with 404 for an object that is there. A member is told so of
- * much that an administrator makes, such as a private flavor or a network in another project.
+ * Whether the cloud may answer this login with 404 for an object that exists. A member gets 404 for much that
+ * an administrator makes, such as a private flavor or a network in another project.
  */
 export function mayBeHidden(record: ResourceRecord, identity: Identity): boolean {
   if (isAdmin(identity) || isExternal(record)) return false;

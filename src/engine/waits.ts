@@ -1,6 +1,8 @@
 const MAX_WAITS_NAMED = 3;
 
-/** The waits that are under way in one run, for the error that ends it when its time is up. */
+/**
+ * Tracks the waits that are under way in one run, so that a time-out can say what the run was waiting for.
+ */
 export class Waits {
   readonly #current = new Set<{ readonly what: string }>();
   readonly #messages = new Map<number, string>();
