@@ -16,28 +16,28 @@ import type { Purpose } from './purpose.ts';
 import { goesBack, importsOf } from './purpose.ts';
 
 export interface Assessment {
-  /** With names as the template has them. */
+  /** The desired state with names as the template has them. `desired` has ids in their place. */
   readonly written: Desired;
   readonly desired: Desired;
-  /** What to remember once `desired` has been applied. */
+  /** The properties to store in the record once `desired` has been applied. */
   readonly remembered: Dict;
   readonly decision: Decision;
 }
 
-/** The assessment of a nested stack's owner, with the secrets that only the stack's members could reveal. */
+/** Adds to a nested stack's assessment the secrets that became known only when its members were visited. */
 export function withInnerSecrets(assessment: Assessment, secrets: Secrets): Assessment {
   const { desired } = assessment;
   return { ...assessment, desired: { ...desired, secrecy: secrets.secrecyOfDesired(desired) } };
 }
 
-/** The parts of a plan that its run must assess resources by too. */
+/** The parts of a plan that its run also needs, to assess resources in the same way. */
 export interface AssessmentTerms {
   readonly purpose: Purpose;
   readonly displaced: ReadonlyMap<string, Displacement>;
   readonly forbiddenTypes?: readonly string[] | undefined;
 }
 
-/** Gathers what `decide` needs for one resource, and asks it. The plan and the run each have one. */
+/** Gathers what `decide` needs for one resource, and calls it. The plan and the run each have an assessor. */
 export class Assessor {
   readonly names: Names;
   readonly #observer: Observer;
@@ -120,7 +120,8 @@ function refuseForbidden(
   for (const difference of differences) {
     const { key, note } = difference;
     if (difference.effect !== 'refuse' || !difference.certain) continue;
-    // What an object cannot do in place is no obstacle to its replacement, unless the property is immutable.
+    // A change that cannot be made in place does not matter if the object is replaced anyway, unless the
+    // property is immutable.
     if (action === 'replace' && certain && propertyAt(type.properties, key)?.onChange !== 'refuse') continue;
     const message = `The "${key}" of "${resource.name}" cannot be changed${note ? `: ${note.replace(/\.$/, '')}` : ''}.`;
     const hint = 'Put the old value back, or rename the resource to get a new object.';
@@ -141,7 +142,10 @@ function refuseForbidden(
   }
 }
 
-/** A rollback goes back as far as it can: a volume that has grown stays grown. */
+/**
+ * Turns refused changes into updates, so that a rollback goes as far as it can. A volume that has grown stays
+ * grown.
+ */
 function withoutRefusals(decision: Decision): Decision {
   const differences = decision.differences.map((difference) =>
     difference.effect === 'refuse' ? { ...difference, effect: 'update' as const } : difference,

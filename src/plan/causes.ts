@@ -7,11 +7,17 @@ import { removesObject, type Step } from './plan.ts';
 /** The other resource whose change brings a step about. */
 export interface Cause {
   readonly resource: string;
-  /** The property of the step's own resource through which it does. Absent if the cloud deletes both together. */
+  /**
+   * The property through which the change reaches the step's resource. Absent if the cloud deletes both
+   * together.
+   */
   readonly property?: string | undefined;
 }
 
-/** Finds which step makes a value of another unknown, and so changes or replaces that one. */
+/**
+ * Finds the cause of a step: the other step that makes one of its values unknown, and so changes or replaces
+ * it.
+ */
 export class Causes {
   readonly #wanted = new Map<Address, Step>();
   readonly #leaving = new Map<Value, Address>();
@@ -25,7 +31,7 @@ export class Causes {
     }
   }
 
-  /** `undefined` if the step has a reason of its own, or if no one resource can be named. */
+  /** The step's cause, or `undefined` if it has a reason of its own or no single resource can be named. */
   of(step: Step): Cause | undefined {
     if (step.goesWith) return { resource: step.goesWith.address };
     const forcing = step.differences.filter(
@@ -58,7 +64,7 @@ export class Causes {
     );
   }
 
-  /** The first object that goes, and whose id the value holds. */
+  /** The address of the first object that leaves the stack and whose id the value holds. */
   #leavingIn(value: Value, own: Address): Address | undefined {
     if (isList(value) || isDict(value))
       return [...value.values()].map((part) => this.#leavingIn(part, own)).find(Boolean);

@@ -29,7 +29,10 @@ export function clash(left: AnyClaim, right: AnyClaim): boolean {
   return !left.range || !right.range || (left.range[0] <= right.range[1] && right.range[0] <= left.range[1]);
 }
 
-/** `undefined` if there is no telling, as when one names only a network and the other only a subnet. */
+/**
+ * Whether two claims are on the same network or subnet. `undefined` if that cannot be told, as when one names
+ * only a network and the other only a subnet.
+ */
 function placesAgree({ place: left }: AnyClaim, { place: right }: AnyClaim): boolean | undefined {
   if (!left || !right) return true;
   const common = Object.keys(left).filter((part) => left[part] && right[part]);
@@ -51,7 +54,8 @@ export function holds(user: ResourceRecord, held: ResourceRecord): boolean {
 }
 
 /**
- * All that must be deleted for `holder` to go: itself, the object that the cloud deletes it with, and their users.
+ * The records that must be deleted for `holder` to go: itself, the object that the cloud deletes it with, and
+ * their users.
  * @param deletable The objects that the plan deletes in any case.
  */
 export function withUsers(
@@ -68,7 +72,7 @@ export function withUsers(
   return [...going.values()];
 }
 
-/** Refuses a plan in which some resource could never get what only one object can have. */
+/** Refuses a plan in which a resource needs an exclusive claim that can never be freed for it. */
 export function checkClaims(steps: readonly Step[], diagnostics: Diagnostics): void {
   const held = new Multimap<string, { readonly record: ResourceRecord; readonly claim: AnyClaim }>();
   for (const { record } of steps.filter(removesObject)) {

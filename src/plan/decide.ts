@@ -21,7 +21,7 @@ import type { Desired } from '../tree/index.ts';
 import { type DeployableType, FRESH_ID, holdsData, knownProps, propsOf } from '../tree/index.ts';
 import { secrecyOfDeviation } from './drift.ts';
 
-/** An object that might serve for a resource, with the cloud's view of it. */
+/** An existing object that might be kept for a resource, with the cloud's view of it. */
 export interface Candidate {
   readonly record: ResourceRecord;
   readonly live: unknown;
@@ -42,25 +42,26 @@ export interface Difference extends ChangeEffect {
   readonly after: Value;
   /** False if `after` is not known yet, and may turn out to equal `before`. */
   readonly certain: boolean;
-  /** Set where `before` is what the cloud shows, to which the marks on the properties do not apply. */
+  /** Set if `before` comes from the cloud. The marks on the properties do not apply to it, and these do. */
   readonly secrecyInCloud?: Secrecy;
 }
 
 export interface Decision {
   readonly action: 'create' | 'keep' | 'update' | 'replace';
-  /** False if it hangs on an unknown. The run may then do less, but never more. */
+  /** False if the action depends on an unknown value. The run may then do less, but never more. */
   readonly certain: boolean;
   /** The object that is kept, updated or replaced. */
   readonly candidate?: Candidate | undefined;
   readonly differences: readonly Difference[];
-  /** Why, where the differences do not say. */
+  /** The reason for the action, if the differences do not explain it. */
   readonly reason?: string | undefined;
 }
 
 /**
- * The one decision that the plan and the run share: what it takes to make a resource what it should be.
- * The first candidate that can stay is used, so going back after a failed replacement revives the original.
- * @param restoring The stack is going back to what it was, so nothing is replaced just for being updated.
+ * Decides whether to create, keep, update or replace a resource. The plan and the run both call this. The
+ * first candidate that can stay is used, so a rollback after a failed replacement revives the original.
+ * @param restoring Whether this is a rollback or a restore. A type that is replaced on every update is then
+ * kept.
  */
 export function decide(desired: Desired, candidates: readonly Candidate[], restoring: boolean): Decision {
   const decisions = candidates.map((candidate) => decideFor(desired, candidate, restoring));
@@ -87,7 +88,7 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
     };
   if (record.type !== desired.typeName) return replace(`its type changes from ${record.declaredType}`);
   if (desired.externalId !== null) return decideExternal(desired.externalId, candidate);
-  // Only an object that the stack once owned has properties.
+  // An external object has properties only if the stack once owned it.
   const returnsToStack = restoring && record.properties.size > 0;
   if (isExternal(record) && !returnsToStack) return replace('it no longer has an external_id');
 
@@ -95,7 +96,8 @@ function decideFor(desired: Desired, candidate: Candidate, restoring: boolean): 
   const differences = [...changes, ...repairs(desired, candidate, changes)];
   const beyondRepair = whyBeyondRepair(desired.type, candidate);
   if (beyondRepair) return replace(beyondRepair, differences);
-  // Finishing it first would mean waiting for what the template no longer asks for.
+  // A half-made object is replaced, because finishing it would mean waiting for what the template no longer
+  // asks for.
   if (isHalfMade(record) && differences.length > 0) {
     const certain = differences.some((difference) => difference.certain);
     return { ...replace('its creation was interrupted', differences), certain };
@@ -134,14 +136,15 @@ function whyBeyondRepair(type: DeployableType, { record, live, vanished }: Candi
   if (vanished) return 'it has vanished from the cloud';
   if (isSound(record)) return undefined;
   const mark = record.isUnhealthy ? 'it is marked unhealthy' : undefined;
-  // A nested stack fails only because a member did, and each member answers for itself.
+  // A nested stack fails only because a member did, and each member gets a decision of its own.
   if (type.kind === 'nested') return mark;
 
   const fault = type.read && type.fault?.(live);
   if (fault) return fault;
   const { phase } = record;
   const hasFailed = progressOf(phase) === 'failed';
-  // The cloud has refused a failed deletion, so the data is still there. An interrupted one may yet go through.
+  // After a failed deletion the data is still there, so the object is kept. An interrupted deletion may still
+  // go through.
   if (phase.is === 'deleting' && !(hasFailed && holdsData(record))) return 'its deletion was begun';
   if (holdsData(record)) return undefined;
   return mark ?? (phase.is === 'incomplete' && hasFailed ? 'its creation failed' : undefined);
@@ -204,7 +207,10 @@ function compare({ type, properties }: Desired, { record, live, vanished }: Cand
   });
 }
 
-/** From what the cloud shows back to what was applied. The type judges that as it would any other change. */
+/**
+ * The differences that undo drift: from what the cloud shows back to what was applied. The type judges them
+ * like any other change.
+ */
 function repairs(
   { type, properties }: Desired,
   { record, live, drift = [] }: Candidate,
@@ -239,8 +245,8 @@ function repairs(
 }
 
 /**
- * Heat's client turns the name of a group's template into a URL before Heat sees it. The members answer
- * for the file's content themselves, so the name that it came from is no change.
+ * Compares two definitions of a group's members, and ignores how their template file is named. Heat's client
+ * turns that name into a URL, and the members themselves show any change in the file's content.
  */
 function isSameDefinition(before: Value, after: Value): boolean {
   if (isDict(before) && isDict(after))
@@ -260,7 +266,7 @@ function isSameDefinition(before: Value, after: Value): boolean {
   );
 }
 
-/** Where a whole list or map is unknown, its old value stands in. */
+/** The new properties for a type's hooks. Where a whole list or map is unknown, its old value stands in. */
 function withKnownShape(type: DeployableType, after: Dict, before: Dict): AnyProps {
   const values = new Map(after);
   for (const [key, value] of after) {

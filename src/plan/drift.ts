@@ -4,7 +4,7 @@ import type { ResourceRecord } from '../state/index.ts';
 import { mergeSecrecy, type Secrecy, secrecyAt, secrecyOfParts } from '../template/index.ts';
 import { masked, type Secrets, typeNamed, withNames } from '../tree/index.ts';
 
-/** What has been changed in the cloud, by the key of the record. */
+/** The changes that were made in the cloud behind Hearth's back, by record key. */
 export type Drift = ReadonlyMap<string, readonly Deviation[]>;
 
 /**
@@ -21,7 +21,7 @@ export function secrecyOfDeviation(record: ResourceRecord, { property, expected 
   return secrecyOfParts([...own.keys()].map((key) => [key, true]));
 }
 
-/** As people may see it: with names for ids, and no secret. */
+/** A deviation for display: with names in place of ids, and with secrets masked. */
 export function shownDeviation(record: ResourceRecord, deviation: Deviation, secrets: Secrets): Deviation {
   const { property, expected, actual } = deviation;
   const quoted = mergeSecrecy(secrets.findIn(fromPlain(expected)), secrets.findIn(fromPlain(actual)));

@@ -37,7 +37,7 @@ export async function traceEffects(planned: readonly Step[], observer: Observer)
 
   const stackIds = new Set(steps.map(({ record }) => record?.phase.id));
   const withLosses = async (step: Step): Promise<Step> => {
-    // A volume that is a resource of the stack answers for its own data.
+    // A volume that is a resource of the stack has its loss noted on its own step, and not on its server's.
     const isItsOwn = ({ id }: Content): boolean => id === step.record?.phase.id || !stackIds.has(id);
     return { ...step, losses: (await lossesOf(step, observer)).filter(isItsOwn) };
   };
@@ -97,7 +97,7 @@ function markDependants(
       if (movesAwayFrom(step, id)) {
         if (cause.givesWay?.by === 'deletion')
           displaced.set(record.key, displacementBy(cause.record, cause.givesWay.certain));
-        // To let go of an address, a server drops the port that has it.
+        // To release an address, a server deletes the port that has it.
         else if (cause.givesWay && id !== cause.record.phase.id)
           displaced.set(record.key, displacementFromPartOf(cause.record));
         continue;
@@ -113,7 +113,10 @@ function markDependants(
   return steps.map((step) => (causes.has(step) ? { ...step, goesWith: causes.get(step) } : step));
 }
 
-/** An update can delete a part of its object, such as a server's own port, before a link has moved off that part. */
+/**
+ * Marks for replacement the links whose target an update deletes before they can move off it, such as a
+ * server's own port.
+ */
 async function displaceFromParts(
   steps: readonly Step[],
   observer: Observer,

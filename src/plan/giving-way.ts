@@ -18,8 +18,10 @@ interface Holding {
 }
 
 /**
- * Marks the old objects that cannot wait for the end of the run, because another resource needs what they hold.
- * @param displaced Gains the links that are in an update's way and cannot let go, so that they are made again.
+ * Marks the old objects that must be deleted, or release a claim, before the end of the run, because another
+ * resource needs what they hold.
+ * @param displaced Links that block an update and cannot release their claim are added to it, so that they
+ * are made again.
  */
 export async function markGivingWay(
   planned: readonly Step[],
@@ -102,7 +104,10 @@ async function withUpdateClaims(step: Step, observer: Observer): Promise<Step> {
   return updateClaims.length > 0 ? { ...step, updateClaims } : step;
 }
 
-/** What the step needs and its object does not have yet. A value that is not known may turn out to be the old one. */
+/**
+ * The claims that the step needs and its object does not hold yet. One is uncertain if its unknown value may
+ * turn out to be the old one.
+ */
 function newClaims(step: Step): { claim: AnyClaim; certain: boolean }[] {
   const { action, certain, record, target, differences, updateClaims = [] } = step;
   if (!target || action === 'keep') return [];

@@ -37,7 +37,10 @@ function generatesSecret({ action, target }: Step): boolean {
   );
 }
 
-/** A new secret reaches an object as a value that is not known yet, or by name, as a key pair does. */
+/**
+ * Whether an imported object may hold the secret that `source` generates. A new secret reaches an object as
+ * an unknown value, or by name, as a key pair does.
+ */
 function mayHold({ target }: Step, source: Step): boolean {
   const properties = target?.properties ?? null;
   const name = source.target && providedName(withType(source.target))?.name;
@@ -56,7 +59,10 @@ class Sources {
     }
   }
 
-  /** The search ends at an object that is there already, since nothing new flows out of it. */
+  /**
+   * The steps whose values may reach `start`. The search stops at an existing object, since nothing new flows
+   * out of it.
+   */
   of(start: Step): Set<Step> {
     const reached = new Set(this.#readBy(start));
     for (const step of reached) {
@@ -67,7 +73,10 @@ class Sources {
     return reached;
   }
 
-  /** What a resource names, and what its owners name, whose properties are its parameters. */
+  /**
+   * The steps that a resource refers to, and those that its owners refer to, since an owner's properties are
+   * its parameters.
+   */
   #readBy(step: Step): Step[] {
     const address = parentAddress(step.address);
     const owner = this.#byAddress.get(address);

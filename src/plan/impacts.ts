@@ -5,7 +5,7 @@ import { knownProps, objectTypeOf } from '../tree/index.ts';
 import { isLeftover } from './harm.ts';
 import { destroyedBy, type Plan, type Step, type StepImpact } from './plan.ts';
 
-/** Notes on each step what its type declares of it. Only a plan that somebody reads needs this. */
+/** Adds to each step the impacts that its type declares. Only a plan that somebody will read needs them. */
 export async function withImpacts(plan: Plan, observer: Observer): Promise<Plan> {
   const claimed = new Set(plan.steps.flatMap(claimKeysOf));
   const note = async (step: Step): Promise<Step> => {
@@ -20,7 +20,7 @@ export async function withImpacts(plan: Plan, observer: Observer): Promise<Plan>
 }
 
 export function lossImpacts({ losses = [], certain, differences, action }: Step): StepImpact[] {
-  // An update may be certain for the sake of one property, while the one that erases is not known yet.
+  // An update may be certain because of one property, while the property that erases data is still unknown.
   const erasing = action === 'update' ? differences.filter(({ erases }) => erases) : [];
   return losses.map(({ kind, what }) => ({
     kind: kind === 'data' ? 'data-destroyed' : 'disk-erased',
@@ -39,7 +39,10 @@ function serverImpacts(step: Step): StepImpact[] {
   return [{ kind: 'server-restarted', certain: restarting.some((difference) => difference.certain) }];
 }
 
-/** An address that some resource asks for by name only changes hands. */
+/**
+ * The addresses that the step loses. An address that another resource asks for is handed over, and is not
+ * lost.
+ */
 async function addressImpacts(
   step: Step,
   claimed: ReadonlySet<string>,

@@ -30,7 +30,7 @@ export async function checkImports(
         );
       continue;
     }
-    // A relation goes by the id of something that it joins, which may be a resource too.
+    // A relation's id is that of an object that it joins, so another resource may rightly have the same id.
     const isOwnId = !step || !importsRelation(step);
     const holder = (isOwnId && holders.get(id)) || address;
     const reason =
@@ -40,7 +40,7 @@ export async function checkImports(
       if (isOwnId) holders.set(id, address);
       continue;
     }
-    // With a mistyped address, what was given may be a secret.
+    // If the address was mistyped, the given value may be a secret, so it is not shown.
     const what = step ? `${id} cannot` : 'Nothing can';
     found.error('cannot-import', `${what} be imported as "${address}": ${reason}.`, {
       span: step?.span,
@@ -66,7 +66,7 @@ export function importsRelation({ target }: Step): boolean {
   return type?.kind === 'object' && Boolean(type.isRelation);
 }
 
-/** A command that was interrupted can be run again, though it has imported the secret. */
+/** Whether the record has this secret already, as when an interrupted command is run again. */
 function hasSecret({ action, record }: Step, secret: string): boolean {
   if (!record || action === 'replace') return false;
   return isDeepStrictEqual(record.data, objectTypeOf(record)?.secrets?.importSecret?.(secret));
@@ -84,7 +84,7 @@ async function whyNot(step: Step, id: string, observer: Observer): Promise<strin
   const { type, typeName, properties, externalId } = withType(target);
   if (type.kind !== 'object' || !type.create || !type.read) return `${typeName} makes no object in the cloud`;
   if (externalId !== null) return 'it has an external_id';
-  // The run looks for it, once it is known what it joins.
+  // A relation whose ends are not known yet is looked for during the run.
   if (type.isRelation && containsUnknown(properties)) return undefined;
   const sought = {
     key: `import ${address}`,
@@ -99,7 +99,7 @@ async function whyNot(step: Step, id: string, observer: Observer): Promise<strin
   const live = await observer.read(found);
   if (live === undefined) return `the cloud has no ${typeName} with that id`;
   if (type.isRelation && !namesRelation(id, properties, live)) return NAMES_NO_PART;
-  // The run compares it, once all is known.
+  // An object whose properties are not all known yet is compared during the run.
   if (containsUnknown(properties)) return undefined;
   return mismatch(await observer.deviations({ ...found, physicalName: ownName(live) }));
 }
@@ -113,13 +113,16 @@ export function namesRelation(given: string, properties: Dict, live: unknown): b
   return ids.length > 0 ? ids.every(isPart) : isPart(given);
 }
 
-/** An import changes no object, so one that differs is refused. It may well be the wrong one. */
+/**
+ * The reason to refuse an import that differs from the template. An import changes nothing, and the id may
+ * well be the wrong one.
+ */
 export function mismatch(deviations: readonly Deviation[]): string | undefined {
   const properties = deviations.map(({ property }) => `"${property}"`).join(', ');
   return properties ? `it differs from the template in ${properties}` : undefined;
 }
 
-/** Where the template gives an imported object no name, it keeps this one. */
+/** The object's name in the cloud, which it keeps if the template gives it none. */
 export function ownName(live: unknown): string {
   return String((live as { name?: unknown }).name ?? '');
 }

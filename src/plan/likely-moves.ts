@@ -14,10 +14,13 @@ import type { Records } from '../tree/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
 import type { Step } from './plan.ts';
 
-/** Comparing more of one type would take longer than the hint is worth. */
+/** The limit on comparisons among one type's resources. More would take longer than the hint is worth. */
 const MOST_PAIRS = 10_000;
 
-/** The deletes and creates that look like one resource under a new address: each fits the other, and no third. */
+/**
+ * The deletes and creates that look like one resource under a new address, because each matches the other and
+ * no third.
+ */
 export function likelyMoves(steps: readonly Step[], records: Records): Move[] {
   const [leaving, coming] = [new Multimap<string, Step>(), new Multimap<string, Step>()];
   for (const step of steps) {
@@ -26,11 +29,14 @@ export function likelyMoves(steps: readonly Step[], records: Records): Move[] {
   }
   const types = new Set(steps.flatMap(({ action, record }) => (action === 'delete' && record?.type) || []));
   const moves = [...types].flatMap((type) => pairsOf([...leaving.get(type)], [...coming.get(type)]));
-  // A nested stack takes its members along.
+  // Moving a nested stack moves its members too, so they need no move of their own.
   return moves.filter(({ from }) => !moves.some((other) => isWithin(parentAddress(from), other.from)));
 }
 
-/** A group's members come and go by design, and what lives only in the state costs nothing to make again. */
+/**
+ * Whether to suggest a move for this deletion. Group members come and go by design, and an object that lives
+ * only in the state costs nothing to make again.
+ */
 function isWorthKeeping({ action, certain, record }: Step, records: Records): boolean {
   if (action !== 'delete' || !certain || !record?.phase.id || record.role === 'replaced') return false;
   for (let owner = records.parentOf(record); owner; owner = records.parentOf(owner))
@@ -53,7 +59,10 @@ function isAlike(old: Step, next: Step): boolean {
   return old.type === next.type && mayBe(old.record?.properties as Dict, next.target?.properties as Dict);
 }
 
-/** What is not known yet may be the id of something else that has moved. */
+/**
+ * Whether `wanted` may turn out to equal `known`. An unknown part may be the id of something else that has
+ * moved.
+ */
 function mayBe(known: Value | undefined, wanted: Value): boolean {
   if (!containsUnknown(wanted)) return identical(known ?? null, wanted);
   if (isList(wanted))

@@ -5,7 +5,7 @@ import type { Observer } from '../tree/index.ts';
 import { instanceOf, objectTypeOf } from '../tree/index.ts';
 import { destroyedBy, removesObject, type Step } from './plan.ts';
 
-/** What the step destroys for good, or may, with no copy saved. */
+/** The data that the step destroys, or may destroy, with no copy saved. */
 export async function lossesOf(step: Step, observer: Observer): Promise<Content[]> {
   const { record } = step;
   if (record?.phase.id === undefined) return [];
@@ -18,7 +18,10 @@ export async function lossesOf(step: Step, observer: Observer): Promise<Content[
   return [...once.values()].filter(({ isOlder }) => isOlder || hasBeenReady(record.phase));
 }
 
-/** A replacement that is not certain may turn out to be an update. */
+/**
+ * The contents that an update erases. An uncertain replacement counts too, since it may turn out to be an
+ * update.
+ */
 function erasedInPlace({ action, certain, differences }: Step, id: string): Content[] {
   if (action !== 'update' && (action !== 'replace' || certain)) return [];
   return differences.flatMap(({ erases: kind }) =>
@@ -36,7 +39,10 @@ async function deletedContents(step: Step, record: ResourceRecord, observer: Obs
   return contents.filter(({ isNotCopied }) => isNotCopied || isBroken);
 }
 
-/** What only the state holds is lost with the record, even if the object has vanished or is retained. */
+/**
+ * The secrets that only the state holds. They are lost with the record, even if the object has vanished or is
+ * retained.
+ */
 function forgottenSecrets(record: ResourceRecord): Content[] {
   const type = objectTypeOf(record);
   const what = type?.secrets?.savedSecret?.(instanceOf(type, record));

@@ -4,7 +4,7 @@ import { addressesDownTo, namesIn, parentAddress } from '../state/index.ts';
 import { typeNamed } from '../tree/index.ts';
 import type { Step } from './plan.ts';
 
-/** How the steps of a plan lie inside nested stacks and groups, which tells what need not be shown twice. */
+/** Knows which steps lie inside which nested stacks and groups, so that a change need not be shown twice. */
 export class StepNesting {
   readonly #owners = new Map<Address, NestedType>();
   readonly #withChangesInside = new Set<Address>();
@@ -28,7 +28,7 @@ export class StepNesting {
     return pattern === address ? undefined : pattern;
   }
 
-  /** Of an owner whose members change, the properties that it only hands to them. */
+  /** For a nested stack whose members change, those of `properties` that it only passes on to the members. */
   passedOn(address: Address, properties: readonly string[]): string[] | undefined {
     const owner = this.#owners.get(address);
     if (!owner || !this.#withChangesInside.has(address)) return undefined;

@@ -12,29 +12,29 @@ export type StepAction = 'create' | 'import' | 'keep' | 'update' | 'replace' | '
 /** What will happen to one resource. */
 export interface Step {
   readonly address: Address;
-  /** As the template has it. */
+  /** The resource's type, as the template spells it. */
   readonly type: string;
   readonly action: StepAction;
-  /** False if it hangs on something that is known only during the run, which may then do less. */
+  /** False if the action depends on a value that is known only during the run, which may then do less. */
   readonly certain: boolean;
   readonly reason?: string | undefined;
   readonly differences: readonly Difference[];
-  /** The object that is there now. */
+  /** The record of the resource's existing object, if it has one. */
   readonly record?: ResourceRecord | undefined;
-  /** What the step destroys for good, or may. */
+  /** The data that the step destroys, or may destroy. */
   readonly losses?: readonly Content[] | undefined;
-  /** Only a plan that is to be read has these. */
+  /** The consequences to point out to a reviewer. Only a plan that somebody will read has them. */
   readonly impacts?: readonly StepImpact[] | undefined;
-  /** The deleted object along with which the cloud deletes this one. */
+  /** The object whose deletion makes the cloud delete this one too. */
   readonly goesWith?: ResourceRecord | undefined;
-  /** What it leaves in the cloud, and what becomes of that, in words. */
+  /** Sentences about the objects that the step leaves in the cloud, and what becomes of them. */
   readonly sideEffects?: readonly string[] | undefined;
   readonly givesWay?: GivingWay | undefined;
-  /** What the old object holds because the cloud chose it, and gives up only by being deleted. */
+  /** The claims that the cloud chose for the old object. Only deleting the object frees them. */
   readonly assignedClaims?: readonly Claim<AnyProps>[] | undefined;
-  /** What other objects must let go of before this update can be made. */
+  /** The claims that other objects must release before this update can be made. */
   readonly updateClaims?: readonly Claim<AnyProps>[] | undefined;
-  /** Absent for an object that the template no longer wants. */
+  /** The resource's desired state. Absent if the template no longer has the resource. */
   readonly target?: Target | undefined;
   /** The record's object is no longer in the cloud. */
   readonly hasVanished?: boolean | undefined;
@@ -42,7 +42,7 @@ export interface Step {
   readonly span?: Span | undefined;
 }
 
-/** The gravest first. */
+/** The kinds of impact, the gravest first. */
 export const IMPACT_KINDS = [
   'data-destroyed',
   'disk-erased',
@@ -63,12 +63,15 @@ export interface StepImpact {
   readonly what?: string | undefined;
 }
 
-/** How an old object makes way for another resource, where it would otherwise stay until the end of the run. */
+/**
+ * How an old object frees a claim for another resource. Without such a need, it would stay until the end of
+ * the run.
+ */
 export interface GivingWay {
   readonly by: 'release' | 'deletion';
-  /** The address of the resource that needs what it holds. */
+  /** The address of the resource that needs the claim. */
   readonly to: string;
-  /** What it holds, such as "address 10.0.0.5". */
+  /** The claim in words, such as "address 10.0.0.5". */
   readonly claim: string;
   readonly certain: boolean;
 }
@@ -83,7 +86,7 @@ export interface Plan {
   readonly displaced: ReadonlyMap<string, Displacement>;
   /** The parameter values that were found in the cloud. The next plan does not look them up again. */
   readonly vetted: readonly string[];
-  /** The types that the login for which it was made may not use. */
+  /** The types that the user who made the plan is not allowed to use. */
   readonly forbiddenTypes?: readonly string[] | undefined;
 }
 

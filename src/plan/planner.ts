@@ -33,7 +33,7 @@ import { targetOf } from './target.ts';
 
 const UNDECIDED: Resolved = { kind: 'pending', reference: NOT_KNOWN };
 
-/** What planning needs besides the purpose. None of it matters to the run. */
+/** The settings that only the planner needs. None of them affects the run. */
 export interface PlanOptions {
   /** Nobody will read the plan, so the cloud is asked nothing for the sake of a warning. */
   readonly isUnread?: boolean | undefined;
@@ -41,7 +41,7 @@ export interface PlanOptions {
   readonly forbiddenTypes?: readonly string[] | undefined;
   /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
   readonly vetted?: readonly string[] | undefined;
-  /** The stack as it last matched its inputs in full, if it has, for comparing immutable parameters. */
+  /** The stack under its last good inputs, if it has any. Immutable parameters are compared with it. */
   readonly former?: { root(): Promise<Scope>; readonly records: Records } | undefined;
 }
 
@@ -52,7 +52,8 @@ export async function makePlan(
   purpose: Purpose,
   options: PlanOptions = {},
 ): Promise<Plan> {
-  // Making an object again changes the resources that use it, so the plan is redone until nothing more follows.
+  // Replacing an object changes the resources that use it, so planning repeats until no more objects are
+  // displaced.
   const displaced = new Map<string, Displacement>();
   for (;;) {
     const plan = await new Planner(
@@ -65,7 +66,7 @@ export async function makePlan(
     const found = [...effects.displaced].filter(([key]) => !displaced.has(key));
     for (const [key, displacement] of found) displaced.set(key, displacement);
     if (found.length > 0) continue;
-    // The run sees for itself what becomes of the uncertain ones.
+    // Only the certain displacements are kept. The run decides the others when it reaches them.
     const sure = new Map([...displaced].filter(([, { certain }]) => certain));
     return { ...plan, displaced: sure, steps: effects.steps };
   }
@@ -107,7 +108,10 @@ class Planner {
     return { ...this.terms, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
   }
 
-  /** As in Heat, the members of a group share one definition, which only the first of them answers for. */
+  /**
+   * Checks a template that stands in for a type. As in Heat, a group's members share one definition, so only
+   * the first is checked.
+   */
   #checkSubstitute(scope: Scope, resource: BoundResource, substitute: Scope): void {
     const definition = JSON.stringify([scope.address, resource.spanOfKey('type').start]);
     if (this.#checkedDefinitions.has(definition)) return;
@@ -202,7 +206,8 @@ class Planner {
       const { key = '', type = '' } = step.record ?? {};
       const id = step.record?.phase.id ?? '';
       const types = externals.get(id);
-      // Two types can describe one object, as a VPC and a network do, but only a UUID shows that they do.
+      // Two types can describe one object, as a VPC and a network do. Across types, only a UUID proves that
+      // two ids mean the same object.
       if (types.has(type) || (types.size > 0 && isUuid(id) && !hasChosenId(type)))
         return { ...step, action: 'forget', reason: 'it is now the external_id of another resource' };
       return this.#inDoubt.has(key)
@@ -222,7 +227,10 @@ class Planner {
     await Promise.all(checks);
   }
 
-  /** As in Heat, an output that cannot be worked out fails alone, and does not stop the stack. */
+  /**
+   * Warns of the outputs that cannot be evaluated. As in Heat, such an output fails alone, and does not stop
+   * the stack.
+   */
   #checkOutputs(): void {
     const { root } = this;
     const found = new Diagnostics();
@@ -230,7 +238,7 @@ class Planner {
       found.attempt(() => root.context.evaluator.dryRun(() => root.output(name)));
     }
     for (const diagnostic of found.all) {
-      // The exception is an attribute that a group's members do not have.
+      // An attribute that a group's members do not have stays an error.
       const severity = diagnostic.code === 'unknown-attribute' ? diagnostic.severity : 'warning';
       this.#diagnostics.add({ ...diagnostic, severity });
     }

@@ -66,7 +66,7 @@ export function propertyChanges(
     const ofAfter = mergeSecrecy(own.after, sharedSecrecy(after, before, own.before));
     const shown = (value: Value, secrecy: Secrecy, names: Readonly<Record<string, string>> = {}): Plain =>
       toPlain(withNames(desired.type.properties, key, masked(value, secrecy), names));
-    // Among the other parts of a value, nothing else would show that a masked one changes.
+    // If only a part of the value is masked, a change in that part would not show, so a note says so.
     const changesSecret =
       typeof ofBefore !== 'boolean' && !identical(secretParts(before, ofBefore), secretParts(after, ofAfter));
     const secretNote = changesSecret && `a secret in it ${certain ? 'changes' : 'may change'}`;
@@ -106,7 +106,9 @@ export function wholeProperties(
 
 type Side = Pick<Target, 'typeName' | 'properties' | 'secrecy' | 'names'>;
 
-/** Defaults are left out: they would bury what the template says. */
+/**
+ * The properties that differ from their defaults. Listing the defaults too would bury what the template says.
+ */
 function chosenProperties({ type, properties }: Pick<Desired, 'type' | 'properties'>): [Scalar, Value][] {
   return [...properties].filter(
     ([key, value]) => !identical(value, fromPlain(propertyAt(type.properties, key)?.default)),

@@ -15,7 +15,9 @@ export type Purpose =
   | { readonly is: 'adopt'; readonly objects: ReadonlyMap<Address, AdoptedObject> }
   /** Undoes the run with this serial number. */
   | { readonly is: 'rollback'; readonly failedRun: number }
-  /** The patches give objects a snapshot's contents. They are applied, and not remembered. */
+  /**
+   * Restores a snapshot. The patches give objects its contents, and are not stored among their properties.
+   */
   | { readonly is: 'restore'; readonly patches: ReadonlyMap<Address, Dict> }
   | { readonly is: 'scale' }
   | { readonly is: 'destroy' };

@@ -16,7 +16,10 @@ export function isRetained(
   return owner !== undefined && leaving(owner.key) && isRetained(owner, records, leaving);
 }
 
-/** The steps for objects that no resource wants. One that was never made needs none. */
+/**
+ * The steps that remove the objects which no resource wants. A record whose object was never made needs no
+ * step.
+ */
 export function removalSteps(
   unwanted: readonly ResourceRecord[],
   records: Records,
@@ -38,7 +41,7 @@ export function removalSteps(
     });
 }
 
-/** The deletion of an object that seemed to have vanished is a loss only if the object has turned up. */
+/** Checks again on an object that seemed to have vanished. Deleting it is a loss only if it has turned up. */
 export async function lookAgain(step: Step, observer: Observer): Promise<Step> {
   const { action, record } = step;
   if (action !== 'delete' || record?.role !== 'replaced' || !record.seemedVanished) return step;

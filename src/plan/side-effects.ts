@@ -3,7 +3,7 @@ import { instanceOf, type Observer, objectTypeOf } from '../tree/index.ts';
 import { deletedObjects, parentsOf } from './dependants.ts';
 import { destroyedBy, removesObject, type Step } from './plan.ts';
 
-/** Notes on each step what it leaves in the cloud, and what becomes of that. */
+/** Adds to each step the sentences about what it leaves in the cloud, and what becomes of that. */
 export async function withSideEffects(steps: readonly Step[], observer: Observer): Promise<Step[]> {
   const stackIds = new Set(steps.map(({ record }) => record?.phase.id));
   const mayBeCutOff = steps.some((step) => parentsOf(retainedBy(step), 'disconnectedBy').length > 0);

@@ -34,7 +34,7 @@ export interface Change {
   readonly cause: Cause | undefined;
   /** For a resource in a group, its address with `*` for each member's name. */
   readonly pattern: string | undefined;
-  /** For an owner whose members change, those of `properties` that it only hands to them. */
+  /** For a nested stack whose members change, those of `properties` that it only passes on to the members. */
   readonly passedOn: readonly string[] | undefined;
 }
 
@@ -90,7 +90,7 @@ export function orderRemarks(change: Change): string[] {
   return [...givingWayRemarks(change), ...change.sideEffects];
 }
 
-/** Says so if the old object does not wait until the end of the run, as others do. */
+/** A remark if the old object goes, or releases a claim, before the end of the run. */
 function givingWayRemarks({ resource, givesWay }: Change): string[] {
   if (!givesWay) return [];
   const { by, to, claim, certain } = givesWay;

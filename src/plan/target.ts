@@ -9,7 +9,7 @@ import type { Assessment } from './assess.ts';
 export interface Target {
   readonly typeName: string;
   readonly isNested: boolean;
-  /** With ids in place of names. */
+  /** The properties, with ids in place of names. */
   readonly properties: Dict;
   readonly secrecy: Secrecy;
   /** The properties with names as the template has them. */
@@ -21,9 +21,12 @@ export interface Target {
   readonly dependencies: readonly string[];
   /** For each property that changes, the names of those resources whose attributes it reads. */
   readonly attributeSources: ReadonlyMap<string, readonly string[]>;
-  /** Its condition is known only during the run. */
+  /** The resource's condition is known only during the run. */
   readonly isConditional: boolean;
-  /** Where the template gives the type, and each property. Only a resource that changes has the latter. */
+  /**
+   * The position of the resource's type in the template. `propertySpans` is filled only if the resource
+   * changes.
+   */
   readonly typeSpan: Span;
   readonly propertySpans: ReadonlyMap<string, Span>;
 }

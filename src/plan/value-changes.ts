@@ -15,7 +15,7 @@ export interface ValueChange {
 
 /** How a plan changes the values that the root stack takes and gives. */
 export interface ValueChanges {
-  /** A new stack has none. */
+  /** The changed parameters. A new stack has none. */
   readonly parameterChanges: readonly ValueChange[];
   readonly outputChanges: readonly ValueChange[];
 }
@@ -26,7 +26,10 @@ export type NamedValues = ReadonlyMap<string, Evaluated>;
 
 const ABSENT: Evaluated = { value: null, secret: false };
 
-/** What is a secret on either side is masked on both, and so is a value that something else uses as one. */
+/**
+ * Compares named values. A part that is secret on either side is masked on both, and so is a value that is
+ * used as a secret elsewhere.
+ */
 export function valueChanges(before: NamedValues, after: NamedValues, secrets: Secrets): ValueChange[] {
   const shown = (own: Evaluated, other: Evaluated): Plain => {
     const marks = mergeSecrecy(own.secret, sharedSecrecy(own.value, other.value, other.secret));

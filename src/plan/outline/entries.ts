@@ -14,7 +14,7 @@ interface Look {
   readonly unsure: string;
 }
 
-/** In the order of the totals. */
+/** How each action is shown, in the order of the totals. */
 export const LOOKS: Readonly<Record<StepAction, Look>> = {
   create: { mark: '+', tone: 'green', sure: 'create', unsure: 'may be created' },
   import: { mark: '<', tone: 'cyan', sure: 'import', unsure: 'may be imported' },
@@ -58,7 +58,9 @@ export function changeLines(
   ];
 }
 
-/** Such as `subnet (cidr) -> port (fixed_ips) -> server (user_data)`. */
+/**
+ * The chain of causes that ends at `last`, such as `subnet (cidr) -> port (fixed_ips) -> server (user_data)`.
+ */
 function chainOf(
   last: Change,
   byResource: ReadonlyMap<string, Change>,

@@ -13,7 +13,9 @@ export interface Entry {
   readonly lines: readonly Line[];
 }
 
-/** A member's change, told so that it could be another member's too. */
+/**
+ * A member's change, worded without what is particular to that member, so that equal changes can be folded.
+ */
 interface Telling {
   readonly change: Change;
   readonly lines: readonly Line[];
@@ -79,13 +81,13 @@ function together(first: Telling, rest: readonly Telling[]): Entry {
   return { changes, lines: first.lines.toSpliced(1, 0, members) };
 }
 
-/** What stands for each `*` of the change's pattern. */
+/** The member names that the `*`s in the change's pattern stand for. */
 function memberNames({ resource, pattern = '' }: Change): string[] {
   const parts = pattern.split('/');
   return resource.split('/').filter((_, depth) => parts[depth] === '*');
 }
 
-/** Such as `0-6, 8, 9`. */
+/** The members' names as ranges, such as `0-6, 8, 9`. */
 function memberList(changes: readonly Change[]): string {
   const names = changes.map((change) => memberNames(change).join('/'));
   const runs: string[][] = [];

@@ -28,7 +28,10 @@ const WORDINGS: Readonly<Record<ImpactKind, Wording>> = {
   'port-opened': { one: 'port', many: 'ports', verb: 'opened to the world' },
 };
 
-/** The resource's name says which disk or server is meant. */
+/**
+ * The impacts that are shown with a detail. For the others, the resource's name says which disk or server is
+ * meant.
+ */
 const WITH_DETAIL: readonly ImpactKind[] = ['address-lost', 'port-opened'];
 const MOST_DETAILS = 6;
 

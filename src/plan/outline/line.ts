@@ -7,7 +7,7 @@ export interface Phrase {
 }
 
 export interface Line {
-  /** In steps of two spaces. */
+  /** The indentation, in steps of two spaces. */
   readonly depth: number;
   /** To be joined with spaces. */
   readonly phrases: readonly Phrase[];

@@ -9,7 +9,7 @@ import { valueChangeLines } from './values.ts';
 /** One change, or one that several members share. Its first line is its heading. */
 export interface Section {
   readonly lines: readonly Line[];
-  /** It destroys, replaces or opens something, so it is the last to be left out for lack of room. */
+  /** The change destroys, replaces or opens something, so it is the last to be left out for lack of room. */
   readonly isGrave: boolean;
 }
 
