@@ -4,6 +4,7 @@ export { WORKING_VOLUME_STATUSES } from './conflicts.ts';
 export * from './connect.ts';
 export { readConnectionSettings } from './connection-settings.ts';
 export type { Credentials } from './credentials.ts';
+export { isAtLeast } from './discovery.ts';
 export * from './error.ts';
 export * from './fence.ts';
 export type { Token } from './login.ts';

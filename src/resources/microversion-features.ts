@@ -12,6 +12,10 @@ export const MICROVERSION_FEATURES: Readonly<
     ['2.57', 'rebuilding a server with new user_data'],
     ['2.60', 'attaching a multiattach volume'],
     ['2.64', "a server group's rules"],
+    ['2.67', "a block device's volume_type"],
+    ['2.70', 'changing the networks of a server that has tagged ones'],
+    ['2.72', 'booting with a port that has a guaranteed bandwidth or packet rate'],
+    ['2.92', 'a key pair with "." or "@" in its name'],
   ],
   volume: [
     ['3.42', 'growing a volume without detaching it'],

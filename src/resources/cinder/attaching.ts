@@ -4,7 +4,9 @@ import type { Context } from '../kit/index.ts';
 import { fetchServer, idleServer, isBusy } from '../nova/api.ts';
 import { fetchVolume, isChanging, settledVolume, type Volume } from './api.ts';
 
-const DETACH_SHELVED = '2.20';
+/** The microversion from which a shelved server's volumes can be attached and detached. */
+const WHILE_SHELVED = '2.20';
+const MULTIATTACH = '2.60';
 
 /** A volume's attachment to a server, as the properties ask for it. */
 export interface Link {
@@ -35,7 +37,7 @@ export async function requestAttachment(context: Context, link: Link): Promise<v
   await context.cloud.compute.post(
     ['servers', link.server, 'os-volume_attachments'],
     { volumeAttachment: { volumeId: link.volume, device: link.device } },
-    multiattach ? { microversion: '2.60' } : {},
+    { microversion: multiattach ? MULTIATTACH : WHILE_SHELVED },
   );
 }
 
@@ -81,7 +83,7 @@ export async function detach(context: Context, link: Link): Promise<void> {
     if (volume.status === 'reserved' && !isShelved) return false;
     // A guest that is slow to release the disk leaves it attached, so the request may be sent again.
     await unlessMissing(
-      cloud.compute.delete(routeOf(link), isShelved ? { microversion: DETACH_SHELVED } : {}),
+      cloud.compute.delete(routeOf(link), isShelved ? { microversion: WHILE_SHELVED } : {}),
     );
     return false;
   });

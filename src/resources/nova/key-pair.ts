@@ -4,6 +4,9 @@ import type { User } from '../../state/index.ts';
 import { type Context, defineResource, length, type Obstacle, oneOf, type Props, p } from '../kit/index.ts';
 import { generateSshKey } from './ssh-key.ts';
 
+/** The microversion from which a name may have "." and "@". */
+const WIDER_NAMES = '2.92';
+
 const properties = {
   name: p.string({
     required: true,
@@ -57,7 +60,8 @@ export const keyPair = defineResource({
 
   async create({ cloud }, { name, type, user }, { publicKey }) {
     const keypair = { name, public_key: publicKey, type, user_id: user };
-    await cloud.compute.post(['os-keypairs'], { keypair }, { microversion: microversionFor(user) });
+    const microversion = /[.@]/.test(name) ? WIDER_NAMES : microversionFor(user);
+    await cloud.compute.post(['os-keypairs'], { keypair }, { microversion });
     return name;
   },
 

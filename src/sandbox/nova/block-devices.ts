@@ -1,5 +1,5 @@
 import { addVolume } from '../cinder/volumes.ts';
-import { flag, integer, nullable, oneOf, shape, text } from '../core/checks.ts';
+import { flag, integer, nullable, oneOf, refuseNewer, shape, text } from '../core/checks.ts';
 import { refuse } from '../core/http.ts';
 import type { World } from '../core/world.ts';
 import type { Flavor } from '../rows/nova.ts';
@@ -27,6 +27,7 @@ function badMapping(reason: string): never {
 
 function checkDevice(world: World, device: BlockDevice, version: number): void {
   const { source_type, uuid = '', volume_size } = device;
+  refuseNewer(device, version, { volume_type: 67 });
   if (device.destination_type !== 'volume') return;
   if (source_type === 'volume') {
     const volume = world.volumes.get(uuid) ?? badMapping(`volume ${uuid} could not be found`);

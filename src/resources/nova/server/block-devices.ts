@@ -32,13 +32,14 @@ export const deviceFields = {
   }),
   device_type: p.string({ constraints: [oneOf('cdrom', 'disk')], doc: 'What the guest sees it as.' }),
   disk_bus: p.string({
-    constraints: [oneOf('ide', 'lame_bus', 'scsi', 'usb', 'virtio')],
+    constraints: [oneOf('ide', 'lame_bus', 'sata', 'scsi', 'usb', 'virtio')],
     doc: 'The bus that it is attached to.',
   }),
   boot_index: p.integer({
     doc: 'Its place in the boot order, or -1 for none. A volume without one is the boot disk.',
   }),
   volume_size: volumeSize,
+  volume_type: p.ref('cinder.vtype', { doc: 'The type of a new volume.' }),
   delete_on_termination: deleteOnTermination,
 };
 
@@ -88,6 +89,7 @@ function deviceRequest(device: Device): Record<string, unknown> {
     boot_index: device.boot_index ?? (isLocal ? -1 : 0),
     delete_on_termination: device.delete_on_termination ?? isLocal,
     volume_size: device.volume_size || device.swap_size || device.ephemeral_size,
+    volume_type: device.volume_type || undefined,
     guest_format: device.swap_size ? 'swap' : device.ephemeral_format,
     device_name: device.device_name || undefined,
     device_type: device.device_type,

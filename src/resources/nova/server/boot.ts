@@ -1,9 +1,10 @@
+import { type Cloud, isAtLeast } from '../../../openstack/index.ts';
 import { settledVolume } from '../../cinder/api.ts';
 import { base64 } from '../../guest/user-data.ts';
 import type { Context } from '../../kit/index.ts';
 import { BASELINE } from '../api.ts';
 import { toMetadata } from '../metadata.ts';
-import { devicesRequest, existingVolumes } from './block-devices.ts';
+import { devicesOf, devicesRequest, existingVolumes } from './block-devices.ts';
 import { connectGuest } from './guest.ts';
 import { type Nic, needsOwnPort } from './nic.ts';
 import { createOwnPort, deleteOwnPorts } from './ports.ts';
@@ -23,6 +24,7 @@ export async function boot(context: Context, props: ServerProps): Promise<string
   const userData = await encodedUserData(context, props);
   const volumes = await Promise.all(existingVolumes(props).map((id) => settledVolume(context, id)));
   const sharesVolume = volumes.some(({ multiattach }) => multiattach);
+  const microversion = await microversionFor(context.cloud, props, sharesVolume);
   const networks = await networksRequest(context, props);
 
   const server = {
@@ -33,7 +35,7 @@ export async function boot(context: Context, props: ServerProps): Promise<string
     key_name: props.key_name,
     availability_zone: props.availability_zone || undefined,
     // From microversion 2.37 the networks cannot be left out.
-    networks: networks ?? (sharesVolume ? 'auto' : undefined),
+    networks: networks ?? (isAtLeast(microversion, '2.37') ? 'auto' : undefined),
     security_groups: unlessEmpty(props.security_groups.map((id) => ({ name: id }))),
     block_device_mapping_v2: unlessEmpty(devicesRequest(props, props.image)),
     metadata: toMetadata(props.metadata),
@@ -46,7 +48,7 @@ export async function boot(context: Context, props: ServerProps): Promise<string
   const made = await context.cloud.compute.post<{ server: { id: string } }>(
     ['servers'],
     { server, 'os:scheduler_hints': props.scheduler_hints },
-    { microversion: microversionFor(props, sharesVolume) },
+    { microversion },
   );
   return made.server.id;
 }
@@ -60,7 +62,12 @@ export function injectedFiles({ personality }: ServerProps): object[] | undefine
  * The oldest microversion that supports these properties. Later ones insist on `networks`, and drop
  * `personality`.
  */
-function microversionFor({ networks = [] }: ServerProps, sharesVolume: boolean): string {
+async function microversionFor(cloud: Cloud, props: ServerProps, sharesVolume: boolean): Promise<string> {
+  const { networks = [], personality } = props;
+  // A port with a guaranteed bandwidth needs 2.72, and only an administrator can see whether a port has one.
+  const namesPort = networks.some((nic) => nic.port || needsOwnPort(nic));
+  if (namesPort && personality.size === 0 && (await cloud.compute.supports('2.72'))) return '2.72';
+  if (devicesOf(props).some(({ volume_type }) => volume_type)) return '2.67';
   if (sharesVolume) return '2.60';
   if (networks.some(({ tag }) => tag)) return '2.42';
   return networks.some(({ allocate_network }) => allocate_network) ? '2.37' : BASELINE;

@@ -99,6 +99,12 @@ export function undeployable(props: ServerProps): { key: Key; reason: string } |
   const queue = collects(props) && refuseZaqarQueue(props);
   if (queue) return queue;
   if (isTooLong(props.user_data)) return { key: 'user_data', reason: TOO_LONG };
+  if (props.personality.size > 0 && props.block_device_mapping_v2?.some(({ volume_type }) => volume_type)) {
+    return {
+      key: 'personality',
+      reason: 'No version of Nova takes both "personality" and a device\'s "volume_type".',
+    };
+  }
   const reason = props.networks?.map(whyUndeployable).find(Boolean);
   return reason ? { key: 'networks', reason } : undefined;
 }
