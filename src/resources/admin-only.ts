@@ -18,6 +18,8 @@ const ADMIN_ONLY: ReadonlySet<string> = new Set([
   'OS::Nova::Flavor',
   'OS::Nova::HostAggregate',
   'OS::Nova::Quota',
+  'OS::Octavia::AvailabilityZone',
+  'OS::Octavia::AvailabilityZoneProfile',
   'OS::Octavia::Flavor',
   'OS::Octavia::FlavorProfile',
   'OS::Octavia::Quota',

@@ -35,6 +35,7 @@ export const FORMATS: ReadonlyMap<string, Format> = new Map(
     iso_8601: format('a time such as 2030-01-31T12:00:00Z', (text) => parseTime(text) !== undefined),
     expiration: optionalFormat('a time in the future', (text) => (parseTime(text) ?? 0) > Date.now()),
     cron_expression: optionalFormat('a cron expression', isCron),
+    json_string: optionalFormat('JSON text', (text) => succeeds(() => JSON.parse(text))),
     timezone: optionalFormat('a time zone such as Europe/Paris', isTimeZone),
   }),
 );
@@ -58,7 +59,8 @@ const CLOUD_KINDS_BY_SERVICE = {
   'neutron.lbaas': 'listener loadbalancer pool provider',
   'neutron.taas': 'tap_flow tap_service',
   nova: 'flavor host keypair network server',
-  octavia: 'flavor flavorprofile l7policy listener loadbalancer pool',
+  octavia:
+    'availabilityzone availabilityzoneprofile flavor flavorprofile l7policy listener loadbalancer pool',
   sahara: 'cluster cluster_template data_source image job_binary job_type plugin',
   senlin: 'cluster policy policy_type profile profile_type',
   trove: 'flavor',

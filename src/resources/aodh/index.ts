@@ -108,6 +108,17 @@ const resourceAlarm = defineAlarm({
   properties: { metric: required, resource_id: required, resource_type: required, ...gnocchiFields },
 });
 
+const prometheusAlarm = defineAlarm({
+  type: 'OS::Aodh::PrometheusAlarm',
+  doc: 'An alarm on the result of a Prometheus query.',
+  kind: 'prometheus',
+  properties: {
+    query: p.string({ required: true, onChange: 'update', doc: 'In PromQL.' }),
+    comparison_operator: thresholdFields.comparison_operator,
+    threshold: thresholdFields.threshold,
+  },
+});
+
 const memberHealthAlarm = defineAlarm({
   type: 'OS::Aodh::LBMemberHealthAlarm',
   doc: "An alarm that fires when a member of a load balancer's pool is unhealthy.",
@@ -127,5 +138,6 @@ export const types: readonly ResourceType[] = [
   metricsAlarm,
   resourcesAlarm,
   resourceAlarm,
+  prometheusAlarm,
   memberHealthAlarm,
 ];

@@ -58,7 +58,7 @@ const shareNetwork = describeResource({
     name: p.string({ onChange: 'update' }),
     neutron_network: p.ref('neutron.network', { onChange: 'update' }),
     neutron_subnet: p.ref('neutron.subnet', { onChange: 'update' }),
-    nova_network: p.string({ onChange: 'update' }),
+    nova_network: p.string({ onChange: 'update', support: 'hidden' }),
     description: p.string({ onChange: 'update' }),
     security_services: p.listOf(p.string(), { default: [], onChange: 'update' }),
   },

@@ -47,6 +47,7 @@ const zoneProperties = {
   type: p.string({ default: 'PRIMARY', constraints: [oneOf('PRIMARY', 'SECONDARY')] }),
   masters: p.list({ onChange: 'update', support: 'deprecated', renamedTo: 'primaries' }),
   primaries: p.list({ onChange: 'update', doc: 'The servers that a secondary zone is copied from.' }),
+  attributes: p.map({ doc: "Keys and values by which Designate's scheduler picks the zone's pool." }),
 };
 
 type ZoneProps = Props<typeof zoneProperties>;
@@ -58,10 +59,13 @@ const zone = defineResource({
 
   ...restHandlers<ZoneProps, OpenObject>(zones, {
     ...publishing,
-    fields: ({ name, type, description, ttl, email, primaries }) =>
-      type === 'PRIMARY'
-        ? { name, type, description, ttl, email }
-        : { name, type, description, masters: primaries },
+    fields: ({ name, type, description, ttl, email, primaries, attributes }) => ({
+      name,
+      type,
+      description,
+      attributes,
+      ...(type === 'PRIMARY' ? { ttl, email } : { masters: primaries }),
+    }),
   }),
 
   attributes: fieldAttributes<ZoneProps>({ serial: ['string', 'The serial number of its SOA record.'] }),
@@ -87,7 +91,24 @@ const recordSetProperties = {
   description,
   type: p.string({
     required: true,
-    constraints: [oneOf('A', 'AAAA', 'CNAME', 'MX', 'SRV', 'TXT', 'SPF', 'NS', 'PTR', 'SSHFP', 'SOA')],
+    constraints: [
+      oneOf(
+        'A',
+        'AAAA',
+        'CNAME',
+        'MX',
+        'SRV',
+        'TXT',
+        'SPF',
+        'NS',
+        'PTR',
+        'SSHFP',
+        'SOA',
+        'CAA',
+        'CERT',
+        'NAPTR',
+      ),
+    ],
   }),
   records: p.list({ required: true, onChange: 'update', unordered: true, doc: 'Each as in a zone file.' }),
   zone: p.ref('designate.zone', { required: true }),

@@ -25,6 +25,8 @@ export interface ApiStyle {
   /** Request and response bodies do not wrap the object in a key. */
   readonly bare?: boolean;
   readonly updatesWith?: 'put' | 'patch';
+  /** The objects have no id, and routes take their name in its place. */
+  readonly nameIsId?: boolean;
 }
 
 /** Objects at `route`, each wrapped in the key `singular`, and listed under the key `plural`. */
@@ -57,8 +59,9 @@ export class Collection<Live extends RestObject> {
     return unlessMissing(this.get(cloud, id));
   }
 
-  list(cloud: Cloud, query: Query = {}): Promise<Live[]> {
-    return cloud[this.service].list(this.route, this.plural, { query });
+  async list(cloud: Cloud, query: Query = {}): Promise<Live[]> {
+    const listed = await cloud[this.service].list<Live>(this.route, this.plural, { query });
+    return listed.map((live) => this.#withId(live));
   }
 
   /** The project's objects whose token starts with `prefix`. */
@@ -91,7 +94,11 @@ export class Collection<Live extends RestObject> {
   }
 
   #unwrap(body: Readonly<Record<string, unknown>>): Live {
-    return (this.style.bare ? body : body[this.singular]) as Live;
+    return this.#withId((this.style.bare ? body : body[this.singular]) as Live);
+  }
+
+  #withId(live: Live): Live {
+    return this.style.nameIsId ? { ...live, id: live.name } : live;
   }
 }
 

@@ -1,4 +1,4 @@
-import { Collection, type OpenObject, type RestObject } from '../kit/index.ts';
+import { Collection, type OpenObject } from '../kit/index.ts';
 
 export interface Network extends OpenObject {
   readonly port_security_enabled?: boolean;
@@ -37,9 +37,13 @@ export interface RuleFields {
   readonly remote_ip_prefix?: string | null | undefined;
   readonly remote_group_id?: string | null | undefined;
   readonly remote_address_group_id?: string | null;
+  /** It tells no rule from another: Neutron takes two that differ only here for duplicates. */
+  readonly description?: string | null | undefined;
 }
 
-export interface Rule extends RestObject, RuleFields {}
+export interface Rule extends RuleFields {
+  readonly id: string;
+}
 
 export interface SecurityGroup extends OpenObject {
   readonly security_group_rules: readonly Rule[];

@@ -27,11 +27,17 @@ export async function addFirstRules(
   if (written.length === 0) return;
   const wanted = byText(written);
   const { security_group_rules: live } = await securityGroups.get(context.cloud, id);
-  const stale = written.some(isEgress)
-    ? live.filter((rule) => isEgress(rule) && !wanted.has(ruleText(rule)))
-    : [];
-  await remove(context, stale);
-  await addMissing(context, id, wanted, live);
+  const isStale = (rule: Rule): boolean => {
+    const twin = wanted.get(ruleText(rule));
+    return twin ? !describedAlike(rule, twin, []) : isEgress(rule) && written.some(isEgress);
+  };
+  await remove(context, live.filter(isStale));
+  await addMissing(
+    context,
+    id,
+    wanted,
+    live.filter((rule) => !isStale(rule)),
+  );
 }
 
 /** Touches only the rules that change, so that traffic flows on and rules added by others stay. */
@@ -54,8 +60,10 @@ export async function changeRules(
     if (twin) {
       // A matching rule made by someone else may be a resource that is about to be deleted, so the group
       // makes its own.
-      const isOwn = rule.description === context.token || earlier.every((rules) => rules.has(text));
-      (isOwn && speltAlike(rule, twin) ? kept : twins).push(rule);
+      const former = earlier.flatMap((rules) => rules.get(text) ?? []);
+      const isOwn =
+        rule.description === (twin.description || context.token) || former.length === earlier.length;
+      (isOwn && speltAlike(rule, twin) && describedAlike(rule, twin, former) ? kept : twins).push(rule);
     } else if (earlier.some((rules) => rules.has(text))) stale.push(rule);
   }
   await remove(context, twins);
@@ -67,6 +75,12 @@ export async function changeRules(
 function speltAlike(left: RuleFields, right: RuleFields): boolean {
   const isNumbered = ({ protocol }: RuleFields): boolean => /^\d+$/.test(protocol ?? '');
   return !left.remote_ip_prefix === !right.remote_ip_prefix && isNumbered(left) === isNumbered(right);
+}
+
+/** Whether the rule has the wanted description or, if none is wanted, none that an earlier form gave it. */
+function describedAlike(live: Rule, wanted: RuleFields, former: readonly RuleFields[]): boolean {
+  if (wanted.description) return live.description === wanted.description;
+  return !former.some(({ description }) => description && description === live.description);
 }
 
 function isEgress({ direction }: RuleFields): boolean {
@@ -86,7 +100,7 @@ async function addMissing(
   const present = byText(live);
   const rules = [...wanted]
     .filter(([text]) => !present.has(text))
-    .map(([, rule]) => ({ ...rule, security_group_id: id, description: token }));
+    .map(([, rule]) => ({ ...rule, security_group_id: id, description: rule.description || token }));
   if (rules.length > 0) await cloud.network.post(securityGroupRules.route, { security_group_rules: rules });
 }
 

@@ -13,7 +13,7 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 import { segments } from './api.ts';
-import { common } from './common.ts';
+import { common, isKnown } from './common.ts';
 import { net } from './net.ts';
 
 const NETWORK_TYPES = oneOf('local', 'vlan', 'vxlan', 'gre', 'geneve', 'flat');
@@ -24,8 +24,8 @@ const properties = {
   physical_network: p.string({ onChange: 'update', doc: "The operator's name for the physical network." }),
   segmentation_id: p.string({
     onChange: 'update',
-    history: 'Taking it away leaves the network on the VLAN that it has.',
-    doc: 'The VLAN. Chosen by Neutron if absent.',
+    history: 'Taking it away leaves the network with the id that it has.',
+    doc: 'The VLAN or tunnel. Chosen by Neutron if absent.',
   }),
   admin_state_up: adminStateUp,
   shared: p.boolean({ default: true, onChange: 'update', doc: 'Whether every project may use it.' }),
@@ -34,6 +34,7 @@ const properties = {
   tags: common.tags,
   dns_domain: p.string({ onChange: 'update', constraints: [custom('dns_domain')], doc: 'With a final dot.' }),
   availability_zone_hints: p.list({ onChange: 'update', doc: 'The zones in which it may be placed.' }),
+  tenant_id: common.tenant_id,
 };
 
 type ProviderProps = Props<typeof properties>;
@@ -65,9 +66,12 @@ export const providerNet = defineResource({
   ...netHandlers,
 
   attributes: { status: asInNet('status'), subnets: asInNet('subnets'), segments: asInNet('segments') },
-  check({ segmentation_id, network_type }, report) {
-    if (segmentation_id && isSet(segmentation_id) && isSet(network_type) && network_type !== 'vlan') {
-      report(['segmentation_id'], 'Only a network of type vlan can have a "segmentation_id".');
+  check({ segmentation_id, network_type, physical_network }, report) {
+    if (isKnown(segmentation_id) && ['flat', 'local'].includes(network_type)) {
+      report(['segmentation_id'], `A ${network_type} network cannot have a "segmentation_id".`);
+    }
+    if (isKnown(physical_network) && isSet(network_type) && !['flat', 'vlan'].includes(network_type)) {
+      report(['physical_network'], 'Only a flat or vlan network can have a "physical_network".');
     }
   },
 

@@ -3,6 +3,7 @@ import type { Cloud } from '../../openstack/index.ts';
 import {
   Collection,
   defineResource,
+  isSet,
   lookUp,
   type OpenObject,
   oneOf,
@@ -15,7 +16,10 @@ import { common } from './common.ts';
 const policies = new Collection<OpenObject>('network', ['rbac-policies'], 'rbac_policy', 'rbac_policies');
 
 const properties = {
-  object_type: p.string({ required: true, constraints: [oneOf('network', 'qos_policy')] }),
+  object_type: p.string({
+    required: true,
+    constraints: [oneOf('network', 'qos_policy', 'security_group', 'address_scope', 'subnetpool')],
+  }),
   target_tenant: p.string({ required: true, onChange: 'update', doc: 'The id of a project, or * for all.' }),
   action: p.string({ required: true, constraints: [oneOf('access_as_shared', 'access_as_external')] }),
   object_id: p.string({ required: true, doc: 'The id or the name of what is shared.' }),
@@ -27,6 +31,8 @@ type PolicyProps = Props<typeof properties>;
 const handlers = restHandlers<PolicyProps, OpenObject>(policies, {
   fields: (props) => props,
   key: ['object_id', 'action', 'target_tenant'],
+  // The property may be a name, and Neutron never changes the field.
+  shows: () => ({ object_id: undefined }),
 });
 
 /** Looks up the shared object's id. The schema cannot, because the object's kind depends on another property. */
@@ -47,6 +53,12 @@ export const rbacPolicy = defineResource({
       throw error;
     });
     return resolved ? handlers.find(context, resolved) : [];
+  },
+
+  check({ object_type, action }, report) {
+    if (action === 'access_as_external' && isSet(object_type) && object_type !== 'network') {
+      report(['action'], 'Only a network can be shared with "access_as_external".');
+    }
   },
 
   planning: {

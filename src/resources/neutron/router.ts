@@ -63,6 +63,7 @@ const properties = {
   ha: p.boolean({ doc: 'Whether it has standby copies. For administrators.' }),
   availability_zone_hints: p.list({ onChange: 'update', doc: 'The zones in which it may be placed.' }),
   tags: common.tags,
+  tenant_id: common.tenant_id,
 };
 
 type RouterProps = Props<typeof properties>;

@@ -12,6 +12,7 @@ const properties = {
   rules: p.listOf(
     p.record({
       ...ruleProperties,
+      description: p.string({ doc: 'What it is for. Neutron cannot change it, so the rule is made again.' }),
       protocol: p.string({ doc: 'An IP protocol, by name or number. By default, any.' }),
       remote_mode: p.string({
         default: 'remote_ip_prefix',
@@ -29,12 +30,21 @@ const properties = {
       doc: 'The traffic to allow. Everything may go out, unless one of the rules is for egress.',
     },
   ),
+  stateful: p.boolean({
+    onChange: 'update',
+    doc: 'Whether replies are let through without a rule, as they are by default. Neutron refuses a change while ports use the group.',
+  }),
 };
 
 type GroupProps = Props<typeof properties>;
 
 const handlers = restHandlers<GroupProps, SecurityGroup>(securityGroups, {
-  fields: ({ name, description }, context) => ({ name: name ?? context.physicalName(), description }),
+  fields: ({ name, description, stateful }, context) => ({
+    name: name ?? context.physicalName(),
+    description,
+    stateful,
+  }),
+  defaults: { stateful: true },
   async complete(context, { id, props, forms }, update) {
     const rules = writtenRules(props, id);
     if (!update) await addFirstRules(context, id, rules);

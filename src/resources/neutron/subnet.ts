@@ -18,6 +18,9 @@ import { ADDRESS, common, formerly, isExactlyOne, isKnown, PREFIX, setTags } fro
 import { isRouterInterface, usersOf } from './port-users.ts';
 import { defaultGateway, defaultPools, isSelfConfigured } from './subnet-layout.ts';
 
+/** The `gateway_ip` that leaves the choice to Neutron. */
+const AUTO = 'auto';
+
 const IPV6_MODE = { constraints: [oneOf('dhcpv6-stateful', 'dhcpv6-stateless', 'slaac')] };
 
 const properties = {
@@ -42,7 +45,7 @@ const properties = {
     canonical: (text: string) => (text === '~' ? '' : canonicalAddress(text)),
     history:
       'Taking it away leaves the subnet with no gateway, where a new subnet would get the first address.',
-    doc: 'By default, the first address. Null or the empty string means no gateway.',
+    doc: 'By default, or with `auto`, the first address. Null or the empty string means no gateway.',
   }),
   enable_dhcp: p.boolean({ default: true, onChange: 'update', doc: 'Whether DHCP serves it.' }),
   allocation_pools: p.listOf(
@@ -89,7 +92,7 @@ export const subnet = defineResource({
       network_id: network,
       subnetpool_id: subnetpool,
       segment_id: segment,
-      gateway_ip: gateway_ip === '' ? null : gateway_ip,
+      gateway_ip: gatewayField(gateway_ip),
       ...value_specs,
     }),
     defaults: { host_routes: [] },
@@ -126,8 +129,8 @@ export const subnet = defineResource({
     }
     if (new Set(modes).size > 1)
       report(['ipv6_address_mode'], '"ipv6_ra_mode" and "ipv6_address_mode" must agree.');
-    if (isKnown(gateway_ip) && !isIP(gateway_ip)) {
-      report(['gateway_ip'], '"gateway_ip" must be an IP address, or null for no gateway.');
+    if (isKnown(gateway_ip) && gateway_ip !== AUTO && !isIP(gateway_ip)) {
+      report(['gateway_ip'], '"gateway_ip" must be an IP address, "auto", or null for no gateway.');
     }
   },
 
@@ -144,7 +147,9 @@ export const subnet = defineResource({
     needs: () => ({ 'network.subnet': 1 }),
     // Neutron refuses to move the gateway address while a router has it.
     updateClaims: (_context, { id, props }, after) =>
-      props.gateway_ip === after.gateway_ip ? [] : [{ key: claimKey.gatewayAddress(id) }],
+      gatewayField(props.gateway_ip) === gatewayField(after.gateway_ip)
+        ? []
+        : [{ key: claimKey.gatewayAddress(id) }],
   },
   deletion: {
     async blockers({ cloud }, { id, props }) {
@@ -160,6 +165,11 @@ export const subnet = defineResource({
   },
 });
 
+function gatewayField(property: string | undefined): string | null | undefined {
+  if (property === '') return null;
+  return property === AUTO ? undefined : property;
+}
+
 /** The gateway and the pools change together, since Neutron refuses a gateway that is inside a pool. */
 async function layOut(
   { cloud }: Context,
@@ -173,9 +183,11 @@ async function layOut(
 
   let gateway = live.gateway_ip;
   if (changes.gateway_ip !== undefined) gateway = changes.gateway_ip as string | null;
-  // If the last applied form had no gateway either, an unfinished update is being undone.
-  else if ('gateway_ip' in changes)
-    gateway = forms[0]?.gateway_ip === undefined ? defaultGateway(block) : null;
+  else if ('gateway_ip' in changes) {
+    // If the last applied form named no gateway either, an unfinished update is being undone.
+    const isChosenByNeutron = props.gateway_ip === AUTO || gatewayField(forms[0]?.gateway_ip) === undefined;
+    gateway = isChosenByNeutron ? defaultGateway(block) : null;
+  }
 
   const isEmptied = 'allocation_pools' in changes && forms[0]?.allocation_pools !== undefined;
   return {

@@ -17,6 +17,14 @@ export const healthMonitors = collection(['healthmonitors'], 'healthmonitor');
 export const l7Policies = collection(['l7policies'], 'l7policy', 'l7policies');
 export const flavors = collection(['flavors'], 'flavor');
 export const flavorProfiles = collection(['flavorprofiles'], 'flavorprofile');
+export const zoneProfiles = collection(['availabilityzoneprofiles'], 'availability_zone_profile');
+export const zones = new Collection<OctaviaObject>(
+  'loadBalancer',
+  ['lbaas', 'availabilityzones'],
+  'availability_zone',
+  'availability_zones',
+  { nameIsId: true },
+);
 
 export function membersOf(pool: string): Collection<OctaviaObject> {
   return collection(['pools', pool, 'members'], 'member');

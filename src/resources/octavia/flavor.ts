@@ -1,4 +1,5 @@
 import {
+  custom,
   defineResource,
   fieldAttributes,
   nameAndDescription,
@@ -39,7 +40,12 @@ export const flavor = defineResource({
 
 const profileProperties = {
   name: nameAndDescription.name,
-  flavor_data: p.string({ required: true, onChange: 'update', doc: 'The settings, as JSON text.' }),
+  flavor_data: p.string({
+    required: true,
+    onChange: 'update',
+    constraints: [custom('json_string')],
+    doc: 'The settings, as JSON text.',
+  }),
   provider_name: p.string({ onChange: 'update', doc: 'The driver that they are for.' }),
 };
 

@@ -1,4 +1,5 @@
 import { defineQuota, type ResourceType } from '../kit/index.ts';
+import { availabilityZone, availabilityZoneProfile } from './availability-zone.ts';
 import { flavor, flavorProfile } from './flavor.ts';
 import { l7Policy, l7Rule } from './l7.ts';
 import { listener } from './listener.ts';
@@ -24,5 +25,7 @@ export const types: readonly ResourceType[] = [
   l7Rule,
   flavor,
   flavorProfile,
+  availabilityZone,
+  availabilityZoneProfile,
   quota,
 ];

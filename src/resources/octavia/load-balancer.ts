@@ -23,7 +23,7 @@ const properties = {
     doc: 'The project that owns it. Only an administrator may name another.',
   }),
   flavor: p.ref('octavia.flavor'),
-  availability_zone: p.string({ doc: "One of Octavia's own zones." }),
+  availability_zone: p.ref('octavia.availabilityzone', { doc: "One of Octavia's own zones." }),
 };
 
 type BalancerProps = Props<typeof properties>;

@@ -16,6 +16,7 @@ export const nicFields = {
   }),
   port: p.ref('neutron.port', { doc: 'An existing port. It is only ever detached, never deleted.' }),
   port_extra_properties: p.record(portOptions, {
+    onChange: 'update',
     doc: 'Settings of the port that is made for the interface. It is updated in place, but a change of `mac_address`, `binding:vnic_type` or `no_fixed_ips` makes a new port.',
   }),
   subnet: p.string({ lookup: 'neutron.subnet', doc: 'The subnet to take an address from.' }),
