@@ -47,6 +47,13 @@ test("a shelved server's volume can be renamed and detached", async () => {
   await stack.finish();
 });
 
+test('a volume can be attached to a shelved server', async () => {
+  const stack = await stackAfter('shelve', isShelved);
+  await stack.up({ ...resources, second: volume(), link: attachment('second') });
+  expect((await stack.server())['os-extended-volumes:volumes_attached']).toHaveLength(2);
+  await stack.finish();
+});
+
 test.skipIf(onLab)("a refusal for the cloud's own work is waited out past a minute", async () => {
   const world = await createWorld();
   const { transport, clock } = world;

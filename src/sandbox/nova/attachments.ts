@@ -107,7 +107,8 @@ function attach(world: World, { id, body, version }: Call): Reply {
   const { volumeId, tag = null, delete_on_termination = false } = given;
   // As in the lab, the device is always named `/dev/sd*`, whatever prefix was asked for.
   const device = given.device?.replace(/^\/dev\/(x?v|s|h)?d?/, '/dev/sd');
-  expectAttachable(findUnlockedServer(world, id), 'attach_volume', version);
+  const server = findUnlockedServer(world, id);
+  expectAttachable(server, 'attach_volume', version);
   checkAttachable(findVolume(world, volumeId), version);
   if (world.attachments.where('volume_id', volumeId).some(({ server_id }) => server_id === id))
     refuse(400, `Invalid volume: ${volumeId} is already attached to instance ${id}.`);
@@ -120,7 +121,9 @@ function attach(world: World, { id, body, version }: Call): Reply {
     delete_on_termination,
     root: false,
   });
-  finishAttaching(world, attachment.id);
+  // A shelved server has no host to wait for.
+  if (server.vm_state === 'shelved_offloaded') connect(world, attachment.id);
+  else finishAttaching(world, attachment.id);
   return ok({ volumeAttachment: show(attachment, version) });
 }
 
