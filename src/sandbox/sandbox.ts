@@ -69,6 +69,7 @@ function rulesOf(options: SandboxOptions): Rules {
     pace: options.pace ?? DEFAULT_RULES.pace,
     tokenLifetime: options.tokenLifetime ?? DEFAULT_RULES.tokenLifetime,
     pageSize: options.pageSize ?? DEFAULT_RULES.pageSize,
+    defaultEgress: options.defaultEgress ?? DEFAULT_RULES.defaultEgress,
     listsHeat: options.listsHeat,
     zones: [...new Set([...DEFAULT_RULES.zones, ...availabilityZones])],
     onLookUp(world, kind, name) {

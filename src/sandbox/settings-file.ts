@@ -82,6 +82,7 @@ const readFile = map({
   accept_unknown: list(scalar(oneOf('images', 'flavors', 'networks'))),
   quotas: map(Object.fromEntries(QUOTA_KEYS.map((key) => [key, count(-1)]))),
   admin: scalar(flag),
+  default_egress: scalar(oneOf('all', 'none', 'https')),
 });
 
 /** The settings in a `sandbox.yaml`, or none if there is no such file. */

@@ -1,4 +1,5 @@
 import type { QuotaKey } from './core/quota.ts';
+import type { Rules } from './core/world.ts';
 import type { Flavor } from './rows/nova.ts';
 
 export interface NetworkSetting {
@@ -24,4 +25,6 @@ export interface Settings extends Additions {
   readonly quotas?: Readonly<Partial<Record<QuotaKey, number>>>;
   /** The user may set fields that policy reserves for administrators. */
   readonly admin?: boolean;
+  /** What new security groups let out: everything, nothing, or only HTTPS. */
+  readonly defaultEgress?: Rules['defaultEgress'];
 }

@@ -33,6 +33,8 @@ export interface Rules {
   /** The most items in one page of a listing. */
   readonly pageSize: number;
   readonly zones: readonly string[];
+  /** What the operator's default rules let out of a new security group. */
+  readonly defaultEgress: 'all' | 'none' | 'https';
   /** List an orchestration endpoint in the catalog, because Hearth's service is running beside the sandbox. */
   readonly listsHeat?: boolean | undefined;
   /** Called before a look-up by name. It may create the object, so that the look-up succeeds. */
@@ -45,6 +47,7 @@ export const DEFAULT_RULES: Rules = {
   tokenLifetime: 4 * 3_600_000,
   pageSize: 1000,
   zones: ['nova'],
+  defaultEgress: 'all',
 };
 
 /** Everything in one simulated cloud. Rows are JSON data, so that they can be kept on disk. */

@@ -7,7 +7,7 @@ import { networks } from './networks.ts';
 import { ports } from './ports.ts';
 import { interfaceRoutes } from './router-interfaces.ts';
 import { extraRouteRoutes, routers } from './routers.ts';
-import { securityGroups } from './security-groups.ts';
+import { defaultRules, securityGroups } from './security-groups.ts';
 import { securityRules } from './security-rules.ts';
 import { subnets } from './subnets.ts';
 import { subPortRoutes, trunks } from './trunks.ts';
@@ -54,6 +54,7 @@ export const neutron: Api = {
     ...extraRouteRoutes,
     ...subPortRoutes,
     ...emptyListings,
+    'GET default-security-group-rules': (world) => ok({ default_security_group_rules: defaultRules(world) }),
     'GET networks/*/dhcp-agents': noAgents,
     'GET routers/*/l3-agents': noAgents,
     'GET extensions': () => ok({ extensions: EXTENSIONS }),

@@ -7,19 +7,28 @@ import { type Collection, standard } from './collection.ts';
 import { GROUP } from './kinds.ts';
 import { addRule } from './security-rules.ts';
 
+type DefaultRule = Omit<Parameters<typeof addRule>[1], 'security_group_id'>;
+
 const fields = shape({ name: text, description: text, stateful: flag });
 
 export function defaultGroup(world: World): SecurityGroup {
   return world.securityGroups.first('name', 'default') ?? addDefaultGroup(world);
 }
 
-/** Adds a group with Neutron's default rules, which allow all outgoing traffic. */
+/** The rules that the operator gives every new group. */
+export function defaultRules({ rules: { defaultEgress } }: World): DefaultRule[] {
+  if (defaultEgress === 'none') return [];
+  const traffic =
+    defaultEgress === 'https' ? { protocol: 'tcp', port_range_min: 443, port_range_max: 443 } : {};
+  return (['IPv4', 'IPv6'] as const).map((ethertype) => ({ direction: 'egress', ethertype, ...traffic }));
+}
+
 function addGroup(world: World, given: ReturnType<typeof fields>, base: Standard): SecurityGroup {
   const group = { ...base, name: '', stateful: true, shared: false, ...given };
   world.securityGroups.put(group);
-  for (const ethertype of ['IPv4', 'IPv6'] as const) {
+  for (const rule of defaultRules(world)) {
     const ruleBase = { ...standard(world, base.project_id), description: null };
-    addRule(world, { security_group_id: group.id, direction: 'egress', ethertype }, ruleBase);
+    addRule(world, { security_group_id: group.id, ...rule }, ruleBase);
   }
   return group;
 }

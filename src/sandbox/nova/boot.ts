@@ -92,6 +92,9 @@ function checkNic(world: World, { port, uuid, fixed_ip }: NicRequest): void {
     refuse(400, `The fixed IP ${fixed_ip} is already in use.`);
 }
 
+/** The sandbox has no QoS policies, so every SR-IOV port counts as one with a guaranteed bandwidth. */
+const RESOURCE_REQUESTS = 72;
+
 function nicsOf(world: World, { networks }: BootRequest, version: number): NicRequest[] {
   if (version >= AUTO_NETWORKS ? networks === undefined : typeof networks === 'string')
     invalid('networks', 'it is required from microversion 2.37, and must be a list before that');
@@ -99,6 +102,12 @@ function nicsOf(world: World, { networks }: BootRequest, version: number): NicRe
   const nics = Array.isArray(networks) && networks.length > 0 ? networks : onlyNetwork(world, 409);
   for (const nic of nics) {
     checkNic(world, nic);
+    if (
+      version < RESOURCE_REQUESTS &&
+      nic.port &&
+      world.ports.get(nic.port)?.['binding:vnic_type'] === 'direct'
+    )
+      refuse(400, 'A port with a resource request needs microversion 2.72.');
     if (nic.tag !== undefined && version < 42 && (version < 32 || version >= AUTO_NETWORKS))
       invalid('tag', 'it needs microversion 2.42');
   }

@@ -6,6 +6,7 @@ import { find, standard } from '../neutron/collection.ts';
 import { SUBNET } from '../neutron/kinds.ts';
 import { addPort, dropPort } from '../neutron/ports.ts';
 import type { KindName, Part } from '../rows/octavia.ts';
+import { addressPortLabels, settleDriverPorts } from './driver-ports.ts';
 import { childrenOf, findPart, KINDS, listenersOf } from './kinds.ts';
 
 type Fields = Part['fields'];
@@ -15,6 +16,7 @@ const settle = later('octavia.settle', 400, (world, id: string) => {
   world.balancerParts.patch(balancer, { status: 'ACTIVE' });
   if (status === 'PENDING_DELETE') drop(world, world.balancerParts.at(id));
   else world.balancerParts.patch(id, { status: 'ACTIVE' });
+  settleDriverPorts(world);
 });
 
 /** Starts a change to a part. Its load balancer refuses other changes until this one is complete. */
@@ -96,12 +98,12 @@ function parentFor(world: World, kind: KindName, given: Fields, pathParent: stri
   );
 }
 
-function takeAddress(world: World, id: string, { vip_subnet_id, vip_address }: Fields): Fields {
+function takeAddress(world: World, id: string, { vip_subnet_id, vip_address, provider }: Fields): Fields {
   const subnet = find(world, SUBNET, String(vip_subnet_id));
   const address = { subnet_id: subnet.id, ...(vip_address ? { ip_address: String(vip_address) } : {}) };
   const port = addPort(
     world,
-    { network_id: subnet.network_id, fixed_ips: [address], device_owner: 'Octavia', device_id: `lb-${id}` },
+    { network_id: subnet.network_id, fixed_ips: [address], ...addressPortLabels(id, provider) },
     standard(world),
   );
   return { vip_port_id: port.id, vip_address: port.fixed_ips[0]?.ip_address };

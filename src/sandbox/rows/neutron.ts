@@ -60,6 +60,7 @@ export interface Port extends Standard {
   readonly extra_dhcp_opts: readonly DhcpOption[];
   readonly dns_name: string;
   readonly ip_allocation: string;
+  readonly 'binding:vnic_type': string;
 }
 
 export interface Router extends Standard {
