@@ -7,27 +7,46 @@ import { isSelfConfigured } from './subnet-layout.ts';
 // Neutron fills in many fields of a new port, but none of an updated one. These functions make the same
 // choices for an update.
 
+const PROFILE = 'binding:profile';
+
 /**
  * The values that Neutron would choose for a new port with the `wanted` fields, where the `changes` affect
  * them.
+ * @param earlier The fields that the port may have been given before.
  */
 export async function portChoices(
   cloud: Cloud,
   id: string,
   wanted: Fields,
   changes: Fields,
+  earlier: readonly Fields[],
 ): Promise<Fields> {
   const needsAddresses = 'fixed_ips' in changes && wanted.fixed_ips === undefined;
   const needsSecurity = ['port_security_enabled', 'security_groups', 'device_owner'].some(
     (key) => key in changes,
   );
-  if (!needsAddresses && !needsSecurity) return {};
+  const needsProfile = PROFILE in changes;
+  if (!needsAddresses && !needsSecurity && !needsProfile) return {};
 
   const port = await ports.get(cloud, id);
   return {
     ...(needsAddresses && { fixed_ips: await usualAddresses(cloud, port) }),
     ...(needsSecurity && (await security(cloud, port, wanted))),
+    ...(needsProfile && { [PROFILE]: mergedProfile(port, wanted, earlier) }),
   };
+}
+
+/**
+ * Neutron replaces a binding profile whole, and Nova keeps its own keys there, such as the `pci_slot` of an
+ * SR-IOV port. Only the keys that the template has or had are changed.
+ */
+function mergedProfile(port: Port, wanted: Fields, earlier: readonly Fields[]): Fields {
+  const profileOf = (fields: Fields): Fields => (fields[PROFILE] ?? {}) as Fields;
+  const written = new Set([wanted, ...earlier].flatMap((fields) => Object.keys(profileOf(fields))));
+  return Object.fromEntries([
+    ...Object.entries(profileOf(port)).filter(([key]) => !written.has(key)),
+    ...Object.entries(profileOf(wanted)).filter(([, value]) => value !== null),
+  ]);
 }
 
 /**

@@ -67,8 +67,14 @@ export const port = defineResource({
     ...building,
     fields,
     defaults: { ...portOptionDefaults, dns_name: '' },
-    amend: (context, { id, props }, changes) =>
-      portChoices(context.cloud, id, fields(props, context), changes),
+    amend: (context, { id, props, forms }, changes) =>
+      portChoices(
+        context.cloud,
+        id,
+        fields(props, context),
+        changes,
+        forms.map((form) => fields(form, context)),
+      ),
     // The server or router that uses the port sets these two fields, so an empty one is not checked.
     shows: ({ tags, device_id, device_owner }) => ({
       tags,

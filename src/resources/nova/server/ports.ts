@@ -54,7 +54,7 @@ export async function updateExtras(
   const defaults: Fields = { ...portOptionDefaults, ...PORT_DEFAULTS };
   const changes = Object.fromEntries(changed.map((key) => [key, key in after ? after[key] : defaults[key]]));
   const wanted = { security_groups: groups.length > 0 ? groups : undefined, ...after };
-  const choices = await portChoices(context.cloud, id, wanted, changes);
+  const choices = await portChoices(context.cloud, id, wanted, changes, [before]);
   await ports.update(context.cloud, id, { ...changes, ...choices, ...ownLabels(context, nic) });
 }
 
