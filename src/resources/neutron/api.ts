@@ -36,7 +36,7 @@ export interface RuleFields {
   readonly port_range_max?: number | null | undefined;
   readonly remote_ip_prefix?: string | null | undefined;
   readonly remote_group_id?: string | null | undefined;
-  readonly remote_address_group_id?: string | null;
+  readonly remote_address_group_id?: string | null | undefined;
   /** It tells no rule from another: Neutron takes two that differ only here for duplicates. */
   readonly description?: string | null | undefined;
 }

@@ -1,18 +1,18 @@
+import { fail } from '../../document/index.ts';
 import type { Context } from '../kit/index.ts';
 import { type Rule, type RuleFields, securityGroupRules, securityGroups } from './api.ts';
+import { defaultRules, isEgress, OPEN_EGRESS } from './default-rules.ts';
 import { ruleText } from './rules.ts';
 
 /** A group's rules, by their `ruleText`. */
 type Rules = ReadonlyMap<string, RuleFields>;
 
-const OPEN_EGRESS: readonly RuleFields[] = [
-  { direction: 'egress', ethertype: 'IPv4' },
-  { direction: 'egress', ethertype: 'IPv6' },
-];
-
-/** A group's rules in full: the written ones, with open egress unless one of them is for egress. */
-export function withOpenEgress(written: readonly RuleFields[]): Rules {
-  return byText(written.some(isEgress) ? written : [...written, ...OPEN_EGRESS]);
+/** A group's rules in full: the written ones and, unless one of them is for egress, the default ones that are. */
+export function withDefaultEgress(
+  written: readonly RuleFields[],
+  defaults: readonly RuleFields[] = OPEN_EGRESS,
+): Rules {
+  return byText(written.some(isEgress) ? written : [...written, ...defaults.filter(isEgress)]);
 }
 
 /**
@@ -40,15 +40,22 @@ export async function addFirstRules(
   );
 }
 
-/** Touches only the rules that change, so that traffic flows on and rules added by others stay. */
+/**
+ * Touches only the rules that change, so that traffic flows on and rules added by others stay.
+ * @param hasDrifted Default rules that are missing are put back.
+ */
 export async function changeRules(
   context: Context,
   id: string,
   written: readonly RuleFields[],
   writtenEarlier: readonly (readonly RuleFields[])[],
+  hasDrifted: boolean,
 ): Promise<void> {
-  const wanted = withOpenEgress(written);
-  const earlier = writtenEarlier.map(withOpenEgress);
+  const defaults = await defaultsToApply(context, id, written, writtenEarlier, hasDrifted);
+  const wanted = withDefaultEgress(written, defaults);
+  // The group may be older than the operator's defaults.
+  const replaced = written.some(isEgress) ? [...defaults, ...OPEN_EGRESS] : defaults;
+  const earlier = writtenEarlier.map((rules) => withDefaultEgress(rules, replaced));
   const { security_group_rules: live } = await securityGroups.get(context.cloud, id);
 
   const kept: Rule[] = [];
@@ -71,6 +78,30 @@ export async function changeRules(
   await remove(context, stale);
 }
 
+/** The cloud's default rules, if the update must add or remove any. Otherwise it leaves them as they are. */
+async function defaultsToApply(
+  { cloud }: Context,
+  id: string,
+  written: readonly RuleFields[],
+  writtenEarlier: readonly (readonly RuleFields[])[],
+  hasDrifted: boolean,
+): Promise<readonly RuleFields[]> {
+  const hasEgress = written.some(isEgress);
+  const switches = writtenEarlier.some((rules) => rules.some(isEgress) !== hasEgress);
+  if (!switches && !hasDrifted) return [];
+  const defaults = await defaultRules(cloud, id);
+  if (!defaults && switches && !hasEgress) {
+    fail(
+      'not-visible',
+      'The cloud hides its default rules, which the group needs in place of its egress rules.',
+      {
+        hint: 'Write the egress rules that you want, such as "{direction: egress}" for all of IPv4.',
+      },
+    );
+  }
+  return defaults ?? [];
+}
+
 /** Whether two equivalent rules are also written alike, in the fields that Neutron stores as given. */
 function speltAlike(left: RuleFields, right: RuleFields): boolean {
   const isNumbered = ({ protocol }: RuleFields): boolean => /^\d+$/.test(protocol ?? '');
@@ -81,10 +112,6 @@ function speltAlike(left: RuleFields, right: RuleFields): boolean {
 function describedAlike(live: Rule, wanted: RuleFields, former: readonly RuleFields[]): boolean {
   if (wanted.description) return live.description === wanted.description;
   return !former.some(({ description }) => description && description === live.description);
-}
-
-function isEgress({ direction }: RuleFields): boolean {
-  return direction === 'egress';
 }
 
 function byText(rules: readonly RuleFields[]): Rules {

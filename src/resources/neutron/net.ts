@@ -108,6 +108,6 @@ export const net = defineResource({
   planning: { needs: () => ({ 'network.network': 1 }) },
   deletion: {
     heldByDependents: true,
-    blockers: async ({ cloud }, { id }) => (await ports.list(cloud, { network_id: id })).flatMap(usersOf),
+    blockers: async ({ cloud }, { id }) => usersOf(cloud, await ports.list(cloud, { network_id: id })),
   },
 });

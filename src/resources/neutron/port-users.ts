@@ -1,5 +1,7 @@
+import type { Cloud } from '../../openstack/index.ts';
 import type { NamedObject } from '../kit/index.ts';
 import type { Port } from './api.ts';
+import { balancerAt, balancerParts, servesBalancer } from './balancer-ports.ts';
 
 const INTERFACE_OWNERS = [
   'network:router_interface',
@@ -24,8 +26,19 @@ export function interfaceId(router: string, by: 'subnet_id' | 'port_id', id: str
   return `${router}:${by}=${id}`;
 }
 
-/** The objects behind a port that keeps a network, subnet, router or security group from being deleted. */
-export function usersOf(port: Port): NamedObject[] {
+/** The objects behind the ports that keep a network, subnet, router or security group from being deleted. */
+export async function usersOf(cloud: Cloud, ports: readonly Port[]): Promise<NamedObject[]> {
+  const parts = ports.some(servesBalancer) ? await balancerParts(cloud) : [];
+  const users = ports.flatMap((port) => {
+    const served = servesBalancer(port)
+      ? parts.filter(({ subnet }) => port.fixed_ips.some(({ subnet_id }) => subnet_id === subnet))
+      : [];
+    return served.length > 0 ? served : ownersOf(port);
+  });
+  return [...new Map(users.map((user) => [user.id, user])).values()];
+}
+
+function ownersOf(port: Port): NamedObject[] {
   const { id, name, device_id, device_owner, fixed_ips } = port;
   if (HOUSEKEEPING_OWNERS.includes(device_owner)) return [];
   if (isRouterInterface(port)) {
@@ -37,10 +50,8 @@ export function usersOf(port: Port): NamedObject[] {
       label: `interface of router ${device_id} on subnet ${subnet_id}`,
     }));
   }
-  if (device_owner === 'Octavia') {
-    const balancer = device_id.replace(/^lb-/, '');
-    return [{ id, label: `load balancer ${balancer}`, partOf: balancer }];
-  }
+  const balancer = balancerAt(port);
+  if (balancer) return [{ id: balancer, label: `load balancer ${balancer}`, partOf: balancer }];
   const device = device_id && ` of ${device_owner.startsWith('compute:') ? 'server' : 'device'} ${device_id}`;
   return [{ id, label: `port ${name ? `${name} (${id})` : id}${device}`, partOf: device_id || undefined }];
 }

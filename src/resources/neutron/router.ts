@@ -147,7 +147,7 @@ export const router = defineResource({
   deletion: {
     heldByDependents: true,
     blockers: async ({ cloud }, { id }) =>
-      (await ports.list(cloud, { device_id: id })).filter(isRouterInterface).flatMap(usersOf),
+      usersOf(cloud, (await ports.list(cloud, { device_id: id })).filter(isRouterInterface)),
   },
 });
 

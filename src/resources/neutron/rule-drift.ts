@@ -1,7 +1,7 @@
-import { type Cloud, CloudError } from '../../openstack/index.ts';
 import { type Context, type Deviation, deviations } from '../kit/index.ts';
 import { type RuleFields, type SecurityGroup, securityGroupRules, securityGroups } from './api.ts';
-import { withOpenEgress } from './group-rules.ts';
+import { defaultRules, isEgress } from './default-rules.ts';
+import { withDefaultEgress } from './group-rules.ts';
 import { ruleText } from './rules.ts';
 
 /**
@@ -13,9 +13,15 @@ export async function ruleDrift(
   { id, security_group_rules: live }: SecurityGroup,
   written: readonly RuleFields[],
 ): Promise<Deviation[]> {
-  const wanted = withOpenEgress(written);
+  // Most groups have just the usual rules, and it takes no request to see that.
+  const usual = withDefaultEgress(written);
+  if (live.length === usual.size && live.every((rule) => usual.has(ruleText(rule)))) return [];
+
+  // Where the defaults are hidden, any egress rule could be one of them.
+  const defaults = (await defaultRules(context.cloud, id)) ?? live.filter(isEgress);
+  const wanted = withDefaultEgress(written, defaults);
   const others = live.filter((rule) => !wanted.has(ruleText(rule)));
-  const excused = new Set(others.length > 0 ? await defaultIngress(context.cloud, id) : []);
+  const excused = new Set(defaults.filter((rule) => !isEgress(rule)).map(ruleText));
   for (const rule of others) if (await context.isResource(rule.id)) excused.add(ruleText(rule));
 
   const shown = live.map(ruleText).filter((text) => wanted.has(text) || !excused.has(text));
@@ -32,21 +38,4 @@ export async function removeStrayRules(
   for (const rule of (await securityGroups.get(cloud, id)).security_group_rules) {
     if (stray.includes(ruleText(rule))) await securityGroupRules.delete(cloud, rule.id);
   }
-}
-
-/**
- * The ingress rules that the cloud gives every new group. An older Neutron has none, and an operator may
- * hide the list from members.
- */
-async function defaultIngress(cloud: Cloud, group: string): Promise<string[]> {
-  const query = { used_in_non_default_sg: true, direction: 'ingress' };
-  const rules = await cloud.network
-    .list<RuleFields>(['default-security-group-rules'], 'default_security_group_rules', { query })
-    .catch((error) => {
-      if (error instanceof CloudError && [403, 404].includes(error.facts.status ?? 0)) return [];
-      throw error;
-    });
-  return rules.map((rule) =>
-    ruleText({ ...rule, ...(rule.remote_group_id === 'PARENT' && { remote_group_id: group }) }),
-  );
 }

@@ -1,7 +1,7 @@
 import { defineResource, oneOf, type Props, p, restHandlers, withoutToken } from '../kit/index.ts';
 import { ports, type RuleFields, type SecurityGroup, securityGroups } from './api.ts';
 import { common } from './common.ts';
-import { addFirstRules, changeRules, withOpenEgress } from './group-rules.ts';
+import { addFirstRules, changeRules, withDefaultEgress } from './group-rules.ts';
 import { usersOf } from './port-users.ts';
 import { removeStrayRules, ruleDrift } from './rule-drift.ts';
 import { ruleOpenings, ruleProperties } from './rules.ts';
@@ -27,7 +27,7 @@ const properties = {
       default: [],
       onChange: 'update',
       unordered: true,
-      doc: 'The traffic to allow. Everything may go out, unless one of the rules is for egress.',
+      doc: "The traffic to allow. Unless a rule is for egress, the cloud's defaults say what may go out: usually everything.",
     },
   ),
   stateful: p.boolean({
@@ -52,7 +52,7 @@ const handlers = restHandlers<GroupProps, SecurityGroup>(securityGroups, {
       const drifted = update.drift.find(({ property }) => property === 'rules');
       if (drifted) await removeStrayRules(context, id, drifted);
       const earlier = forms.map((form) => writtenRules(form, id));
-      await changeRules(context, id, rules, earlier);
+      await changeRules(context, id, rules, earlier, drifted !== undefined);
     }
   },
 });
@@ -99,14 +99,17 @@ export const securityGroup = defineResource({
   planning: {
     needs: (props) => ({
       'network.security_group': 1,
-      'network.security_group_rule': withOpenEgress(writtenRules(props, '')).size,
+      'network.security_group_rule': withDefaultEgress(writtenRules(props, '')).size,
     }),
   },
   deletion: {
     heldByDependents: true,
     async blockers({ cloud }, { id }) {
       const filtered = await ports.list(cloud, { security_groups: id });
-      return filtered.filter(({ security_groups }) => security_groups?.includes(id)).flatMap(usersOf);
+      return usersOf(
+        cloud,
+        filtered.filter(({ security_groups }) => security_groups?.includes(id)),
+      );
     },
   },
 });

@@ -155,10 +155,10 @@ export const subnet = defineResource({
     async blockers({ cloud }, { id, props }) {
       // A port simply loses an address that it gave itself, so it does not block the deletion.
       const automatic = isSelfConfigured(props.ipv6_address_mode);
-      return (await ports.list(cloud, { network_id: props.network }))
+      const holding = (await ports.list(cloud, { network_id: props.network }))
         .map((port) => ({ ...port, fixed_ips: port.fixed_ips.filter(({ subnet_id }) => subnet_id === id) }))
-        .filter((port) => port.fixed_ips.length > 0 && (!automatic || isRouterInterface(port)))
-        .flatMap(usersOf);
+        .filter((port) => port.fixed_ips.length > 0 && (!automatic || isRouterInterface(port)));
+      return usersOf(cloud, holding);
     },
     heldByDependents: true,
     deletedWith: ({ network }) => [network],
