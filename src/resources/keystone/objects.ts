@@ -62,6 +62,8 @@ export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Keys
     naturalKey: (context, props) => JSON.stringify(keyOf(props, context)),
     async find(context, props) {
       const key = keyOf(props, context);
+      // Keystone refuses a listing that is filtered by id.
+      if (key.id) return (await collection.read(context.cloud, key.id)) ? [key.id] : [];
       const found = await collection.list(context.cloud, key);
       return found
         .filter((one) => Object.entries(key).every(([field, value]) => one[field] === value))
