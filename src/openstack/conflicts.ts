@@ -90,6 +90,9 @@ const RULES: readonly Rule[] = [
   { status: 409, pattern: new RegExp(`^(${NEUTRON_IN_USE.join('|')})$`), busy: 'in-use' },
   { status: 400, pattern: /Subnet pool has existing allocations/, busy: 'in-use' },
 
+  // Designate: a stack's zones have no dependency on each other, and are deleted side by side.
+  { status: 400, pattern: /delete any subzones/, busy: 'in-use' },
+
   // Octavia calls a load balancer in ERROR immutable too.
   { status: 409, pattern: /state PENDING_/, busy: 'working' },
   { status: 409, pattern: /is immutable/, busy: 'in-use' },

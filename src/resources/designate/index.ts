@@ -66,6 +66,11 @@ const zone = defineResource({
       attributes,
       ...(type === 'PRIMARY' ? { ttl, email } : { masters: primaries }),
     }),
+    // Designate shows a primary without its port if that is the usual one.
+    shows: ({ type, primaries }) =>
+      type === 'PRIMARY'
+        ? {}
+        : { masters: primaries?.map((primary) => String(primary).replace(/^([^:]+):53$/, '$1')) },
   }),
 
   attributes: fieldAttributes<ZoneProps>({ serial: ['string', 'The serial number of its SOA record.'] }),
@@ -132,6 +137,10 @@ const recordSet = defineResource({
     },
     defaults: { ttl: null },
   }),
+  undeployable: ({ type }) =>
+    type === 'SOA'
+      ? { key: 'type', reason: 'Designate makes the SOA record itself. Set the zone\'s "email" and "ttl".' }
+      : undefined,
 
   planning: {
     claims({ name, type, zone }) {
