@@ -124,8 +124,9 @@ export function defineAlarm<S extends Schema>({
     },
     drift(_context, { props }, live) {
       // Only these fields are compared: Aodh rewrites the rule, and puts its credentials into the actions.
+      // It also words an empty description itself.
       const { description, enabled, repeat_actions, severity } = props;
-      return deviations({ description, enabled, repeat_actions, severity }, live);
+      return deviations({ description: description || undefined, enabled, repeat_actions, severity }, live);
     },
     update: (context, update) => put(context, update),
     async delete({ cloud }, { id }) {
