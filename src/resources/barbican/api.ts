@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
-import { type Cloud, type Route, unlessMissing } from '../../openstack/index.ts';
-import { type Context, type Fields, isUuid, type Lifecycle } from '../kit/index.ts';
+import { type Cloud, CloudError, type Route, unlessMissing } from '../../openstack/index.ts';
+import { type Context, type Fields, isUuid, type Lifecycle, type NamedObject } from '../kit/index.ts';
 
 type Noun = 'secret' | 'container' | 'order';
 
@@ -56,6 +56,31 @@ async function secretNamed(cloud: Cloud, name: string): Promise<string> {
   if (others.length > 0)
     fail('ambiguous-name', `Barbican has several secrets called "${name}".`, { hint: 'Give the id of one.' });
   return String(first.secret_ref);
+}
+
+/** What has registered itself as a user of a secret or, with a name and a URL, of a container. */
+interface Consumer {
+  readonly service?: string;
+  readonly resource_type?: string;
+  readonly resource_id?: string;
+  readonly name?: string;
+  readonly URL?: string;
+}
+
+/** The objects that stop working without this one, such as an encrypted image. Barbican would delete it all the same. */
+export async function consumersOf(cloud: Cloud, noun: Noun, reference: string): Promise<NamedObject[]> {
+  const consumers = await cloud.keyManager
+    .list<Consumer>([...routeTo(noun, reference), 'consumers'], 'consumers')
+    .catch((error: unknown) => {
+      // An older Barbican has no consumers of secrets, and a policy may hide them.
+      if (error instanceof CloudError && [403, 404, 405].includes(error.facts.status ?? 0)) return [];
+      throw error;
+    });
+  return consumers.map(({ service, resource_type, resource_id, name, URL = '' }) =>
+    resource_id
+      ? { id: resource_id, label: `${service} ${resource_type} ${resource_id}` }
+      : { id: URL.slice(URL.lastIndexOf('/') + 1), label: `${name} ${URL}` },
+  );
 }
 
 /** A container's secrets, by their names. */

@@ -7,7 +7,7 @@ import {
   p,
   type Schema,
 } from '../kit/index.ts';
-import { type BarbicanObject, barbicanHandlers, secretsIn } from './api.ts';
+import { type BarbicanObject, barbicanHandlers, consumersOf, secretsIn } from './api.ts';
 
 const name = p.string({ doc: 'Generated if absent.' });
 const secretRef = p.string({ constraints: [custom('barbican.secret')], doc: 'The URL of a secret.' });
@@ -18,6 +18,7 @@ function defineContainer<S extends Schema & { name: typeof name }>(
   { type, doc, properties }: { type: string; doc: string; properties: S },
   kind: string,
   entriesOf: (props: Props<S>) => readonly ContainedSecret[],
+  needed: readonly string[] = [],
 ): ObjectType {
   return defineResource<Schema & { name: typeof name }, BarbicanObject>({
     type,
@@ -36,6 +37,14 @@ function defineContainer<S extends Schema & { name: typeof name }>(
       }),
       secret_refs: { type: 'map', doc: "Its secrets' URLs, by name.", live: secretsIn },
     },
+    undeployable(props) {
+      const names = entriesOf(props as Props<S>).map((entry) => entry.name);
+      const missing = names.length > 0 && needed.find((one) => !names.includes(one));
+      return missing
+        ? { key: `${missing}_ref`, reason: `Barbican needs a "${missing}_ref" beside the other secrets.` }
+        : undefined;
+    },
+    deletion: { blockers: ({ cloud }, { id }) => consumersOf(cloud, 'container', id) },
   });
 }
 
@@ -82,6 +91,7 @@ export const certificateContainer = defineContainer(
   },
   'certificate',
   namedByProperty,
+  ['certificate'],
 );
 
 export const rsaContainer = defineContainer(
@@ -97,4 +107,5 @@ export const rsaContainer = defineContainer(
   },
   'rsa',
   namedByProperty,
+  ['public_key', 'private_key'],
 );

@@ -3,6 +3,7 @@ import {
   custom,
   defineResource,
   fieldAttributes,
+  isSet,
   oneOf,
   type Props,
   p,
@@ -55,6 +56,14 @@ export const order = defineResource({
     type,
     meta: { ...meta, name, passphrase: pass_phrase },
   })),
+  check({ type, algorithm, bit_length, pass_phrase }, report) {
+    if (type !== 'key' && type !== 'asymmetric') return;
+    if (algorithm === undefined || bit_length === undefined) {
+      report([], `An order of type ${type} needs "algorithm" and "bit_length".`);
+    }
+    if (type === 'key' && isSet(pass_phrase))
+      report(['pass_phrase'], 'Only an asymmetric order can have a "pass_phrase".');
+  },
   undeployable: ({ type }) => (type === 'certificate' ? { key: 'type', reason: NO_CERTIFICATES } : undefined),
 
   attributes: {

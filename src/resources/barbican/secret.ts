@@ -1,5 +1,5 @@
 import { custom, defineResource, fieldAttributes, isSet, oneOf, type Props, p, range } from '../kit/index.ts';
-import { barbicanHandlers, payloadOf } from './api.ts';
+import { barbicanHandlers, consumersOf, payloadOf } from './api.ts';
 
 const properties = {
   name: p.string({ doc: 'Generated if absent.' }),
@@ -56,5 +56,8 @@ export const secret = defineResource({
     }
   },
 
-  deletion: { contents: ({ id }) => [{ kind: 'data', id, what: 'its stored secret' }] },
+  deletion: {
+    contents: ({ id }) => [{ kind: 'data', id, what: 'its stored secret' }],
+    blockers: ({ cloud }, { id }) => consumersOf(cloud, 'secret', id),
+  },
 });

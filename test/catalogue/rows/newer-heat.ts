@@ -1,5 +1,15 @@
 import { expect } from 'vitest';
-import { echoed, fetched, type Probe, reborn, ref, resource, type Stack, unique } from '../table.ts';
+import {
+  echoed,
+  fetched,
+  networkOf,
+  type Probe,
+  reborn,
+  ref,
+  resource,
+  type Stack,
+  unique,
+} from '../table.ts';
 
 // What Heat has gained since Zed. The stacks need a cloud as new as OpenStack 2025.1.
 
@@ -94,7 +104,8 @@ const computing: Stack = {
   admin: true,
   fixtures: {
     fast: resource('OS::Cinder::VolumeType', { name: unique('fast') }),
-    port: resource('OS::Neutron::Port', { network: 'heat-net' }),
+    ...networkOf('10.87.0'),
+    port: resource('OS::Neutron::Port', { network: ref('net') }),
   },
   rows: {
     key: reborn(
