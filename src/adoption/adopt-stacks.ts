@@ -1,5 +1,5 @@
 import { type Diagnostic, Diagnostics, fail } from '../document/index.ts';
-import { projectKey, redactingErrors, type Session } from '../operations/index.ts';
+import { projectKeyIn, redactingErrors, type Session } from '../operations/index.ts';
 import { objectTypeOf, Secrets } from '../tree/index.ts';
 import {
   type AdoptedStack,
@@ -65,7 +65,7 @@ export async function adoptAllProjects(
   const skipped: StackSummary[] = [];
   const refused: AdoptionReport['refused'][number][] = [];
   for (const listed of all) {
-    const own = sessionIn(session, listed);
+    const own = await sessionIn(session, listed);
     const about = { stack: listed.stack_name, id: listed.id, projectId: own.cloud.identity.projectId };
     const errors = new Diagnostics();
     if (await isAdopted(session, listed)) skipped.push(about);
@@ -105,8 +105,9 @@ async function isAdopted({ store: { stateReader } }: Session, { id }: HeatStack)
 }
 
 /** A session in which the administrator reads another project's objects with their own token. */
-function sessionIn(session: Session, { project }: HeatStack): Session {
+async function sessionIn(session: Session, { project }: HeatStack): Promise<Session> {
   const { identity } = session.cloud;
   const cloud = { ...session.cloud, identity: { ...identity, projectId: project ?? identity.projectId } };
-  return { ...session, cloud, secrets: new Secrets(), store: session.store.inProject(projectKey(cloud)) };
+  const store = session.store.inProject(await projectKeyIn(session.store.directory, cloud));
+  return { ...session, cloud, secrets: new Secrets(), store };
 }

@@ -1,7 +1,13 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure, fail } from '../document/index.ts';
-import { checkWritable, openExistingStorage, type StateLocation, Store } from '../store/index.ts';
+import {
+  checkWritable,
+  openExistingStorage,
+  type StateLocation,
+  StateReader,
+  Store,
+} from '../store/index.ts';
 import { attempt, type Finding } from './finding.ts';
 
 const area = 'state';
@@ -18,7 +24,8 @@ export async function checkState(place: StateLocation, project: string | undefin
     return [{ area, status: 'ok', message }];
   }
   try {
-    const stacks = project === undefined ? undefined : await new Store(storage, project).stacks();
+    const key = project && ((await new StateReader(storage).storedProjectKey(project)) ?? project);
+    const stacks = key === undefined ? undefined : await new Store(storage, key).stacks();
     const holding = stacks ? ` Stacks of this project: ${stacks.length}.` : '';
     const opens: Finding = { area, status: 'ok', message: `The state in ${storage.label} opens.${holding}` };
     return [opens, ...(await attempt(area, async () => checkWritable(storage).then(() => [])))];

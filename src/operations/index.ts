@@ -51,6 +51,7 @@ export { type Destination, destinationOf } from './session/destination.ts';
 export { blueprintFor, rootScope, storedScope } from './session/root-scope.ts';
 export {
   projectKey,
+  projectKeyIn,
   redactingErrors,
   type Session,
   type SessionOptions,

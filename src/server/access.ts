@@ -1,6 +1,5 @@
 import { fail } from '../document/index.ts';
 import type { Cloud } from '../openstack/index.ts';
-import { projectKey } from '../operations/index.ts';
 import type { RuleName } from './policy/defaults.ts';
 import { Rights } from './policy/rights.ts';
 import type { Call, UserCall } from './route.ts';
@@ -25,7 +24,7 @@ export async function authorise(call: Call, rule: RuleName | (() => RuleName)): 
   rights.require(typeof rule === 'string' ? rule : rule());
 
   const cloud = token.isSystemScoped ? inProject(caller.cloud, project) : caller.cloud;
-  const session = service.session({ token, cloud }, call.claim, projectKey(cloud));
+  const session = service.session({ token, cloud }, call.claim, await service.projectKeyOf(cloud));
   return { ...call, caller, rights, session };
 }
 

@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { LRUCache } from 'lru-cache';
 import { fail } from '../document/index.ts';
 import {
   type Clock,
+  type Cloud,
   type Connector,
   openConnector,
   systemClock,
   type Token,
   type Transport,
 } from '../openstack/index.ts';
-import type { Session } from '../operations/index.ts';
+import { projectKey, type Session } from '../operations/index.ts';
 import { allTypes, type GuestService } from '../resources/index.ts';
 import type { Trust } from '../state/index.ts';
 import { Jobs, type RootStack, StateReader, type Storage, Store } from '../store/index.ts';
@@ -25,6 +27,8 @@ import type { Engine } from './jobs/runner.ts';
 import { type MemoryClaim, MemoryPool } from './memory.ts';
 import { AccessPolicy } from './policy/access-policy.ts';
 import { Rights } from './policy/rights.ts';
+
+const CACHED_PROJECTS = 5000;
 
 /** The part of pino's interface that the service uses. */
 export interface Log {
@@ -62,6 +66,7 @@ export class ServiceCore {
   policy: AccessPolicy;
   /** Its URLs are known once the service listens. */
   guests: GuestService;
+  readonly #projectKeys = new LRUCache<string, string>({ max: CACHED_PROJECTS });
 
   constructor({ config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions) {
     this.config = config;
@@ -90,6 +95,14 @@ export class ServiceCore {
     const trustNow = async (): Promise<Trust | undefined> =>
       (await this.stateReader.stack(root.record.id))?.trust;
     return this.session(await this.delegation.callerFor(root, trustNow), claim, root.project);
+  }
+
+  /** A key is remembered only once it is stored, since another process may be the first to store one. */
+  async projectKeyOf(cloud: Cloud): Promise<string> {
+    const key = projectKey(cloud);
+    const stored = this.#projectKeys.get(key) ?? (await this.directory.storedProjectKey(key));
+    if (stored) this.#projectKeys.set(key, stored);
+    return stored ?? key;
   }
 
   /** Every session of the service is made here. */

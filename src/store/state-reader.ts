@@ -110,6 +110,26 @@ export class StateReader {
     return (await this.stacks({ id, withDeleted: true }))[0];
   }
 
+  /**
+   * The key that the project's rows are stored under, if it has any. A key is `HOST/REGION/PROJECT_ID`. One Keystone
+   * may have several host names, so the rows may have been stored under another than that of `key`.
+   */
+  async storedProjectKey(key: string): Promise<string | undefined> {
+    const ending = key.slice(key.indexOf('/'));
+    for (const table of ['stacks', 'software_configs'] as const) {
+      const keys = this.storage.database.selectFrom(table).select('project');
+      if (await keys.where('project', '=', key).limit(1).executeTakeFirst()) return key;
+      const others = await keys
+        .distinct()
+        .where('project', 'like', `%${ending}`)
+        .orderBy('project')
+        .execute();
+      const other = others.find(({ project }) => project.endsWith(ending));
+      if (other) return other.project;
+    }
+    return undefined;
+  }
+
   async countStacks(project: string): Promise<number> {
     const { count } = await this.storage.database
       .selectFrom('stacks')

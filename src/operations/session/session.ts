@@ -85,7 +85,7 @@ async function openSession<T>(
     const session: Session = {
       cloud,
       cloudName,
-      store: new Store(storage, projectKey(cloud)),
+      store: new Store(storage, await projectKeyIn(new StateReader(storage), cloud)),
       clock: systemClock,
       secrets,
       settleSeconds: sandbox ? SANDBOX_SETTLE_SECONDS : Number(env.HEARTH_SETTLE_SECONDS) || SETTLE_SECONDS,
@@ -151,7 +151,12 @@ export async function redactingErrors<T>(
   }
 }
 
-/** Keeps clouds, regions and projects apart in one state. The URL's scheme, port and path may vary. */
+/** The key of the login's project in a state, whichever of Keystone's host names its stacks were made through. */
+export async function projectKeyIn(directory: StateReader, cloud: Cloud): Promise<string> {
+  return (await directory.storedProjectKey(projectKey(cloud))) ?? projectKey(cloud);
+}
+
+/** Keeps regions and projects apart in one state. It is the key of a project that has nothing stored yet. */
 export function projectKey({ identity: { authUrl, region, projectId } }: Cloud): string {
   return [new URL(authUrl).hostname, region ?? '', projectId].join('/');
 }
