@@ -4,6 +4,7 @@ import { type Diagnostic, Failure, fail, fromPlain, toJson } from '../document/i
 import { redactingErrors } from '../operations/index.ts';
 import { escapeArnIn } from '../state/index.ts';
 import { authorise } from './access.ts';
+import { endpointOf, prefixOf, withoutPrefix } from './endpoint.ts';
 import { type ApiError, describeError, errorReply } from './errors.ts';
 import { MemoryClaim, MemoryShortage } from './memory.ts';
 import type { Call, Method, Reply, Route } from './route.ts';
@@ -49,7 +50,7 @@ export function buildApp(service: Service, api: Api): FastifyInstance {
     bodyLimit: limits.bodyBytes,
     requestTimeout: SENDING_MILLISECONDS,
     genReqId: () => `req-${randomUUID()}`,
-    rewriteUrl: ({ url = '' }) => escapeArnIn(url),
+    rewriteUrl: ({ url = '' }) => escapeArnIn(withoutPrefix(url, prefixOf(api.publicUrl))),
     frameworkErrors: answerError,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: LONGEST_PARAMETER },
   });
@@ -111,7 +112,7 @@ async function dispatch(route: Route, call: Call): Promise<Reply> {
 }
 
 async function answerUnrouted({ elsewhere }: Api, call: Call, reply: FastifyReply): Promise<Reply> {
-  const url = call.url.pathname;
+  const url = call.url.pathname.slice(prefixOf(call.endpoint).length);
   const allowed = METHODS.filter((method) => reply.server.findRoute({ method, url }));
   if (allowed.length === 0)
     return elsewhere && !url.startsWith('/v1')
@@ -127,12 +128,8 @@ export function readCall<Host>(
   { publicUrl }: Pick<Api, 'publicUrl'>,
   request: FastifyRequest,
 ): Omit<Call, 'service'> & { service: Host } {
-  const reached = `${request.protocol}://${request.host}`;
-  const origin =
-    publicUrl ??
-    (/^https?:/.test(reached) && URL.canParse(reached) ? new URL(reached).origin : 'http://localhost');
-  // A client may send a whole URL, as it would to a proxy.
-  const url = new URL(`${origin}/${request.url.replace(/^(https?:\/\/[^/]*)?\//, '')}`);
+  const endpoint = endpointOf(request, publicUrl);
+  const url = new URL(endpoint + withoutPrefix(request.url, ''));
   const logged = loggedFacts.get(request) ?? {};
   loggedFacts.set(request, logged);
   return {
@@ -140,6 +137,8 @@ export function readCall<Host>(
     logged,
     id: request.id,
     method: request.method as Method,
+    endpoint,
+    publicUrl,
     url,
     query: url.searchParams,
     params: request.params as Call['params'],

@@ -46,8 +46,8 @@ export async function readConfiguration(path: string): Promise<Configuration> {
     host: file.host,
     port: file.port,
     cfnPort: file.cfn_port,
-    publicUrl: file.public_url && reader.origin(file.public_url, ['public_url']),
-    cfnUrl: file.cfn_url && reader.origin(file.cfn_url, ['cfn_url']),
+    publicUrl: file.public_url && reader.endpoint(file.public_url, ['public_url']),
+    cfnUrl: file.cfn_url && reader.endpoint(file.cfn_url, ['cfn_url']),
     tls: file.tls && reader.certificate(file.tls),
     trustedProxies: file.trusted_proxies.map((text, index) =>
       reader.addresses(text, ['trusted_proxies', index]),
@@ -181,6 +181,13 @@ class Reader {
     if (!url || url.href !== `${url.origin}/`)
       this.#refuse(at, 'must be a URL with no path, such as https://example.org:8004');
     return url?.origin ?? given;
+  }
+
+  endpoint(given: string, at: Path): string {
+    const url = URL.canParse(given) && /^https?:/.test(given) ? new URL(given) : undefined;
+    if (!url || url.href !== url.origin + url.pathname || /\/v1(\/|$)/.test(url.pathname))
+      this.#refuse(at, 'must be a URL that ends before /v1, such as https://example.org/heat-api');
+    return (url?.href ?? given).replace(/\/+$/, '');
   }
 
   addresses(given: string, at: Path): string {

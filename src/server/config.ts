@@ -9,7 +9,7 @@ export interface ServiceConfig {
   readonly port: number;
   /** Without it, the CFN API is not served. */
   readonly cfnPort?: number | undefined;
-  /** How clients and guests reach each API, with no path. By default, as the request came. */
+  /** How clients and guests reach each API, up to `/v1`. */
   readonly publicUrl?: string | undefined;
   readonly cfnUrl?: string | undefined;
   /** In PEM. Both APIs then speak HTTPS. */

@@ -13,7 +13,11 @@ export interface Call {
   readonly service: Service;
   readonly id: string;
   readonly method: Method;
-  /** As the client reached us, or at the configured public address. */
+  /** The URL at which the client reached the API, up to `/v1`. */
+  readonly endpoint: string;
+  /** The API's URL as guests are told it, if one is configured. */
+  readonly publicUrl: string | undefined;
+  /** As the client sent it. */
   readonly url: URL;
   readonly query: URLSearchParams;
   readonly params: Readonly<Record<string, string>>;

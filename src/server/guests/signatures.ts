@@ -20,7 +20,8 @@ export function readSignature(call: GuestCall, parameters: URLSearchParams): Sig
     return { accessKey, isSignedWith };
   }
   // Clients differ on whether the port is part of the host, and a proxy may have changed the header.
-  const hosts = [call.url.host, call.url.hostname, call.headers.host ?? ''];
+  const urls = [call.url, new URL(call.publicUrl ?? call.url)];
+  const hosts = [...urls.flatMap(({ host, hostname }) => [host, hostname]), call.headers.host ?? ''];
   return {
     accessKey: parameters.get('AWSAccessKeyId') ?? '',
     isSignedWith: (secret) =>

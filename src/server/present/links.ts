@@ -9,8 +9,8 @@ export interface Link {
 }
 
 /** @param stack Any stack of the same tree as `view`. */
-export function stackUrl({ url }: Call, view: StackView, stack: StackName = view): string {
-  return `${url.origin}/v1/${projectIdOf(view.root)}/stacks/${encodeURIComponent(stack.name)}/${stack.id}`;
+export function stackUrl({ endpoint }: Call, view: StackView, stack: StackName = view): string {
+  return `${endpoint}/v1/${projectIdOf(view.root)}/stacks/${encodeURIComponent(stack.name)}/${stack.id}`;
 }
 
 export function resourceUrl(ofStack: string, name: string): string {

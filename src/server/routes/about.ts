@@ -12,8 +12,8 @@ export const ROOT_ROUTES: readonly Route[] = [
       summary: "List the API's versions",
       access: 'public',
       status: 300,
-      handle({ url }) {
-        const links = [{ rel: 'self', href: `${url.origin}/v1/` }];
+      handle({ endpoint }) {
+        const links = [{ rel: 'self', href: `${endpoint}/v1/` }];
         return { status: 300, body: { versions: [{ id: 'v1.0', status: 'CURRENT', links }] } };
       },
     }),

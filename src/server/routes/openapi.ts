@@ -22,11 +22,11 @@ export function openApiRoute(title: string, routes: () => readonly Route[]): Rou
     path: '/openapi.json',
     summary: 'Describe this API',
     access: 'public',
-    handle: ({ url }) => ({
+    handle: ({ endpoint }) => ({
       body: {
         openapi: '3.1.0',
         info: { title: `${title}, as Hearth serves it`, version: manifest.version },
-        servers: [{ url: url.origin }],
+        servers: [{ url: endpoint }],
         paths: pathsOf(routes()),
         components: {
           securitySchemes: { token: { type: 'apiKey', in: 'header', name: 'X-Auth-Token' } },

@@ -127,7 +127,7 @@ async function create(call: UserCall): Promise<Reply> {
   const name = nameIn(given);
   const { body = given, resources } = adoptionIn(call, given) ?? {};
   const { id } = await call.service.intake.create(call, name, await specToCreate(call, body), resources);
-  const href = `${call.url.origin}/v1/${call.caller.token.project.id}/stacks/${name}/${id}`;
+  const href = `${call.endpoint}/v1/${call.caller.token.project.id}/stacks/${name}/${id}`;
   return {
     status: 201,
     headers: { location: href },
