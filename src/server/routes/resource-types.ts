@@ -1,6 +1,6 @@
 import { compareText, fail } from '../../document/index.ts';
 import { compilePattern } from '../../regex/index.ts';
-import { allTypes, findType } from '../../resources/index.ts';
+import { allTypes, findType, whyUnavailable } from '../../resources/index.ts';
 import { cfnSkeleton, hotSkeleton, type ShownType, typeSchema } from '../present/types.ts';
 import { badRequest, flag } from '../request.ts';
 import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
@@ -23,7 +23,7 @@ export const RESOURCE_TYPE_ROUTES: readonly Route[] = [
     summary: "Show a type's properties and attributes",
     query: ['with_description'],
     access: 'stacks:resource_schema',
-    handle: (call) => ({ body: typeSchema(...namedType(call), flag(call, 'with_description')) }),
+    handle: async (call) => ({ body: typeSchema(...(await namedType(call)), flag(call, 'with_description')) }),
   },
   {
     method: 'GET',
@@ -31,15 +31,15 @@ export const RESOURCE_TYPE_ROUTES: readonly Route[] = [
     summary: 'Give a template with one resource of a type',
     query: ['template_type'],
     access: 'stacks:generate_template',
-    handle(call) {
+    async handle(call) {
       const format = (call.query.get('template_type') ?? 'cfn').toLowerCase();
       if (format !== 'cfn' && format !== 'hot') badRequest('"template_type" must be cfn or hot.');
-      return { body: (format === 'hot' ? hotSkeleton : cfnSkeleton)(...namedType(call)) };
+      return { body: (format === 'hot' ? hotSkeleton : cfnSkeleton)(...(await namedType(call))) };
     },
   },
 ];
 
-function listTypes(call: UserCall): Reply {
+async function listTypes(call: UserCall): Promise<Reply> {
   const { query, service } = call;
   const status = query.get('support_status');
   if (status !== null && !SUPPORT_STATUSES.includes(status))
@@ -63,14 +63,20 @@ function listTypes(call: UserCall): Reply {
     )
     .filter(([name]) => call.rights.mayUse(name) && pattern.match(name))
     .sort(([left], [right]) => compareText(left, right));
+  const lacks = await Promise.all(listed.map(([name]) => whyNotHere(call, name)));
   const withDescription = flag(call, 'with_description');
-  const shown = listed.map(([name, { doc }]) =>
+  const shown = listed.filter((_, index) => !lacks[index]).map(([name, { doc }]) =>
     withDescription ? { resource_type: name, description: doc } : name,
   );
   return { body: { resource_types: shown } };
 }
 
-function namedType(call: UserCall): [string, ShownType] {
+/** A mapped name is not judged by the service of the built-in type that it hides. */
+async function whyNotHere({ service, session }: UserCall, name: string): Promise<string | undefined> {
+  return service.config.globalEnvironment?.types.has(name) ? undefined : whyUnavailable(session.cloud, name);
+}
+
+async function namedType(call: UserCall): Promise<[string, ShownType]> {
   const { type: name = '' } = call.params;
   call.rights.requireType(name);
   const mapped = call.service.config.globalEnvironment?.types.get(name);
@@ -81,5 +87,7 @@ function namedType(call: UserCall): [string, ShownType] {
     fail('not-deployable', `Hearth can validate the type ${name}, but not deploy it.`, {
       facts: { type: name },
     });
+  const lack = await whyNotHere(call, name);
+  if (lack) fail('not-deployable', `${name} cannot be deployed here. ${lack}`, { facts: { type: name } });
   return [name, type];
 }
