@@ -20,7 +20,7 @@ import {
 import type { ConnectorSettings } from '../openstack/index.ts';
 import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
 import type { StateLocation } from '../store/index.ts';
-import type { ServiceConfig } from './config.ts';
+import type { Reloadable, ServiceConfig } from './config.ts';
 import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
 import type { LogLevel } from './log.ts';
 import type { AccessPolicy } from './policy/access-policy.ts';
@@ -110,6 +110,15 @@ export async function readConfiguration(path: string): Promise<Configuration> {
   };
   reader.throwIfErrors();
   return configuration;
+}
+
+/** Reads only the settings that can change while the service runs. */
+export function readReloadable(path: string): Reloadable {
+  const reader = new Reader(readSource(path), dirname(path));
+  const file = reader.settings();
+  const settings = { tls: file.tls && reader.certificate(file.tls), policy: reader.policy(file) };
+  reader.throwIfErrors();
+  return settings;
 }
 
 /** Each method reports what is wrong with a setting, and gives what it can make of it. */

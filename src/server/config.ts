@@ -41,6 +41,8 @@ export interface ServiceConfig {
   readonly worker: WorkerSettings;
 }
 
+export type Reloadable = Pick<ServiceConfig, 'tls' | 'policy'>;
+
 /** These hold where several workers share a database. */
 export interface WorkerSettings {
   readonly stacksAtOnce: number;

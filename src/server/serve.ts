@@ -1,14 +1,15 @@
 import { once } from 'node:events';
-import { fail } from '../document/index.ts';
+import { Failure, fail } from '../document/index.ts';
 import { passwordSettings, readServiceSettings } from '../openstack/index.ts';
 import { stateLocation } from '../operations/index.ts';
 import { loadPluginsFrom } from '../resources/index.ts';
 import type { Sandbox } from '../sandbox/index.ts';
 import { openStorage, type StateLocation } from '../store/index.ts';
 import { DEFAULT_CONFIG, type ServiceConfig } from './config.ts';
-import { type Configuration, readConfiguration } from './config-file.ts';
+import { type Configuration, readConfiguration, readReloadable } from './config-file.ts';
+import { errorText } from './errors.ts';
 import { jsonLog } from './log.ts';
-import { type Role, type ServerOptions, startServer } from './server.ts';
+import { type Role, type Server, type ServerOptions, startServer } from './server.ts';
 
 /** The sandbox has no trusts, so its tokens must outlast any operation. */
 const SANDBOX_TOKEN_MILLISECONDS = 365 * 24 * 3_600_000;
@@ -30,6 +31,7 @@ export interface ServeRequest {
 export interface Settled extends Configuration {
   readonly state: StateLocation;
   readonly role: Role;
+  readonly configPath: string | undefined;
 }
 
 /** It is printed as JSON, so its fields are public. */
@@ -55,7 +57,7 @@ export async function settleConfiguration(request: ServeRequest): Promise<Settle
       hint: 'Name one with --database. With SQLite, "hearth serve" runs the jobs itself.',
     });
   }
-  const settled = { ...file, host, port, cfnPort, state, role };
+  const settled = { ...file, host, port, cfnPort, state, role, configPath: config };
   if (request.sandbox) {
     // Its password is public. It dies with this process, so nothing can land after a crash.
     const own = {
@@ -77,7 +79,7 @@ export async function settleConfiguration(request: ServeRequest): Promise<Settle
 export async function serveUntil(
   stop: AbortSignal,
   settings: Settled & Pick<ServerOptions, 'threadFile'>,
-  onListening: (running: Running) => void,
+  onListening: (running: Running, reload: () => void) => void,
 ): Promise<void> {
   const { state, role, logLevel, threadFile } = settings;
   const log = jsonLog(logLevel, process.stderr);
@@ -89,7 +91,7 @@ export async function serveUntil(
       ...(sandbox && { cloud: passwordSettings(sandbox.login) }),
     } as ServiceConfig;
     const transport = sandbox?.transport;
-    const { url, cfnUrl, metricsUrl, close } = await startServer({
+    const server = await startServer({
       config,
       storage,
       log,
@@ -98,6 +100,7 @@ export async function serveUntil(
       transport,
       neighbours: transport,
     });
+    const { url, cfnUrl, metricsUrl, close } = server;
     log.info(
       { url, cfnUrl, metricsUrl, state: storage.label },
       url ? 'The service is listening.' : 'The worker is ready.',
@@ -107,12 +110,13 @@ export async function serveUntil(
     const isOnEveryAddress = ['0.0.0.0', '::'].includes(config.host);
     if (url && isOnEveryAddress && !(config.publicUrl && (config.cfnUrl || !cfnUrl)))
       log.warn({}, 'Without public_url and cfn_url, guests may be told an address that they cannot reach.');
-    onListening({
+    const running = {
       url,
       cfnUrl,
       metricsUrl,
       login: sandbox && url ? { ...sandbox.login, authUrl: `${url}/identity/v3` } : undefined,
-    });
+    };
+    onListening(running, () => reload(server, settings.configPath));
 
     if (!stop.aborted) await once(stop, 'abort');
     log.info(
@@ -123,6 +127,18 @@ export async function serveUntil(
   } finally {
     sandbox?.close();
     await storage.close();
+  }
+}
+
+/** A mistake in the files is logged, and the service goes on as it was. */
+function reload(server: Server, configPath: string | undefined): void {
+  const { log } = server.service;
+  try {
+    if (configPath) server.reload(readReloadable(configPath));
+    log.info({}, 'The certificate and the policy were read again.');
+  } catch (error) {
+    const reason = error instanceof Failure ? errorText(error.diagnostics) : String(error);
+    log.error({ reason }, 'The certificate and the policy stay as they were.');
   }
 }
 

@@ -1,9 +1,12 @@
+import { Server as TlsServer } from 'node:tls';
 import { fail } from '../document/index.ts';
 import type { Transport } from '../openstack/index.ts';
 import { type Api, buildApp } from './app.ts';
 import { cfnErrorReply } from './cfn/replies.ts';
 import type { ServiceOptions } from './core.ts';
 import { GUESTS_CFN_ROUTES } from './guests/routes.ts';
+import type { Reloadable } from './config.ts';
+import { AccessPolicy } from './policy/access-policy.ts';
 import { keepPurging } from './purging.ts';
 import type { Call, Reply } from './route.ts';
 import { CFN_ROUTES, HEAT_ROUTES } from './routes/index.ts';
@@ -25,6 +28,8 @@ export interface Server {
   readonly url: string | undefined;
   readonly cfnUrl: string | undefined;
   readonly metricsUrl: string | undefined;
+  /** Takes effect for new connections and requests. Throws, and changes nothing, if it would turn TLS on or off. */
+  reload(settings: Reloadable): void;
   /** Answers the requests under way, and takes no more. Another process, or the next, carries on with the jobs. */
   close(): Promise<void>;
 }
@@ -36,8 +41,15 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const close = async (): Promise<void> => {
     for (const closer of closers) await closer();
   };
+  const listeners: unknown[] = [];
+  const reload = ({ tls, policy = new AccessPolicy() }: Reloadable): void => {
+    if (!tls !== !config.tls) fail('bad-config', 'Turning "tls" on or off takes a restart.');
+    for (const listener of listeners) if (tls && listener instanceof TlsServer) listener.setSecureContext(tls);
+    service.policy = policy;
+  };
   const listen = async (api: Api, port: number, host = config.host): Promise<string> => {
     const app = buildApp(service, api);
+    listeners.push(app.server);
     closers.unshift(() => app.close());
     return app
       .listen({ host, port })
@@ -71,7 +83,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const urls = role === 'worker' ? { url: undefined, cfnUrl: undefined } : await listenForClients();
     await service.worker.start();
     if (role !== 'api') closers.push(keepPurging(service));
-    return { service, ...urls, metricsUrl, close };
+    return { service, ...urls, metricsUrl, reload, close };
   } catch (error) {
     await close();
     throw error;

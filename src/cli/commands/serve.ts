@@ -7,6 +7,11 @@ import { printJson, stderr } from '../output/terminal.ts';
 const THREAD_FILE = new URL(import.meta.url);
 
 export async function serve(flags: ServeFlags, role: Role): Promise<void> {
+  // Node's default for SIGHUP is to exit, so one that comes during the start is kept for later.
+  let wasHungUp = false;
+  process.on('SIGHUP', () => {
+    wasHungUp = true;
+  });
   const settings = await settleConfiguration({ ...flags, role, env: process.env });
   if (flags.checkConfig) return stderr.line('The configuration is sound.');
 
@@ -15,9 +20,11 @@ export async function serve(flags: ServeFlags, role: Role): Promise<void> {
     // Stopping at once is safe too: the next start carries on.
     process.on(signal, () => (stopper.signal.aborted ? process.exit(EXIT.killed) : stopper.abort()));
   }
-  await serveUntil(stopper.signal, { ...settings, threadFile: THREAD_FILE }, (running) =>
-    announce(running, flags),
-  );
+  await serveUntil(stopper.signal, { ...settings, threadFile: THREAD_FILE }, (running, reload) => {
+    process.on('SIGHUP', reload);
+    if (wasHungUp) reload();
+    announce(running, flags);
+  });
 }
 
 function announce(running: Running, { json }: ServeFlags): void {
