@@ -15,13 +15,16 @@ export async function authorise(call: Call, rule: RuleName | (() => RuleName)): 
     fail('unauthenticated', 'The request has no X-Auth-Token.');
   const caller = await service.callers.identify(tokenId);
   const { token } = caller;
-  Object.assign(logged, { userId: token.user.id, projectId: token.project.id });
+  const { user, trustId } = token;
+  Object.assign(logged, { userId: user.id, userName: user.name, projectId: token.project.id, trustId });
+  const action = typeof rule === 'string' ? rule : rule();
+  logged.action = action;
 
   const { project = token.project.id } = params;
   const rights = new Rights(service.policy, token, project);
   if (project !== token.project.id && !rights.isAdmin && !token.isSystemScoped)
     fail('forbidden', 'The token is for another project.');
-  rights.require(typeof rule === 'string' ? rule : rule());
+  rights.require(action);
 
   const cloud = token.isSystemScoped ? inProject(caller.cloud, project) : caller.cloud;
   const session = service.session({ token, cloud }, call.claim, await service.projectKeyOf(cloud));

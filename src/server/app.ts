@@ -4,6 +4,7 @@ import { type Diagnostic, Failure, fail, fromPlain, toJson } from '../document/i
 import { redactingErrors } from '../operations/index.ts';
 import { escapeArnIn } from '../state/index.ts';
 import { authorise } from './access.ts';
+import { auditRequest } from './audit.ts';
 import { endpointOf, prefixOf, withoutPrefix } from './endpoint.ts';
 import { type ApiError, describeError, errorReply } from './errors.ts';
 import { MemoryClaim, MemoryShortage } from './memory.ts';
@@ -33,7 +34,7 @@ const SENDING_MILLISECONDS = 60_000;
 /** For a request to get the memory that it needs. */
 const MEMORY_WAIT_MILLISECONDS = 30_000;
 
-const loggedFacts = new WeakMap<FastifyRequest, Record<string, string>>();
+const loggedFacts = new WeakMap<FastifyRequest, Record<string, string | undefined>>();
 
 export function buildApp(service: Service, api: Api): FastifyInstance {
   const { limits, tls, trustedProxies, cloud } = service.config;
@@ -68,7 +69,16 @@ export function buildApp(service: Service, api: Api): FastifyInstance {
     app.route({
       method: route.method,
       url: route.path,
-      handler: async (request, reply) => send(reply, await withinMemory(route, callOf(request))),
+      async handler(request, reply) {
+        const call = callOf(request);
+        // fastify's `onResponse` would miss a change whose client hung up before the answer.
+        const answer = await withinMemory(route, call).catch((error) => {
+          auditRequest(call, request.ip, describeError(error, call.id));
+          throw error;
+        });
+        auditRequest(call, request.ip, answer);
+        return send(reply, answer);
+      },
     });
   }
   return app;
@@ -163,7 +173,7 @@ function record({ log, metrics }: Service, api: Api, request: FastifyRequest, re
     elapsedTime / 1000,
   );
   if (routeOptions.url === '/healthcheck' && status === 200) return;
-  const [path] = request.url.split('?');
+  const [path] = request.originalUrl.split('?');
   const milliseconds = Math.round(elapsedTime);
   log.info(
     { requestId, api: api.name, method, path, status, milliseconds, client, ...loggedFacts.get(request) },

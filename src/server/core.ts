@@ -37,10 +37,15 @@ export interface Log {
   error(facts: object, message: string): void;
 }
 
+/** Takes the facts of one request for a change. */
+export type Audit = (entry: object) => void;
+
 export interface ServiceOptions {
   readonly config: ServiceConfig;
   readonly storage: Storage;
   readonly log: Log;
+  /** By default, changes are recorded nowhere. */
+  readonly audit?: Audit | undefined;
   /** By default, the network. */
   readonly transport?: Transport | undefined;
   readonly clock?: Clock | undefined;
@@ -55,6 +60,7 @@ export class ServiceCore {
   readonly config: ServiceConfig;
   readonly storage: Storage;
   readonly log: Log;
+  readonly audit: Audit;
   readonly clock: Clock;
   readonly checker: Checker;
   readonly memory: MemoryPool;
@@ -68,11 +74,20 @@ export class ServiceCore {
   guests: GuestService;
   readonly #projectKeys = new LRUCache<string, string>({ max: CACHED_PROJECTS });
 
-  constructor({ config, storage, log, transport, clock = systemClock, threadFile }: ServiceOptions) {
+  constructor({
+    config,
+    storage,
+    log,
+    audit = () => {},
+    transport,
+    clock = systemClock,
+    threadFile,
+  }: ServiceOptions) {
     this.config = config;
     this.policy = config.policy ?? new AccessPolicy();
     this.storage = storage;
     this.log = log;
+    this.audit = audit;
     this.clock = clock;
     this.engine = { id: randomUUID(), host: hostname(), startedAt: clock.now() };
     this.checker = new Checker(threadFile, config.limits.checkSeconds);

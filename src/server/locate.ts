@@ -5,6 +5,7 @@ import { addressesDownTo, parentAddress, parseStackArn } from '../state/index.ts
 import type { RootStack } from '../store/index.ts';
 import { objectTypeOf, Records } from '../tree/index.ts';
 import { inProject } from './access.ts';
+import { noteStack } from './audit.ts';
 import type { UserCall } from './route.ts';
 import type { Service } from './service.ts';
 import { projectIdOf } from './status.ts';
@@ -28,7 +29,7 @@ export async function locateStack(call: UserCall): Promise<Located> {
   const { stack: name = '', id = '' } = call.params;
   const located = open(call, await placeWithId(call.service, id));
   const isGone = call.method !== 'GET' && located?.view.root.record.deletedAt !== undefined;
-  return located?.view.name === name && !isGone ? located : refuseStack(name);
+  return located?.view.name === name && !isGone ? noted(call, located) : refuseStack(name);
 }
 
 /** The stack with this name, id or ARN. Only an id finds a deleted one, or another project's for an administrator. */
@@ -36,7 +37,8 @@ export async function findStack(call: UserCall, identifier: string): Promise<Loc
   const { service, session } = call;
   const id = parseStackArn(identifier)?.id ?? identifier;
   const [named] = await service.stateReader.stacks({ project: session.store.project, name: identifier });
-  return (
+  return noted(
+    call,
     open(call, await placeWithId(service, id)) ??
     open(call, named ? { root: named, owners: [] } : await nestedPlaceNamed(service, identifier)) ??
     refuseStack(identifier)
@@ -111,6 +113,11 @@ export function open(
         secrets: call.session.secrets,
       };
   return { session, view: new StackView(session, service.stateReader, root, owners) };
+}
+
+function noted(call: UserCall, located: Located): Located {
+  noteStack(call, located.view);
+  return located;
 }
 
 function refuseStack(name: string): never {

@@ -27,7 +27,7 @@ export interface Call {
   /** The memory that it holds. A command that listens for guests counts none. */
   readonly claim?: MemoryClaim;
   /** Facts for its line in the log, added as they are learnt. */
-  readonly logged?: Record<string, string>;
+  readonly logged?: Record<string, string | undefined>;
 }
 
 /** A request whose Keystone token has been checked. */

@@ -95,6 +95,7 @@ export async function serveUntil(
       config,
       storage,
       log,
+      audit: (entry) => log.audit(entry, 'A change was asked for.'),
       role,
       threadFile,
       transport,

@@ -3,9 +3,9 @@ import { fail } from '../document/index.ts';
 import type { Transport } from '../openstack/index.ts';
 import { type Api, buildApp } from './app.ts';
 import { cfnErrorReply } from './cfn/replies.ts';
+import type { Reloadable } from './config.ts';
 import type { ServiceOptions } from './core.ts';
 import { GUESTS_CFN_ROUTES } from './guests/routes.ts';
-import type { Reloadable } from './config.ts';
 import { AccessPolicy } from './policy/access-policy.ts';
 import { keepPurging } from './purging.ts';
 import type { Call, Reply } from './route.ts';
@@ -44,7 +44,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const listeners: unknown[] = [];
   const reload = ({ tls, policy = new AccessPolicy() }: Reloadable): void => {
     if (!tls !== !config.tls) fail('bad-config', 'Turning "tls" on or off takes a restart.');
-    for (const listener of listeners) if (tls && listener instanceof TlsServer) listener.setSecureContext(tls);
+    for (const listener of listeners)
+      if (tls && listener instanceof TlsServer) listener.setSecureContext(tls);
     service.policy = policy;
   };
   const listen = async (api: Api, port: number, host = config.host): Promise<string> => {

@@ -1,5 +1,6 @@
 import { type Dict, dict, fail, parseJsonValue } from '../../document/index.ts';
 import { type Member, type StackView, templateOf } from '../../operations/index.ts';
+import { noteStack } from '../audit.ts';
 import { findStack, open, placeWithId } from '../locate.ts';
 import { eventsOf } from '../present/events.ts';
 import { resourcesOf } from '../present/resources.ts';
@@ -108,6 +109,7 @@ async function validateTemplate(call: UserCall, given: Arguments): Promise<objec
 async function createStack(call: UserCall, given: Arguments): Promise<object> {
   const name = required(given, 'StackName');
   const stack = await call.service.intake.create(call, name, await specToCreate(call, restBody(given)));
+  noteStack(call, stack);
   return { StackId: stackArn(call.caller.token.project.id, stack) };
 }
 

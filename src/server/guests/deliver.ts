@@ -1,12 +1,16 @@
 import { type GuestResource, redactingErrors, sendSignal } from '../../operations/index.ts';
 import { parseSignal } from '../../resources/index.ts';
 import { objectTypeOf } from '../../tree/index.ts';
+import { noteStack } from '../audit.ts';
 import type { Reply } from '../route.ts';
 import { admit, type GuestCall, isSameSecret, refuseReach, refuseSignature } from './admission.ts';
 
 /** Every signal comes through here, whichever way its sender got in. */
-export async function deliver({ service, text }: GuestCall, subject: GuestResource): Promise<Reply> {
+export async function deliver(call: GuestCall, subject: GuestResource): Promise<Reply> {
+  const { service, text, logged = {} } = call;
   const { view, record } = subject;
+  noteStack(call, view);
+  Object.assign(logged, { action: 'resource:signal', guest: logged.userId ? undefined : record.address });
   const wasTaken = await redactingErrors(view.session, () => sendSignal(subject, parseSignal(text)));
   if (wasTaken && objectTypeOf(record)?.scalingPolicy) await service.operations?.adjust(view.root.record.id);
   return { body: null };

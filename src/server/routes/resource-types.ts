@@ -23,7 +23,9 @@ export const RESOURCE_TYPE_ROUTES: readonly Route[] = [
     summary: "Show a type's properties and attributes",
     query: ['with_description'],
     access: 'stacks:resource_schema',
-    handle: async (call) => ({ body: typeSchema(...(await namedType(call)), flag(call, 'with_description')) }),
+    handle: async (call) => ({
+      body: typeSchema(...(await namedType(call)), flag(call, 'with_description')),
+    }),
   },
   {
     method: 'GET',
@@ -65,9 +67,9 @@ async function listTypes(call: UserCall): Promise<Reply> {
     .sort(([left], [right]) => compareText(left, right));
   const lacks = await Promise.all(listed.map(([name]) => whyNotHere(call, name)));
   const withDescription = flag(call, 'with_description');
-  const shown = listed.filter((_, index) => !lacks[index]).map(([name, { doc }]) =>
-    withDescription ? { resource_type: name, description: doc } : name,
-  );
+  const shown = listed
+    .filter((_, index) => !lacks[index])
+    .map(([name, { doc }]) => (withDescription ? { resource_type: name, description: doc } : name));
   return { body: { resource_types: shown } };
 }
 

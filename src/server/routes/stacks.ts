@@ -1,5 +1,6 @@
 import { type Dict, fail } from '../../document/index.ts';
 import { blankStack, blueprintFor, checkTags, planRequest, type StackView } from '../../operations/index.ts';
+import { noteStack } from '../audit.ts';
 import { requireRoot } from '../intake.ts';
 import { locateStack } from '../locate.ts';
 import type { RuleName } from '../policy/defaults.ts';
@@ -127,6 +128,7 @@ async function create(call: UserCall): Promise<Reply> {
   const name = nameIn(given);
   const { body = given, resources } = adoptionIn(call, given) ?? {};
   const { id } = await call.service.intake.create(call, name, await specToCreate(call, body), resources);
+  noteStack(call, { id, name });
   const href = `${call.endpoint}/v1/${call.caller.token.project.id}/stacks/${name}/${id}`;
   return {
     status: 201,
