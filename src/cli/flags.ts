@@ -238,6 +238,7 @@ export interface MergeFlags {
 export interface ServeFlags {
   readonly config?: string;
   readonly checkConfig?: boolean;
+  readonly fromHeatConf?: string;
   readonly host?: string;
   readonly port?: number;
   readonly cfnPort?: number;

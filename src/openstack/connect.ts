@@ -89,6 +89,8 @@ export async function logOut(settings: CloudSettings, options: ConnectOptions): 
 export interface Connector {
   readonly authUrl: string;
   readonly signOnTools: SignOnTools;
+  /** Throws unless Keystone answers. */
+  ping(): Promise<unknown>;
   logIn(credentials: Credentials): Promise<Token>;
   userIdOf(credentials: Credentials): Promise<string>;
   /**
@@ -113,15 +115,17 @@ export async function openConnector(
   const transport = debug ? withDebug(watched, clock, debug) : watched;
 
   const firstContact = new Channel(transport, clock, { backOff: FIRST_CONTACT_BACK_OFF_SECONDS });
-  const authUrl = await discoverRoot(KEYSTONE, settings.authUrl, async (url) => {
+  const readVersions = async (url: string): Promise<VersionDocument> => {
     const call = { title: KEYSTONE.title, method: 'GET', url, headers: {}, repeatable: true };
     return (await firstContact.send<VersionDocument>(call)).data;
-  });
+  };
+  const authUrl = await discoverRoot(KEYSTONE, settings.authUrl, readVersions);
   const versions: KnownVersions = new LRUCache({ max: 100, ttl: VERSIONS_KEPT_MILLISECONDS });
   const shared = { settings: { ...settings, authUrl }, transport, clock, versions };
   return {
     authUrl,
     signOnTools: { authUrl, channel: firstContact, transport, clock, prompter, cache },
+    ping: () => readVersions(authUrl),
     logIn: (credentials) => logIn(firstContact, clock, authUrl, credentials),
     tokenForSignature: (ec2Credentials, own) => tokenForSignature(firstContact, authUrl, ec2Credentials, own),
     userIdOf: (credentials) => userIdOf(firstContact, authUrl, credentials),

@@ -99,7 +99,10 @@ export async function userIdOf(
     repeatable: true,
     ...requestFor(credentials),
   };
-  return (await channel.send<{ token: TokenBody }>(call)).data.token.user.id;
+  const { data } = await channel.send<{ token: TokenBody }>(call).catch((error: unknown) => {
+    throw rejection(credentials, error);
+  });
+  return data.token.user.id;
 }
 
 export async function tokenForSignature(

@@ -172,7 +172,7 @@ function record({ log, metrics }: Service, api: Api, request: FastifyRequest, re
     { api: api.name, method, route: routeOptions.url ?? 'none', status },
     elapsedTime / 1000,
   );
-  if (routeOptions.url === '/healthcheck' && status === 200) return;
+  if (['/healthcheck', '/readiness'].includes(routeOptions.url ?? '') && status === 200) return;
   const [path] = request.originalUrl.split('?');
   const milliseconds = Math.round(elapsedTime);
   log.info(

@@ -17,7 +17,7 @@ import {
   urlProblem,
   withoutUrlPasswords,
 } from '../document/index.ts';
-import type { ConnectorSettings } from '../openstack/index.ts';
+import type { ConnectorSettings, Reference } from '../openstack/index.ts';
 import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
 import type { StateLocation } from '../store/index.ts';
 import type { Reloadable, ServiceConfig } from './config.ts';
@@ -79,7 +79,7 @@ export async function readConfiguration(path: string): Promise<Configuration> {
           : { name: user.project, domain: { name: user.project_domain } },
     },
     stackDomain: domain && {
-      domain: { name: domain.name },
+      domain: reader.domain(domain),
       user: domain.admin_user,
       password: reader.password(domain, 'stack_domain'),
       role: domain.role,
@@ -199,6 +199,12 @@ class Reader {
     return (url?.href ?? given).replace(/\/+$/, '');
   }
 
+  domain({ id, name }: NonNullable<ConfigFile['stack_domain']>): Reference {
+    if ((id === undefined) === (name === undefined))
+      this.#refuse(['stack_domain'], 'needs either "name" or "id"');
+    return id === undefined ? { name: name ?? '' } : { id };
+  }
+
   addresses(given: string, at: Path): string {
     if (!ipaddr.isValid(given) && !ipaddr.isValidCIDR(given))
       this.#refuse(at, 'must be an IP address or a range such as 10.0.0.0/24');
@@ -233,9 +239,10 @@ class Reader {
 
   policy({ policy_file: file, policy_folders: folders }: ConfigFile): AccessPolicy | undefined {
     const sources = [
-      file === undefined ? undefined : this.#source(file, ['policy_file']),
+      ...(file === undefined ? [] : [this.#source(file, ['policy_file'])]),
       ...folders.flatMap((folder, index) => this.#sourcesIn(folder, ['policy_folders', index])),
     ];
+    if (sources.length === 0) return undefined;
     return this.#found.attempt(() => readPolicy(sources.filter((source) => source !== undefined)));
   }
 

@@ -46,7 +46,8 @@ export const CONFIG_SCHEMA = {
     password_file: p.string(),
   }),
   stack_domain: p.record({
-    name: p.string({ required: true }),
+    name: p.string(),
+    id: p.string(),
     admin_user: p.string({ required: true }),
     role: p.string({ default: 'heat_stack_user' }),
     password: p.string(),

@@ -21,7 +21,7 @@ import { type Caller, Callers } from './callers.ts';
 import { Checker } from './checking/checker.ts';
 import { pacer } from './checking/pace.ts';
 import type { ServiceConfig } from './config.ts';
-import { Delegation } from './delegation.ts';
+import { Delegation, type TrustStep } from './delegation.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
 import type { Engine } from './jobs/runner.ts';
 import { type MemoryClaim, MemoryPool } from './memory.ts';
@@ -64,6 +64,7 @@ export class ServiceCore {
   readonly clock: Clock;
   readonly checker: Checker;
   readonly memory: MemoryPool;
+  readonly connector: () => Promise<Connector>;
   readonly callers: Callers;
   readonly delegation: Delegation;
   readonly stateReader: StateReader;
@@ -96,12 +97,18 @@ export class ServiceCore {
     const connectors = new Cache<Connector>(1);
     const connector = (): Promise<Connector> =>
       connectors.get('', () => openConnector(config.cloud, { transport, clock }));
+    this.connector = connector;
     this.callers = new Callers(connector, clock, config);
-    this.delegation = new Delegation(connector, this.callers, clock, config.trustee);
+    this.delegation = new Delegation(connector, this.callers, clock, config.trustee, (step) =>
+      this.trustFailed(step),
+    );
     this.guests = { domain: config.stackDomain && lazyStackDomain(connector, config.stackDomain) };
     this.stateReader = new StateReader(storage);
     this.jobs = new Jobs(storage);
   }
+
+  /** For the service to count. */
+  trustFailed(_step: TrustStep): void {}
 
   /** A session in the name of a root stack's owner, who need not be there. */
   async sessionOf(stack: RootStack | string, claim: MemoryClaim | undefined): Promise<Session> {

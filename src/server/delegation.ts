@@ -17,6 +17,9 @@ import type { Trustee } from './config.ts';
 const CACHED_TRUSTS = 500;
 const TRUSTS = ['OS-TRUST', 'trusts'];
 
+export const TRUST_STEPS = ['make', 'use', 'delete'] as const;
+export type TrustStep = (typeof TRUST_STEPS)[number];
+
 export function ownerFrom({ token }: Caller): Owner {
   const { id, project, user, expiresAt } = token;
   return {
@@ -38,6 +41,7 @@ export class Delegation {
     private readonly callers: Callers,
     private readonly clock: Clock,
     private readonly trustee: Trustee | undefined,
+    private readonly onFailure: (step: TrustStep) => void,
   ) {}
 
   /** @param trustNow The stack's trust at the moment when a token runs out. */
@@ -90,13 +94,13 @@ export class Delegation {
     const logIn = async (): Promise<Token> =>
       (await this.connector()).logIn(credentials).catch((error) => {
         const isDead = error instanceof CloudError && [401, 403, 404].includes(error.facts.status ?? 0);
-        throw isDead ? refuseWithoutTrust() : error;
+        throw isDead ? this.#refuseWithoutTrust() : error;
       });
     return this.#trustTokens.get(trust?.id ?? '', logIn, ({ renewAt }) => this.clock.now() < renewAt);
   }
 
   #credentials(trust: Trust | undefined): Credentials {
-    if (!trust || !this.trustee) refuseWithoutTrust();
+    if (!trust || !this.trustee) return this.#refuseWithoutTrust();
     return { method: 'password', ...this.trustee, project: undefined, trustId: trust.id };
   }
 
@@ -105,14 +109,15 @@ export class Delegation {
     if ('id' in user) return user.id;
     return (await this.connector()).userIdOf({ method: 'password', user, password, project: undefined });
   }
-}
 
-function refuseWithoutTrust(): never {
-  return fail(
-    'no-delegation',
-    "The token of the stack's owner has run out, and the stack has no working trust.",
-    {
-      hint: 'An update by any member of the project makes a new one.',
-    },
-  );
+  #refuseWithoutTrust(): never {
+    this.onFailure('use');
+    return fail(
+      'no-delegation',
+      "The token of the stack's owner has run out, and the stack has no working trust.",
+      {
+        hint: 'An update by any member of the project makes a new one.',
+      },
+    );
+  }
 }

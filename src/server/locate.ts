@@ -40,8 +40,8 @@ export async function findStack(call: UserCall, identifier: string): Promise<Loc
   return noted(
     call,
     open(call, await placeWithId(service, id)) ??
-    open(call, named ? { root: named, owners: [] } : await nestedPlaceNamed(service, identifier)) ??
-    refuseStack(identifier)
+      open(call, named ? { root: named, owners: [] } : await nestedPlaceNamed(service, identifier)) ??
+      refuseStack(identifier),
   );
 }
 

@@ -9,6 +9,7 @@ import { GUESTS_CFN_ROUTES } from './guests/routes.ts';
 import { AccessPolicy } from './policy/access-policy.ts';
 import { keepPurging } from './purging.ts';
 import type { Call, Reply } from './route.ts';
+import { READINESS_ROUTE } from './routes/about.ts';
 import { CFN_ROUTES, HEAT_ROUTES } from './routes/index.ts';
 import { metricsRoute } from './routes/metrics.ts';
 import { makeService, type Service } from './service.ts';
@@ -74,9 +75,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     let metricsUrl: string | undefined;
     if (config.metrics) {
       const { Metrics } = await import('./metrics.ts');
-      service.metrics = new Metrics(service.worker);
+      service.metrics = new Metrics(service);
       metricsUrl = await listen(
-        { name: 'metrics', routes: [metricsRoute(service.metrics)] },
+        { name: 'metrics', routes: [metricsRoute(service.metrics), READINESS_ROUTE] },
         config.metrics.port,
         config.metrics.host,
       );

@@ -1,11 +1,13 @@
 import type { Blueprint } from '../template/index.ts';
 import { Cache } from './cache.ts';
 import { ServiceCore, type ServiceOptions } from './core.ts';
+import type { TrustStep } from './delegation.ts';
 import { Intake } from './intake.ts';
 import { CrashWatch } from './jobs/crashes.ts';
 import type { JobRunner } from './jobs/runner.ts';
 import { Worker } from './jobs/worker.ts';
 import type { Metrics } from './metrics.ts';
+import { Readiness } from './readiness.ts';
 import { Trusts } from './trusts.ts';
 
 const CACHED_HEADINGS = 500;
@@ -28,6 +30,7 @@ export class Service extends ServiceCore {
   readonly trusts: Trusts = new Trusts(this);
   readonly crashes: CrashWatch = new CrashWatch(this);
   readonly intake: Intake = new Intake(this);
+  readonly readiness: Readiness = new Readiness(this);
   readonly worker: JobRunner;
   /** Absent unless the operator asks for metrics. */
   metrics: Metrics | undefined;
@@ -35,5 +38,9 @@ export class Service extends ServiceCore {
   constructor(options: ServiceOptions, runnerFor: (service: Service) => JobRunner) {
     super(options);
     this.worker = runnerFor(this);
+  }
+
+  override trustFailed(step: TrustStep): void {
+    this.metrics?.trustFailed(step);
   }
 }

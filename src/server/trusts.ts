@@ -1,5 +1,6 @@
 import type { RootStack } from '../store/index.ts';
 import type { ServiceCore } from './core.ts';
+import type { TrustStep } from './delegation.ts';
 
 /**
  * Keeps each stack's trust in step with its owner. A stack works without one for as long as its owner's
@@ -14,7 +15,7 @@ export class Trusts {
   /** Makes a trust if the stack has no living one from its owner, and deletes the one that it had. */
   renew({ record }: RootStack): Promise<void> {
     const { stateReader, delegation, jobs } = this.service;
-    return this.#inTurn(record.id, async () => {
+    return this.#inTurn(record.id, 'make', async () => {
       const root = await stateReader.stack(record.id);
       const trust = root && (await delegation.renew(root));
       if (!root || !trust) return;
@@ -27,7 +28,7 @@ export class Trusts {
   revoke(root: RootStack): Promise<void> {
     const { stateReader, delegation } = this.service;
     const { id } = root.record;
-    return this.#inTurn(id, async () => delegation.revoke((await stateReader.stack(id)) ?? root));
+    return this.#inTurn(id, 'delete', async () => delegation.revoke((await stateReader.stack(id)) ?? root));
   }
 
   /** Resolves once Keystone has answered all that it was asked. */
@@ -35,12 +36,13 @@ export class Trusts {
     await Promise.all(this.#changes.values());
   }
 
-  #inTurn(stackId: string, change: () => Promise<void>): Promise<void> {
+  #inTurn(stackId: string, step: TrustStep, change: () => Promise<void>): Promise<void> {
     const done = (this.#changes.get(stackId) ?? Promise.resolve())
       .then(change)
-      .catch(({ message: reason }: Error) =>
-        this.service.log.warn({ stackId, reason }, 'A trust could not be made or deleted.'),
-      )
+      .catch(({ message: reason }: Error) => {
+        this.service.log.warn({ stackId, reason }, 'A trust could not be made or deleted.');
+        this.service.trustFailed(step);
+      })
       .finally(() => this.#changes.get(stackId) === done && this.#changes.delete(stackId));
     this.#changes.set(stackId, done);
     return done;

@@ -5,7 +5,7 @@ import { CFN_ROUTES, HEAT_ROUTES } from '../../src/server/routes/index.ts';
 import { signedUrl, takeAction } from './signing.ts';
 import { Client, hot, serveSandbox } from './support.ts';
 
-const PUBLIC = ['GET /', 'GET /versions', 'GET /healthcheck', 'GET /openapi.json'];
+const PUBLIC = ['GET /', 'GET /versions', 'GET /healthcheck', 'GET /readiness', 'GET /openapi.json'];
 
 /** What a reader is refused although it changes nothing: a secret may be anywhere in it. */
 const MEMBERS_READING = /\/:id\/(template|environment|files|export)$|\/services$/;

@@ -153,13 +153,13 @@ test('each mistake in the configuration has its line, and none shows a password'
     '4 concealed: There is no setting "service_user.pasword".',
   ]);
   const text =
-    'public_url: https://example.org/heat\ntrusted_proxies: [proxy]\nservice_user: {name: a}\nenvironment_folder: .\nfetch: {allow: ["file:///"]}';
+    'public_url: https://example.org/heat/v1\ntrusted_proxies: [proxy]\nservice_user: {name: a}\nenvironment_folder: .\nfetch: {allow: ["file:///"]}';
   expect(
     await mistakesIn(text.replace('folder: .', 'folder: env'), {
       'env/a.yaml': '\nparameter_defaults: {a: 1}',
     }),
   ).toEqual([
-    expect.stringMatching(/^1: .*no path/),
+    expect.stringMatching(/^1: .*ends before \/v1/),
     expect.stringMatching(/^2: .*IP address/),
     expect.stringMatching(/^3 concealed: .*"password_file"/),
     expect.stringMatching(/^2: .*"parameter_defaults" would have no effect/),

@@ -186,5 +186,4 @@ test('only a trusted proxy can say where a request came to', async () => {
   };
   expect(await linkWith({ trustedProxies: ['127.0.0.0/8'] })).toBe('https://heat.example.org/v1/');
   expect(await linkWith({ trustedProxies: ['10.0.0.1'] })).toMatch(/^http:\/\/127/);
-  expect(await linkWith({ publicUrl: 'https://other.example.org' })).toBe('https://other.example.org/v1/');
 });

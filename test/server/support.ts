@@ -13,10 +13,12 @@ export async function serveSandbox(overrides: Partial<ServiceConfig> = {}) {
   const storage = await memoryStorage();
   const faults: object[] = [];
   const log = { info() {}, warn() {}, error: (facts: object) => faults.push(facts) };
+  const audited: object[] = [];
+  const audit = (entry: object) => audited.push(entry);
   const start = (ports: Partial<ServiceConfig>) => {
     const cloud = passwordSettings(sandbox.login);
     const config = { ...DEFAULT_CONFIG, cloud, trustee: TRUSTEE, settleSeconds: 0, ...ports, ...overrides };
-    return startServer({ config, storage, log, transport: keystone.transport });
+    return startServer({ config, storage, log, audit, transport: keystone.transport });
   };
   let server = await start({ port: 0, cfnPort: 0 });
   onTestFinished(async () => {
@@ -33,6 +35,7 @@ export async function serveSandbox(overrides: Partial<ServiceConfig> = {}) {
     sandbox,
     keystone,
     storage,
+    audited,
     get server() {
       return server;
     },

@@ -1,19 +1,30 @@
-import { type Role, type Running, serveUntil, settleConfiguration } from '../../server/index.ts';
+import {
+  type Role,
+  type Running,
+  serveUntil,
+  settleConfiguration,
+  translateHeatConf,
+  tryConfiguration,
+} from '../../server/index.ts';
 import { EXIT } from '../exit.ts';
 import type { ServeFlags } from '../flags.ts';
-import { printJson, stderr } from '../output/terminal.ts';
+import { printJson, stderr, stdout } from '../output/terminal.ts';
 
 /** The bundle itself, which checks templates when it is started as a thread. */
 const THREAD_FILE = new URL(import.meta.url);
 
 export async function serve(flags: ServeFlags, role: Role): Promise<void> {
+  if (flags.fromHeatConf) return stdout.line(translateHeatConf(flags.fromHeatConf).trimEnd());
   // Node's default for SIGHUP is to exit, so one that comes during the start is kept for later.
   let wasHungUp = false;
   process.on('SIGHUP', () => {
     wasHungUp = true;
   });
   const settings = await settleConfiguration({ ...flags, role, env: process.env });
-  if (flags.checkConfig) return stderr.line('The configuration is sound.');
+  if (flags.checkConfig) {
+    await tryConfiguration(settings);
+    return stderr.line('The configuration is sound.');
+  }
 
   const stopper = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) {

@@ -8,7 +8,7 @@ export function defineServe(program: Command): void {
       .command(name)
       .description(summary)
       .option('-c, --config <file>', 'the configuration file; a flag wins over it')
-      .option('--check-config', 'report what is wrong with the configuration, and do not start')
+      .option('--check-config', 'read the configuration, try its logins, and do not start')
       .addOption(databaseOption())
       .option('--os-cloud <name>', 'a cloud in clouds.yaml, if the configuration names none')
       .option('--json', 'once it is ready, print the addresses that it listens on as JSON');
@@ -20,6 +20,12 @@ export function defineServe(program: Command): void {
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--port <number>', "the port of Heat's API (default: 8004)", portNumber)
     .option('--cfn-port <number>', 'also serve the CFN API, on this port', portNumber)
+    .addOption(
+      new Option(
+        '--from-heat-conf <file>',
+        'print the configuration that is equivalent to a heat.conf',
+      ).conflicts(['config', 'checkConfig', 'json']),
+    )
     .option('--no-worker', 'only answer requests, and leave the jobs to "hearth worker"')
     .addOption(sandbox('serve a simulated OpenStack too, on loopback'))
     .action(async (flags) => (await commands()).serve(flags, flags.worker ? 'both' : 'api'));

@@ -6,7 +6,7 @@ import type { ApplyRequest, Checkout } from '../../state/index.ts';
 import { decodeInputs, encodeInputs, type StoredInputs } from '../../state/index.ts';
 import { type PlanReport, reportOf } from '../plan-report.ts';
 import type { Proposal } from '../proposal.ts';
-import { projectKey, type Session } from '../session/session.ts';
+import type { Session } from '../session/session.ts';
 import type { Link } from './links.ts';
 import type { PlannedStack } from './plan.ts';
 import type { LinkedStack } from './stacks.ts';
@@ -114,7 +114,7 @@ export function loadPlan(
   const stacks = sealed.stacks.map((stack, index): SavedStack => {
     const { key, needs, links, basis, unknown, checkout } = stack;
     const place = places[index];
-    if (place?.name !== basis.name || projectKey(place.session.cloud) !== basis.project)
+    if (place?.name !== basis.name || place.session.store.project !== basis.project)
       fail('wrong-plan', `${file.name} is a plan for the stack "${basis.name}" in ${basis.project}.`);
     const known = decodeInputs(stack.inputs);
     const parameters = new Map([...known.parameters, ...unknown.map((name) => [name, UNKNOWN] as const)]);
@@ -159,9 +159,9 @@ function unlessThrown<T>(work: () => T): T | undefined {
   }
 }
 
-function basisOf({ cloud }: Session, { stack }: Proposal): Basis {
+function basisOf({ store }: Session, { stack }: Proposal): Basis {
   const { name, id, revision, serial } = stack;
-  return { project: projectKey(cloud), name, stackId: revision === undefined ? null : id, serial };
+  return { project: store.project, name, stackId: revision === undefined ? null : id, serial };
 }
 
 /** The changes, with the id behind each name. Positions are left out: they hang on the working folder. */

@@ -11,7 +11,7 @@ import {
   TokenCache,
 } from '../../openstack/index.ts';
 import type { StackEvent } from '../../state/index.ts';
-import { openStorage, type Storage, Store } from '../../store/index.ts';
+import { openStorage, StateReader, type Storage, Store } from '../../store/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import { Secrets } from '../../tree/index.ts';
 import type { Preview } from '../shown-plan.ts';

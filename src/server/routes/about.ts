@@ -3,6 +3,20 @@ import { PROJECT, type Route } from '../route.ts';
 
 const REVISION = `hearth ${manifest.version}`;
 
+/** Why a check failed is only in the log, since this needs no token. */
+export const READINESS_ROUTE: Route = {
+  method: 'GET',
+  path: '/readiness',
+  summary: 'Say whether the service can log in, reach its state and have jobs run',
+  access: 'public',
+  async handle({ service }) {
+    const outcomes = [...(await service.readiness.check())];
+    const ready = outcomes.every(([, error]) => !error);
+    const checks = Object.fromEntries(outcomes.map(([name, error]) => [name, error ? 'failed' : 'ok']));
+    return { status: ready ? 200 : 503, body: { ready, checks } };
+  },
+};
+
 /** Both APIs have these. */
 export const ROOT_ROUTES: readonly Route[] = [
   ...['/', '/versions'].map(
@@ -28,6 +42,7 @@ export const ROOT_ROUTES: readonly Route[] = [
       return { headers: { 'content-type': 'text/plain' }, text: 'OK' };
     },
   },
+  READINESS_ROUTE,
 ];
 
 export const ABOUT_ROUTES: readonly Route[] = [
