@@ -108,6 +108,6 @@ async function isAdopted({ store: { stateReader } }: Session, { id }: HeatStack)
 async function sessionIn(session: Session, { project }: HeatStack): Promise<Session> {
   const { identity } = session.cloud;
   const cloud = { ...session.cloud, identity: { ...identity, projectId: project ?? identity.projectId } };
-  const store = session.store.inProject(await projectKeyIn(session.store.directory, cloud));
+  const store = session.store.inProject(await projectKeyIn(session.store.stateReader, cloud));
   return { ...session, cloud, secrets: new Secrets(), store };
 }

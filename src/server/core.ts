@@ -122,7 +122,7 @@ export class ServiceCore {
   /** A key is remembered only once it is stored, since another process may be the first to store one. */
   async projectKeyOf(cloud: Cloud): Promise<string> {
     const key = projectKey(cloud);
-    const stored = this.#projectKeys.get(key) ?? (await this.directory.storedProjectKey(key));
+    const stored = this.#projectKeys.get(key) ?? (await this.stateReader.storedProjectKey(key));
     if (stored) this.#projectKeys.set(key, stored);
     return stored ?? key;
   }

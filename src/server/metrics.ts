@@ -67,7 +67,7 @@ export class Metrics {
     const backlog = await jobs.unfinished();
     const times: number[] = [];
     for (const { stackId, isHeld } of backlog) {
-      const stored = (await this.service.directory.stack(stackId))?.jobs ?? [];
+      const stored = (await this.service.stateReader.stack(stackId))?.jobs ?? [];
       times.push(...stored.slice(isHeld ? 1 : 0).map(({ acceptedAt }) => acceptedAt));
     }
     const now = clock.now();

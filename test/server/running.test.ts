@@ -17,7 +17,10 @@ test('a redirect keeps the endpoint that the client used, below a path too', asy
   const stack = `/v1/ours${await member.create('a', hot({}))}`;
   const redirect = async (prefix, headers = {}) => {
     const options = { headers: { 'x-auth-token': member.token, ...headers } };
-    const [answer] = await once(request(`${server.url}${prefix}/v1/ours/stacks/a`, options).end(), 'response');
+    const [answer] = await once(
+      request(`${server.url}${prefix}/v1/ours/stacks/a`, options).end(),
+      'response',
+    );
     return answer.resume().headers.location;
   };
   expect(await redirect('')).toBe(server.url + stack);
@@ -34,10 +37,16 @@ test("a guest's signed URL works below a path, and its signal is audited", async
   const cfnUrl = 'https://cloud.example.org/heat-cfn';
   const { member, server, audited } = await serveSandbox({ cfnUrl });
   const resources = { handle: { type: 'AWS::CloudFormation::WaitConditionHandle' } };
-  const path = await member.create('a', hot({ resources, outputs: { url: { value: { get_resource: 'handle' } } } }));
+  const path = await member.create(
+    'a',
+    hot({ resources, outputs: { url: { value: { get_resource: 'handle' } } } }),
+  );
   const url = (await member.settled(path)).outputs[0].output_value;
   const body = JSON.stringify({ Status: 'SUCCESS', Reason: '', Data: '', UniqueId: '1' });
-  const answer = await fetch(server.cfnUrl + url.slice(new URL(cfnUrl).origin.length), { method: 'PUT', body });
+  const answer = await fetch(server.cfnUrl + url.slice(new URL(cfnUrl).origin.length), {
+    method: 'PUT',
+    body,
+  });
   expect([url.startsWith(`${cfnUrl}/v1/`), answer.status]).toEqual([true, 200]);
   expect(audited.at(-1)).toMatchObject({ action: 'resource:signal', guest: 'handle', stackName: 'a' });
   expect(JSON.stringify(audited)).not.toContain('Signature');
@@ -93,7 +102,9 @@ test('a trust that cannot be made is counted', async () => {
   const { server, member } = await serveSandbox({ trustee, metrics: { host: '127.0.0.1', port: 0 } });
   await member.create('a', hot({}));
   await server.service.trusts.settled();
-  expect(await (await fetch(`${server.metricsUrl}/metrics`)).text()).toContain('failures_total{step="make"} 1');
+  expect(await (await fetch(`${server.metricsUrl}/metrics`)).text()).toContain(
+    'failures_total{step="make"} 1',
+  );
 });
 
 test("only the types that the cloud's services can deploy are listed", async () => {
@@ -135,9 +146,22 @@ test('SIGHUP reloads the policy, and keeps the old one if the new has a mistake'
 test('a reload gives new connections the new certificate', async () => {
   const { folder } = new Shell();
   const certificateFor = (name) => {
-    const options = ['-nodes', '-newkey', 'ed25519', '-subj', `/CN=${name}`, '-keyout', 'key', '-out', 'cert'];
+    const options = [
+      '-nodes',
+      '-newkey',
+      'ed25519',
+      '-subj',
+      `/CN=${name}`,
+      '-keyout',
+      'key',
+      '-out',
+      'cert',
+    ];
     execFileSync('openssl', ['req', '-x509', ...options], { cwd: folder, stdio: 'ignore' });
-    return { cert: readFileSync(join(folder, 'cert'), 'utf8'), key: readFileSync(join(folder, 'key'), 'utf8') };
+    return {
+      cert: readFileSync(join(folder, 'cert'), 'utf8'),
+      key: readFileSync(join(folder, 'key'), 'utf8'),
+    };
   };
   const { server } = await serveSandbox({ tls: certificateFor('old') });
   expect(() => server.reload({})).toThrow('takes a restart');
@@ -180,7 +204,9 @@ bind_port = 18004
 test('heat.conf becomes a configuration that loads, and what is left out is named', async () => {
   const shell = new Shell();
   shell.write('policy.yaml', 'stacks:index: "!"');
-  const text = translateHeatConf(join(shell.folder, shell.write('heat.conf', HEAT_CONF.replaceAll('\n', '\r\n'))));
+  const text = translateHeatConf(
+    join(shell.folder, shell.write('heat.conf', HEAT_CONF.replaceAll('\n', '\r\n'))),
+  );
   const configuration = await readConfiguration(join(shell.folder, shell.write('service.yaml', text)));
   expect(configuration).toMatchObject({
     port: 18004,

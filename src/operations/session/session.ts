@@ -152,8 +152,8 @@ export async function redactingErrors<T>(
 }
 
 /** The key of the login's project in a state, whichever of Keystone's host names its stacks were made through. */
-export async function projectKeyIn(directory: StateReader, cloud: Cloud): Promise<string> {
-  return (await directory.storedProjectKey(projectKey(cloud))) ?? projectKey(cloud);
+export async function projectKeyIn(stateReader: StateReader, cloud: Cloud): Promise<string> {
+  return (await stateReader.storedProjectKey(projectKey(cloud))) ?? projectKey(cloud);
 }
 
 /** Keeps regions and projects apart in one state. It is the key of a project that has nothing stored yet. */
