@@ -31,7 +31,10 @@ export async function authorise(call: Call, rule: RuleName | (() => RuleName)): 
   return { ...call, caller, rights, session };
 }
 
-/** Whoever reaches into another project reads its objects with their own token. */
+/**
+ * The same login, with another project as the one that it acts on. An administrator reads that project's
+ * objects with their own token.
+ */
 export function inProject(cloud: Cloud, projectId: string): Cloud {
   return { ...cloud, identity: { ...cloud.identity, projectId } };
 }

@@ -13,25 +13,28 @@ import type { Service } from './service.ts';
 
 /** One of the service's APIs, each of which has a port of its own. */
 export interface Api {
-  /** For logs and metrics. */
+  /** Names the API in logs and metrics. */
   readonly name: string;
   readonly routes: readonly Route[];
   readonly publicUrl?: string | undefined;
-  /** By default, in Heat's JSON. */
+  /** Turns an error into a reply. By default, the reply is Heat's JSON. */
   errorReply?(error: ApiError, call: Call): Reply;
-  /** Answers what is outside `/v1` and has no route. */
+  /** Answers the requests outside `/v1` that match no route. */
   readonly elsewhere?: ((call: Call) => Promise<Reply>) | undefined;
 }
 
 const METHODS: readonly Method[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
-/** A nested stack's name grows with its depth, and an ARN holds a name. */
+/**
+ * The limit on a path parameter. It is high, because a nested stack's name grows with its depth, and an ARN
+ * holds a name.
+ */
 export const LONGEST_PARAMETER = 4096;
 
-/** For a client to send the whole of a request. */
+/** How long a client may take to send a whole request. */
 const SENDING_MILLISECONDS = 60_000;
 
-/** For a request to get the memory that it needs. */
+/** How long a request may wait for the memory that it needs. */
 const MEMORY_WAIT_MILLISECONDS = 30_000;
 
 const loggedFacts = new WeakMap<FastifyRequest, Record<string, string | undefined>>();
@@ -84,7 +87,9 @@ export function buildApp(service: Service, api: Api): FastifyInstance {
   return app;
 }
 
-/** A request that finds memory short gives back what it holds, waits for room and starts again. */
+/**
+ * Handles a request. If memory is short, the request releases what it holds, waits for room and starts again.
+ */
 async function withinMemory(route: Route, call: Call): Promise<Reply> {
   let deadline: AbortSignal | undefined;
   for (let shortage: MemoryShortage | undefined; ; ) {
@@ -159,12 +164,16 @@ export function readCall<Host>(
 
 export function send(reply: FastifyReply, { status = 200, headers = {}, body, text }: Reply): FastifyReply {
   reply.status(status).header('x-openstack-request-id', reply.request.id).headers(headers);
-  // Given text, fastify would add a charset, and clients compare the whole header.
+  // Text is sent as a buffer. Otherwise fastify would add a charset to the content type, which clients
+  // compare exactly.
   if (body === undefined) return reply.send(text ? Buffer.from(text) : undefined);
   return reply.type('application/json').send(Buffer.from(toJson(fromPlain(body))));
 }
 
-/** The query, the headers and the body are left out: each can hold a signature, a token or a hidden parameter. */
+/**
+ * Logs a request, and counts it in the metrics. The query, headers and body are left out, since each can hold
+ * a secret.
+ */
 function record({ log, metrics }: Service, api: Api, request: FastifyRequest, reply: FastifyReply): void {
   const { id: requestId, method, ip: client, routeOptions } = request;
   const { statusCode: status, elapsedTime } = reply;
@@ -181,7 +190,10 @@ function record({ log, metrics }: Service, api: Api, request: FastifyRequest, re
   );
 }
 
-/** What fastify itself refuses is the client's mistake. */
+/**
+ * Turns fastify's own refusal of a request, such as for its size, into a `Failure`. Other errors pass
+ * unchanged.
+ */
 function asFailure(error: unknown, { config }: Service): unknown {
   const { statusCode = 500, message = '' } = error as { statusCode?: number; message?: string };
   if (statusCode >= 500) return error;

@@ -1,6 +1,9 @@
 import { LRUCache } from 'lru-cache';
 
-/** Remembers the answers to the most recent questions. Askers share one answer, and a failure is not kept. */
+/**
+ * A cache of the most recently used promises. Concurrent callers share one promise, and a rejected one is not
+ * kept.
+ */
 export class Cache<T> {
   readonly #answers: LRUCache<string, Promise<T>>;
 

@@ -5,14 +5,17 @@ import type { ServiceConfig } from './config.ts';
 
 const CACHED_TOKENS = 2000;
 
-/** Someone whose token Keystone has vouched for. */
+/** A user whose token Keystone has validated. */
 export interface Caller {
   readonly token: Token;
-  /** Acts with that token, and no longer than it lasts. */
+  /** A client that acts with the caller's token, and stops working when the token expires. */
   readonly cloud: Cloud;
 }
 
-/** Checks tokens and signatures. Most tokens can vouch for themselves, and need no account of the service's own. */
+/**
+ * Validates tokens and signatures with Keystone. Most tokens can validate themselves, with no account of the
+ * service's own.
+ */
 export class Callers {
   readonly #checked = new Cache<Caller & { readonly believedUntil: number }>(CACHED_TOKENS);
   readonly #own = new Cache<{ readonly token: Token; readonly believedUntil: number }>(1);
@@ -37,7 +40,8 @@ export class Callers {
         const token = await connector
           .logIn(credentials)
           .catch(async (error) => {
-            // Keystone lets no token that it gave for a signature call Keystone.
+            // A token that Keystone issued for a signature may not call Keystone, so the service's own token
+            // validates it.
             const own = error instanceof CloudError && error.facts.status === 403 && (await this.#ownToken());
             if (!own) throw error;
             return connector.logIn({ ...credentials, checkedWith: own.id });
@@ -66,7 +70,8 @@ export class Callers {
       const token = await (await this.connector())
         .logIn({ method: 'password', user, password, project })
         .catch((error) => {
-          // A wrong password of the service's own is for its log, and no mistake of the client's.
+          // If Keystone refuses the service's own password, that is an internal error for the log, and not
+          // the client's mistake.
           throw isRefusal(error) ? new Error(error.message) : error;
         });
       return { token, believedUntil: this.#notPast(token.renewAt) };

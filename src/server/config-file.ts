@@ -27,7 +27,7 @@ import type { AccessPolicy } from './policy/access-policy.ts';
 import { readPolicy } from './policy/policy-file.ts';
 import { readGlobalEnvironment } from './sources/global-environment.ts';
 
-/** What a configuration file says. If it names no cloud, the usual `OS_*` variables do. */
+/** The settings of a configuration file. If it names no cloud, the usual `OS_*` variables do. */
 export interface Configuration extends Omit<ServiceConfig, 'cloud'> {
   readonly cloud?: ConnectorSettings | undefined;
   readonly logLevel: LogLevel;
@@ -39,7 +39,7 @@ export async function readConfiguration(path: string): Promise<Configuration> {
   const reader = new Reader(readSource(path), dirname(path));
   const file = reader.settings();
   const { cloud, service_user: user, stack_domain: domain, fetch, retention, limits } = file;
-  // The global environment may map names to their types.
+  // Plug-ins are loaded first, because the global environment may map names to their types.
   for (const [index, plugin] of file.plugins.entries()) reader.loadPlugin(plugin, ['plugins', index]);
   const environments = reader.path(file.environment_folder);
   const configuration: Configuration = {
@@ -121,12 +121,15 @@ export function readReloadable(path: string): Reloadable {
   return settings;
 }
 
-/** Each method reports what is wrong with a setting, and gives what it can make of it. */
+/**
+ * Reads settings from the file. Each method records any mistake and still returns a value, so that one run
+ * finds all mistakes.
+ */
 class Reader {
   readonly #found = new Diagnostics();
   readonly #root: Node | undefined;
 
-  /** @param folder What paths are relative to. */
+  /** @param folder The folder that relative paths start from. */
   constructor(
     source: Source,
     private readonly folder: string,
@@ -178,7 +181,9 @@ class Reader {
     return given;
   }
 
-  /** A URL that was taken for a path would become a folder, with the password in its name. */
+  /**
+   * Reads the path of the state. It refuses a URL, which would become a folder with the password in its name.
+   */
   statePath(given: string | undefined, setting: string): string | undefined {
     if (given !== undefined && resemblesUrl(given))
       this.#refuse([setting], `must be a path. A database's URL goes under "database"`);
@@ -219,7 +224,7 @@ class Reader {
       this.#refuse([section], 'needs either "password" or "password_file"');
     if (password_file !== undefined)
       return this.#text(password_file, [section, 'password_file']).replace(/\r?\n$/, '');
-    // YAML reads 0123 as 83, and `no` as false.
+    // Use the password as it is written, because YAML reads 0123 as 83, and `no` as false.
     const node = this.#nodeAt([section, 'password']);
     return (node?.kind === 'scalar' && node.spelling) || (password ?? '');
   }
@@ -246,7 +251,9 @@ class Reader {
     return this.#found.attempt(() => readPolicy(sources.filter((source) => source !== undefined)));
   }
 
-  /** In order of name. As in oslo.policy, hidden files and inner folders are left out. */
+  /**
+   * Reads a folder's files in order of name. As in oslo.policy, hidden files and inner folders are left out.
+   */
   #sourcesIn(folder: string, at: Path): (Source | undefined)[] {
     try {
       return readdirSync(resolve(this.folder, folder), { withFileTypes: true })
@@ -285,7 +292,7 @@ class Reader {
     this.#found.error('bad-config', message, { span, hint, concealed });
   }
 
-  /** What is at `path` or, failing that, the nearest thing that holds it. */
+  /** The node at `path` or, if there is none, its nearest ancestor. */
   #nodeAt(path: Path): Node | undefined {
     return path.reduce<Node | undefined>(
       (node, step) => (node?.kind === 'list' ? node.items[Number(step)] : child(node, step)) ?? node,

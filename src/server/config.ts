@@ -7,16 +7,16 @@ import type { GlobalEnvironment } from './sources/global-environment.ts';
 export interface ServiceConfig {
   readonly host: string;
   readonly port: number;
-  /** Without it, the CFN API is not served. */
+  /** The port of the CFN API. Without it, that API is not served. */
   readonly cfnPort?: number | undefined;
   /** How clients and guests reach each API, up to `/v1`. */
   readonly publicUrl?: string | undefined;
   readonly cfnUrl?: string | undefined;
-  /** In PEM. Both APIs then speak HTTPS. */
+  /** A certificate and its key, in PEM. If they are set, both APIs speak HTTPS. */
   readonly tls?: { readonly cert: string; readonly key: string } | undefined;
   /** The addresses and ranges whose `X-Forwarded-*` headers are believed. */
   readonly trustedProxies: readonly string[];
-  /** Where Prometheus reads. Without it, no metrics are kept. */
+  /** The address that Prometheus scrapes. Without it, no metrics are kept. */
   readonly metrics?: { readonly host: string; readonly port: number } | undefined;
   readonly cloud: ConnectorSettings;
   /** The user to whom callers delegate. Without one, work stops when the caller's token expires. */
@@ -25,14 +25,14 @@ export interface ServiceConfig {
   readonly stackDomain?: StackDomainConfig | undefined;
   /** Who may do what. Without it, the default rules hold. */
   readonly policy?: AccessPolicy | undefined;
-  /** How long a token is believed before Keystone is asked again. */
+  /** How long a validated token is cached before Keystone is asked again. */
   readonly tokenCacheSeconds: number;
   /** How long after an unanswered create call its object may still appear. */
   readonly settleSeconds: number;
   /** Stacks with any of these tags are listed only on request. */
   readonly hiddenTags: readonly string[];
   readonly allowAbandon: boolean;
-  /** Adopting takes the caller's word for which objects a stack owns. */
+  /** Whether clients may adopt. The service then takes the caller's word for which objects a stack owns. */
   readonly allowAdopt: boolean;
   readonly globalEnvironment?: GlobalEnvironment | undefined;
   readonly fetch: FetchSettings;
@@ -43,7 +43,7 @@ export interface ServiceConfig {
 
 export type Reloadable = Pick<ServiceConfig, 'tls' | 'policy'>;
 
-/** These hold where several workers share a database. */
+/** The settings of a worker that shares a database with others. */
 export interface WorkerSettings {
   readonly stacksAtOnce: number;
   /** How long a worker that is told to stop goes on with its stacks, before it hands them over. */
@@ -53,20 +53,23 @@ export interface WorkerSettings {
 export interface FetchSettings {
   /** The origins that the service may fetch templates from. */
   readonly allow: readonly string[];
-  /** For all the files of one request. */
+  /** The time limit for fetching all the files of one request. */
   readonly timeoutSeconds: number;
 }
 
 export interface Retention {
   readonly deletedStackDays: number;
-  /** For a root stack and all that it nests. */
+  /** How many events are kept for a root stack, those of its nested stacks included. */
   readonly eventsPerStack: number;
 }
 
 export interface Trustee {
   readonly user: Reference;
   readonly password: string;
-  /** Where it has a service's role, without which Keystone checks no signature for it. */
+  /**
+   * The project in which the user has the service role. Without that role, Keystone checks no signature for
+   * it.
+   */
   readonly project?: Reference | undefined;
 }
 
@@ -75,25 +78,31 @@ export interface StackDomainConfig {
   /** The name of the domain's administrator, who is a user of that domain. */
   readonly user: string;
   readonly password: string;
-  /** Marks a user as a guest. */
+  /** The Keystone role that marks a user as a guest. */
   readonly role: string;
 }
 
 export interface Limits {
   readonly bodyBytes: number;
   readonly templateBytes: number;
-  /** Administrators are exempt. */
+  /** The limit on a project's stacks. Administrators are exempt. */
   readonly stacksPerProject: number;
-  /** Counting those of nested stacks. */
+  /** The limit on a stack's resources, those of its nested stacks included. */
   readonly resourcesPerStack: number;
-  /** For the values of one stack. What all stacks may take at once follows from it: see `MemoryPool`. */
+  /**
+   * The limit on the size of one stack's values. The limit for all stacks together follows from it: see
+   * `MemoryPool`.
+   */
   readonly stackBytes: number;
   readonly snapshotsPerStack: number;
-  /** For checking one request's template. */
+  /** The time limit for checking one request's template. */
   readonly checkSeconds: number;
 }
 
-/** Several stacks are in memory at once, and a value takes several times its size as it is planned and stored. */
+/**
+ * The share of the heap that one stack's values may take by default. It is small, because several stacks are
+ * in memory at once, and a value takes several times its size while it is planned and stored.
+ */
 const HEAP_PER_STACK = 1 / 64;
 
 export const DEFAULT_CONFIG: Omit<ServiceConfig, 'cloud'> = {

@@ -46,7 +46,7 @@ export interface ServiceOptions {
   readonly log: Log;
   /** By default, changes are recorded nowhere. */
   readonly audit?: Audit | undefined;
-  /** By default, the network. */
+  /** Carries requests to the cloud. By default, the network. */
   readonly transport?: Transport | undefined;
   readonly clock?: Clock | undefined;
   /** A script that runs `checking/thread.ts`. */
@@ -55,7 +55,7 @@ export interface ServiceOptions {
 
 /** The service's settings, state and logins, on which its other parts are built. */
 export class ServiceCore {
-  /** This process. */
+  /** The identity of this process. */
   readonly engine: Engine;
   readonly config: ServiceConfig;
   readonly storage: Storage;
@@ -69,9 +69,9 @@ export class ServiceCore {
   readonly delegation: Delegation;
   readonly stateReader: StateReader;
   readonly jobs: Jobs;
-  /** It is replaced when the operator has the files read again. */
+  /** The access policy in force. It is replaced when the operator reloads the policy files. */
   policy: AccessPolicy;
-  /** Its URLs are known once the service listens. */
+  /** What the service offers to guests. Its URLs are filled in once the service listens. */
   guests: GuestService;
   readonly #projectKeys = new LRUCache<string, string>({ max: CACHED_PROJECTS });
 
@@ -110,7 +110,7 @@ export class ServiceCore {
   /** For the service to count. */
   trustFailed(_step: TrustStep): void {}
 
-  /** A session in the name of a root stack's owner, who need not be there. */
+  /** Opens a session as a root stack's owner, for work that goes on after their request has ended. */
   async sessionOf(stack: RootStack | string, claim: MemoryClaim | undefined): Promise<Session> {
     const root = typeof stack === 'string' ? await this.stateReader.stack(stack) : stack;
     if (!root) fail('no-such-stack', `There is no stack "${stack}".`);

@@ -44,14 +44,17 @@ export class Delegation {
     private readonly onFailure: (step: TrustStep) => void,
   ) {}
 
-  /** @param trustNow The stack's trust at the moment when a token runs out. */
+  /**
+   * Logs in as the stack's owner.
+   * @param trustNow Reads the stack's latest trust, when a token runs out.
+   */
   async callerFor(root: RootStack, trustNow: () => Promise<Trust | undefined>): Promise<Caller> {
     const token = (await this.#ownersCaller(root))?.token ?? (await this.#trustToken(root.trust));
     const cloud = (await this.connector()).cloud(token, async () => this.#credentials(await trustNow()));
     return { token, cloud };
   }
 
-  /** A new trust, if the stack has no living one from its owner and one can be made. */
+  /** Makes a new trust, unless the stack has a valid one from its owner or none can be made. */
   async renew(root: RootStack): Promise<Trust | undefined> {
     const caller = this.trustee && (await this.#ownersCaller(root));
     if (!caller) return undefined;
@@ -73,7 +76,10 @@ export class Delegation {
     return { id: made.trust.id, userId: token.user.id };
   }
 
-  /** Only its maker may delete a trust, and the trust itself stands in for one who is not here. */
+  /**
+   * Deletes the stack's trust. Only its maker may do that, so if the maker's token is not at hand, the trust
+   * itself logs in.
+   */
   async revoke(root: RootStack): Promise<void> {
     const { trust, owner } = root;
     if (!trust) return;

@@ -8,7 +8,10 @@ export interface ApiError extends ErrorKind {
   readonly message: string;
 }
 
-/** What a client is told. Of a fault of our own, that is only where to look it up. */
+/**
+ * Describes an error for a client. For a bug in Hearth, it gives only the request id under which the log has
+ * the cause.
+ */
 export function describeError(error: unknown, requestId: string): ApiError {
   if (!(error instanceof Failure))
     return { ...INTERNAL_ERROR, message: `Hearth itself failed. Its log has the cause under ${requestId}.` };
@@ -25,7 +28,10 @@ export function errorReply({ status, type, message }: ApiError): Reply {
   };
 }
 
-/** Heat reports one error, so only the first may have words that a client matches. */
+/**
+ * Joins errors into one message. Heat reports only one error, so only the first gets Heat's wording, which
+ * clients match.
+ */
 export function errorText(errors: readonly Diagnostic[]): string {
   return errors.map((error, index) => (index === 0 && heatsWording(error)) || sentence(error)).join('\n');
 }

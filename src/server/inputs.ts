@@ -30,8 +30,8 @@ export const INPUT_KEYS = [
 ];
 
 /**
- * The template, environment, files and values of a request. The service never reads its own disk for them.
- * @param stored What they are laid over, for a PATCH.
+ * The template, environments, files and values of a request. The service never reads its own disk for them.
+ * @param stored For a PATCH, the stack's stored inputs, which the request's are laid over.
  */
 export async function inputsIn(call: UserCall, body: Dict, stored?: StackInputs): Promise<StackInputs> {
   return (await admitRequest(call, body, { stored })).inputs;
@@ -66,7 +66,10 @@ export async function admitRequest(
   return admit(call, fetcher, { inputs, report });
 }
 
-/** Their names, weakest first. One that came in the body is added to `files`. */
+/**
+ * The names of the request's environments, weakest first. An environment that is in the body is added to
+ * `files`.
+ */
 function environmentsIn(body: Dict, files: Map<string, string>, stored: StackInputs | undefined): string[] {
   const named = namesIn(body, 'environment_files');
   const missing = named.find((name) => !files.has(name) && !stored?.files.has(name));
@@ -87,7 +90,10 @@ function environmentsIn(body: Dict, files: Map<string, string>, stored: StackInp
   return [name];
 }
 
-/** The request's `parameters` win over those of its `environment`, though not over those of its files. */
+/**
+ * Removes from the body's `environment` the parameters that its `parameters` give. Those win over it, though
+ * not over environment files.
+ */
 function withoutGiven(environment: Dict, given: Dict): Dict {
   const own = environment.get('parameters');
   if (!isDict(own)) return environment;

@@ -35,13 +35,13 @@ import type { Rights } from './policy/rights.ts';
 import { projectIdOf, shownState } from './status.ts';
 import type { Trusts } from './trusts.ts';
 
-/** What a stack should become. */
+/** The inputs and settings that a request to create or update asks for. */
 export interface StackSpec extends RunSettings {
   readonly inputs: StackInputs;
   readonly tags: readonly string[];
 }
 
-/** For the requests whose preconditions concern only the stack's own record. */
+/** Stands in for the records where a request's preconditions concern only the stack itself. */
 const NO_RECORDS = new Records([]);
 
 interface Asker {
@@ -59,7 +59,7 @@ interface IntakeHost extends ServiceCore {
 export class Intake {
   constructor(private readonly service: IntakeHost) {}
 
-  /** @param adopting The `resources` of an export, whose objects it takes over. */
+  /** @param adopting The `resources` of Heat's export, whose objects the new stack takes over. */
   async create(
     { caller, rights, session }: Asker,
     name: string,
@@ -76,7 +76,7 @@ export class Intake {
     await admitApply(session, blank, inputs);
 
     const { tags, timeoutMinutes, rollback } = settings;
-    // Undoing an adoption would delete objects that the stack did not make.
+    // An adoption is never rolled back, because that would delete objects that the stack did not make.
     const request = {
       kind: 'apply',
       action: adopting ? 'ADOPT' : 'CREATE',
@@ -96,7 +96,10 @@ export class Intake {
     if ((await this.service.stateReader.stacks({ project, name })).length > 0) refuseName(name);
   }
 
-  /** What the stack is on its way to, or has reached. A PATCH builds on it. */
+  /**
+   * The latest spec that was accepted for the stack, whether or not it has been applied. A PATCH builds on
+   * it.
+   */
   async lastSpec(view: StackView): Promise<StackSpec> {
     const { record, jobs } = view.root;
     const job = jobs.findLast(({ request }) => request.kind === 'apply');
@@ -158,7 +161,7 @@ export class Intake {
     );
   }
 
-  /** Accepts a request that waits for no other: a check, a suspend, a resume, or work on a snapshot. */
+  /** Accepts a request that needs an idle stack: a check, a suspend, a resume, or work on a snapshot. */
   async submit({ caller, rights }: Asker, view: StackView, request: StackRequest): Promise<void> {
     const root = requireRoot(view, 'checked, suspended, resumed, snapshotted or restored');
     requireIdle(root);
@@ -170,7 +173,7 @@ export class Intake {
     await this.#whenIdle(caller, root, request);
   }
 
-  /** Gives the snapshot's id. */
+  /** Accepts a request for a snapshot, and returns the snapshot's id. */
   async snapshot(asker: Asker, view: StackView, name: string | undefined): Promise<string> {
     const most = this.service.config.limits.snapshotsPerStack;
     if (view.root.record.snapshots.length >= most)
@@ -180,14 +183,14 @@ export class Intake {
     return id;
   }
 
-  /** Has the stack brought into line with its stored inputs, once whatever it is doing has ended. */
+  /** Queues a job that answers the stack's scaling signals, after the jobs that it already has. */
   async adjust(stackId: string): Promise<void> {
     const job = this.#job({ kind: 'scale' });
     await this.service.jobs.submit(stackId, () => ({ job, replacing: [] }));
     this.service.worker.wake(stackId);
   }
 
-  /** Forgets a stack, and gives its export. Its objects stay in the cloud. */
+  /** Removes a stack from the state, and returns its export. Its objects stay in the cloud. */
   async abandon(view: StackView): Promise<Dict> {
     const root = requireRoot(view, 'abandoned');
     let exported: Dict = EMPTY_DICT;
@@ -199,7 +202,7 @@ export class Intake {
     return exported;
   }
 
-  /** For a quick request that only changes the state, and so needs no job. */
+  /** Executes a quick request that only changes the state, and so needs no job. */
   async executeAtOnce(
     { root, session }: StackView,
     request: StackRequest,
@@ -253,7 +256,10 @@ function isOwnProject({ token }: Caller, root: RootStack): boolean {
   return token.project.id === projectIdOf(root);
 }
 
-/** What an administrator asks of another project's stack is done in its owner's name. */
+/**
+ * The stack's owner after this request, or `undefined` to keep the owner. An administrator's request to
+ * another project's stack is done in the owner's name.
+ */
 function ownerFor(caller: Caller, root: RootStack): Owner | undefined {
   return isOwnProject(caller, root) ? ownerFrom(caller) : undefined;
 }

@@ -24,7 +24,7 @@ export interface Located {
   readonly view: StackView;
 }
 
-/** The stack at `/stacks/:stack/:id`. As in Heat, a deleted one can be read but takes no other method. */
+/** Finds the stack at `/stacks/:stack/:id`. As in Heat, a deleted stack is found only by a GET. */
 export async function locateStack(call: UserCall): Promise<Located> {
   const { stack: name = '', id = '' } = call.params;
   const located = open(call, await placeWithId(call.service, id));
@@ -55,7 +55,7 @@ export async function locateResource(call: UserCall): Promise<Located & { readon
     : fail('no-such-resource', `The stack "${located.view.name}" has no resource "${resource}".`);
 }
 
-/** In any project: the caller of this checks the rights. */
+/** Finds a root or nested stack by id, in any project. The caller must check permissions. */
 export async function placeWithId(
   service: Pick<Service, 'stateReader'>,
   id: string,
@@ -91,7 +91,7 @@ async function placeOfOwner(
   return { root, owners };
 }
 
-/** To anyone but an administrator, another project's stack does not exist. */
+/** Opens a view of the stack. For anyone but an administrator, another project's stack does not exist. */
 export function open(
   call: UserCall,
   place: StackLocation | undefined,

@@ -7,7 +7,7 @@ export type LogLevel = (typeof LOG_LEVELS)[number];
 /** Above `error`, so that no `log_level` hides an audit line. */
 const AUDIT_LEVEL = 55;
 
-/** One JSON object on each line. */
+/** A log that writes one JSON object on each line. */
 export function jsonLog(level: LogLevel, destination: DestinationStream): Log & { audit: Log['info'] } {
   return pino(
     {

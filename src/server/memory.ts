@@ -2,13 +2,21 @@ import { EventEmitter, once } from 'node:events';
 import { fail } from '../document/index.ts';
 import type { MemoryAccount } from '../tree/index.ts';
 
-/** An update holds a stack's records, those that a failed update left, and the values that the stack is to have. */
+/**
+ * How many stacks' worth of memory one claim may take. An update holds a stack's records, those that a failed
+ * update left, and the new values.
+ */
 const STACKS_PER_CLAIM = 3;
 
-/** A project may take half of the pool, so the pool holds two of the largest claims. */
+/**
+ * How many stacks' worth of memory the pool has. A project may take half of it, so it must hold two of the
+ * largest claims.
+ */
 const STACKS_PER_POOL = 2 * STACKS_PER_CLAIM;
 
-/** Other work holds the memory that a request or job needs. It can start again once there is room. */
+/**
+ * Thrown when other work holds the memory that a request or job needs. It can start again once there is room.
+ */
 export class MemoryShortage extends Error {
   /** @param bytes What to reserve for the next try. */
   constructor(
@@ -57,8 +65,8 @@ export class MemoryPool {
 }
 
 /**
- * What one try of a request or job holds of the pool. Work that runs short gives all of it back before it waits,
- * so that two halves of work never wait for each other.
+ * The part of the pool that one attempt at a request or job holds. An attempt that runs short releases all of
+ * it before it waits, so that two attempts never deadlock.
  */
 export class MemoryClaim {
   readonly #parts = new Map<string, number>();
@@ -75,14 +83,14 @@ export class MemoryClaim {
     private readonly onShortage: (shortage: MemoryShortage) => void = () => {},
   ) {}
 
-  /** Waits until the pool has what an earlier try lacked, and takes it. */
+  /** Waits until the pool has the memory that an earlier attempt lacked, and takes it. */
   async reserve({ share, bytes }: MemoryShortage, signal: AbortSignal): Promise<void> {
     await this.pool.take(share, bytes, signal);
     this.#share = share;
     this.#taken = bytes;
   }
 
-  /** The whole claim counts against the first project that it holds anything for. */
+  /** An account that draws on this claim. The whole claim counts against the first project that uses it. */
   accountFor(project: string): MemoryAccount {
     return { stackBytes: this.pool.stackBytes, hold: (part, bytes) => this.#hold(project, part, bytes) };
   }
@@ -95,7 +103,8 @@ export class MemoryClaim {
   #hold(project: string, part: string, bytes: number): void {
     if (this.#shortage) throw this.#shortage;
     const growth = bytes - (this.#parts.get(part) ?? 0);
-    // A request that has failed may leave branches running, and nothing would give back what they took.
+    // A failed request may leave promises running after its claim is released. They must take nothing, since
+    // nothing would give it back.
     if (growth <= 0 || this.#isReleased) return;
     const { mostPerClaim } = this.pool;
     // The first part may be of any size, so that a stack which outgrew the limits can still be deleted.

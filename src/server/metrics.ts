@@ -5,7 +5,10 @@ import type { JobRunner } from './jobs/runner.ts';
 
 const REQUEST_LABELS = ['api', 'method', 'route', 'status'] as const;
 
-/** No label holds anything that a client chose, so the number of series is bounded. */
+/**
+ * The service's Prometheus metrics. No label holds anything that a client chose, so the number of series is
+ * bounded.
+ */
 export class Metrics {
   readonly #registry = new Registry();
   readonly #requests = new Histogram({

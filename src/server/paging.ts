@@ -5,25 +5,27 @@ export const PAGING_KEYS = ['limit', 'marker', 'sort_keys', 'sort_dir'];
 
 export type Order = 'asc' | 'desc';
 
-/** What each of a list's `sort_keys` sorts by. */
+/** For each of a list's `sort_keys`, the value of an item to sort by. */
 export type SortKeys<T> = Readonly<Record<string, (item: T) => string | number>>;
 
-/** What each of a list's filters compares with. An item with several values passes if any does. */
+/**
+ * For each of a list's filters, the values of an item to compare. An item passes if any of its values does.
+ */
 export type Filters<T> = Readonly<Record<string, (item: T) => readonly unknown[]>>;
 
-/** With no `sort_keys`, a list is newest first. */
+/** The direction of a list's order. With no `sort_keys`, the newest comes first. */
 export function orderIn({ query }: Call): Order {
   const order = query.get('sort_dir')?.toLowerCase() ?? (query.has('sort_keys') ? 'asc' : 'desc');
   return order === 'asc' || order === 'desc' ? order : badRequest('"sort_dir" must be asc or desc.');
 }
 
-/** As in Heat, a key that the list does not have is passed over. */
+/** The sort keys that the query names. As in Heat, an unknown key is ignored. */
 export function sortKeysIn<T>({ query }: Call, keys: SortKeys<T>): SortKeys<T>[string][] {
   const named = query.getAll('sort_keys').flatMap((names) => names.split(','));
   return named.flatMap((name) => (Object.hasOwn(keys, name) && keys[name]) || []);
 }
 
-/** Ties keep their order. */
+/** Sorts items as the query asks. Ties keep their order. */
 export function sorted<T>(call: Call, items: Iterable<T>, keys: SortKeys<T>): T[] {
   const measures = sortKeysIn(call, keys);
   const sign = orderIn(call) === 'asc' ? 1 : -1;
@@ -34,7 +36,9 @@ export function sorted<T>(call: Call, items: Iterable<T>, keys: SortKeys<T>): T[
   });
 }
 
-/** A filter that is given several times lets any of its values pass. */
+/**
+ * The test that the query's filters make. A filter that is given several times lets any of its values pass.
+ */
 export function filterIn<T>({ query }: Call, filters: Filters<T>): (item: T) => boolean {
   const given = Object.entries(filters).filter(([name]) => query.has(name));
   return (item) =>

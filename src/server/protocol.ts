@@ -11,11 +11,11 @@ export interface ErrorKind {
 
 const kind = (status: number, type: string): ErrorKind => ({ status, type });
 
-/** Any other `Failure` is a mistake in what was sent. */
+/** The error kind for every code that `ERROR_KINDS` does not list: a mistake in what the client sent. */
 export const INVALID_STACK = kind(400, 'StackValidationFailed');
 export const INTERNAL_ERROR = kind(500, 'InternalError');
 
-/** By the code of the first error. */
+/** The status and type of a reply, by the code of its first error. */
 export const ERROR_KINDS: Partial<Record<DiagnosticCode, ErrorKind>> = {
   'bad-request': kind(400, 'HTTPBadRequest'),
   'missing-argument': kind(400, 'MissingParameter'),
@@ -94,7 +94,10 @@ export function restrictionReason(restricted: string): string {
 /** Makes Heat's text from a diagnostic's facts, if it has those that the text needs. */
 type Wording = (facts: Readonly<Record<string, string | undefined>>, ours: string) => string | undefined;
 
-/** By code. Where the whole text is not matched, ours follows Heat's. */
+/**
+ * Heat's wording of an error, by code. Where clients match only a part of the text, Hearth's own message
+ * follows Heat's.
+ */
 export const ERROR_WORDINGS: Partial<Record<DiagnosticCode, Wording>> = {
   'impossible-change': ({ parameter }, ours) =>
     parameter && `The following parameters are immutable and may not be updated: ${parameter}. ${ours}`,

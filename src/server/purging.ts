@@ -4,7 +4,7 @@ import type { Service } from './service.ts';
 
 const HOUR = 3_600_000;
 
-/** Purges now and then every hour. Gives what stops it. */
+/** Purges the state at once, and then every hour. Returns a function that stops this. */
 export function keepPurging(service: Service): () => Promise<void> {
   const stopper = new AbortController();
   const { signal } = stopper;

@@ -24,9 +24,9 @@ export interface Call {
   readonly headers: IncomingHttpHeaders;
   /** The body, unparsed. */
   readonly text: string;
-  /** The memory that it holds. A command that listens for guests counts none. */
+  /** The memory that the request holds. Absent in a command that listens for guests. */
   readonly claim?: MemoryClaim;
-  /** Facts for its line in the log, added as they are learnt. */
+  /** Facts for the request's line in the log, which handlers add to. */
   readonly logged?: Record<string, string | undefined>;
 }
 
@@ -38,7 +38,7 @@ export interface UserCall extends Call {
 }
 
 export interface Reply {
-  /** By default, 200. */
+  /** The HTTP status. By default, 200. */
   readonly status?: number;
   readonly headers?: Readonly<Record<string, string>>;
   /** Sent as JSON. Plain data and `Value`s may be mixed. */
@@ -49,14 +49,22 @@ export interface Reply {
 
 interface Endpoint {
   readonly method: Method;
-  /** With `:name` for each parameter. A `:project` must be the caller's, unless that is an administrator. */
+  /**
+   * The path, with `:name` for each parameter. A `:project` must be the caller's own, unless the caller is an
+   * administrator.
+   */
   readonly path: string;
   readonly summary: string;
-  /** For the OpenAPI description: the keys that it reads, and its status on success if that is not 200. */
+  /**
+   * For the OpenAPI description: the keys that the route reads, and its status on success if that is not 200.
+   */
   readonly query?: readonly string[];
   readonly body?: readonly string[];
   readonly status?: number;
-  /** It reads all that it needs before it stores anything, so it can start again if memory is short. A GET always can. */
+  /**
+   * The handler reads all that it needs before it stores anything, so it can start again if memory is short.
+   * A GET always can.
+   */
   readonly canRestart?: boolean;
 }
 

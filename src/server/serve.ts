@@ -27,14 +27,14 @@ export interface ServeRequest {
   readonly role: Role;
 }
 
-/** With no cloud, the sandbox is served. */
+/** The configuration after flags and environment are applied. If it has no cloud, the sandbox is served. */
 export interface Settled extends Configuration {
   readonly state: StateLocation;
   readonly role: Role;
   readonly configPath: string | undefined;
 }
 
-/** It is printed as JSON, so its fields are public. */
+/** The addresses of a running service. This is printed as JSON, so its fields are a public interface. */
 export interface Running {
   readonly url: string | undefined;
   readonly cfnUrl: string | undefined;
@@ -59,7 +59,8 @@ export async function settleConfiguration(request: ServeRequest): Promise<Settle
   }
   const settled = { ...file, host, port, cfnPort, state, role, configPath: config };
   if (request.sandbox) {
-    // Its password is public. It dies with this process, so nothing can land after a crash.
+    // The sandbox listens only locally, because its password is public. It dies with this process, so no
+    // request can land after a crash.
     const own = {
       host: DEFAULT_CONFIG.host,
       settleSeconds: 0,

@@ -19,7 +19,7 @@ export type Role = 'api' | 'worker' | 'both';
 
 export interface ServerOptions extends ServiceOptions {
   readonly role?: Role | undefined;
-  /** Answers the other services' paths, on the port of Heat's API. */
+  /** Answers other services' paths on the port of Heat's API, as the sandbox needs. */
   readonly neighbours?: Transport | undefined;
 }
 
@@ -65,7 +65,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     const routes = cfnUrl ? HEAT_ROUTES : [...HEAT_ROUTES, ...GUESTS_CFN_ROUTES];
     const elsewhere = neighbours && ((call: Call) => passOn(call, neighbours));
     const url = await listen({ name: 'heat', routes, publicUrl: config.publicUrl, elsewhere }, config.port);
-    // A job that carries on may hand these to a guest.
+    // The URLs are set before any job resumes, since a job may give them to a guest.
     const api = config.publicUrl ?? url;
     service.guests = { ...service.guests, urls: { api, cfn: cfnUrl ? (config.cfnUrl ?? cfnUrl) : api } };
     return { url, cfnUrl };

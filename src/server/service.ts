@@ -20,7 +20,7 @@ export async function makeService(options: ServiceOptions, isWorker: boolean): P
   return new Service(options, (service) => new QueueRunner(service, url, isWorker));
 }
 
-/** What a stack's status needs of its bound template. */
+/** The parts of a bound template that are shown with a stack's status. */
 export type Heading = Pick<Blueprint, 'description' | 'shownParameters'>;
 
 /** Everything that requests and background work share. */

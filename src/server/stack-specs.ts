@@ -20,7 +20,7 @@ type Settings = Omit<StackSpec, 'inputs'>;
 
 const SPEC_KEYS = [...INPUT_KEYS, 'tags', 'timeout_mins', 'disable_rollback'];
 
-/** What the body may have, by the request's method. */
+/** The keys that a body may have, by the request's method. */
 export const STACK_KEYS = {
   POST: ['stack_name', ...SPEC_KEYS, 'adopt_stack_data'],
   PUT: SPEC_KEYS,
@@ -43,7 +43,10 @@ export async function specToUpdate(call: UserCall, view: StackView, body: Dict):
   return { ...settings, inputs: await inputsIn(call, body, isPatch ? last.inputs : undefined) };
 }
 
-/** Whether a PATCH only has the stack brought into line with what is stored. Clients send empty maps for what they lack. */
+/**
+ * Whether a PATCH gives no new inputs, and only applies the stored ones again. Clients send empty maps for
+ * what they lack.
+ */
 export function repeatsStoredInputs(body: Dict): boolean {
   const isEmpty = (value: Value): boolean =>
     (isDict(value) ? value.size : isList(value) && value.length) === 0;
@@ -54,7 +57,7 @@ export function repeatsStoredInputs(body: Dict): boolean {
 }
 
 export interface Adoption {
-  /** The request, with what the export has where it has nothing of its own. */
+  /** The request's body, with the export filling in what the body lacks. */
   readonly body: Dict;
   readonly resources: PlainObject;
 }

@@ -41,7 +41,7 @@ export function shownState({ record, jobs }: Pick<RootStack, 'record' | 'jobs'>)
   return (last && last.id !== record.jobId && stateOnAccepting(last)) || { action, status, reason };
 }
 
-/** The last part of the key that keeps projects apart in the store. */
+/** The id of a stack's Keystone project. It is the last part of the project's key in the store. */
 export function projectIdOf({ project }: RootStack): string {
   return project.slice(project.lastIndexOf('/') + 1);
 }

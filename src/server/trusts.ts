@@ -12,7 +12,7 @@ export class Trusts {
 
   constructor(private readonly service: ServiceCore) {}
 
-  /** Makes a trust if the stack has no living one from its owner, and deletes the one that it had. */
+  /** Makes a new trust if the stack has no valid one from its owner, and then deletes the old one. */
   renew({ record }: RootStack): Promise<void> {
     const { stateReader, delegation, jobs } = this.service;
     return this.#inTurn(record.id, 'make', async () => {
@@ -24,14 +24,17 @@ export class Trusts {
     });
   }
 
-  /** @param entry As it last was, in case the stack is stored no longer. */
+  /**
+   * Deletes a stack's trust.
+   * @param root The stack as it last was, in case it is no longer stored.
+   */
   revoke(root: RootStack): Promise<void> {
     const { stateReader, delegation } = this.service;
     const { id } = root.record;
     return this.#inTurn(id, 'delete', async () => delegation.revoke((await stateReader.stack(id)) ?? root));
   }
 
-  /** Resolves once Keystone has answered all that it was asked. */
+  /** Resolves once every change of a trust that was begun has ended. */
   async settled(): Promise<void> {
     await Promise.all(this.#changes.values());
   }

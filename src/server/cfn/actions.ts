@@ -129,7 +129,7 @@ async function deleteStack(call: UserCall, given: Arguments): Promise<string> {
   return '';
 }
 
-/** The same request, as Heat's own API takes it. */
+/** Converts a CFN request to the body that Heat's own API takes. */
 function restBody(given: Arguments): Dict {
   if (!given.has('TemplateBody') && !given.has('TemplateUrl') && !given.has('TemplateURL'))
     fail('missing-argument', 'The request has neither TemplateBody nor TemplateUrl.');

@@ -2,14 +2,14 @@ import { fromPlain, isDict, isList, toJson, toText, type Value } from '../../doc
 import type { ApiError } from '../errors.ts';
 import type { Call, Reply } from '../route.ts';
 
-/** Clients parse these as JSON, even in an answer that is XML. */
+/** The elements whose content clients parse as JSON, even inside an XML reply. */
 const JSON_ELEMENTS = ['TemplateBody', 'Metadata'];
 
 const XML_NAME = /^[a-z_][\w.-]*$/i;
 const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\r': '&#13;' };
 
-/** By the type of the error in Heat's own API. */
+/** The CFN error code for each error type of Heat's own API. */
 const CLIENT_ERRORS: Readonly<Record<string, string>> = {
   ActionInProgress: 'InvalidAction',
   IncompleteSignature: 'IncompleteSignature',
@@ -20,7 +20,7 @@ const CLIENT_ERRORS: Readonly<Record<string, string>> = {
   StackExists: 'AlreadyExists',
 };
 
-/** From the query and, for a POST, the form. */
+/** A request's arguments, from its query and, for a POST, its form. */
 export function argumentsOf({
   method,
   query,

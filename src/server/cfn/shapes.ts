@@ -71,13 +71,13 @@ export function describedEvent(view: StackView, event: HeatEvent): object {
   };
 }
 
-/** @param timeKey Each action has its own name for the time of the last change. */
+/** @param timeKey The key for the time of the last change, which differs from action to action. */
 export function listedResource(call: UserCall, view: StackView, member: Member, timeKey: string): object {
   const { physical_resource_id, updated_time } = resourceSummary(call, view, member);
   return { ...resourceFacts(member), PhysicalResourceId: physical_resource_id, [timeKey]: updated_time };
 }
 
-/** It needs no user, since guests ask for it too. */
+/** Describes one resource. It takes no user, since guests ask for it too. */
 export async function resourceDetail(view: StackView, member: Member, showSecrets: boolean): Promise<object> {
   const { record } = member;
   const id = (record && view.physicalIdOf(record)) ?? '';

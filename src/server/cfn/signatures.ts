@@ -2,9 +2,12 @@ import { createHash } from 'node:crypto';
 import { fail } from '../../document/index.ts';
 import type { Call } from '../route.ts';
 
-/** What Keystone needs to check a user's signature, of version 2 or 4. Only it knows the secret key. */
+/**
+ * The data that Keystone needs to check a signature of version 2 or 4. Only Keystone knows the secret key.
+ */
 export function claimOf({ method, url, headers, text }: Call, parameters: URLSearchParams): object {
-  // Keystone would check one value of a name that is given twice, and version 4 of a POST covers no query.
+  // Refuse what the signature would not cover: Keystone checks only one value of a repeated name, and version
+  // 4 does not sign the query of a POST.
   const hasRepeats = new Set(parameters.keys()).size < parameters.size;
   if (hasRepeats || (method === 'POST' && url.search !== '' && !parameters.has('SignatureVersion')))
     fail('forbidden', 'The signature does not cover all that the request says.');

@@ -14,7 +14,10 @@ export class Checker {
   readonly #threads: Threads | undefined;
   readonly #findings = new WeakMap<StackInputs, readonly Diagnostic[]>();
 
-  /** @param threadFile A script that runs `thread.ts`. Without it, every check runs to its end in place. */
+  /**
+   * @param threadFile A script that runs `thread.ts`. Without it, checks run in the main thread, with no time
+   * limit.
+   */
   constructor(threadFile: URL | undefined, mostSeconds: number) {
     this.#threads = threadFile && new Threads(threadFile, mostSeconds);
   }
@@ -28,7 +31,10 @@ export class Checker {
     return verdict;
   }
 
-  /** Nothing, for inputs that come from the store: they passed when they arrived. */
+  /**
+   * The findings of the check of these inputs. There are none for stored inputs, which were checked when they
+   * arrived.
+   */
   findingsOf(inputs: StackInputs): readonly Diagnostic[] {
     return this.#findings.get(inputs) ?? [];
   }

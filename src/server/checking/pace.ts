@@ -1,11 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 
-/** Most of a resource's work comes after its expressions, so they are counted as well as timed. */
+/**
+ * How much a session may do before it yields. Evaluations are counted as well as timed, since most of a
+ * resource's work comes after them.
+ */
 const SLICE = { milliseconds: 10, evaluations: 100 };
 
 /**
- * A large plan is one long chain of promises, which would never let a request in. Once a session has had its
- * slice of this turn of the event loop, its `pause` gives the next turn to wait for.
+ * Makes a session's `pause`, which returns the event loop's next turn once the session has used up its slice
+ * of this one. Without it, a large plan would be one long chain of promises that let no request in.
  */
 export function pacer(): () => Promise<void> | undefined {
   let slice: { readonly ends: number; readonly nextTurn: Promise<void>; left: number } | undefined;

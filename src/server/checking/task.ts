@@ -3,20 +3,23 @@ import type { StackInputs } from '../../template/index.ts';
 import { checkInputs, outlineOf, typesIn } from '../../validate/index.ts';
 import { validationReport } from '../present/validation.ts';
 
-/** Both of these can be sent between threads. */
+/** The input of a check. Like its `Verdict`, it is plain data that can be sent between threads. */
 export interface Task {
   readonly inputs: StackInputs;
-  /** Asks for the answer to a request to validate. */
+  /** If set, the verdict also holds the report that the validate route returns. */
   readonly report?: { readonly withNested: boolean } | undefined;
 }
 
 export interface Verdict {
   readonly findings: readonly Diagnostic[];
-  /** Only if it was asked for, and no finding fails validation. */
+  /** The validation report, if the task asked for it and no finding fails validation. */
   readonly report?: { readonly json: string; readonly types: readonly string[] };
 }
 
-/** Heat leaves properties for later: a client validates to learn which parameters to ask for. */
+/**
+ * The errors that do not fail validation. Heat checks properties later, since a client validates to learn
+ * which parameters to ask for.
+ */
 const ABOUT_PROPERTIES = new Set<DiagnosticCode>([
   'missing-property',
   'unknown-property',

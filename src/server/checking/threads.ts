@@ -8,10 +8,16 @@ import type { Task, Verdict } from './task.ts';
 
 const HEAP_MIB = 512;
 
-/** Even on a small machine, a few projects with slow templates must not take every thread. */
+/**
+ * The least size of the pool. Even on a small machine, a few projects with slow templates must not take every
+ * thread.
+ */
 const FEWEST_THREADS = 4;
 
-/** A thread that has been used is several times faster than a new one, but an idle service should not hold any. */
+/**
+ * How long an idle thread is kept. A used thread is several times faster than a new one, but an idle service
+ * should hold none.
+ */
 const IDLE_MILLISECONDS = 10_000;
 
 /** Performs tasks off the thread that answers requests, within limits of time and memory. */
@@ -65,7 +71,7 @@ export class Threads {
   }
 }
 
-/** A `Source` arrives from a thread without its methods. */
+/** Rebuilds each finding's `Source`, which loses its methods on the way from a thread. */
 function withSources(findings: readonly Diagnostic[]): Diagnostic[] {
   const sources = new Map<object, Source>();
   const revive = ({ source: bare, start, end }: Span): Span => {

@@ -9,7 +9,7 @@ import { placeWithId } from '../locate.ts';
 import type { MemoryClaim } from '../memory.ts';
 import type { Call } from '../route.ts';
 
-/** Who answers guests: the service, or a command for as long as it runs. */
+/** Whatever answers guests: the service, or a command for as long as it runs. */
 export interface GuestHost {
   readonly stateReader: StateReader;
   sessionOf(root: RootStack, claim: MemoryClaim | undefined): Promise<Session>;
@@ -26,9 +26,9 @@ export function isGuestCredential(text: unknown): text is string {
 }
 
 /**
- * The one object that a credential is good for.
+ * Finds the one object that a guest's credential gives access to.
  * @param claim An access key, a token or a user's name, each of which names an object.
- * @param isProven Checks what came with it against the object's own credentials.
+ * @param isProven Checks the request against the object's own credentials.
  */
 export async function admit(
   call: GuestCall,
@@ -46,7 +46,7 @@ export async function admit(
   return { view: new StackView(session, host.stateReader, place.root, place.owners), record };
 }
 
-/** It takes as long however much of a guess is right. */
+/** Compares secrets in constant time, so that the time reveals nothing about a guess. */
 export function isSameSecret(given: string, known: string): boolean {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   return timingSafeEqual(digest(given), digest(known));

@@ -5,7 +5,9 @@ import { noteStack } from '../audit.ts';
 import type { Reply } from '../route.ts';
 import { admit, type GuestCall, isSameSecret, refuseReach, refuseSignature } from './admission.ts';
 
-/** Every signal comes through here, whichever way its sender got in. */
+/**
+ * Delivers a signal to its resource. Every signal comes through here, however its sender was authenticated.
+ */
 export async function deliver(call: GuestCall, subject: GuestResource): Promise<Reply> {
   const { service, text, logged = {} } = call;
   const { view, record } = subject;
@@ -16,7 +18,10 @@ export async function deliver(call: GuestCall, subject: GuestResource): Promise<
   return { body: null };
 }
 
-/** A signal to a URL that `Guests.signedUrl` gave. Its path ends with the resource's ARN. */
+/**
+ * Delivers a signal that was sent to a URL from `Guests.signedUrl`. The URL's path ends with the resource's
+ * ARN.
+ */
 export async function deliverToUrl(call: GuestCall): Promise<Reply> {
   const { query, params } = call;
   const guest = await admit(call, query.get('AWSAccessKeyId') ?? '', ({ signature }) =>

@@ -15,9 +15,9 @@ import { issuedTokenGuest, requireOwnPath } from './tokens.ts';
 
 export interface ListenAddress {
   readonly host: string;
-  /** 0 takes any that is free. */
+  /** The port to listen on. 0 takes any free port. */
   readonly port: number;
-  /** What guests are told, if that is not the address itself. */
+  /** The URL that guests are given, if it differs from the address, as behind a proxy. */
   readonly url?: string | undefined;
 }
 
@@ -30,7 +30,10 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** The last signal still gets its answer, and a guest that stalls does not hold the command up. */
+/**
+ * How long closing waits for open requests. The last signal gets its answer, but a stalled guest does not
+ * hold the command up.
+ */
 const GRACE_MILLISECONDS = 2000;
 
 interface GuestRoute {
@@ -82,7 +85,7 @@ export async function listenForGuests(
       hint: 'Give --listen an address of this machine, and a port that is free.',
     }),
   );
-  // A name stays as it was given, since a later run has to listen where guests were told.
+  // A host name is not resolved, since a later run has to listen at the address that guests were given.
   const name = isIPv6(address.host) ? `[${address.host}]` : address.host;
   const url = address.url ?? `http://${name}:${(app.server.address() as AddressInfo).port}`;
   const guests: GuestService = { urls: { api: url, cfn: url }, isPassing: true };

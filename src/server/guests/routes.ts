@@ -77,7 +77,7 @@ export const SIGNED_URL_ROUTES = [
   },
 ] as const satisfies readonly Route[];
 
-/** All that guests need of the CFN API, for where the rest of it is not served. */
+/** The routes of the CFN API that guests need. They are served even where the rest of that API is not. */
 export const GUESTS_CFN_ROUTES = [
   ...SIGNED_URL_ROUTES,
   ...(['GET', 'POST'] as const).map((method) => ({

@@ -12,7 +12,7 @@ import { holdRecords } from '../../tree/index.ts';
 import { badRequest, bodyOf, count, flag, textIn } from '../request.ts';
 import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
 
-/** Of configs, and of deployments. `docs/limits.md` lists it for users. */
+/** The limit on a project's configs, and on its deployments. `docs/limits.md` lists it for users. */
 const MAX_SOFTWARE_OBJECTS = 4096;
 
 export function softwareOf({ session: { store } }: UserCall): Software {
@@ -33,7 +33,10 @@ export async function requireRoom(
   fail('over-limit', `A project may have at most ${MAX_SOFTWARE_OBJECTS} ${table.replace('_', ' ')}.`);
 }
 
-/** Any of `keys` may hold a hidden parameter or a guest's credentials, so a reader gets none of them. */
+/**
+ * Masks `keys` for a caller who may not see secrets. Any of them may hold a hidden parameter or a guest's
+ * credentials.
+ */
 export function maskedForReaders({ rights }: UserCall, shown: Dict, keys: readonly string[]): Dict {
   return rights.seesSecrets ? shown : new Map([...shown, ...keys.map((key) => [key, MASK] as const)]);
 }

@@ -14,7 +14,7 @@ import { refuseReach } from './admission.ts';
 import { configFor, maskedForReaders, requireConfig, requireRoom, softwareOf } from './software-configs.ts';
 import { tokenGuest } from './tokens.ts';
 
-/** That of a UUID, as in Heat. */
+/** The length of a UUID, which is Heat's limit too. */
 const LONGEST_SERVER_ID = 36;
 
 function shown(call: UserCall, deployment: Deployment): Dict {
@@ -60,7 +60,7 @@ async function changesIn(call: UserCall, body: Dict): Promise<Partial<Deployment
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
 
-/** A guest that polls Swift has to be told. */
+/** Writes a server's deployments to Swift, for a guest that polls there. */
 function publish(call: UserCall, { serverId }: Deployment): Promise<void> {
   const { cloud, clock } = call.session;
   return publishDeployments(

@@ -32,7 +32,10 @@ export function lazyStackDomain(
   };
 }
 
-/** The service may use an address that only the operator's network reaches. */
+/**
+ * Keystone's public URL, for guests. The service itself may use an address that only the operator's network
+ * reaches.
+ */
 function publicKeystone({ catalog }: Token): string | undefined {
   const endpoints = catalog.find(({ type }) => type === 'identity')?.endpoints ?? [];
   const url = endpoints.find((endpoint) => endpoint.interface === 'public')?.url;

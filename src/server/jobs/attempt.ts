@@ -8,7 +8,7 @@ import type { MemoryClaim } from '../memory.ts';
 import { jobLabel, stateOnAccepting } from '../status.ts';
 import type { JobHost } from './host.ts';
 
-/** The errors that are no fault of the job. */
+/** The errors that are not the job's fault. After one of them, the job stays stored and is tried again. */
 const PASSING: readonly DiagnosticCode[] = [
   'stack-busy',
   'lease-lost',
@@ -24,9 +24,9 @@ const KILLS_ITS_WORKER =
   'The process that worked on this stack died several times, so the service has stopped trying.';
 
 export interface Controls {
-  /** Ends the attempt, and leaves the job stored. */
+  /** Aborting it ends the attempt, and leaves the job stored. */
   readonly signal: AbortSignal;
-  /** Starts no other resource, and lets those that are under way finish. */
+  /** Aborting it starts no further resource, and lets those that are under way finish. */
   readonly windDown: AbortSignal;
   readonly claim: MemoryClaim;
 }
@@ -45,7 +45,8 @@ export async function attemptJob(
   if (!payload) return;
   if (crashes.keepsCrashing(job)) await giveUp(service, root, job, KILLS_ITS_WORKER);
   else if (root.record.deletedAt === undefined) {
-    // Keystone is slow, and the work has the caller's token to go on with.
+    // The trust is made beside the work, because Keystone is slow and the caller's token is enough to begin
+    // with.
     const trusting = job.request.kind !== 'destroy' && stateOnAccepting(job) && trusts.renew(root);
     await crashes.watch(id, job, signal, () => run(service, root, job, payload, controls));
     if (!signal.aborted) await Promise.race([trusting, once(signal, 'abort')]);

@@ -2,26 +2,39 @@ import pLimit from 'p-limit';
 import type { Crashes, Job } from '../../state/index.ts';
 import type { ServiceCore } from '../core.ts';
 
-/** All the jobs in a process share its death, so one crash says nothing about any of them. */
+/**
+ * How many crashes put a job on trial. All the jobs in a process die together, so one crash says nothing
+ * about any of them.
+ */
 const CRASHES_BEFORE_TRIAL = 2;
 
-/** A job can cause this many crashes before it is on trial itself, and they may fall in another job's trials. */
+/**
+ * How many failed trials a job survives. Another job can cause this many crashes before it is on trial
+ * itself, and they may fall in this job's trials.
+ */
 const FAILED_TRIALS_ALLOWED = CRASHES_BEFORE_TRIAL;
 
 const FIRST_TRIAL_MILLISECONDS = 5000;
 const LONGEST_TRIAL_MILLISECONDS = 30 * 60_000;
 
-/** Each crash makes the trials longer, until they last as long as the guilty job takes to do its harm. */
+/**
+ * The factor by which each crash lengthens the trials, until they last as long as the guilty job takes to
+ * crash the process.
+ */
 const TRIAL_GROWTH = 4;
 
-/** A job that failed its last trial goes first, so that the others are spared its next crash. */
+/**
+ * How long other jobs wait for one that failed its last trial. It goes first, so that they are spared its
+ * next crash.
+ */
 const HEAD_START_MILLISECONDS = 1000;
 
 /**
- * Tells a job that kills its process from those that only ran beside it. Each attempt is marked in the store
- * while it runs, so a mark that is found at the next attempt means a crash. Jobs that have been through several
- * start one at a time, each with a trial period, and a crash is addressed on the job in whose trial it falls.
- * A job that outlives its trial goes on running, so one that waits for a long time holds up no other.
+ * Tells a job that crashes its process from the jobs that only ran beside it. Each attempt is marked in the
+ * store while it runs, so a mark that the next attempt finds means a crash. Jobs that have been through
+ * several crashes start one at a time, each with a trial period, and a crash is blamed on the job in whose
+ * trial it falls. A job that outlives its trial goes on running, so a job that waits for a long time holds up
+ * no other.
  */
 export class CrashWatch {
   readonly #oneAtATime = pLimit(1);
@@ -56,14 +69,20 @@ export class CrashWatch {
     }
   }
 
-  /** Counts the attempt that the job was left in the middle of, unless this process only failed to note its end. */
+  /**
+   * The job's crashes, including the attempt that it was left in the middle of. An open attempt of this very
+   * process is no crash: its end only failed to be stored.
+   */
   #crashesOf({ crashes }: Job): Crashes {
     const { count = 0, failedTrials = 0, open } = crashes ?? {};
     if (!open || open.engine === this.service.engine.id) return { count, failedTrials };
     return { count: count + 1, failedTrials: open.isOnTrial ? failedTrials + 1 : 0 };
   }
 
-  /** Gives the function that ends the turn, or nothing once `signal` is aborted. */
+  /**
+   * Waits for the job's turn for a trial. Returns the function that ends the turn, or `undefined` if `signal`
+   * was aborted.
+   */
   async #awaitTurn({ failedTrials }: Crashes, signal: AbortSignal): Promise<(() => void) | undefined> {
     if (failedTrials === 0) await this.service.clock.sleep(HEAD_START_MILLISECONDS, signal).catch(() => {});
     if (signal.aborted) return undefined;

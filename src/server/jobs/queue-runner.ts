@@ -10,14 +10,14 @@ import { Worker } from './worker.ts';
 const SWEEP_MILLISECONDS = 5000;
 const WATCH_MILLISECONDS = 250;
 const PUT_OFF_MILLISECONDS = 2000;
-/** Longer than it takes for a lost worker to be replaced. */
+/** How long to wait for a stack to become idle. It is longer than it takes to replace a lost worker. */
 const IDLE_TIMEOUT_MILLISECONDS = 20_000;
 
 /** Shares the jobs among all the workers on one database, of which this process may be one. */
 export class QueueRunner implements JobRunner {
   readonly #queue: StackQueue;
   readonly #worker: Worker;
-  /** The tickets that this process has in hand. */
+  /** The tickets that this process is working on. */
   readonly #tickets = new Set<Ticket>();
   readonly #stopper = new AbortController();
   readonly #chores = new Set<Promise<void>>();
@@ -67,7 +67,10 @@ export class QueueRunner implements JobRunner {
     });
   }
 
-  /** The worker that has the stack sees for itself that its job has been replaced. */
+  /**
+   * This only wakes the stack. The worker that runs the old job notices for itself that the job has been
+   * replaced.
+   */
   interrupt(stackId: string, _successor: Job): void {
     this.wake(stackId);
   }
@@ -81,7 +84,10 @@ export class QueueRunner implements JobRunner {
     return (await this.#queue.consumers()).map(engineNamed);
   }
 
-  /** A project gets another slot only while more are free than it has, so one is always left for a newcomer. */
+  /**
+   * Runs a ticket's stack, or puts it off. A project gets another slot only while more are free than it has,
+   * so that one is always left for another project.
+   */
   async #take(ticket: Ticket): Promise<number | undefined> {
     const free = this.service.config.worker.stacksAtOnce - this.#tickets.size;
     const own = [...this.#tickets].filter(({ project }) => project === ticket.project).length;
@@ -94,7 +100,10 @@ export class QueueRunner implements JobRunner {
     return this.#stopper.signal.aborted ? 0 : undefined;
   }
 
-  /** A process may die between storing a job and offering its ticket. */
+  /**
+   * Offers a ticket for every stack that has jobs and no holder. A process may have died between storing a
+   * job and offering its ticket.
+   */
   async #sweep(): Promise<void> {
     await this.#queue.offer(ranked(await this.service.jobs.unfinished()).filter(({ isHeld }) => !isHeld));
   }
@@ -120,17 +129,17 @@ export class QueueRunner implements JobRunner {
     this.service.log.warn({ reason }, 'The job queue has met an error, and carries on.');
 }
 
-/** Every project's first stack comes before any project's second. */
+/** Ranks stacks so that every project's first comes before any project's second. */
 function ranked(backlog: readonly Backlog[]): (Backlog & { readonly rank: number })[] {
   const counts = new Map<string, number>();
-  return backlog.map((root) => {
-    const rank = (counts.get(root.project) ?? 0) + 1;
-    counts.set(root.project, rank);
-    return { ...root, rank };
+  return backlog.map((stack) => {
+    const rank = (counts.get(stack.project) ?? 0) + 1;
+    counts.set(stack.project, rank);
+    return { ...stack, rank };
   });
 }
 
-/** PostgreSQL keeps 63 bytes of a connection's name, so the host comes last. */
+/** The name of a worker's connection. PostgreSQL keeps only 63 bytes of it, so the host comes last. */
 function nameOf({ id, startedAt, host }: Engine): string {
   return `${id.slice(0, 8)}/${startedAt.toString(36)}/${host}`;
 }

@@ -13,7 +13,10 @@ import { createPool } from '../../store/postgres.ts';
 const QUEUE = 'stacks';
 const MOST_PRIORITY = 2 ** 21 - 1;
 
-/** A lost worker's stacks are back in the queue before their leases run out. */
+/**
+ * BullMQ's settings for stalled jobs. They put a lost worker's stacks back in the queue before their leases
+ * run out.
+ */
 const STALLING = {
   lockDuration: 6000,
   stalledInterval: 1000,
@@ -21,12 +24,12 @@ const STALLING = {
 };
 const RETRY_MILLISECONDS = 1000;
 
-/** Two for queries, and one that a worker keeps for `LISTEN`. */
+/** The size of the pool: two connections for queries, and one that a worker keeps for `LISTEN`. */
 const CONNECTIONS = 3;
 /** A listening connection sends nothing, so only keep-alive probes show that it has broken. */
 const KEEP_ALIVE_MILLISECONDS = 10_000;
 
-/** Says that a stack has work. What that is, is in the state. */
+/** A queue entry that only says that a stack has work. The jobs themselves are in the state. */
 export interface Ticket {
   readonly stackId: string;
   readonly project: string;
@@ -35,11 +38,14 @@ export interface Ticket {
 export interface Consumer {
   readonly name: string;
   readonly concurrency: number;
-  /** May give a time in milliseconds, after which the ticket is to be offered again. */
+  /**
+   * Works on the ticket's stack. It may return a delay in milliseconds, after which the ticket is offered
+   * again.
+   */
   take(ticket: Ticket): Promise<number | undefined>;
 }
 
-/** All that Hearth uses of BullMQ. */
+/** The queue of tickets. No other code uses BullMQ. */
 export class StackQueue {
   readonly #queue;
   readonly #pools: PgPool[] = [];
@@ -60,8 +66,8 @@ export class StackQueue {
   }
 
   /**
-   * A stack has at most one ticket that waits, and one that a worker has.
-   * @param tickets Each with its rank. A lower one is served first.
+   * Adds tickets to the queue. A stack has at most one ticket waiting, and one with a worker.
+   * @param tickets A ticket with a lower rank is served first.
    */
   async offer(tickets: readonly (Ticket & { readonly rank: number })[]): Promise<void> {
     await this.#queue.addBulk(
@@ -95,7 +101,7 @@ export class StackQueue {
     return clients.flatMap(({ rawname }) => rawname?.split(':w:')[1] ?? []);
   }
 
-  /** Takes no more tickets, and resolves once those in hand are done with. */
+  /** Takes no more tickets, and resolves once those that were taken are finished. */
   async stopConsuming(): Promise<void> {
     await this.#consumer?.close();
   }
@@ -106,8 +112,8 @@ export class StackQueue {
   }
 
   /**
-   * A pool of BullMQ's own would name its schema in a startup parameter, which PgBouncer refuses. With ours, BullMQ
-   * leaves the schema and its migration to us.
+   * Makes a pool for BullMQ. Its own pool would name its schema in a startup parameter, which PgBouncer
+   * refuses. Given ours, BullMQ leaves the schema and its migration to us.
    */
   #newPool(): PgPool {
     const pool = createPool(this.url, {

@@ -12,10 +12,10 @@ const HELD_MILLISECONDS = 500;
 /** The work on one stack, from when it is woken until it has no job left. */
 interface JobLoop {
   done: Promise<void>;
-  /** It was woken again after it last read its jobs. */
+  /** The stack was woken again after its jobs were last read. */
   hasNews: boolean;
   job?: Job;
-  /** What the last attempt lacked, if it stopped for want of memory. */
+  /** The memory that the last attempt lacked, if it stopped for that reason. */
   lacking?: { readonly jobId: string; readonly shortage: MemoryShortage } | undefined;
   stop: AbortController;
   windDown: AbortController;
@@ -104,7 +104,9 @@ export class Worker implements JobRunner {
     this.#loops.delete(stackId);
   }
 
-  /** A job that finds memory short hands over to its own next attempt, which waits for room. */
+  /**
+   * Makes one attempt at a job. If memory is short, the attempt hands over to the next, which waits for room.
+   */
   async #attempt(root: RootStack, job: Job, loop: JobLoop): Promise<void> {
     const { stop, windDown, lacking } = loop;
     const { signal } = stop;

@@ -54,7 +54,10 @@ export function leavesOf(check: Check): Check[] {
   return 'checks' in check ? check.checks.flatMap(leavesOf) : [check];
 }
 
-/** `undefined`, which matches nothing, if the target lacks one of the names. */
+/**
+ * Fills in a pattern's placeholders. Returns `undefined`, which matches nothing, if the target lacks one of
+ * the names.
+ */
 function filledIn(pattern: string, target: Target): string | undefined {
   const names = [...pattern.matchAll(PLACEHOLDER)].flatMap(([, name]) => name ?? []);
   if (!names.every((name) => Object.hasOwn(target, name))) return undefined;
@@ -63,7 +66,7 @@ function filledIn(pattern: string, target: Target): string | undefined {
   );
 }
 
-/** A list on the way stands for each of its items. */
+/** The values at a path in the credentials. At a list, the path goes on through each item. */
 function valuesAt(credentials: PolicyCredentials, path: readonly string[]): unknown[] {
   const step = (value: unknown, key: string): unknown =>
     typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : [];

@@ -5,7 +5,7 @@ import type { AccessPolicy } from './access-policy.ts';
 import type { PolicyCredentials, Target } from './check.ts';
 import { type RuleName, TYPE_RULE } from './defaults.ts';
 
-/** What the policy lets the holder of one token do. */
+/** What the policy allows the holder of one token to do. */
 export class Rights {
   /** An administrator reaches the stacks of every project. */
   readonly isAdmin: boolean;

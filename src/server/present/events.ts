@@ -6,12 +6,15 @@ import { hookReason, resourceReason, restrictionReason, stackReason } from '../p
 import type { Call } from '../route.ts';
 import { heatTime, type Link, resourceUrl, stackUrl } from './links.ts';
 
-/** An event as Heat has it. What happens to a nested stack is one event of its owner's, and one of its own. */
+/**
+ * An event as Heat shows it. What happens to a nested stack gives two: one of the resource that owns it, and
+ * one of the stack.
+ */
 export interface HeatEvent extends StatusReport {
   readonly id: string;
   readonly time: number;
   readonly stack: StackName;
-  /** The stack's own name, if it is about the stack. */
+  /** The resource's name, or the stack's own if the event is about the stack. */
   readonly name: string;
   readonly type: string;
   readonly physicalId: string | undefined;
@@ -21,7 +24,7 @@ export interface EventRange {
   readonly order: 'asc' | 'desc';
   /** How many levels of nested stacks to include. */
   readonly depth?: number | undefined;
-  /** The id of an event that it must reach. Most of those before it are then not read. */
+  /** The id of an event that the range must include. Most events before it are then not read. */
   readonly near?: string | undefined;
 }
 
@@ -46,7 +49,7 @@ export async function eventsOf(view: StackView, range: EventRange): Promise<Iter
   const prefix = view.addressOf('');
   const isShown = ({ id }: StackName, path: string): boolean => {
     const below = path.startsWith(prefix) ? path.slice(prefix.length).split('/').length - 1 : -1;
-    // A nested stack that has been replaced had the same address.
+    // The stack's own events are matched by id, since a nested stack that it replaced had the same address.
     return below === 0 ? id === view.id : below > 0 && below <= depth;
   };
 
@@ -104,7 +107,10 @@ function resourceState(event: PlacedEvent): StatusReport {
   return { action: before, status: words.join('_'), reason: hookReason(action, hook) } as StatusReport;
 }
 
-/** Shaped like a UUID. It says where the event is stored, so that a marker needs no search. */
+/**
+ * An event's id. It looks like a UUID, and encodes where the event is stored, so that a marker needs no
+ * search.
+ */
 function eventId({ batch, index }: PlacedEvent, stack: StackName): string {
   const hex = (number: number): string => number.toString(16).padStart(12, '0');
   return `${stack.id.slice(0, 8)}${hex(batch).replace(/.{4}/g, '-$&')}-${hex(index)}`;

@@ -25,7 +25,7 @@ const CHANGES: Readonly<Record<Step['action'], PreviewGroup>> = {
 
 /** A plan in the forms of Heat's two previews. */
 export class PlanPreview {
-  /** By the address of their owner, which is empty at the top. */
+  /** The steps, by the address of the stack that holds them. The root stack's address is empty. */
   readonly #members = new Multimap<string, Step>();
   readonly #users = new Multimap<string, string>();
   readonly #wanted = new Map<string, Step>();

@@ -94,7 +94,10 @@ export async function stackDetail(
   };
 }
 
-/** Clients poll a root stack's status, so its template is bound only once for each revision. */
+/**
+ * A stack's description and parameters. Clients poll a root stack's status, so these are cached for each
+ * revision.
+ */
 function headingOf({ service }: UserCall, view: StackView): Promise<Heading> {
   const read = async (): Promise<Heading> => {
     const { description, shownParameters = new Map() } = (await view.scope())?.blueprint ?? {};
@@ -124,12 +127,15 @@ export async function shownOutputs(call: UserCall, view: StackView, only?: strin
   });
 }
 
-/** A member gets a secret in clear, as from Heat. A reader never does. */
+/**
+ * A value as the caller may see it. By default a member gets a secret in clear, as from Heat, and a reader
+ * gets it masked.
+ */
 export function shownValue({ rights }: UserCall, { value, secret }: Evaluated): Value {
   return rights.seesSecrets ? value : masked(value, secret);
 }
 
-/** The project is named to those who can see more than one. */
+/** The stack's project id, which is shown only to callers who can see more than one project. */
 export function projectShownTo({ rights }: UserCall, view: StackView): string | undefined {
   return rights.isAdmin || rights.allows('stacks:global_index') ? projectIdOf(view.root) : undefined;
 }

@@ -25,7 +25,7 @@ export const PARAMETER_TYPES: Readonly<Record<ParameterType, string>> = {
   json: 'Json',
 };
 
-/** What Heat says of a sound template: enough to draw a form that asks for its parameters. */
+/** Heat's report on a valid template. It has enough to draw a form that asks for the parameters. */
 export function validationReport(inputs: StackInputs, root: Outline, withNested: boolean): Value {
   const environment = mergedEnvironment(inputs);
   const section = (name: string): Dict => environment.get(name) as Dict;

@@ -17,7 +17,7 @@ export const READINESS_ROUTE: Route = {
   },
 };
 
-/** Both APIs have these. */
+/** The routes that both Heat's API and the CFN API have. */
 export const ROOT_ROUTES: readonly Route[] = [
   ...['/', '/versions'].map(
     (path): Route => ({

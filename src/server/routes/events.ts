@@ -46,7 +46,7 @@ async function list(call: UserCall): Promise<Reply> {
   const { query, params } = call;
   const { view } = await locateStack(call);
   const depth = count(call, 'nested_depth');
-  // They are stored in the order of their times, so only another order needs them all.
+  // Events are stored in the order of their times, so only sorting by another key needs to read them all.
   const byType = query.getAll('sort_keys').some((keys) => keys.includes('resource_type'));
   const marker = query.get('marker') ?? undefined;
   const inTime = await eventsOf(view, { order: orderIn(call), depth, near: byType ? undefined : marker });
@@ -70,11 +70,15 @@ async function show(call: UserCall): Promise<Reply> {
   return fail('no-such-event', `"${resource}" has no event "${id}".`);
 }
 
-/** Events keep no properties, so these are what the event's object has now, if it still stands. */
+/**
+ * The properties to show with an event. Events store none, so these are the object's present ones, if it
+ * still exists.
+ */
 async function propertiesFor(view: StackView, { name, physicalId }: HeatEvent): Promise<Value> {
   const record = (await view.member(name))?.record;
   if (!record || record.phase.id !== (physicalId ?? record.phase.id)) return EMPTY_DICT;
-  // A record with no secret paths is searched for the secrets of the whole tree.
+  // A record that may lack secrecy marks is searched for the secrets of the whole tree, so the tree must be
+  // read first.
   if (record.mayLackMarks) await view.whole();
   return shownProperties(record.properties, view.session.secrets.secrecyOf(record));
 }

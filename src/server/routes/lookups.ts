@@ -13,7 +13,7 @@ const BELOW_A_STACK: Readonly<Record<string, readonly Method[]>> = {
   '/files': ['GET'],
 };
 
-/** These take a stack's name, id or ARN, and send the client on to the path that has both name and id. */
+/** The routes that take a stack's name, id or ARN, and redirect to the path that has both name and id. */
 export const LOOKUP_ROUTES: readonly Route[] = Object.entries(BELOW_A_STACK).flatMap(([rest, methods]) =>
   methods.map((method) => lookup(method, rest)),
 );

@@ -82,7 +82,9 @@ async function mark(call: UserCall): Promise<Reply> {
   return { body: null };
 }
 
-/** What notices that a server has failed knows its id, and not its name in the stack. */
+/**
+ * Finds a resource by its name or its object's id. A monitor that notices a failed server knows only the id.
+ */
 async function memberWithNameOrId(view: StackView, given: string): Promise<Member> {
   const members = await view.members(await view.records());
   return (

@@ -88,7 +88,10 @@ async function snapshotAt(call: UserCall, id: string | undefined): Promise<Shown
   return snapshot ?? fail('no-such-snapshot', `The stack "${call.params.stack}" has no snapshot "${id}".`);
 }
 
-/** One shows from when it is asked for, until its deletion is. */
+/**
+ * A stack's snapshots as clients see them. One is listed from when it is requested until its deletion is
+ * requested.
+ */
 async function snapshotsAt(call: UserCall): Promise<ShownSnapshot[]> {
   const { owner, root } = (await locateStack(call)).view;
   if (owner) return [];

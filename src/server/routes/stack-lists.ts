@@ -19,7 +19,7 @@ import { count, flag } from '../request.ts';
 import { PROJECT, type Reply, type Route, type UserCall } from '../route.ts';
 import { projectIdOf } from '../status.ts';
 
-/** Read beyond a page, since some may be filtered out. */
+/** How many rows to read beyond a page, since some may be filtered out. */
 const SPARE_ROWS = 20;
 const MOST_ROWS = 1000;
 
@@ -89,7 +89,10 @@ async function list(call: UserCall, present: (view: StackView) => Promise<object
   return { body };
 }
 
-/** A page of root stacks in the order of their creation can be had without reading them all. */
+/**
+ * Whether the request is for a page of root stacks in the order of their creation, which needs no reading of
+ * them all.
+ */
 function isPlainPage(call: UserCall): boolean {
   const isByAge = sortKeysIn(call, SORT_KEYS).every((key) => key === createdAt);
   return isByAge && !flag(call, 'show_nested') && !flag(call, 'with_count');
@@ -149,7 +152,10 @@ function treeOf(view: StackView, records: Records): StackView[] {
   return [view, ...nested.flatMap((inner) => treeOf(inner, records))];
 }
 
-/** The stack at the marker may have been deleted since the last page, and still marks the place. */
+/**
+ * Adds the marker's stack to the list. It may have been deleted since the last page, but still marks the
+ * position.
+ */
 async function withMarker(call: UserCall, listed: readonly StackView[]): Promise<StackView[]> {
   const marked = await markedStack(call);
   return marked && !listed.some(({ id }) => id === marked.id) ? [...listed, marked] : [...listed];

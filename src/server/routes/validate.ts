@@ -15,7 +15,8 @@ export const VALIDATE_ROUTES: readonly Route[] = [
     summary: 'Check a template, and describe its parameters',
     query: ['show_nested', 'ignore_errors'],
     body: INPUT_KEYS,
-    // It changes nothing, but it spends the service's time and may make it fetch.
+    // Validating changes nothing, but it has a rule of its own: it takes the service's time, and may make it
+    // fetch files.
     access: 'stacks:validate_template',
     handle: async (call) => ({
       headers: { 'content-type': 'application/json' },
@@ -31,7 +32,8 @@ export async function validateRequest(call: UserCall, body: Dict): Promise<strin
   const withNested = flag(call, 'show_nested');
   const { findings, report } = await admitRequest(call, body, { report: { withNested } });
   if (!report) throw new Failure(findings.filter(failsValidation));
-  // The command line only warns of it, since the template may be for a cloud that can fetch it.
+  // A remote file that may not be fetched is an error here. The command line only warns, since the template
+  // may be meant for a cloud that can fetch it.
   const unfetched = findings.filter(({ code }) => code === 'remote-file');
   if (unfetched.length > 0) throw new Failure(unfetched.map((each) => ({ ...each, severity: 'error' })));
 

@@ -5,10 +5,13 @@ import type { UserCall } from '../route.ts';
 import { overGlobal } from './global-environment.ts';
 import type { Fetcher } from './remote.ts';
 
-/** Each round follows the URLs in the files of the round before. */
+/** The limit on rounds of fetching. Each round follows the URLs in the files of the round before. */
 const MOST_ROUNDS = 12;
 
-/** Planning would spend all that these limits allow, only to come to the same end. */
+/**
+ * The errors that refuse a request at once. Planning would spend all that these limits allow, only to fail in
+ * the same way.
+ */
 const COSTLY = new Set<DiagnosticCode>(['too-large', 'too-deep', 'too-many-resources', 'yaql-limit']);
 
 export interface Admitted extends Verdict {

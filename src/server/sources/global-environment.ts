@@ -18,7 +18,7 @@ type Files = Pick<StackInputs, 'environments' | 'files'>;
 
 /** The operator's environments, and the templates that they name. */
 export interface GlobalEnvironment extends Files {
-  /** The names that its registry gives a meaning to. */
+  /** The type names that its resource registry defines. */
   readonly types: ReadonlyMap<string, ShownType>;
 }
 
@@ -40,7 +40,7 @@ export async function readGlobalEnvironment(folder: string): Promise<GlobalEnvir
   );
   found.throwIfErrors();
 
-  // A client's own files are named by `file:` URLs, and must not take the place of these.
+  // These files get a URL scheme of their own, so that a client's `file:` URLs cannot replace them.
   const renamed = (text: string): string => text.replaceAll('file:///', `${GLOBAL_SCHEME}///`);
   const files = [...read.files].map(([name, text]): [string, string] => [
     renamed(name),

@@ -5,7 +5,7 @@ import { badRequest } from '../request.ts';
 
 const MOST_REDIRECTS = 3;
 
-/** Fetches the templates of one request, within one time limit and one allowance of bytes. */
+/** Fetches the templates of one request, within one limit on time and one on bytes. */
 export class Fetcher {
   #deadline: AbortSignal | undefined;
 
@@ -18,7 +18,10 @@ export class Fetcher {
     return URL.canParse(url) && this.settings.allow.includes(new URL(url).origin) && /^https?:/i.test(url);
   }
 
-  /** Every failure gives the same error, so that a client learns nothing of the service's network. */
+  /**
+   * Fetches a template. Every failure gives the same error, so that a client learns nothing about the
+   * service's network.
+   */
   async text(url: string): Promise<string> {
     if (!this.allows(url)) {
       fail('not-enabled', 'The service fetches only over HTTP, from the hosts that its operator allows.', {
@@ -27,7 +30,7 @@ export class Fetcher {
     }
     this.#deadline ??= AbortSignal.timeout(this.settings.timeoutSeconds * 1000);
     const text = await this.#follow(url, this.#deadline).catch(() => undefined);
-    // Errors about any other text would quote it.
+    // Only a template is passed on. Errors about any other text would quote it to the client.
     if (text !== undefined && mayBeTemplate(text)) return text;
     return badRequest('A URL in the request gave no template within the limits of time and size.');
   }
