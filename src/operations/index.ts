@@ -44,6 +44,7 @@ export { awaitedHook } from './queries/hooks.ts';
 export { listEvents, listResources, listStacks, readOutputs, showStack } from './queries/inspect.ts';
 export { type LinkedOutput, openLinkConsumer, readLinkedOutputs } from './queries/linked-outputs.ts';
 export { evaluateOutput, type Output } from './queries/outputs.ts';
+export { showResource } from './queries/resource-detail.ts';
 export { listSnapshots } from './queries/snapshots.ts';
 export { type Member, openStack, StackView } from './queries/stack-view.ts';
 export { checkoutOf } from './session/checkout.ts';

@@ -1,5 +1,21 @@
-import { didYouMean, Failure, fail, printable } from '../../document/index.ts';
-import { listEvents, listResources, listStacks, readOutputs, showStack } from '../../operations/index.ts';
+import {
+  didYouMean,
+  Failure,
+  fail,
+  fromPlain,
+  type PlainObject,
+  printable,
+  toJson,
+} from '../../document/index.ts';
+import {
+  listEvents,
+  listResources,
+  listStacks,
+  readOutputs,
+  showResource,
+  showStack,
+} from '../../operations/index.ts';
+import { toAddress } from '../../state/index.ts';
 import type { CloudFlags } from '../flags.ts';
 import {
   outputValues,
@@ -21,7 +37,36 @@ export async function list(flags: CloudFlags): Promise<void> {
   );
 }
 
-export async function show(name: string, flags: CloudFlags): Promise<void> {
+export function show(name: string, resource: string | undefined, flags: CloudFlags): Promise<void> {
+  return resource === undefined ? printStack(name, flags) : printResource(name, resource, flags);
+}
+
+async function printResource(name: string, address: string, flags: CloudFlags): Promise<void> {
+  const detail = await inSession(flags, (session) => showResource(session, name, toAddress(address)));
+  if (flags.json) return printJson(detail);
+  const facts = [
+    ['resource', detail.resource],
+    ['type', detail.type],
+    ['id', detail.id ?? ''],
+    ['status', detail.status],
+    ['reason', detail.reason],
+    ['updated', detail.updatedAt],
+    ['depends on', detail.dependencies.join(', ')],
+    ['dependants', detail.dependants.join(', ')],
+  ];
+  const valueRows = (values: PlainObject): string[][] =>
+    Object.entries(values).map(([key, value]) => [key, toJson(fromPlain(value), { unicode: true })]);
+  const sections = Object.entries({
+    properties: valueRows(detail.properties),
+    attributes: valueRows(detail.attributes),
+    'recent events': detail.events.map(({ time, status, reason }) => [time, status, reason]),
+  }).flatMap(([heading, rows]) =>
+    rows.length > 0 ? [heading, ...columns(rows).map((line) => `  ${line}`)] : [],
+  );
+  stdout.line([...columns(facts.filter(([, value]) => value)), ...sections].join('\n'));
+}
+
+async function printStack(name: string, flags: CloudFlags): Promise<void> {
   const stack = await inSession(flags, (session) => showStack(session, name));
   if (flags.json) return printJson(stack);
   const { holder } = stack;

@@ -8,9 +8,9 @@ export function defineInspection(program: Command): void {
   withCloudFlags(program.command('list').description("list the project's stacks")).action(async (flags) =>
     (await commands()).list(flags),
   );
-  stackCommand(program, 'show', "show a stack's status and parameters").action(async (stack, flags) =>
-    (await commands()).show(stack, flags),
-  );
+  stackCommand(program, 'show', "show a stack's status and parameters, or all about one resource")
+    .argument('[resource]', 'its address, such as web/0/server')
+    .action(async (stack, resource, flags) => (await commands()).show(stack, resource, flags));
   stackCommand(program, 'resources', "list a stack's resources, nested ones included").action(
     async (stack, flags) => (await commands()).resources(stack, flags),
   );

@@ -6,7 +6,7 @@ import { storedScope } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
 import { requireStack } from '../session/stored-stack.ts';
 import type { Output } from './outputs.ts';
-import { openStack } from './stack-view.ts';
+import { openStack, type StackView } from './stack-view.ts';
 
 /** These are printed as JSON, so their fields are public. Times are in ISO 8601. */
 export interface StackSummary {
@@ -86,26 +86,30 @@ export async function showStack(session: Session, name: string): Promise<StackDe
 /** Every resource at every level, each nested stack followed by its members. */
 export async function listResources(session: Session, name: string): Promise<ResourceSummary[]> {
   const view = await openStack(session, name);
-  const { record: stack, isHeld } = view.root;
   const records = await view.records(Number.POSITIVE_INFINITY);
-  const shownId = (record: ResourceRecord): string | null => {
-    const id = view.physicalIdOf(record) ?? null;
-    return session.secrets.appearIn(id) ? MASK : id;
-  };
-  const topLevel = records.inStack(stack.id);
-  return topLevel
+  return records
+    .inStack(view.id)
     .flatMap((record) => [record, ...records.within(record)])
-    .map((record) => ({
-      resource: record.address,
-      name: record.name,
-      type: record.declaredType,
-      id: shownId(record),
-      ...shownState(record.lastEvent, isHeld),
-      stackId: record.parentId,
-      parentResource: records.parentOf(record)?.name ?? null,
-      retired: record.role === 'replaced',
-      updatedAt: isoTime(record.lastEvent.time),
-    }));
+    .map((record) => summariseResource(view, records, record));
+}
+
+export function summariseResource(
+  view: StackView,
+  records: Records,
+  record: ResourceRecord,
+): ResourceSummary {
+  const id = view.physicalIdOf(record) ?? null;
+  return {
+    resource: record.address,
+    name: record.name,
+    type: record.declaredType,
+    id: view.session.secrets.appearIn(id) ? MASK : id,
+    ...shownState(record.lastEvent, view.root.isHeld),
+    stackId: record.parentId,
+    parentResource: records.parentOf(record)?.name ?? null,
+    retired: record.role === 'replaced',
+    updatedAt: isoTime(record.lastEvent.time),
+  };
 }
 
 export async function listEvents(session: Session, name: string): Promise<EventSummary[]> {
