@@ -30,6 +30,14 @@ export interface RunOrigin extends Partial<Checkout> {
   readonly revision: number | undefined;
   readonly user: string;
   readonly host: string;
+  /** Set for a run that leaves the stack's status alone. Its first event is then a resource's. */
+  readonly aside?: Aside | undefined;
+}
+
+export interface Aside {
+  readonly action: 'MOVE' | 'MARK' | 'SCALE';
+  /** What was done, such as "moved db to data/db". */
+  readonly note: string;
 }
 
 export interface StackName {

@@ -19,7 +19,7 @@ export {
   encodeRecord,
   type StoredInputs,
 } from './codec.ts';
-export type { Checkout, RunOrigin, StackEvent, StackName } from './event.ts';
+export type { Aside, Checkout, RunOrigin, StackEvent, StackName } from './event.ts';
 export { type Crashes, decodeJob, type Job, type Owner, type Payload, type Trust } from './job.ts';
 export {
   abortWork,
@@ -48,6 +48,7 @@ export {
 } from './record.ts';
 export type { ApplyRequest, RequestOf, StackRequest } from './request.ts';
 export {
+  canRollBack,
   isNewStack,
   isPastRollback,
   isSuspended,

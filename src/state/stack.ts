@@ -89,3 +89,11 @@ export function withMovesApplied({ moves, pastMoves = [], revision = 0 }: StackR
   if (!moves) return {};
   return { moves: undefined, pastMoves: [...pastMoves, ...moves.map((move) => ({ ...move, revision }))] };
 }
+
+/** Whether a run has left the stack short of its inputs, with an earlier good state still to go back to. */
+export function canRollBack(stack: StackRecord): boolean {
+  const { revision, goodRevision, action, status } = stack;
+  if (goodRevision === undefined || action === 'DELETE') return false;
+  const hasFailed = status !== 'COMPLETE' && ['UPDATE', 'RESTORE', 'ROLLBACK'].includes(action);
+  return revision !== goodRevision || (hasFailed && !isPastRollback(stack));
+}

@@ -13,6 +13,7 @@ import {
   reportOf,
 } from '../../operations/index.ts';
 import { harms, type Plan } from '../../plan/index.ts';
+import { canRollBack, isNewStack } from '../../state/index.ts';
 import { EXIT } from '../exit.ts';
 import type { ApplyFlags, DownFlags, PlanFlags, UpFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
@@ -75,8 +76,8 @@ export async function up(key: string | undefined, flags: UpFlags): Promise<void>
       stacks.map((stack) => withRunFlags(stack, flags)),
       approve,
       options,
-    ).catch((error) => {
-      throw approved ? withAdvice(error, adviceAfterFailure(approved, flags)) : error;
+    ).catch(async (error) => {
+      throw approved ? withAdvice(error, await adviceAfterFailure(approved, stacks, flags)) : error;
     });
 
     progress.pause();
@@ -110,14 +111,31 @@ function withPrefix(prefix: string, values: Dict): Dict {
   return new Map([...values].map(([name, value]) => [prefix + String(name), value]));
 }
 
-function adviceAfterFailure(approved: readonly PlannedStack[], { plan: saved }: UpFlags): string {
-  const reassurance = approved.some(({ proposal }) => proposal.plan.steps.some(harms))
-    ? ''
-    : 'Nothing is lost. ';
-  if (saved !== undefined) return `${reassurance}A new plan carries on with what is left.`;
-  if (approved.length > 1) return `${reassurance}"hearth up" with the same options carries on.`;
-  const key = approved[0]?.key;
-  return `${reassurance}"hearth up ${key}" with the same options carries on, and "hearth down ${key}" deletes it all.`;
+async function adviceAfterFailure(
+  approved: readonly PlannedStack[],
+  stacks: readonly LinkedStack[],
+  { plan: saved }: UpFlags,
+): Promise<string> {
+  const ways = await Promise.all(stacks.map(wayBack));
+  const command = stacks.length > 1 ? 'hearth up' : `hearth up ${stacks[0]?.key}`;
+  return [
+    !approved.some(({ proposal }) => proposal.plan.steps.some(harms)) && 'Nothing is lost.',
+    saved === undefined
+      ? `"${command}" with the same options carries on.`
+      : 'A new plan carries on with what is left.',
+    ...ways,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** "down" is named only for a stack that has never stood. */
+async function wayBack({ key, name, session }: LinkedStack): Promise<string | undefined> {
+  // The state itself may be what failed.
+  const [stored] = await session.store.stacks(name).catch(() => []);
+  if (!stored || isNewStack(stored.record)) return undefined;
+  if (stored.record.goodRevision === undefined) return `"hearth down ${key}" deletes it all.`;
+  return canRollBack(stored.record) ? `"hearth rollback ${key}" goes back to the last good run.` : undefined;
 }
 
 export function down(key: string | undefined, flags: DownFlags): Promise<void> {

@@ -79,6 +79,11 @@ export function defineDeployment(program: Command): void {
     .addHelpText('after', UP_EXAMPLES)
     .action(async (stack, flags) => (await commands()).up(stack, flags));
 
+  runCommand(program, 'rollback', 'after a failed update: plan, confirm, then go back to the last good run')
+    .option('-y, --yes', 'do not ask')
+    .option('--allow-data-loss', "allow a plan that destroys a volume's data")
+    .action(async (stack, flags) => (await import('../commands/rollback.ts')).rollback(stack, flags));
+
   runCommand(program, 'down', 'delete a stack and all that it made', ANY_STACKS)
     .hook('preAction', requireStackOrProject)
     .option('-y, --yes', 'do not ask')
