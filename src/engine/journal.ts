@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type {
+  Aside,
   Phase,
   ResourceRecord,
   RunOrigin,
@@ -22,6 +23,8 @@ export class Journal {
   readonly #lease: Lease;
   #stack: StackRecord;
   #batch: Batch | undefined;
+  /** Goes on the next event. */
+  #origin: RunOrigin | undefined;
   /** A failed write fails all later ones, so what is stored is always a prefix of what happened. */
   #written: Promise<void> = Promise.resolve();
 
@@ -48,10 +51,18 @@ export class Journal {
     this.#open().stack = this.#stack;
   }
 
-  reportStack(state: StatusReport, origin?: RunOrigin): void {
+  /** Gives the stack its next serial number, which also outdates saved plans. The next event begins that run. */
+  beginRun(aside?: Aside): void {
+    this.saveStack({ serial: this.#stack.serial + 1 });
+    const { holder, checkout } = this.#runtime;
+    const { serial, revision } = this.#stack;
+    this.#origin = { serial, revision, user: holder.user, host: holder.host, ...checkout, aside };
+  }
+
+  reportStack(state: StatusReport): void {
     const reason = this.#redact(state.reason);
     this.saveStack({ ...state, reason, updatedAt: this.#runtime.clock.now() });
-    this.announce({ ...state, address: ROOT, type: STACK_TYPE, physicalId: this.#stack.id, origin });
+    this.announce({ ...state, address: ROOT, type: STACK_TYPE, physicalId: this.#stack.id });
   }
 
   saveRevision(revision: number, inputs: StackInputs): void {
@@ -111,7 +122,13 @@ export class Journal {
   }
 
   announce(facts: Omit<StackEvent, 'time'>): void {
-    const event = { ...facts, time: this.#runtime.clock.now(), reason: this.#redact(facts.reason) };
+    const event = {
+      ...facts,
+      origin: this.#origin,
+      time: this.#runtime.clock.now(),
+      reason: this.#redact(facts.reason),
+    };
+    this.#origin = undefined;
     this.#open().events.push(event);
     this.#runtime.onEvent?.(event);
   }

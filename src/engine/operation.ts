@@ -110,11 +110,8 @@ export class Operation {
   async perform(action: Action, work: (run: Run) => Promise<void>): Promise<void> {
     const { journal } = this;
     this.claimStatus();
-    journal.saveStack({ serial: this.stack.serial + 1 });
-    const { holder, checkout } = this.contexts.runtime;
-    const { serial, revision } = this.stack;
-    const origin = { serial, revision, user: holder.user, host: holder.host, ...checkout };
-    journal.reportStack({ action, status: 'IN_PROGRESS', reason: '' }, origin);
+    journal.beginRun();
+    journal.reportStack({ action, status: 'IN_PROGRESS', reason: '' });
     try {
       await this.aside(work);
       journal.reportStack({ action, status: 'COMPLETE', reason: '' });

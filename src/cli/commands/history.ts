@@ -26,15 +26,16 @@ export function history(
 function printRuns(runs: readonly RunSummary[]): void {
   printTable(
     ['RUN', 'STARTED', 'STATUS', 'BY', 'COMMIT', 'RESOURCES'],
-    runs.map(({ run, startedAt, status, user, host, commit, uncommitted, actions }) => [
+    runs.map(({ run, startedAt, status, user, host, commit, uncommitted, actions, note }) => [
       String(run),
       startedAt,
       status,
       `${user} on ${host}`,
       (commit?.slice(0, SHORT_COMMIT) ?? '') + (uncommitted ? ' with edits' : ''),
-      Object.entries(actions)
-        .map(([action, total]) => `${action.toLowerCase()} ${total}`)
-        .join(', '),
+      [
+        ...(note ? [note] : []),
+        ...Object.entries(actions).map(([action, total]) => `${action.toLowerCase()} ${total}`),
+      ].join(', '),
     ]),
   );
 }

@@ -16,6 +16,6 @@ export function mark({ operation }: Execution, { address, isHealthy, reason }: R
   if (isExternal(record))
     fail('not-owned', `"${address}" has an external_id, so the stack never replaces it.`);
   if (isHealthy && !record.isUnhealthy) return;
+  journal.beginRun({ action: 'MARK', note: `marked ${address} ${isHealthy ? 'healthy' : 'unhealthy'}` });
   markHealth(journal, record, isHealthy, reason);
-  journal.saveStack({ serial: stack.serial + 1 });
 }

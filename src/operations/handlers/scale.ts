@@ -45,8 +45,7 @@ export async function scaleGroups(session: Session, operation: Operation): Promi
 async function resize(session: Session, run: Run, group: ResourceRecord): Promise<void> {
   const { journal, records, timer } = run;
   const type = typeNamed(group.type) as NestedType;
-  // A saved plan goes by the serial number to tell that it is out of date.
-  journal.saveStack({ serial: journal.stack.serial + 1 });
+  journal.beginRun({ action: 'SCALE', note: `scaled ${group.address}` });
   try {
     await run.perform(group, 'UPDATE', async () => {
       const { scope, nest } = await openGroup(session, run, group, type);

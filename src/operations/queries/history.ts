@@ -28,6 +28,8 @@ export interface RunSummary {
   readonly uncommitted: boolean;
   /** How many resources each action succeeded on, such as `{CREATE: 3}`. */
   readonly actions: Readonly<Record<string, number>>;
+  /** What a move, a mark or a scaling did, in words. */
+  readonly note: string | null;
 }
 
 export interface RunDifference {
@@ -40,7 +42,7 @@ export interface RunDifference {
   readonly files: readonly { readonly name: string; readonly patch: string | null }[];
 }
 
-/** One operation on a stack, with its events. The first is the stack's own. */
+/** One operation on a stack, with its events. The first is about its subject: the stack, or one resource. */
 interface PastRun extends RunOrigin {
   readonly events: readonly [StackEvent, ...StackEvent[]];
 }
@@ -52,27 +54,42 @@ async function pastRuns({ store }: Session, stack: StackRecord): Promise<PastRun
   for (const event of await store.events(stack.id)) {
     if (event.origin) runs.push({ ...event.origin, events: [event] });
     else if (isOpen) runs.at(-1)?.events.push(event);
-    if (event.address === '') isOpen = event.origin !== undefined;
+    if (event.origin) isOpen = !isInstant(event.origin);
+    else if (event.address === runs.at(-1)?.events[0].address) isOpen &&= !endsRun(event);
   }
   return runs;
+}
+
+/** A move or a mark changes only the state, and is one event. */
+function isInstant({ aside }: RunOrigin): boolean {
+  return aside !== undefined && aside.action !== 'SCALE';
+}
+
+/** For an event about a run's subject. */
+function endsRun({ address, status }: StackEvent): boolean {
+  return address === '' || status !== 'IN_PROGRESS';
 }
 
 export async function listRuns(session: Session, name: string): Promise<RunSummary[]> {
   return (await pastRuns(session, (await requireStack(session, name)).record)).map(summariseRun);
 }
 
-function summariseRun({ serial, user, host, commit, uncommitted, events }: PastRun): RunSummary {
+function summariseRun(run: PastRun): RunSummary {
+  const { serial, user, host, commit, uncommitted, aside, events } = run;
   const [first, ...rest] = events;
-  const last = rest.find(({ address }) => address === '');
+  const last = isInstant(run)
+    ? { ...first, status: 'COMPLETE' as const }
+    : rest.find((event) => event.address === first.address && endsRun(event));
   const actions: Record<string, number> = {};
   for (const { address, action, status } of rest)
-    if (address && status === 'COMPLETE') actions[action] = (actions[action] ?? 0) + 1;
+    if (address !== first.address && status === 'COMPLETE') actions[action] = (actions[action] ?? 0) + 1;
   return {
     run: serial,
-    status: statusText(last ?? first),
+    status: aside ? `${aside.action}_${(last ?? first).status}` : statusText(last ?? first),
     startedAt: isoTime(first.time),
     endedAt: last ? isoTime(last.time) : null,
     ...{ user, host, commit: commit ?? null, uncommitted: uncommitted ?? false, actions },
+    note: aside?.note ?? null,
   };
 }
 
@@ -87,7 +104,7 @@ export interface RunTimes {
 /** By default, of the last run. What has been deleted since has no dependencies left to go by. */
 export async function runTimes(session: Session, name: string, serial?: number): Promise<RunTimes> {
   const { record } = await requireStack(session, name);
-  const runs = await pastRuns(session, record);
+  const runs = (await pastRuns(session, record)).filter((one) => !isInstant(one));
   const run = runs.findLast((one) => one.serial === (serial ?? one.serial));
   const schedule = new Schedule();
   schedule.learnDependencies(await session.store.resources(record.id));
