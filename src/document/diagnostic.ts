@@ -14,6 +14,8 @@ export interface Related {
 
 export interface Details extends Advice {
   readonly span?: Span | undefined;
+  /** The whole address of the resource, if it is nested, so that its position does not tell which it is. */
+  readonly resource?: string | undefined;
   /** Other positions that are involved, such as the first of two definitions. */
   readonly related?: readonly Related[];
   /** The line may hold a secret, so its position is shown and its text is not. */

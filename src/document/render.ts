@@ -46,6 +46,7 @@ export function renderDiagnostic(diagnostic: Diagnostic, paint: Paint = (_, text
   const hint = commandHint(diagnostic);
   const tone = severity === 'error' ? 'red' : 'yellow';
   const lines = [`${paint(tone, `${severity}[${code}]`)}: ${paint('bold', printable(message))}`];
+  if (diagnostic.resource) lines.push(`  in ${printable(diagnostic.resource)}`);
   if (span) lines.push(`  at ${printable(locate(span))}`);
   if (span && !concealed) lines.push(...excerpt(span, (text) => paint(tone, text)));
   for (const other of related) lines.push(printable(`  see ${locate(other.span)}: ${other.message}`));
@@ -61,6 +62,7 @@ export type DiagnosticData = Partial<FilePosition> & {
   readonly severity: Diagnostic['severity'];
   readonly code: Diagnostic['code'];
   readonly message: string;
+  readonly resource: string | undefined;
   readonly excerpt: string | undefined;
   readonly hint: string | undefined;
   readonly related: readonly (FilePosition & { readonly message: string })[] | undefined;
@@ -72,6 +74,7 @@ export function diagnosticData(diagnostic: Diagnostic): DiagnosticData {
     severity,
     code,
     message,
+    resource: diagnostic.resource,
     ...(span && spanData(span)),
     excerpt: span && !concealed ? visiblePart(span).text : undefined,
     hint: commandHint(diagnostic),

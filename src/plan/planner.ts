@@ -1,4 +1,4 @@
-import { Diagnostics, UNKNOWN, type Value } from '../document/index.ts';
+import { Diagnostics, Failure, UNKNOWN, type Value } from '../document/index.ts';
 import { Multimap, walk } from '../graph/index.ts';
 import { canLookUp, isUuid, type NestedType, type ObjectType } from '../resources/index.ts';
 import type { BoundResource } from '../template/index.ts';
@@ -140,7 +140,7 @@ class Planner {
       try {
         steps.set(name, await this.#resource(scope, resources.get(name) as BoundResource));
       } catch (error) {
-        this.#diagnostics.absorb(error);
+        this.#diagnostics.absorb(scope.owner ? inResource(error, scope.addressOf(name)) : error);
         scope.setResolved(name, UNDECIDED);
       }
     });
@@ -270,6 +270,12 @@ class Planner {
       });
     }
   }
+}
+
+/** The innermost address stays, so an error names the member and not its owner. */
+function inResource(error: unknown, resource: string): unknown {
+  if (!(error instanceof Failure)) return error;
+  return new Failure(error.diagnostics.map((one) => ({ ...one, resource: one.resource ?? resource })));
 }
 
 function stepFor(scope: Scope, resource: BoundResource, assessment: Assessment): Step {
