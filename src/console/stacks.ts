@@ -1,5 +1,5 @@
 import { deployedDiagram } from '../diagrams/index.ts';
-import { commandHint, fromPlain, type Plain, toJson, type Value } from '../document/index.ts';
+import { commandHint, fromPlain, listed, type Plain, toJson, type Value } from '../document/index.ts';
 import { Multimap } from '../graph/index.ts';
 import {
   destinationOf,
@@ -12,11 +12,12 @@ import {
   type Session,
   showStack,
 } from '../operations/index.ts';
-import { lossRemarks, orderRemarks } from '../plan/index.ts';
+import { headlinesOf, lossRemarks, orderRemarks, valueSections } from '../plan/index.ts';
 import { masked } from '../tree/index.ts';
 import type * as Wire from './wire.ts';
 
 const MOST_EVENTS = 2000;
+const MOST_SUBJECTS = 8;
 
 export async function overviewOf(
   session: Session,
@@ -78,9 +79,18 @@ export async function timelineOf(session: Session, stack: string, run: number): 
   return { runs: times.runs, run: times.run, bars: bars.sort((left, right) => left.start - right.start) };
 }
 
-export function planOf({ changes, unchanged, warnings }: Preview): Wire.Plan {
+export function planOf(preview: Preview): Wire.Plan {
+  const { changes, unchanged, warnings } = preview;
   const shown = (value: Plain): string => (value === null ? '' : textOf(fromPlain(value)));
   return {
+    opening: [
+      ...headlinesOf([preview]).map(
+        ({ sentence, subjects }) => `${sentence}: ${listed(subjects, MOST_SUBJECTS)}`,
+      ),
+      ...valueSections(preview).map(({ lines }) =>
+        lines.flatMap(({ phrases }) => phrases.map(({ text }) => text)).join(' '),
+      ),
+    ],
     unchanged,
     warnings: warnings.map((warning) => [warning.message, commandHint(warning)].filter(Boolean).join(' ')),
     changes: changes.map((change) => ({

@@ -45,6 +45,8 @@ export interface Values {
 }
 
 export interface Plan {
+  /** What matters most, and then the parameters and outputs that change. */
+  readonly opening: readonly string[];
   readonly unchanged: number;
   readonly warnings: readonly string[];
   readonly changes: readonly {

@@ -71,7 +71,7 @@ function PlanView({ stack }: ViewProps): JSX.Element {
   const [filter, setFilter] = useState('');
   return (
     <Shown answer={useAnswer<Plan>('plan', { stack })}>
-      {({ changes, unchanged, warnings }) => (
+      {({ opening, changes, unchanged, warnings }) => (
         <>
           <div class="tools">
             <Filter text={filter} onChange={setFilter} />
@@ -79,6 +79,11 @@ function PlanView({ stack }: ViewProps): JSX.Element {
               {changes.length} to change, {unchanged} unchanged
             </span>
           </div>
+          {opening.map((line) => (
+            <p key={line}>
+              <b>{line}</b>
+            </p>
+          ))}
           {warnings.map((warning) => (
             <p key={warning} class="warning">
               {warning}

@@ -1,6 +1,6 @@
 import { counted } from '../../document/index.ts';
 import type { PlanSummary } from '../summary.ts';
-import type { ValueChanges } from '../value-changes.ts';
+import type { ValueChange, ValueChanges } from '../value-changes.ts';
 import { changesOnlyInside, LOOKS } from './entries.ts';
 import { foldMembers } from './folding.ts';
 import type { Line } from './line.ts';
@@ -23,20 +23,17 @@ export interface Outline {
 
 export function outlineOf(plan: PlanSummary & ValueChanges): Outline {
   const shown = plan.changes.filter((change) => !changesOnlyInside(change));
-  const byNoun = Object.entries({ parameter: plan.parameterChanges, output: plan.outputChanges });
   const totals = Object.keys(LOOKS).flatMap((action) => {
     const total = shown.filter((change) => change.action === action).length;
     return total > 0 ? `${total} to ${action}` : [];
   });
   if (totals.length === 0)
-    for (const [noun, { length }] of byNoun)
+    for (const [noun, { length }] of byNoun(plan))
       if (length > 0) totals.push(`${counted(length, noun)} to change`);
   const unchanged = plan.unchanged + plan.changes.length - shown.length;
   if (unchanged > 0) totals.push(`${unchanged} unchanged`);
   return {
-    values: byNoun.flatMap(([noun, changes]) =>
-      changes.map((change) => ({ lines: valueChangeLines(noun, change), isGrave: false })),
-    ),
+    values: valueSections(plan),
     resources: foldMembers(shown, plan.changes).map(({ changes, lines }) => ({
       lines,
       isGrave: changes.some(
@@ -45,4 +42,14 @@ export function outlineOf(plan: PlanSummary & ValueChanges): Outline {
     })),
     totals: totals.join(', '),
   };
+}
+
+export function valueSections(plan: ValueChanges): Section[] {
+  return byNoun(plan).flatMap(([noun, changes]) =>
+    changes.map((change) => ({ lines: valueChangeLines(noun, change), isGrave: false })),
+  );
+}
+
+function byNoun(plan: ValueChanges): [string, readonly ValueChange[]][] {
+  return Object.entries({ parameter: plan.parameterChanges, output: plan.outputChanges });
 }
