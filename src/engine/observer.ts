@@ -71,6 +71,12 @@ export class CloudObserver implements Observer {
     return found.filter(({ property }) => !asObject(record)?.restoredKeys?.includes(property));
   }
 
+  /** For an object that is gone: how the one that has taken its place differs, if one has. */
+  async deviationsOfSuccessor(record: ResourceRecord): Promise<readonly Deviation[]> {
+    const type = objectTypeOf(record);
+    return type?.driftOfSuccessor?.(this.#contexts.for(record, this.#timer), instanceOf(type, record)) ?? [];
+  }
+
   async contents(record: ResourceRecord): Promise<readonly Content[]> {
     const type = objectTypeOf(record);
     if (!type?.deletion?.contents)

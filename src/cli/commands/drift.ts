@@ -24,9 +24,17 @@ export function drift(key: string | undefined, flags: CloudFlags): Promise<void>
   });
 }
 
-function renderDrift({ stack, drifted, unchanged }: DriftReport, key: string, paint: Paint): string {
-  if (drifted.length === 0)
-    return `No drift: "${stack}" has ${count(unchanged, 'object')}, each as it was left.`;
+function renderDrift({ stack, drifted, stopped, unchanged }: DriftReport, key: string, paint: Paint): string {
+  const mentions = stopped.map(({ resource, type, state }) =>
+    paint('yellow', oneLine(`? ${resource} (${type}) is ${state}, and --fix-drift leaves it so`)),
+  );
+  if (drifted.length === 0) {
+    const otherwise = stopped.length > 0 ? 'otherwise ' : '';
+    return [
+      ...mentions,
+      `No drift: "${stack}" has ${count(unchanged, 'object')}, each ${otherwise}as it was left.`,
+    ].join('\n');
+  }
   const advice = [
     drifted.some(({ state }) => state !== 'broken') &&
       `"hearth up ${key} --existing --fix-drift" puts right what is changed or gone.`,
@@ -39,13 +47,16 @@ function renderDrift({ stack, drifted, unchanged }: DriftReport, key: string, pa
   );
   return [
     ...drifted.flatMap((one) => renderDrifted(one, paint)),
+    ...mentions,
     '',
     summary,
     ...advice.flatMap((line) => (line ? withSuggestedFlags(line) : [])),
   ].join('\n');
 }
 
-function renderDrifted({ resource, type, state, reason, properties }: Drifted, paint: Paint): string[] {
+function renderDrifted(drifted: Drifted, paint: Paint): string[] {
+  const { resource, type, state, properties } = drifted;
+  const reason = state === 'gone' && properties.length > 0 ? 'another has taken its place' : drifted.reason;
   const [mark, tone] = state === 'changed' ? (['~', 'yellow'] as const) : (['!', 'red'] as const);
   const lines = properties.flatMap(({ property, expected, actual }) =>
     transitionLines({ text: `${property}:` }, expected, actual),

@@ -13,8 +13,17 @@ import { loadRecords, requireStack } from '../session/stored-stack.ts';
 export interface DriftReport {
   readonly stack: string;
   readonly drifted: readonly Drifted[];
+  /** The servers that are not running. That alone is no drift. */
+  readonly stopped: readonly Stopped[];
   /** How many objects were compared and found as they were left. */
   readonly unchanged: number;
+}
+
+export interface Stopped {
+  readonly resource: string;
+  readonly type: string;
+  /** Such as "stopped" or "shelved". */
+  readonly state: string;
 }
 
 export interface Drifted {
@@ -23,6 +32,7 @@ export interface Drifted {
   readonly state: 'changed' | 'gone' | 'broken';
   /** What is wrong with one that is broken. */
   readonly reason: string | null;
+  /** For one that is gone, those of the object that has taken its place. */
   readonly properties: readonly Deviation[];
 }
 
@@ -35,7 +45,8 @@ export async function detectDrift(session: Session, name: string): Promise<Drift
   const objects = comparable(records);
   const findings = await Promise.all(objects.map((record) => examine(session, observer, record)));
   const drifted = findings.filter((finding) => finding !== undefined);
-  return { stack: name, drifted, unchanged: objects.length - drifted.length };
+  const stopped = (await Promise.all(objects.map((record) => stoppedState(observer, record)))).flat();
+  return { stack: name, drifted, stopped, unchanged: objects.length - drifted.length };
 }
 
 /** For a plan that is to put it right. */
@@ -62,9 +73,19 @@ async function examine(
   if (!type?.read) return undefined;
   const about = { resource: record.address, type: record.declaredType, reason: null, properties: [] };
   const live = await observer.read(record);
-  if (live === undefined) return { ...about, state: 'gone' };
-  const properties = (await observer.deviations(record)).map((one) => shownDeviation(record, one, secrets));
+  const shown = (found: readonly Deviation[]): Deviation[] =>
+    found.map((one) => shownDeviation(record, one, secrets));
+  if (live === undefined)
+    return { ...about, state: 'gone', properties: shown(await observer.deviationsOfSuccessor(record)) };
+  const properties = shown(await observer.deviations(record));
   if (properties.length > 0) return { ...about, state: 'changed', properties };
   const fault = type.fault?.(live);
   return fault ? { ...about, state: 'broken', reason: secrets.redact(fault) } : undefined;
+}
+
+async function stoppedState(observer: CloudObserver, record: ResourceRecord): Promise<Stopped[]> {
+  const stoppedAs = objectTypeOf(record)?.power?.stoppedAs;
+  const live = stoppedAs && (await observer.read(record));
+  const state = live === undefined ? undefined : stoppedAs?.(live);
+  return state ? [{ resource: record.address, type: record.declaredType, state }] : [];
 }

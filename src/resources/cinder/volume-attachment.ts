@@ -1,4 +1,4 @@
-import { type Claim, type Context, defineResource, type Props, p } from '../kit/index.ts';
+import { type Claim, type Context, defineResource, deviations, type Props, p } from '../kit/index.ts';
 import { serverLock } from '../nova/api.ts';
 import { fetchVolume } from './api.ts';
 import {
@@ -63,19 +63,37 @@ export const volumeAttachment = defineResource({
   find: async (context, props) =>
     (await fetchAttachment(context.cloud, linkOf(props))) ? [idOf(context)] : [],
   naturalKey: (_context, { instance_uuid, volume_id }) => `volume ${volume_id} on server ${instance_uuid}`,
-  finish: (context, { props }) => awaitAttachment(context, linkOf(props)),
+  async finish(context, { props }) {
+    await awaitAttachment(context, linkOf(props));
+    await noteDevice(context, props);
+  },
 
-  async update(context, { props, forms }) {
+  drift({ guests }, { props: { mountpoint } }, { device }) {
+    const given = guests.notes.device;
+    if (!mountpoint || !given || !device || device === given || device === mountpoint) return [];
+    return [{ property: 'mountpoint', expected: mountpoint, actual: device }];
+  },
+
+  async driftOfSuccessor({ cloud }, { props }) {
+    const volume = await fetchVolume(cloud, props.volume_id);
+    // The other attachments of a shared volume may have been there all along.
+    const [other] = volume && !volume.multiattach ? volume.attachments : [];
+    return other ? deviations(props, { instance_uuid: other.server_id }) : [];
+  },
+
+  async update(context, { props, forms, drift }) {
     const wanted = linkOf(props);
     for (const link of linksOf(forms)) {
       const isSamePair = link.server === wanted.server && link.volume === wanted.volume;
       if (isSamePair) {
-        if (!wanted.device || link.device === wanted.device) continue;
+        if (!wanted.device || (link.device === wanted.device && drift.length === 0)) continue;
         if ((await fetchAttachment(context.cloud, link))?.device === wanted.device) continue;
       }
       await detach(context, link);
     }
-    if (wanted.volume) await attach(context, wanted);
+    if (!wanted.volume) return;
+    await attach(context, wanted);
+    await noteDevice(context, props);
   },
 
   async delete(context, { props, forms }) {
@@ -112,6 +130,11 @@ export const volumeAttachment = defineResource({
  */
 function idOf(context: Context): string {
   return context.physicalName();
+}
+
+/** Not every hypervisor gives the device that is asked for, so drift goes by the one that it gave. */
+async function noteDevice({ cloud, guests }: Context, props: AttachmentProps): Promise<void> {
+  if (props.mountpoint) await guests.note({ device: (await fetchAttachment(cloud, linkOf(props)))?.device });
 }
 
 function linkOf({ instance_uuid, volume_id, mountpoint }: AttachmentProps): Link {

@@ -62,6 +62,7 @@ export function inTermsOf<P, Live = unknown>(
     delete: onSelf(base.delete),
     deleteRemains: onSelf(base.deleteRemains),
     drift: onLive(base.drift),
+    driftOfSuccessor: onSelf(base.driftOfSuccessor),
     sweep: sweep && ((context: Context, forms: readonly P[]) => sweep(context, formsOf(forms, context))),
     lock: lock && ((props: P, id: string | undefined, cloud: Cloud) => lock(propsOf(props), id, cloud)),
     isRelation: base.isRelation,
@@ -105,7 +106,11 @@ export function inTermsOf<P, Live = unknown>(
       adopt: (context: Context, self: Instance<P, unknown>, heatValues: HeatValues) =>
         adoption.adopt(context, selfOf(self, context), heatValues),
     },
-    power: power && { suspend: onSelf(power.suspend), resume: onSelf(power.resume) },
+    power: power && {
+      stoppedAs: power.stoppedAs,
+      suspend: onSelf(power.suspend),
+      resume: onSelf(power.resume),
+    },
   };
   return handlers as Handlers<P, Live>;
 }

@@ -50,6 +50,11 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
     self: Instance<P, Data>,
     live: Live,
   ): readonly Deviation[] | Promise<readonly Deviation[]>;
+  /**
+   * For an object that is gone. A link or a rule cannot be edited, so people delete it and make another: this
+   * says how that other one differs from the properties.
+   */
+  driftOfSuccessor?(context: Context, self: Instance<P, Data>): Promise<readonly Deviation[]>;
 
   update?(context: Context, update: Update<P, Data>): Promise<void>;
 

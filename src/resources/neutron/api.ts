@@ -43,6 +43,7 @@ export interface RuleFields {
 
 export interface Rule extends RuleFields {
   readonly id: string;
+  readonly created_at?: string;
 }
 
 export interface SecurityGroup extends OpenObject {

@@ -1,5 +1,5 @@
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
-import { defineResource, type Props, p } from '../kit/index.ts';
+import { defineResource, deviations, type Props, p } from '../kit/index.ts';
 import { type FloatingIp, floatingIps } from './api.ts';
 import { claimKey } from './claims.ts';
 import { ADDRESS } from './common.ts';
@@ -48,6 +48,13 @@ export const floatingIpAssociation = defineResource({
 
   find: async (context, props) => ((await associated(context.cloud, props)) ? [context.physicalName()] : []),
   naturalKey: (_, { floatingip_id }) => claimKey.association(floatingip_id),
+
+  drift: (_context, { props: { fixed_ip_address } }, live) => deviations({ fixed_ip_address }, live),
+
+  async driftOfSuccessor({ cloud }, { props: { floatingip_id, port_id } }) {
+    const live = await floatingIps.read(cloud, floatingip_id);
+    return live?.port_id ? deviations({ port_id }, live) : [];
+  },
 
   async update({ cloud }, { props, forms }) {
     for (const form of forms) {

@@ -55,6 +55,25 @@ export function ruleText(rule: RuleFields): string {
   return `${direction} ${ethertype} protocol ${protocolOf(rule)}, ${ports}, remote ${remoteOf(rule)}`;
 }
 
+/** The fields in which two rules differ, leaving out the spellings that Neutron takes for the same. */
+export function differingFields(left: RuleFields, right: RuleFields): (keyof RuleFields)[] {
+  const canonical = (rule: RuleFields): RuleFields => {
+    const { port_range_min: min = null, port_range_max: max = null } = rule;
+    const isEveryPort = min === 1 && max === 65535;
+    return {
+      direction: rule.direction,
+      ethertype: rule.ethertype,
+      protocol: protocolOf(rule),
+      port_range_min: isEveryPort ? null : min,
+      port_range_max: isEveryPort ? null : max,
+      remote_ip_prefix: rule.remote_group_id ? 'any' : remoteOf(rule),
+      remote_group_id: rule.remote_group_id ?? null,
+    };
+  };
+  const [one, other] = [canonical(left), canonical(right)];
+  return (Object.keys(one) as (keyof RuleFields)[]).filter((field) => one[field] !== other[field]);
+}
+
 /** What the rule lets in from any address, or may once its source is known. */
 export function ruleOpenings(rule: RuleFields): Opening[] {
   const remote = remoteOf(rule);

@@ -1,7 +1,7 @@
-import { defineResource, oneOf, type Props, p } from '../kit/index.ts';
+import { type Deviation, defineResource, oneOf, type Props, p } from '../kit/index.ts';
 import { type RuleFields, securityGroupRules } from './api.ts';
 import { isKnown } from './common.ts';
-import { PROTOCOLS, ruleOpenings, ruleProperties, ruleText } from './rules.ts';
+import { differingFields, PROTOCOLS, ruleOpenings, ruleProperties, ruleText } from './rules.ts';
 
 const PROTOCOL_NUMBERS = Array.from({ length: 256 }, (_, number) => String(number));
 
@@ -37,6 +37,17 @@ export const securityGroupRule = defineResource({
   },
   naturalKey: (_, props) => keyOf(props),
 
+  drift: (_context, { props }, live) => deviationsFrom(props, live),
+
+  async driftOfSuccessor({ cloud, isResource }, { props }) {
+    const rules = await securityGroupRules.list(cloud, { security_group_id: props.security_group });
+    const candidates = rules
+      .filter((rule) => isEditOf(props, rule))
+      .sort((left, right) => String(right.created_at).localeCompare(String(left.created_at)));
+    for (const rule of candidates) if (!(await isResource(rule.id))) return deviationsFrom(props, rule);
+    return [];
+  },
+
   delete: ({ cloud }, { id }) => securityGroupRules.delete(cloud, id),
 
   check({ remote_group, remote_ip_prefix, protocol, port_range_min: min, port_range_max: max }, report) {
@@ -67,4 +78,19 @@ function fields({
 
 function keyOf(props: RuleProps): string {
   return `rule (${ruleText(fields(props))}) of security group ${props.security_group}`;
+}
+
+function deviationsFrom(props: RuleProps, live: RuleFields): Deviation[] {
+  const wanted = fields(props);
+  return differingFields(wanted, live).map((field) => ({
+    property: field === 'remote_group_id' ? 'remote_group' : field,
+    expected: wanted[field] ?? null,
+    actual: live[field] ?? null,
+  }));
+}
+
+/** Whether a rule differs from the properties in just one of its protocol, its ports and its other end. */
+function isEditOf(props: RuleProps, rule: RuleFields): boolean {
+  const aspects = new Set(differingFields(fields(props), rule).map((field) => field.split('_')[0]));
+  return aspects.size === 1 && !aspects.has('direction') && !aspects.has('ethertype');
 }

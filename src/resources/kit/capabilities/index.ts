@@ -39,6 +39,6 @@ export interface Capabilities<P, Live = unknown, Data = unknown> {
   readonly guest?: GuestSupport<P, Data>;
   readonly signals?: Signals<P, Data>;
   readonly scalingPolicy?: ScalingPolicy<P>;
-  readonly power?: Power<P, Data>;
+  readonly power?: Power<P, Live, Data>;
   readonly snapshots?: Snapshots<P, Data>;
 }

@@ -33,6 +33,15 @@ import { properties, type ServerProps } from './schema.ts';
 import { discard, restore, take } from './snapshots.ts';
 import { judge, setTags, updateServer } from './update.ts';
 
+const STOPPED_STATES: Readonly<Record<string, string>> = {
+  SHUTOFF: 'stopped',
+  PAUSED: 'paused',
+  SUSPENDED: 'suspended',
+  SHELVED: 'shelved',
+  SHELVED_OFFLOADED: 'shelved',
+  RESCUE: 'in rescue mode',
+};
+
 export const server = defineResource({
   type: 'OS::Nova::Server',
   doc: 'A virtual machine, with its interfaces and the disks that it starts with.',
@@ -116,6 +125,7 @@ export const server = defineResource({
     publish,
   },
   power: {
+    stoppedAs: ({ status }) => STOPPED_STATES[status],
     async suspend(context, { id }) {
       if ((await idleServer(context, id)).status === 'SUSPENDED') return;
       await act(context.cloud, id, { suspend: null });
