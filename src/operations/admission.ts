@@ -10,16 +10,18 @@ import type { StackView } from './queries/stack-view.ts';
 import type { Session } from './session/session.ts';
 import { loadRecords, storedInputs } from './session/stored-stack.ts';
 
-// What the service checks before it accepts a request, where Heat would refuse it too. It writes nothing.
+// The checks that the service makes before it accepts a request, where Heat would refuse it too. They write
+// nothing.
 
-/** What `inputs` would do to a stack. */
+/** Plans what `inputs` would do to a stack, under the guards for admission. */
 export async function planRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<Plan> {
   const context = { session, stack, records: await loadRecords(session, stack), guards: ADMISSION_GUARDS };
   return (await proposeUpdate(context, { inputs, purpose: { is: 'update' } })).plan;
 }
 
 export async function admitApply(session: Session, stack: StackRecord, inputs: StackInputs): Promise<void> {
-  // These very inputs have been built, and their job is about to ask the cloud the same questions.
+  // Planning is skipped if these same inputs have been built. The job is about to ask the cloud the same
+  // questions.
   if (matchesItsInputs(stack) && areSameInputs(inputs, await storedInputs(session, stack))) return;
   try {
     await planRequest(session, stack, inputs);
@@ -28,7 +30,10 @@ export async function admitApply(session: Session, stack: StackRecord, inputs: S
   }
 }
 
-/** Heat finds these only when it reaches the resource, so its clients expect a failed stack. */
+/**
+ * Whether an error is left for the run to report. Heat finds these only at the resource, so its clients
+ * expect a failed stack.
+ */
 function failsTheRun({ code, facts }: Diagnostic): boolean {
   return code === 'restricted-action' || (code === 'impossible-change' && facts?.parameter === undefined);
 }
@@ -38,7 +43,7 @@ export async function admitDestroy(view: StackView): Promise<void> {
   const { session, root } = view;
   const records = await view.records(Number.POSITIVE_INFINITY);
   const stacks = await session.store.stacks();
-  // Only asking the cloud tells what a deletion takes along, and that may be another stack's.
+  // Only the cloud knows what a deletion takes along, and that may be another stack's protected object.
   if (stacks.some(({ record }) => record.protections.length > 0))
     await planDeletion({ session, stack: root.record, records, guards: [PROTECTION] });
 }

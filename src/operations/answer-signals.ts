@@ -8,7 +8,9 @@ import { loadRecords, requireStack } from './session/stored-stack.ts';
 
 const BUSY_RETRY_MILLISECONDS = 1000;
 
-/** Answers the signals that a stack's policies have kept, once any other run on it has ended. */
+/**
+ * Answers the signals that a stack's scaling policies have stored, once any other run on the stack has ended.
+ */
 export async function scaleStack(session: Session, name: string, options: OperationOptions): Promise<void> {
   if (!(await hasAlarms(session, name))) return;
   for (;;) {

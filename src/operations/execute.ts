@@ -43,8 +43,9 @@ const HANDLERS: { readonly [Kind in StackRequest['kind']]: Handler<Kind> } = {
 };
 
 /**
- * Carries out one request: lock the stack, settle what a dead run left open, check the preconditions, and hand
- * the request to its handler. One that changes resources then plans, passes the guards, is approved and applies.
+ * Carries out one request. It locks the stack, settles what a dead run left open, checks the preconditions,
+ * and calls the request's handler. A handler that changes resources then plans, runs the guards, asks for
+ * approval and applies.
  */
 export async function execute(
   session: Session,
@@ -59,7 +60,7 @@ export async function execute(
     const request = await resolveRequest(session, operation.stack, source);
     checkPreconditions(request, operation);
     const outcome = await handle({ session, operation, policy }, request);
-    // Signals that came during the run have waited for the lock.
+    // Answer the scaling signals that came during the run, and have waited for its lock.
     if (request.kind === 'apply') await scaleGroups(session, operation);
     return outcome;
   });

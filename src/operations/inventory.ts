@@ -26,14 +26,17 @@ import { storedScope } from './session/root-scope.ts';
 import type { Session } from './session/session.ts';
 import { requireStack } from './session/stored-stack.ts';
 
-/** Where in a model a stack's parameters and outputs are kept, each under its own name. */
+/** The place in a reclass model where a stack's parameters and outputs are kept, each under its own name. */
 export interface ModelPlace {
   readonly inventory: Inventory;
-  /** Such as `_param`. */
+  /** The key of the map that holds them, such as `_param`. */
   readonly key: string;
 }
 
-/** `?{stack:web/outputs/password}`. reclass takes it for text, and only the stack's state can resolve it. */
+/**
+ * A reference such as `?{stack:web/outputs/password}`. To reclass it is text, and only the stack's state can
+ * resolve it.
+ */
 const SECRET_REFERENCE = /\?\{stack:([\w.-]+)\/(outputs|parameters)\/([\w.~%!*'()-]+)\}/g;
 
 /**

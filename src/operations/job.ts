@@ -10,8 +10,8 @@ import { holdStack } from './session/locking.ts';
 import type { Session } from './session/session.ts';
 
 /**
- * Executes a job of the service. Its preconditions were checked when it was accepted. A job that was cut short is
- * run again, and carries on. How it went is in the stack's status.
+ * Executes a job of the service, whose preconditions were checked when it was accepted. A job that was cut
+ * short is run again, and carries on. The outcome is recorded in the stack's status.
  */
 export function runJob(
   session: Session,
@@ -36,7 +36,7 @@ export function runJob(
         isRollingBack ? { kind: 'rollback' } : request,
       );
     } finally {
-      // This job may have taken the place of one that a scaling signal asked for.
+      // This job may have replaced one that a scaling signal asked for.
       if (!controls.signal?.aborted && !controls.windDown?.aborted) await scaleGroups(session, operation);
     }
   });
@@ -67,7 +67,10 @@ export async function failJob(
   }
 }
 
-/** While a worker was frozen, another may have finished its job and those that came after. */
+/**
+ * Whether the job is still stored. While a worker was frozen, another may have finished it and the jobs after
+ * it.
+ */
 async function isStillWanted({ stateReader }: Store, stackId: string, job: Job): Promise<boolean> {
   return (await stateReader.stack(stackId))?.jobs.some(({ id }) => id === job.id) ?? false;
 }

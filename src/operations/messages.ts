@@ -4,7 +4,7 @@ import { awaitedHook } from './queries/hooks.ts';
 import type { Session } from './session/session.ts';
 import { requireStack } from './session/stored-stack.ts';
 
-// What can be asked of a run that another process has under way. A message needs no lock.
+// Messages to a run that another process has under way. Sending one needs no lock.
 
 /** Asks the process that runs the stack to stop. */
 export async function cancelRun(session: Session, name: string, rollback: boolean): Promise<void> {

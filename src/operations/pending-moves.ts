@@ -5,7 +5,7 @@ import type { Address, Move, ResourceRecord, StackName, StackRecord } from '../s
 import { addressesDownTo, isWithin, namesIn, parentAddress, ROOT, rebase } from '../state/index.ts';
 import { Records } from '../tree/index.ts';
 
-/** Of a stack's pending moves. */
+/** Whether records have their addresses from before or after the stack's pending moves. */
 type Side = 'before' | 'after';
 
 /** Records and the way to change them: a run's journal, or a copy in memory. */
@@ -68,7 +68,7 @@ function ensureParent(editor: Editor, stackAddress: Address): StackName {
   return parent;
 }
 
-/** The moves to swap, in order, so that the records are as before all of them or as after. */
+/** The moves to swap, in order, to bring the records to `side`. */
 function swapsTo({ moves = [], movesUndone = false }: StackRecord, side: Side): readonly Move[] {
   if (movesUndone) return side === 'after' ? moves : [];
   return side === 'before' ? moves.toReversed() : [];

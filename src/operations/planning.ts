@@ -24,7 +24,7 @@ import type { Session } from './session/session.ts';
 import { storedInputs } from './session/stored-stack.ts';
 import { compareValues } from './stack-values.ts';
 
-/** A stack as it stands, and the guards that a plan for it must pass. */
+/** A stack in its present state, and the guards that a plan for it must pass. */
 export interface PlanningContext {
   readonly session: Session;
   readonly stack: StackRecord;
@@ -79,10 +79,12 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
   const plan = await withImpacts(bare, observer);
 
   suggestMoves(stack, plan, records, found);
-  // A group with no members has not shown which parts of its definition they would hide.
+  // A group with no members has not shown which parts of its definition are hidden, so the inputs are
+  // searched.
   if (memberlessStacks(plan).some(({ target }) => target?.typeName !== TEMPLATE_TYPE))
     secretsIn(inputs, session.secrets);
-  // The plan shows a nested stack's old properties, and only opening that stack tells which of them it hid.
+  // The plan shows a nested stack's old properties, and only opening the old stack tells which of them were
+  // hidden.
   if (former && plan.steps.some(({ target, differences }) => target?.isNested && differences.length > 0))
     await resolveStored(await former.root(), former.records);
   const values = await compareValues({ ...context, inputs, plan, root });
@@ -150,7 +152,7 @@ function adoptedObjects(resources: PlainObject, parent: Address): [Address, Adop
   });
 }
 
-/** Without a policy to ask, Heat's default one holds. */
+/** The types that the login may not use. If the session has no access policy, Heat's default one holds. */
 function forbiddenTypesIn({ forbiddenTypes, cloud }: Session): readonly string[] {
   if (forbiddenTypes) return forbiddenTypes();
   return isAdmin(cloud.identity)

@@ -9,14 +9,19 @@ import type { Session } from './session/session.ts';
 export interface Policy {
   /** Any of them can refuse a plan before anything changes. */
   readonly guards: readonly Guard[];
-  /** For the plan of a rollback, which nobody sees. They judge only what is older than the failed run. */
+  /**
+   * The guards for a rollback's plan, which nobody sees. They judge only what is older than the failed run.
+   */
   readonly rollbackGuards: readonly Guard[];
   /**
    * Sees the plan once the guards have passed it, and throws to refuse it. Without this, nobody reads the plan:
    * it is made after the run has begun, so that its errors show in the stack's status.
    */
   approve?(proposal: Proposal): void | Promise<void>;
-  /** Gets a stack that is to be abandoned while it is locked, and throws to keep it. */
+  /**
+   * Gets a view of the locked stack before it is abandoned, as for an export. If it throws, the stack is
+   * kept.
+   */
   handOver?(view: StackView): Promise<void>;
   /** A deleted stack stays in the state, for clients to see. */
   readonly keepsDeleted?: boolean;
@@ -33,14 +38,14 @@ export interface Execution {
   readonly policy: Policy;
   /** The plan for an apply, if it has been made and approved under this operation's lock. */
   readonly approved?: UpdateProposal | undefined;
-  /** Is awaited before a run deletes what it has replaced or no longer wants, if there is any. */
+  /** Awaited before a run deletes what it has replaced or no longer wants, if there is anything to delete. */
   beforeDeleting?(): Promise<void>;
 }
 
-/** What a request came to. */
+/** The result of a request. */
 export interface Outcome {
   /** The plan that was approved, if one was. */
   readonly preview?: Preview | undefined;
-  /** What went wrong after the request had succeeded. */
+  /** Problems that came up after the request had succeeded. */
   readonly warnings?: readonly Diagnostic[] | undefined;
 }

@@ -4,7 +4,7 @@ import { isSound, isSuspended, matchesItsInputs, needsResuming, ROOT, statusText
 import type { Records } from '../tree/index.ts';
 import { requireSnapshot } from './queries/snapshots.ts';
 
-/** A stack as a request finds it. */
+/** A stack in the state in which a request finds it. */
 interface Found {
   readonly stack: StackRecord;
   readonly records: Records;
@@ -63,7 +63,10 @@ function notProtected({ stack: { name, protections } }: Found): void {
   });
 }
 
-/** A suspend or a resume that failed can be tried again, so it is no obstacle. */
+/**
+ * Refuses a stack that is not fully built. A failed suspend or resume does not count, since it can be tried
+ * again.
+ */
 function requireBuilt({ stack, records }: Found, done: string): void {
   const refuse = (why: string): never =>
     fail('wrong-state', `The stack "${stack.name}" cannot be ${done}, since ${why}.`, {

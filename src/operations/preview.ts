@@ -24,7 +24,7 @@ export async function previewApply(
   return (await draftApply(context, request)).propose(guards);
 }
 
-/** A stack, which need not exist yet, as it stands now. */
+/** The context for planning a stack without its lock. The stack need not exist yet. */
 export async function unlockedContext(
   session: Session,
   name: string,

@@ -3,7 +3,7 @@ import type { Plan } from '../plan/index.ts';
 import { type Guard, type GuardContext, runGuards } from './guards/guard.ts';
 import { previewOf } from './proposal.ts';
 
-/** As `runGuards`, but a refusal comes with the plan and its warnings, since they often show the slip. */
+/** As `runGuards`, but a refusal comes with the plan and its warnings, since they often show the mistake. */
 export async function runGuardsShowingPlan(
   guards: readonly Guard[],
   plan: Plan,

@@ -21,7 +21,7 @@ import { rootScope } from './session/root-scope.ts';
 import type { Session } from './session/session.ts';
 import { storedInputs } from './session/stored-stack.ts';
 
-/** A stack as it stands, and a plan for it. `root` is the stack as the plan would leave it. */
+/** A stack in its present state, and a plan for it. `root` is the stack as the plan would leave it. */
 interface Planned {
   readonly session: Session;
   readonly stack: StackRecord;

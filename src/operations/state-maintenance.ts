@@ -56,7 +56,10 @@ export function reopen(
   });
 }
 
-/** Nothing is sealed with the new key yet, so there is time to hand the file to all who share the state. */
+/**
+ * Adds a key to the key file. Nothing is sealed with it yet, so there is time to give the file to all who
+ * share the state.
+ */
 export function addKey(place: StateLocation): Promise<NewKey> {
   const file = keyFileOf(place);
   return using(openExistingStorage(place), async () => ({ keyId: file.addNew(), keyFile: file.label }));

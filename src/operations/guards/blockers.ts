@@ -26,7 +26,8 @@ async function nameBlockers(
   const movingAnywhere = new Set([plan, ...earlier].flatMap(movingIds));
   const leaving = plan.steps.flatMap((step) => {
     const record = step.certain && destroyedBy(step);
-    // An object that must make way for a new one cannot wait for other stacks to leave it.
+    // An object that is deleted early, to make way for a new one, cannot wait for other stacks to stop using
+    // it.
     return record ? { record, moving: step.givesWay?.by === 'deletion' ? movingHere : movingAnywhere } : [];
   });
   const searches = leaving.map(async ({ record, moving }) => {

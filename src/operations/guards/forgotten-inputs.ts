@@ -25,7 +25,7 @@ import type { Guard } from './guard.ts';
 /** How many resources a message lists. */
 const EXAMPLES = 5;
 
-/** What the last run's flags gave, and this run lacks. */
+/** The parameters and environments that the last run's flags gave, and that this run lacks. */
 interface Forgotten {
   readonly parameters: readonly string[];
   readonly environments: readonly string[];
@@ -46,7 +46,7 @@ export function findForgottenInputs(severity: Diagnostic['severity']): Guard {
 
 /**
  * Describes what the plan destroys only because a flag of the last run was left out, if anything.
- * @param planFor Makes the plan for other inputs, which tells the harm that the flags would have spared.
+ * @param planFor Plans for other inputs, to find which harm the flags would have avoided.
  */
 async function checkForgottenInputs(
   last: StackInputs,
@@ -101,7 +101,7 @@ function findForgotten(last: StackInputs, inputs: StackInputs): Forgotten {
   return { parameters, environments };
 }
 
-/** This run's name for an environment of the last, which may have been run from another checkout. */
+/** This run's URL for an environment of the last run, which may have been made from another checkout. */
 function counterpartOf(url: string, last: StackInputs, inputs: StackInputs): string | undefined {
   const fromTemplate = (name: string, { template }: StackInputs): string =>
     posix.relative(posix.dirname(template), name);

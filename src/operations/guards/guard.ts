@@ -12,13 +12,13 @@ export type Guard = (plan: Plan, context: GuardContext, found: Diagnostics) => v
 export interface GuardContext {
   readonly session: Session;
   readonly stack: StackRecord;
-  /** Gives the stack's records, and the contexts that their types' handlers take. */
+  /** The stack's records, and the contexts that their types' handlers take. */
   readonly contexts: Contexts;
   /** Absent for a plan that only deletes. */
   readonly inputs?: StackInputs | undefined;
 }
 
-/** Runs the guards in turn, and throws at the first that refuses. Gives their warnings. */
+/** Runs the guards in turn, and throws at the first that refuses. Returns their warnings. */
 export async function runGuards(
   guards: readonly Guard[],
   plan: Plan,

@@ -43,7 +43,7 @@ export function checkGuests(plan: Plan, { session }: GuardContext, diagnostics: 
   }
 }
 
-/** The same refusal, of an action on every object as it stands. */
+/** Refuses a suspend or a resume that would wait for guests who have no way to answer. */
 export function requireGuests(session: Session, records: Records, action: 'SUSPEND' | 'RESUME'): void {
   const diagnostics = new Diagnostics();
   for (const record of records.all) checkAction(session, record, action, diagnostics);
@@ -94,7 +94,10 @@ function gapIn({ guests, cloud }: Session, channel: GuestChannel): Gap | undefin
   return undefined;
 }
 
-/** A guest knows only the address that it was given. A service's old names may well still lead to it. */
+/**
+ * Finds a listener at another address than the guest was given. Only a command's counts: a service's old
+ * names may still lead to it.
+ */
 function movedListener({ guests }: Session, { channel }: Use, { action, record }: Step): Gap | undefined {
   const known = asObject(record)?.notes?.listener;
   if (!guests?.isPassing || channel !== 'listener' || action === 'replace') return undefined;

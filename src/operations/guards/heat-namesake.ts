@@ -46,7 +46,10 @@ async function isHearth(heat: Service): Promise<boolean> {
   return build?.api?.revision?.startsWith('hearth ') ?? false;
 }
 
-/** Hearth does not need Heat, so one that is absent or broken must not stop a run. */
+/**
+ * Turns a failed request to Heat into `undefined`. Hearth does not need Heat, so one that is absent or broken
+ * must not stop a run.
+ */
 function unlessUnanswered<T>(request: Promise<T>): Promise<T | undefined> {
   return request.catch((error) => {
     if (error instanceof Failure) return undefined;

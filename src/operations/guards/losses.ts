@@ -8,9 +8,9 @@ import { objectTypeOf } from '../../tree/index.ts';
 import type { GuardContext } from './guard.ts';
 
 export function refuseDataLoss(plan: Plan, _context: GuardContext, diagnostics: Diagnostics): void {
-  // Deleting everything is what the user has asked for.
+  // A destroy is not refused, since deleting everything is what the user has asked for.
   if (plan.purpose.is === 'destroy') return;
-  // Putting the earlier contents back is what a restore or a rollback is for.
+  // A restore or a rollback may overwrite an object's contents, since that is its purpose.
   const isGoingBack = goesBack(plan.purpose);
   for (const step of plan.steps.filter(losesData)) {
     if (isGoingBack && step.action === 'update') continue;
@@ -53,7 +53,7 @@ export function refuseProtected(plan: Plan, { stack }: GuardContext, diagnostics
   }
 }
 
-/** The one of `protections` that covers the address. */
+/** The protection that covers the address, if any does. */
 export function protectionOf(address: Address, protections: readonly Address[]): Address | undefined {
   return protections.find((one) => isWithin(address, one));
 }
@@ -69,7 +69,8 @@ function forbiddenHarm(step: Step): string | undefined {
 }
 
 function whyItShouldStay(step: Step, record: ResourceRecord): string | undefined {
-  // Templates retain an attachment only to spare the detaching, and nothing is lost with it.
+  // A retained link is exempt. Templates retain an attachment only to skip the detaching, and nothing is lost
+  // with it.
   if (objectTypeOf(record)?.deletion?.isLink)
     return step.action === 'keep' ? 'is still in the template' : undefined;
   if (isExternal(record)) return "is not the stack's to delete";

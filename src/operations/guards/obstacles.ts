@@ -7,7 +7,10 @@ import { isExternal } from '../../state/index.ts';
 import { instanceOf, objectTypeOf } from '../../tree/index.ts';
 import type { GuardContext } from './guard.ts';
 
-/** Names what this login cannot do of the plan: delete a locked server, say, or use a colleague's key pair. */
+/**
+ * Refuses the steps that this login cannot carry out, such as deleting a locked server or using a colleague's
+ * key pair.
+ */
 export async function checkObstacles(
   plan: Plan,
   { contexts }: GuardContext,
@@ -40,7 +43,7 @@ async function ask(
   return type && answer?.(contexts.for(record, new Timer(contexts.runtime.clock)), instanceOf(type, record));
 }
 
-/** A step that makes a new object which names this one. */
+/** Finds a step that creates an object which refers to the record's object. */
 function newUserOf(record: ResourceRecord, { steps }: Plan): Step | undefined {
   const mention = `${objectTypeOf(record)?.naming?.provides?.kind} ${record.phase.id}`;
   return steps.find(

@@ -18,7 +18,7 @@ import { protectionOf } from './losses.ts';
 interface Exemptions {
   /** Other stacks' plans, which are carried out before this one. */
   readonly earlier?: readonly Plan[];
-  /** As in Heat, the service's API deletes whatever is not protected. */
+  /** Refuse only harm to protected objects. As in Heat, the service's API deletes anything else. */
   readonly onlyProtected?: boolean | undefined;
 }
 
@@ -49,7 +49,8 @@ export function refuseHarmToOtherStacks({ earlier = [], onlyProtected = false }:
     const updates = earlier.flatMap(({ steps }) => steps).filter(({ action }) => action === 'update');
     const moving = new Set(updates.map(({ record }) => record?.key));
     for (const harm of harmsTo(neighbours, deleted)) {
-      // A link that its own plan moves is out of the way in time, unless the old object has to go first.
+      // A link that its own stack's plan moves is gone in time, unless the old object has to be deleted
+      // first.
       if (moving.has(harm.record.key) && harm.kind !== 'volume' && harm.step.givesWay?.by !== 'deletion')
         continue;
       if (isProtected(harm) || !onlyProtected) report(harm, found);

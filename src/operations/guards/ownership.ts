@@ -26,7 +26,10 @@ export async function refuseForeignImports(
   }
 }
 
-/** Heat never lets go of an object through an `external_id`, and its clients count on the failure. */
+/**
+ * Refuses to give an `external_id` to a resource that the stack owns. Heat refuses that, and its clients
+ * count on it.
+ */
 export function refuseNewExternalIds({ steps }: Plan, _context: GuardContext, found: Diagnostics): void {
   for (const { address, record, target } of steps) {
     if (record && !isExternal(record) && target?.externalId)

@@ -28,7 +28,10 @@ export interface GuardSettings {
   readonly sharingQuota?: readonly Plan[] | undefined;
 }
 
-/** The command line refuses whatever is probably a slip. The guards that ask the cloud come second. */
+/**
+ * The command line's policy, which refuses whatever is probably a mistake. The guards that ask the cloud come
+ * second.
+ */
 export function commandPolicy(settings: GuardSettings = {}): Policy {
   const {
     allowDataLoss,
@@ -64,13 +67,16 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
   };
 }
 
-/** Holds for every plan, whoever asked for it. */
+/** The guard that every plan must pass, whoever asked for it. */
 export const PROTECTION: Guard = together(refuseProtected, refuseHarmToOtherStacks({ onlyProtected: true }));
 
-/** What the service checks before it accepts a request. */
+/** The guards that the service runs before it accepts a request. */
 export const ADMISSION_GUARDS: readonly Guard[] = [together(PROTECTION, checkGuests, checkServices)];
 
-/** The service behaves as Heat does, with no confirmation and no guard against loss but protection. */
+/**
+ * The policy for the service's jobs. As in Heat, nothing is confirmed, and protection is the only guard
+ * against loss.
+ */
 export const JOB_POLICY: Policy = {
   guards: [together(PROTECTION, refuseNewExternalIds)],
   rollbackGuards: [PROTECTION],

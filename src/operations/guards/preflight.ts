@@ -24,7 +24,10 @@ export async function checkServices(
   }
 }
 
-/** Old objects go only after the new ones stand, so what a plan deletes makes no room for what it creates. */
+/**
+ * Refuses a plan that needs more than the quota leaves. Old objects go only after the new ones exist, so
+ * deletions make no room.
+ */
 export function checkQuota(sharing: readonly Plan[]): Guard {
   return (plan, { session }, found) =>
     requireQuota(
@@ -67,7 +70,10 @@ async function growth(cloud: Cloud, { action, certain, record, target }: Step): 
   return Object.entries(await needs(properties)).map(([key, amount]) => [key, amount - (before[key] ?? 0)]);
 }
 
-/** For a stack with no state: whether another machine has already built it. What it takes over is no second copy. */
+/**
+ * Refuses to build a stack with no state if the cloud holds objects that another machine built for it.
+ * Objects that the plan takes over do not count.
+ */
 export async function checkNotBuiltElsewhere(
   plan: Plan,
   { session: { cloud }, stack }: GuardContext,

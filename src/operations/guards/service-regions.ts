@@ -6,12 +6,15 @@ import { destinationOf } from '../session/destination.ts';
 import { observerFor } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
 
-/** Whether the settings send a service to another region than they did when the stack was last held. */
+/** Whether the settings send a service to another region than they did when the stack was last locked. */
 export function hasOtherServiceRegions(session: Session, { serviceRegions = {} }: StackRecord): boolean {
   return !isDeepStrictEqual(serviceRegions, destinationOf(session).serviceRegions);
 }
 
-/** A service in another region knows none of the stack's objects, so a run would forget them and make new ones. */
+/**
+ * Refuses a stack whose objects are not in their services' new regions. A run would forget those objects, and
+ * make new ones.
+ */
 export async function refuseObjectsOutOfReach(
   session: Session,
   stack: StackRecord,

@@ -7,7 +7,10 @@ import type { StackInputs } from '../../template/index.ts';
 import { addressBefore } from '../pending-moves.ts';
 import type { GuardContext } from './guard.ts';
 
-/** Refuses a template that still has a moved resource at its old address, and so would take the object for another. */
+/**
+ * Refuses a template that still has a moved resource at its old address, and so would mistake the object for
+ * another.
+ */
 export async function refuseUndoneMoves(
   plan: Plan,
   context: GuardContext,
@@ -19,7 +22,8 @@ export async function refuseUndoneMoves(
     [...pastMoves, ...pending].some(({ from, to }) => isWithin(address, from) || isWithin(address, to));
   if (!context.inputs || !plan.steps.some(touchesMoved)) return;
 
-  // Where a move has been applied, or two resources traded addresses, only the template's text tells that it has not followed.
+  // If a move has been applied, or two resources have swapped addresses, only unchanged template text shows
+  // that the template has not followed.
   const revision = await lastRevisionLike(context.inputs, context);
   const isUnedited = revision !== undefined;
   const moves = [...pastMoves.filter((move) => isUnedited && move.revision > revision), ...pending];
@@ -31,7 +35,7 @@ export async function refuseUndoneMoves(
     if (!wanted.has(address) || (isUnedited && action !== 'keep')) undone.set(address, former);
   }
   for (const [address, former] of undone) {
-    // A nested stack answers for its members.
+    // A nested stack's error covers its members.
     if (undone.has(parentAddress(address))) continue;
     found.error(
       'move-undone',

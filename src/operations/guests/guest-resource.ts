@@ -8,13 +8,13 @@ import { StackView } from '../queries/stack-view.ts';
 import type { Session } from '../session/session.ts';
 import { loadRecords, requireResource, requireStack } from '../session/stored-stack.ts';
 
-/** What a signal or a read of metadata is about: one record, and the stack that it is in. */
+/** The target of a signal or of a read of metadata: one record, and the stack that it is in. */
 export interface GuestResource {
   readonly view: StackView;
   readonly record: ResourceRecord;
 }
 
-/** @param address From the root stack `name` down, such as `web/0/server`. */
+/** @param address The resource's address in the root stack `name`, such as `web/0/server`. */
 export async function subjectAt(session: Session, name: string, address: Address): Promise<GuestResource> {
   const { stateReader } = session.store;
   const { record: stack } = await requireStack(session, name);
@@ -23,11 +23,11 @@ export async function subjectAt(session: Session, name: string, address: Address
   const owners: ResourceRecord[] = [];
   for (let next = records.parentOf(served); next; next = records.parentOf(next)) owners.unshift(next);
   const view = new StackView(session, stateReader, (await stateReader.stack(stack.id)) as RootStack, owners);
-  // While a replacement is being made, it is the one that its guest talks to.
+  // While a replacement is being made, guests talk to the replacement.
   return { view, record: (await view.member(served.name))?.record ?? served };
 }
 
-/** For a handler that runs outside any run. It knows no other objects than `peers`. */
+/** The context for a handler that runs outside any run. It knows no other objects than `peers`. */
 export function contextOf(
   { view, record }: GuestResource,
   peers: readonly ResourceRecord[] = [],

@@ -37,7 +37,10 @@ export async function metadataFor(
   return new Map([...shown(written, secret), ...shown(added, true)]);
 }
 
-/** Every guest polls, so the rest of the stack is read only for a resource that has such a section. */
+/**
+ * Evaluates a resource's `metadata` section. Every guest polls, so the rest of the stack is read only if
+ * there is such a section.
+ */
 async function writtenMetadata(view: StackView, name: string): Promise<Evaluated> {
   const bare = (await view.scope())?.blueprint.resources.get(name);
   const scope = bare?.hasMetadata ? await view.whole() : undefined;

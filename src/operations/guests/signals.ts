@@ -15,8 +15,8 @@ export async function signalResource(
 }
 
 /**
- * Hands a signal to a resource, and returns once it is durable. It takes no lease, and wakes a run that is
- * waiting. It says whether the resource took note of it.
+ * Gives a signal to a resource, and returns whether the resource accepted it, once that is stored. It takes
+ * no lease, and wakes a run that is waiting for the signal.
  */
 export async function sendSignal(subject: GuestResource, body: Value): Promise<boolean> {
   const { view, record } = subject;
@@ -39,7 +39,7 @@ export async function sendSignal(subject: GuestResource, body: Value): Promise<b
     await announce(`Cannot signal resource during ${action}`);
     fail('signal-refused', `"${address}" takes no signals during ${action}.`, { facts: { action } });
   }
-  // A type that starts a run looks at the object that it is for. The others need only their own record.
+  // A scaling policy needs the record of its group. Other types need only their own.
   const peers = type.scalingPolicy ? (await view.records()).all : [];
   const reason = await type.signals.signal(contextOf(subject, peers), instanceOf(type, record), body);
   if (reason === undefined) return false;

@@ -21,7 +21,10 @@ export async function apply(execution: Execution, request: ApplyRequest): Promis
   return update(execution, goal, { action, tags, rollback });
 }
 
-/** An update to the snapshot's template and values, in which servers and volumes get its contents back. */
+/**
+ * Updates the stack to a snapshot's template and values, and gives servers and volumes the snapshot's
+ * contents.
+ */
 export async function restore(
   execution: Execution,
   { snapshot, rollback }: RequestOf<'restore'>,
@@ -39,7 +42,9 @@ interface UpdateSettings {
   readonly rollback: boolean | undefined;
 }
 
-/** Makes the goal's inputs the stack's own and brings the stack there or, if that fails, back to where it was. */
+/**
+ * Stores the goal's inputs, and updates the stack to match them. If that fails, it rolls back when asked to.
+ */
 async function update(
   execution: Execution,
   goal: Goal,
@@ -74,7 +79,10 @@ async function update(
   }
 }
 
-/** Heat's clients look for a restricted action in the resource's own events. */
+/**
+ * Plans inside a run. A restricted action is also reported in the resource's own events, where Heat's clients
+ * look for it.
+ */
 async function planWithinRun(execution: Execution, goal: Goal): Promise<Plan> {
   const { records, journal } = execution.operation;
   try {

@@ -1,7 +1,10 @@
 import type { RequestOf } from '../../state/index.ts';
 import type { Execution } from '../policy.ts';
 
-/** A run that had begun has reported its own cancellation. A job that had not leaves that to this one. */
+/**
+ * Records a cancellation in the stack's status, unless the cancelled job had begun a run that reported it
+ * already.
+ */
 export function recordCancellation({ operation }: Execution, { action }: RequestOf<'cancel'>): void {
   const { stack, journal } = operation;
   operation.claimStatus();

@@ -9,7 +9,10 @@ export function check({ operation }: Execution): Promise<void> {
   return operation.perform('CHECK', checkObjects);
 }
 
-/** The next update replaces a resource that is marked unhealthy, unless it holds data and is not broken. */
+/**
+ * Marks a resource as healthy or not. The next update replaces an unhealthy one, unless it holds data and is
+ * not broken.
+ */
 export function mark({ operation }: Execution, { address, isHealthy, reason }: RequestOf<'mark'>): void {
   const { journal, records, stack } = operation;
   const record = requireResource(records, stack, address);

@@ -22,7 +22,7 @@ export function move({ operation }: Execution, { from, to }: RequestOf<'move'>):
   swapResources(journal, change);
   journal.beginRun({ action: 'MOVE', note: `moved ${from} to ${to}` });
   for (const record of moving) journal.remark(records.latest(record), `It was moved here from ${from}.`);
-  // What leaves a protected nested stack stays protected.
+  // A resource that is moved out of a protected nested stack stays protected.
   const inherited = stack.protections.some((address) => leaves(change, address)) ? [to] : [];
   const protections = stack.protections.map((address) => swapAddress(address, change));
   journal.saveStack({

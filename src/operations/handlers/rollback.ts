@@ -19,7 +19,7 @@ const GIVEN_BACK = { deletionPolicy: 'Retain' } as const;
 export async function rollback(execution: Execution): Promise<Outcome> {
   if (execution.policy.approve) return reviewedRollback(execution);
   const { goodRevision, tags, action, status } = execution.operation.stack;
-  // A rollback that has begun with nothing to go back to is that of a create.
+  // A rollback that is under way, and has no good revision, is the rollback of a create.
   const wasEmpty = goodRevision === undefined && action === 'ROLLBACK' && status === 'IN_PROGRESS';
   await undoRun(execution, tags, wasEmpty);
   return {};
@@ -117,7 +117,8 @@ export async function undoRun(
 
   const goal = await goalOfRollback(session, operation.stack, goodRevision);
   journal.saveStack({ revision: goodRevision, tags });
-  // Those inputs have the addresses from before any move, but the next run must find the moves still made.
+  // The earlier inputs use the addresses from before any move. The moves are undone for the rollback, and
+  // made again after it.
   storeRecordsAt(operation, 'before');
   try {
     await applyPlan(execution, 'ROLLBACK', goal.inputs, () => planUnattended(context(), goal));
@@ -126,7 +127,10 @@ export async function undoRun(
   }
 }
 
-/** Shows a guard only what the rollback does to things that are older than the failed run. */
+/**
+ * Wraps a guard so that it sees only what the rollback does to objects and data that are older than the
+ * failed run.
+ */
 function sparingNewObjects(guard: Guard, failedRun: number): Guard {
   const olderPart = (step: Step): Step[] => {
     if (step.record?.createdInRun !== failedRun) return [step];

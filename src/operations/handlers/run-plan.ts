@@ -7,15 +7,18 @@ import type { PlanningContext } from '../planning.ts';
 import type { Execution } from '../policy.ts';
 import { rootScope } from '../session/root-scope.ts';
 
-/** For planning while the stack is locked. Stopping the operation then ends the plan's retries too. */
+/**
+ * The context for planning while the stack is locked. Stopping the operation then ends the plan's retries
+ * too.
+ */
 export function planningContext({ session, operation, policy }: Execution): PlanningContext {
   const { stack, records, contexts } = operation;
   return { session: { ...session, cloud: contexts.runtime.cloud }, stack, records, guards: policy.guards };
 }
 
 /**
- * One run that carries a plan out: it builds what is wanted, and then deletes the rest.
- * @param getPlan Is called once the run has begun, so its errors fail the stack.
+ * Carries out a plan in one run: it builds what is wanted, and then deletes the rest.
+ * @param getPlan Called once the run has begun, so that its errors fail the stack.
  */
 export function applyPlan(
   { session, operation, policy, beforeDeleting }: Execution,

@@ -22,7 +22,7 @@ import { rootScope } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
 import { storedInputs } from '../session/stored-stack.ts';
 
-/** Answers the kept signals in the order that they came. The stack's own status stays as it is. */
+/** Answers the stored scaling signals in the order that they came. The stack's own status does not change. */
 export async function scaleGroups(session: Session, operation: Operation): Promise<void> {
   if (isSuspended(operation.stack) || operation.stack.action === 'DELETE') return;
   const errors = new Diagnostics();
@@ -30,7 +30,7 @@ export async function scaleGroups(session: Session, operation: Operation): Promi
     const group = pendingGroup(operation.records);
     if (group) {
       await operation.aside((run) => resize(session, run, group)).catch((error) => errors.absorb(error));
-      // Only a run that was stopped leaves it pending, for the next one.
+      // The group is still pending only if the run was stopped. The next run takes it up.
       if (pendingGroup(operation.records)?.key === group.key) break;
       continue;
     }
@@ -41,7 +41,7 @@ export async function scaleGroups(session: Session, operation: Operation): Promi
   errors.throwIfErrors();
 }
 
-/** Adds and removes members. Nothing else changes, whatever an update would do to it. */
+/** Adds and removes a group's members. Nothing else changes, even if an update would change it. */
 async function resize(session: Session, run: Run, group: ResourceRecord): Promise<void> {
   const { journal, records, timer } = run;
   const type = typeNamed(group.type) as NestedType;
@@ -82,7 +82,7 @@ async function openGroup(
   return nested ?? refuseToScale(group);
 }
 
-/** The stack that the group is in, as it stands. */
+/** The scope of the stack that holds the group, with its current objects. */
 async function viewAround(session: Session, run: Run, group: ResourceRecord): Promise<Scope> {
   const { stack } = run.journal;
   const root = await rootScope(

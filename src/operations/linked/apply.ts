@@ -26,7 +26,7 @@ export function applyStacks(
   approve: (planned: readonly PlannedStack[]) => void | Promise<void>,
   controls: OperationOptions = {},
 ): Promise<Preview[]> {
-  // Two runs that wait for locks cannot hold each other up, if both take them in one order.
+  // Locks are always taken in one order, so that two runs cannot deadlock.
   const inLockOrder = stacks.toSorted((left, right) => (left.name < right.name ? -1 : 1));
   return holdAll(inLockOrder, controls, new Map(), async (operations) => {
     const planned = await planStacks(stacks, (stack) => planningContext(executionOf(stack, operations)));
@@ -51,10 +51,13 @@ function executionOf({ key, session, guardSettings }: LinkedStack, operations: O
   return { session, operation: operations.get(key) as Operation, policy: commandPolicy(guardSettings) };
 }
 
-/** Orders the two halves of each stack's run against those of the others. */
+/** Orders each stack's building and cleaning up against those of the other stacks. */
 class LinkedRun {
   readonly #upstream: ReadonlyMap<string, ReadonlySet<string>>;
-  /** By key. Each settles once the stack's new objects stand, and is rejected with its error if they never will. */
+  /**
+   * By stack key, a promise that resolves once the stack's new objects are ready, or is rejected with its
+   * error.
+   */
   readonly #built = new Map<string, Promise<unknown>>();
   readonly #finished = new Map<string, Promise<Preview>>();
 
@@ -65,7 +68,10 @@ class LinkedRun {
     this.#upstream = upstreamOf(stacks);
   }
 
-  /** A stack that fails holds up only those that need it, and the deletions of those that it needs. */
+  /**
+   * Applies all the plans. A stack that fails holds up only the stacks that need it, and the deletions of
+   * those that it needs.
+   */
   carryOut(): Promise<Preview[]> {
     for (const stack of this.stacks) {
       const ready = Promise.all(stack.needs.map((key) => this.#built.get(key)));
@@ -92,7 +98,7 @@ class LinkedRun {
       await this.#awaitFollowers(stack);
     };
     await apply({ ...execution, approved, beforeDeleting }, stack.request);
-    // Signals that came during the run have waited for the lock.
+    // Answer the scaling signals that came during the run, and have waited for its lock.
     await scaleGroups(session, operation);
     await operation.journal.commit();
     return approved.preview;
@@ -106,7 +112,10 @@ class LinkedRun {
     );
   }
 
-  /** With the unknowns known, the plan may turn out smaller than the approved one, but never larger. */
+  /**
+   * Plans a stack again, now that the outputs that it reads are known. The plan may be smaller than the
+   * approved one, but never larger.
+   */
   async #planAgain(stack: PlannedStack, execution: Execution): Promise<UpdateProposal> {
     const draft = await draftApply(planningContext(execution), await this.#settledRequest(stack));
     const excess = beyondApproval(draft.plan, stack.proposal.plan);

@@ -5,7 +5,7 @@ import type { LinkedOutput } from '../queries/linked-outputs.ts';
 /** One stack's output, which feeds another's parameter. */
 export interface Link {
   readonly parameter: string;
-  /** The key of the stack. */
+  /** The key of the stack that gives the output. */
   readonly stack: string;
   readonly output: string;
   readonly span?: Span;

@@ -11,7 +11,7 @@ import { forStack, type LinkedStack, upstreamOf, withOutputsOfOthers } from './s
 
 /** A stack with a plan that has passed its guards. */
 export interface PlannedStack extends LinkedStack {
-  /** Its inputs lack the parameters that `links` give. */
+  /** The request. Its inputs lack the parameters that `links` give. */
   readonly request: ApplyRequest;
   readonly proposal: UpdateProposal;
 }
@@ -88,7 +88,10 @@ function plannedName({ action, certain, target, record }: Step): [string, Value]
   return [[key, certain && action !== 'import' ? FRESH_ID : UNKNOWN]];
 }
 
-/** The last stack of each Keystone project answers for what all of them need together. */
+/**
+ * The other plans that count against a stack's quota. Only the last stack of each Keystone project checks
+ * their total.
+ */
 function plansSharingQuota(stack: DraftedStack, all: readonly DraftedStack[]): Plan[] {
   const sharing = all.filter((other) => isInSameProject(other, stack));
   return sharing.at(-1) === stack ? sharing.slice(0, -1).map(({ draft }) => draft.plan) : [];

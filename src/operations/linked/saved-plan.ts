@@ -23,9 +23,11 @@ export interface PlanFile {
   readonly sealed: string;
 }
 
-/** What a saved plan is applied from. It holds the parameters, so it is encrypted with the state's key. */
+/**
+ * The part of a plan file that is applied. It holds the parameters, so it is encrypted with the state's key.
+ */
 interface Sealed {
-  /** Of the part of the file that people read, which must not be able to mislead them. */
+  /** The digest of the readable part of the file, so that an edit of that part cannot mislead a reviewer. */
   readonly digest: string;
   readonly stacks: readonly SealedStack[];
 }
@@ -41,7 +43,7 @@ interface SealedStack extends Pick<LinkedStack, 'key' | 'needs'> {
   readonly changes: string;
 }
 
-/** The stack that a plan was made for, as it then was. */
+/** Identifies the stack that a plan was made for, and its state at that time. */
 interface Basis {
   readonly project: string;
   readonly name: string;
@@ -59,7 +61,7 @@ export interface SavedStack extends Pick<LinkedStack, 'key' | 'name' | 'session'
 
 export interface SavedPlan {
   readonly stacks: readonly SavedStack[];
-  /** Passes only the very same changes. */
+  /** Throws unless the new plans make exactly the saved changes. */
   approve(planned: readonly PlannedStack[]): void;
 }
 
@@ -164,7 +166,10 @@ function basisOf({ store }: Session, { stack }: Proposal): Basis {
   return { project: store.project, name, stackId: revision === undefined ? null : id, serial };
 }
 
-/** The changes, with the id behind each name. Positions are left out: they hang on the working folder. */
+/**
+ * The text by which two plans are compared: the changes, with the id behind each name. Positions are left
+ * out, since they depend on the working folder.
+ */
 function essence({ plan, preview }: Proposal): string {
   const ids = changesOf(plan).map(({ target }) => Object.entries(target?.names ?? {}).sort());
   const changes = preview.changes.map(({ resource, action, certain, losses, properties }, index) => ({

@@ -10,13 +10,13 @@ import { type Link, withLinkedParameters } from './links.ts';
 
 /** One of the stacks that are planned and applied together. In a list, each comes after all that it needs. */
 export interface LinkedStack {
-  /** Tells it from the others, as its name may not: they can be in different clouds. */
+  /** Identifies the stack among the others. Names cannot, since stacks in different clouds may share one. */
   readonly key: string;
   readonly name: string;
   readonly session: Session;
-  /** The keys of the others that are built before it. */
+  /** The keys of the stacks that must be built before this one. */
   readonly needs: readonly string[];
-  /** The parameters that the others give it, and that `request` therefore lacks. */
+  /** The parameters that other stacks' outputs give, and that `request` therefore lacks. */
   readonly links: readonly Link[];
   readonly request: RequestSource<ApplyRequest>;
   /** The values of parameters that are unknown in `request`. The plan does without them, and the run uses them. */
@@ -24,7 +24,7 @@ export interface LinkedStack {
   readonly guardSettings: GuardSettings;
 }
 
-/** The keys of all that each stack needs, itself or through another. */
+/** For each stack, the keys of all the stacks that it needs, directly or not. */
 export function upstreamOf(stacks: readonly LinkedStack[]): ReadonlyMap<string, ReadonlySet<string>> {
   const upstream = new Map<string, Set<string>>();
   for (const { key, needs } of stacks)
@@ -56,7 +56,7 @@ export async function withOutputsOfOthers(
   });
 }
 
-/** Does one stack's part of the work. Among several stacks, its errors say whose they are. */
+/** Does one stack's part of the work. If there are several stacks, its errors name the stack. */
 export async function forStack<T>(
   { key, session }: LinkedStack,
   all: readonly LinkedStack[],

@@ -8,15 +8,15 @@ export interface Stretch {
   readonly end: number;
 }
 
-/** Who worked when in one run, and who waited for whom. */
+/** When each resource was worked on in one run, and which waited for which. */
 export class Schedule {
-  /** In the order in which they ended. */
+  /** The finished work, in the order in which it ended. */
   readonly stretches: Stretch[] = [];
   readonly #begun = new Map<string, number>();
   /** The addresses that each address depends on. */
   readonly #needs = new Map<string, Set<string>>();
 
-  /** A nested stack does no work of its own, so only objects count. */
+  /** Notes an event. Only objects count, since a nested stack does no work of its own. */
   add({ address, action, status, nestedName }: StackEvent, time: number): void {
     if (address === '' || nestedName !== undefined) return;
     const start = this.#begun.get(address) ?? time;

@@ -17,12 +17,12 @@ import type { Records } from '../../tree/index.ts';
 import { storedInputs } from '../session/stored-stack.ts';
 import type { StackView } from './stack-view.ts';
 
-/** What the whole tree was last asked to match. */
+/** The inputs that the root stack was last asked to match. */
 export function inputsOf({ session, root }: StackView): Promise<StackInputs> {
   return storedInputs(session, root.record) as Promise<StackInputs>;
 }
 
-/** A group has no template of its own, so it gets one that lists its members. */
+/** A stack's template. A group has none of its own, so it gets one that lists its members. */
 export async function templateOf(view: StackView): Promise<Value> {
   const source = (await view.scope())?.blueprint.source;
   if (source) return toValue(parseDocument(source));
@@ -34,7 +34,10 @@ export async function templateOf(view: StackView): Promise<Value> {
   return dict({ heat_template_version: '2015-04-30', resources: new Map(resources) });
 }
 
-/** What the operator of a service adds to every stack is named with this, and clients are not shown it. */
+/**
+ * The URL scheme of the files that a service's operator adds to every stack. Clients are not shown those
+ * files.
+ */
 export const GLOBAL_SCHEME = 'global:';
 
 export function isGlobalName(name: string): boolean {
@@ -65,7 +68,10 @@ export async function environmentOf(view: StackView): Promise<Dict> {
   return new Map(merged).set('parameters', applied);
 }
 
-/** Where files merge their values, only the bound template knows the result. */
+/**
+ * The parameters as they were applied. If environments merge their values, only the bound template knows the
+ * result.
+ */
 function asApplied(given: Dict, environment: Dict, blueprint: Blueprint | undefined): Dict {
   if (!blueprint || !environment.has('parameter_merge_strategies')) return given;
   return new Map([...given].map(([name, value]) => [name, blueprint.parameters.values.get(name) ?? value]));
@@ -82,13 +88,13 @@ function overlay(earlier: Dict, later: Dict, depth: number): Dict {
   return merged;
 }
 
-/** The files that came beside the template, which has no name among them. */
+/** The files that were sent with the template, not counting the template itself. */
 export async function filesOf(view: StackView): Promise<Map<string, string>> {
   const { files } = await inputsOf(view);
   return new Map([...files].filter(([name]) => !isMadeUpName(name) && !isGlobalName(name)));
 }
 
-/** What has no file name of its own is given one in brackets. */
+/** Whether Hearth made the name up. A text that came with no file name gets one in brackets. */
 export function isMadeUpName(name: string): boolean {
   return /^\(.*\)$/.test(name);
 }

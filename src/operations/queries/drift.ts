@@ -15,7 +15,7 @@ export interface DriftReport {
   readonly drifted: readonly Drifted[];
   /** The servers that are not running. That alone is no drift. */
   readonly stopped: readonly Stopped[];
-  /** How many objects were compared and found as they were left. */
+  /** How many objects were compared, and had no drift. */
   readonly unchanged: number;
 }
 
@@ -30,7 +30,7 @@ export interface Drifted {
   readonly resource: string;
   readonly type: string;
   readonly state: 'changed' | 'gone' | 'broken';
-  /** What is wrong with one that is broken. */
+  /** If the object is broken, what is wrong with it. */
   readonly reason: string | null;
   /** For one that is gone, those of the object that has taken its place. */
   readonly properties: readonly Deviation[];
@@ -49,7 +49,7 @@ export async function detectDrift(session: Session, name: string): Promise<Drift
   return { stack: name, drifted, stopped, unchanged: objects.length - drifted.length };
 }
 
-/** For a plan that is to put it right. */
+/** The drift of every object, for a plan that is to repair it. */
 export async function driftOf(records: Records, observer: CloudObserver): Promise<Drift> {
   const found = comparable(records).map(
     async (record) => [record.key, await observer.deviations(record)] as const,
@@ -57,7 +57,7 @@ export async function driftOf(records: Records, observer: CloudObserver): Promis
   return new Map(await Promise.all(found));
 }
 
-/** Of an object whose last run did not finish, nobody knows what it should look like. */
+/** The objects that can be checked for drift. One with unfinished work has no known state to compare with. */
 function comparable(records: Records): ResourceRecord[] {
   return objectsInService(records).filter(
     (record) => objectTypeOf(record)?.create && progressOf(record.phase) === undefined,

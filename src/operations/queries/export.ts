@@ -5,7 +5,10 @@ import { instanceOf, maskedEntries, objectTypeOf, type Scope } from '../../tree/
 import { inputsOf } from './documents.ts';
 import type { StackView } from './stack-view.ts';
 
-/** All that is known of a stack and its objects. Secrets, and the files that may hold them, only if `reveal`. */
+/**
+ * Exports all that is known of a stack and its objects. Secrets, and the files that may hold them, are
+ * included only if `reveal`.
+ */
 export async function exportStack(view: StackView, reveal: boolean): Promise<Dict> {
   const {
     session,
@@ -52,7 +55,10 @@ export async function exportStack(view: StackView, reveal: boolean): Promise<Dic
   });
 }
 
-/** The objects go on using a generated secret, of which the state has the only copy. */
+/**
+ * Refuses a masked export that would lose a generated secret. Objects go on using it, and the state has the
+ * only copy.
+ */
 export async function refuseLosingSecrets(view: StackView): Promise<void> {
   const records = await view.records(Number.POSITIVE_INFINITY);
   const holders = records.all.filter(holdsGeneratedSecret).map(({ address }) => `"${address}"`);

@@ -23,7 +23,7 @@ export interface RunSummary {
   readonly endedAt: string | null;
   readonly user: string;
   readonly host: string;
-  /** Of the Git repository that held the template. */
+  /** The commit of the Git repository that held the template. */
   readonly commit: string | null;
   readonly uncommitted: boolean;
   /** How many resources each action succeeded on, such as `{CREATE: 3}`. */
@@ -47,7 +47,7 @@ interface PastRun extends RunOrigin {
   readonly events: readonly [StackEvent, ...StackEvent[]];
 }
 
-/** Oldest first. */
+/** The runs that the stack's events record, oldest first. */
 async function pastRuns({ store }: Session, stack: StackRecord): Promise<PastRun[]> {
   const runs: (RunOrigin & { events: [StackEvent, ...StackEvent[]] })[] = [];
   let isOpen = false;
@@ -96,12 +96,14 @@ function summariseRun(run: PastRun): RunSummary {
 export interface RunTimes {
   readonly runs: readonly RunSummary[];
   readonly run: number | undefined;
-  /** In seconds into that run. */
+  /** The work on each resource, with times in seconds from the start of the run. */
   readonly stretches: readonly Stretch[];
   readonly criticalPath: readonly Stretch[];
 }
 
-/** By default, of the last run. What has been deleted since has no dependencies left to go by. */
+/**
+ * The timing of a run, by default the last. A resource that has been deleted since has no known dependencies.
+ */
 export async function runTimes(session: Session, name: string, serial?: number): Promise<RunTimes> {
   const { record } = await requireStack(session, name);
   const runs = (await pastRuns(session, record)).filter((one) => !isInstant(one));
@@ -118,7 +120,7 @@ export async function runTimes(session: Session, name: string, serial?: number):
   };
 }
 
-/** What that run was asked to make the stack match. */
+/** The inputs of the run with this serial number. */
 export async function inputsOfRun(session: Session, name: string, serial: number): Promise<StackInputs> {
   const { record } = await requireStack(session, name);
   const { revision } = (await pastRuns(session, record)).find((run) => run.serial === serial) ?? {};
@@ -129,7 +131,10 @@ export async function inputsOfRun(session: Session, name: string, serial: number
   });
 }
 
-/** Only if `reveal` does it show secrets, and the text of environments, which is where they are kept. */
+/**
+ * Compares the inputs of two runs. It shows secrets, and the text of environments, which may hold them, only
+ * if `reveal`.
+ */
 export async function compareRuns(
   session: Session,
   name: string,
@@ -172,7 +177,7 @@ export async function compareRuns(
   return { parameters, files };
 }
 
-/** Named from the template's folder, so that runs from two checkouts can be compared. */
+/** The inputs' files, named from the template's folder, so that runs from two checkouts can be compared. */
 function filesOf({
   template,
   environments,

@@ -9,7 +9,7 @@ export async function awaitedHook(
   address: Address,
 ): Promise<string | undefined> {
   for (const event of await stateReader.events(rootId, 'desc')) {
-    // A pause does not outlast its run.
+    // An event of the stack itself marks the edge of a run, and no pause outlasts its run.
     if (event.address === ROOT) return undefined;
     if (event.address === address && event.hook) return event.hook.cleared ? undefined : event.hook.name;
   }

@@ -22,9 +22,9 @@ export interface StackSummary {
 export interface StackDetail extends StackSummary {
   readonly description: string | null;
   readonly parameters: Readonly<Record<string, string>>;
-  /** Addresses. The empty one stands for the whole stack. */
+  /** The protected addresses. The empty address stands for the whole stack. */
   readonly protections: readonly string[];
-  /** Who is running it now. */
+  /** The process that holds the stack's lock, if any does. */
   readonly holder: {
     readonly user: string;
     readonly host: string;
@@ -40,18 +40,18 @@ export interface ResourceSummary {
   readonly id: string | null;
   readonly status: string;
   readonly reason: string;
-  /** The id of the stack that it is in, which may be a nested one. */
+  /** The id of the stack that holds the resource, which may be a nested stack. */
   readonly stackId: string;
   /** The name of the resource that owns that stack. */
   readonly parentResource: string | null;
-  /** It has been replaced, and the next run deletes it. */
+  /** The object has been replaced, and the next run deletes it. */
   readonly retired: boolean;
   readonly updatedAt: string;
 }
 
 export interface EventSummary {
   readonly time: string;
-  /** Empty for the stack itself. */
+  /** The resource's address, or empty for an event of the stack itself. */
   readonly resource: string;
   readonly type: string;
   readonly id: string | null;
@@ -124,7 +124,7 @@ export async function listEvents(session: Session, name: string): Promise<EventS
   }));
 }
 
-/** Evaluates the outputs now, from the cloud as it is. Each fails alone. */
+/** Evaluates the outputs from the cloud's present state. An output that fails does not affect the others. */
 export async function readOutputs(session: Session, name: string): Promise<Output[]> {
   return (await openStack(session, name)).outputs();
 }
@@ -145,7 +145,7 @@ function summariseStack({ record, lockHolder }: StoredStack): StackSummary {
   };
 }
 
-/** Nothing is in progress once its run has died. */
+/** The status to show. Work that was in progress when its run died is shown as failed. */
 function shownState(state: StatusReport, isRunning: boolean): { status: string; reason: string } {
   if (state.status !== 'IN_PROGRESS' || isRunning) return { status: statusText(state), reason: state.reason };
   return {

@@ -6,20 +6,22 @@ import { loadRecords, storedInputs } from '../session/stored-stack.ts';
 import { evaluateOutput, type Output } from './outputs.ts';
 import { openStack } from './stack-view.ts';
 
-/** What decides how a stack sees the outputs of the stacks that it comes after. */
+/** A stack as a reader of other stacks' outputs: what it has read before, and what it must not see. */
 export interface LinkConsumer {
-  /** What its last run got from volatile attributes. */
+  /** The values that its last run read from volatile attributes. */
   readonly readings: ResourceRecord['readings'];
-  /** The records whose objects it must not see in an attribute, since they may be made after it has looked. */
+  /**
+   * The records whose objects it must not see in an attribute, since they may be made after it has read it.
+   */
   readonly unseen: readonly ResourceRecord[];
 }
 
 export interface LinkedOutput extends Output {
-  /** For the consumer's inputs to keep. */
+  /** The values that were read from volatile attributes, to be stored with the consumer's inputs. */
   readonly readings: ResourceRecord['readings'];
 }
 
-/** @param unrelated The other stacks of its project that it does not come after. */
+/** @param unrelated The other stacks of the project that the consumer does not depend on. */
 export async function openLinkConsumer(
   session: Session,
   name: string,
@@ -31,7 +33,8 @@ export async function openLinkConsumer(
 }
 
 /**
- * The outputs of the stack `source`, as they feed another stack: as steady as the attributes that feed properties.
+ * Reads the outputs of the stack `source` for another stack. Like attributes in properties, they stay the
+ * same from run to run.
  * @param planned The source as its own plan would leave it. By default, it is read as it is.
  */
 export async function readLinkedOutputs(

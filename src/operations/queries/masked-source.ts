@@ -11,7 +11,7 @@ import {
 } from '../../document/index.ts';
 import type { Secrets } from '../../tree/index.ts';
 
-/** As HOT and CFN spell them. */
+/** How HOT and CFN spell a hidden parameter and its default. */
 const SPELLINGS = [
   { section: 'parameters', flag: 'hidden', value: 'default' },
   { section: 'Parameters', flag: 'NoEcho', value: 'Default' },
@@ -34,7 +34,10 @@ export function redactWith(known: readonly Secrets[], text: string): string {
   return known.reduce((hidden, secrets) => secrets.redact(hidden), text);
 }
 
-/** One that this run has overridden may be another stack's password. */
+/**
+ * The positions of hidden parameters' defaults. A default that this run has overridden may still be another
+ * stack's password.
+ */
 function hiddenDefaults(root: Node): Span[] {
   return SPELLINGS.flatMap(({ section, flag, value }) =>
     membersOf(child(root, section)).flatMap((parameter) => {

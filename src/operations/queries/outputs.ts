@@ -8,11 +8,11 @@ export interface Output {
   readonly name: string;
   readonly value: Value;
   readonly secret: Secrecy;
-  /** Why it has no value, if it has none. */
+  /** The errors that left the output without a value, if any did. */
   readonly errors: readonly Diagnostic[];
 }
 
-/** @param reader Without one, attributes are as the cloud shows them. */
+/** @param reader Reads the attributes. Without it, they are as the cloud shows them. */
 export async function evaluateOutput(
   { secrets }: Session,
   scope: Scope,

@@ -9,7 +9,7 @@ export interface SnapshotSummary {
   readonly id: string;
   readonly complete: boolean;
   readonly createdAt: string;
-  /** The addresses of the resources of which it holds a copy. */
+  /** The addresses of the resources that the snapshot holds a copy of. */
   readonly resources: readonly string[];
 }
 

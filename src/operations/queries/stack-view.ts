@@ -35,13 +35,15 @@ export async function openStack(session: Session, name: string): Promise<StackVi
   return root ? new StackView(session, stateReader, root) : refuseUnknownStack(session, name);
 }
 
-/** A root stack or one that is nested in it, for both fronts to read. It reads no more rows than it is asked about. */
+/**
+ * A read-only view of a root or nested stack, for both fronts. It reads only the rows that each query needs.
+ */
 export class StackView {
   #outer: StackView | undefined;
   #whole: Promise<Scope | undefined> | undefined;
   #scope: Promise<Scope | undefined> | undefined;
 
-  /** @param owners The records that lead down to it from the root stack. */
+  /** @param owners The records of the nested stacks that lead from the root stack to this one. */
   constructor(
     readonly session: Session,
     readonly stateReader: StateReader,
@@ -65,7 +67,7 @@ export class StackView {
     return this.owner?.address ?? ROOT;
   }
 
-  /** When a run last reported on it. */
+  /** When a run last reported on this stack. */
   get updatedAt(): number {
     return this.owner?.lastEvent.time ?? this.root.record.updatedAt;
   }
@@ -74,7 +76,7 @@ export class StackView {
     return childAddress(this.address, name);
   }
 
-  /** The stack that one of its records owns, if that owns one. */
+  /** The view of the nested stack that a record stands for, or `undefined` if the record is an object's. */
   nested(record: ResourceRecord | undefined): StackView | undefined {
     if (record?.phase.id === undefined || objectTypeOf(record)) return undefined;
     const view = new StackView(this.session, this.stateReader, this.root, [...this.owners, record]);
@@ -82,19 +84,23 @@ export class StackView {
     return view;
   }
 
-  /** Its template, bound, with no resource in place. `undefined` if the template no longer has this stack. */
+  /**
+   * The stack's bound template, with no resource resolved. `undefined` if the parent's template no longer has
+   * this stack.
+   */
   scope(): Promise<Scope | undefined> {
     this.#scope ??= (async () => {
       const { owner } = this;
       const records = new Records(this.owners);
       if (!owner) return storedScope(this.session, this.root.record, records);
-      // An owner's metadata may read other resources, and a group's members may hang on those that exist.
+      // Fall back to the whole tree: an owner's metadata may read other resources, and a group's members may
+      // depend on those that exist.
       return (await descend(await this.#outerView().scope(), owner, records)) ?? this.whole();
     })();
     return this.#scope;
   }
 
-  /** As `scope`, with every object of the tree in place. */
+  /** As `scope`, with every object of the tree resolved. */
   whole(): Promise<Scope | undefined> {
     this.#whole ??= (async () => {
       if (this.owner) {
@@ -109,7 +115,7 @@ export class StackView {
     return this.#whole;
   }
 
-  /** The records of everything in it, down to `depth` levels of nested stacks. */
+  /** The records of this stack's resources, down to `depth` levels of nested stacks. */
   async records(depth = 0): Promise<Records> {
     const deepest = namesIn(this.address).length + depth + 1;
     const isWanted = (address: Address): boolean =>
@@ -124,7 +130,7 @@ export class StackView {
     return (await this.members(records)).find((member) => member.name === name);
   }
 
-  /** What its template has, and whatever else is among `records`. */
+  /** The resources of the stack's template, and any others that are among `records`. */
   async members(records: Records): Promise<Member[]> {
     const blueprint = (await this.scope())?.blueprint;
     const users = new Multimap<string, string>();
@@ -201,7 +207,10 @@ async function descend(
   return (await reopenNested(outer, resource, type, owner, records))?.scope;
 }
 
-/** As in Heat, a replacement stands for its resource from the moment that it is begun. */
+/**
+ * The record that clients see for a resource. As in Heat, that is the replacement from the moment that it is
+ * begun.
+ */
 function newest(records: readonly ResourceRecord[]): ResourceRecord | undefined {
   const current = records.filter(({ role }) => role === 'current');
   return current.sort((left, right) => left.createdInRun - right.createdInRun).at(-1) ?? records[0];

@@ -3,9 +3,10 @@ import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import type { Checkout } from '../../state/index.ts';
 
-/** The commit of the Git repository that holds a file, if one does and Git is there to say. */
+/** The commit of the Git repository that holds a file, if there is one and Git is installed. */
 export async function checkoutOf(path: string): Promise<Checkout | undefined> {
-  // Someone else's repository could name any program as its monitor.
+  // The file system monitor is turned off, since someone else's repository could name any program as its
+  // monitor.
   const status = [
     '-c',
     'core.fsmonitor=false',

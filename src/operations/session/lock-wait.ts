@@ -5,7 +5,7 @@ import type { Holder, Lease, LockHolder, Store } from '../../store/index.ts';
 
 const POLL_MILLISECONDS = 250;
 
-/** How a command takes it that another run holds its stack. */
+/** How a command waits when another run holds its stack's lock. */
 export interface LockWait {
   /** How long to wait for a holder that is alive. */
   readonly milliseconds: number;
@@ -13,8 +13,9 @@ export interface LockWait {
 }
 
 /**
- * A holder on another machine may have died. That shows only when its lease runs out, so even a command with
- * no time to spare waits until the lease has either been renewed or ended.
+ * Takes a stack's lease, waiting for it if need be. A holder on another machine may have died, which shows
+ * only when its lease runs out. So even with no time to wait, this waits until the lease has been renewed or
+ * has ended.
  */
 export async function acquireWithWait(
   { store, holder }: { readonly store: Store; readonly holder: Holder },

@@ -6,7 +6,7 @@ import { acquireWithWait } from './lock-wait.ts';
 import type { Session } from './session.ts';
 import { blankStack } from './stored-stack.ts';
 
-/** Holds a stack, which need not exist yet, for the length of `work`. */
+/** Locks a stack, which need not exist yet, while `work` runs. */
 export async function holdStack<T>(
   session: Session,
   name: string,

@@ -19,19 +19,19 @@ import type { LockWait } from './lock-wait.ts';
 import { type LocationOptions, stateLocation } from './state-location.ts';
 import type { Timings } from './timings.ts';
 
-/** One user's dealings with one project: its cloud and its state. */
+/** One user's connection to one project: the login to its cloud, and its state. */
 export interface Session extends Runtime {
-  /** Its name in `clouds.yaml`, or `sandbox`. */
+  /** The cloud's name in `clouds.yaml`, or `sandbox`. */
   readonly cloudName?: string | undefined;
-  /** Without it, a stack that is held is refused at once. */
+  /** How to wait for a locked stack. Without it, a locked stack is refused at once. */
   readonly lockWait?: LockWait | undefined;
-  /** For each stack, counting nested ones. */
+  /** The limit on a stack's resources, those of its nested stacks included. */
   readonly mostResources?: number | undefined;
   /** The types that the service's policy keeps from this login. */
   forbiddenTypes?(): readonly string[];
-  /** Is given each plan that a guard refuses, before the error is thrown. */
+  /** Called with each plan that a guard refuses, before the error is thrown. */
   readonly onRefusal?: ((preview: Preview) => void) | undefined;
-  /** Stands in for `checkInputs`, where inputs are checked before they get this far. */
+  /** Replaces `checkInputs` in the service, which has checked the inputs already. */
   findingsOf?(inputs: StackInputs): readonly Diagnostic[];
 }
 

@@ -15,7 +15,9 @@ function homeFolder(env: NodeJS.ProcessEnv): string {
   );
 }
 
-/** A URL that was taken for a path would become a folder, with the password in its name. */
+/**
+ * Reads a path from a variable. It refuses a URL, which would become a folder with the password in its name.
+ */
 function pathIn(env: NodeJS.ProcessEnv, variable: string): string | undefined {
   const path = env[variable] || undefined;
   if (path === undefined || !resemblesUrl(path)) return path;
@@ -24,13 +26,13 @@ function pathIn(env: NodeJS.ProcessEnv, variable: string): string | undefined {
   });
 }
 
-/** A flag wins over a service's configuration, and that over the environment. */
+/** Finds the state. A flag wins over a service's configuration, and that over the environment. */
 export function stateLocation(
   { env, database, sandbox }: LocationOptions,
   configured: Partial<StateLocation> = {},
 ): StateLocation {
   const home = configured.folder ?? homeFolder(env);
-  // A trial on the sandbox must not land in the team's state unasked.
+  // The sandbox ignores HEARTH_DATABASE, so that a trial does not end up in a team's state.
   const standingUrl = configured.url ?? (sandbox ? undefined : env.HEARTH_DATABASE || undefined);
   const url = database ?? standingUrl;
   if (url !== undefined) requireDatabaseUrl(url);

@@ -46,7 +46,7 @@ export async function refuseUnknownStack({ store, cloud }: Session, name: string
   );
 }
 
-/** What the stack was last asked to match, if it has been. */
+/** The inputs that the stack was last asked to match, or `undefined` for a new stack. */
 export async function storedInputs(
   { store }: Session,
   { id, revision }: StackRecord,
@@ -54,7 +54,7 @@ export async function storedInputs(
   return revision === undefined ? undefined : store.inputs(id, revision);
 }
 
-/** The record that serves the resource at `address`, such as `web/0/server`. */
+/** The current record of the resource at `address`, such as `web/0/server`. */
 export function requireResource(records: Records, stack: StackRecord, address: Address): ResourceRecord {
   let record: ResourceRecord | undefined;
   let stackId = stack.id;

@@ -6,13 +6,13 @@ import { Schedule, type Stretch } from '../queries/critical-path.ts';
 export interface RequestCount {
   readonly kind: string;
   readonly count: number;
-  /** Summed, though requests overlap. */
+  /** The sum of the requests' times, even where they overlap. */
   readonly seconds: number;
 }
 
 export interface TimingReport {
   readonly phases: readonly { readonly name: string; readonly seconds: number }[];
-  /** Its times count from when the process began. */
+  /** The critical path, with times that count from the start of the process. */
   readonly criticalPath: readonly Stretch[];
   readonly requests: readonly RequestCount[];
 }
@@ -43,7 +43,8 @@ export class Timings {
   }
 
   async during<T>(store: Store, stackName: string, work: () => Promise<T>): Promise<T> {
-    // What is deleted is known only beforehand, and what is created only afterwards.
+    // Dependencies are read twice: those of deleted resources are known only before, and those of new ones
+    // only after.
     await this.#learnDependencies(store, stackName);
     this.#enter('plan and confirm');
     return work().finally(() => this.#learnDependencies(store, stackName));
