@@ -84,7 +84,8 @@ describeWithCorpus('the commit "Fix a dual inheritance"', () => {
     expect(keys(cid02, 'parameters')).toEqual(['_param:salt_api_password', '_param:salt_api_password_hash']);
     expect(cid03).toEqual(cid02);
     expect(keys(cid01, 'classes')).toHaveLength(28);
-    expect(keys(cid01, 'applications')).toEqual(['git', 'reclass', 'sphinx', 'nginx']);
+    // The empty key is the new order of the applications that it had.
+    expect(keys(cid01, 'applications')).toEqual(['git', 'reclass', 'sphinx', 'nginx', '']);
     expect(cid01).toContainEqual({
       section: 'parameters',
       key: '_param:salt_minion_ca_host',
