@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeFile } from 'atomically';
+import writeFileAtomic from 'write-file-atomic';
 import { type Environment, homeOf } from './config-files.ts';
 
 /** Where Hearth keeps what it can get again. */
@@ -38,7 +38,7 @@ export class TokenCache {
 
   async write(key: string, token: KeptToken): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await writeFile(this.#path(key), JSON.stringify(token), { mode: 0o600 });
+    await writeFileAtomic(this.#path(key), JSON.stringify(token), { mode: 0o600 });
   }
 
   async remove(key: string): Promise<void> {

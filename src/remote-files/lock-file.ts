@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { writeFileSync } from 'atomically';
+import writeFileAtomic from 'write-file-atomic';
 import { compareText, displayName, fail, keyText, parseDocument, readSource } from '../document/index.ts';
 
 const HEADING =
@@ -33,7 +33,7 @@ export class LockFile {
     const pins = [...this.read().set(url, pin)].sort(([left], [right]) => compareText(left, right));
     const lines = pins.map(([each, hash]) => `${JSON.stringify(each)}: ${hash}\n`);
     try {
-      writeFileSync(this.path, HEADING + lines.join(''));
+      writeFileAtomic.sync(this.path, HEADING + lines.join(''));
     } catch (error) {
       fail('unwritable-file', `Cannot write ${displayName(this.path)}: ${(error as Error).message}.`);
     }

@@ -1,7 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { writeFile } from 'atomically';
+import writeFileAtomic from 'write-file-atomic';
 import { displayName, fail, type Span } from '../document/index.ts';
 import { cacheFolder } from '../openstack/index.ts';
 import { type RemoteFiles, shownUrl } from '../template/index.ts';
@@ -55,7 +55,7 @@ export class PinnedFiles implements RemoteFiles {
   async #keep(text: string): Promise<void> {
     try {
       await mkdir(this.#cache, { recursive: true, mode: 0o700 });
-      await writeFile(join(this.#cache, pinOf(text)), text);
+      await writeFileAtomic(join(this.#cache, pinOf(text)), text);
     } catch {
       // With a read-only home, as in some CI jobs, the file is fetched and checked each time.
     }

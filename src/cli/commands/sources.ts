@@ -1,6 +1,6 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { writeFileSync as writeAtomically } from 'atomically';
+import writeFileAtomic from 'write-file-atomic';
 import { type Diagnostic, displayName, Failure, fail } from '../../document/index.ts';
 
 /** A reader sees the old text or the new, never a part. The file keeps its mode, and a link stays a link. */
@@ -8,7 +8,7 @@ export function replaceFile(path: string, text: string): void {
   try {
     // A device or a pipe must be written to, not replaced.
     if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, text);
-    else writeAtomically(path, text);
+    else writeFileAtomic.sync(path, text);
   } catch (error) {
     const { errno, message } = error as NodeJS.ErrnoException;
     const why = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
