@@ -41,6 +41,7 @@ export interface PlacedEvent extends StackEvent {
 }
 
 type StackQuery = SelectQueryBuilder<Tables, 'stacks', Selectable<Tables['stacks']>>;
+type ResourceRow = Record<'stack_id' | 'name' | 'address' | 'sealed', string>;
 
 /**
  * Reads the state across all projects, and only the rows that a query needs. The caller checks permissions.
@@ -145,35 +146,23 @@ export class StateReader {
     column: 'key' | 'physical_id',
     value: string,
   ): Promise<{ rootId: string; record: ResourceRecord }[]> {
-    const rows = await this.storage.database
-      .selectFrom('resources')
-      .select(['stack_id', 'address', 'sealed'])
-      .where(column, '=', value)
-      .execute();
-    return rows.map((row) => ({ rootId: row.stack_id, record: this.#resource(row.stack_id, row) }));
+    const rows = await this.#resourceRows().where(column, '=', value).execute();
+    return rows.map((row) => ({ rootId: row.stack_id, record: this.#resource(row) }));
   }
 
   /** The records at these addresses, oldest first. */
   async resourcesAt(rootId: string, addresses: readonly string[]): Promise<ResourceRecord[]> {
-    const rows = await this.storage.database
-      .selectFrom('resources')
-      .select(['address', 'sealed'])
+    const rows = await this.#resourceRows()
       .where('stack_id', '=', rootId)
       .where('address', 'in', addresses)
-      .orderBy('id')
       .execute();
-    return rows.map((row) => this.#resource(rootId, row));
+    return rows.map((row) => this.#resource(row));
   }
 
   /** The records whose addresses pass `test`, oldest first. No others are decrypted. */
   async resourcesWhere(rootId: string, test: (address: Address) => boolean): Promise<ResourceRecord[]> {
-    const rows = await this.storage.database
-      .selectFrom('resources')
-      .select(['address', 'sealed'])
-      .where('stack_id', '=', rootId)
-      .orderBy('id')
-      .execute();
-    return rows.filter(({ address }) => test(toAddress(address))).map((row) => this.#resource(rootId, row));
+    const rows = await this.#resourceRows().where('stack_id', '=', rootId).execute();
+    return rows.filter(({ address }) => test(toAddress(address))).map((row) => this.#resource(row));
   }
 
   /** A stack's events in either order, from the batch `from` on. Each batch is decrypted when it is reached. */
@@ -193,8 +182,16 @@ export class StateReader {
     })();
   }
 
-  #resource(rootId: string, { address, sealed }: Record<'address' | 'sealed', string>): ResourceRecord {
-    return decodeRecord(this.storage.vault.open<StoredRecord>(sealed, resourceLabel(address, rootId)));
+  #resourceRows(): SelectQueryBuilder<Tables, 'resources' | 'stacks', ResourceRow> {
+    return this.storage.database
+      .selectFrom('resources')
+      .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
+      .select(['stack_id', 'stacks.name', 'address', 'resources.sealed'])
+      .orderBy('resources.id');
+  }
+
+  #resource({ name, address, sealed }: ResourceRow): ResourceRecord {
+    return decodeRecord(this.storage.vault.open<StoredRecord>(sealed, resourceLabel(address, name)));
   }
 }
 

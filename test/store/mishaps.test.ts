@@ -111,7 +111,7 @@ test('abandon never forgets a generated secret that its export masks', async () 
   expect(await names()).toEqual(['app']);
 });
 
-test('a damaged record is named, and the key is not addressed', async () => {
+test('a damaged record is named, and the key is not blamed', async () => {
   const { shell, names } = await userWith(PASSWORD);
   const storage = await openStorage({ folder: join(shell.home, 'sandbox') });
   await storage.database.updateTable('resources').set({ sealed: 'AAAA' }).execute();
