@@ -73,7 +73,7 @@ test('the table of types is current', async () => {
     standingOf(type),
     type.description,
   ]);
-  await expect(`${INTRODUCTION}\n\n${table(['Type', 'Resolved', 'What it is'], rows)}\n`).toMatchFileSnapshot(
+  await expect(`${INTRODUCTION}\n\n${table(['Type', 'Standing', 'What it is'], rows)}\n`).toMatchFileSnapshot(
     '../../docs/types/README.md',
   );
 });

@@ -127,12 +127,10 @@ describe('the service', () => {
     });
     await served([], async (heat) => {
       expect((await heat.get('/stacks')).stacks).toHaveLength(1);
-      await heat.send('DELETE', path);
-      const { stack_status, stack_status_reason } = await heat.settled(path);
-      expect([stack_status, stack_status_reason]).toEqual([
-        'DELETE_FAILED',
-        expect.stringContaining('not loaded'),
-      ]);
+      expect(await heat.send('DELETE', path)).toMatchObject({
+        status: 400,
+        text: expect.stringContaining('not loaded'),
+      });
       expect(objects()).toHaveLength(1);
     });
     await served(withPlugin, async (heat) => {

@@ -12,6 +12,7 @@ import {
 } from '../../src/document/index.ts';
 import { findType } from '../../src/resources/index.ts';
 import { gatherInputs, type StackInputs } from '../../src/template/index.ts';
+import { checkInputs } from '../../src/validate/index.ts';
 import { corpusPath } from '../support/corpus.ts';
 import { describeWithCorpus } from '../support/corpus-tests.ts';
 import { lineOf, ROOT } from './support.ts';
