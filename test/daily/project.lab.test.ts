@@ -79,7 +79,7 @@ test('three linked stacks follow a new subnet range through one saved plan, and 
 }, 600_000);
 
 test('a secret comes from Barbican by its name or its URL', async () => {
-  const lab = await labProject();
+  const lab = await labProject(['member', 'creator']);
   const shell = new Shell(lab.env);
   const { keyManager } = lab.cloud;
   const body = { name: 'database', payload: 'hüsh\n', payload_content_type: 'text/plain' };

@@ -3,13 +3,15 @@ import { onTestFinished } from 'vitest';
 import { type Cloud, connect, readCloudSettings } from '../../src/openstack/index.ts';
 
 /** A new, empty project on the lab, so that whatever is found in it is a test's own. Make it inside the test. */
-export async function labProject() {
+export async function labProject(roles = ['member']) {
   const admin = await connect(readCloudSettings({ cloud: 'lab-admin', env: process.env }));
   const [name, password] = [`test-${randomUUID().slice(0, 8)}`, randomUUID()];
   const { project } = await admin.keystone.post(['projects'], { project: { name } });
   const { user } = await admin.keystone.post(['users'], { user: { name, password } });
-  const [role] = await admin.keystone.list(['roles'], 'roles', { query: { name: 'member' } });
-  await admin.keystone.put(['projects', project.id, 'users', user.id, 'roles', role.id], undefined);
+  for (const name of roles) {
+    const [role] = await admin.keystone.list(['roles'], 'roles', { query: { name } });
+    await admin.keystone.put(['projects', project.id, 'users', user.id, 'roles', role.id], undefined);
+  }
   onTestFinished(async () => {
     const groups = await admin.network.list(['security-groups'], 'security_groups', {
       query: { project_id: project.id },
