@@ -1,4 +1,5 @@
 import {
+  containsUnknown,
   Diagnostics,
   type Dict,
   didYouMean,
@@ -7,6 +8,7 @@ import {
   isList,
   Opaque,
   toJson,
+  UNKNOWN,
   type Value,
 } from '../document/index.ts';
 import {
@@ -19,9 +21,9 @@ import {
   valuesOf,
 } from '../inventory/index.ts';
 import { inSyntaxAt, type StackInputs, surveyBlueprint } from '../template/index.ts';
-import { Records } from '../tree/index.ts';
+import { Records, type Scope } from '../tree/index.ts';
 import { readOutputs } from './queries/inspect.ts';
-import type { Output } from './queries/outputs.ts';
+import { evaluateOutput, type Output } from './queries/outputs.ts';
 import { storedScope } from './session/root-scope.ts';
 import type { Session } from './session/session.ts';
 import { requireStack } from './session/stored-stack.ts';
@@ -33,6 +35,9 @@ export interface ModelPlace {
   readonly key: string;
 }
 
+/** Stacks as their plans would leave them, by name. */
+type PlannedRoots = ReadonlyMap<string, Scope>;
+
 /**
  * A reference such as `?{stack:web/outputs/password}`. To reclass it is text, and only the stack's state can
  * resolve it.
@@ -43,6 +48,7 @@ const SECRET_REFERENCE = /\?\{stack:([\w.-]+)\/(outputs|parameters)\/([\w.~%!*'(
  * Adds a node's values for the parameters that the template declares. No other value is rendered, so the node
  * may refer to outputs that do not exist yet.
  * @param given The parameters that have a value from the command line, which wins.
+ * @param earlier The stacks that the same run builds first. References to them are left to `withResolvedReferences`.
  */
 export async function withNodeParameters(
   session: Session,
@@ -50,22 +56,42 @@ export async function withNodeParameters(
   { inventory, key }: ModelPlace,
   node: string,
   given: Dict,
+  earlier: readonly string[] = [],
 ): Promise<StackInputs> {
   const read = valuesOf(inventory, node);
   const keys = splitPath(key, inventory.settings);
   const parameters = new Map(inputs.parameters);
+  const unresolved: string[] = [];
   // A template that cannot be read is reported by the plan.
   const blueprint = surveyBlueprint(inputs, new Diagnostics());
   for (const { name, hidden, span } of blueprint?.declarations.values() ?? []) {
     const value = given.has(name) ? undefined : read([...keys, name]);
     if (value === undefined || value === null) continue;
-    const resolved = await mapText(value, (text) => {
+    const resolved = await mapText(value, async (text) => {
+      if (hidden && [...text.matchAll(SECRET_REFERENCE)].some(([, stack = '']) => earlier.includes(stack))) {
+        unresolved.push(name);
+        return text;
+      }
       if (hidden || !hasSecretReference(text)) return resolveSecrets(session, text);
       const message = `The node gives a secret to the parameter "${name}", which is not hidden.`;
       const hint = inSyntaxAt(span, 'Add "hidden: true" to it, so that plans and events do not show it.');
       return fail('secret-not-hidden', message, { span, hint });
     });
     parameters.set(name, resolved);
+  }
+  return { ...inputs, parameters, ...(unresolved.length > 0 && { unresolved }) };
+}
+
+/** Fills in the references that `withNodeParameters` has left. */
+export async function withResolvedReferences(
+  session: Session,
+  { unresolved = [], ...inputs }: StackInputs,
+  planned: PlannedRoots,
+): Promise<StackInputs> {
+  const parameters = new Map(inputs.parameters);
+  for (const [name, value] of inputs.parameters) {
+    if (unresolved.includes(String(name)) && !containsUnknown(value))
+      parameters.set(name, await mapText(value, (text) => resolveSecrets(session, text, planned)));
   }
   return { ...inputs, parameters };
 }
@@ -97,12 +123,13 @@ export async function writeOutputs(
 }
 
 /** Text with its references to secrets filled in. A lone reference keeps its value's type. */
-export async function resolveSecrets(session: Session, text: string): Promise<Value> {
+export async function resolveSecrets(session: Session, text: string, planned?: PlannedRoots): Promise<Value> {
   const secrets = new Map<string, Value>();
   for (const [reference, stack = '', kind, name = ''] of text.matchAll(SECRET_REFERENCE)) {
-    secrets.set(reference, await readSecret(session, stack, kind === 'outputs', name));
+    secrets.set(reference, await readSecret(session, stack, kind === 'outputs', name, planned?.get(stack)));
   }
   if (secrets.has(text)) return secrets.get(text) ?? null;
+  if ([...secrets.values()].some(containsUnknown)) return UNKNOWN;
   return text.replace(SECRET_REFERENCE, (reference) => {
     const secret = secrets.get(reference) ?? null;
     return typeof secret === 'string' ? secret : toJson(secret);
@@ -122,12 +149,17 @@ async function readSecret(
   stack: string,
   isOutput: boolean,
   encoded: string,
+  planned: Scope | undefined,
 ): Promise<Value> {
+  const outputs = (): Promise<Output[]> =>
+    planned
+      ? Promise.all(planned.outputNames.map((name) => evaluateOutput(session, planned, name)))
+      : readOutputs(session, stack);
   const known = isOutput
-    ? (await readOutputs(session, stack)).flatMap(({ name, value, errors }) =>
+    ? (await outputs()).flatMap(({ name, value, errors }) =>
         errors.length > 0 ? [] : [[name, value] as const],
       )
-    : [...(await hiddenParameters(session, stack))];
+    : [...(planned ? hiddenParametersOf(planned) : await hiddenParameters(session, stack))];
   const byName = new Map(known.map(([name, value]) => [encodeURIComponent(String(name)), value]));
   const value = byName.get(encoded);
   if (value === undefined) {
@@ -141,7 +173,10 @@ async function readSecret(
 
 async function hiddenParameters(session: Session, stack: string): Promise<Dict> {
   const { record } = await requireStack(session, stack);
-  const { declarations, parameters } = (await storedScope(session, record, new Records([]))).blueprint;
+  return hiddenParametersOf(await storedScope(session, record, new Records([])));
+}
+
+function hiddenParametersOf({ blueprint: { declarations, parameters } }: Scope): Dict {
   return new Map([...parameters.values].filter(([name]) => declarations.get(String(name))?.hidden));
 }
 

@@ -12,6 +12,8 @@ export interface StackInputs {
   readonly files: ReadonlyMap<string, string>;
   /** Values given directly. As in Heat, an environment's `parameters` section wins over them. */
   readonly parameters: Dict;
+  /** The parameters that still hold a model's references to stacks which the same run builds first. */
+  readonly unresolved?: readonly string[];
   /** Where the inputs came from. Only the command line sets this. */
   readonly origin?: InputOrigin;
   /** What other stacks' outputs got from volatile attributes, as JSON texts. The next run is given the same. */

@@ -222,3 +222,24 @@ test('down deletes no stack of a project if one of them is protected', async () 
   expect((await shell.run('down', ...SANDBOX)).stderr).toContain('error[protected]');
   expect((await shell.json('list', '--sandbox')).map(({ name }) => name)).toEqual(['base', 'top']);
 });
+
+test("a saved plan gives a node's stack the secret that an earlier stack has yet to generate", async () => {
+  const shell = projectWith({
+    inventory: 'model',
+    stacks: {
+      db: { template: 'db.yaml' },
+      app: { template: 'hidden.yaml', node: 'one', depends_on: ['db'] },
+    },
+  });
+  shell.write('db.yaml', {
+    resources: { word: { type: 'OS::Heat::RandomString' } },
+    outputs: { word: { value: { get_attr: ['word', 'value'] } } },
+  });
+  shell.write('model/classes/.keep', '');
+  shell.write('model/nodes/one.yml', 'parameters: {_param: {given: "db://?{stack:db/outputs/word}"}}');
+  await shell.ok('plan', '--sandbox', '--out', 'all.plan');
+  expect((await shell.run('up', 'db', '--sandbox', '--plan', 'all.plan')).stderr).toContain('wrong-plan');
+  await shell.ok('up', '--sandbox', '--plan', 'all.plan');
+  const { word } = await shell.json('outputs', 'db', '--sandbox');
+  expect(await shell.json('outputs', 'app', '--sandbox')).toEqual({ said: `db://${word}` });
+});

@@ -38,7 +38,8 @@ export async function secret(reference: string, flags: CloudFlags): Promise<void
 
 /** The part that a model plays in `plan` and `up`. */
 export interface Join {
-  addParameters(session: Session, inputs: StackInputs): Promise<StackInputs>;
+  /** @param earlier The names of the stacks that the same run builds first. */
+  addParameters(session: Session, inputs: StackInputs, earlier: readonly string[]): Promise<StackInputs>;
   finish(session: Session, stack: string): Promise<void>;
 }
 
@@ -49,8 +50,10 @@ export function joinWith(flags: JoinFlags & ParameterFlags): Join {
   if (node !== undefined) place.inventory.lineage(node);
   if (className !== undefined) place.inventory.model.read(classFile(place.inventory, className));
   return {
-    addParameters: async (session, inputs) =>
-      node === undefined ? inputs : withNodeParameters(session, inputs, place, node, parameterValues(flags)),
+    addParameters: async (session, inputs, earlier) =>
+      node === undefined
+        ? inputs
+        : withNodeParameters(session, inputs, place, node, parameterValues(flags), earlier),
     async finish(session, stack) {
       if (className === undefined) return;
       const edit = await writeOutputs(session, stack, place, className);

@@ -27,8 +27,14 @@ export interface Asked {
   readonly model: Join | undefined;
 }
 
-/** Files are read before logging in, so that a slip in a path shows at once. Links are read as they are now. */
-export async function readRequest(subject: Subject<CloudFlags & InputFlags>): Promise<Asked> {
+/**
+ * Files are read before logging in, so that a slip in a path shows at once. Links are read as they are now.
+ * @param earlier The names of the stacks that the same run builds first.
+ */
+export async function readRequest(
+  subject: Subject<CloudFlags & InputFlags>,
+  earlier: readonly string[] = [],
+): Promise<Asked> {
   const { name, flags, links } = subject;
   const { template, environment: environments = [], existing, fromRun } = flags;
   const given = {
@@ -58,7 +64,7 @@ export async function readRequest(subject: Subject<CloudFlags & InputFlags>): Pr
       for (const [address] of flags.importEnv ?? [])
         session.secrets.add(importing?.get(toAddress(address)) ?? null);
       const own = await ownInputs(session, stored);
-      const joined = (await model?.addParameters(session, own)) ?? own;
+      const joined = (await model?.addParameters(session, own, earlier)) ?? own;
       const whole = withSecrets(joined, subject.secrets ?? [], secrets, stored);
       const inputs = await withLinkedParameters(whole, links, (key) => currentOutputs(session, subject, key));
       return {

@@ -37,7 +37,13 @@ export async function readStackSet<F extends CloudFlags & InputFlags>(
   const isWhole = key === undefined;
   if (subjects.length > 1) await checkFiles(subjects);
   // A stack on its own reads the others' outputs as they are. In a whole project they come from the others' plans.
-  const asked = await Promise.all(subjects.map((one) => readRequest(isWhole ? { ...one, links: [] } : one)));
+  const earlierThan = ({ name, unrelated = [] }: Subject<F>): string[] =>
+    subjects.map((other) => other.name).filter((other) => other !== name && !unrelated.includes(other));
+  const asked = await Promise.all(
+    subjects.map((one) =>
+      isWhole ? readRequest({ ...one, links: [] }, earlierThan(one)) : readRequest(one),
+    ),
+  );
   const linkOne = async (subject: Subject<F>, own: Asked, session: Session): Promise<LinkedStack> => {
     const { name, needs = [], links, flags } = subject;
     const checkout = flags.template === undefined ? undefined : await checkoutOf(flags.template);

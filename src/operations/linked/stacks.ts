@@ -3,6 +3,7 @@ import type { ApplyRequest } from '../../state/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import type { Scope } from '../../tree/index.ts';
 import type { GuardSettings } from '../guards/policies.ts';
+import { withResolvedReferences } from '../inventory.ts';
 import { openLinkConsumer, readLinkedOutputs } from '../queries/linked-outputs.ts';
 import type { RequestSource } from '../request-source.ts';
 import { redactingErrors, type Session } from '../session/session.ts';
@@ -33,15 +34,20 @@ export function upstreamOf(stacks: readonly LinkedStack[]): ReadonlyMap<string, 
 }
 
 /**
- * Adds the values that the stack's links give it.
+ * Adds the values that the stack takes from the others, through its links or its model's references.
  * @param planned The others as their plans would leave them, by key. By default, they are read as they are.
  */
 export async function withOutputsOfOthers(
-  inputs: StackInputs,
+  own: StackInputs,
   { key, name, session, links }: LinkedStack,
   all: readonly LinkedStack[],
   planned?: ReadonlyMap<string, Scope>,
 ): Promise<StackInputs> {
+  const rootsByName = all.flatMap((other) => {
+    const root = other.session.store.project === session.store.project && planned?.get(other.key);
+    return root ? [[other.name, root] as const] : [];
+  });
+  const inputs = await withResolvedReferences(session, own, new Map(rootsByName));
   if (links.length === 0) return inputs;
   const upstream = upstreamOf(all).get(key);
   const unrelated = all.filter((other) => other.key !== key && !upstream?.has(other.key));
