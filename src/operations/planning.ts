@@ -108,7 +108,11 @@ export async function planUnattended(context: PlanningContext, { inputs, purpose
   const { session, stack, records, guards } = context;
   const contexts = new Contexts(session, stack.name, records);
   const root = await rootScope(session, stack, inputs, new CloudObserver(contexts));
-  const plan = await makePlan(root, records, purpose, { vetted: stack.vetted, isUnread: true });
+  const plan = await makePlan(root, records, purpose, {
+    vetted: stack.vetted,
+    isUnread: true,
+    forbiddenTypes: session.forbiddenTypes?.(),
+  });
   await runGuards(guards, plan, { session, stack, contexts, inputs });
   return plan;
 }
