@@ -52,8 +52,9 @@ export function markHealth(
   record: ResourceRecord,
   isHealthy: boolean,
   reason: string,
+  replaceEvenWithData?: boolean,
 ): void {
-  journal.save(record, { isUnhealthy: isHealthy ? undefined : true });
+  journal.save(record, { isUnhealthy: isHealthy ? undefined : true, replaceEvenWithData });
   journal.report(record, { action: 'CHECK', status: isHealthy ? 'COMPLETE' : 'FAILED', reason });
 }
 

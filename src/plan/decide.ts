@@ -146,7 +146,7 @@ function whyBeyondRepair(type: DeployableType, { record, live, vanished }: Candi
   // After a failed deletion the data is still there, so the object is kept. An interrupted deletion may still
   // go through.
   if (phase.is === 'deleting' && !(hasFailed && holdsData(record))) return 'its deletion was begun';
-  if (holdsData(record)) return undefined;
+  if (holdsData(record)) return record.replaceEvenWithData ? mark : undefined;
   return mark ?? (phase.is === 'incomplete' && hasFailed ? 'its creation failed' : undefined);
 }
 

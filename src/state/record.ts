@@ -34,6 +34,8 @@ interface BaseRecord {
   readonly seemedVanished?: boolean | undefined;
   /** Set by a failed check or by a user. The next update replaces the resource, unless it holds data. */
   readonly isUnhealthy?: boolean | undefined;
+  /** While it is unhealthy, it is replaced even if it holds data. A mark through Heat's API asks for that. */
+  readonly replaceEvenWithData?: boolean | undefined;
   /** The status that listings show. It is for display only: decisions go by `phase`. */
   readonly lastEvent: StatusReport & { readonly time: number };
   readonly createdAt: number;

@@ -14,7 +14,13 @@ export type StackRequest =
   /** The service chooses the id when it accepts the request, and lets snapshots share a name. */
   | { readonly kind: 'snapshot'; readonly name: string; readonly id?: string | undefined }
   | { readonly kind: 'delete-snapshot'; readonly snapshot: string }
-  | { readonly kind: 'mark'; readonly address: Address; readonly isHealthy: boolean; readonly reason: string }
+  | {
+      readonly kind: 'mark';
+      readonly address: Address;
+      readonly isHealthy: boolean;
+      readonly reason: string;
+      readonly replaceEvenWithData?: boolean;
+    }
   | { readonly kind: 'protect'; readonly address: Address; readonly isProtected: boolean }
   | ({ readonly kind: 'move' } & Move)
   /** Answers the signals that the stack's scaling policies have kept. */

@@ -21,6 +21,7 @@ export interface StoredBase {
   readonly role: 'current' | 'replaced';
   readonly seemedVanished?: boolean | undefined;
   readonly isUnhealthy?: boolean | undefined;
+  readonly replaceEvenWithData?: boolean | undefined;
   readonly lastEvent: StatusReport & { readonly time: number };
   readonly createdAt: number;
   readonly createdInRun: number;

@@ -77,6 +77,7 @@ async function mark(call: UserCall): Promise<Reply> {
     kind: 'mark',
     address: view.addressOf(name),
     isHealthy: !isUnhealthy,
+    replaceEvenWithData: isUnhealthy,
     reason,
   });
   return { body: null };
