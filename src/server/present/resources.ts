@@ -1,4 +1,4 @@
-import type { Value } from '../../document/index.ts';
+import { type Dict, isDict, type Value } from '../../document/index.ts';
 import type { Member, StackView } from '../../operations/index.ts';
 import { NOT_BEGUN, statusText } from '../../state/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
@@ -23,7 +23,7 @@ export interface ResourceSummary {
 
 export interface ResourceDetail extends ResourceSummary {
   readonly description: string;
-  readonly attributes: ReadonlyMap<string, Value>;
+  readonly attributes: Dict;
 }
 
 /** A resource, and the stack that it is in. */
@@ -78,7 +78,11 @@ export async function resourceDetail(
   member: Member,
   also: readonly string[] = [],
 ): Promise<ResourceDetail> {
-  const readings = member.record ? await view.attributes(member.record, also) : [];
-  const attributes = new Map([...readings].map(([name, reading]) => [name, shownValue(call, reading)]));
+  const readings = member.record ? await view.attributes(member.record, ['show', ...also]) : [];
+  const listed = new Map([...readings].map(([name, reading]) => [name, shownValue(call, reading)]));
+  const object = listed.get('show');
+  if (!also.includes('show')) listed.delete('show');
+  // Heat gives the object's own fields, such as its `id`.
+  const attributes = new Map<Value, Value>([...listed, ...(isDict(object) ? object : [])]);
   return { ...resourceSummary(call, view, member), description: '', attributes };
 }
