@@ -5,7 +5,7 @@ import type { StackRecord } from '../state/index.ts';
 import { areSameInputs, matchesItsInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { ADMISSION_GUARDS, PROTECTION } from './guards/policies.ts';
-import { planDeletion, proposeUpdate } from './planning.ts';
+import { goalOfApply, planDeletion, proposeUpdate } from './planning.ts';
 import type { StackView } from './queries/stack-view.ts';
 import type { Session } from './session/session.ts';
 import { loadRecords, storedInputs } from './session/stored-stack.ts';
@@ -14,9 +14,14 @@ import { loadRecords, storedInputs } from './session/stored-stack.ts';
 // nothing.
 
 /** Plans what `inputs` would do to a stack, under the guards for admission. */
-export async function planRequest(session: Session, stack: StackRecord, inputs: StackInputs): Promise<Plan> {
+export async function planRequest(
+  session: Session,
+  stack: StackRecord,
+  inputs: StackInputs,
+  fixDrift = false,
+): Promise<Plan> {
   const context = { session, stack, records: await loadRecords(session, stack), guards: ADMISSION_GUARDS };
-  return (await proposeUpdate(context, { inputs, purpose: { is: 'update' } })).plan;
+  return (await proposeUpdate(context, await goalOfApply(context, { kind: 'apply', inputs, fixDrift }))).plan;
 }
 
 export async function admitApply(session: Session, stack: StackRecord, inputs: StackInputs): Promise<void> {

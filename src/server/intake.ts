@@ -39,6 +39,8 @@ import type { Trusts } from './trusts.ts';
 export interface StackSpec extends RunSettings {
   readonly inputs: StackInputs;
   readonly tags: readonly string[];
+  /** Also put right what has been changed in the cloud. */
+  readonly fixDrift?: boolean | undefined;
 }
 
 /** Stands in for the records where a request's preconditions concern only the stack itself. */
@@ -116,10 +118,10 @@ export class Intake {
   async update(
     { caller, rights }: Asker,
     view: StackView,
-    { inputs, tags, rollback, timeoutMinutes }: StackSpec,
+    { inputs, tags, rollback, timeoutMinutes, fixDrift }: StackSpec,
   ): Promise<void> {
     const root = requireRoot(view, 'updated');
-    const request = { kind: 'apply', action: 'UPDATE', tags, rollback } as const;
+    const request = { kind: 'apply', action: 'UPDATE', tags, rollback, fixDrift } as const;
     const check = (jobs: readonly Job[]): void => {
       const stack = { ...root.record, ...shownState({ ...root, jobs }) };
       checkPreconditions(request, { stack, records: NO_RECORDS });

@@ -4,6 +4,7 @@ import {
   EMPTY_DICT,
   fail,
   isDict,
+  isList,
   parseJsonValue,
   toText,
   type Value,
@@ -24,6 +25,11 @@ export function bodyOf({ text }: Call): Dict {
 export function mapIn(body: Dict, key: string): Dict {
   const value = body.get(key) ?? EMPTY_DICT;
   return isDict(value) ? value : badRequest(`"${key}" must be a map.`);
+}
+
+/** Clients send an empty map or list for what they were not given. */
+export function isEmpty(value: Value = null): boolean {
+  return value === null || (isDict(value) ? value.size : isList(value) && value.length) === 0;
 }
 
 export function textIn(body: Dict, key: string): string | undefined {

@@ -8,12 +8,11 @@ import {
   parseJsonValue,
   toPlain,
   toText,
-  type Value,
 } from '../document/index.ts';
 import type { StackView } from '../operations/index.ts';
 import { INPUT_KEYS, inputsIn } from './inputs.ts';
 import type { StackSpec } from './intake.ts';
-import { asBoolean, asCount, badRequest, mapIn } from './request.ts';
+import { asBoolean, asCount, badRequest, isEmpty, mapIn } from './request.ts';
 import type { UserCall } from './route.ts';
 
 type Settings = Omit<StackSpec, 'inputs'>;
@@ -23,8 +22,8 @@ const SPEC_KEYS = [...INPUT_KEYS, 'tags', 'timeout_mins', 'disable_rollback'];
 /** The keys that a body may have, by the request's method. */
 export const STACK_KEYS = {
   POST: ['stack_name', ...SPEC_KEYS, 'adopt_stack_data'],
-  PUT: SPEC_KEYS,
-  PATCH: [...SPEC_KEYS, 'clear_parameters'],
+  PUT: [...SPEC_KEYS, 'converge'],
+  PATCH: [...SPEC_KEYS, 'converge', 'clear_parameters'],
 };
 
 const DEFAULTS: Settings = { tags: [], rollback: false };
@@ -35,12 +34,11 @@ export async function specToCreate(call: UserCall, body: Dict): Promise<StackSpe
 
 /** A PATCH builds on all that is stored. A PUT keeps only the time-out and whether to roll back. */
 export async function specToUpdate(call: UserCall, view: StackView, body: Dict): Promise<StackSpec> {
-  if (asBoolean('converge', body.get('converge')))
-    fail('not-enabled', 'An update compares with what was last applied, so "converge" cannot be used.');
   const last = await call.service.intake.lastSpec(view);
   const isPatch = call.method === 'PATCH';
   const settings = settingsIn(body, isPatch ? last : { ...last, tags: [] });
-  return { ...settings, inputs: await inputsIn(call, body, isPatch ? last.inputs : undefined) };
+  const fixDrift = asBoolean('converge', body.get('converge'));
+  return { ...settings, fixDrift, inputs: await inputsIn(call, body, isPatch ? last.inputs : undefined) };
 }
 
 /**
@@ -48,8 +46,6 @@ export async function specToUpdate(call: UserCall, view: StackView, body: Dict):
  * what they lack.
  */
 export function repeatsStoredInputs(body: Dict): boolean {
-  const isEmpty = (value: Value): boolean =>
-    (isDict(value) ? value.size : isList(value) && value.length) === 0;
   return [...body].every(
     ([key, value]) =>
       key === 'existing' || value === null || (INPUT_KEYS.includes(toText(key)) && isEmpty(value)),

@@ -186,8 +186,8 @@ async function update(call: UserCall): Promise<Reply> {
 async function previewUpdate(call: UserCall): Promise<Reply> {
   const { session, view } = await locateStack(call);
   const { record } = requireRoot(view, 'updated');
-  const { inputs } = await specToUpdate(call, view, bodyOf(call));
-  const plan = await planRequest(session, record, inputs);
+  const { inputs, fixDrift } = await specToUpdate(call, view, bodyOf(call));
+  const plan = await planRequest(session, record, inputs, fixDrift);
   return { body: { resource_changes: PlanPreview.ofUpdate(view, plan, flag(call, 'show_nested')) } };
 }
 
