@@ -22,15 +22,23 @@ def handle_part(data, content_type, filename, payload):
             saved.write(content)
 `;
 
+/** Templates call heat-cfntools by their paths under /opt/aws/bin, even from a script that cloud-init runs itself. */
+export const BOOTHOOK = `#!/bin/sh
+if command -v cfn-create-aws-symlinks >/dev/null; then cfn-create-aws-symlinks; fi
+exit 0
+`;
+
+/** Keeps what scripts print in the file where people look for it. Not every image's own settings do. */
+export const OUTPUT_LOG = `output:
+  all: "| tee -a /var/log/cloud-init-output.log"
+`;
+
 /** Runs the user's script, with the log and the marker of success that templates wait on. */
 export const RUNNER = `#!/bin/sh
 folder=${DATA_FOLDERS[0]}
 script=$folder/cfn-userdata
 log=/var/log/heat-provision.log
 (umask 077; : >>"$log")
-
-# Templates call the tools by their paths under /opt/aws/bin.
-if command -v cfn-create-aws-symlinks >/dev/null; then cfn-create-aws-symlinks >>"$log" 2>&1; fi
 
 if [ "$(head -c 2 "$script")" = '#!' ]; then
   chmod 700 "$script"

@@ -1,7 +1,7 @@
 import { fail, toJson } from '../../document/index.ts';
 import { type Context, mimeMessage, mimePart } from '../kit/index.ts';
 import { addToIgnition } from './ignition.ts';
-import { PART_HANDLER, RUNNER } from './scripts.ts';
+import { BOOTHOOK, OUTPUT_LOG, PART_HANDLER, RUNNER } from './scripts.ts';
 import { startingMetadata } from './transport/collecting.ts';
 
 /** Nova takes 65,535 characters of base64. */
@@ -28,7 +28,7 @@ export function forNova(userData: string): string | undefined {
 export function cfnToolsUserData(context: Context, script: string): string | undefined {
   const metadata = startingMetadata(context);
   const parts = [
-    handlerPart(),
+    ...firstParts(),
     dataFile('cfn-userdata', script),
     ...(metadata.size > 0 ? [dataFile('cfn-init-data', toJson(metadata))] : []),
     ...callBacks(context),
@@ -45,12 +45,17 @@ export function agentUserData(context: Context, text: string): string | undefine
   // cloud-init looks inside nested messages, and tells the kind of a plain part by its first line.
   const isMessage = /^(content-type|mime-version):/i.test(text);
   const own = isMessage ? text : mimePart('plain', 'userdata', text);
-  const parts = [handlerPart(), dataFile('cfn-init-data', json), ...(text ? [own] : [])];
+  const parts = [...firstParts(), dataFile('cfn-init-data', json), ...(text ? [own] : [])];
   return forNova(addToIgnition(text, json) ?? mimeMessage(parts));
 }
 
-function handlerPart(): string {
-  return mimePart('part-handler', 'part-handler.py', PART_HANDLER);
+/** They come before the user's own parts, whose cloud-config therefore wins. */
+function firstParts(): string[] {
+  return [
+    mimePart('cloud-config', 'cloud-config', OUTPUT_LOG),
+    mimePart('cloud-boothook', 'boothook.sh', BOOTHOOK),
+    mimePart('part-handler', 'part-handler.py', PART_HANDLER),
+  ];
 }
 
 function dataFile(name: string, content: string): string {
