@@ -3,7 +3,7 @@ import { isListedByReference } from '../../resources/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
 import { childAddress, isWithin, namesIn, parentAddress, ROOT } from '../../state/index.ts';
 import type { RootStack, StateReader } from '../../store/index.ts';
-import type { Evaluated } from '../../template/index.ts';
+import { type Evaluated, secrecyOfParts } from '../../template/index.ts';
 import {
   dependencyGraph,
   holdRecords,
@@ -149,6 +149,21 @@ export class StackView {
       const type = record?.declaredType ?? blueprint?.resources.get(name)?.declaredType ?? '';
       return { name, type, record, requiredBy: [...users.get(name)] };
     });
+  }
+
+  /** For a group's own stack: each member's reference, or its name while it has none. */
+  async memberReferences(): Promise<Evaluated> {
+    const scope = await this.whole();
+    const names = [...(scope?.blueprint.resources.keys() ?? [])];
+    const read = async (name: string): Promise<readonly [string, Evaluated]> => {
+      const reference = await scope?.evaluate(() => scope.reference(name)).catch(nullIfFailed);
+      return [name, typeof reference?.value === 'string' ? reference : { value: name, secret: false }];
+    };
+    const references = await Promise.all(names.map(read));
+    return {
+      value: new Map(references.map(([name, { value }]) => [name, value])),
+      secret: secrecyOfParts(references.map(([name, { secret }]) => [name, secret])),
+    };
   }
 
   async outputs(only?: string): Promise<Output[]> {

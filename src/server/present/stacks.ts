@@ -2,7 +2,7 @@ import { type Value, Verbatim } from '../../document/index.ts';
 import type { Output, StackView } from '../../operations/index.ts';
 import { type StatusReport, statusText } from '../../state/index.ts';
 import type { Evaluated } from '../../template/index.ts';
-import { masked } from '../../tree/index.ts';
+import { masked, typeNamed } from '../../tree/index.ts';
 import { errorText } from '../errors.ts';
 import { NO_DESCRIPTION, NO_OUTPUT_DESCRIPTION, stackReason } from '../protocol.ts';
 import type { UserCall } from '../route.ts';
@@ -44,6 +44,14 @@ export interface OutputSummary {
 export interface ShownOutput extends OutputSummary {
   readonly output_value: Verbatim;
   readonly output_error: string | undefined;
+}
+
+/** The output of a group's own stack, from which Kubernetes' cluster-autoscaler learns its nodes. */
+const REFS_MAP: OutputSummary = { output_key: 'refs_map', description: NO_OUTPUT_DESCRIPTION };
+
+function isGroup({ owner }: StackView): boolean {
+  const type = owner && typeNamed(owner.type);
+  return type?.kind === 'nested' && type.group !== undefined;
 }
 
 export function stateOf(view: StackView): StatusReport {
@@ -107,6 +115,7 @@ function headingOf({ service }: UserCall, view: StackView): Promise<Heading> {
 }
 
 export async function outputSummaries(view: StackView): Promise<OutputSummary[]> {
+  if (isGroup(view)) return [REFS_MAP];
   const outputs = (await view.scope())?.blueprint.outputs.values() ?? [];
   return [...outputs].map(({ name, description }) => ({
     output_key: name,
@@ -115,6 +124,10 @@ export async function outputSummaries(view: StackView): Promise<OutputSummary[]>
 }
 
 export async function shownOutputs(call: UserCall, view: StackView, only?: string): Promise<ShownOutput[]> {
+  if (isGroup(view) && (only ?? REFS_MAP.output_key) === REFS_MAP.output_key) {
+    const value = new Verbatim(shownValue(call, await view.memberReferences()));
+    return [{ ...REFS_MAP, output_value: value, output_error: undefined }];
+  }
   const outputs = new Map((await view.outputs(only)).map((output) => [output.name, output]));
   const shown = (summary: OutputSummary, output: Output): ShownOutput => ({
     ...summary,
