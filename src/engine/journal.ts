@@ -61,7 +61,7 @@ export class Journal {
 
   reportStack(state: StatusReport): void {
     const reason = this.#redact(state.reason);
-    this.saveStack({ ...state, reason, updatedAt: this.#runtime.clock.now() });
+    this.saveStack({ brokenObject: undefined, ...state, reason, updatedAt: this.#runtime.clock.now() });
     this.announce({ ...state, address: ROOT, type: STACK_TYPE, physicalId: this.#stack.id });
   }
 

@@ -3,6 +3,7 @@ import type { Action, StackRecord } from '../state/index.ts';
 import { intentOf } from '../state/index.ts';
 import type { Lease } from '../store/index.ts';
 import { holdRecords, Records, typeNamed } from '../tree/index.ts';
+import { brokenObjectIn } from './broken-object.ts';
 import { Contexts } from './context.ts';
 import { Cancellation, Handover, Inbox } from './inbox.ts';
 import { Intents } from './intent.ts';
@@ -118,7 +119,12 @@ export class Operation {
     } catch (error) {
       const reason = error instanceof Failure ? error.message : 'Hearth itself failed.';
       if (!(this.#stopReason instanceof Handover) && this.stack.status === 'IN_PROGRESS')
-        journal.reportStack({ action, status: 'FAILED', reason });
+        journal.reportStack({
+          action,
+          status: 'FAILED',
+          reason,
+          brokenObject: brokenObjectIn(error, this.records),
+        });
       throw error;
     }
     await journal.commit();

@@ -159,6 +159,7 @@ export function withAddress(error: unknown, address: Address, span?: Span): unkn
       ...diagnostic,
       message: `${address}: ${diagnostic.message}`,
       span: diagnostic.span ?? span,
+      facts: { ...diagnostic.facts, failedAt: address },
     })),
   );
 }

@@ -53,7 +53,7 @@ export async function failJob(
   const [stored] = await store.stacks(stack.name);
   if (stored?.record.id !== stack.id) return;
   const lease = await store.acquire(stack, { host: hostname(), pid: process.pid, user: 'the service' });
-  const state = { ...failure, status: 'FAILED' } as const;
+  const state = { ...failure, status: 'FAILED', brokenObject: undefined } as const;
   const batch = {
     stack: { ...lease.stack, ...state, jobId: job.id, updatedAt: time },
     events: [{ ...state, time, address: ROOT, type: STACK_TYPE, physicalId: stack.id }],

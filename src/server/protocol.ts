@@ -74,9 +74,20 @@ export const NO_OUTPUT_DESCRIPTION = 'No description given';
 /** The id of a stack that is only previewed. */
 export const NO_ID = 'None';
 
-export function stackReason({ action, status, reason }: StatusReport): string {
+export function stackReason({ action, status, reason, brokenObject = [] }: StatusReport): string {
+  if (status === 'FAILED' && brokenObject.length > 0) return `${inErrorReason(brokenObject)}\n${reason}`;
   if (reason || status === 'FAILED') return reason;
   return `Stack ${action} ${status === 'COMPLETE' ? 'completed successfully' : 'started'}`;
+}
+
+/** Tacker tries another zone if this line matches. It takes the last `-NUMBER` in it for a VDU's, so no id may be in it. */
+function inErrorReason(way: NonNullable<StatusReport['brokenObject']>): string {
+  const [outermost, ...inner] = way;
+  const failed = `Resource ${outermost?.action} failed`;
+  if (outermost?.action === 'UPDATE' && inner.length > 0)
+    return `${failed}: resources.${outermost.name}: ${inErrorReason(inner)}`;
+  const path = way.map(({ name }) => `resources.${name}`).join('.');
+  return `${failed}: ResourceInError: ${path}: Went to status ERROR`;
 }
 
 export function resourceReason({ action, reason }: StatusReport): string {

@@ -37,8 +37,10 @@ export function stateOnAccepting({ request }: Job): StatusReport | undefined {
 /** A root stack's state as clients see it: an accepted job shows at once, before any run has taken it up. */
 export function shownState({ record, jobs }: Pick<RootStack, 'record' | 'jobs'>): StatusReport {
   const last = jobs.findLast(stateOnAccepting);
-  const { action, status, reason } = record;
-  return (last && last.id !== record.jobId && stateOnAccepting(last)) || { action, status, reason };
+  const { action, status, reason, brokenObject } = record;
+  return (
+    (last && last.id !== record.jobId && stateOnAccepting(last)) || { action, status, reason, brokenObject }
+  );
 }
 
 /** The id of a stack's Keystone project. It is the last part of the project's key in the store. */

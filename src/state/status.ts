@@ -18,6 +18,13 @@ export interface StatusReport {
   readonly action: Action;
   readonly status: Status;
   readonly reason: string;
+  /** For a stack that failed because the cloud put an object in error: the way down to that object. */
+  readonly brokenObject?: readonly FailedResource[] | undefined;
+}
+
+export interface FailedResource {
+  readonly name: string;
+  readonly action: Action;
 }
 
 /** Heat's status text, such as `CREATE_COMPLETE`. */
