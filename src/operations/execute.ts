@@ -3,6 +3,7 @@ import type { RequestOf, StackRequest } from '../state/index.ts';
 import { apply, restore } from './handlers/apply.ts';
 import { recordCancellation } from './handlers/cancel.ts';
 import { abandon, destroy, destroyNested } from './handlers/destroy.ts';
+import { editMembers } from './handlers/edit-members.ts';
 import { check, mark } from './handlers/health.ts';
 import { move } from './handlers/move.ts';
 import { switchPower } from './handlers/power.ts';
@@ -29,6 +30,7 @@ const HANDLERS: { readonly [Kind in StackRequest['kind']]: Handler<Kind> } = {
   rollback,
   destroy,
   'destroy-nested': destroyNested,
+  'edit-members': editMembers,
   abandon,
   check,
   suspend: (execution) => switchPower(execution, 'SUSPEND'),

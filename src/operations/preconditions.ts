@@ -19,6 +19,7 @@ const PRECONDITIONS: { readonly [Kind in StackRequest['kind']]: readonly Precond
   rollback: [],
   destroy: [notProtected],
   'destroy-nested': [notProtected],
+  'edit-members': [notSuspended],
   abandon: [notProtected],
   check: [notSuspended],
   suspend: [(found) => requireBuilt(found, 'suspended')],

@@ -4,6 +4,7 @@ export { readConfig } from './guest/software/configs.ts';
 export { deploymentsMetadata, showConfig, wholeSeconds } from './guest/software/views.ts';
 export { publishDeployments } from './guest/transport/mailboxes.ts';
 export { parseSignal } from './guest/transport/signalling.ts';
+export type { WithMemberEdits } from './heat/member-edits.ts';
 export * from './kit/index.ts';
 export { MICROVERSION_FEATURES } from './microversion-features.ts';
 export { PluginFault } from './plugins/kit.ts';

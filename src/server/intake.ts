@@ -137,6 +137,15 @@ export class Intake {
     await this.#takeOver(caller, root, this.#job(request, timeoutMinutes), { inputs }, check);
   }
 
+  /** Updates a group's own stack. */
+  async editMembers({ caller, rights }: Asker, view: StackView, request: StackRequest): Promise<void> {
+    const { root } = view;
+    checkPreconditions(request, { stack: root.record, records: NO_RECORDS });
+    if (root.record.action === 'DELETE') refuseIn(root.record, 'updated');
+    await requireTypesOf(view, rights);
+    await this.#whenIdle(caller, root, request);
+  }
+
   async delete({ caller, rights }: Asker, view: StackView): Promise<void> {
     const { root, owner } = view;
     const request: StackRequest = owner ? { kind: 'destroy-nested', key: owner.key } : { kind: 'destroy' };

@@ -2,6 +2,7 @@ import type { PlainObject } from '../document/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Address, Move } from './address.ts';
 import type { Action } from './status.ts';
+import type { StoredValue } from './stored-value.ts';
 
 /** What a user asks to have done to one stack. The command line executes it at once, and the service stores it as a job. */
 export type StackRequest =
@@ -11,6 +12,12 @@ export type StackRequest =
   | { readonly kind: 'rollback' | 'destroy' | 'abandon' | 'check' | 'suspend' | 'resume' }
   /** Deletes one nested stack, by the key of its record. */
   | { readonly kind: 'destroy-nested'; readonly key: string }
+  /** Updates the own stack of the group with this key, giving the named members these properties. */
+  | {
+      readonly kind: 'edit-members';
+      readonly key: string;
+      readonly properties: readonly (readonly [string, StoredValue])[];
+    }
   /** The service chooses the id when it accepts the request, and lets snapshots share a name. */
   | { readonly kind: 'snapshot'; readonly name: string; readonly id?: string | undefined }
   | { readonly kind: 'delete-snapshot'; readonly snapshot: string }

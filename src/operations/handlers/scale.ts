@@ -83,7 +83,7 @@ async function openGroup(
 }
 
 /** The scope of the stack that holds the group, with its current objects. */
-async function viewAround(session: Session, run: Run, group: ResourceRecord): Promise<Scope> {
+export async function viewAround(session: Session, run: Run, group: ResourceRecord): Promise<Scope> {
   const { stack } = run.journal;
   const root = await rootScope(
     session,

@@ -106,6 +106,8 @@ export interface Nesting<P, Data = unknown> {
   nest(request: NestingRequest<P, Data>): Nest<Data> | undefined;
   /** Set if the members are alike. `passesOn` names the properties that only define them. */
   readonly group?: { readonly passesOn: readonly string[] };
+  /** Its `Data` has `WithMemberEdits`, which `nest` applies. A client can then update its stack directly. */
+  readonly takesMemberEdits?: boolean;
   /** A property that refers to a resource of this type, whose definition shapes the members. */
   readonly reads?: { readonly property: string; readonly type: string };
   /**

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { PlainObject } from '../../document/index.ts';
 import type { SecretPath } from '../../template/index.ts';
+import type { WithMemberEdits } from '../heat/member-edits.ts';
 import { inBatches } from '../heat/resource-group/batches.ts';
 import type { Nest } from '../kit/index.ts';
 
 /** The data that a scaling group stores from one run to the next. */
-export interface GroupState {
+export interface GroupState extends WithMemberEdits {
   /** The members, oldest first. */
   readonly members: readonly GroupMember[];
   /** How many names have been given out. None is given twice. */

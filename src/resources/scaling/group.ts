@@ -13,6 +13,7 @@ import {
   secrecyOfParts,
   secretPathsOf,
 } from '../../template/index.ts';
+import { applyEdits, editsNote } from '../heat/member-edits.ts';
 import { digestsOf } from '../heat/members.ts';
 import { MAX_COUNT } from '../heat/resource-group/index.ts';
 import type { Nest, NestingRequest } from '../kit/index.ts';
@@ -66,18 +67,17 @@ export function nestGroup(request: GroupRequest, shape: GroupShape): Nest<GroupS
     cooling: isChanged ? (before.order?.cooldown ?? capacity.cooldown) : before.cooling,
   };
   const outdated = members.filter((member) => member.digest !== digest).length;
+  const defined = members.map((member) => defineMember(member, state, shape, digest));
+  const edited = applyEdits(defined, before.edits);
   return {
-    template: {
-      kind: 'members',
-      members: members.map((member) => defineMember(member, state, shape, digest)),
-    },
-    data: state,
+    template: { kind: 'members', members: edited.members },
+    data: { ...state, edits: edited.edits },
     batches,
     change: request.data && sizeNote(before.members.length, survivors.length, size),
     note:
       outdated > 0
         ? `with no rolling update, ${outdated} of its members stay as they were launched`
-        : undefined,
+        : editsNote(edited.edits),
   };
 }
 
@@ -86,8 +86,9 @@ export function nestGroup(request: GroupRequest, shape: GroupShape): Nest<GroupS
  * because their guests may ask for metadata.
  */
 function viewGroup({ existing }: GroupRequest, shape: GroupShape, state: GroupState): Nest<GroupState> {
-  const members = [...existing.keys()].map((name) => ({ ...shape.definition, name }));
-  return { template: { kind: 'members', members }, data: state };
+  const defined = [...existing.keys()].map((name) => ({ ...shape.definition, name }));
+  const { members, edits } = applyEdits(defined, state.edits);
+  return { template: { kind: 'members', members }, data: { ...state, edits } };
 }
 
 function defineMember(

@@ -45,6 +45,7 @@ export const heatGroup = defineNested<typeof properties, GroupState>({
   open: { attributes: true },
   check: (props, report) => checkSizes(props, ['min_size', 'desired_capacity', 'max_size'], report),
 
+  takesMemberEdits: true,
   finish: startCooldown,
   scaling: scalingBy(capacityOf),
   nest(request) {

@@ -1,4 +1,4 @@
-import { type Dict, isDict, type Value } from '../../document/index.ts';
+import { type Dict, isDict, type Scalar, type Value } from '../../document/index.ts';
 import type { Member, StackView } from '../../operations/index.ts';
 import { NOT_BEGUN, statusText } from '../../state/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
@@ -83,6 +83,6 @@ export async function resourceDetail(
   const object = listed.get('show');
   if (!also.includes('show')) listed.delete('show');
   // Heat gives the object's own fields, such as its `id`.
-  const attributes = new Map<Value, Value>([...listed, ...(isDict(object) ? object : [])]);
+  const attributes = new Map<Scalar, Value>([...listed, ...(isDict(object) ? object : [])]);
   return { ...resourceSummary(call, view, member), description: '', attributes };
 }

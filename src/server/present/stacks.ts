@@ -54,8 +54,12 @@ function isGroup({ owner }: StackView): boolean {
   return type?.kind === 'nested' && type.group !== undefined;
 }
 
-export function stateOf(view: StackView): StatusReport {
-  return view.owner?.lastEvent ?? shownState(view.root);
+export function stateOf({ owner, root }: StackView): StatusReport {
+  if (!owner) return shownState(root);
+  const isAccepted = root.jobs.some(
+    ({ request }) => request.kind === 'edit-members' && request.key === owner.key,
+  );
+  return isAccepted ? { action: 'UPDATE', status: 'IN_PROGRESS', reason: '' } : owner.lastEvent;
 }
 
 export function stackSummary(call: UserCall, view: StackView): StackSummary {

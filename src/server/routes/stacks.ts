@@ -1,6 +1,7 @@
 import { type Dict, fail } from '../../document/index.ts';
 import { blankStack, blueprintFor, checkTags, planRequest, type StackView } from '../../operations/index.ts';
 import { noteStack } from '../audit.ts';
+import { memberEditsIn, takesMemberEdits } from '../group-update.ts';
 import { requireRoot } from '../intake.ts';
 import { locateStack } from '../locate.ts';
 import type { RuleName } from '../policy/defaults.ts';
@@ -179,7 +180,9 @@ async function show(call: UserCall): Promise<Reply> {
 
 async function update(call: UserCall): Promise<Reply> {
   const { view } = await locateStack(call);
-  await call.service.intake.update(call, view, await specToUpdate(call, view, bodyOf(call)));
+  const { intake } = call.service;
+  if (takesMemberEdits(view)) await intake.editMembers(call, view, await memberEditsIn(view, bodyOf(call)));
+  else await intake.update(call, view, await specToUpdate(call, view, bodyOf(call)));
   return { status: 202 };
 }
 

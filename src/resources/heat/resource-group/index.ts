@@ -10,6 +10,7 @@ import {
 } from '../../../document/index.ts';
 import { type Member, type Secrecy, secrecyAt } from '../../../template/index.ts';
 import { defineNested, LATER, length, oneOf, type Props, p, range } from '../../kit/index.ts';
+import { applyEdits, editsNote, type WithMemberEdits } from '../member-edits.ts';
 import { digestsOf, groupAttribute, mapOver } from '../members.ts';
 import { paceMembers, readPolicy, temporariesNeeded, updatePolicy } from './batches.ts';
 import {
@@ -48,7 +49,7 @@ const properties = {
   }),
 };
 
-interface ResourceGroupData extends Removals {
+interface ResourceGroupData extends Removals, WithMemberEdits {
   /** The digest of the definition that every member last had. */
   readonly digest?: string;
 }
@@ -76,6 +77,7 @@ export const resourceGroup = defineNested<typeof properties, ResourceGroupData>(
   },
 
   needsHeatAttributes: true,
+  takesMemberEdits: true,
   nest({ props, values, secrecy, updatePolicy, data, existing, purpose, fromHeat, willCopy }) {
     const deciding = [updatePolicy, ...SHAPING.map((key) => values.get(key))];
     if (deciding.some(containsUnknown) || props.resource_def.type === LATER) return undefined;
@@ -106,18 +108,21 @@ export const resourceGroup = defineNested<typeof properties, ResourceGroupData>(
     willCopy?.(props.resource_def.properties ?? null, all.length);
     const spareNote =
       spares > 0 && `min_in_service needs these members until the run ends: ${temporary.join(', ')}`;
+    const defined = all.map((name) => defineMember(props, secrecy, name));
+    const { members, edits } = applyEdits(defined, data?.edits);
     return {
       ...paceMembers(policy, all, existing),
-      template: { kind: 'members', members: all.map((name) => defineMember(props, secrecy, name)) },
+      template: { kind: 'members', members },
       temporary,
-      data: { ...removals, digest: fromHeat ? ofAnyFile : digest },
+      data: { ...removals, digest: fromHeat ? ofAnyFile : digest, ...(edits && { edits }) },
       warnings: unmatchedEntries(listed, removals).map((entry) => ({
         code: 'no-such-member',
         path: ['removal_policies'],
         message: `"${entry}" in removal_policies has never matched a member, so it removes nothing.`,
         hint: 'Give an index, or a reference that the attribute "refs_map" shows. A smaller count removes the highest index.',
       })),
-      note: [historyNote(removals, listed), spareNote].filter(Boolean).join('; ') || undefined,
+      note:
+        [historyNote(removals, listed), spareNote, editsNote(edits)].filter(Boolean).join('; ') || undefined,
     };
   },
 
