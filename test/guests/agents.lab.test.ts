@@ -43,6 +43,8 @@ describe.skipIf(!hasAgents)('the programs that guests really run', () => {
       });
       const { types, files } = await agent('boot', await stack.userData('web'));
       expect(types).toEqual([
+        'text/cloud-config',
+        'text/cloud-boothook',
         'text/part-handler',
         'text/x-cfninitdata',
         'text/x-shellscript',

@@ -21,9 +21,7 @@ test.each([
   const shell = new Shell();
   shell.write('lib/heat-cfntools/cfn-userdata', files['cfn-userdata']);
   shell.write('log/heat-provision.log', '');
-  const runner = files['run-cfn-userdata']
-    .replaceAll('/var/', `${shell.folder}/`)
-    .replaceAll('cfn-create-aws-symlinks', 'true');
+  const runner = files['run-cfn-userdata'].replaceAll('/var/', `${shell.folder}/`);
 
   expect(spawnSync('sh', ['-c', runner]).status).toBe(status);
   expect(readFileSync(join(shell.folder, 'log/heat-provision.log'), 'utf8')).toContain(logged);
