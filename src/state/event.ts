@@ -35,7 +35,7 @@ export interface RunOrigin extends Partial<Checkout> {
 }
 
 export interface Aside {
-  readonly action: 'MOVE' | 'MARK' | 'SCALE';
+  readonly action: 'MOVE' | 'MARK' | 'SCALE' | 'EDIT';
   /** What was done, such as "moved db to data/db". */
   readonly note: string;
 }

@@ -14,8 +14,7 @@ export async function editMembers(execution: Execution, request: RequestOf<'edit
   const { session, operation } = execution;
   const group = operation.records.get(request.key) ?? fail('no-such-stack', 'The group is gone.');
   await operation.aside(async (run) => {
-    // A saved plan goes by the serial number to tell that it is out of date.
-    run.journal.saveStack({ serial: run.journal.stack.serial + 1 });
+    run.journal.beginRun({ action: 'EDIT', note: `updated the own stack of ${group.address}` });
     await run.perform(group, 'UPDATE', () => updateMembers(execution, run, group, request));
     await publishMetadata(run, group.parentId, () => viewAround(session, run, group));
   });
