@@ -3,6 +3,7 @@ export { Applier } from './apply.ts';
 export { Contexts } from './context.ts';
 export { credentialsOf, recordKeyIn } from './credentials.ts';
 export { Handover } from './inbox.ts';
+export { Locks } from './locks.ts';
 export { tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';
 export { Operation, type OperationOptions } from './operation.ts';

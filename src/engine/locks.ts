@@ -13,4 +13,9 @@ export class Locks {
       if (this.#tails.get(key) === tail) this.#tails.delete(key);
     }
   }
+
+  /** Resolves once all the work that has been queued so far has ended. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#tails.values());
+  }
 }

@@ -1,3 +1,4 @@
+import { Locks } from '../engine/index.ts';
 import type { RootStack } from '../store/index.ts';
 import type { ServiceCore } from './core.ts';
 import type { TrustStep } from './delegation.ts';
@@ -7,8 +8,7 @@ import type { TrustStep } from './delegation.ts';
  * token does, so nothing here ever fails a job.
  */
 export class Trusts {
-  /** The last change that was begun, by stack. */
-  readonly #changes = new Map<string, Promise<void>>();
+  readonly #locks = new Locks();
 
   constructor(private readonly service: ServiceCore) {}
 
@@ -35,19 +35,16 @@ export class Trusts {
   }
 
   /** Resolves once every change of a trust that was begun has ended. */
-  async settled(): Promise<void> {
-    await Promise.all(this.#changes.values());
+  settled(): Promise<void> {
+    return this.#locks.settled();
   }
 
   #inTurn(stackId: string, step: TrustStep, change: () => Promise<void>): Promise<void> {
-    const done = (this.#changes.get(stackId) ?? Promise.resolve())
-      .then(change)
-      .catch(({ message: reason }: Error) => {
+    return this.#locks.hold(stackId, () =>
+      change().catch(({ message: reason }: Error) => {
         this.service.log.warn({ stackId, reason }, 'A trust could not be made or deleted.');
         this.service.trustFailed(step);
-      })
-      .finally(() => this.#changes.get(stackId) === done && this.#changes.delete(stackId));
-    this.#changes.set(stackId, done);
-    return done;
+      }),
+    );
   }
 }
