@@ -1,4 +1,4 @@
-import type { Diagnostics } from '../../document/index.ts';
+import type { Advice, Diagnostics } from '../../document/index.ts';
 import { CloudObserver } from '../../engine/index.ts';
 import { Multimap } from '../../graph/index.ts';
 import {
@@ -114,21 +114,21 @@ function report(harm: Harm, found: Diagnostics): void {
       : `The cloud would delete ${victim} along with "${step.address}".`;
   const isRetained =
     kind === 'deletion' && record.deletionPolicy !== 'Delete' && !objectTypeOf(record)?.deletion?.isLink;
-  if (isProtected(harm)) found.error('protected', message, { hint: howToKeep(harm) });
-  else if (kind === 'volume' || isRetained) found.error('retained', message, { hint: howToKeep(harm) });
+  if (isProtected(harm)) found.error('protected', message, howToKeep(harm));
+  else if (kind === 'volume' || isRetained) found.error('retained', message, howToKeep(harm));
   else
     found.warn('affects-other-stack', message, {
       hint: `Update "${owner.name}" afterwards, or take it down first.`,
     });
 }
 
-function howToKeep({ stack: owner, record, step, kind }: Harm): string {
+function howToKeep({ stack: owner, record, step, kind }: Harm): Advice {
   if (kind === 'volume') {
     const command = `openstack server volume set --preserve-on-termination ${step.record?.phase.id} ${record.phase.id}`;
-    return `To keep the volume, first run "${command}".`;
+    return { hint: `To keep the volume, first run "${command}".` };
   }
   const protection = protectionOf(record.address, owner.protections);
   return protection === undefined
-    ? `Keep "${step.address}" too, or let both be deleted.`
-    : `To allow it, run "hearth unprotect ${`${owner.name} ${protection}`.trim()}".`;
+    ? { hint: `Keep "${step.address}" too, or let both be deleted.` }
+    : { remedy: { action: 'unprotect', stack: owner.name, address: protection } };
 }
