@@ -19,11 +19,11 @@ export function checkProperties(subject: CheckedResource, given: Dict, found: Fi
   const written = findProperties(type.properties, given, () => true);
   const dates = new Set(written.filter(expires).map(({ path }) => pathText(path)));
   for (const problem of problems) {
-    const { code, path, message } = problem;
+    const { code, path, message, facts } = problem;
     if (code === 'missing-property' && hasLostProperties(resource, found)) continue;
     // A template must not stop being valid as time passes.
     const severity = code === 'invalid-value' && dates.has(pathText(path)) ? 'warning' : 'error';
-    found.add({ severity, code, message, ...explain(subject, problem, found) });
+    found.add({ severity, code, message, facts, ...explain(subject, problem, found) });
   }
   for (const { code, path, message, hint } of warnings) {
     found.warn(code, message, { span: resource.spanOf(path), hint });

@@ -4,6 +4,7 @@ import {
   type DiagnosticCode,
   Diagnostics,
   isError,
+  suggestionIn,
 } from '../document/index.ts';
 import { placeOf } from './findings.ts';
 
@@ -57,16 +58,18 @@ function causeOf({ code, message, span, related: [origin] = [] }: Diagnostic): s
 function withoutEchoes(findings: readonly Diagnostic[]): Diagnostic[] {
   const echoes = new Set(
     findings.flatMap((each) => {
-      if (MISSING_NAMES.has(each.code)) return about('unused-parameter', each.hint, each);
-      return each.code === 'unknown-key' ? about('missing-property', each.message, each) : [];
+      if (MISSING_NAMES.has(each.code)) return about('unused-parameter', suggestionIn(each.hint), each);
+      return each.code === 'unknown-key' ? about('missing-property', each.facts?.key, each) : [];
     }),
   );
-  return findings.filter((each) => !echoes.has(about(each.code, each.message, each)));
+  return findings.filter(
+    (each) => each.facts?.key === undefined || !echoes.has(about(each.code, each.facts?.key, each)),
+  );
 }
 
-/** Tells findings apart by their code, their file and the last name that `text` quotes. */
-function about(code: DiagnosticCode, text: string | undefined, { span }: Diagnostic): string {
-  return [code, span?.source.name, text?.split('"').at(-2)].join('\0');
+/** Identifies a finding by its code, its file and the key that it is about. */
+function about(code: DiagnosticCode, key: string | undefined, { span }: Diagnostic): string {
+  return [code, span?.source.name, key].join('\0');
 }
 
 function merged(alike: readonly Diagnostic[]): Diagnostic[] {

@@ -103,11 +103,9 @@ class Normaliser {
         : this.#fallback(property, emptied.has(name), [...path, name]);
       if (value !== undefined) values.set(name, value);
       else if (property.required && !meant.has(name)) {
-        this.#report(
-          'missing-property',
-          path,
-          `The ${this.noun} "${pathText([...path, name])}" is required.`,
-        );
+        const key = pathText([...path, name]);
+        const message = `The ${this.noun} "${key}" is required.`;
+        this.problems.push({ code: 'missing-property', path, message, facts: { key } });
       }
     }
     return values;

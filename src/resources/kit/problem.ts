@@ -1,4 +1,4 @@
-import type { DiagnosticCode } from '../../document/index.ts';
+import type { Details, DiagnosticCode } from '../../document/index.ts';
 
 /** The keys and indexes that lead to one value among a resource's properties. */
 export type Path = readonly (string | number)[];
@@ -9,4 +9,5 @@ export interface Problem {
   readonly path: Path;
   readonly message: string;
   readonly hint?: string | undefined;
+  readonly facts?: Details['facts'];
 }

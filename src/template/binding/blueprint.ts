@@ -69,7 +69,7 @@ export function bindStack(site: Site, request: StackRequest, found: Diagnostics)
 
 function warnOfUnusedParameters({ unusedParameters }: Template, found: Diagnostics): void {
   for (const { name, span } of unusedParameters) {
-    found.warn('unused-parameter', `Nothing reads the parameter "${name}".`, { span });
+    found.warn('unused-parameter', `Nothing reads the parameter "${name}".`, { span, facts: { key: name } });
   }
 }
 

@@ -124,6 +124,7 @@ function reportMissing({ name, span }: ParameterDeclaration, { owner }: Argument
     found.error('missing-property', `The resource "${owner.name}" needs the property "${name}".`, {
       span: owner.span,
       related,
+      facts: { key: name },
     });
   } else {
     found.error('missing-parameter', `The parameter "${name}" has no value.`, {
