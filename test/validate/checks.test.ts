@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { renderDiagnostic } from '../../src/document/index.ts';
+import { commandHint, renderDiagnostic } from '../../src/document/index.ts';
 import { createWorld } from '../support/world.ts';
 import { brief, check, hot } from './support.ts';
 
@@ -210,7 +210,7 @@ describe('hints', () => {
     ['OS::TripleO::Server', expect.stringContaining('resource_registry')],
     ['OS::Neutron::Banana', expect.stringContaining('resource_registry')],
   ])('the type %s', (type, hint) => {
-    expect(check(hot(`resources: {r: {type: '${type}'}}`))).toMatchObject([{ hint }]);
+    expect(check(hot(`resources: {r: {type: '${type}'}}`)).map(commandHint)).toEqual([hint]);
   });
 });
 
