@@ -1,5 +1,6 @@
 import { type Diagnostic, Diagnostics, didYouMean, isUnknown } from '../document/index.ts';
-import { refuseLink } from '../operations/index.ts';
+// Not from the index, which would make "hearth validate" load the engine and the store.
+import { refuseLink } from '../operations/linked/links.ts';
 import { type Blueprint, gatherInputs, type RemoteFiles, surveyBlueprint } from '../template/index.ts';
 import { type ValidateOptions, validateTemplate } from '../validate/index.ts';
 import type { ProjectStack, Target } from './read.ts';
