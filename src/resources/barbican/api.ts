@@ -78,7 +78,7 @@ export async function consumersOf(cloud: Cloud, noun: Noun, reference: string): 
     });
   return consumers.map(({ service, resource_type, resource_id, name, URL = '' }) =>
     resource_id
-      ? { id: resource_id, label: `${service} ${resource_type} ${resource_id}` }
+      ? { id: resource_id, label: `${resource_type} ${resource_id} of the ${service} service` }
       : { id: URL.slice(URL.lastIndexOf('/') + 1), label: `${name} ${URL}` },
   );
 }
