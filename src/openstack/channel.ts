@@ -75,7 +75,9 @@ type AttemptResult =
   | { readonly response?: HttpResponse; readonly error: CloudError };
 
 function mayRetry(call: ServiceRequest, error: CloudError): boolean {
-  if (error.facts.status === 429 || error.code === 'cloud-unreachable') return true;
+  if (error.facts.status === 429) return true;
+  if (call.optional) return false;
+  if (error.code === 'cloud-unreachable') return true;
   return call.repeatable && (error.code === 'no-answer' || error.code === 'cloud-failed');
 }
 

@@ -36,6 +36,8 @@ export interface RequestOptions {
   readonly raw?: boolean;
   /** This GET changes something, so it is fenced and never sent twice, like any other write. */
   readonly writes?: boolean;
+  /** The caller can do without the answer, so it is sent again only if it is rate limited. */
+  readonly optional?: boolean;
 }
 
 /** Path segments. Each is escaped, so a user's text can never change the route. */

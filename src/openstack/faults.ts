@@ -10,6 +10,8 @@ export interface ServiceRequest extends HttpRequest {
   readonly title: string;
   /** Sending the request twice does no harm. */
   readonly repeatable: boolean;
+  /** The caller can do without the answer, so a failure is not worth the pauses of a retry. */
+  readonly optional?: boolean | undefined;
   /** Return the response's body as text, without parsing it. */
   readonly raw?: boolean | undefined;
 }

@@ -100,7 +100,7 @@ export class HttpService implements Service {
   async #prepare(
     method: string,
     route: Route,
-    { query = {}, microversion, accept, contentType, raw, writes }: RequestOptions = {},
+    { query = {}, microversion, accept, contentType, raw, writes, optional }: RequestOptions = {},
   ): Promise<ServiceRequest> {
     const { title, microversionName } = this.api;
     const impossible = route.find((segment) => UNROUTABLE.test(segment));
@@ -113,6 +113,7 @@ export class HttpService implements Service {
       ...this.#call(method, `${await this.#root()}/${path}${queryString(query)}`),
       headers,
       raw,
+      optional,
       ...(writes && { repeatable: false }),
     };
     if (microversion === undefined) return call;

@@ -39,3 +39,14 @@ test("a request that is tried again and again shows the cloud's refusal", async 
   expect(remarksOf(world)).toEqual([expect.stringContaining('backing-up')]);
   expect(error).toMatchObject({ code: 'timed-out', message: expect.stringContaining('backing-up') });
 });
+
+test('a plan does not wait for quotas that a proxy keeps from it', async () => {
+  const world = await createWorld();
+  const { transport } = world;
+  const isQuota = ({ url }) => url.includes('quota');
+  const blocked = { status: 404, headers: {}, body: 'Not Found' };
+  Object.assign(world, { transport: async (request) => (isQuota(request) ? blocked : transport(request)) });
+
+  expect((await world.plan('s', { resources: { volume } })).actions).toEqual({ volume: 'create' });
+  expect(world.requests.filter(isQuota)).toHaveLength(1);
+});

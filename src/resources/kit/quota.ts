@@ -14,9 +14,10 @@ type Usages = Readonly<Record<string, Usage | string>>;
 type QuotaReply = { readonly quota?: Usages; readonly quota_set?: Usages };
 
 const READERS: Readonly<Record<string, (cloud: Cloud, project: string) => Promise<QuotaReply>>> = {
-  network: ({ network }, project) => network.get(['quotas', project, 'details']),
-  compute: ({ compute }, project) => compute.get(['os-quota-sets', project, 'detail']),
-  volume: ({ volume }, project) => volume.get(['os-quota-sets', project], { query: { usage: true } }),
+  network: ({ network }, project) => network.get(['quotas', project, 'details'], { optional: true }),
+  compute: ({ compute }, project) => compute.get(['os-quota-sets', project, 'detail'], { optional: true }),
+  volume: ({ volume }, project) =>
+    volume.get(['os-quota-sets', project], { query: { usage: true }, optional: true }),
 };
 
 export const QUOTA_SERVICES = Object.keys(READERS);
