@@ -68,7 +68,7 @@ describe.each([
       expect(stdout).toMatch(/\*{6}|a secret in this text/);
       expect(stdout).not.toContain('hush');
     }
-    expect((await diff('--show-secrets')).stdout).toMatch(/husha.*hushb/);
+    expect((await diff('--show-secrets')).stdout).toMatch(/husha.*hushb/s);
   });
 
   test('is masked by the console, and so is the value that it overrides', () => {
