@@ -1,5 +1,7 @@
+import type { PlainObject } from '../../document/index.ts';
 import { type Query, type Route, unlessMissing } from '../../openstack/index.ts';
 import type { Fields, ServiceName } from './collection.ts';
+import type { Context } from './context.ts';
 import { deviations } from './drift.ts';
 import { type Property, p, range } from './property.ts';
 import { relationHandlers } from './relation.ts';
@@ -20,16 +22,15 @@ interface QuotaShape {
 
 type QuotaProps = Fields & { readonly project: string };
 
-/** A project's limits in one service. Deleting it puts all of them back to the cloud's defaults. */
+/** A project's limits in one service. A limit that is taken away goes back to the cloud's default. */
 export function defineQuota(shape: QuotaShape): ObjectType {
-  const { type, doc, service, route, key, query = {}, limits, deprecatedLimits = [] } = shape;
+  const { type, doc, limits, deprecatedLimits = [] } = shape;
   const limit = (name: string): [string, Property] => [
     name,
     p.integer({
       onChange: 'update',
       constraints: [range(-1)],
       support: deprecatedLimits.includes(name) ? 'deprecated' : 'supported',
-      history: "Taking one limit away first puts all of the project's back to the defaults.",
     }),
   ];
 
@@ -45,19 +46,56 @@ export function defineQuota(shape: QuotaShape): ObjectType {
         report([], 'A quota must set at least one limit.');
     },
 
-    async read({ cloud }, { props }) {
-      return (await unlessMissing(cloud[service].get<Fields>([...route, props.project])))?.[key];
-    },
+    read: (context, { props }) => fetchLimits(shape, context, props.project),
     drift: (_context, { props }, live) => deviations(props, live as object),
-    ...relationHandlers<QuotaProps>(async ({ cloud }, props, forms) => {
-      // No service can reset a single limit, so removing one resets all of them first.
+    ...relationHandlers<QuotaProps>(async (context, props, forms) => {
       const stale = forms.find((form) => Object.keys(form).some((name) => props?.[name] === undefined));
-      if (stale) await unlessMissing(cloud[service].delete([...route, stale.project]));
+      if (stale) await resetLimits(shape, context, stale.project, forms.flatMap(Object.keys));
       if (!props) return;
       const { project, ...values } = props;
-      await cloud[service].put([...route, project], { [key]: values }, { query });
+      await putLimits(shape, context, project, values);
     }),
 
     planning: { claims: ({ project }) => [{ key: `${type} of project ${project}` }] },
   });
+}
+
+async function fetchLimits(
+  { service, route, key }: QuotaShape,
+  { cloud }: Context,
+  project: string,
+): Promise<Fields | undefined> {
+  return (await unlessMissing(cloud[service].get<Record<string, Fields>>([...route, project])))?.[key];
+}
+
+async function putLimits(
+  { service, route, key, query = {} }: QuotaShape,
+  { cloud }: Context,
+  project: string,
+  limits: object,
+): Promise<void> {
+  await cloud[service].put([...route, project], { [key]: limits }, { query });
+}
+
+/** No service can reset a single limit. So all are reset, and those that others had set are then put back. */
+async function resetLimits(
+  shape: QuotaShape,
+  context: Context,
+  project: string,
+  own: readonly string[],
+): Promise<void> {
+  const { cloud, guests } = context;
+  // The note outlives a crash between the two steps.
+  const before = (guests.notes.limits ?? (await fetchLimits(shape, context, project)) ?? {}) as PlainObject;
+  await guests.note({ limits: before });
+  await unlessMissing(cloud[shape.service].delete([...shape.route, project]));
+
+  const defaults = await fetchLimits(shape, context, project);
+  // Octavia shows "loadbalancer" as "load_balancer".
+  const isOwn = (name: string): boolean => own.includes(name) || own.includes(name.replace('_', ''));
+  const others = Object.entries(before).filter(
+    ([name, limit]) => typeof limit === 'number' && limit !== defaults?.[name] && !isOwn(name),
+  );
+  if (others.length > 0) await putLimits(shape, context, project, Object.fromEntries(others));
+  await guests.note({ limits: undefined });
 }
