@@ -194,10 +194,10 @@ export class HeatStackTree {
     { stack, found: { resource_name } }: Visit,
     type: ObjectType,
   ): Promise<HeatValues> {
-    if (type.create && !type.prepare) return { attributes: {}, metadata: EMPTY_DICT };
+    const hasGeneratedValues = !type.create || type.prepare;
     const [attributes, metadata] = await Promise.all([
-      this.heat.attributes(stack, resource_name),
-      this.heat.metadata(stack, resource_name),
+      hasGeneratedValues ? this.heat.attributes(stack, resource_name) : {},
+      hasGeneratedValues || type.guest ? this.heat.metadata(stack, resource_name) : EMPTY_DICT,
     ]);
     return { attributes, metadata };
   }

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
+import { unlessMissing } from '../../src/openstack/index.ts';
 import { attr, ref, resource } from '../catalogue/table.ts';
 import { startService } from '../server/process.ts';
 import { Shell } from '../support/cli.ts';
@@ -201,4 +202,35 @@ test('after a cut-over, each project sees its own stacks through the service, wi
     expect(await objects()).toEqual({});
     expect(await shownBy(heat, 'same')).toMatchObject({ stack_status: 'CREATE_COMPLETE' });
   }
+});
+
+test('the Swift containers that Heat made for guests go with the adopted stack', async () => {
+  const { shell, create, cloud } = await tenant();
+  const polling = { software_config_transport: 'POLL_TEMP_URL' };
+  const vm = {
+    image: 'cirros',
+    flavor: 'm1.nano',
+    networks: [{ allocate_network: 'none' }],
+    user_data_format: 'SOFTWARE_CONFIG',
+  };
+  shell.write('t.yaml', {
+    resources: {
+      one: { type: 'OS::Heat::SwiftSignalHandle' },
+      two: { type: 'OS::Heat::SwiftSignalHandle' },
+      vm: { type: 'OS::Nova::Server', properties: { ...vm, ...polling } },
+      machine: { type: 'OS::Heat::DeployedServer', properties: polling },
+    },
+  });
+  await create('guests', '-t', 't.yaml');
+  const containers = async () => JSON.parse((await cloud.swift.send('GET', [])).data || '[]');
+  const names = (await containers()).map(({ name }) => name);
+  expect(names).toHaveLength(3);
+  for (const container of names) {
+    for (const { name } of JSON.parse((await cloud.swift.send('GET', [container])).data))
+      if (name.startsWith('guests-one')) await cloud.swift.send('PUT', [container, name], { body: '{}' });
+  }
+
+  await shell.ok('adopt', 'guests', '--from-heat', '--yes');
+  await shell.ok('down', 'guests', '--yes');
+  for (const name of names) expect(await unlessMissing(cloud.swift.send('HEAD', [name]))).toBeUndefined();
 });

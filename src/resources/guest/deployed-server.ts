@@ -1,5 +1,6 @@
 import { type Context, defineResource, type Instance, length, oneOf, type Props, p } from '../kit/index.ts';
 import {
+  adoptedCollector,
   collectedMetadata,
   collectingChannels,
   collectorSettings,
@@ -76,7 +77,12 @@ export const deployedServer = defineResource({
   sweep: stopCollecting,
 
   planning: { claims: mailboxClaims },
-  adoption: { adopt: () => ({ notes: { isCutOff: true }, heatDependency: POLLS_HEAT }) },
+  adoption: {
+    adopt: (_context, { props }, { metadata }) => ({
+      notes: adoptedCollector(props, metadata),
+      heatDependency: POLLS_HEAT,
+    }),
+  },
   guest: {
     channels: collectingChannels,
     metadata: (context, { id }) => collectedMetadata(context, id),

@@ -6,10 +6,12 @@ import {
   isDict,
   type PlainObject,
   toJson,
+  toPlain,
 } from '../../../document/index.ts';
 import { type ChannelUse, type Claim, type Context, LATER, type Report } from '../../kit/index.ts';
 import { DEPLOYMENT_TYPES, deploymentsMetadata } from '../software/views.ts';
 import { ensureLogin } from './domain-user.ts';
+import { noteOfHeatObject } from './heat-objects.ts';
 import { closeMailboxes, openMailbox, publishDeployments, type SwiftLocation } from './mailboxes.ts';
 import { deleteHelpers, NO_ZAQAR } from './signalling.ts';
 
@@ -24,6 +26,12 @@ export const POLLS_HEAT = 'Its guest polls Heat, so it gets no deployment from H
 
 const KEY = 'software_config_transport';
 const AGENT = 'os-collect-config';
+
+/** The notes of an adopted server whose guest polls Heat. */
+export function adoptedCollector(props: CollectorProps, metadata: Dict): PlainObject {
+  const { request } = (toPlain(metadata.get(AGENT) ?? null) ?? {}) as { request?: PlainObject };
+  return { isCutOff: true, ...(props[KEY] === 'POLL_TEMP_URL' && noteOfHeatObject(request?.metadata_url)) };
+}
 
 export function collectingChannels(props: CollectorProps): ChannelUse<CollectorProps>[] {
   if (props[KEY] === 'POLL_TEMP_URL') return [{ channel: 'swift', key: KEY }];

@@ -72,7 +72,7 @@ export async function readVersions(swift: Swift, container: string, name: string
   // Swift archives a version, named by its time, before overwriting it. In between, that version is listed
   // twice.
   const writtenAt = Date.parse(`${current.last_modified}Z`);
-  const prefix = `${name.length.toString(16).padStart(3, '0')}${name}/`;
+  const prefix = archivePrefix(name);
   const archived = objects.filter(
     (object) =>
       object.name.startsWith(prefix) &&
@@ -82,6 +82,11 @@ export async function readVersions(swift: Swift, container: string, name: string
     [...archived, current].map((one) => readObject(swift, container, one.name)),
   );
   return texts.filter((text) => text !== undefined);
+}
+
+/** How Swift begins the name of each older version of an object. */
+export function archivePrefix(name: string): string {
+  return `${name.length.toString(16).padStart(3, '0')}${name}/`;
 }
 
 /** The first page of a container's objects. */

@@ -10,6 +10,7 @@ import {
 import type { ChannelUse, Context, GuestChannel } from '../../kit/index.ts';
 import { deleteOwnContainer, openOwnContainer } from './containers.ts';
 import { deleteLogin } from './domain-user.ts';
+import { deleteHeatObject } from './heat-objects.ts';
 
 /** How a guest sends its signals. */
 
@@ -52,6 +53,7 @@ export async function openSignalObject(context: Context, versioned: boolean): Pr
 /** Deletes whatever was made in the cloud for the object's guests. */
 export async function deleteHelpers(context: Context): Promise<void> {
   await deleteOwnContainer(context);
+  await deleteHeatObject(context);
   await deleteLogin(context);
 }
 

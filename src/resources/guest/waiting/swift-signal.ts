@@ -1,6 +1,7 @@
 import { fail, type PlainObject } from '../../../document/index.ts';
 import { type Context, defineResource, p, range } from '../../kit/index.ts';
 import { readVersions } from '../transport/containers.ts';
+import { noteOfHeatObject } from '../transport/heat-objects.ts';
 import { deleteHelpers, openSignalObject, parseSignal } from '../transport/signalling.ts';
 import { noted } from './handles.ts';
 import { awaitReports, dataOf, latestReports, type WaitReports } from './reports.ts';
@@ -28,8 +29,7 @@ export const swiftSignalHandle = defineResource({
   },
   adoption: {
     adopt: (_context, { id }, { attributes: { token, endpoint = id, curl_cli } }) => ({
-      notes: { token, endpoint, curl_cli },
-      heatDependency: "Its container is Heat's, and stays when the stack is deleted.",
+      notes: { token, endpoint, curl_cli, ...noteOfHeatObject(endpoint) },
     }),
   },
   guest: { channels: () => [{ channel: 'swift' }] },

@@ -1,5 +1,5 @@
-import { POLLS_HEAT } from '../../guest/transport/collecting.ts';
-import type { AdoptedState, Context, Instance } from '../../kit/index.ts';
+import { adoptedCollector, POLLS_HEAT } from '../../guest/transport/collecting.ts';
+import type { AdoptedState, Context, HeatValues, Instance } from '../../kit/index.ts';
 import { fetchServer } from '../api.ts';
 import { collects } from './guest.ts';
 import { listPorts } from './ports.ts';
@@ -11,12 +11,19 @@ import type { ServerProps } from './schema.ts';
  */
 const HEATS_PORT = /-[a-z\d]{12}-port-\d+$/;
 
-export async function adopt({ cloud }: Context, { id, props }: Instance<ServerProps>): Promise<AdoptedState> {
+export async function adopt(
+  { cloud }: Context,
+  { id, props }: Instance<ServerProps>,
+  { metadata }: HeatValues,
+): Promise<AdoptedState> {
   const [live, ports] = await Promise.all([fetchServer(cloud, id), listPorts(cloud, { device_id: id })]);
   const given = new Set(props.networks?.map(({ port }) => port));
   const ownPorts = ports.filter((port) => HEATS_PORT.test(port.name ?? '') && !given.has(port.id));
   return {
-    notes: { ownPorts: ownPorts.map((port) => port.id), isCutOff: collects(props) },
+    notes: {
+      ownPorts: ownPorts.map((port) => port.id),
+      ...(collects(props) && adoptedCollector(props, metadata)),
+    },
     uses: {
       'glance.image': live?.image ? [live.image.id] : [],
       'nova.flavor': live?.flavor.id ? [live.flavor.id] : [],
