@@ -229,3 +229,15 @@ test('a plan names its losses, and a failed run says that nothing is lost only i
   expect(stderr).toContain('1 disk is erased: vm');
   expect(stderr).not.toContain('Nothing is lost');
 });
+
+test('a failed update names "rollback", which goes back', async () => {
+  const shell = new Shell();
+  const failing = { type: 'OS::Heat::TestResource', properties: { fail: true } };
+  const bad = shell.write('bad.yaml', { ...ECHO, resources: { ...ECHO.resources, failing } });
+  await shell.ok('up', 's', '-t', shell.write('t.yaml', ECHO), '-P', 'text=good', '--sandbox', '--yes');
+  const { stderr } = await shell.run('up', 's', '-t', bad, '-P', 'text=bad', '--sandbox', '--yes');
+  expect(stderr).toContain('"hearth rollback s');
+  expect(stderr).not.toContain('hearth down');
+  expect((await shell.ok('rollback', 's', '--sandbox', '--yes')).stderr).toContain('text: "bad" -> "good"');
+  expect((await shell.json('show', 's', 'echo', '--sandbox')).attributes).toEqual({ value: 'good' });
+});

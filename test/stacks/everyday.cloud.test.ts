@@ -31,6 +31,12 @@ test('a resource shows its properties, attributes, neighbours and events, with n
   await stack.down();
 });
 
+test("a group with no members shows none of what they would hide", async () => {
+  const stack = await startStack();
+  await stack.up({ web: group(0, server({ admin_pass: 'open-sesame' })) });
+  expect(JSON.stringify(await stack.run(showResource, 'web'))).not.toContain('open-sesame');
+});
+
 describe('a rollback that is asked for afterwards', () => {
   const rollBack = (stack, settings = {}, approve = async (_proposal) => {}) =>
     stack.run(execute, { kind: 'rollback' }, { ...commandPolicy(settings), approve });
@@ -152,6 +158,27 @@ describe('drift', () => {
     ]);
     await stack.up(resources, { fixDrift: true });
     expect((await stack.run(detectDrift)).drifted).toEqual([]);
+    await stack.down();
+  });
+
+  test('tells that a floating IP leads to another port', async () => {
+    const stack = await startStack();
+    await stack.up({
+      net: net(),
+      subnet: subnet('10.0.0.0/24'),
+      router: resource('Neutron::Router', { external_gateway_info: { network: 'public' } }),
+      route: resource('Neutron::RouterInterface', { router: ref('router'), subnet: ref('subnet') }),
+      own: port(),
+      other: port(),
+      address: resource('Neutron::FloatingIP', { floating_network: 'public' }, { depends_on: 'route' }),
+      link: resource('Neutron::FloatingIPAssociation', { floatingip_id: ref('address'), port_id: ref('own') }),
+    });
+    expect((await stack.run(detectDrift)).drifted).toEqual([]);
+    const [address, own, other] = await Promise.all(['address', 'own', 'other'].map(stack.idOf));
+    await stack.cloud.network.put(['floatingips', address], { floatingip: { port_id: other } });
+    expect((await stack.run(detectDrift)).drifted).toMatchObject([
+      { resource: 'link', state: 'gone', properties: [{ property: 'port_id', expected: own, actual: other }] },
+    ]);
     await stack.down();
   });
 

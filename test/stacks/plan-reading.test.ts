@@ -165,6 +165,20 @@ describe("a group's members", () => {
 });
 
 describe('Markdown', () => {
+  test('counts a warning that each member earns', async () => {
+    const stack = await startStack();
+    const report = asJson(await stack.plan({ net: net() }));
+    const warnings = ['web/0', 'web/1', 'web/2'].map((address) => ({
+      code: 'unhealthy',
+      message: `"${address}" is not healthy.`,
+      file: 'web.yaml',
+      line: 3,
+    }));
+    expect(plansAsMarkdown([{ ...report, warnings }]).match(/.*healthy.*/g)).toEqual([
+      'web.yaml:3: "web/0" is not healthy. (and 2 more like it) [unhealthy]',
+    ]);
+  });
+
   test("keeps users' text inside code", async () => {
     const stack = await startStack();
     const text = `${'x'.repeat(100)}\n\`\`\`\n# heading <img src=x> @everyone`;

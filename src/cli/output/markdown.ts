@@ -12,9 +12,9 @@ export function codeBlock(language: string, text: string): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-/** A diff is coloured by the first character of each line, and marks a changed one with `!`. */
+/** A diff is coloured by the first character of each line, so the sign goes before the indent. */
 export function asDiffLine(line: string): string {
-  return line.replace(/^( *)([-+~])/, (_, indent: string, sign: string) => sign.replace('~', '!') + indent);
+  return line.replace(/^( *)([-+~])/, '$2$1');
 }
 
 /** More backticks than the text has in a row, so that it cannot end the code early. */

@@ -1,9 +1,10 @@
+import { secretsIn } from '../../validate/index.ts';
 import { type PlainObject, toPlain } from '../../document/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
 import { mergeSecrecy } from '../../template/index.ts';
 import { masked, maskedEntries, type Records, typeNamed, withNames } from '../../tree/index.ts';
 import type { Session } from '../session/session.ts';
-import { requireResource } from '../session/stored-stack.ts';
+import { requireResource, storedInputs } from '../session/stored-stack.ts';
 import { type EventSummary, listEvents, type ResourceSummary, summariseResource } from './inspect.ts';
 import { openStack, type StackView } from './stack-view.ts';
 
@@ -31,6 +32,9 @@ export async function showResource(
   const record = requireResource(records, root.root.record, address);
   // Only the whole tree has met every secret, such as one that a nested stack hides.
   await root.whole();
+  // A group with no members has not shown which parts of its definition they would hide.
+  const inputs = record.kind === 'stack' && (await storedInputs(session, root.root.record));
+  if (inputs) secretsIn(inputs, session.secrets);
   const readings = await viewAround(root, records, record).attributes(record);
   const { secrets } = session;
   const attributes = [...readings].map(([key, { value, secret }]) => [

@@ -16,7 +16,8 @@ export function reviewAsMarkdown(review: Review, findings: readonly Finding[], d
   const changes = outlineOf(review, detail).flatMap(({ nodes, sections }) => {
     const lines = sections.flatMap(({ causes, lines }) => [
       ...causeLines(causes, detail).map((line) => `@@ ${line} @@`),
-      ...lines.map(asDiffLine),
+      // A diff marks a changed line with "!".
+      ...lines.map((line) => asDiffLine(line).replace(/^~/, '!')),
     ]);
     return [
       `#### ${codeSpan(nodesHeading(nodes, detail))}`,
