@@ -31,7 +31,7 @@ test('a resource shows its properties, attributes, neighbours and events, with n
   await stack.down();
 });
 
-test("a group with no members shows none of what they would hide", async () => {
+test('a group with no members shows none of what they would hide', async () => {
   const stack = await startStack();
   await stack.up({ web: group(0, server({ admin_pass: 'open-sesame' })) });
   expect(JSON.stringify(await stack.run(showResource, 'web'))).not.toContain('open-sesame');
@@ -171,13 +171,20 @@ describe('drift', () => {
       own: port(),
       other: port(),
       address: resource('Neutron::FloatingIP', { floating_network: 'public' }, { depends_on: 'route' }),
-      link: resource('Neutron::FloatingIPAssociation', { floatingip_id: ref('address'), port_id: ref('own') }),
+      link: resource('Neutron::FloatingIPAssociation', {
+        floatingip_id: ref('address'),
+        port_id: ref('own'),
+      }),
     });
     expect((await stack.run(detectDrift)).drifted).toEqual([]);
     const [address, own, other] = await Promise.all(['address', 'own', 'other'].map(stack.idOf));
     await stack.cloud.network.put(['floatingips', address], { floatingip: { port_id: other } });
     expect((await stack.run(detectDrift)).drifted).toMatchObject([
-      { resource: 'link', state: 'gone', properties: [{ property: 'port_id', expected: own, actual: other }] },
+      {
+        resource: 'link',
+        state: 'gone',
+        properties: [{ property: 'port_id', expected: own, actual: other }],
+      },
     ]);
     await stack.down();
   });

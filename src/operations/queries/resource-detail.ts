@@ -1,8 +1,8 @@
-import { secretsIn } from '../../validate/index.ts';
 import { type PlainObject, toPlain } from '../../document/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
 import { mergeSecrecy } from '../../template/index.ts';
 import { masked, maskedEntries, type Records, typeNamed, withNames } from '../../tree/index.ts';
+import { secretsIn } from '../../validate/index.ts';
 import type { Session } from '../session/session.ts';
 import { requireResource, storedInputs } from '../session/stored-stack.ts';
 import { type EventSummary, listEvents, type ResourceSummary, summariseResource } from './inspect.ts';
