@@ -5,6 +5,8 @@ description: Servers on a network that another stack has made.
 parameters:
   network:
     type: string
+  subnet:
+    type: string
   count:
     type: number
     default: 1
@@ -27,6 +29,7 @@ resources:
           flavor: {get_param: flavor}
           networks:
             - network: {get_param: network}
+              subnet: {get_param: subnet}
 
 outputs:
   addresses:

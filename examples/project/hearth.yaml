@@ -5,6 +5,7 @@ stacks:
     template: app.yaml
     parameters_from_stacks:
       network: network/id
+      subnet: network/subnet
 
 targets:
   staging:

@@ -15,3 +15,5 @@ resources:
 outputs:
   id:
     value: {get_resource: network}
+  subnet:
+    value: {get_resource: subnet}

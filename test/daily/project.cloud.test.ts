@@ -65,6 +65,12 @@ test('a project of two linked stacks comes up, updates, goes back one run and co
   expect(await idOf('app', 'pool/0')).toBe(first);
   expect((await hearth('drift')).stacks.flatMap(({ drifted }) => drifted)).toEqual([]);
 
+  edit('network.yaml', '192.168.81.0', '192.168.82.0');
+  expect((await hearth('up', '--yes')).stacks[1].outputs.addresses).toEqual([
+    expect.stringMatching(/^192\.168\.82\./),
+  ]);
+  expect(await idOf('app', 'pool/0')).toBe(first);
+
   expect((await hearth('down', '--yes')).stacks.map(({ stack }) => stack)).toEqual([
     'staging-app',
     'staging-network',
