@@ -15,7 +15,7 @@ export {
   userOf,
 } from './recording.ts';
 export { toResourceData } from './resource-data.ts';
-export { Run, withAddress } from './run.ts';
+export { newStopper, Run, withAddress } from './run.ts';
 export type { Runtime } from './runtime.ts';
 export { answerAlarm, oldestAlarm, pendingGroup, publishMetadata, scalingOf } from './scaling.ts';
 export { discardSnapshot, restoringPatches, takeSnapshot } from './snapshots.ts';

@@ -1,5 +1,5 @@
 import { printable } from '../../document/index.ts';
-import type { OperationOptions } from '../../engine/index.ts';
+import { newStopper, type OperationOptions } from '../../engine/index.ts';
 import {
   hasChanges,
   type Preview,
@@ -75,7 +75,7 @@ export async function inRuns<T>(
 ): Promise<T> {
   const progress = new (await import('../output/progress.ts')).Progress(stacks.length > 1);
   const timings = flags.timings ? stacks.map(() => new Timings()) : [];
-  const stopper = new AbortController();
+  const stopper = newStopper();
   const interrupt = (): void => {
     if (stopper.signal.aborted) process.exit(EXIT.killed);
     progress.say(
