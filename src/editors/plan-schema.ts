@@ -143,6 +143,7 @@ const STACK = record<PlanReport>({
   stack: { type: 'string' },
   cloud: CLOUD,
   parameterChanges: listOf(VALUE, 'The parameters that change. A new stack has none.'),
+  renewedMarks: listOf({ type: 'string' }, 'The resources whose objects get a new mark, and nothing else.'),
   outputChanges: listOf(VALUE, 'The outputs that change.'),
   changes: listOf(CHANGE, 'Every resource that changes, at any depth. None is folded or left out.'),
   unchanged: { type: 'integer', description: 'How many resources stay as they are.' },

@@ -52,12 +52,14 @@ export class Contexts {
     timer: Timer,
     metadata: Value = null,
   ): Context {
+    const token = this.#tokenPrefix + record.key;
     return {
       cloud: this.runtime.cloud,
       stackName: this.stackName,
       resourceName: record.name,
       metadata,
-      token: this.#tokenPrefix + record.key,
+      token,
+      mark: () => asObject(this.records.get(record.key))?.mark ?? token,
       physicalName: (limit = LONGEST_NAME) => shorten(record.physicalName, limit),
       waitFor: (what, probe) => timer.waitFor(what, probe),
       sleep: (seconds) => timer.waitOut(`a delay of ${Math.round(seconds)} s`, seconds * 1000),

@@ -1,11 +1,32 @@
 import { createHash, randomInt } from 'node:crypto';
-import { TOKEN_PREFIX } from '../resources/index.ts';
+import { TOKEN_PREFIX, uuidOf } from '../resources/index.ts';
 
 const BASE32 = 'abcdefghijklmnopqrstuvwxyz234567';
 
-/** A random key for a record, in the form of Heat's short ids. */
-export function newKey(): string {
-  return Array.from({ length: 12 }, () => BASE32[randomInt(BASE32.length)]).join('');
+const RANDOM_LETTERS = 9;
+const CHECK_LETTERS = 3;
+
+/**
+ * A random key for a record, in the form of Heat's short ids. It ends in a checksum with the root stack's id, so
+ * that a generated name tells two stacks of one name apart, even on an object that has no room for a mark.
+ */
+export function newKey(stackId: string): string {
+  const random = Array.from({ length: RANDOM_LETTERS }, () => BASE32[randomInt(BASE32.length)]).join('');
+  return random + checksum(random, stackId);
+}
+
+export function isKeyOf(key: string, stackId: string): boolean {
+  return key.slice(RANDOM_LETTERS) === checksum(key.slice(0, RANDOM_LETTERS), stackId);
+}
+
+function checksum(random: string, stackId: string): string {
+  const bytes = createHash('sha256').update(`${stackId} ${random}`).digest().subarray(0, CHECK_LETTERS);
+  return [...bytes].map((byte) => BASE32[byte % BASE32.length]).join('');
+}
+
+/** The key that a generated name ends with. */
+export function keyInName(name: string | undefined): string | undefined {
+  return /-([a-z2-7]{12})$/.exec(name ?? '')?.[1];
 }
 
 /**
@@ -14,6 +35,11 @@ export function newKey(): string {
  */
 export function tokenPrefix(stackName: string): string {
   return `${TOKEN_PREFIX}${createHash('sha256').update(stackName).digest('hex').slice(0, 16)}:`;
+}
+
+/** A nested stack's id comes from its key, which its members' marks hold, so that it can be recovered. */
+export function nestedStackId(key: string): string {
+  return uuidOf(`stack ${key}`);
 }
 
 /** Shortens a name by cutting near its front, as Heat does, since the end is what makes it unique. */

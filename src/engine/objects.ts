@@ -17,6 +17,7 @@ import { formsOf, identified } from '../state/index.ts';
 import { instanceOf, objectTypeOf, propsOf } from '../tree/index.ts';
 import { refuseReappeared } from './approved-plan.ts';
 import { Intents } from './intent.ts';
+import { markOf } from './marks.ts';
 import { fromResourceData } from './resource-data.ts';
 import type { Run } from './run.ts';
 import type { Timer } from './timer.ts';
@@ -42,12 +43,13 @@ export class ObjectDriver {
   }
 
   async create(): Promise<void> {
-    const { journal } = this.#run;
+    const { journal, records, contexts } = this.#run;
     const data = (await this.#type.prepare?.(
       this.#context,
       propsOf(this.#type, this.#record.properties),
     )) as Plain;
-    journal.save(this.#record, { data });
+    const isMarked = this.#type.writeMark ?? this.#type.guest?.channels;
+    journal.save(this.#record, { data, mark: isMarked && markOf(this.#record, records, contexts.stackName) });
     if (this.#type.create) await this.#start();
     else this.#identify(randomUUID());
     await this.finish();

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type Dict, EMPTY_DICT, identical } from '../document/index.ts';
 import type { Identity } from '../openstack/index.ts';
@@ -14,7 +13,7 @@ import type {
 import { asObject, namesIn, TEMPLATE_TYPE } from '../state/index.ts';
 import type { Desired, Scope } from '../tree/index.ts';
 import { newGuestSecret } from './credentials.ts';
-import { newKey } from './naming.ts';
+import { nestedStackId, newKey } from './naming.ts';
 
 /** Where a new record belongs, and when it is made. */
 export interface RecordOrigin {
@@ -23,6 +22,8 @@ export interface RecordOrigin {
   readonly requires: readonly string[];
   readonly serial: number;
   readonly now: number;
+  /** The key that a recovered record had. */
+  readonly key?: string | undefined;
 }
 
 export function newObjectRecord(desired: Desired, origin: RecordOrigin, createdBy: User): ObjectRecord {
@@ -43,26 +44,28 @@ export function userOf({ userId, userName }: Identity): User {
 
 /** A nested stack lives only in the state, so it has an id from the start. */
 export function newNestedStackRecord(desired: Desired, origin: RecordOrigin): NestedStackRecord {
-  return { ...newRecord(desired, origin), kind: 'stack', phase: { is: 'ready', id: randomUUID() } };
+  const record = newRecord(desired, origin);
+  return { ...record, kind: 'stack', phase: { is: 'ready', id: nestedStackId(record.key) } };
 }
 
 /** A record for a nested stack that does not exist yet, so that resources can be moved into it. */
 export function placeholderRecord(parent: StackName, address: Address, now: number): NestedStackRecord {
+  const key = newKey(parent.id);
   return {
-    ...blankRecord(parent, address, now),
+    ...blankRecord(key, parent, address, now),
     kind: 'stack',
-    phase: { is: 'ready', id: randomUUID() },
+    phase: { is: 'ready', id: nestedStackId(key) },
     isPlaceholder: true,
   };
 }
 
 type CommonFields = Pick<ResourceRecord, Exclude<keyof ResourceRecord, 'kind'>>;
 
-function newRecord(desired: Desired, { scope, requires, serial, now }: RecordOrigin): CommonFields {
+function newRecord(desired: Desired, { scope, requires, serial, now, key }: RecordOrigin): CommonFields {
   const parent = { id: String(scope.id), name: String(scope.identity.name) };
   const { name } = desired.resource;
   return {
-    ...blankRecord(parent, scope.addressOf(name), now, name),
+    ...blankRecord(key ?? newKey(rootIdOf(scope)), parent, scope.addressOf(name), now, name),
     ...fromTemplate(desired, requires),
     type: desired.typeName,
     createdInRun: serial,
@@ -70,13 +73,17 @@ function newRecord(desired: Desired, { scope, requires, serial, now }: RecordOri
   };
 }
 
+function rootIdOf(scope: Scope): string {
+  return scope.owner ? rootIdOf(scope.owner.scope) : String(scope.id);
+}
+
 function blankRecord(
+  key: string,
   parent: StackName,
   address: Address,
   now: number,
   name = namesIn(address).at(-1) ?? '',
 ): CommonFields {
-  const key = newKey();
   return {
     key,
     parentId: parent.id,

@@ -20,7 +20,7 @@ export async function takeSnapshot(
   const parts = sources.map(({ address, type }) => ({
     address,
     type,
-    label: `${journal.stack.name}-snapshot-${newKey()}`.slice(-200),
+    label: `${journal.stack.name}-snapshot-${newKey(run.journal.stack.id)}`.slice(-200),
   }));
   const snapshot = { id, name, revision, complete: false, createdAt: timer.clock.now(), parts };
   const others = journal.stack.snapshots;

@@ -2,7 +2,7 @@ import { arrange, type Graph, walk } from '../graph/index.ts';
 import { isRetained } from '../plan/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { intentOf } from '../state/index.ts';
-import type { Records } from '../tree/index.ts';
+import { objectTypeOf, type Records } from '../tree/index.ts';
 import { ObjectDriver } from './objects.ts';
 import { type Run, withAddress } from './run.ts';
 
@@ -87,6 +87,8 @@ async function remove(run: Run, key: string, { leaving, retained, vanished }: Re
     .some((other) => other.type === record.type && !leaving.has(other.key));
   if (retained.has(key) || succeeded) {
     journal.note(record, { action: 'DELETE', status: 'COMPLETE', reason: 'It stays in the cloud.' });
+    if (objectTypeOf(record)?.create)
+      journal.saveStack({ releasedKeys: [...(journal.stack.releasedKeys ?? []), key] });
     return journal.drop(record);
   }
   await run.pauseAt('pre-delete', record, timer);

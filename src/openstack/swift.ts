@@ -9,6 +9,7 @@ export type SwiftPath = readonly [container?: string, object?: string];
 export interface SwiftRequest {
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string;
+  readonly query?: Readonly<Record<string, string>>;
 }
 
 /** The expiry of temporary URLs: the largest 32-bit time, because a guest keeps its URL for as long as it runs. */
@@ -41,13 +42,28 @@ export class Swift {
     return this.endpoint('public');
   }
 
-  send(method: string, path: SwiftPath, { headers, body }: SwiftRequest = {}): Promise<Answer<string>> {
-    const url = this.endpoint() + escaped(path);
+  send(
+    method: string,
+    path: SwiftPath,
+    { headers, body, query }: SwiftRequest = {},
+  ): Promise<Answer<string>> {
+    const url = this.endpoint() + escaped(path) + (query ? `?${new URLSearchParams(query)}` : '');
     const call = { title: 'Swift', method, url, body, raw: true, repeatable: /^(GET|HEAD)$/.test(method) };
     return this.login.withToken(
       (token) => this.channel.send({ ...call, headers: { ...headers, 'x-auth-token': token } }),
       this.channel.stopSignal,
     );
+  }
+
+  /** The names of all the account's containers, or of all a container's objects, that begin with `prefix`. */
+  async names(path: SwiftPath, prefix = ''): Promise<string[]> {
+    const names: string[] = [];
+    for (;;) {
+      const query = { format: 'json', prefix, marker: names.at(-1) ?? '' };
+      const page: { name: string }[] = JSON.parse((await this.send('GET', path, { query })).data || '[]');
+      if (page.length === 0) return names;
+      names.push(...page.map(({ name }) => name));
+    }
   }
 
   /** A URL that allows one method on one object. `key` is the container's or the account's. */

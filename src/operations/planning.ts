@@ -1,6 +1,6 @@
 import type { PlainObject } from '../document/index.ts';
 import { Diagnostics } from '../document/index.ts';
-import { CloudObserver, Contexts } from '../engine/index.ts';
+import { CloudObserver, Contexts, marksToRenew } from '../engine/index.ts';
 import { isAdmin } from '../openstack/index.ts';
 import type { AdoptedObject, Plan, PlanOptions, Purpose } from '../plan/index.ts';
 import { likelyMoves, makePlan, memberlessStacks, planRemoval, withImpacts } from '../plan/index.ts';
@@ -90,6 +90,8 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
   const values = await compareValues({ ...context, inputs, plan, root });
   addToPlan((session.findingsOf ?? checkInputs)(inputs), plan, found);
 
+  const renewedMarks = marksToRenew(plan, records, stack.name).map(({ address }) => address);
+
   const propose: Draft['propose'] = async (guards) => {
     const warnings = await runGuardsShowingPlan(guards, plan, { session, stack, contexts, inputs }, found);
     return {
@@ -97,7 +99,7 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
       inputs,
       plan,
       root,
-      preview: { ...previewOf(session, stack, plan, warnings), ...values },
+      preview: { ...previewOf(session, stack, plan, warnings), ...values, renewedMarks },
     };
   };
   return { plan, root, propose };

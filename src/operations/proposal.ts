@@ -34,6 +34,7 @@ export function previewOf(
     stack: stack.name,
     cloud: destinationOf(session),
     ...NO_VALUE_CHANGES,
+    renewedMarks: [],
     ...summarise(plan, secrets),
     warnings: [...warnings, ...plan.warnings]
       .filter((warning) => !isSilenced(warning))

@@ -6,5 +6,7 @@ import type { Destination } from './session/destination.ts';
 export interface Preview extends PlanSummary, ValueChanges {
   readonly stack: string;
   readonly cloud: Destination;
+  /** The resources whose objects get a new mark, because they were moved, imported or adopted. */
+  readonly renewedMarks: readonly string[];
   readonly warnings: readonly Diagnostic[];
 }

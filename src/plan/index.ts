@@ -11,7 +11,7 @@ export { importsRelation, mismatch, NAMES_NO_PART, namesRelation, ownName } from
 export { likelyMoves } from './likely-moves.ts';
 export { type Headline, headlinesOf } from './outline/headlines.ts';
 export { indented, type Line } from './outline/line.ts';
-export { type Outline, outlineOf, type Section, valueSections } from './outline/outline.ts';
+export { markRenewalNote, type Outline, outlineOf, type Section, valueSections } from './outline/outline.ts';
 export { transitionLines } from './outline/values.ts';
 export {
   changesOf,

@@ -2,6 +2,7 @@ export { isAdminOnly } from './admin-only.ts';
 export { readBarbicanSecret } from './barbican/api.ts';
 export { readConfig } from './guest/software/configs.ts';
 export { deploymentsMetadata, showConfig, wholeSeconds } from './guest/software/views.ts';
+export { markOfContainer } from './guest/transport/containers.ts';
 export { publishDeployments } from './guest/transport/mailboxes.ts';
 export { parseSignal } from './guest/transport/signalling.ts';
 export type { WithMemberEdits } from './heat/member-edits.ts';

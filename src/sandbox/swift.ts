@@ -47,10 +47,13 @@ function route(world: World, request: HttpRequest, url: URL): HttpResponse {
     refuse(401, 'This request needs a valid token or temporary URL.');
 
   if (name !== '') return onObject(world, request, container, name);
-  if (container !== '') return onContainer(world, request, container);
+  if (container !== '') return onContainer(world, request, container, url);
   if (!/^(GET|HEAD)$/.test(request.method))
     refuse(404, 'The sandbox does not simulate changes to an account.');
-  return listing(world.containers.all().map(({ id }) => ({ name: id })));
+  return listing(
+    url,
+    world.containers.all().map(({ id }) => ({ name: id })),
+  );
 }
 
 function decodedPath(url: URL): string {
@@ -72,7 +75,7 @@ function isSignedWith(key: string, world: World, { method }: HttpRequest, url: U
   return expires * 1000 > world.now && signatures.includes(url.searchParams.get('temp_url_sig') ?? '');
 }
 
-function onContainer(world: World, { method, headers }: HttpRequest, id: string): HttpResponse {
+function onContainer(world: World, { method, headers }: HttpRequest, id: string, url: URL): HttpResponse {
   const found = method === 'PUT' ? world.containers.get(id) : requireContainer(world, id);
   const objects = world.storedObjects.where('container', id);
   if (method === 'PUT' || method === 'POST') {
@@ -94,7 +97,7 @@ function onContainer(world: World, { method, headers }: HttpRequest, id: string)
     'x-container-object-count': String(items.length),
     'x-container-bytes-used': String(items.reduce((sum, { bytes }) => sum + bytes, 0)),
   };
-  return listing(items, { ...found?.headers, ...usage });
+  return listing(url, items, { ...found?.headers, ...usage });
 }
 
 function withChanges(before: Container['headers'], given: HttpRequest['headers']): Container['headers'] {
@@ -106,8 +109,14 @@ function withChanges(before: Container['headers'], given: HttpRequest['headers']
   );
 }
 
-function listing<Item extends { name: string }>(items: Item[], headers = {}): HttpResponse {
-  const body = JSON.stringify(items.toSorted((left, right) => compareText(left.name, right.name)));
+function listing<Item extends { name: string }>(
+  { searchParams }: URL,
+  items: Item[],
+  headers = {},
+): HttpResponse {
+  const [prefix, marker] = [searchParams.get('prefix') ?? '', searchParams.get('marker') ?? ''];
+  const wanted = items.filter(({ name }) => name.startsWith(prefix) && compareText(name, marker) > 0);
+  const body = JSON.stringify(wanted.toSorted((left, right) => compareText(left.name, right.name)));
   return answer(200, { ...headers, 'content-type': 'application/json' }, body);
 }
 

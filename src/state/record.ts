@@ -83,6 +83,8 @@ export interface ObjectRecord extends BaseRecord {
    * server's image.
    */
   readonly restoredKeys?: readonly string[] | undefined;
+  /** The mark that was last written on the object. Absent if it has none, or only its token. */
+  readonly mark?: string | undefined;
   /** The label of the copy that the deletion policy Snapshot last began. */
   readonly copyLabel?: string | undefined;
   /** A random secret, from which the credentials of the object's guests are derived. */

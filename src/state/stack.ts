@@ -22,6 +22,8 @@ export interface StackRecord extends StatusReport {
   readonly builtIn?: number | undefined;
   /** The regions of the services that are not in the stack's own region, by service type. */
   readonly serviceRegions?: Readonly<Record<string, string>> | undefined;
+  /** The keys of the objects that the stack has left in the cloud on purpose. They still bear its mark. */
+  readonly releasedKeys?: readonly string[] | undefined;
   readonly description?: string | undefined;
   readonly tags: readonly string[];
   /** The addresses that may not be deleted or replaced. `ROOT` stands for the whole stack. */

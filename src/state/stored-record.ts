@@ -43,6 +43,7 @@ export interface StoredObject extends StoredBase {
   readonly createdBy?: { readonly id?: string | undefined; readonly name: string } | undefined;
   readonly attempts: readonly StoredValue[];
   readonly restoredKeys?: readonly string[] | undefined;
+  readonly mark?: string | undefined;
   readonly copyLabel?: string | undefined;
   readonly guestSecret: string;
   readonly notes?: PlainObject | undefined;

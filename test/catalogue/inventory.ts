@@ -67,7 +67,8 @@ export function withoutGenerated(value: unknown): unknown {
       .replace(/\btheirs-[\w-]+-[a-z\d]{12}\b/gi, '<name>')
       .replace(/\b(10|172|192)\.\d+\.\d+\.\d+\b(?!\/)|\b2001:[\da-f:]+(?![\da-f:/])/g, '<address>');
   }
-  if (Array.isArray(value)) return sorted(value.map(withoutGenerated));
+  if (Array.isArray(value))
+    return sorted(value.filter((item) => !/^hearth:/.test(item)).map(withoutGenerated));
   if (value === null || typeof value !== 'object') return value;
   const entries = Object.entries(value).filter(([key]) => !GENERATED.test(key) && !key.startsWith('hearth:'));
   const settled = entries.map(([key, item]) => [withoutGenerated(key), fieldWithoutGenerated(key, item)]);

@@ -38,7 +38,7 @@ function census({ sandbox }) {
   const describe = ({ kind, body }) =>
     [
       kind,
-      body.tags,
+      body.tags?.filter((tag) => !tag.startsWith('hearth:')),
       /^d\d$/.exec(body.description),
       body.direction,
       body.protocol,

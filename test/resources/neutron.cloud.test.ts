@@ -4,6 +4,9 @@ import { expectReplacement, walk } from './neutron-walk.ts';
 
 const anything = expect.anything();
 
+/** A description of the user's own moves Hearth's mark to a tag. */
+const MARK = expect.stringMatching(/^hearth:/);
+
 describe('Net', () => {
   it('is updated in place', async () => {
     const stack = await startStack();
@@ -25,7 +28,7 @@ describe('Net', () => {
           { name: 'réseau 2', dns_domain: 'b.test.', tags: ['y', 'y'] },
           { name: 'réseau 2', dns_domain: 'b.test.', tags: ['y'], port_security_enabled: true },
         ],
-        [{ value_specs: { description: 'mine' } }, { description: 'mine', dns_domain: '', tags: [] }],
+        [{ value_specs: { description: 'mine' } }, { description: 'mine', dns_domain: '', tags: [MARK] }],
       ],
     );
     await stack.down();
@@ -39,7 +42,7 @@ describe('Net', () => {
       subject: neutron('Net', { tags: ['t'], value_specs: { description: 'mine', mtu: 1300 } }),
     });
     expect(await stack.read('networks', 'subject')).toMatchObject({
-      tags: ['t'],
+      tags: expect.arrayContaining(['t', MARK]),
       description: 'mine',
       mtu: 1300,
     });

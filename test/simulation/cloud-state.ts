@@ -45,6 +45,7 @@ export async function cloudState(world: World, stack: string, template: object) 
   const namesDevices = JSON.stringify(template).includes('"mountpoint"');
   const text = (value: string) =>
     value
+      .replace(/=[a-z2-7]{12}\//g, '=<key>/')
       .replace(ID, (id) => `<${addresses.get(id) ?? 'id'}>`)
       .replace(ADDRESS, (address) => (written.has(address) ? address : '<address>'))
       .replace(DEVICE, (device) => (namesDevices ? device : '<device>'))

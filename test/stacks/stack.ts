@@ -104,7 +104,9 @@ export async function startStack(options = {}) {
   async function expectSettled() {
     world.fault = undefined;
     world.onEvent = undefined;
-    expect((await up(...applied)).actions).toEqual({});
+    const { actions, renewedMarks } = await up(...applied);
+    expect(actions).toEqual({});
+    if (renewedMarks.length > 0) expect((await up(...applied)).actions).toEqual({});
     expect(world.writes).toEqual([]);
   }
 

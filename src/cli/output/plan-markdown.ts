@@ -1,6 +1,13 @@
 import { counted, type DiagnosticData, sliceText } from '../../document/index.ts';
 import { hasChanges, type PlanReport } from '../../operations/index.ts';
-import { type Headline, headlinesOf, type Outline, outlineOf, type Section } from '../../plan/index.ts';
+import {
+  type Headline,
+  headlinesOf,
+  markRenewalNote,
+  type Outline,
+  outlineOf,
+  type Section,
+} from '../../plan/index.ts';
 import { renderDestination } from './destination.ts';
 import { renderLine } from './lines.ts';
 import { asDiffLine, codeBlock, codeSpan } from './markdown.ts';
@@ -47,6 +54,11 @@ export function plansAsMarkdown(reports: readonly PlanReport[]): string {
       headlines,
       ...stacks.flatMap(({ report, outline }) => stackParts(report, outline, room)),
       stacks.length < outlined.length && `And ${counted(outlined.length - stacks.length, 'more stack')}.`,
+      ...reports
+        .slice(0, room.stacks)
+        .flatMap((report) =>
+          markRenewalNote(report).map((note) => codeSpan(shortened(`${report.stack}: ${note}`, room.width))),
+        ),
       idle.length > 0 && `No changes in ${codeList(idle)}.`,
       room !== ROOMS[0] && SHORTENED,
     ]

@@ -1,6 +1,6 @@
 import { listed, type Paint } from '../../document/index.ts';
 import { hasChanges, type PlanReport } from '../../operations/index.ts';
-import { type Headline, headlinesOf, outlineOf } from '../../plan/index.ts';
+import { type Headline, headlinesOf, markRenewalNote, outlineOf } from '../../plan/index.ts';
 import type { PlanFormat } from '../flags.ts';
 import { renderDestination } from './destination.ts';
 import { renderLine } from './lines.ts';
@@ -45,7 +45,9 @@ function renderHeadline({ sentence, subjects }: Headline, paint: Paint): string 
 function stackBlocks(report: PlanReport, isOneOfMany: boolean, paint: Paint): string[][] {
   const { stack, cloud } = report;
   const destination = renderDestination(cloud);
-  if (!hasChanges(report)) return [[destination, `No changes: the resources of "${stack}" are up to date.`]];
+  const marks = markRenewalNote(report).map(oneLine);
+  if (!hasChanges(report))
+    return [marks, [destination, `No changes: the resources of "${stack}" are up to date.`]];
   const { values, resources, totals } = outlineOf(report);
   const [valueLines = [], resourceLines = []] = [values, resources].map((sections) =>
     sections.flatMap(({ lines }) => lines.map((line) => renderLine(line, paint))),
@@ -54,6 +56,7 @@ function stackBlocks(report: PlanReport, isOneOfMany: boolean, paint: Paint): st
     isOneOfMany ? [paint('bold', `Stack "${stack}"`)] : [],
     valueLines,
     resourceLines,
+    marks,
     [destination, paint('bold', `Plan for "${stack}": ${totals}.`)],
   ];
 }

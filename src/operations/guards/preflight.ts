@@ -93,7 +93,7 @@ export async function checkNotBuiltElsewhere(
     'built-elsewhere',
     `The state here has no stack "${stackName}", but the cloud holds objects of one: ${listed(found)}.`,
     {
-      hint: 'Point HEARTH_HOME at the state that built them. To build a second copy beside them, add --ignore-existing.',
+      hint: `Point HEARTH_HOME at the state that built them or, if it is lost, run "hearth recover ${stackName}". To build a second copy beside them, add --ignore-existing.`,
     },
   );
 }

@@ -1,4 +1,4 @@
-import { Applier } from '../../engine/index.ts';
+import { Applier, renewMarks } from '../../engine/index.ts';
 import type { Plan } from '../../plan/index.ts';
 import { goesBack } from '../../plan/index.ts';
 import { type Action, withMovesApplied } from '../../state/index.ts';
@@ -39,5 +39,6 @@ export function applyPlan(
     if (plan.purpose.is !== 'rollback') journal.saveStack(withMovesApplied(journal.stack));
     // A rollback has not built what the plan promised, so nothing may take it as built.
     await applier.cleanUp(run.records.all, plan.purpose.is === 'rollback' ? undefined : beforeDeleting);
+    await renewMarks(run, plan);
   });
 }

@@ -1,10 +1,12 @@
-import { counted } from '../../document/index.ts';
+import { counted, listed } from '../../document/index.ts';
 import type { PlanSummary } from '../summary.ts';
 import type { ValueChange, ValueChanges } from '../value-changes.ts';
 import { changesOnlyInside, LOOKS } from './entries.ts';
 import { foldMembers } from './folding.ts';
 import type { Line } from './line.ts';
 import { valueChangeLines } from './values.ts';
+
+const MOST_RENEWALS_NAMED = 8;
 
 /** One change, or one that several members share. Its first line is its heading. */
 export interface Section {
@@ -52,4 +54,13 @@ export function valueSections(plan: ValueChanges): Section[] {
 
 function byNoun(plan: ValueChanges): [string, readonly ValueChange[]][] {
   return Object.entries({ parameter: plan.parameterChanges, output: plan.outputChanges });
+}
+
+/** The sentence about the marks that the run renews, if it renews any. */
+export function markRenewalNote({ renewedMarks }: { readonly renewedMarks: readonly string[] }): string[] {
+  if (renewedMarks.length === 0) return [];
+  const named = listed(renewedMarks, MOST_RENEWALS_NAMED);
+  return [
+    `Hearth's mark is renewed on ${counted(renewedMarks.length, 'object')}, for "hearth recover": ${named}.`,
+  ];
 }

@@ -1,5 +1,6 @@
 import { fail } from '../../document/index.ts';
 import { type Cloud, CloudError, type Route, unlessMissing } from '../../openstack/index.ts';
+import type { ListedObject } from '../kit/index.ts';
 import { type Context, type Fields, isUuid, type Lifecycle, type NamedObject } from '../kit/index.ts';
 
 type Noun = 'secret' | 'container' | 'order';
@@ -18,7 +19,7 @@ interface NameProps {
 type BarbicanHandlers<P> = Required<
   Pick<
     Lifecycle<P, BarbicanObject, undefined>,
-    'read' | 'create' | 'find' | 'naturalKey' | 'finish' | 'delete' | 'fault'
+    'read' | 'create' | 'find' | 'naturalKey' | 'list' | 'finish' | 'delete' | 'fault'
   >
 >;
 
@@ -100,6 +101,15 @@ export function barbicanHandlers<P extends NameProps>(
       ? `Barbican reports its status as ERROR: ${error_reason ?? 'it gives no reason'}.`
       : undefined;
 
+  async function list(cloud: Cloud, named?: string): Promise<ListedObject[]> {
+    const query = { limit: 100, name: named };
+    const all = await cloud.keyManager.list<BarbicanObject>([`${noun}s`], `${noun}s`, { query });
+    return all.map((one) => {
+      const [id, name] = [String(one[`${noun}_ref`]), String((one.meta ?? one).name ?? '')];
+      return { id, name, label: `${noun} ${name || id}` };
+    });
+  }
+
   return {
     read: ({ cloud }, { id }) => unlessMissing(fetchObject(cloud, noun, id)),
     fault,
@@ -111,11 +121,11 @@ export function barbicanHandlers<P extends NameProps>(
       return String(made[`${noun}_ref`]);
     },
     naturalKey: nameOf,
+    list,
     async find(context, props) {
       const name = nameOf(context, props);
-      const query = { limit: 100, name: noun === 'order' ? undefined : name };
-      const all = await context.cloud.keyManager.list<BarbicanObject>([`${noun}s`], `${noun}s`, { query });
-      return all.filter((one) => (one.meta ?? one).name === name).map((one) => String(one[`${noun}_ref`]));
+      const all = await list(context.cloud, noun === 'order' ? undefined : name);
+      return all.filter((one) => one.name === name).map(({ id }) => id);
     },
     async finish(context, { id }) {
       await context.waitFor(`the ${noun} ${id} to become active`, async () => {

@@ -12,13 +12,19 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 
+const LONGEST_DESCRIPTION = 160;
+
 const zones = new Collection<OpenObject>('dns', ['zones'], 'zone', 'zones', {
+  longestDescription: LONGEST_DESCRIPTION,
   bare: true,
   updatesWith: 'patch',
 });
 
 function recordSetsOf(zone: string): Collection<OpenObject> {
-  return new Collection('dns', ['zones', zone, 'recordsets'], 'record_set', 'recordsets', { bare: true });
+  return new Collection('dns', ['zones', zone, 'recordsets'], 'record_set', 'recordsets', {
+    bare: true,
+    longestDescription: LONGEST_DESCRIPTION,
+  });
 }
 
 const publishing = {

@@ -1,7 +1,6 @@
 import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
 import { batched } from './batching.ts';
-import { TOKEN_PREFIX } from './context.ts';
-import type { NamedObject } from './instance.ts';
+import { isMark, type ListedObject, LONGEST_LABEL, readMark, withMark } from './marks.ts';
 
 export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service' | 'behind'>;
 
@@ -13,6 +12,7 @@ export interface RestObject {
   readonly name?: string;
   readonly description?: string | null;
   readonly status?: string;
+  readonly tags?: unknown;
 }
 
 /** An object whose other fields can be read by name, as attributes do. */
@@ -27,6 +27,7 @@ export interface ApiStyle {
   readonly updatesWith?: 'put' | 'patch';
   /** The objects have no id, and routes take their name in its place. */
   readonly nameIsId?: boolean;
+  readonly longestDescription?: number;
 }
 
 /** Objects at `route`, each wrapped in the key `singular`, and listed under the key `plural`. */
@@ -50,7 +51,7 @@ export class Collection<Live extends RestObject> {
     return this.singular.replaceAll('_', ' ');
   }
 
-  /** Fetches the object, with the token taken out of its description. */
+  /** Fetches the object, with the mark taken out of its description and tags. */
   async get(cloud: Cloud, id: string): Promise<Live> {
     return withoutToken(await this.#fetch(cloud, id));
   }
@@ -64,17 +65,32 @@ export class Collection<Live extends RestObject> {
     return listed.map((live) => this.#withId(live));
   }
 
-  /** The project's objects whose token starts with `prefix`. */
-  async marked(cloud: Cloud, prefix: string): Promise<NamedObject[]> {
+  /** The project's objects, with their marks. */
+  readonly listOwn = async (cloud: Cloud): Promise<ListedObject[]> => {
     // Designate has no filter by project, and lists only the project's own objects even to an administrator.
     const query = this.service === 'dns' ? {} : { project_id: cloud.identity.projectId };
-    return (await this.list(cloud, query))
-      .filter(({ description }) => description?.startsWith(prefix))
-      .map((live) => ({
-        id: live.id,
-        label: `${this.noun} ${live.name || live.id}`,
-        partOf: (live as { device_id?: string }).device_id || undefined,
-      }));
+    return this.asListed(await this.list(cloud, query));
+  };
+
+  asListed(objects: readonly Live[]): ListedObject[] {
+    return objects.map((live) => ({
+      id: String(live.id),
+      name: live.name,
+      label: `${this.noun} ${live.name || live.id}`,
+      partOf: (live as { device_id?: string }).device_id || undefined,
+      mark: [live.description, ...tagsOf(live)].map(readMark).find(Boolean),
+    }));
+  }
+
+  /** As much of the mark as fits in a description. */
+  asDescription(mark: string): string {
+    return withMark('', mark, this.style.longestDescription ?? LONGEST_LABEL);
+  }
+
+  /** The object's tags, with its mark among them. `undefined` if such objects have no tags. */
+  async tags(cloud: Cloud, id: string): Promise<string[] | undefined> {
+    const { tags } = await this.#fetch(cloud, id);
+    return Array.isArray(tags) ? tags : undefined;
   }
 
   async create(cloud: Cloud, fields: Fields): Promise<Live> {
@@ -102,6 +118,15 @@ export class Collection<Live extends RestObject> {
   }
 }
 
-export function withoutToken<Live extends Pick<RestObject, 'description'>>(live: Live): Live {
-  return live.description?.startsWith(TOKEN_PREFIX) ? { ...live, description: '' } : live;
+export function withoutToken<Live extends Pick<RestObject, 'description' | 'tags'>>(live: Live): Live {
+  const tags = tagsOf(live);
+  return {
+    ...live,
+    ...(isMark(live.description) && { description: '' }),
+    ...(tags.some(isMark) && { tags: tags.filter((tag) => !isMark(tag)) }),
+  };
+}
+
+function tagsOf({ tags }: Pick<RestObject, 'tags'>): string[] {
+  return Array.isArray(tags) ? tags : [];
 }

@@ -14,6 +14,8 @@ export interface Context {
    * that `find` can look for it. It starts with `TOKEN_PREFIX`, and has at most 60 ASCII characters.
    */
   readonly token: string;
+  /** The token, followed by the object's stack and address. Where there is room, write it in place of the token. */
+  mark(): string;
   /** The name of the root stack. */
   readonly stackName: string;
   readonly resourceName: string;

@@ -47,7 +47,7 @@ export function inTermsOf<P, Live = unknown>(
     ((context: Context, self: Instance<P, unknown>, live: Live) =>
       handler(context, selfOf(self, context), live));
 
-  const { sweep, lock, adoption, power } = base;
+  const { sweep, lock, writeMark, adoption, power } = base;
   const { reference, provides } = base.naming ?? {};
   const { claims, needs } = base.planning ?? {};
   const { holdsData, contents, deletedWith, disconnectedBy, leavesBehind } = base.deletion ?? {};
@@ -67,7 +67,11 @@ export function inTermsOf<P, Live = unknown>(
     lock: lock && ((props: P, id: string | undefined, cloud: Cloud) => lock(propsOf(props), id, cloud)),
     isRelation: base.isRelation,
     fault: base.fault,
-    marked: base.marked,
+    list: base.list,
+    writeMark:
+      writeMark &&
+      ((context: Context, self: Instance<P, unknown>, mark: string) =>
+        writeMark(context, selfOf(self, context), mark)),
 
     naming: {
       reference:

@@ -13,6 +13,7 @@ export * from './in-terms-of.ts';
 export * from './instance.ts';
 export * from './lifecycle.ts';
 export * from './lookups.ts';
+export * from './marks.ts';
 export * from './mime.ts';
 export * from './nesting.ts';
 export * from './normalise.ts';

@@ -1,7 +1,8 @@
 import type { Cloud } from '../../openstack/index.ts';
 import type { Context } from './context.ts';
 import type { Deviation } from './drift.ts';
-import type { Instance, NamedObject } from './instance.ts';
+import type { Instance } from './instance.ts';
+import type { ListedObject } from './marks.ts';
 
 export interface Update<P, Data = undefined> extends Instance<P, Data> {
   /** The changes made outside Hearth, which the update must undo. */
@@ -35,8 +36,12 @@ export interface Lifecycle<P, Live = unknown, Data = unknown> {
    * take turns, and an object that `find` saw before the create is never mistaken for the new one.
    */
   naturalKey?(context: Context, props: P): string;
-  /** The project's objects of this type whose token starts with `prefix`. */
-  marked?(cloud: Cloud, prefix: string): Promise<readonly NamedObject[]>;
+  /** The project's objects of this kind. Types of one kind share the function, so that one request serves them all. */
+  list?(cloud: Cloud): Promise<readonly ListedObject[]>;
+  /** For objects that can be listed only under the parent that their properties name. */
+  listUnder?(cloud: Cloud, props: P): Promise<readonly ListedObject[]>;
+  /** Puts the mark on the object in place of any other, and changes nothing else. */
+  writeMark?(context: Context, self: Instance<P, Data>, mark: string): Promise<void>;
 
   /** The cloud's view of the object, with no token in it; `undefined` if the object is gone. */
   read?(context: Context, self: Instance<P, Data>): Promise<Live | undefined>;

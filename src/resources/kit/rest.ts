@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../document/index.ts';
-import { type Query, unlessMissing } from '../../openstack/index.ts';
+import { type Cloud, type Query, unlessMissing } from '../../openstack/index.ts';
 import type { Collection, Fields, RestObject } from './collection.ts';
 import type { Context } from './context.ts';
 import { deviations, propertyOf } from './drift.ts';
 import type { Instance } from './instance.ts';
 import type { Lifecycle, Update } from './lifecycle.ts';
+import { isMark, type ListedObject } from './marks.ts';
 
 /** What is particular to one type whose objects are a `Collection`. */
 export interface RestShape<P, Live> {
@@ -38,7 +39,10 @@ export interface RestShape<P, Live> {
 
 type RestLifecycle<P, Live> = Lifecycle<P, Live, undefined>;
 
-export type RestHandlers<P, Live> = Pick<RestLifecycle<P, Live>, 'naturalKey' | 'marked'> &
+export type RestHandlers<P, Live> = Pick<
+  RestLifecycle<P, Live>,
+  'naturalKey' | 'list' | 'listUnder' | 'writeMark'
+> &
   Required<
     Pick<
       RestLifecycle<P, Live>,
@@ -47,8 +51,8 @@ export type RestHandlers<P, Live> = Pick<RestLifecycle<P, Live>, 'naturalKey' | 
   >;
 
 /**
- * Handlers for a type whose objects are a `Collection`. Unless the shape has a `key`, the token is stored
- * as the object's description, until `finish` replaces it with the user's, if there is one.
+ * Handlers for a type whose objects are a `Collection`. Unless the shape has a `key`, the mark is stored
+ * as the object's description, or as a tag once the user's description has taken its place.
  * @param place The collection, or a function for objects that are under a parent which their properties
  * name.
  */
@@ -78,8 +82,46 @@ export function restHandlers<P, Live extends RestObject>(
     await untilReady(context, self);
   }
 
+  /** Gives the object this mark as a tag, or with `undefined` takes that tag away. */
+  async function tagWith(context: Context, self: Instance<P>, mark: string | undefined): Promise<void> {
+    const collection = collectionOf(self.props);
+    const before = await collection.tags(context.cloud, self.id);
+    if (!before || before.filter(isMark).join() === (mark ?? '')) return;
+    const tags = [...before.filter((tag) => !isMark(tag)), ...(mark ? [mark] : [])];
+    if (collection.service !== 'network') return change(context, self, { tags });
+    await unlessMissing(context.cloud.network.put([...collection.route, self.id, 'tags'], { tags }));
+  }
+
+  /** Sends an update. The mark moves between the description and a tag so that the object is never without it. */
+  async function changeKeepingMark(
+    context: Context,
+    self: Instance<P>,
+    fields: Fields,
+    mark: string,
+  ): Promise<void> {
+    if (shape.key || fields.description === undefined) return change(context, self, fields);
+    if (fields.description) {
+      await tagWith(context, self, mark);
+      return change(context, self, fields);
+    }
+    await change(context, self, { ...fields, description: collectionOf(self.props).asDescription(mark) });
+    await tagWith(context, self, undefined);
+  }
+
+  async function writeMark(context: Context, self: Instance<P>, mark: string): Promise<void> {
+    const { description } = await collectionOf(self.props).get(context.cloud, self.id);
+    await (description
+      ? tagWith(context, self, mark)
+      : changeKeepingMark(context, self, { description: '' }, mark));
+  }
+
+  async function listUnder(cloud: Cloud, props: P): Promise<ListedObject[]> {
+    const collection = collectionOf(props);
+    return collection.asListed((await unlessMissing(collection.list(cloud))) ?? []);
+  }
+
   function soughtBy(context: Context, props: P): Query {
-    if (!shape.key) return { description: context.token };
+    if (!shape.key) return { description: collectionOf(props).asDescription(context.mark()) };
     const fields = shape.fields(props, context);
     return Object.fromEntries(shape.key.map((key) => [key, fields[key]?.toString()]));
   }
@@ -94,7 +136,7 @@ export function restHandlers<P, Live extends RestObject>(
 
     async create(context, props) {
       const fields = { ...shape.fields(props, context), ...(await shape.initial?.(context, props)) };
-      const mark = shape.key ? {} : { description: context.token };
+      const mark = shape.key ? {} : soughtBy(context, props);
       await shape.beforeChange?.(context, props, undefined);
       return String((await collectionOf(props).create(context.cloud, { ...fields, ...mark })).id);
     },
@@ -109,9 +151,9 @@ export function restHandlers<P, Live extends RestObject>(
 
     async finish(context, self) {
       await untilReady(context, self);
-      const { description } = shape.fields(self.props, context);
-      if (description && !shape.key) await change(context, self, { description });
       await shape.complete?.(context, self);
+      const { description } = shape.fields(self.props, context);
+      if (description && !shape.key) await changeKeepingMark(context, self, { description }, context.mark());
     },
 
     async update(context, update) {
@@ -124,7 +166,7 @@ export function restHandlers<P, Live extends RestObject>(
           await collectionOf(update.props).get(context.cloud, update.id),
         );
       }
-      await change(context, update, fields);
+      await changeKeepingMark(context, update, fields, context.mark());
       await shape.complete?.(context, update, update);
     },
 
@@ -142,8 +184,9 @@ export function restHandlers<P, Live extends RestObject>(
       ? {
           naturalKey: (context, props) =>
             JSON.stringify([collectionOf(props).route, soughtBy(context, props)]),
+          ...(shape.key.includes('name') && { listUnder }),
         }
-      : typeof place !== 'function' && { marked: (cloud, prefix) => place.marked(cloud, prefix) }),
+      : { writeMark, ...(typeof place === 'function' ? { listUnder } : { list: place.listOwn }) }),
   };
 }
 
@@ -160,7 +203,7 @@ async function fieldsToSend<P, Live>(
 ): Promise<Fields> {
   const describe = (props: P): Fields => {
     const fields = shape.fields(props, context);
-    return shape.key ? fields : { ...fields, description: fields.description || context.token };
+    return shape.key ? fields : { ...fields, description: fields.description || '' };
   };
   const wanted = describe(update.props);
   const forms = update.forms.map(describe);

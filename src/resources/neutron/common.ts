@@ -4,6 +4,7 @@ import {
   type Context,
   custom,
   type Instance,
+  isMark,
   LATER,
   type Property,
   p,
@@ -61,11 +62,12 @@ export const building = {
 /** Neutron takes no tags in a create call, and has a route of its own for them. */
 export async function setTags<P extends { readonly tags: readonly string[] | undefined }>(
   { cloud }: Context,
-  { route }: Collection<RestObject>,
+  collection: Collection<RestObject>,
   { id, props: { tags = [] } }: Instance<P>,
   update: Update<P> | undefined,
 ): Promise<void> {
   if (update ? update.changed('tags') : tags.length > 0) {
-    await cloud.network.put([...route, id, 'tags'], { tags: [...new Set(tags)] });
+    const marks = update ? ((await collection.tags(cloud, id)) ?? []).filter(isMark) : [];
+    await cloud.network.put([...collection.route, id, 'tags'], { tags: [...new Set(tags), ...marks] });
   }
 }

@@ -111,8 +111,10 @@ export const segment = defineResource({
       network_id: network,
     }),
   }),
-  // Segments belong to no project, and the network of one would be found anyway.
-  marked: async () => [],
+  // Segments belong to no project, so they are listed by their network.
+  list: async () => [],
+  listUnder: async (cloud, { network }) =>
+    segments.asListed(await segments.list(cloud, { network_id: network })),
 
   naming: { provides: { kind: 'neutron.segment', name: ({ name }) => name } },
   planning: {

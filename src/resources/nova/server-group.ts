@@ -1,5 +1,5 @@
-import { unlessMissing } from '../../openstack/index.ts';
-import { type Context, defineResource, oneOf, type Props, p } from '../kit/index.ts';
+import { type Cloud, unlessMissing } from '../../openstack/index.ts';
+import { type Context, defineResource, type ListedObject, oneOf, type Props, p } from '../kit/index.ts';
 
 const properties = {
   name: p.string({ doc: 'Generated if absent.' }),
@@ -47,8 +47,10 @@ export const serverGroup = defineResource({
     return made.server_group.id;
   },
 
+  list: listGroups,
+
   async find(context, props) {
-    const groups = await context.cloud.compute.list<ServerGroup>(['os-server-groups'], 'server_groups');
+    const groups = await listGroups(context.cloud);
     return groups.filter(({ name }) => name === groupName(context, props)).map(({ id }) => id);
   },
 
@@ -71,4 +73,9 @@ export const serverGroup = defineResource({
 
 function groupName(context: Context, { name }: Props<typeof properties>): string {
   return name || context.physicalName();
+}
+
+async function listGroups(cloud: Cloud): Promise<ListedObject[]> {
+  const groups = await cloud.compute.list<ServerGroup>(['os-server-groups'], 'server_groups');
+  return groups.map(({ id, name }) => ({ id, name, label: `server group ${name}` }));
 }

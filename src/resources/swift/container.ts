@@ -68,6 +68,9 @@ export const container = defineResource<typeof properties, Headers>({
     await context.cloud.swift.send('PUT', [name], { headers: encoded(settingsOf(props)) });
     return name;
   },
+  async list({ swift }) {
+    return (await swift.names([])).map((name) => ({ id: name, name, label: `container ${name}` }));
+  },
   naturalKey: nameOf,
   async find(context, props) {
     const name = nameOf(context, props);

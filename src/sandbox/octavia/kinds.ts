@@ -17,7 +17,7 @@ export interface Kind {
   readonly unique?: readonly string[];
 }
 
-const NAMED = { name: text, description: text };
+const NAMED = { name: text, description: text, tags: listOf(text) };
 const port = integer(1, 65535);
 const protocol = oneOf('TCP', 'HTTP', 'HTTPS', 'TERMINATED_HTTPS', 'PROXY', 'UDP');
 
@@ -124,7 +124,7 @@ export function showPart(world: World, part: Part): Fields {
     l7policy: () => ({ listener_id: parent, rules: within('rule') }),
   };
   return {
-    ...{ id, name: '', description: '', admin_state_up: true, provisioning_status: status },
+    ...{ id, name: '', description: '', tags: [], admin_state_up: true, provisioning_status: status },
     ...KINDS[kind].defaults,
     ...fields,
     ...links[kind]?.(),

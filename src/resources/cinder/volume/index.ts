@@ -1,12 +1,12 @@
 import { fail, keyText } from '../../../document/index.ts';
 import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
-import { type Context, defineResource, type NamedObject, TOKEN_PREFIX } from '../../kit/index.ts';
+import { type Context, defineResource, type NamedObject, readMark, TOKEN_PREFIX } from '../../kit/index.ts';
 import { toMetadata } from '../../nova/metadata.ts';
 import { awaitOutcome, fetchVolume, isSettled, listVolumes, type Volume } from '../api.ts';
 import { attachmentKey } from '../attaching.ts';
 import { attributes } from './attributes.ts';
 import { backupSize, discard, restore, take } from './backups.ts';
-import { filterKeys, isNote, tokenNote } from './notes.ts';
+import { filterKeys, isNote, markNote, marksIn } from './notes.ts';
 import { check, properties, type VolumeProps } from './schema.ts';
 import { drift, judge, relabel, setReadOnly, updateVolume, volumeName } from './update.ts';
 
@@ -56,10 +56,21 @@ export const volume = defineResource({
   fault: ({ status }) =>
     ['error', 'deleting'].includes(status) ? `The volume's status is ${status}.` : undefined,
 
-  async marked(cloud, prefix) {
-    return (await listVolumes(cloud))
-      .filter(({ metadata }) => Object.keys(metadata).some((key) => key.startsWith(prefix)))
-      .map(({ id, name }) => ({ id, label: `volume ${name ?? id}` }));
+  async list(cloud) {
+    return (await listVolumes(cloud)).map(({ id, name, metadata }) => ({
+      id,
+      name: name ?? undefined,
+      label: `volume ${name ?? id}`,
+      mark: marksIn(metadata)[0],
+    }));
+  },
+
+  async writeMark(context, { id }, mark) {
+    const { cloud, token } = context;
+    await cloud.volume.post(['volumes', id, 'metadata'], { metadata: markNote(context, mark) });
+    const metadata = (await fetchVolume(cloud, id))?.metadata ?? {};
+    for (const key of Object.keys(metadata).filter((one) => one !== token && readMark(one)))
+      await unlessMissing(cloud.volume.delete(['volumes', id, 'metadata', key]));
   },
 
   naming: { provides: { kind: 'cinder.volume', name: ({ name }) => name } },
@@ -76,7 +87,7 @@ export const volume = defineResource({
 });
 
 async function createVolume(context: Context, props: VolumeProps): Promise<string> {
-  const { cloud, token } = context;
+  const { cloud } = context;
   const { backup_id, size, snapshot_id, source_volid, image } = props;
   const source = backup_id
     ? { backup_id, size: size ?? (await backupSize(cloud, backup_id)) }
@@ -87,7 +98,7 @@ async function createVolume(context: Context, props: VolumeProps): Promise<strin
     description: props.description || undefined,
     availability_zone: props.availability_zone || undefined,
     volume_type: props.volume_type,
-    metadata: { ...toMetadata(props.metadata), ...tokenNote(token) },
+    metadata: { ...toMetadata(props.metadata), ...markNote(context) },
   };
   const made = await cloud.volume.post<{ volume: Volume }>(
     ['volumes'],

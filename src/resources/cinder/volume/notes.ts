@@ -1,5 +1,5 @@
 import { type Cloud, unlessMissing } from '../../../openstack/index.ts';
-import { TOKEN_PREFIX } from '../../kit/index.ts';
+import { type Context, type Mark, readMark, TOKEN_PREFIX } from '../../kit/index.ts';
 import type { Metadata } from '../../nova/metadata.ts';
 import { fetchVolume, type Volume } from '../api.ts';
 import type { Link } from '../attaching.ts';
@@ -7,11 +7,18 @@ import type { Link } from '../attaching.ts';
 // Hearth keeps two kinds of note in a volume's metadata, and shows neither.
 
 /**
- * The metadata entry that holds the token. The token is in its key, because restoring a backup overwrites
+ * The metadata entry that holds the mark. The token is its key, because restoring a backup overwrites
  * the values of the backup's keys.
  */
-export function tokenNote(token: string): Metadata {
-  return { [token]: 'token' };
+export function markNote(context: Context, mark: string = context.mark()): Metadata {
+  return { [context.token]: mark };
+}
+
+/** The volume's marks. It has several only for a moment, after a backup has been restored into it. */
+export function marksIn(metadata: Metadata): Mark[] {
+  return Object.entries(metadata).flatMap(
+    ([key, value]) => (isNote(key) && (readMark(value) ?? readMark(key))) || [],
+  );
 }
 
 /**

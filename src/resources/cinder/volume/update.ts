@@ -13,7 +13,7 @@ import { fetchServer } from '../../nova/api.ts';
 import { toMetadata } from '../../nova/metadata.ts';
 import { act, awaitOutcome, fetchVolume, settledVolume, type Volume } from '../api.ts';
 import { attach, detach } from '../attaching.ts';
-import { filterKeys, forgetLink, linkNotes, rememberLink, suspendedLinks, tokenNote } from './notes.ts';
+import { filterKeys, forgetLink, linkNotes, markNote, rememberLink, suspendedLinks } from './notes.ts';
 import type { VolumeProps } from './schema.ts';
 
 const EXTEND_IN_USE = '3.42';
@@ -89,7 +89,7 @@ const CINDERS_KEYS = ['readonly', 'attached_mode'];
 
 /** Sets the name, the description and the metadata. */
 export async function relabel(context: Context, volume: Volume, props: VolumeProps): Promise<void> {
-  const { cloud, token } = context;
+  const { cloud } = context;
   const labels = { name: volumeName(context, props), description: props.description || null };
   if (labels.name !== volume.name || labels.description !== (volume.description || null)) {
     await cloud.volume.put(['volumes', volume.id], { volume: labels });
@@ -97,7 +97,7 @@ export async function relabel(context: Context, volume: Volume, props: VolumePro
 
   const metadata = {
     ...toMetadata(props.metadata),
-    ...tokenNote(token),
+    ...markNote(context),
     ...linkNotes(suspendedLinks(volume)),
   };
   const current = filterKeys(volume.metadata, (key) => key in metadata || !CINDERS_KEYS.includes(key));

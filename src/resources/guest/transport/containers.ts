@@ -1,10 +1,11 @@
 import { fail } from '../../../document/index.ts';
 import { CloudError, type Swift, unlessMissing } from '../../../openstack/index.ts';
-import type { Context } from '../../kit/index.ts';
+import { type Context, type Mark, readMark } from '../../kit/index.ts';
 
 /** Each object that talks through Swift has a container with a key of its own, so the account is left alone. */
 
 export const KEY_HEADER = 'x-container-meta-temp-url-key';
+const MARK_HEADER = 'x-container-meta-hearth';
 
 interface SwiftObject {
   readonly name: string;
@@ -15,6 +16,10 @@ export function ownContainer({ guests }: Context): string {
   return guests.credentials.accessKey;
 }
 
+export async function markOfContainer(swift: Swift, container: string): Promise<Mark | undefined> {
+  return readMark((await unlessMissing(swift.send('HEAD', [container])))?.headers[MARK_HEADER]?.toString());
+}
+
 /** @param versioned Keep every write, and not just the last. */
 export async function openOwnContainer(context: Context, versioned = false): Promise<string> {
   const { cloud, guests } = context;
@@ -22,6 +27,7 @@ export async function openOwnContainer(context: Context, versioned = false): Pro
   await guests.note({ hasContainer: true });
   const headers = {
     [KEY_HEADER]: guests.credentials.password,
+    [MARK_HEADER]: context.mark(),
     ...(versioned && { 'x-versions-location': container }),
   };
   await cloud.swift.send('PUT', [container], { headers });

@@ -29,7 +29,7 @@ export async function boot(context: Context, props: ServerProps): Promise<string
 
   const server = {
     name: serverName(context, props),
-    description: context.token,
+    description: context.mark(),
     flavorRef: props.flavor,
     imageRef: props.image ?? '',
     key_name: props.key_name,

@@ -1,11 +1,19 @@
 import { fail } from '../../../document/index.ts';
 import { type Cloud, isAdmin, unlessMissing } from '../../../openstack/index.ts';
 import { collectingChannels, stopCollecting } from '../../guest/transport/collecting.ts';
-import { type Context, defineResource, type Instance } from '../../kit/index.ts';
+import {
+  type Context,
+  defineResource,
+  type Instance,
+  readMark,
+  withMark,
+  withoutMark,
+} from '../../kit/index.ts';
 import { addressClaims } from '../../neutron/index.ts';
 import {
   act,
   awaitOutcome,
+  BASELINE,
   fetchServer,
   idleServer,
   isBusy,
@@ -57,7 +65,7 @@ export const server = defineResource({
 
   async find({ cloud, token }) {
     const servers = await listServers(cloud);
-    return servers.filter(({ description }) => description === token).map(({ id }) => id);
+    return servers.filter(({ description }) => description?.startsWith(token)).map(({ id }) => id);
   },
 
   async finish(context, self) {
@@ -84,11 +92,20 @@ export const server = defineResource({
   fault: serverFault,
   lock: (_props, id) => id && serverLock(id),
 
-  async marked(cloud, prefix) {
-    const servers = await listServers(cloud);
-    return servers
-      .filter(({ description }) => description?.startsWith(prefix))
-      .map(({ id, name }) => ({ id, label: `server ${name}` }));
+  async list(cloud) {
+    return (await listServers(cloud))
+      .filter((live) => !isDeleted(live))
+      .map(({ id, name, description }) => ({
+        id,
+        name,
+        label: `server ${name}`,
+        mark: readMark(description),
+      }));
+  },
+
+  async writeMark({ cloud }, { id }, mark) {
+    const description = withMark(withoutMark((await showServer(cloud, id)).description ?? ''), mark);
+    await cloud.compute.put(['servers', id], { server: { description } }, { microversion: BASELINE });
   },
 
   naming: { provides: { kind: 'nova.server', name: ({ name }) => name } },

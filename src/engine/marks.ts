@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import { withMark } from '../resources/index.ts';
+import type { ResourceRecord } from '../state/index.ts';
+import { isExternal } from '../state/index.ts';
+import { objectTypeOf, type Records } from '../tree/index.ts';
+import { tokenPrefix } from './naming.ts';
+
+const PLAIN_NAME = /^[\w.-]{1,32}$/;
+
+/** A name as a mark's path has it. A digest stands for one that is long, or that some service could refuse. */
+export function nameInMark(name: string): string {
+  return PLAIN_NAME.test(name) ? name : `~${createHash('sha256').update(name).digest('hex').slice(0, 10)}`;
+}
+
+/** The mark that the record's object should bear, where the record is now. */
+export function markOf(record: ResourceRecord, records: Records, stackName: string): string {
+  const owners: ResourceRecord[] = [];
+  for (let owner = records.parentOf(record); owner; owner = records.parentOf(owner)) owners.unshift(owner);
+  const path = [
+    nameInMark(stackName),
+    ...owners.map(({ name, key }) => `${nameInMark(name)}=${key}`),
+    nameInMark(record.name),
+  ];
+  const stackId = (owners[0] ?? record).parentId;
+  return withMark('', `${tokenPrefix(stackName)}${record.key}:${stackId}:${path.join('/')}`);
+}
+
+/** Whether the object can bear a mark, and has none or one from before it was moved. */
+export function needsNewMark(record: ResourceRecord, records: Records, stackName: string): boolean {
+  if (record.kind !== 'object' || isExternal(record) || !objectTypeOf(record)?.writeMark) return false;
+  return record.mark !== markOf(record, records, stackName);
+}
