@@ -25,7 +25,8 @@ describe('move', () => {
     await stack.run(moveResource, 'net', 'lan');
     expect(stack.world.writes).toEqual([]);
     expect((await stack.up(renamed)).actions).toEqual({});
-    expect(stack.world.writes).toEqual([]);
+    // The one write renews the mark.
+    expect(stack.world.writes).toHaveLength(1);
     expect(await stack.idOf('lan')).toBe(id);
     await stack.finish();
   });
@@ -49,7 +50,7 @@ describe('move', () => {
     ]) {
       await stack.run(moveResource, from, to);
       await stack.up(resources, { files, allowDataLoss: false });
-      expect(stack.world.writes).toEqual([]);
+      expect(stack.world.writes).toEqual([expect.stringMatching(/^POST .*metadata$/)]);
       expect(await stack.idOf(address)).toBe(id);
     }
     await stack.finish();
