@@ -182,6 +182,11 @@ export function nounOf(kind: string): string {
 export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): Promise<string> {
   const kind = KINDS.get(kindName);
   if (!kind) throw new Error(`There is no look-up for ${kindName}.`);
+  // A null becomes an empty text, which would otherwise find any object that has no name.
+  if (nameOrId === '')
+    fail('not-found', `The name or id of the ${kind.noun} is empty.`, {
+      hint: 'Check the function that gives it, which may be null.',
+    });
 
   const [, bare, domain] = (kind.service === 'keystone' && NAME_IN_DOMAIN.exec(nameOrId)) || [];
   if (bare && domain) {
