@@ -83,10 +83,10 @@ describe.each(['Heat', 'Hearth'])('%s', (which) => {
     expect(await names()).toEqual(['second', 'first']);
 
     await project.cloud.network.put(['networks', (await shown('net')).attributes.id], {
-      network: { name: 'x' },
+      network: { admin_state_up: false },
     });
     expect((await patched(path, { converge: true })).stack_status).toBe('UPDATE_COMPLETE');
-    expect((await shown('net')).attributes.name).toBe('first');
+    expect((await shown('net')).attributes.admin_state_up).toBe(true);
   }, 400_000);
 
   test('words a server that finds no host as Tacker expects', async () => {
