@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { server } from '../stacks/stack.ts';
@@ -41,4 +41,16 @@ test("an Ignition config stays JSON, and gains the agent's settings", async () =
   expect(added.path).toBe('/var/lib/os-collect-config/local-data');
   const metadata = JSON.parse(decodeURIComponent(added.contents.source.replace('data:,', '')));
   expect(metadata['os-collect-config'].collectors).toEqual(['ec2', 'request', 'local']);
+});
+
+test('a SOFTWARE_CONFIG guest links heat-cfntools at boot, and logs what scripts print', async () => {
+  const settings = { user_data_format: 'SOFTWARE_CONFIG', software_config_transport: 'POLL_TEMP_URL' };
+  const files = filesIn(await userDataOf({ ...settings, user_data: '#!/bin/sh\n' }));
+  const boot = (setUp) =>
+    spawnSync('/bin/sh', ['-c', `PATH=; ${setUp}\n${files['boothook.sh']}`], { encoding: 'utf8' });
+  const shell = new Shell();
+  chmodSync(join(shell.folder, shell.write('cfn-create-aws-symlinks', '#!/bin/sh\necho linked')), 0o700);
+  expect(boot(`PATH=${shell.folder}`)).toMatchObject({ status: 0, stdout: 'linked\n' });
+  expect(boot('')).toMatchObject({ status: 0, stderr: '' });
+  expect(files['cloud-config']).toContain('/var/log/cloud-init-output.log');
 });

@@ -129,3 +129,14 @@ test("mistakes get Heat's codes", async () => {
     expect([status, /<Code>(\w+)/.exec(text)?.[1]], action).toEqual([400, code]);
   }
 });
+
+test('a stack that is made through the CFN API gets a trust from its maker', async () => {
+  const { server, keystone } = await serveSandbox();
+  const keys = keystone.issueKeys({ user: 'carol', project: 'ours', roles: ['member'] });
+  await takeAction(server.cfnUrl, keys, {
+    Action: 'CreateStack',
+    StackName: 'a',
+    TemplateBody: JSON.stringify(template()),
+  });
+  await expect.poll(() => [...keystone.trusts.values()]).toMatchObject([{ user: 'carol' }]);
+});

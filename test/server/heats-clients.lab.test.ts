@@ -6,6 +6,7 @@ import { DEFAULT_CONFIG, startServer } from '../../src/server/index.ts';
 import { readPolicy } from '../../src/server/policy/policy-file.ts';
 import { memoryStorage } from '../../src/store/index.ts';
 import { labProject } from '../support/project.ts';
+import { takeAction } from './signing.ts';
 import { Client, hot } from './support.ts';
 
 const REFERENCE = 'http://127.0.0.1:18004';
@@ -39,7 +40,7 @@ async function clientOf(which, settings = {}) {
     expect(status, text).toBe(202);
     return ended(path);
   }
-  return { project, client, url, ended, patched };
+  return { project, client, server, url, ended, patched };
 }
 
 describe.each(['Heat', 'Hearth'])('%s', (which) => {
@@ -47,8 +48,7 @@ describe.each(['Heat', 'Hearth'])('%s', (which) => {
     const { project, client, ended, patched } = await clientOf(which);
     const network = { type: 'OS::Neutron::Net', properties: { name: 'first' } };
     const resources = {
-      volume: { type: 'OS::Cinder::Volume', properties: { size: 1 } },
-      net: network,
+      volume: { type: 'OS::Cinder::Volume', properties: { size: 1, description: 'first' } },
       nodes: { type: 'OS::Heat::ResourceGroup', properties: { resource_def: { type: 'OS::Neutron::Net' } } },
       scaled: {
         type: 'OS::Heat::AutoScalingGroup',
@@ -82,11 +82,11 @@ describe.each(['Heat', 'Hearth'])('%s', (which) => {
     expect((await project.objects()).volumes).toEqual([expect.not.stringContaining(volume)]);
     expect(await names()).toEqual(['second', 'first']);
 
-    await project.cloud.network.put(['networks', (await shown('net')).attributes.id], {
-      network: { admin_state_up: false },
+    await project.cloud.volume.put(['volumes', (await shown('volume')).attributes.id], {
+      volume: { description: 'changed' },
     });
     expect((await patched(path, { converge: true })).stack_status).toBe('UPDATE_COMPLETE');
-    expect((await shown('net')).attributes.admin_state_up).toBe(true);
+    expect((await shown('volume')).attributes.description).toBe('first');
   }, 400_000);
 
   test('words a server that finds no host as Tacker expects', async () => {
@@ -128,4 +128,30 @@ test('a real system-scoped token passes only the rules that name it, and readine
   expect((await client.send('GET', path)).status).toBe(403);
   expect(await (await fetch(`${url}/readiness`)).json()).toMatchObject({ ready: true });
   expect((await client.get('/resource_types')).resource_types).toContain('OS::Neutron::Trunk');
+}, 200_000);
+
+test("a stack made through the CFN API gets a trust, at the latest from an update through Heat's API", async () => {
+  const { credentials: trustee } = readCloudSettings({ cloud: 'lab-admin', env: process.env });
+  const settings = { trustee, cfnPort: 0, metrics: { host: '127.0.0.1', port: 0 } };
+  const { project, client, server, ended, patched } = await clientOf('Hearth', settings);
+  const pairs = ['users', project.cloud.identity.userId, 'credentials', 'OS-EC2'];
+  const { credential } = await project.cloud.keystone.post(pairs, { tenant_id: project.id });
+  const trusts = async () => {
+    await server.service.trusts.settled();
+    const all = await project.admin.keystone.list(['OS-TRUST', 'trusts'], 'trusts');
+    return all.filter(({ project_id }) => project_id === project.id).length;
+  };
+
+  await takeAction(server.cfnUrl, credential, {
+    Action: 'CreateStack',
+    StackName: 'a',
+    TemplateBody: JSON.stringify(hot({})),
+  });
+  const path = (await client.get('/stacks')).stacks[0].links[0].href;
+  expect((await ended(path)).stack_status).toBe('CREATE_COMPLETE');
+  // Whether a signed request may make a trust depends on Keystone's release.
+  const failures = 1 - (await trusts());
+  expect(await (await fetch(`${server.metricsUrl}/metrics`)).text()).toContain(`{step="make"} ${failures}`);
+  await patched(path, {});
+  expect(await trusts()).toBe(1);
 }, 200_000);

@@ -133,6 +133,22 @@ test('SIGHUP reloads the policy, and keeps the old one if the new has a mistake'
   };
   expect(await statusAfter('stacks:index: "!"', 'were read again')).toBe(403);
   expect(await statusAfter('stacks:index: "@ or"', 'policy.yaml:1')).toBe(403);
+});
+
+test('the command line finds stacks under another host name, and --check-config logs in', async () => {
+  const shell = new Shell();
+  const { login } = await startService(shell, '--sandbox');
+  const team = new Shell({
+    OS_USERNAME: login.username,
+    OS_PASSWORD: login.password,
+    OS_PROJECT_NAME: login.project,
+    OS_USER_DOMAIN_ID: 'default',
+    OS_PROJECT_DOMAIN_ID: 'default',
+    OS_AUTH_URL: login.authUrl,
+  });
+  await team.ok('up', 'kept', '-t', team.write('t.yaml', {}), '--yes', '--ignore-existing');
+  team.env.OS_AUTH_URL = login.authUrl.replace('127.0.0.1', 'localhost');
+  expect((await team.ok('list')).stdout).toContain('kept');
 
   const check = (password) => {
     const user = { name: login.username, project: login.project, password };

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { passwordSettings } from '../../src/openstack/index.ts';
 import { createSandbox } from '../../src/sandbox/index.ts';
-import { DEFAULT_CONFIG, startServer } from '../../src/server/index.ts';
+import { DEFAULT_CONFIG, startServer, tryConfiguration } from '../../src/server/index.ts';
 import { openStorage } from '../../src/store/index.ts';
 import { FakeKeystone, TRUSTEE } from '../server/keystone.ts';
 import { Client, hot } from '../server/support.ts';
@@ -42,7 +42,7 @@ async function startFleet(worker = {}, database = undefined) {
     apis.map(
       (api) => new Client(() => `${api.url}/v1/${project}`, keystone.issue({ user: 'al', project, roles })),
     );
-  return { url, clientsOf, addWorker: () => start('worker') };
+  return { url, apis, clientsOf, addWorker: () => start('worker') };
 }
 
 const statusOf = async (client: Client, path: string) => (await client.get(path)).stack.stack_status;
@@ -135,4 +135,17 @@ test('a worker is refused without a database to share', async () => {
     const { status, stderr } = await new Shell().run(...command, '--sandbox');
     expect([status, stderr]).toEqual([1, expect.stringContaining('need a PostgreSQL database')]);
   }
+});
+
+test('readiness and the check of a configuration notice that no worker is running', async () => {
+  const { url, apis, addWorker } = await startFleet();
+  const workerCheck = async (api) => (await (await fetch(`${api.url}/readiness`)).json()).checks.worker;
+  const check = () => tryConfiguration({ ...DEFAULT_CONFIG, state: { url }, role: 'api' });
+  expect(await workerCheck(apis[0])).toBe('failed');
+  await expect(check()).rejects.toThrow('No worker is running');
+
+  await addWorker();
+  await eventually(async () => (await apis[1].service.worker.engines()).length).toBe(1);
+  expect(await workerCheck(apis[1])).toBe('ok');
+  await check();
 });

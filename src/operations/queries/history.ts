@@ -62,7 +62,7 @@ async function pastRuns({ store }: Session, stack: StackRecord): Promise<PastRun
 
 /** A move or a mark changes only the state, and is one event. */
 function isInstant({ aside }: RunOrigin): boolean {
-  return aside !== undefined && aside.action !== 'SCALE';
+  return aside?.action === 'MOVE' || aside?.action === 'MARK';
 }
 
 /** For an event about a run's subject. */

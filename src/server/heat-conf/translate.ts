@@ -19,6 +19,9 @@ const REMARKS: readonly (readonly [RegExp, string])[] = [
   [/^keystone_authtoken\./, 'tokens are checked as "service_user", at "cloud.auth_url"'],
 ];
 
+const NO_PROJECT =
+  '# Add service_user.project: Keystone may check no signature for the CFN API without it.\n';
+
 /** The service's configuration that is equivalent to a `heat.conf`. Comments name the options that have no counterpart. */
 export function translateHeatConf(path: string): string {
   const options = new HeatOptions(readSource(path));
@@ -37,6 +40,7 @@ export function translateHeatConf(path: string): string {
   });
   return [
     '# This holds the passwords of heat.conf. Let only the service read it.\n',
+    ...(settings.service_user?.project ? [] : [NO_PROJECT]),
     stringify(settings, { version: '1.1', lineWidth: 0 }),
     ...(unread.length > 0 ? ['\n# These options have no counterpart:\n', ...unread] : []),
   ].join('');
@@ -70,7 +74,7 @@ function cloud(options: HeatOptions): object | undefined {
 }
 
 /** Trusts that Heat holds name its trustee, so that user comes first. */
-function serviceUser(options: HeatOptions): object | undefined {
+function serviceUser(options: HeatOptions): Record<string, string | undefined> | undefined {
   const name = options.text('trustee.username', 'keystone_authtoken.username');
   const isAlsoTokenUser = name === options.peek('keystone_authtoken.username');
   const sections = ['trustee', ...(isAlsoTokenUser ? ['keystone_authtoken'] : [])];
@@ -136,6 +140,6 @@ function allowances(options: HeatOptions): object {
   };
 }
 
-function unlessEmpty(section: object): object | undefined {
+function unlessEmpty<Section extends object>(section: Section): Section | undefined {
   return Object.values(section).some((value) => value !== undefined) ? section : undefined;
 }
