@@ -7,56 +7,174 @@ import {
   isUnknown,
   type Value,
 } from '../document/index.ts';
-import { Multimap } from '../graph/index.ts';
-import type { Move } from '../state/index.ts';
-import { isWithin, parentAddress, TEMPLATE_TYPE } from '../state/index.ts';
+import { groupBy, Multimap } from '../graph/index.ts';
+import type { Address, Move, ResourceRecord } from '../state/index.ts';
+import {
+  addressesDownTo,
+  childAddress,
+  isWithin,
+  namesIn,
+  parentAddress,
+  rebase,
+  TEMPLATE_TYPE,
+} from '../state/index.ts';
 import type { Records } from '../tree/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
 import type { Step } from './plan.ts';
 
-/** The limit on comparisons among one type's resources. More would take longer than the hint is worth. */
+/** Comparing more that nothing tells apart would take longer than the hint is worth. */
 const MOST_PAIRS = 10_000;
 
-/**
- * The deletes and creates that look like one resource under a new address, because each matches the other and
- * no third.
- */
+type Leaving = Step & { readonly record: ResourceRecord };
+
+interface Pair {
+  readonly old: Leaving;
+  readonly next: Step;
+}
+
+/** The deletes and creates that look like one resource under a new address, in the order in which to move them. */
 export function likelyMoves(steps: readonly Step[], records: Records): Move[] {
-  const [leaving, coming] = [new Multimap<string, Step>(), new Multimap<string, Step>()];
-  for (const step of steps) {
-    if (step.action === 'create' && step.target) coming.add(step.target.typeName, step);
-    else if (step.record && isWorthKeeping(step, records)) leaving.add(step.record.type, step);
+  const moves: Move[] = [];
+  const outermostFirst = new Matcher(steps, records)
+    .match()
+    .toSorted((left, right) => namesIn(left.next.address).length - namesIn(right.next.address).length);
+  const ofStacks: Move[] = [];
+  for (const { old, next } of outermostFirst) {
+    // A nested stack takes its members along.
+    const move = { from: ofStacks.reduce(rebase, old.address), to: next.address };
+    if (move.from === move.to) continue;
+    moves.push(move);
+    if (old.record.kind === 'stack') ofStacks.push(move);
   }
-  const types = new Set(steps.flatMap(({ action, record }) => (action === 'delete' && record?.type) || []));
-  const moves = [...types].flatMap((type) => pairsOf([...leaving.get(type)], [...coming.get(type)]));
-  // Moving a nested stack moves its members too, so they need no move of their own.
-  return moves.filter(({ from }) => !moves.some((other) => isWithin(parentAddress(from), other.from)));
+  return moves;
 }
 
-/**
- * Whether to suggest a move for this deletion. Group members come and go by design, and an object that lives
- * only in the state costs nothing to make again.
- */
-function isWorthKeeping({ action, certain, record }: Step, records: Records): boolean {
-  if (action !== 'delete' || !certain || !record?.phase.id || record.role === 'replaced') return false;
-  for (let owner = records.parentOf(record); owner; owner = records.parentOf(owner))
-    if (owner.type !== TEMPLATE_TYPE) return false;
-  const type = objectTypeOf(record);
-  return !type || Boolean(type.create ?? type.prepare);
+/** Pairs resources that are alike. Twins are told apart by their addresses, and then by their neighbours. */
+class Matcher {
+  readonly #pairs: Pair[] = [];
+  /** The keys of the records that require each one. */
+  readonly #users = new Multimap<string, string>();
+  readonly #leaving: Set<Leaving>;
+  readonly #coming: Set<Step>;
+  readonly #wanted: ReadonlyMap<Address, Step>;
+  readonly #byKey: ReadonlyMap<string | undefined, Step>;
+  /** The step that each old record's resource has become, by key. */
+  readonly #successors: Map<string, Step>;
+
+  constructor(
+    steps: readonly Step[],
+    private readonly records: Records,
+  ) {
+    this.#wanted = new Map(steps.flatMap((step) => (step.target ? [[step.address, step]] : [])));
+    this.#byKey = new Map(steps.map((step) => [step.record?.key, step]));
+    this.#successors = new Map(
+      steps.flatMap((step) => (step.record && step.target ? [[step.record.key, step]] : [])),
+    );
+    for (const { key, requires } of records.all) for (const used of requires) this.#users.add(used, key);
+    this.#leaving = new Set(steps.filter((step): step is Leaving => this.#isWorthKeeping(step)));
+    this.#coming = new Set(
+      steps.filter(
+        (step) => step.target && (step.action === 'create' || (changesKind(step) && !step.target.isNested)),
+      ),
+    );
+  }
+
+  match(): Pair[] {
+    const ending = (length: number) => (address: Address) => namesIn(address).slice(-length).join('/');
+    const member = (address: Address): string => this.#memberAround(address);
+    const memberAndName = (address: Address): string => `${member(address)} ${ending(1)(address)}`;
+    for (const keyOf of [ending(3), ending(2), memberAndName, ending(1), parentAddress, member, () => ''])
+      this.#pairBest(keyOf, () => 1);
+    for (let paired = -1; paired < this.#pairs.length; ) {
+      paired = this.#pairs.length;
+      this.#pairBest(member, (pair) => 1 + this.#sharedNeighbours(pair));
+    }
+    return this.#pairs;
+  }
+
+  /** Among resources with the same key, takes each pair that scores higher than all its rivals. */
+  #pairBest(keyOf: (address: Address) => string, score: (pair: Pair) => number): void {
+    const coming = new Multimap<string, Step>();
+    for (const step of this.#coming) coming.add(`${step.target?.typeName} ${keyOf(step.address)}`, step);
+    const keyOfOld = ({ record, address }: Leaving): string => `${record.type} ${keyOf(address)}`;
+
+    for (const leaving of groupBy([...this.#leaving], keyOfOld)) {
+      const others = [...coming.get(keyOfOld(leaving[0]))];
+      if (leaving.length * others.length > MOST_PAIRS) continue;
+      const pairs = leaving
+        .flatMap((old) => others.map((next) => ({ old, next })))
+        .filter(isAlike)
+        .map((pair) => ({ ...pair, score: score(pair) }));
+      const clearWinners = (side: 'old' | 'next'): Pair[] =>
+        groupBy(pairs, (pair) => pair[side]).flatMap((rivals) => {
+          const [first, second] = rivals.toSorted((left, right) => right.score - left.score);
+          return first && first.score !== second?.score ? first : [];
+        });
+      const bestForNext = new Set(clearWinners('next'));
+      for (const pair of clearWinners('old')) if (bestForNext.has(pair)) this.#take(pair);
+    }
+  }
+
+  #take(pair: Pair): void {
+    this.#pairs.push(pair);
+    this.#leaving.delete(pair.old);
+    this.#coming.delete(pair.next);
+    this.#successors.set(pair.old.record.key, pair.next);
+  }
+
+  /** How many of the resources that the old one used, or was used by, stand so to the new one too. */
+  #sharedNeighbours({ old: { record }, next }: Pair): number {
+    const used = record.requires.map((key) => this.#successors.get(key));
+    const users = [...this.#users.get(record.key)].map((key) => this.#successors.get(key));
+    return (
+      used.filter((other) => other && this.#reads(next, other)).length +
+      users.filter((other) => other && this.#reads(other, next)).length
+    );
+  }
+
+  /** Whether the reader, or a stack that it is in, names the other or a stack that the other is in. */
+  #reads(reader: Step, other: Step): boolean {
+    return addressesDownTo(reader.address).some((address) =>
+      this.#wanted
+        .get(address)
+        ?.target?.dependencies.some((name) =>
+          isWithin(other.address, childAddress(parentAddress(address), name)),
+        ),
+    );
+  }
+
+  /** The address of the innermost member of a wanted group that is, or holds, the resource. */
+  #memberAround(address: Address): string {
+    const isMember = (inner: Address): boolean => {
+      const owner = this.#wanted.get(parentAddress(inner))?.target;
+      return owner !== undefined && owner.typeName !== TEMPLATE_TYPE;
+    };
+    return addressesDownTo(address).findLast(isMember) ?? '';
+  }
+
+  /** A group's members come and go by design. What lives only in the state matters if it is secret or in use. */
+  #isWorthKeeping(step: Step): boolean {
+    const { action, certain, record } = step;
+    if (!certain || !record?.phase.id || record.role === 'replaced') return false;
+    if (action !== 'delete' && !(changesKind(step) && record.kind === 'object')) return false;
+    let [member, owner] = [record, this.records.parentOf(record)];
+    for (; owner; [member, owner] = [owner, this.records.parentOf(owner)]) {
+      const isDismissed = this.#byKey.get(owner.key)?.target && !this.#byKey.get(member.key)?.target;
+      if (owner.type !== TEMPLATE_TYPE && isDismissed) return false;
+    }
+    const type = objectTypeOf(record);
+    return !type || Boolean(type.create ?? type.prepare) || this.#users.get(record.key).size > 0;
+  }
 }
 
-function pairsOf(leaving: readonly Step[], coming: readonly Step[]): Move[] {
-  if (leaving.length * coming.length > MOST_PAIRS) return [];
-  const pairs = leaving.flatMap((old) =>
-    coming.filter((next) => isAlike(old, next)).map((next) => ({ from: old.address, to: next.address })),
-  );
-  const rivals = (move: Move): number =>
-    pairs.filter(({ from, to }) => from === move.from || to === move.to).length;
-  return pairs.length > leaving.length + coming.length ? [] : pairs.filter((move) => rivals(move) === 1);
+/** An object gives its address to a nested stack, or the other way round. */
+function changesKind({ action, record, target }: Step): boolean {
+  return action === 'replace' && (record?.kind === 'stack') !== target?.isNested;
 }
 
-function isAlike(old: Step, next: Step): boolean {
-  return old.type === next.type && mayBe(old.record?.properties as Dict, next.target?.properties as Dict);
+function isAlike({ old, next }: Pair): boolean {
+  if (old.record.kind === 'stack' && old.type !== next.type) return false;
+  return mayBe(old.record.properties, next.target?.properties as Dict);
 }
 
 /**
@@ -65,9 +183,12 @@ function isAlike(old: Step, next: Step): boolean {
  */
 function mayBe(known: Value | undefined, wanted: Value): boolean {
   if (!containsUnknown(wanted)) return identical(known ?? null, wanted);
+  // An unordered list may sort differently once its unknowns are known.
   if (isList(wanted))
     return (
-      isList(known) && known.length === wanted.length && wanted.every((item, at) => mayBe(known[at], item))
+      isList(known) &&
+      known.length === wanted.length &&
+      wanted.every((item) => known.some((one) => mayBe(one, item)))
     );
   if (isDict(wanted))
     return (
