@@ -11,7 +11,7 @@ import {
   type Value,
 } from '../document/index.ts';
 import { blankStack, driftOf, evaluateOutput, rootScope, type Session } from '../operations/index.ts';
-import { makePlan, mismatch, summarise } from '../plan/index.ts';
+import { makePlan, summarise } from '../plan/index.ts';
 import type { Action, StackRecord } from '../state/index.ts';
 import { memoryStorage, Store } from '../store/index.ts';
 import { layerInputs, type StackInputs, surveyBlueprint } from '../template/index.ts';
@@ -219,11 +219,11 @@ async function checkPlan(
 /** Warns of drift: either someone changed an object, or the given files are not those that Heat applied. */
 async function checkObjects({ records, observer }: HeatStackTree, found: Diagnostics): Promise<void> {
   for (const [key, deviations] of await driftOf(records, observer)) {
-    const reason = mismatch(deviations);
-    if (reason)
+    const keys = deviations.map(({ property }) => `"${property}"`).join(', ');
+    if (keys)
       found.warn(
         'adopted-with-drift',
-        `"${records.get(key)?.address}" is adopted as it is, though ${reason}.`,
+        `"${records.get(key)?.address}" is adopted as it is, though it differs from the template in ${keys}.`,
       );
   }
 }

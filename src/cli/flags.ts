@@ -141,6 +141,9 @@ export interface InputFlags extends ParameterFlags, JoinFlags {
   readonly existing?: boolean;
   readonly fromRun?: number;
   readonly fixDrift?: boolean;
+  readonly only?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly replace?: readonly string[];
   readonly import?: readonly Assignment[];
   readonly importEnv?: readonly Assignment[];
   /** Only `up` has these three. */

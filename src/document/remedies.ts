@@ -13,7 +13,13 @@ export type Remedy =
   | { readonly action: 'load-plugin' }
   | { readonly action: 'map-type' }
   | { readonly action: 'merge-fragment' }
-  | { readonly action: 'move'; readonly stack: string; readonly from: string; readonly to: string }
+  | {
+      readonly action: 'move';
+      readonly stack: string;
+      readonly from: string;
+      readonly to: string;
+      readonly isInProject?: boolean;
+    }
   | { readonly action: 'replace-unreachable-server' }
   | { readonly action: 'resume'; readonly stack: string }
   | { readonly action: 'supply-secret'; readonly address: string }
@@ -58,6 +64,8 @@ function commandFor(remedy: Remedy): string {
     case 'merge-fragment':
       return 'Make a template of it with "hearth merge".';
     case 'move':
+      if (remedy.isInProject)
+        return `To keep the object, add {from: ${JSON.stringify(remedy.from)}, to: ${JSON.stringify(remedy.to)}} to the stack's "moved" in hearth.yaml.`;
       return `To keep the object, first run "hearth move ${remedy.stack} ${remedy.from} ${remedy.to}".`;
     case 'replace-unreachable-server':
       return 'Replace it, in a run with --listen or with the transport POLL_TEMP_URL.';

@@ -110,6 +110,32 @@ const VALUE = record<ValueChanges['outputChanges'][number]>({
   certain: CERTAIN,
 });
 
+const STATE_CHANGE: PlainObject = {
+  type: 'object',
+  required: ['action'],
+  properties: {
+    action: oneOf('rename', 'move', 'protect', 'unprotect', 'ignore', 'unignore'),
+    from: text("The stack's old name, or the old address with any wildcards."),
+    to: text('The new one.'),
+    count: { type: 'integer', description: 'How many resources move.' },
+    fromStack: text('The stack that they come from, if it is another.'),
+    toStack: text('The stack that they go to, if it is another.'),
+    resource: text('The pattern of "protect" or "ignore_changes".'),
+    property: text('The property whose changes are ignored, or no longer.'),
+  },
+};
+
+const LEFT_OUT = record<PlanReport['leftOut'][number]>({
+  resource: { type: 'string' },
+  type: { type: 'string' },
+  action: text('What a plan for the whole stack would do.'),
+});
+
+const IGNORED = record<PlanReport['ignored'][number]>({
+  resource: { type: 'string' },
+  properties: listOf({ type: 'string' }, 'Those that keep their values.'),
+});
+
 const WARNING = record<DiagnosticData>(
   {
     severity: oneOf('error', 'warning'),
@@ -147,6 +173,12 @@ const STACK = record<PlanReport>({
   outputChanges: listOf(VALUE, 'The outputs that change.'),
   changes: listOf(CHANGE, 'Every resource that changes, at any depth. None is folded or left out.'),
   unchanged: { type: 'integer', description: 'How many resources stay as they are.' },
+  stateChanges: listOf(
+    STATE_CHANGE,
+    'What hearth.yaml changes in the state alone, before any resource changes.',
+  ),
+  leftOut: listOf(LEFT_OUT, 'The changes that --only and --exclude leave for a later run.'),
+  ignored: listOf(IGNORED, 'The changes that ignore_changes holds back.'),
   warnings: listOf(WARNING, 'Every warning, with its repeats.'),
 });
 

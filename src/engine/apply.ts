@@ -6,12 +6,14 @@ import {
   Assessor,
   changesOf,
   importsOf,
+  isWanted,
   keptAssessment,
+  leftOutOf,
   type Plan,
   type Step,
   withInnerSecrets,
 } from '../plan/index.ts';
-import type { NestedType, ObjectType } from '../resources/index.ts';
+import type { Deviation, NestedType, ObjectType } from '../resources/index.ts';
 import type { Address, NestedStackRecord, ObjectRecord, ResourceRecord } from '../state/index.ts';
 import { addressesDownTo, asObject, isExternal, isSound } from '../state/index.ts';
 import { type BoundResource, mergeSecrecy } from '../template/index.ts';
@@ -70,10 +72,11 @@ export class Applier {
   readonly #steps: ReadonlyMap<string, Step>;
   /** The addresses that the plan changes, and the addresses of the nested stacks around them. */
   readonly #changing: ReadonlySet<Address>;
-  /**
-   * The new `data` of nested stacks, such as removed indexes. It is saved only once a rollback is no longer
-   * possible.
-   */
+  /** The resources that a plan for part of the stack does not reach. */
+  readonly #skipped: ReadonlySet<Address>;
+  /** The addresses of the changes that it leaves out, and those of the stacks that they are in. */
+  readonly #unfinished: ReadonlySet<Address>;
+  /** What nested stacks keep, such as removed indexes. It is saved only once there is no going back. */
   readonly #nestData = new Map<NestedStackRecord, Plain>();
 
   /**
@@ -89,6 +92,10 @@ export class Applier {
     this.#assessor = new Assessor(run.observer, run.records, plan);
     this.#steps = new Map(plan.steps.flatMap((step) => (step.target ? [[step.address, step]] : [])));
     this.#changing = new Set(changesOf(plan).flatMap(({ address }) => addressesDownTo(address)));
+    this.#skipped = new Set(
+      plan.steps.filter((step) => step.leftOut && isWanted(step)).map(({ address }) => address),
+    );
+    this.#unfinished = new Set(leftOutOf(plan).flatMap(({ address }) => addressesDownTo(address)));
   }
 
   get #making(): RecordAction {
@@ -106,6 +113,8 @@ export class Applier {
     beforeDeleting?: () => Promise<void>,
   ): Promise<void> {
     const leftovers = this.#approved.leftovers(records);
+    for (const record of leftovers.filter((one) => this.#approved.forgets(one)))
+      this.#run.journal.save(record, { deletionPolicy: 'Retain' });
     for (const [record, data] of this.#nestData) this.#run.journal.save(record, { data });
     if (leftovers.length > 0) await beforeDeleting?.();
     return tearDown(this.#run, leftovers, this.#approved.vanished);
@@ -124,6 +133,7 @@ export class Applier {
           node.after.some(changes) && node.before.some(changes) ? node.seconds * 1000 : 0,
         );
       }
+      if (this.#skipped.has(scope.addressOf(node))) return;
       const resource = scope.blueprint.resources.get(node) as BoundResource;
       const requires = [
         ...inherited,
@@ -209,17 +219,32 @@ export class Applier {
 
   async #create(visit: Visit, assessment: Assessment, record: ObjectRecord): Promise<void> {
     const { externalId } = assessment.desired;
-    const driver = await this.#driver(visit, assessment, record);
     const purpose = this.#purpose;
     const imported = importsOf(purpose)?.get(record.address);
+    if (imported && externalId === null) return this.#import(visit, assessment, record, imported);
+    const driver = await this.#driver(visit, assessment, record);
     const work = (): Promise<void> => {
       if (externalId !== null) return driver.refer(toText(externalId));
-      if (imported) return driver.import(imported);
       if (purpose.is !== 'adopt') return driver.create();
       const adoptee = purpose.objects.get(record.address);
       return adoptee ? driver.adopt(adoptee) : fail('not-found', 'The export gives no resource_id for it.');
     };
-    await this.#run.perform(record, imported ? 'ADOPT' : this.#making, work, appliedToObject(assessment));
+    await this.#run.perform(record, this.#making, work, appliedToObject(assessment));
+    await this.#run.pauseAt('post-create', record, visit.timer);
+  }
+
+  async #import(visit: Visit, assessment: Assessment, record: ObjectRecord, id: string): Promise<void> {
+    const driver = await this.#driver(visit, assessment, record);
+    const shown = this.#steps.get(record.address)?.differences.map(({ key }) => key) ?? [];
+    let deviations: readonly Deviation[] = [];
+    const take = async (): Promise<void> => {
+      deviations = await driver.import(id, shown);
+    };
+    await this.#run.perform(record, 'ADOPT', take, appliedToObject(assessment));
+    if (deviations.length > 0) {
+      const update = (): Promise<void> => driver.update(assessment.desired.properties, deviations);
+      await this.#run.perform(record, 'UPDATE', update, { differsFromProperties: undefined });
+    }
     await this.#run.pauseAt('post-create', record, visit.timer);
   }
 
@@ -245,7 +270,11 @@ export class Applier {
         record,
         'UPDATE',
         () => driver.update(desired.properties, decision.candidate?.drift),
-        { ...appliedToObject(assessment), ...(isExternal(record) && { ownership: 'created' }) },
+        {
+          ...appliedToObject(assessment),
+          differsFromProperties: undefined,
+          ...(isExternal(record) && { ownership: 'created' }),
+        },
       );
     await run.pauseAt('post-update', record, visit.timer);
   }
@@ -287,8 +316,9 @@ export class Applier {
         nested,
       );
       scope.setResolved(record.name, { kind: 'nested', type, scope: nested.scope, data });
-      await this.#noteReference(scope, record);
       this.#endBatches(record, nested);
+      if (this.#unfinished.has(record.address)) return;
+      await this.#noteReference(scope, record);
       const lasting = (type.finish?.(data, timer.clock.now()) ?? data) as Plain;
       if (JSON.stringify(lasting) !== JSON.stringify(staying ? staying.data : data))
         this.#nestData.set(record, lasting);

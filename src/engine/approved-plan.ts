@@ -44,11 +44,15 @@ export class ApprovedPlan {
 
   /** Whether the object may be deleted early, to free what it holds. A retained object would free nothing. */
   mayDeleteFirst(record: ResourceRecord): boolean {
-    const isRetained = this.#stepFor(record)?.action === 'forget' || record.deletionPolicy === 'Retain';
+    const isRetained = this.forgets(record) || record.deletionPolicy === 'Retain';
     return this.mayDelete(record) && !isRetained;
   }
 
-  /** The object whose deletion, according to the plan, makes the cloud delete this one too. */
+  forgets(record: ResourceRecord): boolean {
+    return this.#stepFor(record)?.action === 'forget';
+  }
+
+  /** The object along with which the cloud deletes this one, according to the plan. */
   goesWith(record: ResourceRecord): ResourceRecord | undefined {
     return this.#stepFor(record)?.goesWith;
   }
@@ -70,7 +74,9 @@ export class ApprovedPlan {
    * deletion.
    */
   leftovers(records: readonly ResourceRecord[]): ResourceRecord[] {
-    const leftovers = records.filter(({ key }) => !this.#inService.has(key));
+    const leftovers = records.filter(
+      ({ key }) => !this.#inService.has(key) && !this.#steps.get(key)?.leftOut,
+    );
     const surprise = leftovers.find(
       (record) =>
         record.phase.id !== undefined && !this.#dismissed.has(record.key) && !this.mayDelete(record),

@@ -23,36 +23,39 @@ interface Writer {
 
 /** Makes the contexts that types' handlers get, for the objects of one root stack. */
 export class Contexts {
-  readonly #tokenPrefix: string;
   readonly #software: Software;
   /** Counts the memory of the copies that types make of software configs. */
   #budget: Budget | undefined;
 
   constructor(
     readonly runtime: Runtime,
-    readonly stackName: string,
+    private readonly firstName: string,
     readonly records: Records,
     readonly writer?: Writer,
   ) {
-    this.#tokenPrefix = tokenPrefix(stackName);
     const { store } = runtime;
     const rows = writer ? store.software.behind((work) => writer.lease.fenced(work)) : store.software;
     this.#software = projectSoftware(store, rows, records, (config) => this.#budget?.keep(config));
     this.renewBudget();
   }
 
-  /** Starts a new budget for each run, so that a run which went over its budget can still be rolled back. */
+  /** The holder of a stack may rename it. */
+  get stackName(): string {
+    return this.writer?.journal.stack.name ?? this.firstName;
+  }
+
+  /** Each run counts afresh, so that one which went over the budget can still be rolled back. */
   renewBudget(): void {
     const { memory } = this.runtime;
     this.#budget = memory && new Budget(memory, `configs of ${this.stackName}`);
   }
 
   for(
-    record: Pick<ObjectRecord, 'key' | 'name' | 'physicalName'>,
+    record: Pick<ObjectRecord, 'key' | 'name' | 'physicalName' | 'madeInStack'>,
     timer: Timer,
     metadata: Value = null,
   ): Context {
-    const token = this.#tokenPrefix + record.key;
+    const token = tokenPrefix(record.madeInStack ?? this.stackName) + record.key;
     return {
       cloud: this.runtime.cloud,
       stackName: this.stackName,

@@ -29,10 +29,16 @@ export function keyInName(name: string | undefined): string | undefined {
   return /-([a-z2-7]{12})$/.exec(name ?? '')?.[1];
 }
 
-/**
- * The start of the token of every object of a stack. It depends only on the name, so it is known even with no
- * state.
- */
+/** A key that is the same for the same seed. */
+export function keyFromSeed(seed: string): string {
+  const bytes = createHash('sha256')
+    .update(seed)
+    .digest()
+    .subarray(0, RANDOM_LETTERS + CHECK_LETTERS);
+  return Array.from(bytes, (byte) => BASE32[byte % BASE32.length]).join('');
+}
+
+/** Starts the token of every object of a stack. It hangs on the name alone, so it can be known with no state. */
 export function tokenPrefix(stackName: string): string {
   return `${TOKEN_PREFIX}${createHash('sha256').update(stackName).digest('hex').slice(0, 16)}:`;
 }

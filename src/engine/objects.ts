@@ -10,7 +10,7 @@ import {
   type Value,
 } from '../document/index.ts';
 import { CloudError } from '../openstack/index.ts';
-import { type AdoptedObject, mismatch, NAMES_NO_PART, namesRelation, ownName } from '../plan/index.ts';
+import { type AdoptedObject, NAMES_NO_PART, namesRelation, ownName } from '../plan/index.ts';
 import { type Context, type Deviation, type ObjectType, PluginFault } from '../resources/index.ts';
 import type { ObjectRecord } from '../state/index.ts';
 import { formsOf, identified } from '../state/index.ts';
@@ -62,15 +62,20 @@ export class ObjectDriver {
     await this.refer(id);
   }
 
-  /** Takes over what was made outside the stack: an object by its id, or a generated secret by its value. */
-  async import(given: string): Promise<void> {
-    if (!this.#type.secrets?.importSecret) return this.#importObject(given);
+  /**
+   * Takes over what was made outside the stack: an object by its id, or a generated secret by its value.
+   * @param shown The properties in which the plan showed the object to differ.
+   * @returns How the object differs, for an update to put right.
+   */
+  async import(given: string, shown: readonly string[]): Promise<readonly Deviation[]> {
+    if (!this.#type.secrets?.importSecret) return this.#importObject(given, shown);
     const data = this.#type.secrets?.importSecret(given) as Plain;
     this.#run.journal.save(this.#record, { data });
     this.#identify(randomUUID());
+    return [];
   }
 
-  async #importObject(physicalId: string): Promise<void> {
+  async #importObject(physicalId: string, shown: readonly string[]): Promise<readonly Deviation[]> {
     const self = instanceOf(this.#type, {
       ...this.#record,
       phase: identified(this.#record.phase, physicalId),
@@ -88,9 +93,17 @@ export class ObjectDriver {
     } as const;
     const record = { ...this.#record, ...taken };
     const context = this.#run.contexts.for(record, this.#timer);
-    const reason = mismatch((await this.#type.drift?.(context, instanceOf(this.#type, record), live)) ?? []);
-    if (reason) fail('cannot-import', `${physicalId} cannot be imported: ${reason}.`);
-    this.#run.journal.save(this.#record, taken);
+    const deviations = (await this.#type.drift?.(context, instanceOf(this.#type, record), live)) ?? [];
+    const surprise = deviations.find(({ property }) => !shown.includes(property));
+    if (surprise) {
+      const reason = `it differs from the template in "${surprise.property}", which the plan did not show`;
+      fail('cannot-import', `${physicalId} cannot be imported: ${reason}.`);
+    }
+    this.#run.journal.save(this.#record, {
+      ...taken,
+      differsFromProperties: deviations.length > 0 || undefined,
+    });
+    return deviations;
   }
 
   /** The id and name of an imported object. A relation gets those that a create would have given it. */

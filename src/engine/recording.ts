@@ -13,7 +13,7 @@ import type {
 import { asObject, namesIn, TEMPLATE_TYPE } from '../state/index.ts';
 import type { Desired, Scope } from '../tree/index.ts';
 import { newGuestSecret } from './credentials.ts';
-import { nestedStackId, newKey } from './naming.ts';
+import { keyFromSeed, nestedStackId, newKey } from './naming.ts';
 
 /** Where a new record belongs, and when it is made. */
 export interface RecordOrigin {
@@ -48,9 +48,17 @@ export function newNestedStackRecord(desired: Desired, origin: RecordOrigin): Ne
   return { ...record, kind: 'stack', phase: { is: 'ready', id: nestedStackId(record.key) } };
 }
 
-/** A record for a nested stack that does not exist yet, so that resources can be moved into it. */
-export function placeholderRecord(parent: StackName, address: Address, now: number): NestedStackRecord {
-  const key = newKey(parent.id);
+/**
+ * A record for a nested stack that does not exist yet, so that resources can be moved into it.
+ * @param seed Gives its key and its id, which a saved plan may show and must find the same when it is applied.
+ */
+export function placeholderRecord(
+  parent: StackName,
+  address: Address,
+  now: number,
+  seed: string,
+): NestedStackRecord {
+  const key = keyFromSeed(seed);
   return {
     ...blankRecord(key, parent, address, now),
     kind: 'stack',

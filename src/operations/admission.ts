@@ -2,7 +2,7 @@ import type { Diagnostic } from '../document/index.ts';
 import { Failure, isError } from '../document/index.ts';
 import type { Plan } from '../plan/index.ts';
 import type { StackRecord } from '../state/index.ts';
-import { areSameInputs, matchesItsInputs } from '../state/index.ts';
+import { areSameInputs, hasProtections, matchesItsInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { ADMISSION_GUARDS, PROTECTION } from './guards/policies.ts';
 import { goalOfApply, planDeletion, proposeUpdate } from './planning.ts';
@@ -48,7 +48,7 @@ export async function admitDestroy(view: StackView): Promise<void> {
   const { session, root } = view;
   const records = await view.records(Number.POSITIVE_INFINITY);
   const stacks = await session.store.stacks();
-  // Only the cloud knows what a deletion takes along, and that may be another stack's protected object.
-  if (stacks.some(({ record }) => record.protections.length > 0))
+  // Only asking the cloud tells what a deletion takes along, and that may be another stack's.
+  if (stacks.some(({ record }) => hasProtections(record)))
     await planDeletion({ session, stack: root.record, records, guards: [PROTECTION] });
 }

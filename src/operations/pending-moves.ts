@@ -9,14 +9,17 @@ import { Records } from '../tree/index.ts';
 type Side = 'before' | 'after';
 
 /** Records and the way to change them: a run's journal, or a copy in memory. */
-interface Editor {
+export interface Editor {
   readonly stack: StackRecord;
   readonly records: Records;
   save<R extends ResourceRecord>(record: R, changes?: Partial<R>): R;
+  saveStack(changes: Partial<StackRecord>): void;
 }
 
+type RecordEditor = Omit<Editor, 'saveStack'>;
+
 /** Exchanges what is at the two addresses, so doing it twice changes nothing. */
-export function swapResources(editor: Editor, { from, to }: Move): void {
+export function swapResources(editor: RecordEditor, { from, to }: Move): void {
   const at = (address: Address): ResourceRecord[] =>
     editor.records.all.filter((one) => one.address === address);
   const [going, coming] = [at(from), at(to)];
@@ -37,7 +40,7 @@ export function leaves({ from, to }: Move, address: Address): boolean {
   return address !== ROOT && isWithin(parentAddress(from), address) && !isWithin(parentAddress(to), address);
 }
 
-function relocate(editor: Editor, record: ResourceRecord, move: Move): void {
+function relocate(editor: RecordEditor, record: ResourceRecord, move: Move): void {
   const { records } = editor;
   const isRetained = records.all.some(
     ({ address, deletionPolicy }) => deletionPolicy === 'Retain' && leaves(move, address),
@@ -45,7 +48,7 @@ function relocate(editor: Editor, record: ResourceRecord, move: Move): void {
   for (const inner of records.within(record))
     editor.save(inner, { address: swapAddress(inner.address, move) });
   editor.save(record, {
-    parentId: ensureParent(editor, parentAddress(move.to)).id,
+    parentId: ensureParent(editor, parentAddress(move.to), record).id,
     name: namesIn(move.to).at(-1) as string,
     address: move.to,
     deletionPolicy: isRetained ? 'Retain' : record.deletionPolicy,
@@ -53,7 +56,7 @@ function relocate(editor: Editor, record: ResourceRecord, move: Move): void {
 }
 
 /** A nested stack that does not exist yet gets a placeholder, which the next run fills in. */
-function ensureParent(editor: Editor, stackAddress: Address): StackName {
+export function ensureParent(editor: RecordEditor, stackAddress: Address, moving: ResourceRecord): StackName {
   const { stack, records } = editor;
   let parent: StackName = stack;
   for (const address of addressesDownTo(stackAddress)) {
@@ -62,7 +65,8 @@ function ensureParent(editor: Editor, stackAddress: Address): StackName {
     const [oldest] = records
       .named(parent.id, name)
       .sort((left, right) => left.createdInRun - right.createdInRun);
-    const owner = oldest ?? editor.save(placeholderRecord(parent, address, stack.updatedAt));
+    const seed = [moving.key, stack.serial, stack.moves?.length, records.all.length, address].join(' ');
+    const owner = oldest ?? editor.save(placeholderRecord(parent, address, stack.updatedAt, seed));
     parent = { id: owner.phase.id as string, name: owner.physicalName };
   }
   return parent;

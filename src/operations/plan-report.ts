@@ -15,6 +15,7 @@ export function hasChanges({
   changes,
   parameterChanges,
   outputChanges,
+  stateChanges,
 }: Omit<PlanReport, 'warnings'>): boolean {
-  return changes.length + parameterChanges.length + outputChanges.length > 0;
+  return changes.length + parameterChanges.length + outputChanges.length + stateChanges.length > 0;
 }

@@ -5,7 +5,7 @@ import { isAdmin } from '../openstack/index.ts';
 import type { AdoptedObject, Plan, PlanOptions, Purpose } from '../plan/index.ts';
 import { likelyMoves, makePlan, memberlessStacks, planRemoval, withImpacts } from '../plan/index.ts';
 import { allTypes, isAdminOnly } from '../resources/index.ts';
-import type { Address, ApplyRequest, StackRecord } from '../state/index.ts';
+import type { Address, ApplyRequest, Selection, StackRecord } from '../state/index.ts';
 import { childAddress, ROOT, TEMPLATE_TYPE } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Observer } from '../tree/index.ts';
@@ -13,6 +13,8 @@ import { type Records, resolveStored } from '../tree/index.ts';
 import { addToPlan, checkInputs, secretsIn } from '../validate/index.ts';
 import type { Guard } from './guards/guard.ts';
 import { runGuards } from './guards/guard.ts';
+import { importsOfApply } from './lifecycle/imports.ts';
+import type { StagedStack } from './lifecycle/staged-stack.ts';
 import { recordsAt } from './pending-moves.ts';
 import { checkPreconditions } from './preconditions.ts';
 import type { UpdateProposal } from './proposal.ts';
@@ -30,23 +32,31 @@ export interface PlanningContext {
   readonly stack: StackRecord;
   readonly records: Records;
   readonly guards: readonly Guard[];
+  /** Set if `stack` and `records` are a copy that the request's rules have changed. */
+  readonly staged?: StagedStack | undefined;
+}
+
+export function stagedContext(context: PlanningContext, staged: StagedStack): PlanningContext {
+  return { ...context, stack: staged.stack, records: staged.records, staged };
 }
 
 /** The inputs that a plan is to reach, and why. */
 export interface Goal {
   readonly inputs: StackInputs;
   readonly purpose: Purpose;
+  readonly selection?: Selection | undefined;
 }
 
 export async function goalOfApply(
-  { session, stack, records }: PlanningContext,
+  { session, stack, records, staged }: PlanningContext,
   request: ApplyRequest,
 ): Promise<Goal> {
   const inputs = request.inputs ?? ((await storedInputs(session, stack)) as StackInputs);
   if (request.adopting)
     return { inputs, purpose: { is: 'adopt', objects: new Map(adoptedObjects(request.adopting, ROOT)) } };
   const drift = request.fixDrift ? await driftOf(records, observerFor(session, stack, records)) : undefined;
-  return { inputs, purpose: { is: 'update', drift, imports: request.imports && new Map(request.imports) } };
+  const imports = importsOfApply(request, records, stack.rules, staged?.formerRules);
+  return { inputs, purpose: { is: 'update', drift, ...imports }, selection: request.selection };
 }
 
 /** Makes a plan for somebody to read, with all its warnings. It writes nothing. */
@@ -64,9 +74,10 @@ export async function draftApply(context: PlanningContext, request: ApplyRequest
   return draftUpdate(context, await goalOfApply(context, request));
 }
 
-async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal): Promise<Draft> {
-  const { session, stack, records } = context;
+async function draftUpdate(context: PlanningContext, { inputs, purpose, selection }: Goal): Promise<Draft> {
+  const { session, stack, records, staged } = context;
   const found = new Diagnostics();
+  for (const warning of staged?.found.all ?? []) found.add(warning);
   const contexts = new Contexts(session, stack.name, records);
   const observer = new CloudObserver(contexts);
   const root = await rootScope(session, stack, inputs, observer, found);
@@ -74,6 +85,8 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
   const bare = await makePlan(root, records, purpose, {
     forbiddenTypes: forbiddenTypesIn(session),
     vetted: stack.vetted,
+    rules: stack.rules,
+    selection,
     former,
   });
   const plan = await withImpacts(bare, observer);
@@ -99,19 +112,29 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose }: Goal):
       inputs,
       plan,
       root,
-      preview: { ...previewOf(session, stack, plan, warnings), ...values, renewedMarks },
+      preview: {
+        ...previewOf(session, stack, plan, warnings),
+        ...values,
+        renewedMarks,
+        stateChanges: staged?.changes ?? [],
+      },
     };
   };
   return { plan, root, propose };
 }
 
 /** Makes a plan that nobody will read, and so looks for no warnings. */
-export async function planUnattended(context: PlanningContext, { inputs, purpose }: Goal): Promise<Plan> {
+export async function planUnattended(
+  context: PlanningContext,
+  { inputs, purpose, selection }: Goal,
+): Promise<Plan> {
   const { session, stack, records, guards } = context;
   const contexts = new Contexts(session, stack.name, records);
   const root = await rootScope(session, stack, inputs, new CloudObserver(contexts));
   const plan = await makePlan(root, records, purpose, {
     vetted: stack.vetted,
+    rules: stack.rules,
+    selection,
     isUnread: true,
     forbiddenTypes: session.forbiddenTypes?.(),
   });
@@ -140,10 +163,15 @@ function formerTree({ session, stack, records }: PlanningContext, observer: Obse
   };
 }
 
-function suggestMoves({ name }: StackRecord, { steps }: Plan, records: Records, found: Diagnostics): void {
+function suggestMoves(
+  { name, rules }: StackRecord,
+  { steps }: Plan,
+  records: Records,
+  found: Diagnostics,
+): void {
   for (const { from, to } of likelyMoves(steps, records)) {
     found.warn('looks-like-a-move', `"${from}" is deleted and "${to}" is created, though they look alike.`, {
-      remedy: { action: 'move', stack: name, from, to },
+      remedy: { action: 'move', stack: name, from, to, isInProject: rules !== undefined },
     });
   }
 }

@@ -2,9 +2,10 @@ import type { Plan } from '../plan/index.ts';
 import type { ApplyRequest, StackRecord } from '../state/index.ts';
 import type { Guard } from './guards/guard.ts';
 import { hasOtherServiceRegions, refuseObjectsOutOfReach } from './guards/service-regions.ts';
+import { stageRules } from './lifecycle/stage.ts';
 import { recordsAt, stackAt } from './pending-moves.ts';
 import type { PlanningContext } from './planning.ts';
-import { draftApply, planDeletion } from './planning.ts';
+import { draftApply, planDeletion, stagedContext } from './planning.ts';
 import { checkPreconditions } from './preconditions.ts';
 import type { UpdateProposal } from './proposal.ts';
 import type { RequestSource } from './request-source.ts';
@@ -21,7 +22,8 @@ export async function previewApply(
 ): Promise<UpdateProposal> {
   const context = await unlockedContext(session, name, guards);
   const request = await resolveRequest(session, context.stack, source);
-  return (await draftApply(context, request)).propose(guards);
+  const [staged] = await stageRules([{ ...context, name, rules: request.rules }]);
+  return (await draftApply(staged ? stagedContext(context, staged) : context, request)).propose(guards);
 }
 
 /** The context for planning a stack without its lock. The stack need not exist yet. */

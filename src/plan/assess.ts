@@ -1,6 +1,8 @@
 import { Diagnostics, type Dict, fail } from '../document/index.ts';
+import type { Deviation } from '../resources/index.ts';
 import { isAdminOnly, propertyAt } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
+import type { LifecycleRules, ResourceRecord } from '../state/index.ts';
+import { asObject, ignoresChanges } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import type { Observer, Records, Scope, Secrets } from '../tree/index.ts';
 import {
@@ -11,7 +13,8 @@ import {
   PropertyReader,
   typeNameOf,
 } from '../tree/index.ts';
-import { type Candidate, type Decision, type Displacement, decide } from './decide.ts';
+import { type Candidate, type Decision, type Difference, type Displacement, decide } from './decide.ts';
+import { checkIgnoredKeys, ignoredKeys, withValuesOf } from './ignored-changes.ts';
 import type { Purpose } from './purpose.ts';
 import { goesBack, importsOf } from './purpose.ts';
 
@@ -22,6 +25,10 @@ export interface Assessment {
   /** The properties to store in the record once `desired` has been applied. */
   readonly remembered: Dict;
   readonly decision: Decision;
+  /** The properties whose changes `ignore_changes` holds back. */
+  readonly ignored?: readonly string[] | undefined;
+  /** The drift that no update can put right, and that is left as it is. */
+  readonly unrepaired?: readonly Difference[] | undefined;
 }
 
 /** Adds to a nested stack's assessment the secrets that became known only when its members were visited. */
@@ -35,6 +42,7 @@ export interface AssessmentTerms {
   readonly purpose: Purpose;
   readonly displaced: ReadonlyMap<string, Displacement>;
   readonly forbiddenTypes?: readonly string[] | undefined;
+  readonly rules?: LifecycleRules | undefined;
 }
 
 /** Gathers what `decide` needs for one resource, and calls it. The plan and the run each have an assessor. */
@@ -52,7 +60,7 @@ export class Assessor {
   }
 
   async assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
-    const { purpose, forbiddenTypes = [] } = this.#terms;
+    const { purpose, forbiddenTypes = [], rules } = this.#terms;
     refuseForbiddenType(resource, forbiddenTypes);
     const written = await evaluateResource(scope, resource, this.#readerFor(scope, resource));
     const patch = purpose.is === 'restore' && purpose.patches.get(scope.addressOf(resource.name));
@@ -64,12 +72,34 @@ export class Assessor {
       written,
       candidates.map(({ record }) => record),
     );
+    checkIgnoredKeys(resolved, scope.addressOf(resource.name), rules);
+    const [first] = candidates;
+    let ignored = first ? ignoredKeys(resolved, first.record, rules) : [];
+    if (first && ignored.length > 0) resolved = withValuesOf(first.record, ignored, resolved);
+
     let decision = decide(patched(resolved), candidates, goesBack(purpose));
-    if (decision.action === 'replace' && decision.certain) resolved = await this.names.resolve(written, []);
+    const unrepaired = decision.differences.filter(isRefusedRepair);
+    if (unrepaired.length > 0) {
+      const others = candidates.map((candidate) => withoutDrift(candidate, unrepaired));
+      decision = decide(patched(resolved), others, goesBack(purpose));
+    }
+    // A new object is made from the template as it is now.
+    if (decision.action === 'replace' && decision.certain) {
+      resolved = await this.names.resolve(written, []);
+      if (ignored.length > 0) decision = withIgnoredChanges(decision, patched(resolved), ignored);
+      ignored = [];
+    }
 
     if (purpose.is !== 'rollback') refuseForbidden(resolved, decision);
     else decision = withoutRefusals(decision);
-    return { written, desired: patched(resolved), remembered: resolved.properties, decision };
+    return {
+      written,
+      desired: patched(resolved),
+      remembered: resolved.properties,
+      decision,
+      ignored,
+      unrepaired,
+    };
   }
 
   #readerFor(scope: Scope, resource: BoundResource): PropertyReader {
@@ -91,14 +121,50 @@ export class Assessor {
     records.sort((left, right) => isNew(left) - isNew(right));
     return Promise.all(
       records.map(async (record) => {
-        if (!objectTypeOf(record)?.read) return { record, live: undefined, vanished: false };
-        const live = await this.#observer.read(record);
-        const drift = purpose.is === 'update' ? purpose.drift?.get(record.key) : undefined;
         const displacement = displaced.get(record.key);
-        return { record, live, vanished: live === undefined, drift, displacement };
+        if (!objectTypeOf(record)?.read) return { record, live: undefined, vanished: false, displacement };
+        const live = await this.#observer.read(record);
+        return {
+          record,
+          live,
+          vanished: live === undefined,
+          drift: await this.#driftOf(record),
+          displacement,
+        };
       }),
     );
   }
+
+  async #driftOf(record: ResourceRecord): Promise<Deviation[] | undefined> {
+    const { purpose, rules } = this.#terms;
+    const asked = purpose.is === 'update' ? purpose.drift?.get(record.key) : undefined;
+    const drift = asObject(record)?.differsFromProperties ? await this.#observer.deviations(record) : asked;
+    return drift?.filter(({ property }) => !ignoresChanges(rules, record.address, property));
+  }
+}
+
+function isRefusedRepair({ effect, secrecyInCloud }: Difference): boolean {
+  return effect === 'refuse' && secrecyInCloud !== undefined;
+}
+
+function withoutDrift(candidate: Candidate, differences: readonly Difference[]): Candidate {
+  const drift = candidate.drift?.filter(({ property }) => !differences.some(({ key }) => key === property));
+  return { ...candidate, drift };
+}
+
+/** A replacement takes the values that were ignored so far, so the plan must show them. */
+function withIgnoredChanges(decision: Decision, { properties }: Desired, keys: readonly string[]): Decision {
+  const taken = keys.map(
+    (key): Difference => ({
+      key,
+      before: decision.candidate?.record.properties.get(key) ?? null,
+      after: properties.get(key) ?? null,
+      effect: 'update',
+      certain: true,
+      note: 'ignore_changes does not hold for a new object',
+    }),
+  );
+  return { ...decision, differences: [...decision.differences, ...taken] };
 }
 
 function refuseForbiddenType(resource: BoundResource, forbidden: readonly string[]): void {

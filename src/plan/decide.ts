@@ -162,6 +162,7 @@ function whyUnfinished(record: ResourceRecord): string | undefined {
   if (isExternal(record)) return 'the stack owns it again';
   if (record.role === 'replaced') return 'it returns to service in place of its replacement';
   if (record.kind === 'stack') return undefined;
+  if (record.differsFromProperties) return 'its import did not finish';
   return (
     UNFINISHED_WORK[record.phase.is] ?? (record.isUnhealthy ? 'its last check did not succeed' : undefined)
   );
@@ -207,11 +208,8 @@ function compare({ type, properties }: Desired, { record, live, vanished }: Cand
   });
 }
 
-/**
- * The differences that undo drift: from what the cloud shows back to what was applied. The type judges them
- * like any other change.
- */
-function repairs(
+/** From what the cloud shows back to what was applied. The type judges that as it would any other change. */
+export function repairs(
   { type, properties }: Desired,
   { record, live, drift = [] }: Candidate,
   changes: readonly Difference[],

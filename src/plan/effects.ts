@@ -72,7 +72,7 @@ function markOwned(
     const taker = takers.get(record?.phase.id ?? '');
     if (!record || !taker || !objectTypeOf(record)?.naming?.provides) return step;
     // The run reaches a volume before its server, so it cannot wait to see whether the server really goes.
-    if (isWanted(step) && !isExternal(record)) displaced.set(record.key, displacementBy(taker, true));
+    if (staysInStack(step) && !isExternal(record)) displaced.set(record.key, displacementBy(taker, true));
     return { ...step, goesWith: taker };
   });
 }
@@ -144,7 +144,7 @@ function movesAwayFrom({ action, target }: Step, parent: string): boolean {
   return !parents.includes(parent);
 }
 
-function isWanted({ action }: Step): boolean {
+function staysInStack({ action }: Step): boolean {
   return action === 'keep' || action === 'update';
 }
 

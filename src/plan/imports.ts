@@ -1,24 +1,28 @@
 import { isDeepStrictEqual } from 'node:util';
 import { containsUnknown, type Diagnostics, type Dict, didYouMean, fromPlain } from '../document/index.ts';
-import { type Deviation, isUuid } from '../resources/index.ts';
+import { isUuid } from '../resources/index.ts';
 import type { Address, ResourceRecord } from '../state/index.ts';
-import type { Observer } from '../tree/index.ts';
+import type { Desired, Observer } from '../tree/index.ts';
 import { mentions, objectTypeOf, typeNamed } from '../tree/index.ts';
+import { type Difference, repairs } from './decide.ts';
 import { checkHeldSecrets } from './held-secrets.ts';
 import type { Step } from './plan.ts';
+import type { Purpose } from './purpose.ts';
 import { withType } from './target.ts';
 
 /** Refuses each import that the plan has no place for, or whose object is not there. */
 export async function checkImports(
-  importing: ReadonlyMap<Address, string>,
+  purpose: Purpose,
   steps: readonly Step[],
   observer: Observer,
   found: Diagnostics,
 ): Promise<void> {
+  if (purpose.is !== 'update' || !purpose.imports) return;
   const wanted = new Map(steps.flatMap((step) => (step.target ? [[step.address, step]] : [])));
   const holders = new Map(steps.map(({ address, record }) => [record?.phase.id, address]));
-  for (const [address, id] of importing) {
+  for (const [address, id] of purpose.imports) {
     const step = wanted.get(address);
+    if (!step && purpose.standingImports?.has(address)) continue;
     if (step && takesSecret(step)) {
       if (step.action !== 'import' && !hasSecret(step, id))
         found.error(
@@ -50,9 +54,56 @@ export async function checkImports(
   checkHeldSecrets(steps, found);
 }
 
-/** The step that imports `id` in place of the create that was planned. */
-export function asImport(create: Step, id: string): Step {
-  return { ...create, action: 'import', reason: takesSecret(create) ? 'its value is given' : `it is ${id}` };
+/** The step that imports `id` in place of the create that was planned. It updates an object that differs. */
+export async function asImport(
+  create: Step,
+  desired: Desired,
+  id: string,
+  observer: Observer,
+): Promise<Step> {
+  if (takesSecret(create)) return { ...create, action: 'import', reason: 'its value is given' };
+  const differences = await differencesOf(create.address, desired, id, observer);
+  const reason = differences.length > 0 ? `it is ${id}, and is then updated in place` : `it is ${id}`;
+  return { ...create, action: 'import', reason, differences };
+}
+
+async function differencesOf(
+  address: Address,
+  desired: Desired,
+  id: string,
+  observer: Observer,
+): Promise<Difference[]> {
+  const { type, properties, externalId } = desired;
+  // The run compares what is not known yet, and refuses a difference that the plan did not show.
+  if (type.kind !== 'object' || !type.read || externalId !== null || containsUnknown(properties)) return [];
+  const sought = soughtRecord(address, desired, id);
+  const live = await observer.read(sought);
+  if (live === undefined) return [];
+  const record = { ...sought, physicalName: ownName(live) };
+  const drift = await observer.deviations(record);
+  return repairs(desired, { record, live, vanished: false, drift }, []).map((difference) => ({
+    ...difference,
+    note: undefined,
+  }));
+}
+
+/** As much of a record as it takes to read and compare an object that the stack does not have yet. */
+function soughtRecord(
+  address: Address,
+  { typeName, properties, secrecy }: Pick<Desired, 'typeName' | 'properties' | 'secrecy'>,
+  id: string,
+): ResourceRecord {
+  const sought: Partial<ResourceRecord> = {
+    key: `import ${address}`,
+    type: typeName,
+    kind: 'object',
+    phase: { is: 'ready', id },
+    physicalName: '',
+    properties,
+    secrecy,
+    attempts: [],
+  };
+  return sought as ResourceRecord;
 }
 
 /** Whether an import gives the resource its secret value, where others are given an object's id. */
@@ -86,22 +137,13 @@ async function whyNot(step: Step, id: string, observer: Observer): Promise<strin
   if (externalId !== null) return 'it has an external_id';
   // A relation whose ends are not known yet is looked for during the run.
   if (type.isRelation && containsUnknown(properties)) return undefined;
-  const sought = {
-    key: `import ${address}`,
-    type: typeName,
-    kind: 'object',
-    phase: { is: 'ready', id },
-    physicalName: '',
-    properties,
-    attempts: [],
-  };
-  const found = sought as Partial<ResourceRecord> as ResourceRecord;
-  const live = await observer.read(found);
+  const live = await observer.read(soughtRecord(address, target, id));
   if (live === undefined) return `the cloud has no ${typeName} with that id`;
   if (type.isRelation && !namesRelation(id, properties, live)) return NAMES_NO_PART;
-  // An object whose properties are not all known yet is compared during the run.
-  if (containsUnknown(properties)) return undefined;
-  return mismatch(await observer.deviations({ ...found, physicalName: ownName(live) }));
+  // An object that would have to be replaced or erased may well be the wrong one.
+  const lasting = step.differences.filter(({ effect, erases }) => effect !== 'update' || erases);
+  const keys = lasting.map(({ key }) => `"${key}"`).join(', ');
+  return keys ? `it differs from the template in ${keys}, which no harmless update can change` : undefined;
 }
 
 export const NAMES_NO_PART = 'it is the id of neither this link nor anything that it joins';
@@ -113,16 +155,7 @@ export function namesRelation(given: string, properties: Dict, live: unknown): b
   return ids.length > 0 ? ids.every(isPart) : isPart(given);
 }
 
-/**
- * The reason to refuse an import that differs from the template. An import changes nothing, and the id may
- * well be the wrong one.
- */
-export function mismatch(deviations: readonly Deviation[]): string | undefined {
-  const properties = deviations.map(({ property }) => `"${property}"`).join(', ');
-  return properties ? `it differs from the template in ${properties}` : undefined;
-}
-
-/** The object's name in the cloud, which it keeps if the template gives it none. */
+/** Where the template gives an imported object no name, it keeps this one. */
 export function ownName(live: unknown): string {
   return String((live as { name?: unknown }).name ?? '');
 }

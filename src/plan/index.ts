@@ -7,7 +7,7 @@ export { type Drift, shownDeviation } from './drift.ts';
 export { isBeyondUpdate } from './giving-way.ts';
 export { dataLostBy, harms, isLeftover, losesData } from './harm.ts';
 export { withImpacts } from './impacts.ts';
-export { importsRelation, mismatch, NAMES_NO_PART, namesRelation, ownName } from './imports.ts';
+export { importsRelation, NAMES_NO_PART, namesRelation, ownName } from './imports.ts';
 export { likelyMoves } from './likely-moves.ts';
 export { type Headline, headlinesOf } from './outline/headlines.ts';
 export { indented, type Line } from './outline/line.ts';
@@ -17,6 +17,8 @@ export {
   changesOf,
   destroyedBy,
   IMPACT_KINDS,
+  isWanted,
+  leftOutOf,
   memberlessStacks,
   type Plan,
   removesObject,
@@ -27,6 +29,7 @@ export { makePlan, type PlanOptions } from './planner.ts';
 export type { PropertyChange } from './property-changes.ts';
 export { type AdoptedObject, goesBack, importsOf, type Purpose } from './purpose.ts';
 export { isRetained, planRemoval } from './removal.ts';
+export { ruleChanges, type StateChange } from './state-changes.ts';
 export { type Change, lossRemarks, orderRemarks, type PlanSummary, summarise } from './summary.ts';
 export { keptAssessment, withType } from './target.ts';
 export { type NamedValues, NO_VALUE_CHANGES, type ValueChanges, valueChanges } from './value-changes.ts';

@@ -1,6 +1,6 @@
 import type { Diagnostic, Span } from '../document/index.ts';
 import type { AnyProps, Claim, Content } from '../resources/index.ts';
-import type { Address, ResourceRecord } from '../state/index.ts';
+import type { Address, LifecycleRules, ResourceRecord } from '../state/index.ts';
 import { isExternal, parentAddress } from '../state/index.ts';
 import type { Difference, Displacement } from './decide.ts';
 import type { Purpose } from './purpose.ts';
@@ -38,6 +38,12 @@ export interface Step {
   readonly target?: Target | undefined;
   /** The record's object is no longer in the cloud. */
   readonly hasVanished?: boolean | undefined;
+  /** The properties whose changes `ignore_changes` holds back. */
+  readonly ignored?: readonly string[] | undefined;
+  /** What a plan for the whole stack would do. The run does not visit the resource, and its `action` is `keep`. */
+  readonly leftOut?: StepAction | undefined;
+  /** Why the resource cannot be planned. Such a step exists only to be left out. */
+  readonly errors?: readonly Diagnostic[] | undefined;
   /** Where the template defines the resource. */
   readonly span?: Span | undefined;
 }
@@ -88,10 +94,21 @@ export interface Plan {
   readonly vetted: readonly string[];
   /** The types that the user who made the plan is not allowed to use. */
   readonly forbiddenTypes?: readonly string[] | undefined;
+  readonly rules?: LifecycleRules | undefined;
 }
 
 export function changesOf(plan: Plan): Step[] {
   return plan.steps.filter(({ action }) => action !== 'keep');
+}
+
+/** The changes that a plan for part of a stack leaves for a later run. */
+export function leftOutOf({ steps }: Plan): Step[] {
+  return steps.filter(({ leftOut }) => leftOut && leftOut !== 'keep');
+}
+
+/** Whether the template has the step's resource. */
+export function isWanted({ target, errors }: Step): boolean {
+  return target !== undefined || errors !== undefined;
 }
 
 /** Whether the step's object leaves the stack, or may. */

@@ -1,6 +1,7 @@
 import { Diagnostics, Failure, UNKNOWN, type Value } from '../document/index.ts';
 import { Multimap, walk } from '../graph/index.ts';
 import { canLookUp, isUuid, type NestedType, type ObjectType } from '../resources/index.ts';
+import { anyCovers, type LifecycleRules, type Selection } from '../state/index.ts';
 import type { BoundResource } from '../template/index.ts';
 import type { Desired, Records } from '../tree/index.ts';
 import {
@@ -21,7 +22,6 @@ import {
 import type { AssessmentTerms } from './assess.ts';
 import { type Assessment, Assessor } from './assess.ts';
 import { checkClaims } from './claims.ts';
-import type { Displacement } from './decide.ts';
 import { traceEffects } from './effects.ts';
 import { ImmutableParameters } from './immutable.ts';
 import { asImport, checkImports } from './imports.ts';
@@ -29,6 +29,7 @@ import { type Plan, removesObject, type Step } from './plan.ts';
 import type { Purpose } from './purpose.ts';
 import { importsOf } from './purpose.ts';
 import { lookAgain, removalSteps } from './removal.ts';
+import { forcedReplacements, selectSteps } from './selection.ts';
 import { targetOf } from './target.ts';
 
 const UNDECIDED: Resolved = { kind: 'pending', reference: NOT_KNOWN };
@@ -41,7 +42,9 @@ export interface PlanOptions {
   readonly forbiddenTypes?: readonly string[] | undefined;
   /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
   readonly vetted?: readonly string[] | undefined;
-  /** The stack under its last good inputs, if it has any. Immutable parameters are compared with it. */
+  readonly rules?: LifecycleRules | undefined;
+  readonly selection?: Selection | undefined;
+  /** The stack as it last matched its inputs in full, if it has, for comparing immutable parameters. */
   readonly former?: { root(): Promise<Scope>; readonly records: Records } | undefined;
 }
 
@@ -52,14 +55,14 @@ export async function makePlan(
   purpose: Purpose,
   options: PlanOptions = {},
 ): Promise<Plan> {
-  // Replacing an object changes the resources that use it, so planning repeats until no more objects are
-  // displaced.
-  const displaced = new Map<string, Displacement>();
+  // Making an object again changes the resources that use it, so the plan is redone until nothing more follows.
+  const { forbiddenTypes, rules, selection } = options;
+  const displaced = forcedReplacements(selection ?? {}, records);
   for (;;) {
     const plan = await new Planner(
       root,
       records,
-      { purpose, displaced, forbiddenTypes: options.forbiddenTypes },
+      { purpose, displaced, forbiddenTypes, rules },
       options,
     ).plan();
     const effects = await traceEffects(plan.steps, root.context.evaluator.observer);
@@ -68,7 +71,8 @@ export async function makePlan(
     if (found.length > 0) continue;
     // Only the certain displacements are kept. The run decides the others when it reaches them.
     const sure = new Map([...displaced].filter(([, { certain }]) => certain));
-    return { ...plan, displaced: sure, steps: effects.steps };
+    const steps = selection ? selectSteps(effects.steps, selection, root, records) : effects.steps;
+    return { ...plan, displaced: sure, steps };
   }
 }
 
@@ -102,8 +106,7 @@ class Planner {
     const removals = await Promise.all(this.#removals(wanted).map((step) => lookAgain(step, observer)));
     const steps = [...wanted, ...removals];
     checkClaims(steps, this.#diagnostics);
-    const imports = importsOf(this.terms.purpose);
-    if (imports) await checkImports(imports, steps, observer, this.#diagnostics);
+    await checkImports(this.terms.purpose, steps, observer, this.#diagnostics);
     this.#diagnostics.throwIfErrors();
     return { ...this.terms, steps, warnings: this.#diagnostics.all, vetted: [...this.#vetted] };
   }
@@ -140,11 +143,33 @@ class Planner {
       try {
         steps.set(name, await this.#resource(scope, resources.get(name) as BoundResource));
       } catch (error) {
-        this.#diagnostics.absorb(scope.owner ? inResource(error, scope.addressOf(name)) : error);
+        const addressed = scope.owner ? inResource(error, scope.addressOf(name)) : error;
+        if (this.options.selection) steps.set(name, [this.#failedStep(scope, name, addressed)]);
+        else this.#diagnostics.absorb(addressed);
         scope.setResolved(name, UNDECIDED);
       }
     });
     return [...resources.keys()].flatMap((name) => steps.get(name) ?? []);
+  }
+
+  /** An error stops a plan for part of the stack only if the resource turns out to be in that part. */
+  #failedStep(scope: Scope, name: string, error: unknown): Step {
+    const found = new Diagnostics();
+    found.absorb(error);
+    const { declaredType: type, span } = scope.blueprint.resources.get(name) as BoundResource;
+    const [record] = this.records.named(scope.id ?? '', name);
+    for (const member of record ? this.records.within(record) : []) this.#inDoubt.add(member.key);
+    const action = record ? 'update' : 'create';
+    return {
+      address: scope.addressOf(name),
+      type,
+      action,
+      certain: false,
+      differences: [],
+      record,
+      span,
+      errors: found.all,
+    };
   }
 
   async #resource(scope: Scope, resource: BoundResource): Promise<Step[]> {
@@ -152,7 +177,8 @@ class Planner {
     const planned = stepFor(scope, resource, assessment);
     const imported =
       planned.action === 'create' ? importsOf(this.terms.purpose)?.get(planned.address) : undefined;
-    const step: Step = imported ? asImport(planned, imported) : planned;
+    const { observer } = scope.context.evaluator;
+    const step: Step = imported ? await asImport(planned, assessment.desired, imported, observer) : planned;
     const { type, warnings } = assessment.desired;
     for (const warning of warnings) this.#diagnostics.add(warning);
     if (type.kind === 'nested') return this.#nested(scope, step, assessment, type);
@@ -210,9 +236,13 @@ class Planner {
       // two ids mean the same object.
       if (types.has(type) || (types.size > 0 && isUuid(id) && !hasChosenId(type)))
         return { ...step, action: 'forget', reason: 'it is now the external_id of another resource' };
-      return this.#inDoubt.has(key)
-        ? { ...step, certain: false, reason: 'the new shape of its stack is known only during the run' }
+      const isRemoved = step.record?.role === 'current' && anyCovers(this.terms.rules?.removed, step.address);
+      const removal: Step = isRemoved
+        ? { ...step, action: 'forget', reason: 'it is listed in "removed", and stays in the cloud' }
         : step;
+      return this.#inDoubt.has(key)
+        ? { ...removal, certain: false, reason: 'the new shape of its stack is known only during the run' }
+        : removal;
     });
   }
 
@@ -246,11 +276,15 @@ class Planner {
 
   async #warn(
     { action, address }: Step,
-    { written, desired, decision }: Assessment,
+    { written, desired, decision, unrepaired = [] }: Assessment,
     type: ObjectType,
   ): Promise<void> {
     for (const warning of await this.#assessor.names.unmet(desired)) this.#diagnostics.add(warning);
     if (action !== 'keep' && action !== 'update') return;
+    for (const { key, note } of unrepaired) {
+      const message = `The "${key}" of "${address}" was changed in the cloud, and cannot be put back.`;
+      this.#diagnostics.warn('drift-remains', message, { span: desired.resource.spanOf([key]), hint: note });
+    }
     for (const { name, span } of await this.#assessor.names.moved(written, desired)) {
       this.#diagnostics.warn(
         'name-moved',
@@ -288,6 +322,7 @@ function stepFor(scope: Scope, resource: BoundResource, assessment: Assessment):
     record,
     target: targetOf(assessment),
     hasVanished: candidate?.vanished,
+    ignored: assessment.ignored,
     span: resource.span,
   };
   if (resource.doubtful) {

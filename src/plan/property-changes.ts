@@ -40,14 +40,19 @@ export function propertyChanges(
   const written = { ...desired, ...target.written };
   const changes =
     action === 'create' || action === 'import'
-      ? chosenProperties(written).map(([key, after]) => ({
-          key: String(key),
-          before: null,
-          after,
-          effect: 'create' as const,
-          certain: true,
-          note: undefined,
-        }))
+      ? [
+          ...chosenProperties(written)
+            .filter(([key]) => !differences.some((one) => one.key === key))
+            .map(([key, after]) => ({
+              key: String(key),
+              before: null,
+              after,
+              effect: 'create' as const,
+              certain: true,
+              note: undefined,
+            })),
+          ...differences,
+        ]
       : differences;
 
   const wanted = action === 'create' || action === 'import' ? written : desired;

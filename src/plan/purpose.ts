@@ -8,6 +8,8 @@ export type Purpose =
       readonly is: 'update';
       /** The id of each existing object that joins the stack. */
       readonly imports?: ReadonlyMap<Address, string> | undefined;
+      /** The imports that an earlier run was given too. Their resources may have left the template since. */
+      readonly standingImports?: ReadonlySet<Address> | undefined;
       /** What has been changed in the cloud, and is to be put right. */
       readonly drift?: Drift | undefined;
     }

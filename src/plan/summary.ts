@@ -5,13 +5,28 @@ import { type Cause, Causes } from './causes.ts';
 import { losesData } from './harm.ts';
 import { lossImpacts } from './impacts.ts';
 import { StepNesting } from './nesting.ts';
-import { changesOf, type GivingWay, type Plan, type Step, type StepAction, type StepImpact } from './plan.ts';
+import {
+  changesOf,
+  type GivingWay,
+  leftOutOf,
+  type Plan,
+  type Step,
+  type StepAction,
+  type StepImpact,
+} from './plan.ts';
 import { type PropertyChange, placeOf, propertyChanges, wholeProperties } from './property-changes.ts';
+import type { StateChange } from './state-changes.ts';
 
 /** A plan as people and programs see it: plain data, with secrets masked. */
 export interface PlanSummary {
   readonly changes: readonly Change[];
   readonly unchanged: number;
+  /** What the rules of `hearth.yaml` change before any resource does. */
+  readonly stateChanges: readonly StateChange[];
+  /** The changes that `--only` and `--exclude` leave for a later run. */
+  readonly leftOut: readonly Pick<Change, 'resource' | 'type' | 'action'>[];
+  /** The changes that `ignore_changes` holds back. */
+  readonly ignored: readonly { readonly resource: string; readonly properties: readonly string[] }[];
 }
 
 export interface Change {
@@ -70,7 +85,21 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
       ),
     };
   });
-  return { changes, unchanged: plan.steps.length - changes.length };
+  const leftOut = leftOutOf(plan).map(({ address, type, leftOut: action = 'keep' }) => ({
+    resource: address,
+    type,
+    action,
+  }));
+  const ignored = plan.steps.flatMap(({ address, ignored: properties = [] }) =>
+    properties.length > 0 ? { resource: address, properties } : [],
+  );
+  return {
+    changes,
+    unchanged: plan.steps.length - changes.length - leftOut.length,
+    stateChanges: [],
+    leftOut,
+    ignored,
+  };
 }
 
 function reasonOf({ action, reason, goesWith }: Step): string | undefined {

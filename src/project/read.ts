@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, normalize, resolve } from 'node:path';
 import {
   child,
   Diagnostics,
@@ -21,7 +21,9 @@ import {
 import { arrange } from '../graph/index.ts';
 import type { Link } from '../operations/index.ts';
 import { normaliseFields, type Path, type Props, type Schema, toProps } from '../resources/index.ts';
+import type { LifecycleRules } from '../state/index.ts';
 import { isStackName, STACK_NAME_RULE } from '../state/index.ts';
+import { readLifecycle, relateLifecycles } from './lifecycle.ts';
 import { PROJECT_FIELDS, STACK_FIELDS, type StackFields, TARGET_FIELDS } from './schema.ts';
 import { type ProjectSecret, parseSecretSource, type SecretSource, SOURCE_FORMS } from './secret-sources.ts';
 
@@ -46,6 +48,7 @@ export interface ProjectStack {
   readonly span: Span;
   readonly node: string | undefined;
   readonly tags: readonly string[] | undefined;
+  readonly rules: LifecycleRules;
 }
 
 export interface Target {
@@ -105,8 +108,8 @@ class ProjectReader {
     if (default_target !== undefined) this.#require('target', default_target, names, ['default_target']);
     const all =
       targets.size === 0
-        ? [this.#target(undefined, EMPTY_DICT, stacks)]
-        : [...targets].map(([name, target]) => this.#target(toText(name), target, stacks));
+        ? [this.#target(undefined, EMPTY_DICT, stacks, 0)]
+        : [...targets].map(([name, target]) => this.#target(toText(name), target, stacks, targets.size));
     this.#checkNames(all);
     this.#found.throwIfErrors();
     return {
@@ -117,7 +120,8 @@ class ProjectReader {
     };
   }
 
-  #target(name: string | undefined, given: Value, shared: Dict): Target {
+  #target(name: string | undefined, given: Value, shared: Dict, targets: number): Target {
+    const report = this.#report.bind(this);
     const at = name === undefined ? [] : ['targets', name];
     const {
       cloud,
@@ -153,6 +157,18 @@ class ProjectReader {
       if (template === undefined) this.#report(places[0], `The stack "${key}" needs a "template".`);
       needs.set(key, [...base.depends_on, ...over.depends_on, ...links.map(({ stack }) => stack)]);
       const ownCloud = over.cloud ?? base.cloud ?? cloud;
+      const formerName = base.renamed_from && prefix + base.renamed_from;
+      const rules = {
+        ...readLifecycle({ fields: base, at: places[0] }, { fields: over, at: places[1] }, targets, report),
+        renamedFrom: formerName === stackName ? undefined : formerName,
+        membership: {
+          folder: basename(this.#path('.')),
+          target: name,
+          key,
+          template: normalize(template ?? ''),
+          stacks: [],
+        },
+      };
       stacks.set(key, {
         key,
         name: stackName,
@@ -177,6 +193,7 @@ class ProjectReader {
         needs: needs.get(key) ?? [],
         node: over.node ?? base.node,
         tags: over.tags ?? base.tags,
+        rules,
       });
     }
     const order = arrange(needs, (cycle) => {
@@ -191,7 +208,10 @@ class ProjectReader {
       cloud,
       projectId,
       database,
-      stacks: [...order.keys()].flatMap((key) => stacks.get(key) ?? []),
+      stacks: relateLifecycles(
+        [...order.keys()].flatMap((key) => stacks.get(key) ?? []),
+        report,
+      ),
     };
   }
 

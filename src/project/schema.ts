@@ -29,6 +29,25 @@ export const STACK_FIELDS = {
   name: p.string({ doc: "Its name in the cloud. By default, the target's prefix and its key here." }),
   cloud: p.string({ doc: "A cloud in clouds.yaml, in place of the target's." }),
   project_id: p.string({ doc: "The Keystone project that it must be in, in place of the target's." }),
+  renamed_from: p.string({ doc: 'The key that the stack had before. It keeps its objects.' }),
+  moved: p.listOf(
+    p.record({
+      from: p.string({ required: true, doc: 'The old address. A * stands for any text within a name.' }),
+      to: p.string({ required: true, doc: 'The new address, with a * for each one in "from".' }),
+      from_stack: p.string({ doc: 'The key of the stack that had the resource, if another had.' }),
+    }),
+    { doc: 'Resources that have a new address, and keep their objects.' },
+  ),
+  imports: p.map({
+    doc: 'For each of these addresses, the id of an object to take in place of creating one.',
+  }),
+  removed: p.listOf(p.string(), {
+    doc: 'Resources whose objects stay in the cloud when the template drops them.',
+  }),
+  protect: p.listOf(p.string(), { doc: 'Resources that no plan may delete, replace or erase.' }),
+  ignore_changes: p.map({
+    doc: 'For each of these addresses, the properties that keep the values they have.',
+  }),
 };
 
 export const TARGET_FIELDS = {

@@ -21,6 +21,7 @@ export {
 } from './codec.ts';
 export type { Aside, Checkout, RunOrigin, StackEvent, StackName } from './event.ts';
 export { type Crashes, decodeJob, type Job, type Owner, type Payload, type Trust } from './job.ts';
+export { anyCovers, countWildcards, covers, fillPattern, matchOf, type Pattern } from './pattern.ts';
 export {
   abortWork,
   beginWork,
@@ -48,7 +49,16 @@ export {
 } from './record.ts';
 export type { ApplyRequest, RequestOf, StackRequest } from './request.ts';
 export {
+  type Departure,
+  ignoresChanges,
+  type LifecycleRules,
+  type Membership,
+  type MoveRule,
+  type Selection,
+} from './rules.ts';
+export {
   canRollBack,
+  hasProtections,
   isNewStack,
   isPastRollback,
   isSuspended,
@@ -57,6 +67,7 @@ export {
   type Snapshot,
   STACK_TYPE,
   type StackRecord,
+  type Transfer,
   withMovesApplied,
 } from './stack.ts';
 export { isStackName, STACK_NAME_RULE } from './stack-name.ts';

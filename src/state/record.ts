@@ -76,6 +76,10 @@ export interface ObjectRecord extends BaseRecord {
    * The user who created the object. Key pairs, for one, are visible only to that user. Absent in format 4.
    */
   readonly createdBy?: User | undefined;
+  /** The name of the stack that made it, if its stack now has another. The object's token is made from that name. */
+  readonly madeInStack?: string | undefined;
+  /** It was imported with other values than its properties, and no update has put that right yet. */
+  readonly differsFromProperties?: boolean | undefined;
   /** The properties of each update that has not finished. The object may reflect any of them, in any phase. */
   readonly attempts: readonly Dict[];
   /**

@@ -1,6 +1,7 @@
 import type { PlainObject } from '../document/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import type { Address, Move } from './address.ts';
+import type { LifecycleRules, Selection } from './rules.ts';
 import type { Action } from './status.ts';
 import type { StoredValue } from './stored-value.ts';
 
@@ -50,6 +51,10 @@ export interface ApplyRequest extends ApplyPayload {
   readonly fixDrift?: boolean | undefined;
   /** The id of each existing object that joins the stack. */
   readonly imports?: readonly (readonly [Address, string])[] | undefined;
+  /** In place of those that the stack has. */
+  readonly rules?: LifecycleRules | undefined;
+  /** By default, the whole stack. */
+  readonly selection?: Selection | undefined;
 }
 
 /** The large parts of an `ApplyRequest`. A job stores them apart, so that reading its status decrypts no template. */

@@ -1,5 +1,6 @@
 import type { PlainObject } from '../document/index.ts';
 import type { Address, Move } from './address.ts';
+import type { LifecycleRules } from './rules.ts';
 import type { StatusReport } from './status.ts';
 
 /** A root stack. */
@@ -16,6 +17,8 @@ export interface StackRecord extends StatusReport {
   readonly moves?: readonly Move[] | undefined;
   /** The moves that runs have applied, oldest first, each with the first revision that has its new address. */
   readonly pastMoves?: readonly (Move & { readonly revision: number })[] | undefined;
+  /** What has gone to another stack since then, or has come from one. */
+  readonly transfers?: readonly Transfer[] | undefined;
   /** Set while a rollback has the records at their addresses from before those moves. */
   readonly movesUndone?: boolean | undefined;
   /** The serial number of the last run that got as far as deleting what it had replaced. */
@@ -28,7 +31,8 @@ export interface StackRecord extends StatusReport {
   readonly tags: readonly string[];
   /** The addresses that may not be deleted or replaced. `ROOT` stands for the whole stack. */
   readonly protections: readonly Address[];
-  /** The parameter values that the last plan looked up in the cloud, and found. */
+  readonly rules?: LifecycleRules | undefined;
+  /** The parameter values that its last plan found in the cloud. */
   readonly vetted: readonly string[];
   readonly snapshots: readonly Snapshot[];
   readonly createdAt: number;
@@ -39,6 +43,14 @@ export interface StackRecord extends StatusReport {
   readonly jobId?: string | undefined;
   /** The settings of the latest request to the service, which later requests may inherit. */
   readonly settings?: RunSettings | undefined;
+}
+
+/** A resource's passage between two stacks, as one of them sees it. */
+export interface Transfer {
+  readonly direction: 'in' | 'out';
+  readonly address: Address;
+  /** The other stack's name. */
+  readonly stack: string;
 }
 
 export interface RunSettings {
@@ -73,8 +85,12 @@ export function isNewStack({ revision }: StackRecord): boolean {
 }
 
 /** Whether the stack has every resource of its stored inputs, at the address that they give it. */
-export function matchesItsInputs({ revision, goodRevision, moves, action }: StackRecord): boolean {
-  return revision === goodRevision && !moves && action !== 'DELETE';
+export function matchesItsInputs({ revision, goodRevision, moves, transfers, action }: StackRecord): boolean {
+  return revision === goodRevision && !moves && !transfers && action !== 'DELETE';
+}
+
+export function hasProtections({ protections, rules }: StackRecord): boolean {
+  return protections.length > 0 || Boolean(rules?.protect?.length);
 }
 
 export function isSuspended({ action, status }: StackRecord): boolean {

@@ -41,6 +41,8 @@ export interface StoredObject extends StoredBase {
   readonly kind: 'object';
   readonly ownership: 'created' | 'imported' | 'external';
   readonly createdBy?: { readonly id?: string | undefined; readonly name: string } | undefined;
+  readonly madeInStack?: string | undefined;
+  readonly differsFromProperties?: boolean | undefined;
   readonly attempts: readonly StoredValue[];
   readonly restoredKeys?: readonly string[] | undefined;
   readonly mark?: string | undefined;

@@ -26,7 +26,11 @@ export async function writeBatch(
   if (stack) {
     await transaction
       .updateTable('stacks')
-      .set({ sealed: vault.seal(stack), ...(stack.deletedAt !== undefined && tombstone(stack)) })
+      .set({
+        name: stack.name,
+        sealed: vault.seal(stack),
+        ...(stack.deletedAt !== undefined && tombstone(stack)),
+      })
       .where('id', '=', stack_id)
       .execute();
   }
@@ -61,6 +65,7 @@ async function writeResources(
       .values(rows)
       .onConflict((conflict) =>
         conflict.column('key').doUpdateSet(({ ref }) => ({
+          stack_id: ref('excluded.stack_id'),
           address: ref('excluded.address'),
           type: ref('excluded.type'),
           physical_id: ref('excluded.physical_id'),

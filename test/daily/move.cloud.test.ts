@@ -56,14 +56,14 @@ describe('move', () => {
     await stack.finish();
   });
 
-  test('it refuses an address that is taken, inside an object, or inside itself', async () => {
+  test('it refuses an address that is taken, inside an object, or malformed', async () => {
     const stack = await startStack();
     const files = { 'inner.yaml': { resources: { net: net() } } };
     await stack.up({ net: net(), inner: { type: 'inner.yaml' } }, { files });
     for (const [from, to] of [
       ['net', 'inner/net'],
       ['inner/net', 'net/x'],
-      ['inner', 'inner/x'],
+      ['inner', 'inner'],
       ['net', 'a//b'],
     ])
       expect(await errorCodesOf(stack.run(moveResource, from, to))).toEqual(['cannot-move']);
@@ -244,16 +244,21 @@ describe('import', () => {
   test('every import that cannot be made is refused before anything changes', async () => {
     const stack = await startStack();
     const id = await stack.outside('Neutron::Net');
+    const subnetId = await stack.outside('Neutron::Subnet', {
+      network_id: id,
+      cidr: '10.8.0.0/24',
+      ip_version: 4,
+    });
     const importing = new Map([
       ['nett', id],
-      ['net', id],
+      ['subnet', subnetId],
       ['data', id],
       ['value', id],
       ['one', id],
       ['two', id],
     ]);
     const resources = {
-      net: net({ name: 'other' }),
+      subnet: resource('Neutron::Subnet', { network: id, cidr: '10.9.0.0/24' }),
       one: net(),
       two: net(),
       data: volume(),
@@ -265,7 +270,7 @@ describe('import', () => {
         .sort(),
     ).toEqual([
       'OS::Heat::Value makes no object in the cloud.',
-      'it differs from the template in "name".',
+      'it differs from the template in "cidr", which no harmless update can change.',
       'the cloud has no OS::Cinder::Volume with that id.',
       'the stack has it as "one".',
       'the template has no such resource.',

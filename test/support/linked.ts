@@ -11,6 +11,8 @@ export interface StackOf {
   readonly takes?: Record<string, string>;
   readonly after?: string[];
   readonly rollback?: boolean;
+  readonly rules?: object;
+  readonly files?: Record<string, object>;
 }
 
 const mapValues = (object, change) =>
@@ -19,23 +21,27 @@ const mapValues = (object, change) =>
 /** @param project By name, each after those that it needs. */
 export function linkedStacks(session, project: Record<string, StackOf>) {
   return Object.entries(project).map(
-    ([name, { resources, outputs = {}, takes = {}, after = [], rollback }]) => {
+    ([name, { resources, outputs = {}, takes = {}, after = [], rollback, rules, files }]) => {
       const links = Object.entries(takes).map(([parameter, source]) => {
         const [stack, output] = source.split('/');
         return { parameter, stack, output };
       });
-      const inputs = inputsOf({
-        parameters: mapValues(takes, () => ({ type: 'string' })),
-        resources,
-        outputs: mapValues(outputs, (value) => ({ value })),
-      });
+      const inputs = inputsOf(
+        {
+          parameters: mapValues(takes, () => ({ type: 'string' })),
+          resources,
+          outputs: mapValues(outputs, (value) => ({ value })),
+        },
+        { files },
+      );
       return {
         key: name,
         name,
+        renamedFrom: rules?.renamedFrom,
         session: { ...session, secrets: new Secrets() },
         needs: [...after, ...links.map(({ stack }) => stack)],
         links,
-        request: { kind: 'apply', inputs, rollback },
+        request: { kind: 'apply', inputs, rollback, rules },
         guardSettings: {},
       };
     },

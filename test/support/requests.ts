@@ -17,7 +17,7 @@ const run = (session, name, request, options = {}) =>
   execute(session, name, request, { ...commandPolicy(options), approve: options.approve }, options);
 
 /** @param options A whole `request`, or `inputs` as a function of the stored ones. */
-const applyOf = ({ request, inputs, importing, tags, rollback, fixDrift }) =>
+const applyOf = ({ request, inputs, importing, tags, rollback, fixDrift, selection }) =>
   request ??
   (async (stored) => ({
     kind: 'apply',
@@ -26,6 +26,7 @@ const applyOf = ({ request, inputs, importing, tags, rollback, fixDrift }) =>
     tags,
     rollback,
     fixDrift,
+    selection,
   }));
 
 export const deployStack = async (session, options) =>

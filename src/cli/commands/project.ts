@@ -7,7 +7,9 @@ import {
   type ProjectStack,
   readProject,
   type Target,
+  withStackNames,
 } from '../../project/index.ts';
+import type { LifecycleRules } from '../../state/index.ts';
 import type { CloudFlags, InputFlags, ProjectFlags } from '../flags.ts';
 import { suggestWith } from '../output/suggestions.ts';
 import { oneLine, stderr } from '../output/terminal.ts';
@@ -22,6 +24,7 @@ export interface Subject<F> {
   readonly key?: string;
   /** The keys of the project's stacks that come up before it. */
   readonly needs?: readonly string[];
+  readonly rules?: LifecycleRules;
   /** Where the project's files are to be used. */
   readonly target?: Target;
   readonly links: readonly (Link & { readonly source: PlacedStack })[];
@@ -45,8 +48,13 @@ export function openProject(flags: CloudFlags): Project | undefined {
 function inOneCloud(project: Project): Project {
   const names = project.targets.flatMap(({ stacks }) => stacks.map(({ name }) => name));
   if (new Set(names).size === names.length) return project;
-  const renamed = (stack: ProjectStack): ProjectStack =>
-    stack.cloud ? { ...stack, name: `${stack.name}.${stack.cloud}` } : stack;
+  const renamed = (stack: ProjectStack, _index: number, all: readonly ProjectStack[]): ProjectStack => {
+    const withCloudName = (name: string): string => {
+      const { cloud } = all.find((other) => other.name === name) ?? stack;
+      return cloud ? `${name}.${cloud}` : name;
+    };
+    return { ...stack, name: withCloudName(stack.name), rules: withStackNames(stack.rules, withCloudName) };
+  };
   return {
     ...project,
     targets: project.targets.map((target) => ({ ...target, stacks: target.stacks.map(renamed) })),
@@ -143,7 +151,17 @@ function subjectOf<F extends CloudFlags & InputFlags>(
       return { ...link, source: { name: source.name, flags: withCloud(given, target, source) } };
     });
   const secrets = stack.secrets.filter(({ parameter }) => isOpen(parameter));
-  return { key, name, needs, secrets, target, flags, links, unrelated: unrelatedTo(stack, target) };
+  return {
+    key,
+    name,
+    needs,
+    secrets,
+    target,
+    flags,
+    links,
+    rules: stack.rules,
+    unrelated: unrelatedTo(stack, target),
+  };
 }
 
 function unrelatedTo(stack: ProjectStack, { stacks }: Target): string[] {

@@ -8,7 +8,7 @@ import {
   withLinkedParameters,
 } from '../../operations/index.ts';
 import { withSecrets } from '../../project/index.ts';
-import type { Address, ApplyRequest } from '../../state/index.ts';
+import type { Address, ApplyRequest, Selection } from '../../state/index.ts';
 import { toAddress } from '../../state/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
 import type { Assignment, CloudFlags, InputFlags } from '../flags.ts';
@@ -72,12 +72,18 @@ export async function readRequest(
         inputs,
         tags: flags.tag,
         fixDrift: flags.fixDrift,
+        rules: subject.rules,
+        selection: selectionIn(flags),
         imports: importing && [...importing],
       };
     };
   const { ignoreBlockers, ignoreQuota, ignoreExisting, yes } = flags;
   const forgottenInputs = fresh && (yes ? 'error' : 'warning');
   return { request, model, guardSettings: { ignoreBlockers, ignoreQuota, ignoreExisting, forgottenInputs } };
+}
+
+function selectionIn({ only, exclude, replace }: InputFlags): Selection | undefined {
+  return only || exclude || replace ? { only, exclude, replace } : undefined;
 }
 
 function importsIn({ import: ids = [], importEnv = [] }: InputFlags): Map<Address, string> | undefined {

@@ -50,6 +50,7 @@ export async function readStackSet<F extends CloudFlags & InputFlags>(
     return {
       key: subject.key ?? name,
       name,
+      renamedFrom: subject.rules?.renamedFrom,
       session: { ...session, checkout },
       needs: isWhole ? needs : [],
       links: isWhole ? links.map(({ source: _source, ...link }) => link) : [],
@@ -96,6 +97,7 @@ export async function readSavedSet(
     for (const [index, stack] of saved.stacks.entries()) {
       stacks.push({
         ...stack,
+        renamedFrom: stack.request.rules?.renamedFrom,
         request: { ...stack.request, tags: flags.tag ?? stack.request.tags },
         lateValues: await unreadSecrets(subjects[index] as Subject<UpFlags>, stack.unknown, stack.session),
         guardSettings: (asked[index] as Asked).guardSettings,

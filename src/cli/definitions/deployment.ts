@@ -25,6 +25,9 @@ const INPUT_FLAGS = [
   'fixDrift',
   'import',
   'importEnv',
+  'only',
+  'exclude',
+  'replace',
 ];
 
 /** These say what only one stack should be. */
@@ -109,6 +112,13 @@ export function withInputFlags(command: Command): Command {
         .conflicts(['existing', 'template']),
     )
     .option('--fix-drift', 'also put right what has been changed in the cloud')
+    .option('--only <address>', 'change only this resource, and what it needs; * is a wildcard', repeated)
+    .option('--exclude <address>', 'leave this resource alone, and what needs it', repeated)
+    .option(
+      '--replace <address>',
+      "replace this resource's object, though nothing else asks for that",
+      repeated,
+    )
     .option('--import <resource=id>', 'take this object in place of creating one', imports)
     .option(
       '--import-env <resource=VARIABLE>',

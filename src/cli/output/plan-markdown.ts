@@ -41,7 +41,10 @@ const SHORTENED = '*This plan is shortened to fit a comment. Its text and its JS
 
 /** A comment for a pull request. */
 export function plansAsMarkdown(reports: readonly PlanReport[]): string {
-  const changing = reports.filter((report) => hasChanges(report) || report.warnings.length > 0);
+  const changing = reports.filter(
+    (report) =>
+      hasChanges(report) || report.warnings.length + report.leftOut.length + report.ignored.length > 0,
+  );
   const idle = reports.filter((report) => !changing.includes(report)).map(({ stack }) => stack);
   const outlined = changing.map((report) => ({ report, outline: outlineOf(report) }));
   const headlines = headlinesOf(reports).map(headlineItem).join('\n');
@@ -78,8 +81,12 @@ function codeList(names: readonly string[]): string {
   return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
 }
 
-function stackParts(report: PlanReport, { values, resources, totals }: Outline, room: Room): string[] {
-  const changes = [values, resources]
+function stackParts(
+  report: PlanReport,
+  { values, resources, omissions, totals }: Outline,
+  room: Room,
+): string[] {
+  const changes = [values, resources, omissions]
     .map((sections) => sectionLines(sections, room).join('\n'))
     .filter(Boolean);
   const warnings = countRepeats(report.warnings, ({ file, line }) => file && `${file}:${line}`).map(

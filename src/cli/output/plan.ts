@@ -46,17 +46,19 @@ function stackBlocks(report: PlanReport, isOneOfMany: boolean, paint: Paint): st
   const { stack, cloud } = report;
   const destination = renderDestination(cloud);
   const marks = markRenewalNote(report).map(oneLine);
-  if (!hasChanges(report))
-    return [marks, [destination, `No changes: the resources of "${stack}" are up to date.`]];
-  const { values, resources, totals } = outlineOf(report);
-  const [valueLines = [], resourceLines = []] = [values, resources].map((sections) =>
-    sections.flatMap(({ lines }) => lines.map((line) => renderLine(line, paint))),
+  const { values, resources, omissions, totals } = outlineOf(report);
+  const [valueLines = [], resourceLines = [], omissionLines = []] = [values, resources, omissions].map(
+    (sections) => sections.flatMap(({ lines }) => lines.map((line) => renderLine(line, paint))),
   );
+  const which = report.leftOut.length > 0 ? 'the chosen resources' : 'the resources';
+  if (!hasChanges(report))
+    return [marks, omissionLines, [destination, `No changes: ${which} of "${stack}" are up to date.`]];
   return [
     isOneOfMany ? [paint('bold', `Stack "${stack}"`)] : [],
     valueLines,
     resourceLines,
     marks,
+    omissionLines,
     [destination, paint('bold', `Plan for "${stack}": ${totals}.`)],
   ];
 }

@@ -78,10 +78,10 @@ function texts(value: Value): string[] {
 
 /** The objects that carry the stack's token and have no record, such as a port that was made for a server. */
 async function helperObjects({ runtime, stackName, records }: Contexts): Promise<Set<string>> {
-  const marked = await markedObjects(
-    runtime.cloud,
-    stackName,
-    allTypes().filter((type) => type.kind === 'object' && type.deletion?.isAlsoHelper),
-  );
+  const types = allTypes().filter((type) => type.kind === 'object' && type.deletion?.isAlsoHelper);
+  const makers = new Set([stackName, ...records.objects.flatMap(({ madeInStack }) => madeInStack ?? [])]);
+  const marked = (
+    await Promise.all([...makers].map((name) => markedObjects(runtime.cloud, name, types)))
+  ).flat();
   return new Set(marked.map(({ id }) => id).filter((id) => records.withId(id).length === 0));
 }

@@ -37,7 +37,11 @@ export function findForgottenInputs(severity: Diagnostic['severity']): Guard {
     if (!inputs || !last) return;
     const planFor = async (other: StackInputs): Promise<Plan> => {
       const root = await rootScope(session, stack, other, new CloudObserver(contexts));
-      return makePlan(root, contexts.records, plan.purpose, { vetted: stack.vetted, isUnread: true });
+      return makePlan(root, contexts.records, plan.purpose, {
+        vetted: stack.vetted,
+        rules: stack.rules,
+        isUnread: true,
+      });
     };
     const finding = await checkForgottenInputs(last, inputs, plan, planFor);
     if (finding) found.add({ ...finding, severity });

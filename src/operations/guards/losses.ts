@@ -2,7 +2,7 @@ import type { Diagnostics } from '../../document/index.ts';
 import type { Plan, Step } from '../../plan/index.ts';
 import { dataLostBy, destroyedBy, goesBack, isLeftover, losesData } from '../../plan/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
-import { isExternal, isWithin } from '../../state/index.ts';
+import { covers, hasProtections, isExternal, isWithin, type StackRecord } from '../../state/index.ts';
 import { inSyntaxAt } from '../../template/index.ts';
 import { objectTypeOf } from '../../tree/index.ts';
 import type { GuardContext } from './guard.ts';
@@ -41,21 +41,25 @@ export function refuseIndirectDeletion(plan: Plan, _context: GuardContext, diagn
 }
 
 export function refuseProtected(plan: Plan, { stack }: GuardContext, diagnostics: Diagnostics): void {
-  const { name: stackName, protections } = stack;
-  for (const step of protections.length > 0 ? plan.steps : []) {
-    const protection = protectionOf(step.address, protections);
+  for (const step of hasProtections(stack) ? plan.steps : []) {
+    const protection = protectionOf(step.address, stack);
     const harm = protection === undefined ? undefined : forbiddenHarm(step);
     if (!harm) continue;
     diagnostics.error('protected', `"${step.address}" is protected, and ${harm}.`, {
       span: step.span,
-      remedy: { action: 'unprotect', stack: stackName, address: protection ?? '' },
+      ...(stack.rules?.protect?.includes(protection ?? '')
+        ? { hint: `To allow it, take "${protection}" out of the stack's "protect" in hearth.yaml.` }
+        : { remedy: { action: 'unprotect', stack: stack.name, address: protection ?? '' } }),
     });
   }
 }
 
-/** The protection that covers the address, if any does. */
-export function protectionOf(address: Address, protections: readonly Address[]): Address | undefined {
-  return protections.find((one) => isWithin(address, one));
+/** The protection that covers the address, whether `hearth.yaml` or `hearth protect` set it. */
+export function protectionOf(address: Address, { protections, rules }: StackRecord): string | undefined {
+  return (
+    rules?.protect?.find((pattern) => covers(pattern, address)) ??
+    protections.find((one) => isWithin(address, one))
+  );
 }
 
 function forbiddenHarm(step: Step): string | undefined {

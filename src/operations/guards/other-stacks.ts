@@ -10,7 +10,7 @@ import {
   type Step,
 } from '../../plan/index.ts';
 import type { ResourceRecord, StackRecord } from '../../state/index.ts';
-import { isExternal } from '../../state/index.ts';
+import { hasProtections, isExternal } from '../../state/index.ts';
 import { objectTypeOf } from '../../tree/index.ts';
 import type { Guard, GuardContext } from './guard.ts';
 import { protectionOf } from './losses.ts';
@@ -42,7 +42,7 @@ export function refuseHarmToOtherStacks({ earlier = [], onlyProtected = false }:
   return async (plan, context, found) => {
     if (!plan.steps.some(deletesFromCloud)) return;
     const gone = new Set(earlier.flatMap(({ steps }) => steps.map((step) => destroyedBy(step)?.key)));
-    const all = await neighboursOf(context, (owner) => !onlyProtected || owner.protections.length > 0);
+    const all = await neighboursOf(context, (owner) => !onlyProtected || hasProtections(owner));
     const neighbours = all.filter(({ record }) => !gone.has(record.key));
     if (neighbours.length === 0) return;
     const deleted = await deletedObjects(plan.steps, new CloudObserver(context.contexts));
@@ -59,13 +59,15 @@ export function refuseHarmToOtherStacks({ earlier = [], onlyProtected = false }:
 }
 
 export async function neighboursOf(
-  { session: { store }, stack }: GuardContext,
+  { session: { store }, stack, contexts }: GuardContext,
   isWanted: (owner: StackRecord) => boolean = () => true,
 ): Promise<Neighbour[]> {
   const owners = (await store.stacks()).map(({ record }) => record);
   const objectsOf = async (owner: StackRecord): Promise<Neighbour[]> =>
     (await store.resources(owner.id))
       .filter((record) => record.kind === 'object' && !isExternal(record))
+      // The state still has with the other stack what this plan moves here.
+      .filter(({ key }) => !contexts.records.get(key))
       .map((record) => ({ stack: owner, record }));
   return (
     await Promise.all(owners.filter((one) => one.id !== stack.id && isWanted(one)).map(objectsOf))
@@ -102,7 +104,7 @@ function harmsTo(neighbours: readonly Neighbour[], deleted: ReadonlyMap<string, 
 }
 
 function isProtected({ stack: owner, record }: Neighbour): boolean {
-  return protectionOf(record.address, owner.protections) !== undefined;
+  return protectionOf(record.address, owner) !== undefined;
 }
 
 function report(harm: Harm, found: Diagnostics): void {
@@ -127,7 +129,9 @@ function howToKeep({ stack: owner, record, step, kind }: Harm): Advice {
     const command = `openstack server volume set --preserve-on-termination ${step.record?.phase.id} ${record.phase.id}`;
     return { hint: `To keep the volume, first run "${command}".` };
   }
-  const protection = protectionOf(record.address, owner.protections);
+  const protection = protectionOf(record.address, owner);
+  if (protection !== undefined && owner.rules?.protect?.includes(protection))
+    return `To allow it, take "${protection}" out of the "protect" of "${owner.name}" in hearth.yaml, and bring that up.`;
   return protection === undefined
     ? { hint: `Keep "${step.address}" too, or let both be deleted.` }
     : { remedy: { action: 'unprotect', stack: owner.name, address: protection } };

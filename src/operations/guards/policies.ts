@@ -1,11 +1,13 @@
 import type { Diagnostic } from '../../document/index.ts';
 import type { Plan } from '../../plan/index.ts';
+import type { Membership } from '../../state/index.ts';
 import type { Policy } from '../policy.ts';
 import { checkBlockers } from './blockers.ts';
 import { findForgottenInputs } from './forgotten-inputs.ts';
 import { type Guard, together } from './guard.ts';
 import { checkGuests } from './guest-channels.ts';
 import { checkNotInHeat } from './heat-namesake.ts';
+import { findStacksLeft, findUnusedRules, refuseUndoneTransfers } from './lifecycle.ts';
 import { refuseDataLoss, refuseIndirectDeletion, refuseProtected } from './losses.ts';
 import { checkObstacles } from './obstacles.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
@@ -20,6 +22,8 @@ export interface GuardSettings {
   readonly ignoreQuota?: boolean | undefined;
   /** Build the stack even though Heat has one by this name, or the cloud holds objects of one. */
   readonly ignoreExisting?: boolean | undefined;
+  /** The stack's place in the project that asks for the plan. */
+  readonly membership?: Membership | undefined;
   /** How to report the harm of leaving out a flag that the last run had. By default it is not looked for. */
   readonly forgottenInputs?: Diagnostic['severity'] | undefined;
   /** Other stacks' plans, which are carried out before this one deletes. What they delete is in nobody's way. */
@@ -39,6 +43,7 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
     ignoreQuota,
     ignoreExisting,
     forgottenInputs,
+    membership,
     earlier = [],
     sharingQuota = [],
   } = settings;
@@ -48,6 +53,9 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
         refuseForeignImports,
         forgottenInputs && findForgottenInputs(forgottenInputs),
         refuseUndoneMoves,
+        refuseUndoneTransfers,
+        findUnusedRules,
+        membership && findStacksLeft(membership, Boolean(ignoreExisting)),
         refuseProtected,
         refuseIndirectDeletion,
         refuseHarmToOtherStacks({ earlier }),

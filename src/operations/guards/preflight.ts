@@ -76,7 +76,7 @@ async function growth(cloud: Cloud, { action, certain, record, target }: Step): 
  */
 export async function checkNotBuiltElsewhere(
   plan: Plan,
-  { session: { cloud }, stack }: GuardContext,
+  { session: { cloud, store }, stack }: GuardContext,
   diagnostics: Diagnostics,
 ): Promise<void> {
   if (!isNewStack(stack)) return;
@@ -89,6 +89,9 @@ export async function checkNotBuiltElsewhere(
   const marked = await markedObjects(cloud, stackName, [...types]);
   const found = marked.filter(({ id, partOf }) => !taken.has(id) && !taken.has(partOf));
   if (found.length === 0) return;
+  // A stack that was renamed from this name, or took objects from it, accounts for their marks.
+  const owners = (await Promise.all(found.map(({ id }) => store.ownersOf(id)))).flat();
+  if (owners.some(({ record }) => record.madeInStack === stackName)) return;
   diagnostics.error(
     'built-elsewhere',
     `The state here has no stack "${stackName}", but the cloud holds objects of one: ${listed(found)}.`,

@@ -16,7 +16,7 @@ export async function refuseUndoneMoves(
   context: GuardContext,
   found: Diagnostics,
 ): Promise<void> {
-  const { name, moves: pending = [], pastMoves = [] } = context.stack;
+  const { name, rules, moves: pending = [], pastMoves = [] } = context.stack;
   const touchesMoved = ({ action, address }: Step): boolean =>
     action !== 'keep' &&
     [...pastMoves, ...pending].some(({ from, to }) => isWithin(address, from) || isWithin(address, to));
@@ -32,6 +32,8 @@ export async function refuseUndoneMoves(
   for (const { address, action, record } of plan.steps) {
     const former = moves.reduceRight(addressBefore, address);
     if (!record || former === address || !wanted.has(former)) continue;
+    // A nested stack that has given its address to one of its members is meant to go.
+    if (moves.some(({ from, to }) => to === former && isWithin(parentAddress(from), address))) continue;
     if (!wanted.has(address) || (isUnedited && action !== 'keep')) undone.set(address, former);
   }
   for (const [address, former] of undone) {
@@ -41,7 +43,9 @@ export async function refuseUndoneMoves(
       'move-undone',
       `"${former}" was moved to "${address}", but the template has the old address.`,
       {
-        hint: `Give the template that has "${address}" with -t, or move it back with "hearth move ${name} ${address} ${former}".`,
+        hint: rules
+          ? `Change the template too, or move it back with {from: "${address}", to: "${former}"} under "moved" in hearth.yaml.`
+          : `Give the template that has "${address}" with -t, or move it back with "hearth move ${name} ${address} ${former}".`,
       },
     );
   }

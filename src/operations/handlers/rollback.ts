@@ -31,6 +31,7 @@ async function reviewedRollback(execution: Execution): Promise<Outcome> {
   const { stack } = operation;
   notSuspended(operation);
   if (!canRollBack(stack)) refuseRollback(stack);
+  refuseAcrossTransfers(stack);
   const records = new Records(
     operation.records.all.map((record) => (isImported(record) ? { ...record, ...GIVEN_BACK } : record)),
   );
@@ -54,6 +55,13 @@ function refuseRollback({ name, goodRevision }: StackRecord): never {
   return fail('nothing-to-roll-back-to', `"${name}" has no failed update that can be undone.`, {
     hint: `To return to an earlier run that "hearth history ${name}" lists, use "hearth up ${name} --from-run N".`,
   });
+}
+
+/** The earlier template would delete what has come from another stack, and make again what has gone to one. */
+function refuseAcrossTransfers({ name, transfers: [transfer] = [] }: StackRecord): void {
+  if (!transfer) return;
+  const reason = `"${transfer.address}" has moved between it and "${transfer.stack}"`;
+  fail('nothing-to-roll-back-to', `"${name}" cannot be rolled back, since ${reason}.`);
 }
 
 /** The run plans again, since only then are the records stored at their earlier addresses. */
@@ -102,6 +110,7 @@ export async function undoRun(
   const { journal, records } = operation;
   const { name, goodRevision, serial } = operation.stack;
   await operation.settleIntents();
+  refuseAcrossTransfers(operation.stack);
   if (!wasEmpty && goodRevision === undefined)
     fail('nothing-to-roll-back-to', `"${name}" has no good state to go back to, so it was not rolled back.`);
   for (const record of records.all.filter(isImported)) journal.save(record, GIVEN_BACK);

@@ -1,6 +1,6 @@
 import { Applier, renewMarks } from '../../engine/index.ts';
 import type { Plan } from '../../plan/index.ts';
-import { goesBack } from '../../plan/index.ts';
+import { goesBack, leftOutOf } from '../../plan/index.ts';
 import { type Action, withMovesApplied } from '../../state/index.ts';
 import type { StackInputs } from '../../template/index.ts';
 import type { PlanningContext } from '../planning.ts';
@@ -35,8 +35,13 @@ export function applyPlan(
     await applier.build(root);
     run.timer.throwIfStopped();
     run.throwIfWindingDown();
-    journal.saveStack({ goodRevision: journal.stack.revision, builtIn: journal.stack.serial });
-    if (plan.purpose.is !== 'rollback') journal.saveStack(withMovesApplied(journal.stack));
+    journal.saveStack({ builtIn: journal.stack.serial });
+    // A run for part of the stack has not brought it to match its inputs.
+    if (leftOutOf(plan).length === 0) {
+      journal.saveStack({ goodRevision: journal.stack.revision });
+      if (plan.purpose.is !== 'rollback')
+        journal.saveStack({ ...withMovesApplied(journal.stack), transfers: undefined });
+    }
     // A rollback has not built what the plan promised, so nothing may take it as built.
     await applier.cleanUp(run.records.all, plan.purpose.is === 'rollback' ? undefined : beforeDeleting);
     await renewMarks(run, plan);

@@ -6,6 +6,7 @@ import { commandPolicy } from '../guards/policies.ts';
 import { apply } from '../handlers/apply.ts';
 import { planningContext } from '../handlers/run-plan.ts';
 import { scaleGroups } from '../handlers/scale.ts';
+import { storedName } from '../lifecycle/stage.ts';
 import { draftApply } from '../planning.ts';
 import type { Execution } from '../policy.ts';
 import type { Preview, UpdateProposal } from '../proposal.ts';
@@ -31,18 +32,27 @@ export function applyStacks(
   return holdAll(inLockOrder, controls, new Map(), async (operations) => {
     const planned = await planStacks(stacks, (stack) => planningContext(executionOf(stack, operations)));
     await approve(planned);
+    // A stack that takes a resource is stored before the one that gives it, so a crash between them loses nothing.
+    const takersFirst = planned.toSorted(
+      (left, right) => Number(right.staged.hasArrivals) - Number(left.staged.hasArrivals),
+    );
+    for (const { key, staged } of takersFirst) await staged.store(operations.get(key) as Operation);
     return new LinkedRun(planned, operations).carryOut();
   });
 }
 
-function holdAll<T>(
+async function holdAll<T>(
   [first, ...rest]: readonly LinkedStack[],
   controls: OperationOptions,
   held: Operations,
   work: (operations: Operations) => Promise<T>,
 ): Promise<T> {
   if (!first) return work(held);
-  return holdStack(first.session, first.name, controls, (operation) =>
+  const { session, name, renamedFrom } = first;
+  const current = await storedName(session, name, renamedFrom);
+  // Holding the new name shows that no run is making a stack by it, and clears what a dead one has left.
+  if (current !== name) await holdStack(session, name, controls, async () => {});
+  return holdStack(session, current, controls, (operation) =>
     holdAll(rest, controls, new Map([...held, [first.key, operation]]), work),
   );
 }
@@ -101,7 +111,7 @@ class LinkedRun {
     // Answer the scaling signals that came during the run, and have waited for its lock.
     await scaleGroups(session, operation);
     await operation.journal.commit();
-    return approved.preview;
+    return { ...approved.preview, stateChanges: stack.staged.changes };
   }
 
   #hasLearntMore({ key, proposal }: PlannedStack): boolean {

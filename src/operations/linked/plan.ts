@@ -3,7 +3,9 @@ import { changesOf, type Plan, type Step, withType } from '../../plan/index.ts';
 import type { ApplyRequest } from '../../state/index.ts';
 import { FRESH_ID, mentionKey, providedName } from '../../tree/index.ts';
 import { commandPolicy, type GuardSettings } from '../guards/policies.ts';
-import { type Draft, draftApply, type PlanningContext } from '../planning.ts';
+import { stageRules, storedName } from '../lifecycle/stage.ts';
+import type { StagedStack } from '../lifecycle/staged-stack.ts';
+import { type Draft, draftApply, type PlanningContext, stagedContext } from '../planning.ts';
 import { unlockedContext } from '../preview.ts';
 import type { UpdateProposal } from '../proposal.ts';
 import { resolveRequest } from '../request-source.ts';
@@ -13,11 +15,17 @@ import { forStack, type LinkedStack, upstreamOf, withOutputsOfOthers } from './s
 export interface PlannedStack extends LinkedStack {
   /** The request. Its inputs lack the parameters that `links` give. */
   readonly request: ApplyRequest;
+  readonly staged: StagedStack;
   readonly proposal: UpdateProposal;
 }
 
-interface DraftedStack extends LinkedStack {
+interface RequestedStack extends LinkedStack {
   readonly request: ApplyRequest;
+  readonly staged: StagedStack;
+  readonly context: PlanningContext;
+}
+
+interface DraftedStack extends RequestedStack {
   readonly draft: Draft;
 }
 
@@ -27,15 +35,18 @@ interface DraftedStack extends LinkedStack {
  */
 export async function planStacks(
   stacks: readonly LinkedStack[],
-  contextOf: (stack: LinkedStack) => PlanningContext | Promise<PlanningContext> = ({ session, name }) =>
-    unlockedContext(session, name, []),
+  contextOf: (stack: LinkedStack) => PlanningContext | Promise<PlanningContext> = async ({
+    session,
+    name,
+    renamedFrom,
+  }) => unlockedContext(session, await storedName(session, name, renamedFrom), []),
 ): Promise<PlannedStack[]> {
   const upstream = upstreamOf(stacks);
   const drafts = new Map<string, Promise<DraftedStack>>();
-  for (const stack of stacks) {
+  for (const stack of await withRequests(stacks, contextOf)) {
     const needed = [...(upstream.get(stack.key) ?? [])].flatMap((key) => drafts.get(key) ?? []);
     const draft = Promise.all(needed).then((before) =>
-      forStack(stack, stacks, async () => draftAfter(before, stack, stacks, await contextOf(stack))),
+      forStack(stack, stacks, () => draftAfter(before, stack, stacks)),
     );
     drafts.set(stack.key, draft);
   }
@@ -46,6 +57,7 @@ export async function planStacks(
     const followers = drafted.filter(({ key }) => upstream.get(key)?.has(stack.key));
     const guardSettings: GuardSettings = {
       ...stack.guardSettings,
+      membership: stack.request.rules?.membership,
       earlier: followers.map(({ draft }) => draft.plan),
     };
     const { guards } = commandPolicy({ ...guardSettings, sharingQuota: plansSharingQuota(stack, drafted) });
@@ -58,14 +70,36 @@ export async function planStacks(
   return allOrFail(guarded);
 }
 
+/** The rules of all the stacks are followed before any is planned, since a resource may move between two. */
+async function withRequests(
+  stacks: readonly LinkedStack[],
+  contextOf: (stack: LinkedStack) => PlanningContext | Promise<PlanningContext>,
+): Promise<RequestedStack[]> {
+  const resolve = async (stack: LinkedStack): Promise<Omit<RequestedStack, 'staged'>> => {
+    const context = await contextOf(stack);
+    return {
+      ...stack,
+      context,
+      request: await resolveRequest(context.session, context.stack, stack.request),
+    };
+  };
+  const resolved = await allOrFail(stacks.map((stack) => forStack(stack, stacks, () => resolve(stack))));
+  const copies = await stageRules(
+    resolved.map(({ context, name, request }) => ({ ...context, name, rules: request.rules })),
+  );
+  return resolved.map((stack, index) => {
+    const staged = copies[index] as StagedStack;
+    return { ...stack, staged, context: stagedContext(stack.context, staged) };
+  });
+}
+
 /** Plans a stack for the cloud and the outputs as the plans before it would leave them. */
 async function draftAfter(
   before: readonly DraftedStack[],
-  stack: LinkedStack,
+  stack: RequestedStack,
   all: readonly LinkedStack[],
-  context: PlanningContext,
 ): Promise<DraftedStack> {
-  const request = await resolveRequest(context.session, context.stack, stack.request);
+  const { request, context } = stack;
   const roots = new Map(before.map(({ key, draft }) => [key, draft.root]));
   const inputs = request.inputs && (await withOutputsOfOthers(request.inputs, stack, all, roots));
   const plannedNames = new Map(
@@ -74,7 +108,7 @@ async function draftAfter(
       .flatMap(({ draft }) => changesOf(draft.plan).flatMap(plannedName)),
   );
   const session = { ...context.session, plannedNames };
-  return { ...stack, request, draft: await draftApply({ ...context, session }, { ...request, inputs }) };
+  return { ...stack, draft: await draftApply({ ...context, session }, { ...request, inputs }) };
 }
 
 /** The name that the step gives its object, if any, with the id that a look-up would then find. */

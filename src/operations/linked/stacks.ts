@@ -14,6 +14,8 @@ export interface LinkedStack {
   /** Identifies the stack among the others. Names cannot, since stacks in different clouds may share one. */
   readonly key: string;
   readonly name: string;
+  /** That of its request's rules. It is needed earlier, to find and lock the stack. */
+  readonly renamedFrom?: string | undefined;
   readonly session: Session;
   /** The keys of the stacks that must be built before this one. */
   readonly needs: readonly string[];

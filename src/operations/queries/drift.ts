@@ -2,7 +2,7 @@ import { type CloudObserver, objectsInService } from '../../engine/index.ts';
 import { type Drift, shownDeviation } from '../../plan/index.ts';
 import type { Deviation } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
-import { progressOf } from '../../state/index.ts';
+import { ignoresChanges, type LifecycleRules, progressOf } from '../../state/index.ts';
 import { objectTypeOf, type Records } from '../../tree/index.ts';
 import { notSuspended } from '../preconditions.ts';
 import { observerFor } from '../session/root-scope.ts';
@@ -43,7 +43,9 @@ export async function detectDrift(session: Session, name: string): Promise<Drift
   const records = await loadRecords(session, stack);
   const observer = observerFor(session, stack, records);
   const objects = comparable(records);
-  const findings = await Promise.all(objects.map((record) => examine(session, observer, record)));
+  const findings = await Promise.all(
+    objects.map((record) => examine(session, observer, record, stack.rules)),
+  );
   const drifted = findings.filter((finding) => finding !== undefined);
   const stopped = (await Promise.all(objects.map((record) => stoppedState(observer, record)))).flat();
   return { stack: name, drifted, stopped, unchanged: objects.length - drifted.length };
@@ -68,13 +70,16 @@ async function examine(
   { secrets }: Session,
   observer: CloudObserver,
   record: ResourceRecord,
+  rules: LifecycleRules | undefined,
 ): Promise<Drifted | undefined> {
   const type = objectTypeOf(record);
   if (!type?.read) return undefined;
   const about = { resource: record.address, type: record.declaredType, reason: null, properties: [] };
   const live = await observer.read(record);
   const shown = (found: readonly Deviation[]): Deviation[] =>
-    found.map((one) => shownDeviation(record, one, secrets));
+    found
+      .filter(({ property }) => !ignoresChanges(rules, record.address, property))
+      .map((one) => shownDeviation(record, one, secrets));
   if (live === undefined)
     return { ...about, state: 'gone', properties: shown(await observer.deviationsOfSuccessor(record)) };
   const properties = shown(await observer.deviations(record));

@@ -71,7 +71,7 @@ export async function showStack(session: Session, name: string): Promise<StackDe
     ...summariseStack(stored),
     description: record.description ?? null,
     parameters: Object.fromEntries(blueprint.shownParameters),
-    protections: record.protections,
+    protections: [...new Set([...record.protections, ...(record.rules?.protect ?? [])])],
     holder: lockHolder
       ? {
           user: lockHolder.user,

@@ -3,6 +3,7 @@ import type { PlanSummary } from '../summary.ts';
 import type { ValueChange, ValueChanges } from '../value-changes.ts';
 import { changesOnlyInside, LOOKS } from './entries.ts';
 import { foldMembers } from './folding.ts';
+import { omissionLines, stateChangeLine } from './lifecycle.ts';
 import type { Line } from './line.ts';
 import { valueChangeLines } from './values.ts';
 
@@ -19,6 +20,8 @@ export interface Section {
 export interface Outline {
   readonly values: readonly Section[];
   readonly resources: readonly Section[];
+  /** What is left out or ignored. It is shown even if nothing changes. */
+  readonly omissions: readonly Section[];
   /** Such as "2 to update, 5 unchanged". */
   readonly totals: string;
 }
@@ -32,10 +35,17 @@ export function outlineOf(plan: PlanSummary & ValueChanges): Outline {
   if (totals.length === 0)
     for (const [noun, { length }] of byNoun(plan))
       if (length > 0) totals.push(`${counted(length, noun)} to change`);
+  if (plan.stateChanges.length > 0)
+    totals.push(`${counted(plan.stateChanges.length, 'change')} to the state`);
+  if (plan.leftOut.length > 0) totals.push(`${plan.leftOut.length} left out`);
   const unchanged = plan.unchanged + plan.changes.length - shown.length;
   if (unchanged > 0) totals.push(`${unchanged} unchanged`);
   return {
-    values: valueSections(plan),
+    values: [
+      ...plan.stateChanges.map((change) => ({ lines: [stateChangeLine(change)], isGrave: true })),
+      ...valueSections(plan),
+    ],
+    omissions: omissionLines(plan).map((one) => ({ lines: [one], isGrave: true })),
     resources: foldMembers(shown, plan.changes).map(({ changes, lines }) => ({
       lines,
       isGrave: changes.some(
