@@ -186,7 +186,7 @@ export class Applier {
   async #assess(scope: Scope, resource: BoundResource): Promise<Assessment> {
     const step = this.#steps.get(scope.addressOf(resource.name));
     if (step?.action === 'keep' && step.target && step.record)
-      return keptAssessment(resource, step.target, step.record);
+      return keptAssessment(resource, step.target, this.#run.records.latest(step.record));
     const assessment = await this.#assessor.assess(scope, resource);
     this.#approved.check(assessment.decision);
     return assessment;
