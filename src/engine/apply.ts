@@ -112,9 +112,11 @@ export class Applier {
     records: readonly ResourceRecord[] = this.#run.records.all,
     beforeDeleting?: () => Promise<void>,
   ): Promise<void> {
-    const leftovers = this.#approved.leftovers(records);
-    for (const record of leftovers.filter((one) => this.#approved.forgets(one)))
-      this.#run.journal.save(record, { deletionPolicy: 'Retain' });
+    const leftovers = this.#approved
+      .leftovers(records)
+      .map((record) =>
+        this.#approved.forgets(record) ? { ...record, deletionPolicy: 'Retain' as const } : record,
+      );
     for (const [record, data] of this.#nestData) this.#run.journal.save(record, { data });
     if (leftovers.length > 0) await beforeDeleting?.();
     return tearDown(this.#run, leftovers, this.#approved.vanished);

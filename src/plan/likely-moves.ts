@@ -83,7 +83,17 @@ class Matcher {
     const ending = (length: number) => (address: Address) => namesIn(address).slice(-length).join('/');
     const member = (address: Address): string => this.#memberAround(address);
     const memberAndName = (address: Address): string => `${member(address)} ${ending(1)(address)}`;
-    for (const keyOf of [ending(3), ending(2), memberAndName, ending(1), parentAddress, member, () => ''])
+    const indexes = (address: Address): string => address.match(/(?<=\/)\d+(?=\/|$)/g)?.join() ?? '';
+    for (const keyOf of [
+      ending(3),
+      ending(2),
+      memberAndName,
+      ending(1),
+      parentAddress,
+      member,
+      indexes,
+      () => '',
+    ])
       this.#pairBest(keyOf, () => 1);
     for (let paired = -1; paired < this.#pairs.length; ) {
       paired = this.#pairs.length;
@@ -147,7 +157,7 @@ class Matcher {
   #memberAround(address: Address): string {
     const isMember = (inner: Address): boolean => {
       const owner = this.#wanted.get(parentAddress(inner))?.target;
-      return owner !== undefined && owner.typeName !== TEMPLATE_TYPE;
+      return owner?.isNested === true && owner.typeName !== TEMPLATE_TYPE;
     };
     return addressesDownTo(address).findLast(isMember) ?? '';
   }

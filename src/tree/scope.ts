@@ -66,6 +66,8 @@ const NOTHING: Evaluated = { value: null, secret: false };
 export interface EvaluationContext {
   /** The limit on resources in the whole tree, if the operator has set one below Hearth's own. */
   readonly mostResources?: number | undefined;
+  /** The root stack's id, if it has records though no run has begun on it. Expressions do not learn it yet. */
+  readonly rootId?: string | undefined;
   readonly evaluator: Evaluator;
   readonly secrets: Secrets;
   readonly regions?: Regions;
@@ -96,7 +98,8 @@ export class Scope implements NestedView {
 
   /** The stack's id, or `undefined` until the stack exists. */
   get id(): string | undefined {
-    return typeof this.identity.id === 'string' ? this.identity.id : undefined;
+    if (typeof this.identity.id === 'string') return this.identity.id;
+    return this.owner ? undefined : this.context.rootId;
   }
 
   get members(): string[] {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { net, param, ref, resource, server } from '../stacks/stack.ts';
 import { Shell } from '../support/cli.ts';
 import { labProject } from '../support/project.ts';
@@ -8,6 +8,7 @@ test('a refactoring, an import and a renamed stack are applied from a saved plan
   const lab = onLab ? await labProject() : undefined;
   const shell = new Shell(lab?.env);
   const hearth = (...args) => shell.ok(...args, ...(lab ? [] : ['--sandbox']));
+  if (lab) onTestFinished(() => shell.run('down', '--yes'), 300_000);
   const json = async (...args) => JSON.parse((await hearth(...args, '--json')).stdout);
   const project = (stacks) => shell.write('hearth.yaml', JSON.stringify({ stacks }));
   const outputs = (values) =>

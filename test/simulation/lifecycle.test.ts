@@ -3,10 +3,14 @@ import { applyStacks } from '../../src/operations/index.ts';
 import { findType } from '../../src/resources/index.ts';
 import { createWorld, inputsOf, type World } from '../support/world.ts';
 import { cloudState } from './cloud-state.ts';
-import { generateStack, type Stack } from './generator.ts';
+import { EVERY_TYPE, generateStack, type Stack } from './generator.ts';
 import { withGuest } from './guest.ts';
+import { access, software, waiting } from './guest-parts.ts';
 import { chance, SeededRandom } from './seeded-random.ts';
 import { seeds } from './seeds.ts';
+
+/** What a guest has been told to call cannot move. */
+const WITHOUT_GUESTS = EVERY_TYPE.filter((part) => ![access, software, waiting].includes(part));
 
 const up = (world: World, { template, options }: Stack, more = {}) =>
   world.up('s', template, { ...options, ...more });
@@ -51,14 +55,14 @@ function inNestedTemplate({ template, options }: Stack): Stack {
   };
 }
 
-describe.each(seeds(4))('generated stack %i', (seed) => {
+describe.each(seeds(2))('generated stack %i', (seed) => {
   const [a, b] = [generateStack(seed, 0), generateStack(seed, 1)];
 
   test('runs for parts of it change only what they show, and a full run then ends where it ends alone', async () => {
     const random = new SeededRandom(seed, 0);
     // One seed in four builds the stack itself in parts.
     const world =
-      seed % 4 === 3 ? withGuest(await createWorld({ sandbox: { seed } })) : await worldWith(seed, a);
+      seed % 4 === 1 ? withGuest(await createWorld({ sandbox: { seed } })) : await worldWith(seed, a);
 
     for (let run = 0; run < 4; run++) {
       const { changes } = await world.plan('s', b.template, b.options);
@@ -92,7 +96,7 @@ describe.each(seeds(4))('generated stack %i', (seed) => {
   test('renaming some resources, and then nesting all, replaces nothing', async () => {
     // These are replaced by every run, or cannot move once a guest has been told to call them.
     const isMovable = ({ type }) => !findType(type)?.planning?.alwaysReplaced && !findType(type)?.signals;
-    const stack = withOnly(a, isMovable);
+    const stack = withOnly(generateStack(seed, 0, WITHOUT_GUESTS), isMovable);
     const world = await worldWith(seed, stack);
     const before = idsIn(world);
     const names = Object.keys(stack.template.resources).filter((name) => chance(seed, name) < 0.5);

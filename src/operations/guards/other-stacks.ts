@@ -131,7 +131,9 @@ function howToKeep({ stack: owner, record, step, kind }: Harm): Advice {
   }
   const protection = protectionOf(record.address, owner);
   if (protection !== undefined && owner.rules?.protect?.includes(protection))
-    return `To allow it, take "${protection}" out of the "protect" of "${owner.name}" in hearth.yaml, and bring that up.`;
+    return {
+      hint: `To allow it, take "${protection}" out of the "protect" of "${owner.name}" in hearth.yaml, and bring that up.`,
+    };
   return protection === undefined
     ? { hint: `Keep "${step.address}" too, or let both be deleted.` }
     : { remedy: { action: 'unprotect', stack: owner.name, address: protection } };

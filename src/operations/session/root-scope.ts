@@ -30,6 +30,7 @@ export async function rootScope(
   return new Scope(
     {
       evaluator: new Evaluator(observer, budget),
+      rootId: stack.transfers && stack.id,
       secrets: session.secrets,
       mostResources: session.mostResources,
       regions,
