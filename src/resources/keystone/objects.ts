@@ -18,7 +18,7 @@ export interface KeystoneShape<P> {
   fields(props: P, context: Context, update?: Update<P>): Fields;
   /** The fields that only a create can set. */
   fixed?(props: P, context: Context): Fields;
-  /** The fields that identify the object, and that a listing can be filtered by. */
+  /** The fields that identify the object. */
   readonly key: readonly string[];
   /** Sets the parts that have routes of their own, such as roles. */
   complete?(context: Context, self: Instance<P>): Promise<void>;
@@ -30,6 +30,9 @@ type KeystoneHandlers<P> = Required<
     'read' | 'create' | 'find' | 'naturalKey' | 'finish' | 'update' | 'delete' | 'drift'
   >
 >;
+
+/** The fields of keys by which listings can be filtered. Since 2025.1, Keystone refuses others, such as `url`. */
+const FILTERS = ['name', 'domain_id', 'type', 'service_id', 'interface'];
 
 export const LONGEST_NAME = 64;
 
@@ -62,9 +65,9 @@ export function keystoneHandlers<P>(noun: string, shape: KeystoneShape<P>): Keys
     naturalKey: (context, props) => JSON.stringify(keyOf(props, context)),
     async find(context, props) {
       const key = keyOf(props, context);
-      // Keystone refuses a listing that is filtered by id.
       if (key.id) return (await collection.read(context.cloud, key.id)) ? [key.id] : [];
-      const found = await collection.list(context.cloud, key);
+      const filters = Object.entries(key).filter(([field]) => FILTERS.includes(field));
+      const found = await collection.list(context.cloud, Object.fromEntries(filters));
       return found
         .filter((one) => Object.entries(key).every(([field, value]) => one[field] === value))
         .map(({ id }) => id);
