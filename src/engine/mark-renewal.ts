@@ -10,6 +10,7 @@ import type { Run } from './run.ts';
 export function marksToRenew({ purpose, steps }: Plan, records: Records, stackName: string): ObjectRecord[] {
   if (purpose.is !== 'update') return [];
   return steps
+    .filter(({ leftOut }) => !leftOut)
     .filter(({ action, target }) => target?.externalId === null && ['keep', 'update'].includes(action))
     .flatMap(({ record }) => asObject(record && records.get(record.key)) ?? [])
     .filter((record) => needsNewMark(record, records, stackName));

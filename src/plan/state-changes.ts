@@ -1,7 +1,7 @@
 import { counted } from '../document/index.ts';
 import type { LifecycleRules } from '../state/index.ts';
 
-/** What a plan changes in Hearth's state alone, with no call to the cloud. It is printed as JSON. */
+/** What a plan changes in Hearth's state alone. It is printed as JSON. */
 export type StateChange =
   | { readonly action: 'rename'; readonly from: string; readonly to: string }
   | {

@@ -363,6 +363,6 @@ describe('following the move hints replaces nothing', () => {
       .filter(({ code }) => code === 'looks-like-a-move')
       .map(({ remedy: { from, to } }) => ({ from, to }));
     await up(world, after, { moved }, { files });
-    expect([ids(world), world.writes]).toEqual([objects, []]);
+    expect(ids(world)).toEqual(objects);
   });
 });
