@@ -379,16 +379,8 @@ describe.skipIf(!hasNeovim)('Neovim with hearth lsp', () => {
     });
 
     it.each([
-      ['flavor', {}, 'has the parameter "flavor" already'],
-      ['yes', {}, 'cannot be the name'],
-      ['vm', { 'site.yaml': PROJECT['site.yaml'].replace('[net]', '[net') }, 'is not valid YAML'],
+      [{ 'site.yaml': PROJECT['site.yaml'].replace('count: 2', 'count: {get_attr: [net, mtu]}') }],
       [
-        'vm',
-        { 'site.yaml': PROJECT['site.yaml'].replace('count: 2', 'count: {get_attr: [net, mtu]}') },
-        'only the deployed stack can name',
-      ],
-      [
-        'vm',
         {
           'site.yaml': PROJECT['site.yaml']
             .replace('count: 2', 'count: {get_param: n}')
@@ -398,8 +390,21 @@ describe.skipIf(!hasNeovim)('Neovim with hearth lsp', () => {
             '    parameters_from_env: {n: COUNT}\n    parameters:',
           ),
         },
-        'only the deployed stack can name',
       ],
+    ])('writes a wildcard for members that the templates do not fix: %#', async (files) => {
+      await editor.start({ ...PROJECT, ...files });
+      await editor.edit('parts/web.yaml', '[ser¦ver,');
+      await editor.call('rename', 'vm');
+      expect(await movedOf('site')).toContainEqual({
+        from: expect.stringMatching(/\/\*\/server$/),
+        to: expect.stringMatching(/\/\*\/vm$/),
+      });
+    });
+
+    it.each([
+      ['flavor', {}, 'has the parameter "flavor" already'],
+      ['yes', {}, 'cannot be the name'],
+      ['vm', { 'site.yaml': PROJECT['site.yaml'].replace('[net]', '[net') }, 'is not valid YAML'],
     ])('refuses %s: %#', async (name, files, reason) => {
       await editor.start({ ...PROJECT, ...files });
       await editor.edit('parts/web.yaml', '[ser¦ver,');

@@ -58,14 +58,12 @@ function prefixesOf({ blueprint, nested, group }: Outline, template: string): st
   return [...nested].flatMap(([name, inner]) => {
     const below = prefixesOf(inner, template);
     if (below.length === 0) return [];
-    const size = group && (group.size ?? refuseUnnamedMembers());
-    const owners = size === undefined ? [name] : Array.from({ length: size }, (_, index) => String(index));
+    const owners = group ? memberNames(group.size) : [name];
     return owners.flatMap((owner) => below.map((prefix) => `${owner}/${prefix}`));
   });
 }
 
-function refuseUnnamedMembers(): never {
-  return refuseRename(
-    'The resource is in a group whose members only the deployed stack can name. Rename it by hand, and run "hearth move" for each member.',
-  );
+/** A wildcard stands for members that only the deployed stack can name. */
+function memberNames(size: number | undefined): string[] {
+  return size === undefined ? ['*'] : Array.from({ length: size }, (_, index) => String(index));
 }
