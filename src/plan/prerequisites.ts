@@ -72,7 +72,10 @@ export class Prerequisites {
       const { address, record, goesWith, givesWay, differences } = step;
       this.#tie(step, goesWith && this.#byKey.get(goesWith.key));
       this.#tie(step, givesWay && this.#wanted.get(givesWay.to));
-      if (!record || !(removesObject(step) || differences.some(({ deletesParts }) => deletesParts))) continue;
+      const disturbsUsers = differences.some(
+        ({ deletesParts, needsNoUsers }) => deletesParts || needsNoUsers,
+      );
+      if (!record || !(removesObject(step) || disturbsUsers)) continue;
 
       // What uses a nested stack may use any of its members.
       for (let used: typeof record | undefined = record; used; used = records.parentOf(used))

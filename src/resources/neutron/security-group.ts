@@ -97,6 +97,7 @@ export const securityGroup = defineResource({
   naming: { provides: { kind: 'neutron.security_group', name: ({ name }) => name } },
   impact: { openings: (props) => writtenRules(props, 'its own').flatMap(ruleOpenings) },
   planning: {
+    judge: (key) => (key === 'stateful' ? { effect: 'update', needsNoUsers: true } : undefined),
     needs: (props) => ({
       'network.security_group': 1,
       'network.security_group_rule': withDefaultEgress(writtenRules(props, '')).size,
