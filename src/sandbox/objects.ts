@@ -26,6 +26,15 @@ export interface SandboxObject {
   readonly body: Readonly<Record<string, unknown>>;
 }
 
+/** Every `kind` that `listObjects` gives. */
+export const OBJECT_KINDS: readonly string[] = [
+  ...[networks, subnets, ports, routers, trunks, floatingIps, securityGroups, securityRules].map(
+    ({ key }) => key,
+  ),
+  ...['server', 'keypair', 'server_group', 'volume', 'snapshot', 'backup', 'image'],
+  ...['balancer_part', 'container', 'object'],
+];
+
 const NEWEST = Number.POSITIVE_INFINITY;
 
 /** Everything that requests have made and not deleted. */

@@ -89,8 +89,14 @@ const readFile = map({
 export function readSettings(path: string): Settings {
   if (!existsSync(path)) return {};
   const problems = new Diagnostics();
-  const given = readFile(parseYaml(readSource(path)), 'sandbox.yaml', problems);
+  const settings = settingsIn(parseYaml(readSource(path)), 'sandbox.yaml', problems);
   problems.throwIfErrors();
+  return settings;
+}
+
+/** @param title What messages call the map of settings. */
+export function settingsIn(node: Node, title: string, problems: Diagnostics): Settings {
+  const given = readFile(node, title, problems) ?? {};
   const camelCase = (key: string): string =>
     key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
   return Object.fromEntries(Object.entries(given as object).map(([key, value]) => [camelCase(key), value]));

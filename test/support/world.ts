@@ -25,13 +25,13 @@ import {
   type Fault,
   type Sandbox,
   type SandboxOptions,
+  VirtualClock,
   withFaults,
 } from '../../src/sandbox/index.ts';
 import type { StackEvent } from '../../src/state/index.ts';
 import { memoryStorage, type Storage, Store } from '../../src/store/index.ts';
 import type { StackInputs } from '../../src/template/index.ts';
 import { Secrets } from '../../src/tree/index.ts';
-import { VirtualClock } from './clock.ts';
 import { deployStack, destroyStack, previewStack } from './requests.ts';
 
 export const onLab = process.env.HEARTH_TEST_CLOUD === 'lab';

@@ -165,3 +165,5 @@ function borrow(owner: object, replacements: object) {
   Object.assign(owner, replacements);
   return () => Object.assign(owner, originals);
 }
+
+export { VirtualClock } from '../../../src/sandbox/index.ts';

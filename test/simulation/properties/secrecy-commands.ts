@@ -1,12 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { VirtualClock } from '../../support/clock.ts';
 import { inputsOf } from '../../support/world.ts';
 import type { Stack } from '../generator.ts';
 import { GENERATED_OUTPUTS } from '../secret-parts.ts';
 import { type Transcript, UNKNOWN_FLAVOR } from './disclosure.ts';
-import { runCommand } from './hearth.ts';
+import { runCommand, VirtualClock } from './hearth.ts';
 import type { Trial } from './trial.ts';
 
 /** Stand for the flags that give the template and its values, and for the address of a server. */

@@ -1,4 +1,4 @@
-import type { Clock } from '../../src/openstack/index.ts';
+import type { Clock } from '../openstack/index.ts';
 
 interface Sleeper {
   readonly at: number;
@@ -11,18 +11,18 @@ export class VirtualClock implements Clock {
   #sleepers: Sleeper[] = [];
   #ticking = false;
 
-  now() {
+  now(): number {
     return this.#now;
   }
 
-  sleep(milliseconds: number, signal?: AbortSignal) {
+  sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
     return new Promise<void>((resolve, reject) => {
       signal?.throwIfAborted();
-      const abort = () => {
+      const abort = (): void => {
         this.#sleepers = this.#sleepers.filter((other) => other !== sleeper);
         reject(signal?.reason);
       };
-      const sleeper = {
+      const sleeper: Sleeper = {
         at: this.#now + milliseconds,
         wake() {
           signal?.removeEventListener('abort', abort);
@@ -35,14 +35,14 @@ export class VirtualClock implements Clock {
     });
   }
 
-  #tickSoon() {
+  #tickSoon(): void {
     if (this.#ticking || this.#sleepers.length === 0) return;
     this.#ticking = true;
     // Two turns of the event loop, so that a commit which is due takes no simulated time.
     setImmediate(() => setImmediate(() => this.#tick()));
   }
 
-  #tick() {
+  #tick(): void {
     const next = this.#sleepers.reduce(
       (earliest, { at }) => Math.min(earliest, at),
       Number.POSITIVE_INFINITY,
