@@ -17,6 +17,7 @@ export * from './source.ts';
 export * from './text.ts';
 export * from './value.ts';
 export * from './wording.ts';
+export * from './xml.ts';
 export { type EventStream, readEvents } from './yaml/events.ts';
 export * from './yaml/parse.ts';
 export * from './yaml/write.ts';

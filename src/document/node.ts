@@ -56,3 +56,11 @@ export function toNode(value: Value, span: Span): Node {
 export function child(node: Node | undefined, key: Scalar): Node | undefined {
   return node?.kind === 'map' ? node.entries.get(key)?.value : undefined;
 }
+
+/** The node at the end of a path of keys and indexes or, if the path leads nowhere, the last one on the way. */
+export function nodeNearest(root: Node, path: readonly (string | number)[]): Node {
+  return path.reduce<Node>(
+    (node, key) => (node.kind === 'list' ? node.items[Number(key)] : child(node, key)) ?? node,
+    root,
+  );
+}

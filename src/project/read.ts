@@ -1,12 +1,12 @@
 import { basename, dirname, normalize, resolve } from 'node:path';
 import {
-  child,
   Diagnostics,
   type Dict,
   didYouMean,
   EMPTY_DICT,
   isDict,
   type Node,
+  nodeNearest,
   parseDocument,
   type ReadSource,
   readSource,
@@ -292,8 +292,6 @@ class ProjectReader {
   }
 
   #spanAt(path: Path): Span {
-    const step = (node: Node, key: Path[number]): Node =>
-      (node.kind === 'list' ? node.items[Number(key)] : child(node, key)) ?? node;
-    return path.reduce(step, this.#root).span;
+    return nodeNearest(this.#root, path).span;
   }
 }

@@ -1,4 +1,4 @@
-import { fromPlain, isDict, isList, toJson, toText, type Value } from '../../document/index.ts';
+import { fromPlain, isDict, isList, toJson, toText, type Value, xmlText } from '../../document/index.ts';
 import type { ApiError } from '../errors.ts';
 import type { Call, Reply } from '../route.ts';
 
@@ -6,8 +6,6 @@ import type { Call, Reply } from '../route.ts';
 const JSON_ELEMENTS = ['TemplateBody', 'Metadata'];
 
 const XML_NAME = /^[a-z_][\w.-]*$/i;
-const NOT_IN_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\r': '&#13;' };
 
 /** The CFN error code for each error type of Heat's own API. */
 const CLIENT_ERRORS: Readonly<Record<string, string>> = {
@@ -54,16 +52,12 @@ function inFormat(call: Parameters<typeof argumentsOf>[0], body: object): Reply 
 
 function toXml(value: Value): string {
   if (isList(value)) return value.map((item) => element('member', item)).join('');
-  if (!isDict(value)) return escaped(toText(value));
+  if (!isDict(value)) return xmlText(toText(value));
   // The keys of an output's value are the user's, and not every key can name an element.
-  if (![...value.keys()].every((key) => XML_NAME.test(toText(key)))) return escaped(toJson(value));
+  if (![...value.keys()].every((key) => XML_NAME.test(toText(key)))) return xmlText(toJson(value));
   return [...value].map(([key, item]) => element(toText(key), item)).join('');
 }
 
 function element(name: string, value: Value): string {
-  return `<${name}>${JSON_ELEMENTS.includes(name) ? escaped(toJson(value)) : toXml(value)}</${name}>`;
-}
-
-function escaped(text: string): string {
-  return text.replace(NOT_IN_XML, '\ufffd').replace(/[&<>\r]/g, (char) => ENTITIES[char] ?? char);
+  return `<${name}>${JSON_ELEMENTS.includes(name) ? xmlText(toJson(value)) : toXml(value)}</${name}>`;
 }
