@@ -33,6 +33,12 @@ export interface RunFlags extends CloudFlags, GuestFlags {
 
 export type Assignment = readonly [name: string, value: string];
 
+export interface TestFlags extends Pick<ParameterFlags, 'allowHost'> {
+  readonly name?: string;
+  readonly junit?: string;
+  readonly json?: boolean;
+}
+
 export interface ParameterFlags {
   readonly environment?: readonly string[];
   readonly parameter?: readonly Assignment[];

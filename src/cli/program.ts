@@ -13,6 +13,7 @@ import { defineReports } from './definitions/reports.ts';
 import { defineServe } from './definitions/serve.ts';
 import { defineSourceTools } from './definitions/sources.ts';
 import { defineState } from './definitions/state.ts';
+import { defineTest } from './definitions/test.ts';
 import { defineValidate } from './definitions/validate.ts';
 import { writeResult } from './output/results.ts';
 
@@ -29,6 +30,7 @@ export function buildProgram(): Command {
     })
     .exitOverride();
   defineValidate(program);
+  defineTest(program);
   defineDeployment(program);
   defineInspection(program);
   defineOperations(program);

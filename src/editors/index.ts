@@ -1,3 +1,3 @@
-export { projectSchema, templateSchema } from './json-schema.ts';
+export { projectSchema, templateSchema, testSchema } from './json-schema.ts';
 export { planSchema } from './plan-schema.ts';
 export { describeType, listTypes, notesOn, type PropertySummary } from './type-descriptions.ts';

@@ -8,6 +8,8 @@ import {
   type Schema,
 } from '../resources/index.ts';
 import { DIALECTS, isRemoved } from '../template/index.ts';
+// Not from the index, which would load the engine and the sandbox.
+import { CASE_FIELDS, TEST_FILE_FIELDS } from '../testing/schema.ts';
 
 type JsonSchema = Readonly<Record<string, unknown>>;
 
@@ -95,17 +97,27 @@ export function templateSchema(): JsonSchema {
 }
 
 export function projectSchema(): JsonSchema {
-  const mapOf = (fields: Schema, more: Record<string, JsonSchema> = {}): JsonSchema => {
-    const { properties, ...rest } = fieldsSchema(fields, (schema) => schema);
-    const refined = Object.entries(more).map(([key, additionalProperties]) => [
-      key,
-      { ...properties[key], additionalProperties },
-    ]);
-    return { ...MAP, ...rest, properties: { ...properties, ...Object.fromEntries(refined) } };
-  };
   const stacks = mapOf(STACK_FIELDS);
   const root = mapOf(PROJECT_FIELDS, { stacks, targets: mapOf(TARGET_FIELDS, { stacks }) });
   return { $schema: DRAFT, title: 'A Hearth project', ...root };
+}
+
+export function testSchema(): JsonSchema {
+  return {
+    $schema: DRAFT,
+    title: 'Tests of a template',
+    ...mapOf(TEST_FILE_FIELDS, { cases: mapOf(CASE_FIELDS) }),
+  };
+}
+
+/** @param entries For each of these fields, which are maps with any keys, the schema of every value. */
+function mapOf(fields: Schema, entries: Record<string, JsonSchema> = {}): JsonSchema {
+  const { properties, ...rest } = fieldsSchema(fields, (schema) => schema);
+  const refined = Object.entries(entries).map(([key, additionalProperties]) => [
+    key,
+    { ...properties[key], additionalProperties },
+  ]);
+  return { ...MAP, ...rest, properties: { ...properties, ...Object.fromEntries(refined) } };
 }
 
 function resourceSchema(

@@ -2,7 +2,7 @@ export { admitApply, admitDestroy, planRequest } from './admission.ts';
 export { scaleStack } from './answer-signals.ts';
 export { execute } from './execute.ts';
 export { commandPolicy, type GuardSettings, JOB_POLICY } from './guards/policies.ts';
-export { contextOf, type GuestResource } from './guests/guest-resource.ts';
+export { contextOf, type GuestResource, subjectAt } from './guests/guest-resource.ts';
 export { metadataFor, readMetadata } from './guests/metadata.ts';
 export { sendSignal, signalResource } from './guests/signals.ts';
 export { deleteTrust } from './handlers/destroy.ts';
@@ -41,7 +41,14 @@ export {
   runTimes,
 } from './queries/history.ts';
 export { awaitedHook } from './queries/hooks.ts';
-export { listEvents, listResources, listStacks, readOutputs, showStack } from './queries/inspect.ts';
+export {
+  listEvents,
+  listResources,
+  listStacks,
+  type ResourceSummary,
+  readOutputs,
+  showStack,
+} from './queries/inspect.ts';
 export { type LinkedOutput, openLinkConsumer, readLinkedOutputs } from './queries/linked-outputs.ts';
 export { evaluateOutput, type Output } from './queries/outputs.ts';
 export { showResource } from './queries/resource-detail.ts';

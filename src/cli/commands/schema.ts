@@ -1,8 +1,8 @@
-import { planSchema, projectSchema, templateSchema } from '../../editors/index.ts';
+import { planSchema, projectSchema, templateSchema, testSchema } from '../../editors/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import { printJson } from '../output/terminal.ts';
 
-const SCHEMAS = { template: templateSchema, project: projectSchema, plan: planSchema };
+const SCHEMAS = { template: templateSchema, project: projectSchema, test: testSchema, plan: planSchema };
 
 export function schema(kind: keyof typeof SCHEMAS): void {
   loadPluginsFrom(process.env);

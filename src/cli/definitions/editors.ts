@@ -11,9 +11,10 @@ export function defineEditorSupport(program: Command): void {
     .command('schema')
     .description('print a JSON Schema, for editors and policy tools')
     .addArgument(
-      new Argument('<kind>', 'of templates, of hearth.yaml, or of "plan --json"').choices([
+      new Argument('<kind>', 'of templates, of hearth.yaml, of test files, or of "plan --json"').choices([
         'template',
         'project',
+        'test',
         'plan',
       ]),
     )

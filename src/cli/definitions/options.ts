@@ -22,7 +22,7 @@ export function withCloudFlags(command: Command): Command {
 }
 
 export function withParameterFlags(command: Command): Command {
-  return command
+  command
     .optionsGroup('Inputs:')
     .option('-e, --environment <file>', 'an environment file; a later one wins', repeated)
     .option('-P, --parameter <name=value>', "a parameter's value", assignments)
@@ -31,8 +31,12 @@ export function withParameterFlags(command: Command): Command {
       '--parameter-env <name=variable>',
       "a parameter's value, from an environment variable",
       assignments,
-    )
-    .option('--allow-host <host>', 'fetch the files that templates name on this host', repeated);
+    );
+  return withAllowedHosts(command);
+}
+
+export function withAllowedHosts(command: Command): Command {
+  return command.option('--allow-host <host>', 'fetch the files that templates name on this host', repeated);
 }
 
 type StackArgument = readonly [usage: string, description: string];
