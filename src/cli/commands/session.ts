@@ -15,7 +15,7 @@ import type { LockHolder } from '../../store/index.ts';
 import { EXIT } from '../exit.ts';
 import type { CloudFlags, RunFlags } from '../flags.ts';
 import { renderPlans } from '../output/plan.ts';
-import type { Progress } from '../output/progress.ts';
+import { Progress } from '../output/progress.ts';
 import { stderr } from '../output/terminal.ts';
 import { printTimings } from '../output/timings.ts';
 import { whileListening } from './listening.ts';
@@ -73,7 +73,7 @@ export async function inRuns<T>(
   flags: RunFlags,
   work: (sessions: readonly Session[], options: OperationOptions, progress: Progress) => Promise<T>,
 ): Promise<T> {
-  const progress = new (await import('../output/progress.ts')).Progress(stacks.length > 1);
+  const progress = await Progress.open(stacks.length > 1);
   const timings = flags.timings ? stacks.map(() => new Timings()) : [];
   const stopper = newStopper();
   const interrupt = (): void => {

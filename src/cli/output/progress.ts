@@ -1,4 +1,4 @@
-import { createLogUpdate } from 'log-update';
+import type { createLogUpdate } from 'log-update';
 import type { Tone } from '../../document/index.ts';
 import type { StackEvent } from '../../state/index.ts';
 import { type Status, statusText } from '../../state/index.ts';
@@ -8,18 +8,26 @@ const TONES: Readonly<Record<Status, Tone>> = { IN_PROGRESS: 'dim', COMPLETE: 'g
 const REDRAW_MILLISECONDS = 100;
 const LIVE_LINES = 10;
 
+type LiveList = ReturnType<typeof createLogUpdate>;
 type Labelled = StackEvent & { readonly label: string };
 
 /** Shows a run's events: a line for each or, in a terminal, finished work above a live list of the rest. */
 export class Progress {
   readonly #namesStacks: boolean;
-  readonly #live = stderr.isTerminal ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  readonly #live: LiveList | undefined;
   readonly #running = new Map<string, Labelled>();
   #lines: string[] = [];
   #timer: NodeJS.Timeout | undefined;
 
   /** @param namesStacks Several stacks are at work, so each resource's line names its stack. */
-  constructor(namesStacks: boolean) {
+  static async open(namesStacks: boolean): Promise<Progress> {
+    // log-update is slow to load, and only a terminal needs it.
+    const library = stderr.isTerminal ? await import('log-update') : undefined;
+    return new Progress(namesStacks, library?.createLogUpdate(process.stderr, { showCursor: true }));
+  }
+
+  private constructor(namesStacks: boolean, live: LiveList | undefined) {
+    this.#live = live;
     this.#namesStacks = namesStacks;
   }
 
