@@ -2,6 +2,7 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
+import { saveBytecode } from './save-bytecode.mjs';
 
 const outdir = process.argv[2] ?? 'dist';
 
@@ -24,7 +25,7 @@ const common = { bundle: true, metafile: true, logLevel: 'warning' };
 
 const program = {
   ...common,
-  entryPoints: ['src/cli/hearth.ts'],
+  entryPoints: { program: 'src/cli/entry.ts' },
   outdir,
   sourcemap: true,
   plugins: [yamlWithoutSpreads],
@@ -39,15 +40,28 @@ const program = {
     'pg',
     'pino',
     'prom-client',
-    'undici',
     'vscode-languageserver',
     'vscode-languageserver-textdocument',
     'yaml',
   ],
   // An ES module would load every external package at once. CommonJS loads each when a command needs it.
   format: 'cjs',
+  // A script that starts from bytecode has `require`, and no `import()`.
+  supported: { 'dynamic-import': false },
+  minifyWhitespace: true,
+  lineLimit: 200,
+  // The licences are in a file of their own. With only ASCII left, V8 keeps the source at one byte a character.
+  legalComments: 'none',
   banner: { js: "'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
   define: { 'import.meta.url': 'bundleUrl' },
+};
+
+const launcher = {
+  ...common,
+  entryPoints: ['src/cli/hearth.ts'],
+  outdir,
+  platform: 'node',
+  target: 'node20',
 };
 
 const consolePage = {
@@ -69,8 +83,9 @@ function licencesOf(inputs) {
 }
 
 rmSync(outdir, { recursive: true, force: true });
-const results = await Promise.all([build(program), build(consolePage)]);
+const results = await Promise.all([build(program), build(launcher), build(consolePage)]);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 copyFileSync('src/resources/plugins/public.ts', join(outdir, 'plugin.d.mts'));
 writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
 writeFileSync(join(outdir, 'licences.txt'), licencesOf(inputs).join('\n\n'));
+saveBytecode(outdir);

@@ -111,7 +111,11 @@ function conclude({ template }: StackInputs, { found, secrets }: Tree): Diagnost
 /** Word processors and chat programs put them in, and they are hard to see. */
 function noteCurlyQuotes(finding: Diagnostic): Diagnostic {
   const { span, hint } = finding;
-  if (!isError(finding) || !span || !/^[“”‘’]/.test(span.source.text.slice(span.start, span.end)))
+  if (
+    !isError(finding) ||
+    !span ||
+    !/^[\u201c\u201d\u2018\u2019]/.test(span.source.text.slice(span.start, span.end))
+  )
     return finding;
   return {
     ...finding,

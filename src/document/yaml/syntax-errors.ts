@@ -31,7 +31,7 @@ const LATE_FAULTS: Causes = [
 /** Hints that are chosen by the text of the failing line, the most reliable first. */
 const BY_LINE: Causes = [
   ...LATE_FAULTS,
-  [/[“”‘’]/, 'This line has typographic quotes. Use straight ones.'],
+  [/[\u201c\u201d\u2018\u2019]/, 'This line has typographic quotes. Use straight ones.'],
   [/\{[{%]/, 'This looks like a Jinja template. Render it first.'],
   [/[:-] +[%@`]/, 'A value that starts with %, @ or ` must be quoted.'],
   [/^[^#'"{[]*: [^#'"{[]*:( |$)/, 'A value that holds ": " must be quoted.'],
