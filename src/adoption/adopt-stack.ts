@@ -15,7 +15,7 @@ import { makePlan, summarise } from '../plan/index.ts';
 import type { Action, StackRecord } from '../state/index.ts';
 import { memoryStorage, Store } from '../store/index.ts';
 import { layerInputs, type StackInputs, surveyBlueprint } from '../template/index.ts';
-import { mentionKey, type Scope } from '../tree/index.ts';
+import { lookupsIn, type Scope } from '../tree/index.ts';
 import { type HeatReader, type HeatStack, timeOf } from './heat-reader.ts';
 import { type HeatDependency, HeatStackTree } from './heat-stack-tree.ts';
 
@@ -169,13 +169,6 @@ function stackFrom(session: Session, found: HeatStack): StackRecord {
     updatedAt: timeOf(updated_time ?? creation_time),
     settings: { rollback: !disable_rollback, timeoutMinutes: timeout_mins ?? undefined },
   };
-}
-
-/** The names that the parameters look up. Heat checked them once, and the objects need not exist any more. */
-function lookupsIn(scope: Scope): string[] {
-  const own = scope.blueprint.lookups.map(({ kind, value: name }) => mentionKey({ kind, name }));
-  const nested = scope.members.flatMap((name) => scope.nestedScope(name) ?? []);
-  return [...new Set([...own, ...nested.flatMap(lookupsIn)])];
 }
 
 /**

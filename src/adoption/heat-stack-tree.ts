@@ -20,13 +20,14 @@ import {
   dependencyGraph,
   evaluateResource,
   instanceOf,
+  type NameEvidence,
   Names,
   openNested,
   Records,
   type Scope,
+  traceNames,
 } from '../tree/index.ts';
 import { dictIn, type HeatReader, type HeatResource, type StackIdentifier, timeOf } from './heat-reader.ts';
-import { type NameEvidence, traceNames } from './names.ts';
 
 /** The random suffix of each name that Heat generates. */
 const SHORT_ID = /-([a-z2-7]{12})$/;

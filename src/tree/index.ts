@@ -30,3 +30,4 @@ export { carrySecrecy, declaredSecrecy, sharedSecrecy } from './secret-propertie
 export { masked, maskedEntries, Secrets } from './secrets.ts';
 export { resolveStored } from './stored-tree.ts';
 export { substituteProblems } from './substitutes.ts';
+export { lookupsIn, type NameEvidence, traceNames } from './traced-names.ts';
