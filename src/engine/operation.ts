@@ -100,6 +100,10 @@ export class Operation {
     return this.journal.stack;
   }
 
+  get isErased(): boolean {
+    return this.#erased;
+  }
+
   get records(): Records {
     return this.journal.records;
   }

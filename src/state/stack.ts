@@ -27,6 +27,8 @@ export interface StackRecord extends StatusReport {
   readonly serviceRegions?: Readonly<Record<string, string>> | undefined;
   /** The keys of the objects that the stack has left in the cloud on purpose. They still bear its mark. */
   readonly releasedKeys?: readonly string[] | undefined;
+  /** The keys of the stack's objects that its last recovery found no resource for. */
+  readonly leftoverKeys?: readonly string[] | undefined;
   readonly description?: string | undefined;
   readonly tags: readonly string[];
   /** The addresses that may not be deleted or replaced. `ROOT` stands for the whole stack. */

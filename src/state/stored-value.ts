@@ -13,7 +13,10 @@ export type StoredValue =
 /**
  * Prepares `item` for storage as JSON, by encoding the fields that hold a `Value`. `keys` names those fields.
  */
-export function encodeFields<T extends object>(item: T, keys: readonly (keyof T)[]): object {
+export function encodeFields<T extends object>(
+  item: T,
+  keys: readonly (keyof T)[],
+): Record<keyof T, unknown> {
   return {
     ...item,
     ...Object.fromEntries(keys.map((key) => [key, encodeValue((item[key] ?? null) as Value)])),

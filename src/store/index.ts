@@ -1,6 +1,8 @@
 export type { Batch } from './batch.ts';
 export { type Backlog, Jobs, refuseName } from './jobs.ts';
+export { KeyFile } from './keys.ts';
 export { type Holder, Lease, type LockHolder, type Message, RENEWAL_MILLISECONDS } from './lease.ts';
+export { FORMAT } from './migrate.ts';
 export { copyState, moveState, type RowCounts, reopenState } from './move.ts';
 export {
   keyFileOf,
@@ -13,7 +15,8 @@ export {
 export { purgeStack, restingStackIds } from './purge.ts';
 export { type Rotation, rotateKey } from './rotate.ts';
 export { checkWritable } from './sharing.ts';
-export { SoftwareRows } from './software.ts';
+export { CONFIG_VALUES, DEPLOYMENT_VALUES, SoftwareRows } from './software.ts';
 export { type PlacedEvent, type RootStack, type StackFilter, StateReader } from './state-reader.ts';
 export type { Storage } from './storage.ts';
 export { Store, type StoredStack } from './store.ts';
+export { Vault } from './vault.ts';

@@ -148,6 +148,20 @@ export class Lease implements Fence {
     return this.fenced((transaction) => writeBatch(transaction, this.#storage.vault, this.stack.id, batch));
   }
 
+  /** As `write`, but the batch's revisions replace any with the same numbers, and `more` joins the transaction. */
+  overwrite(batch: Batch, more: (transaction: Database) => Promise<void>): Promise<void> {
+    const { id } = this.stack;
+    return this.fenced(async (transaction) => {
+      for (const revision of batch.revisions.keys())
+        await transaction
+          .deleteFrom('revisions')
+          .where((where) => where.and({ stack_id: id, revision }))
+          .execute();
+      await writeBatch(transaction, this.#storage.vault, id, batch);
+      await more(transaction);
+    });
+  }
+
   renew(): Promise<void> {
     return this.fenced(async () => {});
   }

@@ -12,7 +12,7 @@ const MIGRATIONS: readonly ((backend: Backend) => Promise<void>)[] = [
   async () => {},
 ];
 
-const FORMAT = OLDEST_FORMAT + MIGRATIONS.length;
+export const FORMAT = OLDEST_FORMAT + MIGRATIONS.length;
 
 /**
  * Creates the tables, or brings them to this release's format. An older release then refuses the state.

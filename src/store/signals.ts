@@ -1,5 +1,6 @@
 import { fail, fromPlain, type Plain, parseJsonValue, toJson, type Value } from '../document/index.ts';
 import type { Signal } from '../resources/index.ts';
+import type { Database } from './schema.ts';
 import { writeUnlessMoved } from './sharing.ts';
 import type { Storage } from './storage.ts';
 
@@ -22,8 +23,8 @@ export class Signals {
   constructor(private readonly storage: Storage) {}
 
   keep(resourceKey: string, time: number, body: Value): Promise<void> {
-    const { database, vault, lock } = this.storage;
-    const sealed = vault.seal({ time, json: toJson(body, { unicode: true }) } satisfies StoredSignal);
+    const { database, lock } = this.storage;
+    const sealed = this.#seal(time, body);
     return writeUnlessMoved(database, async (transaction) => {
       // Signals to one object are stored in turn. Otherwise one could commit after a later one, and be
       // discarded unread.
@@ -56,6 +57,20 @@ export class Signals {
       const { time, json, body } = vault.open<StoredSignal>(sealed, `the signal ${id}`);
       return { id, time, body: json === undefined ? fromPlain(body) : parseJsonValue(json) };
     });
+  }
+
+  /** Gives the object these signals in place of its own. */
+  async replace(transaction: Database, resource_key: string, signals: readonly Signal[]): Promise<void> {
+    await transaction.deleteFrom('signals').where('resource_key', '=', resource_key).execute();
+    for (const { time, body } of signals)
+      await transaction
+        .insertInto('signals')
+        .values({ resource_key, sealed: this.#seal(time, body) })
+        .execute();
+  }
+
+  #seal(time: number, body: Value): string {
+    return this.storage.vault.seal({ time, json: toJson(body, { unicode: true }) } satisfies StoredSignal);
   }
 
   async discard(resourceKey: string, throughId: number): Promise<void> {

@@ -9,8 +9,9 @@ export type Atomically = (work: (transaction: Database) => Promise<unknown>) => 
 
 type Table = 'software_configs' | 'software_deployments';
 
-const CONFIG_VALUES = ['config', 'inputs', 'outputs', 'options'] as const;
-const DEPLOYMENT_VALUES = ['inputValues', 'outputValues'] as const;
+/** The fields that hold values, and not plain data. */
+export const CONFIG_VALUES = ['config', 'inputs', 'outputs', 'options'] as const;
+export const DEPLOYMENT_VALUES = ['inputValues', 'outputValues'] as const;
 
 /** A project's deployments, and those of its configs that are not a stack's resources. */
 export class SoftwareRows {

@@ -105,6 +105,11 @@ export class Store {
     return inputs;
   }
 
+  /** Drops the cached inputs, after a recovery has replaced some revisions. */
+  forgetInputs(): void {
+    recentInputs.delete(this.#database);
+  }
+
   /**
    * Whether the revision is still stored. The service purges revisions that no rollback or snapshot needs.
    */

@@ -1,5 +1,7 @@
 import type { OperationOptions } from '../../engine/index.ts';
 import { Operation } from '../../engine/index.ts';
+import { isNewStack, type StackRecord } from '../../state/index.ts';
+import { backUp } from '../copies/backups.ts';
 import { hasOtherServiceRegions, refuseObjectsOutOfReach } from '../guards/service-regions.ts';
 import { storeRecordsAt } from '../pending-moves.ts';
 import { acquireWithWait } from './lock-wait.ts';
@@ -25,6 +27,17 @@ export async function holdStack<T>(
       await refuseObjectsOutOfReach(session, operation.stack, operation.records);
       operation.journal.saveStack({ serviceRegions: blank.serviceRegions });
     }
-    return work(operation);
+    return work(operation).finally(() => backUpIfChanged(session, lease.stack, operation));
   });
+}
+
+/** A run that failed is backed up too, since it may have generated secrets. */
+async function backUpIfChanged(session: Session, before: StackRecord, operation: Operation): Promise<void> {
+  const { stack, journal, isErased } = operation;
+  if (!session.backups || stack === before || isNewStack(stack) || isErased) return;
+  // A state that cannot be written fails the run by itself, when the operation closes.
+  await journal.commit().then(
+    () => backUp(session, stack),
+    () => {},
+  );
 }

@@ -31,11 +31,19 @@ export interface Session extends Runtime {
   forbiddenTypes?(): readonly string[];
   /** Called with each plan that a guard refuses, before the error is thrown. */
   readonly onRefusal?: ((preview: Preview) => void) | undefined;
+  /** Absent if the user has named no place for backups. */
+  readonly backups?: BackupSettings | undefined;
   /** Replaces `checkInputs` in the service, which has checked the inputs already. */
   findingsOf?(inputs: StackInputs): readonly Diagnostic[];
 }
 
-export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait' | 'onRefusal'> {
+export interface BackupSettings {
+  /** A folder, or `swift:CONTAINER`. */
+  readonly place: string;
+  onFailure(warning: Diagnostic): void;
+}
+
+export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait' | 'onRefusal' | 'backups'> {
   /** A name in `clouds.yaml`. */
   readonly cloud?: string | undefined;
   /** The id of the only project that the login may be to. */
@@ -93,6 +101,7 @@ async function openSession<T>(
       onEvent,
       lockWait,
       onRefusal: options.onRefusal,
+      backups: options.backups,
     };
     return redactingErrors(session, () => work(session, storage)).finally(() => shared || storage.close());
   });

@@ -1,0 +1,66 @@
+import { fail } from '../../document/index.ts';
+import type { StackRecord } from '../../state/index.ts';
+import type { Session } from '../session/session.ts';
+import { backupPlace } from './backup-places.ts';
+import { openCopy, sealCopy } from './copy-file.ts';
+import { readCopy, type StackCopy } from './stack-copy.ts';
+
+const VERSIONS_KEPT = 5;
+
+/** A backup's name is its time, the stack's serial number and the stack's id, so names sort by age. */
+const FILE_NAME = /^\d{8}T\d{9}Z_\d{8}_([\w-]+)\.hearth$/;
+
+export interface Backup {
+  readonly file: string;
+  readonly stackId: string;
+}
+
+/** Writes a backup, if the user has named a place for them. A failure is reported, and never thrown. */
+export async function backUp(session: Session, stack: StackRecord): Promise<void> {
+  const { backups, store, cloud, clock, secrets } = session;
+  if (!backups) return;
+  try {
+    const place = backupPlace(backups.place, cloud, stack.name);
+    const time = new Date(clock.now()).toISOString().replace(/[-:.]/g, '');
+    const file = `${time}_${String(stack.serial).padStart(8, '0')}_${stack.id}.hearth`;
+    await place.write(file, sealCopy(await readCopy(store, stack, false), store.vault, cloud));
+    const earlier = (await listBackups(session, stack.name)).filter(
+      (backup) => backup.stackId === stack.id && backup.file !== file,
+    );
+    for (const backup of earlier.slice(VERSIONS_KEPT - 1)) await place.remove(backup.file);
+  } catch (error) {
+    backups.onFailure({
+      severity: 'warning',
+      code: 'backup-failed',
+      message: secrets.redact(`The backup of "${stack.name}" failed: ${(error as Error).message}`),
+      hint: 'The run is not affected. The next one tries again.',
+    });
+  }
+}
+
+/** The backups of the stacks that have had this name, newest first. */
+export async function listBackups({ backups, cloud }: Session, stackName: string): Promise<Backup[]> {
+  const files = backups ? await backupPlace(backups.place, cloud, stackName).files() : [];
+  return files
+    .toSorted()
+    .toReversed()
+    .flatMap((file) => {
+      const stackId = FILE_NAME.exec(file)?.[1];
+      return stackId ? { file, stackId } : [];
+    });
+}
+
+export async function readBackup(
+  session: Session,
+  stackName: string,
+  { file, stackId }: Backup,
+): Promise<StackCopy> {
+  const { backups, cloud, store } = session;
+  const place = backupPlace(backups?.place ?? '', cloud, stackName);
+  const label = `The backup ${place.label(file)}`;
+  const copy = openCopy(await place.read(file), label, store.vault, cloud);
+  const { id, name } = copy.stack;
+  if (id !== stackId || name !== stackName)
+    fail('foreign-backup', `${label} is of another stack: "${name}" (${id}).`);
+  return copy;
+}
