@@ -1,15 +1,27 @@
 import { createHash } from 'node:crypto';
-import { withMark } from '../resources/index.ts';
-import type { ResourceRecord } from '../state/index.ts';
-import { isExternal } from '../state/index.ts';
+import { type Mark, withMark } from '../resources/index.ts';
+import { type Address, isExternal, namesIn, type ResourceRecord } from '../state/index.ts';
 import { objectTypeOf, type Records } from '../tree/index.ts';
 import { tokenPrefix } from './naming.ts';
 
 const PLAIN_NAME = /^[\w.-]{1,32}$/;
 
 /** A name as a mark's path has it. A digest stands for one that is long, or that some service could refuse. */
-export function nameInMark(name: string): string {
+function nameInMark(name: string): string {
   return PLAIN_NAME.test(name) ? name : `~${createHash('sha256').update(name).digest('hex').slice(0, 10)}`;
+}
+
+/** An address as marks spell it. */
+export function pathOfAddress(address: Address): string {
+  return namesIn(address).map(nameInMark).join('/');
+}
+
+/** The address that a mark gives, as `pathOfAddress` spells it. */
+export function pathOfMark(mark: Mark | undefined): string | undefined {
+  return mark?.path
+    ?.slice(1)
+    .map((step) => step.split('=')[0])
+    .join('/');
 }
 
 /** The mark that the record's object should bear, where the record is now. */

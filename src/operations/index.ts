@@ -1,8 +1,14 @@
 export { admitApply, admitDestroy, planRequest } from './admission.ts';
 export { scaleStack } from './answer-signals.ts';
+export { isInSwift } from './copies/backup-places.ts';
+export { type Backup, backUp, listBackups, readBackup } from './copies/backups.ts';
+export { readCopy, type StackCopy, whileLocked, writeCopy } from './copies/stack-copy.ts';
+export { exportState, importState, refuseOwnedObjects } from './copies/transfer.ts';
 export { execute } from './execute.ts';
 export { commandPolicy, type GuardSettings, JOB_POLICY } from './guards/policies.ts';
 export { contextOf, type GuestResource, subjectAt } from './guests/guest-resource.ts';
+export { keyOf, unknownObjects } from './guards/stale-state.ts';
+export { contextOf, type GuestResource } from './guests/guest-resource.ts';
 export { metadataFor, readMetadata } from './guests/metadata.ts';
 export { sendSignal, signalResource } from './guests/signals.ts';
 export { deleteTrust } from './handlers/destroy.ts';

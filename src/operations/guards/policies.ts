@@ -13,6 +13,7 @@ import { checkObstacles } from './obstacles.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { refuseForeignImports, refuseNewExternalIds } from './ownership.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
+import { checkNotStale } from './stale-state.ts';
 import { refuseUndoneMoves } from './undone-moves.ts';
 
 /** The guards that a user has switched off, or has asked for. */
@@ -67,6 +68,7 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
         !ignoreBlockers && checkBlockers(earlier),
         !ignoreQuota && checkQuota(sharingQuota),
         !ignoreExisting && checkNotBuiltElsewhere,
+        !ignoreExisting && checkNotStale,
         !ignoreExisting && checkNotInHeat,
       ),
       together(!allowDataLoss && refuseDataLoss),

@@ -1,0 +1,65 @@
+import type { Diagnostics } from '../../document/index.ts';
+import { isKeyOf, keyInName, pathOfAddress, pathOfMark } from '../../engine/index.ts';
+import { importsOf, type Plan } from '../../plan/index.ts';
+import type { ListedObject } from '../../resources/index.ts';
+import { isNewStack, type StackRecord } from '../../state/index.ts';
+import { type Records, typeNamed } from '../../tree/index.ts';
+import type { GuardContext } from './guard.ts';
+import { listed, listObjects } from './marked-objects.ts';
+
+/**
+ * Refuses to create objects if the cloud holds some of this very stack that the state has never seen. It costs one
+ * listing for each kind of object that the plan creates.
+ */
+export async function checkNotStale(
+  plan: Plan,
+  { session: { cloud }, stack, contexts: { records } }: GuardContext,
+  diagnostics: Diagnostics,
+): Promise<void> {
+  if (isNewStack(stack)) return;
+  const creations = plan.steps.filter(({ action }) => action === 'create' || action === 'replace');
+  const types = creations.flatMap(({ target }) =>
+    target?.externalId === null ? typeNamed(target.typeName) : [],
+  );
+  const paths = new Set(creations.map(({ address }) => pathOfAddress(address)));
+  const taken = new Set<unknown>([
+    ...(importsOf(plan.purpose)?.values() ?? []),
+    ...plan.steps.map(({ target }) => target?.externalId),
+  ]);
+  const leftovers = new Set(stack.leftoverKeys);
+  // An object that a recovery could not place counts only if the plan would create its resource again.
+  const unknown = unknownObjects(await listObjects(cloud, types), stack, records).filter(
+    (object) =>
+      !taken.has(object.id) &&
+      (!leftovers.has(keyOf(object) ?? '') || paths.has(pathOfMark(object.mark) ?? '')),
+  );
+  if (unknown.length === 0) return;
+  diagnostics.error(
+    'stale-state',
+    `The state is out of date: the cloud holds objects of "${stack.name}" that it does not know: ${listed(unknown)}.`,
+    {
+      hint: `Use the state that made them, or bring this one up to date with "hearth recover ${stack.name}". To build beside them, add --ignore-existing.`,
+    },
+  );
+}
+
+/** The objects that were made for the stack, and that the state neither holds nor has let go of. */
+export function unknownObjects(
+  objects: readonly ListedObject[],
+  stack: StackRecord,
+  records: Records,
+): ListedObject[] {
+  const released = new Set(stack.releasedKeys);
+  return objects.filter((object) => {
+    const key = keyOf(object);
+    if (key === undefined || released.has(key) || records.get(key) || records.withId(object.id).length > 0)
+      return false;
+    if (object.mark) return object.mark.stackId === stack.id;
+    return Boolean(object.name?.startsWith(`${stack.name}-`)) && isKeyOf(key, stack.id);
+  });
+}
+
+/** The key of the record that the object was made for, if its mark or its generated name tells. */
+export function keyOf({ mark, name }: ListedObject): string | undefined {
+  return mark?.key ?? keyInName(name);
+}
