@@ -20,6 +20,7 @@ export interface CloudFlags extends ProjectFlags {
   readonly pinnedProject?: string | undefined;
   readonly sandbox?: boolean;
   readonly database?: string;
+  readonly backups?: string | undefined;
   readonly debug?: boolean;
   readonly json?: boolean;
   /** In minutes. `true` is for as long as it takes. */
@@ -255,4 +256,21 @@ export interface ServeFlags {
   readonly database?: string;
   readonly sandbox?: boolean;
   readonly json?: boolean;
+}
+
+export interface RecoverFlags extends CloudFlags, InputFlags {
+  readonly stackId?: string;
+  readonly fromBackup?: string;
+  /** False with `--no-backup`. */
+  readonly backup?: boolean;
+  readonly yes?: boolean;
+}
+
+export interface StateExportFlags extends CloudFlags {
+  readonly out: string;
+  readonly remove?: boolean;
+}
+
+export interface StateImportFlags extends CloudFlags {
+  readonly keyFile?: string;
 }

@@ -20,6 +20,7 @@ import {
 } from '../document/index.ts';
 import { arrange } from '../graph/index.ts';
 import type { Link } from '../operations/index.ts';
+import { isInSwift } from '../operations/index.ts';
 import { normaliseFields, type Path, type Props, type Schema, toProps } from '../resources/index.ts';
 import type { LifecycleRules } from '../state/index.ts';
 import { isStackName, STACK_NAME_RULE } from '../state/index.ts';
@@ -57,6 +58,8 @@ export interface Target {
   readonly cloud: string | undefined;
   readonly projectId: string | undefined;
   readonly database: string | undefined;
+  /** A folder's path, or `swift:CONTAINER`. */
+  readonly backups: string | undefined;
   /** Each after all that it needs. */
   readonly stacks: readonly ProjectStack[];
 }
@@ -102,14 +105,17 @@ class ProjectReader {
       targets,
       default_target,
       inventory,
+      backups,
     } = this.#fields(PROJECT_FIELDS, toValue(this.#root), []);
     this.#found.throwIfErrors();
     const names = [...targets.keys()].map(toText);
     if (default_target !== undefined) this.#require('target', default_target, names, ['default_target']);
     const all =
       targets.size === 0
-        ? [this.#target(undefined, EMPTY_DICT, stacks, 0)]
-        : [...targets].map(([name, target]) => this.#target(toText(name), target, stacks, targets.size));
+        ? [this.#target(undefined, EMPTY_DICT, stacks, 0, backups)]
+        : [...targets].map(([name, target]) =>
+            this.#target(toText(name), target, stacks, targets.size, backups),
+          );
     this.#checkNames(all);
     this.#found.throwIfErrors();
     return {
@@ -120,13 +126,20 @@ class ProjectReader {
     };
   }
 
-  #target(name: string | undefined, given: Value, shared: Dict, targets: number): Target {
+  #target(
+    name: string | undefined,
+    given: Value,
+    shared: Dict,
+    targets: number,
+    sharedBackups: string | undefined,
+  ): Target {
     const report = this.#report.bind(this);
     const at = name === undefined ? [] : ['targets', name];
     const {
       cloud,
       project_id: projectId,
       database,
+      backups = sharedBackups,
       prefix,
       stacks: own,
     } = this.#fields(TARGET_FIELDS, given, at);
@@ -208,6 +221,7 @@ class ProjectReader {
       cloud,
       projectId,
       database,
+      backups: backups && !isInSwift(backups) ? this.#path(backups) : backups,
       stacks: relateLifecycles(
         [...order.keys()].flatMap((key) => stacks.get(key) ?? []),
         report,

@@ -54,6 +54,7 @@ export const TARGET_FIELDS = {
   cloud: p.string({ doc: 'A cloud in clouds.yaml. By default, OS_CLOUD or the OS_* variables.' }),
   project_id: p.string({ doc: 'The id of its Keystone project. A login to any other is refused.' }),
   database: p.string({ doc: 'The URL of the PostgreSQL database that holds the state.' }),
+  backups: p.string({ doc: "The folder or swift:CONTAINER for backups, in place of the project's." }),
   prefix: p.string({ default: '', doc: "Begins each stack's name, so that targets can share a cloud." }),
   stacks: p.dict({ default: {}, doc: "What is different here, by the stack's key." }),
 };
@@ -65,6 +66,9 @@ export const PROJECT_FIELDS = {
     doc: 'The places that they are deployed to, such as staging and production.',
   }),
   default_target: p.string({ doc: 'The target when neither --target nor HEARTH_TARGET names one.' }),
+  backups: p.string({
+    doc: 'The folder, or swift:CONTAINER, that gets a backup of each stack after each run.',
+  }),
   inventory: p.string({ doc: 'The folder of a reclass model.' }),
 };
 

@@ -115,6 +115,7 @@ function withCloud<F extends CloudFlags>(flags: F, target: Target, stack?: Proje
     ...flags,
     osCloud: stack?.cloud ?? flags.osCloud ?? target.cloud,
     database: flags.database ?? target.database,
+    backups: flags.backups ?? target.backups,
     pinnedProject: (stack ?? target).projectId,
   };
 }

@@ -86,7 +86,10 @@ function selectionIn({ only, exclude, replace }: InputFlags): Selection | undefi
   return only || exclude || replace ? { only, exclude, replace } : undefined;
 }
 
-function importsIn({ import: ids = [], importEnv = [] }: InputFlags): Map<Address, string> | undefined {
+export function importsIn({
+  import: ids = [],
+  importEnv = [],
+}: InputFlags): Map<Address, string> | undefined {
   const secrets = importEnv.map(
     ([address, variable]): Assignment => [address, variableValue(`the import of "${address}"`, variable)],
   );

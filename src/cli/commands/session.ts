@@ -1,4 +1,4 @@
-import { printable } from '../../document/index.ts';
+import { type Diagnostic, printable } from '../../document/index.ts';
 import { newStopper, type OperationOptions } from '../../engine/index.ts';
 import {
   hasChanges,
@@ -14,6 +14,7 @@ import { loadPluginsFrom } from '../../resources/index.ts';
 import type { LockHolder } from '../../store/index.ts';
 import { EXIT } from '../exit.ts';
 import type { CloudFlags, RunFlags } from '../flags.ts';
+import { printDiagnostics } from '../output/errors.ts';
 import { renderPlans } from '../output/plan.ts';
 import { Progress } from '../output/progress.ts';
 import { stderr } from '../output/terminal.ts';
@@ -46,7 +47,11 @@ export function sessionOptions(flags: CloudFlags): SessionOptions {
     onWait: nameHolder,
   };
   const watchers = { debug, prompter: terminalPrompter(), onRefusal: showRefusedPlan };
-  return { env: process.env, cloud, sandbox, database, pinnedProject, lockWait, ...watchers };
+  const place = flags.backups ?? process.env.HEARTH_BACKUPS;
+  const backups = place
+    ? { place, onFailure: (warning: Diagnostic) => printDiagnostics([warning]) }
+    : undefined;
+  return { env: process.env, cloud, sandbox, database, pinnedProject, lockWait, backups, ...watchers };
 }
 
 function showRefusedPlan(preview: Preview): void {

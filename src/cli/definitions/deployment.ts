@@ -129,10 +129,13 @@ export function withInputFlags(command: Command): Command {
     .optionsGroup('Options:')
     .option('--ignore-blockers', 'go ahead though something that must be deleted is in use')
     .option('--ignore-quota', "go ahead though the project's quota looks too small")
-    .option('--ignore-existing', 'build a new stack though Heat or the cloud has one by this name');
+    .option(
+      '--ignore-existing',
+      'build though Heat has such a stack, or the cloud has objects that the state lacks',
+    );
 }
 
-function imports(text: string, earlier: readonly Assignment[] = []): Assignment[] {
+export function imports(text: string, earlier: readonly Assignment[] = []): Assignment[] {
   const all = assignments(text, earlier);
   if (new Map(all).size < all.length || all.at(-1)?.[1] === '')
     throw new InvalidArgumentError('Give each resource one id.');

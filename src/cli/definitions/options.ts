@@ -7,6 +7,13 @@ export function databaseOption(): Option {
   return new Option('--database <url>', 'keep the state in PostgreSQL (default: HEARTH_DATABASE, or SQLite)');
 }
 
+export function backupsOption(): Option {
+  return new Option(
+    '--backups <place>',
+    'the folder or swift:CONTAINER for backups (default: HEARTH_BACKUPS)',
+  );
+}
+
 export function osCloudOption(): Option {
   return new Option('--os-cloud <name>', 'a cloud in clouds.yaml (default: OS_CLOUD, or the OS_* variables)');
 }
@@ -66,11 +73,9 @@ export function holdingCommand(
   summary: string,
   stack?: StackArgument,
 ): Command {
-  return stackCommand(parent, name, summary, stack).option(
-    '--wait [minutes]',
-    'if another run holds the stack, wait for it',
-    positiveNumber,
-  );
+  return stackCommand(parent, name, summary, stack)
+    .addOption(backupsOption())
+    .option('--wait [minutes]', 'if another run holds the stack, wait for it', positiveNumber);
 }
 
 /** A command that does work in the cloud. */

@@ -30,6 +30,7 @@ export function withProjectFlags(command: Command): Command {
     command
       .setOptionValue('osCloud', place.flags.osCloud)
       .setOptionValue('database', place.flags.database)
+      .setOptionValue('backups', place.flags.backups)
       .setOptionValue('pinnedProject', place.flags.pinnedProject);
   });
 }

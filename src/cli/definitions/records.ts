@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { holdingCommand, withCloudFlags, withParameterFlags } from './options.ts';
+import { defineRecovery } from './recovery.ts';
 
 /** The commands that change a stack's records and leave the cloud alone. */
 export function defineRecordCommands(program: Command): void {
@@ -26,6 +27,8 @@ export function defineRecordCommands(program: Command): void {
         adopt.error('error: a template or a value is for one stack, so name it');
       await (await import('../commands/adopt.ts')).adopt(stack, flags);
     });
+
+  defineRecovery(program);
 
   program.commandsGroup('Editors and shells:');
 }

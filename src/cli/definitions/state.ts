@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { databaseOption } from './options.ts';
 import { withProjectOptions } from './project.ts';
+import { defineStackTransfer } from './recovery.ts';
 
 export function defineState(program: Command): void {
   const commands = () => import('../commands/state.ts');
@@ -21,6 +22,7 @@ export function defineState(program: Command): void {
   command('copy', 'copy the whole state as it is now, for a backup')
     .argument(...destination)
     .action(async (to, flags) => (await commands()).copy(to, flags));
+  defineStackTransfer(state);
   command('reopen', 'use a state that was moved away, if the one that it was moved to is lost')
     .option('-y, --yes', 'do not ask')
     .action(async (flags) => (await commands()).reopenMoved(flags));

@@ -54,7 +54,7 @@ export interface NestingRequest<P, Data> {
   readonly stackParameters?: EvaluatedMap | undefined;
   /** The cloud's regions. Absent where there is no cloud to ask. */
   readonly regions?: Regions | undefined;
-  /** Set while the stack is taken over from Heat: its members, oldest first, and its owner's attributes. */
+  /** Set while the stack is taken over from Heat, or recovered: its members, oldest first, and its owner's attributes. */
   readonly fromHeat?: HeatNestedStack | undefined;
   /** The resource that `Nesting.reads` describes, if there is one. */
   readonly sibling?: Sibling | undefined;

@@ -48,6 +48,9 @@ export interface GroupTarget {
 
 const NAME_LETTERS = 'abcdefghijklmnopqrstuvwxyz234567';
 
+/** How many names in a row may be of members that are gone, before the search for more ends. */
+const MOST_NAMES_SKIPPED = 10_000;
+
 export const EMPTY_GROUP: GroupState = { members: [], named: 0 };
 
 /**
@@ -78,6 +81,26 @@ export function planMembers(
     pauseSeconds: rolling.pauseSeconds,
   };
   return { members, named: named + added.length, batches };
+}
+
+/**
+ * Puts members that Hearth has named in the order of their age, and counts the names given out so far. Members with
+ * other names, such as Heat's, come first.
+ */
+export function inOrderOfNaming(
+  address: string,
+  given: readonly string[],
+): { names: string[]; named: number } {
+  const others = new Set(given);
+  const own: string[] = [];
+  let named = 0;
+  for (let serial = 0; others.size > 0 && serial < named + MOST_NAMES_SKIPPED; serial++) {
+    const name = memberName(address, serial);
+    if (!others.delete(name)) continue;
+    own.push(name);
+    named = serial + 1;
+  }
+  return { names: [...others, ...own], named };
 }
 
 function sparesNeeded(

@@ -22,6 +22,7 @@ import {
   EMPTY_GROUP,
   type GroupMember,
   type GroupState,
+  inOrderOfNaming,
   planMembers,
   type RollingUpdate,
 } from './group-state.ts';
@@ -42,7 +43,7 @@ export function nestGroup(request: GroupRequest, shape: GroupShape): Nest<GroupS
   const { capacity, definition } = shape;
   if (Object.values(capacity).some(Number.isNaN) || containsUnknown(request.updatePolicy)) return undefined;
   const { digest, ofAnyFile } = digestsOf(definition.type, definition.properties);
-  if (fromHeat) return adoptGroup(fromHeat.members, shape, ofAnyFile);
+  if (fromHeat) return adoptGroup(address, fromHeat.members, shape, ofAnyFile);
   const survivors = before.members
     .filter(({ name }) => existing.has(name) && !unhealthy.has(name))
     .map((member) => (member.digest === ofAnyFile ? { ...member, digest } : member));
@@ -137,11 +138,17 @@ export function membersOf(state: GroupState | undefined): string[] {
  * Adopts a group from Heat, which does not say what each member was launched with, so all count as up to
  * date.
  */
-function adoptGroup(names: readonly string[], shape: GroupShape, digest: string): Nest<GroupState> {
+function adoptGroup(
+  address: string,
+  given: readonly string[],
+  shape: GroupShape,
+  digest: string,
+): Nest<GroupState> {
+  const { names, named } = inOrderOfNaming(address, given);
   const members = names.map((name) => ({ name, digest }));
   const launches = shape.remembersLaunches ? launchesOf(members, EMPTY_GROUP, digest, shape) : undefined;
   return {
     template: { kind: 'members', members: names.map((name) => ({ ...shape.definition, name })) },
-    data: { members, named: 0, launches },
+    data: { members, named, launches },
   };
 }

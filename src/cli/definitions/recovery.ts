@@ -1,0 +1,51 @@
+import { type Command, Option } from 'commander';
+import { imports } from './deployment.ts';
+import { withJoinFlags } from './inventory.ts';
+import { backupsOption, holdingCommand, withCloudFlags, withParameterFlags } from './options.ts';
+
+const commands = () => import('../commands/recovery.ts');
+
+const RECOVER_EXAMPLES = `
+Examples:
+  hearth recover web -t web.yaml -e production.yaml     from the marks in the cloud
+  hearth recover web --backups swift:hearth-backups     from the newest backup, secrets included
+
+Give the template and values that were last deployed.`;
+
+export function defineRecovery(program: Command): void {
+  const summary = 'rebuild a lost or stale state from the cloud and the backups';
+  // With an optional argument, the command reads hearth.yaml for itself, and so gets the stack's inputs from it.
+  const recover = holdingCommand(program, 'recover', summary, ['[stack]', "the stack's name"])
+    .option('--stack-id <id>', 'which stack is meant, if several have the name')
+    .option('--from-backup <file>', 'start from this backup, in place of the newest')
+    .addOption(new Option('--no-backup', 'start from no backup').conflicts('fromBackup'))
+    .option('-y, --yes', 'do not ask');
+  withJoinFlags(withParameterFlags(recover))
+    .optionsGroup('Inputs:')
+    .option('-t, --template <file>', "the template (default: the backup's, or the state's)")
+    .option('--import <resource=id>', 'say which object a resource has', imports)
+    .option('--import-env <resource=VARIABLE>', 'give the value of a generated secret', imports)
+    .addHelpText('after', RECOVER_EXAMPLES)
+    .action(async (stack, flags) => {
+      if (!stack) recover.error('error: name a stack');
+      await (await commands()).recover(stack, flags);
+    });
+
+  withCloudFlags(
+    program
+      .command('orphans')
+      .description("list the objects that bear Hearth's mark and belong to no stack here"),
+  ).action(async (flags) => (await commands()).orphans(flags));
+}
+
+export function defineStackTransfer(state: Command): void {
+  holdingCommand(state, 'export', 'write one stack, encrypted, to a file that another state can import')
+    .requiredOption('-o, --out <file>', 'the file to write')
+    .option('--remove', 'then take the stack out of this state, and leave its objects')
+    .action(async (stack, flags) => (await commands()).exportStack(stack, flags));
+  withCloudFlags(state.command('import').description('add an exported stack to this state'))
+    .argument('<file>', 'an export, or a backup')
+    .option('--key-file <file>', "the key file of the state that it comes from (default: this state's)")
+    .addOption(backupsOption())
+    .action(async (file, flags) => (await commands()).importStack(file, flags));
+}

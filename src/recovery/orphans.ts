@@ -1,0 +1,47 @@
+import { compareText, type Diagnostic } from '../document/index.ts';
+import { pathOfMark, tokenPrefix } from '../engine/index.ts';
+import { loadRecords, type Session } from '../operations/index.ts';
+import { surveyProject } from './survey.ts';
+
+/** The command prints it as JSON, so its field names are public. `null` is what the mark does not tell. */
+export interface Orphan {
+  readonly id: string;
+  readonly object: string;
+  readonly stack: string | null;
+  readonly stackId: string | null;
+  readonly resource: string | null;
+  /** A stack of this state left it in the cloud on purpose, as the deletion policy Retain does. */
+  readonly retained: boolean;
+}
+
+/** The objects that bear Hearth's mark, and belong to no stack in the state. */
+export async function findOrphans(
+  session: Session,
+): Promise<{ orphans: Orphan[]; warnings: readonly Diagnostic[] }> {
+  // The cloud is read first: a run stores each record before it makes the object, so none under way is missed.
+  const { objects, guestContainers, warnings } = await surveyProject(session.cloud);
+  const stacks = (await session.store.stacks()).map(({ record }) => record);
+  const records = (await Promise.all(stacks.map((stack) => loadRecords(session, stack)))).flatMap(
+    ({ all }) => all,
+  );
+  const known = new Set(records.flatMap(({ key, phase }) => [key, phase.id]));
+  const released = new Set(stacks.flatMap(({ releasedKeys = [] }) => releasedKeys));
+
+  const orphans = [...objects, ...guestContainers].flatMap(({ id, label, mark, partOf }): Orphan[] => {
+    if (!mark || known.has(mark.key) || known.has(id) || (partOf && !mark.path && known.has(partOf)))
+      return [];
+    const namesake = stacks.find(({ name }) => mark.text.startsWith(tokenPrefix(name)));
+    return [
+      {
+        id,
+        object: session.secrets.redact(label),
+        stack: namesake?.name ?? mark.path?.[0] ?? null,
+        stackId: mark.stackId ?? null,
+        resource: pathOfMark(mark) ?? null,
+        retained: released.has(mark.key),
+      },
+    ];
+  });
+  const order = ({ stack, stackId, resource }: Orphan): string => [stack, stackId, resource].join(' ');
+  return { orphans: orphans.sort((left, right) => compareText(order(left), order(right))), warnings };
+}
