@@ -1,0 +1,128 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { importState, listStacks } from '../../src/operations/index.ts';
+import { recoverStack } from '../../src/recovery/index.ts';
+import { Shell } from '../support/cli.ts';
+import { deployStack } from '../support/requests.ts';
+import { createWorld, deployRequest, errorCodesOf, errorsOf } from '../support/world.ts';
+
+const template = {
+  parameters: { run: { type: 'number', default: 0 } },
+  resources: { password: { type: 'OS::Heat::RandomString' }, net: { type: 'OS::Neutron::Net' } },
+  outputs: { password: { value: { get_resource: 'password' } } },
+};
+
+async function backedUp(place: string) {
+  const world = await createWorld();
+  const failures = [];
+  const backups = { place, onFailure: (warning) => failures.push(warning.code) };
+  const run = (work) => world.command((session) => work({ ...session, backups }));
+  return {
+    world,
+    failures,
+    up: (name: string, parameters = {}) =>
+      run((session) => deployStack(session, deployRequest(name, template, { parameters }))),
+    recover: (options = {}) =>
+      run((session) =>
+        recoverStack(session, 's', { approve() {}, inputs: async (stored) => stored, ...options }),
+      ),
+    loseState: () => world.storage.database.deleteFrom('stacks').execute(),
+  };
+}
+
+function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'hearth-backups-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+function backupsIn(folder: string, stack: string) {
+  const paths = readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
+  return paths.filter((path) => dirname(path).endsWith(`/${stack}`)).sort();
+}
+
+test('Swift keeps the last five, encrypted, and the newest is recovered', async () => {
+  const { world, up, recover, loseState } = await backedUp('swift:backups');
+  for (let run = 1; run <= 7; run++) {
+    await up('s', { run });
+    await world.clock.sleep(1000);
+  }
+  const { password } = await world.outputs('s');
+  const names = await world.cloud.swift.names(['backups']);
+  expect(names.map((name) => Number(name.split('_')[1]))).toEqual([3, 4, 5, 6, 7]);
+  expect((await world.cloud.swift.send('GET', ['backups', names[0]])).data).not.toContain(password);
+
+  await loseState();
+  expect(names.at(-1)).toContain((await recover()).backup);
+  expect(await world.outputs('s')).toEqual({ password });
+  expect((await world.plan('s', template, { parameters: { run: 7 } })).parameterChanges).toEqual([]);
+});
+
+test('a backup that fails is reported, and the run succeeds', async () => {
+  const file = join(temporaryFolder(), 'file');
+  writeFileSync(file, '');
+  const { world, up, failures } = await backedUp(file);
+  await up('s');
+  expect(failures).toEqual(['backup-failed']);
+  expect(await listStacks(await world.session())).toMatchObject([{ status: 'CREATE_COMPLETE' }]);
+});
+
+test('a damaged, foreign or newer backup is refused by name, and nothing is stored', async () => {
+  const folder = temporaryFolder();
+  const { world, up, recover, loseState } = await backedUp(folder);
+  for (const name of ['s', 's', 'other']) await up(name);
+  const { password } = await world.outputs('s');
+  const elsewhere = temporaryFolder();
+  await (await backedUp(elsewhere)).up('s');
+  await loseState();
+
+  const [older, newest] = backupsIn(folder, 's');
+  const whole = readFileSync(newest, 'utf8');
+  const edited = (changes: object) => JSON.stringify({ ...JSON.parse(whole), ...changes });
+  for (const [text, code] of [
+    ['', 'damaged-backup'],
+    [whole.slice(0, 200), 'damaged-backup'],
+    [edited({ sealed: `AAAA${JSON.parse(whole).sealed}` }), 'damaged-backup'],
+    [edited({ sealed: 7 }), 'damaged-backup'],
+    ['null', 'foreign-backup'],
+    ['{"version": 4, "resources": []}', 'foreign-backup'],
+    [readFileSync(backupsIn(folder, 'other')[0], 'utf8'), 'foreign-backup'],
+    [readFileSync(backupsIn(elsewhere, 's')[0], 'utf8'), 'wrong-key'],
+    [edited({ format: 99 }), 'state-too-new'],
+  ]) {
+    writeFileSync(newest, text);
+    const [error] = await errorsOf(recover());
+    expect([error.code, world.writes]).toEqual([code, []]);
+    expect(error.message).toContain(newest);
+    expect(await listStacks(await world.session())).toEqual([]);
+  }
+
+  writeFileSync(newest, whole);
+  const inOtherProject = async (session) => {
+    const cloud = { ...session.cloud, identity: { ...session.cloud.identity, projectId: 'another' } };
+    return importState({ ...session, cloud }, { text: whole, label: 'it' });
+  };
+  expect(await errorCodesOf(world.command(inOtherProject))).toEqual(['foreign-backup']);
+
+  writeFileSync(newest, '');
+  await recover({ backup: older.split('/').at(-1) });
+  expect(await world.outputs('s')).toEqual({ password });
+});
+
+test('a stack moves to a state with another key, with its secrets and its history', async () => {
+  const shell = new Shell();
+  shell.write('t.yaml', template);
+  await shell.ok('up', 's', '-t', 't.yaml', '--sandbox', '--yes');
+  const before = await shell.json('outputs', 's', '--sandbox');
+  await shell.ok('state', 'export', 's', '--sandbox', '--out', 's.hearth', '--remove');
+  expect(await shell.json('list', '--sandbox')).toEqual([]);
+
+  const moved = await shell.script('cd state/sandbox && mv state.key ../../old.key && rm state.db*');
+  expect(moved.status).toBe(0);
+  expect((await shell.run('state', 'import', 's.hearth', '--sandbox')).stderr).toContain('wrong-key');
+  await shell.ok('state', 'import', 's.hearth', '--sandbox', '--key-file', 'old.key');
+  expect(await shell.json('outputs', 's', '--sandbox')).toEqual(before);
+  expect(await shell.json('history', 's', '--sandbox')).toMatchObject([{ run: 1 }]);
+});
