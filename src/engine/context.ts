@@ -7,7 +7,7 @@ import { Budget, type Records } from '../tree/index.ts';
 import { ObjectGuests } from './guests.ts';
 import type { Inbox } from './inbox.ts';
 import type { Journal } from './journal.ts';
-import { shorten, tokenPrefix } from './naming.ts';
+import { shorten, tokenOf } from './naming.ts';
 import type { Runtime } from './runtime.ts';
 import { projectSoftware } from './software.ts';
 import type { Timer } from './timer.ts';
@@ -51,11 +51,11 @@ export class Contexts {
   }
 
   for(
-    record: Pick<ObjectRecord, 'key' | 'name' | 'physicalName' | 'madeInStack'>,
+    record: Pick<ObjectRecord, 'key' | 'name' | 'physicalName' | 'madeInStack' | 'recoveredToken'>,
     timer: Timer,
     metadata: Value = null,
   ): Context {
-    const token = tokenPrefix(record.madeInStack ?? this.stackName) + record.key;
+    const token = tokenOf(record, this.stackName);
     return {
       cloud: this.runtime.cloud,
       stackName: this.stackName,

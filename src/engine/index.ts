@@ -5,7 +5,7 @@ export { credentialsOf, recordKeyIn } from './credentials.ts';
 export { Handover } from './inbox.ts';
 export { Locks } from './locks.ts';
 export { marksToRenew, renewMarks } from './mark-renewal.ts';
-export { pathOfAddress, pathOfMark } from './marks.ts';
+export { isMarkOf, pathOfAddress, pathOfMark } from './marks.ts';
 export { isKeyOf, keyInName, shorten, tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';
 export { Operation, type OperationOptions } from './operation.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { type Mark, withMark } from '../resources/index.ts';
-import { type Address, isExternal, namesIn, type ResourceRecord } from '../state/index.ts';
+import { type Address, isExternal, namesIn, type ObjectRecord, type ResourceRecord } from '../state/index.ts';
 import { objectTypeOf, type Records } from '../tree/index.ts';
-import { tokenPrefix } from './naming.ts';
+import { tokenOf, tokenPrefix } from './naming.ts';
 
 const PLAIN_NAME = /^[\w.-]{1,32}$/;
 
@@ -24,8 +24,13 @@ export function pathOfMark(mark: Mark | undefined): string | undefined {
     .join('/');
 }
 
+/** Whether the mark is that of a stack with this name. A token alone tells only the name that it was made under. */
+export function isMarkOf({ text, path }: Mark, stackName: string): boolean {
+  return path ? path[0] === nameInMark(stackName) : text.startsWith(tokenPrefix(stackName));
+}
+
 /** The mark that the record's object should bear, where the record is now. */
-export function markOf(record: ResourceRecord, records: Records, stackName: string): string {
+export function markOf(record: ObjectRecord, records: Records, stackName: string): string {
   const owners: ResourceRecord[] = [];
   for (let owner = records.parentOf(record); owner; owner = records.parentOf(owner)) owners.unshift(owner);
   const path = [
@@ -34,7 +39,7 @@ export function markOf(record: ResourceRecord, records: Records, stackName: stri
     nameInMark(record.name),
   ];
   const stackId = (owners[0] ?? record).parentId;
-  return withMark('', `${tokenPrefix(stackName)}${record.key}:${stackId}:${path.join('/')}`);
+  return withMark('', `${tokenOf(record, stackName)}:${stackId}:${path.join('/')}`);
 }
 
 /** Whether the object can bear a mark, and has none or one from before it was moved. */

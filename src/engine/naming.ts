@@ -1,5 +1,6 @@
 import { createHash, randomInt } from 'node:crypto';
 import { TOKEN_PREFIX, uuidOf } from '../resources/index.ts';
+import type { ObjectRecord } from '../state/index.ts';
 
 const BASE32 = 'abcdefghijklmnopqrstuvwxyz234567';
 
@@ -41,6 +42,14 @@ export function keyFromSeed(seed: string): string {
 /** Starts the token of every object of a stack. It hangs on the name alone, so it can be known with no state. */
 export function tokenPrefix(stackName: string): string {
   return `${TOKEN_PREFIX}${createHash('sha256').update(stackName).digest('hex').slice(0, 16)}:`;
+}
+
+/** An object keeps its token when its stack is renamed, or when it moves to another: its helpers bear it too. */
+export function tokenOf(
+  record: Pick<ObjectRecord, 'key' | 'madeInStack' | 'recoveredToken'>,
+  stackName: string,
+): string {
+  return record.recoveredToken ?? tokenPrefix(record.madeInStack ?? stackName) + record.key;
 }
 
 /** A nested stack's id comes from its key, which its members' marks hold, so that it can be recovered. */

@@ -6,9 +6,8 @@ export { readCopy, type StackCopy, whileLocked, writeCopy } from './copies/stack
 export { exportState, importState, refuseOwnedObjects } from './copies/transfer.ts';
 export { execute } from './execute.ts';
 export { commandPolicy, type GuardSettings, JOB_POLICY } from './guards/policies.ts';
+export { heldByNone, keyOf, unknownObjects } from './guards/stale-state.ts';
 export { contextOf, type GuestResource, subjectAt } from './guests/guest-resource.ts';
-export { keyOf, unknownObjects } from './guards/stale-state.ts';
-export { contextOf, type GuestResource } from './guests/guest-resource.ts';
 export { metadataFor, readMetadata } from './guests/metadata.ts';
 export { sendSignal, signalResource } from './guests/signals.ts';
 export { deleteTrust } from './handlers/destroy.ts';

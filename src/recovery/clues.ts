@@ -1,4 +1,4 @@
-import { isKeyOf, keyInName, pathOfAddress, pathOfMark, shorten, tokenPrefix } from '../engine/index.ts';
+import { isKeyOf, isMarkOf, keyInName, pathOfAddress, pathOfMark, shorten } from '../engine/index.ts';
 import { groupBy, Multimap } from '../graph/index.ts';
 import { keyOf } from '../operations/index.ts';
 import type { ListedObject, Mark } from '../resources/index.ts';
@@ -16,9 +16,8 @@ export function namesakesIn(
   { objects, guestContainers }: Survey,
   stackName: string,
 ): Map<string, ListedObject[]> {
-  const prefix = tokenPrefix(stackName);
   const marked = [...objects, ...guestContainers].filter(
-    ({ mark }) => mark?.stackId && mark.text.startsWith(prefix),
+    ({ mark }) => mark?.stackId && isMarkOf(mark, stackName),
   );
   return new Map(
     groupBy(marked, ({ mark }) => mark?.stackId).map((own) => [own[0].mark?.stackId ?? '', own]),
@@ -103,8 +102,7 @@ export class Clues {
     if (key === undefined || mark?.path || this.#released.has(key)) return false;
     if (mark?.stackId) return mark.stackId === this.stack.id;
     // A helper, such as a server's port, has its owner's token, and a name that goes on after the key.
-    if (mark && (!mark.text.startsWith(tokenPrefix(this.stack.name)) || name?.includes(`-${key}-`)))
-      return false;
+    if (mark && (!isMarkOf(mark, this.stack.name) || name?.includes(`-${key}-`))) return false;
     if (isKeyOf(key, this.stack.id)) return true;
     return this.#hasOldKeys && !this.#otherIds.some((id) => isKeyOf(key, id));
   }
@@ -113,7 +111,16 @@ export class Clues {
   namedAfter(stem: string, objects: readonly ListedObject[]): ListedObject[] {
     const named = objects.filter((object) => isNamedAfter(stem, object.name) && this.mayBeOwn(object));
     const proven = named.filter((object) => isKeyOf(keyOf(object) ?? '', this.stack.id));
-    return proven.length > 0 ? proven : named;
+    if (named.length > 0) return proven.length > 0 ? proven : named;
+    // A renamed stack's objects keep their names, and the checksum shows that they are its own.
+    const ending = stem.slice(this.stack.name.length);
+    return objects.filter(({ name = '', mark }) => {
+      const key =
+        !mark && !name.startsWith(`${this.stack.name}-`) && name.includes(ending) && keyInName(name);
+      return (
+        key && name.endsWith(`${ending}-${key}`) && isKeyOf(key, this.stack.id) && !this.#released.has(key)
+      );
+    });
   }
 
   /** The key of the nested stack at this address, as the marks or the generated names of its objects give it. */

@@ -222,6 +222,7 @@ export class ObjectRecovery {
     return {
       ...record,
       physicalName: isUsual ? record.physicalName : name,
+      recoveredToken: isOwn ? mark?.token : undefined,
       mark: mark?.path && isOwn ? mark.text : undefined,
     };
   }

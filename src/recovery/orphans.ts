@@ -1,5 +1,5 @@
 import { compareText, type Diagnostic } from '../document/index.ts';
-import { pathOfMark, tokenPrefix } from '../engine/index.ts';
+import { isMarkOf, pathOfMark } from '../engine/index.ts';
 import { loadRecords, type Session } from '../operations/index.ts';
 import { surveyProject } from './survey.ts';
 
@@ -30,7 +30,7 @@ export async function findOrphans(
   const orphans = [...objects, ...guestContainers].flatMap(({ id, label, mark, partOf }): Orphan[] => {
     if (!mark || known.has(mark.key) || known.has(id) || (partOf && !mark.path && known.has(partOf)))
       return [];
-    const namesake = stacks.find(({ name }) => mark.text.startsWith(tokenPrefix(name)));
+    const namesake = stacks.find(({ name }) => isMarkOf(mark, name));
     return [
       {
         id,

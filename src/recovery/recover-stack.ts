@@ -3,6 +3,7 @@ import {
   backUp,
   blankStack,
   driftOf,
+  heldByNone,
   keyOf,
   refuseOwnedObjects,
   rootScope,
@@ -62,7 +63,7 @@ export async function recoverStack(
   const serial = Math.max(base.stack.serial, stored?.serial ?? 0) + 1;
   const isCorrection =
     Boolean(options.imports?.size) || (backup === undefined && lastRecoveryOf(base.stack) !== undefined);
-  const isCurrent = start !== undefined && !isCorrection && !isBehindCloud(start, survey);
+  const isCurrent = start !== undefined && !isCorrection && !(await isBehindCloud(session, start, survey));
   const { copy, findings } = isCurrent
     ? asItIs(session, start)
     : await rebuild(session, base, serial, survey, options);
@@ -94,13 +95,16 @@ function emptyCopy(stack: StackRecord): StackCopy {
 }
 
 /** Whether the cloud shows that objects were made or moved after the copy was taken. */
-function isBehindCloud({ stack, records: all }: StackCopy, survey: Survey): boolean {
+async function isBehindCloud(
+  session: Session,
+  { stack, records: all }: StackCopy,
+  survey: Survey,
+): Promise<boolean> {
   const records = new Records(all);
   const clues = new Clues(survey, stack, records);
-  return (
-    unknownObjects([...survey.objects, ...survey.guestContainers], stack, records).length > 0 ||
-    records.objects.some((record) => clues.hasMovedOn(record))
-  );
+  if (records.objects.some((record) => clues.hasMovedOn(record))) return true;
+  const unknown = unknownObjects([...survey.objects, ...survey.guestContainers], stack, records);
+  return (await heldByNone(session, unknown, stack.id)).length > 0;
 }
 
 function asItIs({ secrets }: Session, copy: StackCopy): Recovered {
@@ -144,7 +148,7 @@ async function rebuild(
   refuseUnusedImports(rebuilder, imports);
 
   const { records } = rebuilder;
-  const leftovers = findLeftovers(rebuilder, survey);
+  const leftovers = await heldByNone(session, findLeftovers(rebuilder, survey), stack.id);
   const findings = await findingsOf(session, rebuilder, leftovers);
   if (base.records.length === 0 && findings.matched.length === 0) refuseEmpty(stack, leftovers);
   const isWhole = findings.missing.length === 0 && !rebuilder.objects.some(({ isStandIn }) => isStandIn);

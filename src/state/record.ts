@@ -78,6 +78,8 @@ export interface ObjectRecord extends BaseRecord {
   readonly createdBy?: User | undefined;
   /** The name of the stack that made it, if its stack now has another. The object's token is made from that name. */
   readonly madeInStack?: string | undefined;
+  /** The token that a recovery read from the object. It no longer tells the name that `madeInStack` had. */
+  readonly recoveredToken?: string | undefined;
   /** It was imported with other values than its properties, and no update has put that right yet. */
   readonly differsFromProperties?: boolean | undefined;
   /** The properties of each update that has not finished. The object may reflect any of them, in any phase. */

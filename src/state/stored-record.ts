@@ -42,6 +42,7 @@ export interface StoredObject extends StoredBase {
   readonly ownership: 'created' | 'imported' | 'external';
   readonly createdBy?: { readonly id?: string | undefined; readonly name: string } | undefined;
   readonly madeInStack?: string | undefined;
+  readonly recoveredToken?: string | undefined;
   readonly differsFromProperties?: boolean | undefined;
   readonly attempts: readonly StoredValue[];
   readonly restoredKeys?: readonly string[] | undefined;

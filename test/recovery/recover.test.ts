@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { exportState, importState, listStacks } from '../../src/operations/index.ts';
 import { findOrphans } from '../../src/recovery/index.ts';
+import { upAll } from '../support/linked.ts';
 import { moveResource } from '../support/requests.ts';
 import { createWorld, errorCodesOf, errorsOf, type World } from '../support/world.ts';
 import { files, template } from './sample.ts';
@@ -98,6 +99,21 @@ describe('a lost state', () => {
     const machine = await emptyMachine(world);
     expect((await recover(machine, 's', moved)).warnings).toEqual([]);
     expect(await machine.idOf('s', 'né w')).toBe(await world.idOf('s', 'né w'));
+  });
+
+  test('follows a renamed stack, whose helpers and names are from before', async () => {
+    const world = await createWorld();
+    const { tier, ...resources } = template.resources;
+    const server = { ...resources.server, properties: { ...resources.server.properties, flavor: 'm1.nano' } };
+    const flat = { resources: { ...resources, server, password: net() } };
+    await world.up('old', flat);
+    await upAll(world, { s: { ...flat, rules: { renamedFrom: 'old' } } });
+
+    const machine = await emptyMachine(world);
+    expect(await recover(machine, 's', flat)).toMatchObject({ missing: [], leftovers: [], warnings: [] });
+    expect((await machine.up('s', flat, guarded)).actions).toEqual({});
+    await machine.down('s');
+    expect(world.sandbox?.objects()).toEqual([]);
   });
 
   test('names what has no object, and leaves out what has no resource', async () => {

@@ -1,4 +1,4 @@
-import { tokenPrefix } from '../../engine/index.ts';
+import { isMarkOf } from '../../engine/index.ts';
 import type { Cloud } from '../../openstack/index.ts';
 import type { ListedObject, NamedObject, ResourceType } from '../../resources/index.ts';
 
@@ -18,8 +18,7 @@ export async function markedObjects(
   types: readonly ResourceType[],
 ): Promise<ListedObject[]> {
   const markable = types.filter((type) => type.kind === 'object' && type.writeMark);
-  const prefix = tokenPrefix(stackName);
-  return (await listObjects(cloud, markable)).filter(({ mark }) => mark?.text.startsWith(prefix));
+  return (await listObjects(cloud, markable)).filter(({ mark }) => mark && isMarkOf(mark, stackName));
 }
 
 export function listed(objects: readonly NamedObject[]): string {

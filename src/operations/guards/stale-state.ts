@@ -4,6 +4,7 @@ import { importsOf, type Plan } from '../../plan/index.ts';
 import type { ListedObject } from '../../resources/index.ts';
 import { isNewStack, type StackRecord } from '../../state/index.ts';
 import { type Records, typeNamed } from '../../tree/index.ts';
+import type { Session } from '../session/session.ts';
 import type { GuardContext } from './guard.ts';
 import { listed, listObjects } from './marked-objects.ts';
 
@@ -13,7 +14,7 @@ import { listed, listObjects } from './marked-objects.ts';
  */
 export async function checkNotStale(
   plan: Plan,
-  { session: { cloud }, stack, contexts: { records } }: GuardContext,
+  { session, stack, contexts: { records } }: GuardContext,
   diagnostics: Diagnostics,
 ): Promise<void> {
   if (isNewStack(stack)) return;
@@ -28,11 +29,12 @@ export async function checkNotStale(
   ]);
   const leftovers = new Set(stack.leftoverKeys);
   // An object that a recovery could not place counts only if the plan would create its resource again.
-  const unknown = unknownObjects(await listObjects(cloud, types), stack, records).filter(
+  const strangers = unknownObjects(await listObjects(session.cloud, types), stack, records).filter(
     (object) =>
       !taken.has(object.id) &&
       (!leftovers.has(keyOf(object) ?? '') || paths.has(pathOfMark(object.mark) ?? '')),
   );
+  const unknown = await heldByNone(session, strangers);
   if (unknown.length === 0) return;
   diagnostics.error(
     'stale-state',
@@ -57,6 +59,23 @@ export function unknownObjects(
     if (object.mark) return object.mark.stackId === stack.id;
     return Boolean(object.name?.startsWith(`${stack.name}-`)) && isKeyOf(key, stack.id);
   });
+}
+
+/**
+ * Leaves out the objects that a stored stack holds. One that has moved between stacks keeps its name, and for a while
+ * its mark.
+ * @param exceptId A stack whose records do not count.
+ */
+export async function heldByNone(
+  { store }: Session,
+  objects: readonly ListedObject[],
+  exceptId?: string,
+): Promise<ListedObject[]> {
+  if (objects.length === 0) return [];
+  const stacks = (await store.stacks()).filter(({ record }) => record.id !== exceptId);
+  const records = await Promise.all(stacks.map(({ record }) => store.resources(record.id)));
+  const held = new Set(records.flat().flatMap(({ key, phase }) => [key, phase.id ?? key]));
+  return objects.filter((object) => !held.has(object.id) && !held.has(keyOf(object) ?? ''));
 }
 
 /** The key of the record that the object was made for, if its mark or its generated name tells. */

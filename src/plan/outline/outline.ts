@@ -71,6 +71,6 @@ export function markRenewalNote({ renewedMarks }: { readonly renewedMarks: reado
   if (renewedMarks.length === 0) return [];
   const named = listed(renewedMarks, MOST_RENEWALS_NAMED);
   return [
-    `Hearth's mark is renewed on ${counted(renewedMarks.length, 'object')}, for "hearth recover": ${named}.`,
+    `Hearth's mark is renewed on ${counted(renewedMarks.length, 'object')}, so that a lost state can be recovered: ${named}.`,
   ];
 }

@@ -7,8 +7,7 @@ import type { NamedObject } from './instance.ts';
  */
 export interface Mark {
   readonly text: string;
-  /** A digest of the root stack's name. */
-  readonly stackDigest: string;
+  readonly token: string;
   /** The key of the object's record. */
   readonly key: string;
   readonly stackId?: string | undefined;
@@ -25,15 +24,15 @@ export interface ListedObject extends NamedObject {
 /** The longest description or metadata value that most services take. */
 export const LONGEST_LABEL = 255;
 
-const MARK = `${TOKEN_PREFIX}([\\da-f]{16}):([a-z2-7]{12})(?::([\\da-f-]{36})(?::([\\w.~=/-]+))?)?`;
+const MARK = `(${TOKEN_PREFIX}[\\da-f]{16}:([a-z2-7]{12}))(?::([\\da-f-]{36})(?::([\\w.~=/-]+))?)?`;
 const MARKED_TEXT = new RegExp(`^${MARK}$| \\[${MARK}\\]$`);
 const WHOLE_MARK = new RegExp(`${MARK}(?=\\]?$)`);
 
 /** The mark that a description is or ends with, if it has one. */
 export function readMark(description: string | null | undefined): Mark | undefined {
   const [ending = ''] = MARKED_TEXT.exec(description ?? '') ?? [];
-  const [text, stackDigest = '', key = '', stackId, path] = WHOLE_MARK.exec(ending) ?? [];
-  return text ? { text, stackDigest, key, stackId, path: path?.split('/') } : undefined;
+  const [text, token = '', key = '', stackId, path] = WHOLE_MARK.exec(ending) ?? [];
+  return text ? { text, token, key, stackId, path: path?.split('/') } : undefined;
 }
 
 export function isMark(text: string | null | undefined): boolean {
