@@ -13,7 +13,6 @@ import {
   whileLocked,
   writeCopy,
 } from '../operations/index.ts';
-import { mismatch } from '../plan/index.ts';
 import type { ListedObject } from '../resources/index.ts';
 import { type Address, ROOT, STACK_TYPE, type StackEvent, type StackRecord } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
@@ -189,11 +188,11 @@ async function findingsOf(
   const { records, objects, missing, parts } = rebuilder;
   const warnings = new Diagnostics();
   for (const [key, deviations] of await driftOf(records, parts.observer)) {
-    const reason = mismatch(deviations);
-    if (reason) {
+    const keys = deviations.map(({ property }) => `"${property}"`).join(', ');
+    if (keys) {
       warnings.warn(
         'adopted-with-drift',
-        `"${records.get(key)?.address}" is recovered as it is, though ${reason}.`,
+        `"${records.get(key)?.address}" is recovered as it is, though it differs from the template in ${keys}.`,
         {
           hint: 'If the template is not the one that was last deployed, give that one. Otherwise "up --fix-drift" puts it right.',
         },
