@@ -86,6 +86,7 @@ export class Applier {
   constructor(run: Run, plan: Plan, pausesAtEveryHook = false) {
     this.#run = run;
     this.#purpose = plan.purpose;
+    run.contexts.expectImports(importsOf(plan.purpose));
     this.#pausesAtEveryHook = pausesAtEveryHook;
     this.#approved = new ApprovedPlan(plan);
     this.#claims = new ClaimReleaser(run, this.#approved, plan);

@@ -26,6 +26,7 @@ export class Contexts {
   readonly #software: Software;
   /** Counts the memory of the copies that types make of software configs. */
   #budget: Budget | undefined;
+  #importedIds: ReadonlySet<string> = new Set();
 
   constructor(
     readonly runtime: Runtime,
@@ -50,6 +51,11 @@ export class Contexts {
     this.#budget = memory && new Budget(memory, `configs of ${this.stackName}`);
   }
 
+  /** Counts the objects that a plan imports as resources, so that an imported group does not take its rules for drift. */
+  expectImports(imports: ReadonlyMap<string, string> | undefined): void {
+    this.#importedIds = new Set(imports?.values());
+  }
+
   for(
     record: Pick<ObjectRecord, 'key' | 'name' | 'physicalName' | 'madeInStack' | 'recoveredToken'>,
     timer: Timer,
@@ -67,7 +73,9 @@ export class Contexts {
       waitFor: (what, probe) => timer.waitFor(what, probe),
       sleep: (seconds) => timer.waitOut(`a delay of ${Math.round(seconds)} s`, seconds * 1000),
       isResource: async (id) =>
-        this.records.withId(id).length > 0 || (await this.runtime.store.ownersOf(id)).length > 0,
+        this.#importedIds.has(id) ||
+        this.records.withId(id).length > 0 ||
+        (await this.runtime.store.ownersOf(id)).length > 0,
       creator: () => this.#creatorOf(asObject(this.records.get(record.key)) ?? record),
       now: () => timer.clock.now(),
       // The cast is safe: only a snapshot's copy has a partial record, and a copy has no guests.

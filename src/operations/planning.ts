@@ -3,7 +3,14 @@ import { Diagnostics } from '../document/index.ts';
 import { CloudObserver, Contexts, marksToRenew } from '../engine/index.ts';
 import { isAdmin } from '../openstack/index.ts';
 import type { AdoptedObject, Plan, PlanOptions, Purpose } from '../plan/index.ts';
-import { likelyMoves, makePlan, memberlessStacks, planRemoval, withImpacts } from '../plan/index.ts';
+import {
+  importsOf,
+  likelyMoves,
+  makePlan,
+  memberlessStacks,
+  planRemoval,
+  withImpacts,
+} from '../plan/index.ts';
 import { allTypes, isAdminOnly } from '../resources/index.ts';
 import type { Address, ApplyRequest, Selection, StackRecord } from '../state/index.ts';
 import { childAddress, ROOT, TEMPLATE_TYPE } from '../state/index.ts';
@@ -79,6 +86,7 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose, selectio
   const found = new Diagnostics();
   for (const warning of staged?.found.all ?? []) found.add(warning);
   const contexts = new Contexts(session, stack.name, records);
+  contexts.expectImports(importsOf(purpose));
   const observer = new CloudObserver(contexts);
   const root = await rootScope(session, stack, inputs, observer, found);
   const former = formerTree(context, observer);
@@ -130,6 +138,7 @@ export async function planUnattended(
 ): Promise<Plan> {
   const { session, stack, records, guards } = context;
   const contexts = new Contexts(session, stack.name, records);
+  contexts.expectImports(importsOf(purpose));
   const root = await rootScope(session, stack, inputs, new CloudObserver(contexts));
   const plan = await makePlan(root, records, purpose, {
     vetted: stack.vetted,
