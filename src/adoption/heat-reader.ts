@@ -14,6 +14,8 @@ import type { StackInputs } from '../template/index.ts';
 const TEMPLATE = '(template)';
 const ENVIRONMENT = '(environment)';
 const PAGE = 200;
+/** Heat cuts this down to its own limit on nesting. */
+const EVERY_LEVEL = 100;
 
 /** A stack, as Heat's API shows it. */
 export interface HeatStack {
@@ -80,6 +82,10 @@ export class HeatReader {
     const age = ({ creation_time, resource_name }: HeatResource): string =>
       `${creation_time} ${resource_name}`;
     return all.sort((left, right) => (age(left) < age(right) ? -1 : 1));
+  }
+
+  resourcesAtEveryLevel(stack: StackIdentifier): Promise<HeatResource[]> {
+    return this.heat.list(routeOf(stack, 'resources'), 'resources', { query: { nested_depth: EVERY_LEVEL } });
   }
 
   async attributes(stack: StackIdentifier, resource: string): Promise<PlainObject> {

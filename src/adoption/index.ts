@@ -5,3 +5,4 @@ export {
   adoptAllProjects,
   adoptStack,
 } from './adopt-stacks.ts';
+export { HeatReader } from './heat-reader.ts';

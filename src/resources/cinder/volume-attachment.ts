@@ -11,6 +11,7 @@ import {
   type Link,
   requestAttachment,
 } from './attaching.ts';
+import { attachmentCapture } from './capture.ts';
 import { forgetLink, suspendedLinks } from './volume/notes.ts';
 
 const properties = {
@@ -122,6 +123,7 @@ export const volumeAttachment = defineResource({
     isLink: true,
     deletedWith: ({ instance_uuid, volume_id }) => [instance_uuid, volume_id],
   },
+  capture: attachmentCapture,
 });
 
 /**

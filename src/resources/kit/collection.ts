@@ -78,6 +78,7 @@ export class Collection<Live extends RestObject> {
       name: live.name,
       label: `${this.noun} ${live.name || live.id}`,
       partOf: (live as { device_id?: string }).device_id || undefined,
+      live,
       mark: [live.description, ...tagsOf(live)].map(readMark).find(Boolean),
     }));
   }

@@ -178,6 +178,12 @@ export function nounOf(kind: string): string {
   return KINDS.get(kind)?.noun ?? kind;
 }
 
+/** The objects of this kind that the project can use. */
+export async function listKind(cloud: Cloud, kindName: string): Promise<ListedObject[]> {
+  const kind = KINDS.get(kindName);
+  return kind ? list(cloud, kind, {}) : [];
+}
+
 /** The id of the one object with this id or, failing that, this name. */
 export async function lookUp(cloud: Cloud, kindName: string, nameOrId: string): Promise<string> {
   const kind = KINDS.get(kindName);

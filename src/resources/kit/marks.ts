@@ -19,6 +19,8 @@ export interface Mark {
 export interface ListedObject extends NamedObject {
   readonly name?: string | undefined;
   readonly mark?: Mark | undefined;
+  /** All that the listing shows of the object, marks included. */
+  readonly live?: object;
 }
 
 /** The longest description or metadata value that most services take. */

@@ -34,14 +34,24 @@ export async function freeQuota(cloud: Cloud, keys: Iterable<string>): Promise<R
 
 /** What is left of one service's limited quotas. `undefined` if they cannot be read. */
 export async function freeIn(cloud: Cloud, service: string): Promise<[string, number][] | undefined> {
+  return (await limitedIn(cloud, service))?.map(([key, usage]) => {
+    const taken = (usage.used ?? usage.in_use ?? 0) + (usage.reserved ?? 0);
+    return [key, Math.max(0, usage.limit - taken)];
+  });
+}
+
+/** The limits of one service's quotas. Unlimited and unreadable ones are left out. */
+export async function limitsIn(cloud: Cloud, service: string): Promise<[string, number][]> {
+  return ((await limitedIn(cloud, service)) ?? []).map(([key, { limit }]) => [key, limit]);
+}
+
+async function limitedIn(cloud: Cloud, service: string): Promise<[string, Usage][] | undefined> {
   const answer = await READERS[service]?.(cloud, cloud.identity.projectId).catch((error: unknown) => {
     if (error instanceof Failure) return undefined;
     throw error;
   });
   if (!answer) return undefined;
-  return Object.entries(answer.quota ?? answer.quota_set ?? {}).flatMap(([name, usage]) => {
-    if (typeof usage !== 'object' || usage.limit < 0) return [];
-    const taken = (usage.used ?? usage.in_use ?? 0) + (usage.reserved ?? 0);
-    return [[`${service}.${name}`, Math.max(0, usage.limit - taken)]];
-  });
+  return Object.entries(answer.quota ?? answer.quota_set ?? {}).flatMap(([name, usage]) =>
+    typeof usage === 'object' && usage.limit >= 0 ? [[`${service}.${name}`, usage]] : [],
+  );
 }

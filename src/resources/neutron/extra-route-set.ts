@@ -9,6 +9,7 @@ import {
   relationHandlers,
 } from '../kit/index.ts';
 import { routers } from './api.ts';
+import { routeSetCapture } from './capture/networks.ts';
 import { ADDRESS, PREFIX } from './common.ts';
 
 const properties = {
@@ -61,6 +62,7 @@ export const extraRouteSet = defineResource({
       })),
     after: [{ type: 'OS::Neutron::RouterInterface', sharing: { own: ['router'], theirs: ['router'] } }],
   },
+  capture: routeSetCapture,
 });
 
 /**

@@ -10,6 +10,7 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 import { type FloatingIp, floatingIps } from './api.ts';
+import { floatingIpCapture } from './capture/ports.ts';
 import { addressImpact, claimKey } from './claims.ts';
 import { ADDRESS, building, formerly, isKnown } from './common.ts';
 
@@ -117,6 +118,7 @@ export const floatingIp = defineResource({
       after.port_id && !props.port_id ? [{ key: claimKey.association(id) }] : [],
   },
   deletion: { disconnectedBy: ({ port_id }) => [port_id] },
+  capture: floatingIpCapture,
 });
 
 /** A field that is set by the resource that points the floating IP at a port. */

@@ -21,6 +21,7 @@ import { trunk } from './trunk.ts';
 
 export { canonicalAddress, canonicalCidr, canonicalMac } from './addresses.ts';
 export * from './api.ts';
+export { serverInterfaces } from './capture/ports.ts';
 export { addressClaims, addressImpact, claimKey, heldAddress, rangeClaims } from './claims.ts';
 export { ADDRESS, building, PREFIX } from './common.ts';
 export * from './floating-ip-target.ts';

@@ -12,6 +12,7 @@ import {
 } from '../kit/index.ts';
 import { DHCP, placeOnAgents } from './agents.ts';
 import { type Network, networks, ports, segments } from './api.ts';
+import { networkCapture } from './capture/networks.ts';
 import { building, common, setTags } from './common.ts';
 import { usersOf } from './port-users.ts';
 
@@ -110,4 +111,5 @@ export const net = defineResource({
     heldByDependents: true,
     blockers: async ({ cloud }, { id }) => usersOf(cloud, await ports.list(cloud, { network_id: id })),
   },
+  capture: networkCapture,
 });

@@ -1,6 +1,7 @@
 import {
   Collection,
   defineResource,
+  listUnderEach,
   type OpenObject,
   oneOf,
   type Props,
@@ -40,7 +41,7 @@ const properties = {
 
 type ForwardProps = Props<typeof properties>;
 
-function forwardingsOf({ floating_ip }: ForwardProps): Collection<OpenObject> {
+function forwardingsOf({ floating_ip }: Pick<ForwardProps, 'floating_ip'>): Collection<OpenObject> {
   return new Collection('network', ['floatingips', floating_ip, 'port_forwardings'], 'port_forwarding');
 }
 
@@ -68,5 +69,24 @@ export const portForward = defineResource({
   deletion: {
     isLink: true,
     deletedWith: ({ floating_ip, internal_port }) => [floating_ip, internal_port],
+  },
+  capture: {
+    async list(survey) {
+      const all = await survey.all<OpenObject>('OS::Neutron::FloatingIP');
+      const forwarded = all.filter(
+        ({ port_forwardings }) => (port_forwardings as unknown[] | undefined)?.length,
+      );
+      return listUnderEach(forwarded, 'floating_ip', ({ id }) =>
+        forwardingsOf({ floating_ip: id }).list(survey.cloud),
+      );
+    },
+    sketch: ({ floating_ip, internal_port_id, internal_port, external_port }: OpenObject) => ({
+      belongsTo: String(internal_port_id),
+      properties: {
+        floating_ip,
+        internal_port: internal_port_id,
+        internal_port_number: internal_port === external_port ? undefined : internal_port,
+      },
+    }),
   },
 });

@@ -13,6 +13,7 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 import { networks, type Port, ports, subnets } from './api.ts';
+import { portCapture } from './capture/ports.ts';
 import { addressClaims, claimKey, heldAddress } from './claims.ts';
 import { ADDRESS, building, common, formerly, setTags } from './common.ts';
 import { portOptionDefaults, portOptionFields, portOptions } from './port-options.ts';
@@ -162,6 +163,7 @@ export const port = defineResource({
     needs: () => ({ 'network.port': 1 }),
   },
   deletion: { isAlsoHelper: true },
+  capture: portCapture,
 });
 
 function fields(props: PortProps, context: Context): Fields {

@@ -2,6 +2,7 @@ import {
   Collection,
   defineResource,
   fieldAttributes,
+  listUnderEach,
   type ObjectType,
   type OpenObject,
   oneOf,
@@ -37,6 +38,7 @@ const policy = defineResource({
 
   naming: { provides: { kind: 'neutron.qos_policy', name: ({ name }) => name } },
   deletion: { heldByDependents: true },
+  capture: { usual: { is_default: false } },
 });
 
 const ruleFields = {
@@ -65,6 +67,13 @@ function defineRule(type: string, kind: string, doc: string, fields: Schema): Ob
       ],
     },
     deletion: { deletedWith: ({ policy }: RuleProps) => [policy] },
+    capture: {
+      list: async (survey) =>
+        listUnderEach(await survey.all<OpenObject>(policy.type), 'policy', ({ rules }) =>
+          (rules as OpenObject[]).filter((rule) => `${rule.type}_rule` === kind),
+        ),
+      sketch: (rule: OpenObject) => ({ belongsTo: String(rule.policy) }),
+    },
   });
 }
 

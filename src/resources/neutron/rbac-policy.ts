@@ -11,6 +11,7 @@ import {
   p,
   restHandlers,
 } from '../kit/index.ts';
+import { sharingCapture } from './capture/networks.ts';
 import { common } from './common.ts';
 
 const policies = new Collection<OpenObject>('network', ['rbac-policies'], 'rbac_policy', 'rbac_policies');
@@ -67,4 +68,8 @@ export const rbacPolicy = defineResource({
     ],
   },
   deletion: { deletedWith: ({ object_id }) => [object_id] },
+  capture: {
+    ...sharingCapture,
+    list: ({ cloud }) => policies.list(cloud, { project_id: cloud.identity.projectId }),
+  },
 });

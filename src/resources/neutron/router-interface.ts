@@ -1,6 +1,7 @@
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
 import { defineResource, type NamedObject, type Props, p, withoutToken } from '../kit/index.ts';
 import { floatingIps, type Port, ports } from './api.ts';
+import { routerInterfaceCapture } from './capture/networks.ts';
 import { claimKey } from './claims.ts';
 import { formerly, isExactlyOne } from './common.ts';
 import { interfaceId, isRouterInterface } from './port-users.ts';
@@ -67,6 +68,7 @@ export const routerInterface = defineResource({
     blockers: ({ cloud }, { props }) => floatingIpsBehind(cloud, props),
     alsoDeletes: (_context, { props }) => (props.port ? [props.port] : []),
   },
+  capture: routerInterfaceCapture,
 });
 
 function target({ subnet, port }: InterfaceProps): object {

@@ -11,6 +11,7 @@ import {
 } from '../kit/index.ts';
 import { L3, placeOnAgents } from './agents.ts';
 import { floatingIps, ports, routers } from './api.ts';
+import { routerCapture } from './capture/networks.ts';
 import { claimKey } from './claims.ts';
 import { ADDRESS, building, common, setTags } from './common.ts';
 import { isRouterInterface, usersOf } from './port-users.ts';
@@ -149,6 +150,7 @@ export const router = defineResource({
     blockers: async ({ cloud }, { id }) =>
       usersOf(cloud, (await ports.list(cloud, { device_id: id })).filter(isRouterInterface)),
   },
+  capture: routerCapture,
 });
 
 /**

@@ -1,5 +1,6 @@
 import { type Deviation, defineResource, oneOf, type Props, p } from '../kit/index.ts';
 import { type RuleFields, securityGroupRules } from './api.ts';
+import { ruleCapture } from './capture/security-groups.ts';
 import { isKnown } from './common.ts';
 import { differingFields, PROTOCOLS, ruleOpenings, ruleProperties, ruleText } from './rules.ts';
 
@@ -66,6 +67,7 @@ export const securityGroupRule = defineResource({
     needs: () => ({ 'network.security_group_rule': 1 }),
   },
   deletion: { deletedWith: ({ security_group, remote_group }) => [security_group, remote_group] },
+  capture: ruleCapture,
 });
 
 function fields({

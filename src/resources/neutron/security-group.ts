@@ -1,5 +1,6 @@
 import { defineResource, oneOf, type Props, p, restHandlers, withoutToken } from '../kit/index.ts';
 import { ports, type RuleFields, type SecurityGroup, securityGroups } from './api.ts';
+import { securityGroupCapture } from './capture/security-groups.ts';
 import { common } from './common.ts';
 import { addFirstRules, changeRules, withDefaultEgress } from './group-rules.ts';
 import { usersOf } from './port-users.ts';
@@ -113,6 +114,7 @@ export const securityGroup = defineResource({
       );
     },
   },
+  capture: securityGroupCapture,
 });
 
 function writtenRules({ rules }: GroupProps, id: string): RuleFields[] {

@@ -13,6 +13,7 @@ import {
   restHandlers,
 } from '../kit/index.ts';
 import { covers } from './addresses.ts';
+import { subnetPoolCapture } from './capture/networks.ts';
 import { common, PREFIX, setTags } from './common.ts';
 
 const scopes = new Collection<OpenObject>('network', ['address-scopes'], 'address_scope');
@@ -43,6 +44,7 @@ export const addressScope = defineResource({
         : undefined,
   },
   deletion: { heldByDependents: true },
+  capture: { list: ({ cloud }) => scopes.list(cloud, { project_id: cloud.identity.projectId }) },
 });
 
 function prefixLength(doc: string): Property<number | undefined> {
@@ -110,4 +112,5 @@ export const subnetPool = defineResource({
         : undefined,
   },
   deletion: { heldByDependents: true },
+  capture: subnetPoolCapture,
 });

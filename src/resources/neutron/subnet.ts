@@ -13,6 +13,7 @@ import {
 } from '../kit/index.ts';
 import { canonicalAddress, canonicalCidr, parseBlock } from './addresses.ts';
 import { ports, type Subnet, subnets } from './api.ts';
+import { subnetCapture } from './capture/networks.ts';
 import { claimKey, rangeClaims } from './claims.ts';
 import { ADDRESS, common, formerly, isExactlyOne, isKnown, PREFIX, setTags } from './common.ts';
 import { isRouterInterface, usersOf } from './port-users.ts';
@@ -163,6 +164,7 @@ export const subnet = defineResource({
     heldByDependents: true,
     deletedWith: ({ network }) => [network],
   },
+  capture: subnetCapture,
 });
 
 function gatewayField(property: string | undefined): string | null | undefined {

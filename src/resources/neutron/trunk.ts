@@ -11,6 +11,7 @@ import {
   range,
   restHandlers,
 } from '../kit/index.ts';
+import { trunkCapture } from './capture/ports.ts';
 import { common } from './common.ts';
 
 interface SubPort {
@@ -82,6 +83,7 @@ export const trunk = defineResource({
     needs: () => ({ 'network.trunk': 1 }),
   },
   deletion: { heldByDependents: true },
+  capture: trunkCapture,
 });
 
 /**

@@ -112,6 +112,19 @@ export const keyPair = defineResource({
       data: { publicKey: public_key ?? '', privateKey: private_key ?? '' },
     }),
   },
+  capture: {
+    async list({ cloud }) {
+      const listed = await cloud.compute.list<{ keypair: KeyPair }>(
+        ['os-keypairs'],
+        'keypairs',
+        ownedBy(undefined),
+      );
+      return listed.map(({ keypair }) => ({ ...keypair, id: keypair.name }));
+    },
+    usual: { type: 'ssh' },
+    // A key pair is its user's, in every project.
+    sketch: () => ({ isShared: true, properties: { user: undefined } }),
+  },
 });
 
 /** The result of looking for a key pair. Nova keeps key pairs by user, not by project. */

@@ -1,5 +1,13 @@
 import { type Cloud, unlessMissing } from '../../openstack/index.ts';
-import { type Context, defineResource, type ListedObject, oneOf, type Props, p } from '../kit/index.ts';
+import {
+  type Context,
+  defineResource,
+  type ListedObject,
+  type OpenObject,
+  oneOf,
+  type Props,
+  p,
+} from '../kit/index.ts';
 
 const properties = {
   name: p.string({ doc: 'Generated if absent.' }),
@@ -69,6 +77,14 @@ export const serverGroup = defineResource({
     policies.length > 0 ? undefined : { key: 'policies', reason: 'A server group needs a policy.' },
 
   planning: { needs: () => ({ 'compute.server_groups': 1 }) },
+  capture: {
+    sketch: ({ policy, policies, rules }: OpenObject) => ({
+      properties: {
+        policies: policy ? [policy] : policies,
+        rules: Object.keys(rules ?? {}).length > 0 ? rules : undefined,
+      },
+    }),
+  },
 });
 
 function groupName(context: Context, { name }: Props<typeof properties>): string {
@@ -76,6 +92,19 @@ function groupName(context: Context, { name }: Props<typeof properties>): string
 }
 
 async function listGroups(cloud: Cloud): Promise<ListedObject[]> {
-  const groups = await cloud.compute.list<ServerGroup>(['os-server-groups'], 'server_groups');
-  return groups.map(({ id, name }) => ({ id, name, label: `server group ${name}` }));
+  const microversion = (await cloud.compute.supports(RULES)) ? RULES : SOFT_POLICIES;
+  const groups = new Map<string, ServerGroup>();
+  // Nova pages server groups by offset, with no link to the next page.
+  for (let offset = -1; offset < groups.size; ) {
+    offset = groups.size;
+    const options = { microversion, query: { offset } };
+    for (const group of await cloud.compute.list<ServerGroup>(['os-server-groups'], 'server_groups', options))
+      groups.set(group.id, group);
+  }
+  return [...groups.values()].map((live) => ({
+    id: live.id,
+    name: live.name,
+    label: `server group ${live.name}`,
+    live,
+  }));
 }

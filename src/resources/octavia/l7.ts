@@ -9,6 +9,7 @@ import {
   range,
 } from '../kit/index.ts';
 import { l7Policies, rulesOf } from './api.ts';
+import { policyCapture, policyRuleCapture } from './capture.ts';
 import { checkL7Policy, checkL7Rule } from './checks.ts';
 import { partHandlers } from './parts.ts';
 import { l7RuleFields } from './shared-fields.ts';
@@ -62,6 +63,7 @@ export const l7Policy = defineResource({
 
   naming: { provides: { kind: 'octavia.l7policy', name: ({ name }) => name } },
   deletion: { deletedWith: ({ listener }) => [listener] },
+  capture: policyCapture,
 });
 
 const ruleProperties = { l7policy: p.ref('octavia.l7policy', { required: true }), ...l7RuleFields };
@@ -83,4 +85,5 @@ export const l7Rule = defineResource({
   check: checkL7Rule,
 
   deletion: { deletedWith: ({ l7policy }) => [l7policy] },
+  capture: policyRuleCapture,
 });

@@ -13,6 +13,7 @@ import {
 } from '../kit/index.ts';
 import { PREFIX } from '../neutron/index.ts';
 import { listeners, pools } from './api.ts';
+import { listenerCapture } from './capture.ts';
 import { checkListener } from './checks.ts';
 import { partHandlers } from './parts.ts';
 
@@ -104,4 +105,5 @@ export const listener = defineResource({
       return [{ key: `${protocol === 'UDP' ? 'UDP' : 'TCP'} port ${protocol_port} of ${owner}` }];
     },
   },
+  capture: listenerCapture,
 });

@@ -10,6 +10,7 @@ import {
 } from '../kit/index.ts';
 import { ADDRESS, addressImpact, claimKey } from '../neutron/index.ts';
 import { loadBalancers, type OctaviaObject } from './api.ts';
+import { balancerCapture } from './capture.ts';
 import { balancerLock, provisioning, untilIdle } from './parts.ts';
 
 const properties = {
@@ -79,4 +80,5 @@ export const loadBalancer = defineResource({
     },
     alsoDeletes: (_context, _self, { vip_port_id }) => [String(vip_port_id)],
   },
+  capture: balancerCapture,
 });

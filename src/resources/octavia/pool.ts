@@ -11,6 +11,7 @@ import {
 } from '../kit/index.ts';
 import { ADDRESS } from '../neutron/index.ts';
 import { healthMonitors, membersOf, pools } from './api.ts';
+import { memberCapture, monitorCapture, poolCapture } from './capture.ts';
 import { checkPool } from './checks.ts';
 import { protocol } from './listener.ts';
 import { partHandlers } from './parts.ts';
@@ -82,6 +83,7 @@ export const pool = defineResource({
 
   naming: { provides: { kind: 'octavia.pool', name: ({ name }) => name } },
   planning: { claims: ({ listener }) => (listener ? [{ key: `default pool of listener ${listener}` }] : []) },
+  capture: poolCapture,
 });
 
 const memberProperties = {
@@ -127,6 +129,7 @@ export const poolMember = defineResource({
     ],
   },
   deletion: { deletedWith: ({ pool }) => [pool] },
+  capture: memberCapture,
 });
 
 const monitorProperties = {
@@ -157,4 +160,5 @@ export const healthMonitor = defineResource({
 
   planning: { claims: ({ pool }) => [{ key: `health monitor of pool ${pool}` }] },
   deletion: { deletedWith: ({ pool }) => [pool] },
+  capture: monitorCapture,
 });

@@ -4,6 +4,7 @@ import { type Context, defineResource, type NamedObject, readMark, TOKEN_PREFIX 
 import { toMetadata } from '../../nova/metadata.ts';
 import { awaitOutcome, fetchVolume, isSettled, listVolumes, type Volume } from '../api.ts';
 import { attachmentKey } from '../attaching.ts';
+import { volumeCapture } from '../capture.ts';
 import { attributes } from './attributes.ts';
 import { backupSize, discard, restore, take } from './backups.ts';
 import { filterKeys, isNote, markNote, marksIn } from './notes.ts';
@@ -57,11 +58,12 @@ export const volume = defineResource({
     ['error', 'deleting'].includes(status) ? `The volume's status is ${status}.` : undefined,
 
   async list(cloud) {
-    return (await listVolumes(cloud)).map(({ id, name, metadata }) => ({
-      id,
-      name: name ?? undefined,
-      label: `volume ${name ?? id}`,
-      mark: marksIn(metadata)[0],
+    return (await listVolumes(cloud)).map((live) => ({
+      id: live.id,
+      name: live.name ?? undefined,
+      label: `volume ${live.name ?? live.id}`,
+      mark: marksIn(live.metadata)[0],
+      live,
     }));
   },
 
@@ -84,6 +86,7 @@ export const volume = defineResource({
     blockers: ({ cloud }, { id }) => blockersOf(cloud, id),
   },
   snapshots: { take, restore, discard },
+  capture: volumeCapture,
 });
 
 async function createVolume(context: Context, props: VolumeProps): Promise<string> {

@@ -85,7 +85,7 @@ export function volumeName(context: Context, { name }: VolumeProps): string {
 }
 
 /** The keys that Cinder shows beside the user's metadata, but stores apart. */
-const CINDERS_KEYS = ['readonly', 'attached_mode'];
+export const CINDERS_KEYS = ['readonly', 'attached_mode'];
 
 /** Sets the name, the description and the metadata. */
 export async function relabel(context: Context, volume: Volume, props: VolumeProps): Promise<void> {
@@ -164,7 +164,7 @@ async function snapshotOrigin(cloud: Cloud, id: string): Promise<string | undefi
   return (await unlessMissing(request))?.snapshot.volume_id;
 }
 
-function isReadOnly({ metadata }: Volume): boolean {
+export function isReadOnly({ metadata }: Volume): boolean {
   return metadata.readonly === 'True';
 }
 

@@ -1,4 +1,5 @@
 import type { Adoption } from './adoption.ts';
+import type { Capture } from './capture.ts';
 import type { Deletion } from './deletion.ts';
 import type { GuestSupport } from './guest.ts';
 import type { Impact } from './impact.ts';
@@ -12,6 +13,7 @@ import type { Snapshots } from './snapshots.ts';
 import type { SoftwareSource } from './software.ts';
 
 export type * from './adoption.ts';
+export * from './capture.ts';
 export type * from './deletion.ts';
 export type * from './guest.ts';
 export type * from './impact.ts';
@@ -35,6 +37,7 @@ export interface Capabilities<P, Live = unknown, Data = unknown> {
   readonly impact?: Impact<P, Live, Data>;
   readonly secrets?: GeneratedSecrets<P, Data>;
   readonly adoption?: Adoption<P, Data>;
+  readonly capture?: Capture;
   readonly software?: SoftwareSource<P, Data>;
   readonly guest?: GuestSupport<P, Data>;
   readonly signals?: Signals<P, Data>;

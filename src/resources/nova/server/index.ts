@@ -28,6 +28,7 @@ import { adopt } from './adopt.ts';
 import { attributes, removedAttributes } from './attributes.ts';
 import { devicesOf } from './block-devices.ts';
 import { boot } from './boot.ts';
+import { capture } from './capture.ts';
 import { check, undeployable } from './check.ts';
 import { claims } from './claims.ts';
 import { addressesLost, contents, ownPorts, volumesLeftBehind } from './contents.ts';
@@ -95,11 +96,12 @@ export const server = defineResource({
   async list(cloud) {
     return (await listServers(cloud))
       .filter((live) => !isDeleted(live))
-      .map(({ id, name, description }) => ({
-        id,
-        name,
-        label: `server ${name}`,
-        mark: readMark(description),
+      .map((live) => ({
+        id: live.id,
+        name: live.name,
+        label: `server ${live.name}`,
+        mark: readMark(live.description),
+        live,
       }));
   },
 
@@ -136,6 +138,7 @@ export const server = defineResource({
   },
   impact: { isServer: true, addressesLost },
   adoption: { adopt },
+  capture,
   guest: {
     channels: (props) => (collects(props) ? collectingChannels(props) : []),
     metadata,
