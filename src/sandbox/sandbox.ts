@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fail } from '../document/index.ts';
+import { fail, Source } from '../document/index.ts';
 import { type Clock, systemClock, type Transport } from '../openstack/index.ts';
 import { Refusal } from './core/http.ts';
 import { QUOTA_KEYS, type QuotaKey } from './core/quota.ts';
@@ -9,11 +10,11 @@ import { catchUp } from './core/transitions.ts';
 import { DEFAULT_RULES, type Rules, World } from './core/world.ts';
 import { Disk } from './disk.ts';
 import { dispatch } from './dispatch.ts';
-import { addFixtures, provide, provideUnknown } from './fixtures.ts';
+import { addEssentials, addFixtures, provide, provideUnknown } from './fixtures.ts';
 import { ACCOUNT, COLLEAGUE_ACCOUNT } from './keystone.ts';
 import { listObjects, type SandboxObject } from './objects.ts';
 import type { Settings } from './settings.ts';
-import { readSettings } from './settings-file.ts';
+import { parseSettings, readSettings } from './settings-file.ts';
 
 /** A reserved host name that cannot resolve: requests reach the sandbox only through its transport. */
 const AUTH_URL = 'http://sandbox.invalid/identity/v3';
@@ -43,6 +44,8 @@ export interface Sandbox {
 export interface SandboxOptions
   extends Settings,
     Partial<Pick<Rules, 'pace' | 'tokenLifetime' | 'pageSize' | 'listsHeat'>> {
+  /** A new sandbox starts without the default images, flavors and networks. */
+  readonly isBare?: boolean;
   readonly clock?: Clock;
   /** The seed from which every id is generated. */
   readonly seed?: number;
@@ -53,12 +56,27 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
   return assemble(options, () => ({ takeTurn: (work) => work(), close() {} }));
 }
 
-/** A sandbox that is kept in `folder`, and set up by the `sandbox.yaml` there. Processes can share it. */
+/** The files in a sandbox's folder. `likeness` has the same keys as `settings`, and describes a real cloud. */
+export function sandboxFiles(folder: string): Record<'settings' | 'likeness' | 'database', string> {
+  return {
+    settings: join(folder, 'sandbox.yaml'),
+    likeness: join(folder, 'cloud.yaml'),
+    database: join(folder, 'sandbox.db'),
+  };
+}
+
+/** Fails unless a sandbox can be built from the text of a settings file. */
+export function checkSettings(path: string, text: string): void {
+  createSandbox({ ...parseSettings(new Source(path, text)), isBare: true }).close();
+}
+
+/** A sandbox that is kept in `folder`, and set up by the files there. Processes can share it. */
 export function openSandbox(folder: string, options: SandboxOptions = {}): Sandbox {
-  const settings = readSettings(join(folder, 'sandbox.yaml'));
+  const files = sandboxFiles(folder);
+  const settings = { ...readSettings(files.likeness, files.settings), isBare: existsSync(files.likeness) };
   return assemble(
     { seed: randomInt(2 ** 32), ...settings, ...options },
-    (world) => new Disk(join(folder, 'sandbox.db'), world),
+    (world) => new Disk(files.database, world),
   );
 }
 
@@ -104,7 +122,7 @@ function assemble(
 
   try {
     inTurn(() => {
-      if (world.fixtures.size === 0) addFixtures(world);
+      if (world.fixtures.size === 0) (options.isBare ? addEssentials : addFixtures)(world);
       provide(world, options);
     });
   } catch (error) {

@@ -1,6 +1,14 @@
 import { existsSync } from 'node:fs';
-import { Diagnostics, didYouMean, keyText, type Node, parseYaml, readSource } from '../document/index.ts';
-import { type Check, flag, integer, invalid, oneOf, textUpTo } from './core/checks.ts';
+import {
+  Diagnostics,
+  didYouMean,
+  keyText,
+  type Node,
+  parseYaml,
+  readSource,
+  type Source,
+} from '../document/index.ts';
+import { type Check, flag, integer, invalid, oneOf, textUpTo, uuid } from './core/checks.ts';
 import { Refusal } from './core/http.ts';
 import { QUOTA_KEYS } from './core/quota.ts';
 import { prefix, toBlock } from './neutron/addresses.ts';
@@ -71,13 +79,23 @@ const cidr: Check<string> = (value, field) => {
 const count = (min: number): Reader => scalar(integer(min));
 
 const readFile = map({
-  images: list(name),
+  images: list(named({ id: scalar(uuid), min_disk: count(0), min_ram: count(0) })),
   flavors: list(
-    named({ vcpus: count(1), ram: count(1), disk: count(0), swap: count(0), ephemeral: count(0) }),
+    named({ id: name, vcpus: count(1), ram: count(1), disk: count(0), swap: count(0), ephemeral: count(0) }),
   ),
-  networks: list(named({ cidr: scalar(cidr), external: scalar(flag) })),
+  networks: list(
+    named({
+      id: scalar(uuid),
+      cidr: scalar(cidr),
+      external: scalar(flag),
+      shared: scalar(flag),
+      subnets: list(named({ id: scalar(uuid), cidr: scalar(cidr), router: name })),
+    }),
+  ),
+  routers: list(named({ id: scalar(uuid), gateway: name })),
+  security_groups: list(named({ id: scalar(uuid) })),
   key_pairs: list(name),
-  volume_types: list(named({ multiattach: scalar(flag) })),
+  volume_types: list(named({ id: name, multiattach: scalar(flag) })),
   availability_zones: list(name),
   accept_unknown: list(scalar(oneOf('images', 'flavors', 'networks'))),
   quotas: map(Object.fromEntries(QUOTA_KEYS.map((key) => [key, count(-1)]))),
@@ -85,11 +103,21 @@ const readFile = map({
   default_egress: scalar(oneOf('all', 'none', 'https')),
 });
 
-/** The settings in a `sandbox.yaml`, or none if there is no such file. */
-export function readSettings(path: string): Settings {
-  if (!existsSync(path)) return {};
+/** The settings in these files, of which any may be missing. Lists are joined, and otherwise a later file wins. */
+export function readSettings(...paths: string[]): Settings {
+  const merged: Record<string, unknown> = {};
+  for (const path of paths.filter(existsSync)) {
+    for (const [key, value] of Object.entries(parseSettings(readSource(path)))) {
+      if (Array.isArray(value)) merged[key] = [...((merged[key] ?? []) as unknown[]), ...value];
+      else merged[key] = typeof value === 'object' ? { ...(merged[key] as object), ...value } : value;
+    }
+  }
+  return merged;
+}
+
+export function parseSettings(source: Source): Settings {
   const problems = new Diagnostics();
-  const settings = settingsIn(parseYaml(readSource(path)), 'sandbox.yaml', problems);
+  const settings = settingsIn(parseYaml(source), 'sandbox.yaml', problems);
   problems.throwIfErrors();
   return settings;
 }

@@ -42,6 +42,7 @@ export const KINDS: Readonly<Record<KindName, Kind>> = {
       sni_container_refs: listOf(text),
     },
     defaults: {
+      connection_limit: -1,
       default_pool_id: null,
       allowed_cidrs: null,
       default_tls_container_ref: null,
@@ -54,7 +55,7 @@ export const KINDS: Readonly<Record<KindName, Kind>> = {
     plural: 'pools',
     fixed: { loadbalancer_id: uuid, listener_id: uuid, protocol },
     changeable: { ...NAMED, lb_algorithm: text, session_persistence: anything, tls_enabled: flag },
-    defaults: { session_persistence: null },
+    defaults: { session_persistence: null, tls_enabled: false },
   },
   member: {
     path: 'pools/*/members',
