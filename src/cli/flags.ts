@@ -206,6 +206,13 @@ export interface AdoptFlags extends CloudFlags, ParameterFlags {
   readonly yes?: boolean;
 }
 
+export interface CaptureFlags extends CloudFlags {
+  readonly server?: readonly string[];
+  readonly fromTofu?: string;
+  readonly name: string;
+  readonly out: string;
+}
+
 export interface GraphFlags extends CloudFlags, InputFlags {
   readonly format: 'svg' | 'dot' | 'mermaid';
 }

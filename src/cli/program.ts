@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { withoutUrlPasswords } from '../document/mask.ts';
+import { defineCapture } from './definitions/capture.ts';
 import { defineCloudAccess } from './definitions/cloud.ts';
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineEditorSupport } from './definitions/editors.ts';
@@ -35,6 +36,7 @@ export function buildProgram(): Command {
   defineInspection(program);
   defineOperations(program);
   defineCloudAccess(program);
+  defineCapture(program);
   defineServe(program);
   defineState(program);
   defineInventory(program);

@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { type Diagnostic, displayName, Failure, fail } from '../../document/index.ts';
@@ -10,10 +10,22 @@ export function replaceFile(path: string, text: string): void {
     if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, text);
     else writeFileAtomic.sync(path, text);
   } catch (error) {
-    const { errno, message } = error as NodeJS.ErrnoException;
-    const why = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
-    fail('unwritable-file', `Cannot write ${displayName(path)}: ${why}.`);
+    refuseWrite(path, error);
   }
+}
+
+export function makeFolder(path: string, mode?: number): void {
+  try {
+    mkdirSync(path, { recursive: true, mode });
+  } catch (error) {
+    refuseWrite(path, error);
+  }
+}
+
+function refuseWrite(path: string, error: unknown): never {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  const why = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+  return fail('unwritable-file', `Cannot write ${displayName(path)}: ${why}.`);
 }
 
 /** What `--strict` does. */
