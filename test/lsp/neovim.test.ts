@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { Shell } from '../support/cli.ts';
 import { hasNeovim, Neovim } from './neovim.ts';
 import { MODEL, PROJECT } from './samples.ts';
 
@@ -299,7 +300,10 @@ describe.skipIf(!hasNeovim)('Neovim with hearth lsp', () => {
       await editor.open('hearth.yaml');
       await editor.open('site.yaml');
       await editor.call('rename', 'net');
-      expect(await movedOf('site')).toEqual([{ from: 'lan', to: 'net' }]);
+      expect(await movedOf('site')).toEqual([
+        { from: 'net', to: 'lan' },
+        { from: 'lan', to: 'net' },
+      ]);
     });
 
     it("records each address of a nested template's resource", async () => {
@@ -309,7 +313,7 @@ describe.skipIf(!hasNeovim)('Neovim with hearth lsp', () => {
       expect(await editor.text('site.yaml')).toContain('[front, resource.vm.name]');
       expect(await movedOf('edge')).toEqual([{ from: 'server', to: 'vm' }]);
       expect(await movedOf('site')).toEqual(
-        ['front', 'workers/0', 'workers/1'].map((owner) => ({ from: `${owner}/server`, to: `${owner}/vm` })),
+        ['front', 'workers/*'].map((owner) => ({ from: `${owner}/server`, to: `${owner}/vm` })),
       );
     });
 
@@ -346,6 +350,52 @@ describe.skipIf(!hasNeovim)('Neovim with hearth lsp', () => {
         saved(`${project}    moved:\n      - {from: server, to: vm}\n`),
       );
     });
+
+    it('renames the address in the lifecycle settings, and warns of a pattern that loses it', async () => {
+      const rules = (name) => `stacks:
+  site:
+    template: site.yaml
+    environments: [env.yaml]
+    protect: [net, 'workers/1/${name}', front/serv*]
+    ignore_changes:
+      workers/*/${name}: [image]
+targets:
+  only:
+    stacks:
+      site:
+        imports: {front/${name}: some-id}
+`;
+      await editor.start({ ...PROJECT, 'hearth.yaml': rules('server') });
+      await editor.edit('parts/web.yaml', '[ser¦ver,');
+      expect(await editor.call('rename', 'vm')).toEqual([expect.stringContaining('"front/serv*"')]);
+      expect(parse(await editor.text('hearth.yaml'))).toMatchObject(parse(rules('vm')));
+    });
+
+    it('writes moves that keep the objects, in a group and back and forth', async () => {
+      const group =
+        '{type: OS::Heat::ResourceGroup, properties: {count: 2, resource_def: {type: part.yaml}}}';
+      await editor.start({
+        'hearth.yaml': 'stacks:\n  app:\n    template: app.yaml\n',
+        'app.yaml': `${HEAD}resources:\n  group: ${group}\n`,
+        'part.yaml': `${HEAD}resources:\n  net: {type: OS::Neutron::Net}\n`,
+      });
+      const shell = new Shell();
+      const up = async () => {
+        cpSync(editor.path('.'), shell.folder, { recursive: true });
+        return (await shell.json('up', 'app', '--sandbox', '--yes')).changes;
+      };
+      await up();
+      for (const names of [['lan'], ['net', 'lan', 'other']]) {
+        for (const name of names) {
+          await editor.edit('part.yaml', '¦: {type');
+          await editor.call('rename', name);
+          await editor.call('save');
+        }
+        expect((await up()).filter(({ action }) => action !== 'update')).toEqual([]);
+      }
+      const resources = await shell.json('resources', 'app', '--sandbox');
+      expect(resources.map(({ resource }) => resource)).toContain('group/1/other');
+    }, 120_000);
 
     it('warns where no project records the move', async () => {
       await editor.start({ 'web.yaml': PROJECT['parts/web.yaml'] });

@@ -12,7 +12,6 @@ import {
   toValue,
   type Value,
 } from '../../document/index.ts';
-import { stringIn } from '../../template/index.ts';
 import { lineAround } from '../text/cursor.ts';
 import type { Edit } from '../text/ranges.ts';
 import { checkParses, refuseRename } from '../text/rename.ts';
@@ -23,47 +22,24 @@ import type { Move } from './moves.ts';
 /** The edits that add moves to the stacks of a `hearth.yaml`, and leave its layout and comments alone. */
 export function movedEdits({ source, root }: Document, moves: ReadonlyMap<string, readonly Move[]>): Edit[] {
   checkParses(source);
-  return [...moves].flatMap(([key, wanted]) => {
-    const stack = stackIn(root, key);
-    const list = child(stack, 'moved');
-    const entries = list?.kind === 'list' ? list.items : [];
-    // Renaming back turns the earlier entry round, which is right whether or not that was deployed.
-    const undone = (move: Move): Node | undefined =>
-      entries.find((entry) => isMove(entry, move.to, move.from));
-    const reversals = wanted.flatMap((move) => reversal(undone(move), move));
-    const added = wanted.filter(
-      (move) => !undone(move) && !entries.some((entry) => isMove(entry, move.from, move.to)),
-    );
-    if (added.length === 0) return reversals;
-
+  // Entries are followed in order and each once, so even a rename back is a new entry at the end.
+  return [...moves].map(([key, added]) => {
     const values = added.map(({ from, to }) => dict({ from, to }));
     const edit = insertions(
-      stack,
+      stackIn(root, key),
       values.map((value) => toFlowYaml(value, { unicode: true, width: Infinity }).trim()),
     ).find((each) => equals(stacksAfter(each), withEntries(root, key, values)));
-    return [
-      ...reversals,
+    return (
       edit ??
-        refuseRename(
-          `"moved" cannot be added to the stack "${key}" as hearth.yaml writes it. Write the stack as a plain map.`,
-        ),
-    ];
+      refuseRename(
+        `"moved" cannot be added to the stack "${key}" as hearth.yaml writes it. Write the stack as a plain map.`,
+      )
+    );
   });
 }
 
 function stackIn(root: Node | undefined, key: string): Node | undefined {
   return child(child(root, 'stacks'), key);
-}
-
-function isMove(entry: Node, from: string, to: string): boolean {
-  return stringIn(child(entry, 'from')) === from && stringIn(child(entry, 'to')) === to;
-}
-
-function reversal(entry: Node | undefined, move: Move): Edit[] {
-  return (['from', 'to'] as const).flatMap((key) => {
-    const span = child(entry, key)?.span;
-    return span ? { span, text: move[key] } : [];
-  });
 }
 
 /** The ways to add entries, the neatest first. Which of them works depends on the style that the stack is written in. */

@@ -39,7 +39,7 @@ export async function movesOf(
 async function outlineFor({ files }: Workspace, stack: ProjectStack): Promise<Outline> {
   const found = new Diagnostics();
   const written = await gatherInputs(stack, { read: files.read, found });
-  // A parameter's default must not decide a group's size where a run gives another value.
+  // A parameter's default must not decide what is nested where a run gives another value.
   const givenLater =
     stack.node === undefined ? stack.given.keys() : (found.attempt(() => declaredParameters(written)) ?? []);
   const unknowns = Array.from(givenLater, (name) => [name, UNKNOWN] as const);
@@ -56,14 +56,7 @@ async function outlineFor({ files }: Workspace, stack: ProjectStack): Promise<Ou
 function prefixesOf({ blueprint, nested, group }: Outline, template: string): string[] {
   if (pathOf(blueprint.source?.name ?? '') === template) return [''];
   return [...nested].flatMap(([name, inner]) => {
-    const below = prefixesOf(inner, template);
-    if (below.length === 0) return [];
-    const owners = group ? memberNames(group.size) : [name];
-    return owners.flatMap((owner) => below.map((prefix) => `${owner}/${prefix}`));
+    // A group's members are named when it is deployed, so "*" stands for them all.
+    return prefixesOf(inner, template).map((prefix) => `${group ? '*' : name}/${prefix}`);
   });
-}
-
-/** A wildcard stands for members that only the deployed stack can name. */
-function memberNames(size: number | undefined): string[] {
-  return size === undefined ? ['*'] : Array.from({ length: size }, (_, index) => String(index));
 }

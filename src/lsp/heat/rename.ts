@@ -8,6 +8,7 @@ import { movesOf } from './moves.ts';
 import type { Declared } from './name.ts';
 import type { Mention } from './names.ts';
 import { documentsWith, occurrencesOf } from './references.ts';
+import { ruleEdits } from './rule-addresses.ts';
 import { TemplateView } from './template-view.ts';
 
 /** Heat does not let a parameter and a resource share a name. */
@@ -45,7 +46,10 @@ export async function rename(
   const project = workspace.projectOf(path);
   const moves = project ? await movesOf(workspace, project, templates, label, name) : new Map();
   const document = project && workspace.document(project.path);
-  if (document && moves.size > 0) return { edits: [...edits, ...movedEdits(document, moves)] };
+  if (document && moves.size > 0) {
+    const rules = ruleEdits(document, moves);
+    return { edits: [...edits, ...rules.edits, ...movedEdits(document, moves)], warning: rules.warning };
+  }
   return {
     edits,
     warning: `No stack of a hearth.yaml has "${label}", so no move was recorded. If it is deployed, run "hearth move" before the next "hearth up", or the resource will be replaced.`,
