@@ -57,13 +57,15 @@ async function* typeInto(title, path, { at, code }, runs) {
   const line = text.slice(0, offset).split('\n').length - 1;
   const lengths = [...BURST].map((_, index) => index + 1);
   const times = [];
+  const busyTimes = [];
   for (const rest of Array(runs).fill(RESTS_MS).flat()) {
     await setTimeout(rest);
     for (const length of [...lengths, ...lengths.map((each) => BURST.length - each)]) {
-      const started = performance.now();
+      const [started, busyBefore] = [performance.now(), editor.busyMs()];
       const found = await editor.change(text.slice(0, offset) + BURST.slice(0, length) + text.slice(offset));
       const elapsed = performance.now() - started;
       times.push(elapsed);
+      busyTimes.push(editor.busyMs() - busyBefore);
       const isFound = found.some((each) => each.code === code && each.range.start.line === line);
       ok(isFound === length > 0, `${path} has the wrong findings after ${length} letters.`);
       await setTimeout(Math.max(0, KEY_GAP_MS - elapsed));
@@ -72,6 +74,7 @@ async function* typeInto(title, path, { at, code }, runs) {
   editor.close();
   yield reading(`Findings after a keystroke in ${title}, median of ${times.length}`, median(times), 'ms');
   yield reading('The same, 95th percentile', percentile(times, 95), 'ms');
+  yield reading("The same, in CPU time of the server's main thread", percentile(busyTimes, 95), 'ms');
 }
 
 async function openInEditor(path) {
@@ -99,6 +102,8 @@ async function openInEditor(path) {
         textDocument: { uri, version: ++version },
         contentChanges: [{ text: changed }],
       }),
+    // Unlike the time that passes, this says something on a busy machine too.
+    busyMs: () => Number.parseInt(readFileSync(`/proc/${server.pid}/schedstat`, 'utf8'), 10) / 1e6,
     close: () => server.kill(),
   };
 }
