@@ -2,6 +2,7 @@ import { Failure, type Value } from '../document/index.ts';
 import type { Inventory } from './inventory.ts';
 import { byRootCause, type FailedNode } from './model/failures.ts';
 import { Broken, Missing } from './render/shape.ts';
+import { splitPath } from './syntax/path.ts';
 import { itemsAt } from './tree/items.ts';
 
 /**
@@ -31,6 +32,30 @@ export function readerOf(
     const { problems } = evaluation;
     return problems.length === 0 ? { value } : { name, problems, order: lineage.order };
   };
+}
+
+/**
+ * The keys that a user means by `path`. A key may itself contain the delimiter, as `bind:80` or an IPv6 address
+ * does, so the node's own keys decide where the path splits. A delimiter after a backslash never splits it.
+ */
+export function keysNamedBy(inventory: Inventory, name: string, path: string): readonly string[] {
+  const { delimiter } = inventory.settings;
+  const pieces = splitPath(path, inventory.settings);
+  const evaluation = inventory.evaluate(inventory.lineage(name));
+  const exists = (keys: readonly string[]): boolean => !(evaluation.find(keys) instanceof Missing);
+
+  function search(found: readonly string[], rest: readonly string[]): readonly string[] | undefined {
+    if (rest.length === 0) return found;
+    for (let length = 1; length <= rest.length; length++) {
+      const written = rest.slice(0, length).join(delimiter);
+      for (const key of new Set([written, written.replaceAll(`\\${delimiter}`, delimiter)])) {
+        const whole = exists([...found, key]) && search([...found, key], rest.slice(length));
+        if (whole) return whole;
+      }
+    }
+    return undefined;
+  }
+  return exists(pieces) ? pieces : (search([], pieces) ?? pieces);
 }
 
 /** Whether any class or node gives the key a value. */

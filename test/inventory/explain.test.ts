@@ -20,6 +20,18 @@ const settings = (explanation: { settings: Record<string, unknown>[] }) =>
   explanation.settings.map(({ outcome, owner, file, line }) => `${outcome} ${owner} ${file}:${line}`);
 
 describe('inventory explain', () => {
+  it('finds keys that contain colons, and prefers nested keys unless the colon is escaped', async () => {
+    const model = modelWith({
+      'nodes/n.yml': "parameters:\n  hosts: {'fe80::1': {name: six}}\n  'a:b': flat\n  a: {b: nested}\n",
+    });
+    const firstLine = async (key: string) =>
+      (await hearth(model, 'inventory', 'explain', 'n', key)).stdout.split('\n')[0];
+    expect(await firstLine('hosts:fe80::1:name')).toBe('hosts:fe80::1:name = "six"');
+    expect(await firstLine('a:b')).toBe('a:b = "nested"');
+    expect(await firstLine('a\\:b')).toBe('a:b = "flat"');
+    expect((await hearth(model, 'inventory', 'values', 'hosts:fe80::1:name')).stdout).toContain('six');
+  });
+
   it('lists who set a value, in merge order, and follows its references', async () => {
     expect((await explain('url')).stdout).toBe(`url = "http://n:8080/"
     1  wins  base  classes/base.yml:7  "http://\${name}:\${port}/"

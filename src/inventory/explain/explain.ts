@@ -1,16 +1,18 @@
 import { type Diagnostic, didYouMean, fail, type Span, toText, type Value } from '../../document/index.ts';
 import type { Inventory } from '../inventory.ts';
+import { keysNamedBy } from '../lookup.ts';
 import { byRootCause } from '../model/failures.ts';
 import type { Lineage } from '../model/lineage.ts';
 import type { Evaluation } from '../render/evaluation.ts';
 import { Broken, Missing } from '../render/shape.ts';
-import { splitPath } from '../syntax/path.ts';
 import { type Item, Mapping, type Template } from '../tree/items.ts';
 import { type Contribution, traceKey } from './trace.ts';
 import { templatesIn, writtenValue } from './written.ts';
 
 export interface Explanation {
   readonly key: string;
+  /** The parts of `key`. One of them may contain the delimiter. */
+  readonly keys: readonly string[];
   /** Absent if the key is not in the result, or cannot be rendered. */
   readonly value: Value | undefined;
   /** In merge order. */
@@ -30,13 +32,14 @@ export interface Setting {
   readonly beatenBy: string | undefined;
 }
 
+/** @param path As a user types it, or its keys. */
 export function explainKey(
   inventory: Inventory,
   name: string,
-  key: string,
+  path: string | readonly string[],
 ): { explanation: Explanation; errors: Diagnostic[] } {
   const lineage = inventory.lineage(name);
-  const keys = splitPath(key, inventory.settings);
+  const keys = typeof path === 'string' ? keysNamedBy(inventory, name, path) : path;
   const explainer = new Explainer(lineage, inventory.evaluate(lineage));
   const explanation = explainer.explain(keys);
 
@@ -46,7 +49,9 @@ export function explainKey(
   if (!(item instanceof Missing)) evaluation.value(item);
   const { problems } = evaluation;
   if (explanation.settings.length === 0 && problems.length === 0 && item instanceof Missing) {
-    fail('no-such-key', `The node "${name}" has no "${key}".`, { hint: suggest(item, evaluation) });
+    fail('no-such-key', `The node "${name}" has no "${explanation.key}".`, {
+      hint: suggest(item, evaluation),
+    });
   }
   return { explanation, errors: byRootCause([{ name, problems, order: lineage.order }], inventory.model) };
 }
@@ -84,8 +89,8 @@ class Explainer {
       item instanceof Missing || evaluation.shape(item) instanceof Broken
         ? undefined
         : evaluation.value(item);
-    if (this.#done.has(key)) return { key, value, settings: [], references: [] };
-    this.#done.add(key);
+    if (this.#done.has(keys.join('\0'))) return { key, keys, value, settings: [], references: [] };
+    this.#done.add(keys.join('\0'));
 
     const contributions = traceKey(this.lineage, evaluation, keys);
     const standing = contributions.filter(({ beatenBy }) => !beatenBy);
@@ -94,6 +99,7 @@ class Explainer {
     );
     return {
       key,
+      keys,
       value,
       settings: contributions.map((each) => this.#setting(each, standing.length)),
       references: [...targets.values()].map((path) => this.explain(path)),

@@ -1,10 +1,9 @@
 import { type Diagnostic, fail, spell, type Value } from '../../document/index.ts';
 import { groupBy } from '../../graph/index.ts';
 import type { Inventory } from '../inventory.ts';
-import { readerOf } from '../lookup.ts';
+import { keysNamedBy, readerOf } from '../lookup.ts';
 import { byRootCause, type FailedNode } from '../model/failures.ts';
 import { NodeSecrets } from '../secrets/node-secrets.ts';
-import { splitPath } from '../syntax/path.ts';
 import { forEachNode } from './each-node.ts';
 
 export interface ValuesRequest {
@@ -25,15 +24,15 @@ export interface KeyValues {
 
 /** One key on every node. Only that key is rendered, so a node may fail elsewhere. */
 export function valuesAcrossNodes(given: Inventory, { key, nodes, showsSecrets }: ValuesRequest): KeyValues {
-  const keys = splitPath(key, given.settings);
-  const found: { name: string; value: Value }[] = [];
+  const found: { name: string; keys: readonly string[]; value: Value }[] = [];
   const unset: string[] = [];
   const failures: FailedNode[] = [];
   const { inventory, errors } = forEachNode(given, nodes, (inventory, name) => {
+    const keys = keysNamedBy(inventory, name, key);
     const outcome = readerOf(inventory, name)(keys);
     if ('problems' in outcome) failures.push(outcome);
     else if (outcome.value === undefined) unset.push(name);
-    else found.push({ name, value: outcome.value });
+    else found.push({ name, keys, value: outcome.value });
   });
   errors.push(...byRootCause(failures, inventory.model));
   if (found.length === 0 && errors.length === 0) {
@@ -43,7 +42,7 @@ export function valuesAcrossNodes(given: Inventory, { key, nodes, showsSecrets }
   }
 
   const values = groupBy(found, ({ value }) => spell(value)).map((group) => {
-    const [{ name, value }] = group;
+    const [{ name, keys, value }] = group;
     return {
       value: showsSecrets ? value : new NodeSecrets(inventory, name).mask(keys, value),
       nodes: group.map((each) => each.name),

@@ -80,9 +80,7 @@ export class NodeView {
 
   #explain(keys: readonly string[]): Explanation | undefined {
     const { inventory, node } = this;
-    return new Diagnostics().attempt(() =>
-      explainKey(inventory, node, keys.join(inventory.settings.delimiter)),
-    )?.explanation;
+    return new Diagnostics().attempt(() => explainKey(inventory, node, keys))?.explanation;
   }
 }
 
