@@ -83,10 +83,17 @@ export class Journal {
   }
 
   /** Adds an event, and makes it the record's `lastEvent`. */
-  report(record: ResourceRecord, { action, status, reason }: StatusReport): void {
+  report(
+    record: ResourceRecord,
+    { action, status, reason }: StatusReport,
+    more: Partial<StackEvent> = {},
+  ): void {
     const lastEvent = { action, status, reason: this.#redact(reason), time: this.#runtime.clock.now() };
     const saved = this.save(record, { lastEvent });
-    this.note(saved, lastEvent, { nestedName: saved.kind === 'stack' ? saved.physicalName : undefined });
+    this.note(saved, lastEvent, {
+      ...more,
+      nestedName: saved.kind === 'stack' ? saved.physicalName : undefined,
+    });
   }
 
   /** Adds an event that gives information about a resource, and repeats its present status. */

@@ -6,6 +6,7 @@ import {
   abortWork,
   beginWork,
   completeWork,
+  goesAgainstDependencies,
   type ResourceRecord,
   statusText,
 } from '../state/index.ts';
@@ -49,6 +50,8 @@ export class Run {
   readonly timer: Timer;
   readonly #stopper = newStopper();
   readonly #errors = new Set<unknown>();
+  /** The keys of the records that this run has worked on. */
+  readonly #worked = new Set<string>();
   #windingDown: Interruption | undefined;
 
   constructor(
@@ -111,7 +114,12 @@ export class Run {
     // An adopted nested stack was complete already, so a failure here must not leave it `incomplete`.
     const kind = action === 'ADOPT' && record.kind === 'stack' ? 'update' : WORK_OF[action];
     journal.advance(record, (phase) => beginWork(phase, kind));
-    journal.report(record, { action, status: 'IN_PROGRESS', reason: '' });
+    this.#worked.add(record.key);
+    journal.report(
+      record,
+      { action, status: 'IN_PROGRESS', reason: '' },
+      { needs: this.#needsOf(record, action) },
+    );
     try {
       await work();
       journal.save(
@@ -123,9 +131,25 @@ export class Run {
     } catch (error) {
       const isInterrupted = error instanceof Interruption || !(error instanceof Failure);
       journal.advance(record, (phase) => abortWork(phase, isInterrupted ? 'interrupted' : 'failed'));
-      journal.report(record, { action, status: 'FAILED', reason: (error as Error).message });
+      journal.report(
+        record,
+        { action, status: 'FAILED', reason: (error as Error).message },
+        { interrupted: error instanceof Interruption || undefined },
+      );
       throw error;
     }
+  }
+
+  /** An event's `needs`, from which the run's critical path is worked out. */
+  #needsOf(record: ResourceRecord, action: Action): Address[] {
+    const keys = new Set(this.records.latest(record).requires);
+    if (!goesAgainstDependencies(action)) {
+      // A resource that needs no work still makes its dependants wait for all that it depends on.
+      for (const key of keys)
+        if (!this.#worked.has(key)) for (const next of this.records.get(key)?.requires ?? []) keys.add(next);
+      for (const key of keys) if (!this.#worked.has(key)) keys.delete(key);
+    }
+    return [...keys].flatMap((key) => this.records.get(key)?.address ?? []);
   }
 
   /** Pauses at a hook that the environment has set, until someone clears it. */
@@ -137,7 +161,7 @@ export class Run {
       this.journal.note(
         record,
         { action, status: 'IN_PROGRESS', reason },
-        { hook: { name: hook, cleared, state } },
+        { hook: { name: hook, cleared, state }, needs: this.#needsOf(record, action) },
       );
     note(false, `Waiting for the hook ${hook} to be cleared.`);
     await timer.waitFor(`the hook ${hook} of ${record.address} to be cleared`, () =>

@@ -12,6 +12,13 @@ export interface StackEvent extends StatusReport {
   readonly nestedName?: string | undefined;
   /** Set on the event that begins a run. */
   readonly origin?: RunOrigin | undefined;
+  /**
+   * Set on the event that begins work on a resource: what it depended on at that moment. Work that follows the
+   * dependencies names only those that the same run worked on, however indirect.
+   */
+  readonly needs?: readonly Address[] | undefined;
+  /** The work did not fail by itself: the run stopped it, as it does when another resource fails. */
+  readonly interrupted?: boolean | undefined;
   /** If the resource failed because its environment restricts an action, that action. */
   readonly restricted?: string | undefined;
   /** Set if the resource has reached a hook or passed it. `state` is the resource's status at that moment. */

@@ -71,6 +71,13 @@ export {
   withMovesApplied,
 } from './stack.ts';
 export { isStackName, STACK_NAME_RULE } from './stack-name.ts';
-export { type Action, NOT_BEGUN, type Status, type StatusReport, statusText } from './status.ts';
+export {
+  type Action,
+  goesAgainstDependencies,
+  NOT_BEGUN,
+  type Status,
+  type StatusReport,
+  statusText,
+} from './status.ts';
 export type { StoredRecord } from './stored-record.ts';
 export { decodeFields, decodeValue, encodeFields, encodeValue, type StoredValue } from './stored-value.ts';

@@ -32,5 +32,10 @@ export function statusText({ action, status }: StatusReport): string {
   return `${action}_${status}`;
 }
 
+/** Whether the action reaches a resource only after all that depend on it. */
+export function goesAgainstDependencies(action: Action): boolean {
+  return action === 'DELETE' || action === 'SUSPEND';
+}
+
 /** The status of a resource that no run has reached. */
 export const NOT_BEGUN: StatusReport = { action: 'INIT', status: 'COMPLETE', reason: '' };

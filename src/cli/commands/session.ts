@@ -104,14 +104,8 @@ export async function inRuns<T>(
       }),
     );
     return await withSessions(watched, (sessions) => {
-      const run = (): Promise<T> =>
-        whileListening(sessions, flags, say, (listening) => work(listening, options, progress));
-      const timed = timings.reduce(
-        (inner, one, index) => () =>
-          one.during((sessions[index] as Session).store, stacks[index]?.name ?? '', inner),
-        run,
-      );
-      return timed();
+      for (const one of timings) one.beginPlanning();
+      return whileListening(sessions, flags, say, (listening) => work(listening, options, progress));
     });
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt);

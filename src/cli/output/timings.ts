@@ -18,8 +18,8 @@ export function printTimings({ phases, criticalPath, requests }: TimingReport): 
     `Critical path: ${count(criticalPath.length, 'step')}${cut}`,
     criticalPath
       .filter((step) => longest.has(step))
-      .map(({ action, address, start, end }) => [
-        action,
+      .map(({ action, hook, address, start, end }) => [
+        hook ?? action,
         address,
         `at ${seconds(start)}`,
         seconds(end - start),

@@ -1,6 +1,5 @@
 import type { Transport } from '../../openstack/index.ts';
 import type { StackEvent } from '../../state/index.ts';
-import type { Store } from '../../store/index.ts';
 import { Schedule, type Stretch } from '../queries/critical-path.ts';
 
 export interface RequestCount {
@@ -42,12 +41,9 @@ export class Timings {
     this.#schedule.add(event, now());
   }
 
-  async during<T>(store: Store, stackName: string, work: () => Promise<T>): Promise<T> {
-    // Dependencies are read twice: those of deleted resources are known only before, and those of new ones
-    // only after.
-    await this.#learnDependencies(store, stackName);
+  /** Notes that the command has logged in. */
+  beginPlanning(): void {
     this.#enter('plan and confirm');
-    return work().finally(() => this.#learnDependencies(store, stackName));
   }
 
   report(): TimingReport {
@@ -61,10 +57,5 @@ export class Timings {
 
   #enter(name: string): void {
     this.#phases.push({ name, start: now() });
-  }
-
-  async #learnDependencies(store: Store, stackName: string): Promise<void> {
-    const [stack] = await store.stacks(stackName);
-    this.#schedule.learnDependencies(stack ? await store.resources(stack.record.id) : []);
   }
 }
