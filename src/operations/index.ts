@@ -36,6 +36,7 @@ export {
   templateOf,
 } from './queries/documents.ts';
 export { type Drifted, type DriftReport, detectDrift, driftOf } from './queries/drift.ts';
+export { driftedLines, stoppedLine } from './queries/drift-lines.ts';
 export { exportStack, refuseLosingSecrets } from './queries/export.ts';
 export {
   compareRuns,
@@ -43,20 +44,23 @@ export {
   listRuns,
   type RunDifference,
   type RunSummary,
-  runTimes,
+  runInWords,
 } from './queries/history.ts';
 export { awaitedHook } from './queries/hooks.ts';
 export {
+  isoTime,
   listEvents,
   listResources,
   listStacks,
   type ResourceSummary,
   readOutputs,
   showStack,
+  summariseStack,
 } from './queries/inspect.ts';
 export { type LinkedOutput, openLinkConsumer, readLinkedOutputs } from './queries/linked-outputs.ts';
 export { evaluateOutput, type Output } from './queries/outputs.ts';
 export { showResource } from './queries/resource-detail.ts';
+export { lastFailures, runTimes } from './queries/run-detail.ts';
 export { listSnapshots } from './queries/snapshots.ts';
 export { type Member, openStack, StackView } from './queries/stack-view.ts';
 export { checkoutOf } from './session/checkout.ts';

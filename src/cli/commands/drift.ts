@@ -1,11 +1,10 @@
 import type { Paint } from '../../document/index.ts';
-import { type Drifted, type DriftReport, detectDrift } from '../../operations/index.ts';
-import { indented, transitionLines } from '../../plan/index.ts';
+import { type DriftReport, detectDrift, driftedLines, stoppedLine } from '../../operations/index.ts';
 import { EXIT } from '../exit.ts';
 import type { CloudFlags } from '../flags.ts';
 import { renderLine } from '../output/lines.ts';
 import { withSuggestedFlags } from '../output/suggestions.ts';
-import { count, oneLine, stderr, stdout } from '../output/terminal.ts';
+import { count, stderr, stdout } from '../output/terminal.ts';
 import { forEachStack } from './each-stack.ts';
 import { inSession } from './session.ts';
 
@@ -25,9 +24,7 @@ export function drift(key: string | undefined, flags: CloudFlags): Promise<void>
 }
 
 function renderDrift({ stack, drifted, stopped, unchanged }: DriftReport, key: string, paint: Paint): string {
-  const mentions = stopped.map(({ resource, type, state }) =>
-    paint('yellow', oneLine(`? ${resource} (${type}) is ${state}, and --fix-drift leaves it so`)),
-  );
+  const mentions = stopped.map((one) => renderLine(stoppedLine(one), paint));
   if (drifted.length === 0) {
     const otherwise = stopped.length > 0 ? 'otherwise ' : '';
     return [
@@ -46,24 +43,10 @@ function renderDrift({ stack, drifted, stopped, unchanged }: DriftReport, key: s
     `Drift in "${stack}": ${drifted.length} of ${count(drifted.length + unchanged, 'object')}.`,
   );
   return [
-    ...drifted.flatMap((one) => renderDrifted(one, paint)),
+    ...drifted.flatMap(driftedLines).map((line) => renderLine(line, paint)),
     ...mentions,
     '',
     summary,
     ...advice.flatMap((line) => (line ? withSuggestedFlags(line) : [])),
   ].join('\n');
-}
-
-function renderDrifted(drifted: Drifted, paint: Paint): string[] {
-  const { resource, type, state, properties } = drifted;
-  const reason = state === 'gone' && properties.length > 0 ? 'another has taken its place' : drifted.reason;
-  const [mark, tone] = state === 'changed' ? (['~', 'yellow'] as const) : (['!', 'red'] as const);
-  const lines = properties.flatMap(({ property, expected, actual }) =>
-    transitionLines({ text: `${property}:` }, expected, actual),
-  );
-  const heading = `${paint(tone, `${mark} ${oneLine(resource)}`)} (${oneLine(type)}) ${paint(tone, `is ${state}`)}`;
-  return [
-    reason ? `${heading}: ${oneLine(reason)}` : heading,
-    ...indented(lines, 2).map((line) => renderLine(line, paint)),
-  ];
 }

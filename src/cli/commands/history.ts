@@ -1,10 +1,14 @@
 import { fail, printable } from '../../document/index.ts';
-import { compareRuns, listRuns, type RunDifference, type RunSummary } from '../../operations/index.ts';
+import {
+  compareRuns,
+  listRuns,
+  type RunDifference,
+  type RunSummary,
+  runInWords,
+} from '../../operations/index.ts';
 import type { HistoryFlags } from '../flags.ts';
 import { oneLine, printJson, printTable, stdout } from '../output/terminal.ts';
 import { inSession } from './session.ts';
-
-const SHORT_COMMIT = 10;
 
 export function history(
   stack: string,
@@ -26,17 +30,10 @@ export function history(
 function printRuns(runs: readonly RunSummary[]): void {
   printTable(
     ['RUN', 'STARTED', 'STATUS', 'BY', 'COMMIT', 'RESOURCES'],
-    runs.map(({ run, startedAt, status, user, host, commit, uncommitted, actions, note }) => [
-      String(run),
-      startedAt,
-      status,
-      `${user} on ${host}`,
-      (commit?.slice(0, SHORT_COMMIT) ?? '') + (uncommitted ? ' with edits' : ''),
-      [
-        ...(note ? [note] : []),
-        ...Object.entries(actions).map(([action, total]) => `${action.toLowerCase()} ${total}`),
-      ].join(', '),
-    ]),
+    runs.map((run) => {
+      const { by, commit, work } = runInWords(run);
+      return [String(run.run), run.startedAt, run.status, by, commit, work];
+    }),
   );
 }
 

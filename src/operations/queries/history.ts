@@ -8,17 +8,19 @@ import { secretsIn } from '../../validate/index.ts';
 import { blueprintFor } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
 import { requireStack } from '../session/stored-stack.ts';
-import { Schedule, type Stretch } from './critical-path.ts';
 import { isoTime } from './inspect.ts';
 import { maskedSource, redactWith } from './masked-source.ts';
 
 /** Past this many changed lines, a file is only said to differ. */
 const MOST_EDITS = 5000;
+const SHORT_COMMIT = 10;
 
 /** These are printed as JSON, so their fields are public. */
 export interface RunSummary {
   readonly run: number;
   readonly status: string;
+  /** Why it failed, or empty. */
+  readonly reason: string;
   readonly startedAt: string;
   readonly endedAt: string | null;
   readonly user: string;
@@ -43,12 +45,12 @@ export interface RunDifference {
 }
 
 /** One operation on a stack, with its events. The first is about its subject: the stack, or one resource. */
-interface PastRun extends RunOrigin {
+export interface PastRun extends RunOrigin {
   readonly events: readonly [StackEvent, ...StackEvent[]];
 }
 
 /** The runs that the stack's events record, oldest first. */
-async function pastRuns({ store }: Session, stack: StackRecord): Promise<PastRun[]> {
+export async function pastRuns({ store }: Session, stack: StackRecord): Promise<PastRun[]> {
   const runs: (RunOrigin & { events: [StackEvent, ...StackEvent[]] })[] = [];
   let isOpen = false;
   for (const event of await store.events(stack.id)) {
@@ -61,7 +63,7 @@ async function pastRuns({ store }: Session, stack: StackRecord): Promise<PastRun
 }
 
 /** A move or a mark changes only the state, and is one event. */
-function isInstant({ aside }: RunOrigin): boolean {
+export function isInstant({ aside }: RunOrigin): boolean {
   return aside?.action === 'MOVE' || aside?.action === 'MARK';
 }
 
@@ -74,7 +76,7 @@ export async function listRuns(session: Session, name: string): Promise<RunSumma
   return (await pastRuns(session, (await requireStack(session, name)).record)).map(summariseRun);
 }
 
-function summariseRun(run: PastRun): RunSummary {
+export function summariseRun(run: PastRun): RunSummary {
   const { serial, user, host, commit, uncommitted, aside, events } = run;
   const [first, ...rest] = events;
   const last = isInstant(run)
@@ -86,6 +88,7 @@ function summariseRun(run: PastRun): RunSummary {
   return {
     run: serial,
     status: aside ? `${aside.action}_${(last ?? first).status}` : statusText(last ?? first),
+    reason: last?.status === 'FAILED' ? last.reason : '',
     startedAt: isoTime(first.time),
     endedAt: last ? isoTime(last.time) : null,
     ...{ user, host, commit: commit ?? null, uncommitted: uncommitted ?? false, actions },
@@ -93,30 +96,14 @@ function summariseRun(run: PastRun): RunSummary {
   };
 }
 
-export interface RunTimes {
-  readonly runs: readonly RunSummary[];
-  readonly run: number | undefined;
-  /** The work on each resource, with times in seconds from the start of the run. */
-  readonly stretches: readonly Stretch[];
-  readonly criticalPath: readonly Stretch[];
-}
-
-/**
- * The timing of a run, by default the last. A resource that has been deleted since has no known dependencies.
- */
-export async function runTimes(session: Session, name: string, serial?: number): Promise<RunTimes> {
-  const { record } = await requireStack(session, name);
-  const runs = (await pastRuns(session, record)).filter((one) => !isInstant(one));
-  const run = runs.findLast((one) => one.serial === (serial ?? one.serial));
-  const schedule = new Schedule();
-  schedule.learnDependencies(await session.store.resources(record.id));
-  for (const event of run?.events ?? [])
-    schedule.add(event, (event.time - (run?.events[0].time ?? 0)) / 1000);
+/** Who made a run, from which commit, and what it did. */
+export function runInWords(run: RunSummary): Record<'by' | 'commit' | 'work', string> {
+  const { user, host, commit, uncommitted, actions, note } = run;
+  const totals = Object.entries(actions).map(([action, total]) => `${action.toLowerCase()} ${total}`);
   return {
-    runs: runs.map(summariseRun),
-    run: run?.serial,
-    stretches: schedule.stretches,
-    criticalPath: schedule.criticalPath(),
+    by: `${user} on ${host}`,
+    commit: (commit?.slice(0, SHORT_COMMIT) ?? '') + (uncommitted ? ' with edits' : ''),
+    work: [...(note ? [note] : []), ...totals].join(', '),
   };
 }
 

@@ -133,7 +133,7 @@ export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
 
-function summariseStack({ record, lockHolder }: StoredStack): StackSummary {
+export function summariseStack({ record, lockHolder }: StoredStack): StackSummary {
   const { name, id, tags, createdAt, updatedAt } = record;
   return {
     name,
