@@ -1,5 +1,5 @@
 import { type Dict, isDict, keyText, locate, type Value } from '../document/index.ts';
-import { type Explanation, explainKey, type Inventory, NodeSecrets, splitPath } from '../inventory/index.ts';
+import { type Explanation, explainKey, type Inventory, NodeSecrets } from '../inventory/index.ts';
 import { textOf } from './stacks.ts';
 import type * as Wire from './wire.ts';
 
@@ -25,13 +25,10 @@ export function explanationOf(
   keys: readonly string[],
   showsSecrets: boolean,
 ): Wire.Explanation {
-  const { delimiter } = inventory.settings;
   const secrets = showsSecrets ? undefined : new NodeSecrets(inventory, node);
-  const path = keys.map((key) => key.replaceAll(delimiter, `\\${delimiter}`)).join(delimiter);
 
-  function describe({ key, value, settings, references }: Explanation): Wire.Explanation {
-    const shown = (one: Value): string =>
-      textOf(secrets ? secrets.mask(splitPath(key, inventory.settings), one) : one);
+  function describe({ key, keys: path, value, settings, references }: Explanation): Wire.Explanation {
+    const shown = (one: Value): string => textOf(secrets ? secrets.mask(path, one) : one);
     return {
       key,
       text: value === undefined ? '' : shown(value),
@@ -44,5 +41,5 @@ export function explanationOf(
       references: references.map(describe),
     };
   }
-  return describe(explainKey(inventory, node, path).explanation);
+  return describe(explainKey(inventory, node, keys).explanation);
 }

@@ -1,14 +1,17 @@
 import { fail } from '../document/index.ts';
 import type { Inventory } from '../inventory/index.ts';
-import type { Proposal, Session } from '../operations/index.ts';
+import { lastFailures, type Session } from '../operations/index.ts';
 import { explanationOf, parametersOf } from './inventory.ts';
-import { eventsOf, overviewOf, planOf, resourcesOf, timelineOf, valuesOf } from './stacks.ts';
+import { driftOf, type LookedAtPlan, planOf } from './plans.ts';
+import { resourcesOf, resourceValuesOf } from './resources.ts';
+import { differenceOf, eventsOf, runsOf, timelineOf } from './runs.ts';
+import { overviewOf, valuesOf } from './stacks.ts';
 
 export interface Sources {
   readonly session: Session;
   /** The stacks that there are files for. They need not exist yet. */
   readonly planned: readonly string[];
-  plan(stack: string): Promise<Proposal>;
+  plan(stack: string): Promise<LookedAtPlan>;
   /** Opens it afresh, so that an edit shows. */
   readonly inventory?: (() => Inventory) | undefined;
   readonly showsNodeSecrets: boolean;
@@ -20,10 +23,16 @@ type Question = (sources: Sources, given: (name: string) => string) => unknown;
 export const QUESTIONS: Readonly<Record<string, Question>> = {
   '/api/overview': ({ session, planned, inventory }) => overviewOf(session, planned, inventory !== undefined),
   '/api/resources': ({ session }, given) => resourcesOf(session, given('stack')),
+  '/api/resource': ({ session }, given) => resourceValuesOf(session, given('stack'), given('address')),
+  '/api/failures': ({ session }, given) => lastFailures(session, given('stack')),
+  '/api/runs': ({ session }, given) => runsOf(session, given('stack')),
+  '/api/difference': ({ session }, given) =>
+    differenceOf(session, given('stack'), [Number(given('before')), Number(given('run'))]),
   '/api/events': ({ session }, given) => eventsOf(session, given('stack')),
   '/api/values': ({ session }, given) => valuesOf(session, given('stack')),
   '/api/timeline': ({ session }, given) => timelineOf(session, given('stack'), Number(given('run'))),
-  '/api/plan': async ({ plan }, given) => planOf((await plan(given('stack'))).preview),
+  '/api/plan': async ({ plan }, given) => planOf(await plan(given('stack'))),
+  '/api/drift': ({ session }, given) => driftOf(session, given('stack')),
   '/api/nodes': (sources) => modelIn(sources).nodeNames.sort(),
   '/api/parameters': (sources, given) =>
     parametersOf(modelIn(sources), given('node'), sources.showsNodeSecrets),

@@ -16,9 +16,22 @@ export interface StackRow {
   readonly status: string;
   readonly reason: string;
   readonly updatedAt: string;
+  /** Changes when a run begins or ends. */
+  readonly version: string;
+  /** A process holds the stack, so its records may change at any moment. */
+  readonly isBusy: boolean;
 }
 
-export interface Resource {
+/** The status of a resource, or of one of its events. */
+export interface Progress {
+  /** Empty until a run reaches it. */
+  readonly status: string;
+  readonly reason: string;
+  /** It did not fail by itself: its run was stopped. */
+  readonly interrupted: boolean;
+}
+
+export interface Resource extends Progress {
   readonly address: string;
   readonly name: string;
   readonly type: string;
@@ -26,57 +39,81 @@ export interface Resource {
   readonly within: string;
   /** Addresses in the same stack. */
   readonly needs: readonly string[];
-  /** Empty until a run reaches it. */
-  readonly status: string;
-  readonly reason: string;
   readonly id: string;
 }
 
-export interface Event {
+export type NamedTexts = readonly (readonly [name: string, text: string])[];
+
+export interface ResourceValues {
+  readonly properties: NamedTexts;
+  readonly attributes: NamedTexts;
+}
+
+export interface Event extends Progress {
   readonly time: string;
   readonly resource: string;
+  readonly id: string;
+}
+
+export interface Failure {
+  readonly run: number;
   readonly status: string;
   readonly reason: string;
+  readonly causes: readonly { readonly address: string; readonly reason: string }[];
+  readonly interrupted: number;
 }
 
 export interface Values {
-  readonly parameters: readonly (readonly [string, string])[];
-  readonly outputs: readonly (readonly [string, string])[];
+  readonly parameters: NamedTexts;
+  readonly outputs: NamedTexts;
 }
 
+/** A line as the command line prints it. */
+export interface Line {
+  readonly depth: number;
+  readonly phrases: readonly { readonly text: string; readonly tone?: string | undefined }[];
+}
+
+/** The lines about one subject, of which the first is the heading. */
+export type Section = readonly Line[];
+
 export interface Plan {
-  /** What matters most, and then the parameters and outputs that change. */
-  readonly opening: readonly string[];
-  readonly unchanged: number;
+  readonly inputs: NamedTexts;
+  readonly headlines: readonly string[];
   readonly warnings: readonly string[];
-  readonly changes: readonly {
-    readonly resource: string;
-    readonly type: string;
-    readonly action: string;
-    readonly remarks: readonly string[];
-    readonly properties: readonly {
-      readonly name: string;
-      readonly before: string;
-      readonly after: string;
-      readonly note: string;
-    }[];
-  }[];
+  readonly sections: readonly Section[];
+  readonly summary: string;
+}
+
+export interface Drift {
+  readonly sections: readonly Section[];
+  readonly summary: string;
+}
+
+export interface Run {
+  readonly run: number;
+  readonly status: string;
+  readonly reason: string;
+  readonly startedAt: string;
+  readonly endedAt: string | null;
+  readonly by: string;
+  readonly commit: string;
+  /** Such as "create 3, delete 1". */
+  readonly work: string;
 }
 
 export interface Timeline {
-  readonly runs: readonly {
-    readonly run: number;
-    readonly status: string;
-    readonly startedAt: string;
-    readonly user: string;
-  }[];
   readonly run: number | undefined;
+  readonly isRunning: boolean;
   /** In the order in which they began. Times are seconds into the run. */
   readonly bars: readonly {
     readonly address: string;
     readonly action: string;
+    /** Set if it is a pause at this hook. */
+    readonly hook: string | undefined;
     readonly start: number;
     readonly end: number;
+    readonly outcome: 'complete' | 'failed' | 'interrupted' | 'unfinished';
     readonly isCritical: boolean;
   }[];
 }

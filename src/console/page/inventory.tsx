@@ -2,41 +2,48 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Explanation, ParameterKey } from '../wire.ts';
 import { Shown, useAnswer } from './answers.tsx';
-import { Filter, matches } from './parts.tsx';
-
-const MOST_FOUND = 500;
+import { idOfChoice } from './focus.ts';
+import { Filter, filtered, Paged } from './parts.tsx';
+import { amendPlace, type Place } from './place.ts';
 
 type Keys = readonly string[];
 
-export function NodePage({ node }: { node: string }): JSX.Element {
-  const [filter, setFilter] = useState('');
-  const [chosen, choose] = useState<Keys>();
-  const found = (entries: readonly ParameterKey[]): JSX.Element[] =>
-    leavesOf(entries, [])
-      .filter(({ keys, text }) => matches(filter, keys.join(':'), text))
-      .slice(0, MOST_FOUND)
-      .map(({ keys, text }) => (
-        <Leaf key={keys.join('\n')} name={keys.join(':')} text={text} onClick={() => choose(keys)} />
-      ));
+/** A key may contain a colon, so the place joins keys by line breaks. */
+function choiceOf(keys: Keys): string {
+  return keys.join('\n');
+}
+
+export function NodePage({ node, place }: { node: string; place: Place }): JSX.Element {
+  const { filter, chosen = '' } = place;
+  const found = (entries: readonly ParameterKey[]): JSX.Element => (
+    <Paged
+      items={filtered(leavesOf(entries, []), filter, ({ keys, text }) => [`${keys.join(':')}: ${text}`])}
+      noun="keys"
+    >
+      {(shown) =>
+        shown.map(({ keys, text }) => (
+          <Leaf key={choiceOf(keys)} keys={keys} name={keys.join(':')} text={text} chosen={chosen} />
+        ))
+      }
+    </Paged>
+  );
   return (
     <>
       <h1>{node}</h1>
-      <Filter text={filter} onChange={setFilter} />
+      <Filter place={place} />
       <div class="beside wide">
         <div class="tree">
           <Shown answer={useAnswer<ParameterKey[]>('parameters', { node })}>
             {(entries) =>
               filter
                 ? found(entries)
-                : entries.map((entry) => (
-                    <Branch key={entry.name} entry={entry} above={[]} onChoose={choose} />
-                  ))
+                : entries.map((entry) => <Branch key={entry.name} entry={entry} above={[]} chosen={chosen} />)
             }
           </Shown>
         </div>
         <aside aria-label="Where the value comes from" aria-live="polite">
           {chosen ? (
-            <Explained node={node} keys={chosen} />
+            <Explained node={node} chosen={chosen} />
           ) : (
             <p class="quiet">Choose a value to see where it comes from.</p>
           )}
@@ -47,39 +54,47 @@ export function NodePage({ node }: { node: string }): JSX.Element {
 }
 
 /** A real node has tens of thousands of values, so a map's are drawn only once it is opened. */
-function Branch({
-  entry,
-  above,
-  onChoose,
-}: {
-  entry: ParameterKey;
-  above: Keys;
-  onChoose(keys: Keys): void;
-}): JSX.Element {
-  const [isOpen, setOpen] = useState(false);
+function Branch({ entry, above, chosen }: { entry: ParameterKey; above: Keys; chosen: string }): JSX.Element {
   const { name, text = '', members } = entry;
   const keys = [...above, name];
-  if (!members) return <Leaf name={name} text={text} onClick={() => onChoose(keys)} />;
+  const [isOpen, setOpen] = useState(chosen.startsWith(choiceOf([...keys, ''])));
+  if (!members) return <Leaf keys={keys} name={name} text={text} chosen={chosen} />;
   return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{name}</summary>
       {isOpen &&
-        members.map((member) => <Branch key={member.name} entry={member} above={keys} onChoose={onChoose} />)}
+        members.map((member) => <Branch key={member.name} entry={member} above={keys} chosen={chosen} />)}
     </details>
   );
 }
 
-function Leaf({ name, text, onClick }: { name: string; text: string; onClick(): void }): JSX.Element {
+function Leaf({
+  keys,
+  name,
+  text,
+  chosen,
+}: {
+  keys: Keys;
+  name: string;
+  text: string;
+  chosen: string;
+}): JSX.Element {
+  const choice = choiceOf(keys);
   return (
-    <button type="button" onClick={onClick}>
+    <button
+      id={idOfChoice(choice)}
+      type="button"
+      aria-pressed={choice === chosen}
+      onClick={() => amendPlace({ chosen: choice })}
+    >
       {name}: <code>{text}</code>
     </button>
   );
 }
 
-function Explained({ node, keys }: { node: string; keys: Keys }): JSX.Element {
+function Explained({ node, chosen }: { node: string; chosen: string }): JSX.Element {
   return (
-    <Shown answer={useAnswer<Explanation>('explanation', { node, key: keys.join('\n') })}>
+    <Shown answer={useAnswer<Explanation>('explanation', { node, key: chosen })}>
       {(explanation) => <Origin explanation={explanation} />}
     </Shown>
   );

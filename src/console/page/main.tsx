@@ -1,15 +1,17 @@
 import { type JSX, render } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Overview } from '../wire.ts';
 import { LIVE_MILLISECONDS, Shown, useAnswer } from './answers.tsx';
+import { keepFocus } from './focus.ts';
 import { NodePage } from './inventory.tsx';
-import { Filter, localTime, matches, SIGNS, Status, Table, toneOf } from './parts.tsx';
-import { linkTo, type PageLocation, usePlace } from './place.ts';
+import { Filter, filtered, localTime, Table } from './parts.tsx';
+import { keepTokenOf, linkTo, type Place, usePlace } from './place.ts';
 import { StackPage } from './stack.tsx';
+import { Sign, Status, statusWords, toneOf } from './status.tsx';
 
 function Console(): JSX.Element {
   const place = usePlace();
-  const overview = useAnswer<Overview>('overview', {}, LIVE_MILLISECONDS);
+  const overview = useAnswer<Overview>('overview', {}, { every: LIVE_MILLISECONDS });
   return (
     <>
       <button type="button" class="skip" onClick={() => document.querySelector('main')?.focus()}>
@@ -23,66 +25,106 @@ function Console(): JSX.Element {
       </nav>
       <main tabIndex={-1}>
         <Shown answer={overview}>{(data) => <Content overview={data} place={place} />}</Shown>
+        {overview.lacksToken && <TokenField />}
       </main>
     </>
   );
 }
 
-function Menu({ overview, place }: { overview: Overview; place: PageLocation }): JSX.Element {
-  const [filter, setFilter] = useState('');
+/** For a link that is opened in another browser, or after a restart. The next poll uses the token. */
+function TokenField(): JSX.Element {
+  return (
+    <label class="tools">
+      Or paste it here, to stay on this view:
+      <input type="password" autocomplete="off" onInput={(event) => keepTokenOf(event.currentTarget.value)} />
+    </label>
+  );
+}
+
+function Menu({ overview, place }: { overview: Overview; place: Place }): JSX.Element {
+  const stacks = filtered(overview.stacks, place.menu, (stack) => [stack.name, statusWords(stack)]);
   return (
     <>
       <p class="quiet">
         {overview.user} in {[overview.project, overview.cloud, overview.region].filter(Boolean).join(', ')}
       </p>
-      <Filter text={filter} onChange={setFilter} />
+      <Filter place={place} part="menu" />
       <h2>Stacks</h2>
-      {overview.stacks
-        .filter(({ name }) => matches(filter, name))
-        .map(({ name, status }) => (
-          <a key={name} href={linkTo({ stack: name })} aria-current={name === place.stack}>
-            <span class={`sign ${toneOf(status)}`}>{SIGNS[toneOf(status)]}</span> {name}
+      <div class="entries">
+        {stacks.map((stack) => (
+          <a
+            key={stack.name}
+            href={linkTo({ stack: stack.name, menu: place.menu })}
+            aria-current={stack.name === place.stack}
+          >
+            <Sign tone={toneOf(stack)} /> {stack.name}
           </a>
         ))}
-      {overview.hasInventory && <Nodes filter={filter} place={place} />}
+      </div>
+      {overview.hasInventory && <Nodes place={place} />}
     </>
   );
 }
 
-function Nodes({ filter, place }: { filter: string; place: PageLocation }): JSX.Element {
+function Nodes({ place }: { place: Place }): JSX.Element {
   const link = (node: string): JSX.Element => (
-    <a key={node} href={linkTo({ node })} aria-current={node === place.node}>
+    <a key={node} href={linkTo({ node, menu: place.menu })} aria-current={node === place.node}>
       {node}
     </a>
   );
   return (
     <>
       <h2>Nodes</h2>
-      <Shown answer={useAnswer<string[]>('nodes')}>
-        {(nodes) => nodes.filter((node) => matches(filter, node)).map(link)}
-      </Shown>
+      <div class="entries">
+        <Shown answer={useAnswer<string[]>('nodes')}>
+          {(nodes) => filtered(nodes, place.menu, (node) => [node]).map(link)}
+        </Shown>
+      </div>
     </>
   );
 }
 
-function Content({ overview, place }: { overview: Overview; place: PageLocation }): JSX.Element {
-  if (place.node) return <NodePage key={place.node} node={place.node} />;
-  const stack = overview.stacks.find(({ name }) => name === place.stack);
-  if (stack) return <StackPage key={stack.name} stack={stack} place={place} />;
-  const rows = overview.stacks.map(({ name, status, updatedAt, reason }) => [
-    <a key="name" href={linkTo({ stack: name })}>
-      {name}
+function Content({ overview: { stacks }, place }: { overview: Overview; place: Place }): JSX.Element {
+  const everBuilt = useRef(new Set<string>()).current;
+  for (const { name, status } of stacks) if (status) everBuilt.add(name);
+  if (place.node) return <NodePage key={place.node} node={place.node} place={place} />;
+  if (!place.stack) return <StackList stacks={stacks} />;
+
+  const stack = stacks.find(({ name }) => name === place.stack);
+  const isDeleted = everBuilt.has(place.stack) && !stack?.status;
+  return (
+    <>
+      {(isDeleted || !stack) && (
+        <p class="warning" role="status">
+          {isDeleted ? `The stack "${place.stack}" has been deleted.` : `There is no stack "${place.stack}".`}{' '}
+          <a href={linkTo({})}>All stacks</a>
+        </p>
+      )}
+      {stack && <StackPage key={stack.name} stack={stack} place={place} />}
+    </>
+  );
+}
+
+function StackList({ stacks }: Pick<Overview, 'stacks'>): JSX.Element {
+  const rows = stacks.map((stack) => [
+    <a key="name" href={linkTo({ stack: stack.name })}>
+      {stack.name}
     </a>,
-    <Status key="status" status={status} />,
-    localTime(updatedAt),
-    reason,
+    <Status key="status" of={stack} />,
+    localTime(stack.updatedAt),
+    stack.reason,
   ]);
   return (
     <>
       <h1>Stacks</h1>
-      <Table heading={['Name', 'Status', 'Updated', 'Reason']} rows={rows} />
+      {rows.length > 0 ? (
+        <Table heading={['Name', 'Status', 'Updated', 'Reason']} rows={rows} />
+      ) : (
+        <p class="quiet">No stacks.</p>
+      )}
     </>
   );
 }
 
+keepFocus();
 render(<Console />, document.body);

@@ -1,131 +1,91 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Event, Plan, StackRow, Values } from '../wire.ts';
-import { LIVE_MILLISECONDS, Shown, useAnswer } from './answers.tsx';
-import { GraphView } from './graph.tsx';
-import { Filter, localTime, matches, Status, Table } from './parts.tsx';
-import { linkTo, type PageLocation, type ViewProps } from './place.ts';
-import { TimelineView } from './timeline.tsx';
+import type { Failure, StackRow } from '../wire.ts';
+import { useAnswer } from './answers.tsx';
+import { GraphView } from './graph/view.tsx';
+import type { ViewProps } from './parts.tsx';
+import { linkTo, linkToResource } from './place.ts';
+import { Status, statusWords, toneOf } from './status.tsx';
+import { EventsView } from './views/events.tsx';
+import { HistoryView } from './views/history.tsx';
+import { DriftView, PlanView, ValuesView } from './views/reports.tsx';
+import { TimelineView } from './views/timeline.tsx';
 
 const VIEWS = {
   Graph: GraphView,
   Events: EventsView,
   Plan: PlanView,
+  Drift: DriftView,
   Timeline: TimelineView,
+  History: HistoryView,
   Values: ValuesView,
 };
 
-export function StackPage({
-  stack: { name, status, reason },
-  place,
-}: {
-  stack: StackRow;
-  place: PageLocation;
-}): JSX.Element {
+const MOST_CAUSES = 5;
+
+export function StackPage({ stack, place }: ViewProps): JSX.Element {
   // A stack that no run has begun on has nothing but a plan.
-  const views = Object.entries(VIEWS).filter(([title]) => status || title === 'Plan');
+  const views = Object.entries(VIEWS).filter(([title]) => stack.status || title === 'Plan');
   const [shown, View] = views.find(([title]) => title === place.view) ?? views[0] ?? [];
+  const isTroubled = toneOf(stack) === 'failed' || stack.status.startsWith('ROLLBACK');
   return (
     <>
       <header>
-        <h1>{name}</h1>
+        <h1>{stack.name}</h1>
         <span role="status">
-          <Status status={status} />
+          <Status of={stack} />
         </span>
       </header>
-      {reason && <p class="errors">{reason}</p>}
+      {isTroubled && <Failures stack={stack} />}
       <nav class="views" aria-label="Views">
         {views.map(([view]) => (
-          <a key={view} href={linkTo({ stack: name, view })} aria-current={view === shown}>
+          <a
+            key={view}
+            id={`view-${view}`}
+            href={linkTo({ stack: stack.name, view, menu: place.menu })}
+            aria-current={view === shown}
+          >
             {view}
           </a>
         ))}
       </nav>
-      {View && <View stack={name} place={place} />}
+      {View && <View stack={stack} place={place} />}
     </>
   );
 }
 
-function EventsView({ stack }: ViewProps): JSX.Element {
-  const [filter, setFilter] = useState('');
-  const rowsOf = (events: Event[]): (JSX.Element | string)[][] =>
-    events
-      .filter(({ resource, status, reason }) => matches(filter, resource, status, reason))
-      .map(({ time, resource, status, reason }) => [
-        localTime(time),
-        resource || 'The stack',
-        <Status key="status" status={status} />,
-        reason,
-      ]);
+/** Why the stack failed or was rolled back. A killed run has stored no failure, so the stack's own reason stands. */
+function Failures({ stack }: { stack: StackRow }): JSX.Element {
+  const { data = [] } = useAnswer<Failure[]>('failures', { stack: stack.name }, { version: stack.version });
+  const isTold = !stack.reason || data.some(({ reason }) => reason === stack.reason);
   return (
     <>
-      <Filter text={filter} onChange={setFilter} />
-      <Shown answer={useAnswer<Event[]>('events', { stack }, LIVE_MILLISECONDS)}>
-        {(events) => <Table heading={['Time', 'Resource', 'Status', 'Reason']} rows={rowsOf(events)} />}
-      </Shown>
+      {data.map((failure) => (
+        <FailedRun key={failure.run} stack={stack.name} failure={failure} />
+      ))}
+      {!isTold && <p class="errors">{stack.reason}</p>}
     </>
   );
 }
 
-function PlanView({ stack }: ViewProps): JSX.Element {
-  const [filter, setFilter] = useState('');
+function FailedRun({ stack, failure }: { stack: string; failure: Failure }): JSX.Element {
+  const { run, reason, causes, interrupted } = failure;
   return (
-    <Shown answer={useAnswer<Plan>('plan', { stack })}>
-      {({ opening, changes, unchanged, warnings }) => (
-        <>
-          <div class="tools">
-            <Filter text={filter} onChange={setFilter} />
-            <span>
-              {changes.length} to change, {unchanged} unchanged
-            </span>
-          </div>
-          {opening.map((line) => (
-            <p key={line}>
-              <b>{line}</b>
-            </p>
-          ))}
-          {warnings.map((warning) => (
-            <p key={warning} class="warning">
-              {warning}
-            </p>
-          ))}
-          {changes
-            .filter(({ resource, type, action }) => matches(filter, resource, type, action))
-            .map((change) => (
-              <Change key={`${change.action} ${change.resource}`} change={change} />
-            ))}
-        </>
+    <section class="errors" aria-label={`Why run ${run} failed`}>
+      <b>
+        Run {run}: {statusWords({ status: failure.status })}.
+      </b>{' '}
+      {interrupted > 0 && <span class="quiet">It stopped the work on {interrupted} more.</span>}
+      {causes.length === 0 && <div>{reason}</div>}
+      {causes.slice(0, MOST_CAUSES).map((cause, index) => (
+        <div key={index}>
+          <a href={linkToResource(stack, cause.address)}>{cause.address}</a>: {cause.reason}
+        </div>
+      ))}
+      {causes.length > MOST_CAUSES && (
+        <a href={linkTo({ stack, view: 'Timeline', run: String(run), filter: 'failed' })}>
+          All {causes.length} failures
+        </a>
       )}
-    </Shown>
-  );
-}
-
-function Change({
-  change: { resource, type, action, remarks, properties },
-}: {
-  change: Plan['changes'][number];
-}): JSX.Element {
-  const rows = properties.map(({ name, before, after, note }) => [name, before, after, note]);
-  return (
-    <details class="change" open={action !== 'create'}>
-      <summary>
-        <span class={`status ${action}`}>{action}</span> <b>{resource}</b>{' '}
-        <span class="quiet">{[type, ...remarks].join(' · ')}</span>
-      </summary>
-      {rows.length > 0 && <Table heading={['Property', 'Before', 'After', 'Effect']} rows={rows} />}
-    </details>
-  );
-}
-
-function ValuesView({ stack }: ViewProps): JSX.Element {
-  return (
-    <Shown answer={useAnswer<Values>('values', { stack })}>
-      {({ outputs, parameters }) => (
-        <>
-          <Table heading={['Output', 'Value']} rows={outputs} />
-          <Table heading={['Parameter', 'Value']} rows={parameters} />
-        </>
-      )}
-    </Shown>
+    </section>
   );
 }
