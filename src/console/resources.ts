@@ -62,7 +62,18 @@ export async function resourcesOf(session: Session, stack: string): Promise<Wire
       id: id ?? '',
     });
   }
-  return [...resources.values()];
+  return withFailedOwners(resources);
+}
+
+/** A nested stack that holds a failure has failed, even if what it reported was another member's interruption. */
+function withFailedOwners(resources: ReadonlyMap<string, Wire.Resource>): Wire.Resource[] {
+  const all = [...resources.values()];
+  const failed = new Set(all.filter(({ status, interrupted }) => status.endsWith('FAILED') && !interrupted));
+  for (const { within } of failed) {
+    const owner = resources.get(within);
+    if (owner) failed.add(owner);
+  }
+  return all.map((resource) => (failed.has(resource) ? { ...resource, interrupted: false } : resource));
 }
 
 function ownerOf(address: string, name: string): string {

@@ -92,11 +92,13 @@ export function runCases(open) {
     const { page, view, shows, shoot } = await open(await consoleOf(world, 's'));
 
     await shows('.errors a', ['workers/97/job']);
+    await shows('.box.failed b', ['✕ workers']);
     await view('workers/97/job');
     await page.locator('aside').getByText('as its "fail" property asks').waitFor();
     await view('workers');
     await shows('.box', 125);
     await shows('.box.failed', ['✕ 97']);
+    await shows('.box.stopped', 124);
     await shoot('one-failed');
   });
 
