@@ -37,6 +37,8 @@ const PROBES = {
   dns: { title: 'Designate', read: ({ dns }) => dns.get(['zones'], ONE) },
   keyManager: { title: 'Barbican', read: ({ keyManager }) => keyManager.get(['secrets'], ONE) },
   alarming: { title: 'Aodh', read: ({ alarming }) => alarming.get(['alarms'], ONE) },
+  share: { title: 'Manila', read: ({ share }) => share.get(['shares'], ONE) },
+  containerInfra: { title: 'Magnum', read: ({ containerInfra }) => containerInfra.get(['clusters'], ONE) },
   swift: {
     title: 'Swift',
     read: ({ swift }) => swift.send('HEAD', []),

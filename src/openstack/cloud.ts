@@ -90,6 +90,8 @@ export interface Cloud {
   readonly dns: Service;
   readonly keyManager: Service;
   readonly alarming: Service;
+  readonly share: Service;
+  readonly containerInfra: Service;
   readonly swift: Swift;
   readonly remotes: Remotes;
   /** Any service of the catalog, for a plug-in. */

@@ -93,6 +93,16 @@ const RULES: readonly Rule[] = [
   // Designate: a stack's zones have no dependency on each other, and are deleted side by side.
   { status: 400, pattern: /delete any subzones/, busy: 'in-use' },
 
+  // VPNaaS changes nothing that its agent has yet to set up.
+  { status: 400, pattern: /^VPNStateInvalidToUpdate$/, busy: 'in-use' },
+
+  // Manila
+  {
+    status: 403,
+    pattern: /used by share servers|Share network is used|with share server associated/,
+    hint: 'A share server fixes these settings. Give the resource another name, to make a new one for new shares.',
+  },
+
   // Octavia calls a load balancer in ERROR immutable too.
   { status: 409, pattern: /state PENDING_/, busy: 'working' },
   { status: 409, pattern: /is immutable/, busy: 'in-use' },

@@ -46,6 +46,21 @@ const BARBICAN: Api = { title: 'Barbican', types: ['key-manager'], version: 'v1'
 const OCTAVIA: Api = { title: 'Octavia', types: ['load-balancer'], version: 'v2' };
 const DESIGNATE: Api = { title: 'Designate', types: ['dns'], version: 'v2' };
 const AODH: Api = { title: 'Aodh', types: ['alarming', 'alarm'], version: 'v2' };
+const MANILA: Api = {
+  title: 'Manila',
+  types: ['shared-file-system', 'sharev2'],
+  aliases: ['share'],
+  version: 'v2',
+  // The first version that lists access rules with a GET. From 2.51 on, a share network has another shape.
+  headers: { 'x-openstack-manila-api-version': '2.45' },
+};
+const MAGNUM: Api = {
+  title: 'Magnum',
+  types: ['container-infrastructure-management', 'container-infra'],
+  version: 'v1',
+  // The first version with node groups.
+  headers: { 'openstack-api-version': 'container-infra 1.9' },
+};
 const NOVA: Api = { title: 'Nova', types: ['compute'], version: 'v2.1', microversionName: 'compute' };
 const CINDER: Api = {
   title: 'Cinder',
@@ -215,6 +230,8 @@ function assemble(
     dns: service(DESIGNATE),
     keyManager: service(BARBICAN),
     alarming: service(AODH),
+    share: service(MANILA),
+    containerInfra: service(MAGNUM),
     swift: new Swift(
       (face) =>
         endpoint(

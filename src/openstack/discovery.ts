@@ -12,6 +12,8 @@ export interface Api {
   readonly version: string;
   /** The service's name in the `OpenStack-API-Version` header. */
   readonly microversionName?: string;
+  /** Sent with every request, for an API that Hearth uses at one microversion. */
+  readonly headers?: Readonly<Record<string, string>>;
 }
 
 interface Version {

@@ -20,7 +20,7 @@ const MAX_MESSAGE_LENGTH = 1000;
 
 /** The keys that identify an OpenStack service's own 404, at the top of its body or under `error`. */
 const NOT_FOUND_KEYS = [
-  ['itemNotFound'], // Nova and Cinder
+  ['itemNotFound'], // Nova, Cinder and Manila
   ['NeutronError'],
   ['code', 'title'], // Keystone, Glance, Barbican and Heat
   ['faultcode', 'faultstring'], // Octavia
@@ -29,7 +29,7 @@ const NOT_FOUND_KEYS = [
 ];
 
 const QUOTA_WORDING =
-  /quota exceeded|quota (has been met|reached)|exceeds allowed .*quota|LimitExceeded|maximum number of .* exceeded/i;
+  /quota exceeded|quota (has been met|reached)|exceeds allowed .*quota|LimitExceeded|maximum number of .* exceeded|reached the maximum clusters/i;
 
 /** Turns an unsuccessful response into an error. */
 export function refusal(call: ServiceRequest, response: HttpResponse): CloudError {
@@ -155,6 +155,8 @@ export function requestIdOf({ headers }: HttpResponse): string | undefined {
 function readFault(body: string): { fault?: string | undefined; message?: string | undefined } {
   const data = parseJson(body);
   if (data === undefined) return { message: withoutMarkup(body) };
+  const magnums = (data as { errors?: { detail?: unknown }[] } | null)?.errors?.[0]?.detail;
+  if (typeof magnums === 'string') return { message: tidy(magnums) };
   for (const [key, value] of [...Object.entries(data ?? {}), [undefined, data] as const]) {
     const {
       type = key,

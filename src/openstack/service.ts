@@ -108,7 +108,11 @@ export class HttpService implements Service {
       throw new CloudError('not-found', `${title} has nothing with the id "${impossible}".`, { status: 404 });
     }
     const path = route.map(encodeURIComponent).join('/');
-    const headers = { ...(accept && { accept }), ...(contentType && { 'content-type': contentType }) };
+    const headers = {
+      ...this.api.headers,
+      ...(accept && { accept }),
+      ...(contentType && { 'content-type': contentType }),
+    };
     const call = {
       ...this.#call(method, `${await this.#root()}/${path}${queryString(query)}`),
       headers,

@@ -11,6 +11,8 @@ import { types as guest } from './guest/index.ts';
 import { types as heat, remoteStack } from './heat/index.ts';
 import { types as keystone } from './keystone/index.ts';
 import type { ResourceType } from './kit/index.ts';
+import { types as magnum } from './magnum/index.ts';
+import { types as manila } from './manila/index.ts';
 import { types as neutron } from './neutron/index.ts';
 import { types as nova } from './nova/index.ts';
 import { types as octavia } from './octavia/index.ts';
@@ -30,6 +32,8 @@ const listedTypes = [
   guest,
   heat,
   keystone,
+  magnum,
+  manila,
   neutron,
   nova,
   octavia,

@@ -10,6 +10,8 @@ const SERVICES: Readonly<Record<string, ServiceName | 'swift'>> = {
   'OS::Barbican::': 'keyManager',
   'OS::Cinder::': 'volume',
   'OS::Designate::': 'dns',
+  'OS::Magnum::': 'containerInfra',
+  'OS::Manila::': 'share',
   'OS::Octavia::': 'loadBalancer',
   'OS::Swift::': 'swift',
 };
@@ -19,6 +21,8 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
   'OS::Neutron::AddressScope': 'address-scope',
   'OS::Neutron::ExtraRoute': 'extraroute-atomic',
   'OS::Neutron::FloatingIPPortForward': 'floating-ip-port-forwarding',
+  'OS::Neutron::IKEPolicy': 'vpnaas',
+  'OS::Neutron::IPsec': 'vpnaas',
   'OS::Neutron::Metering': 'metering',
   'OS::Neutron::ProviderNet': 'provider',
   'OS::Neutron::QoS': 'qos',
@@ -26,6 +30,7 @@ const EXTENSIONS: Readonly<Record<string, string>> = {
   'OS::Neutron::Segment': 'segment',
   'OS::Neutron::SubnetPool': 'default-subnetpools',
   'OS::Neutron::Trunk': 'trunk',
+  'OS::Neutron::VPNService': 'vpnaas',
 };
 
 /** The successors of the services that OpenStack has retired, by the prefix of their types' names. */

@@ -3,7 +3,7 @@ import { allTypes } from '../../src/resources/index.ts';
 import { stacks, untested } from './stacks.ts';
 
 const IN_SCOPE =
-  /^(AWS|OS::(Heat|Nova|Neutron(?!::LBaaS)|Cinder|Glance|Keystone|Swift|Octavia|Designate|Barbican))::/;
+  /^(AWS|OS::(Heat|Nova|Neutron(?!::LBaaS)|Cinder|Glance|Keystone|Swift|Octavia|Designate|Barbican|Manila|Magnum))::/;
 
 const rows = stacks.flatMap((stack) => Object.values(stack.rows));
 const tested = new Set(rows.map(({ type }) => type));

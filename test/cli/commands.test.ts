@@ -159,7 +159,7 @@ test('types says which can be deployed, and describes one', async () => {
   expect(await shell.json('types')).toEqual(
     expect.arrayContaining([
       expect.objectContaining({ name: 'OS::Nova::Server', deployable: true }),
-      expect.objectContaining({ name: 'OS::Manila::Share', deployable: false }),
+      expect.objectContaining({ name: 'OS::Trove::Instance', deployable: false }),
     ]),
   );
   expect((await shell.ok('types', 'OS::Cinder::Volume')).stdout).toMatch(/^size +integer +in place/m);

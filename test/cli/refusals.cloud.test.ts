@@ -49,8 +49,8 @@ test('a mistake in the template is refused before anything changes', async () =>
     { a: { ...network('a'), depends_on: 'b' }, b: { ...network('b'), depends_on: 'a' } },
     /error\[dependency-cycle\].*a.*b/,
   );
-  const share = { type: 'OS::Manila::Share', properties: { share_protocol: 'NFS', size: 1 } };
-  await expectRefusal({ extra: network('extra'), share }, /cannot deploy OS::Manila::Share/);
+  const queue = { type: 'OS::Zaqar::Queue' };
+  await expectRefusal({ extra: network('extra'), queue }, /cannot deploy OS::Zaqar::Queue/);
   await down();
 });
 

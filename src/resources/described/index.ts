@@ -1,8 +1,6 @@
 import type { ResourceType } from '../kit/index.ts';
 import { types as blazar } from './blazar.ts';
 import { types as ironic } from './ironic.ts';
-import { types as magnum } from './magnum.ts';
-import { types as manila } from './manila.ts';
 import { types as mistral } from './mistral.ts';
 import { types as monasca } from './monasca.ts';
 import { types as neutronFirewall } from './neutron-firewall.ts';
@@ -10,7 +8,6 @@ import { types as neutronGateways } from './neutron-gateways.ts';
 import { types as neutronLbaasV1 } from './neutron-lbaas-v1.ts';
 import { types as neutronLbaasV2 } from './neutron-lbaas-v2.ts';
 import { types as neutronSteering } from './neutron-steering.ts';
-import { types as neutronVpn } from './neutron-vpn.ts';
 import { types as retiredTypes } from './retired-types.ts';
 import { types as sahara } from './sahara.ts';
 import { types as senlin } from './senlin.ts';
@@ -23,8 +20,6 @@ import { types as zun } from './zun.ts';
 export const types: readonly ResourceType[] = [
   blazar,
   ironic,
-  magnum,
-  manila,
   mistral,
   monasca,
   neutronFirewall,
@@ -32,7 +27,6 @@ export const types: readonly ResourceType[] = [
   neutronLbaasV1,
   neutronLbaasV2,
   neutronSteering,
-  neutronVpn,
   retiredTypes,
   sahara,
   senlin,

@@ -10,4 +10,5 @@ export const types: readonly ResourceType[] = [
     'OS::Heat::HARestarter',
     'Retired, and does nothing. Mark the resource unhealthy and update the stack instead.',
   ),
+  retired('OS::Magnum::Bay', 'Retired, and does nothing. Use OS::Magnum::Cluster instead.'),
 ];

@@ -24,9 +24,15 @@ export interface OpenObject extends RestObject {
 export interface ApiStyle {
   /** Request and response bodies do not wrap the object in a key. */
   readonly bare?: boolean;
-  readonly updatesWith?: 'put' | 'patch';
-  /** The objects have no id, and routes take their name in its place. */
-  readonly nameIsId?: boolean;
+  readonly updatesWith?: 'put' | 'patch' | 'json-patch';
+  /** The names that an update gives to fields, where they are not the usual ones. */
+  readonly updateNames?: Readonly<Record<string, string>>;
+  /** The field that routes take in place of `id`. */
+  readonly idField?: 'name' | 'uuid';
+  /** Only the listing at `detail` shows whole objects. */
+  readonly listsInDetail?: boolean;
+  /** The listing refuses filters, so it gives every object whatever the query. */
+  readonly unfiltered?: boolean;
   readonly longestDescription?: number;
 }
 
@@ -61,7 +67,12 @@ export class Collection<Live extends RestObject> {
   }
 
   async list(cloud: Cloud, query: Query = {}): Promise<Live[]> {
-    const listed = await cloud[this.service].list<Live>(this.route, this.plural, { query });
+    const route = this.style.listsInDetail ? [...this.route, 'detail'] : this.route;
+    const listed = await cloud[this.service].list<Live>(
+      route,
+      this.plural,
+      this.style.unfiltered ? {} : { query },
+    );
     return listed.map((live) => this.#withId(live));
   }
 
@@ -99,7 +110,19 @@ export class Collection<Live extends RestObject> {
   }
 
   async update(cloud: Cloud, id: string, fields: Fields): Promise<void> {
-    await cloud[this.service][this.style.updatesWith ?? 'put']([...this.route, id], this.#wrap(fields));
+    const { updatesWith = 'put', updateNames } = this.style;
+    const [service, route] = [cloud[this.service], [...this.route, id]];
+    const given = Object.entries(fields)
+      .filter(([, value]) => value !== undefined)
+      .map(([field, value]) => [updateNames?.[field] ?? field, value] as const);
+    if (updatesWith === 'json-patch') {
+      await service.patch(
+        route,
+        given.map(([field, value]) => ({ op: 'replace', path: `/${field}`, value })),
+      );
+    } else {
+      await service[updatesWith](route, this.#wrap(Object.fromEntries(given)));
+    }
   }
 
   async delete(cloud: Cloud, id: string): Promise<void> {
@@ -115,7 +138,8 @@ export class Collection<Live extends RestObject> {
   }
 
   #withId(live: Live): Live {
-    return this.style.nameIsId ? { ...live, id: live.name } : live;
+    const { idField } = this.style;
+    return idField ? { ...live, id: (live as Fields)[idField] } : live;
   }
 }
 

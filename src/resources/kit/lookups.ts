@@ -121,6 +121,33 @@ const KINDS: ReadonlyMap<string, LookupKind> = new Map(
       key: 'availability_zone_profiles',
     },
     'designate.zone': { noun: 'DNS zone', service: 'dns', route: ['zones'] },
+    'manila.share_type': {
+      noun: 'share type',
+      service: 'share',
+      route: ['types'],
+      key: 'share_types',
+      unfiltered: true,
+    },
+    'manila.share_network': {
+      noun: 'share network',
+      service: 'share',
+      route: ['share-networks'],
+      key: 'share_networks',
+    },
+    'manila.share_snapshot': { noun: 'share snapshot', service: 'share', route: ['snapshots'] },
+    'manila.security_service': {
+      noun: 'security service',
+      service: 'share',
+      route: ['security-services'],
+      key: 'security_services',
+    },
+    'magnum.cluster_template': {
+      noun: 'cluster template',
+      service: 'containerInfra',
+      route: ['clustertemplates'],
+      unfiltered: true,
+      named: ({ uuid, name }: { uuid: string; name: string }) => ({ id: uuid, name }),
+    },
     'keystone.domain': { noun: 'domain', service: 'keystone', route: ['domains'], freeIds: true },
     'keystone.group': { noun: 'group', service: 'keystone', route: ['groups'], freeIds: true },
     'keystone.region': {

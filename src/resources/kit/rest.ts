@@ -12,6 +12,8 @@ import { isMark, type ListedObject } from './marks.ts';
 export interface RestShape<P, Live> {
   /** The fields that these properties stand for. An update sends those that differ. */
   fields(props: P, context: Context): Fields;
+  /** The property that each field stands for, where its name does not tell. */
+  readonly propertyNames?: Readonly<Record<string, string>>;
   /** More fields for the create call, which take a request to work out. */
   initial?(context: Context, props: P): Promise<Fields>;
   /** For an object with no description to carry the token: the fields by which it is found again. */
@@ -130,8 +132,10 @@ export function restHandlers<P, Live extends RestObject>(
     read: ({ cloud }, { id, props }) => collectionOf(props).read(cloud, id),
     fault: (live) => shape.fault?.(live),
     drift: (context, { props }, live) =>
-      deviations({ ...shape.fields(props, context), ...shape.shows?.(props) }, live, (field) =>
-        propertyOf(props, field),
+      deviations(
+        { ...shape.fields(props, context), ...shape.shows?.(props) },
+        live,
+        (field) => shape.propertyNames?.[field] ?? propertyOf(props, field),
       ),
 
     async create(context, props) {
@@ -208,7 +212,9 @@ async function fieldsToSend<P, Live>(
   const wanted = describe(update.props);
   const forms = update.forms.map(describe);
   const hasDrifted = (key: string): boolean =>
-    update.drift.some(({ property }) => property === propertyOf(update.props, key));
+    update.drift.some(
+      ({ property }) => property === (shape.propertyNames?.[key] ?? propertyOf(update.props, key)),
+    );
   const changed = [...new Set([wanted, ...forms].flatMap(Object.keys))].filter(
     (key) => hasDrifted(key) || forms.some((form) => !isDeepStrictEqual(form[key], wanted[key])),
   );

@@ -18,6 +18,9 @@ import { securityGroupRule } from './security-group-rule.ts';
 import { subnet } from './subnet.ts';
 import { addressScope, subnetPool } from './subnet-pool.ts';
 import { trunk } from './trunk.ts';
+import { siteConnection } from './vpn/connection.ts';
+import { ikePolicy, ipsecPolicy } from './vpn/policies.ts';
+import { vpnService } from './vpn/service.ts';
 
 export { canonicalAddress, canonicalCidr, canonicalMac } from './addresses.ts';
 export * from './api.ts';
@@ -65,5 +68,9 @@ export const types: readonly ResourceType[] = [
   meteringLabel,
   meteringRule,
   ...qosTypes,
+  vpnService,
+  ikePolicy,
+  ipsecPolicy,
+  siteConnection,
   quota,
 ].map((type) => ({ ...type, namedProjects }));

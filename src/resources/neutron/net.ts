@@ -14,7 +14,7 @@ import { DHCP, placeOnAgents } from './agents.ts';
 import { type Network, networks, ports, segments } from './api.ts';
 import { networkCapture } from './capture/networks.ts';
 import { building, common, setTags } from './common.ts';
-import { usersOf } from './port-users.ts';
+import { usersOfNetwork } from './service-ports.ts';
 
 const properties = {
   name: common.name,
@@ -109,7 +109,7 @@ export const net = defineResource({
   planning: { needs: () => ({ 'network.network': 1 }) },
   deletion: {
     heldByDependents: true,
-    blockers: async ({ cloud }, { id }) => usersOf(cloud, await ports.list(cloud, { network_id: id })),
+    blockers: async ({ cloud }, { id }) => usersOfNetwork(cloud, await ports.list(cloud, { network_id: id })),
   },
   capture: networkCapture,
 });

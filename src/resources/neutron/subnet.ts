@@ -16,7 +16,8 @@ import { ports, type Subnet, subnets } from './api.ts';
 import { subnetCapture } from './capture/networks.ts';
 import { claimKey, rangeClaims } from './claims.ts';
 import { ADDRESS, common, formerly, isExactlyOne, isKnown, PREFIX, setTags } from './common.ts';
-import { isRouterInterface, usersOf } from './port-users.ts';
+import { isRouterInterface } from './port-users.ts';
+import { usersOfNetwork } from './service-ports.ts';
 import { defaultGateway, defaultPools, isSelfConfigured } from './subnet-layout.ts';
 
 /** The `gateway_ip` that leaves the choice to Neutron. */
@@ -159,7 +160,7 @@ export const subnet = defineResource({
       const holding = (await ports.list(cloud, { network_id: props.network }))
         .map((port) => ({ ...port, fixed_ips: port.fixed_ips.filter(({ subnet_id }) => subnet_id === id) }))
         .filter((port) => port.fixed_ips.length > 0 && (!automatic || isRouterInterface(port)));
-      return usersOf(cloud, holding);
+      return usersOfNetwork(cloud, holding);
     },
     heldByDependents: true,
     deletedWith: ({ network }) => [network],

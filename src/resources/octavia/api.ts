@@ -23,7 +23,7 @@ export const zones = new Collection<OctaviaObject>(
   ['lbaas', 'availabilityzones'],
   'availability_zone',
   'availability_zones',
-  { nameIsId: true },
+  { idField: 'name' },
 );
 
 export function membersOf(pool: string): Collection<OctaviaObject> {

@@ -295,13 +295,6 @@ export const untested = {
     'FirewallRule',
   ),
   ...needing(
-    'Hearth only validates the types of VPNaaS.',
-    'IKEPolicy',
-    'IPsecPolicy',
-    'IPsecSiteConnection',
-    'VPNService',
-  ),
-  ...needing(
     'Hearth only validates the types of the L2 gateway plug-in.',
     'L2Gateway',
     'L2GatewayConnection',
