@@ -103,6 +103,9 @@ const RULES: readonly Rule[] = [
     hint: 'A share server fixes these settings. Give the resource another name, to make a new one for new shares.',
   },
 
+  // Magnum cannot show a cluster while its conductor is making or deleting the cluster's node groups.
+  { status: 400, pattern: /attribute master_count\. Value: '0'/, busy: 'working' },
+
   // Octavia calls a load balancer in ERROR immutable too.
   { status: 409, pattern: /state PENDING_/, busy: 'working' },
   { status: 409, pattern: /is immutable/, busy: 'in-use' },

@@ -58,6 +58,14 @@ export const clusterTemplate = defineResource({
       report(['volume_driver'], `The volume driver for this "coe" is "${fitting}".`);
   },
 
+  undeployable: ({ docker_storage_driver, docker_volume_size = 0 }) =>
+    docker_storage_driver === 'devicemapper' && docker_volume_size < 3
+      ? {
+          key: 'docker_storage_driver',
+          reason: 'Magnum needs a "docker_volume_size" of at least 3 with devicemapper.',
+        }
+      : undefined,
+
   ...restHandlers<Props<typeof properties>, OpenObject>(clusterTemplates, {
     fields: (
       { name, image, flavor, master_flavor, keypair, external_network, labels, ...rest },

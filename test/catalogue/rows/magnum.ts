@@ -1,6 +1,12 @@
 import { fetched, networkOf, ref, resource, type Stack } from '../table.ts';
 
-const TEMPLATE = { image: 'kubernetes', coe: 'kubernetes', external_network: 'public', flavor: 'm1.nano' };
+const TEMPLATE = {
+  image: 'kubernetes',
+  coe: 'kubernetes',
+  external_network: 'public',
+  flavor: 'm1.nano',
+  docker_volume_size: 3,
+};
 const template = fetched('containerInfra', 'clustertemplates/:id');
 
 export const stacks: Stack[] = [
