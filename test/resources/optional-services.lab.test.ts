@@ -109,7 +109,7 @@ const SUITES: Record<string, Suite> = {
       ],
       cluster: [
         'OS::Magnum::Cluster',
-        'clusters clusters',
+        'clusters/detail clusters',
         (version) => ({ cluster_template: ref('template'), node_count: version }),
       ],
     },
@@ -200,7 +200,10 @@ describe.each(Object.entries(SUITES))('%s', (_title, suite) => {
     async function objects() {
       const lists = Object.values(suite.resources).map(async ([, listing]) => {
         const [path, key] = listing.split(' ');
-        return (await service.list(path.split('/'), key)).map(({ id, uuid }) => uuid ?? id);
+        const all = await service.list(path.split('/'), key);
+        return all
+          .filter(({ project_id = project.id }) => project_id === project.id)
+          .map(({ id, uuid }) => uuid ?? id);
       });
       return (await Promise.all(lists)).flat();
     }

@@ -23,7 +23,7 @@ const properties = {
   }),
   nova_network: p.string({ onChange: 'update', support: 'hidden' }),
   description: p.string({ onChange: 'update' }),
-  security_services: p.listOf(p.string({ lookup: 'manila.security_service' }), {
+  security_services: p.listOf(p.ref('manila.security_service', { constraints: [] }), {
     default: [],
     onChange: 'update',
     unordered: true,
