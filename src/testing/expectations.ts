@@ -4,6 +4,7 @@ import {
   type Diagnostics,
   didYouMean,
   fail,
+  fromPlain,
   listed,
   MASK,
   type Plain,
@@ -128,7 +129,7 @@ export async function checkResults(
         inCloud.find((one) => one.id === id) ??
         fail(CODE, `"${address}" has no object of its own in the cloud.`, { span });
       for (const mismatch of mismatches(matcher, readableBody(object), idOf)) {
-        const isSecret = session.secrets.appearIn(JSON.stringify(mismatch.actual ?? null));
+        const isSecret = session.secrets.appearIn(fromPlain(mismatch.actual));
         report(`The ${object.kind} of "${address}"`, mismatch, isSecret, found);
       }
     });

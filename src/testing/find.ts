@@ -1,13 +1,13 @@
-import { readdirSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { fail, listed } from '../document/index.ts';
+import { displayName, fail, listed } from '../document/index.ts';
 
 export const TEST_SUFFIX = /\.test(\.ya?ml)$/;
 
-/** The files among `paths`, and the test files in and below the folders among them. */
+/** The test files that `paths` name: files, folders to search, or templates that have tests beside them. */
 export function findTestFiles(paths: readonly string[]): string[] {
   const files = paths.flatMap((path) => {
-    const found = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? testFilesIn(path) : [path];
+    const found = existsSync(path) && statSync(path).isDirectory() ? testFilesIn(path) : [testsOf(path)];
     return found.map((file) => resolve(file));
   });
   if (files.length > 0) return [...new Set(files)];
@@ -16,8 +16,23 @@ export function findTestFiles(paths: readonly string[]): string[] {
   });
 }
 
+function testsOf(file: string): string {
+  const beside = file.replace(/\.ya?ml$/, '.test$&');
+  return existsSync(beside) ? beside : file;
+}
+
+function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    return fail('unreadable-file', `Cannot search ${displayName(folder)}: ${(error as Error).message}.`, {
+      hint: 'Name the test files, or a folder that has only yours.',
+    });
+  }
+}
+
 function testFilesIn(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true })
+  return entriesIn(folder)
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
     .flatMap((entry) => {
       const path = join(folder, entry.name);

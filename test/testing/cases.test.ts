@@ -8,7 +8,7 @@ const DISK = {
   parameters: {
     size: { type: 'number', default: 1 },
     zone: { type: 'string', default: 'nova' },
-    password: { type: 'string', hidden: true, default: 'open-sesame' },
+    password: { type: 'string', hidden: true, default: 'open "sesame"' },
   },
   resources: {
     disk: volume({ size: param('size'), availability_zone: param('zone'), description: param('password') }),

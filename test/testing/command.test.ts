@@ -32,7 +32,7 @@ test('it finds the tests below a folder, points at a failure, and writes JUnit X
 
 test('it runs the cases that are named, and never passes for want of any', async () => {
   const shell = shellWithTests();
-  expect(await shell.json('test', 'site', '--name', 'stands')).toMatchObject({
+  expect(await shell.json('test', 'site/net.yaml', '--name', 'stands')).toMatchObject({
     passed: 1,
     failed: 0,
     cases: [{ file: 'site/net.test.yaml', name: 'It stands', passed: true }],

@@ -11,7 +11,10 @@ export function defineTest(program: Command): void {
   const command = program
     .command('test')
     .description('run the tests of templates, each case on a sandbox of its own')
-    .argument('[path...]', 'test files, or folders to search for *.test.yaml (default: this folder)')
+    .argument(
+      '[path...]',
+      'test files, their templates, or folders to search for *.test.yaml (default: this folder)',
+    )
     .option('--name <text>', 'run only the cases whose names have this text')
     .option('--junit <file>', 'also write the results as JUnit XML')
     .option('--json', 'print the results as JSON');
