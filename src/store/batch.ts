@@ -1,7 +1,8 @@
 import type { Insertable, Updateable } from 'kysely';
 import type { ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
-import { encodeInputs, encodeRecord, isExternal } from '../state/index.ts';
+import { encodeInputs, isExternal } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { RecordSealer, removeUnusedTexts } from './resource-rows.ts';
 import type { Database, Tables } from './schema.ts';
 import type { Vault } from './vault.ts';
 
@@ -39,6 +40,7 @@ export async function writeBatch(
     await transaction.insertInto('revisions').values({ stack_id, revision, sealed }).execute();
   }
   await writeResources(transaction, vault, stack_id, resources);
+  if (stack && stack.status !== 'IN_PROGRESS') await removeUnusedTexts(transaction, stack_id);
   if (events.length > 0) {
     await transaction
       .insertInto('events')
@@ -53,11 +55,12 @@ async function writeResources(
   stackId: string,
   resources: Batch['resources'],
 ): Promise<void> {
+  const sealer = new RecordSealer(vault);
   const changes = [...resources];
   for (let start = 0; start < changes.length; start += ROWS_PER_STATEMENT) {
     const some = changes.slice(start, start + ROWS_PER_STATEMENT);
     const removed = some.flatMap(([key, record]) => (record ? [] : [key]));
-    const rows = some.flatMap(([, record]) => (record ? [rowOf(vault, stackId, record)] : []));
+    const rows = some.flatMap(([, record]) => (record ? [rowOf(sealer, stackId, record)] : []));
     if (removed.length > 0) await transaction.deleteFrom('resources').where('key', 'in', removed).execute();
     if (rows.length === 0) continue;
     await transaction
@@ -70,20 +73,25 @@ async function writeResources(
           type: ref('excluded.type'),
           physical_id: ref('excluded.physical_id'),
           sealed: ref('excluded.sealed'),
+          large_texts: ref('excluded.large_texts'),
         })),
       )
       .execute();
   }
+  await sealer.storeTexts(transaction, stackId);
 }
 
-function rowOf(vault: Vault, stack_id: string, record: ResourceRecord): Insertable<Tables['resources']> {
+function rowOf(
+  sealer: RecordSealer,
+  stack_id: string,
+  record: ResourceRecord,
+): Insertable<Tables['resources']> {
   const { key, address, type } = record;
   const { id: physicalId } = record.phase;
-  const sealed = vault.seal(encodeRecord(record));
   // Only an id that looks like a UUID is stored in clear. Any other may be made from a hidden parameter.
   const physical_id =
     physicalId && /^[\da-f-]{32,36}$/.test(physicalId) && !isExternal(record) ? physicalId : null;
-  return { key, stack_id, address, type, physical_id, sealed };
+  return { key, stack_id, address, type, physical_id, ...sealer.seal(record) };
 }
 
 /** Renames a deleted stack's row, to free its name. No live stack can clash, since names have no slash. */

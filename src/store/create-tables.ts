@@ -8,6 +8,11 @@ type Constraint = (column: ColumnDefinitionBuilder) => ColumnDefinitionBuilder;
 const required: Constraint = (column) => column.notNull();
 const primary: Constraint = (column) => column.primaryKey();
 
+const inStack = (table: Table): Table =>
+  table.addColumn('stack_id', 'text', (column) =>
+    column.notNull().references('stacks.id').onDelete('cascade'),
+  );
+
 const INDEXES: readonly (readonly [name: string, table: keyof Tables, ...columns: string[]])[] = [
   ['stacks_by_age', 'stacks', 'created_at', 'id'],
   ['stacks_by_project_and_age', 'stacks', 'project', 'created_at', 'id'],
@@ -23,13 +28,13 @@ const INDEXES: readonly (readonly [name: string, table: keyof Tables, ...columns
 ];
 
 /** Makes the tables of a new state, on either database. */
-export async function createTables({ database: { schema }, numbered }: Backend): Promise<void> {
+export async function createTables(backend: Backend): Promise<void> {
+  const {
+    database: { schema },
+    numbered,
+  } = backend;
   const sealed = (name: keyof Tables): Table =>
     schema.createTable(name).addColumn('sealed', 'text', required);
-  const inStack = (table: Table): Table =>
-    table.addColumn('stack_id', 'text', (column) =>
-      column.notNull().references('stacks.id').onDelete('cascade'),
-    );
   const inProject = (table: Table): Table =>
     table.addColumn('id', 'text', primary).addColumn('project', 'text', required);
 
@@ -68,4 +73,14 @@ export async function createTables({ database: { schema }, numbered }: Backend):
   for (const table of tables) await table.execute();
   for (const [name, table, ...columns] of INDEXES)
     await schema.createIndex(name).on(table).columns(columns).execute();
+  await addLargeTexts(backend);
+}
+
+export async function addLargeTexts({ database: { schema } }: Backend): Promise<void> {
+  await schema.alterTable('resources').addColumn('large_texts', 'text').execute();
+  await inStack(schema.createTable('large_texts'))
+    .addColumn('fingerprint', 'text', required)
+    .addColumn('sealed', 'text', required)
+    .addPrimaryKeyConstraint('large_texts_key', ['stack_id', 'fingerprint'])
+    .execute();
 }

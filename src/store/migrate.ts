@@ -1,5 +1,5 @@
 import { fail } from '../document/index.ts';
-import { createTables } from './create-tables.ts';
+import { addLargeTexts, createTables } from './create-tables.ts';
 import type { Database } from './schema.ts';
 import type { Backend } from './storage.ts';
 
@@ -8,8 +8,8 @@ const OLDEST_FORMAT = 4;
 
 /** Each step takes the tables to the next format, on either database. A released step is never edited. */
 const MIGRATIONS: readonly ((backend: Backend) => Promise<void>)[] = [
-  // Format 5 has the same tables. Its records and jobs differ, and `state/format-4.ts` converts them as they are read.
-  async () => {},
+  // The records and jobs of format 5 differ too, and `state/format-4.ts` converts them as they are read.
+  addLargeTexts,
 ];
 
 export const FORMAT = OLDEST_FORMAT + MIGRATIONS.length;

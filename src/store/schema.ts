@@ -32,7 +32,9 @@ export interface Tables {
     /** The object's id, in clear so that it can be searched. Null if it could reveal a secret. */
     physical_id: string | null;
     sealed: string;
+    large_texts: string | null;
   };
+  large_texts: { stack_id: string; fingerprint: string; sealed: string };
   events: { id: Generated<number>; stack_id: string; sealed: string };
   inbox: { id: Generated<number>; stack_id: string; message: string };
   /** `payload` has a column of its own, so that reading a stack's status never decrypts a template. */

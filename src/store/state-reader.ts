@@ -1,10 +1,11 @@
 import { type Selectable, type SelectQueryBuilder, sql } from 'kysely';
 import type { Address, Job, Owner, ResourceRecord, StackEvent, StackRecord, Trust } from '../state/index.ts';
-import { decodeJob, decodeRecord, type StoredRecord, toAddress } from '../state/index.ts';
+import { decodeJob, toAddress } from '../state/index.ts';
 import { lockHolderOf } from './lease.ts';
+import { type ResourceRow, readRecords, resourceRows } from './resource-rows.ts';
 import type { Tables } from './schema.ts';
 import type { Storage } from './storage.ts';
-import { resourceLabel, stackLabel } from './vault.ts';
+import { stackLabel } from './vault.ts';
 
 /** A root stack, with what the service keeps beside it. */
 export interface RootStack {
@@ -41,7 +42,6 @@ export interface PlacedEvent extends StackEvent {
 }
 
 type StackQuery = SelectQueryBuilder<Tables, 'stacks', Selectable<Tables['stacks']>>;
-type ResourceRow = Record<'stack_id' | 'name' | 'address' | 'sealed', string>;
 
 /**
  * Reads the state across all projects, and only the rows that a query needs. The caller checks permissions.
@@ -146,23 +146,25 @@ export class StateReader {
     column: 'key' | 'physical_id',
     value: string,
   ): Promise<{ rootId: string; record: ResourceRecord }[]> {
-    const rows = await this.#resourceRows().where(column, '=', value).execute();
-    return rows.map((row) => ({ rootId: row.stack_id, record: this.#resource(row) }));
+    const query = resourceRows(this.storage.database).where(column, '=', value);
+    const found = await readRecords(this.storage, () => query.execute());
+    return found.map(({ row, record }) => ({ rootId: row.stack_id, record }));
   }
 
   /** The records at these addresses, oldest first. */
-  async resourcesAt(rootId: string, addresses: readonly string[]): Promise<ResourceRecord[]> {
-    const rows = await this.#resourceRows()
+  resourcesAt(rootId: string, addresses: readonly string[]): Promise<ResourceRecord[]> {
+    const query = resourceRows(this.storage.database)
       .where('stack_id', '=', rootId)
-      .where('address', 'in', addresses)
-      .execute();
-    return rows.map((row) => this.#resource(row));
+      .where('address', 'in', addresses);
+    return this.#records(() => query.execute());
   }
 
   /** The records whose addresses pass `test`, oldest first. No others are decrypted. */
-  async resourcesWhere(rootId: string, test: (address: Address) => boolean): Promise<ResourceRecord[]> {
-    const rows = await this.#resourceRows().where('stack_id', '=', rootId).execute();
-    return rows.filter(({ address }) => test(toAddress(address))).map((row) => this.#resource(row));
+  resourcesWhere(rootId: string, test: (address: Address) => boolean): Promise<ResourceRecord[]> {
+    const query = resourceRows(this.storage.database).where('stack_id', '=', rootId);
+    return this.#records(async () =>
+      (await query.execute()).filter(({ address }) => test(toAddress(address))),
+    );
   }
 
   /** A stack's events in either order, from the batch `from` on. Each batch is decrypted when it is reached. */
@@ -182,16 +184,8 @@ export class StateReader {
     })();
   }
 
-  #resourceRows(): SelectQueryBuilder<Tables, 'resources' | 'stacks', ResourceRow> {
-    return this.storage.database
-      .selectFrom('resources')
-      .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
-      .select(['stack_id', 'stacks.name', 'address', 'resources.sealed'])
-      .orderBy('resources.id');
-  }
-
-  #resource({ name, address, sealed }: ResourceRow): ResourceRecord {
-    return decodeRecord(this.storage.vault.open<StoredRecord>(sealed, resourceLabel(address, name)));
+  async #records(read: () => Promise<ResourceRow[]>): Promise<ResourceRecord[]> {
+    return (await readRecords(this.storage, read)).map(({ record }) => record);
   }
 }
 

@@ -1,22 +1,17 @@
 import type { ObjectRecord, ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
-import {
-  decodeInputs,
-  decodeRecord,
-  isExternal,
-  type StoredInputs,
-  type StoredRecord,
-} from '../state/index.ts';
+import { decodeInputs, isExternal, type StoredInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { type AdoptedStackData, storeAdoptedStack } from './adopted-stack.ts';
 import { databaseFailure } from './faults.ts';
 import type { Holder, Message } from './lease.ts';
 import { acquireLease, type Lease, type LockHolder, lockHolderOf } from './lease.ts';
+import { readRecords, resourceRows } from './resource-rows.ts';
 import type { Database } from './schema.ts';
 import { Signals } from './signals.ts';
 import { SoftwareRows } from './software.ts';
 import { StateReader } from './state-reader.ts';
 import type { Storage } from './storage.ts';
-import { resourceLabel, stackLabel, type Vault } from './vault.ts';
+import { stackLabel, type Vault } from './vault.ts';
 
 export interface StoredStack {
   readonly record: StackRecord;
@@ -131,15 +126,8 @@ export class Store {
   }
 
   /** The records of a root stack and of every stack nested in it, oldest first. */
-  async resources(stackId: string): Promise<ResourceRecord[]> {
-    const rows = await this.#database
-      .selectFrom('resources')
-      .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
-      .select(['resources.sealed', 'address', 'name'])
-      .where('stack_id', '=', stackId)
-      .orderBy('resources.id')
-      .execute();
-    return rows.map((row) => this.#openResource(row));
+  resources(stackId: string): Promise<ResourceRecord[]> {
+    return this.stateReader.resourcesWhere(stackId, () => true);
   }
 
   /**
@@ -147,17 +135,14 @@ export class Store {
    * objects of different types can share one.
    */
   async ownersOf(physicalId: string): Promise<{ stack: StackRecord; record: ObjectRecord }[]> {
-    const rows = await this.#database
-      .selectFrom('resources')
-      .innerJoin('stacks', 'stacks.id', 'resources.stack_id')
-      .select(['stacks.sealed as stack', 'resources.sealed', 'address', 'name'])
+    const query = resourceRows(this.#database)
+      .select('stacks.sealed as stack')
       .where('project', '=', this.project)
-      .where('physical_id', '=', physicalId)
-      .execute();
-    return rows
-      .map((row) => ({
+      .where('physical_id', '=', physicalId);
+    return (await readRecords(this.#storage, () => query.execute()))
+      .map(({ row, record }) => ({
         stack: this.vault.open<StackRecord>(row.stack, stackLabel(row.name)),
-        record: this.#openResource(row),
+        record,
       }))
       .flatMap(({ stack, record }) =>
         record.kind === 'object' && !isExternal(record) ? { stack, record } : [],
@@ -193,10 +178,6 @@ export class Store {
       .insertInto('inbox')
       .values({ stack_id: stackId, message: JSON.stringify(message) })
       .execute();
-  }
-
-  #openResource({ sealed, address, name }: Record<'sealed' | 'address' | 'name', string>): ResourceRecord {
-    return decodeRecord(this.vault.open<StoredRecord>(sealed, resourceLabel(address, name)));
   }
 
   async #nameOf(stackId: string): Promise<string> {

@@ -1,10 +1,21 @@
-import { createCipheriv, createDecipheriv, createSecretKey, type KeyObject, randomBytes } from 'node:crypto';
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  createSecretKey,
+  hkdfSync,
+  type KeyObject,
+  randomBytes,
+} from 'node:crypto';
 import { fail } from '../document/index.ts';
 import type { KeyRing } from './keys.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
+
+/** Converts each value on its way to JSON or back, as a replacer or a reviver does. */
+type Conversion = (key: string, value: unknown) => unknown;
 
 /**
  * Encrypts JSON data. Whole records are sealed, so a secret is safe wherever in one it ends up.
@@ -35,10 +46,10 @@ export class Vault {
     this.#current = { id, key: createSecretKey(this.ring.read().get(id) ?? this.#refuse()) };
   }
 
-  seal(data: unknown): string {
+  seal(data: unknown, convert?: Conversion): string {
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.#current?.key ?? this.#refuse(), nonce);
-    const body = [cipher.update(JSON.stringify(data), 'utf8'), cipher.final()];
+    const body = [cipher.update(JSON.stringify(data, convert), 'utf8'), cipher.final()];
     return Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString('base64');
   }
 
@@ -46,8 +57,15 @@ export class Vault {
    * Decrypts and parses a sealed record.
    * @param subject Names the record in the error, if it is damaged.
    */
-  open<T>(sealed: string, subject: string): T {
-    return JSON.parse(this.#unseal(sealed, subject).text);
+  open<T>(sealed: string, subject: string, convert?: Conversion): T {
+    return JSON.parse(this.#unseal(sealed, subject).text, convert);
+  }
+
+  /** Identifies a text. Without the key, nobody can test a guess against it. */
+  fingerprint(text: string): string {
+    const key = hkdfSync('sha256', this.#current?.key ?? this.#refuse(), '', 'fingerprint', 32);
+    // UTF-8 would give all unpaired surrogates the same bytes.
+    return createHmac('sha256', Buffer.from(key)).update(text, 'utf16le').digest('hex');
   }
 
   /** The id of the key that this was sealed with. */

@@ -242,3 +242,49 @@ describe.each(KINDS)('a lease in %s', (kind) => {
     expect(await (await store.acquire(stack(), HERE)).receive()).toEqual([]);
   });
 });
+
+describe.each(KINDS)('a large text in %s', (kind) => {
+  const FILE = `${'é'.repeat(50_000)}\ud800`;
+  const holding = (key, text) => record(key, { properties: new Map([['value', [text]]]), data: { text } });
+  const ended = batch({ stack: { ...stack(), status: 'COMPLETE' } });
+
+  async function storedBytes({ database }) {
+    const tables = ['resources', 'large_texts'].map((name) =>
+      database.selectFrom(name).selectAll().execute(),
+    );
+    return JSON.stringify(await Promise.all(tables)).length;
+  }
+
+  test('is stored once for all the records that have it, and for as long as one does', async () => {
+    const storage = await newStorage(kind);
+    const store = new Store(storage, 'project');
+    const lease = await store.acquire(stack(), HERE);
+    const members = Array.from({ length: 20 }, (_, index) => holding(`m${index}`, FILE));
+    const twin = holding('twin', FILE.replace('\ud800', '\ud801'));
+    for (const one of [...members, twin]) await lease.write(saving(one));
+    expect(await store.resources(stack().id)).toEqual([...members, twin]);
+    expect(await storedBytes(storage)).toBeLessThan(300_000);
+
+    await lease.write(saving(...members.slice(1).map(({ key }) => record(key)), record('twin')));
+    await lease.write(ended);
+    expect(await store.stateReader.resourcesAt(stack().id, ['m0'])).toEqual([members[0]]);
+    expect(await storedBytes(storage)).toBeLessThan(150_000);
+  });
+
+  test('goes along with a record that moves to another stack', async () => {
+    const store = await newStore(kind);
+    const [from, to] = [await store.acquire(stack(), HERE), await store.acquire(stack('other'), HERE)];
+    await from.write(saving(holding('a', FILE)));
+    await to.write(saving(holding('a', FILE)));
+    await from.erase();
+    expect(await store.resources(stack('other').id)).toEqual([holding('a', FILE)]);
+  });
+
+  test('that is missing is reported as damage', async () => {
+    const storage = await newStorage(kind);
+    const store = new Store(storage, 'project');
+    await (await store.acquire(stack(), HERE)).write(saving(holding('a', FILE)));
+    await storage.database.deleteFrom('large_texts').execute();
+    expect(await errorCodesOf(store.resources(stack().id))).toEqual(['damaged-state']);
+  });
+});
