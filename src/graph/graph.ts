@@ -1,3 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
+
+/** Few enough that what their visits allocate is freed while that is still cheap. */
+const NODES_PER_WAVE = 50;
+const NODES_PER_TURN = 1000;
+
 /** What each node waits for. Every node comes after all that it waits for. */
 export type Graph<N> = ReadonlyMap<N, ReadonlySet<N>>;
 
@@ -54,13 +60,21 @@ function place<N>(start: N, waits: Graph<N>, graph: Map<N, ReadonlySet<N>>): N[]
 export async function walk<N>(graph: Graph<N>, visit: (node: N) => Promise<void>): Promise<void> {
   const visits = new Map<N, Promise<void>>();
   for (const [node, waits] of graph) {
-    const ready = Promise.all([...waits].map((other) => visits.get(other)));
-    visits.set(
-      node,
-      ready.then(() => visit(node)),
-    );
+    if (visits.size > 0 && visits.size % NODES_PER_WAVE === 0) await pauseAfter(visits.size);
+    const visited = Promise.all([...waits].map((other) => visits.get(other))).then(() => visit(node));
+    // A failure is thrown at the end, and must not count as unhandled during a pause.
+    visited.catch(() => {});
+    visits.set(node, visited);
   }
   await settleAll(visits.values());
+}
+
+/**
+ * Lets the visits that have begun go as far as they can without waiting, so that a large graph's are not all half
+ * done at once. Now and then the event loop turns too, for commits, the lease's renewal and Ctrl-C.
+ */
+function pauseAfter(begun: number): Promise<void> {
+  return begun % NODES_PER_TURN === 0 ? setImmediate() : new Promise((resolve) => process.nextTick(resolve));
 }
 
 /** As `Promise.all`, but a failure is thrown only once the rest have ended. */
