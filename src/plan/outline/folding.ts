@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../graph/index.ts';
 import type { Change } from '../summary.ts';
 import { changeLines, LOOKS } from './entries.ts';
@@ -21,6 +22,8 @@ interface Telling {
   readonly lines: readonly Line[];
 }
 
+type Tellings = [Telling, ...Telling[]];
+
 /** The entries for `shown`, each where its first change is. `all` has the changes that they may name as causes. */
 export function foldMembers(shown: readonly Change[], all: readonly Change[]): Entry[] {
   const byResource = new Map(all.toReversed().map((change) => [change.resource, change]));
@@ -29,8 +32,8 @@ export function foldMembers(shown: readonly Change[], all: readonly Change[]): E
     lines: changeLines(change, byResource, (resource) => resource),
   });
   const fold = (members: readonly Change[]): Entry[] => {
-    const tellings = members.map((change) => generalTelling(change, byResource));
-    const alike = groupBy(tellings, ({ lines }) => textOf(lines));
+    const runs = generalTellings(members, byResource);
+    const alike = groupBy(runs, ([{ lines }]) => textOf(lines)).map((same) => same.flat() as Tellings);
     const singles = alike.filter((group) => group.length === 1).flat();
     return [...alike.filter((group) => group.length > 1), ...groupByIndex(singles)].map(([first, ...rest]) =>
       rest.length === 0 ? alone(first.change) : together(first, rest),
@@ -40,6 +43,24 @@ export function foldMembers(shown: readonly Change[], all: readonly Change[]): E
   return groupBy(shown, (change) => change.pattern ?? change)
     .flatMap((members) => (members.length === 1 ? alone(members[0]) : fold(members)))
     .sort((left, right) => (position.get(left.changes[0]) ?? 0) - (position.get(right.changes[0]) ?? 0));
+}
+
+/** Runs of neighbours that change in the same way. Each run is worded once, since its values may be large. */
+function generalTellings(members: readonly Change[], byResource: ReadonlyMap<string, Change>): Tellings[] {
+  const runs: Tellings[] = [];
+  for (const change of members) {
+    const run = runs.at(-1);
+    if (run && areWordedAlike(run[0].change, change)) run.push({ change, lines: run[0].lines });
+    else runs.push([generalTelling(change, byResource)]);
+  }
+  return runs;
+}
+
+/** The words for a cause, or for giving way, depend on the member's own address. */
+function areWordedAlike(left: Change, right: Change): boolean {
+  if (left.cause || left.givesWay) return false;
+  const { resource, before, after } = left;
+  return isDeepStrictEqual(left, { ...right, resource, before, after });
 }
 
 /** Leaves out what is each member's own: its address, the ids of what it loses, and values that will be new anyway. */
@@ -54,7 +75,7 @@ function generalTelling(change: Change, byResource: ReadonlyMap<string, Change>)
 }
 
 /** Groups the members that differ only where each has its own index, as in the name `web-%index%`. */
-function groupByIndex(tellings: readonly Telling[]): [Telling, ...Telling[]][] {
+function groupByIndex(tellings: readonly Telling[]): Tellings[] {
   const withIndex = ({ change, lines }: Telling): Line[] => {
     const index = memberNames(change).at(-1) ?? '';
     const asNumber = new RegExp(`(?<!\\d)${/^\d+$/.test(index) ? index : INDEX}(?!\\d)`, 'g');
