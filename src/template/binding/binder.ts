@@ -15,7 +15,7 @@ import { explain } from '../syntax/compile.ts';
 import type { OutputDefinition, ResourceDefinition } from '../syntax/resources.ts';
 import type { Template } from '../syntax/template.ts';
 import { findCycles } from './cycles.ts';
-import { boundOutput, declaredResource, type PlacedResource, type Placement } from './resource.ts';
+import { boundOutput, DeclaredResource, type PlacedResource, type Placement } from './resource.ts';
 import { place, type Site } from './site.ts';
 
 export const DELETION_POLICIES: readonly DeletionPolicy[] = ['Delete', 'Retain', 'Snapshot'];
@@ -130,7 +130,7 @@ export class Binder implements Inspector {
       attributeReads: inspection.attributeReads,
       deletionPolicy,
     };
-    this.resources.set(definition.name, declaredResource(definition, placement, binding, this.scope));
+    this.resources.set(definition.name, new DeclaredResource(definition, placement, binding, this.scope));
   }
 
   /** Depending on a resource whose condition is false is allowed, and means nothing. */

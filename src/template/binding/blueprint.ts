@@ -10,7 +10,7 @@ import { explain } from '../syntax/compile.ts';
 import type { Template } from '../syntax/template.ts';
 import { Binder } from './binder.ts';
 import { type Arguments, bindParameters, pseudoParameters } from './parameters.ts';
-import { memberResource, memberSpan, type PlacedResource } from './resource.ts';
+import { MemberResource, memberSpan, type PlacedResource } from './resource.ts';
 import { place, type Site } from './site.ts';
 import { PROPERTY_REQUIREMENTS, propertyAsParameter } from './template-resource.ts';
 
@@ -159,7 +159,10 @@ function bindMembers(site: Site, owner: PlacedResource, members: readonly Member
   const resources = new Map<string, PlacedResource>();
   for (const member of members) {
     try {
-      resources.set(member.name, memberResource(member, place(site, member.name, member.type, span), owner));
+      resources.set(
+        member.name,
+        new MemberResource(member, place(site, member.name, member.type, span), owner),
+      );
     } catch (thrown) {
       const problem = explain(thrown, span);
       if (!site.session.isReported(problem.span)) throw new Failure([problem]);

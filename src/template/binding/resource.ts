@@ -62,48 +62,95 @@ export interface ResourceBinding {
 const NOTHING: Evaluated = { value: null, secret: false };
 const NO_METADATA: Evaluated = { value: EMPTY_DICT, secret: false };
 
-export function declaredResource(
-  definition: ResourceDefinition,
-  placement: Placement,
-  binding: ResourceBinding,
-  scope: Scope,
-): PlacedResource {
-  const { name, span, expressions, written } = definition;
-  const evaluate = (
-    key: keyof typeof expressions,
-    resources: ResourceValues,
-    found?: Diagnostics,
-  ): Evaluated => {
-    const expression = expressions[key];
-    return expression
-      ? run(scope, resources, binding.doubtful, found, (each) => each.evaluate(expression))
-      : NOTHING;
-  };
-  const properties = written.properties?.value;
-  return {
-    name,
-    title: name,
-    span,
-    ...placement,
-    ...binding,
-    properties: (resources, found) =>
-      run(scope, resources, binding.doubtful, found, (each) => propertiesOf(expressions.properties, each)),
-    hasMetadata: expressions.metadata !== undefined,
-    metadata(resources, found) {
-      const metadata = evaluate('metadata', resources, found);
-      return metadata.value === null ? NO_METADATA : metadata;
-    },
-    updatePolicy: (resources, found) => evaluate('update_policy', resources, found).value ?? EMPTY_DICT,
-    externalId: (resources, found) => evaluate('external_id', resources, found).value,
-    spanOf: (path) => nearestSpan(properties, path) ?? span,
-    nodeAt: (path) => nodeAt(properties, path),
-    spanOfKey: (key) => spanOfKey(written[key], span),
-  };
+/** What all resources have. They are classes, so that the thousands in a large group share their methods. */
+abstract class Resource implements Placement, ResourceBinding {
+  readonly declaredType: string;
+  readonly type: ResolvedType;
+  readonly overridden: Contract | undefined;
+  readonly hooks: readonly string[];
+  readonly restrictedActions: readonly string[];
+  readonly via: Mapping | undefined;
+  readonly doubtful: boolean;
+  readonly dependencies: readonly string[];
+  readonly attributeReads: readonly AttributeRead[];
+  readonly deletionPolicy: DeletionPolicy;
+
+  constructor(
+    readonly name: string,
+    readonly title: string,
+    readonly span: Span,
+    placement: Placement,
+    binding: ResourceBinding,
+  ) {
+    this.declaredType = placement.declaredType;
+    this.type = placement.type;
+    this.overridden = placement.overridden;
+    this.hooks = placement.hooks;
+    this.restrictedActions = placement.restrictedActions;
+    this.via = placement.via;
+    this.doubtful = binding.doubtful;
+    this.dependencies = binding.dependencies;
+    this.attributeReads = binding.attributeReads;
+    this.deletionPolicy = binding.deletionPolicy;
+  }
 }
 
-function spanOfKey(entry: ResourceDefinition['written'][ResourceKey], otherwise: Span): Span {
-  if (!entry) return otherwise;
-  return entry.value.kind === 'scalar' ? entry.value.span : entry.keySpan;
+/** A resource that a template defines. */
+export class DeclaredResource extends Resource implements PlacedResource {
+  constructor(
+    private readonly definition: ResourceDefinition,
+    placement: Placement,
+    binding: ResourceBinding,
+    private readonly scope: Scope,
+  ) {
+    super(definition.name, definition.name, definition.span, placement, binding);
+  }
+
+  properties(resources: ResourceValues, found?: Diagnostics): EvaluatedMap {
+    const { properties } = this.definition.expressions;
+    return run(this.scope, resources, this.doubtful, found, (each) => propertiesOf(properties, each));
+  }
+
+  get hasMetadata(): boolean {
+    return this.definition.expressions.metadata !== undefined;
+  }
+
+  metadata(resources: ResourceValues, found?: Diagnostics): Evaluated {
+    const metadata = this.evaluate('metadata', resources, found);
+    return metadata.value === null ? NO_METADATA : metadata;
+  }
+
+  updatePolicy(resources: ResourceValues, found?: Diagnostics): Value {
+    return this.evaluate('update_policy', resources, found).value ?? EMPTY_DICT;
+  }
+
+  externalId(resources: ResourceValues, found?: Diagnostics): Value {
+    return this.evaluate('external_id', resources, found).value;
+  }
+
+  spanOf(path: Path): Span {
+    return nearestSpan(this.definition.written.properties?.value, path) ?? this.span;
+  }
+
+  nodeAt(path: Path): Node | undefined {
+    return nodeAt(this.definition.written.properties?.value, path);
+  }
+
+  spanOfKey(key: ResourceKey): Span {
+    const entry = this.definition.written[key];
+    if (!entry) return this.span;
+    return entry.value.kind === 'scalar' ? entry.value.span : entry.keySpan;
+  }
+
+  private evaluate(
+    key: keyof ResourceDefinition['expressions'],
+    resources: ResourceValues,
+    found?: Diagnostics,
+  ): Evaluated {
+    const expression = this.definition.expressions[key];
+    if (!expression) return NOTHING;
+    return run(this.scope, resources, this.doubtful, found, (each) => each.evaluate(expression));
+  }
 }
 
 /** The paths at which resource groups and chains hold their members' properties. */
@@ -113,29 +160,58 @@ const MEMBER_PROPERTIES: readonly Path[] = [
   ['resource_properties'],
 ];
 
-export function memberResource(member: Member, placement: Placement, owner: PlacedResource): PlacedResource {
-  const within = MEMBER_PROPERTIES.find((path) => owner.nodeAt(path.slice(0, 1))) ?? [];
-  return {
-    name: member.name,
-    title: owner.title,
-    span: owner.span,
-    ...placement,
-    doubtful: false,
-    dependencies: member.dependsOn ?? [],
-    attributeReads: [],
-    deletionPolicy: 'Delete',
-    properties: () => ({ values: member.properties, secrecy: secrecyAt(member.secrecy, 'properties') }),
-    hasMetadata: member.metadata !== undefined,
-    metadata: () =>
-      member.metadata
-        ? { value: member.metadata, secret: secrecyAt(member.secrecy, 'metadata') }
-        : NO_METADATA,
-    updatePolicy: () => EMPTY_DICT,
-    externalId: () => null,
-    spanOf: (path) => owner.spanOf([...within, ...path]),
-    nodeAt: (path) => owner.nodeAt([...within, ...path]),
-    spanOfKey: (key) => memberSpan(owner, key),
-  };
+/** A resource that a group or a chain generates. */
+export class MemberResource extends Resource implements PlacedResource {
+  constructor(
+    private readonly member: Member,
+    placement: Placement,
+    private readonly owner: PlacedResource,
+  ) {
+    super(member.name, owner.title, owner.span, placement, {
+      doubtful: false,
+      dependencies: member.dependsOn ?? [],
+      attributeReads: [],
+      deletionPolicy: 'Delete',
+    });
+  }
+
+  properties(): EvaluatedMap {
+    return { values: this.member.properties, secrecy: secrecyAt(this.member.secrecy, 'properties') };
+  }
+
+  get hasMetadata(): boolean {
+    return this.member.metadata !== undefined;
+  }
+
+  metadata(): Evaluated {
+    const { metadata, secrecy } = this.member;
+    return metadata ? { value: metadata, secret: secrecyAt(secrecy, 'metadata') } : NO_METADATA;
+  }
+
+  updatePolicy(): Value {
+    return EMPTY_DICT;
+  }
+
+  externalId(): Value {
+    return null;
+  }
+
+  spanOf(path: Path): Span {
+    return this.owner.spanOf(this.inOwner(path));
+  }
+
+  nodeAt(path: Path): Node | undefined {
+    return this.owner.nodeAt(this.inOwner(path));
+  }
+
+  spanOfKey(key: ResourceKey): Span {
+    return memberSpan(this.owner, key);
+  }
+
+  private inOwner(path: Path): Path {
+    const within = MEMBER_PROPERTIES.find((start) => this.owner.nodeAt(start.slice(0, 1))) ?? [];
+    return [...within, ...path];
+  }
 }
 
 export function memberSpan(owner: BoundResource, key: ResourceKey): Span {
