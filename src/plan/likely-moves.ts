@@ -34,6 +34,7 @@ interface Pair {
 
 /** The deletes and creates that look like one resource under a new address, in the order in which to move them. */
 export function likelyMoves(steps: readonly Step[], records: Records): Move[] {
+  if (steps.every(({ action }) => action === 'create' || action === 'keep')) return [];
   const moves: Move[] = [];
   const outermostFirst = new Matcher(steps, records)
     .match()

@@ -15,7 +15,7 @@ export function childAddress(parent: Address, name: string): Address {
 
 /** The address of the stack that holds the resource. */
 export function parentAddress(address: Address): Address {
-  return toAddress(namesIn(address).slice(0, -1).join('/'));
+  return toAddress(address.slice(0, Math.max(0, address.lastIndexOf('/'))));
 }
 
 /** The names from the root stack down. */
@@ -25,8 +25,7 @@ export function namesIn(address: Address): string[] {
 
 /** The addresses of the nested stacks around the resource, outermost first, and then its own. */
 export function addressesDownTo(address: Address): Address[] {
-  const names = namesIn(address);
-  return names.map((_, depth) => toAddress(names.slice(0, depth + 1).join('/')));
+  return address === ROOT ? [] : [...addressesDownTo(parentAddress(address)), address];
 }
 
 /** Whether `address` is `outer`, or is nested in it at any depth. */

@@ -5,7 +5,11 @@ import { claimsOf } from './instance.ts';
 /** The records of a root stack and of all its nested stacks, with indexes for finding them. */
 export class Records {
   readonly #byKey = new Map<string, ResourceRecord>();
-  readonly #index = new Multimap<string, string>();
+  /** For each stack's id, the keys of its records, and those of each of its resources. */
+  readonly #stacks = new Map<string, { readonly keys: Set<string>; readonly byName: Index }>();
+  readonly #byId = new Index();
+  readonly #byType = new Multimap<string, string>();
+  readonly #byClaim = new Index();
 
   constructor(records: Iterable<ResourceRecord>) {
     for (const record of records) this.set(record);
@@ -30,39 +34,49 @@ export class Records {
 
   set(record: ResourceRecord): void {
     const old = this.#byKey.get(record.key);
-    // A record that stays where it is keeps its place in its stack's order.
-    const hasMoved = old?.parentId !== record.parentId || old.name !== record.name;
-    for (const term of old ? (hasMoved ? terms : changeableTerms)(old) : [])
-      this.#index.delete(term, record.key);
     this.#byKey.set(record.key, record);
-    for (const term of terms(record)) this.#index.add(term, record.key);
+    // A record that stays where it is keeps its place in its stack's order.
+    if (old?.parentId !== record.parentId || old.name !== record.name) {
+      if (old) this.#indexPlace('delete', old);
+      this.#indexPlace('add', record);
+    }
+    if (!old || old.phase.id !== record.phase.id || old.type !== record.type || old.kind !== record.kind) {
+      if (old) this.#indexId('delete', old);
+      this.#indexId('add', record);
+    }
+    if (old) this.#indexClaims('delete', old);
+    this.#indexClaims('add', record);
   }
 
   delete(record: ResourceRecord): void {
-    for (const term of terms(this.latest(record))) this.#index.delete(term, record.key);
+    const latest = this.latest(record);
+    this.#indexPlace('delete', latest);
+    this.#indexId('delete', latest);
+    this.#indexClaims('delete', latest);
     this.#byKey.delete(record.key);
   }
 
   /** The records of one resource: the current one first, then any that were replaced. */
   named(stackId: string, name: string): ResourceRecord[] {
-    return this.#find(`name ${stackId} ${name}`).sort((left, right) => rank(left) - rank(right));
+    const keys = this.#stacks.get(stackId)?.byName.get(name) ?? [];
+    return this.#find(keys).sort((left, right) => rank(left) - rank(right));
   }
 
   inStack(stackId: string): ResourceRecord[] {
-    return this.#find(`stack ${stackId}`);
+    return this.#find([...(this.#stacks.get(stackId)?.keys ?? [])]);
   }
 
   /** The objects with this id. Users choose some ids, so objects of different types can share one. */
   withId(id: string): ObjectRecord[] {
-    return this.#find(`object ${id}`) as ObjectRecord[];
+    return this.#find(this.#byId.get(id)).filter((record) => record.kind === 'object');
   }
 
   hasAnyOfType(type: string): boolean {
-    return this.#index.get(`type ${type}`).size > 0;
+    return this.#byType.get(type).size > 0;
   }
 
   claiming(claimKey: string): ObjectRecord[] {
-    return this.#find(`claim ${claimKey}`) as ObjectRecord[];
+    return this.#find(this.#byClaim.get(claimKey)) as ObjectRecord[];
   }
 
   /** The nested stack that holds the record, unless the root stack does. */
@@ -71,7 +85,7 @@ export class Records {
   }
 
   nestedStack(id: string): NestedStackRecord | undefined {
-    return this.#find(`nested ${id}`)[0] as NestedStackRecord | undefined;
+    return this.#find(this.#byId.get(id)).find((record) => record.kind === 'stack');
   }
 
   /** The records directly in a nested stack. An object has none. */
@@ -84,20 +98,49 @@ export class Records {
     return this.membersOf(owner).flatMap((member) => [member, ...this.within(member)]);
   }
 
-  #find(term: string): ResourceRecord[] {
-    return [...this.#index.get(term)].flatMap((key) => this.#byKey.get(key) ?? []);
+  #find(keys: readonly string[]): ResourceRecord[] {
+    return keys.map((key) => this.#byKey.get(key) as ResourceRecord);
+  }
+
+  #indexPlace(change: IndexChange, { key, parentId, name }: ResourceRecord): void {
+    const stack = this.#stacks.get(parentId) ?? { keys: new Set<string>(), byName: new Index() };
+    this.#stacks.set(parentId, stack);
+    stack.keys[change](key);
+    stack.byName[change](name, key);
+  }
+
+  #indexId(change: IndexChange, { key, kind, type, phase: { id } }: ResourceRecord): void {
+    if (id === undefined) return;
+    this.#byId[change](id, key);
+    if (kind === 'object') this.#byType[change](type, key);
+  }
+
+  #indexClaims(change: IndexChange, record: ResourceRecord): void {
+    if (record.phase.id === undefined) return;
+    for (const claim of claimsOf(record)) this.#byClaim[change](claim.key, record.key);
   }
 }
 
-function terms(record: ResourceRecord): string[] {
-  return [`stack ${record.parentId}`, `name ${record.parentId} ${record.name}`, ...changeableTerms(record)];
-}
+type IndexChange = 'add' | 'delete';
 
-function changeableTerms(record: ResourceRecord): string[] {
-  const { id } = record.phase;
-  if (id === undefined) return [];
-  if (record.kind === 'stack') return [`nested ${id}`];
-  return [`object ${id}`, `type ${record.type}`, ...claimsOf(record).map(({ key }) => `claim ${key}`)];
+/** Records' keys by a term that few records share. A short list takes much less memory than a set. */
+class Index {
+  readonly #keys = new Map<string, readonly string[]>();
+
+  get(term: string): readonly string[] {
+    return this.#keys.get(term) ?? [];
+  }
+
+  add(term: string, key: string): void {
+    const keys = this.get(term);
+    if (!keys.includes(key)) this.#keys.set(term, keys.concat(key));
+  }
+
+  delete(term: string, key: string): void {
+    const rest = this.get(term).filter((other) => other !== key);
+    if (rest.length > 0) this.#keys.set(term, rest);
+    else this.#keys.delete(term);
+  }
 }
 
 function rank({ role, phase }: ResourceRecord): number {
