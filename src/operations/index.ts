@@ -73,6 +73,7 @@ export {
   type Session,
   type SessionOptions,
   withCloud,
+  withoutLogin,
   withSession,
   withSessions,
 } from './session/session.ts';

@@ -106,3 +106,13 @@ test("a change of a service's region is refused once it would put the stack's ob
   expect((await deployStack(near, request)).changes).toEqual([]);
   await stack.finish();
 });
+
+test('"list" logs in only until a login has shown which project the settings mean', async () => {
+  const { fake, shell } = await projectWith({});
+  const namesIn = async (cloud) => (await shell.json('list', '--os-cloud', cloud)).map(({ name }) => name);
+  await shell.json('up', 'app', '--yes', '--os-cloud', 'test');
+  fake.requests.length = 0;
+  expect([await namesIn('test'), fake.requests]).toEqual([['app'], []]);
+  expect(await namesIn('live')).toEqual([]);
+  expect(fake.requests).not.toEqual([]);
+});

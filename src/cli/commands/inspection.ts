@@ -14,6 +14,7 @@ import {
   readOutputs,
   showResource,
   showStack,
+  withoutLogin,
 } from '../../operations/index.ts';
 import { toAddress } from '../../state/index.ts';
 import type { CloudFlags } from '../flags.ts';
@@ -25,10 +26,12 @@ import {
   warnOfFailedOutputs,
 } from '../output/outputs.ts';
 import { columns, printJson, printTable, stderr, stdout } from '../output/terminal.ts';
-import { inSession } from './session.ts';
+import { inSession, sessionOptions } from './session.ts';
 
 export async function list(flags: CloudFlags): Promise<void> {
-  const stacks = await inSession(flags, listStacks);
+  const known = await withoutLogin(sessionOptions(flags), (store) => listStacks({ store }));
+  // Only a login can confirm that an empty project is the one that was meant.
+  const stacks = known?.length ? known : await inSession(flags, listStacks);
   if (flags.json) return printJson(stacks);
   if (stacks.length === 0) return stderr.line('This project has no stacks.');
   printTable(

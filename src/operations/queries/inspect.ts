@@ -59,7 +59,7 @@ export interface EventSummary {
   readonly reason: string;
 }
 
-export async function listStacks({ store }: Session): Promise<StackSummary[]> {
+export async function listStacks({ store }: Pick<Session, 'store'>): Promise<StackSummary[]> {
   return (await store.stacks()).map(summariseStack);
 }
 

@@ -3,6 +3,7 @@ import { type Diagnostic, Failure, fail } from '../../document/index.ts';
 import type { Runtime } from '../../engine/index.ts';
 import {
   type Cloud,
+  type CloudSettings,
   connect,
   type Prompter,
   passwordSettings,
@@ -16,6 +17,7 @@ import type { StackInputs } from '../../template/index.ts';
 import { Secrets } from '../../tree/index.ts';
 import type { Preview } from '../shown-plan.ts';
 import type { LockWait } from './lock-wait.ts';
+import { RecentLogins } from './recent-logins.ts';
 import { type LocationOptions, stateLocation } from './state-location.ts';
 import type { Timings } from './timings.ts';
 
@@ -88,8 +90,9 @@ async function openSession<T>(
   const secrets = new Secrets();
   const debug = options.debug && ((line: string) => options.debug?.(secrets.redact(line)));
   const place = stateLocation(options);
-  return withCloud({ ...options, debug }, async (cloud, cloudName) => {
+  return withCloud({ ...options, debug }, async (cloud, cloudName, settings) => {
     const storage = shared ?? (await openStorage(place));
+    if (!sandbox) await new RecentLogins(place.folder).note(settings, projectKey(cloud));
     const session: Session = {
       cloud,
       cloudName,
@@ -107,10 +110,28 @@ async function openSession<T>(
   });
 }
 
+/** Reads the project's state with no login. `undefined` unless a recent login has shown which project is meant. */
+export async function withoutLogin<T>(
+  options: SessionOptions,
+  read: (store: Store) => Promise<T>,
+): Promise<T | undefined> {
+  const { sandbox, cloud, env, pinnedProject } = options;
+  if (sandbox) return undefined;
+  const place = stateLocation(options);
+  const key = new RecentLogins(place.folder).projectKeyFor(readCloudSettings({ cloud, env }));
+  if (!key || (pinnedProject !== undefined && !key.endsWith(`/${pinnedProject}`))) return undefined;
+  const storage = await openStorage(place);
+  try {
+    return await read(new Store(storage, (await new StateReader(storage).storedProjectKey(key)) ?? key));
+  } finally {
+    await storage.close();
+  }
+}
+
 /** Logs in to the cloud, or opens the sandbox, for the length of `work`. */
 export async function withCloud<T>(
   options: SessionOptions,
-  work: (cloud: Cloud, cloudName: string | undefined) => Promise<T>,
+  work: (cloud: Cloud, cloudName: string | undefined, settings: CloudSettings) => Promise<T>,
 ): Promise<T> {
   const { env, debug, timings, prompter } = options;
   const sandbox = options.sandbox
@@ -128,7 +149,7 @@ export async function withCloud<T>(
       tokenCache: new TokenCache(env),
     });
     refuseOtherProject(cloud, options.pinnedProject);
-    return await work(cloud, sandbox ? 'sandbox' : settings.name);
+    return await work(cloud, sandbox ? 'sandbox' : settings.name, settings);
   } finally {
     sandbox?.close();
   }
