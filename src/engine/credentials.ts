@@ -1,13 +1,13 @@
-import { createHmac, randomBytes } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { GuestCredentials } from '../resources/index.ts';
-import type { ObjectRecord } from '../state/index.ts';
+import { type ObjectRecord, pooledRandomBytes } from '../state/index.ts';
 
 /** Tells Hearth's credentials from Keystone's. In a credential, the record's key follows this prefix. */
 const PREFIX = 'hearth-';
 const CREDENTIAL = new RegExp(`^${PREFIX}([a-z2-7]{12})(?:-[0-9a-f]+)?$`);
 
 export function newGuestSecret(): string {
-  return randomBytes(32).toString('base64');
+  return pooledRandomBytes(32).toString('base64');
 }
 
 /**

@@ -35,6 +35,7 @@ export {
   type Work,
   withIntent,
 } from './phase.ts';
+export { pooledRandomBytes } from './random.ts';
 export {
   asObject,
   formsOf,

@@ -5,9 +5,9 @@ import {
   createSecretKey,
   hkdfSync,
   type KeyObject,
-  randomBytes,
 } from 'node:crypto';
 import { fail } from '../document/index.ts';
+import { pooledRandomBytes } from '../state/index.ts';
 import type { KeyRing } from './keys.ts';
 
 const CIPHER = 'aes-256-gcm';
@@ -47,7 +47,7 @@ export class Vault {
   }
 
   seal(data: unknown, convert?: Conversion): string {
-    const nonce = randomBytes(NONCE_BYTES);
+    const nonce = pooledRandomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.#current?.key ?? this.#refuse(), nonce);
     const body = [cipher.update(JSON.stringify(data, convert), 'utf8'), cipher.final()];
     return Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString('base64');
