@@ -15,7 +15,7 @@ import { allTypes, isAdminOnly } from '../resources/index.ts';
 import type { Address, ApplyRequest, Selection, StackRecord } from '../state/index.ts';
 import { childAddress, ROOT, TEMPLATE_TYPE } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
-import type { Observer } from '../tree/index.ts';
+import type { Observer, Scope } from '../tree/index.ts';
 import { type Records, resolveStored } from '../tree/index.ts';
 import { addToPlan, checkInputs, secretsIn } from '../validate/index.ts';
 import type { Guard } from './guards/guard.ts';
@@ -72,7 +72,9 @@ export async function proposeUpdate(context: PlanningContext, goal: Goal): Promi
 }
 
 /** A plan that no guard has seen yet. */
-export interface Draft extends Pick<UpdateProposal, 'plan' | 'root'> {
+export interface Draft extends Pick<UpdateProposal, 'plan'> {
+  /** The tree as the plan would leave it. A proposal lacks it, so that its memory is free during the run. */
+  readonly root: Scope;
   propose(guards: readonly Guard[]): Promise<UpdateProposal>;
 }
 
@@ -119,7 +121,6 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose, selectio
       stack,
       inputs,
       plan,
-      root,
       preview: {
         ...previewOf(session, stack, plan, warnings),
         ...values,

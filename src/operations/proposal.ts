@@ -2,7 +2,6 @@ import type { Diagnostic } from '../document/index.ts';
 import { NO_VALUE_CHANGES, type Plan, summarise } from '../plan/index.ts';
 import type { StackRecord } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
-import type { Scope } from '../tree/index.ts';
 import { isSilenced } from '../validate/index.ts';
 import { destinationOf } from './session/destination.ts';
 import type { Session } from './session/session.ts';
@@ -19,8 +18,6 @@ export interface Proposal {
 
 export interface UpdateProposal extends Proposal {
   readonly inputs: StackInputs;
-  /** The stack as the plan would leave it. */
-  readonly root: Scope;
 }
 
 export function previewOf(

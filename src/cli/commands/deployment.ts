@@ -63,21 +63,23 @@ export async function up(key: string | undefined, flags: UpFlags): Promise<void>
     : readSavedSet(key, flags, flags.plan));
   const results = await inRuns(set.subjects, flags, async (sessions, options, progress) => {
     const { stacks, approve: requireSaved } = await set.link(sessions);
-    let approved: readonly PlannedStack[] | undefined;
+    let approved: { readonly isHarmless: boolean } | undefined;
     const approve = async (planned: readonly PlannedStack[]): Promise<void> => {
       requireSaved?.(planned);
       const previews = planned.map(({ proposal }) => proposal.preview);
       await showAndConfirm(previews, progress, 'Apply this plan?', {
         yes: flags.yes || flags.plan !== undefined,
       });
-      approved = planned;
+      approved = { isHarmless: !planned.some(({ proposal }) => proposal.plan.steps.some(harms)) };
     };
     const applied = await applyStacks(
       stacks.map((stack) => withRunFlags(stack, flags)),
       approve,
       options,
     ).catch(async (error) => {
-      throw approved ? withAdvice(error, await adviceAfterFailure(approved, stacks, flags)) : error;
+      throw approved
+        ? withAdvice(error, await adviceAfterFailure(approved.isHarmless, stacks, flags))
+        : error;
     });
 
     progress.pause();
@@ -112,14 +114,14 @@ function withPrefix(prefix: string, values: Dict): Dict {
 }
 
 async function adviceAfterFailure(
-  approved: readonly PlannedStack[],
+  isHarmless: boolean,
   stacks: readonly LinkedStack[],
   { plan: saved }: UpFlags,
 ): Promise<string> {
   const ways = await Promise.all(stacks.map(wayBack));
   const command = stacks.length > 1 ? 'hearth up' : `hearth up ${stacks[0]?.key}`;
   return [
-    !approved.some(({ proposal }) => proposal.plan.steps.some(harms)) && 'Nothing is lost.',
+    isHarmless && 'Nothing is lost.',
     saved === undefined
       ? `"${command}" with the same options carries on.`
       : 'A new plan carries on with what is left.',

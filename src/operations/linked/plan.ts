@@ -61,10 +61,11 @@ export async function planStacks(
       earlier: followers.map(({ draft }) => draft.plan),
     };
     const { guards } = commandPolicy({ ...guardSettings, sharingQuota: plansSharingQuota(stack, drafted) });
+    const { draft, ...requested } = stack;
     return forStack(stack, stacks, async () => ({
-      ...stack,
+      ...requested,
       guardSettings,
-      proposal: await stack.draft.propose(guards),
+      proposal: await draft.propose(guards),
     }));
   });
   return allOrFail(guarded);
