@@ -128,10 +128,10 @@ export class Journal {
     });
   }
 
-  announce(facts: Omit<StackEvent, 'time'>): void {
+  announce(facts: Omit<StackEvent, 'time' | 'origin'>): void {
     const event = {
-      ...facts,
       origin: this.#origin,
+      ...facts,
       time: this.#runtime.clock.now(),
       reason: this.#redact(facts.reason),
     };

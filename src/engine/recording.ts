@@ -29,12 +29,12 @@ export interface RecordOrigin {
 export function newObjectRecord(desired: Desired, origin: RecordOrigin, createdBy: User): ObjectRecord {
   const ownership = desired.externalId === null ? 'created' : 'external';
   return {
-    ...newRecord(desired, origin),
     kind: 'object',
     ownership,
     createdBy,
     attempts: [],
     guestSecret: newGuestSecret(),
+    ...newRecord(desired, origin),
   };
 }
 
@@ -45,7 +45,7 @@ export function userOf({ userId, userName }: Identity): User {
 /** A nested stack lives only in the state, so it has an id from the start. */
 export function newNestedStackRecord(desired: Desired, origin: RecordOrigin): NestedStackRecord {
   const record = newRecord(desired, origin);
-  return { ...record, kind: 'stack', phase: { is: 'ready', id: nestedStackId(record.key) } };
+  return { kind: 'stack', ...record, phase: { is: 'ready', id: nestedStackId(record.key) } };
 }
 
 /**
@@ -73,6 +73,7 @@ function newRecord(desired: Desired, { scope, requires, serial, now, key }: Reco
   const parent = { id: String(scope.id), name: String(scope.identity.name) };
   const { name } = desired.resource;
   return {
+    readings: undefined,
     ...blankRecord(key ?? newKey(rootIdOf(scope)), parent, scope.addressOf(name), now, name),
     ...fromTemplate(desired, requires),
     type: desired.typeName,
@@ -120,7 +121,7 @@ export function fromTemplate(desired: Desired, requires: readonly string[]): Par
   const { declaredType, deletionPolicy, hooks } = resource;
   const fields = { declaredType, role: 'current', requires, deletionPolicy, hooks } as const;
   // An external object keeps the properties, and so the marks, from when the stack last owned it.
-  return externalId === null ? { ...fields, secrecy, mayLackMarks: undefined, names, readings } : fields;
+  return externalId === null ? { secrecy, mayLackMarks: undefined, names, readings, ...fields } : fields;
 }
 
 export function isUpToDate(record: ResourceRecord, fields: Partial<CommonFields>): boolean {
@@ -138,9 +139,9 @@ export function applied({ desired, remembered }: Assessment): Partial<CommonFiel
 export function appliedToObject(assessment: Assessment): Partial<ObjectRecord> {
   const restoredKeys = keysFromSnapshot(assessment);
   return {
-    ...applied(assessment),
     attempts: [],
     restoredKeys: restoredKeys.length > 0 ? restoredKeys : undefined,
+    ...applied(assessment),
   };
 }
 

@@ -124,7 +124,7 @@ export class Run {
       await work();
       journal.save(
         record,
-        kind === 'update' || kind === 'create' ? { ...onSuccess, isUnhealthy: undefined } : onSuccess,
+        kind === 'update' || kind === 'create' ? { isUnhealthy: undefined, ...onSuccess } : onSuccess,
       );
       journal.advance(record, completeWork);
       journal.report(record, { action, status: 'COMPLETE', reason: '' });

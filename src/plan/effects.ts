@@ -39,7 +39,8 @@ export async function traceEffects(planned: readonly Step[], observer: Observer)
   const withLosses = async (step: Step): Promise<Step> => {
     // A volume that is a resource of the stack has its loss noted on its own step, and not on its server's.
     const isItsOwn = ({ id }: Content): boolean => id === step.record?.phase.id || !stackIds.has(id);
-    return { ...step, losses: (await lossesOf(step, observer)).filter(isItsOwn) };
+    const losses = (await lossesOf(step, observer)).filter(isItsOwn);
+    return losses.length > 0 ? { ...step, losses } : step;
   };
   return { steps: await withSideEffects(await Promise.all(steps.map(withLosses)), observer), displaced };
 }

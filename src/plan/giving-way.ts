@@ -113,11 +113,11 @@ function newClaims(step: Step): { claim: AnyClaim; certain: boolean }[] {
   if (!target || action === 'keep') return [];
   const desired = withType(target);
   const unknown = differences.filter((difference) => !difference.certain);
-  const properties = new Map([
-    ...desired.properties,
-    ...unknown.map(({ key, before }) => [key, before] as const),
-  ]);
-  const possible = unknown.length > 0 ? wantedClaims({ ...desired, properties }) : [];
+  const earlier = unknown.map(({ key, before }) => [key, before] as const);
+  const possible =
+    unknown.length > 0
+      ? wantedClaims({ ...desired, properties: new Map([...desired.properties, ...earlier]) })
+      : [];
 
   const secured = action === 'update' && record && formsOf(record).length === 1 ? claimsOf(record) : [];
   return [

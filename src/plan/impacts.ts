@@ -11,10 +11,8 @@ export async function withImpacts(plan: Plan, observer: Observer): Promise<Plan>
   const note = async (step: Step): Promise<Step> => {
     if (step.action === 'keep' && !step.goesWith) return step;
     const addresses = await addressImpacts(step, claimed, observer);
-    return {
-      ...step,
-      impacts: [...lossImpacts(step), ...serverImpacts(step), ...addresses, ...openings(step)],
-    };
+    const impacts = [...lossImpacts(step), ...serverImpacts(step), ...addresses, ...openings(step)];
+    return impacts.length > 0 ? { ...step, impacts } : step;
   };
   return { ...plan, steps: await Promise.all(plan.steps.map(note)) };
 }

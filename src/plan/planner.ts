@@ -318,6 +318,9 @@ function stepFor(scope: Scope, resource: BoundResource, assessment: Assessment):
   const step = {
     address: scope.addressOf(resource.name),
     type: resource.declaredType,
+    action,
+    certain,
+    reason,
     differences,
     record,
     target: targetOf(assessment),
@@ -337,11 +340,10 @@ function stepFor(scope: Scope, resource: BoundResource, assessment: Assessment):
     return {
       ...step,
       action: 'update',
-      certain,
       reason: `its deletion policy becomes ${resource.deletionPolicy}`,
     };
   }
-  return { ...step, action, certain, reason };
+  return step;
 }
 
 function resolvedObject(

@@ -31,6 +31,7 @@ export interface Target {
   readonly propertySpans: ReadonlyMap<string, Span>;
 }
 
+const NO_SOURCES: Target['attributeSources'] = new Map();
 const NO_SPANS: Target['propertySpans'] = new Map();
 
 export function targetOf({ desired, written, decision }: Assessment): Target {
@@ -46,7 +47,10 @@ export function targetOf({ desired, written, decision }: Assessment): Target {
     readings,
     externalId,
     dependencies: resource.dependencies,
-    attributeSources: new Map(decision.differences.map(({ key }) => [key, attributeSources(resource, key)])),
+    attributeSources:
+      decision.differences.length === 0
+        ? NO_SOURCES
+        : new Map(decision.differences.map(({ key }) => [key, attributeSources(resource, key)])),
     isConditional: resource.doubtful,
     typeSpan: resource.spanOfKey('type'),
     propertySpans:
@@ -65,12 +69,12 @@ function attributeSources(resource: BoundResource, key: string): string[] {
 
 /** A target with its type's schema and handlers. */
 export function withType(target: Target): Target & { readonly type: DeployableType } {
-  return { ...target, type: typeNamed(target.typeName) };
+  return { type: typeNamed(target.typeName), ...target };
 }
 
 /** The assessment of a resource that the plan keeps. It had no unknowns, so the run can learn nothing new of it. */
 export function keptAssessment(resource: BoundResource, target: Target, record: ResourceRecord): Assessment {
-  const desired = { ...withType(target), resource, warnings: [] };
+  const desired = { resource, warnings: [], ...withType(target) };
   const candidate = { record, live: undefined, vanished: false };
   return {
     desired,

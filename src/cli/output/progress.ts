@@ -35,7 +35,7 @@ export class Progress {
     const { address, status, reason, time } = plain;
     const resource = this.#namesStacks ? `${stack}: ${address}` : address;
     const label = address ? resource : `stack ${stack}`;
-    const event = { ...plain, label };
+    const event = { label, ...plain };
     const started = this.#running.get(label)?.time;
     if (status === 'IN_PROGRESS') this.#running.set(label, { ...event, time: started ?? time });
     else this.#running.delete(label);
