@@ -73,6 +73,11 @@ export function reading(work, number, unit) {
   return [work, `${figure(number)} ${unit}`, '', ''];
 }
 
+/** A row for a figure that has no peer, with the spread of its runs. */
+export function readings(work, numbers, unit) {
+  return [work, `${figure(median(numbers))} ${unit}${spreadOf(numbers)}`, '', ''];
+}
+
 export function memory(work, samples) {
   return reading(work, Math.max(...samples), 'MiB');
 }
@@ -87,9 +92,11 @@ export function median(numbers) {
 
 function row(work, pairs, unit, ratios, comparison) {
   const [ours, theirs] = [0, 1].map((side) => `${figure(median(pairs.map((pair) => pair[side])))} ${unit}`);
-  const spread =
-    ratios.length > 1 ? ` (${figure(Math.min(...ratios))} to ${figure(Math.max(...ratios))})` : '';
-  return [work, ours, theirs, `${figure(median(ratios))} times ${comparison}${spread}`];
+  return [work, ours, theirs, `${figure(median(ratios))} times ${comparison}${spreadOf(ratios)}`];
+}
+
+function spreadOf(numbers) {
+  return numbers.length > 1 ? ` (${figure(Math.min(...numbers))} to ${figure(Math.max(...numbers))})` : '';
 }
 
 function figure(number) {

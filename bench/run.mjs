@@ -8,7 +8,18 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 /** Each is a module whose `measure({runs, scratch})` yields rows. */
-const SUITES = ['validate', 'scale', 'engine', 'cloud', 'reclass', 'stored', 'lsp', 'test'];
+const SUITES = [
+  'validate',
+  'opentofu',
+  'scale',
+  'daily',
+  'engine',
+  'cloud',
+  'reclass',
+  'stored',
+  'lsp',
+  'test',
+];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

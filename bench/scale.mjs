@@ -1,74 +1,74 @@
-// How the command line's time and memory grow from 1,000 to 10,000 resources.
-import { deepStrictEqual } from 'node:assert';
-import { writeFileSync } from 'node:fs';
+// The command line's time and memory at the largest sizes, and with a large file that many resources share.
+import { randomBytes } from 'node:crypto';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { HEARTH, memory, repeat, timeProcess, timesAsMuch } from './measure.mjs';
+import { readings, repeat, timesAsMuch } from './measure.mjs';
+import { hot, LAYERS, layers, lifetime } from './templates.mjs';
 
-const DEPTH = 5;
-const MEMBER_WIDTH = 2;
+const FILE_BYTES = 500_000;
+const FILE_READERS = 400;
 
-const readValue = (name) => ({ get_attr: [name, 'value'] });
-
-function hot(resources, output, parameters = {}) {
-  return { heat_template_version: '2021-04-16', parameters, resources, outputs: { out: { value: output } } };
+function group(count, type, properties) {
+  return { type: 'OS::Heat::ResourceGroup', properties: { count, resource_def: { type, properties } } };
 }
 
-/** Each resource copies the one above it, and waits for that one's neighbour. */
-function layers(width, first, parameters) {
-  const resources = {};
-  for (let level = 0; level < DEPTH; level++) {
-    for (let index = 0; index < width; index++) {
-      resources[`r${level}_${index}`] = {
-        type: 'OS::Heat::Value',
-        properties: { value: level === 0 ? first : readValue(`r${level - 1}_${index}`) },
-        depends_on: level === 0 ? [] : `r${level - 1}_${(index + 1) % width}`,
-      };
-    }
-  }
-  return hot(resources, readValue(`r${DEPTH - 1}_0`), parameters);
-}
-
-const SHAPES = {
-  flat: (size) => ({ files: { 'main.yaml': layers(size / DEPTH, 'x') }, expected: 'x' }),
-
-  nested(size) {
-    const count = size / (DEPTH * MEMBER_WIDTH);
-    const resource_def = { type: 'member.yaml', properties: { name: 'n%index%' } };
-    const members = { type: 'OS::Heat::ResourceGroup', properties: { count, resource_def } };
-    const files = {
-      'main.yaml': hot({ members }, { get_attr: ['members', 'out'] }),
-      'member.yaml': layers(MEMBER_WIDTH, { get_param: 'name' }, { name: { type: 'string' } }),
-    };
-    return { files, expected: Array.from({ length: count }, (_, index) => `n${index}`) };
-  },
-};
-
-/** Create, unchanged update and delete. */
-function lifetime({ files, expected }, scratch) {
-  for (const [name, template] of Object.entries(files))
-    writeFileSync(join(scratch, name), JSON.stringify(template));
-  const env = { HEARTH_HOME: join(scratch, 'state') };
-  const run = (...args) =>
-    timeProcess([...HEARTH, ...args, '--sandbox', '--yes', '--json'], scratch, { env });
-  const phases = [run('up', 's', '-t', 'main.yaml'), run('up', 's', '-t', 'main.yaml'), run('down', 's')];
-
-  const { outputs, changes } = JSON.parse(phases[1].text);
-  deepStrictEqual({ outputs, changes }, { outputs: { out: expected }, changes: [] });
-  return {
-    seconds: phases.reduce((sum, { seconds }) => sum + seconds, 0),
-    mebibytes: Math.max(...phases.map(({ mebibytes }) => mebibytes)),
+/** A group of nested stacks, with at most `size` resources in all. The group and its stacks count too. */
+function nested(size) {
+  const count = Math.floor((size - 1) / (LAYERS + 1));
+  const files = {
+    'main.yaml': hot(
+      { members: group(count, 'member.yaml', { name: 'n%index%' }) },
+      { get_attr: ['members', 'out'] },
+    ),
+    'member.yaml': layers(LAYERS, { get_param: 'name' }, { name: { type: 'string' } }),
   };
+  return { files, expected: Array.from({ length: count }, (_, index) => `n${index}`) };
+}
+
+function sharedFile() {
+  const text = randomBytes(FILE_BYTES / 2)
+    .toString('hex')
+    .replace(/.{80}/g, '$&\n');
+  const members = group(FILE_READERS, 'OS::Heat::Value', { value: { get_file: 'large.txt' } });
+  const last = { get_attr: ['members', `resource.${FILE_READERS - 1}.value`] };
+  return { files: { 'main.yaml': hot({ members }, last), 'large.txt': text }, expected: text };
+}
+
+function mebibytesIn(folder) {
+  const sizes = readdirSync(folder, { recursive: true }).map((name) => statSync(join(folder, name)).size);
+  return sizes.reduce((sum, size) => sum + size, 0) / 2 ** 20;
 }
 
 export async function* measure({ runs, scratch }) {
-  for (const [name, shape] of Object.entries(SHAPES)) {
-    const pairs = await repeat(runs, () => [
-      lifetime(shape(10_000), scratch),
-      lifetime(shape(1000), scratch),
-    ]);
-    const times = pairs.map((pair) => pair.map(({ seconds }) => seconds));
-    yield timesAsMuch(`10,000 resources beside 1,000, ${name}`, times);
-    const peaks = pairs.map(([large]) => large.mebibytes);
-    yield memory(`10,000 resources, ${name}`, peaks);
-  }
+  const shared = await repeat(runs, () => lifetime(sharedFile(), scratch, mebibytesIn));
+  yield readings(
+    'A 500 KB `get_file` in a group of 400, peak memory',
+    shared.map((run) => run.mebibytes),
+    'MiB',
+  );
+  yield readings(
+    'The same, size of the state',
+    shared.map((run) => run.inspected),
+    'MiB',
+  );
+
+  const pairs = await repeat(runs, () => [100_000, 50_000].map((size) => lifetime(nested(size), scratch)));
+  const figures = (read) => pairs.map((pair) => pair.map(read));
+  const [seconds, mebibytes] = [figures((run) => run.create.seconds), figures((run) => run.create.mebibytes)];
+  yield readings(
+    '50,000 resources, `up`',
+    seconds.map(([, half]) => half),
+    's',
+  );
+  yield readings(
+    'The same, peak memory',
+    mebibytes.map(([, half]) => half),
+    'MiB',
+  );
+  yield timesAsMuch('100,000 resources beside 50,000, `up`', seconds);
+  yield timesAsMuch('The same, peak memory', mebibytes, 'MiB');
+  yield timesAsMuch(
+    'The same, with an unchanged run and a delete',
+    figures((run) => run.seconds),
+  );
 }
