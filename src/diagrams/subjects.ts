@@ -1,6 +1,6 @@
 import { Diagnostics, UNKNOWN } from '../document/index.ts';
 import type { Branch } from '../inventory/index.ts';
-import type { Session, UpdateProposal } from '../operations/index.ts';
+import type { ProposalWithTree, Session } from '../operations/index.ts';
 import { loadRecords, recordsForTemplate, requireStack, storedScope } from '../operations/index.ts';
 import { findType, normalise, templateResource } from '../resources/index.ts';
 import { toAddress } from '../state/index.ts';
@@ -38,7 +38,7 @@ export function templateDiagram(inputs: StackInputs): Diagram {
   return treeDiagram(sketchedLevel(blueprint as Blueprint));
 }
 
-export function planDiagram({ plan, root }: UpdateProposal): Diagram {
+export function planDiagram({ plan, root }: ProposalWithTree): Diagram {
   const { boxes, arrows } = treeDiagram(plannedLevel(root));
   const wanted = new Set(boxes.map(({ id }) => id));
   const actions = new Map(

@@ -23,7 +23,7 @@ export { recordsForTemplate } from './pending-moves.ts';
 export { hasChanges, type PlanReport, reportOf } from './plan-report.ts';
 export type { Policy } from './policy.ts';
 export { checkPreconditions, checkTags } from './preconditions.ts';
-export { previewApply, previewDestroy } from './preview.ts';
+export { type ProposalWithTree, previewApply, previewDestroy } from './preview.ts';
 export type { Preview, Proposal, UpdateProposal } from './proposal.ts';
 export {
   environmentOf,

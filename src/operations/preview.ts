@@ -4,7 +4,7 @@ import type { Guard } from './guards/guard.ts';
 import { hasOtherServiceRegions, refuseObjectsOutOfReach } from './guards/service-regions.ts';
 import { stageRules } from './lifecycle/stage.ts';
 import { recordsAt, stackAt } from './pending-moves.ts';
-import type { PlanningContext } from './planning.ts';
+import type { Draft, PlanningContext } from './planning.ts';
 import { draftApply, planDeletion, stagedContext } from './planning.ts';
 import { checkPreconditions } from './preconditions.ts';
 import type { UpdateProposal } from './proposal.ts';
@@ -13,17 +13,20 @@ import { resolveRequest } from './request-source.ts';
 import type { Session } from './session/session.ts';
 import { blankStack, loadRecords } from './session/stored-stack.ts';
 
+export type ProposalWithTree = UpdateProposal & Pick<Draft, 'root'>;
+
 /** The plan that `execute` would propose for an apply, or its refusal. It takes no lock, and writes nothing. */
 export async function previewApply(
   session: Session,
   name: string,
   source: RequestSource<ApplyRequest>,
   guards: readonly Guard[],
-): Promise<UpdateProposal> {
+): Promise<ProposalWithTree> {
   const context = await unlockedContext(session, name, guards);
   const request = await resolveRequest(session, context.stack, source);
   const [staged] = await stageRules([{ ...context, name, rules: request.rules }]);
-  return (await draftApply(staged ? stagedContext(context, staged) : context, request)).propose(guards);
+  const { root, propose } = await draftApply(staged ? stagedContext(context, staged) : context, request);
+  return { ...(await propose(guards)), root };
 }
 
 /** The context for planning a stack without its lock. The stack need not exist yet. */

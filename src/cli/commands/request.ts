@@ -1,5 +1,5 @@
 import { type Dict, EMPTY_DICT, fail } from '../../document/index.ts';
-import type { GuardSettings, UpdateProposal } from '../../operations/index.ts';
+import type { GuardSettings, ProposalWithTree } from '../../operations/index.ts';
 import {
   commandPolicy,
   inputsOfRun,
@@ -101,7 +101,7 @@ export function importsIn({
 export async function previewToLookAt(
   session: Session,
   subject: Subject<CloudFlags & InputFlags>,
-): Promise<UpdateProposal> {
+): Promise<ProposalWithTree> {
   const asked = await readRequest(subject);
   // No guest is told anything, so any address will do.
   const listening = {
