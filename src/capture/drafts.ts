@@ -81,14 +81,14 @@ function whyInvalid(type: ObjectType, properties: Fields): string | undefined {
   return `${type.type} does not allow ${what} (${problem.message.replace(/\.$/, '')})`;
 }
 
-/** An image, flavor or key pair can be deleted while a server has it, and a plan would fail to find it. */
+/** An image or a flavor can be deleted while a server has it, and a plan would fail to find it. */
 async function whyUnresolvable(
   references: readonly Reference[],
   survey: ProjectSurvey,
 ): Promise<string | undefined> {
   for (const { kind, id } of references) {
-    const isDetachable = ['glance.image', 'nova.flavor', 'nova.keypair'].includes(kind);
-    if (isDetachable && !(await survey.exists(kind, id)))
+    const mayBeGone = kind === 'glance.image' || kind === 'nova.flavor';
+    if (mayBeGone && !(await survey.exists(kind, id)))
       return `this login cannot find its ${nounOf(kind)} ${id}`;
   }
   return undefined;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { captureProject } from '../../src/capture/index.ts';
 import { parseYaml, Source, toPlain, toValue } from '../../src/document/index.ts';
+import { passwordSettings } from '../../src/openstack/index.ts';
 import { createWorld, errorCodesOf } from '../support/world.ts';
 import { buildSite, byHand } from './hand-built.ts';
 import { portraitOf } from './portrait.ts';
@@ -159,4 +160,35 @@ test('the calls for 2,000 objects grow with the pages alone', async () => {
   };
   // Each of the four kinds takes five pages in place of one.
   expect((await callsFor(500, 110)) - (await callsFor(2, 110))).toBe(4 * 4);
+});
+
+test("a server with a colleague's key pair is captured without it", async () => {
+  const world = await emptyWorld({ keyPairs: ['theirs'] });
+  const { network, server } = byHand(world);
+  await server('web', { networks: [{ uuid: (await network('lan', '10.5.0.0/24')).id }], key_name: 'theirs' });
+  expect((await capture(world)).parameters.key_pair.default).toBe('theirs');
+
+  await world.as(passwordSettings(world.sandbox.colleague), async () => {
+    const captured = await capture(world);
+    expect(captured.omissions).toEqual([
+      { resource: 'web', omitted: [expect.stringContaining('key pair "theirs"')] },
+    ]);
+    await expectCleanImport(world, captured);
+  });
+});
+
+test('an imported server keeps its port and addresses when it gains an interface', async () => {
+  const world = await emptyWorld();
+  const { web } = await buildSite(world);
+  const captured = await capture(world);
+  await expectCleanImport(world, captured);
+  const { parameters, resources } = captured;
+  resources.web_server.properties.networks.push({ network: { get_resource: 'no_network' } });
+  await world.up('site', { parameters, resources });
+
+  const ports = await world.cloud.network.list(['ports'], 'ports', { query: { device_id: web.id } });
+  expect(ports.map(({ id }) => id)).toContain(web.port.id);
+  expect(ports).toHaveLength(2);
+  expect(await world.cloud.network.list(['floatingips'], 'floatingips', { query: { port_id: web.port.id } })).toHaveLength(1);
+  expect((await world.plan('site', { parameters, resources })).actions).toEqual({});
 });

@@ -1,4 +1,4 @@
-import type { Cloud } from '../../src/openstack/index.ts';
+import { type Cloud, unlessMissing } from '../../src/openstack/index.ts';
 
 const ID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
 
@@ -23,6 +23,11 @@ export async function portraitOf({ network, compute, volume, loadBalancer, ident
     ports: ports.filter(({ name }) => !name.startsWith('octavia-')),
     floatingIps: await neutron('floatingips'),
     groups: await neutron('security-groups'),
+    trunks: await neutron('trunks'),
+    qosPolicies: (await unlessMissing(network.list(['qos', 'policies'], 'policies', { query }))) ?? [],
+    subnetPools: (await unlessMissing(neutron('subnetpools'))) ?? [],
+    addressScopes: (await unlessMissing(neutron('address-scopes'))) ?? [],
+    l7Policies: await octavia('l7policies'),
     servers: await compute.list(['servers', 'detail'], 'servers', { microversion: '2.26' }),
     serverGroups: await compute.list(['os-server-groups'], 'server_groups'),
     volumes: await volume.list(['volumes', 'detail'], 'volumes'),

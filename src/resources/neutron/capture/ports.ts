@@ -47,7 +47,8 @@ export const floatingIpCapture: Capture<FloatingIp> = {
   usual: { qos_policy_id: null },
   async sketch({ port_id, fixed_ip_address }, survey) {
     const port = await survey.get<Port>(PORT, port_id);
-    const isInServer = port !== undefined && (await isServersOwn(port, survey));
+    const isInServer =
+      port !== undefined && survey.isCaptured(port.device_id) && (await isServersOwn(port, survey));
     const hasChoice = (port?.fixed_ips.filter(({ ip_address }) => isIPv4(ip_address)).length ?? 0) > 1;
     return {
       belongsTo: (isInServer ? port.device_id : port_id) ?? undefined,

@@ -7,6 +7,7 @@ import { chosenZone } from '../zones.ts';
 import type { Port } from './ports.ts';
 
 type ShownServer = Server & {
+  readonly key_name?: string | null;
   readonly config_drive?: string;
   readonly 'OS-DCF:diskConfig'?: string;
 };
@@ -14,18 +15,24 @@ type ShownServer = Server & {
 export const capture: Capture<ShownServer> = {
   usual: { locked: false, accessIPv4: '', accessIPv6: '' },
   async sketch(server, survey) {
-    const { id, image, flavor, config_drive, description } = server;
+    const { id, image, flavor, config_drive, description, key_name } = server;
     const [group] = await survey.where<{ id: string }>('OS::Nova::ServerGroup', 'members', id);
     const devices = await blockDevices(server, survey);
+    // Below microversion 2.19, Nova gives a server its name as a description.
+    const hasDescription = !['', server.name].includes(withoutMark(description ?? ''));
+    const hasKey = key_name && (await survey.exists('nova.keypair', key_name));
     return {
-      // Below microversion 2.19, Nova gives a server its name as a description.
-      omissions: ['', server.name].includes(withoutMark(description ?? '')) ? [] : ['its description'],
+      omissions: [
+        ...(hasDescription ? ['its description'] : []),
+        ...(key_name && !hasKey ? [`its key pair "${key_name}", which this login does not have`] : []),
+      ],
       whyNot:
         server.status === 'ERROR' || server.status === 'BUILD' ? `its status is ${server.status}` : undefined,
       properties: {
         description: undefined,
         image: image ? image.id : undefined,
         flavor: flavor.id,
+        key_name: hasKey ? key_name : undefined,
         availability_zone: await chosenZone(survey, 'compute', server['OS-EXT-AZ:availability_zone']),
         ...(await serverInterfaces(await portsInOrder(server, survey), survey)),
         block_device_mapping_v2: devices.length > 0 ? devices : undefined,
