@@ -111,7 +111,6 @@ test('a project that the openstack client built is captured', async () => {
   await octavia('healthmonitor', { pool_id, type: 'HTTP', delay: 5, timeout: 3, max_retries: 2 });
 
   const captured = await shell.json('capture');
-  console.log(original.read('captured.yaml'), captured);
   expect(captured).toMatchObject({ leftOut: [], passedOver: [] });
   expect(Object.keys(captured.imports)).toHaveLength(22);
   await expectFaithful(original, empty, { keyPairs: ['mine'] });
@@ -184,7 +183,6 @@ test("the less common types are captured, by an administrator who also sees othe
   ]);
 
   const captured = await shell.json('capture');
-  console.log(original.read('captured.yaml'), captured);
   expect(captured).toMatchObject({ leftOut: [], passedOver: [], omissions: [] });
   expect(Object.keys(captured.imports)).toHaveLength(21);
   await expectFaithful(original, empty);
@@ -205,7 +203,6 @@ test.skipIf(!TOFU)('a project that OpenTofu built is captured under its names', 
   await tofu('apply', '-auto-approve');
 
   const captured = await shell.json('capture', '--from-tofu', 'terraform.tfstate');
-  console.log(read('captured.yaml'), captured);
   expect(captured.leftOut).toEqual([]);
   expect(Object.keys(captured.imports).sort()).toEqual([
     ...['deploy', 'edge', 'entrance', 'firewall', 'lan_network', 'lan_subnet', 'uplink'],
