@@ -189,6 +189,8 @@ test('an imported server keeps its port and addresses when it gains an interface
   const ports = await world.cloud.network.list(['ports'], 'ports', { query: { device_id: web.id } });
   expect(ports.map(({ id }) => id)).toContain(web.port.id);
   expect(ports).toHaveLength(2);
-  expect(await world.cloud.network.list(['floatingips'], 'floatingips', { query: { port_id: web.port.id } })).toHaveLength(1);
+  expect(
+    await world.cloud.network.list(['floatingips'], 'floatingips', { query: { port_id: web.port.id } }),
+  ).toHaveLength(1);
   expect((await world.plan('site', { parameters, resources })).actions).toEqual({});
 });
