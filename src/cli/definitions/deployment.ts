@@ -146,6 +146,12 @@ export function requireStackOrProject(command: Command): void {
   if (command.args.length > 0) return;
   const flags = command.opts();
   if (!projectFile(flags)) command.error('error: name a stack, or run this where there is a hearth.yaml');
+  requireStackForInputs(command);
+}
+
+export function requireStackForInputs(command: Command): void {
+  if (command.args.length > 0) return;
+  const flags = command.opts();
   const misplaced = command.options.find(
     (option) => ONE_STACK_FLAGS.includes(option.attributeName()) && flags[option.attributeName()],
   );

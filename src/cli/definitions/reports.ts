@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { requireStackOrProject, withInputFlags } from './deployment.ts';
+import { requireStackForInputs, requireStackOrProject, withInputFlags } from './deployment.ts';
 import { ANY_STACKS, portNumber, runNumber, stackCommand, withCloudFlags } from './options.ts';
 import { useProjectModel } from './project.ts';
 
@@ -35,6 +35,7 @@ export function defineReports(program: Command): void {
     .argument('[stack]', 'open it on this stack, and plan that from the inputs given')
     .option('--port <number>', 'the port (default: any that is free)', portNumber)
     .option('--show-secrets', "do not mask the passwords, keys and tokens of a model's nodes")
+    .hook('preAction', requireStackForInputs)
     .hook('preAction', useProjectModel)
     .action(async (stack, flags) => (await import('../commands/ui.ts')).ui(stack, flags));
 

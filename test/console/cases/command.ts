@@ -29,6 +29,7 @@ export function commandCases(open) {
     run.child.kill('SIGKILL');
     await page.getByRole('row', { name: /^web pre-create hook unfinished/ }).waitFor();
     await sees('Its run ended without finishing');
+    await page.locator('option', { hasText: 'Run 1: create failed' }).waitFor({ state: 'attached' });
     await shoot('timeline');
 
     await view('Plan');
@@ -44,7 +45,7 @@ export function commandCases(open) {
   test('refuses inputs with no stack, and a file that is missing', async () => {
     const shell = new Shell();
     const unnamed = await shell.run('ui', '--sandbox', '-t', WEB);
-    expect(unnamed).toMatchObject({ status: 1, stderr: expect.stringContaining('no stack is named') });
+    expect(unnamed).toMatchObject({ status: 2, stderr: expect.stringContaining('--template is for one stack') });
     const missing = await shell.run('ui', '--sandbox', 'web', '-t', 'missing.yaml');
     expect(missing).toMatchObject({ status: 1, stderr: expect.stringContaining('missing.yaml') });
   });
