@@ -25,9 +25,14 @@ export async function eventsOf(session: Session, stack: string): Promise<Wire.Ev
 
 /** Newest first. */
 export async function runsOf(session: Session, stack: string): Promise<Wire.Run[]> {
-  return (await listRuns(session, stack)).reverse().map((summary) => {
+  const { lockHolder } = await requireStack(session, stack);
+  return (await listRuns(session, stack)).reverse().map((summary, index) => {
     const { run, status, reason, startedAt, endedAt } = summary;
-    return { run, status, reason, startedAt, endedAt, ...runInWords(summary) };
+    const isKilled = endedAt === null && (index > 0 || !lockHolder);
+    const outcome = isKilled
+      ? { status: status.replace('IN_PROGRESS', 'FAILED'), reason: 'It ended without finishing.' }
+      : { status, reason };
+    return { run, startedAt, ...outcome, ...runInWords(summary) };
   });
 }
 

@@ -95,7 +95,6 @@ export interface Run {
   readonly status: string;
   readonly reason: string;
   readonly startedAt: string;
-  readonly endedAt: string | null;
   readonly by: string;
   readonly commit: string;
   /** Such as "create 3, delete 1". */

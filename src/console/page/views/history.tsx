@@ -1,25 +1,13 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Run, Section, StackRow } from '../../wire.ts';
-import { type Answer, following, Shown, useAnswer } from '../answers.tsx';
+import type { Run, Section } from '../../wire.ts';
+import { following, Shown, useAnswer } from '../answers.tsx';
 import { Filter, filtered, localTime, Paged, Table, type ViewProps } from '../parts.tsx';
 import { linkTo } from '../place.ts';
 import { Status, statusWords } from '../status.tsx';
 import { Sections } from './sections.tsx';
 
-/** The stack's runs, newest first. One that has no end and no process was killed. */
-export function useRuns(stack: StackRow): Answer<Run[]> {
-  const answer = useAnswer<Run[]>('runs', { stack: stack.name }, following(stack));
-  const isKilled = ({ endedAt }: Run, index: number): boolean =>
-    endedAt === null && !answer.isStale && (index > 0 || !stack.isBusy);
-  const shown = (run: Run, index: number): Run =>
-    isKilled(run, index)
-      ? { ...run, status: run.status.replace('IN_PROGRESS', 'FAILED'), reason: 'It ended without finishing.' }
-      : run;
-  return answer.data ? { ...answer, data: answer.data.map(shown) } : answer;
-}
-
 export function HistoryView({ stack, place }: ViewProps): JSX.Element {
-  const answer = useRuns(stack);
+  const answer = useAnswer<Run[]>('runs', { stack: stack.name }, following(stack));
   const runs = answer.data ?? [];
   const chosen = runs.findIndex(({ run }) => String(run) === place.run);
   const [later, earlier] = chosen < 0 ? [] : runs.slice(chosen);

@@ -1,10 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Timeline } from '../../wire.ts';
+import type { Run, Timeline } from '../../wire.ts';
 import { following, Shown, useAnswer } from '../answers.tsx';
 import { Filter, filtered, localTime, Paged, Table, type ViewProps } from '../parts.tsx';
 import { amendPlace, linkTo, linkToResource, type Place } from '../place.ts';
 import { statusWords } from '../status.tsx';
-import { useRuns } from './history.tsx';
 
 type Work = Timeline['bars'][number];
 
@@ -14,7 +13,7 @@ export function TimelineView({ stack, place }: ViewProps): JSX.Element {
     { stack: stack.name, run: place.run ?? '' },
     following(stack),
   );
-  const { data: runs = [] } = useRuns(stack);
+  const { data: runs = [] } = useAnswer<Run[]>('runs', { stack: stack.name }, following(stack));
   const showRun = (run: string): void => location.assign(linkTo({ ...place, run }));
   return (
     <div class="timeline">
