@@ -31,11 +31,17 @@ export async function surveyProject(cloud: Cloud): Promise<Survey> {
       .map(async (container) => ({ ...container, mark: await markOfContainer(cloud.swift, container.id) })),
   );
   const outcomes = [...results.values()];
-  const failures = outcomes.flatMap((result) => (result instanceof Failure ? result.message : []));
+  // A kind with no marks matters only to a template that has it, and then `ofType` throws.
+  const withMarks = new Set(
+    types.flatMap(({ type, list, writeMark }) => (writeMark || type === CONTAINER_TYPE ? [list] : [])),
+  );
+  const failures = [...withMarks]
+    .map((list) => results.get(list))
+    .filter((result) => result instanceof Failure);
   return {
     objects: outcomes.flatMap((result) => (result instanceof Failure ? [] : [...result])),
     guestContainers,
-    warnings: failures.map((message) => ({
+    warnings: failures.map(({ message }) => ({
       severity: 'warning',
       code: 'listing-failed',
       message: `Some objects could not be listed: ${message}`,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fail } from '../../document/index.ts';
-import { type Cloud, type Query, unlessMissing } from '../../openstack/index.ts';
+import { type Cloud, CloudError, type Query, unlessMissing } from '../../openstack/index.ts';
 import type { Collection, Fields, RestObject } from './collection.ts';
 import type { Context } from './context.ts';
 import { deviations, propertyOf } from './drift.ts';
@@ -91,7 +91,10 @@ export function restHandlers<P, Live extends RestObject>(
     if (!before || before.filter(isMark).join() === (mark ?? '')) return;
     const tags = [...before.filter((tag) => !isMark(tag)), ...(mark ? [mark] : [])];
     if (collection.service !== 'network') return change(context, self, { tags });
-    await unlessMissing(context.cloud.network.put([...collection.route, self.id, 'tags'], { tags }));
+    await context.cloud.network.put([...collection.route, self.id, 'tags'], { tags }).catch((error) => {
+      // The template asked for no tag, so a cloud that refuses one must not fail the resource.
+      if (!(error instanceof CloudError) || ![400, 403, 404].includes(error.facts.status ?? 0)) throw error;
+    });
   }
 
   /** Sends an update. The mark moves between the description and a tag so that the object is never without it. */
