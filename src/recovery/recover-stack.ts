@@ -229,7 +229,7 @@ function refuseEmpty({ name }: StackRecord, leftovers: readonly ListedObject[]):
       ? `None of the objects of "${name}" has a place in this template.`
       : `The project has no object of a stack "${name}", and no backup of one was found.`;
   return fail('nothing-to-recover', message, {
-    hint: '"hearth orphans" lists the objects that no stack here has.',
+    hint: '"hearth orphans" lists the marked objects that no stack here has. Name one with no mark by --import RESOURCE=ID.',
   });
 }
 

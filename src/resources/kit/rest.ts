@@ -91,10 +91,13 @@ export function restHandlers<P, Live extends RestObject>(
     if (!before || before.filter(isMark).join() === (mark ?? '')) return;
     const tags = [...before.filter((tag) => !isMark(tag)), ...(mark ? [mark] : [])];
     if (collection.service !== 'network') return change(context, self, { tags });
-    await context.cloud.network.put([...collection.route, self.id, 'tags'], { tags }).catch((error) => {
-      // The template asked for no tag, so a cloud that refuses one must not fail the resource.
-      if (!(error instanceof CloudError) || ![400, 403, 404].includes(error.facts.status ?? 0)) throw error;
-    });
+    // The tags of `qos/policies` are at `policies`.
+    await context.cloud.network
+      .put([...collection.route.slice(-1), self.id, 'tags'], { tags })
+      .catch((error) => {
+        // The template asked for no tag, so a cloud that refuses one must not fail the resource.
+        if (!(error instanceof CloudError) || ![400, 403, 404].includes(error.facts.status ?? 0)) throw error;
+      });
   }
 
   /** Sends an update. The mark moves between the description and a tag so that the object is never without it. */
