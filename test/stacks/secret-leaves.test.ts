@@ -2,9 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { toJson, toPlain } from '../../src/document/index.ts';
 import { readOutputs } from '../../src/operations/index.ts';
 import { holdStack } from '../../src/operations/session/locking.ts';
+import { redactingErrors } from '../../src/operations/session/session.ts';
 import { masked, Secrets } from '../../src/tree/index.ts';
 import { exportStack } from '../support/requests.ts';
-import { errorsOf } from '../support/world.ts';
+import { createWorld, errorsOf } from '../support/world.ts';
 import { net, param, ref, resource, server, startStack } from './stack.ts';
 
 const MASK = '******';
@@ -201,4 +202,12 @@ test.each(['', 'a', 'ab'])('a secret is found in base64, after "%s"', (start) =>
   secrets.add(OLD);
   expect(secrets.appearIn(btoa(`${start}${OLD} and more`))).toBe(true);
   expect(secrets.appearIn(btoa(`${start}${NEW} and more`))).toBe(false);
+});
+
+test("an unexpected error's message and stack lose the secrets that the command has met", async () => {
+  const session = await (await createWorld()).session();
+  session.secrets.addMarked(OLD, true);
+  const error = await redactingErrors(session, async () => BigInt(OLD)).catch((thrown) => thrown);
+  expect(error.message).toBe(`Cannot convert ${MASK} to a BigInt`);
+  expect(error.stack).not.toContain(OLD);
 });

@@ -56,6 +56,7 @@ export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait
   readonly timings?: Timings | undefined;
 }
 
+/** How long the object of a create that crashed may take to appear in the cloud. */
 const SETTLE_SECONDS = 20;
 /** The sandbox dies with its process, so nothing can land after a crash. */
 const SANDBOX_SETTLE_SECONDS = 0;
@@ -176,8 +177,15 @@ export async function redactingErrors<T>(
   try {
     return await work(session);
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    throw new Failure(error.diagnostics.map((diagnostic) => session.secrets.redactDiagnostic(diagnostic)));
+    const { secrets } = session;
+    if (error instanceof Failure)
+      throw new Failure(error.diagnostics.map((one) => secrets.redactDiagnostic(one)));
+    // A library's or a plug-in's own error may quote a value too.
+    if (error instanceof Error) {
+      error.stack &&= secrets.redact(error.stack);
+      Object.defineProperty(error, 'message', { value: secrets.redact(error.message) });
+    }
+    throw error;
   }
 }
 
