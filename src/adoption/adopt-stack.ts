@@ -198,8 +198,8 @@ async function checkPlan(
   found: Diagnostics,
 ): Promise<void> {
   const errors = new Diagnostics();
-  const plan = await makePlan(root, records, { is: 'update' }, { vetted, isUnread: true }).catch((error) =>
-    errors.absorb(error),
+  const plan = await makePlan(root, records, { is: 'update' }, { vetted, skipsWarnings: true }).catch(
+    (error) => errors.absorb(error),
   );
   for (const error of errors.all) found.add({ ...secrets.redactDiagnostic(error), severity: 'warning' });
   for (const { resource, action, reason } of plan ? summarise(plan, secrets).changes : [])

@@ -22,7 +22,7 @@ import type { Contexts } from './context.ts';
 import { Timer } from './timer.ts';
 import { mayBeHidden } from './visibility.ts';
 
-/** Answers the planner's questions from the cloud, asking each of them once. */
+/** Answers the planner's questions from the cloud. It caches reads, attributes, contributions and lookups. */
 export class CloudObserver implements Observer {
   readonly #contexts: Contexts;
   readonly #timer: Timer;

@@ -10,7 +10,8 @@ export function toResourceData(data: Plain | undefined): PlainObject {
 
 /**
  * A record's `data` from Heat's `resource_data`.
- * @param fresh The `data` of a new object of the type. It fills in whatever the export lacks.
+ * @param fresh The `data` of a new object of the type. It fills in whatever the export lacks. A type that
+ * has none keeps nothing of Heat's.
  */
 export function fromResourceData(given: PlainObject, fresh: Plain | undefined): Plain | undefined {
   if (fresh === undefined) return undefined;

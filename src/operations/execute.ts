@@ -6,7 +6,7 @@ import { abandon, destroy, destroyNested } from './handlers/destroy.ts';
 import { editMembers } from './handlers/edit-members.ts';
 import { check, mark } from './handlers/health.ts';
 import { move } from './handlers/move.ts';
-import { switchPower } from './handlers/power.ts';
+import { suspendOrResume } from './handlers/power.ts';
 import { protect } from './handlers/protect.ts';
 import { rollback } from './handlers/rollback.ts';
 import { scaleGroups } from './handlers/scale.ts';
@@ -33,8 +33,8 @@ const HANDLERS: { readonly [Kind in StackRequest['kind']]: Handler<Kind> } = {
   'edit-members': editMembers,
   abandon,
   check,
-  suspend: (execution) => switchPower(execution, 'SUSPEND'),
-  resume: (execution) => switchPower(execution, 'RESUME'),
+  suspend: (execution) => suspendOrResume(execution, 'SUSPEND'),
+  resume: (execution) => suspendOrResume(execution, 'RESUME'),
   snapshot,
   'delete-snapshot': deleteSnapshot,
   mark,

@@ -145,7 +145,7 @@ export async function planUnattended(
     vetted: stack.vetted,
     rules: stack.rules,
     selection,
-    isUnread: true,
+    skipsWarnings: true,
     forbiddenTypes: session.forbiddenTypes?.(),
   });
   await runGuards(guards, plan, { session, stack, contexts, inputs });

@@ -37,7 +37,7 @@ const UNDECIDED: Resolved = { kind: 'pending', reference: NOT_KNOWN };
 /** The settings that only the planner needs. None of them affects the run. */
 export interface PlanOptions {
   /** Nobody will read the plan, so the cloud is asked nothing for the sake of a warning. */
-  readonly isUnread?: boolean | undefined;
+  readonly skipsWarnings?: boolean | undefined;
   /** The types that the login may not use. */
   readonly forbiddenTypes?: readonly string[] | undefined;
   /** Parameter values that an earlier plan looked up. Their objects may be gone, and need not be there. */
@@ -189,7 +189,7 @@ class Planner {
       assessment.desired,
       resolved.kind === 'object' ? (resolved.record.phase.id ?? null) : scope.reference(resource.name).value,
     );
-    if (!this.options.isUnread) await this.#warn(step, assessment, type);
+    if (!this.options.skipsWarnings) await this.#warn(step, assessment, type);
     return [step];
   }
 
@@ -306,7 +306,7 @@ class Planner {
   }
 }
 
-/** The innermost address stays, so an error names the member and not its owner. */
+/** Adds the resource's address to errors that have none, so that they name a member and not its group. */
 function inResource(error: unknown, resource: string): unknown {
   if (!(error instanceof Failure)) return error;
   return new Failure(error.diagnostics.map((one) => ({ ...one, resource: one.resource ?? resource })));

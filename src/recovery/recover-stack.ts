@@ -10,7 +10,7 @@ import {
   type Session,
   type StackCopy,
   unknownObjects,
-  whileLocked,
+  withStateLock,
   writeCopy,
 } from '../operations/index.ts';
 import type { ListedObject } from '../resources/index.ts';
@@ -76,7 +76,7 @@ export async function recoverStack(
   if (upToDate) return report;
   await options.approve(report);
 
-  await whileLocked(session, { ...blank, id: stackId }, async (lease) => {
+  await withStateLock(session, { ...blank, id: stackId }, async (lease) => {
     if (lease.stack.serial !== (stored?.serial ?? 0))
       fail('plan-outdated', `Another run has changed "${name}" meanwhile.`, {
         hint: 'Run the command again.',

@@ -1,7 +1,8 @@
 import type { Action, Job, StackRequest, StatusReport } from '../state/index.ts';
 import type { RootStack } from '../store/index.ts';
 
-const ACTIONS: Readonly<Partial<Record<StackRequest['kind'], Action>>> = {
+/** A request with no action leaves the stack's status as it is. */
+const ACTIONS: Readonly<Record<Exclude<StackRequest['kind'], 'apply'>, Action | undefined>> = {
   restore: 'RESTORE',
   rollback: 'ROLLBACK',
   destroy: 'DELETE',
@@ -9,6 +10,15 @@ const ACTIONS: Readonly<Partial<Record<StackRequest['kind'], Action>>> = {
   suspend: 'SUSPEND',
   resume: 'RESUME',
   snapshot: 'SNAPSHOT',
+  abandon: undefined,
+  cancel: undefined,
+  'delete-snapshot': undefined,
+  'destroy-nested': undefined,
+  'edit-members': undefined,
+  mark: undefined,
+  move: undefined,
+  protect: undefined,
+  scale: undefined,
 };
 
 /** Heat's word for a request that shows in its stack's status. */

@@ -78,7 +78,7 @@ export interface ObjectRecord extends BaseRecord {
   readonly createdBy?: User | undefined;
   /** The name of the stack that made it, if its stack now has another. The object's token is made from that name. */
   readonly madeInStack?: string | undefined;
-  /** The token that a recovery read from the object. It no longer tells the name that `madeInStack` had. */
+  /** The token that a recovery read from the object. It stands in for `madeInStack`, which was lost. */
   readonly recoveredToken?: string | undefined;
   /** It was imported with other values than its properties, and no update has put that right yet. */
   readonly differsFromProperties?: boolean | undefined;

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { Failure, toJson, type Value } from '../document/index.ts';
 import {
   type GuestResource,
+  guestResourceAt,
   loadRecords,
   type Preview,
   type Session,
   scaleStack,
   sendSignal,
-  subjectAt,
 } from '../operations/index.ts';
 import type { Sandbox } from '../sandbox/index.ts';
 import { type Address, matchOf, type ResourceRecord, type StackEvent } from '../state/index.ts';
@@ -125,7 +125,7 @@ export class SimulatedGuests {
   /** Returns whether the resource took any of the signal's bodies. */
   async #sendAll(signal: Signal, record: ResourceRecord): Promise<boolean> {
     const { session, stack } = this.settings;
-    const subject = { ...(await subjectAt(session, stack, record.address)), record };
+    const subject = { ...(await guestResourceAt(session, stack, record.address)), record };
     let isTaken = false;
     for (const body of signal.bodies) isTaken = (await this.#send(subject, body)) || isTaken;
     if (isTaken) this.#taken.add(signal);

@@ -36,9 +36,9 @@ export async function evaluateResource(
 ): Promise<Desired> {
   const typeName = typeNameOf(resource);
   const type = deployableType(resource);
-  const ignored = type.kind === 'object' && type.open?.properties;
+  const discardsProperties = type.kind === 'object' && type.open?.properties;
   const diagnostics = new Diagnostics();
-  if (!ignored) {
+  if (!discardsProperties) {
     checkPolicies(resource, type, await scope.evaluate(() => resource.updatePolicy(scope)), diagnostics);
     diagnostics.throwIfErrors();
   }
@@ -59,7 +59,7 @@ export async function evaluateResource(
     };
   }
 
-  const given = ignored
+  const given = discardsProperties
     ? NO_PROPERTIES
     : await scope.context.evaluator.evaluate(() => resource.properties(scope), reader);
   const { values: properties, problems, warnings } = normalise(type, given.values);
@@ -127,8 +127,8 @@ function refuseUndeployable(resource: BoundResource, type: DeployableType, prope
     )
     .map(({ property, path }) => ({ path, reason: property.undeployable }));
   const props = type.kind === 'object' && type.undeployable ? knownProps(type, properties) : undefined;
-  const whole = props && type.kind === 'object' ? type.undeployable?.(props) : undefined;
-  if (whole) refusals.push({ path: [whole.key], reason: whole.reason });
+  const typeRefusal = props && type.kind === 'object' ? type.undeployable?.(props) : undefined;
+  if (typeRefusal) refusals.push({ path: [typeRefusal.key], reason: typeRefusal.reason });
 
   const diagnostics = new Diagnostics();
   for (const { path, reason } of refusals) {

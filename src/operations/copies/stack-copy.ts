@@ -47,19 +47,19 @@ export async function readCopy(store: Store, stack: StackRecord, withHistory: bo
 }
 
 /** Locks the stack with the name of `blank` while `work` runs. Unlike an operation, it never touches the cloud. */
-export async function whileLocked<T>(
+export async function withStateLock<T>(
   session: Session,
   blank: StackRecord,
   work: (lease: Lease) => Promise<T>,
 ): Promise<T> {
   const { store, holder, lockWait } = session;
-  const namesake = await store.stateReader.stack(blank.id);
-  if (namesake && (namesake.project !== store.project || namesake.record.deletedAt !== undefined))
+  const sameId = await store.stateReader.stack(blank.id);
+  if (sameId && (sameId.project !== store.project || sameId.record.deletedAt !== undefined))
     fail('stack-exists', `This state has the stack ${blank.id} already, as deleted or in another project.`);
   const lease = await (lockWait
     ? acquireWithWait(session, blank, lockWait, undefined)
     : store.acquire(blank, holder));
-  // Commands that hold a stack for long renew the lease from their inbox. This one has none.
+  // No `Operation` renews this lease, so a timer does.
   const renewal = setInterval(() => lease.renew().catch(() => {}), RENEWAL_MILLISECONDS).unref();
   try {
     return await work(lease);

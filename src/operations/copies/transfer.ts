@@ -5,7 +5,7 @@ import type { Session } from '../session/session.ts';
 import { blankStack, requireStack } from '../session/stored-stack.ts';
 import { backUp } from './backups.ts';
 import { openCopy, sealCopy } from './copy-file.ts';
-import { readCopy, type StackCopy, whileLocked, writeCopy } from './stack-copy.ts';
+import { readCopy, type StackCopy, withStateLock, writeCopy } from './stack-copy.ts';
 
 /** The command prints it as JSON, so its field names are public. */
 export interface TransferredStack {
@@ -28,7 +28,7 @@ export async function exportState(
 ): Promise<TransferredStack> {
   const { store, cloud } = session;
   await requireStack(session, name);
-  return whileLocked(session, blankStack(session, name), async (lease) => {
+  return withStateLock(session, blankStack(session, name), async (lease) => {
     // The stack may have been deleted while this waited for its lock.
     const copy = await readCopy(store, (await requireStack(session, name)).record, true);
     await save(sealCopy(copy, store.vault, cloud));
@@ -52,7 +52,7 @@ export async function importState(
   const { store, cloud } = session;
   const copy = openCopy(text, label, keyFile ? new Vault(new KeyFile(keyFile), label) : store.vault, cloud);
   const { id, name } = copy.stack;
-  await whileLocked(session, { ...blankStack(session, name), id }, async (lease) => {
+  await withStateLock(session, { ...blankStack(session, name), id }, async (lease) => {
     if (!isNewStack(lease.stack)) fail('stack-exists', `This state has a stack "${name}" already.`);
     await refuseOwnedObjects(session, copy);
     await writeCopy(store, lease, copy);

@@ -40,7 +40,7 @@ export function findForgottenInputs(severity: Diagnostic['severity']): Guard {
       return makePlan(root, contexts.records, plan.purpose, {
         vetted: stack.vetted,
         rules: stack.rules,
-        isUnread: true,
+        skipsWarnings: true,
       });
     };
     const finding = await checkForgottenInputs(last, inputs, plan, planFor);

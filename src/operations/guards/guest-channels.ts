@@ -44,7 +44,7 @@ export function checkGuests(plan: Plan, { session }: GuardContext, diagnostics: 
 }
 
 /** Refuses a suspend or a resume that would wait for guests who have no way to answer. */
-export function requireGuests(session: Session, records: Records, action: 'SUSPEND' | 'RESUME'): void {
+export function requireGuestChannels(session: Session, records: Records, action: 'SUSPEND' | 'RESUME'): void {
   const diagnostics = new Diagnostics();
   for (const record of records.all) checkAction(session, record, action, diagnostics);
   diagnostics.throwIfErrors();

@@ -34,8 +34,8 @@ export interface GuardSettings {
 }
 
 /**
- * The command line's policy, which refuses whatever is probably a mistake. The guards that ask the cloud come
- * second.
+ * The command line's policy, which refuses whatever is probably a mistake. Its guards run in three stages,
+ * and a refusal skips the later ones: rules about the plan, obstacles in the cloud, and data loss.
  */
 export function commandPolicy(settings: GuardSettings = {}): Policy {
   const {
@@ -77,7 +77,7 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
   };
 }
 
-/** The guard that every plan must pass, whoever asked for it. */
+/** The least that any plan must pass. It is the only guard of scaling and of a group's direct update. */
 export const PROTECTION: Guard = together(refuseProtected, refuseHarmToOtherStacks({ onlyProtected: true }));
 
 /** The guards that the service runs before it accepts a request. */

@@ -28,10 +28,10 @@ export async function checkServices(
  * Refuses a plan that needs more than the quota leaves. Old objects go only after the new ones exist, so
  * deletions make no room.
  */
-export function checkQuota(sharing: readonly Plan[]): Guard {
+export function checkQuota(sharingQuota: readonly Plan[]): Guard {
   return (plan, { session }, found) =>
     requireQuota(
-      [...sharing, plan].flatMap(({ steps }) => steps),
+      [...sharingQuota, plan].flatMap(({ steps }) => steps),
       session.cloud,
       found,
     );

@@ -15,19 +15,23 @@ export interface GuestResource {
 }
 
 /** @param address The resource's address in the root stack `name`, such as `web/0/server`. */
-export async function subjectAt(session: Session, name: string, address: Address): Promise<GuestResource> {
+export async function guestResourceAt(
+  session: Session,
+  name: string,
+  address: Address,
+): Promise<GuestResource> {
   const { stateReader } = session.store;
   const { record: stack } = await requireStack(session, name);
   const records = await loadRecords(session, stack);
-  const served = requireResource(records, stack, address);
+  const addressed = requireResource(records, stack, address);
   const owners: ResourceRecord[] = [];
-  for (let next = records.parentOf(served); next; next = records.parentOf(next)) owners.unshift(next);
+  for (let next = records.parentOf(addressed); next; next = records.parentOf(next)) owners.unshift(next);
   const view = new StackView(session, stateReader, (await stateReader.stack(stack.id)) as RootStack, owners);
   // While a replacement is being made, guests talk to the replacement.
-  return { view, record: (await view.member(served.name))?.record ?? served };
+  return { view, record: (await view.member(addressed.name))?.record ?? addressed };
 }
 
-/** The context for a handler that runs outside any run. It knows no other objects than `peers`. */
+/** The context for a handler that runs outside any run. It knows only this record, its stacks and `peers`. */
 export function contextOf(
   { view, record }: GuestResource,
   peers: readonly ResourceRecord[] = [],

@@ -5,7 +5,7 @@ import type { Evaluated, Secrecy } from '../../template/index.ts';
 import { instanceOf, maskedEntries, objectTypeOf } from '../../tree/index.ts';
 import type { StackView } from '../queries/stack-view.ts';
 import type { Session } from '../session/session.ts';
-import { contextOf, subjectAt } from './guest-resource.ts';
+import { contextOf, guestResourceAt } from './guest-resource.ts';
 
 const NOTHING: Evaluated = { value: null, secret: false };
 
@@ -15,7 +15,7 @@ export async function readMetadata(
   address: Address,
   showSecrets = true,
 ): Promise<Dict> {
-  const { view, record } = await subjectAt(session, name, address);
+  const { view, record } = await guestResourceAt(session, name, address);
   return metadataFor(view, record, showSecrets);
 }
 

@@ -3,7 +3,7 @@ import type { Address } from '../../state/index.ts';
 import { isExternal } from '../../state/index.ts';
 import { instanceOf, objectTypeOf } from '../../tree/index.ts';
 import type { Session } from '../session/session.ts';
-import { contextOf, type GuestResource, subjectAt } from './guest-resource.ts';
+import { contextOf, type GuestResource, guestResourceAt } from './guest-resource.ts';
 
 export async function signalResource(
   session: Session,
@@ -11,7 +11,7 @@ export async function signalResource(
   address: Address,
   body: Value,
 ): Promise<boolean> {
-  return sendSignal(await subjectAt(session, name, address), body);
+  return sendSignal(await guestResourceAt(session, name, address), body);
 }
 
 /**

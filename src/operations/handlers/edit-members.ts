@@ -7,16 +7,16 @@ import { Records, reopenNested, Scope, typeNamed } from '../../tree/index.ts';
 import { runGuards } from '../guards/guard.ts';
 import { PROTECTION } from '../guards/policies.ts';
 import type { Execution } from '../policy.ts';
-import { viewAround } from './scale.ts';
+import { parentScopeOf } from './scale.ts';
 
-/** Updates a group's own stack, in which some members get other properties. The root's status stays as it is. */
+/** Changes the properties of chosen members in a group's nested stack. The root's status stays as it is. */
 export async function editMembers(execution: Execution, request: RequestOf<'edit-members'>): Promise<void> {
   const { session, operation } = execution;
   const group = operation.records.get(request.key) ?? fail('no-such-stack', 'The group is gone.');
   await operation.aside(async (run) => {
     run.journal.beginRun({ action: 'EDIT', note: `updated the own stack of ${group.address}` });
     await run.perform(group, 'UPDATE', () => updateMembers(execution, run, group, request));
-    await publishMetadata(run, group.parentId, () => viewAround(session, run, group));
+    await publishMetadata(run, group.parentId, () => parentScopeOf(session, run, group));
   });
 }
 
@@ -27,11 +27,11 @@ async function updateMembers(
   { properties }: RequestOf<'edit-members'>,
 ): Promise<void> {
   const { journal, records } = run;
-  const withEdits = ({ edits }: WithMemberEdits): Plain => ({ ...(group.data as object), edits }) as Plain;
+  const dataWith = ({ edits }: WithMemberEdits): Plain => ({ ...(group.data as object), edits }) as Plain;
   const fresh = Object.fromEntries(properties.map(([name, given]) => [name, { properties: given }]));
-  const data = withEdits({ edits: { ...(group.data as WithMemberEdits).edits, ...fresh } });
+  const data = dataWith({ edits: { ...(group.data as WithMemberEdits).edits, ...fresh } });
 
-  const parent = await viewAround(session, run, group);
+  const parent = await parentScopeOf(session, run, group);
   const resource = parent.blueprint.resources.get(group.name);
   const type = typeNamed(group.type) as NestedType;
   const nested = resource && (await reopenNested(parent, resource, type, { ...group, data }, records));
@@ -44,7 +44,7 @@ async function updateMembers(
   const plan = await makePlan(scope(), new Records(records.within(group)), { is: 'update' }, options);
   await runGuards([PROTECTION], plan, { session, stack: journal.stack, contexts });
   // An edit is kept only once it can be planned, so that a bad one cannot block the root's updates.
-  journal.save(group, { data: withEdits(nested.nest.data as WithMemberEdits) });
+  journal.save(group, { data: dataWith(nested.nest.data as WithMemberEdits) });
 
   const applier = new Applier(run, plan);
   await applier.build(scope(), group.requires);

@@ -67,7 +67,7 @@ async function resize(session: Session, run: Run, group: ResourceRecord): Promis
       journal.save(group, { data: scalingOf(group)?.giveUp(group.data) as Plain });
     throw error;
   }
-  await publishMetadata(run, group.parentId, () => viewAround(session, run, group));
+  await publishMetadata(run, group.parentId, () => parentScopeOf(session, run, group));
 }
 
 async function openGroup(
@@ -76,14 +76,14 @@ async function openGroup(
   group: ResourceRecord,
   type: NestedType,
 ): Promise<Nested> {
-  const parent = await viewAround(session, run, group);
+  const parent = await parentScopeOf(session, run, group);
   const resource = parent.blueprint.resources.get(group.name);
   const nested = resource && (await reopenNested(parent, resource, type, group, run.records, 'scale'));
   return nested ?? refuseToScale(group);
 }
 
 /** The scope of the stack that holds the group, with its current objects. */
-export async function viewAround(session: Session, run: Run, group: ResourceRecord): Promise<Scope> {
+export async function parentScopeOf(session: Session, run: Run, group: ResourceRecord): Promise<Scope> {
   const { stack } = run.journal;
   const root = await rootScope(
     session,

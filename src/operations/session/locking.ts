@@ -8,7 +8,7 @@ import { acquireWithWait } from './lock-wait.ts';
 import type { Session } from './session.ts';
 import { blankStack } from './stored-stack.ts';
 
-/** Locks a stack, which need not exist yet, while `work` runs. */
+/** Locks a stack, which need not exist yet, repairs what a dead run left, runs `work`, and backs the stack up. */
 export async function holdStack<T>(
   session: Session,
   name: string,
@@ -21,7 +21,7 @@ export async function holdStack<T>(
     ? acquireWithWait(session, blank, lockWait, options.signal)
     : store.acquire(blank, holder, options.jobId));
   return Operation.under(session, lease, options, async (operation) => {
-    // A rollback that was killed leaves the pending moves undone.
+    // A rollback that was killed may have left moved records at their old addresses.
     storeRecordsAt(operation, 'after');
     if (operation.jobId === undefined && hasOtherServiceRegions(session, operation.stack)) {
       await refuseObjectsOutOfReach(session, operation.stack, operation.records);

@@ -33,7 +33,7 @@ const WORDINGS: Readonly<Record<ImpactKind, Wording>> = {
  * meant.
  */
 const WITH_DETAIL: readonly ImpactKind[] = ['address-lost', 'port-opened'];
-const MOST_DETAILS = 6;
+const MAX_DETAILS = 6;
 
 /** What matters most in the plans, the gravest first. With several stacks, each subject names its stack. */
 export function headlinesOf(plans: readonly (PlanSummary & { readonly stack: string })[]): Headline[] {
@@ -53,7 +53,7 @@ export function headlinesOf(plans: readonly (PlanSummary & { readonly stack: str
           ? [...new Set(alike.flatMap(({ what }) => what ?? []))]
           : [];
         const name = resources.size > 1 ? `${alike[0].pattern} x${resources.size}` : alike[0].resource;
-        return details.length > 0 ? `${name} (${listed(details, MOST_DETAILS)})` : name;
+        return details.length > 0 ? `${name} (${listed(details, MAX_DETAILS)})` : name;
       });
       return { kind, sentence: sentenceOf(WORDINGS[kind], impacts.length, certain), subjects };
     }),
