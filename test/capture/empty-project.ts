@@ -19,6 +19,11 @@ export async function emptyProject({ network, compute, volume, loadBalancer, ide
   await deleteAll(compute, ['servers'], 'servers');
   await deleteAll(compute, ['os-server-groups'], 'server_groups');
   await deleteAll(volume, ['volumes'], 'volumes');
+  for (const { id } of await network.list(['floatingips'], 'floatingips', { query })) {
+    const route = ['floatingips', id, 'port_forwardings'];
+    for (const forward of await network.list(route, 'port_forwardings'))
+      await network.delete([...route, forward.id]);
+  }
   await deleteAll(network, ['floatingips'], 'floatingips');
   for (const { id } of await network.list(['routers'], 'routers', { query })) {
     await network.put(['routers', id], { router: { routes: [] } });
