@@ -17,7 +17,7 @@ export const networkCapture: Capture<Network> = {
         ...(isExternal === true && { 'router:external': true }),
       },
     },
-    whyNot: physical ? 'it is a provider network' : undefined,
+    omissions: physical ? [`its place on the physical network ${physical}`] : [],
   }),
 };
 
