@@ -23,7 +23,10 @@ export async function usersOfNetwork(cloud: Cloud, ports: readonly Port[]): Prom
     ...clusters.asListed(running.filter((one) => couldBeNode(port) && isInCluster(port, one))),
   ];
   const users = new Map(ports.flatMap(usersAt).map((user) => [user.id, { ...user, partOf: user.id }]));
-  const others = ports.filter((port) => usersAt(port).length === 0);
+  // Manila deletes a share server some time after its share network, so its ports need nothing more.
+  const isLeaving = (port: Port): boolean =>
+    isShareServer(port) && port.project_id === cloud.identity.projectId;
+  const others = ports.filter((port) => usersAt(port).length === 0 && !isLeaving(port));
   return [...users.values(), ...(await usersOf(cloud, others))];
 }
 
