@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readCloudSettings } from '../../src/openstack/index.ts';
 import { networkOf, ref, resource, unique } from '../catalogue/table.ts';
 import { createWorld, errorCodesOf, errorsOf } from '../support/world.ts';
 
@@ -90,4 +91,13 @@ test('what Magnum would refuse is refused by the plan, and nodes do not block th
   } finally {
     await world.cloud.network.delete(['ports', port.id]);
   }
+});
+
+test('the plan refuses to take a public template from under a cluster', async () => {
+  const world = await createWorld({ settings: readCloudSettings({ cloud: 'lab-admin', env: process.env }) });
+  const name = unique('public');
+  await world.up(name, { resources: clusterOf({ public: true }) });
+  const [{ message, hint }] = await errorsOf(world.up(name, { resources: clusterOf() }));
+  expect(`${message} ${hint}`).toContain('while a cluster uses it');
+  expect(world.writes).toEqual([]);
 });

@@ -26,6 +26,13 @@ interface Suite {
 }
 
 const KIND = unique('kind');
+const CLUSTER_TEMPLATE = {
+  image: 'kubernetes',
+  coe: 'kubernetes',
+  external_network: 'public',
+  flavor: 'm1.nano',
+  docker_volume_size: 3,
+};
 
 const SUITES: Record<string, Suite> = {
   Manila: {
@@ -95,17 +102,11 @@ const SUITES: Record<string, Suite> = {
     roles: ['member', 'admin'],
     fixtures: {},
     resources: {
-      template: [
+      template: ['OS::Magnum::ClusterTemplate', 'clustertemplates clustertemplates', () => CLUSTER_TEMPLATE],
+      spare: [
         'OS::Magnum::ClusterTemplate',
         'clustertemplates clustertemplates',
-        (version) => ({
-          image: 'kubernetes',
-          coe: 'kubernetes',
-          external_network: 'public',
-          flavor: 'm1.nano',
-          docker_volume_size: 3,
-          public: version === 2,
-        }),
+        (version) => ({ ...CLUSTER_TEMPLATE, public: version === 2 }),
       ],
       cluster: [
         'OS::Magnum::Cluster',
@@ -113,13 +114,13 @@ const SUITES: Record<string, Suite> = {
         (version) => ({ cluster_template: ref('template'), node_count: version }),
       ],
     },
-    async tamper(magnum, { template, cluster }) {
-      await magnum.patch(['clustertemplates', template], [{ op: 'replace', path: '/public', value: false }]);
+    async tamper(magnum, { spare, cluster }) {
+      await magnum.patch(['clustertemplates', spare], [{ op: 'replace', path: '/public', value: false }]);
       await magnum.post(['clusters', cluster, 'actions', 'resize'], { node_count: 5 });
       await expect
         .poll(async () => (await magnum.get(['clusters', cluster])).node_count, { timeout: 60_000 })
         .toBe(5);
-      return ['cluster.node_count', 'template.public'];
+      return ['cluster.node_count', 'spare.public'];
     },
   },
   VPNaaS: {
@@ -205,7 +206,7 @@ describe.each(Object.entries(SUITES))('%s', (_title, suite) => {
           .filter(({ project_id = project.id }) => project_id === project.id)
           .map(({ id, uuid }) => uuid ?? id);
       });
-      return (await Promise.all(lists)).flat();
+      return [...new Set((await Promise.all(lists)).flat())];
     }
     const before = await objects();
     const made = async () => (await objects()).filter((id) => !before.includes(id)).sort();
@@ -226,7 +227,7 @@ describe.each(Object.entries(SUITES))('%s', (_title, suite) => {
     await shell.ok('up', 's', '-t', shell.write('t.yaml', { resources: suite.fixtures }), '--yes');
     expect(await proxy.runWithKills(...up(1))).toBeGreaterThanOrEqual(count);
     await expectOneOfEach();
-    expect(await proxy.runWithKills(...up(2))).toBeGreaterThanOrEqual(count);
+    expect(await proxy.runWithKills(...up(2))).toBeGreaterThanOrEqual(2);
 
     const changed = await suite.tamper(service, await expectOneOfEach());
     const drift = await shell.run('drift', 's', '--json');

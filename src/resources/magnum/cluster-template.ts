@@ -1,8 +1,10 @@
+import type { Cloud } from '../../openstack/index.ts';
 import {
   asTexts,
   custom,
   defineResource,
   LATER,
+  type NamedObject,
   type OpenObject,
   oneOf,
   type Props,
@@ -82,13 +84,25 @@ export const clusterTemplate = defineResource({
     }),
     key: ['name'],
   }),
+  async read({ cloud }, { id }) {
+    const template = await clusterTemplates.read(cloud, id);
+    return template?.public ? { ...template, in_use: (await clustersFrom(cloud, id)).length > 0 } : template;
+  },
 
+  planning: {
+    judge: (key, _before, after, live) =>
+      key === 'public' && !after.public && live?.in_use
+        ? { effect: 'refuse', note: 'Magnum keeps a template public while a cluster uses it.' }
+        : undefined,
+  },
   naming: { provides: { kind: 'magnum.cluster_template', name: ({ name }) => name } },
   deletion: {
     heldByDependents: true,
-    async blockers({ cloud }, { id }) {
-      const all = await clusters.list(cloud);
-      return clusters.asListed(all.filter(({ cluster_template_id }) => cluster_template_id === id));
-    },
+    blockers: ({ cloud }, { id }) => clustersFrom(cloud, id),
   },
 });
+
+async function clustersFrom(cloud: Cloud, template: string): Promise<NamedObject[]> {
+  const all = await clusters.list(cloud);
+  return clusters.asListed(all.filter(({ cluster_template_id }) => cluster_template_id === template));
+}
