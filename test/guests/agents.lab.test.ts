@@ -1,22 +1,7 @@
-import { execFile, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { ref, server } from '../stacks/stack.ts';
+import { agent, hasAgents } from './agents.ts';
 import { attr, aws, heat, listeningStack, outputs } from './guest.ts';
-
-const PYTHON = '/usr/bin/python3';
-const run = promisify(execFile);
-
-/** Debian's cloud-init, python3-os-collect-config and heat-cfntools. */
-const hasAgents =
-  spawnSync(PYTHON, ['-c', 'import cloudinit, os_collect_config, heat_cfntools, boto']).status === 0;
-
-async function agent(command, ...args) {
-  const running = run(PYTHON, [join(import.meta.dirname, 'agents.py'), command]);
-  running.child.stdin.end(JSON.stringify(args));
-  return JSON.parse((await running).stdout);
-}
 
 describe.skipIf(!hasAgents)('the programs that guests really run', () => {
   test.each([
