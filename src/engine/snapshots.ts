@@ -53,7 +53,7 @@ export async function discardSnapshot(run: Run, snapshot: Snapshot): Promise<voi
   await settleAll(
     snapshot.parts.map((part) => {
       const context = contexts.for({ key: snapshot.id, name: part.address, physicalName: part.label }, timer);
-      return timer.retry(async () => objectTypeOf(part)?.snapshots?.discard(context, part.label));
+      return timer.retry(async () => objectTypeOf(part)?.snapshots?.discard(context, part.label, part.saved));
     }),
   );
   journal.saveStack({ snapshots: others });

@@ -1,4 +1,4 @@
-import { discard, restore, take } from '../cinder/volume/backups.ts';
+import { discard, fromHeat, restore, take } from '../cinder/volume/backups.ts';
 import { volume as cinderVolume } from '../cinder/volume/index.ts';
 import { volumeAttachment as cinderAttachment } from '../cinder/volume-attachment.ts';
 import { defineResource, inTermsOf, keyAndValue, type Props, p, pattern, range } from '../kit/index.ts';
@@ -25,7 +25,7 @@ export const volume = defineResource({
       metadata: new Map(Tags.map(({ Key, Value }) => [Key, Value])),
     }),
   ),
-  snapshots: { take, discard, restore: (saved) => ({ SnapshotId: restore(saved).backup_id }) },
+  snapshots: { take, discard, fromHeat, restore: (saved) => ({ SnapshotId: restore(saved).backup_id }) },
   undeployable: ({ Size, SnapshotId }) =>
     Size === undefined && !SnapshotId
       ? { key: 'Size', reason: 'A volume needs a "Size" or a "SnapshotId".' }

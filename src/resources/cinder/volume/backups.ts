@@ -36,11 +36,15 @@ export function restore(saved: PlainObject): Partial<VolumeProps> {
   return { backup_id: String(saved.backup) };
 }
 
-export async function discard(context: Context, label: string): Promise<void> {
-  const backup = await settledBackup(context, label);
+export function fromHeat({ backup_id: backup }: PlainObject): PlainObject | undefined {
+  return backup ? { backup } : undefined;
+}
+
+export async function discard(context: Context, label: string, saved?: PlainObject): Promise<void> {
+  const backup = await settledBackup(context, label, saved);
   if (!backup) return;
   await unlessMissing(context.cloud.volume.delete(['backups', backup.id]));
-  const left = await settledBackup(context, label);
+  const left = await settledBackup(context, label, saved);
   if (left) fail('volume-error', `Cinder could not delete the backup ${left.id}: it is ${left.status}.`);
 }
 
@@ -48,12 +52,22 @@ export async function backupSize(cloud: Cloud, id: string): Promise<number> {
   return (await cloud.volume.get<{ backup: Backup }>(['backups', id])).backup.size;
 }
 
-async function settledBackup(context: Context, name: string): Promise<Backup | undefined> {
+async function settledBackup(
+  context: Context,
+  name: string,
+  saved?: PlainObject,
+): Promise<Backup | undefined> {
   const { backup } = await context.waitFor('Cinder to finish its work on the backup', async () => {
-    const backup = await findBackup(context.cloud, name);
+    const backup = await (saved
+      ? fetchBackup(context.cloud, String(saved.backup))
+      : findBackup(context.cloud, name));
     return !['creating', 'restoring', 'deleting'].includes(backup?.status ?? '') && { backup };
   });
   return backup;
+}
+
+async function fetchBackup(cloud: Cloud, id: string): Promise<Backup | undefined> {
+  return (await unlessMissing(cloud.volume.get<{ backup: Backup }>(['backups', id])))?.backup;
 }
 
 async function findBackup(cloud: Cloud, name: string): Promise<Backup | undefined> {

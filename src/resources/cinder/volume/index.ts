@@ -6,7 +6,7 @@ import { awaitOutcome, fetchVolume, isSettled, listVolumes, type Volume } from '
 import { attachmentKey } from '../attaching.ts';
 import { volumeCapture } from '../capture.ts';
 import { attributes } from './attributes.ts';
-import { backupSize, discard, restore, take } from './backups.ts';
+import { backupSize, discard, fromHeat, restore, take } from './backups.ts';
 import { filterKeys, isNote, markNote, marksIn } from './notes.ts';
 import { check, properties, type VolumeProps } from './schema.ts';
 import { drift, judge, relabel, setReadOnly, updateVolume, volumeName } from './update.ts';
@@ -85,7 +85,7 @@ export const volume = defineResource({
     heldByDependents: true,
     blockers: ({ cloud }, { id }) => blockersOf(cloud, id),
   },
-  snapshots: { take, restore, discard },
+  snapshots: { take, restore, discard, fromHeat },
   capture: volumeCapture,
 });
 

@@ -8,5 +8,8 @@ export interface Snapshots<P, Data> {
   take(context: Context, self: Instance<P, Data>, label: string): Promise<PlainObject>;
   /** The properties that bring the object back to what `take` saved. */
   restore(saved: PlainObject): Partial<P>;
-  discard(context: Context, label: string): Promise<void>;
+  /** @param saved Absent if the copy was never finished. */
+  discard(context: Context, label: string, saved?: PlainObject): Promise<void>;
+  /** What `take` would have saved, from the `resource_data` in one of Heat's snapshots. */
+  fromHeat?(resourceData: PlainObject): PlainObject | undefined;
 }

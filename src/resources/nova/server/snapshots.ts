@@ -33,8 +33,14 @@ export function restore(saved: PlainObject): Partial<ServerProps> {
   return saved.holdsDevices ? { image, block_device_mapping: [], block_device_mapping_v2: [] } : { image };
 }
 
-export async function discard({ cloud }: Context, label: string): Promise<void> {
-  const image = await findImage(cloud, label);
+export function fromHeat({ snapshot_image_id: image }: PlainObject): PlainObject | undefined {
+  return image ? { image } : undefined;
+}
+
+export async function discard({ cloud }: Context, label: string, saved?: PlainObject): Promise<void> {
+  const image = await (saved
+    ? unlessMissing(cloud.image.get<Image>(['images', String(saved.image)]))
+    : findImage(cloud, label));
   if (!image) return;
   const devices: { snapshot_id?: string | null }[] = JSON.parse(image.block_device_mapping ?? '[]');
   for (const { snapshot_id } of devices) {
