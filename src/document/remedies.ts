@@ -23,6 +23,7 @@ export type Remedy =
   | { readonly action: 'replace-unreachable-server' }
   | { readonly action: 'resume'; readonly stack: string }
   | { readonly action: 'supply-secret'; readonly address: string }
+  | { readonly action: 'take-heats-address' }
   | { readonly action: 'unprotect'; readonly stack: string; readonly address: string }
   | { readonly action: 'update-unhealthy' }
   | { readonly action: 'use-moved-state' }
@@ -73,6 +74,8 @@ function commandFor(remedy: Remedy): string {
       return `Run "hearth resume ${remedy.stack}" first.`;
     case 'supply-secret':
       return `Give the old value with --import-env ${remedy.address}=VARIABLE.`;
+    case 'take-heats-address':
+      return 'Make the change through a "hearth serve" that has replaced Heat, or replace the server.';
     case 'unprotect':
       return `To allow it, run "hearth unprotect ${`${remedy.stack} ${remedy.address}`.trim()}".`;
     case 'update-unhealthy':

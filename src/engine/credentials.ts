@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { GuestCredentials } from '../resources/index.ts';
 import { type ObjectRecord, pooledRandomBytes } from '../state/index.ts';
+import { keyFromSeed } from './naming.ts';
 
 /** Tells Hearth's credentials from Keystone's. In a credential, the record's key follows this prefix. */
 const PREFIX = 'hearth-';
@@ -30,4 +31,12 @@ export function credentialsOf({ key, guestSecret }: ObjectRecord): GuestCredenti
  */
 export function recordKeyIn(credential: string): string | undefined {
   return CREDENTIAL.exec(credential)?.[1];
+}
+
+/**
+ * The key of the adopted record whose guests hold one of Heat's credentials. Such a credential names no record,
+ * so the record is named after it.
+ */
+export function recordKeyFor(heatCredentialId: string): string {
+  return keyFromSeed(`heat credential ${heatCredentialId}`);
 }

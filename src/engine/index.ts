@@ -1,7 +1,7 @@
 export { checkObjects, markHealth, objectsInService, switchObjects } from './actions.ts';
 export { Applier } from './apply.ts';
 export { Contexts } from './context.ts';
-export { credentialsOf, recordKeyIn } from './credentials.ts';
+export { credentialsOf, recordKeyFor, recordKeyIn } from './credentials.ts';
 export { Handover } from './inbox.ts';
 export { Locks } from './locks.ts';
 export { marksToRenew, renewMarks } from './mark-renewal.ts';
@@ -10,6 +10,7 @@ export { isKeyOf, keyInName, shorten, tokenPrefix } from './naming.ts';
 export { CloudObserver } from './observer.ts';
 export { Operation, type OperationOptions } from './operation.ts';
 export {
+  blankObjectRecord,
   newNestedStackRecord,
   newObjectRecord,
   placeholderRecord,

@@ -38,6 +38,13 @@ export function newObjectRecord(desired: Desired, origin: RecordOrigin, createdB
   };
 }
 
+/** A record for an object that exists, and that no template has any more. The caller fills in what it knows. */
+export function blankObjectRecord(scope: Scope, name: string, now: number): ObjectRecord {
+  const parent = { id: String(scope.id), name: String(scope.identity.name) };
+  const blank = blankRecord(newKey(rootIdOf(scope)), parent, scope.addressOf(name), now, name);
+  return { ...blank, kind: 'object', ownership: 'created', attempts: [], guestSecret: newGuestSecret() };
+}
+
 export function userOf({ userId, userName }: Identity): User {
   return { id: userId, name: userName };
 }

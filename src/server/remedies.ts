@@ -23,6 +23,7 @@ function apiStepsFor(remedy: Remedy): string | undefined {
     case 'map-type':
       return 'If it is one of your own, send the environment whose resource_registry maps it.';
     case 'replace-unreachable-server':
+    case 'take-heats-address':
       return 'Replace the server.';
     case 'resume':
       return 'Resume the stack first.';

@@ -39,6 +39,7 @@ export { pooledRandomBytes } from './random.ts';
 export {
   asObject,
   formsOf,
+  type HeatCredential,
   isExternal,
   isSound,
   type NestedStackRecord,
@@ -66,6 +67,7 @@ export {
   matchesItsInputs,
   type RunSettings,
   type Snapshot,
+  type SnapshotPart,
   STACK_TYPE,
   type StackRecord,
   type Transfer,

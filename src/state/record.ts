@@ -119,8 +119,20 @@ export interface Notes extends PlainObject {
   /** The guest's Keystone user, and that user's project. */
   readonly userId?: string | undefined;
   readonly projectId?: string | undefined;
-  /** The guest still polls the Heat that created its server, so Hearth cannot reach it. */
+  /** The guest polls nothing that Hearth can answer, so it gets no deployment. */
   readonly isCutOff?: boolean | undefined;
+  readonly heatCredential?: HeatCredential | undefined;
+}
+
+/** What Heat gave to the guests or alarms of an adopted object: an EC2 key pair, or a user of the stack domain. */
+export interface HeatCredential extends PlainObject {
+  /** The access key, or the user's id. */
+  readonly id: string;
+  readonly secretKey?: string | undefined;
+  /** The signature of the URL that Heat showed. It proves that one URL where the secret key is not known. */
+  readonly signature?: string | undefined;
+  /** For a user: the project of the stack domain that its tokens are for. */
+  readonly projectId?: string | undefined;
 }
 
 /** A user of the cloud. A stack's history knows only the name. */

@@ -1,5 +1,6 @@
 import { fail } from '../../document/index.ts';
 import { type Context, defineResource, oneOf, type Peer, p } from '../kit/index.ts';
+import { heatKeyPair } from './transport/heat-credentials.ts';
 
 /** Users and keys exist only in Hearth's state. All that a key can do is read the metadata that its user may. */
 
@@ -72,7 +73,7 @@ export const accessKey = defineResource({
     SecretAccessKey: {
       type: 'string',
       secret: true,
-      live: (_live, { guests }) => guests.credentials.secretKey,
+      live: (_live, { guests }) => guests.notes.heatCredential?.secretKey ?? guests.credentials.secretKey,
     },
   },
   async finish(context, { props }) {
@@ -81,9 +82,12 @@ export const accessKey = defineResource({
     }
   },
 
-  naming: { reference: (_self, { guests }) => guests.credentials.accessKey },
+  naming: {
+    reference: (_self, { guests }) => guests.notes.heatCredential?.id ?? guests.credentials.accessKey,
+  },
   adoption: {
-    adopt: () => ({ heatDependency: "Its guests hold Heat's key pair, which Hearth does not accept." }),
+    adopt: () => ({ heatDependency: "Its guests use it at Heat's address." }),
+    credential: ({ id }, { attributes }) => heatKeyPair(id, attributes.SecretAccessKey),
   },
   guest: {
     channels: () => [{ channel: 'listener', optional: true }],

@@ -1,11 +1,11 @@
 import { type Context, defineResource, type Instance, length, oneOf, type Props, p } from '../kit/index.ts';
 import {
-  adoptedCollector,
+  adoptCollector,
   collectedMetadata,
   collectingChannels,
+  collectorCredential,
   collectorSettings,
   mailboxClaims,
-  POLLS_HEAT,
   publishMetadata,
   refuseZaqarQueue,
   startCollecting,
@@ -78,10 +78,8 @@ export const deployedServer = defineResource({
 
   planning: { claims: mailboxClaims },
   adoption: {
-    adopt: (_context, { props }, { metadata }) => ({
-      notes: adoptedCollector(props, metadata),
-      heatDependency: POLLS_HEAT,
-    }),
+    adopt: (_context, { props }, heatValues) => adoptCollector(props, heatValues),
+    credential: ({ props }, heatValues) => collectorCredential(props, heatValues),
   },
   guest: {
     channels: collectingChannels,

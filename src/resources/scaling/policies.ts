@@ -1,4 +1,6 @@
 import { fail, type PlainObject, type Value } from '../../document/index.ts';
+import type { HeatCredential } from '../../state/index.ts';
+import { heatUrlSigner } from '../guest/transport/heat-credentials.ts';
 import { signalFields } from '../guest/transport/signalling.ts';
 import { noted } from '../guest/waiting/handles.ts';
 import {
@@ -56,7 +58,7 @@ export const heatPolicy = defineResource({
     }
   },
 
-  adoption: { adopt },
+  adoption: { adopt, credential },
   scalingPolicy: {
     adjustment: (props) => ({
       group: props.auto_scaling_group_id,
@@ -94,7 +96,7 @@ export const awsPolicy = defineResource({
     reference: ({ id }, { guests }) => String(guests.notes.url ?? id),
     secretReference: true,
   },
-  adoption: { adopt },
+  adoption: { adopt, credential },
   scalingPolicy: {
     adjustment: (props) => ({
       group: props.AutoScalingGroupName,
@@ -109,8 +111,13 @@ export const awsPolicy = defineResource({
 function adopt(_context: Context, _self: unknown, { attributes }: HeatValues): AdoptedState {
   return {
     notes: { url: attributes.alarm_url ?? attributes.AlarmUrl, route: attributes.signal_url },
-    heatDependency: 'Its URLs lead to Heat, so its alarms have Heat scale the group.',
+    heatDependency: "Its alarms call Heat's address.",
   };
+}
+
+function credential(_self: unknown, heatValues: HeatValues): HeatCredential | undefined {
+  const { alarm_url, AlarmUrl } = heatValues.attributes;
+  return heatUrlSigner(alarm_url ?? AlarmUrl, heatValues);
 }
 
 function kindOf(adjustmentType: string): Adjustment['kind'] {

@@ -6,6 +6,8 @@ import {
   type ObjectType,
   type SoftwareConfig,
 } from '../../kit/index.ts';
+import { heatUrlSigner, heatUser } from '../transport/heat-credentials.ts';
+import { noteOfHeatObject } from '../transport/heat-objects.ts';
 import { publishDeployments } from '../transport/mailboxes.ts';
 import { deleteHelpers, refuseZaqar, signalChannels } from '../transport/signalling.ts';
 import { filledInputs } from './derive.ts';
@@ -69,6 +71,15 @@ function defineDeployment(type: string, doc: string, properties: typeof plainPro
         );
         return moved && { effect: 'replace', note: `the input "${nameOf(moved)}" has replace_on_change` };
       },
+    },
+    adoption: {
+      adopt: (_context, _self, { resourceData }) => ({
+        notes: noteOfHeatObject(resourceData?.swift_signal_url),
+      }),
+      credential: ({ props }, heatValues) =>
+        props.signal_transport === 'HEAT_SIGNAL'
+          ? heatUser(heatValues.resourceData?.user_id, heatValues)
+          : heatUrlSigner(undefined, heatValues),
     },
     software: { isDeployment: true },
     guest: { channels: (props) => signalChannels(props, { during: props.actions.map(String) }) },

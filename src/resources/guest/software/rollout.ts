@@ -6,6 +6,7 @@ import { UNGROUPED } from '../../heat/software-config.ts';
 import type { Context, Deployment, Instance, SoftwareConfig, StoredConfig } from '../../kit/index.ts';
 import { ownContainer, readObject } from '../transport/containers.ts';
 import { publishDeployments } from '../transport/mailboxes.ts';
+import { unreachableGuest } from '../transport/reach.ts';
 import { parseSignal, SIGNAL_OBJECT } from '../transport/signalling.ts';
 import { COMPONENT_GROUP } from './configs.ts';
 import { deriveConfig } from './derive.ts';
@@ -59,7 +60,8 @@ function actionsOf({ group, config }: SoftwareConfig, props: DeploymentProps): r
 /** Whether the server still exists to answer. A server that is gone must not hold up a delete. */
 async function canAnswer(context: Context, serverId: string): Promise<boolean> {
   const server = await context.software.server(serverId);
-  if (server?.notes?.isCutOff || lacksAgent(context, server)) return false;
+  if ((server && unreachableGuest(server, context.guests.service)) || lacksAgent(context, server))
+    return false;
   if (server?.type === 'OS::Heat::DeployedServer') return true;
   return (await unlessMissing(context.cloud.compute.get(['servers', serverId]))) !== undefined;
 }
@@ -71,15 +73,8 @@ async function requireAgent(context: Context, serverId: string): Promise<void> {
       hint: 'Give the server "user_data_format: SOFTWARE_CONFIG".',
     });
   }
-  if (server?.notes?.isCutOff) {
-    fail(
-      'guests-cannot-reach',
-      `The server ${serverId} was made by Heat, or with nothing for its guest to poll.`,
-      {
-        remedy: { action: 'replace-unreachable-server' },
-      },
-    );
-  }
+  const gap = server && unreachableGuest(server, context.guests.service);
+  if (gap) fail('guests-cannot-reach', gap.message, { remedy: gap.remedy });
 }
 
 /** Whether the server is known to have no agent. As in Heat, a server of another stack is assumed to have one. */

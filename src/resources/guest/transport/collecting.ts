@@ -8,10 +8,20 @@ import {
   toJson,
   toPlain,
 } from '../../../document/index.ts';
-import { type ChannelUse, type Claim, type Context, LATER, type Report } from '../../kit/index.ts';
+import type { HeatCredential } from '../../../state/index.ts';
+import {
+  type AdoptedState,
+  type ChannelUse,
+  type Claim,
+  type Context,
+  type HeatValues,
+  LATER,
+  type Report,
+} from '../../kit/index.ts';
 import { DEPLOYMENT_TYPES, deploymentsMetadata } from '../software/views.ts';
 import { ensureLogin } from './domain-user.ts';
-import { noteOfHeatObject } from './heat-objects.ts';
+import { heatKeyPair, heatUser, listenerIn } from './heat-credentials.ts';
+import { heatObjectAt } from './heat-objects.ts';
 import { closeMailboxes, openMailbox, publishDeployments, type SwiftLocation } from './mailboxes.ts';
 import { deleteHelpers, NO_ZAQAR } from './signalling.ts';
 
@@ -22,15 +32,41 @@ export interface CollectorProps {
   readonly deployment_swift_data: Partial<SwiftLocation>;
 }
 
-export const POLLS_HEAT = 'Its guest polls Heat, so it gets no deployment from Hearth.';
-
 const KEY = 'software_config_transport';
 const AGENT = 'os-collect-config';
 
-/** The notes of an adopted server whose guest polls Heat. */
-export function adoptedCollector(props: CollectorProps, metadata: Dict): PlainObject {
-  const { request } = (toPlain(metadata.get(AGENT) ?? null) ?? {}) as { request?: PlainObject };
-  return { isCutOff: true, ...(props[KEY] === 'POLL_TEMP_URL' && noteOfHeatObject(request?.metadata_url)) };
+/** The agent's settings, with a section for the collector of each transport. */
+interface AgentSettings extends PlainObject {
+  readonly cfn?: PlainObject;
+  readonly heat?: PlainObject;
+  readonly request?: PlainObject;
+}
+
+function agentSettingsIn({ metadata }: HeatValues): AgentSettings {
+  return (toPlain(metadata.get(AGENT) ?? null) ?? {}) as AgentSettings;
+}
+
+/** The credential with which the guest of an adopted server polls. */
+export function collectorCredential(
+  props: CollectorProps,
+  heatValues: HeatValues,
+): HeatCredential | undefined {
+  const { cfn, heat } = agentSettingsIn(heatValues);
+  if (props[KEY] === 'POLL_SERVER_CFN') return heatKeyPair(cfn?.access_key_id, cfn?.secret_access_key);
+  return props[KEY] === 'POLL_SERVER_HEAT' ? heatUser(heat?.user_id, heatValues) : undefined;
+}
+
+/** Keeps the settings that Heat gave to the agent, so that it goes on polling the same place in the same way. */
+export function adoptCollector(props: CollectorProps, heatValues: HeatValues): AdoptedState {
+  const collecting = agentSettingsIn(heatValues);
+  const [container, object] = heatObjectAt(collecting.request?.metadata_url) ?? [];
+  if (props[KEY] === 'POLL_TEMP_URL' && container && object) {
+    const notes = { mailboxes: [{ container, object }], heatObject: [container, object] };
+    return { notes: { ...notes, collecting, published: toJson(heatValues.metadata) } };
+  }
+  const heatDependency = "Its guest polls Heat's address for deployments.";
+  if (!collectorCredential(props, heatValues)) return { notes: { isCutOff: true }, heatDependency };
+  return { notes: { collecting, listener: listenerIn(collecting.cfn?.metadata_url) }, heatDependency };
 }
 
 export function collectingChannels(props: CollectorProps): ChannelUse<CollectorProps>[] {

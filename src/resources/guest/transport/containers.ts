@@ -7,6 +7,9 @@ import { type Context, type Mark, readMark } from '../../kit/index.ts';
 export const KEY_HEADER = 'x-container-meta-temp-url-key';
 const MARK_HEADER = 'x-container-meta-hearth';
 
+/** What Heat writes to a handle's object before any guest does. */
+const HEATS_PLACEHOLDER = 'in progress';
+
 interface SwiftObject {
   readonly name: string;
   readonly last_modified: string;
@@ -87,7 +90,7 @@ export async function readVersions(swift: Swift, container: string, name: string
   const texts = await Promise.all(
     [...archived, current].map((one) => readObject(swift, container, one.name)),
   );
-  return texts.filter((text) => text !== undefined);
+  return texts.filter((text) => text !== undefined).filter((text) => text !== HEATS_PLACEHOLDER);
 }
 
 /** How Swift begins the name of each older version of an object. */

@@ -5,10 +5,15 @@ import { archivePrefix, deleteIfEmpty, listObjects } from './containers.ts';
 
 const TEMPORARY_URL = /\/v1\/[^/]+\/([^/?]+)\/([^?]+)\?.*temp_url_sig=/;
 
+/** The container and the name of the object that one of Heat's temporary URLs leads to. */
+export function heatObjectAt(url: unknown): string[] | undefined {
+  return TEMPORARY_URL.exec(String(url))?.slice(1).map(decodeURIComponent);
+}
+
 /** The note that has an adopted resource delete the Swift object which Heat made for it, given that object's URL. */
 export function noteOfHeatObject(url: unknown): PlainObject {
-  const [, ...path] = TEMPORARY_URL.exec(String(url)) ?? [];
-  return path.length > 0 ? { heatObject: path.map(decodeURIComponent) } : {};
+  const heatObject = heatObjectAt(url);
+  return heatObject ? { heatObject } : {};
 }
 
 /** Heat's resources can share a container, so the last object to go takes it along. */

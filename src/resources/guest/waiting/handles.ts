@@ -21,6 +21,8 @@ import {
 } from '../../kit/index.ts';
 import { ownContainer, readVersions } from '../transport/containers.ts';
 import { ensureLogin } from '../transport/domain-user.ts';
+import { heatUrlSigner, heatUser, listenerIn } from '../transport/heat-credentials.ts';
+import { noteOfHeatObject } from '../transport/heat-objects.ts';
 import {
   deleteHelpers,
   openSignalObject,
@@ -34,7 +36,7 @@ import { latestReports, STATUSES, type WaitReport, type WaitReports } from './re
 
 export const CONDITION_TYPES = ['OS::Heat::WaitCondition', 'AWS::CloudFormation::WaitCondition'] as const;
 
-const SIGNALS_HEAT = 'Its URL leads to Heat, so a guest that is given it signals Heat.';
+const SIGNALS_HEAT = "Its URL leads to Heat's address.";
 
 const FIELDS: readonly unknown[] = ['status', 'reason', 'data', 'id'];
 const CFN_FIELDS = ['Status', 'Reason', 'Data', 'UniqueId'];
@@ -42,9 +44,10 @@ const CFN_FIELDS = ['Status', 'Reason', 'Data', 'UniqueId'];
 /** The reports that a handle has received, through Hearth or through Swift. `context` is the handle's. */
 export async function reportsTo(context: Context): Promise<WaitReports> {
   const { cloud, guests } = context;
-  const written = guests.notes.hasContainer
-    ? await readVersions(cloud.swift, ownContainer(context), SIGNAL_OBJECT)
-    : [];
+  const [container, name] = guests.notes.hasContainer
+    ? [ownContainer(context), SIGNAL_OBJECT]
+    : ((guests.notes.heatObject ?? []) as readonly string[]);
+  const written = container && name ? await readVersions(cloud.swift, container, name) : [];
   const adopted = (guests.notes.reports ?? []) as readonly Plain[];
   return latestReports([
     // A report is noted as JSON text. In a state of format 4 it may be an object.
@@ -110,6 +113,12 @@ function adoptedReports({ metadata }: HeatValues): string[] {
   });
 }
 
+/** The URL that Heat has the guests of a native handle signal to. */
+function heatsUrl({ attributes: { endpoint, signal } }: HeatValues): unknown {
+  const fields = typeof signal === 'string' ? parseSignal(signal) : null;
+  return endpoint || (isDict(fields) ? fields.get('alarm_url') : undefined);
+}
+
 export const waitConditionHandle = defineResource({
   type: 'OS::Heat::WaitConditionHandle',
   doc: 'An endpoint to which a guest reports that it is done.',
@@ -135,12 +144,20 @@ export const waitConditionHandle = defineResource({
   sweep: deleteHelpers,
 
   adoption: {
-    adopt(_context, _self, heatValues) {
+    adopt(_context, { props }, heatValues) {
       const { token, endpoint, curl_cli, signal } = heatValues.attributes;
-      return {
-        notes: { token, endpoint, curl_cli, signal, reports: adoptedReports(heatValues) },
-        heatDependency: SIGNALS_HEAT,
-      };
+      const notes = { token, endpoint, curl_cli, signal, reports: adoptedReports(heatValues) };
+      const url = heatsUrl(heatValues);
+      if (!url || props.signal_transport === 'TEMP_URL_SIGNAL')
+        return { notes: { ...notes, ...noteOfHeatObject(url) } };
+      return { notes: { ...notes, listener: listenerIn(url) }, heatDependency: SIGNALS_HEAT };
+    },
+    credential({ id, props }, heatValues) {
+      if (props.signal_transport === 'CFN_SIGNAL') return heatUrlSigner(heatsUrl(heatValues), heatValues);
+      // The id of Heat's handle is that of its user.
+      return ['TOKEN_SIGNAL', 'HEAT_SIGNAL'].includes(props.signal_transport)
+        ? heatUser(id, heatValues)
+        : undefined;
     },
   },
   guest: {
@@ -173,10 +190,13 @@ function defineCfnHandle(type: string, doc: string, renewal?: string): ObjectTyp
     },
     planning: renewal ? { alwaysReplaced: renewal } : {},
     adoption: {
-      adopt: (_context, { id }, heatValues) => ({
-        notes: { url: id, reports: adoptedReports(heatValues) },
-        heatDependency: SIGNALS_HEAT,
-      }),
+      adopt({ guests }, { id }, heatValues) {
+        // Newer releases of Heat sign the URL anew for each use and show it nowhere, so Hearth signs its own.
+        const url = URL.canParse(id) || !guests.service.urls ? id : guests.signedUrl('waitcondition');
+        const notes = { url, listener: listenerIn(url), reports: adoptedReports(heatValues) };
+        return { notes, heatDependency: SIGNALS_HEAT };
+      },
+      credential: ({ id }, heatValues) => heatUrlSigner(id, heatValues),
     },
     guest: {
       channels: () => [{ channel: 'listener', neededBy: CONDITION_TYPES }],

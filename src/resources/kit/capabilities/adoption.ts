@@ -1,4 +1,5 @@
 import type { Dict, Plain, PlainObject } from '../../../document/index.ts';
+import type { HeatCredential } from '../../../state/index.ts';
 import type { Context } from '../context.ts';
 import type { Instance } from '../instance.ts';
 
@@ -6,6 +7,10 @@ import type { Instance } from '../instance.ts';
 export interface HeatValues {
   readonly attributes: PlainObject;
   readonly metadata: Dict;
+  /** Heat's private `resource_data`, which only its export shows. */
+  readonly resourceData?: PlainObject | undefined;
+  /** The project of the stack domain that holds the users of the resource's stack. */
+  readonly userProjectId?: string | undefined;
 }
 
 /** What Hearth stores about an object that it did not create. */
@@ -15,7 +20,7 @@ export interface AdoptedState {
   readonly notes?: PlainObject;
   /** By the kind of look-up: the ids that the object really uses, whatever their names have come to mean since. */
   readonly uses?: Readonly<Record<string, readonly string[]>>;
-  /** A sentence that says how the object still depends on Heat, if it does. */
+  /** A sentence that says how the object's guests or alarms call Heat's address, if they do. */
   readonly heatDependency?: string | undefined;
 }
 
@@ -27,4 +32,6 @@ export interface Adoption<P, Data> {
     self: Instance<P, Data>,
     heatValues: HeatValues,
   ): AdoptedState | Promise<AdoptedState>;
+  /** The credential that Heat gave to the object's guests or alarms. Hearth goes on accepting it. */
+  credential?(self: Instance<P, Data>, heatValues: HeatValues): HeatCredential | undefined;
 }

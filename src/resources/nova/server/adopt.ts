@@ -1,4 +1,5 @@
-import { adoptedCollector, POLLS_HEAT } from '../../guest/transport/collecting.ts';
+import type { HeatCredential } from '../../../state/index.ts';
+import { adoptCollector, collectorCredential } from '../../guest/transport/collecting.ts';
 import type { AdoptedState, Context, HeatValues, Instance } from '../../kit/index.ts';
 import { fetchServer } from '../api.ts';
 import { collects } from './guest.ts';
@@ -14,15 +15,16 @@ const HEATS_PORT = /-[a-z\d]{12}-port-\d+$/;
 export async function adopt(
   { cloud }: Context,
   { id, props }: Instance<ServerProps>,
-  { metadata }: HeatValues,
+  heatValues: HeatValues,
 ): Promise<AdoptedState> {
   const [live, ports] = await Promise.all([fetchServer(cloud, id), listPorts(cloud, { device_id: id })]);
   const given = new Set(props.networks?.map(({ port }) => port));
   const ownPorts = ports.filter((port) => HEATS_PORT.test(port.name ?? '') && !given.has(port.id));
+  const collector = collects(props) ? adoptCollector(props, heatValues) : {};
   return {
     notes: {
       ownPorts: ownPorts.map((port) => port.id),
-      ...(collects(props) && adoptedCollector(props, metadata)),
+      ...collector.notes,
     },
     uses: {
       'glance.image': live?.image ? [live.image.id] : [],
@@ -32,6 +34,13 @@ export async function adopt(
       'neutron.subnet': ports.flatMap(({ fixed_ips }) => fixed_ips.map(({ subnet_id }) => subnet_id)),
       'neutron.security_group': ports.flatMap(({ security_groups = [] }) => security_groups),
     },
-    heatDependency: collects(props) ? POLLS_HEAT : undefined,
+    heatDependency: collector.heatDependency,
   };
+}
+
+export function credential(
+  { props }: Instance<ServerProps>,
+  heatValues: HeatValues,
+): HeatCredential | undefined {
+  return collects(props) ? collectorCredential(props, heatValues) : undefined;
 }

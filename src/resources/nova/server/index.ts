@@ -24,7 +24,7 @@ import {
   serverLock,
   showServer,
 } from '../api.ts';
-import { adopt } from './adopt.ts';
+import { adopt, credential } from './adopt.ts';
 import { attributes, removedAttributes } from './attributes.ts';
 import { devicesOf } from './block-devices.ts';
 import { boot } from './boot.ts';
@@ -39,7 +39,7 @@ import { finishInterfaces } from './interfaces.ts';
 import { needs } from './needs.ts';
 import { deleteOwnPorts } from './ports.ts';
 import { properties, type ServerProps } from './schema.ts';
-import { discard, restore, take } from './snapshots.ts';
+import { discard, fromHeat, restore, take } from './snapshots.ts';
 import { judge, setTags, updateServer } from './update.ts';
 
 const STOPPED_STATES: Readonly<Record<string, string>> = {
@@ -137,7 +137,7 @@ export const server = defineResource({
     alsoDeletes: async (context, self) => (await ownPorts(context, self)).map(({ id }) => id),
   },
   impact: { isServer: true, addressesLost },
-  adoption: { adopt },
+  adoption: { adopt, credential },
   capture,
   guest: {
     channels: (props) => (collects(props) ? collectingChannels(props) : []),
@@ -159,7 +159,7 @@ export const server = defineResource({
       if (status === 'SUSPENDED') fail('server-error', 'Nova did not resume the server.');
     },
   },
-  snapshots: { take, restore, discard },
+  snapshots: { take, restore, discard, fromHeat },
 });
 
 /**
