@@ -1,9 +1,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { fail } from '../../document/index.ts';
-import { credentialsOf, recordKeyIn } from '../../engine/index.ts';
+import { credentialsOf, recordKeyFor, recordKeyIn } from '../../engine/index.ts';
 import { type GuestResource, type Session, StackView } from '../../operations/index.ts';
 import type { GuestCredentials } from '../../resources/index.ts';
-import type { ObjectRecord } from '../../state/index.ts';
+import type { HeatCredential, ObjectRecord } from '../../state/index.ts';
 import type { RootStack, StateReader } from '../../store/index.ts';
 import { placeWithId } from '../locate.ts';
 import type { MemoryClaim } from '../memory.ts';
@@ -30,15 +30,38 @@ export function isGuestCredential(text: unknown): text is string {
  * @param claim An access key, a token or a user's name, each of which names an object.
  * @param isProven Checks the request against the object's own credentials.
  */
-export async function admit(
+export function admit(
   call: GuestCall,
   claim: string,
   isProven: (credentials: GuestCredentials, record: ObjectRecord) => boolean,
 ): Promise<GuestResource | undefined> {
+  return admitTo(call, recordKeyIn(claim), (record) => isProven(credentialsOf(record), record));
+}
+
+/**
+ * Finds the one adopted object that a credential of Heat's gives access to.
+ * @param claim An access key or a user's id.
+ */
+export function admitByHeatCredential(
+  call: GuestCall,
+  claim: string,
+  isProven: (credential: HeatCredential) => boolean,
+): Promise<GuestResource | undefined> {
+  return admitTo(
+    call,
+    recordKeyFor(claim),
+    ({ notes }) => notes?.heatCredential?.id === claim && isProven(notes.heatCredential),
+  );
+}
+
+async function admitTo(
+  call: GuestCall,
+  key: string | undefined,
+  isProven: (record: ObjectRecord) => boolean,
+): Promise<GuestResource | undefined> {
   const host = call.service;
-  const key = recordKeyIn(claim);
   const [{ record } = {}] = key ? await host.stateReader.resourcesBy('key', key) : [];
-  if (record?.kind !== 'object' || !isProven(credentialsOf(record), record)) return undefined;
+  if (record?.kind !== 'object' || !isProven(record)) return undefined;
   const place = await placeWithId(host, record.parentId);
   if (!place) return undefined;
   const session = await host.sessionOf(place.root, call.claim);

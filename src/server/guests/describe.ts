@@ -10,18 +10,26 @@ import { instanceOf, objectTypeOf } from '../../tree/index.ts';
 import { actionReply, argumentsOf } from '../cfn/replies.ts';
 import { resourceDetail } from '../cfn/shapes.ts';
 import type { Reply } from '../route.ts';
-import { admit, type GuestCall, isGuestCredential, refuseReach, refuseSignature } from './admission.ts';
+import {
+  admit,
+  admitByHeatCredential,
+  type GuestCall,
+  isGuestCredential,
+  refuseReach,
+  refuseSignature,
+} from './admission.ts';
 import { readSignature } from './signatures.ts';
 
 const ACTION = 'DescribeStackResource';
 
-/** Answers the one action that a guest can take. `undefined` if the access key is not one that Hearth issued. */
+/** Answers the one action that a guest can take. `undefined` if the request is not a guest's. */
 export async function describeForGuest(call: GuestCall): Promise<Reply | undefined> {
   const parameters = argumentsOf(call);
   const { accessKey, isSignedWith } = readSignature(call, parameters);
-  if (!isGuestCredential(accessKey)) return undefined;
-  const guest =
-    (await admit(call, accessKey, ({ secretKey }) => isSignedWith(secretKey))) ?? refuseSignature();
+  const guest = isGuestCredential(accessKey)
+    ? ((await admit(call, accessKey, ({ secretKey }) => isSignedWith(secretKey))) ?? refuseSignature())
+    : await admitByHeatCredential(call, accessKey, ({ secretKey }) => !!secretKey && isSignedWith(secretKey));
+  if (!guest) return undefined;
   const { view } = guest;
   if (parameters.get('Action') !== ACTION) refuseReach();
   if (!namesStack(parameters.get('StackName') ?? '', view)) refuseReach();

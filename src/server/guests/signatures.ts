@@ -1,4 +1,5 @@
 import { createHash, createHmac } from 'node:crypto';
+import { unescape as unescapePath } from 'node:querystring';
 import { compareText } from '../../document/index.ts';
 import { type GuestCall, isSameSecret } from './admission.ts';
 
@@ -22,23 +23,22 @@ export function readSignature(call: GuestCall, parameters: URLSearchParams): Sig
   // Clients differ on whether the port is part of the host, and a proxy may have changed the header.
   const urls = [call.url, new URL(call.publicUrl ?? call.url)];
   const hosts = [...urls.flatMap(({ host, hostname }) => [host, hostname]), call.headers.host ?? ''];
+  // Heat signs the path of a URL before it escapes the colons of the ARN there.
+  const paths = [call.url.pathname, unescapePath(call.url.pathname)];
+  const targets = hosts.flatMap((host) => paths.map((path) => [call.method, host, path]));
   return {
     accessKey: parameters.get('AWSAccessKeyId') ?? '',
     isSignedWith: (secret) =>
-      hosts.some((host) =>
-        isSameSecret(parameters.get('Signature') ?? '', signVersion2(call, host, parameters, secret)),
+      targets.some((target) =>
+        isSameSecret(parameters.get('Signature') ?? '', signVersion2(target, parameters, secret)),
       ),
   };
 }
 
-function signVersion2(
-  { method, url }: GuestCall,
-  host: string,
-  parameters: URLSearchParams,
-  secret: string,
-): string {
+/** @param target The request's method, host and path. */
+function signVersion2(target: readonly string[], parameters: URLSearchParams, secret: string): string {
   const signed = [...parameters].filter(([name]) => name !== 'Signature');
-  const text = [method, host, url.pathname, canonicalQuery(signed)].join('\n');
+  const text = [...target, canonicalQuery(signed)].join('\n');
   return createHmac('sha256', secret).update(text).digest('base64');
 }
 
