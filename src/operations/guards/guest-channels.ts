@@ -6,6 +6,7 @@ import { asObject, isExternal } from '../../state/index.ts';
 import { knownProps, objectTypeOf, type Records } from '../../tree/index.ts';
 import type { Session } from '../session/session.ts';
 import type { GuardContext } from './guard.ts';
+import { checkDeployments, checkDeploymentsOn } from './unreachable-guests.ts';
 
 interface Gap extends Advice {
   readonly code: DiagnosticCode;
@@ -15,7 +16,9 @@ interface Gap extends Advice {
 type Use = ChannelUse<AnyProps>;
 
 /** Refuses a plan that would wait for guests who have no way to answer. */
-export function checkGuests(plan: Plan, { session }: GuardContext, diagnostics: Diagnostics): void {
+export function checkGuests(plan: Plan, context: GuardContext, diagnostics: Diagnostics): void {
+  const { session } = context;
+  checkDeployments(plan, context, diagnostics);
   const changing = new Set(
     plan.steps.flatMap(({ action, target }) => (action !== 'keep' && target?.typeName) || []),
   );
@@ -27,7 +30,9 @@ export function checkGuests(plan: Plan, { session }: GuardContext, diagnostics: 
     const { type, properties, externalId, propertySpans } = withType(step.target);
     if (type.kind !== 'object' || externalId !== null) continue;
     for (const use of usesOf(type, properties)) {
-      const isNeeded = use.neededBy?.some((other) => changing.has(other));
+      const isNeeded = use.neededBy?.some(
+        (other) => changing.has(other) && !isJudgedByDeployment(other, step),
+      );
       if (!isNeeded && !isActive(use, step)) continue;
       const gap = gapIn(session, use.channel) ?? movedListener(session, use, step);
       if (!gap) continue;
@@ -47,6 +52,7 @@ export function checkGuests(plan: Plan, { session }: GuardContext, diagnostics: 
 export function requireGuestChannels(session: Session, records: Records, action: 'SUSPEND' | 'RESUME'): void {
   const diagnostics = new Diagnostics();
   for (const record of records.all) checkAction(session, record, action, diagnostics);
+  checkDeploymentsOn(action, session, records, diagnostics);
   diagnostics.throwIfErrors();
 }
 
@@ -65,6 +71,14 @@ function checkAction(
         remedy: gap.remedy,
       });
   }
+}
+
+/** Whether `checkDeployments` covers this need, so that a deployment to another server is not refused for it. */
+function isJudgedByDeployment(neededBy: string, { action, record }: Step): boolean {
+  const type = objectTypeOf({ type: neededBy });
+  return (
+    action === 'keep' && Boolean(type?.software?.isDeployment && asObject(record)?.notes?.heatCredential)
+  );
 }
 
 function usesOf(type: ObjectType, properties: Dict): readonly Use[] {
