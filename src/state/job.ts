@@ -44,4 +44,6 @@ export interface Owner {
 export interface Trust {
   readonly id: string;
   readonly userId: string;
+  /** Heat made the trust, and may need it for a stack that Hearth does not have. It is used, and never deleted. */
+  readonly isBorrowed?: boolean | undefined;
 }

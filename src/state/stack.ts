@@ -45,6 +45,8 @@ export interface StackRecord extends StatusReport {
   readonly jobId?: string | undefined;
   /** The settings of the latest request to the service, which later requests may inherit. */
   readonly settings?: RunSettings | undefined;
+  /** For an adopted stack: the projects that Heat made for its guests' users, in the stack domain. */
+  readonly heatUserProjects?: readonly string[] | undefined;
 }
 
 /** A resource's passage between two stacks, as one of them sees it. */

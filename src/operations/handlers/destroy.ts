@@ -11,6 +11,7 @@ import type { Execution, Outcome } from '../policy.ts';
 import type { Proposal } from '../proposal.ts';
 import { previewOf } from '../proposal.ts';
 import { openStack } from '../queries/stack-view.ts';
+import { deleteHeatUserProject } from './heat-users.ts';
 import { planningContext } from './run-plan.ts';
 
 /** Deletes a stack's snapshots and objects, and then the stack. */
@@ -24,6 +25,10 @@ export async function destroy(execution: Execution): Promise<Outcome> {
     for (const snapshot of stack.snapshots) await discardSnapshot(run, snapshot);
     await tearDown(run, records.all);
     run.throwIfFailed();
+    // A command cannot log in to the stack domain. There, these stay with Heat's own record of the stack.
+    const domain = stack.heatUserProjects && (await run.contexts.runtime.guests?.domain?.());
+    for (const id of stack.heatUserProjects ?? [])
+      if (domain) await run.timer.retry(() => deleteHeatUserProject(domain, id));
     if (policy.keepsDeleted) journal.saveStack({ deletedAt: session.clock.now() });
   });
   return { preview: proposal?.preview, warnings: policy.keepsDeleted ? [] : await forget(execution) };
@@ -78,6 +83,6 @@ async function forget({ session, operation, policy }: Execution): Promise<Diagno
   }
 }
 
-export async function deleteTrust({ keystone }: Cloud, { id }: Trust): Promise<void> {
-  await unlessMissing(keystone.delete(['OS-TRUST', 'trusts', id]));
+export async function deleteTrust({ keystone }: Cloud, { id, isBorrowed }: Trust): Promise<void> {
+  if (!isBorrowed) await unlessMissing(keystone.delete(['OS-TRUST', 'trusts', id]));
 }
