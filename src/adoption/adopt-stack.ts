@@ -2,31 +2,37 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   type Diagnostic,
   Diagnostics,
-  type Dict,
   didYouMean,
   fail,
+  fromPlain,
   MASK,
   toPlain,
   toText,
-  type Value,
 } from '../document/index.ts';
 import { blankStack, driftOf, evaluateOutput, rootScope, type Session } from '../operations/index.ts';
 import { makePlan, summarise } from '../plan/index.ts';
-import type { Action, StackRecord } from '../state/index.ts';
+import { type GuestService, listenerIn } from '../resources/index.ts';
+import type { StackRecord, Trust } from '../state/index.ts';
 import { memoryStorage, Store } from '../store/index.ts';
-import { layerInputs, type StackInputs, surveyBlueprint } from '../template/index.ts';
+import { layerInputs, type StackInputs } from '../template/index.ts';
 import { lookupsIn, type Scope } from '../tree/index.ts';
-import { type HeatReader, type HeatStack, timeOf } from './heat-reader.ts';
+import { type HeatReader, type HeatStack, inputsIn, timeOf } from './heat-reader.ts';
+import { adoptSnapshots } from './heat-snapshots.ts';
 import { type HeatDependency, HeatStackTree } from './heat-stack-tree.ts';
-
-/** The statuses in which a stack can be adopted. In any other, Heat's template may not match its objects. */
-const COMPLETE = /^(?!INIT|DELETE|SUSPEND)[A-Z]+_COMPLETE$/;
+import { parseStatus, unfinishedWork } from './heat-status.ts';
+import {
+  type Ask,
+  type Comparison,
+  checkHiddenValues,
+  maskedParameters,
+  withHiddenValues,
+} from './hidden-values.ts';
 
 export interface AdoptRequest {
   /** The user's files and parameters, applied over Heat's. A template here replaces Heat's. */
   readonly given: Omit<StackInputs, 'template'> & { readonly template?: string | undefined };
   /** Gives the value of a hidden parameter that Heat does not show, if it can. */
-  readonly ask?: ((parameter: string) => Promise<string | undefined>) | undefined;
+  readonly ask?: Ask | undefined;
 }
 
 /** The result of adopting one stack. The command prints it as JSON, so its field names are public. */
@@ -34,6 +40,8 @@ export interface AdoptedStack {
   readonly stack: string;
   readonly id: string;
   readonly projectId: string;
+  /** Its status in Heat, which it keeps. */
+  readonly status: string;
   readonly resources: number;
   readonly ties: readonly HeatDependency[];
   readonly warnings: readonly Diagnostic[];
@@ -44,7 +52,10 @@ export interface PreparedAdoption {
   readonly adoption: AdoptedStack;
   /** The ids of its nested stacks. Heat lists a stack made by OS::Heat::Stack as if it were a root. */
   readonly nestedIds: readonly string[];
-  store(): Promise<void>;
+  readonly listed: HeatStack;
+  readonly wasExported: boolean;
+  readonly lostDependencies: readonly HeatDependency[];
+  store(trust?: Trust): Promise<void>;
 }
 
 export async function findInHeat({ cloud }: Session, heat: HeatReader, nameOrId: string): Promise<HeatStack> {
@@ -71,40 +82,73 @@ export async function prepareAdoption(
 ): Promise<PreparedAdoption> {
   const { id, stack_name: name, stack_status: status } = listed;
   if ((await session.store.stacks(name)).length > 0) refuseTaken(name);
-  if (!COMPLETE.test(status)) {
+  if (parseStatus(status).status === 'IN_PROGRESS') {
     fail('cannot-adopt', `The stack "${name}" is ${status} in Heat.`, {
-      hint: 'First bring it to a complete state there.',
+      hint: 'Wait for that to end, or cancel it.',
     });
   }
-  const [found, fromHeat] = await Promise.all([heat.detail(listed), heat.inputs(listed)]);
+  const [found, exported] = await Promise.all([heat.detail(listed), heat.export(listed)]);
+  const fromHeat = exported ? inputsIn(exported) : await heat.inputs(listed);
   const warnings = new Diagnostics();
-  const inputs = await withHiddenValues(overlaid(fromHeat, request.given, warnings), request);
+  const inputs = await withHiddenValues(overlaid(fromHeat, request.given, warnings), request.ask);
 
   const draft = await memoryStorage();
   try {
-    const dryRun = { ...session, store: new Store(draft, session.store.project) };
+    const dryRun = {
+      ...session,
+      store: new Store(draft, session.store.project),
+      guests: heatsAddresses(session),
+    };
     const tree = new HeatStackTree(dryRun, heat, found);
-    const stack = { ...stackFrom(session, found), revision: 1, goodRevision: 1 };
+    const stack = stackFrom(session, found);
     const root = await rootScope(dryRun, stack, inputs, tree.observer);
-    await tree.read(root);
+    await tree.read(root, exported);
 
     const vetted = lookupsIn(root);
-    await compareOutputs(dryRun, root, found, warnings);
+    // The outputs of a stack that was left half built mean nothing.
+    const isBuilt = stack.goodRevision !== undefined;
+    const outputs = isBuilt ? await compareOutputs(dryRun, root, found, warnings) : [];
+    await checkHiddenValues(maskedParameters(fromHeat), root, tree, outputs, warnings);
     await checkPlan(dryRun, await rootScope(dryRun, stack, inputs, tree.observer), tree, vetted, warnings);
-    const { records, heatDependencies: ties } = tree;
     await checkObjects(tree, warnings);
+
+    const { records, heatDependencies: ties } = tree;
+    const snapshots = adoptSnapshots(await heat.snapshots(listed), records);
+    const revisions = [...snapshots.map((one) => one.inputs), inputs];
+    const revision = revisions.length;
     const { software } = dryRun.store;
     const deployments = await Promise.all(
       (await software.deployments()).map(async (one) => [one, await software.config(one.configId)] as const),
     );
     const { projectId } = session.cloud.identity;
     return {
-      adoption: { stack: name, id, projectId, resources: records.all.length, ties, warnings: warnings.all },
+      adoption: {
+        stack: name,
+        id,
+        projectId,
+        status,
+        resources: records.all.length,
+        ties,
+        warnings: warnings.all,
+      },
+      listed,
+      wasExported: exported !== undefined,
+      lostDependencies: tree.lostDependencies,
       nestedIds: records.all.flatMap(({ parentId }) => (parentId === id ? [] : parentId)),
-      store: () =>
+      store: (trust) =>
         session.store.adopt({
-          stack: { ...stack, vetted, description: root.blueprint.description },
-          inputs,
+          stack: {
+            ...stack,
+            revision,
+            goodRevision: isBuilt ? revision : undefined,
+            vetted,
+            description: root.blueprint.description,
+            snapshots: snapshots.map((one) => one.snapshot),
+            heatUserProjects: tree.userProjects.size > 0 ? [...tree.userProjects] : undefined,
+          },
+          revisions: new Map(revisions.map((one, index) => [index + 1, one])),
+          events: tree.events.map((event) => ({ ...event, reason: session.secrets.redact(event.reason) })),
+          trust,
           records: records.all,
           deployments,
           owner: { projectId, userId: '', userName: found.stack_owner ?? '', token: '', tokenExpiresAt: 0 },
@@ -114,6 +158,12 @@ export async function prepareAdoption(
   } finally {
     await draft.close();
   }
+}
+
+/** A URL that is signed during the adoption leads to the catalog's endpoint, which Hearth is to take over. */
+function heatsAddresses({ cloud }: Session): GuestService {
+  const cfn = listenerIn(cloud.remotes.cfnUrl());
+  return { urls: cfn === undefined ? undefined : { api: cfn, cfn } };
 }
 
 function refuseTaken(name: string): never {
@@ -135,34 +185,18 @@ function overlaid(fromHeat: StackInputs, given: AdoptRequest['given'], found: Di
   return layerInputs(fromHeat, { ...given, parameters, template: given.template ?? fromHeat.template });
 }
 
-async function withHiddenValues(inputs: StackInputs, { ask }: AdoptRequest): Promise<StackInputs> {
-  const isMasked = (value: Value | undefined): boolean => value === MASK;
-  const shown: Dict = new Map([...inputs.parameters].filter(([, value]) => !isMasked(value)));
-  const blueprint = surveyBlueprint({ ...inputs, parameters: shown }, new Diagnostics());
-  const parameters = new Map(shown);
-  const missing = new Diagnostics();
-  for (const name of blueprint?.declarations.keys() ?? []) {
-    if (!isMasked(inputs.parameters.get(name)) && !isMasked(blueprint?.parameters.values.get(name))) continue;
-    const value = await ask?.(name);
-    if (value !== undefined) parameters.set(name, value);
-    else {
-      missing.error('missing-parameter', `Heat does not show the value of the hidden parameter "${name}".`, {
-        hint: `Give it with --parameter-env ${name}=VARIABLE.`,
-      });
-    }
-  }
-  missing.throwIfErrors();
-  return { ...inputs, parameters };
-}
-
 /** The stack's record, with the status, times and settings that Heat showed, so that clients see no change. */
 function stackFrom(session: Session, found: HeatStack): StackRecord {
   const { id, stack_name, stack_status, creation_time, updated_time, tags, disable_rollback, timeout_mins } =
     found;
+  const state = parseStatus(stack_status, found.stack_status_reason);
   return {
     ...blankStack(session, stack_name),
     id,
-    action: stack_status.replace(/_COMPLETE$/, '') as Action,
+    ...state,
+    reason: state.status === 'FAILED' ? state.reason : '',
+    revision: 1,
+    goodRevision: unfinishedWork(state) ? undefined : 1,
     serial: 1,
     tags: tags ?? [],
     createdAt: timeOf(creation_time),
@@ -171,23 +205,24 @@ function stackFrom(session: Session, found: HeatStack): StackRecord {
   };
 }
 
-/**
- * Warns of each output that differs from Heat's. This often reveals a hidden parameter that was typed
- * wrongly.
- */
+/** Warns of each output that differs from Heat's, and returns the secret ones. */
 async function compareOutputs(
   session: Session,
   root: Scope,
   { outputs = [] }: HeatStack,
   found: Diagnostics,
-): Promise<void> {
+): Promise<Comparison[]> {
+  const secrets: Comparison[] = [];
   for (const { output_key: name, output_value: theirs } of outputs.filter(({ output_key }) =>
     root.outputNames.includes(output_key),
   )) {
-    const { value } = await evaluateOutput(session, root, name);
+    const { value, secret } = await evaluateOutput(session, root, name);
+    if (secret)
+      secrets.push({ place: `the output "${name}"`, ours: value, heats: fromPlain(theirs ?? null) });
     if (!isDeepStrictEqual(toPlain(value), theirs ?? null))
       found.warn('output-differs', `The output "${name}" is not what Heat shows.`);
   }
+  return secrets;
 }
 
 async function checkPlan(

@@ -9,12 +9,17 @@ import {
   prepareAdoption,
 } from './adopt-stack.ts';
 import { HeatReader, type HeatStack } from './heat-reader.ts';
+import { findTrusts } from './heat-trusts.ts';
 
 export type { AdoptedStack, AdoptRequest };
 
 export interface AdoptOptions extends AdoptRequest {
   /** Heat's endpoint. By default, the one in the catalog. */
   readonly heatUrl?: string | undefined;
+  /** The name or id of the user that Heat's trusts are made out to. */
+  readonly trustee: string;
+  /** A rehearsal: nothing is stored. */
+  readonly isDryRun: boolean;
   /** Sees what would be adopted before anything is stored, and throws to refuse. */
   approve(outcome: AdoptionReport): Promise<void>;
 }
@@ -41,7 +46,7 @@ export async function adoptStack(
     options,
   );
   await options.approve({ adopted: [adoption], skipped: [], refused: [] });
-  await store();
+  if (!options.isDryRun) await store();
   return adoption;
 }
 
@@ -58,7 +63,8 @@ export async function adoptAllProjects(
   if (!session.cloud.identity.roles.some((role) => role.toLowerCase() === 'admin'))
     fail('forbidden', 'Adopting the stacks of all projects needs the role "admin".');
   const heat = await readerFor(session, options.heatUrl);
-  const all = (await heat.roots()).filter(({ id, stack_name }) => [undefined, id, stack_name].includes(only));
+  const inHeat = await heat.roots();
+  const all = inHeat.filter(({ id, stack_name }) => [undefined, id, stack_name].includes(only));
   if (only !== undefined && all.length === 0) fail('no-such-stack', `Heat has no stack "${only}".`);
 
   const candidates: PreparedAdoption[] = [];
@@ -80,14 +86,46 @@ export async function adoptAllProjects(
 
   const nestedIds = new Set(candidates.flatMap((prepared) => prepared.nestedIds));
   const roots = candidates.filter(({ adoption }) => !nestedIds.has(adoption.id));
+  const trusts = await findTrusts(
+    session,
+    options.trustee,
+    roots.map(({ listed }) => listed),
+    inHeat,
+  );
   const outcome = {
-    adopted: roots.map(({ adoption }) => adoption),
+    adopted: roots.map((prepared) => forService(prepared, trusts.has(prepared.adoption.id), options)),
     skipped,
     refused: refused.filter(({ id }) => !nestedIds.has(id)),
   };
   await options.approve(outcome);
-  for (const { store } of roots) await store();
+  for (const { store, adoption } of options.isDryRun ? [] : roots) await store(trusts.get(adoption.id));
   return outcome;
+}
+
+/** Reports an adoption for a service that takes Heat's addresses, and so answers its guests and alarms. */
+function forService(
+  { adoption, wasExported, lostDependencies }: PreparedAdoption,
+  hasTrust: boolean,
+  { trustee }: AdoptOptions,
+): AdoptedStack {
+  const found = new Diagnostics();
+  if (!wasExported)
+    found.warn(
+      'heat-export-off',
+      'Heat does not export the stack, so the keys of its signed URLs are not known.',
+      {
+        hint: 'Set "enable_stack_abandon = true" in heat.conf, and restart heat-engine.',
+      },
+    );
+  if (!hasTrust)
+    found.warn(
+      'no-heat-trust',
+      `Keystone has no trust from the stack's owner to "${trustee}". Guests and alarms get no answer until a member of the project updates the stack.`,
+      {
+        hint: "If Heat's trustee is another user, name it with --trustee.",
+      },
+    );
+  return { ...adoption, ties: lostDependencies, warnings: [...adoption.warnings, ...found.all] };
 }
 
 async function readerFor({ cloud: { remotes } }: Session, url: string | undefined): Promise<HeatReader> {

@@ -2,13 +2,14 @@ import {
   type Dict,
   EMPTY_DICT,
   isDict,
+  isList,
   type PlainObject,
   parseJsonValue,
   toText,
   toYaml,
   type Value,
 } from '../document/index.ts';
-import { type Route, type Service, unlessMissing } from '../openstack/index.ts';
+import { CloudError, type Route, type Service, unlessMissing } from '../openstack/index.ts';
 import type { StackInputs } from '../template/index.ts';
 
 const TEMPLATE = '(template)';
@@ -17,11 +18,16 @@ const PAGE = 200;
 /** Heat cuts this down to its own limit on nesting. */
 const EVERY_LEVEL = 100;
 
+/** Heat answers 400 to an export unless its operator has set `enable_stack_abandon`. */
+const EXPORT_REFUSALS = [400, 403];
+
 /** A stack, as Heat's API shows it. */
 export interface HeatStack {
   readonly id: string;
   readonly stack_name: string;
   readonly stack_status: string;
+  readonly stack_status_reason: string | null;
+  readonly stack_user_project_id: string | null;
   readonly creation_time: string;
   readonly updated_time: string | null;
   readonly stack_owner: string | null;
@@ -39,8 +45,14 @@ export interface HeatResource {
   readonly resource_name: string;
   readonly resource_type: string;
   readonly resource_status: string;
+  readonly resource_status_reason: string | null;
   readonly physical_resource_id: string | null;
   readonly creation_time: string;
+}
+
+export interface HeatEvent extends Omit<HeatResource, 'resource_type' | 'creation_time'> {
+  readonly id: string;
+  readonly event_time: string;
 }
 
 export type StackIdentifier = Pick<HeatStack, 'id' | 'stack_name'>;
@@ -67,7 +79,7 @@ export class HeatReader {
   }
 
   /** Finds a root or nested stack by its id. It lists, because a GET by id alone answers with a redirect. */
-  async named(id: string): Promise<StackIdentifier | undefined> {
+  async named(id: string): Promise<HeatStack | undefined> {
     const query = { id, show_nested: true, show_hidden: true };
     return (await this.heat.get<{ stacks: HeatStack[] }>(['stacks'], { query })).stacks[0];
   }
@@ -104,22 +116,46 @@ export class HeatReader {
     return body && dictIn(body, `software_${kind}`);
   }
 
-  async inputs(stack: StackIdentifier): Promise<StackInputs> {
-    const [template, environment, files] = await Promise.all([
-      this.#document(routeOf(stack, 'template')),
-      this.#document(routeOf(stack, 'environment')),
-      this.#document(routeOf(stack, 'files')),
-    ]);
-    const sections = ['parameter_defaults', 'resource_registry'].map(
-      (name) => [name, dictIn(environment, name)] as const,
+  /** The stack's own events and those of its resources, oldest first. */
+  events(stack: StackIdentifier): Promise<HeatEvent[]> {
+    return this.heat.list<HeatEvent>(routeOf(stack, 'events'), 'events', { query: { sort_dir: 'asc' } });
+  }
+
+  /** The type and the properties that a resource had at one of its events, with nothing masked. */
+  async definitionAt(
+    stack: StackIdentifier,
+    { resource_name, id }: HeatEvent,
+  ): Promise<{ type: string; properties: Dict }> {
+    const event = dictIn(
+      await this.#document(routeOf(stack, 'resources', resource_name, 'events', id)),
+      'event',
     );
-    const texts = [...files].map(([name, text]) => [toText(name), toText(text)] as const);
     return {
-      template: TEMPLATE,
-      environments: [ENVIRONMENT],
-      files: new Map([...texts, [TEMPLATE, toYaml(template)], [ENVIRONMENT, toYaml(new Map(sections))]]),
-      parameters: dictIn(environment, 'parameters'),
+      type: toText(event.get('resource_type') ?? ''),
+      properties: dictIn(event, 'resource_properties'),
     };
+  }
+
+  /** The stack's snapshots. The `data` of each is an export of the stack as it then was. */
+  async snapshots(stack: StackIdentifier): Promise<Dict[]> {
+    const all = (await this.#document(routeOf(stack, 'snapshots'))).get('snapshots');
+    return isList(all) ? all.filter(isDict) : [];
+  }
+
+  /** The stack's export, which alone has hidden values and the keys of signed URLs. `undefined` if Heat refuses it. */
+  export(stack: StackIdentifier): Promise<Dict | undefined> {
+    return this.#document(routeOf(stack, 'export')).catch((error) => {
+      if (error instanceof CloudError && EXPORT_REFUSALS.includes(error.facts.status ?? 0)) return undefined;
+      throw error;
+    });
+  }
+
+  /** The stack's inputs, with each hidden value masked. */
+  async inputs(stack: StackIdentifier): Promise<StackInputs> {
+    const parts = ['template', 'environment', 'files'].map(
+      async (part) => [part, await this.#document(routeOf(stack, part))] as const,
+    );
+    return inputsIn(new Map(await Promise.all(parts)));
   }
 
   /** Fetches JSON as text and parses it into values, so that 1.0 stays distinct from 1. */
@@ -127,6 +163,25 @@ export class HeatReader {
     const value = parseJsonValue(await this.heat.get<string>(route, { raw: true }));
     return isDict(value) ? value : EMPTY_DICT;
   }
+}
+
+/** The inputs in one of Heat's exports. */
+export function inputsIn(exported: Dict): StackInputs {
+  const environment = dictIn(exported, 'environment');
+  const sections = ['parameter_defaults', 'resource_registry'].map(
+    (name) => [name, dictIn(environment, name)] as const,
+  );
+  const texts = [...dictIn(exported, 'files')].map(([name, text]) => [toText(name), toText(text)] as const);
+  return {
+    template: TEMPLATE,
+    environments: [ENVIRONMENT],
+    files: new Map([
+      ...texts,
+      [TEMPLATE, toYaml(dictIn(exported, 'template'))],
+      [ENVIRONMENT, toYaml(new Map(sections))],
+    ]),
+    parameters: dictIn(environment, 'parameters'),
+  };
 }
 
 export function dictIn(parent: Dict, key: string): Dict {

@@ -1,20 +1,39 @@
-import { randomUUID } from 'node:crypto';
-import { Diagnostics, EMPTY_DICT, fail, toText } from '../document/index.ts';
+import {
+  Diagnostics,
+  type Dict,
+  EMPTY_DICT,
+  Failure,
+  fail,
+  isDict,
+  type PlainObject,
+  toPlain,
+  toText,
+} from '../document/index.ts';
 import {
   CloudObserver,
   Contexts,
   newNestedStackRecord,
   newObjectRecord,
   type RecordOrigin,
+  recordKeyFor,
   Timer,
   userOf,
   withAddress,
 } from '../engine/index.ts';
 import { walk } from '../graph/index.ts';
+import { CloudError } from '../openstack/index.ts';
 import type { Session } from '../operations/index.ts';
 import { type HeatValues, type NestedType, type ObjectType, readConfig } from '../resources/index.ts';
-import { type Action, isExternal, type ObjectRecord, type ResourceRecord } from '../state/index.ts';
-import type { BoundResource } from '../template/index.ts';
+import {
+  hasBeenReady,
+  isExternal,
+  type ObjectRecord,
+  type ResourceRecord,
+  type StackEvent,
+  type User,
+  type Work,
+} from '../state/index.ts';
+import { type BoundResource, secrecyAt, secrecyOfParts } from '../template/index.ts';
 import {
   type Desired,
   dependencyGraph,
@@ -22,12 +41,16 @@ import {
   instanceOf,
   type NameEvidence,
   Names,
+  objectTypeOf,
   openNested,
   Records,
   type Scope,
   traceNames,
 } from '../tree/index.ts';
-import { dictIn, type HeatReader, type HeatResource, type StackIdentifier, timeOf } from './heat-reader.ts';
+import { HeatHistory, isUuid } from './heat-history.ts';
+import { dictIn, type HeatReader, type HeatResource, type HeatStack, timeOf } from './heat-reader.ts';
+import { asInHeat, isAbsent, parseStatus, unfinishedWork, wasNeverMade } from './heat-status.ts';
+import { removedObject, replacedObject } from './unwanted-objects.ts';
 
 /** The random suffix of each name that Heat generates. */
 const SHORT_ID = /-([a-z2-7]{12})$/;
@@ -41,10 +64,16 @@ export interface HeatDependency {
   readonly reason: string;
 }
 
-/** One resource being adopted, with the stack that it is in. */
-interface Visit {
+/** One root or nested stack being adopted. */
+interface Level {
   readonly scope: Scope;
-  readonly stack: StackIdentifier;
+  readonly stack: HeatStack;
+  readonly exported: Dict | undefined;
+}
+
+/** One resource being adopted, with the stack that it is in. */
+interface Visit extends Level {
+  readonly history: HeatHistory;
   readonly found: HeatResource;
   readonly requires: readonly string[];
 }
@@ -56,44 +85,53 @@ interface Visit {
 export class HeatStackTree {
   readonly records = new Records([]);
   readonly heatDependencies: HeatDependency[] = [];
+  /** Those of `heatDependencies` that Hearth could not serve even at Heat's address. */
+  readonly lostDependencies: HeatDependency[] = [];
+  readonly events: StackEvent[] = [];
+  readonly userProjects = new Set<string>();
   readonly observer: CloudObserver;
   readonly #contexts: Contexts;
   readonly #names: Names;
+  readonly #histories = new Map<string, HeatHistory>();
   readonly #errors = new Diagnostics();
+  /** The work in which the root stack failed, if its objects may not match its template because of that. */
+  readonly #unfinished: Work | undefined;
 
   /** @param session A session whose store receives the stack's software deployments. */
   constructor(
     private readonly session: Session,
     private readonly heat: HeatReader,
-    private readonly stack: StackIdentifier,
+    private readonly stack: HeatStack,
   ) {
     this.#contexts = new Contexts(session, stack.stack_name, this.records);
     this.observer = new CloudObserver(this.#contexts);
     this.#names = new Names(this.observer, this.records);
+    this.#unfinished = unfinishedWork(parseStatus(stack.stack_status));
   }
 
   /** Fills `records`. All the errors that it meets are thrown together. */
-  async read(root: Scope): Promise<void> {
-    await this.#stack(root, this.stack, await this.heat.resources(this.stack), []).catch((error) =>
+  async read(scope: Scope, exported: Dict | undefined): Promise<void> {
+    const { stack } = this;
+    await this.#stack({ scope, stack, exported }, await this.heat.resources(stack), []).catch((error) =>
       this.#errors.absorb(error),
     );
     this.#errors.throwIfErrors();
+    this.events.sort((left, right) => left.time - right.time);
   }
 
-  async #stack(
-    scope: Scope,
-    stack: StackIdentifier,
-    all: readonly HeatResource[],
-    ownerRequires: readonly string[],
-  ): Promise<void> {
+  /** The properties that Heat last applied to an adopted object, if its events still show them. */
+  async appliedProperties({ parentId, name }: ObjectRecord): Promise<Dict | undefined> {
+    return (await this.#histories.get(parentId)?.applied(name, undefined))?.properties;
+  }
+
+  async #stack(level: Level, all: readonly HeatResource[], ownerRequires: readonly string[]): Promise<void> {
+    const { scope, stack } = level;
     const { resources } = scope.blueprint;
+    const history = new HeatHistory(this.heat, stack, await this.heat.events(stack));
+    this.#histories.set(stack.id, history);
+    if (stack.stack_user_project_id) this.userProjects.add(stack.stack_user_project_id);
     const byName = new Map(all.map((found) => [found.resource_name, found]));
-    // Adopting the stack without one of Heat's resources would lose track of that resource's object.
-    for (const name of [...byName.keys()].filter((one) => !resources.has(one)))
-      this.#errors.error(
-        'cannot-adopt',
-        `Heat has a resource "${scope.addressOf(name)}", which the template does not give Hearth.`,
-      );
+    for (const found of all) await this.#unwanted(scope, history, found);
 
     const graph = dependencyGraph(scope.blueprint);
     const keys = new Map<string, string>();
@@ -104,22 +142,80 @@ export class HeatStackTree {
         ...[...(graph.get(name) ?? [])].flatMap((other) => keys.get(other) ?? []),
       ];
       try {
-        const found = byName.get(name) ?? fail('cannot-adopt', 'Heat has no such resource.');
-        if (!found.resource_status.endsWith('_COMPLETE') || /^(INIT|DELETE)/.test(found.resource_status))
-          fail('cannot-adopt', `It is ${found.resource_status} in Heat.`);
-        keys.set(name, (await this.#resource({ scope, stack, found, requires }, resource)).key);
+        const found = byName.get(name);
+        if (!found || isAbsent(found)) {
+          if (this.#unfinished) return;
+          fail(
+            'cannot-adopt',
+            found ? `It is ${found.resource_status} in Heat.` : 'Heat has no such resource.',
+          );
+        }
+        const record = await this.#resource({ ...level, history, found, requires }, resource);
+        if (record) keys.set(name, record.key);
       } catch (error) {
         const addressed = withAddress(error, scope.addressOf(name), resource.span);
         this.#errors.absorb(addressed);
         throw addressed;
       }
     });
+    this.events.push(...history.asStackEvents(scope, this.records));
   }
 
-  async #resource(visit: Visit, resource: BoundResource): Promise<ResourceRecord> {
-    const written = await evaluateResource(visit.scope, resource);
+  /** Adopts the objects of a resource that the template no longer asks for. Left out, they would be lost track of. */
+  async #unwanted(scope: Scope, history: HeatHistory, found: HeatResource): Promise<void> {
+    const { resource_name: name } = found;
+    if (!scope.blueprint.resources.has(name) && !isAbsent(found) && !wasNeverMade(found)) {
+      if (this.#unfinished) this.records.set(await removedObject(scope, history, found));
+      else
+        this.#errors.error(
+          'cannot-adopt',
+          `Heat has a resource "${scope.addressOf(name)}", which the template does not give Hearth.`,
+        );
+    }
+    for (const last of this.#unfinished ? history.replaced(found) : []) {
+      const record = await replacedObject(scope, history, last);
+      if (record && objectTypeOf(record)?.create && (await this.observer.read(record)))
+        this.records.set(record);
+    }
+  }
+
+  async #resource(visit: Visit, resource: BoundResource): Promise<ResourceRecord | undefined> {
+    if (wasNeverMade(visit.found)) return this.#neverMade(visit, resource);
+    const written = await this.#asApplied(visit, resource);
     const { type } = written;
     return type.kind === 'nested' ? this.#nested(visit, written, type) : this.#object(visit, written, type);
+  }
+
+  /** Keeps the status of a resource that has no object. One whose very properties were at fault gets no record. */
+  async #neverMade(visit: Visit, resource: BoundResource): Promise<ResourceRecord | undefined> {
+    const written = await evaluateResource(visit.scope, resource).catch(unlessRefused);
+    if (written?.type.kind !== 'object') return undefined;
+    const record = this.#objectRecord(visit, written);
+    this.records.set(record);
+    return record;
+  }
+
+  /**
+   * Evaluates a resource as Heat last applied it. After a failed update the template is the new one, which Heat
+   * may not have got to, and the next run must still see the difference.
+   */
+  async #asApplied({ scope, history, found }: Visit, resource: BoundResource): Promise<Desired> {
+    if (this.#unfinished !== 'update') return evaluateResource(scope, resource);
+    const written = await evaluateResource(scope, resource).catch(unlessRefused);
+    const isTemplate = resource.type.kind === 'template' || written?.type.kind === 'nested';
+    const applied = isTemplate
+      ? undefined
+      : await history.applied(resource.name, found.physical_resource_id || undefined);
+    if (!applied?.properties.size) return written ?? evaluateResource(scope, resource);
+
+    const values = applied.properties;
+    const isSecret = (key: string): boolean => !written || secrecyAt(written.secrecy, key) !== false;
+    const secrecy = secrecyOfParts([...values.keys()].map((key) => [key, isSecret(toText(key))]));
+    const former =
+      applied.type === resource.declaredType
+        ? {}
+        : { declaredType: applied.type, type: { kind: 'builtin', name: applied.type } as const };
+    return evaluateResource(scope, { ...resource, ...former, properties: () => ({ values, secrecy }) });
   }
 
   async #nested(visit: Visit, written: Desired, type: NestedType): Promise<ResourceRecord> {
@@ -146,28 +242,29 @@ export class HeatStackTree {
     if (!nested) return fail('unknown-shape', 'Its members cannot be worked out from its properties.');
     const record = { ...owner, data: nested.nest.data as ResourceRecord['data'] };
     this.records.set(record);
-    await this.#stack(nested.scope, inner, members, requires);
+    // The stack of an OS::Heat::Stack is a root in Heat, with an export of its own.
+    const exported = inner.parent ? exportOf(visit) : await this.heat.export(inner);
+    await this.#stack({ scope: nested.scope, stack: inner, exported }, members, requires);
     scope.setResolved(record.name, { kind: 'nested', type, scope: nested.scope, data: record.data });
     return record;
   }
 
   async #object(visit: Visit, written: Desired, type: ObjectType): Promise<ResourceRecord> {
     const { scope, found } = visit;
-    const guess = this.#objectRecord(
+    const blank = this.#objectRecord(
       visit,
       await this.#resolve(written, { text: found.physical_resource_id ?? '' }),
     );
+    const heatValues = isExternal(blank) ? undefined : await this.#readGeneratedValues(visit, type);
+    const heatCredential = heatValues && type.adoption?.credential?.(instanceOf(type, blank), heatValues);
+    const guess = heatCredential ? { ...blank, key: recordKeyFor(heatCredential.id) } : blank;
+    if (this.records.get(guess.key)) fail('cannot-adopt', "Its guest has another resource's credential.");
+
     const context = this.#contexts.for(guess, new Timer(this.session.clock));
     const live = await type.read?.(context, instanceOf(type, guess));
-    const adopted = isExternal(guess)
-      ? {}
-      : await type.adoption?.adopt(
-          context,
-          instanceOf(type, guess),
-          await this.#readGeneratedValues(visit, type),
-        );
+    const adopted = heatValues && (await type.adoption?.adopt(context, instanceOf(type, guess), heatValues));
     const { data, notes, uses, heatDependency } = adopted ?? {};
-    if (type.prepare && !isExternal(guess) && (data ?? null) === null)
+    if (type.prepare && !isExternal(guess) && hasBeenReady(guess.phase) && (data ?? null) === null)
       fail('cannot-adopt', 'Heat does not show the value that it generated.');
 
     const desired = await this.#resolve(written, { uses, text: JSON.stringify([guess.phase.id, live]) });
@@ -177,12 +274,19 @@ export class HeatStackTree {
     );
     const record = {
       ...this.#objectRecord(visit, desired),
+      key: guess.key,
+      guestSecret: guess.guestSecret,
+      phase: guess.phase,
       data,
-      notes,
+      notes: heatCredential ? { ...notes, heatCredential } : notes,
       physicalName: generated ?? guess.physicalName,
     };
     if (type.software?.isDeployment) await this.#copyDeployment(record);
-    if (heatDependency) this.heatDependencies.push({ resource: record.address, reason: heatDependency });
+    if (heatDependency) {
+      const dependency = { resource: record.address, reason: heatDependency };
+      this.heatDependencies.push(dependency);
+      if (!heatCredential?.secretKey && !heatCredential?.projectId) this.lostDependencies.push(dependency);
+    }
 
     this.records.set(record);
     scope.setResolved(record.name, { kind: 'object', type, record });
@@ -191,16 +295,18 @@ export class HeatStackTree {
   }
 
   /** Asks Heat for the values that it generated. Everything else is read from the cloud. */
-  async #readGeneratedValues(
-    { stack, found: { resource_name } }: Visit,
-    type: ObjectType,
-  ): Promise<HeatValues> {
+  async #readGeneratedValues(visit: Visit, type: ObjectType): Promise<HeatValues> {
+    const {
+      stack,
+      found: { resource_name },
+    } = visit;
     const hasGeneratedValues = !type.create || type.prepare;
     const [attributes, metadata] = await Promise.all([
       hasGeneratedValues ? this.heat.attributes(stack, resource_name) : {},
       hasGeneratedValues || type.guest ? this.heat.metadata(stack, resource_name) : EMPTY_DICT,
     ]);
-    return { attributes, metadata };
+    const resourceData = toPlain(dictIn(exportOf(visit) ?? EMPTY_DICT, 'resource_data')) as PlainObject;
+    return { attributes, metadata, resourceData, userProjectId: stack.stack_user_project_id ?? undefined };
   }
 
   async #resolve(written: Desired, evidence: NameEvidence): Promise<Desired> {
@@ -208,10 +314,14 @@ export class HeatStackTree {
   }
 
   #objectRecord(visit: Visit, desired: Desired): ObjectRecord {
-    return asInHeat(
-      newObjectRecord(desired, originOf(visit), userOf(this.session.cloud.identity)),
-      visit.found,
-    );
+    return asInHeat(newObjectRecord(desired, originOf(visit), this.#creator), visit.found);
+  }
+
+  /** Heat creates objects as the stack's owner, who need not be the user that adopts them. */
+  get #creator(): User {
+    const self = userOf(this.session.cloud.identity);
+    const name = this.stack.stack_owner ?? self.name;
+    return name === self.name ? self : { name };
   }
 
   /**
@@ -235,26 +345,23 @@ export class HeatStackTree {
     await this.session.store.software.saveDeployment(deployment, {
       ...readConfig(config),
       id: deployment.configId,
-      name,
+      name: toText(config.get('name') ?? name),
       createdAt,
     });
   }
 }
 
-function isUuid(text: string): boolean {
-  return /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text);
+/** The part of its stack's export that is about the resource. */
+function exportOf({ exported = EMPTY_DICT, found }: Visit): Dict | undefined {
+  const own = dictIn(exported, 'resources').get(found.resource_name);
+  return isDict(own) ? own : undefined;
+}
+
+function unlessRefused(error: unknown): undefined {
+  if (error instanceof Failure && !(error instanceof CloudError)) return undefined;
+  throw error;
 }
 
 function originOf({ scope, found, requires }: Visit): RecordOrigin {
   return { scope, requires, serial: 0, now: timeOf(found.creation_time) };
-}
-
-/** Gives a new record the id and the status that Heat has for its resource. */
-function asInHeat<R extends ResourceRecord>(record: R, found: HeatResource): R {
-  const action = found.resource_status.replace(/_COMPLETE$/, '') as Action;
-  const phase = {
-    is: action === 'SUSPEND' ? 'suspended' : 'ready',
-    id: found.physical_resource_id || randomUUID(),
-  };
-  return { ...record, phase, lastEvent: { ...record.lastEvent, action } };
 }

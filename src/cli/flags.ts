@@ -203,6 +203,8 @@ export interface AdoptFlags extends CloudFlags, ParameterFlags {
   readonly template?: string;
   readonly heatUrl?: string;
   readonly allProjects?: boolean;
+  readonly trustee: string;
+  readonly dryRun?: boolean;
   readonly yes?: boolean;
 }
 

@@ -68,6 +68,8 @@ export interface Remotes {
   heatAt(url: string): Service;
   /** A client for the catalog's Heat, for optional checks: each request has a short timeout and no retry. */
   readonly heatIfAvailable: Service;
+  /** The public endpoint of the catalog's CFN API, if it has one. */
+  cfnUrl(): string | undefined;
   /** The regions in which the catalog lists a Heat. */
   readonly regions: readonly string[];
   /**

@@ -265,6 +265,10 @@ function assemble(
         login,
         versions,
       ),
+      cfnUrl: () =>
+        catalog
+          .find(({ type }) => type === 'cloudformation')
+          ?.endpoints.find((one) => one.interface === 'public' && one.region === region)?.url,
       heatAt: (url) =>
         new HttpService(
           HEAT,

@@ -1,52 +1,12 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { unlessMissing } from '../../src/openstack/index.ts';
 import { attr, ref, resource } from '../catalogue/table.ts';
 import { startService } from '../server/process.ts';
 import { Shell } from '../support/cli.ts';
-import { labProject } from '../support/project.ts';
+import { shownBy, tenant } from './heat-tenant.ts';
 import { SAMPLE_STACK, SECRET } from './sample-stack.ts';
-
-/** The stock client, in a project of its own. It talks to the real Heat unless it is given another address. */
-async function tenant() {
-  const project = await labProject();
-  const shell = new Shell({ ...project.env, SECRET });
-  const client =
-    (env) =>
-    async (...args) => {
-      const options = { cwd: shell.folder, env: { PATH: process.env.PATH, ...env } };
-      return (await promisify(execFile)('openstack', args, options)).stdout;
-    };
-  const openstack = client(project.env);
-  const stack = (...args) => openstack('stack', ...args);
-  return {
-    ...project,
-    shell,
-    stack,
-    async at(url) {
-      const token = (await openstack('token', 'issue', '-f', 'value', '-c', 'id')).trim();
-      const direct = client({
-        OS_AUTH_TYPE: 'admin_token',
-        OS_TOKEN: token,
-        OS_ENDPOINT: `${url}/v1/${project.id}`,
-      });
-      return (...args) => direct('stack', ...args);
-    },
-    async create(name, ...args) {
-      onTestFinished(() => stack('delete', '--yes', '--wait', name).then(() => {}), 300_000);
-      await stack('create', '--wait', '--poll', '1', ...args, name);
-    },
-  };
-}
-
-async function shownBy(stack, name) {
-  const shown = JSON.parse(await stack('show', name, '-f', 'json'));
-  return {
-    ...shown,
-    outputs: Object.fromEntries(shown.outputs.map((one) => [one.output_key, one.output_value])),
-  };
-}
 
 test("Heat's nested stack is adopted with no change, and is then updated in place", async () => {
   const { shell, stack, create, cloud, objects } = await tenant();
@@ -233,4 +193,135 @@ test('the Swift containers that Heat made for guests go with the adopted stack',
   await shell.ok('adopt', 'guests', '--from-heat', '--yes');
   await shell.ok('down', 'guests', '--yes');
   for (const name of names) expect(await unlessMissing(cloud.swift.send('HEAD', [name]))).toBeUndefined();
+});
+
+const VM = { image: 'cirros', flavor: 'm1.nano', networks: [{ allocate_network: 'none' }] };
+
+test('after a failed update, the next run does what Heat did not get to, and deletes what it left', async () => {
+  const { shell, stack, create, cloud, objects } = await tenant();
+  const version = (label, fail, more) => ({
+    resources: {
+      replaced: resource('OS::Neutron::Subnet', {
+        network: ref('net'),
+        cidr: label === 'old' ? '10.1.0.0/24' : '10.2.0.0/24',
+      }),
+      net: resource('OS::Neutron::Net'),
+      gate: { ...resource('OS::Heat::TestResource', { value: label, fail }), depends_on: 'replaced' },
+      unreached: { ...resource('OS::Nova::Server', { ...VM, metadata: { label } }), depends_on: 'gate' },
+      ...more,
+    },
+  });
+  await create(
+    'half',
+    '-t',
+    shell.write('old.yaml', version('old', false, { removed: resource('OS::Neutron::Net') })),
+  );
+  const added = { added: { ...resource('OS::Neutron::SecurityGroup'), depends_on: 'gate' } };
+  await expect(
+    stack('update', '--wait', '-t', shell.write('bad.yaml', version('new', true, added)), 'half'),
+  ).rejects.toThrow();
+  const before = await objects();
+  expect(before.subnets).toHaveLength(2);
+
+  expect(await shell.json('adopt', 'half', '--from-heat', '--yes')).toMatchObject({
+    status: 'UPDATE_FAILED',
+  });
+  const { changes } = await shell.json(
+    'up',
+    'half',
+    '-t',
+    shell.write('new.yaml', version('new', false, added)),
+    '--yes',
+  );
+  expect(changes.map(({ resource: address, action }) => `${action} ${address}`).sort()).toEqual([
+    'create added',
+    'delete removed',
+    'delete replaced',
+    'update gate',
+    'update unreached',
+  ]);
+  const after = await objects();
+  expect(after).toMatchObject({
+    servers: before.servers,
+    networks: [expect.anything()],
+    subnets: [expect.anything()],
+  });
+  expect((await cloud.compute.get(['servers', after.servers[0]])).server.metadata.label).toBe('new');
+  await shell.ok('down', 'half', '--yes');
+  expect(await objects()).toEqual({});
+});
+
+test('where Heat does not export, a wrong hidden value is refused', async () => {
+  const { shell, create } = await tenant();
+  const withoutExport = createServer(async ({ url, headers }, reply) => {
+    if (url.endsWith('/export')) return reply.writeHead(400).end('{}');
+    const answer = await fetch(`http://127.0.0.1:18004${url}`, {
+      headers: { 'x-auth-token': headers['x-auth-token'] },
+    });
+    reply.writeHead(answer.status, { 'content-type': 'application/json' }).end(await answer.text());
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void withoutExport.close());
+  await once(withoutExport, 'listening');
+
+  const hidden = { type: 'string', hidden: true };
+  const config = { list_join: ['', ['password=', { get_param: 'used' }, ';']] };
+  shell.write('t.yaml', {
+    parameters: { used: hidden, idle: hidden },
+    resources: { config: resource('OS::Heat::SoftwareConfig', { config }) },
+  });
+  await create('masked', '-t', 't.yaml', '--parameter', `used=${SECRET}`, '--parameter', 'idle=unused');
+
+  const adopt = [
+    'adopt',
+    'masked',
+    '--heat-url',
+    `http://127.0.0.1:${withoutExport.address().port}`,
+    '--yes',
+  ];
+  expect((await shell.run(...adopt)).stderr).toContain('error[missing-parameter]');
+  for (const wrong of ['mistyped', SECRET.slice(0, -1)]) {
+    const { stderr } = await shell.run(...adopt, '-P', `used=${wrong}`, '-P', 'idle=unused');
+    expect(stderr).toMatch(/error\[wrong-hidden-value\].*"used"/);
+    expect(stderr).not.toContain(SECRET);
+  }
+  const { warnings } = await shell.json(...adopt, '-P', `used=${SECRET}`, '-P', 'idle=unused');
+  expect(warnings).toMatchObject([
+    { code: 'unchecked-hidden-value', message: expect.stringContaining('"idle"') },
+  ]);
+});
+
+test("a command deploys to an adopted guest through Swift, and refuses one that polls Heat's address", async () => {
+  const { shell, create } = await tenant();
+  const transports = { swift: 'POLL_TEMP_URL', cfn: 'POLL_SERVER_CFN', keystone: 'POLL_SERVER_HEAT' };
+  const template = {
+    parameters: {},
+    resources: { config: resource('OS::Heat::SoftwareConfig', { config: 'true' }) },
+  };
+  for (const [name, software_config_transport] of Object.entries(transports)) {
+    template.parameters[name] = { type: 'string', default: 'one' };
+    template.resources[name] = resource('OS::Heat::DeployedServer', { software_config_transport });
+    template.resources[`to_${name}`] = resource('OS::Heat::SoftwareDeployment', {
+      server: ref(name),
+      config: ref('config'),
+      signal_transport: 'NO_SIGNAL',
+      input_values: { version: { get_param: name } },
+    });
+  }
+  await create('agents', '-t', shell.write('t.yaml', template));
+  await shell.ok('adopt', 'agents', '--from-heat', '--yes');
+  const settings = (await shell.json('metadata', 'agents', 'swift', '--show-secrets'))['os-collect-config'];
+
+  const up = ['up', 'agents', '-t', 't.yaml', '--yes'];
+  for (const name of ['cfn', 'keystone']) {
+    const { stderr } = await shell.run(...up, '-P', `${name}=two`, '--listen', '127.0.0.1:0');
+    expect(stderr).toContain(`"to_${name}" cannot be deployed`);
+  }
+  expect(await shell.json('history', 'agents')).toHaveLength(1);
+
+  await shell.ok(...up, '-P', 'swift=two');
+  const polled = await (await fetch(settings.request.metadata_url)).json();
+  expect(polled['os-collect-config']).toEqual(settings);
+  expect(polled.deployments[0].inputs).toContainEqual(
+    expect.objectContaining({ name: 'version', value: 'two' }),
+  );
 });

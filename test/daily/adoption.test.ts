@@ -72,9 +72,18 @@ test('a wrong value or a template that leaves a resource out shows before anythi
   expect(await shell.json('list')).toEqual([]);
 });
 
-test('a stack that has failed is refused', async () => {
+test('a stack that has failed keeps its status, and the next run finishes it', async () => {
   const { resources, ...rest } = SAMPLE_STACK['sample.yaml'];
   const broken = { type: 'OS::Heat::TestResource', properties: { fail: true } };
   const { shell } = await builtElsewhere({ ...rest, resources: { ...resources, broken } });
-  expect((await shell.run(...ADOPT)).stderr).toContain('is CREATE_FAILED in Heat');
+  expect(await shell.json(...ADOPT, '--dry-run')).toMatchObject({ status: 'CREATE_FAILED' });
+  expect(await shell.json('list')).toEqual([]);
+
+  await shell.ok(...ADOPT);
+  expect(await shell.json('list')).toMatchObject([{ status: 'CREATE_FAILED' }]);
+  const own = ['sample', '-t', 'sample.yaml', '-P', 'removed=1', '-P', `secret=${SECRET}`];
+  expect((await shell.json('up', ...own, '--yes')).changes).toContainEqual(
+    expect.objectContaining({ resource: 'broken', action: 'delete' }),
+  );
+  expect((await shell.json('plan', ...own)).changes).toEqual([]);
 });

@@ -21,6 +21,12 @@ import { inSession } from './session.ts';
 const RETIRING = `Heat still has its own record. Never update or delete the stack there: that would change or delete these very
 objects. "openstack stack abandon" removes the record alone, where the cloud allows it. Otherwise leave it be.`;
 
+const ADOPTED = 'Nothing in the cloud was changed.';
+const REHEARSED = 'This was a rehearsal, and nothing was stored.';
+
+const STILL_IN_HEAT = 'These call Heat, until Hearth takes its address or they are replaced:';
+const LOST = 'Hearth cannot answer all who call these, until they are replaced:';
+
 export async function adopt(key: string | undefined, given: AdoptFlags): Promise<void> {
   const { name, flags } = placeOf(key, given);
   const { template, environment: environments = [] } = flags;
@@ -31,14 +37,16 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
     : gatherEnvironments(environments, remoteFiles));
   const optionsFor = (session: Session): AdoptOptions => ({
     heatUrl: flags.heatUrl,
+    trustee: flags.trustee,
+    isDryRun: flags.dryRun ?? false,
     given: { ...files, parameters },
     ask:
       name === undefined
         ? undefined
         : (parameter) => askForSecret(`The hidden parameter "${oneLine(parameter)}"`),
     async approve(outcome) {
-      showOutcome(outcome);
-      if (outcome.adopted.length === 0) return;
+      showOutcome(outcome, flags.allProjects ? LOST : STILL_IN_HEAT);
+      if (outcome.adopted.length === 0 || flags.dryRun) return;
       const stacks =
         count(outcome.adopted.length, 'stack') + (flags.allProjects ? ', from all projects' : '');
       await confirm(`Adopt ${stacks}?`, destinationOf(session), flags);
@@ -47,7 +55,7 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
 
   if (name !== undefined && !flags.allProjects) {
     const adoption = await inSession(flags, (session) => adoptStack(session, name, optionsFor(session)));
-    stderr.line(`Adopted. Nothing in the cloud was changed.\n\n${RETIRING}`);
+    stderr.line(flags.dryRun ? `It can be adopted. ${REHEARSED}` : `Adopted. ${ADOPTED}\n\n${RETIRING}`);
     if (flags.json) printJson(adoptionData(adoption));
     return;
   }
@@ -55,22 +63,19 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
     adoptAllProjects(session, name, optionsFor(session)),
   );
   stderr.line(
-    `${adopted.length} adopted, ${skipped.length} adopted earlier, ${refused.length} refused. Nothing in the cloud was changed.`,
+    `${adopted.length} ${flags.dryRun ? 'can be adopted' : 'adopted'}, ${skipped.length} adopted earlier, ${refused.length} refused. ${flags.dryRun ? REHEARSED : ADOPTED}`,
   );
   if (refused.length > 0) process.exitCode = EXIT.failure;
   const refusals = refused.map(({ errors, ...rest }) => ({ ...rest, errors: errors.map(diagnosticData) }));
   if (flags.json) printJson({ adopted: adopted.map(adoptionData), skipped, refused: refusals });
 }
 
-function showOutcome({ adopted, refused }: AdoptionReport): void {
-  for (const { stack, id, resources, ties, warnings } of adopted) {
+function showOutcome({ adopted, refused }: AdoptionReport, tiesHeading: string): void {
+  for (const { stack, id, status, resources, ties, warnings } of adopted) {
     stderr.line(
-      `${stderr.paint('bold', oneLine(stack))} (${oneLine(id)}) has ${count(resources, 'resource')}.`,
+      `${stderr.paint('bold', oneLine(stack))} (${oneLine(id)}) is ${oneLine(status)}, and has ${count(resources, 'resource')}.`,
     );
-    if (ties.length > 0)
-      stderr.line(
-        '  These still point at Heat, until "hearth mark-unhealthy" and the next "up" replace them:',
-      );
+    if (ties.length > 0) stderr.line(`  ${tiesHeading}`);
     for (const { resource, reason } of ties) stderr.line(`    ${oneLine(resource)}: ${reason}`);
     printDiagnostics(warnings);
   }

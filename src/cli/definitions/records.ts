@@ -17,6 +17,8 @@ export function defineRecordCommands(program: Command): void {
     .option('--from-heat', "read it through the API of the catalog's Heat")
     .option('--heat-url <url>', 'the same, from the Heat at this address')
     .option('--all-projects', "as an administrator: every project's stacks, for the service")
+    .option('--trustee <user>', "with --all-projects: the user that Heat's trusts are made out to", 'heat')
+    .option('--dry-run', 'rehearse: report what would happen to each stack, and store nothing')
     .option('-y, --yes', 'do not ask');
   withParameterFlags(adopt)
     .option('-t, --template <file>', "your own copy of the template, in place of Heat's")
