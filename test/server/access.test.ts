@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { ACTIONS } from '../../src/server/cfn/actions.ts';
 import { CFN_ROUTES, HEAT_ROUTES } from '../../src/server/routes/index.ts';
+import { adoptedStack } from './heat-credentials.ts';
 import { signedUrl, takeAction } from './signing.ts';
 import { Client, hot, serveSandbox } from './support.ts';
 
@@ -100,9 +101,11 @@ async function furnished() {
     return { state: await Promise.all(contents), cloud: sandbox.objects() };
   }
 
+  const adopted = await adoptedStack(served);
   const before = await everything();
   return {
     ...served,
+    adopted,
     stack,
     outputs,
     resources,
@@ -278,4 +281,71 @@ test('the CFN API refuses strangers on every route and action, and changes nothi
   }
   await expectNoChange();
   expect((await fetch(outputs.url, { method: 'PUT', body: report })).status).toBe(200);
+});
+
+test("a user that Heat made for a guest reaches that guest's resource, and nothing else on any route", async () => {
+  const { adopted, exceptions, expectNoChange, urlOf } = await furnished();
+  const guest = withToken(adopted.tokenOf());
+  const own = { project: 'heats-project', stack: 'adopted', id: adopted.id, resource: 'handle' };
+  const ownRoutes = ROUTES.filter(({ path }) => /:resource\/(signal|metadata)$/.test(path));
+  const otherRoutes = ROUTES.filter((route) => !ownRoutes.includes(route));
+
+  for (const project of ['ours', 'theirs', 'heats-project']) {
+    expect(await exceptions(guest, ROUTES, [403], { project })).toEqual([]);
+    expect(await exceptions(guest, ROUTES, [403], { ...own, project, resource: 'other' })).toEqual([]);
+    expect(await exceptions(guest, otherRoutes, [403], { ...own, project })).toEqual([]);
+  }
+  for (const account of [
+    { user: 'another-guest' },
+    { project: 'theirs' },
+    { user: adopted.serverKeys.access },
+  ])
+    expect(await exceptions(withToken(adopted.tokenOf(account)), ROUTES, [403], own)).toEqual([]);
+  for (const notAToken of ['heats-user', adopted.serverKeys.access, adopted.serverKeys.secret])
+    expect(await exceptions(withToken(notAToken), ROUTES, [401], own)).toEqual([]);
+  await expectNoChange();
+
+  for (const route of ownRoutes) {
+    const body = route.method === 'GET' ? undefined : { status: 'SUCCESS' };
+    expect((await guest.send(route.method, urlOf(route, own), body)).status).toBe(200);
+  }
+});
+
+test("Heat's key pairs and signed URLs reach their own resource, and nothing else on any route", async () => {
+  const { adopted, server, stack, expectNoChange } = await furnished();
+  const { serverKeys, urlKeys, signedUrl: heatsUrl } = adopted;
+  const own = { StackName: 'adopted', LogicalResourceId: 'machine' };
+  const wrongKeys = [{ ...serverKeys, secret: 'wrong' }, { access: 'heats-user', secret: '' }, urlKeys];
+
+  for (const method of ['GET', 'POST']) {
+    for (const action of ACTIONS.keys()) {
+      const statusWith = async (keys, more) =>
+        (await takeAction(server.cfnUrl, keys, argumentsFor(action, more), method)).status;
+      for (const more of [{}, { LogicalResourceId: 'machine' }, { ...own, LogicalResourceId: 'other' }])
+        expect(await statusWith(serverKeys, more), action).toBe(403);
+      for (const keys of wrongKeys) expect(await statusWith(keys, own), action).toBe(403);
+      expect(await statusWith(serverKeys, own), action).toBe(action === 'DescribeStackResource' ? 200 : 403);
+    }
+  }
+
+  const body = JSON.stringify({ Status: 'SUCCESS', Reason: '', Data: '', UniqueId: '1' });
+  for (const [method, kind] of [
+    ['PUT', 'waitcondition'],
+    ['POST', 'signal'],
+  ]) {
+    const forgeries = [
+      heatsUrl({ ...urlKeys, secret: 'wrong' }, kind, 'signed'),
+      heatsUrl(urlKeys, kind, 'signed').replace(/&Signature=.*/, ''),
+      heatsUrl(urlKeys, kind, 'other'),
+      heatsUrl(urlKeys, kind, 'signed', `/stacks/main/${stack.id}`),
+      heatsUrl(serverKeys, kind, 'signed'),
+      heatsUrl({ access: 'heats-user', secret: '' }, kind, 'handle').replace(/&Signature=.*/, ''),
+    ];
+    for (const url of forgeries) expect((await fetch(url, { method, body })).status, url).toBe(403);
+  }
+  await expect(adopted.adoptElsewhere()).rejects.toThrow("another stack's resource");
+  await expectNoChange();
+  expect((await fetch(heatsUrl(urlKeys, 'waitcondition', 'signed'), { method: 'PUT', body })).status).toBe(
+    200,
+  );
 });
