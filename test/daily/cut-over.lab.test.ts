@@ -151,10 +151,10 @@ async function tenant() {
   };
 }
 
-/** Polls with os-collect-config's cfn collector until there is a config for `version`, runs it, and signals. */
-async function runDeployment(settings, version) {
+/** Calls `collect` until there is a config for `version`, runs it, and signals. */
+async function runDeployment(collect, version) {
   const pending = async () => {
-    const { deployments = [] } = await agent('collect', 'cfn', settings);
+    const { deployments = [] } = await collect();
     return deployments
       .map(({ config, inputs }) => ({
         config,
@@ -225,7 +225,8 @@ test('Hearth takes the place of Heat, and no tenant notices', { timeout: 900_000
   const agentSettings = async () => (await shop.metadata(deploying, 'server'))['os-collect-config']?.cfn;
   await expect.poll(agentSettings, PATIENTLY).toBeDefined();
   const cfn = await agentSettings();
-  await runDeployment(cfn, 'one');
+  // Heat 24's default policy refuses every guest on the CFN API, so this first config is read as a member.
+  await runDeployment(() => shop.metadata(deploying, 'server'), 'one');
   for (const path of shop.paths) await shop.reaches(path, 'CREATE_COMPLETE');
   for (const path of [hidden, suspended]) await bank.reaches(path, 'CREATE_COMPLETE');
   await bank.ask('POST', `${hidden}/snapshots`, { name: 'before' });
@@ -310,7 +311,7 @@ test('Hearth takes the place of Heat, and no tenant notices', { timeout: 900_000
   ).toEqual({ role: 'web' });
 
   await shop.ask('PATCH', deploying, { parameters: { version: 'two' } });
-  await runDeployment(cfn, 'two');
+  await runDeployment(() => agent('collect', 'cfn', cfn), 'two');
   await shop.reaches(deploying, 'UPDATE_COMPLETE');
   expect(await shop.outputs(deploying)).toEqual({ said: 'running two\n' });
   expect(await agentSettings()).toEqual(cfn);
