@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   type Diagnostic,
   Diagnostics,
+  type Dict,
   didYouMean,
   fail,
   fromPlain,
@@ -55,7 +56,9 @@ export interface PreparedAdoption {
   readonly listed: HeatStack;
   readonly wasExported: boolean;
   readonly lostDependencies: readonly HeatDependency[];
-  store(trust?: Trust): Promise<void>;
+  readonly hasHadSnapshots: boolean;
+  /** @param heatsSnapshots They are read apart, since Heat shows them only to the stack's own project. */
+  store(heatsSnapshots: readonly Dict[], trust?: Trust): Promise<void>;
 }
 
 export async function findInHeat({ cloud }: Session, heat: HeatReader, nameOrId: string): Promise<HeatStack> {
@@ -113,9 +116,6 @@ export async function prepareAdoption(
     await checkObjects(tree, warnings);
 
     const { records, heatDependencies: ties } = tree;
-    const snapshots = adoptSnapshots(await heat.snapshots(listed), records);
-    const revisions = [...snapshots.map((one) => one.inputs), inputs];
-    const revision = revisions.length;
     const { software } = dryRun.store;
     const deployments = await Promise.all(
       (await software.deployments()).map(async (one) => [one, await software.config(one.configId)] as const),
@@ -135,8 +135,12 @@ export async function prepareAdoption(
       wasExported: exported !== undefined,
       lostDependencies: tree.lostDependencies,
       nestedIds: records.all.flatMap(({ parentId }) => (parentId === id ? [] : parentId)),
-      store: (trust) =>
-        session.store.adopt({
+      hasHadSnapshots: tree.events.some(({ action }) => action === 'SNAPSHOT'),
+      store(heatsSnapshots, trust) {
+        const snapshots = adoptSnapshots(heatsSnapshots, records);
+        const revisions = [...snapshots.map((one) => one.inputs), inputs];
+        const revision = revisions.length;
+        return session.store.adopt({
           stack: {
             ...stack,
             revision,
@@ -153,7 +157,8 @@ export async function prepareAdoption(
           deployments,
           owner: { projectId, userId: '', userName: found.stack_owner ?? '', token: '', tokenExpiresAt: 0 },
           holder: session.holder,
-        }),
+        });
+      },
     };
   } finally {
     await draft.close();

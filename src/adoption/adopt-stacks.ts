@@ -1,5 +1,7 @@
-import { type Diagnostic, Diagnostics, fail } from '../document/index.ts';
+import { type Diagnostic, Diagnostics, type Dict, fail } from '../document/index.ts';
+import { type Cloud, CloudError, type Reference } from '../openstack/index.ts';
 import { projectKeyIn, redactingErrors, type Session } from '../operations/index.ts';
+import type { Trust } from '../state/index.ts';
 import { objectTypeOf, Secrets } from '../tree/index.ts';
 import {
   type AdoptedStack,
@@ -16,13 +18,27 @@ export type { AdoptedStack, AdoptRequest };
 export interface AdoptOptions extends AdoptRequest {
   /** Heat's endpoint. By default, the one in the catalog. */
   readonly heatUrl?: string | undefined;
-  /** The name or id of the user that Heat's trusts are made out to. */
-  readonly trustee: string;
+  /** The service's user, to whom Heat's trusts are made out. */
+  readonly trustee?: Trustee | undefined;
   /** A rehearsal: nothing is stored. */
   readonly isDryRun: boolean;
   /** Sees what would be adopted before anything is stored, and throws to refuse. */
   approve(outcome: AdoptionReport): Promise<void>;
 }
+
+export interface Trustee {
+  readonly user: Reference;
+  logIn(trustId: string): Promise<Cloud>;
+}
+
+/** What can be had of a stack only in its owner's name. */
+interface OwnersPart {
+  readonly trust: Trust | undefined;
+  /** `undefined` if they cannot be read. */
+  readonly snapshots: readonly Dict[] | undefined;
+}
+
+const USUAL_TRUSTEE = { name: 'heat' };
 
 export interface AdoptionReport {
   readonly adopted: readonly AdoptedStack[];
@@ -38,15 +54,16 @@ export async function adoptStack(
   nameOrId: string,
   options: AdoptOptions,
 ): Promise<AdoptedStack> {
-  const heat = await readerFor(session, options.heatUrl);
-  const { adoption, store } = await prepareAdoption(
+  const heat = await readerFor(session.cloud, options.heatUrl);
+  const { adoption, listed, store } = await prepareAdoption(
     session,
     heat,
     await findInHeat(session, heat, nameOrId),
     options,
   );
+  const snapshots = await heat.snapshots(listed);
   await options.approve({ adopted: [adoption], skipped: [], refused: [] });
-  if (!options.isDryRun) await store();
+  if (!options.isDryRun) await store(snapshots);
   return adoption;
 }
 
@@ -62,7 +79,7 @@ export async function adoptAllProjects(
 ): Promise<AdoptionReport> {
   if (!session.cloud.identity.roles.some((role) => role.toLowerCase() === 'admin'))
     fail('forbidden', 'Adopting the stacks of all projects needs the role "admin".');
-  const heat = await readerFor(session, options.heatUrl);
+  const heat = await readerFor(session.cloud, options.heatUrl);
   const inHeat = await heat.roots();
   const all = inHeat.filter(({ id, stack_name }) => [undefined, id, stack_name].includes(only));
   if (only !== undefined && all.length === 0) fail('no-such-stack', `Heat has no stack "${only}".`);
@@ -88,25 +105,52 @@ export async function adoptAllProjects(
   const roots = candidates.filter(({ adoption }) => !nestedIds.has(adoption.id));
   const trusts = await findTrusts(
     session,
-    options.trustee,
+    options.trustee?.user ?? USUAL_TRUSTEE,
     roots.map(({ listed }) => listed),
     inHeat,
   );
+  const ready: (readonly [PreparedAdoption, OwnersPart])[] = [];
+  for (const prepared of roots)
+    ready.push([
+      prepared,
+      await readAsOwner(session, prepared.listed, trusts.get(prepared.adoption.id), options),
+    ]);
   const outcome = {
-    adopted: roots.map((prepared) => forService(prepared, trusts.has(prepared.adoption.id), options)),
+    adopted: ready.map(([prepared, part]) => forService(prepared, part)),
     skipped,
     refused: refused.filter(({ id }) => !nestedIds.has(id)),
   };
   await options.approve(outcome);
-  for (const { store, adoption } of options.isDryRun ? [] : roots) await store(trusts.get(adoption.id));
+  for (const [{ store }, { snapshots = [], trust }] of options.isDryRun ? [] : ready)
+    await store(snapshots, trust);
   return outcome;
+}
+
+/** Logs in with the stack's trust, which shows that the service can too, and reads the snapshots with it. */
+async function readAsOwner(
+  { cloud }: Session,
+  stack: HeatStack,
+  trust: Trust | undefined,
+  { trustee, heatUrl }: AdoptOptions,
+): Promise<OwnersPart> {
+  const owners = trust && (await trustee?.logIn(trust.id).catch(unlessDead));
+  const reader = owners ?? (stack.project === cloud.identity.projectId ? cloud : undefined);
+  return {
+    trust: trustee && !owners ? undefined : trust,
+    snapshots: reader && (await (await readerFor(reader, heatUrl)).snapshots(stack)),
+  };
+}
+
+/** Keystone keeps the trust of a user who is disabled or has lost a role, and refuses to log in with it. */
+function unlessDead(error: unknown): undefined {
+  if (error instanceof CloudError && [401, 403, 404].includes(error.facts.status ?? 0)) return undefined;
+  throw error;
 }
 
 /** Reports an adoption for a service that takes Heat's addresses, and so answers its guests and alarms. */
 function forService(
-  { adoption, wasExported, lostDependencies }: PreparedAdoption,
-  hasTrust: boolean,
-  { trustee }: AdoptOptions,
+  { adoption, wasExported, hasHadSnapshots, lostDependencies }: PreparedAdoption,
+  { trust, snapshots }: OwnersPart,
 ): AdoptedStack {
   const found = new Diagnostics();
   if (!wasExported)
@@ -117,18 +161,24 @@ function forService(
         hint: 'Set "enable_stack_abandon = true" in heat.conf, and restart heat-engine.',
       },
     );
-  if (!hasTrust)
+  const hint =
+    'Give --config the configuration of the service, whose "service_user" must be Heat\'s trustee.';
+  if (!trust)
     found.warn(
       'no-heat-trust',
-      `Keystone has no trust from the stack's owner to "${trustee}". Guests and alarms get no answer until a member of the project updates the stack.`,
-      {
-        hint: "If Heat's trustee is another user, name it with --trustee.",
-      },
+      "The stack's owner has no working trust. Guests and alarms get no answer until a member of the project updates the stack.",
+      { hint },
+    );
+  if (!snapshots && hasHadSnapshots)
+    found.warn(
+      'snapshots-left',
+      "The stack's snapshots can be read only through its owner's trust, and are left behind.",
+      { hint },
     );
   return { ...adoption, ties: lostDependencies, warnings: [...adoption.warnings, ...found.all] };
 }
 
-async function readerFor({ cloud: { remotes } }: Session, url: string | undefined): Promise<HeatReader> {
+async function readerFor({ remotes }: Cloud, url: string | undefined): Promise<HeatReader> {
   if (url === undefined) return new HeatReader(await remotes.orchestration(undefined, undefined));
   if (!/^https?:\/\//.test(url) || !URL.canParse(url))
     fail('invalid-cloud-settings', "Heat's URL must begin with http:// or https://.");

@@ -51,7 +51,8 @@ export class HeatHistory {
   /** The events in Hearth's form. Those about a nested stack are left out, since its owner's stand for them. */
   asStackEvents(scope: Scope, records: Records): StackEvent[] {
     const within = scope.owner && { id: this.stack.id, name: this.stack.stack_name };
-    return this.events.flatMap((event): StackEvent | [] => {
+    return this.events.flatMap((event, index): StackEvent | [] => {
+      if (this.#isFromExport(event, this.events[index - 1])) return [];
       const common = {
         ...parseStatus(event.resource_status, event.resource_status_reason),
         time: timeOf(event.event_time),
@@ -66,6 +67,14 @@ export class HeatHistory {
       const address = scope.addressOf(event.resource_name);
       return { ...common, ...nested, address, type: record?.declaredType ?? '', within };
     });
+  }
+
+  /** Each export makes Heat repeat the stack's last event, if that was of a suspend, a snapshot or the like. */
+  #isFromExport(event: HeatEvent, previous: HeatEvent | undefined): boolean {
+    return (
+      previous?.resource_status === event.resource_status &&
+      [previous, event].every((one) => this.#isOfStack(one))
+    );
   }
 
   #isOfStack({ resource_name, physical_resource_id }: HeatEvent): boolean {

@@ -1,5 +1,5 @@
 import { groupBy } from '../graph/index.ts';
-import { type Service, unlessMissing } from '../openstack/index.ts';
+import { type Reference, type Service, unlessMissing } from '../openstack/index.ts';
 import type { Session } from '../operations/index.ts';
 import type { Trust } from '../state/index.ts';
 import type { HeatStack } from './heat-reader.ts';
@@ -13,19 +13,22 @@ interface KeystoneTrust {
 /**
  * Finds a trust of Heat's for each stack that is to be adopted, by the stack's id. Heat makes one for each stack
  * and does not say which is whose. Any that the same user made in the same project gives the same access.
- * @param trustee The name or id of the user that Heat's trusts are made out to.
+ * @param trustee The user that Heat's trusts are made out to.
  * @param inHeat All of Heat's stacks.
  */
 export async function findTrusts(
   { cloud, store }: Session,
-  trustee: string,
+  trustee: Reference,
   adopting: readonly HeatStack[],
   inHeat: readonly HeatStack[],
 ): Promise<Map<string, Trust>> {
   const { keystone } = cloud;
-  const named = await keystone.list<{ id: string }>(['users'], 'users', { query: { name: trustee } });
+  const users =
+    'id' in trustee
+      ? [trustee]
+      : await keystone.list<{ id: string }>(['users'], 'users', { query: { name: trustee.name } });
   const all: KeystoneTrust[] = [];
-  for (const trustee_user_id of named.length > 0 ? named.map(({ id }) => id) : [trustee])
+  for (const { id: trustee_user_id } of users)
     all.push(
       ...(await keystone.list<KeystoneTrust>(['OS-TRUST', 'trusts'], 'trusts', {
         query: { trustee_user_id },

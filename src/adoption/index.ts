@@ -4,5 +4,6 @@ export {
   type AdoptOptions,
   adoptAllProjects,
   adoptStack,
+  type Trustee,
 } from './adopt-stacks.ts';
 export { HeatReader } from './heat-reader.ts';

@@ -203,7 +203,7 @@ export interface AdoptFlags extends CloudFlags, ParameterFlags {
   readonly template?: string;
   readonly heatUrl?: string;
   readonly allProjects?: boolean;
-  readonly trustee: string;
+  readonly config?: string;
   readonly dryRun?: boolean;
   readonly yes?: boolean;
 }

@@ -228,6 +228,7 @@ export type DiagnosticCode =
   | 'signal-refused'
   | 'snapshot-exists'
   | 'snapshot-failed'
+  | 'snapshots-left'
   | 'stack-busy'
   | 'stack-exists'
   | 'stack-left-project'

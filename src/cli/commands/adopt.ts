@@ -4,9 +4,12 @@ import {
   type AdoptOptions,
   adoptAllProjects,
   adoptStack,
+  type Trustee,
 } from '../../adoption/index.ts';
-import { diagnosticData } from '../../document/index.ts';
+import { diagnosticData, fail } from '../../document/index.ts';
+import { openConnector } from '../../openstack/index.ts';
 import { destinationOf, type Session } from '../../operations/index.ts';
+import { settleConfiguration } from '../../server/index.ts';
 import { gatherEnvironments, gatherInputs } from '../../template/index.ts';
 import { EXIT } from '../exit.ts';
 import type { AdoptFlags } from '../flags.ts';
@@ -35,9 +38,10 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
   const files = await (template
     ? gatherInputs({ template, environments, parameters, remoteFiles })
     : gatherEnvironments(environments, remoteFiles));
+  const trustee = flags.config === undefined ? undefined : await trusteeIn(flags.config);
   const optionsFor = (session: Session): AdoptOptions => ({
     heatUrl: flags.heatUrl,
-    trustee: flags.trustee,
+    trustee,
     isDryRun: flags.dryRun ?? false,
     given: { ...files, parameters },
     ask:
@@ -68,6 +72,20 @@ export async function adopt(key: string | undefined, given: AdoptFlags): Promise
   if (refused.length > 0) process.exitCode = EXIT.failure;
   const refusals = refused.map(({ errors, ...rest }) => ({ ...rest, errors: errors.map(diagnosticData) }));
   if (flags.json) printJson({ adopted: adopted.map(adoptionData), skipped, refused: refusals });
+}
+
+async function trusteeIn(path: string): Promise<Trustee> {
+  const { cloud, trustee } = await settleConfiguration({ config: path, role: 'both', env: process.env });
+  if (!trustee || !cloud)
+    return fail('invalid-cloud-settings', `${path} needs a "cloud" and a "service_user".`);
+  const connector = await openConnector(cloud);
+  return {
+    user: trustee.user,
+    async logIn(trustId) {
+      const credentials = { method: 'password', ...trustee, project: undefined, trustId } as const;
+      return connector.cloud(await connector.logIn(credentials), async () => credentials);
+    },
+  };
 }
 
 function showOutcome({ adopted, refused }: AdoptionReport, tiesHeading: string): void {

@@ -17,13 +17,14 @@ export function defineRecordCommands(program: Command): void {
     .option('--from-heat', "read it through the API of the catalog's Heat")
     .option('--heat-url <url>', 'the same, from the Heat at this address')
     .option('--all-projects', "as an administrator: every project's stacks, for the service")
-    .option('--trustee <user>', "with --all-projects: the user that Heat's trusts are made out to", 'heat')
+    .option('--config <file>', "with --all-projects: the service's configuration, to use Heat's trusts")
     .option('--dry-run', 'rehearse: report what would happen to each stack, and store nothing')
     .option('-y, --yes', 'do not ask');
   withParameterFlags(adopt)
     .option('-t, --template <file>', "your own copy of the template, in place of Heat's")
     .action(async (stack, flags) => {
       if (!flags.fromHeat && !flags.heatUrl) adopt.error('error: add --from-heat, or --heat-url');
+      if (flags.config && !flags.allProjects) adopt.error('error: --config goes with --all-projects');
       if (!stack && !flags.allProjects) adopt.error('error: name a stack, or add --all-projects');
       if (!stack && (flags.template || flags.parameter || flags.parameterEnv || flags.parameterFile))
         adopt.error('error: a template or a value is for one stack, so name it');
