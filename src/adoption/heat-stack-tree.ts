@@ -23,7 +23,13 @@ import {
 import { walk } from '../graph/index.ts';
 import { CloudError } from '../openstack/index.ts';
 import type { Session } from '../operations/index.ts';
-import { type HeatValues, type NestedType, type ObjectType, readConfig } from '../resources/index.ts';
+import {
+  findType,
+  type HeatValues,
+  type NestedType,
+  type ObjectType,
+  readConfig,
+} from '../resources/index.ts';
 import {
   hasBeenReady,
   isExternal,
@@ -181,6 +187,11 @@ export class HeatStackTree {
 
   async #resource(visit: Visit, resource: BoundResource): Promise<ResourceRecord | undefined> {
     if (wasNeverMade(visit.found)) return this.#neverMade(visit, resource);
+    if (this.#unfinished === 'update' && hasOtherBuiltInType(visit.found, resource)) {
+      const record = await removedObject(visit.scope, visit.history, visit.found);
+      this.records.set(record);
+      return record;
+    }
     const written = await this.#asApplied(visit, resource);
     const { type } = written;
     return type.kind === 'nested' ? this.#nested(visit, written, type) : this.#object(visit, written, type);
@@ -211,11 +222,7 @@ export class HeatStackTree {
     const values = applied.properties;
     const isSecret = (key: string): boolean => !written || secrecyAt(written.secrecy, key) !== false;
     const secrecy = secrecyOfParts([...values.keys()].map((key) => [key, isSecret(toText(key))]));
-    const former =
-      applied.type === resource.declaredType
-        ? {}
-        : { declaredType: applied.type, type: { kind: 'builtin', name: applied.type } as const };
-    return evaluateResource(scope, { ...resource, ...former, properties: () => ({ values, secrecy }) });
+    return evaluateResource(scope, resource, undefined, { values, secrecy });
   }
 
   async #nested(visit: Visit, written: Desired, type: NestedType): Promise<ResourceRecord> {
@@ -355,6 +362,10 @@ export class HeatStackTree {
 function exportOf({ exported = EMPTY_DICT, found }: Visit): Dict | undefined {
   const own = dictIn(exported, 'resources').get(found.resource_name);
   return isDict(own) ? own : undefined;
+}
+
+function hasOtherBuiltInType({ resource_type }: HeatResource, { declaredType }: BoundResource): boolean {
+  return resource_type !== declaredType && findType(resource_type)?.kind === 'object';
 }
 
 function unlessRefused(error: unknown): undefined {

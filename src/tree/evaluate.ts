@@ -28,11 +28,13 @@ export function typeNameOf({ type }: BoundResource): string {
 /**
  * Evaluates and checks a resource's properties. It leaves names as written, for `Names.resolve` to turn into
  * ids.
+ * @param applied Properties to take in place of the template's.
  */
 export async function evaluateResource(
   scope: Scope,
   resource: BoundResource,
   reader?: PropertyReader,
+  applied?: EvaluatedMap,
 ): Promise<Desired> {
   const typeName = typeNameOf(resource);
   const type = deployableType(resource);
@@ -61,7 +63,7 @@ export async function evaluateResource(
 
   const given = discardsProperties
     ? NO_PROPERTIES
-    : await scope.context.evaluator.evaluate(() => resource.properties(scope), reader);
+    : (applied ?? (await scope.context.evaluator.evaluate(() => resource.properties(scope), reader)));
   const { values: properties, problems, warnings } = normalise(type, given.values);
   const secrecy = markSecrets(scope, type, given, properties);
 
