@@ -72,9 +72,7 @@ export class Prerequisites {
       const { address, record, goesWith, givesWay, differences } = step;
       this.#tie(step, goesWith && this.#byKey.get(goesWith.key));
       this.#tie(step, givesWay && this.#wanted.get(givesWay.to));
-      const disturbsUsers = differences.some(
-        ({ deletesParts, needsNoUsers }) => deletesParts || needsNoUsers,
-      );
+      const disturbsUsers = differences.some(({ deletesParts }) => deletesParts);
       if (!record || !(removesObject(step) || disturbsUsers)) continue;
 
       // What uses a nested stack may use any of its members.

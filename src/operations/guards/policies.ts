@@ -3,6 +3,7 @@ import type { Plan } from '../../plan/index.ts';
 import type { Membership } from '../../state/index.ts';
 import type { Policy } from '../policy.ts';
 import { checkBlockers } from './blockers.ts';
+import { refuseForcedLosses } from './forced-losses.ts';
 import { findForgottenInputs } from './forgotten-inputs.ts';
 import { type Guard, together } from './guard.ts';
 import { checkGuests } from './guest-channels.ts';
@@ -59,6 +60,7 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
         membership && findStacksLeft(membership, Boolean(ignoreExisting)),
         refuseProtected,
         refuseIndirectDeletion,
+        refuseForcedLosses,
         refuseHarmToOtherStacks({ earlier }),
         checkGuests,
         checkServices,
@@ -84,11 +86,11 @@ export const PROTECTION: Guard = together(refuseProtected, refuseHarmToOtherStac
 export const ADMISSION_GUARDS: readonly Guard[] = [together(PROTECTION, checkGuests, checkServices)];
 
 /**
- * The policy for the service's jobs. As in Heat, nothing is confirmed, and protection is the only guard
- * against loss.
+ * The policy for the service's jobs. As in Heat, nothing is confirmed, and only protection guards
+ * against a loss that Heat would also cause.
  */
 export const JOB_POLICY: Policy = {
-  guards: [together(PROTECTION, refuseNewExternalIds)],
+  guards: [together(PROTECTION, refuseNewExternalIds, refuseForcedLosses)],
   rollbackGuards: [PROTECTION],
   keepsDeleted: true,
   revokesTrusts: true,

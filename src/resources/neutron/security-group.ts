@@ -32,8 +32,7 @@ const properties = {
     },
   ),
   stateful: p.boolean({
-    onChange: 'update',
-    doc: 'Whether replies are let through without a rule, as they are by default. Neutron refuses a change while ports use the group.',
+    doc: 'Whether replies are let through without a rule, as they are by default. Neutron refuses to change it while ports use the group, so the group is replaced and they move to the new one.',
   }),
 };
 
@@ -98,7 +97,17 @@ export const securityGroup = defineResource({
   naming: { provides: { kind: 'neutron.security_group', name: ({ name }) => name } },
   impact: { openings: (props) => writtenRules(props, 'its own').flatMap(ruleOpenings) },
   planning: {
-    judge: (key) => (key === 'stateful' ? { effect: 'update', needsNoUsers: true } : undefined),
+    judge(key, before, after, live) {
+      if (key !== 'stateful') return undefined;
+      // Writing out the default, or the value that the group has already, needs no new group.
+      const present = live?.stateful ?? before.stateful ?? true;
+      if (present === (after.stateful ?? true)) return { effect: 'update' };
+      return {
+        effect: 'replace',
+        note: 'Neutron cannot change it while ports use the group',
+        sparesUsers: true,
+      };
+    },
     needs: (props) => ({
       'network.security_group': 1,
       'network.security_group_rule': withDefaultEgress(writtenRules(props, '')).size,

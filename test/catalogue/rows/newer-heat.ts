@@ -70,6 +70,7 @@ const networking: Stack = {
         {
           set: { rules: [{ protocol: 'icmp', description: 'echo' }] },
           shows: { stateful: true, descriptions: ['echo'] },
+          replaced: true,
         },
         {
           set: { rules: [{ protocol: 'icmp' }] },

@@ -14,8 +14,8 @@ export interface ChangeEffect {
   readonly restarts?: boolean | undefined;
   /** The update may delete some of the objects that `deletion.alsoDeletes` lists. */
   readonly deletesParts?: boolean;
-  /** The cloud refuses the update while other objects use this one. */
-  readonly needsNoUsers?: boolean;
+  /** Heat tries an update in place instead, so the replacement may cost no other object its data. */
+  readonly sparesUsers?: boolean;
 }
 
 /** Something that only one object can have at a time, such as an address or a volume's attachment. */
