@@ -53,10 +53,11 @@ export class Journal {
 
   /** Gives the stack its next serial number, which also outdates saved plans. The next event begins that run. */
   beginRun(aside?: Aside): void {
-    this.saveStack({ serial: this.#stack.serial + 1 });
+    const note = this.#stack.nextRunNote;
+    this.saveStack({ serial: this.#stack.serial + 1, nextRunNote: undefined });
     const { holder, checkout } = this.#runtime;
     const { serial, revision } = this.#stack;
-    this.#origin = { serial, revision, user: holder.user, host: holder.host, ...checkout, aside };
+    this.#origin = { serial, revision, user: holder.user, host: holder.host, ...checkout, note, aside };
   }
 
   reportStack(state: StatusReport): void {

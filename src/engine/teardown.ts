@@ -86,7 +86,8 @@ async function remove(run: Run, key: string, { leaving, retained, vanished }: Re
     .withId(record.phase.id)
     .some((other) => other.type === record.type && !leaving.has(other.key));
   if (retained.has(key) || succeeded) {
-    journal.note(record, { action: 'DELETE', status: 'COMPLETE', reason: 'It stays in the cloud.' });
+    const report = { action: 'DELETE', status: 'COMPLETE', reason: 'It stays in the cloud.' } as const;
+    journal.note(record, report, { retained: retained.has(key) });
     if (objectTypeOf(record)?.create)
       journal.saveStack({ releasedKeys: [...(journal.stack.releasedKeys ?? []), key] });
     return journal.drop(record);

@@ -54,3 +54,12 @@ export function describeStateChange(change: StateChange): string {
       return `Changes to the "${change.property}" of "${change.resource}" are no longer ignored.`;
   }
 }
+
+/** A move or a rename as the stack's history lists it. The other changes are only settings. */
+export function historyNote(change: StateChange): string[] {
+  if (change.action === 'rename') return [`renamed from ${change.from}`];
+  if (change.action !== 'move') return [];
+  const place = (address: string, stack: string | undefined): string =>
+    stack ? `${stack}:${address}` : address;
+  return [`moved ${place(change.from, change.fromStack)} to ${place(change.to, change.toStack)}`];
+}

@@ -19,6 +19,8 @@ export interface StackEvent extends StatusReport {
   readonly needs?: readonly Address[] | undefined;
   /** The work did not fail by itself: the run stopped it, as it does when another resource fails. */
   readonly interrupted?: boolean | undefined;
+  /** The resource was deleted from the stack alone, and its object stays in the cloud. */
+  readonly retained?: boolean | undefined;
   /** If the resource failed because its environment restricts an action, that action. */
   readonly restricted?: string | undefined;
   /** Set if the resource has reached a hook or passed it. `state` is the resource's status at that moment. */
@@ -37,6 +39,8 @@ export interface RunOrigin extends Partial<Checkout> {
   readonly revision: number | undefined;
   readonly user: string;
   readonly host: string;
+  /** What `hearth.yaml` moved or renamed just before the run. */
+  readonly note?: string | undefined;
   /** Set for a run that leaves the stack's status alone. Its first event is then a resource's. */
   readonly aside?: Aside | undefined;
 }

@@ -19,6 +19,8 @@ export interface StackRecord extends StatusReport {
   readonly pastMoves?: readonly (Move & { readonly revision: number })[] | undefined;
   /** What has gone to another stack since then, or has come from one. */
   readonly transfers?: readonly Transfer[] | undefined;
+  /** What `hearth.yaml` has moved or renamed since the last run began. The next run's history tells it. */
+  readonly nextRunNote?: string | undefined;
   /** Set while a rollback has the records at their addresses from before those moves. */
   readonly movesUndone?: boolean | undefined;
   /** The serial number of the last run that got as far as deleting what it had replaced. */

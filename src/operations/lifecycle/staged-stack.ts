@@ -1,6 +1,6 @@
 import { Diagnostics, EMPTY_DICT } from '../../document/index.ts';
 import type { Operation } from '../../engine/index.ts';
-import type { StateChange } from '../../plan/index.ts';
+import { historyNote, type StateChange } from '../../plan/index.ts';
 import type { Address, LifecycleRules, ResourceRecord, StackRecord } from '../../state/index.ts';
 import { isNewStack } from '../../state/index.ts';
 import type { StackInputs } from '../../template/index.ts';
@@ -60,7 +60,9 @@ export class StagedStack implements Editor {
       if (record) journal.remark(record, text);
     }
     const { name, rules, moves, transfers, protections } = this.stack;
-    journal.saveStack({ name, rules, moves, transfers, protections });
+    const notes = [this.stack.nextRunNote ?? [], ...this.changes.map(historyNote)].flat();
+    const nextRunNote = notes.join(', ') || undefined;
+    journal.saveStack({ name, rules, moves, transfers, protections, nextRunNote });
     // A stack with no inputs is erased with its records if its run never begins.
     if (isNewStack(this.stack) && this.hasArrivals) {
       journal.saveRevision(1, NO_RESOURCES);

@@ -30,7 +30,7 @@ export interface RunSummary {
   readonly uncommitted: boolean;
   /** How many resources each action succeeded on, such as `{CREATE: 3}`. */
   readonly actions: Readonly<Record<string, number>>;
-  /** What a move, a mark or a scaling did, in words. */
+  /** What a move, a rename, a mark or a scaling did, in words. */
   readonly note: string | null;
 }
 
@@ -77,14 +77,17 @@ export async function listRuns(session: Session, name: string): Promise<RunSumma
 }
 
 export function summariseRun(run: PastRun): RunSummary {
-  const { serial, user, host, commit, uncommitted, aside, events } = run;
+  const { serial, user, host, commit, uncommitted, note, aside, events } = run;
   const [first, ...rest] = events;
   const last = isInstant(run)
     ? { ...first, status: 'COMPLETE' as const }
     : rest.find((event) => event.address === first.address && endsRun(event));
   const actions: Record<string, number> = {};
-  for (const { address, action, status } of rest)
-    if (address !== first.address && status === 'COMPLETE') actions[action] = (actions[action] ?? 0) + 1;
+  for (const event of rest) {
+    if (event.address === first.address || event.status !== 'COMPLETE') continue;
+    const action = event.retained ? 'FORGET' : event.action;
+    actions[action] = (actions[action] ?? 0) + 1;
+  }
   return {
     run: serial,
     status: aside ? `${aside.action}_${(last ?? first).status}` : statusText(last ?? first),
@@ -92,7 +95,7 @@ export function summariseRun(run: PastRun): RunSummary {
     startedAt: isoTime(first.time),
     endedAt: last ? isoTime(last.time) : null,
     ...{ user, host, commit: commit ?? null, uncommitted: uncommitted ?? false, actions },
-    note: aside?.note ?? null,
+    note: [note, aside?.note].filter(Boolean).join(', ') || null,
   };
 }
 
