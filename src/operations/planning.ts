@@ -5,6 +5,7 @@ import { isAdmin } from '../openstack/index.ts';
 import type { AdoptedObject, Plan, PlanOptions, Purpose } from '../plan/index.ts';
 import {
   importsOf,
+  likelyMoveRules,
   likelyMoves,
   makePlan,
   memberlessStacks,
@@ -179,9 +180,10 @@ function suggestMoves(
   records: Records,
   found: Diagnostics,
 ): void {
-  for (const { from, to } of likelyMoves(steps, records)) {
+  const isInProject = rules !== undefined;
+  for (const { from, to } of isInProject ? likelyMoveRules(steps, records) : likelyMoves(steps, records)) {
     found.warn('looks-like-a-move', `"${from}" is deleted and "${to}" is created, though they look alike.`, {
-      remedy: { action: 'move', stack: name, from, to, isInProject: rules !== undefined },
+      remedy: { action: 'move', stack: name, from, to, isInProject },
     });
   }
 }

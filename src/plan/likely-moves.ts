@@ -8,11 +8,14 @@ import {
   type Value,
 } from '../document/index.ts';
 import { groupBy, Multimap } from '../graph/index.ts';
-import type { Address, Move, ResourceRecord } from '../state/index.ts';
+import type { Address, Move, MoveRule, ResourceRecord } from '../state/index.ts';
 import {
   addressesDownTo,
   childAddress,
+  countWildcards,
+  fillPattern,
   isWithin,
+  matchOf,
   namesIn,
   parentAddress,
   rebase,
@@ -20,6 +23,7 @@ import {
 } from '../state/index.ts';
 import type { Records } from '../tree/index.ts';
 import { objectTypeOf } from '../tree/index.ts';
+import { StepNesting } from './nesting.ts';
 import type { Step } from './plan.ts';
 
 /** Comparing more that nothing tells apart would take longer than the hint is worth. */
@@ -32,22 +36,50 @@ interface Pair {
   readonly next: Step;
 }
 
+interface LikelyMove extends Move {
+  /** The resource's address now. It differs from `from` if an earlier move takes the resource along. */
+  readonly stored: Address;
+}
+
 /** The deletes and creates that look like one resource under a new address, in the order in which to move them. */
-export function likelyMoves(steps: readonly Step[], records: Records): Move[] {
+export function likelyMoves(steps: readonly Step[], records: Records): LikelyMove[] {
   if (steps.every(({ action }) => action === 'create' || action === 'keep')) return [];
-  const moves: Move[] = [];
+  const moves: LikelyMove[] = [];
   const outermostFirst = new Matcher(steps, records)
     .match()
     .toSorted((left, right) => namesIn(left.next.address).length - namesIn(right.next.address).length);
   const ofStacks: Move[] = [];
   for (const { old, next } of outermostFirst) {
     // A nested stack takes its members along.
-    const move = { from: ofStacks.reduce(rebase, old.address), to: next.address };
+    const move = { from: ofStacks.reduce(rebase, old.address), to: next.address, stored: old.address };
     if (move.from === move.to) continue;
     moves.push(move);
     if (old.record.kind === 'stack') ofStacks.push(move);
   }
   return moves;
+}
+
+/** The same moves as entries for `moved`. A move that every member of a group makes is one entry, with `*`. */
+export function likelyMoveRules(steps: readonly Step[], records: Records): MoveRule[] {
+  const likely = likelyMoves(steps, records);
+  if (likely.length === 0) return [];
+  const nesting = new StepNesting(steps);
+  const patternOf = (address: Address): string => nesting.patternOf(address) ?? address;
+  const addresses = new Set(records.all.map(({ address }) => address));
+  const totals = new Map(groupBy([...addresses], patternOf).map((all) => [patternOf(all[0]), all.length]));
+  const alike = groupBy(likely, ({ stored, from, to }) => JSON.stringify([stored, from, to].map(patternOf)));
+  return alike.flatMap((moves): MoveRule[] => {
+    const [first] = moves;
+    const rule = { from: patternOf(first.from), to: patternOf(first.to) };
+    const follows = ({ from, to }: Move): boolean =>
+      fillPattern(rule.to, matchOf(rule.from, from) ?? []) === to;
+    const fitsAll =
+      moves.length > 1 &&
+      moves.length === totals.get(patternOf(first.stored)) &&
+      countWildcards(rule.from) === countWildcards(rule.to) &&
+      moves.every(follows);
+    return fitsAll ? [rule] : moves;
+  });
 }
 
 /** Pairs resources that are alike. Twins are told apart by their addresses, and then by their neighbours. */
