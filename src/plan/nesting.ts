@@ -10,11 +10,12 @@ export class StepNesting {
   readonly #withChangesInside = new Set<Address>();
 
   constructor(steps: readonly Step[]) {
-    for (const { address, action, target, record } of steps) {
+    for (const { address, action, target, record, ignored = [], leftOut } of steps) {
       const name = target?.typeName ?? record?.type;
       const type = name === undefined ? undefined : typeNamed(name);
       if (type?.kind === 'nested') this.#owners.set(address, type);
-      if (action === 'keep') continue;
+      // A change that is held back is still the member's, and not its owner's.
+      if (action === 'keep' && ignored.length === 0 && !leftOut) continue;
       for (const outer of addressesDownTo(parentAddress(address))) this.#withChangesInside.add(outer);
     }
   }

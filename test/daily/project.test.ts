@@ -26,6 +26,13 @@ const TWO_TARGETS = {
   },
 };
 
+test('a warning about one of several stacks names it', async () => {
+  const stacks = { a: { template: 'echo.yaml' }, b: { template: 'echo.yaml', protect: ['nothing'] } };
+  expect((await projectWith({ stacks }).ok('plan', '--sandbox')).stderr).toContain(
+    'warning[unused-rule]: b: ',
+  );
+});
+
 describe('targets', () => {
   test('each has its own stacks and values, and a flag wins over the file', async () => {
     const shell = projectWith(TWO_TARGETS, { GIVEN: 'from the variable' });

@@ -44,7 +44,7 @@ async function makePlans(key: string | undefined, flags: PlanFlags): Promise<Pla
     const planned = await planStacks(stacks.map((stack) => withRunFlags(stack, { allowDataLoss: true })));
     if (flags.out) writePlanFile(flags.out, planned);
     const previews = planned.map(({ proposal }) => proposal.preview);
-    printDiagnostics(folded(previews.flatMap(({ warnings }) => warnings)));
+    printWarnings(previews);
     return previews.map(reportOf);
   });
 }
@@ -192,12 +192,20 @@ export async function showAndConfirm(
   flags: { readonly yes?: boolean },
 ): Promise<void> {
   progress.pause();
-  printDiagnostics(folded(previews.flatMap(({ warnings }) => warnings)));
+  printWarnings(previews);
   stderr.line(`${renderPlans(previews.map(reportOf), stderr.paint)}\n`);
   const [first, ...others] = previews.filter(hasChanges).map(({ cloud }) => cloud);
   // Where the changes are in several clouds, only the plan can name them all.
   if (first)
     await confirm(question, others.every((one) => isDeepStrictEqual(one, first)) ? first : undefined, flags);
+}
+
+/** If there are several stacks, each warning names its own, as an error does. */
+function printWarnings(previews: readonly Preview[]): void {
+  const warnings = previews.flatMap(({ stack, warnings: own }) =>
+    folded(own).map((one) => (previews.length > 1 ? { ...one, message: `${stack}: ${one.message}` } : one)),
+  );
+  printDiagnostics(warnings);
 }
 
 /** Says how to go on, after the last error. */

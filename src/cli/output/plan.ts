@@ -51,10 +51,13 @@ function stackBlocks(report: PlanReport, isOneOfMany: boolean, paint: Paint): st
     (sections) => sections.flatMap(({ lines }) => lines.map((line) => renderLine(line, paint))),
   );
   const which = report.leftOut.length > 0 ? 'the chosen resources' : 'the resources';
-  if (!hasChanges(report))
-    return [marks, omissionLines, [destination, `No changes: ${which} of "${stack}" are up to date.`]];
+  const heading = isOneOfMany ? [paint('bold', `Stack "${stack}"`)] : [];
+  if (!hasChanges(report)) {
+    const verdict = [destination, `No changes: ${which} of "${stack}" are up to date.`];
+    return marks.length + omissionLines.length > 0 ? [heading, marks, omissionLines, verdict] : [verdict];
+  }
   return [
-    isOneOfMany ? [paint('bold', `Stack "${stack}"`)] : [],
+    heading,
     valueLines,
     resourceLines,
     marks,

@@ -20,6 +20,8 @@ export interface Entry {
 interface Telling {
   readonly change: Change;
   readonly lines: readonly Line[];
+  /** The same lines, with the member's own old values. */
+  readonly exact: readonly Line[];
 }
 
 type Tellings = [Telling, ...Telling[]];
@@ -50,7 +52,7 @@ function generalTellings(members: readonly Change[], byResource: ReadonlyMap<str
   const runs: Tellings[] = [];
   for (const change of members) {
     const run = runs.at(-1);
-    if (run && areWordedAlike(run[0].change, change)) run.push({ change, lines: run[0].lines });
+    if (run && areWordedAlike(run[0].change, change)) run.push({ ...run[0], change });
     else runs.push([generalTelling(change, byResource)]);
   }
   return runs;
@@ -71,6 +73,7 @@ function generalTelling(change: Change, byResource: ReadonlyMap<string, Change>)
   return {
     change,
     lines: reworded(lines, (text) => text.replace(/^.* -> \(known later\)$/s, '(its own) -> (known later)')),
+    exact: lines,
   };
 }
 
@@ -99,7 +102,13 @@ function together(first: Telling, rest: readonly Telling[]): Entry {
     text: `${changes.length} members: ${memberList(changes)}`,
     tone: LOOKS[first.change.action].tone,
   });
-  return { changes, lines: first.lines.toSpliced(1, 0, members) };
+  // An old value that all the members share is worth showing.
+  const others = [...new Set(rest.map(({ exact }) => exact))];
+  const lines = first.lines.map((general, index) => {
+    const exact = first.exact[index] ?? general;
+    return others.every((other) => isDeepStrictEqual(other[index], exact)) ? exact : general;
+  });
+  return { changes, lines: lines.toSpliced(1, 0, members) };
 }
 
 /** The member names that the `*`s in the change's pattern stand for. */

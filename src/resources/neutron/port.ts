@@ -33,7 +33,7 @@ const properties = {
     }),
     {
       onChange: 'update',
-      history: 'Where an address is left open, the port keeps the one that it has.',
+      history: 'Where an address is left open, the port keeps any that it has in that subnet.',
       doc: 'Its addresses. By default, one of each IP version that the network has.',
     },
   ),
