@@ -42,7 +42,7 @@ async function worldWith(seed: number, stack: Stack) {
 
 /** Only the lab has these, or a project with the one network that they need. */
 const NOT_SIMULATED =
-  /^AWS::ElasticLoad|^OS::(Aodh|Barbican|Designate|Glance)::|::(AddressScope|SubnetPool|RBACPolicy|Metering\w+|\w+PortForward)$/;
+  /^AWS::ElasticLoad|^OS::(Aodh|Barbican|Designate|Glance|Magnum|Manila)::|::(IKEPolicy|IPsec\w+|VPNService|AddressScope|SubnetPool|RBACPolicy|Metering\w+|\w+PortForward)$/;
 
 test('the generated stacks hold every deployable type that the sandbox serves', () => {
   const drawn = Array.from({ length: 200 }, (_, seed) =>
