@@ -2,6 +2,7 @@ export type * from './codes.ts';
 export * from './database-url.ts';
 export * from './diagnostic.ts';
 export * from './differences.ts';
+export * from './folders.ts';
 export * from './json.ts';
 export { MAX_FILE_BYTES } from './limits.ts';
 export * from './mask.ts';

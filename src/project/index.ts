@@ -1,3 +1,4 @@
+export { type HeatKind, kindByContent, PROJECT_FILE } from './kinds.ts';
 export { withStackNames } from './lifecycle.ts';
 export { type Project, type ProjectStack, readProject, type Target } from './read.ts';
 export { PROJECT_FIELDS, STACK_FIELDS, TARGET_FIELDS } from './schema.ts';

@@ -1,11 +1,11 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { EMPTY_DICT, type Node, type Source } from '../../document/index.ts';
+import { type HeatKind, kindByContent, PROJECT_FILE } from '../../project/index.ts';
 import { validateEnvironment, validateTemplate } from '../../validate/index.ts';
 import { parseLeniently } from '../text/repair.ts';
 import type { Check } from './check.ts';
 import { Files, foldersAbove, pathOf, statsOf } from './files.ts';
-import { type HeatKind, kindByContent, PROJECT_FILE } from './kinds.ts';
 import { OpenModel } from './open-model.ts';
 import { OpenProject } from './open-project.ts';
 import { StackCheck } from './stack-check.ts';

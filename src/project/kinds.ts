@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { ENVIRONMENT_SECTIONS, VERSION_KEYS } from '../../template/index.ts';
+import { ENVIRONMENT_SECTIONS, VERSION_KEYS } from '../template/index.ts';
 
 export type HeatKind = 'template' | 'environment' | 'project';
 
@@ -10,7 +10,7 @@ const VERSION_IN_YAML = new RegExp(`^\\ufeff?${VERSION}`, 'm');
 const VERSION_IN_JSON = new RegExp(`[{,]\\s*${VERSION}`);
 const TOP_KEY = /^\ufeff?["']?([\w-]+)["']?\s*:/gm;
 
-/** What a file is by its name and its text. An editor sends all YAML files, and most are none of these. */
+/** What a file is by its name and its text. Most YAML files are none of these. */
 export function kindByContent(path: string, text: string): HeatKind | undefined {
   if (basename(path) === PROJECT_FILE) return 'project';
   if ((/^\s*\{/.test(text) ? VERSION_IN_JSON : VERSION_IN_YAML).test(text)) return 'template';
