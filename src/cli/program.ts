@@ -5,6 +5,7 @@ import { defineCapture } from './definitions/capture.ts';
 import { defineCloudAccess } from './definitions/cloud.ts';
 import { defineDeployment } from './definitions/deployment.ts';
 import { defineEditorSupport } from './definitions/editors.ts';
+import { defineInit } from './definitions/init.ts';
 import { defineInspection } from './definitions/inspection.ts';
 import { defineInventory } from './definitions/inventory.ts';
 import { defineOperations } from './definitions/operations.ts';
@@ -30,6 +31,7 @@ export function buildProgram(): Command {
       outputError: (text, write) => write(withoutUrlPasswords(text)),
     })
     .exitOverride();
+  defineInit(program);
   defineValidate(program);
   defineTest(program);
   defineDeployment(program);

@@ -1,3 +1,5 @@
+export { projectFor, starterProject } from './init/draft.ts';
+export { type Survey, surveyFolder } from './init/survey.ts';
 export { type HeatKind, kindByContent, PROJECT_FILE } from './kinds.ts';
 export { withStackNames } from './lifecycle.ts';
 export { type Project, type ProjectStack, readProject, type Target } from './read.ts';
