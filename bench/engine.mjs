@@ -1,5 +1,5 @@
 // Stacks that make no cloud object, so that only the engine and its API are timed.
-import { memory, repeat, timesBetter } from './measure.mjs';
+import { reading, repeat, timesBetter } from './measure.mjs';
 import { HEAT_ORIGIN, startService, timeWorkload } from './service.mjs';
 
 const WORKLOADS = ['wide', 'nested', 'chain'];
@@ -12,7 +12,7 @@ async function lifetime(origin, workload) {
 export async function* measure({ runs, scratch }) {
   const service = await startService(scratch);
   try {
-    yield memory('The idle service', [service.mebibytes()]);
+    yield reading('The idle service', service.mebibytes(), 'MiB');
     for (const workload of WORKLOADS) {
       const pairs = await repeat(runs, async () => [
         await lifetime(service.origin, workload),

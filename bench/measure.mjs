@@ -78,10 +78,6 @@ export function readings(work, numbers, unit) {
   return [work, `${figure(median(numbers))} ${unit}${spreadOf(numbers)}`, '', ''];
 }
 
-export function memory(work, samples) {
-  return reading(work, Math.max(...samples), 'MiB');
-}
-
 export function percentile(numbers, rank) {
   return numbers.toSorted((left, right) => left - right)[Math.ceil((numbers.length * rank) / 100) - 1];
 }

@@ -46,6 +46,7 @@ export async function* measure({ runs, scratch }) {
     const pairs = await repeat(runs, () => [lifetime(stack, scratch), lifetimeInOpenTofu(size, scratch)]);
     const figures = (name) => pairs.map((pair) => pair.map((run) => run[name]));
     yield timesBetter(`${size.toLocaleString('en')} resources, beside OpenTofu`, figures('seconds'));
+    yield timesBetter('The same, CPU time', figures('cpuSeconds'));
     yield timesBetter('The same, peak memory', figures('mebibytes'), 'MiB');
   }
 }

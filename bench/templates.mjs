@@ -56,6 +56,7 @@ export function lifetime({ files, expected }, scratch, inspect = () => {}) {
 export function total(phases) {
   return {
     seconds: phases.reduce((sum, { seconds }) => sum + seconds, 0),
+    cpuSeconds: phases.reduce((sum, { cpuSeconds }) => sum + cpuSeconds, 0),
     mebibytes: Math.max(...phases.map(({ mebibytes }) => mebibytes)),
   };
 }

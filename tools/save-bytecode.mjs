@@ -6,8 +6,10 @@ import { join } from 'node:path';
 
 const COMMANDS = [
   ['reclass', '-b', 'examples/inventory', '--inventory', '--output', 'json'],
+  ['reclass', '-b', 'examples/inventory', '--nodeinfo', 'cfg01.demo.local'],
   ['validate', 'examples/web/web.yaml'],
   ['up', 'sample', '-t', 'tools/sample-stack.yaml', '--sandbox', '--yes'],
+  ['list', '--sandbox'],
   ['plan', 'sample', '-t', 'tools/sample-stack.yaml', '--sandbox'],
   ['down', 'sample', '--sandbox', '--yes'],
 ];
