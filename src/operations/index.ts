@@ -48,20 +48,18 @@ export {
 } from './queries/history.ts';
 export { awaitedHook } from './queries/hooks.ts';
 export {
-  isoTime,
   listEvents,
   listResources,
-  listStacks,
   type ResourceSummary,
   readOutputs,
   showStack,
-  summariseStack,
 } from './queries/inspect.ts';
 export { type LinkedOutput, openLinkConsumer, readLinkedOutputs } from './queries/linked-outputs.ts';
 export { evaluateOutput, type Output } from './queries/outputs.ts';
 export { showResource } from './queries/resource-detail.ts';
 export { lastFailures, runTimes } from './queries/run-detail.ts';
 export { listSnapshots } from './queries/snapshots.ts';
+export { isoTime, listStacks, summariseStack } from './queries/stack-summary.ts';
 export { type Member, openStack, StackView } from './queries/stack-view.ts';
 export { checkoutOf } from './session/checkout.ts';
 export { type Destination, destinationOf } from './session/destination.ts';
@@ -73,7 +71,6 @@ export {
   type Session,
   type SessionOptions,
   withCloud,
-  withoutLogin,
   withSession,
   withSessions,
 } from './session/session.ts';

@@ -7,15 +7,7 @@ import {
   printable,
   toJson,
 } from '../../document/index.ts';
-import {
-  listEvents,
-  listResources,
-  listStacks,
-  readOutputs,
-  showResource,
-  showStack,
-  withoutLogin,
-} from '../../operations/index.ts';
+import { listEvents, listResources, readOutputs, showResource, showStack } from '../../operations/index.ts';
 import { toAddress } from '../../state/index.ts';
 import type { CloudFlags } from '../flags.ts';
 import {
@@ -25,20 +17,8 @@ import {
   valueText,
   warnOfFailedOutputs,
 } from '../output/outputs.ts';
-import { columns, printJson, printTable, stderr, stdout } from '../output/terminal.ts';
-import { inSession, sessionOptions } from './session.ts';
-
-export async function list(flags: CloudFlags): Promise<void> {
-  const known = await withoutLogin(sessionOptions(flags), (store) => listStacks({ store }));
-  // Only a login can confirm that an empty project is the one that was meant.
-  const stacks = known?.length ? known : await inSession(flags, listStacks);
-  if (flags.json) return printJson(stacks);
-  if (stacks.length === 0) return stderr.line('This project has no stacks.');
-  printTable(
-    ['NAME', 'STATUS', 'UPDATED', 'TAGS'],
-    stacks.map(({ name, status, updatedAt, tags }) => [name, status, updatedAt, tags.join(', ')]),
-  );
-}
+import { columns, printJson, printTable, stdout } from '../output/terminal.ts';
+import { inSession } from './session.ts';
 
 export function show(name: string, resource: string | undefined, flags: CloudFlags): Promise<void> {
   return resource === undefined ? printStack(name, flags) : printResource(name, resource, flags);

@@ -6,7 +6,7 @@ export function defineInspection(program: Command): void {
   program.commandsGroup('Inspect:');
 
   withCloudFlags(program.command('list').description("list the project's stacks")).action(async (flags) =>
-    (await commands()).list(flags),
+    (await import('../commands/list.ts')).list(flags),
   );
   stackCommand(program, 'show', "show a stack's status and parameters, or all about one resource")
     .argument('[resource]', 'its address, such as web/0/server')

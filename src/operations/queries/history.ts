@@ -8,8 +8,8 @@ import { secretsIn } from '../../validate/index.ts';
 import { blueprintFor } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
 import { requireStack } from '../session/stored-stack.ts';
-import { isoTime } from './inspect.ts';
 import { maskedSource, redactWith } from './masked-source.ts';
+import { isoTime } from './stack-summary.ts';
 
 /** Past this many changed lines, a file is only said to differ. */
 const MOST_EDITS = 5000;

@@ -1,24 +1,14 @@
 import { MASK } from '../../document/index.ts';
-import { type ResourceRecord, type StatusReport, statusText } from '../../state/index.ts';
-import type { StoredStack } from '../../store/index.ts';
+import { type ResourceRecord, statusText } from '../../state/index.ts';
 import { Records } from '../../tree/index.ts';
 import { storedScope } from '../session/root-scope.ts';
 import type { Session } from '../session/session.ts';
 import { requireStack } from '../session/stored-stack.ts';
 import type { Output } from './outputs.ts';
+import { isoTime, type StackSummary, shownState, summariseStack } from './stack-summary.ts';
 import { openStack, type StackView } from './stack-view.ts';
 
 /** These are printed as JSON, so their fields are public. Times are in ISO 8601. */
-export interface StackSummary {
-  readonly name: string;
-  readonly id: string;
-  readonly status: string;
-  readonly reason: string;
-  readonly tags: readonly string[];
-  readonly createdAt: string;
-  readonly updatedAt: string;
-}
-
 export interface StackDetail extends StackSummary {
   readonly description: string | null;
   readonly parameters: Readonly<Record<string, string>>;
@@ -57,10 +47,6 @@ export interface EventSummary {
   readonly id: string | null;
   readonly status: string;
   readonly reason: string;
-}
-
-export async function listStacks({ store }: Pick<Session, 'store'>): Promise<StackSummary[]> {
-  return (await store.stacks()).map(summariseStack);
 }
 
 export async function showStack(session: Session, name: string): Promise<StackDetail> {
@@ -127,29 +113,4 @@ export async function listEvents(session: Session, name: string): Promise<EventS
 /** Evaluates the outputs from the cloud's present state. An output that fails does not affect the others. */
 export async function readOutputs(session: Session, name: string): Promise<Output[]> {
   return (await openStack(session, name)).outputs();
-}
-
-export function isoTime(milliseconds: number): string {
-  return new Date(milliseconds).toISOString();
-}
-
-export function summariseStack({ record, lockHolder }: StoredStack): StackSummary {
-  const { name, id, tags, createdAt, updatedAt } = record;
-  return {
-    name,
-    id,
-    ...shownState(record, lockHolder !== undefined),
-    tags,
-    createdAt: isoTime(createdAt),
-    updatedAt: isoTime(updatedAt),
-  };
-}
-
-/** The status to show. Work that was in progress when its run died is shown as failed. */
-function shownState(state: StatusReport, isRunning: boolean): { status: string; reason: string } {
-  if (state.status !== 'IN_PROGRESS' || isRunning) return { status: statusText(state), reason: state.reason };
-  return {
-    status: statusText({ ...state, status: 'FAILED' }),
-    reason: 'Its run ended without finishing. The next one carries on.',
-  };
 }

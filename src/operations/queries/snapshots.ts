@@ -2,7 +2,7 @@ import { didYouMean, fail } from '../../document/index.ts';
 import type { Snapshot, StackRecord } from '../../state/index.ts';
 import type { Session } from '../session/session.ts';
 import { requireStack } from '../session/stored-stack.ts';
-import { isoTime } from './inspect.ts';
+import { isoTime } from './stack-summary.ts';
 
 export interface SnapshotSummary {
   readonly name: string;

@@ -111,24 +111,6 @@ async function openSession<T>(
   });
 }
 
-/** Reads the project's state with no login. `undefined` unless a recent login has shown which project is meant. */
-export async function withoutLogin<T>(
-  options: SessionOptions,
-  read: (store: Store) => Promise<T>,
-): Promise<T | undefined> {
-  const { sandbox, cloud, env, pinnedProject } = options;
-  if (sandbox) return undefined;
-  const place = stateLocation(options);
-  const key = new RecentLogins(place.folder).projectKeyFor(readCloudSettings({ cloud, env }));
-  if (!key || (pinnedProject !== undefined && !key.endsWith(`/${pinnedProject}`))) return undefined;
-  const storage = await openStorage(place);
-  try {
-    return await read(new Store(storage, (await new StateReader(storage).storedProjectKey(key)) ?? key));
-  } finally {
-    await storage.close();
-  }
-}
-
 /** Logs in to the cloud, or opens the sandbox, for the length of `work`. */
 export async function withCloud<T>(
   options: SessionOptions,
