@@ -120,6 +120,10 @@ function chosenProperties({ type, properties }: Pick<Desired, 'type' | 'properti
   );
 }
 
+/** The members of a group share their spans. */
+const places = new WeakMap<Span, FilePosition>();
+
 export function placeOf(span: Span | undefined): FilePosition | undefined {
-  return span && spanData(span);
+  if (span && !places.has(span)) places.set(span, spanData(span));
+  return span && places.get(span);
 }
