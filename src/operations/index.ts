@@ -1,6 +1,5 @@
 export { admitApply, admitDestroy, planRequest } from './admission.ts';
 export { scaleStack } from './answer-signals.ts';
-export { isInSwift } from './copies/backup-places.ts';
 export { type Backup, backUp, listBackups, readBackup } from './copies/backups.ts';
 export { readCopy, type StackCopy, withStateLock, writeCopy } from './copies/stack-copy.ts';
 export { exportState, importState, refuseOwnedObjects } from './copies/transfer.ts';

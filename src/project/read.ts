@@ -19,8 +19,8 @@ import {
   withoutUrlPasswords,
 } from '../document/index.ts';
 import { arrange } from '../graph/index.ts';
+import { isInSwift } from '../operations/copies/backup-places.ts';
 import type { Link } from '../operations/index.ts';
-import { isInSwift } from '../operations/index.ts';
 import { normaliseFields, type Path, type Props, type Schema, toProps } from '../resources/index.ts';
 import type { LifecycleRules } from '../state/index.ts';
 import { isStackName, STACK_NAME_RULE } from '../state/index.ts';
