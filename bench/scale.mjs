@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { readings, repeat, timesAsMuch } from './measure.mjs';
 import { hot, LAYERS, layers, lifetime } from './templates.mjs';
 
+/** Two such groups just fit the limit of 100,000 resources. */
+const GROUP_SIZE = 9999;
 const FILE_BYTES = 500_000;
 const FILE_READERS = 400;
 
@@ -12,17 +14,18 @@ function group(count, type, properties) {
   return { type: 'OS::Heat::ResourceGroup', properties: { count, resource_def: { type, properties } } };
 }
 
-/** A group of nested stacks, with at most `size` resources in all. The group and its stacks count too. */
-function nested(size) {
-  const count = Math.floor((size - 1) / (LAYERS + 1));
+/** Groups of nested stacks, each with just under 50,000 resources. The group and its stacks count too. */
+function nested(groups) {
+  const names = Array.from({ length: groups }, (_, index) => `group${index}`);
+  const members = group(GROUP_SIZE, 'member.yaml', { name: 'n%index%' });
   const files = {
     'main.yaml': hot(
-      { members: group(count, 'member.yaml', { name: 'n%index%' }) },
-      { get_attr: ['members', 'out'] },
+      Object.fromEntries(names.map((name) => [name, members])),
+      names.map((name) => ({ get_attr: [name, 'out'] })),
     ),
     'member.yaml': layers(LAYERS, { get_param: 'name' }, { name: { type: 'string' } }),
   };
-  return { files, expected: Array.from({ length: count }, (_, index) => `n${index}`) };
+  return { files, expected: names.map(() => Array.from({ length: GROUP_SIZE }, (_, index) => `n${index}`)) };
 }
 
 function sharedFile() {
@@ -52,7 +55,7 @@ export async function* measure({ runs, scratch }) {
     'MiB',
   );
 
-  const pairs = await repeat(runs, () => [100_000, 50_000].map((size) => lifetime(nested(size), scratch)));
+  const pairs = await repeat(runs, () => [2, 1].map((groups) => lifetime(nested(groups), scratch)));
   const figures = (read) => pairs.map((pair) => pair.map(read));
   const [seconds, mebibytes] = [figures((run) => run.create.seconds), figures((run) => run.create.mebibytes)];
   yield readings(
