@@ -53,6 +53,8 @@ export interface Service {
   get<T>(route: Route, options?: RequestOptions): Promise<T>;
   /** The items under `key`, from every page. */
   list<T>(route: Route, key: string, options?: RequestOptions): Promise<T[]>;
+  /** As `list`, a page at a time. The next page is read only if the caller goes on. */
+  pages<T>(route: Route, key: string, options?: RequestOptions): AsyncIterable<T[]>;
   post<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;
   put<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;
   patch<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T>;

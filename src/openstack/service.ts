@@ -53,18 +53,22 @@ export class HttpService implements Service {
   }
 
   async list<T>(route: Route, key: string, options?: RequestOptions): Promise<T[]> {
-    const first = await this.#prepare('GET', route, options);
     const pages: T[][] = [];
+    for await (const page of this.pages<T>(route, key, options)) pages.push(page);
+    return pages.flat();
+  }
+
+  async *pages<T>(route: Route, key: string, options?: RequestOptions): AsyncIterable<T[]> {
+    const first = await this.#prepare('GET', route, options);
     const visited = new Set<string>();
     for (let url: string | undefined = first.url; url !== undefined; ) {
       const page: Page | null = await this.#send({ ...first, url });
       const items: unknown = page?.[key];
       if (!page || !Array.isArray(items) || visited.has(url)) throw unreadable(first);
       visited.add(url);
-      pages.push(items);
+      yield items;
       url = items.length > 0 ? nextPage(page, key, url) : undefined;
     }
-    return pages.flat();
   }
 
   async post<T>(route: Route, body: unknown, options?: RequestOptions): Promise<T> {

@@ -5,7 +5,7 @@ import {
   unlessMissing,
   WORKING_VOLUME_STATUSES,
 } from '../../openstack/index.ts';
-import { batched, type Context, EXTRA_LISTED } from '../kit/index.ts';
+import { batched, type Context, listNewest } from '../kit/index.ts';
 import { isBusy, listServers, type Server } from '../nova/api.ts';
 
 export interface Volume {
@@ -30,6 +30,9 @@ export interface Volume {
   readonly bootable: string;
   readonly encrypted: boolean;
 }
+
+/** Every attaching reserves its volume for a moment, which is no reason to look for a shelved server. */
+const USUAL_RESERVATION_MILLISECONDS = 5000;
 
 export function isChanging({ status }: Volume): boolean {
   return status === 'reserved' || WORKING_VOLUME_STATUSES.includes(status);
@@ -59,11 +62,8 @@ async function shelvedHolder(cloud: Cloud, { id, status }: Volume): Promise<Serv
 
 const readTogether = batched<Volume>({
   one: async (cloud, id) => (await cloud.volume.get<{ volume: Volume }>(['volumes', id])).volume,
-  // A member cannot list volumes by id, so this lists the newest, which are likely to be the wanted ones.
-  async many(cloud, ids) {
-    const query = { limit: ids.length + EXTRA_LISTED };
-    return (await cloud.volume.get<{ volumes: Volume[] }>(['volumes', 'detail'], { query })).volumes;
-  },
+  // A member cannot list volumes by id, and the newest are likely to be the wanted ones.
+  many: (cloud, ids) => listNewest(cloud.volume, ['volumes', 'detail'], ids),
 });
 
 export function fetchVolume(cloud: Cloud, id: string): Promise<Volume | undefined> {
@@ -76,9 +76,11 @@ export function listVolumes(cloud: Cloud): Promise<Volume[]> {
 
 /** Waits until no operation is under way on the volume, and returns it. */
 export function settledVolume(context: Context, id: string): Promise<Volume> {
+  const began = context.now();
   return context.waitFor(`Cinder to finish its work on the volume ${id}`, async () => {
     const volume = await fetchVolume(context.cloud, id);
     if (!volume) fail('vanished', `The volume ${id} no longer exists.`);
+    if (context.now() - began < USUAL_RESERVATION_MILLISECONDS) return !isChanging(volume) && volume;
     return (await isSettled(context.cloud, volume)) && volume;
   });
 }

@@ -1,5 +1,5 @@
 import { type Cloud, type Query, type Route, unlessMissing } from '../../openstack/index.ts';
-import { batched } from './batching.ts';
+import { batched, listByIds } from './batching.ts';
 import { isMark, type ListedObject, LONGEST_LABEL, readMark, withMark } from './marks.ts';
 
 export type ServiceName = Exclude<keyof Cloud, 'identity' | 'swift' | 'remotes' | 'service' | 'behind'>;
@@ -38,10 +38,9 @@ export interface ApiStyle {
 
 /** Objects at `route`, each wrapped in the key `singular`, and listed under the key `plural`. */
 export class Collection<Live extends RestObject> {
-  readonly #fetch = batched<Live>({
-    one: async (cloud, id) => this.#unwrap(await cloud[this.service].get([...this.route, id])),
-    // Only Neutron lists by id.
-    many: async (cloud, ids) => (this.service === 'network' ? this.list(cloud, { id: ids }) : []),
+  readonly #fetchTogether = batched<Live>({
+    one: (cloud, id) => this.#fetchAlone(cloud, id),
+    many: (cloud, ids) => listByIds(ids, (id) => this.list(cloud, { id })),
   });
 
   constructor(
@@ -127,6 +126,15 @@ export class Collection<Live extends RestObject> {
 
   async delete(cloud: Cloud, id: string): Promise<void> {
     await unlessMissing(cloud[this.service].delete([...this.route, id]));
+  }
+
+  #fetch(cloud: Cloud, id: string): Promise<Live> {
+    // Only Neutron lists by id.
+    return this.service === 'network' ? this.#fetchTogether(cloud, id) : this.#fetchAlone(cloud, id);
+  }
+
+  async #fetchAlone(cloud: Cloud, id: string): Promise<Live> {
+    return this.#unwrap(await cloud[this.service].get([...this.route, id]));
   }
 
   #wrap(fields: Fields): Fields {

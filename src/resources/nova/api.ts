@@ -1,6 +1,6 @@
 import { fail } from '../../document/index.ts';
 import { type Cloud, type Query, unlessMissing } from '../../openstack/index.ts';
-import { batched, type Context, EXTRA_LISTED } from '../kit/index.ts';
+import { batched, type Context, listNewest } from '../kit/index.ts';
 
 export interface Server {
   readonly id: string;
@@ -43,11 +43,8 @@ export async function showServer(cloud: Cloud, id: string, microversion: string 
 
 const readTogether = batched<Server>({
   one: showServer,
-  // A member cannot list servers by id, so this lists the newest, which are likely to be the wanted ones.
-  async many(cloud, ids) {
-    const options = { microversion: BASELINE, query: { limit: ids.length + EXTRA_LISTED } };
-    return (await cloud.compute.get<{ servers: Server[] }>(['servers', 'detail'], options)).servers;
-  },
+  // A member cannot list servers by id, and the newest are likely to be the wanted ones.
+  many: (cloud, ids) => listNewest(cloud.compute, ['servers', 'detail'], ids, BASELINE),
 });
 
 export function fetchServer(cloud: Cloud, id: string): Promise<Server | undefined> {

@@ -1,10 +1,10 @@
 import { isIP } from 'node:net';
 import { compareText } from '../../../document/index.ts';
 import type { Cloud } from '../../../openstack/index.ts';
-import { type Contributions, withoutToken } from '../../kit/index.ts';
+import { batchedByOwner, type Contributions, withoutToken } from '../../kit/index.ts';
 import * as neutron from '../../neutron/index.ts';
 import type { Server, ServerAddress } from '../api.ts';
-import { listPorts, type Port } from './ports.ts';
+import { type Port, portsOfServer } from './ports.ts';
 
 /** A server's ports, and the floating IPs that lead to them. */
 interface ServerNetworking {
@@ -14,10 +14,35 @@ interface ServerNetworking {
 
 const PORTS = ['networks', '*', 'port'];
 
+const floatingIpsOfPort = batchedByOwner(
+  (cloud, port_id) => neutron.floatingIps.list(cloud, { port_id }),
+  (floatingIp) => floatingIp.port_id,
+);
+
+const subnetsOfNetwork = batchedByOwner(
+  (cloud, network_id) => neutron.subnets.list(cloud, { network_id }),
+  (subnet) => subnet.network_id,
+);
+
+/** A listing and not a read, since the user may be unable to see a port's network. */
+const networksWithId = batchedByOwner(
+  (cloud, id) => neutron.networks.list(cloud, { id }),
+  (network) => network.id,
+);
+
+async function readPerNetwork<Live>(
+  cloud: Cloud,
+  ports: readonly Port[],
+  read: (cloud: Cloud, networkId: string) => Promise<Live[]>,
+): Promise<Live[]> {
+  const ids = [...new Set(ports.map(({ network_id }) => network_id))];
+  return (await Promise.all(ids.map((id) => read(cloud, id)))).flat();
+}
+
 export async function interfacesOf(cloud: Cloud, serverId: string): Promise<ServerNetworking> {
-  const ports = await listPorts(cloud, { device_id: serverId });
-  const port_id = ports.map(({ id }) => id);
-  return { ports, floatingIps: ports.length > 0 ? await neutron.floatingIps.list(cloud, { port_id }) : [] };
+  const ports = await portsOfServer(cloud, serverId);
+  const floatingIps = await Promise.all(ports.map(({ id }) => floatingIpsOfPort(cloud, id)));
+  return { ports, floatingIps: floatingIps.flat() };
 }
 
 /** For an attribute that shows a server's floating IPs among its own addresses. */
@@ -103,8 +128,7 @@ export async function networkNames(
   cloud: Cloud,
   ports: readonly Port[],
 ): Promise<Map<unknown, string | undefined>> {
-  const id = [...new Set(ports.map(({ network_id }) => network_id))];
-  const networks = id.length > 0 ? await neutron.networks.list(cloud, { id }) : [];
+  const networks = await readPerNetwork(cloud, ports, networksWithId);
   return new Map(networks.map((network) => [network.id, network.name]));
 }
 
@@ -133,10 +157,9 @@ export async function addressesOf(
   { ports, floatingIps }: ServerNetworking,
 ): Promise<Record<string, object[]>> {
   if (ports.length === 0) return {};
-  const networkIds = [...new Set(ports.map(({ network_id }) => network_id))];
   const [networks, subnets] = await Promise.all([
-    neutron.networks.list(cloud, { id: networkIds }),
-    neutron.subnets.list(cloud, { network_id: networkIds }),
+    readPerNetwork(cloud, ports, networksWithId),
+    readPerNetwork(cloud, ports, subnetsOfNetwork),
   ]);
 
   const byName = new Map<string, object[]>();

@@ -3,7 +3,7 @@ import { adoptCollector, collectorCredential } from '../../guest/transport/colle
 import type { AdoptedState, Context, HeatValues, Instance } from '../../kit/index.ts';
 import { fetchServer } from '../api.ts';
 import { collects } from './guest.ts';
-import { listPorts } from './ports.ts';
+import { portsOfServer } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
 /**
@@ -17,7 +17,7 @@ export async function adopt(
   { id, props }: Instance<ServerProps>,
   heatValues: HeatValues,
 ): Promise<AdoptedState> {
-  const [live, ports] = await Promise.all([fetchServer(cloud, id), listPorts(cloud, { device_id: id })]);
+  const [live, ports] = await Promise.all([fetchServer(cloud, id), portsOfServer(cloud, id)]);
   const given = new Set(props.networks?.map(({ port }) => port));
   const ownPorts = ports.filter((port) => HEATS_PORT.test(port.name ?? '') && !given.has(port.id));
   const collector = collects(props) ? adoptCollector(props, heatValues) : {};

@@ -13,7 +13,7 @@ import {
   withCurrentFixedIps,
 } from './addresses.ts';
 import { addressesAfterUpdates } from './planned-addresses.ts';
-import { listPorts } from './ports.ts';
+import { portsOfServer } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
 export const attributes: Record<string, Attribute<ServerProps, Server, undefined>> = {
@@ -32,7 +32,7 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
     changesWith: ['networks'],
     afterUpdates: addressesAfterUpdates,
     async live(server, { cloud }) {
-      const ports = await listPorts(cloud, { device_id: server.id });
+      const ports = await portsOfServer(cloud, server.id);
       return networksOf(withCurrentFixedIps(server, ports), ports);
     },
     contributions: floatingIpsIn(async (cloud, server, interfaces) =>
@@ -49,9 +49,7 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
     changesWith: ['networks'],
     afterUpdates: addressesAfterUpdates,
     async live(server, { cloud }) {
-      return (
-        firstAddress(withCurrentFixedIps(server, await listPorts(cloud, { device_id: server.id }))) ?? ''
-      );
+      return firstAddress(withCurrentFixedIps(server, await portsOfServer(cloud, server.id))) ?? '';
     },
   },
   instance_name: {

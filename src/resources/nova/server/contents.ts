@@ -4,7 +4,7 @@ import { heldAddress } from '../../neutron/index.ts';
 import type { Server } from '../api.ts';
 import { bootsFromVolume, type Device, devicesOf } from './block-devices.ts';
 import { portsAtRisk } from './matching.ts';
-import { listPorts, type Port } from './ports.ts';
+import { type Port, portsOfServer } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
 /**
@@ -52,7 +52,7 @@ function makesVolume({ image, snapshot_id }: Device): boolean {
 /** The ports that were made for the server. Those that the template gave it outlive it. */
 export async function ownPorts({ cloud }: Context, { id, forms }: Instance<ServerProps>): Promise<Port[]> {
   const given = forms.flatMap(({ networks = [] }) => networks).map(({ port }) => port);
-  const attached = await listPorts(cloud, { device_id: id });
+  const attached = await portsOfServer(cloud, id);
   return attached.filter((port) => !given.includes(port.id));
 }
 

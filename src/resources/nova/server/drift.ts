@@ -2,7 +2,7 @@ import { type Context, type Deviation, deviations, type Instance } from '../../k
 import type { Server } from '../api.ts';
 import { toMetadata } from '../metadata.ts';
 import { serverName } from './boot.ts';
-import { listPorts } from './ports.ts';
+import { portsOfServer } from './ports.ts';
 import type { ServerProps } from './schema.ts';
 
 export async function drift(
@@ -36,7 +36,7 @@ async function lostInterfaces(
 ): Promise<Deviation[]> {
   const wanted = (props.networks ?? []).filter(({ allocate_network }) => !allocate_network);
   if (wanted.length === 0) return [];
-  const ports = await listPorts(cloud, { device_id: id });
+  const ports = await portsOfServer(cloud, id);
   const isAttached = (portId: string): boolean => ports.some((port) => port.id === portId);
   if (ports.length >= wanted.length && wanted.every(({ port }) => !port || isAttached(port))) return [];
   const expected = wanted.map(({ port, network, subnet }) => (port ? { port } : { network, subnet }));

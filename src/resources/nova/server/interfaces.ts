@@ -14,6 +14,7 @@ import {
   deleteOwnPorts,
   listPorts,
   type Port,
+  portsOfServer,
   updateExtras,
 } from './ports.ts';
 import type { ServerProps } from './schema.ts';
@@ -72,7 +73,7 @@ async function readInterfaceState(
 ): Promise<InterfaceState> {
   const { cloud, token } = context;
   const entries = forms.map(entriesOf);
-  const ports = await listPorts(cloud, { device_id: id });
+  const ports = await portsOfServer(cloud, id);
   const query = { network_id: [...new Set(ports.map(({ network_id }) => network_id))] };
   const subnets = ports.length > 0 ? await neutron.subnets.list(cloud, query) : [];
   const tags = entries.flat().some(({ tag }) => tag) ? await tagsByPort(cloud, id) : undefined;
@@ -156,7 +157,7 @@ const CACHE_CHECKS = 10;
  * The interfaces themselves already are, so a cache that stays stale does not fail the update.
  */
 async function awaitAddresses(context: Context, id: string): Promise<void> {
-  const ports = await listPorts(context.cloud, { device_id: id });
+  const ports = await portsOfServer(context.cloud, id);
   const macs = new Set(ports.filter(({ fixed_ips }) => fixed_ips.length > 0).map((port) => port.mac_address));
   let checks = 0;
   await idleServer(context, id, ({ addresses }) => {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import ipaddr from 'ipaddr.js';
 import { fail } from '../../../document/index.ts';
 import type { Cloud, Query } from '../../../openstack/index.ts';
-import type { Context, Fields } from '../../kit/index.ts';
+import { batchedByOwner, type Context, type Fields } from '../../kit/index.ts';
 import {
   type Port as NeutronPort,
   portChoices,
@@ -22,6 +22,11 @@ export interface Port extends NeutronPort {
 export async function listPorts(cloud: Cloud, query: Query): Promise<Port[]> {
   return (await ports.list(cloud, query)) as Port[];
 }
+
+export const portsOfServer = batchedByOwner(
+  (cloud, device_id) => listPorts(cloud, { device_id }),
+  (port) => port.device_id,
+);
 
 /** Makes the port for an entry that Nova cannot handle. The port carries the server's token. */
 export async function createOwnPort(context: Context, nic: Nic, groups: readonly string[]): Promise<string> {
