@@ -12,8 +12,11 @@ export class Interruption extends Failure {
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 3000;
 
-const POLL_BEATS = [250, 500, 1000, 2000, 4000] as const;
-const POLLS_BEFORE_SLOWING = 8;
+const POLL_BEATS = [250, 500, 1000, 2000, 4000, 8000] as const;
+/** One poll is worth this much delay in noticing that a wait is over. */
+const POLL_COST_MILLISECONDS = 500;
+/** In a long wait, polls may be this share of it apart. */
+const LONG_WAIT_SHARE = 1 / 8;
 
 /** How long an object may stay busy or in use before that counts as a failure. */
 const BUSY_MILLISECONDS = 60_000;
@@ -140,11 +143,17 @@ function isBreakdown({ facts: { uncertain, status = 0 } }: CloudError): boolean 
 }
 
 /**
- * The pause before the next poll. Polls fall on common ticks, so that one listing can answer many. The ticks
- * grow further apart as the wait, or the cloud's answers, take longer.
+ * The pause before the next poll. Polls fall on common ticks, so that one listing can answer many. At first their
+ * spacing grows with the square root of the wait, which makes the sum of the polls' cost and the delay least. A cloud
+ * that answers slowly is asked less often.
  */
 function untilNextPoll(began: number, asked: number, now: number): number {
-  const longest = Math.max((now - began) / POLLS_BEFORE_SLOWING, now - asked);
+  const waited = now - began;
+  const longest = Math.max(
+    Math.sqrt(waited * POLL_COST_MILLISECONDS),
+    waited * LONG_WAIT_SHARE,
+    2 * (now - asked),
+  );
   const beat = POLL_BEATS.findLast((one) => one <= longest) ?? POLL_BEATS[0];
   return beat - (now % beat);
 }
