@@ -13,6 +13,7 @@ import { dispatch } from './dispatch.ts';
 import { addEssentials, addFixtures, provide, provideUnknown } from './fixtures.ts';
 import { ACCOUNT, COLLEAGUE_ACCOUNT } from './keystone.ts';
 import { listObjects, type SandboxObject } from './objects.ts';
+import { PROFILES, type Profile, withProfile } from './profile.ts';
 import type { Settings } from './settings.ts';
 import { parseSettings, readSettings } from './settings-file.ts';
 
@@ -80,11 +81,16 @@ export function openSandbox(folder: string, options: SandboxOptions = {}): Sandb
   );
 }
 
+function profileOf({ profile }: Settings): Profile | undefined {
+  return typeof profile === 'string' ? PROFILES[profile] : profile;
+}
+
 function rulesOf(options: SandboxOptions): Rules {
   const { availabilityZones = [], acceptUnknown = [] } = options;
   return {
     admin: options.admin ?? DEFAULT_RULES.admin,
     pace: options.pace ?? DEFAULT_RULES.pace,
+    buildMilliseconds: profileOf(options)?.buildMilliseconds ?? DEFAULT_RULES.buildMilliseconds,
     tokenLifetime: options.tokenLifetime ?? DEFAULT_RULES.tokenLifetime,
     pageSize: options.pageSize ?? DEFAULT_RULES.pageSize,
     defaultEgress: options.defaultEgress ?? DEFAULT_RULES.defaultEgress,
@@ -132,8 +138,11 @@ function assemble(
   }
   for (const [key, limit] of Object.entries(quotas)) setQuota(key as QuotaKey, limit);
 
+  const profile = profileOf(options);
+  const transport: Transport = async (request) =>
+    inTurn(() => dispatch(world, request, `req-${requestIds.uuid()}`));
   return {
-    transport: async (request) => inTurn(() => dispatch(world, request, `req-${requestIds.uuid()}`)),
+    transport: profile ? withProfile(transport, profile, clock) : transport,
     login: { authUrl: AUTH_URL, ...ACCOUNT },
     colleague: { authUrl: AUTH_URL, ...COLLEAGUE_ACCOUNT },
     setQuota,

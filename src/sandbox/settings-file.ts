@@ -12,6 +12,7 @@ import { type Check, flag, integer, invalid, oneOf, textUpTo, uuid } from './cor
 import { Refusal } from './core/http.ts';
 import { QUOTA_KEYS } from './core/quota.ts';
 import { prefix, toBlock } from './neutron/addresses.ts';
+import { PROFILES } from './profile.ts';
 import type { Settings } from './settings.ts';
 
 /** Reads one setting. It reports any problem, and returns what it could read. */
@@ -100,6 +101,7 @@ const readFile = map({
   accept_unknown: list(scalar(oneOf('images', 'flavors', 'networks'))),
   quotas: map(Object.fromEntries(QUOTA_KEYS.map((key) => [key, count(-1)]))),
   admin: scalar(flag),
+  profile: scalar(oneOf(...Object.keys(PROFILES))),
   default_egress: scalar(oneOf('all', 'none', 'https')),
 });
 

@@ -1,5 +1,6 @@
 import type { QuotaKey } from './core/quota.ts';
 import type { Rules } from './core/world.ts';
+import type { PROFILES, Profile } from './profile.ts';
 import type { Flavor } from './rows/nova.ts';
 
 export interface Named {
@@ -41,6 +42,8 @@ export interface Settings extends Additions {
   readonly quotas?: Readonly<Partial<Record<QuotaKey, number>>>;
   /** The user may set fields that policy reserves for administrators. */
   readonly admin?: boolean;
+  /** By default the sandbox answers at once, and at any rate. */
+  readonly profile?: keyof typeof PROFILES | Profile;
   /** What new security groups let out: everything, nothing, or only HTTPS. */
   readonly defaultEgress?: Rules['defaultEgress'];
 }

@@ -8,12 +8,13 @@ const steps = new Map<string, (world: World, argument: never) => void>();
  */
 export function later<T>(
   step: string,
-  milliseconds: number,
+  milliseconds: number | ((world: World, argument: T) => number),
   finish: (world: World, argument: T) => void,
 ): (world: World, argument: T) => void {
   steps.set(step, finish);
   return (world, argument) => {
-    const due = world.now + milliseconds * world.rules.pace;
+    const duration = typeof milliseconds === 'number' ? milliseconds : milliseconds(world, argument);
+    const due = world.now + duration * world.rules.pace;
     world.tasks.put({ id: world.random.uuid(), due, step, argument });
   };
 }

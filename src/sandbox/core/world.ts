@@ -28,6 +28,7 @@ export interface Rules {
   readonly admin: boolean;
   /** Multiplies the time that every transition takes. */
   readonly pace: number;
+  readonly buildMilliseconds: readonly [least: number, most: number];
   /** In milliseconds. */
   readonly tokenLifetime: number;
   /** The most items in one page of a listing. */
@@ -44,6 +45,7 @@ export interface Rules {
 export const DEFAULT_RULES: Rules = {
   admin: false,
   pace: 1,
+  buildMilliseconds: [400, 400],
   tokenLifetime: 4 * 3_600_000,
   pageSize: 1000,
   zones: ['nova'],

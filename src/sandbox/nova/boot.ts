@@ -148,22 +148,32 @@ function checkHostname(server: Server, { id, dns_name }: Port): void {
     refuse(400, `The dns_name of port ${id} is not the server's host name.`);
 }
 
+/** The server's random id places it in the range, so that a seed always gives the same times. */
+function buildTime({ rules }: World, { id }: Build): number {
+  const [least, most] = rules.buildMilliseconds;
+  return least + Math.round(((most - least) * Number.parseInt(id.slice(0, 4), 16)) / 0xffff);
+}
+
 /** Ports are created and bound only at this step, so a change to one since the request can fail the build. */
-const finishBuilding = later('server.build', 400, (world, { id, nics, groups, newDevices, fails }: Build) => {
-  if (world.servers.get(id)?.task_state !== 'spawning') return;
-  try {
-    world.atomically(() => {
-      if (fails) refuse(500, 'No valid host was found.');
-      for (const nic of nics) checkHostname(world.servers.at(id), plug(world, id, nic, groups));
-      reserveDevices(world, id, newDevices);
-      for (const attachment of world.attachments.where('server_id', id)) connect(world, attachment.id);
-      changeServer(world, id, { vm_state: 'active', task_state: null, launched_at: preciseTime(world) });
-    });
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    changeServer(world, id, { vm_state: 'error', task_state: null, fault: error.message });
-  }
-});
+const finishBuilding = later(
+  'server.build',
+  buildTime,
+  (world, { id, nics, groups, newDevices, fails }: Build) => {
+    if (world.servers.get(id)?.task_state !== 'spawning') return;
+    try {
+      world.atomically(() => {
+        if (fails) refuse(500, 'No valid host was found.');
+        for (const nic of nics) checkHostname(world.servers.at(id), plug(world, id, nic, groups));
+        reserveDevices(world, id, newDevices);
+        for (const attachment of world.attachments.where('server_id', id)) connect(world, attachment.id);
+        changeServer(world, id, { vm_state: 'active', task_state: null, launched_at: preciseTime(world) });
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      changeServer(world, id, { vm_state: 'error', task_state: null, fault: error.message });
+    }
+  },
+);
 
 function newServer(world: World, given: BootRequest, { body, user, version }: Call): Server {
   const { imageRef = '', block_device_mapping_v2: devices = [] } = given;
