@@ -30,6 +30,7 @@ export interface CloudFlags extends ProjectFlags {
 export interface RunFlags extends CloudFlags, GuestFlags {
   readonly timeout?: number;
   readonly timings?: boolean;
+  readonly parallelism?: number;
 }
 
 export type Assignment = readonly [name: string, value: string];

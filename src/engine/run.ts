@@ -10,7 +10,7 @@ import {
   type ResourceRecord,
   statusText,
 } from '../state/index.ts';
-import type { Records } from '../tree/index.ts';
+import { objectTypeOf, type Records } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
 import type { Inbox } from './inbox.ts';
 import type { Journal } from './journal.ts';
@@ -109,6 +109,21 @@ export class Run {
     action: RecordAction,
     work: () => Promise<unknown>,
     onSuccess: Partial<R> = {},
+  ): Promise<void> {
+    const { inTurn } = this.contexts.runtime;
+    // Nested stacks and wait conditions only wait for others, so they must not take those others' turns.
+    if (!inTurn || !objectTypeOf(record)?.create) return this.#perform(record, action, work, onSuccess);
+    return inTurn(() => {
+      this.timer.throwIfStopped();
+      return this.#perform(record, action, work, onSuccess);
+    });
+  }
+
+  async #perform<R extends ResourceRecord>(
+    record: R,
+    action: RecordAction,
+    work: () => Promise<unknown>,
+    onSuccess: Partial<R>,
   ): Promise<void> {
     const { journal } = this;
     // An adopted nested stack was complete already, so a failure here must not leave it `incomplete`.

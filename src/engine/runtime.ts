@@ -25,6 +25,8 @@ export interface Runtime {
   pause?(): Promise<void> | undefined;
   /** In the service, the share of memory that this request or job may use. */
   readonly memory?: MemoryAccount | undefined;
+  /** If the user limits how many objects are worked on at once, runs `work` when its turn comes. */
+  readonly inTurn?: (<T>(work: () => Promise<T>) => Promise<T>) | undefined;
   onEvent?(event: StackEvent): void;
 }
 

@@ -3,6 +3,7 @@ import type { Clock } from './clock.ts';
 import type { CloudError } from './error.ts';
 import { noResponse, refusal, type ServiceRequest, unreadable } from './faults.ts';
 import type { Fence, StopSignal } from './fence.ts';
+import type { Pacer } from './pacer.ts';
 import type { HttpResponse, Transport } from './transport.ts';
 
 const MAX_REQUESTS_IN_FLIGHT = 16;
@@ -25,6 +26,7 @@ export class Channel {
     private readonly clock: Clock,
     private readonly options: {
       readonly backOff?: readonly number[];
+      readonly pacer?: Pacer | undefined;
       readonly fence?: Fence | undefined;
       readonly stopSignal?: StopSignal | undefined;
     } = {},
@@ -37,15 +39,32 @@ export class Channel {
   async send<T>(call: ServiceRequest): Promise<Answer<T>> {
     const stop = this.stopSignal;
     for (let attempt = 0; ; attempt++) {
-      const { response, error } = await this.#limit(() => this.#exchange(call));
+      const { response, error } = await this.#limit(() => this.#exchangeInTurn(call, stop));
       if (!error) return { data: parse<T>(call, response), headers: response.headers };
 
       if (!mayRetry(call, error)) throw error;
       stop?.throwIfAborted();
       const pause = (this.options.backOff ?? BACK_OFF_SECONDS)[attempt];
       if (pause === undefined) throw error;
-      const asked = Math.min(retryAfterSeconds(response, this.clock), MAX_RETRY_AFTER_SECONDS);
-      await this.clock.sleep(Math.max(pause, asked) * 1000, stop).catch(() => stop?.throwIfAborted());
+      const asked = this.#askedPause(response);
+      await this.clock.sleep(Math.max(pause * 1000, asked), stop).catch(() => stop?.throwIfAborted());
+    }
+  }
+
+  /** The milliseconds that the response asks its client to wait. */
+  #askedPause(response: HttpResponse | undefined): number {
+    return Math.min(retryAfterSeconds(response, this.clock), MAX_RETRY_AFTER_SECONDS) * 1000;
+  }
+
+  async #exchangeInTurn(call: ServiceRequest, stop: AbortSignal | undefined): Promise<AttemptResult> {
+    const turn = await this.options.pacer?.turn(stop);
+    let result: AttemptResult | undefined;
+    try {
+      result = await this.#exchange(call);
+      return result;
+    } finally {
+      if (result?.response?.status === 429) turn?.refused(this.#askedPause(result.response));
+      else turn?.end();
     }
   }
 

@@ -10,6 +10,7 @@ import { type Api, discoverRoot, type VersionDocument } from './discovery.ts';
 import type { Fence, StopSignal } from './fence.ts';
 import { Login, logIn, type Token, tokenForSignature, userIdOf } from './login.ts';
 import { networkTransport } from './network-transport.ts';
+import { Pacer } from './pacer.ts';
 import { NOBODY, type Prompter } from './prompter.ts';
 import { readRemoteLogin } from './remote.ts';
 import { checkScope } from './scope-checks.ts';
@@ -33,6 +34,8 @@ export interface ConnectOptions {
   readonly prompter?: Prompter | undefined;
   /** By default no token is kept. */
   readonly tokenCache?: TokenCache | undefined;
+  /** By Keystone's URL. Logins that share these keep to one rate together. By default each has its own. */
+  readonly pacers?: Map<string, Pacer> | undefined;
 }
 
 const KEYSTONE: Api = { title: 'Keystone', types: ['identity'], version: 'v3' };
@@ -152,17 +155,20 @@ export async function openConnector(
           authUrl,
           await renewal(),
         );
-      return assemble(shared, token, new Login(token, clock, renew));
+      const pacer = options.pacers?.get(authUrl) ?? new Pacer(clock, settings.connection.requestsPerSecond);
+      options.pacers?.set(authUrl, pacer);
+      return assemble({ ...shared, pacer }, token, new Login(token, clock, renew));
     },
   };
 }
 
-/** What all the clients of one connector share. */
+/** What all the clients of one login share. */
 interface SharedConnection {
   readonly settings: ConnectorSettings;
   readonly transport: Transport;
   readonly clock: Clock;
   readonly versions: KnownVersions;
+  readonly pacer: Pacer;
 }
 
 function withDeadline(transport: Transport, seconds: number): Transport {
@@ -176,12 +182,12 @@ function assemble(
   fence?: Fence,
   stopSignal?: StopSignal,
 ): Cloud {
-  const { settings, transport, clock, versions } = shared;
+  const { settings, transport, clock, versions, pacer } = shared;
   const { authUrl } = settings;
   const { catalog, project, user } = token;
   const region = chooseRegion(catalog, [NEUTRON, NOVA, CINDER, GLANCE], settings.region);
 
-  const channel = (): Channel => new Channel(transport, clock, { fence, stopSignal });
+  const channel = (): Channel => new Channel(transport, clock, { pacer, fence, stopSignal });
   const regionOf = (api: Api): string | undefined => settingFor(api, settings.serviceRegions) ?? region;
   const endpoint = (api: Api, where = regionOf(api), chosen = settings): string =>
     findEndpoint(catalog, api, where, chosen).replace(PROJECT_PLACEHOLDER, project.id);

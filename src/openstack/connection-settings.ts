@@ -3,6 +3,8 @@ import { type Environment, homeOf, type Options } from './config-files.ts';
 
 export interface ConnectionSettings {
   readonly timeoutSeconds: number;
+  /** Without it, Hearth finds the rate that the cloud accepts. */
+  readonly requestsPerSecond?: number | undefined;
   readonly maxResponseBytes?: number;
   readonly insecure?: boolean;
   /** A PEM file, or a folder of them. */
@@ -29,6 +31,7 @@ export function readConnectionSettings(options: Options, env: Environment): Conn
     path?.replace(/^~(?=$|[/\\])/, () => homeOf(env)) || undefined;
   return {
     timeoutSeconds,
+    requestsPerSecond: readRate(options),
     insecure: TRUE.test(insecure) || FALSE.test(verify),
     caFile: expanded(options.cacert || verifyPath || env.REQUESTS_CA_BUNDLE || env.CURL_CA_BUNDLE),
     certificateFile: expanded(options.cert),
@@ -37,4 +40,13 @@ export function readConnectionSettings(options: Options, env: Environment): Conn
     httpsProxy: env.https_proxy ?? env.HTTPS_PROXY,
     noProxy: env.no_proxy ?? env.NO_PROXY,
   };
+}
+
+function readRate({ rate_limit }: Options): number | undefined {
+  if (rate_limit === undefined) return undefined;
+  const rate = Number(rate_limit);
+  if (!(rate >= 0 && Number.isFinite(rate)))
+    fail('invalid-cloud-settings', 'The setting "rate_limit" must be a number of requests a second.');
+  // As in the `openstack` client, zero sets no limit.
+  return rate || undefined;
 }

@@ -44,7 +44,13 @@ export async function fakeCloud({ tls = undefined, catalog = undefined } = {}) {
       }),
   };
   const valid = new Set();
-  const clock = { now: () => fake.time, sleep: async (milliseconds) => void fake.slept.push(milliseconds) };
+  const clock = {
+    now: () => fake.time,
+    async sleep(milliseconds) {
+      fake.slept.push(milliseconds);
+      fake.time += milliseconds;
+    },
+  };
 
   const issue = () => {
     const id = `token-${++fake.logins}`;

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { type Diagnostic, printable } from '../../document/index.ts';
 import { newStopper, type OperationOptions } from '../../engine/index.ts';
 import {
@@ -92,9 +93,11 @@ export async function inRuns<T>(
   try {
     const options = { timeoutMinutes: flags.timeout, signal: stopper.signal };
     const say = (line: string): void => progress.say(line);
+    const inTurn = flags.parallelism === undefined ? undefined : pLimit(flags.parallelism);
     const watched = stacks.map(
       (stack, index): SessionOptions => ({
         ...sessionOptions(stack.flags),
+        inTurn,
         timings: timings[index],
         prompter: terminalPrompter(() => progress.pause(), stopper.signal),
         onEvent(event) {

@@ -82,6 +82,11 @@ export function holdingCommand(
 export function runCommand(parent: Command, name: string, summary: string, stack?: StackArgument): Command {
   return withGuestFlags(holdingCommand(parent, name, summary, stack))
     .option('--timeout <minutes>', 'stop after this long (default: 60)', positiveNumber)
+    .option(
+      '--parallelism <count>',
+      'work on at most this many objects at once (default: no limit)',
+      positiveInteger,
+    )
     .option('--timings', 'afterwards, show where the time went');
 }
 
@@ -98,6 +103,11 @@ export function assignments(text: string, earlier: readonly Assignment[] = []): 
 function positiveNumber(text: string): number {
   if (Number(text) > 0) return Number(text);
   throw new InvalidArgumentError('Give a number above 0.');
+}
+
+function positiveInteger(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number above 0.');
 }
 
 export function portNumber(text: string): number {

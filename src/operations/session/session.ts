@@ -4,6 +4,7 @@ import type { Runtime } from '../../engine/index.ts';
 import {
   type Cloud,
   type CloudSettings,
+  type ConnectOptions,
   connect,
   type Prompter,
   passwordSettings,
@@ -45,7 +46,9 @@ export interface BackupSettings {
   onFailure(warning: Diagnostic): void;
 }
 
-export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait' | 'onRefusal' | 'backups'> {
+export interface SessionOptions
+  extends LocationOptions,
+    Pick<Session, 'lockWait' | 'onRefusal' | 'backups' | 'inTurn'> {
   /** A name in `clouds.yaml`. */
   readonly cloud?: string | undefined;
   /** The id of the only project that the login may be to. */
@@ -54,6 +57,7 @@ export interface SessionOptions extends LocationOptions, Pick<Session, 'lockWait
   readonly prompter?: Prompter | undefined;
   readonly onEvent?: (event: StackEvent) => void;
   readonly timings?: Timings | undefined;
+  readonly pacers?: ConnectOptions['pacers'];
 }
 
 /** How long the object of a create that crashed may take to appear in the cloud. */
@@ -74,10 +78,13 @@ export function withSessions<T>(
   all: readonly SessionOptions[],
   work: (sessions: readonly Session[]) => Promise<T>,
 ): Promise<T> {
+  const pacers: SessionOptions['pacers'] = new Map();
   const openRest = (opened: readonly Session[], shared?: Storage): Promise<T> => {
     const options = all[opened.length];
     if (!options) return work(opened);
-    return openSession(options, shared, (session, storage) => openRest([...opened, session], storage));
+    return openSession({ ...options, pacers }, shared, (session, storage) =>
+      openRest([...opened, session], storage),
+    );
   };
   return openRest([]);
 }
@@ -106,6 +113,7 @@ async function openSession<T>(
       lockWait,
       onRefusal: options.onRefusal,
       backups: options.backups,
+      inTurn: options.inTurn,
     };
     return redactingErrors(session, () => work(session, storage)).finally(() => shared || storage.close());
   });
@@ -129,6 +137,7 @@ export async function withCloud<T>(
       debug,
       watch: timings?.watch.bind(timings),
       prompter,
+      pacers: options.pacers,
       tokenCache: new TokenCache(env),
     });
     refuseOtherProject(cloud, options.pinnedProject);
