@@ -1,7 +1,8 @@
 // What the suites share: timing a process, and turning runs into a row of the report.
 import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
+import { build } from 'esbuild';
 
 export const checkout = resolve(import.meta.dirname, '..');
 
@@ -12,6 +13,15 @@ export function corpus(path) {
   const found = resolve(process.env.HEARTH_CORPUS || join(checkout, '../hearth-corpus'), path);
   if (existsSync(found)) return found;
   console.error(`Skipped the workloads that need ${found}: see "The corpus" in CONTRIBUTING.md.`);
+}
+
+/** The exports of some of the checkout's TypeScript files, such as the tests' helpers. */
+export async function importTypeScript(...paths) {
+  const outfile = join(checkout, 'node_modules/.cache', `bench-${basename(paths[0], '.ts')}.mjs`);
+  const contents = paths.map((path) => `export * from './${path}';`).join('\n');
+  const stdin = { contents, resolveDir: checkout };
+  await build({ stdin, outfile, bundle: true, platform: 'node', format: 'esm', packages: 'external' });
+  return import(outfile);
 }
 
 /** One whole process, from start to exit. It runs in `scratch`, and must end with one of `statuses`. */

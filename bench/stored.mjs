@@ -1,10 +1,8 @@
 // How quickly the service answers with 10,000 stacks in PostgreSQL, all in one project.
 import { ok, strictEqual } from 'node:assert';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { build } from 'esbuild';
 import pLimit from 'p-limit';
-import { checkout, HEARTH, percentile, reading, repeat } from './measure.mjs';
+import { HEARTH, importTypeScript, percentile, reading, repeat } from './measure.mjs';
 
 const STACKS = 10_000;
 const GUESTS = 50;
@@ -46,15 +44,6 @@ const WITH_GUEST = hot(
   { get_attr: ['server', 'os_collect_config', 'cfn'] },
 );
 
-/** The tests' own cluster and guest, which are TypeScript. */
-async function testSupport() {
-  const outfile = join(checkout, 'node_modules/.cache/bench-support.mjs');
-  const contents = "export * from './test/chaos/cluster.ts'; export * from './test/server/signing.ts';";
-  const stdin = { contents, resolveDir: checkout };
-  await build({ stdin, outfile, bundle: true, platform: 'node', format: 'esm', packages: 'external' });
-  return import(outfile);
-}
-
 async function get(cluster, path) {
   const { status, body } = await cluster.send(0, 'GET', path);
   strictEqual(status, 200);
@@ -85,7 +74,7 @@ async function latency(work, choices, ask) {
 }
 
 export async function* measure() {
-  const { Cluster, signedUrl } = await testSupport();
+  const { Cluster, signedUrl } = await importTypeScript('test/chaos/cluster.ts', 'test/server/signing.ts');
   const cluster = new Cluster(HEARTH[1]);
   try {
     await cluster.start(1, 1, { limits: { stacks_per_project: STACKS }, log_level: 'warn' });
