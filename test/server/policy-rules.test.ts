@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Failure, Source } from '../../src/document/index.ts';
+import { Diagnostics, Failure, Source } from '../../src/document/index.ts';
 import { readPolicy } from '../../src/server/policy/policy-file.ts';
 
 const CASES = readFileSync(process.env.POLICY_CASES ?? new URL('cases/policy.jsonl', import.meta.url), 'utf8')
@@ -42,6 +42,15 @@ test.each([
   ['- role:admin', 'must be a map'],
 ])('%s is refused', (text, message) => {
   expect(() => read(text)).toThrow(message);
+});
+
+test('a rule that does not parse hides no other mistake, and causes none', () => {
+  const found = new Diagnostics();
+  found.attempt(() => read('staff: "role:a or"\nstacks:create: rule:staff\nstacks:delet: "!"'));
+  expect(found.all.map(({ message }) => message)).toEqual([
+    expect.stringContaining('cannot be understood'),
+    'No request is checked against "stacks:delet".',
+  ]);
 });
 
 test('a file of comments, as oslopolicy-sample-generator writes it, leaves the defaults', () => {

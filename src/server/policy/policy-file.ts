@@ -23,16 +23,18 @@ interface WrittenRule {
   readonly name: string;
   readonly check: Check;
   readonly span: Span | undefined;
+  /** Why the rule does not parse. It is kept, so that rules which name it get no error of their own. */
+  readonly mistake?: string;
 }
 
 /** Reads policy files in YAML or JSON, of which a later one wins. Throws one `Failure` with every mistake. */
 export function readPolicy(sources: readonly Source[]): AccessPolicy {
   const found = new Diagnostics();
-  const written = new Map(
-    sources.flatMap((source) => rulesIn(source, found)).map((rule) => [rule.name, rule]),
-  );
+  const rules = sources.flatMap((source) => rulesIn(source, found));
   found.throwIfErrors();
+  for (const { mistake, span } of rules) if (mistake) found.error('bad-config', mistake, { span });
 
+  const written = new Map(rules.map((rule) => [rule.name, rule]));
   const policy = new AccessPolicy(new Map([...written].map(([name, { check }]) => [name, check])));
   const used = new Set([...written.values()].flatMap(({ check }) => rulesNamedIn(leavesOf(check))));
   for (const { name, check, span } of written.values()) {
@@ -57,15 +59,14 @@ function rulesIn(source: Source, found: Diagnostics): WrittenRule[] {
     found.error('bad-config', 'A policy file must be a map from names to rules.', { span: root?.span });
     return [];
   }
-  return [...rules].flatMap(([key, rule]) => {
+  return [...rules].map(([key, rule]) => {
     const name = toText(key);
     const span = child(root, name)?.span;
     try {
-      return [{ name, check: parseRule(rule), span }];
+      return { name, check: parseRule(rule), span };
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      found.error('bad-config', error.message, { span });
-      return [];
+      return { name, check: parseRule('!'), span, mistake: error.message };
     }
   });
 }
