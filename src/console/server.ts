@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { commandHint, Failure, fail, isError, locate } from '../document/index.ts';
+import { commandHint, Failure, fail, isError, locate, systemReason } from '../document/index.ts';
 import { redactingErrors } from '../operations/index.ts';
 import { QUESTIONS, type Sources } from './questions.ts';
 import type { Refusal } from './wire.ts';
@@ -51,7 +51,7 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
     response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body);
   });
   await once(server.listen(options.port, HOST), 'listening').catch((error) =>
-    fail('cannot-listen', `Cannot listen on port ${options.port} of ${HOST}: ${error.code}.`),
+    fail('cannot-listen', `Cannot listen on port ${options.port} of ${HOST}: ${systemReason(error)}.`),
   );
   const fragment = new URLSearchParams({ token, ...(options.stack && { stack: options.stack }) });
   return {

@@ -24,11 +24,16 @@ export function readSource(path: string, name: string = path, wantedAt?: Span): 
   try {
     if (statSync(path).size <= MAX_FILE_BYTES) bytes = readFileSync(path);
   } catch (error) {
-    const { errno, message } = error as NodeJS.ErrnoException;
-    return refuse(getSystemErrorMap().get(errno ?? 0)?.[1] ?? message);
+    return refuse(systemReason(error));
   }
   if (!bytes) return refuse(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB`);
   if (!isUtf8(bytes))
     return refuse('it is not UTF-8 text', { hint: 'Save the file as UTF-8.', facts: { cause: 'encoding' } });
   return new Source(name, UTF8.decode(bytes));
+}
+
+/** The system's own words for why a call failed, such as "address already in use". */
+export function systemReason(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }

@@ -1,5 +1,5 @@
 import { Server as TlsServer } from 'node:tls';
-import { fail } from '../document/index.ts';
+import { fail, systemReason } from '../document/index.ts';
 import type { Transport } from '../openstack/index.ts';
 import { type Api, buildApp } from './app.ts';
 import { cfnErrorReply } from './cfn/replies.ts';
@@ -56,7 +56,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     return app
       .listen({ host, port })
       .catch((error) =>
-        fail('cannot-listen', `Cannot listen on port ${port} of ${host}: ${error.code ?? error.message}.`),
+        fail('cannot-listen', `Cannot listen on port ${port} of ${host}: ${systemReason(error)}.`),
       );
   };
   const listenForClients = async (): Promise<Pick<Server, 'url' | 'cfnUrl'>> => {

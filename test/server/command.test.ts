@@ -115,7 +115,8 @@ test('it speaks HTTPS with the configured certificate', async () => {
   expect(response.statusCode).toBe(200);
 
   const second = await shell.run('serve', '--sandbox', '--port', new URL(url).port);
-  expect(second).toMatchObject({ status: 1, stderr: expect.stringContaining('error[cannot-listen]') });
+  expect(second.status).toBe(1);
+  expect(second.stderr).toMatch(/error\[cannot-listen\].*address already in use/);
 });
 
 async function configured(text, files = {}) {

@@ -1,7 +1,6 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
-import { type Diagnostic, displayName, Failure, fail } from '../../document/index.ts';
+import { type Diagnostic, displayName, Failure, fail, systemReason } from '../../document/index.ts';
 
 /** A reader sees the old text or the new, never a part. The file keeps its mode, and a link stays a link. */
 export function replaceFile(path: string, text: string): void {
@@ -23,9 +22,7 @@ export function makeFolder(path: string, mode?: number): void {
 }
 
 function refuseWrite(path: string, error: unknown): never {
-  const { errno, message } = error as NodeJS.ErrnoException;
-  const why = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
-  return fail('unwritable-file', `Cannot write ${displayName(path)}: ${why}.`);
+  return fail('unwritable-file', `Cannot write ${displayName(path)}: ${systemReason(error)}.`);
 }
 
 /** What `--strict` does. */

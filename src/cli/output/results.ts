@@ -1,5 +1,5 @@
 import { fstatSync, fsyncSync, writeFileSync } from 'node:fs';
-import { getSystemErrorMap } from 'node:util';
+import { systemReason } from '../../document/index.ts';
 
 const STANDARD_OUTPUT = 1;
 /** As much as a pipe holds unread, on Linux and macOS by default. */
@@ -29,7 +29,7 @@ export function writeResult(text: string): void {
 export async function outputProblem(): Promise<string | undefined> {
   const error: NodeJS.ErrnoException | undefined = await outcome;
   if (!error) return undefined;
-  const why = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
+  const why = systemReason(error);
   return `Cannot write to standard output: ${error.code === 'EPIPE' ? 'the pipe was closed by its reader' : why}.`;
 }
 
