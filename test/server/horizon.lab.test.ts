@@ -47,7 +47,11 @@ const TEMPLATE = hot({
 
 /** A member of a new project, logged in to a Horizon that calls `url`. Any error that Horizon shows fails the test. */
 async function horizonUser(url, which) {
-  const [project, horizon, browser] = await Promise.all([labProject(), startClient('horizon'), launchBrowser()]);
+  const [project, horizon, browser] = await Promise.all([
+    labProject(),
+    startClient('horizon'),
+    launchBrowser(),
+  ]);
   onTestFinished(() => browser.close(), 120_000);
   horizon.pointAt(url);
   const client = new Client(() => `${url}/v1/${project.id}`, await tokenFor(project.env));
@@ -94,7 +98,11 @@ async function horizonUser(url, which) {
       expect([...faults, ...(await page.locator('.messages .alert-danger').allInnerTexts())]).toEqual([]);
     },
     async giveTemplate(template) {
-      const file = { name: 'shop.json', mimeType: 'text/plain', buffer: Buffer.from(JSON.stringify(template)) };
+      const file = {
+        name: 'shop.json',
+        mimeType: 'text/plain',
+        buffer: Buffer.from(JSON.stringify(template)),
+      };
       await form.locator('#id_template_upload').setInputFiles(file);
       await submit();
     },

@@ -149,7 +149,9 @@ test('Magnum creates, resizes and deletes a cluster through Hearth', { timeout: 
   await resizeAndDelete(user);
 });
 
-test('Magnum resizes and deletes a cluster that Heat built and Hearth adopted', { timeout: 1_800_000 }, async () => {
+test('Magnum resizes and deletes a cluster that Heat built and Hearth adopted', {
+  timeout: 1_800_000,
+}, async () => {
   const operator = await operatorShell();
   const user = await magnumUser();
   user.pointAt(HEAT_URL);

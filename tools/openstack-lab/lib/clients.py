@@ -10,6 +10,16 @@ import sys
 from launch import ETC, ports
 
 FOLDER = pathlib.Path(sys.argv[2])
+MAGNUM_OVERRIDES = '''
+[DEFAULT]
+transport_url = fake://
+[database]
+connection = %s
+[cinder_client]
+region_name = RegionOne
+[trust]
+cluster_user_trust = true
+'''
 
 
 def orchestration_endpoint(project_id):
@@ -32,7 +42,7 @@ def magnum():
     database = 'sqlite:///%s/magnum.db' % FOLDER
     models.Base.metadata.create_all(sqlalchemy.create_engine(database))
     overrides = FOLDER / 'magnum.conf'
-    overrides.write_text('[DEFAULT]\ntransport_url = fake://\n[database]\nconnection = %s\n' % database)
+    overrides.write_text(MAGNUM_OVERRIDES % database)
     service.prepare_service(['magnum', '--config-file', ETC + '/magnum.conf', '--config-file', str(overrides)])
     service.prepare_service = lambda argv: None
 
@@ -60,7 +70,6 @@ def horizon():
 
     settings.OPENSTACK_KEYSTONE_URL = 'http://127.0.0.1:%s/v3' % ports()['keystone']
     settings.ALLOWED_HOSTS = ['127.0.0.1']
-    settings.CACHES = {'default': {'BACKEND': 'django.core.cache.backends.locmem.LocMemCache'}}
     pages = get_wsgi_application()
 
     from openstack_dashboard.api import base
