@@ -62,7 +62,7 @@ export function playNodes(project, orchestrationUrl: () => string) {
 
 /** Magnum's user data is Ignition's JSON, to which the orchestration server adds the agent's settings as a file. */
 async function agentSettings(admin, serverId) {
-  const { server } = await admin.compute.get(['servers', serverId]);
+  const { server } = await admin.compute.get(['servers', serverId], { microversion: '2.3' });
   const ignition = JSON.parse(Buffer.from(server['OS-EXT-SRV-ATTR:user_data'], 'base64').toString());
   const file = ignition.storage.files.find(({ path }) => path === '/var/lib/heat-cfntools/cfn-init-data');
   const { source } = file.contents;
