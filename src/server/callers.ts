@@ -1,9 +1,18 @@
 import { fail } from '../document/index.ts';
 import { type Clock, type Cloud, CloudError, type Connector, type Token } from '../openstack/index.ts';
 import { Cache } from './cache.ts';
-import type { ServiceConfig } from './config.ts';
+import type { ServiceConfig, ServiceUser } from './config.ts';
 
 const CACHED_TOKENS = 2000;
+
+export const NO_TOKEN_USER =
+  "The service has neither service_user.project nor token_user, so it cannot check signatures or trusts' tokens, " +
+  "such as Magnum's and Aodh's.";
+
+/** The user whose token validates those that cannot validate themselves. */
+export function tokenUserOf(config: Pick<ServiceConfig, 'trustee' | 'tokenUser'>): ServiceUser | undefined {
+  return config.tokenUser ?? (config.trustee?.project ? config.trustee : undefined);
+}
 
 /** A user whose token Keystone has validated. */
 export interface Caller {
@@ -23,7 +32,7 @@ export class Callers {
   constructor(
     private readonly connector: () => Promise<Connector>,
     private readonly clock: Clock,
-    private readonly config: Pick<ServiceConfig, 'trustee' | 'tokenCacheSeconds'>,
+    private readonly config: Pick<ServiceConfig, 'trustee' | 'tokenUser' | 'tokenCacheSeconds'>,
   ) {}
 
   identify(tokenId: string): Promise<Caller> {
@@ -40,10 +49,9 @@ export class Callers {
         const token = await connector
           .logIn(credentials)
           .catch(async (error) => {
-            // A token that Keystone issued for a signature may not call Keystone, so the service's own token
-            // validates it.
-            const own = error instanceof CloudError && error.facts.status === 403 && (await this.#ownToken());
-            if (!own) throw error;
+            // The token of a signature or of a trust may not validate itself, so the service's own token does.
+            if (!(error instanceof CloudError && error.facts.status === 403)) throw error;
+            const own = (await this.#ownToken()) ?? fail('unauthenticated', NO_TOKEN_USER);
             return connector.logIn({ ...credentials, checkedWith: own.id });
           })
           .catch(refuseToken);
@@ -63,9 +71,9 @@ export class Callers {
   }
 
   async #ownToken(): Promise<Token | undefined> {
-    const { trustee } = this.config;
-    if (!trustee?.project) return undefined;
-    const { user, password, project } = trustee;
+    const tokenUser = tokenUserOf(this.config);
+    if (!tokenUser) return undefined;
+    const { user, password, project } = tokenUser;
     const logIn = async (): Promise<{ token: Token; believedUntil: number }> => {
       const token = await (await this.connector())
         .logIn({ method: 'password', user, password, project })

@@ -20,12 +20,14 @@ import {
 import type { ConnectorSettings, Reference } from '../openstack/index.ts';
 import { loadPlugin, normaliseFields, type Path, pathText, toProps } from '../resources/index.ts';
 import type { StateLocation } from '../store/index.ts';
-import type { Reloadable, ServiceConfig } from './config.ts';
+import type { Reloadable, ServiceConfig, ServiceUser } from './config.ts';
 import { CONFIG_SCHEMA, type ConfigFile } from './config-schema.ts';
 import type { LogLevel } from './log.ts';
 import type { AccessPolicy } from './policy/access-policy.ts';
 import { readPolicy } from './policy/policy-file.ts';
 import { readGlobalEnvironment } from './sources/global-environment.ts';
+
+const SECRET_SECTIONS = ['database', 'service_user', 'token_user', 'stack_domain'];
 
 /** The settings of a configuration file. If it names no cloud, the usual `OS_*` variables do. */
 export interface Configuration extends Omit<ServiceConfig, 'cloud'> {
@@ -38,7 +40,7 @@ export interface Configuration extends Omit<ServiceConfig, 'cloud'> {
 export async function readConfiguration(path: string): Promise<Configuration> {
   const reader = new Reader(readSource(path), dirname(path));
   const file = reader.settings();
-  const { cloud, service_user: user, stack_domain: domain, fetch, retention, limits } = file;
+  const { cloud, stack_domain: domain, fetch, retention, limits } = file;
   // Plug-ins are loaded first, because the global environment may map names to their types.
   for (const [index, plugin] of file.plugins.entries()) reader.loadPlugin(plugin, ['plugins', index]);
   const environments = reader.path(file.environment_folder);
@@ -70,14 +72,8 @@ export async function readConfiguration(path: string): Promise<Configuration> {
         caFile: reader.readable(cloud.ca_file, ['cloud', 'ca_file']),
       },
     },
-    trustee: user && {
-      user: { name: user.name, domain: { name: user.domain } },
-      password: reader.password(user, 'service_user'),
-      project:
-        user.project === undefined
-          ? undefined
-          : { name: user.project, domain: { name: user.project_domain } },
-    },
+    trustee: file.service_user && reader.user(file.service_user, 'service_user'),
+    tokenUser: file.token_user && reader.user(file.token_user, 'token_user'),
     stackDomain: domain && {
       domain: reader.domain(domain),
       user: domain.admin_user,
@@ -216,6 +212,15 @@ class Reader {
     return given;
   }
 
+  user(given: NonNullable<ConfigFile['service_user']>, section: string): ServiceUser {
+    const { name, domain, project, project_domain } = given;
+    return {
+      user: { name, domain: { name: domain } },
+      password: this.password(given, section),
+      project: project === undefined ? undefined : { name: project, domain: { name: project_domain } },
+    };
+  }
+
   password(
     { password, password_file }: Record<'password' | 'password_file', string | undefined>,
     section: string,
@@ -284,11 +289,7 @@ class Reader {
     const { span } = this.#nodeAt(at) ?? {};
     const line = span?.source.lineText(span.source.position(span.start).line) ?? '';
     const concealed =
-      at[0] === 'database' ||
-      at[0] === 'service_user' ||
-      at[0] === 'stack_domain' ||
-      /pass/i.test(line) ||
-      withoutUrlPasswords(line) !== line;
+      SECRET_SECTIONS.includes(String(at[0])) || /pass/i.test(line) || withoutUrlPasswords(line) !== line;
     this.#found.error('bad-config', message, { span, hint, concealed });
   }
 

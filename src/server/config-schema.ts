@@ -9,6 +9,15 @@ const positive = (byDefault: number) => p.integer({ default: byDefault, constrai
 const amount = (byDefault: number) => p.number({ default: byDefault, constraints: [range(0)] });
 const texts = p.listOf(p.string(), { default: [] });
 
+const USER = {
+  name: p.string({ required: true }),
+  domain: p.string({ default: 'Default' }),
+  project: p.string(),
+  project_domain: p.string({ default: 'Default' }),
+  password: p.string(),
+  password_file: p.string(),
+};
+
 /** What the configuration file may hold. `docs/service-configuration.md` explains each key. */
 export const CONFIG_SCHEMA = {
   host: p.string({ default: host }),
@@ -37,14 +46,8 @@ export const CONFIG_SCHEMA = {
     ca_file: p.string(),
     timeout_seconds: positive(120),
   }),
-  service_user: p.record({
-    name: p.string({ required: true }),
-    domain: p.string({ default: 'Default' }),
-    project: p.string(),
-    project_domain: p.string({ default: 'Default' }),
-    password: p.string(),
-    password_file: p.string(),
-  }),
+  service_user: p.record(USER),
+  token_user: p.record({ ...USER, project: p.string({ required: true }) }),
   stack_domain: p.record({
     name: p.string(),
     id: p.string(),

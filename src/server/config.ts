@@ -20,7 +20,9 @@ export interface ServiceConfig {
   readonly metrics?: { readonly host: string; readonly port: number } | undefined;
   readonly cloud: ConnectorSettings;
   /** The user to whom callers delegate. Without one, work stops when the caller's token expires. */
-  readonly trustee?: Trustee | undefined;
+  readonly trustee?: ServiceUser | undefined;
+  /** The user who has Keystone check signatures and trusts' tokens, if that is not the trustee. */
+  readonly tokenUser?: ServiceUser | undefined;
   /** Where guests that log in to Keystone get their users. Without it, those transports are refused. */
   readonly stackDomain?: StackDomainConfig | undefined;
   /** Who may do what. Without it, the default rules hold. */
@@ -63,12 +65,12 @@ export interface Retention {
   readonly eventsPerStack: number;
 }
 
-export interface Trustee {
+export interface ServiceUser {
   readonly user: Reference;
   readonly password: string;
   /**
    * The project in which the user has the service role. Without that role, Keystone checks no signature for
-   * it.
+   * it, and no trust's token.
    */
   readonly project?: Reference | undefined;
 }

@@ -12,7 +12,7 @@ import type { Owner, Trust } from '../state/index.ts';
 import type { RootStack } from '../store/index.ts';
 import { Cache } from './cache.ts';
 import type { Caller, Callers } from './callers.ts';
-import type { Trustee } from './config.ts';
+import type { ServiceUser } from './config.ts';
 
 const CACHED_TRUSTS = 500;
 const TRUSTS = ['OS-TRUST', 'trusts'];
@@ -40,7 +40,7 @@ export class Delegation {
     private readonly connector: () => Promise<Connector>,
     private readonly callers: Callers,
     private readonly clock: Clock,
-    private readonly trustee: Trustee | undefined,
+    private readonly trustee: ServiceUser | undefined,
     private readonly onFailure: (step: TrustStep) => void,
   ) {}
 
@@ -111,7 +111,7 @@ export class Delegation {
   }
 
   async #findTrustee(): Promise<string> {
-    const { user, password } = this.trustee as Trustee;
+    const { user, password } = this.trustee as ServiceUser;
     if ('id' in user) return user.id;
     return (await this.connector()).userIdOf({ method: 'password', user, password, project: undefined });
   }

@@ -1,6 +1,6 @@
 import { fail } from '../document/index.ts';
 import { Cache } from './cache.ts';
-import type { ServiceConfig } from './config.ts';
+import type { ServiceConfig, ServiceUser } from './config.ts';
 import type { ServiceCore } from './core.ts';
 import { lazyStackDomain } from './guests/stack-domain.ts';
 import type { JobRunner } from './jobs/runner.ts';
@@ -15,21 +15,21 @@ export type Checks = Readonly<Record<string, () => Promise<unknown>>>;
 export type Outcomes = ReadonlyMap<string, Error | undefined>;
 
 interface LoginHost extends Pick<ServiceCore, 'connector'> {
-  readonly config: Pick<ServiceConfig, 'trustee' | 'stackDomain'>;
+  readonly config: Pick<ServiceConfig, 'trustee' | 'tokenUser' | 'stackDomain'>;
 }
 
 /** Reaches Keystone, and logs in afresh with each password that the configuration has. */
 export function loginChecks({ config, connector }: LoginHost): Checks {
-  const { trustee, stackDomain } = config;
+  const { trustee, tokenUser, stackDomain } = config;
+  const logIn = async ({ user, password, project }: ServiceUser): Promise<unknown> => {
+    const credentials = { method: 'password', user, password, project } as const;
+    const keystone = await connector();
+    return project ? keystone.logIn(credentials) : keystone.userIdOf(credentials);
+  };
   return {
     cloud: async () => (await connector()).ping(),
-    ...(trustee && {
-      async service_user(): Promise<unknown> {
-        const credentials = { method: 'password', ...trustee, project: trustee.project } as const;
-        const keystone = await connector();
-        return trustee.project ? keystone.logIn(credentials) : keystone.userIdOf(credentials);
-      },
-    }),
+    ...(trustee && { service_user: () => logIn(trustee) }),
+    ...(tokenUser && { token_user: () => logIn(tokenUser) }),
     ...(stackDomain && { stack_domain: () => lazyStackDomain(connector, stackDomain)() }),
   };
 }

@@ -5,6 +5,7 @@ import { stateLocation } from '../operations/index.ts';
 import { loadPluginsFrom } from '../resources/index.ts';
 import type { Sandbox } from '../sandbox/index.ts';
 import { openStorage, type StateLocation } from '../store/index.ts';
+import { NO_TOKEN_USER, tokenUserOf } from './callers.ts';
 import { DEFAULT_CONFIG, type ServiceConfig } from './config.ts';
 import { type Configuration, readConfiguration, readReloadable } from './config-file.ts';
 import { errorText } from './errors.ts';
@@ -65,7 +66,8 @@ export async function settleConfiguration(request: ServeRequest): Promise<Settle
       host: DEFAULT_CONFIG.host,
       settleSeconds: 0,
     };
-    return { ...settled, ...own, cloud: undefined, trustee: undefined, stackDomain: undefined };
+    const noUsers = { trustee: undefined, tokenUser: undefined, stackDomain: undefined };
+    return { ...settled, ...own, ...noUsers, cloud: undefined };
   }
   if (file.cloud && !osCloud) return settled;
   const { credentials, ...cloud } = readServiceSettings({ cloud: osCloud, env });
@@ -74,6 +76,19 @@ export async function settleConfiguration(request: ServeRequest): Promise<Settle
     cloud,
     trustee: file.trustee ?? (credentials.method === 'password' ? credentials : undefined),
   };
+}
+
+/** What the service will start without, though its clients may need it. */
+export function warningsAbout(settings: Settled): string[] {
+  const { cloud, trustee, role, host, publicUrl, cfnUrl, cfnPort } = settings;
+  if (!cloud) return [];
+  const warnings = [];
+  if (!trustee) warnings.push("There is no service_user, so work stops when its caller's token runs out.");
+  if (role === 'worker') return warnings;
+  if (!tokenUserOf(settings)) warnings.push(NO_TOKEN_USER);
+  if (['0.0.0.0', '::'].includes(host) && !(publicUrl && (cfnUrl || cfnPort === undefined)))
+    warnings.push('Without public_url and cfn_url, guests may be told an address that they cannot reach.');
+  return warnings;
 }
 
 /** Serves, with its log on standard error, until `stop` is aborted. */
@@ -107,11 +122,7 @@ export async function serveUntil(
       { url, cfnUrl, metricsUrl, state: storage.label },
       url ? 'The service is listening.' : 'The worker is ready.',
     );
-    if (!sandbox && !config.trustee)
-      log.warn({}, "There is no service_user, so work stops when its caller's token runs out.");
-    const isOnEveryAddress = ['0.0.0.0', '::'].includes(config.host);
-    if (url && isOnEveryAddress && !(config.publicUrl && (config.cfnUrl || !cfnUrl)))
-      log.warn({}, 'Without public_url and cfn_url, guests may be told an address that they cannot reach.');
+    for (const warning of warningsAbout(settings)) log.warn({}, warning);
     const running = {
       url,
       cfnUrl,

@@ -9,9 +9,16 @@ export interface Account {
   readonly roles: readonly string[];
   /** Laid over the token's body. */
   readonly token?: object;
+  /** Keystone lets the token of a trust validate no token, not even itself. */
+  readonly isTrust?: boolean;
 }
 
 export const TRUSTEE = { user: { id: 'trustee' }, password: 'trustee-password' };
+export const TOKEN_USER = {
+  user: { id: 'checker' },
+  password: 'checker-password',
+  project: { id: 'service' },
+};
 
 /** Users, projects, roles and trusts in front of the sandbox, which has one of each and no trusts. */
 export class FakeKeystone {
@@ -43,7 +50,10 @@ export class FakeKeystone {
     const token = request.headers['x-auth-token'];
     const account = this.tokens.get(token ?? '');
     if (token && !account) return answer(401);
-    if (pathname.endsWith('/auth/tokens')) return token ? this.#show(token) : this.#logIn(request);
+    if (pathname.endsWith('/auth/tokens')) {
+      if (!account) return this.#logIn(request);
+      return account.isTrust ? answer(403) : this.#show(request.headers['x-subject-token'] ?? token);
+    }
     if (pathname.endsWith('/ec2tokens')) return this.#checkSignature(request);
     if (account && pathname.includes('/OS-TRUST/')) return this.#trust(request, account);
     if (!account) return this.sandbox.transport(request);
@@ -53,6 +63,8 @@ export class FakeKeystone {
 
   #logIn({ body }: HttpRequest) {
     const { identity, scope } = JSON.parse(body ?? '').auth;
+    if (identity.password?.user.password === TOKEN_USER.password && scope?.project)
+      return this.#show(this.issue({ user: 'checker', project: 'service', roles: ['service'] }));
     const trustor = this.trusts.get(scope?.['OS-TRUST:trust']?.id);
     if (identity.password?.user.password !== TRUSTEE.password || !trustor) return answer(401);
     return this.#show(this.issue(trustor));

@@ -6,8 +6,9 @@ import { join } from 'node:path';
 import { connect } from 'node:tls';
 import { expect, test, vi } from 'vitest';
 import { readConfiguration } from '../../src/server/config-file.ts';
-import { translateHeatConf } from '../../src/server/index.ts';
+import { DEFAULT_CONFIG, translateHeatConf, warningsAbout } from '../../src/server/index.ts';
 import { Shell } from '../support/cli.ts';
+import { TOKEN_USER, TRUSTEE } from './keystone.ts';
 import { logIn, startService } from './process.ts';
 import { hot, serveSandbox } from './support.ts';
 
@@ -241,4 +242,32 @@ test('heat.conf becomes a configuration that loads, and what is left out is name
     'transport_url',
   ]);
   expect(text).not.toContain('broker-marker');
+});
+
+test('a heat.conf whose trustee does not check tokens keeps both of its users', async () => {
+  const shell = new Shell();
+  const conf = HEAT_CONF.replace(
+    'username = heat\nproject_name',
+    'username = checker\npassword = p\nproject_name',
+  );
+  const text = translateHeatConf(join(shell.folder, shell.write('heat.conf', conf)));
+  expect(await readConfiguration(join(shell.folder, shell.write('service.yaml', text)))).toMatchObject({
+    trustee: { user: { name: 'heat' }, password: '0123', project: undefined },
+    tokenUser: { user: { name: 'checker' }, password: 'p', project: { name: 'service' } },
+  });
+});
+
+test("a trust's token, with which Magnum polls, is checked by the token user", async () => {
+  const { as } = await serveSandbox({ tokenUser: TOKEN_USER });
+  expect(await as({ isTrust: true }).get('/stacks')).toEqual({ stacks: [] });
+  expect((await as({ isTrust: true, roles: [] }).send('GET', '/stacks')).status).toBe(403);
+});
+
+test("with nobody to check a trust's token, the refusal and a warning name the setting", async () => {
+  const refusal = await (await serveSandbox()).as({ isTrust: true }).send('GET', '/stacks');
+  expect(refusal).toMatchObject({ status: 401, text: expect.stringContaining('service_user.project') });
+
+  const settings = { ...DEFAULT_CONFIG, cloud: {}, role: 'both', trustee: TRUSTEE };
+  expect(warningsAbout(settings)).toEqual([expect.stringContaining('service_user.project')]);
+  expect(warningsAbout({ ...settings, tokenUser: TOKEN_USER })).toEqual([]);
 });

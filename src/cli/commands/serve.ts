@@ -5,6 +5,7 @@ import {
   settleConfiguration,
   translateHeatConf,
   tryConfiguration,
+  warningsAbout,
 } from '../../server/index.ts';
 import { EXIT } from '../exit.ts';
 import type { ServeFlags } from '../flags.ts';
@@ -23,6 +24,8 @@ export async function serve(flags: ServeFlags, role: Role): Promise<void> {
   const settings = await settleConfiguration({ ...flags, role, env: process.env });
   if (flags.checkConfig) {
     await tryConfiguration(settings);
+    for (const warning of warningsAbout(settings))
+      stderr.line(`${stderr.paint('yellow', 'warning')}: ${warning}`);
     return stderr.line('The configuration is sound.');
   }
 

@@ -16,11 +16,13 @@ const REMARKS: readonly (readonly [RegExp, string])[] = [
   [/^oslo_middleware\.enable_proxy_headers_parsing$/, 'list your proxies in "trusted_proxies"'],
   [/^DEFAULT\.max_(stacks_per_tenant|resources_per_stack|events_per_stack)$/, 'give a number above zero'],
   [/^\w+\.(user|project)_domain_id$/, "give the domain's name"],
-  [/^keystone_authtoken\./, 'tokens are checked as "service_user", at "cloud.auth_url"'],
+  [/^keystone_authtoken\./, 'tokens are checked at "cloud.auth_url", and cached in memory'],
 ];
 
 const NO_PROJECT =
-  '# Add service_user.project: Keystone may check no signature for the CFN API without it.\n';
+  "# Name the user's project. Without it, Keystone checks no signature and no trust's token.\n";
+
+type User = Record<string, string | undefined>;
 
 /** The service's configuration that is equivalent to a `heat.conf`. Comments name the options that have no counterpart. */
 export function translateHeatConf(path: string): string {
@@ -29,7 +31,7 @@ export function translateHeatConf(path: string): string {
   const settings = {
     ...listening(options),
     cloud: cloud(options),
-    service_user: serviceUser(options),
+    ...users(options),
     stack_domain: stackDomain(options),
     ...files(options, folder),
     ...allowances(options),
@@ -40,7 +42,7 @@ export function translateHeatConf(path: string): string {
   });
   return [
     '# This holds the passwords of heat.conf. Let only the service read it.\n',
-    ...(settings.service_user?.project ? [] : [NO_PROJECT]),
+    ...((settings.token_user ?? settings.service_user)?.project ? [] : [NO_PROJECT]),
     stringify(settings, { version: '1.1', lineWidth: 0 }),
     ...(unread.length > 0 ? ['\n# These options have no counterpart:\n', ...unread] : []),
   ].join('');
@@ -73,11 +75,18 @@ function cloud(options: HeatOptions): object | undefined {
   });
 }
 
-/** Trusts that Heat holds name its trustee, so that user comes first. */
-function serviceUser(options: HeatOptions): Record<string, string | undefined> | undefined {
-  const name = options.text('trustee.username', 'keystone_authtoken.username');
-  const isAlsoTokenUser = name === options.peek('keystone_authtoken.username');
-  const sections = ['trustee', ...(isAlsoTokenUser ? ['keystone_authtoken'] : [])];
+/** Trusts that Heat holds name its trustee, so that is the service's user, whoever checks tokens. */
+function users(options: HeatOptions): Record<'service_user' | 'token_user', User | undefined> {
+  const [trustee, checker] = ['trustee', 'keystone_authtoken'].map((section) =>
+    options.peek(`${section}.username`),
+  );
+  if (!trustee || !checker || trustee === checker)
+    return { service_user: userIn(options, 'trustee', 'keystone_authtoken'), token_user: undefined };
+  return { service_user: userIn(options, 'trustee'), token_user: userIn(options, 'keystone_authtoken') };
+}
+
+/** @param sections The first that has an option gives it. */
+function userIn(options: HeatOptions, ...sections: string[]): User | undefined {
   const option = (key: string): string[] => sections.map((section) => `${section}.${key}`);
   const domainOf = (owner: string): string | undefined => {
     // The domain with the id "default" is the one that a configuration need not name.
@@ -86,7 +95,7 @@ function serviceUser(options: HeatOptions): Record<string, string | undefined> |
   };
   options.text(...option('auth_type').filter((type) => /password$/.test(options.peek(type) ?? '')));
   return unlessEmpty({
-    name,
+    name: options.text(...option('username')),
     domain: domainOf('user'),
     password: options.text(...option('password')),
     project: options.text(...option('project_name')),
