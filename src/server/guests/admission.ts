@@ -13,8 +13,8 @@ import type { Call } from '../route.ts';
 export interface GuestHost {
   readonly stateReader: StateReader;
   sessionOf(root: RootStack, claim: MemoryClaim | undefined): Promise<Session>;
-  /** Absent if nothing stays running to act on a signal. */
-  readonly operations?: { adjust(stackId: string): Promise<void> };
+  /** `undefined` if nothing stays running to act on a signal. */
+  readonly intake: { adjust(stackId: string): Promise<void> } | undefined;
 }
 
 export interface GuestCall extends Omit<Call, 'service'> {

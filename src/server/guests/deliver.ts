@@ -24,7 +24,7 @@ export async function deliver(call: GuestCall, subject: GuestResource): Promise<
   noteStack(call, view);
   Object.assign(logged, { action: 'resource:signal', guest: logged.userId ? undefined : record.address });
   const wasTaken = await redactingErrors(view.session, () => sendSignal(subject, parseSignal(text)));
-  if (wasTaken && objectTypeOf(record)?.scalingPolicy) await service.operations?.adjust(view.root.record.id);
+  if (wasTaken && objectTypeOf(record)?.scalingPolicy) await service.intake?.adjust(view.root.record.id);
   return { body: null };
 }
 

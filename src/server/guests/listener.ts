@@ -58,6 +58,7 @@ export async function listenForGuests(
 ): Promise<Listener> {
   const host: GuestHost = {
     stateReader: (sessions[0] as Session).store.stateReader,
+    intake: undefined,
     async sessionOf({ project }) {
       const session = sessions.find(({ store }) => store.project === project) ?? refuseReach();
       return { ...session, guests, secrets: new Secrets() };
