@@ -169,12 +169,10 @@ export function restHandlers<P, Live extends RestObject>(
     async update(context, update) {
       let fields = await fieldsToSend(shape, context, update);
       if (update.forms.length > 1) {
-        const asked = shape.fields(update.props, context);
-        fields = unappliedFields(
-          fields,
-          asked,
-          await collectionOf(update.props).get(context.cloud, update.id),
-        );
+        const live = await collectionOf(update.props).get(context.cloud, update.id);
+        const unapplied = unappliedFields(fields, shape.fields(update.props, context), live);
+        // The description may have been applied without the mark's tag, so both are written again.
+        fields = shape.key ? unapplied : { ...unapplied, description: fields.description };
       }
       await changeKeepingMark(context, update, fields, context.mark());
       await shape.complete?.(context, update, update);
