@@ -20,7 +20,7 @@ export class Neovim {
 
   constructor() {
     const home = this.#home;
-    const manual = readFileSync(join(checkout, 'docs/language-server.md'), 'utf8');
+    const manual = readFileSync(join(checkout, 'docs/editors.md'), 'utf8');
     writeFileSync(join(home, 'init.lua'), /```lua\n(.*?)```/s.exec(manual)?.[1] ?? '');
     writeFileSync(join(home, 'hearth'), `#!/bin/sh\nexec "${process.execPath}" "${hearthBin}" "$@"\n`, {
       mode: 0o755,
