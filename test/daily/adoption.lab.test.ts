@@ -206,7 +206,10 @@ test('after a failed update, the next run does what Heat did not get to, and del
         cidr: label === 'old' ? '10.1.0.0/24' : '10.2.0.0/24',
       }),
       net: resource('OS::Neutron::Net'),
-      gate: { ...resource('OS::Heat::TestResource', { value: label, fail }), depends_on: 'replaced' },
+      gate: {
+        ...resource('OS::Heat::TestResource', { value: label, fail }),
+        depends_on: ['replaced', ...(more.removed ? ['removed'] : [])],
+      },
       unreached: { ...resource('OS::Nova::Server', { ...VM, metadata: { label } }), depends_on: 'gate' },
       ...more,
     },
@@ -221,7 +224,7 @@ test('after a failed update, the next run does what Heat did not get to, and del
     stack('update', '--wait', '-t', shell.write('bad.yaml', version('new', true, added)), 'half'),
   ).rejects.toThrow();
   const before = await objects();
-  expect(before.subnets).toHaveLength(2);
+  expect([before.subnets.length, before.networks.length]).toEqual([2, 2]);
 
   expect(await shell.json('adopt', 'half', '--from-heat', '--yes')).toMatchObject({
     status: 'UPDATE_FAILED',
@@ -298,13 +301,13 @@ test("a command deploys to an adopted guest through Swift, and refuses one that 
     resources: { config: resource('OS::Heat::SoftwareConfig', { config: 'true' }) },
   };
   for (const [name, software_config_transport] of Object.entries(transports)) {
-    template.parameters[name] = { type: 'string', default: 'one' };
+    template.parameters[`for_${name}`] = { type: 'string', default: 'one' };
     template.resources[name] = resource('OS::Heat::DeployedServer', { software_config_transport });
     template.resources[`to_${name}`] = resource('OS::Heat::SoftwareDeployment', {
       server: ref(name),
       config: ref('config'),
       signal_transport: 'NO_SIGNAL',
-      input_values: { version: { get_param: name } },
+      input_values: { version: { get_param: `for_${name}` } },
     });
   }
   await create('agents', '-t', shell.write('t.yaml', template));
@@ -313,12 +316,12 @@ test("a command deploys to an adopted guest through Swift, and refuses one that 
 
   const up = ['up', 'agents', '-t', 't.yaml', '--yes'];
   for (const name of ['cfn', 'keystone']) {
-    const { stderr } = await shell.run(...up, '-P', `${name}=two`, '--listen', '127.0.0.1:0');
+    const { stderr } = await shell.run(...up, '-P', `for_${name}=two`, '--listen', '127.0.0.1:0');
     expect(stderr).toContain(`"to_${name}" cannot be deployed`);
   }
   expect(await shell.json('history', 'agents')).toHaveLength(1);
 
-  await shell.ok(...up, '-P', 'swift=two');
+  await shell.ok(...up, '-P', 'for_swift=two');
   const polled = await (await fetch(settings.request.metadata_url)).json();
   expect(polled['os-collect-config']).toEqual(settings);
   expect(polled.deployments[0].inputs).toContainEqual(
