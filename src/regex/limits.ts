@@ -1,4 +1,4 @@
-/** What one regular expression may use. `docs/yaql.md` lists these for users. */
+/** What one regular expression may use. `docs/limits.md` lists these for users. */
 
 /** Steps of one match or search. */
 export const MAX_PATTERN_STEPS = 2_000_000;

@@ -1,4 +1,4 @@
-/** The limits on evaluating one template. `docs/language.md` lists these for users. */
+/** The limits on evaluating one template. `docs/limits.md` lists these for users. */
 
 /** The size of one value, in characters. Each item of a list or map counts as `ITEM_SIZE` more. */
 export const MAX_VALUE_SIZE = 16_000_000;

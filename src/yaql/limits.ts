@@ -1,6 +1,6 @@
 import { fail } from '../document/index.ts';
 
-/** What one expression or regular expression may use. `docs/yaql.md` lists these for users. */
+/** What one expression or regular expression may use. `docs/limits.md` lists these for users. */
 
 /** The two limits that Heat's operators can configure. */
 export interface Limits {

@@ -9,7 +9,12 @@ const pagesIn = (folder: string, recursive: boolean) =>
     .filter((name) => name.endsWith('.md'))
     .map((name) => join(folder, name));
 
-const PAGES = [...pagesIn('.', false), ...pagesIn('docs', true), ...pagesIn('tools', true)];
+const PAGES = [
+  ...pagesIn('.', false),
+  ...pagesIn('docs', true),
+  ...pagesIn('tools', true),
+  ...pagesIn('test', true),
+];
 
 const proseOf = (page: string) => readPage(page).replaceAll(/^ *```.*?^ *```$/gms, '');
 
