@@ -7,7 +7,7 @@ import { usePostgres } from '../support/databases.ts';
 import { hasPostgres } from '../support/postgres.ts';
 import { labProject } from '../support/project.ts';
 import { onLab } from '../support/world.ts';
-import { follow, readPage } from './transcript.ts';
+import { follow, readPage, succeed } from './transcript.ts';
 
 /** The `OS_*` variables of a sandbox that is served over HTTP, so that a guide's commands need no `--sandbox`. */
 async function servedSandbox() {
@@ -24,7 +24,7 @@ async function followInProject(page: string) {
   await shell.ok('init');
   await shell.ok('up', '--yes');
   await follow(page, shell);
-  await follow('<!-- test: hearth down --yes -->', shell);
+  await succeed(shell, 'hearth down --yes');
 }
 
 test.skipIf(onLab).each(['README.md', 'docs/tutorial.md'])('%s prints what it shows', async (path) => {
@@ -51,5 +51,6 @@ describe.runIf(hasPostgres)('with PostgreSQL', () => {
 test.skipIf(onLab)('docs/from-reclass.md prints what it shows', async () => {
   const shell = new Shell();
   cpSync(join(checkout, 'examples/inventory'), join(shell.folder, 'model'), { recursive: true });
-  await follow(`<!-- test: cd model -->\n${readPage('docs/from-reclass.md')}`, shell);
+  await succeed(shell, 'cd model');
+  await follow(readPage('docs/from-reclass.md'), shell);
 });

@@ -17,7 +17,7 @@ export async function follow(page: string, shell: Shell) {
   expect(blocks).not.toEqual([]);
   for (const [, indent, kind, indented, setUp] of blocks) {
     const block = indented?.replaceAll(new RegExp(`^${indent}`, 'gm'), '');
-    if (setUp) await check(shell, setUp, []);
+    if (setUp) await succeed(shell, setUp);
     else if (kind === 'diff') await edit(shell, block);
     else {
       for (const entry of block.split(/^\$ /m).slice(1)) {
@@ -29,6 +29,8 @@ export async function follow(page: string, shell: Shell) {
 }
 
 const run = (shell: Shell, command: string) => shell.script(`${RESUME}\n${command}\n${SAVE}`);
+
+export const succeed = (shell: Shell, command: string) => check(shell, command, []);
 
 /** A command must fail if the page shows an error, and succeed otherwise. */
 async function check(shell: Shell, command: string, shown: string[]) {

@@ -1,0 +1,47 @@
+import { copyFileSync, rmSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkout, Shell } from '../support/cli.ts';
+import { labProject } from '../support/project.ts';
+import { follow, readPage, succeed } from './transcript.ts';
+
+/** A conda-forge environment with `opentofu` and `terraform-provider-openstack`. */
+const TOFU = process.env.HEARTH_TOFU_PREFIX;
+
+test('docs/adoption.md takes a stack over from Heat', async () => {
+  const project = await labProject();
+  const shell = new Shell(project.env);
+  await shell.ok('init');
+  rmSync(join(shell.folder, 'hearth.yaml'));
+  shell.write('production.yaml', 'parameters: {flavor: m1.nano}\n');
+  await succeed(shell, 'openstack stack create --wait -t web.yaml -e production.yaml web');
+  const built = await project.objects();
+
+  await follow(readPage('docs/adoption.md'), shell);
+
+  expect(await project.objects()).toEqual(built);
+  await succeed(shell, 'openstack stack delete --yes --wait web');
+});
+
+test.skipIf(!TOFU)("docs/from-opentofu.md takes OpenTofu's objects over", async () => {
+  const project = await labProject();
+  const shell = new Shell({
+    ...project.env,
+    PATH: join(TOFU, 'bin') + delimiter + process.env.PATH,
+    TF_CLI_CONFIG_FILE: 'tofurc',
+    CHECKPOINT_DISABLE: '1',
+  });
+  // With a mirror and no "direct" block, OpenTofu never asks a registry.
+  const mirror = JSON.stringify(join(TOFU, 'plugins'));
+  shell.write('tofurc', `provider_installation {\n  filesystem_mirror { path = ${mirror} }\n}\n`);
+  copyFileSync(join(checkout, 'test/capture/tofu.tf'), join(shell.folder, 'main.tf'));
+  await succeed(shell, 'tofu init && tofu apply -auto-approve');
+  const built = await project.objects();
+
+  await follow(readPage('docs/from-opentofu.md'), shell);
+
+  expect(await project.objects()).toEqual(built);
+  expect((await shell.script('tofu state list')).stdout).toBe('');
+  await shell.ok('down', '--yes');
+  expect(await project.objects()).toEqual({});
+});
