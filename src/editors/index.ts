@@ -1,3 +1,4 @@
+export { usualEffect } from './changes.ts';
 export { projectSchema, templateSchema, testSchema } from './json-schema.ts';
 export { planSchema } from './plan-schema.ts';
 export { editorSettings } from './settings.ts';

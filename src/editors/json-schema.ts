@@ -10,6 +10,7 @@ import {
 import { DIALECTS, isRemoved } from '../template/index.ts';
 // Not from the index, which would load the engine and the sandbox.
 import { CASE_FIELDS, TEST_FILE_FIELDS } from '../testing/schema.ts';
+import { changeNotes } from './changes.ts';
 
 type JsonSchema = Readonly<Record<string, unknown>>;
 
@@ -171,7 +172,7 @@ function propertySchema(property: Property, widen: Widen): JsonSchema {
     ...(fields && fieldsSchema(fields, widen)),
   };
   return {
-    description: doc,
+    description: [doc, ...changeNotes(property)].filter(Boolean).join(' ') || undefined,
     default: property.default,
     deprecated: support !== 'supported' || undefined,
     ...widen(literal),

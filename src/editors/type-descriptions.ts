@@ -12,6 +12,7 @@ import {
   suggestType,
 } from '../resources/index.ts';
 import { demandOf } from '../template/index.ts';
+import { changeNotes, effectLabel, typeChangeNote, usualEffect } from './changes.ts';
 
 /** These are printed as JSON, so their fields are public. */
 export interface TypeSummary {
@@ -24,6 +25,8 @@ export interface TypeSummary {
 }
 
 export interface TypeDetail extends TypeSummary {
+  /** What holds for a change to any of its properties. */
+  readonly changeNote: string | undefined;
   readonly properties: readonly PropertySummary[];
   readonly attributes: readonly { readonly name: string; readonly description: string | undefined }[];
 }
@@ -34,6 +37,8 @@ export interface PropertySummary {
   readonly required: boolean;
   readonly default: Plain | undefined;
   readonly onChange: 'update' | 'replace' | 'refuse';
+  /** What a change usually does, in a word or two. */
+  readonly change: string;
   readonly support: Support;
   readonly renamedTo: string | undefined;
   readonly description: string | undefined;
@@ -60,7 +65,12 @@ export function describeType(name: string): TypeDetail {
       name: attribute,
       description: doc,
     }));
-  return { ...summarise(type), properties: summariseSchema(type.properties), attributes };
+  return {
+    ...summarise(type),
+    changeNote: typeChangeNote(type),
+    properties: summariseSchema(type.properties),
+    attributes,
+  };
 }
 
 function summarise({ type, kind, support = 'supported', doc }: ResourceType): TypeSummary {
@@ -79,16 +89,18 @@ function summariseSchema(schema: Schema): PropertySummary[] {
     type: property.type,
     required: property.required ?? false,
     default: property.default,
-    onChange: property.onChange ?? 'replace',
+    onChange: usualEffect(property).effect,
+    change: effectLabel(usualEffect(property)),
     support: property.support ?? 'supported',
     renamedTo: property.renamedTo,
     description: property.doc,
-    notes: notesOn(property),
+    notes: notesOn(property, changeNotes(property)),
     fields: summariseSchema(property.fields ?? property.items?.fields ?? {}),
   }));
 }
 
-export function notesOn(property: Property): string {
+/** @param onChange The sentences about what a change does. */
+export function notesOn(property: Property, onChange: readonly string[] = []): string {
   const { required, renamedTo, support = 'supported', lookup, constraints = [], undeployable } = property;
   if (property.unimplemented) return 'As in Heat, a template that gives it is refused.';
   if (renamedTo) return `An old name for "${renamedTo}".`;
@@ -101,6 +113,7 @@ export function notesOn(property: Property): string {
     property.default !== undefined && `Default: ${JSON.stringify(property.default)}.`,
     support !== 'supported' && `It is ${support}.`,
     undeployable && `It cannot be deployed. ${undeployable}`,
+    ...onChange,
     property.history,
   ];
   return notes.filter(Boolean).join(' ');

@@ -187,12 +187,12 @@ function compare({ type, properties }: Desired, { record, live, vanished }: Cand
     const property = propertyAt(type.properties, key);
     const judged =
       type.kind === 'object' && !vanished
-        ? type.planning?.judge?.(
+        ? (type.planning?.judge?.(
             String(key),
             propsOf(type, form),
             withKnownShape(type, properties, form),
             live,
-          )
+          ) ?? property?.whenChanged)
         : undefined;
     const effect = judged?.effect ?? (property ? (property.onChange ?? 'replace') : 'update');
     const note = judged?.note ?? property?.history;
@@ -222,9 +222,11 @@ export function repairs(
     .map((deviation) => {
       const { property: key, actual, expected } = deviation;
       const isChangedToo = changes.some((change) => change.key === key);
-      const judged =
-        type.kind === 'object' && !isChangedToo ? type.planning?.judge?.(key, props, props, live) : undefined;
       const property = propertyAt(type.properties, key);
+      const judged =
+        type.kind === 'object' && !isChangedToo
+          ? (type.planning?.judge?.(key, props, props, live) ?? property?.whenChanged)
+          : undefined;
       return {
         key,
         before: fromPlain(actual),

@@ -3,8 +3,6 @@ import { expect, test } from 'vitest';
 import { describeType, listTypes, type PropertySummary } from '../../src/editors/type-descriptions.ts';
 import { stacks } from './stacks.ts';
 
-const EFFECTS = { update: 'in place', replace: 'replaces', refuse: 'immutable' };
-
 const onTheLab = new Set(stacks.flatMap(({ rows }) => Object.values(rows).map(({ type }) => type)));
 
 /** They have no row of their own, being other names for types that have. */
@@ -25,8 +23,8 @@ function table(heads: string[], rows: string[][]) {
   return lines.toSpliced(1, 0, `|${'---|'.repeat(heads.length)}`).join('\n');
 }
 
-function propertyRows({ name, type, onChange, renamedTo, notes, fields }: PropertySummary, prefix = '') {
-  const row = [`\`${prefix}${name}\``, type, prefix || renamedTo ? '' : EFFECTS[onChange], notes];
+function propertyRows({ name, type, change, renamedTo, notes, fields }: PropertySummary, prefix = '') {
+  const row = [`\`${prefix}${name}\``, type, prefix || renamedTo ? '' : change, notes];
   return [row, ...fields.flatMap((field) => propertyRows(field, `${prefix}${name}.`))];
 }
 
@@ -42,6 +40,7 @@ function pageOf(name: string) {
     `# ${name}`,
     description,
     standing.filter(Boolean).join(' '),
+    type.changeNote,
     properties.length > 0 &&
       table(
         ['Property', 'Type', 'A change', 'Notes'],
@@ -63,7 +62,18 @@ These pages are generated from the schemas, as is \`hearth types NAME\`. Every t
 
 - **Runs on the lab:** \`test/catalogue\` creates, updates and deletes it on a real OpenStack, and reads it back.
 - **Checked only against the API reference:** it can be deployed, but never has been by the tests.
-- **Only validates:** a plan refuses it by name.`;
+- **Only validates:** a plan refuses it by name.
+
+The column "A change" says what usually happens when you change a property, and the notes give the exceptions.
+\`hearth plan\` says what will happen to your own resources.
+
+| A change | Means |
+|---|---|
+| in place | The object keeps its id and its data |
+| restarts | The same, but the server is restarted |
+| erases the disk, erases data | The object keeps its id. The server's root disk, or the volume's data, is lost |
+| replaces | A new object is made, and the old one is deleted with all that it holds |
+| refused | The plan stops with an error |`;
 
 const builtIn = listTypes().filter(({ name }) => /^(OS|AWS)::/.test(name));
 

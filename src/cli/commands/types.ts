@@ -2,8 +2,6 @@ import { describeType, listTypes, type PropertySummary } from '../../editors/ind
 import { loadPluginsFrom } from '../../resources/index.ts';
 import { columns, printJson, printTable, stdout } from '../output/terminal.ts';
 
-const EFFECTS = { update: 'in place', replace: 'replaces', refuse: 'immutable' } as const;
-
 export function types(name: string | undefined, flags: { readonly json?: boolean }): void {
   loadPluginsFrom(process.env);
   if (flags.json) printJson(name === undefined ? listTypes() : [describeType(name)]);
@@ -18,13 +16,22 @@ export function types(name: string | undefined, flags: { readonly json?: boolean
 }
 
 function printType(name: string): void {
-  const { description, deployable, instead = '', support, properties, attributes } = describeType(name);
+  const {
+    description,
+    deployable,
+    instead = '',
+    support,
+    changeNote,
+    properties,
+    attributes,
+  } = describeType(name);
   const status = deployable
     ? 'Hearth can deploy it.'
     : `Hearth can validate it, but not deploy it. ${instead}`.trim();
   stdout.line(
     `${stdout.paint('bold', name)}${support === 'supported' ? '' : ` (${support})`}\n${description}\n${status}\n`,
   );
+  if (changeNote) stdout.line(`${changeNote}\n`);
   printTable(
     ['PROPERTY', 'TYPE', 'A CHANGE', 'NOTES'],
     properties.flatMap((property) => propertyRows(property, '')),
@@ -36,7 +43,7 @@ function printType(name: string): void {
 }
 
 function propertyRows(property: PropertySummary, prefix: string): string[][] {
-  const { name, type, onChange, renamedTo, notes, fields } = property;
-  const row = [prefix + name, type, prefix || renamedTo ? '' : EFFECTS[onChange], notes];
+  const { name, type, change, renamedTo, notes, fields } = property;
+  const row = [prefix + name, type, prefix || renamedTo ? '' : change, notes];
   return [row, ...fields.flatMap((field) => propertyRows(field, `${prefix}  `))];
 }

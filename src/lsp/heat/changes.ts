@@ -1,5 +1,7 @@
 import { type Dict, type Node, toValue, UNKNOWN, type Value } from '../../document/index.ts';
+import { usualEffect } from '../../editors/index.ts';
 import {
+  type ChangeEffect,
   hasKnownShape,
   normaliseFields,
   propertyAt,
@@ -15,7 +17,7 @@ const EFFECTS = {
   refuse: 'A change is **refused**',
 };
 
-const ASK_THE_PLAN = "What a change does depends on the resource's values, so see `hearth plan`.";
+const ASK_THE_PLAN = '`hearth plan` tells for the actual values.';
 
 /** What a change of one property does to a resource that has these properties, in Markdown. */
 export function effectOfChange(
@@ -25,19 +27,23 @@ export function effectOfChange(
   dialect: Dialect,
 ): string {
   const name = propertyAt(type.properties, key)?.renamedTo ?? key;
-  const usual = `${EFFECTS[propertyAt(type.properties, name)?.onChange ?? 'replace']}.`;
+  const property = propertyAt(type.properties, name);
+  const usual = `${inWords(usualEffect(property))} ${property?.changeExceptions ?? ''}`.trim();
   if (type.kind !== 'object' || !type.planning?.judge) return usual;
   const { values, problems } = normaliseFields(type.properties, writtenValues(properties, dialect));
   // A list or a map that only a call gives cannot be judged, and seldom has a say.
-  const judged = [...values].filter(([each, value]) =>
+  const known = [...values].filter(([each, value]) =>
     hasKnownShape(propertyAt(type.properties, each) ?? { type: 'any' }, value),
   );
-  const isWhole = problems.length === 0 && (!values.has(name) || judged.some(([each]) => each === name));
-  if (!isWhole) return ASK_THE_PLAN;
-  const props = toProps(type.properties, new Map(judged));
-  const { effect, note } = type.planning.judge(name, props, props, undefined) ?? {};
-  const reason = note ? `: ${note.replace(/\.$/, '')}` : '';
-  return `${effect ? `${EFFECTS[effect]}${reason}.` : usual} \`hearth plan\` tells for the actual values.`;
+  const isWhole = problems.length === 0 && (!values.has(name) || known.some(([each]) => each === name));
+  if (!isWhole) return `Usually: ${usual} ${ASK_THE_PLAN}`;
+  const props = toProps(type.properties, new Map(known));
+  const judged = type.planning.judge(name, props, props, undefined);
+  return `${judged ? inWords(judged) : usual} ${ASK_THE_PLAN}`;
+}
+
+function inWords({ effect, note }: ChangeEffect): string {
+  return `${EFFECTS[effect]}${note ? `: ${note.replace(/\.$/, '')}` : ''}.`;
 }
 
 /** A map's values, with an unknown for each call. */

@@ -11,6 +11,7 @@ import {
 import { addressAttributes, container } from '../swift/container.ts';
 import { prefixed, whyUnsendable } from '../swift/headers.ts';
 
+// Heat replaces the bucket for any change, which fails unless it is empty.
 const properties = {
   AccessControl: p.string({
     constraints: [
@@ -24,12 +25,16 @@ const properties = {
       ),
     ],
     doc: 'Who else may use it.',
+    whenChanged: { effect: 'update' },
   }),
   WebsiteConfiguration: p.record(
     { IndexDocument: p.string(), ErrorDocument: p.string() },
-    { doc: "The pages for Swift's static web server." },
+    { doc: "The pages for Swift's static web server.", whenChanged: { effect: 'update' } },
   ),
-  Tags: p.listOf(keyAndValue, { doc: "The container's metadata, each key after S3-Tag-." }),
+  Tags: p.listOf(keyAndValue, {
+    doc: "The container's metadata, each key after S3-Tag-.",
+    whenChanged: { effect: 'update' },
+  }),
 };
 
 type BucketProps = Props<typeof properties>;
@@ -51,12 +56,6 @@ export const bucket = defineResource({
   undeployable(props) {
     const reason = whyUnsendable(prefixed('x-', metadataOf(props)));
     return reason ? { key: props.Tags ? 'Tags' : 'WebsiteConfiguration', reason } : undefined;
-  },
-
-  planning: {
-    ...containerHandlers.planning,
-    // Heat replaces the bucket for any change, which fails unless it is empty.
-    judge: () => ({ effect: 'update' }),
   },
 });
 

@@ -1,11 +1,12 @@
 import { keyAndValue, oneOf, type Props, p } from '../kit/index.ts';
+import { RESIZES } from '../nova/server/effects.ts';
 import { blockDeviceMappings } from './block-devices.ts';
 
 const securityGroups = p.listOf(p.string({ lookup: 'neutron.security_group' }), { unordered: true });
 
 export const properties = {
   ImageId: p.ref('glance.image', { required: true }),
-  InstanceType: p.ref('nova.flavor', { required: true, onChange: 'update' }),
+  InstanceType: p.ref('nova.flavor', { required: true, onChange: 'update', whenChanged: RESIZES }),
   KeyName: p.ref('nova.keypair'),
   AvailabilityZone: p.string(),
   DisableApiTermination: p.string({ unimplemented: true }),

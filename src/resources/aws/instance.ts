@@ -47,12 +47,4 @@ export const instance = defineResource<typeof properties, Server, unknown>({
       : { key: 'NetworkInterfaces', reason: 'Each must be a port\'s id, or have a "NetworkInterfaceId".' },
 
   ...serverHandlers,
-
-  planning: {
-    ...serverHandlers.planning,
-    judge: (key) =>
-      key === 'InstanceType'
-        ? { effect: 'update', note: 'resizes the server, which restarts it', restarts: true }
-        : undefined,
-  },
 });

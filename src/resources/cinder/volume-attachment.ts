@@ -14,13 +14,27 @@ import {
 import { attachmentCapture } from './capture.ts';
 import { forgetLink, suspendedLinks } from './volume/notes.ts';
 
+const DETACHES = { effect: 'update', note: 'detaches the volume first' } as const;
+
 const properties = {
-  instance_uuid: p.string({ required: true, onChange: 'update', doc: 'The id of the server.' }),
-  volume_id: p.ref('cinder.volume', { required: true, onChange: 'update', doc: 'The volume to attach.' }),
+  instance_uuid: p.string({
+    required: true,
+    onChange: 'update',
+    doc: 'The id of the server.',
+    whenChanged: DETACHES,
+  }),
+  volume_id: p.ref('cinder.volume', {
+    required: true,
+    onChange: 'update',
+    doc: 'The volume to attach.',
+    whenChanged: DETACHES,
+  }),
   mountpoint: p.string({
     onChange: 'update',
     history: 'Nova picks the device of a volume that has none, by what else is attached at the time.',
     doc: 'The device to ask for, such as /dev/vdb. Not every hypervisor honours it.',
+    whenChanged: DETACHES,
+    changeExceptions: 'Taking it away leaves the volume attached.',
   }),
 };
 
@@ -109,9 +123,7 @@ export const volumeAttachment = defineResource({
   naming: { reference: ({ props }) => props.volume_id },
   planning: {
     judge: (key, _before, after) =>
-      key === 'mountpoint' && !after.mountpoint
-        ? undefined
-        : { effect: 'update', note: 'detaches the volume first' },
+      key === 'mountpoint' && !after.mountpoint ? { effect: 'update' } : undefined,
     claims({ instance_uuid, volume_id, mountpoint }): Claim<AttachmentProps>[] {
       if (!volume_id) return [];
       const volume = { key: attachmentKey(volume_id), release: DETACHED, sometimesShared: true };

@@ -14,7 +14,11 @@ import { common, keystoneHandlers, LONGEST_NAME, naming, uniquelyNamed } from '.
 
 const inDomain = {
   ...nameAndDescription,
-  domain: p.ref('keystone.domain', { default: 'default', onChange: 'update' }),
+  domain: p.ref('keystone.domain', {
+    default: 'default',
+    onChange: 'update',
+    whenChanged: { effect: 'refuse', note: 'Keystone cannot move anything to another domain' },
+  }),
 };
 
 const NAME_IN_DOMAIN = ['name', 'domain_id'];
@@ -148,8 +152,6 @@ const roleProperties = { name: common.name, domain: p.ref('keystone.domain') };
 
 type RoleProps = Props<typeof roleProperties>;
 
-const namedRole = uniquelyNamed<RoleProps>('role');
-
 export const role = defineResource({
   type: 'OS::Keystone::Role',
   doc: 'A role that can be granted to users and groups.',
@@ -160,7 +162,6 @@ export const role = defineResource({
     key: NAME_IN_DOMAIN,
   }),
 
-  naming: namedRole.naming,
-  planning: { ...namedRole.planning, judge: () => undefined },
+  ...uniquelyNamed<RoleProps>('role'),
   deletion: { deletedWith: ({ domain }) => [domain] },
 });

@@ -94,7 +94,7 @@ interface NameProps {
   readonly domain?: string | undefined;
 }
 
-/** For an object whose name is unique in its domain. Heat's schema says that it can change domains, but none can. */
+/** For an object whose name is unique in its domain. */
 export function uniquelyNamed<P extends NameProps>(
   noun: string,
 ): Required<Pick<Capabilities<P, OpenObject, undefined>, 'naming' | 'planning'>> {
@@ -103,10 +103,6 @@ export function uniquelyNamed<P extends NameProps>(
     planning: {
       claims: ({ name, domain = 'none' }) =>
         name ? [{ key: `${noun} name "${name}"`, place: { domain } }] : [],
-      judge: (key) =>
-        key === 'domain'
-          ? { effect: 'refuse', note: `Keystone cannot move a ${noun} to another domain` }
-          : undefined,
     },
   };
 }

@@ -2,6 +2,7 @@ export { followPath, partAt } from '../../template/index.ts';
 export * from './attributes.ts';
 export * from './batching.ts';
 export * from './capabilities/index.ts';
+export type * from './change-effect.ts';
 export * from './checks.ts';
 export * from './collection.ts';
 export * from './common.ts';

@@ -1,6 +1,7 @@
 import { type Dict, fromPlain, type Plain, type PlainObject, type Value } from '../../document/index.ts';
 import type { Constraint } from '../../template/constraint.ts';
 import type { ParameterType } from '../../template/index.ts';
+import type { ChangeEffect } from './change-effect.ts';
 
 export type PropertyType = 'string' | 'integer' | 'number' | 'boolean' | 'list' | 'map' | 'any';
 
@@ -23,6 +24,10 @@ export interface PropertyOptions {
   readonly default?: Plain;
   /** What a change does to the object. By default it is replaced. */
   readonly onChange?: 'update' | 'replace' | 'refuse';
+  /** What a change really does, where `onChange` is only what Heat's schema says, or does not say enough. */
+  readonly whenChanged?: ChangeEffect;
+  /** For the type's page: when `planning.judge` decides otherwise, as sentences. */
+  readonly changeExceptions?: string;
   readonly constraints?: readonly Constraint[];
   readonly support?: Support;
   /** The property's newer name. The value moves there before any handler or comparison sees it. */

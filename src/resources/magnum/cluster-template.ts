@@ -42,7 +42,12 @@ const properties = {
   no_proxy: p.string(),
   labels: p.map({ doc: 'Settings for the driver.' }),
   tls_disabled: p.boolean({ default: false }),
-  public: p.boolean({ doc: 'Whether every project can use it.', default: false, onChange: 'update' }),
+  public: p.boolean({
+    doc: 'Whether every project can use it.',
+    default: false,
+    onChange: 'update',
+    changeExceptions: 'A change to false is refused while a cluster uses the template.',
+  }),
   registry_enabled: p.boolean({ default: false }),
   server_type: p.string({ default: 'vm', constraints: [oneOf('vm', 'bm')] }),
   master_lb_enabled: p.boolean({ default: true }),

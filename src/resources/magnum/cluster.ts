@@ -16,6 +16,11 @@ import { type Cluster, clusters } from './api.ts';
 // Magnum answers a request before its conductor has begun the work. For a moment a new cluster is missing, and
 // a changed one shows the status that it had before.
 
+const FIXED = {
+  effect: 'refuse',
+  note: 'Hearth cannot change it in an existing cluster. Give the value that the cluster has.',
+} as const;
+
 const properties = {
   name: p.string({ doc: 'Generated if absent.' }),
   cluster_template: p.ref('magnum.cluster_template', { required: true }),
@@ -31,14 +36,15 @@ const properties = {
     constraints: [range(1)],
   }),
   master_count: p.integer({
-    doc: 'It cannot change once the cluster exists.',
     default: 1,
     onChange: 'update',
     constraints: [range(1)],
+    whenChanged: FIXED,
   }),
   discovery_url: p.string({
-    doc: "etcd's discovery service. It cannot change once the cluster exists.",
+    doc: "etcd's discovery service.",
     onChange: 'update',
+    whenChanged: FIXED,
   }),
   create_timeout: p.integer({
     doc: 'In minutes. It counts only while the cluster is made.',
@@ -131,12 +137,7 @@ export const cluster = defineResource({
       if (live?.[field] === after[key] && after[key] !== undefined)
         return { effect: 'update', note: 'the cluster already has this value' };
       const isDrift = before[key] === after[key];
-      return isDrift || key === 'master_count' || key === 'discovery_url'
-        ? {
-            effect: 'refuse',
-            note: 'Hearth cannot change it in an existing cluster. Give the value that the cluster has.',
-          }
-        : undefined;
+      return isDrift ? FIXED : undefined;
     },
   },
   deletion: { holdsData: () => true },

@@ -23,8 +23,10 @@ const properties = {
     constraints: [oneOf('NFS', 'CIFS', 'GlusterFS', 'HDFS', 'CEPHFS')],
   }),
   size: p.integer({
-    doc: 'In GiB. A larger size extends the share, and a smaller one replaces it.',
+    doc: 'In GiB.',
     required: true,
+    whenChanged: { effect: 'update', note: 'extends the share' },
+    changeExceptions: 'A smaller size replaces it.',
   }),
   snapshot: p.ref('manila.share_snapshot', { doc: 'The snapshot to copy.' }),
   name: p.string({ onChange: 'update' }),
@@ -120,15 +122,13 @@ export const share = defineResource({
 
   planning: {
     judge(key, before, after, live) {
-      if (key !== 'size') return undefined;
-      if (after.size >= Number(live?.size ?? before.size))
-        return { effect: 'update', note: 'extends the share' };
+      if (key !== 'size' || after.size >= Number(live?.size ?? before.size)) return undefined;
       return after.size >= before.size
         ? {
             effect: 'refuse',
             note: `The share has been extended to ${live?.size} GiB. Give at least that size.`,
           }
-        : undefined;
+        : { effect: 'replace' };
     },
   },
   deletion: {

@@ -33,11 +33,13 @@ const properties = {
     onChange: 'update',
     constraints: [custom('rel_dns_name')],
     doc: 'Its host name in DNS.',
+    whenChanged: { effect: 'replace', note: 'Neutron takes a DNS name only for a new floating IP' },
   }),
   dns_domain: p.string({
     onChange: 'update',
     constraints: [custom('dns_domain')],
     doc: 'The domain in which it is published, with a final dot.',
+    whenChanged: { effect: 'replace', note: 'Neutron takes a DNS name only for a new floating IP' },
   }),
 };
 
@@ -84,10 +86,6 @@ export const floatingIp = defineResource({
   },
   impact: addressImpact<FloatingIp>('floating_ip_address'),
   planning: {
-    judge(key) {
-      if (key !== 'dns_name' && key !== 'dns_domain') return undefined;
-      return { effect: 'replace', note: 'Neutron takes a DNS name only for a new floating IP' };
-    },
     claims({ floating_network, floating_ip_address, port_id, fixed_ip_address }) {
       const claims: Claim<FloatingIpProps>[] = [];
       if (floating_ip_address)

@@ -18,10 +18,21 @@ import { net } from './net.ts';
 
 const NETWORK_TYPES = oneOf('local', 'vlan', 'vxlan', 'gre', 'geneve', 'flat');
 
+const FIXED = { effect: 'replace', note: 'Neutron takes this only for a new network' } as const;
+
 const properties = {
   name: common.name,
-  network_type: p.string({ required: true, onChange: 'update', constraints: [NETWORK_TYPES] }),
-  physical_network: p.string({ onChange: 'update', doc: "The operator's name for the physical network." }),
+  network_type: p.string({
+    required: true,
+    onChange: 'update',
+    constraints: [NETWORK_TYPES],
+    whenChanged: FIXED,
+  }),
+  physical_network: p.string({
+    onChange: 'update',
+    doc: "The operator's name for the physical network.",
+    whenChanged: FIXED,
+  }),
   segmentation_id: p.string({
     onChange: 'update',
     history: 'Taking it away leaves the network with the id that it has.',
@@ -33,13 +44,15 @@ const properties = {
   router_external: p.boolean({ default: false, onChange: 'update', doc: 'Whether it can be a gateway.' }),
   tags: common.tags,
   dns_domain: p.string({ onChange: 'update', constraints: [custom('dns_domain')], doc: 'With a final dot.' }),
-  availability_zone_hints: p.list({ onChange: 'update', doc: 'The zones in which it may be placed.' }),
+  availability_zone_hints: p.list({
+    onChange: 'update',
+    doc: 'The zones in which it may be placed.',
+    whenChanged: FIXED,
+  }),
   tenant_id: common.tenant_id,
 };
 
 type ProviderProps = Props<typeof properties>;
-
-const FIXED = ['network_type', 'physical_network', 'availability_zone_hints'];
 
 function asInNet(name: string): Attribute<ProviderProps> {
   return { ...net.attributes?.[name], changesWith: undefined } as Attribute<ProviderProps>;
@@ -78,10 +91,6 @@ export const providerNet = defineResource({
   naming: { provides: { kind: 'neutron.network', name: ({ name }) => name } },
   planning: {
     ...netHandlers.planning,
-    judge: (key) =>
-      FIXED.includes(key)
-        ? { effect: 'replace', note: 'Neutron takes this only for a new network' }
-        : undefined,
     claims: ({ network_type, physical_network, segmentation_id }) =>
       segmentClaims(network_type, physical_network, segmentation_id),
   },

@@ -7,7 +7,11 @@ import { formerly, isExactlyOne } from './common.ts';
 import { interfaceId, isRouterInterface } from './port-users.ts';
 
 const properties = {
-  router: p.ref('neutron.router', { required: true, doc: 'The router to connect.' }),
+  router: p.ref('neutron.router', {
+    required: true,
+    doc: 'The router to connect.',
+    changeExceptions: 'A change is refused if the interface keeps its port.',
+  }),
   router_id: formerly('router', 'neutron.router'),
   subnet_id: formerly('subnet', 'neutron.subnet'),
   subnet: p.ref('neutron.subnet', { doc: 'The subnet whose gateway address the router takes.' }),

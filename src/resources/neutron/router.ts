@@ -62,7 +62,11 @@ const properties = {
   }),
   distributed: p.boolean({ doc: 'Whether it runs on every compute host. For administrators.' }),
   ha: p.boolean({ doc: 'Whether it has standby copies. For administrators.' }),
-  availability_zone_hints: p.list({ onChange: 'update', doc: 'The zones in which it may be placed.' }),
+  availability_zone_hints: p.list({
+    onChange: 'update',
+    doc: 'The zones in which it may be placed.',
+    whenChanged: { effect: 'replace', note: 'Neutron takes zone hints only for a new router' },
+  }),
   tags: common.tags,
   tenant_id: common.tenant_id,
 };
@@ -123,10 +127,6 @@ export const router = defineResource({
 
   naming: { provides: { kind: 'neutron.router', name: ({ name }) => name } },
   planning: {
-    judge(key) {
-      if (key !== 'availability_zone_hints') return undefined;
-      return { effect: 'replace', note: 'Neutron takes zone hints only for a new router' };
-    },
     // Neutron keeps a gateway for as long as floating IPs use it, so no update is sure to release these.
     claims: ({ external_gateway_info: gateway }) =>
       gateway?.external_fixed_ips?.flatMap(({ ip_address }) =>

@@ -21,7 +21,12 @@ const pools = new Collection<OpenObject>('network', ['subnetpools'], 'subnetpool
 
 const scopeProperties = {
   name: common.name,
-  shared: p.boolean({ default: false, onChange: 'update', doc: 'Whether every project may use it.' }),
+  shared: p.boolean({
+    default: false,
+    onChange: 'update',
+    doc: 'Whether every project may use it.',
+    changeExceptions: 'A change from true to false is refused.',
+  }),
   tenant_id: p.string({ ...common.tenant_id, constraints: [custom('keystone.project')] }),
   ip_version: p.integer({ default: 4, constraints: [oneOf(4, 6)] }),
 };
@@ -61,6 +66,7 @@ const poolProperties = {
     constraints: [length(1)],
     history: 'A pool never shrinks, not even in a rollback.',
     doc: 'The addresses to give out. An update can only add to them.',
+    changeExceptions: 'A change that takes addresses away is refused.',
   }),
   address_scope: p.ref('neutron.address_scope', { onChange: 'update' }),
   default_quota: p.integer({

@@ -75,7 +75,8 @@ const properties = {
   segment: p.ref('neutron.segment', {
     onChange: 'update',
     history: 'Neutron never takes a subnet off its segment.',
-    doc: 'The segment of a routed network that it is on. It can be added later, but not changed.',
+    doc: 'The segment of a routed network that it is on.',
+    changeExceptions: 'It can be added later, but any other change is refused.',
   }),
   tags: common.tags,
 };

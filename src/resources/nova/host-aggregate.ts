@@ -20,7 +20,11 @@ const aggregates = new Collection<Aggregate>('compute', ['os-aggregates'], 'aggr
 
 const properties = {
   name: p.string({ required: true, onChange: 'update' }),
-  availability_zone: p.string({ onChange: 'update', doc: 'The zone that its hosts are then in.' }),
+  availability_zone: p.string({
+    onChange: 'update',
+    doc: 'The zone that its hosts are then in.',
+    changeExceptions: 'Taking the zone away replaces the aggregate.',
+  }),
   hosts: p.listOf(p.string({ constraints: [custom('nova.host')] }), { onChange: 'update', unordered: true }),
   metadata: p.map({
     default: {},

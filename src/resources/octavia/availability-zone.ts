@@ -10,7 +10,10 @@ import {
 import { type OctaviaObject, zoneProfiles, zones } from './api.ts';
 
 const zoneProperties = {
-  name: nameAndDescription.name,
+  name: p.string({
+    ...nameAndDescription.name,
+    whenChanged: { effect: 'replace', note: 'Octavia cannot rename a zone' },
+  }),
   description: p.string({ default: '', onChange: 'update', doc: 'What it is for.' }),
   enabled: p.boolean({ default: true, onChange: 'update', doc: 'Whether new load balancers may use it.' }),
   availability_zone_profile: p.ref('octavia.availabilityzoneprofile', { required: true }),
@@ -38,8 +41,6 @@ export const availabilityZone = defineResource({
 
   naming: { provides: { kind: 'octavia.availabilityzone', name: ({ name }) => name, nameIsId: true } },
   planning: {
-    judge: (key) =>
-      key === 'name' ? { effect: 'replace', note: 'Octavia cannot rename a zone' } : undefined,
     claims: ({ name }) => (name ? [{ key: `load balancer zone "${name}"` }] : []),
   },
   deletion: { heldByDependents: true },

@@ -16,19 +16,28 @@ import {
 } from '../kit/index.ts';
 import { encoded, type Headers, prefixed, whyUnsendable } from './headers.ts';
 
+// Heat replaces the container for any change, and so loses its objects.
 const properties = {
   name: p.string({ doc: 'Generated if absent. A container that exists already is never taken over.' }),
-  'X-Container-Read': p.string({ doc: 'Who else may read it, as a Swift ACL.' }),
-  'X-Container-Write': p.string({ doc: 'Who else may write to it, as a Swift ACL.' }),
-  'X-Container-Meta': p.map({ default: {}, doc: 'Its metadata.' }),
+  'X-Container-Read': p.string({
+    doc: 'Who else may read it, as a Swift ACL.',
+    whenChanged: { effect: 'update' },
+  }),
+  'X-Container-Write': p.string({
+    doc: 'Who else may write to it, as a Swift ACL.',
+    whenChanged: { effect: 'update' },
+  }),
+  'X-Container-Meta': p.map({ default: {}, doc: 'Its metadata.', whenChanged: { effect: 'update' } }),
   'X-Account-Meta': p.map({
     default: {},
     history: 'The account keeps these keys, even once the container is gone.',
     doc: 'Metadata for the whole account.',
+    whenChanged: { effect: 'update' },
   }),
   PurgeOnDelete: p.boolean({
     default: false,
     doc: 'Whether to delete its objects with it. Otherwise it must be empty.',
+    whenChanged: { effect: 'update' },
   }),
 };
 
@@ -154,8 +163,6 @@ export const container = defineResource<typeof properties, Headers>({
   },
 
   planning: {
-    // Heat replaces the container for any change, and so loses its objects.
-    judge: (key) => (key === 'name' ? undefined : { effect: 'update' }),
     claims: ({ name }) => (isSet(name) && name ? [{ key: `container name "${name}"` }] : []),
   },
   deletion: {

@@ -7,12 +7,14 @@ export const properties = {
     constraints: [range(1)],
     history: 'A volume never shrinks, not even in a rollback.',
     doc: 'The capacity in GiB. A copy of a snapshot, volume or backup has the size of its source by default.',
+    changeExceptions: 'A smaller size is refused.',
   }),
   snapshot_id: p.ref('cinder.snapshot', { doc: 'A snapshot to copy.' }),
   backup_id: p.ref('cinder.backup', {
     onChange: 'update',
     history: 'Taking the backup away leaves its data on the volume.',
     doc: 'A backup to restore. It takes the place of any other source.',
+    whenChanged: { effect: 'update', note: "overwrites the volume's data with the backup", erases: 'data' },
   }),
   name: p.string({ onChange: 'update', doc: 'Generated if absent.' }),
   description: p.string({ onChange: 'update', doc: 'What the volume is for.' }),
@@ -33,6 +35,7 @@ export const properties = {
     onChange: 'update',
     history: 'Once it has been set, Cinder shows a "readonly" key in the metadata for good.',
     doc: 'Whether servers are kept from writing to it.',
+    changeExceptions: 'An attached volume is detached for a moment.',
   }),
   multiattach: p.boolean({
     default: false,

@@ -28,9 +28,7 @@ export function judge(
   if (key === 'size' && after.size !== undefined && after.size < size) {
     return { effect: 'refuse', note: `A volume cannot shrink, and this one has ${size} GiB.` };
   }
-  if (key === 'backup_id' && after.backup_id) {
-    return { effect: 'update', note: "overwrites the volume's data with the backup", erases: 'data' };
-  }
+  if (key === 'backup_id' && !after.backup_id) return { effect: 'update' };
   if (key === 'read_only' && live?.attachments.length && isReadOnly(live) !== Boolean(after.read_only)) {
     return { effect: 'update', note: 'detaches the volume for a moment' };
   }

@@ -1,8 +1,17 @@
 import { oneOf, type Props, p } from '../../kit/index.ts';
 
 export const deploymentFields = {
-  config: p.string({ onChange: 'update', doc: 'The id of the software config to apply.' }),
-  input_values: p.dict({ onChange: 'update', doc: "Values for the config's inputs." }),
+  config: p.string({
+    onChange: 'update',
+    doc: 'The id of the software config to apply.',
+    changeExceptions: 'The guest applies the new config, if actions has UPDATE.',
+  }),
+  input_values: p.dict({
+    onChange: 'update',
+    doc: "Values for the config's inputs.",
+    changeExceptions:
+      'The guest applies the config again, if actions has UPDATE. An input with replace_on_change replaces the deployment.',
+  }),
   actions: p.list({
     default: ['CREATE', 'UPDATE'],
     onChange: 'update',

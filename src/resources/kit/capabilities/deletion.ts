@@ -1,8 +1,6 @@
+import type { LossKind } from '../change-effect.ts';
 import type { Context } from '../context.ts';
 import type { Instance, NamedObject, Obstacle } from '../instance.ts';
-
-/** `data` is lost only with the user's consent. A `root-disk`, like any disk on the hypervisor, needs none. */
-export type LossKind = 'data' | 'root-disk';
 
 /** Something that cannot be made again, and that is destroyed when an object is deleted. */
 export interface Content {

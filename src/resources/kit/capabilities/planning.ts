@@ -1,22 +1,7 @@
 import type { Cloud } from '../../../openstack/index.ts';
+import type { ChangeEffect } from '../change-effect.ts';
 import type { Context } from '../context.ts';
 import type { Instance, Obstacle } from '../instance.ts';
-import type { LossKind } from './deletion.ts';
-
-/** What a change to one property does to an object. */
-export interface ChangeEffect {
-  readonly effect: 'update' | 'replace' | 'refuse';
-  /** Shown in the plan, such as "resizes the server". For a refusal, the reason. */
-  readonly note?: string;
-  /** The kind of data that the update overwrites. */
-  readonly erases?: LossKind | undefined;
-  /** The update restarts a server. */
-  readonly restarts?: boolean | undefined;
-  /** The update may delete some of the objects that `deletion.alsoDeletes` lists. */
-  readonly deletesParts?: boolean;
-  /** Heat tries an update in place instead, so the replacement may cost no other object its data. */
-  readonly sparesUsers?: boolean;
-}
 
 /** Something that only one object can have at a time, such as an address or a volume's attachment. */
 export interface Claim<P> {
@@ -45,8 +30,10 @@ export interface Ordering {
 
 /** What a plan must know of creating and updating an object, beyond what the schema says. */
 export interface Planning<P, Live, Data> {
-  /** Overrules a changed property's `onChange`. Assume the worst of a value that is `LATER`. */
+  /** Overrules a changed property's schema, for some values. Assume the worst of a value that is `LATER`. */
   judge?(key: keyof P & string, before: P, after: P, live: Live | undefined): ChangeEffect | undefined;
+  /** For the type's page: when `judge` overrules every property alike, as a sentence. */
+  readonly changeExceptions?: string;
   /** The property that has the object replaced by every run, if one does. */
   alwaysReplacedBy?(props: P): (keyof P & string) | undefined;
   /** The reason why every run replaces the object, whatever its properties are. */

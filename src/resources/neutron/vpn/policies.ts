@@ -113,6 +113,7 @@ function policyHandlers<P extends IkeProps | IpsecProps>(
       return policy && { ...policy, in_use: (await connectionsWith(cloud, { [usedAs]: id })).length > 0 };
     },
     planning: {
+      changeExceptions: 'While a connection uses the policy, any change replaces it.',
       judge: (_key, _before, _after, live) =>
         live?.in_use
           ? { effect: 'replace', note: 'Neutron does not update a policy that a connection uses' }

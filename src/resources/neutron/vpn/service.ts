@@ -54,6 +54,7 @@ export const vpnService = defineResource({
   }),
 
   planning: {
+    changeExceptions: 'Until the service has had a connection, any change replaces it.',
     judge: (_key, _before, _after, live) =>
       live?.status === 'PENDING_CREATE'
         ? { effect: 'replace', note: 'Neutron does not update a VPN service that has never had a connection' }

@@ -1,6 +1,7 @@
 import { collectingFields } from '../../guest/deployed-server.ts';
 import { oneOf, type Props, p } from '../../kit/index.ts';
 import { deviceFields, legacyDeviceFields } from './block-devices.ts';
+import { REBUILDS, RESIZES } from './effects.ts';
 import { nicFields } from './nic.ts';
 
 export const properties = {
@@ -8,6 +9,9 @@ export const properties = {
   image: p.ref('glance.image', {
     onChange: 'update',
     doc: 'The image to boot, unless the server boots from a block device.',
+    whenChanged: REBUILDS,
+    changeExceptions:
+      'The server is replaced instead if it boots from a volume, or image_update_policy is REPLACE.',
   }),
   block_device_mapping: p.listOf(p.record(legacyDeviceFields), {
     doc: 'Volumes that the server starts with. `block_device_mapping_v2` can say more.',
@@ -15,7 +19,13 @@ export const properties = {
   block_device_mapping_v2: p.listOf(p.record(deviceFields), {
     doc: 'Volumes and local disks that the server starts with.',
   }),
-  flavor: p.ref('nova.flavor', { required: true, onChange: 'update', doc: 'The size of the server.' }),
+  flavor: p.ref('nova.flavor', {
+    required: true,
+    onChange: 'update',
+    doc: 'The size of the server.',
+    whenChanged: RESIZES,
+    changeExceptions: 'The server is replaced instead if flavor_update_policy is REPLACE.',
+  }),
   flavor_update_policy: p.string({
     default: 'RESIZE',
     onChange: 'update',
@@ -43,6 +53,7 @@ export const properties = {
     onChange: 'update',
     history: 'An interface that stays keeps its place in the guest, and new ones come after it.',
     doc: "The server's interfaces. Without any, it joins the project's only network, if there is one.",
+    changeExceptions: 'An interface that changes can get a new port, and with it a new address.',
   }),
   scheduler_hints: p.map({ doc: "Hints for Nova's scheduler, such as the server `group` to join." }),
   metadata: p.dict({
@@ -69,6 +80,9 @@ export const properties = {
     default: '',
     onChange: 'update',
     doc: 'What the guest runs on its first boot, or the id of a software config that holds it.',
+    whenChanged: { effect: 'replace', note: 'user_data_update_policy is REPLACE' },
+    changeExceptions:
+      'If that is IGNORE, the server keeps its old user data. If it is REBUILD, its root disk is erased.',
   }),
   reservation_id: p.string({
     undeployable: 'Nova chooses the reservation id itself.',

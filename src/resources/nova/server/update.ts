@@ -5,6 +5,7 @@ import { act, awaitOutcome, BASELINE, idleServer, type Server } from '../api.ts'
 import { toMetadata } from '../metadata.ts';
 import { bootsFromVolume } from './block-devices.ts';
 import { injectedFiles, serverName } from './boot.ts';
+import { REBUILDS } from './effects.ts';
 import { connectGuest, publish } from './guest.ts';
 import { updateInterfaces } from './interfaces.ts';
 import { remakesInterface } from './matching.ts';
@@ -21,7 +22,7 @@ export function judge(
     case 'flavor':
       return after.flavor_update_policy === 'REPLACE'
         ? { effect: 'replace', note: 'flavor_update_policy is REPLACE' }
-        : { effect: 'update', note: 'resizes the server, which restarts it', restarts: true };
+        : undefined;
     case 'networks':
       return remakesInterface(before.networks ?? [], after.networks ?? []) ? NEW_PORT : OTHER_INTERFACES;
     case 'image':
@@ -40,21 +41,14 @@ const NEW_PORT: ChangeEffect = {
   note: 'gives an interface a new port, and a new address unless it has a fixed_ip',
 };
 
-const REBUILDS: ChangeEffect = {
-  effect: 'update',
-  note: 'rebuilds the server, which erases its root disk',
-  erases: 'root-disk',
-  restarts: true,
-};
-
-function judgeImage(props: ServerProps): ChangeEffect {
+function judgeImage(props: ServerProps): ChangeEffect | undefined {
   if (props.image_update_policy === 'REPLACE') {
     return { effect: 'replace', note: 'image_update_policy is REPLACE' };
   }
-  return bootsFromVolume(props) ? { effect: 'replace', note: 'the server boots from a volume' } : REBUILDS;
+  return bootsFromVolume(props) ? { effect: 'replace', note: 'the server boots from a volume' } : undefined;
 }
 
-function judgeUserData(props: ServerProps): ChangeEffect {
+function judgeUserData(props: ServerProps): ChangeEffect | undefined {
   switch (props.user_data_update_policy) {
     case 'IGNORE':
       return { effect: 'update', note: 'the server keeps its user data: user_data_update_policy is IGNORE' };
@@ -65,7 +59,7 @@ function judgeUserData(props: ServerProps): ChangeEffect {
         note: 'Nova cannot rebuild with new user data a server that boots from a volume or has a personality.',
       };
     default:
-      return { effect: 'replace', note: 'user_data_update_policy is REPLACE' };
+      return undefined;
   }
 }
 
