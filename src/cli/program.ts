@@ -9,6 +9,7 @@ import { defineInit } from './definitions/init.ts';
 import { defineInspection } from './definitions/inspection.ts';
 import { defineInventory } from './definitions/inventory.ts';
 import { defineOperations } from './definitions/operations.ts';
+import { defineOtherToolsCommands } from './definitions/other-tools.ts';
 import { defineReclass } from './definitions/reclass.ts';
 import { defineRecordCommands } from './definitions/records.ts';
 import { defineReports } from './definitions/reports.ts';
@@ -19,11 +20,19 @@ import { defineTest } from './definitions/test.ts';
 import { defineValidate } from './definitions/validate.ts';
 import { writeResult } from './output/results.ts';
 
+const FIRST_STEPS = `
+To try it with no cloud:
+  hearth init shop && cd shop
+  hearth up --sandbox
+
+"hearth COMMAND --help" lists a command's options.`;
+
 /** Definitions hold only flags and help. Each action imports its code when it runs, so starting is quick. */
 export function buildProgram(): Command {
   const program = new Command('hearth')
     .description('Runs OpenStack Heat templates with one command and no server.')
     .version(manifest.version)
+    .addHelpText('after', FIRST_STEPS)
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.')
     .configureOutput({
@@ -47,5 +56,6 @@ export function buildProgram(): Command {
   defineReports(program);
   defineRecordCommands(program);
   defineEditorSupport(program);
+  defineOtherToolsCommands(program);
   return program;
 }
