@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Dict, Failure, fail, readSource } from '../../document/index.ts';
+import { type Diagnostic, type Dict, Failure, fail, readSource } from '../../document/index.ts';
 import type { LinkedStack, PlannedStack, PlanReport, Policy, Preview } from '../../operations/index.ts';
 import {
   applyStacks,
@@ -21,6 +21,7 @@ import { outputValues, printOutputs, warnOfFailedOutputs } from '../output/outpu
 import { printPlans, renderPlans } from '../output/plan.ts';
 import type { Progress } from '../output/progress.ts';
 import { folded } from '../output/report.ts';
+import { isRoutine, routineSummary } from '../output/routine-warnings.ts';
 import { stderr } from '../output/terminal.ts';
 import { forEachStack, printResults } from './each-stack.ts';
 import { asIfListening } from './listening.ts';
@@ -192,7 +193,9 @@ export async function showAndConfirm(
   flags: { readonly yes?: boolean },
 ): Promise<void> {
   progress.pause();
-  printWarnings(previews);
+  printWarnings(previews, (warning) => !isRoutine(warning));
+  const routine = previews.flatMap(({ warnings }) => warnings.filter(isRoutine));
+  if (routine.length > 0) stderr.line(`${stderr.paint('yellow', routineSummary(routine))}\n`);
   stderr.line(`${renderPlans(previews.map(reportOf), stderr.paint)}\n`);
   const [first, ...others] = previews.filter(hasChanges).map(({ cloud }) => cloud);
   // Where the changes are in several clouds, only the plan can name them all.
@@ -201,9 +204,14 @@ export async function showAndConfirm(
 }
 
 /** If there are several stacks, each warning names its own, as an error does. */
-function printWarnings(previews: readonly Preview[]): void {
+function printWarnings(
+  previews: readonly Preview[],
+  isShown: (warning: Diagnostic) => boolean = () => true,
+): void {
   const warnings = previews.flatMap(({ stack, warnings: own }) =>
-    folded(own).map((one) => (previews.length > 1 ? { ...one, message: `${stack}: ${one.message}` } : one)),
+    folded(own.filter(isShown)).map((one) =>
+      previews.length > 1 ? { ...one, message: `${stack}: ${one.message}` } : one,
+    ),
   );
   printDiagnostics(warnings);
 }
