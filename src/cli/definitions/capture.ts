@@ -6,7 +6,7 @@ export function defineCapture(program: Command): void {
   withCloudFlags(
     program.command('capture').description('write a template and imports for what exists in the project'),
   )
-    .option('--server <name>', 'only this server and all that it needs', repeated)
+    .option('--server <name>', 'only this server and its dependencies', repeated)
     .addOption(
       new Option(
         '--from-tofu <state>',
@@ -17,7 +17,7 @@ export function defineCapture(program: Command): void {
     .option('--out <folder>', 'where to write the files', '.')
     .action(async (flags) => (await import('../commands/capture.ts')).capture(flags));
 
-  const sandbox = program.command('sandbox').description('set the sandbox up');
+  const sandbox = program.command('sandbox').description('configure the simulated cloud');
   withProjectFlags(
     sandbox
       .command('like')

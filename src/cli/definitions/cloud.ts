@@ -9,7 +9,7 @@ export function defineCloudAccess(program: Command): void {
       .command('doctor')
       .description('check the login, the cloud and the state, and say what will not work'),
   ).action(async (flags) => (await import('../commands/doctor.ts')).doctor(flags));
-  withProjectFlags(program.command('logout').description('revoke and delete the token kept from a sign-on'))
+  withProjectFlags(program.command('logout').description('revoke and delete the saved login token'))
     .addOption(osCloudOption())
     .action(async (flags) => (await import('../commands/logout.ts')).logout(flags));
 }

@@ -62,11 +62,14 @@ export function defineDeployment(program: Command): void {
       new Option('--show <file>', 'print a saved plan; it needs no login').conflicts([...INPUT_FLAGS, 'out']),
     )
     .addOption(
-      new Option('--format <format>', 'markdown suits a pull request')
+      new Option('--format <format>', 'the format; use markdown for a pull request')
         .choices(['text', 'markdown'])
         .conflicts('json'),
     )
-    .option('--read-secrets', "ask the sources of hearth.yaml's secrets, in place of using the stored values")
+    .option(
+      '--read-secrets',
+      "read hearth.yaml's secrets from their sources, instead of using the stored values",
+    )
     .option('--exit-code', 'exit with 3 if there are changes')
     .action(async (stack, flags) => (await commands()).plan(stack, flags));
 
@@ -77,26 +80,26 @@ export function defineDeployment(program: Command): void {
     .addOption(
       new Option('--plan <file>', 'apply exactly this saved plan, without asking').conflicts(INPUT_FLAGS),
     )
-    .option('--tag <tag>', "a tag; those given replace the stack's own", repeated)
+    .option('--tag <tag>', 'a tag for the stack; the tags given replace the old ones', repeated)
     .option('--write-outputs <class>', 'afterwards, write the outputs into this class of a reclass model')
     .addHelpText('after', UP_EXAMPLES)
     .action(async (stack, flags) => (await commands()).up(stack, flags));
 
   runCommand(program, 'rollback', 'after a failed update: plan, confirm, then go back to the last good run')
-    .option('-y, --yes', 'do not ask')
+    .option('-y, --yes', 'do not ask for confirmation')
     .option('--allow-data-loss', "allow a plan that destroys a volume's data")
     .action(async (stack, flags) => (await import('../commands/rollback.ts')).rollback(stack, flags));
 
-  runCommand(program, 'down', 'delete a stack and all that it made', ANY_STACKS)
+  runCommand(program, 'down', 'delete a stack and its resources', ANY_STACKS)
     .hook('preAction', requireStackOrProject)
-    .option('-y, --yes', 'do not ask')
-    .option('--ignore-blockers', 'go ahead though objects outside the stack use it')
+    .option('-y, --yes', 'do not ask for confirmation')
+    .option('--ignore-blockers', 'continue even if objects outside the stack use it')
     .action(async (stack, flags) => (await commands()).down(stack, flags));
 }
 
 export function withApplyFlags(command: Command): Command {
   return command
-    .option('-y, --yes', 'do not ask')
+    .option('-y, --yes', 'do not ask for confirmation')
     .option('--rollback', 'go back to the last good state if the run fails')
     .option('--allow-data-loss', "allow a plan that destroys a volume's data");
 }
@@ -107,31 +110,27 @@ export function withInputFlags(command: Command): Command {
     .option('-t, --template <file>', 'the template')
     .option('--existing', "start from the stack's stored template, environments and values")
     .addOption(
-      new Option('--from-run <number>', 'start from those of an earlier run')
+      new Option('--from-run <number>', 'start from the template, environments and values of an earlier run')
         .argParser(runNumber)
         .conflicts(['existing', 'template']),
     )
-    .option('--fix-drift', 'also put right what has been changed in the cloud')
-    .option('--only <address>', 'change only this resource, and what it needs; * is a wildcard', repeated)
-    .option('--exclude <address>', 'leave this resource alone, and what needs it', repeated)
-    .option(
-      '--replace <address>',
-      "replace this resource's object, though nothing else asks for that",
-      repeated,
-    )
-    .option('--import <resource=id>', 'take this object in place of creating one', imports)
+    .option('--fix-drift', 'also undo changes that were made in the cloud, outside Hearth')
+    .option('--only <address>', 'change only this resource and its dependencies; * is a wildcard', repeated)
+    .option('--exclude <address>', 'skip this resource and those that depend on it', repeated)
+    .option('--replace <address>', 'replace this resource, even if it has not changed', repeated)
+    .option('--import <resource=id>', 'use this existing object instead of creating one', imports)
     .option(
       '--import-env <resource=VARIABLE>',
-      "take this variable's value in place of generating a secret",
+      "use this variable's value instead of generating a secret",
       imports,
     );
   return withJoinFlags(withParameterFlags(command))
     .optionsGroup('Options:')
-    .option('--ignore-blockers', 'go ahead though something that must be deleted is in use')
-    .option('--ignore-quota', "go ahead though the project's quota looks too small")
+    .option('--ignore-blockers', 'continue even if something that must be deleted is in use')
+    .option('--ignore-quota', "continue even if the project's quota looks too small")
     .option(
       '--ignore-existing',
-      'build though Heat has such a stack, or the cloud has objects that the state lacks',
+      'continue even if Heat has a stack of this name, or the cloud has objects that the state lacks',
     );
 }
 

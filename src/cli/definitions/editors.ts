@@ -4,7 +4,7 @@ export function defineEditorSupport(program: Command): void {
   program
     .command('lsp')
     .description('run the language server, for editors')
-    .option('--stdio', 'speak the protocol on standard input and output, which is the only way')
+    .option('--stdio', 'use standard input and output (the default)')
     .addOption(new Option('--clientProcessId <id>').hideHelp())
     .action(async () => (await import('../commands/lsp.ts')).lsp());
   program
@@ -18,7 +18,7 @@ export function defineEditorSupport(program: Command): void {
         'plan',
       ]),
     )
-    .option('--json', 'it is JSON either way')
+    .option('--json', 'has no effect: the output is always JSON')
     .action(async (kind) => (await import('../commands/schema.ts')).schema(kind));
   program
     .command('completion')

@@ -6,11 +6,11 @@ const ANY_ADDRESS = ['0.0.0.0', '::'];
 export function withGuestFlags(command: Command): Command {
   const listen = new Option(
     '--listen <host:port>',
-    'answer guests at this address for as long as the run lasts',
+    'receive signals from servers at this address during the run',
   );
   const url = new Option(
     '--guest-url <url>',
-    'how guests reach that address, such as through NAT or a proxy',
+    'the URL at which servers reach --listen, if they go through NAT or a proxy',
   );
   return command
     .addOption(listen.argParser(hostAndPort).env('HEARTH_LISTEN'))

@@ -18,7 +18,7 @@ export function defineInspection(program: Command): void {
     async (stack, flags) => (await commands()).events(stack, flags),
   );
   stackCommand(program, 'outputs', "print a stack's outputs, secret ones included")
-    .argument('[name]', 'print only this one, with nothing around it')
+    .argument('[name]', "print only this output's value, for scripts")
     .action(async (stack, name, flags) => (await commands()).outputs(stack, name, flags));
   program
     .command('types')

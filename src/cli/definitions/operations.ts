@@ -13,12 +13,12 @@ export function defineOperations(program: Command): void {
   runCommand(
     program,
     'check',
-    'ask the cloud about every resource; the next "up" replaces those that fail',
+    'check the health of each resource; the next "up" replaces those that fail',
   ).action(async (stack, flags) => (await commands()).check(stack, flags));
-  holdingCommand(program, 'mark-unhealthy', 'have the next "up" replace a resource')
+  holdingCommand(program, 'mark-unhealthy', 'mark a resource for the next "up" to replace')
     .argument('<resource>', RESOURCE)
-    .option('--reason <text>', 'why')
-    .option('--reset', 'take the mark off')
+    .option('--reason <text>', "the reason, for the stack's events")
+    .option('--reset', 'mark the resource as healthy again')
     .action(async (stack, resource, flags) => (await commands()).markUnhealthy(stack, resource, flags));
   runCommand(program, 'suspend', "suspend a stack's servers").action(async (stack, flags) =>
     (await commands()).suspend(stack, flags),
@@ -26,10 +26,10 @@ export function defineOperations(program: Command): void {
   runCommand(program, 'resume', 'resume a suspended stack').action(async (stack, flags) =>
     (await commands()).resume(stack, flags),
   );
-  stackCommand(program, 'cancel', 'stop the run that another process has under way')
-    .option('--rollback', 'have it go back to the last good state')
+  stackCommand(program, 'cancel', 'stop a run that is in progress in another process')
+    .option('--rollback', 'also go back to the last good state')
     .action(async (stack, flags) => (await commands()).cancel(stack, flags));
-  stackCommand(program, 'clear-hook', 'let a resource that waits at a hook go on')
+  stackCommand(program, 'clear-hook', 'continue a resource that is paused at a hook')
     .argument('<resource>', RESOURCE)
     .action(async (stack, resource, flags) => (await commands()).clear(stack, resource, flags));
   runCommand(program, 'signal', "signal a scaling policy, a wait condition's handle or a deployment")
@@ -43,15 +43,15 @@ export function defineOperations(program: Command): void {
   holdingCommand(program, 'protect', 'forbid deleting or replacing a stack, or one resource')
     .argument('[resource]', RESOURCE)
     .action(async (stack, resource, flags) => (await commands()).protect(stack, resource, true, flags));
-  holdingCommand(program, 'unprotect', 'lift a protection')
+  holdingCommand(program, 'unprotect', 'allow deleting or replacing it again')
     .argument('[resource]', RESOURCE)
     .action(async (stack, resource, flags) => (await commands()).protect(stack, resource, false, flags));
-  stackCommand(program, 'export', 'print all that is known of a stack, as JSON')
+  stackCommand(program, 'export', "print a stack's state as JSON")
     .option('--show-secrets', SHOW_SECRETS)
     .action(async (stack, flags) => (await commands()).exportAll(stack, flags));
   holdingCommand(program, 'abandon', 'export a stack and forget it, leaving its objects in the cloud')
     .option('--show-secrets', SHOW_SECRETS)
-    .option('-y, --yes', 'do not ask')
+    .option('-y, --yes', 'do not ask for confirmation')
     .action(async (stack, flags) => (await commands()).abandon(stack, flags));
   defineSnapshots(
     program.command('snapshot').description("save and restore copies of a stack's servers and volumes"),
@@ -69,7 +69,7 @@ function defineSnapshots(group: Command): void {
   stackCommand(group, 'list', "list a stack's snapshots").action(async (stack, flags) =>
     (await commands()).list(stack, flags),
   );
-  withApplyFlags(named('restore', 'take the stack back to a snapshot')).action(async (stack, name, flags) =>
+  withApplyFlags(named('restore', 'restore the stack from a snapshot')).action(async (stack, name, flags) =>
     (await commands()).restore(stack, name, flags),
   );
   named('delete', 'delete a snapshot and its copies').action(async (stack, name, flags) =>

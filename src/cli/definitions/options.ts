@@ -75,7 +75,7 @@ export function holdingCommand(
 ): Command {
   return stackCommand(parent, name, summary, stack)
     .addOption(backupsOption())
-    .option('--wait [minutes]', 'if another run holds the stack, wait for it', positiveNumber);
+    .option('--wait [minutes]', 'if another run has locked the stack, wait for it', positiveNumber);
 }
 
 /** A command that does work in the cloud. */

@@ -14,7 +14,7 @@ export function withProjectOptions(command: Command): Command {
   return command
     .option('--target <name>', "one of the project's targets, such as staging (default: HEARTH_TARGET)")
     .option('--project <file>', 'the project (default: the nearest hearth.yaml)')
-    .option('--no-project', 'take no notice of any hearth.yaml');
+    .option('--no-project', 'ignore any hearth.yaml');
 }
 
 export function withProjectFlags(command: Command): Command {

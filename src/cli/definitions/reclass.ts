@@ -10,15 +10,15 @@ const NOT_IN_RECLASS = ['dialect', 'config', 'setting', 'facts', 'lenient', 'nod
 
 export function defineReclass(program: Command): void {
   program.commandsGroup('Inventory:');
-  dropIn(program, 'reclass', 'stand in for reclass', '/etc/reclass', [
+  dropIn(program, 'reclass', 'a drop-in replacement for the reclass command', '/etc/reclass', [
     new Option('-i, --inventory', 'print every node'),
     new Option('-n, --nodeinfo <node>', 'print one node'),
   ]);
-  dropIn(program, 'reclass-ansible', "stand in for reclass's inventory script for Ansible", '.', [
+  dropIn(program, 'reclass-ansible', "a drop-in replacement for reclass's Ansible inventory script", '.', [
     new Option('-l, --list', 'print the groups'),
     new Option('-t, --host <node>', "print one node's variables"),
   ]).option('--applications-postfix <text>', "what ends an application's group name (default: _hosts)");
-  dropIn(program, 'reclass-salt', "stand in for reclass's adapter for Salt", '.', [
+  dropIn(program, 'reclass-salt', "a drop-in replacement for reclass's Salt adapter", '.', [
     new Option('-t, --top', "print every node's states"),
     new Option('-p, --pillar <node>', "print one node's pillar"),
     new Option('--ext-nodes <node>', "print one node's states, for Salt's ext_nodes"),
@@ -31,14 +31,14 @@ export function withModelFlags(command: Command, base: string = '.'): Command {
   return command
     .optionsGroup('Model:')
     .option('-b, --inventory-base-uri <folder>', `the model's folder (default: ${base})`)
-    .option('-u, --nodes-uri <folder>', 'the nodes, from there (default: nodes)')
-    .option('-c, --classes-uri <folder>', 'the classes, from there (default: classes)')
+    .option('-u, --nodes-uri <folder>', "the nodes, relative to the model's folder (default: nodes)")
+    .option('-c, --classes-uri <folder>', "the classes, relative to the model's folder (default: classes)")
     .option('-a, --compose-node-name', "start a node's name with its folders")
     .addOption(
       new Option('--dialect <name>', 'the implementation that the model is written for').choices(DIALECTS),
     )
     .option('--config <file>', "the model's settings (default: its reclass-config.yml)")
-    .option('--setting <name=value>', 'one setting, which beats the file', assignments);
+    .option('--setting <name=value>', 'override one setting of that file', assignments);
 }
 
 /** For the commands that only read a model. */

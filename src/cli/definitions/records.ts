@@ -4,9 +4,13 @@ import { defineRecovery } from './recovery.ts';
 
 /** The commands that change a stack's records and leave the cloud alone. */
 export function defineRecordCommands(program: Command): void {
-  holdingCommand(program, 'move', 'give a resource another name or nested stack, and leave the cloud alone')
+  holdingCommand(
+    program,
+    'move',
+    'rename a resource or move it to a nested stack, without changing the cloud',
+  )
     .argument('<from>', 'its address, such as server or web/0/server')
-    .argument('<to>', 'the address that the next template gives it')
+    .argument('<to>', 'its address in the new template')
     .action(async (stack, from, to, flags) =>
       (await import('../commands/operations.ts')).move(stack, from, to, flags),
     );
@@ -14,12 +18,12 @@ export function defineRecordCommands(program: Command): void {
     program.command('adopt').description('take over a stack that Heat has built, and change nothing'),
   )
     .argument('[stack]', 'its name or id in Heat')
-    .option('--from-heat', "read it through the API of the catalog's Heat")
-    .option('--heat-url <url>', 'the same, from the Heat at this address')
+    .option('--from-heat', "read it from the cloud's Heat")
+    .option('--heat-url <url>', 'read it from the Heat API at this URL')
     .option('--all-projects', "as an administrator: every project's stacks, for the service")
     .option('--config <file>', "with --all-projects: the service's configuration, to use Heat's trusts")
-    .option('--dry-run', 'rehearse: report what would happen to each stack, and store nothing')
-    .option('-y, --yes', 'do not ask');
+    .option('--dry-run', 'report what would happen to each stack, and store nothing')
+    .option('-y, --yes', 'do not ask for confirmation');
   withParameterFlags(adopt)
     .option('-t, --template <file>', "your own copy of the template, in place of Heat's")
     .action(async (stack, flags) => {

@@ -19,11 +19,11 @@ export function defineRecovery(program: Command): void {
     .option('--stack-id <id>', 'which stack is meant, if several have the name')
     .option('--from-backup <file>', 'start from this backup, in place of the newest')
     .addOption(new Option('--no-backup', 'start from no backup').conflicts('fromBackup'))
-    .option('-y, --yes', 'do not ask');
+    .option('-y, --yes', 'do not ask for confirmation');
   withJoinFlags(withParameterFlags(recover))
     .optionsGroup('Inputs:')
     .option('-t, --template <file>', "the template (default: the backup's, or the state's)")
-    .option('--import <resource=id>', 'say which object a resource has', imports)
+    .option('--import <resource=id>', "the id of a resource's object, if Hearth cannot find it", imports)
     .option('--import-env <resource=VARIABLE>', 'give the value of a generated secret', imports)
     .addHelpText('after', RECOVER_EXAMPLES)
     .action(async (stack, flags) => {
@@ -34,7 +34,7 @@ export function defineRecovery(program: Command): void {
   withCloudFlags(
     program
       .command('orphans')
-      .description("list the objects that bear Hearth's mark and belong to no stack here"),
+      .description('list the cloud objects that Hearth made and that this state does not know'),
   ).action(async (flags) => (await commands()).orphans(flags));
 }
 

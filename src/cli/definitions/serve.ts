@@ -7,7 +7,7 @@ export function defineServe(program: Command): void {
     program
       .command(name)
       .description(summary)
-      .option('-c, --config <file>', 'the configuration file; a flag wins over it')
+      .option('-c, --config <file>', 'the configuration file; flags override it')
       .option('--check-config', 'read the configuration, try its logins, and do not start')
       .addOption(databaseOption())
       .option('--os-cloud <name>', 'a cloud in clouds.yaml, if the configuration names none')
@@ -16,7 +16,7 @@ export function defineServe(program: Command): void {
     new Option('--sandbox', summary).conflicts(['osCloud', 'host']);
   program.commandsGroup('Serve and share:');
 
-  command('serve', 'stand in for the Heat service')
+  command('serve', "run a service that replaces Heat's APIs")
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--port <number>', "the port of Heat's API (default: 8004)", portNumber)
     .option('--cfn-port <number>', 'also serve the CFN API, on this port', portNumber)

@@ -44,7 +44,7 @@ function defineConvert(command: Command): void {
 
 function defineMerge(command: Command): void {
   command
-    .description("fold template fragments into one, as TripleO's merge.py did")
+    .description("merge template fragments into one, as TripleO's merge.py did")
     .argument('<template...>', 'fragments; the first definition of a name wins')
     .option('--hot', 'read and write HOT (default: CloudFormation)')
     .option('--scale <name=count>', 'make this many copies of whatever starts with NAME0', scales)

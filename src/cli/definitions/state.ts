@@ -16,15 +16,15 @@ export function defineState(program: Command): void {
     "a PostgreSQL database's URL, or a folder; it must hold no state",
   ] as const;
 
-  command('move', 'move the whole state, and close it where it was')
+  command('move', 'move the whole state, and disable the old copy')
     .argument(...destination)
     .action(async (to, flags) => (await commands()).move(to, flags));
   command('copy', 'copy the whole state as it is now, for a backup')
     .argument(...destination)
     .action(async (to, flags) => (await commands()).copy(to, flags));
   defineStackTransfer(state);
-  command('reopen', 'use a state that was moved away, if the one that it was moved to is lost')
-    .option('-y, --yes', 'do not ask')
+  command('reopen', 'enable the old copy of a moved state, if the new one is lost')
+    .option('-y, --yes', 'do not ask for confirmation')
     .action(async (flags) => (await commands()).reopenMoved(flags));
   command('add-key', 'add a new key to the key file, and do not use it yet').action(async (flags) =>
     (await commands()).newKey(flags),

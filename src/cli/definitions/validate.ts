@@ -16,7 +16,7 @@ export function defineValidate(program: Command): void {
     .description('find every mistake in templates, with no cloud and no parameter values')
     .argument(
       '[template...]',
-      'templates, each checked with all that it nests (default: those of hearth.yaml)',
+      'templates to check, with their nested templates (default: those of hearth.yaml)',
     )
     .hook('preAction', (self) => {
       if (self.args.length > 0) return;
