@@ -135,7 +135,8 @@ test.each([
 
 const hasActionlint = spawnSync('actionlint', ['-version']).status === 0;
 
-test.skipIf(!hasActionlint && !process.env.CI)('actionlint accepts the workflow', () => {
-  const { status, stdout } = spawnSync('actionlint', [recipePath('github.yml')], { encoding: 'utf8' });
+test.skipIf(!hasActionlint && !process.env.CI)('actionlint accepts the workflows', () => {
+  const workflows = [recipePath('github.yml'), join(checkout, '.github/workflows/ci.yml')];
+  const { status, stdout } = spawnSync('actionlint', workflows, { encoding: 'utf8' });
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
 });
