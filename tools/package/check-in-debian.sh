@@ -8,7 +8,7 @@ sha256sum --check --quiet SHA256SUMS
 
 as_service_user() { runuser -u hearth -- env HEARTH_HOME=/var/lib/hearth "$@"; }
 
-apt_get() { DEBIAN_FRONTEND=noninteractive apt-get -qq --yes --no-install-recommends "$@" >/dev/null; }
+apt_get() { DEBIAN_FRONTEND=noninteractive apt-get -qq -o Dpkg::Use-Pty=0 --yes --no-install-recommends "$@" >/dev/null; }
 
 # Runs the unit's own command as its user, until it listens.
 start_service() {
