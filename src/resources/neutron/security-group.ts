@@ -7,6 +7,12 @@ import { usersOf } from './port-users.ts';
 import { removeStrayRules, ruleDrift } from './rule-drift.ts';
 import { ruleOpenings, ruleProperties } from './rules.ts';
 
+const STATEFUL_CHANGE = {
+  effect: 'replace',
+  note: 'Neutron cannot change it while ports use the group',
+  sparesUsers: true,
+} as const;
+
 const properties = {
   name: common.name,
   description: common.description,
@@ -32,7 +38,11 @@ const properties = {
     },
   ),
   stateful: p.boolean({
-    doc: 'Whether replies are let through without a rule, as they are by default. Neutron refuses to change it while ports use the group, so the group is replaced and they move to the new one.',
+    onChange: 'update',
+    whenChanged: STATEFUL_CHANGE,
+    doc: 'Whether replies are let through without a rule, as they are by default.',
+    changeExceptions:
+      'Its ports move to the new group. Writing out the value that the group has replaces nothing.',
   }),
 };
 
@@ -101,12 +111,7 @@ export const securityGroup = defineResource({
       if (key !== 'stateful') return undefined;
       // Writing out the default, or the value that the group has already, needs no new group.
       const present = live?.stateful ?? before.stateful ?? true;
-      if (present === (after.stateful ?? true)) return { effect: 'update' };
-      return {
-        effect: 'replace',
-        note: 'Neutron cannot change it while ports use the group',
-        sparesUsers: true,
-      };
+      return present === (after.stateful ?? true) ? { effect: 'update' } : undefined;
     },
     needs: (props) => ({
       'network.security_group': 1,
