@@ -45,7 +45,8 @@ echo 'ok: the package'
 apt_get install systemd man-db
 systemd-analyze verify --recursive-errors=no hearth.service hearth-worker.service
 man hearth-up | grep -e --allow-data-loss >/dev/null
-[ -z "$(for page in /usr/share/man/man1/hearth*; do man --warnings -l "$page" 2>&1 >/dev/null; done | tee /dev/stderr)" ]
+warnings=$(man --warnings -l /usr/share/man/man1/hearth* 2>&1 >/dev/null)
+[ -z "$warnings" ] || { echo "$warnings" >&2 && exit 1; }
 source /usr/share/bash-completion/completions/hearth
 COMP_LINE='hearth vali' COMP_POINT=11 _hearth || true
 [ "${COMPREPLY[*]}" = validate ]
