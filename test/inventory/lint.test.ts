@@ -99,7 +99,7 @@ describe('what lint points at', () => {
       'nodes/n.yml': 'classes: [left, right, site, web]',
     });
     expect(await messages(root)).toEqual([
-      expect.stringMatching(/^defaults is .* If it counted, "port" would change on n\.$/),
+      expect.stringMatching(/^defaults is .* on n, .* If it counted, "port" would change\.$/),
       expect.stringMatching(/^base is .* It counts on no node\.$/),
     ]);
   });

@@ -26,7 +26,28 @@ async function causes(before: Files, after: Files, key: string) {
 const rules = (...sources: string[]) =>
   `parameters:\n  rules:\n${sources.map((from, at) => `  - {port: ${at}, from: ${from}}\n`).join('')}`;
 
+const rowsAt100Columns = (text: string) => text.trimEnd().match(/^.{0,100}|.{1,100}/gm).length;
+
 describe('inventory review', () => {
+  it('joins the keys that change alike, but only if the review then fits on a screen', async () => {
+    const reviewOf = async (size) => {
+      const readers = Array.from({ length: size }, (_, at) => `  k${at}: \${host}\n`).join('');
+      const node = (host) => ({ 'nodes/n.yml': `parameters:\n  host: ${host}\n${readers}` });
+      const own = Array.from({ length: 9 }, (_, at) => `nodes/m${at}.yml`);
+      const others = (offset) =>
+        Object.fromEntries(own.slice(0, size).map((file, at) => [file, `parameters: {v${at}: ${offset}}`]));
+      return (await review(edited({ ...node('a'), ...others(0) }, { ...node('b'), ...others(1) }), 'HEAD'))
+        .stdout;
+    };
+    expect(await reviewOf(2)).toContain('~ k1: "a" -> "b"');
+    const compact = await reviewOf(7);
+    expect(compact).toContain(
+      '  nodes/n.yml:2: sets host\n    ~ host, k0, k1, k2, k3, k4, k5 and k6: "a" -> "b"\n',
+    );
+    expect(rowsAt100Columns(compact)).toBeLessThan(30);
+    expect(await reviewOf(9)).toContain('~ k1: "a" -> "b"');
+  });
+
   it('gives elements and lines under the nodes that share them and the edit that causes them', async () => {
     const script = (line) =>
       `parameters:\n  script: |\n    cd /\n    ${line}\n    echo \${_reclass_:name:full}\n`;
@@ -203,7 +224,8 @@ Compared 2 nodes: 2 changed. No new finding.
     commit(root);
     cpSync(reclassPath('model/overlays/seed'), join(root), { recursive: true });
     const { stdout } = await review(root, 'HEAD');
-    expect(stdout.trimEnd().split('\n').length).toBeLessThanOrEqual(24);
+    expect(rowsAt100Columns(stdout)).toBeLessThan(30);
+    expect(stdout.match(/warning\[/g)).toHaveLength(3);
     expect(stdout.match(/warning\[dual-inheritance\]: \S+/g)).toEqual([
       'warning[dual-inheritance]: cluster.drivetrain-ha-clusters',
     ]);

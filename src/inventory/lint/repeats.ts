@@ -59,7 +59,7 @@ export class Repeats {
       const [{ again, overtaken }] = group;
       const reached = `${subjectOf(group, 'is', 'are')} reached by more than one path ${onNodes(nodesOf(group))}`;
       const everCounts = group.some((each) => this.#effective.has(each.again.mention.span));
-      const effect = this.#effectOf(group);
+      const effect = this.#effectOf(group, nodesOf(group));
       const order =
         overtaken > 0
           ? `So ${again.name} merges before ${counted(overtaken, 'class', 'classes')} that it would follow from here, and they can override it.`
@@ -67,7 +67,7 @@ export class Repeats {
       return {
         ...places(group),
         code: 'dual-inheritance',
-        message: `${reached}, and this mention in ${ownerOf(again)} is skipped.${everCounts ? '' : ' It counts on no node.'}${effect}`,
+        message: `${reached}, and this mention is skipped.${everCounts ? '' : ' It counts on no node.'}${effect}`,
         hint: `A class merges where it is first reached. ${order}`,
         changesValues: effect !== '',
       };
@@ -82,7 +82,7 @@ export class Repeats {
     );
     const fileOrClass = ({ again }: Repeat): string => again.through.at(-1) ?? `nodes ${again.name}`;
     return ranked(groupBy(repeats, fileOrClass)).map((group) => {
-      const effect = this.#effectOf(group);
+      const effect = this.#effectOf(group, nodesOf(group));
       return {
         ...places(group),
         code: 'ineffective-mention',
@@ -128,8 +128,17 @@ export class Repeats {
     }
   }
 
-  /** A sentence on the values that would be different if the skipped mentions counted, or nothing if none would. */
-  #effectOf(group: Group): string {
+  /**
+   * A sentence on the values that would be different if the skipped mentions counted, or nothing if none would.
+   * @param named The nodes that the sentence before it names.
+   */
+  #effectOf(group: Group, named: ReadonlySet<string> = new Set()): string {
+    const effect = this.#firstEffect(group);
+    if (!effect) return '';
+    return ` If it counted, ${listed(effect.keys)} would change${named.size === 1 ? '' : ` on ${effect.node}`}.`;
+  }
+
+  #firstEffect(group: Group): { keys: string[]; node: string } | undefined {
     const { inventory, outcomes } = this.survey;
     const cohorts = new Set(group.flatMap((repeat) => repeat.cohorts));
     const familyOf = (cohort: Cohort): unknown => {
@@ -141,10 +150,9 @@ export class Repeats {
         .filter((repeat) => repeat.cohorts.includes(cohort))
         .flatMap(({ again }) => mentionsBefore(again, cohort));
       const keys = keysThatDependOn(inventory, cohort.lineage, new Set(earlier)).map((key) => `"${key}"`);
-      if (keys.length > 0)
-        return ` If it counted, ${listed(keys)} would change on ${cohort.lineage.node.name}.`;
+      if (keys.length > 0) return { keys, node: cohort.lineage.node.name };
     }
-    return '';
+    return undefined;
   }
 
   #all(): Repeat[] {

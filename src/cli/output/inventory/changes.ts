@@ -36,6 +36,8 @@ type Statuses = readonly { readonly name: string; readonly status: NodeStatus }[
 export interface Detail {
   /** Print every name and value whole. */
   readonly all?: boolean | undefined;
+  /** Say nothing twice, so that a review fits on a screen. */
+  readonly isCompact?: boolean | undefined;
 }
 
 export function someNames(names: readonly string[], { all }: Detail, limit: number = MAX_NAMES): string {

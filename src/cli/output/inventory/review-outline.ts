@@ -1,4 +1,4 @@
-import { displayName, isError } from '../../../document/index.ts';
+import { displayName, isError, listed, MASK } from '../../../document/index.ts';
 import { groupBy } from '../../../graph/index.ts';
 import type { ExplainedChange, Finding, PlacedCause, Review } from '../../../inventory/index.ts';
 import { count } from '../terminal.ts';
@@ -53,7 +53,7 @@ export function nodesHeading(nodes: readonly string[], detail: Detail): string {
   return nodes.length > MAX_NAMES + 1 ? `On ${count(nodes.length, 'node')} (${names})` : `On ${names}`;
 }
 
-export function causeLines(causes: readonly PlacedCause[], { all }: Detail): string[] {
+export function causeLines(causes: readonly PlacedCause[], { all, isCompact }: Detail): string[] {
   if (causes.length === 0) return ["From the settings, or another node's exports"];
   const lines = groupBy(causes, ({ action, span }) => action + span.source.name).map((inFile) => {
     const [{ owner, action, subject, span }] = inFile;
@@ -62,8 +62,12 @@ export function causeLines(causes: readonly PlacedCause[], { all }: Detail): str
     );
     const shown =
       all || numbers.length <= MAX_LINE_NUMBERS ? numbers : [...numbers.slice(0, MAX_LINE_NUMBERS), '...'];
-    const others = inFile.length > 1 ? ` and ${inFile.length - 1} more` : '';
-    return `${displayName(span.source.name)}:${shown.join(',')}: ${owner} ${action} ${subject}${others}`;
+    const place = `${displayName(span.source.name)}:${shown.join(',')}`;
+    const subjects = inFile.length > 1 ? `${subject} and ${inFile.length - 1} more` : subject;
+    if (!isCompact) return `${place}: ${owner} ${action} ${subjects}`;
+    // The file's name gives the class's, and the lines below give the keys.
+    const isOfKeys = inFile.length > 1 && action.endsWith('sets');
+    return `${place}: ${action} ${isOfKeys ? count(inFile.length, 'value') : subjects}`;
   });
   return all || lines.length <= MAX_CAUSES + 1
     ? lines
@@ -96,17 +100,29 @@ function linesOf(changes: readonly ExplainedChange[], detail: Detail): string[] 
   const keys = someNames(
     [...folded].map(({ key }) => key),
     detail,
-    MAX_NAMES,
+    detail.isCompact ? 1 : MAX_NAMES,
   );
+  const unfolded = values.filter((each) => !folded.has(each));
 
   const lines = [
     ...nameLines(changes, detail, MAX_NAMES + 1),
     ...(folded.size > 0 ? [`+ ${count(leaves, 'new value')}, at ${keys}`] : []),
-    ...values.filter((each) => !folded.has(each)).flatMap((each) => valueLines(each, detail)),
+    ...(detail.isCompact ? joinAlike(unfolded) : unfolded).flatMap((each) => valueLines(each, detail)),
   ];
   if (detail.all || lines.length <= MAX_LINES + 1) return lines;
   return [
     ...lines.slice(0, MAX_LINES),
     `... and ${count(lines.length - MAX_LINES, 'more line')}, which --all prints`,
   ];
+}
+
+/** Makes one change of those that differ only in their keys. Masked values may differ unseen, so they stay apart. */
+function joinAlike(changes: readonly ExplainedChange[]): ExplainedChange[] {
+  return groupBy(changes, (change) => {
+    const text = valueLines({ ...change, key: '' }, { all: true }).join('\n');
+    return text.includes(MASK) || change.section !== 'parameters' ? change : text;
+  }).map((alike) => {
+    const keys = alike.map(({ key }) => key);
+    return { ...alike[0], key: listed(keys, keys.length) };
+  });
 }

@@ -5,8 +5,6 @@ import {
   diagnosticData,
   dict,
   fromPlain,
-  isError,
-  renderDiagnostic,
   spanData,
   type Value,
 } from '../../../document/index.ts';
@@ -14,12 +12,11 @@ import type { ExplainedChange, Finding, PlacedCause, Review } from '../../../inv
 import type { ReviewFlags } from '../../flags.ts';
 import { printValueAsJson } from '../outputs.ts';
 import { type Note, sarifLog } from '../sarif.ts';
-import { oneLine, printJson, stdout } from '../terminal.ts';
-import { changeData, paintChange, someNames, statusLists } from './changes.ts';
-import { placeOf } from './explain.ts';
-import { foremost } from './lint.ts';
+import { printJson, stdout } from '../terminal.ts';
+import { changeData } from './changes.ts';
 import { reviewAsMarkdown } from './review-markdown.ts';
-import { causeLines, nodesHeading, outlineOf, reviewSummary } from './review-outline.ts';
+import { nodesHeading, outlineOf } from './review-outline.ts';
+import { reviewAsText } from './review-text.ts';
 
 /** @param findings Those of the review's that are not silenced. */
 export function printReview(review: Review, findings: readonly Finding[], flags: ReviewFlags): void {
@@ -27,35 +24,7 @@ export function printReview(review: Review, findings: readonly Finding[], flags:
   if (flags.json) printValueAsJson(reviewData(review, diagnostics));
   else if (flags.sarif) printJson(sarifLog(diagnostics, notesOn(review, flags)));
   else if (flags.markdown) stdout.line(reviewAsMarkdown(review, findings, flags));
-  else printAsText(review, findings, flags);
-}
-
-function printAsText(review: Review, findings: readonly Finding[], flags: ReviewFlags): void {
-  for (const { nodes, sections } of outlineOf(review, flags)) {
-    stdout.line(stdout.paint('bold', oneLine(`${nodesHeading(nodes, flags)}:`)));
-    for (const { causes, lines } of sections) {
-      for (const line of causeLines(causes, flags)) stdout.line(`  ${stdout.paint('cyan', oneLine(line))}`);
-      for (const line of lines) stdout.line(`    ${paintChange(line)}`);
-    }
-  }
-  for (const { heading, names } of statusLists(review.nodes).filter(
-    ({ status }) => flags.all || status !== 'still-broken',
-  ))
-    stdout.line(`${stdout.paint('bold', `${heading}:`)} ${oneLine(someNames(names, flags))}`);
-
-  const { shown, rest } = foremost(findings, flags);
-  const warnings = shown.filter((each) => !isError(each));
-  const brief = flags.all ? [] : warnings;
-  if (brief.length > 0) stdout.line(`\n${brief.map(inOneLine).join('\n')}`);
-  // Errors come last, where a terminal leaves them in view.
-  for (const each of [...(flags.all ? warnings : []), ...shown.filter(isError), ...review.errors])
-    stdout.line(`\n${renderDiagnostic(each, stdout.paint)}`);
-  const more = rest || (brief.length > 0 ? '--all explains them.' : '');
-  stdout.line(`\n${reviewSummary(review, findings)} ${more}`.trimEnd());
-}
-
-function inOneLine({ code, message, span }: Diagnostic): string {
-  return `${span ? `${oneLine(placeOf(span))}: ` : ''}${stdout.paint('yellow', `warning[${code}]`)}: ${oneLine(message)}`;
+  else stdout.line(reviewAsText(review, findings, flags));
 }
 
 function reviewData({ base, nodes, groups }: Review, diagnostics: readonly Diagnostic[]): Value {
