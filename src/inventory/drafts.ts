@@ -73,7 +73,7 @@ export function lintFile(inventory: Inventory, path: string, node: string | unde
 /** The keys of the map that a node has at a path. */
 export function keysUnder(inventory: Inventory, node: string, keys: readonly string[]): string[] {
   const evaluation = inventory.evaluate(inventory.lineage(node));
-  const item = evaluation.find(keys);
+  const item = evaluation.locate(keys);
   const shape = item instanceof Missing ? undefined : evaluation.shape(item);
   return shape instanceof Mapping ? [...shape.entries.keys()].map(toText) : [];
 }

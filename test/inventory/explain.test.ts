@@ -20,6 +20,33 @@ const settings = (explanation: { settings: Record<string, unknown>[] }) =>
   explanation.settings.map(({ outcome, owner, file, line }) => `${outcome} ${owner} ${file}:${line}`);
 
 describe('inventory explain', () => {
+  it.each([
+    ['reclass-rs', 'ports:80', 2],
+    ['reclass-rs', 'ports:1.5', 3],
+    ['reclass-rs', 'ports:true', 4],
+    ['reclass', 'ports:80', 2],
+    ['reclass', 'ports:true', 4],
+    ['reclass', 'ports:on', 4],
+    ['reclass', 'rules:0:443', 6],
+    ['reclass', 'rules:1', 7],
+    ['reclass', 'rules[0]:443', 6],
+  ])('in %s finds %s, which is not a string', async (dialect, key, line) => {
+    const model = modelWith({
+      'nodes/n.yml':
+        'parameters:\n  ports: {80: v2,\n    1.5: v3,\n    true: v4}\n  rules:\n  - 443: v6\n  - v7\n',
+    });
+    const ask = (...args) => hearth(model, 'inventory', ...args, key, '--dialect', dialect);
+    expect((await ask('explain', 'n')).stdout).toMatch(new RegExp(`= "v${line}"\n.*wins.*n.yml:${line} `));
+    expect((await ask('values')).stdout).toBe(`"v${line}"\n  1 node: n\n`);
+  });
+
+  it('says why a key is not found, if it is written with dots or a reference cannot see it', async () => {
+    expect((await explain('tuning.depth')).stderr).toContain('Did you mean "tuning:depth"?');
+    const model = modelWith({ 'nodes/n.yml': 'parameters: {ports: {80: a}, b: "${ports:80}"}' });
+    const run = await hearth(model, 'inventory', 'explain', 'n', 'b', '--dialect', 'reclass-rs');
+    expect(run.stderr).toContain('The key 80 is not a string');
+  });
+
   it('finds keys that contain colons, and prefers nested keys unless the colon is escaped', async () => {
     const model = modelWith({
       'nodes/n.yml': "parameters:\n  hosts: {'fe80::1': {name: six}}\n  'a:b': flat\n  a: {b: nested}\n",

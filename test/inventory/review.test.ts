@@ -207,6 +207,16 @@ Compared 2 nodes: 2 changed. No new finding.
     expect((await review(root, 'HEAD', '--markdown')).stdout).toMatch(/\n````diff\n.*@all\n````\n$/s);
   });
 
+  it('masks a secret, and names the edit, under a key that is a number', async () => {
+    const node = (flag) => ({
+      'nodes/n.yml': `parameters:\n  password: abc\n  ports:\n    80: run ${flag} \${password}`,
+    });
+    const { stdout } = await review(edited(node('-a'), node('-b')), 'HEAD', '--dialect', 'reclass-rs');
+    expect(stdout).toContain(
+      'nodes/n.yml:4: n sets ports:80\n    ~ ports:80: "run -a ******" -> "run -b ******"',
+    );
+  });
+
   it('reviews a Kapitan project whose remote classes are not fetched', async () => {
     const target = (replicas) => `classes: [remote]\nparameters: {image: "\${tag}", replicas: ${replicas}}`;
     const root = `${edited(

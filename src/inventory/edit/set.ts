@@ -111,7 +111,7 @@ function consequences(
       if (!owner) return;
       heirs++;
       const evaluation = inventory.evaluate(lineage);
-      for (const item of assignments.map(({ keys }) => evaluation.find(keys))) {
+      for (const item of assignments.map(({ keys }) => evaluation.locate(keys))) {
         if (!(item instanceof Missing)) evaluation.value(item);
       }
       failures.push({ name, problems: [...evaluation.problems], order: lineage.order });

@@ -45,7 +45,7 @@ export class BeatenValues {
         }
         return;
       }
-      const merged = evaluation.find(path);
+      const merged = evaluation.locate(path);
       if (!(merged instanceof Missing) && layersOf(merged).at(-1)?.item === item) return;
       const own = traceKey(lineage, evaluation, path).find(({ layer }) => layer.item === item);
       if (own?.beatenBy) this.#add(lineage, owner, item, lastWinner(own), nodes);

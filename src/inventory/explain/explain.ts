@@ -45,7 +45,7 @@ export function explainKey(
 
   // Tracing looks at values that were thrown away, and their problems are not the key's.
   const evaluation = inventory.evaluate(lineage);
-  const item = evaluation.find(keys);
+  const item = evaluation.locate(keys);
   if (!(item instanceof Missing)) evaluation.value(item);
   const { problems } = evaluation;
   if (explanation.settings.length === 0 && problems.length === 0 && item instanceof Missing) {
@@ -59,7 +59,8 @@ export function explainKey(
 function suggest({ keys, depth, reached }: Missing, evaluation: Evaluation): string | undefined {
   const { delimiter } = evaluation.context.settings;
   const inner = [...evaluation.parameters.entries.keys()].map((top) => [toText(top), ...keys]);
-  const whole = inner.find((path) => !(evaluation.find(path) instanceof Missing));
+  const undotted = keys.flatMap((key) => key.split('.'));
+  const whole = [undotted, ...inner].find((path) => !(evaluation.locate(path) instanceof Missing));
   if (whole) return `Did you mean "${whole.join(delimiter)}"?`;
   return reached instanceof Mapping
     ? didYouMean(keys[depth] ?? '', [...reached.entries.keys()].map(toText))
@@ -84,7 +85,7 @@ class Explainer {
   explain(keys: readonly string[]): Explanation {
     const { evaluation } = this;
     const key = keys.join(evaluation.context.settings.delimiter);
-    const item = evaluation.find(keys);
+    const item = evaluation.locate(keys);
     const value =
       item instanceof Missing || evaluation.shape(item) instanceof Broken
         ? undefined

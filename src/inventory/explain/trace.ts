@@ -34,7 +34,7 @@ function below(
   let member: Item | undefined;
   if (shape instanceof Sequence) member = shape.members[Number(key)];
   if (shape instanceof Mapping) {
-    member = shape.entries.get(key) ?? evaluation.context.merger.prepare(shape).entries.get(key);
+    member = shape.named(key) ?? evaluation.context.merger.prepare(shape).named(key);
   }
   if (!member) return [];
   const template = via?.template ?? (layer.item instanceof Template ? layer.item : undefined);

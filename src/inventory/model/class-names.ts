@@ -29,6 +29,8 @@ export function misreadName(name: string, span: Span, target: Item): Diagnostic 
 }
 
 export function unresolvedNameHint(name: string, settings: Settings): string {
+  if (name.includes('__grains__'))
+    return 'Salt passes this in. Here, give --facts a file that has the key "__grains__".';
   if (/\$\{\d+\}/.test(name) && dialectOf(settings).patterns === 'python')
     return 'In a class mapping, write a group as \\\\1. For ${1}, set "dialect: reclass-rs".';
   if (name.includes('::') && !settings.reference_defaults)

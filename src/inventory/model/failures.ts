@@ -139,6 +139,9 @@ function settingHint({ keys, depth, reached }: Missing, settings: Settings): str
   if (['__grains__', '__pillar__'].includes(first) && depth === 0)
     return `Salt passes this in. Here, give --facts a file that has the key "${first}".`;
 
+  if (reached instanceof Mapping && reached.named(keys[depth] ?? ''))
+    return `The key ${keys[depth]} is not a string, so no reference finds it. Quote it where it is set.`;
+
   const dotted = keys[depth]?.split('.') ?? [];
   if (dotted.length < 2 || !(reached instanceof Mapping) || itemsAt(reached, dotted).length === 0)
     return undefined;

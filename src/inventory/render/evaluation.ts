@@ -72,16 +72,26 @@ export class Evaluation implements Evaluator {
     return shape;
   }
 
-  /** As in reclass, a list's index may stand anywhere in a path but last. */
+  /** What a reference finds. As in reclass, it sees only keys that are strings, and cannot end in a list's index. */
   find(keys: readonly string[]): Item | Missing {
+    return this.#walk(keys, true);
+  }
+
+  /** What a person means by a path: any value that the node has. */
+  locate(keys: readonly string[]): Item | Missing {
+    return this.#walk(keys, false);
+  }
+
+  #walk(keys: readonly string[], isReference: boolean): Item | Missing {
     this.memory.noteLookup(keys);
     let item: Item = this.parameters;
     for (let depth = 0; depth < keys.length; depth++) {
       const key = keys[depth] as string;
       const shape = this.shape(item);
       let next: Item | undefined;
-      if (shape instanceof Mapping) next = shape.entries.get(key);
-      else if (shape instanceof Sequence && depth < keys.length - 1 && /^\s*[-+]?\d+\s*$/.test(key)) {
+      const mayBeIndex = !isReference || depth < keys.length - 1;
+      if (shape instanceof Mapping) next = isReference ? shape.entries.get(key) : shape.named(key);
+      else if (shape instanceof Sequence && mayBeIndex && /^\s*[-+]?\d+\s*$/.test(key)) {
         next = shape.members.at(Number(key));
       }
       if (!next) return new Missing(keys, depth, shape);

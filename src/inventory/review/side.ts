@@ -64,7 +64,7 @@ export class Side {
   }
 
   spellingAt(keys: readonly string[]): string {
-    const item = this.evaluation.find(keys);
+    const item = this.evaluation.locate(keys);
     return item instanceof Missing ? '' : spell(this.evaluation.value(item));
   }
 
@@ -82,7 +82,7 @@ export class Side {
         ...layersOf(item).flatMap((layer) => (layer.item instanceof Template ? [layer.item] : [])),
       );
       const shape = this.evaluation.shape(item);
-      if (shape instanceof Mapping) item = shape.entries.get(String(key));
+      if (shape instanceof Mapping) item = shape.named(String(key));
       else item = shape instanceof Sequence ? shape.members[Number(key)] : undefined;
       if (!item) return references;
     }

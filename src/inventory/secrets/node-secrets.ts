@@ -160,7 +160,7 @@ export class NodeSecrets {
 
   #member(item: Item | undefined, key: Scalar): Item | undefined {
     const shape = item && this.#evaluation.shape(item);
-    if (shape instanceof Mapping) return shape.entries.get(key);
+    if (shape instanceof Mapping) return shape.entries.get(key) ?? shape.named(toText(key));
     return shape instanceof Sequence ? shape.members[Number(key)] : undefined;
   }
 }

@@ -78,6 +78,29 @@ export class Mapping extends Base {
     super(origin, members.every(isStatic));
     this.members = members;
   }
+
+  /** The member whose key prints as `name`. Some keys are not strings, as in `80: http`. */
+  named(name: string): Item | undefined {
+    const member = this.entries.get(name);
+    if (member) return member;
+    const key = nonStringKey(name);
+    return key === undefined ? undefined : this.entries.get(key);
+  }
+}
+
+/** The other keys that are not numbers, as Python and as JSON print them. */
+const KEYWORDS = new Map<string, Scalar>([
+  ['True', true],
+  ['true', true],
+  ['False', false],
+  ['false', false],
+  ['None', null],
+  ['null', null],
+]);
+
+function nonStringKey(name: string): Scalar | undefined {
+  if (/^(0|-?[1-9]\d*)$/.test(name)) return BigInt(name);
+  return /^-?\d+[.e]/.test(name) ? Number(name) : KEYWORDS.get(name);
 }
 
 export interface Layer {
@@ -111,7 +134,7 @@ export function itemsAt(root: Item, keys: readonly string[]): Item[] {
   let items = [root];
   for (const key of keys) {
     items = items.flatMap((item) => {
-      const member = item instanceof Mapping ? item.entries.get(key) : undefined;
+      const member = item instanceof Mapping ? item.named(key) : undefined;
       return member ? layersOf(member).map((layer) => layer.item) : [];
     });
   }
