@@ -224,9 +224,15 @@ Compared 2 nodes: 2 changed. No new finding.
       { 'p/inventory/targets/t.yml': target(2) },
     )}/p`;
     expect((await review(root, 'HEAD')).exit).toBe(1);
-    const run = await review(root, 'HEAD', '--lenient');
+    const run = await review(root, 'HEAD', '--lenient', '--strict');
     expect(run.stdout).toContain('~ replicas: 1 -> 2');
-    expect(run.stdout).toContain('There is no class "remote"');
+    expect(run.stdout).toContain('Skipped 1 class. No new finding.');
+    expect(run.stderr).toContain('There is no class "remote"');
+    expect(run.exit).toBe(0);
+
+    writeFiles(root, { 'inventory/targets/t.yml': target(2).replace('remote', 'remote, other') });
+    const { diagnostics } = (await review(root, 'HEAD', '--lenient', '--json')).json();
+    expect(diagnostics.map(({ message }) => message)).toEqual(['There is no class "other".']);
   });
 
   testWithCorpus('fits the Mirantis commit on a screen, and names its new dual inheritance', async () => {

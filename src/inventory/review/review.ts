@@ -19,6 +19,8 @@ export interface Review extends Pick<InventoryDiff, 'nodes' | 'errors'> {
   readonly groups: readonly ChangeGroup<ExplainedChange>[];
   /** The lint findings that the earlier side lacks. */
   readonly findings: readonly Finding[];
+  /** The settings that do nothing and the classes that are skipped, on the earlier side too. */
+  readonly oldWarnings: readonly Diagnostic[];
 }
 
 /** What a pull request does to a model. */
@@ -27,10 +29,7 @@ export function reviewChange(request: DiffRequest): Review {
   return withSurveys({ ...request, before: base, namesFilesAsOnDisk: true }, (before, after) => {
     const { nodes, groups, errors, warnings } = diffSurveys(before, after, request);
     const linted = lintSurvey(after, fingerprintsOf(before)).findings;
-    const findings = [
-      ...linted.filter((each) => !isAmong(each, errors)),
-      ...warnings.filter((each) => !linted.includes(each)),
-    ];
+    const findings = linted.filter((each) => !(isError(each) && isAmong(each, errors)));
 
     const causesOf = causeFinders(before, after);
     const explain = (change: SharedChange): ExplainedChange => ({
@@ -42,18 +41,15 @@ export function reviewChange(request: DiffRequest): Review {
       nodes,
       errors,
       findings,
+      oldWarnings: warnings.filter((each) => !isAmong(each, findings)),
       groups: groups.map((group) => ({ ...group, changes: group.changes.map(explain) })),
     };
   });
 }
 
-function isAmong(finding: Diagnostic, errors: readonly Diagnostic[]): boolean {
-  const { code, span } = finding;
-  return (
-    isError(finding) &&
-    errors.some(
-      (each) => each.code === code && each.span?.source === span?.source && each.span?.start === span?.start,
-    )
+function isAmong({ code, span }: Diagnostic, others: readonly Diagnostic[]): boolean {
+  return others.some(
+    (each) => each.code === code && each.span?.source === span?.source && each.span?.start === span?.start,
   );
 }
 

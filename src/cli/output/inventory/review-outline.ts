@@ -1,4 +1,4 @@
-import { displayName, isError, listed, MASK } from '../../../document/index.ts';
+import { counted, displayName, isError, listed, MASK } from '../../../document/index.ts';
 import { groupBy } from '../../../graph/index.ts';
 import type { ExplainedChange, Finding, PlacedCause, Review } from '../../../inventory/index.ts';
 import { count } from '../terminal.ts';
@@ -74,14 +74,20 @@ export function causeLines(causes: readonly PlacedCause[], { all, isCompact }: D
     : [...lines.slice(0, MAX_CAUSES), `and ${count(lines.length - MAX_CAUSES, 'more file')}`];
 }
 
-export function reviewSummary({ nodes, errors }: Review, findings: readonly Finding[]): string {
+export function reviewSummary({ nodes, errors, oldWarnings }: Review, findings: readonly Finding[]): string {
   const errorCount = errors.length + findings.filter(isError).length;
   const warningCount = findings.filter((each) => !isError(each)).length;
   const news = [
     errorCount > 0 ? count(errorCount, 'new error') : [],
     warningCount > 0 ? count(warningCount, 'new warning') : [],
   ].flat();
-  return `${comparisonSummary(nodes)} ${news.length > 0 ? news.join(', ') : 'No new finding'}.`;
+  const skipped = new Set(
+    [...oldWarnings, ...findings]
+      .filter(({ code }) => code === 'class-skipped')
+      .map(({ message }) => message),
+  );
+  const gaps = skipped.size > 0 ? ` Skipped ${counted(skipped.size, 'class', 'classes')}.` : '';
+  return `${comparisonSummary(nodes)}${gaps} ${news.length > 0 ? news.join(', ') : 'No new finding'}.`;
 }
 
 function isDirect({ causes: [cause, ...others], keysBefore, keysAfter }: ExplainedChange): boolean {

@@ -9,7 +9,9 @@ import {
   type Value,
 } from '../../../document/index.ts';
 import type { ExplainedChange, Finding, PlacedCause, Review } from '../../../inventory/index.ts';
+import { isSilenced } from '../../../validate/index.ts';
 import type { ReviewFlags } from '../../flags.ts';
+import { printDiagnostics } from '../errors.ts';
 import { printValueAsJson } from '../outputs.ts';
 import { type Note, sarifLog } from '../sarif.ts';
 import { printJson, stdout } from '../terminal.ts';
@@ -20,6 +22,7 @@ import { reviewAsText } from './review-text.ts';
 
 /** @param findings Those of the review's that are not silenced. */
 export function printReview(review: Review, findings: readonly Finding[], flags: ReviewFlags): void {
+  printDiagnostics(review.oldWarnings.filter((each) => !isSilenced(each, flags.ignore)));
   const diagnostics = [...review.errors, ...findings];
   if (flags.json) printValueAsJson(reviewData(review, diagnostics));
   else if (flags.sarif) printJson(sarifLog(diagnostics, notesOn(review, flags)));
