@@ -122,7 +122,7 @@ export async function checkResults(
     });
   }
 
-  for (const { name: address, value: matcher, span } of objects) {
+  for (const { name: address, value: matcher, span } of objects.flatMap((one) => expand(one, resources))) {
     found.attempt(() => {
       const id = idOf(address, span);
       const object =
@@ -134,6 +134,12 @@ export async function checkResults(
       }
     });
   }
+}
+
+/** The expectation for each resource that its pattern matches. With none it stays as it is, and so fails. */
+function expand<T>(expected: Expected<T>, resources: readonly ResourceSummary[]): Expected<T>[] {
+  const matches = resources.filter(({ resource }) => matchOf(expected.name, toAddress(resource)));
+  return matches.length > 0 ? matches.map(({ resource }) => ({ ...expected, name: resource })) : [expected];
 }
 
 function checkCount(

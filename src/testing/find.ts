@@ -11,8 +11,11 @@ export function findTestFiles(paths: readonly string[]): string[] {
       existsSync(path) && statSync(path).isDirectory() ? filesBelow(path, TEST_SUFFIX) : [testsOf(path)];
     return found.map((file) => resolve(file));
   });
-  if (files.length > 0) return [...new Set(files)];
-  return fail('no-tests', `There is no test file in ${listed(paths.map((path) => `"${path}"`))}.`, {
+  return files.length > 0 ? [...new Set(files)] : refuseWithoutTests(paths);
+}
+
+export function refuseWithoutTests(paths: readonly string[]): never {
+  return fail('no-tests', `There is no test file for ${listed(paths.map((path) => `"${path}"`))}.`, {
     hint: 'The tests of web.yaml go in web.test.yaml, beside it.',
   });
 }

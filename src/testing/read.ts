@@ -3,6 +3,7 @@ import {
   child,
   Diagnostics,
   didYouMean,
+  displayName,
   EMPTY_DICT,
   isDict,
   isList,
@@ -17,7 +18,7 @@ import {
 } from '../document/index.ts';
 import { normaliseFields, type Props, type Schema, toProps } from '../resources/index.ts';
 import { OBJECT_KINDS, type Settings, settingsIn } from '../sandbox/index.ts';
-import { TEST_SUFFIX } from './find.ts';
+import { refuseWithoutTests, TEST_SUFFIX } from './find.ts';
 import { type Matcher, readMatcher } from './matchers.ts';
 import {
   type Expectations,
@@ -55,6 +56,7 @@ class TestReader {
   read(): TestFile {
     const path = this.source.name;
     const root = this.#parse();
+    if (!TEST_SUFFIX.test(path) && !child(root, 'cases')) refuseWithoutTests([displayName(path)]);
     const fields = this.#fields(TEST_FILE_FIELDS, root, 'A test file');
     if (!fields) return { path, cases: [] };
     const namesake = TEST_SUFFIX.test(path) ? path.replace(TEST_SUFFIX, '$1') : undefined;
@@ -171,7 +173,11 @@ class TestReader {
     const given = toValue(node) ?? EMPTY_DICT;
     if (!isDict(given)) return this.#report(node.span, `${title} must be a map.`);
     const { values, problems } = normaliseFields(schema, given, 'setting');
-    for (const { path, message, hint } of problems) this.#report(nodeNearest(node, path).span, message, hint);
+    for (const { code, path, message, hint } of problems) {
+      const siblings = code === 'unknown-property' ? entriesOf(nodeNearest(node, path.slice(0, -1))) : [];
+      const key = siblings.find(({ name }) => name === path.at(-1));
+      this.#report((key ?? nodeNearest(node, path)).span, message, hint);
+    }
     return problems.length === 0 ? toProps(schema, values) : undefined;
   }
 

@@ -105,6 +105,9 @@ async function checkDown(
 }
 
 function reportErrors(message: string, span: Span, errors: readonly Diagnostic[], found: Diagnostics): void {
-  found.error(CODE, message, { span });
+  const hint = errors.some(({ code }) => code === 'data-loss')
+    ? 'In a test, "allow_data_loss: true" stands for --allow-data-loss.'
+    : undefined;
+  found.error(CODE, message, { span, hint });
   for (const error of errors) found.add(error);
 }

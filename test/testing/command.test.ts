@@ -46,3 +46,35 @@ test('it runs the cases that are named, and never passes for want of any', async
     stderr: expect.stringContaining('no-tests'),
   });
 });
+
+test("it makes the report's folder, and a mistake in a test file replaces the earlier report", async () => {
+  const shell = shellWithTests();
+  const report = async () => {
+    const { stderr } = await shell.run('test', '--name', 'stands', '--junit', 'out/results.xml');
+    return { stderr, xml: readFileSync(join(shell.folder, 'out/results.xml'), 'utf8') };
+  };
+  expect((await report()).xml).toContain('tests="1" failures="0" errors="0"');
+  shell.write('site/net.test.yaml', 'cases:\n  It stands:\n    expects:\n      counts: {network: 1}\n');
+  const { stderr, xml } = await report();
+  expect(xml).toMatch(/errors="1".*<error type="bad-test"/s);
+  expect(stderr).toContain('at site/net.test.yaml:3:5');
+});
+
+test('a template without tests is not read as a test file', async () => {
+  const shell = new Shell();
+  shell.write('net.yaml', { resources: { net: net() } });
+  const { stderr } = await shell.run('test', 'net.yaml');
+  expect(stderr.match(/error\[.*/g)).toEqual(['error[no-tests]: There is no test file for "net.yaml".']);
+});
+
+test('a pattern under "objects" must hold for each resource, and must match one', async () => {
+  const shell = new Shell();
+  const named = (name) => ({ type: 'OS::Neutron::Net', properties: { name } });
+  shell.write('nets.yaml', { resources: { net_a: named('a'), net_b: named('b') } });
+  shell.write('nets.test.yaml', 'cases: {c: {expect: {objects: {net_*: {name: a}, port_*: {name: a}}}}}');
+  const { stderr } = await shell.run('test');
+  expect(stderr.match(/(?<=error\[unmet-expectation\]: ).*/g)).toEqual([
+    'The network of "net_b" has "b" as "name", which should be "a".',
+    'The stack has no resource "port_*" with an id.',
+  ]);
+});

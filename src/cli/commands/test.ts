@@ -1,4 +1,5 @@
-import { counted, diagnosticData, displayName, fail } from '../../document/index.ts';
+import { dirname } from 'node:path';
+import { counted, diagnosticData, displayName, Failure, fail } from '../../document/index.ts';
 import { loadPluginsFrom } from '../../resources/index.ts';
 import {
   type CaseResult,
@@ -10,14 +11,14 @@ import {
 import { EXIT } from '../exit.ts';
 import type { TestFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
-import { asJunit, type FileResults } from '../output/junit.ts';
+import { asJunit, type FileResults, refusalAsJunit } from '../output/junit.ts';
 import { oneLine, printJson, stdout } from '../output/terminal.ts';
 import { remoteFilesFor } from './remote-files.ts';
-import { replaceFile } from './sources.ts';
+import { makeFolder, replaceFile } from './sources.ts';
 
 export async function test(paths: readonly string[], flags: TestFlags): Promise<void> {
-  loadPluginsFrom(process.env);
-  const files = chooseCases(readTestFiles(findTestFiles(paths.length > 0 ? paths : ['.'])), flags.name);
+  if (flags.junit) makeFolder(dirname(flags.junit));
+  const files = loadTests(paths, flags);
   const remoteFiles = remoteFilesFor(flags);
   const all: FileResults[] = [];
   for (const { path, cases } of files) {
@@ -37,6 +38,17 @@ export async function test(paths: readonly string[], flags: TestFlags): Promise<
   if (flags.junit) replaceFile(flags.junit, asJunit(all));
   if (flags.json) printJson({ passed: cases.length - failed, failed, cases });
   else stdout.line(`\n${counted(cases.length, 'case')}: ${cases.length - failed} passed, ${failed} failed.`);
+}
+
+function loadTests(paths: readonly string[], { name, junit }: TestFlags): TestFile[] {
+  try {
+    loadPluginsFrom(process.env);
+    return chooseCases(readTestFiles(findTestFiles(paths.length > 0 ? paths : ['.'])), name);
+  } catch (error) {
+    // CI would otherwise publish no report, or that of an earlier run.
+    if (junit && error instanceof Failure) replaceFile(junit, refusalAsJunit(error.diagnostics));
+    throw error;
+  }
 }
 
 function chooseCases(files: readonly TestFile[], text: string = ''): TestFile[] {

@@ -1,4 +1,4 @@
-import { renderDiagnostic, xmlAttribute, xmlText } from '../../document/index.ts';
+import { type Diagnostic, renderDiagnostic, xmlAttribute, xmlText } from '../../document/index.ts';
 import type { CaseResult } from '../../testing/index.ts';
 
 export interface FileResults {
@@ -13,9 +13,24 @@ export function asJunit(files: readonly FileResults[]): string {
     ...results.map((result) => `    ${caseElement(file, result)}`),
     '  </testsuite>',
   ]);
+  return report(totals(files.flatMap(({ results }) => results)), suites);
+}
+
+/** A report of one error, for when no case could run. */
+export function refusalAsJunit(errors: readonly Diagnostic[]): string {
+  const counts = { tests: 1, failures: 0, errors: 1, time: 0 };
+  const about = attributes({ name: 'The tests can be read', classname: 'hearth test' });
+  return report(counts, [
+    `  <testsuite ${attributes({ name: 'hearth test', ...counts })}>`,
+    `    <testcase ${about}>${problemElement('error', errors)}</testcase>`,
+    '  </testsuite>',
+  ]);
+}
+
+function report(counts: Record<string, string | number>, suites: readonly string[]): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites ${attributes({ name: 'hearth test', ...totals(files.flatMap(({ results }) => results)) })}>`,
+    `<testsuites ${attributes({ name: 'hearth test', ...counts })}>`,
     ...suites,
     '</testsuites>\n',
   ].join('\n');
@@ -24,11 +39,14 @@ export function asJunit(files: readonly FileResults[]): string {
 function caseElement(file: string, { testCase: { name, span }, failures, seconds }: CaseResult): string {
   const { line } = span.source.position(span.start);
   const about = attributes({ name, classname: file, file, line, time: seconds.toFixed(3) });
-  const [first] = failures;
-  if (!first) return `<testcase ${about}/>`;
-  const summary = attributes({ type: first.code, message: first.message });
-  const details = xmlText(failures.map((failure) => renderDiagnostic(failure)).join('\n\n'));
-  return `<testcase ${about}><failure ${summary}>${details}</failure></testcase>`;
+  if (failures.length === 0) return `<testcase ${about}/>`;
+  return `<testcase ${about}>${problemElement('failure', failures)}</testcase>`;
+}
+
+function problemElement(tag: 'failure' | 'error', problems: readonly Diagnostic[]): string {
+  const summary = attributes({ type: problems[0]?.code ?? '', message: problems[0]?.message ?? '' });
+  const details = xmlText(problems.map((problem) => renderDiagnostic(problem)).join('\n\n'));
+  return `<${tag} ${summary}>${details}</${tag}>`;
 }
 
 function totals(results: readonly CaseResult[]): Record<string, string | number> {
