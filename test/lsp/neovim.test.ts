@@ -70,6 +70,17 @@ describe.skipIf(!hasNeovim)('Neovim with hearth lsp', () => {
         .toEqual(['5:30 unresolved-reference']);
     });
 
+    it('are of the model with its sample of facts', async () => {
+      await editor.start({
+        '.hearth-facts.yml': '__grains__: {os: debian}',
+        'classes/os/debian.yml': 'parameters: {tool: apt}',
+        'nodes/n.yml': 'classes:\n- os.${__grains__:os}\nparameters:\n  run: ${tool}\n',
+      });
+      await editor.open('nodes/n.yml');
+      await editor.edit('nodes/n.yml', '{tool}', '{toll}');
+      expect(await editor.findings('nodes/n.yml')).toEqual(['4:8 unresolved-reference']);
+    });
+
     it("neither run a folder's code nor read a device", async () => {
       const plugin = "require('node:fs').writeFileSync(__dirname + '/ran', '');";
       await editor.start({

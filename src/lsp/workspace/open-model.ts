@@ -9,11 +9,15 @@ import {
   lintFile,
   lintSteps,
   openInventory,
+  readFacts,
   withDeclaredNodes,
   withTexts,
 } from '../../inventory/index.ts';
 import type { Check } from './check.ts';
-import type { Files } from './files.ts';
+import { type Files, statsOf } from './files.ts';
+
+/** An editor passes no `--facts`, so a model that reads Salt's grains keeps a sample of them in this file. */
+const FACTS_FILE = '.hearth-facts.yml';
 
 /** A reclass model. After a keystroke it renders one node that has the changed file, since linting all takes too long. */
 export class OpenModel implements Check {
@@ -93,7 +97,9 @@ export class OpenModel implements Check {
   }
 
   #open(): Inventory {
-    return this.#withOpenFiles(openInventory({ inventory_base_uri: this.folder }));
+    const factsFile = join(this.folder, FACTS_FILE);
+    const facts = statsOf(factsFile) && readFacts(factsFile);
+    return this.#withOpenFiles(openInventory({ inventory_base_uri: this.folder, facts }));
   }
 
   #withOpenFiles(inventory: Inventory): Inventory {
