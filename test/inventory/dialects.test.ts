@@ -22,6 +22,19 @@ const ENVIRONMENTS = {
 };
 
 describe('dialects', () => {
+  it("all render a node whose own file has a number for a key, and tell it from another's string", async () => {
+    expect(await valueIn('  v: {80: http}')).toEqual(Array(3).fill({ 80: 'http' }));
+    const model = modelWith({
+      'classes/c.yml': 'parameters: {ports: {"80": class}, v: "${ports:80}"}',
+      'nodes/a.yml': 'classes: [c]\nparameters: {ports: {80: own}}',
+      'nodes/b.yml': 'classes: [c]\nparameters: {ports: {"80": own}}',
+    });
+    const run = await hearth(model, 'reclass', '-b', '.', '-i', '-o', 'json', '--dialect', 'reclass-rs');
+    const { a, b } = run.json().nodes;
+    expect([a.parameters.v, b.parameters.v]).toEqual(['class', 'own']);
+    expect((await hearth(model, 'inventory', 'lint')).exit).toBe(0);
+  });
+
   it('differ in what a class name sees', async () => {
     const files = {
       ...ENVIRONMENTS,

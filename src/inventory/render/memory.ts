@@ -1,3 +1,4 @@
+import { toRepr } from '../../document/index.ts';
 import { type Collection, type Item, Mapping } from '../tree/items.ts';
 import type { Rendering } from '../tree/rendering.ts';
 import type { Shape } from './shape.ts';
@@ -88,5 +89,8 @@ function hasSayIn(map: Mapping, keys: readonly string[]): boolean {
 
 /** The keys of a map and of the maps in it, without their values. */
 function outline(item: Item): unknown {
-  return item instanceof Mapping ? [[...item.entries.keys()], item.members.map(outline)] : null;
+  if (!(item instanceof Mapping)) return null;
+  // JSON has no bigint, and the key 80 must differ from the key "80".
+  const keys = Array.from(item.entries.keys(), (key) => (typeof key === 'string' ? key : [toRepr(key)]));
+  return [keys, item.members.map(outline)];
 }
