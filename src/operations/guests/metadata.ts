@@ -28,7 +28,7 @@ export async function metadataFor(
   record: ResourceRecord,
   showSecrets: boolean,
 ): Promise<Dict> {
-  const { value, secret } = await writtenMetadata(view, record.name);
+  const { value, secret } = await writtenMetadata(view, record.name, showSecrets);
   const written = isDict(value) ? value : EMPTY_DICT;
   const type = isExternal(record) ? undefined : objectTypeOf(record);
   const context = contextOf({ view, record }, [], written);
@@ -38,12 +38,17 @@ export async function metadataFor(
 }
 
 /**
- * Evaluates a resource's `metadata` section. Every guest polls, so the rest of the stack is read only if
- * there is such a section.
+ * Evaluates a resource's `metadata` section. Every guest polls, so the whole stack is read only to find the secrets
+ * that must be masked.
  */
-async function writtenMetadata(view: StackView, name: string): Promise<Evaluated> {
+async function writtenMetadata(view: StackView, name: string, showSecrets: boolean): Promise<Evaluated> {
   const bare = (await view.scope())?.blueprint.resources.get(name);
-  const scope = bare?.hasMetadata ? await view.whole() : undefined;
+  if (!bare?.hasMetadata) return NOTHING;
+  if (showSecrets) {
+    const value = await view.evaluateSparingly((resources) => bare.metadata(resources));
+    return { value: value ?? null, secret: true };
+  }
+  const scope = await view.whole();
   const resource = scope?.blueprint.resources.get(name);
   return scope && resource ? scope.evaluate(() => resource.metadata(scope)) : NOTHING;
 }

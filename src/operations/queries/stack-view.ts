@@ -1,9 +1,10 @@
+import type { Value } from '../../document/index.ts';
 import { Multimap } from '../../graph/index.ts';
-import { isListedByReference } from '../../resources/index.ts';
+import { isListedByReference, type ObjectType } from '../../resources/index.ts';
 import type { Address, ResourceRecord } from '../../state/index.ts';
 import { childAddress, isWithin, namesIn, parentAddress, ROOT } from '../../state/index.ts';
 import type { RootStack, StateReader } from '../../store/index.ts';
-import { type Evaluated, secrecyOfParts } from '../../template/index.ts';
+import { type Evaluated, type ResourceValues, secrecyOfParts } from '../../template/index.ts';
 import {
   dependencyGraph,
   holdRecords,
@@ -14,6 +15,7 @@ import {
   resolveStored,
   type Scope,
   typeNamed,
+  typeNameOf,
 } from '../../tree/index.ts';
 import { recordsForTemplate } from '../pending-moves.ts';
 import { observerFor, storedScope } from '../session/root-scope.ts';
@@ -115,6 +117,40 @@ export class StackView {
     return this.#whole;
   }
 
+  /**
+   * Evaluates an expression of this stack, and reads only the records of the objects that it asks about. The other
+   * records' secrets stay unknown, so the result's secrecy is not to be trusted.
+   */
+  async evaluateSparingly(expression: (resources: ResourceValues) => Evaluated): Promise<Value | undefined> {
+    const bare = await this.scope();
+    if (!bare) return undefined;
+    for (;;) {
+      const unresolved = new Set<string>();
+      const outcome = bare.evaluate(() => expression(notingUnresolved(bare, unresolved)));
+      await Promise.allSettled([outcome]);
+      if (unresolved.size === 0) return (await outcome).value;
+      if (!(await this.#resolveAlone(bare, [...unresolved]))) break;
+    }
+    const whole = await this.whole();
+    return whole && (await whole.evaluate(() => expression(whole))).value;
+  }
+
+  /** Resolves objects from their own records. False if one of them needs more of the tree. */
+  async #resolveAlone(scope: Scope, names: readonly string[]): Promise<boolean> {
+    if (this.root.record.moves?.length) return false;
+    const addresses = names.map((name) => this.addressOf(name));
+    const records = this.#index(await this.stateReader.resourcesAt(this.root.record.id, addresses));
+    for (const name of names) {
+      const [record] = records.named(this.id, name);
+      const resource = scope.blueprint.resources.get(name);
+      if (record?.phase.id === undefined || !resource || record.type !== typeNameOf(resource)) return false;
+      const type = typeNamed(record.type);
+      if (type.kind === 'nested' || needsNeighbours(type)) return false;
+      scope.setResolved(name, { kind: 'object', type, record });
+    }
+    return true;
+  }
+
   /** The records of this stack's resources, down to `depth` levels of nested stacks. */
   async records(depth = 0): Promise<Records> {
     const deepest = namesIn(this.address).length + depth + 1;
@@ -175,9 +211,7 @@ export class StackView {
   /** A resource's attributes, and those in `also`. One that cannot be read is null. */
   async attributes(record: ResourceRecord, also: readonly string[] = []): Promise<Map<string, Evaluated>> {
     const type = typeNamed(record.type);
-    // An object that lives only in the state may look at its neighbours, as a wait condition does at its handle.
-    const needsOthers =
-      type.kind === 'nested' || (!type.create && (type.read || type.software?.embeddedConfigs));
+    const needsOthers = type.kind === 'nested' || needsNeighbours(type);
     const scope = await (needsOthers ? this.whole() : this.scope());
     if (!scope || record.phase.id === undefined) return new Map();
     if (type.kind === 'object') scope.setResolved(record.name, { kind: 'object', type, record });
@@ -209,6 +243,24 @@ export class StackView {
     for (const record of records) this.session.secrets.addRecord(record);
     return new Records(records);
   }
+}
+
+/** An object that lives only in the state may look at its neighbours, as a wait condition does at its handle. */
+function needsNeighbours({ create, read, software }: ObjectType): boolean {
+  return !create && Boolean(read ?? software?.embeddedConfigs);
+}
+
+/** The scope's values. Each resource that is asked about before it is resolved is added to `unresolved`. */
+function notingUnresolved(scope: Scope, unresolved: Set<string>): ResourceValues {
+  const noted = (name: string): string => {
+    if (scope.resolved(name).kind === 'absent') unresolved.add(name);
+    return name;
+  };
+  return {
+    reference: (name) => scope.reference(noted(name)),
+    attribute: (name, attribute, path) => scope.attribute(noted(name), attribute, path),
+    allAttributes: (name) => scope.allAttributes(noted(name)),
+  };
 }
 
 async function descend(
