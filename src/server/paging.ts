@@ -20,7 +20,7 @@ export function orderIn({ query }: Call): Order {
 }
 
 /** The sort keys that the query names. As in Heat, an unknown key is ignored. */
-export function sortKeysIn<T>({ query }: Call, keys: SortKeys<T>): SortKeys<T>[string][] {
+export function sortKeysIn<Key>({ query }: Call, keys: Readonly<Record<string, Key>>): Key[] {
   const named = query.getAll('sort_keys').flatMap((names) => names.split(','));
   return named.flatMap((name) => (Object.hasOwn(keys, name) && keys[name]) || []);
 }

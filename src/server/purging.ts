@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { purgeStack, restingStackIds } from '../store/index.ts';
+import { purgeStack, stacksToPurge } from '../store/index.ts';
 import type { Service } from './service.ts';
 
 const HOUR = 3_600_000;
@@ -23,7 +23,7 @@ export function keepPurging(service: Service): () => Promise<void> {
 export async function purge({ storage, config, clock, log }: Service, signal?: AbortSignal): Promise<void> {
   const { deletedStackDays, eventsPerStack } = config.retention;
   const rules = { deletedBefore: clock.now() - deletedStackDays * 24 * HOUR, eventsKept: eventsPerStack };
-  for (const stackId of await restingStackIds(storage)) {
+  for (const stackId of await stacksToPurge(storage, rules)) {
     if (signal?.aborted) return;
     const purged = await purgeStack(storage, stackId, rules);
     if (Object.values(purged).some(Boolean)) log.info({ stackId, ...purged }, 'Old state was purged.');

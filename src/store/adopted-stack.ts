@@ -7,6 +7,7 @@ import { writeBatch } from './batch.ts';
 import { clearName, refuseName } from './jobs.ts';
 import type { Holder } from './lease.ts';
 import { newStackRow } from './lease.ts';
+import { listRoot } from './listing-rows.ts';
 import type { Database } from './schema.ts';
 import { writeUnlessMoved } from './sharing.ts';
 import { SoftwareRows } from './software.ts';
@@ -56,11 +57,13 @@ export function storeAdoptedStack(
       .values({
         ...newStackRow(storage, project, stack),
         owner: storage.vault.seal(owner),
+        owner_name: owner.userName,
         trust: trust && storage.vault.seal(trust),
       })
       .onConflict((conflict) => conflict.doNothing())
       .executeTakeFirstOrThrow();
     if (!numInsertedOrUpdatedRows) refuseName(name);
+    await listRoot(transaction, stack);
 
     await requireFreeKeys(transaction, name, records);
     // Heat's events are a batch of their own, so that the purge can drop them and keep the adoption's.

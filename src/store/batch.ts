@@ -2,6 +2,7 @@ import type { Insertable, Updateable } from 'kysely';
 import type { ResourceRecord, StackEvent, StackRecord } from '../state/index.ts';
 import { encodeInputs, isExternal } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
+import { listNested, listRoot } from './listing-rows.ts';
 import { RecordSealer, removeUnusedTexts } from './resource-rows.ts';
 import type { Database, Tables } from './schema.ts';
 import type { Vault } from './vault.ts';
@@ -34,12 +35,14 @@ export async function writeBatch(
       })
       .where('id', '=', stack_id)
       .execute();
+    await listRoot(transaction, stack);
   }
   for (const [revision, inputs] of revisions) {
     const sealed = vault.seal(encodeInputs(inputs));
     await transaction.insertInto('revisions').values({ stack_id, revision, sealed }).execute();
   }
   await writeResources(transaction, vault, stack_id, resources);
+  await listNested(transaction, stack_id, resources.values());
   if (stack && stack.status !== 'IN_PROGRESS') await removeUnusedTexts(transaction, stack_id);
   if (events.length > 0) {
     await transaction

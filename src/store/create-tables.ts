@@ -1,5 +1,5 @@
-import type { ColumnDefinitionBuilder, CreateTableBuilder } from 'kysely';
-import type { Tables } from './schema.ts';
+import { type ColumnDefinitionBuilder, type CreateTableBuilder, sql } from 'kysely';
+import type { Database, Tables } from './schema.ts';
 import type { Backend } from './storage.ts';
 
 type Table = CreateTableBuilder<string, string>;
@@ -13,7 +13,9 @@ const inStack = (table: Table): Table =>
     column.notNull().references('stacks.id').onDelete('cascade'),
   );
 
-const INDEXES: readonly (readonly [name: string, table: keyof Tables, ...columns: string[]])[] = [
+type Index = readonly [name: string, table: keyof Tables, ...columns: string[]];
+
+const INDEXES: readonly Index[] = [
   ['stacks_by_age', 'stacks', 'created_at', 'id'],
   ['stacks_by_project_and_age', 'stacks', 'project', 'created_at', 'id'],
   ['resources_by_stack', 'resources', 'stack_id'],
@@ -25,6 +27,16 @@ const INDEXES: readonly (readonly [name: string, table: keyof Tables, ...columns
   ['deployments_by_server', 'software_deployments', 'project', 'server_id'],
   ['configs_by_project', 'software_configs', 'project'],
   ['configs_by_deployment', 'software_configs', 'deployment_id'],
+];
+
+const LISTING_INDEXES: readonly Index[] = [
+  ['stacks_by_listing', 'stacks', 'is_listed'],
+  ['listing_by_stack', 'listing', 'stack_id'],
+  ['listing_by_resource', 'listing', 'resource_key'],
+  ['listing_by_age', 'listing', 'created_at', 'id'],
+  ['listing_by_name', 'listing', 'name', 'created_at', 'id'],
+  ['listing_by_status', 'listing', 'status', 'created_at', 'id'],
+  ['listing_by_update', 'listing', 'updated_at', 'created_at', 'id'],
 ];
 
 /** Makes the tables of a new state, on either database. */
@@ -71,12 +83,40 @@ export async function createTables(backend: Backend): Promise<void> {
     ),
   ];
   for (const table of tables) await table.execute();
-  for (const [name, table, ...columns] of INDEXES)
-    await schema.createIndex(name).on(table).columns(columns).execute();
-  await addLargeTexts(backend);
+  await createIndexes(schema, INDEXES);
+  await addFormat5(backend);
 }
 
-export async function addLargeTexts({ database: { schema } }: Backend): Promise<void> {
+export async function addFormat5(backend: Backend): Promise<void> {
+  await addLargeTexts(backend);
+  await addListing(backend);
+}
+
+async function addListing({ database: { schema }, bytewiseText }: Backend): Promise<void> {
+  await schema.alterTable('stacks').addColumn('owner_name', 'text').execute();
+  await schema.alterTable('stacks').addColumn('is_listed', 'integer').execute();
+  await schema.alterTable('stacks').addColumn('purged', 'text').execute();
+  await inStack(schema.createTable('listing'))
+    .addColumn('key', 'text', primary)
+    .addColumn('resource_key', 'text', (column) => column.references('resources.key').onDelete('cascade'))
+    .addColumn('id', sql.raw(bytewiseText), required)
+    .addColumn('parent_id', 'text')
+    .addColumn('name', sql.raw(bytewiseText), required)
+    .addColumn('action', 'text', required)
+    .addColumn('status', sql.raw(bytewiseText), required)
+    .addColumn('created_at', 'bigint', required)
+    .addColumn('updated_at', 'bigint', required)
+    .addColumn('tags', 'text', required)
+    .execute();
+  await createIndexes(schema, LISTING_INDEXES);
+}
+
+async function createIndexes(schema: Database['schema'], indexes: readonly Index[]): Promise<void> {
+  for (const [name, table, ...columns] of indexes)
+    await schema.createIndex(name).on(table).columns(columns).execute();
+}
+
+async function addLargeTexts({ database: { schema } }: Backend): Promise<void> {
   await schema.alterTable('resources').addColumn('large_texts', 'text').execute();
   await inStack(schema.createTable('large_texts'))
     .addColumn('fingerprint', 'text', required)

@@ -3,6 +3,7 @@ import type { Crashes, Job, Owner, Payload, StackRecord, Trust } from '../state/
 import { decodeInputs, decodeJob, encodeInputs, type StoredInputs } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { lockHolderOf, newStackRow } from './lease.ts';
+import { listRoot } from './listing-rows.ts';
 import type { Database } from './schema.ts';
 import { writeUnlessMoved } from './sharing.ts';
 import { StateReader } from './state-reader.ts';
@@ -46,6 +47,7 @@ export class Jobs {
         .onConflict((conflict) => conflict.doNothing())
         .executeTakeFirstOrThrow();
       if (!numInsertedOrUpdatedRows) refuseName(name);
+      await listRoot(transaction, stack);
       // The stacks are counted inside the transaction, so that concurrent requests cannot all pass the limit.
       if (
         (await new StateReader({ ...this.storage, database: transaction }).countStacks(project)) > mostStacks
@@ -161,7 +163,7 @@ export class Jobs {
     if (owner)
       await transaction
         .updateTable('stacks')
-        .set({ owner: vault.seal(owner) })
+        .set({ owner: vault.seal(owner), owner_name: owner.userName })
         .where('id', '=', stack_id)
         .execute();
   }

@@ -65,6 +65,7 @@ export function newStackRow(
     epoch: 0,
     holder: null,
     held_until: 0,
+    is_listed: 1,
   };
 }
 

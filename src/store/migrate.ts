@@ -1,5 +1,5 @@
 import { fail } from '../document/index.ts';
-import { addLargeTexts, createTables } from './create-tables.ts';
+import { addFormat5, createTables } from './create-tables.ts';
 import type { Database } from './schema.ts';
 import type { Backend } from './storage.ts';
 
@@ -9,7 +9,7 @@ const OLDEST_FORMAT = 4;
 /** Each step takes the tables to the next format, on either database. A released step is never edited. */
 const MIGRATIONS: readonly ((backend: Backend) => Promise<void>)[] = [
   // The records and jobs of format 5 differ too, and `state/format-4.ts` converts them as they are read.
-  addLargeTexts,
+  addFormat5,
 ];
 
 export const FORMAT = OLDEST_FORMAT + MIGRATIONS.length;

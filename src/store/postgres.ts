@@ -63,6 +63,7 @@ export async function openPostgres(url: string): Promise<Backend> {
     database,
     label: pool.label,
     url,
+    bytewiseText: 'text collate "C"',
     numbered: (table) =>
       table.addColumn('id', 'bigint', (column) => column.primaryKey().generatedByDefaultAsIdentity()),
     async continueNumbering(transaction, table) {

@@ -1,4 +1,7 @@
-import type { StackEvent, StackRecord } from '../state/index.ts';
+import { type Expression, sql } from 'kysely';
+import type { Owner, StackEvent, StackRecord } from '../state/index.ts';
+import { listNested, listRoot } from './listing-rows.ts';
+import { readRecords, resourceRows } from './resource-rows.ts';
 import type { Database } from './schema.ts';
 import type { Storage } from './storage.ts';
 import { stackLabel, type Vault } from './vault.ts';
@@ -19,17 +22,29 @@ export interface Purged {
   events: number;
 }
 
-/** The root stacks that have nothing in progress. */
-export async function restingStackIds({ database }: Storage): Promise<string[]> {
-  return (await resting(database).select('id').execute()).map(({ id }) => id);
+/** The root stacks that have nothing in progress, and have changed or expired since the purge last saw them. */
+export async function stacksToPurge({ database }: Storage, rules: PurgeRules): Promise<string[]> {
+  const due = resting(database).where(({ eb, or }) =>
+    or([eb('purged', 'is distinct from', purgeMark(rules)), eb('deleted_at', '<', rules.deletedBefore)]),
+  );
+  return (await due.select('id').execute()).map(({ id }) => id);
+}
+
+/** Only the holder of a lease adds events and revisions, and each lease has a new epoch. */
+function purgeMark({ eventsKept }: PurgeRules): Expression<string> {
+  return sql`(epoch || cast(${`/${eventsKept}`} as text))`;
 }
 
 /** Removes what a stack no longer needs, unless work on it has begun. */
-export function purgeStack({ database, vault }: Storage, id: string, rules: PurgeRules): Promise<Purged> {
+export function purgeStack(storage: Storage, id: string, rules: PurgeRules): Promise<Purged> {
+  const { database, vault } = storage;
   return database.transaction().execute(async (transaction) => {
     // An update that changes nothing locks the row.
     await transaction.updateTable('stacks').set({ id }).where('id', '=', id).execute();
-    const row = await resting(transaction).select('sealed').where('id', '=', id).executeTakeFirst();
+    const row = await resting(transaction)
+      .select(['sealed', 'owner', 'is_listed'])
+      .where('id', '=', id)
+      .executeTakeFirst();
     const purged = { stacks: 0, revisions: 0, events: 0 };
     if (!row) return purged;
     const stack = vault.open<StackRecord>(row.sealed, stackLabel(id));
@@ -37,6 +52,12 @@ export function purgeStack({ database, vault }: Storage, id: string, rules: Purg
       await transaction.deleteFrom('stacks').where('id', '=', id).execute();
       return { ...purged, stacks: 1 };
     }
+    if (row.is_listed === null) await listOlderStack({ ...storage, database: transaction }, stack, row.owner);
+    await transaction
+      .updateTable('stacks')
+      .set({ purged: purgeMark(rules) })
+      .where('id', '=', id)
+      .execute();
     const revisions = await purgeRevisions(transaction, stack);
     return {
       ...purged,
@@ -44,6 +65,27 @@ export function purgeStack({ database, vault }: Storage, id: string, rules: Purg
       events: await purgeEvents(transaction, vault, id, rules.eventsKept),
     };
   });
+}
+
+/** Gives a stack from an older format its rows in `listing`. The migration could not, since it has no key. */
+async function listOlderStack(
+  storage: Storage,
+  stack: StackRecord,
+  sealedOwner: string | null,
+): Promise<void> {
+  const { database, vault } = storage;
+  const rows = resourceRows(database).where('stack_id', '=', stack.id);
+  const records = (await readRecords(storage, () => rows.execute())).map(({ record }) => record);
+  await listRoot(database, stack);
+  await listNested(database, stack.id, records);
+  const owner = sealedOwner
+    ? vault.open<Owner>(sealedOwner, `the owner of ${stackLabel(stack.id)}`)
+    : undefined;
+  await database
+    .updateTable('stacks')
+    .set({ is_listed: 1, owner_name: owner?.userName ?? null })
+    .where('id', '=', stack.id)
+    .execute();
 }
 
 function resting(database: Database) {

@@ -18,6 +18,7 @@ export const TABLES: readonly TableLayout[] = [
   { name: 'stacks', key: ['id'], sealed: ['sealed', 'owner', 'trust'] },
   { name: 'revisions', key: ['stack_id', 'revision'], sealed: ['sealed'] },
   { name: 'resources', key: ['id'], sealed: ['sealed'], isNumbered: true },
+  { name: 'listing', key: ['key'], sealed: [] },
   { name: 'large_texts', key: ['stack_id', 'fingerprint'], sealed: ['sealed'] },
   { name: 'events', key: ['id'], sealed: ['sealed'], isNumbered: true },
   { name: 'inbox', key: ['id'], sealed: [], isNumbered: true },

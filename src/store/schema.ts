@@ -21,6 +21,25 @@ export interface Tables {
      */
     owner: Generated<string | null>;
     trust: Generated<string | null>;
+    owner_name: Generated<string | null>;
+    /** Null if the stack comes from an older format, until the purge has given it its rows in `listing`. */
+    is_listed: 1 | null;
+    /** The epoch and the rules with which the purge last visited the stack. */
+    purged: Generated<string | null>;
+  };
+  /** One row for each root or nested stack. `key` is the root stack's id, or the key of the nested stack's record. */
+  listing: {
+    key: string;
+    stack_id: string;
+    resource_key: string | null;
+    id: string;
+    parent_id: string | null;
+    name: string;
+    action: string;
+    status: string;
+    created_at: number;
+    updated_at: number;
+    tags: string;
   };
   revisions: { stack_id: string; revision: number; sealed: string };
   resources: {

@@ -30,6 +30,7 @@ export function openSqlite(file: string, label: string): Backend {
   return {
     database,
     label,
+    bytewiseText: 'text',
     numbered: (table) => table.addColumn('id', 'integer', (column) => column.primaryKey().autoIncrement()),
     async continueNumbering() {},
     async hasTable(name) {

@@ -1,4 +1,4 @@
-import { type Selectable, type SelectQueryBuilder, sql } from 'kysely';
+import { type Expression, type Selectable, type SelectQueryBuilder, sql } from 'kysely';
 import type { Address, Job, Owner, ResourceRecord, StackEvent, StackRecord, Trust } from '../state/index.ts';
 import { decodeJob, toAddress } from '../state/index.ts';
 import { lockHolderOf } from './lease.ts';
@@ -24,13 +24,8 @@ export interface StackFilter {
   readonly id?: string | undefined;
   readonly name?: string | undefined;
   readonly withDeleted?: boolean | undefined;
-}
-
-/** A range of stacks, in the order of their creation. */
-export interface Stretch {
-  readonly order: 'asc' | 'desc';
-  readonly after?: Pick<StackRecord, 'createdAt' | 'id'> | undefined;
-  readonly limit: number;
+  /** A query for ids. */
+  readonly among?: Expression<{ id: string }> | undefined;
 }
 
 /**
@@ -50,34 +45,19 @@ export class StateReader {
   constructor(private readonly storage: Storage) {}
 
   async stacks(filter: StackFilter): Promise<RootStack[]> {
-    return (await this.#entries(this.#matching(filter), 'asc')).filter(hasBegun);
+    return (await this.#entries(this.#matching(filter))).filter(hasBegun);
   }
 
-  /**
-   * Yields stacks in the order of their creation. It reads `limit` at a time, for as long as the caller
-   * iterates.
-   */
-  async *stacksByAge(filter: StackFilter, { order, after, limit }: Stretch): AsyncIterable<RootStack> {
-    const first = this.#matching(filter).orderBy('created_at', order).orderBy('id', order).limit(limit);
-    for (let last = after; ; ) {
-      const place = last && sql`(${last.createdAt}, ${last.id})`;
-      const page = place ? first.where(sql`(created_at, id)`, order === 'asc' ? '>' : '<', place) : first;
-      const entries = await this.#entries(page, order);
-      yield* entries.filter(hasBegun);
-      if (entries.length < limit) return;
-      last = entries.at(-1)?.record;
-    }
-  }
-
-  #matching({ project, id, name, withDeleted }: StackFilter): StackQuery {
+  #matching({ project, id, name, withDeleted, among }: StackFilter): StackQuery {
     let query = this.storage.database.selectFrom('stacks').selectAll();
     if (project !== undefined) query = query.where('project', '=', project);
     if (id !== undefined) query = query.where('id', '=', id);
     if (name !== undefined) query = query.where('name', '=', name);
+    if (among) query = query.where(sql<boolean>`id in ${among}`);
     return withDeleted ? query : query.where('deleted_at', 'is', null);
   }
 
-  async #entries(stacks: StackQuery, order: Stretch['order']): Promise<RootStack[]> {
+  async #entries(stacks: StackQuery): Promise<RootStack[]> {
     const { database, vault } = this.storage;
     // One statement, so that a stack and its jobs are seen at the same moment.
     const query = database
@@ -85,8 +65,8 @@ export class StateReader {
       .leftJoin('jobs', 'jobs.stack_id', 'stack.id')
       .selectAll('stack')
       .select('jobs.sealed as job')
-      .orderBy('created_at', order)
-      .orderBy('stack.id', order)
+      .orderBy('created_at')
+      .orderBy('stack.id')
       .orderBy('jobs.id');
 
     const entries = new Map<string, RootStack>();

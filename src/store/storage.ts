@@ -10,6 +10,8 @@ export interface Backend {
   readonly label: string;
   /** The URL of a database that several machines can share. Absent for SQLite. */
   readonly url?: string | undefined;
+  /** The type of a column whose texts sort by their bytes, whatever the database's locale. */
+  readonly bytewiseText: string;
   /** Adds the column `id`, which numbers rows as they come. */
   numbered(table: CreateTableBuilder<string, string>): CreateTableBuilder<string, string>;
   /** Makes a table's automatic ids continue after rows that were inserted with their own ids. */

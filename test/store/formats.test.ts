@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { compareRuns, listRuns } from '../../src/operations/index.ts';
-import { openStorage } from '../../src/store/index.ts';
+import { listingCandidates, openStorage, purgeStack, stacksToPurge } from '../../src/store/index.ts';
 import { createWorld, World } from '../support/world.ts';
 
 /** A copy of a stored state, beside a cloud that holds none of its objects. */
@@ -32,4 +32,13 @@ test('a state of format 4 opens whole, with its history', async () => {
   expect(world.sandbox.objects()).toHaveLength(2);
   await world.down('web');
   expect(world.sandbox.objects()).toEqual([]);
+});
+
+test('the purge gives the stacks of format 4, and their nested ones, their place in listings', async () => {
+  const { storage } = await worldWith('format-4');
+  const query = { withNested: true, withCount: true, fields: [], tagTests: [], sortBy: [], order: 'asc' };
+  expect(await listingCandidates(storage, query)).toMatchObject({ unjudged: [{}], count: 0 });
+  const rules = { deletedBefore: 0, eventsKept: 1000 };
+  for (const id of await stacksToPurge(storage, rules)) await purgeStack(storage, id, rules);
+  expect(await listingCandidates(storage, query)).toMatchObject({ roots: [{}], unjudged: [], count: 2 });
 });

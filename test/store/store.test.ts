@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Jobs, openStorage, Store } from '../../src/store/index.ts';
+import { Jobs, listingCandidates, openStorage, Store } from '../../src/store/index.ts';
 import { deadPid } from '../stacks/crash.ts';
 import { usePostgres } from '../support/databases.ts';
 import { errorCodesOf, errorsOf } from '../support/world.ts';
@@ -98,21 +98,34 @@ describe.each(KINDS)('what is stored in %s', (kind) => {
     expect(await store.stacks('web\0')).toEqual([]);
   });
 
-  test('is listed by name, and by age a stretch at a time', async () => {
+  test('is listed by name', async () => {
     const store = await newStore(kind);
     const names = ['b', 'a.b', 'C', 'a-c', 'ab'];
     for (const [index, name] of names.entries())
       await store.acquire({ ...stack(name), id: `id${index}`, createdAt: index >> 1 }, HERE);
     expect((await store.stacks()).map(({ record }) => record.name)).toEqual(names.toSorted());
+  });
 
-    const byAge = async (stretch) => {
-      const found: string[] = [];
-      for await (const { record } of store.stateReader.stacksByAge({}, { limit: 2, ...stretch }))
-        found.push(record.name);
-      return found;
-    };
-    expect(await byAge({ order: 'asc' })).toEqual(names);
-    expect(await byAge({ order: 'desc', after: { createdAt: 1, id: 'id3' } })).toEqual(['C', 'a.b', 'b']);
+  test('gives a page of stacks, in the order of their bytes, with filters and a count', async () => {
+    const storage = await newStorage(kind);
+    const store = new Store(storage, 'host/region/ours');
+    for (const name of ['b', 'a.b', 'C', 'a-c', 'ab']) {
+      const record = { ...stack(name), tags: name === 'ab' ? ['red'] : ['RED'] };
+      await (await store.acquire(record, HERE)).write(batch({ stack: record }));
+    }
+    const { roots, count } = await listingCandidates(storage, {
+      fields: [
+        ['projectId', ['ours']],
+        ['status', ['CREATE_COMPLETE']],
+      ],
+      tagTests: [{ tags: ['red'], has: 'some', isWanted: false }],
+      sortBy: ['name'],
+      order: 'asc',
+      after: { name: 'C', created_at: 0, id: 'id-of-C' },
+      limit: 2,
+      withCount: true,
+    });
+    expect([roots.map(({ record }) => record.name).sort(), count]).toEqual([['a-c', 'a.b'], 4]);
   });
 
   test("never passes a project's limit, however many ask at once", async () => {

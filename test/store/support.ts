@@ -3,7 +3,17 @@ import { hostname } from 'node:os';
 export const HERE = { host: hostname(), pid: process.pid, user: 'demo' };
 export const ELSEWHERE = { host: `not-${hostname()}`, pid: 1, user: 'ci' };
 
-export const stack = (name = 'web') => ({ id: `id-of-${name}`, name, revision: 1, reason: '', createdAt: 0 });
+export const stack = (name = 'web') => ({
+  id: `id-of-${name}`,
+  name,
+  revision: 1,
+  action: 'CREATE',
+  status: 'COMPLETE',
+  reason: '',
+  tags: [],
+  createdAt: 0,
+  updatedAt: 0,
+});
 export const record = (key, fields = {}) => ({
   kind: 'object',
   phase: { is: 'new' },
