@@ -37,6 +37,7 @@ export {
 export { type Drifted, type DriftReport, detectDrift, driftOf } from './queries/drift.ts';
 export { driftedLines, stoppedLine } from './queries/drift-lines.ts';
 export { exportStack, refuseLosingSecrets } from './queries/export.ts';
+export { type Estimate, Forecast } from './queries/forecast.ts';
 export {
   compareRuns,
   inputsOfRun,

@@ -45,6 +45,7 @@ async function makePlans(key: string | undefined, flags: PlanFlags): Promise<Pla
     const planned = await planStacks(stacks.map((stack) => withRunFlags(stack, { allowDataLoss: true })));
     if (flags.out) writePlanFile(flags.out, planned);
     const previews = planned.map(({ proposal }) => proposal.preview);
+    for (const preview of previews) progress.outlook.expect(preview);
     printWarnings(previews);
     return previews.map(reportOf);
   });
@@ -175,6 +176,7 @@ async function takeDown(
         printDiagnostics(folded(shown.warnings));
         if (shown.changes.length > 0) stderr.line(`${renderPlans([reportOf(shown)], stderr.paint)}\n`);
         await confirm(`Delete the stack "${name}"?`, shown.cloud, flags);
+        progress.outlook.expect(shown);
         begun = true;
       },
     };

@@ -108,6 +108,8 @@ export async function inRuns<T>(
     );
     return await withSessions(watched, (sessions) => {
       for (const one of timings) one.beginPlanning();
+      for (const [index, { name }] of stacks.entries())
+        progress.outlook.follow(name, sessions[index] as Session);
       return whileListening(sessions, flags, say, (listening) => work(listening, options, progress));
     });
   } finally {

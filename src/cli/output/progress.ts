@@ -2,22 +2,29 @@ import type { createLogUpdate } from 'log-update';
 import type { Tone } from '../../document/index.ts';
 import type { StackEvent } from '../../state/index.ts';
 import { type Status, statusText } from '../../state/index.ts';
+import { Outlook } from './outlook.ts';
 import { count, oneLine, stderr } from './terminal.ts';
 
 const TONES: Readonly<Record<Status, Tone>> = { IN_PROGRESS: 'dim', COMPLETE: 'green', FAILED: 'red' };
 const REDRAW_MILLISECONDS = 100;
 const LIVE_LINES = 10;
+const OUTLOOK_MILLISECONDS = 1000;
+/** How often a log, which has no live list, gets a line on how far the run is. */
+const LOG_MILLISECONDS = 30_000;
+const NAMED_IN_LOG = 3;
 
 type LiveList = ReturnType<typeof createLogUpdate>;
 type Labelled = StackEvent & { readonly label: string };
 
 /** Shows a run's events: a line for each or, in a terminal, finished work above a live list of the rest. */
 export class Progress {
+  readonly outlook = new Outlook();
   readonly #namesStacks: boolean;
   readonly #live: LiveList | undefined;
   readonly #running = new Map<string, Labelled>();
   #lines: string[] = [];
-  #timer: NodeJS.Timeout | undefined;
+  #outlookLine: string | undefined;
+  #timers: NodeJS.Timeout[] | undefined;
 
   /** @param namesStacks Several stacks are at work, so each resource's line names its stack. */
   static async open(namesStacks: boolean): Promise<Progress> {
@@ -33,6 +40,7 @@ export class Progress {
 
   add(stack: string, plain: StackEvent): void {
     const { address, status, reason, time } = plain;
+    this.outlook.add(stack, plain);
     const resource = this.#namesStacks ? `${stack}: ${address}` : address;
     const label = address ? resource : `stack ${stack}`;
     const event = { label, ...plain };
@@ -42,7 +50,11 @@ export class Progress {
 
     const took = status === 'IN_PROGRESS' || started === undefined ? '' : seconds(time - started);
     if (!this.#live || status !== 'IN_PROGRESS' || reason) this.#lines.push(this.#line(event, took));
-    this.#timer ??= setInterval(() => this.#draw(), REDRAW_MILLISECONDS).unref();
+    this.#timers ??= [
+      setInterval(() => this.#draw(), REDRAW_MILLISECONDS).unref(),
+      setInterval(() => this.#lookAhead(), OUTLOOK_MILLISECONDS).unref(),
+      setInterval(() => this.#logOutlook(), LOG_MILLISECONDS).unref(),
+    ];
   }
 
   /** A line that stays above the live list. */
@@ -53,10 +65,23 @@ export class Progress {
 
   /** Writes what is waiting and frees the terminal, until the next event. */
   pause(): void {
-    clearInterval(this.#timer);
-    this.#timer = undefined;
+    for (const timer of this.#timers ?? []) clearInterval(timer);
+    this.#timers = undefined;
+    this.#outlookLine = undefined;
     this.#running.clear();
     this.#draw();
+  }
+
+  #lookAhead(): void {
+    this.#outlookLine = this.outlook.line(Date.now());
+  }
+
+  #logOutlook(): void {
+    if (this.#live || !this.#outlookLine) return;
+    const objects = [...this.#running.values()].filter(isOwnWork).map(({ label }) => oneLine(label));
+    const named = objects.slice(0, NAMED_IN_LOG);
+    if (objects.length > NAMED_IN_LOG) named.push(`and ${count(objects.length - NAMED_IN_LOG, 'other')}`);
+    this.#lines.push(`${this.#outlookLine}.${named.length > 0 ? ` Waiting for ${named.join(', ')}.` : ''}`);
   }
 
   #draw(): void {
@@ -65,11 +90,14 @@ export class Progress {
     this.#lines = [];
     if (!this.#live || this.#running.size === 0) return;
 
-    const running = [...this.#running.values()];
+    // The stacks around the objects would crowd them out of a long list.
+    const all = [...this.#running.values()];
+    const running = all.length > LIVE_LINES ? all.filter(isOwnWork) : all;
     const lines = running
       .slice(0, LIVE_LINES)
-      .map((event) => this.#line({ ...event, reason: '' }, seconds(Date.now() - event.time)));
+      .map((event) => this.#line(event, seconds(Date.now() - event.time)));
     if (running.length > LIVE_LINES) lines.push(`and ${count(running.length - LIVE_LINES, 'other')}`);
+    if (this.#outlookLine) lines.push(stderr.paint('bold', this.#outlookLine));
     this.#live(lines.join('\n'));
   }
 
@@ -80,6 +108,11 @@ export class Progress {
     const detail = address && reason ? `: ${oneLine(reason)}` : '';
     return `${state} ${oneLine(event.label)}${took && stderr.paint('dim', ` (${took})`)}${detail}`;
   }
+}
+
+/** Whether the event is an object's, or a pause at a hook, and not just that of a stack which waits for its members. */
+function isOwnWork({ address, nestedName, hook }: StackEvent): boolean {
+  return address !== '' && (nestedName === undefined || hook !== undefined);
 }
 
 function seconds(milliseconds: number): string {
