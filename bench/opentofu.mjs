@@ -7,12 +7,19 @@ import { layeredNames, layers, lifetime, total, writeFiles } from './templates.m
 
 const SIZES = [12, 200, 1000];
 
-/** The only source of providers is an empty folder, so that OpenTofu asks no registry. */
+/** The only source of providers is a folder, so that OpenTofu asks no registry. */
 const offlineSettings = (folder) => `
 disable_checkpoint = true
 provider_installation {
   filesystem_mirror { path = ${JSON.stringify(folder)} }
 }`;
+
+/** Gives a function that times an OpenTofu command in `folder`, with the providers in `mirror`. */
+export function offlineOpenTofu(folder, mirror) {
+  writeFiles({ 'offline.rc': offlineSettings(mirror) }, folder);
+  const env = { TF_CLI_CONFIG_FILE: join(folder, 'offline.rc'), CHECKPOINT_DISABLE: '1' };
+  return (...args) => timeProcess([process.env.TOFU ?? 'tofu', ...args, '-no-color'], folder, { env });
+}
 
 function configuration(size) {
   const read = (name) => `\${terraform_data.${name}.output}`;
@@ -29,10 +36,8 @@ function configuration(size) {
 /** As `lifetime`. The `init` before it is not counted. */
 function lifetimeInOpenTofu(size, scratch) {
   const folder = mkdtempSync(join(scratch, 'opentofu-'));
-  const mirror = mkdtempSync(join(scratch, 'providers-'));
-  writeFiles({ 'main.tf.json': configuration(size), 'offline.rc': offlineSettings(mirror) }, folder);
-  const env = { TF_CLI_CONFIG_FILE: join(folder, 'offline.rc'), CHECKPOINT_DISABLE: '1' };
-  const run = (...args) => timeProcess([process.env.TOFU ?? 'tofu', ...args, '-no-color'], folder, { env });
+  writeFiles({ 'main.tf.json': configuration(size) }, folder);
+  const run = offlineOpenTofu(folder, mkdtempSync(join(scratch, 'providers-')));
 
   run('init');
   const phases = ['apply', 'apply', 'destroy'].map((command) => run(command, '-auto-approve'));

@@ -15,6 +15,7 @@ const SUITES = [
   'daily',
   'engine',
   'cloud',
+  'servers',
   'calls',
   'reclass',
   'stored',
