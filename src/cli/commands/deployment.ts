@@ -45,7 +45,6 @@ async function makePlans(key: string | undefined, flags: PlanFlags): Promise<Pla
     const planned = await planStacks(stacks.map((stack) => withRunFlags(stack, { allowDataLoss: true })));
     if (flags.out) writePlanFile(flags.out, planned);
     const previews = planned.map(({ proposal }) => proposal.preview);
-    for (const preview of previews) progress.outlook.expect(preview);
     printWarnings(previews);
     return previews.map(reportOf);
   });
@@ -195,6 +194,7 @@ export async function showAndConfirm(
   flags: { readonly yes?: boolean },
 ): Promise<void> {
   progress.pause();
+  for (const preview of previews) progress.outlook.expect(preview);
   printWarnings(previews, (warning) => !isRoutine(warning));
   const routine = previews.flatMap(({ warnings }) => warnings.filter(isRoutine));
   if (routine.length > 0) stderr.line(`${stderr.paint('yellow', routineSummary(routine))}\n`);
