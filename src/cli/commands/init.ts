@@ -59,6 +59,8 @@ function printSurvey({ stacks, unplaced }: Survey): void {
     environments.map(({ path, target }) => (target ? `${path} (${target})` : path)).join(', '),
   ]);
   for (const line of columns(rows)) stdout.line(`  ${line}`);
+  if (stacks.length > 1)
+    stdout.line('\n"hearth up" deploys them all, so delete any that you do not want from hearth.yaml.');
   if (unplaced.length > 0) {
     stdout.line(`\nNo stack uses ${oneLine(listed(unplaced, 10))}.`);
     stdout.line('Add each to the "environments" of the stacks that need it.');
