@@ -76,9 +76,8 @@ function checkAction(
 /** Whether `checkDeployments` covers this need, so that a deployment to another server is not refused for it. */
 function isJudgedByDeployment(neededBy: string, { action, record }: Step): boolean {
   const type = objectTypeOf({ type: neededBy });
-  return (
-    action === 'keep' && Boolean(type?.software?.isDeployment && asObject(record)?.notes?.heatCredential)
-  );
+  const { heatCredential, isCutOff } = asObject(record)?.notes ?? {};
+  return action === 'keep' && Boolean(type?.software?.isDeployment && (heatCredential || isCutOff));
 }
 
 function usesOf(type: ObjectType, properties: Dict): readonly Use[] {
