@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { unlessMissing } from '../../src/openstack/index.ts';
 import { listEvents, showStack } from '../../src/operations/index.ts';
@@ -158,6 +159,8 @@ export async function startStack(options = {}) {
           if (event.address === address && said.includes(text)) resolve();
         };
       });
+      // An event is reported at once, and stored in the next turn of the event loop.
+      await setImmediate();
       await world.clock.sleep(50);
     },
   };
