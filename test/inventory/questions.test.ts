@@ -58,3 +58,18 @@ Classes that list it
     expect((await ask('heirs', 'bsae')).stderr).toContain('Did you mean "base"?');
   });
 });
+
+it('says why values that look alike are not grouped', async () => {
+  const model = modelWith({
+    'nodes/a.yml': 'parameters: {password: one}',
+    'nodes/b.yml': 'parameters: {password: two}',
+  });
+  expect((await hearth(model, 'inventory', 'values', 'password')).stdout).toBe(
+    '"******"\n  1 node: a\n"******" (with another secret)\n  1 node: b\n',
+  );
+});
+
+it("points to --facts for a grain in a class's name", async () => {
+  const model = modelWith({ 'nodes/n.yml': 'classes: ["os.${__grains__:os}"]' });
+  expect((await hearth(model, 'inventory', 'values', 'tool')).stderr).toContain('give --facts a file');
+});

@@ -78,3 +78,11 @@ test('a pattern under "objects" must hold for each resource, and must match one'
     'The stack has no resource "port_*" with an id.',
   ]);
 });
+
+test('a refused loss of data names the key that allows it', async () => {
+  const shell = new Shell();
+  shell.write('empty.yaml', { resources: {} });
+  shell.write('disk.yaml', { resources: { disk: { type: 'OS::Cinder::Volume', properties: { size: 1 } } } });
+  shell.write('disk.test.yaml', 'cases: {c: {updates: [{template: empty.yaml}]}}');
+  expect((await shell.run('test')).stderr).toContain('"allow_data_loss: true"');
+});

@@ -4,6 +4,7 @@ import {
   diagnosticData,
   dict,
   fromPlain,
+  MASK,
   spanData,
   toJson,
 } from '../../../document/index.ts';
@@ -19,7 +20,13 @@ import { placeOf } from './explain.ts';
 const MAX_NAMES = 3;
 
 export function printValues({ values, unset, errors }: KeyValues, flags: QuestionFlags): void {
-  const groups = values.map(({ value, nodes }) => ({ heading: toJson(value, { unicode: true }), nodes }));
+  const seen = new Set<string>();
+  const groups = values.map(({ value, nodes }) => {
+    const text = toJson(value, { unicode: true });
+    const note = seen.has(text) && text.includes(MASK) ? ' (with another secret)' : '';
+    seen.add(text);
+    return { heading: text + note, nodes };
+  });
   if (unset.length > 0) groups.push({ heading: '(not set)', nodes: unset });
   const data = dict({ values: values.map((each) => dict(each)), unset });
   printAnswer(
