@@ -144,6 +144,8 @@ export async function prepareAdoption(
           stack: {
             ...stack,
             revision,
+            // A run numbers its revision after the serial, which must therefore be past those of the snapshots.
+            serial: revision,
             goodRevision: isBuilt ? revision : undefined,
             vetted,
             description: root.blueprint.description,
