@@ -60,6 +60,23 @@ test('Swift keeps the last five, encrypted, and the newest is recovered', async 
   expect((await world.plan('s', template, { parameters: { run: 7 } })).parameterChanges).toEqual([]);
 });
 
+test('a stale state is refused even where it would create nothing, so the later backup stays the newest', async () => {
+  const folder = temporaryFolder();
+  const { world, up, recover, loseState } = await backedUp(folder);
+  for (const run of [1, 2]) {
+    await up('s', { run });
+    await world.clock.sleep(1000);
+  }
+  await loseState();
+  const text = readFileSync(backupsIn(folder, 's')[0], 'utf8');
+  await world.command((session) => importState(session, { text, label: 'it' }));
+
+  expect(await errorCodesOf(up('s', { run: 1 }))).toEqual(['stale-state']);
+  await recover();
+  expect((await world.plan('s', template, { parameters: { run: 2 } })).parameterChanges).toEqual([]);
+  await up('s', { run: 3 });
+});
+
 test('a backup that fails is reported, and the run succeeds', async () => {
   const file = join(temporaryFolder(), 'file');
   writeFileSync(file, '');

@@ -8,11 +8,14 @@ import { readCopy, type StackCopy } from './stack-copy.ts';
 const VERSIONS_KEPT = 5;
 
 /** A backup's name is its time, the stack's serial number and the stack's id, so names sort by age. */
-const FILE_NAME = /^\d{8}T\d{9}Z_\d{8}_([\w-]+)\.hearth$/;
+const FILE_NAME = /^(\d{8}T\d{9}Z)_(\d{8})_([\w-]+)\.hearth$/;
 
 export interface Backup {
   readonly file: string;
   readonly stackId: string;
+  readonly serial: number;
+  /** When it was written, as `timestamp` gives it. */
+  readonly time: string;
 }
 
 /** Writes a backup, if the user has named a place for them. A failure is reported, and never thrown. */
@@ -21,8 +24,7 @@ export async function backUp(session: Session, stack: StackRecord): Promise<void
   if (!backups) return;
   try {
     const place = backupPlace(backups.place, cloud, stack.name);
-    const time = new Date(clock.now()).toISOString().replace(/[-:.]/g, '');
-    const file = `${time}_${String(stack.serial).padStart(8, '0')}_${stack.id}.hearth`;
+    const file = `${timestamp(clock.now())}_${String(stack.serial).padStart(8, '0')}_${stack.id}.hearth`;
     await place.write(file, sealCopy(await readCopy(store, stack, false), store.vault, cloud));
     const earlier = (await listBackups(session, stack.name)).filter(
       (backup) => backup.stackId === stack.id && backup.file !== file,
@@ -45,9 +47,18 @@ export async function listBackups({ backups, cloud }: Session, stackName: string
     .toSorted()
     .toReversed()
     .flatMap((file) => {
-      const stackId = FILE_NAME.exec(file)?.[1];
-      return stackId ? { file, stackId } : [];
+      const [, time, serial, stackId] = FILE_NAME.exec(file) ?? [];
+      return time && stackId ? { file, stackId, serial: Number(serial), time } : [];
     });
+}
+
+/** Whether the backup is of a run that came after the last one in `stack`. */
+export function isOfLaterRun({ serial, time }: Backup, stack: StackRecord): boolean {
+  return serial > stack.serial && time > timestamp(stack.updatedAt);
+}
+
+function timestamp(time: number): string {
+  return new Date(time).toISOString().replace(/[-:.]/g, '');
 }
 
 export async function readBackup(

@@ -14,7 +14,7 @@ import { checkObstacles } from './obstacles.ts';
 import { refuseHarmToOtherStacks } from './other-stacks.ts';
 import { refuseForeignImports, refuseNewExternalIds } from './ownership.ts';
 import { checkNotBuiltElsewhere, checkQuota, checkServices } from './preflight.ts';
-import { checkNotStale } from './stale-state.ts';
+import { checkNoLaterBackup, checkNotStale } from './stale-state.ts';
 import { refuseUndoneMoves } from './undone-moves.ts';
 
 /** The guards that a user has switched off, or has asked for. */
@@ -52,6 +52,7 @@ export function commandPolicy(settings: GuardSettings = {}): Policy {
   return {
     guards: [
       together(
+        !ignoreExisting && checkNoLaterBackup,
         refuseForeignImports,
         forgottenInputs && findForgottenInputs(forgottenInputs),
         refuseUndoneMoves,

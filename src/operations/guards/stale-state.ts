@@ -4,6 +4,7 @@ import { importsOf, type Plan } from '../../plan/index.ts';
 import type { ListedObject } from '../../resources/index.ts';
 import { isNewStack, type StackRecord } from '../../state/index.ts';
 import { type Records, typeNamed } from '../../tree/index.ts';
+import { isOfLaterRun, listBackups } from '../copies/backups.ts';
 import type { Session } from '../session/session.ts';
 import type { GuardContext } from './guard.ts';
 import { listed, listObjects } from './marked-objects.ts';
@@ -41,6 +42,32 @@ export async function checkNotStale(
     `The state is out of date: the cloud holds objects of "${stack.name}" that it does not know: ${listed(unknown)}.`,
     {
       hint: `Use the state that made them, or bring this one up to date with "hearth recover ${stack.name}". To build beside them, add --ignore-existing.`,
+    },
+  );
+}
+
+/**
+ * Refuses any run if the newest backup is of a later one. The run's own backup would otherwise take that one's place,
+ * and hide its secrets from `recover`.
+ */
+export async function checkNoLaterBackup(
+  _plan: Plan,
+  { session, stack }: GuardContext,
+  diagnostics: Diagnostics,
+): Promise<void> {
+  if (isNewStack(stack)) return;
+  // Backups that cannot be reached stop no run. The failure is reported when the next one is written.
+  const backups = await listBackups(session, stack.name).catch(() => []);
+  const newest = backups.find(({ stackId }) => stackId === stack.id);
+  if (!newest || !isOfLaterRun(newest, stack)) return;
+  // A plan holds no lock, so a colleague's run on the same state may have ended since it read the stack.
+  const [stored] = await session.store.stacks(stack.name);
+  if (stored && !isOfLaterRun(newest, stored.record)) return;
+  diagnostics.error(
+    'stale-state',
+    `The state is out of date: it ends at run ${stack.serial} of "${stack.name}", and there is a backup of run ${newest.serial}.`,
+    {
+      hint: `Use the state of that run, or bring this one up to date with "hearth recover ${stack.name}". "up --ignore-existing" goes on from this state as it is.`,
     },
   );
 }
