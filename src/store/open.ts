@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Failure, fail, requireDatabaseUrl } from '../document/index.ts';
 import { KeyFile, type KeyRing, passingKey } from './keys.ts';
 import { migrate } from './migrate.ts';
+import { hasRows } from './rows.ts';
 import { readSharing, refuseIfMoved, UNFINISHED } from './sharing.ts';
 import { openSqlite } from './sqlite.ts';
 import type { Backend, Storage } from './storage.ts';
@@ -101,7 +102,7 @@ async function prepare(backend: Backend, ring: KeyRing, evenIfMoved: boolean): P
   await migrate(backend);
   const sharing = await readSharing(database);
   if (!evenIfMoved || sharing.moved_to === UNFINISHED) refuseIfMoved(sharing);
-  vault.sealWith(sharing.key_id ?? (await chooseKey(backend, vault)));
+  vault.sealWith(await keyInForce(backend, vault, sharing.key_id));
 
   const followKey = async (): Promise<void> => vault.sealWith((await readSharing(database)).key_id as string);
   // A failure to follow a key rotation is ignored here. It is reported at the first record that cannot be
@@ -115,6 +116,26 @@ async function prepare(backend: Backend, ring: KeyRing, evenIfMoved: boolean): P
       return database.destroy();
     },
   };
+}
+
+/**
+ * Any command makes a state and a key on a new machine, often before the user has put the old key file back. A local
+ * state that is still empty therefore takes the newest key. A shared one cannot, as others may be about to write.
+ */
+async function keyInForce(backend: Backend, vault: Vault, stored: string | null): Promise<string> {
+  if (stored === null) return chooseKey(backend, vault);
+  const { database, url, label } = backend;
+  const keys = vault.ring.read();
+  const newest = [...keys.keys()].at(-1) as string;
+  const isSettled = url === undefined ? stored === newest : keys.has(stored);
+  if (isSettled || (await hasRows(database))) return stored;
+  if (url !== undefined) {
+    fail('wrong-key', `The state in ${label} was set up with a key that is not in ${vault.ring.label}.`, {
+      hint: 'Get the key from whoever first used it. It holds nothing yet, so you can also make the database anew.',
+    });
+  }
+  await database.updateTable('format').set({ key_id: newest }).execute();
+  return newest;
 }
 
 /**

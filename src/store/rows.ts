@@ -30,6 +30,13 @@ export const TABLES: readonly TableLayout[] = [
 
 export type Row = Record<string, string | number | null>;
 
+export async function hasRows(database: Database): Promise<boolean> {
+  for (const { name } of TABLES) {
+    if (await database.selectFrom(name).selectAll().limit(1).executeTakeFirst()) return true;
+  }
+  return false;
+}
+
 /** All of a table's rows, a page at a time. */
 export async function* pagesOf(database: Database, { name, key }: TableLayout): AsyncIterable<Row[]> {
   const columns = sql.join(key.map((column) => sql.ref(column)));

@@ -54,6 +54,14 @@ describe('the state on disk', () => {
     expect(await new Store(await openStorage({ folder }), 'project').stacks()).toHaveLength(1);
   });
 
+  test.each(['w', 'a'])('takes the key that is put back while it is still empty (mode %s)', async (flag) => {
+    const old = await usedFolder();
+    const folder = newFolder();
+    await openStorage({ folder });
+    writeFileSync(join(folder, 'state.key'), readFileSync(join(old, 'state.key')), { flag });
+    expect((await openStorage({ folder })).vault.keyId).toBe((await openStorage({ folder: old })).vault.keyId);
+  });
+
   test('is refused if a later release wrote it', async () => {
     const folder = await usedFolder();
     const { database } = await openStorage({ folder });
