@@ -55,6 +55,7 @@ export async function recoverStack(
     stackId = blank.id,
     copy: start,
     backup,
+    warnings: backupWarnings,
   } = await findStartingPoint(session, name, stored, survey, options);
   for (const record of start?.records ?? []) session.secrets.addRecord(record);
 
@@ -69,7 +70,7 @@ export async function recoverStack(
   await refuseOwnedObjects(session, copy);
 
   const upToDate = isCurrent && backup === undefined;
-  const warnings = [...survey.warnings, ...findings.warnings].map((one) =>
+  const warnings = [...backupWarnings, ...survey.warnings, ...findings.warnings].map((one) =>
     session.secrets.redactDiagnostic(one),
   );
   const report = { stack: name, id: stackId, backup: backup ?? null, upToDate, ...findings, warnings };

@@ -1,8 +1,12 @@
-import { counted, didYouMean, Failure, fail } from '../document/index.ts';
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { counted, type Diagnostic, didYouMean, Failure, fail } from '../document/index.ts';
 import {
   type Backup,
   listBackups,
+  type OpenedBackup,
   readBackup,
+  readBackupFile,
   readCopy,
   type Session,
   type StackCopy,
@@ -15,7 +19,7 @@ import type { Survey } from './survey.ts';
 export interface Choices {
   /** Which of several stacks with the name to recover. */
   readonly stackId?: string | undefined;
-  /** The file of the backup to start from, in place of the newest. `false` starts from none. */
+  /** The backup to start from, in place of the newest: a path, or its name among the backups. `false` starts from none. */
   readonly backup?: string | false | undefined;
 }
 
@@ -26,6 +30,11 @@ export interface StartingPoint {
   readonly copy?: StackCopy | undefined;
   /** The backup's file, if the copy is not the state's own. */
   readonly backup?: string | undefined;
+  readonly warnings: readonly Diagnostic[];
+}
+
+interface NamedBackup extends OpenedBackup {
+  readonly file: string;
 }
 
 /** @param stored The stack as the state has it, if it does. */
@@ -36,43 +45,77 @@ export async function findStartingPoint(
   survey: Survey,
   choices: Choices,
 ): Promise<StartingPoint> {
-  const all = choices.backup === false ? [] : await listBackups(session, name);
-  const backups = choices.backup ? [requireBackup(all, choices.backup)] : all;
-  const stackId = stored?.id ?? chooseStack(name, namesakesIn(survey, name), backups, choices.stackId);
-  const asked = choices.stackId ?? (choices.backup ? backups[0]?.stackId : undefined) ?? stackId;
-  if (asked !== stackId) fail('stack-exists', `"${name}" is the stack ${stackId} here, and not ${asked}.`);
+  const backups = choices.backup === false ? [] : await listBackups(session, name);
+  const chosen = choices.backup ? await readChosen(session, name, choices.backup, backups) : undefined;
+  const chosenId = chosen?.copy.stack.id;
+  const backedUp = chosenId ? [chosenId] : backups.map((backup) => backup.stackId);
+  const stackId = stored?.id ?? chooseStack(name, namesakesIn(survey, name), backedUp, choices.stackId);
+  const other = [choices.stackId, chosenId].find((id) => id !== undefined && id !== stackId);
+  if (other) fail('stack-exists', `"${name}" is the stack ${stackId} here, and not ${other}.`);
 
-  const [newest, older] = backups.filter((backup) => backup.stackId === stackId);
-  const saved = newest && (await readBackup(session, name, newest).catch((error) => adviseOn(error, older)));
-  if (saved && (!stored || choices.backup || isNewer(saved.stack, stored)))
-    return { stackId, copy: saved, backup: newest.file };
-  return { stackId, copy: stored && (await readCopy(session.store, stored, false)) };
+  const own = backups.filter((backup) => backup.stackId === stackId);
+  const saved = chosen ?? (await readNewest(session, name, own));
+  if (saved && (!stored || chosen || isNewer(saved.copy.stack, stored)))
+    return { stackId, copy: saved.copy, backup: saved.file, warnings: warnOfOtherKey(session, saved) };
+  if (stored) return { stackId, copy: await readCopy(session.store, stored, false), warnings: [] };
+  return { stackId, warnings: choices.backup === false ? [] : warnOfNoBackup(session, name) };
 }
 
 function isNewer(saved: StackRecord, stored: StackRecord): boolean {
   return (saved.updatedAt - stored.updatedAt || saved.serial - stored.serial) > 0;
 }
 
-function requireBackup(backups: readonly Backup[], file: string): Backup {
-  const files = backups.map((backup) => backup.file);
-  return (
-    backups.find((backup) => backup.file === file) ??
-    fail('not-found', `The stack has no backup "${file}".`, {
-      hint: didYouMean(file, files) ?? (files[0] && `Its newest is ${files[0]}.`),
-    })
-  );
+async function readNewest(
+  session: Session,
+  name: string,
+  [newest, older]: readonly Backup[],
+): Promise<NamedBackup | undefined> {
+  if (!newest) return undefined;
+  const opened = await readBackup(session, name, newest).catch((error) => adviseOn(error, older));
+  return { ...opened, file: newest.file };
 }
 
+async function readChosen(
+  session: Session,
+  name: string,
+  given: string,
+  backups: readonly Backup[],
+): Promise<NamedBackup> {
+  if (existsSync(given)) return { ...(await readBackupFile(session, name, given)), file: given };
+  const files = backups.map(({ file }) => file);
+  const backup =
+    backups.find(({ file }) => file === basename(given)) ??
+    fail('not-found', `There is no file "${given}", and the stack has no backup of that name.`, {
+      hint: didYouMean(given, files) ?? (files[0] && `Its newest is ${files[0]}.`),
+    });
+  return { ...(await readBackup(session, name, backup)), file: backup.file };
+}
+
+/** The user may have kept only the backup's key, which will not open the next backups. */
+function warnOfOtherKey({ store: { vault } }: Session, { keyId }: OpenedBackup): Diagnostic[] {
+  if (keyId === vault.keyId) return [];
+  const message = 'This state has another key than the backup, and later backups are encrypted with that.';
+  const hint = `Keep a new copy of ${vault.ring.label} somewhere else.`;
+  return [{ severity: 'warning', code: 'backup-key-differs', message, hint }];
+}
+
+function warnOfNoBackup({ backups }: Session, name: string): Diagnostic[] {
+  if (!backups) return [];
+  const message = `${backups.place} has no backup of "${name}", so it is recovered from the cloud alone.`;
+  const hint = 'If there should be one, check the place before you store this.';
+  return [{ severity: 'warning', code: 'no-backup', message, hint }];
+}
+
+/** @param backedUp The stack id of each backup, newest first. */
 function chooseStack(
   name: string,
   namesakes: ReadonlyMap<string, readonly ListedObject[]>,
-  backups: readonly Backup[],
+  backedUp: readonly string[],
   chosen: string | undefined,
 ): string | undefined {
-  const backedUp = new Set(backups.map(({ stackId }) => stackId));
-  if (chosen && (namesakes.has(chosen) || backedUp.has(chosen))) return chosen;
-  const newest = backups[0]?.stackId;
-  if (!chosen && newest && backedUp.size === 1 && namesakes.has(newest)) return newest;
+  if (chosen && (namesakes.has(chosen) || backedUp.includes(chosen))) return chosen;
+  const [newest] = backedUp;
+  if (!chosen && newest && new Set(backedUp).size === 1 && namesakes.has(newest)) return newest;
   const ids = [...new Set([...namesakes.keys(), ...(newest ? [newest] : [])])];
   if (!chosen && ids.length <= 1) return ids[0];
 

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -6,7 +6,7 @@ import { importState, listStacks } from '../../src/operations/index.ts';
 import { recoverStack } from '../../src/recovery/index.ts';
 import { Shell } from '../support/cli.ts';
 import { deployStack } from '../support/requests.ts';
-import { createWorld, deployRequest, errorCodesOf, errorsOf } from '../support/world.ts';
+import { createWorld, deployRequest, errorCodesOf, errorsOf, inputsOf } from '../support/world.ts';
 
 const template = {
   parameters: { run: { type: 'number', default: 0 } },
@@ -126,6 +126,28 @@ test('a damaged, foreign or newer backup is refused by name, and nothing is stor
   writeFileSync(newest, '');
   await recover({ backup: older.split('/').at(-1) });
   expect(await world.outputs('s')).toEqual({ password });
+});
+
+test('a backup can be given by its path, wherever it lies', async () => {
+  const folder = temporaryFolder();
+  const { world, up, recover, loseState } = await backedUp(folder);
+  for (const name of ['s', 'other']) await up(name);
+  const { password } = await world.outputs('s');
+  const moved = join(temporaryFolder(), 'rescued');
+  renameSync(backupsIn(folder, 's')[0], moved);
+  await loseState();
+
+  expect(await errorCodesOf(recover({ backup: backupsIn(folder, 'other')[0] }))).toEqual(['foreign-backup']);
+  await recover({ backup: moved });
+  expect(await world.outputs('s')).toEqual({ password });
+});
+
+test('a place with no backup of the stack is reported', async () => {
+  const { world, recover, loseState } = await backedUp(temporaryFolder());
+  await world.command((session) => deployStack(session, deployRequest('s', template)));
+  await loseState();
+  const { warnings } = await recover({ inputs: async () => inputsOf(template) });
+  expect(warnings).toMatchObject([{ code: 'no-backup' }]);
 });
 
 test('a stack moves to a state with another key, with its secrets and its history', async () => {

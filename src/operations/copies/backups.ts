@@ -1,8 +1,9 @@
+import { readFile } from 'node:fs/promises';
 import { fail } from '../../document/index.ts';
 import type { StackRecord } from '../../state/index.ts';
 import type { Session } from '../session/session.ts';
 import { backupPlace } from './backup-places.ts';
-import { openCopy, sealCopy } from './copy-file.ts';
+import { keyIdOfCopy, openCopy, sealCopy } from './copy-file.ts';
 import { readCopy, type StackCopy } from './stack-copy.ts';
 
 const VERSIONS_KEPT = 5;
@@ -61,17 +62,40 @@ function timestamp(time: number): string {
   return new Date(time).toISOString().replace(/[-:.]/g, '');
 }
 
+/** A backup's content, and the id of the key that it is encrypted with. */
+export interface OpenedBackup {
+  readonly copy: StackCopy;
+  readonly keyId: string;
+}
+
 export async function readBackup(
   session: Session,
   stackName: string,
   { file, stackId }: Backup,
-): Promise<StackCopy> {
-  const { backups, cloud, store } = session;
-  const place = backupPlace(backups?.place ?? '', cloud, stackName);
-  const label = `The backup ${place.label(file)}`;
-  const copy = openCopy(await place.read(file), label, store.vault, cloud);
+): Promise<OpenedBackup> {
+  const place = backupPlace(session.backups?.place ?? '', session.cloud, stackName);
+  return openBackup(session, await place.read(file), place.label(file), stackName, stackId);
+}
+
+/** Reads a backup or an export that may lie anywhere on this machine. */
+export async function readBackupFile(session: Session, stackName: string, path: string): Promise<OpenedBackup> {
+  const text = await readFile(path, 'utf8').catch(({ message }) =>
+    fail('unreadable-file', `Cannot read ${path}: ${message}.`),
+  );
+  return openBackup(session, text, path, stackName);
+}
+
+function openBackup(
+  { store, cloud }: Session,
+  text: string,
+  location: string,
+  stackName: string,
+  stackId?: string,
+): OpenedBackup {
+  const label = `The backup ${location}`;
+  const copy = openCopy(text, label, store.vault, cloud);
   const { id, name } = copy.stack;
-  if (id !== stackId || name !== stackName)
+  if (id !== (stackId ?? id) || name !== stackName)
     fail('foreign-backup', `${label} is of another stack: "${name}" (${id}).`);
-  return copy;
+  return { copy, keyId: keyIdOfCopy(text, label) };
 }

@@ -96,6 +96,10 @@ export function openCopy(text: string, label: string, vault: Vault, { identity }
   };
 }
 
+export function keyIdOfCopy(text: string, label: string): string {
+  return parseFile(text, label).keyId;
+}
+
 function parseFile(text: string, label: string): CopyFile {
   let file: Partial<CopyFile> | null;
   try {
