@@ -14,7 +14,7 @@ import {
   writeCopy,
 } from '../operations/index.ts';
 import type { ListedObject } from '../resources/index.ts';
-import { type Address, ROOT, STACK_TYPE, type StackEvent, type StackRecord } from '../state/index.ts';
+import { type Address, type LifecycleRules, ROOT, STACK_TYPE, type StackEvent, type StackRecord } from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { lookupsIn, Records } from '../tree/index.ts';
 import { Clues } from './clues.ts';
@@ -31,6 +31,8 @@ export interface RecoverOptions extends Choices {
   inputs(stored: StackInputs | undefined): Promise<StackInputs>;
   /** By address: the id of an object, or the value of a generated secret. */
   readonly imports?: ReadonlyMap<Address, string> | undefined;
+  /** The stack's rules in `hearth.yaml`, if it is in a project. */
+  readonly rules?: LifecycleRules | undefined;
   /** Sees what would be stored, and throws to refuse. */
   approve(report: RecoveryReport): void | Promise<void>;
 }
@@ -159,6 +161,7 @@ async function rebuild(
       ...stack,
       ...{ action: 'ADOPT', status: 'COMPLETE', reason: '' },
       goodRevision: isWhole ? revision : undefined,
+      rules: stack.rules ?? standingRules(options.rules),
       moves: undefined,
       movesUndone: undefined,
       description: root.blueprint.description,
@@ -170,6 +173,11 @@ async function rebuild(
     deployments: base.deployments.filter(([{ id }]) => deployed.has(id)),
   };
   return { copy, findings };
+}
+
+/** The rules that `down` and `drift` go by. The others are for the next `up` to follow. */
+function standingRules(rules: LifecycleRules | undefined): LifecycleRules | undefined {
+  return rules && { protect: rules.protect, ignoreChanges: rules.ignoreChanges };
 }
 
 function findLeftovers({ records, parts: { clues } }: StackRebuilder, { objects }: Survey): ListedObject[] {

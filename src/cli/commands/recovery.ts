@@ -28,6 +28,7 @@ export async function recover(key: string, given: RecoverFlags): Promise<void> {
       stackId: flags.stackId,
       backup: flags.backup === false ? false : flags.fromBackup,
       imports,
+      rules: subject.rules,
       async inputs(stored) {
         if (!stored && flags.template === undefined) {
           fail('no-such-stack', `There is no backup of "${name}" to take its template from.`, {
