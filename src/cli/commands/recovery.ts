@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
-import { diagnosticData, displayName, fail } from '../../document/index.ts';
+import { diagnosticData, displayName, Failure, fail } from '../../document/index.ts';
 import { destinationOf, exportState, importState } from '../../operations/index.ts';
 import { readSecrets } from '../../project/index.ts';
 import { findOrphans, recoverStack } from '../../recovery/index.ts';
@@ -11,14 +11,26 @@ import type { CloudFlags, RecoverFlags, StateExportFlags, StateImportFlags } fro
 import { printDiagnostics } from '../output/errors.ts';
 import { printOrphans, renderRecovery } from '../output/recovery.ts';
 import { count, oneLine, printJson, stderr } from '../output/terminal.ts';
-import { type Subject, subjectsOf } from './project.ts';
+import { forEachStack } from './each-stack.ts';
+import type { Subject } from './project.ts';
 import { confirm } from './prompts.ts';
 import { importsIn, readRequest } from './request.ts';
 import { inSession } from './session.ts';
 
-export async function recover(key: string, given: RecoverFlags): Promise<void> {
-  const subject = subjectsOf(key, given)[0] as Subject<RecoverFlags>;
-  const { name, flags } = subject;
+export function recover(key: string | undefined, flags: RecoverFlags): Promise<void> {
+  return forEachStack(key, flags, (subject) =>
+    recoverOne(subject).catch((error) => {
+      // A project may have a stack that was never deployed.
+      const isAbsent = error instanceof Failure && error.diagnostics[0]?.code === 'nothing-to-recover';
+      if (key !== undefined || !isAbsent) throw error;
+      printDiagnostics(error.diagnostics.map((one) => ({ ...one, severity: 'warning' })));
+      return undefined;
+    }),
+  );
+}
+
+async function recoverOne(subject: Subject<RecoverFlags>): Promise<object> {
+  const { name, key = name, flags } = subject;
   const asked = await readRequest(subject);
   const report = await inSession(flags, (session) => {
     const imports = importsIn(flags);
@@ -35,6 +47,7 @@ export async function recover(key: string, given: RecoverFlags): Promise<void> {
             hint: 'Give the template with -t, or say where the backups are with --backups.',
           });
         }
+        await requireSources(subject);
         // A stored secret is the one that was deployed, whatever its source says now.
         const unstored = (subject.secrets ?? []).filter(
           ({ parameter }) => !stored?.parameters.has(parameter),
@@ -55,7 +68,18 @@ export async function recover(key: string, given: RecoverFlags): Promise<void> {
       ? `The state of "${name}" has every object that the cloud holds for it.`
       : `Recovered. No object in the cloud was changed. "hearth plan ${key}" shows what is left to do.`,
   );
-  if (flags.json) printJson({ ...report, warnings: report.warnings.map(diagnosticData) });
+  return { ...report, warnings: report.warnings.map(diagnosticData) };
+}
+
+/** A template's inputs cannot be worked out before the stacks whose outputs it takes are back. */
+async function requireSources({ name, links }: Subject<RecoverFlags>): Promise<void> {
+  for (const [key, source] of new Map(links.map((link) => [link.stack, link.source]))) {
+    const stored = await inSession(source.flags, ({ store }) => store.stacks(source.name));
+    if (stored.length > 0) continue;
+    fail('nothing-to-recover', `"${name}" takes outputs from "${key}", which is not in the state.`, {
+      hint: `Run "hearth recover ${key}" first. With no stack named, it recovers them all in order.`,
+    });
+  }
 }
 
 export async function orphans(flags: CloudFlags): Promise<void> {

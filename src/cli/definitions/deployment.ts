@@ -35,6 +35,8 @@ const ONE_STACK_FLAGS = [
   ...INPUT_FLAGS.filter((flag) => !['existing', 'fixDrift'].includes(flag)),
   'tag',
   'writeOutputs',
+  'stackId',
+  'fromBackup',
 ];
 
 const UP_EXAMPLES = `

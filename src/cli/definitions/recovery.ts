@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { imports } from './deployment.ts';
+import { imports, requireStackOrProject } from './deployment.ts';
 import { withJoinFlags } from './inventory.ts';
-import { backupsOption, holdingCommand, withCloudFlags, withParameterFlags } from './options.ts';
+import { ANY_STACKS, backupsOption, holdingCommand, withCloudFlags, withParameterFlags } from './options.ts';
 
 const commands = () => import('../commands/recovery.ts');
 
@@ -9,13 +9,13 @@ const RECOVER_EXAMPLES = `
 Examples:
   hearth recover web -t web.yaml -e production.yaml     from the marks in the cloud
   hearth recover web --backups swift:hearth-backups     from the newest backup, secrets included
+  hearth recover                                        every stack of hearth.yaml
 
 Give the template and values that were last deployed.`;
 
 export function defineRecovery(program: Command): void {
   const summary = 'rebuild a lost or stale state from the cloud and the backups';
-  // With an optional argument, the command reads hearth.yaml for itself, and so gets the stack's inputs from it.
-  const recover = holdingCommand(program, 'recover', summary, ['[stack]', "the stack's name"])
+  const recover = holdingCommand(program, 'recover', summary, ANY_STACKS)
     .option('--stack-id <id>', 'which stack is meant, if several have the name')
     .option('--from-backup <file>', 'start from this backup, in place of the newest')
     .addOption(new Option('--no-backup', 'start from no backup').conflicts('fromBackup'))
@@ -26,10 +26,8 @@ export function defineRecovery(program: Command): void {
     .option('--import <resource=id>', "the id of a resource's object, if Hearth cannot find it", imports)
     .option('--import-env <resource=VARIABLE>', 'give the value of a generated secret', imports)
     .addHelpText('after', RECOVER_EXAMPLES)
-    .action(async (stack, flags) => {
-      if (!stack) recover.error('error: name a stack');
-      await (await commands()).recover(stack, flags);
-    });
+    .hook('preAction', requireStackOrProject)
+    .action(async (stack, flags) => (await commands()).recover(stack, flags));
 
   withCloudFlags(
     program
