@@ -209,17 +209,19 @@ function variableName(option: string): string {
 }
 
 function reportMissing(option: string, { name, options }: Chosen): never {
-  const askable = ['password', 'passcode'].includes(option) ? ' At a terminal, it is asked for.' : '';
+  const isAskable = ['password', 'passcode'].includes(option);
+  const askable = isAskable ? ' At a terminal, it is asked for.' : '';
   if (name === undefined) {
     return fail('missing-cloud-settings', `${variableName(option)} is not set.`, {
       hint: `Source your openrc file, or choose a cloud from clouds.yaml with --os-cloud.${askable}`,
     });
   }
+  const variable = isAskable ? `, or set ${variableName(option)}` : '';
   const place = ['region_name', 'auth_methods'].includes(option) ? 'beside' : 'under';
   return fail('missing-cloud-settings', `The cloud "${name}" has no "${option}".`, {
     hint:
       option === 'auth_url' && options.profile
         ? `No profile "${options.profile}" with one is in clouds-public.yaml or in an installed openstacksdk.`
-        : `Add it ${place} "auth" in clouds.yaml or secure.yaml.${askable}`,
+        : `Add it ${place} "auth" in clouds.yaml or secure.yaml${variable}.${askable}`,
   });
 }
