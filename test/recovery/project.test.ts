@@ -18,6 +18,7 @@ test('a whole project is recovered in order, and its protections hold at once', 
     resources: { port: { type: 'OS::Neutron::Port', properties: { network: { get_param: 'network' } } } },
   });
   shell.write('hearth.yaml', PROJECT);
+  expect((await shell.run('recover', '--sandbox', '--yes')).status).toBe(1);
   await shell.ok('up', '--sandbox', '--yes');
   await shell.script('rm state/sandbox/state.*');
   shell.write('hearth.yaml', `${PROJECT}  unbuilt: {template: net.yaml}\n`);

@@ -18,11 +18,12 @@ import { importsIn, readRequest } from './request.ts';
 import { inSession } from './session.ts';
 
 export function recover(key: string | undefined, flags: RecoverFlags): Promise<void> {
+  let absent = 0;
   return forEachStack(key, flags, (subject) =>
     recoverOne(subject).catch((error) => {
-      // A project may have a stack that was never deployed.
+      // A project may have stacks that were never deployed. If it has only those, the login is probably wrong.
       const isAbsent = error instanceof Failure && error.diagnostics[0]?.code === 'nothing-to-recover';
-      if (key !== undefined || !isAbsent) throw error;
+      if (key !== undefined || !isAbsent || ++absent === subject.target?.stacks.length) throw error;
       printDiagnostics(error.diagnostics.map((one) => ({ ...one, severity: 'warning' })));
       return undefined;
     }),
