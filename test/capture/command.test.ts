@@ -27,3 +27,14 @@ test('a malformed state is not quoted, and nothing is written', async () => {
   expect(stderr).not.toContain('hunter2');
   expect(readdirSync(shell.folder)).toEqual(['state.json']);
 });
+
+test("the sandbox builds a copy of what is imported in another cloud's project", async () => {
+  const shell = new Shell();
+  shell.write('site.yaml', { resources: { net: { type: 'OS::Neutron::Net' } } });
+  const stacks = '{site: {imports: {net: 499bd96e-0000-4000-8000-000000000001}}}';
+  shell.write(
+    'hearth.yaml',
+    `stacks: {site: {template: site.yaml}}\ntargets: {original: {project_id: real, stacks: ${stacks}}}`,
+  );
+  expect((await shell.ok('up', '--sandbox', '--yes')).stderr).toContain('1 to create');
+});

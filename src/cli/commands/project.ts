@@ -25,6 +25,8 @@ export interface Subject<F> {
   /** The keys of the project's stacks that come up before it. */
   readonly needs?: readonly string[];
   readonly rules?: LifecycleRules;
+  /** The Keystone project that `hearth.yaml` pins it to. */
+  readonly projectId?: string | undefined;
   /** Where the project's files are to be used. */
   readonly target?: Target;
   readonly links: readonly (Link & { readonly source: PlacedStack })[];
@@ -161,6 +163,7 @@ function subjectOf<F extends CloudFlags & InputFlags>(
     flags,
     links,
     rules: stack.rules,
+    projectId: stack.projectId,
     unrelated: unrelatedTo(stack, target),
   };
 }

@@ -8,7 +8,7 @@ import {
   withLinkedParameters,
 } from '../../operations/index.ts';
 import { withSecrets } from '../../project/index.ts';
-import type { Address, ApplyRequest, Selection } from '../../state/index.ts';
+import type { Address, ApplyRequest, LifecycleRules, Selection } from '../../state/index.ts';
 import { toAddress } from '../../state/index.ts';
 import { extendInputs, gatherInputs, type StackInputs } from '../../template/index.ts';
 import type { Assignment, CloudFlags, InputFlags } from '../flags.ts';
@@ -72,7 +72,7 @@ export async function readRequest(
         inputs,
         tags: flags.tag,
         fixDrift: flags.fixDrift,
-        rules: subject.rules,
+        rules: rulesIn(session, subject),
         selection: selectionIn(flags),
         imports: importing && [...importing],
       };
@@ -80,6 +80,15 @@ export async function readRequest(
   const { ignoreBlockers, ignoreQuota, ignoreExisting, yes } = flags;
   const forgottenInputs = fresh && (yes ? 'error' : 'warning');
   return { request, model, guardSettings: { ignoreBlockers, ignoreQuota, ignoreExisting, forgottenInputs } };
+}
+
+/**
+ * The imports of a pinned stack name objects of its own project. The sandbox, which alone may stand in for that
+ * project, does not have them, and so builds a copy.
+ */
+function rulesIn({ cloud }: Session, { rules, projectId }: Subject<CloudFlags>): LifecycleRules | undefined {
+  const isStandIn = projectId !== undefined && projectId !== cloud.identity.projectId;
+  return rules && isStandIn ? { ...rules, imports: undefined } : rules;
 }
 
 function selectionIn({ only, exclude, replace }: InputFlags): Selection | undefined {
