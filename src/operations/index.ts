@@ -1,6 +1,13 @@
 export { admitApply, admitDestroy, planRequest } from './admission.ts';
 export { scaleStack } from './answer-signals.ts';
-export { type Backup, backUp, listBackups, type OpenedBackup, readBackup, readBackupFile } from './copies/backups.ts';
+export {
+  type Backup,
+  backUp,
+  listBackups,
+  type OpenedBackup,
+  readBackup,
+  readBackupFile,
+} from './copies/backups.ts';
 export { readCopy, type StackCopy, withStateLock, writeCopy } from './copies/stack-copy.ts';
 export { exportState, importState, refuseOwnedObjects } from './copies/transfer.ts';
 export { execute } from './execute.ts';

@@ -14,7 +14,14 @@ import {
   writeCopy,
 } from '../operations/index.ts';
 import type { ListedObject } from '../resources/index.ts';
-import { type Address, type LifecycleRules, ROOT, STACK_TYPE, type StackEvent, type StackRecord } from '../state/index.ts';
+import {
+  type Address,
+  type LifecycleRules,
+  ROOT,
+  STACK_TYPE,
+  type StackEvent,
+  type StackRecord,
+} from '../state/index.ts';
 import type { StackInputs } from '../template/index.ts';
 import { lookupsIn, Records } from '../tree/index.ts';
 import { Clues } from './clues.ts';

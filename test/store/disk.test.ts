@@ -59,7 +59,9 @@ describe('the state on disk', () => {
     const folder = newFolder();
     await openStorage({ folder });
     writeFileSync(join(folder, 'state.key'), readFileSync(join(old, 'state.key')), { flag });
-    expect((await openStorage({ folder })).vault.keyId).toBe((await openStorage({ folder: old })).vault.keyId);
+    expect((await openStorage({ folder })).vault.keyId).toBe(
+      (await openStorage({ folder: old })).vault.keyId,
+    );
   });
 
   test('is refused if a later release wrote it', async () => {

@@ -78,7 +78,11 @@ export async function readBackup(
 }
 
 /** Reads a backup or an export that may lie anywhere on this machine. */
-export async function readBackupFile(session: Session, stackName: string, path: string): Promise<OpenedBackup> {
+export async function readBackupFile(
+  session: Session,
+  stackName: string,
+  path: string,
+): Promise<OpenedBackup> {
   const text = await readFile(path, 'utf8').catch(({ message }) =>
     fail('unreadable-file', `Cannot read ${path}: ${message}.`),
   );
