@@ -23,7 +23,9 @@ async function backedUp(place: string) {
     world,
     failures,
     up: (name: string, parameters = {}) =>
-      run((session) => deployStack(session, deployRequest(name, template, { parameters }))),
+      run((session) =>
+        deployStack(session, deployRequest(name, template, { parameters, ignoreExisting: false })),
+      ),
     recover: (options = {}) =>
       run((session) =>
         recoverStack(session, 's', { approve() {}, inputs: async (stored) => stored, ...options }),

@@ -47,7 +47,7 @@ export async function checkNotStale(
 }
 
 /**
- * Refuses any run if the newest backup is of a later one. The run's own backup would otherwise take that one's place,
+ * Refuses any plan if the newest backup is of a later run. This run's own backup would otherwise take that one's place,
  * and hide its secrets from `recover`.
  */
 export async function checkNoLaterBackup(
