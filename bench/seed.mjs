@@ -1,5 +1,6 @@
 // Fills a state with copies of one stack, in bulk. Creating as many through the API would take an hour.
 import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
 import { importTypeScript } from './measure.mjs';
 
 const COPIES_PER_COMMIT = 500;
@@ -22,6 +23,8 @@ export async function copyStack(location, id, count) {
       });
       paths.push(...copies.map(({ stacks: [stack] }) => `/stacks/${stack.name}/${stack.id}`));
     }
+    // PostgreSQL would do this by itself, a minute later.
+    await sql`analyze`.execute(storage.database);
     return paths;
   } finally {
     await storage.close();

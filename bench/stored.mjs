@@ -17,7 +17,7 @@ const CLIENTS = 16;
 const PAGE = 50;
 const PAGES = {
   [`A page of ${PAGE} of ${STACKS.toLocaleString('en')} stacks`]: '',
-  'The same, by name': 'sort_keys=stack_name&sort_dir=desc',
+  'The same, by name': 'sort_keys=stack_name',
   'The same, by status': 'status=COMPLETE&sort_keys=stack_status',
   'The same, with nested stacks': 'show_nested=true',
   'The same, with a count': 'with_count=true',
@@ -150,7 +150,11 @@ export async function* measure() {
       };
       ok((await (await fetch(signedUrl(cfn.metadata_url, keys, action))).text()).includes('echo marker'));
     });
-    yield* timeRequests(cluster, paths);
+    try {
+      yield* timeRequests(cluster, paths);
+    } finally {
+      await stopPolling();
+    }
     yield slowest(`A guest's poll, at the rate of ${POLLING_GUESTS} guests`, await stopPolling());
   } finally {
     await cluster.stop();
