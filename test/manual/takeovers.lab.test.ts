@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { checkout, Shell } from '../support/cli.ts';
@@ -11,9 +11,18 @@ const TOFU = process.env.HEARTH_TOFU_PREFIX;
 test('docs/adoption.md takes a stack over from Heat', async () => {
   const project = await labProject();
   const shell = new Shell(project.env);
-  await shell.ok('init');
-  rmSync(join(shell.folder, 'hearth.yaml'));
-  shell.write('production.yaml', 'parameters: {flavor: m1.nano}\n');
+  shell.write('web.yaml', {
+    parameters: { cidr: { type: 'string' } },
+    resources: {
+      network: { type: 'OS::Neutron::Net' },
+      subnet: {
+        type: 'OS::Neutron::Subnet',
+        properties: { network: { get_resource: 'network' }, cidr: { get_param: 'cidr' } },
+      },
+      password: { type: 'OS::Heat::RandomString' },
+    },
+  });
+  shell.write('production.yaml', 'parameters: {cidr: 10.74.0.0/24}\n');
   await succeed(shell, 'openstack stack create --wait -t web.yaml -e production.yaml web');
   const built = await project.objects();
 
