@@ -59,6 +59,7 @@ resources:
 
   public_address:
     type: OS::Neutron::FloatingIP
+    depends_on: router_interface
     properties:
       floating_network: {get_param: public_network}
       port_id: {get_resource: port}
