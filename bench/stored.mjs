@@ -93,13 +93,16 @@ async function millisecondsOf(work) {
 const slowest = (work, milliseconds) =>
   reading(`${work}, 95th percentile`, percentile(milliseconds, 95), 'ms');
 
-/** Polls at the guests' rate, however slow the answers are. The returned function stops, and gives their times. */
+/**
+ * Polls at the guests' rate, however slow the answers are. The returned function stops, and gives their
+ * times. A poll that fails counts as endless.
+ */
 function keepPolling(poll) {
   const polls = [];
   const began = performance.now();
   const timer = setInterval(() => {
     const due = ((performance.now() - began) / 1000) * (POLLING_GUESTS / POLL_SECONDS);
-    while (polls.length < due) polls.push(millisecondsOf(poll));
+    while (polls.length < due) polls.push(millisecondsOf(poll).catch(() => Number.POSITIVE_INFINITY));
   }, 2).unref();
   return () => {
     clearInterval(timer);
