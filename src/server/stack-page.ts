@@ -65,12 +65,15 @@ type SortValues = NonNullable<ListingQuery['after']>;
 export async function stackPage(call: UserCall): Promise<{ page: StackView[]; total: number | undefined }> {
   const query = await queryOf(call);
   const candidates = await listingCandidates(call.service.storage, query);
-  const wantedIn = async (roots: readonly RootStack[]): Promise<StackView[]> =>
-    (await viewsOf(call, roots, query.withNested)).filter((view) => isWanted(view, query));
-  const unjudged = await wantedIn(candidates.unjudged);
+  const wantedIn = async (
+    roots: readonly RootStack[],
+    mayNest: (id: string) => boolean,
+  ): Promise<StackView[]> => (await viewsOf(call, roots, mayNest)).filter((view) => isWanted(view, query));
+  const judged = await wantedIn(candidates.roots, (id) => candidates.nesting.has(id));
+  const unjudged = await wantedIn(candidates.unjudged, () => query.withNested);
 
   const { after, limit } = query;
-  const page = [...(await wantedIn(candidates.roots)), ...unjudged]
+  const page = [...judged, ...unjudged]
     .map((view) => ({ view, values: sortValuesOf(view) }))
     .filter(({ values }) => !after || compare(values, after, query) > 0)
     .sort((left, right) => compare(left.values, right.values, query))
@@ -120,11 +123,12 @@ function tagTestsOf(call: UserCall): TagTest[] {
 async function viewsOf(
   call: UserCall,
   roots: readonly RootStack[],
-  withNested: boolean,
+  mayNest: (id: string) => boolean,
 ): Promise<StackView[]> {
   const views = roots.flatMap((root) => open(call, { root, owners: [] }, listsAllProjects(call))?.view ?? []);
-  if (!withNested) return views;
-  const trees = views.map(async (view) => treeOf(view, await view.records(Number.POSITIVE_INFINITY)));
+  const trees = views.map(async (view) =>
+    mayNest(view.id) ? treeOf(view, await view.records(Number.POSITIVE_INFINITY)) : [view],
+  );
   return (await Promise.all(trees)).flat();
 }
 

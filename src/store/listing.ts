@@ -35,6 +35,8 @@ export interface ListingQuery extends Pick<StackFilter, 'project' | 'withDeleted
 export interface Candidates {
   /** The root stacks that are on the page, or have a nested stack on it, if `unjudged` is left out. */
   readonly roots: readonly RootStack[];
+  /** With `withNested`: the ids of those of `roots` that have nested stacks. */
+  readonly nesting: ReadonlySet<string>;
   /** The root stacks that SQL cannot judge. */
   readonly unjudged: readonly RootStack[];
   /** With `withCount`: how many stacks match, on any page, if `unjudged` is left out. */
@@ -74,6 +76,7 @@ export function listingCandidates(storage: Storage, query: ListingQuery): Promis
     const counted = matching(database, query).select(({ fn }) => fn.countAll().as('count'));
     return {
       roots: await reader.stacks({ withDeleted: true, among: pageOf(database, query) }),
+      nesting: new Set(query.withNested ? await nestingRoots(database, query) : []),
       unjudged: await reader.stacks({ project, withDeleted, among: unjudged(database, query) }),
       count: query.withCount ? Number((await counted.executeTakeFirstOrThrow()).count) : undefined,
     };
@@ -121,6 +124,17 @@ function pageOf(database: Database, query: ListingQuery) {
   if (limit === undefined) return page;
   for (const key of keys) page = page.orderBy(`listing.${key}`, order);
   return page.limit(Math.min(limit, Number.MAX_SAFE_INTEGER));
+}
+
+async function nestingRoots(database: Database, query: ListingQuery): Promise<string[]> {
+  const rows = await database
+    .selectFrom('listing as nested')
+    .select('nested.stack_id')
+    .distinct()
+    .where('nested.parent_id', 'is not', null)
+    .where('nested.stack_id', 'in', pageOf(database, query))
+    .execute();
+  return rows.map(({ stack_id }) => stack_id);
 }
 
 function passes({ tags, has, isWanted }: TagTest): Condition {

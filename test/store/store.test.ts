@@ -123,6 +123,7 @@ describe.each(KINDS)('what is stored in %s', (kind) => {
       order: 'asc',
       after: { name: 'C', created_at: 0, id: 'id-of-C' },
       limit: 2,
+      withNested: true,
       withCount: true,
     });
     expect([roots.map(({ record }) => record.name).sort(), count]).toEqual([['a-c', 'a.b'], 4]);
