@@ -12,7 +12,7 @@ import {
 } from '../state/index.ts';
 import { objectTypeOf, type Records } from '../tree/index.ts';
 import type { Contexts } from './context.ts';
-import type { Inbox } from './inbox.ts';
+import { Handover, type Inbox } from './inbox.ts';
 import type { Journal } from './journal.ts';
 import { Locks } from './locks.ts';
 import { CloudObserver } from './observer.ts';
@@ -146,6 +146,8 @@ export class Run {
     } catch (error) {
       const isInterrupted = error instanceof Interruption || !(error instanceof Failure);
       journal.advance(record, (phase) => abortWork(phase, isInterrupted ? 'interrupted' : 'failed'));
+      // The next run carries this work on, so clients go on seeing it in progress.
+      if (error instanceof Handover) throw error;
       journal.report(
         record,
         { action, status: 'FAILED', reason: (error as Error).message },

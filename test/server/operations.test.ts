@@ -137,7 +137,7 @@ test('an operation that a stop cut short is finished after the next start, with 
   await restart();
   expect((await member.settled(path)).stack_status).toBe('CREATE_COMPLETE');
   expect(writesTo(keystone, '/networks').filter((method) => method === 'POST')).toHaveLength(1);
-  const { events } = await member.get(`${path}/events?resource_name=web`);
+  const { events } = await member.get(`${path}/events`);
   expect(events.map(({ resource_status }) => resource_status)).not.toContain('CREATE_FAILED');
 });
 
