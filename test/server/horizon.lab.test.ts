@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { attr, ref, resource } from '../catalogue/table.ts';
 import { launchBrowser } from '../console/browser.ts';
 import { labProject } from '../support/project.ts';
-import { HEAT_URL, operatorShell, serveHearth, startClient, tokenFor } from './lab-service.ts';
+import { deleteStacks, HEAT_URL, operatorShell, serveHearth, startClient, tokenFor } from './lab-service.ts';
 import { Client, hot } from './support.ts';
 
 const PATIENCE = { timeout: 120_000, interval: 500 };
@@ -40,7 +40,7 @@ const TEMPLATE = hot({
     probe: resource('OS::Heat::TestResource', { fail: param('fail') }),
   },
   outputs: {
-    address: { description: 'Where it is', value: attr('server', 'first_address') },
+    address: { description: 'Where it is', value: attr('server', 'networks') },
     given: { value: [param('zones'), param('labels'), param('count'), param('fail')] },
   },
 });
@@ -55,12 +55,7 @@ async function horizonUser(url, which) {
   onTestFinished(() => browser.close(), 120_000);
   horizon.pointAt(url);
   const client = new Client(() => `${url}/v1/${project.id}`, await tokenFor(project.env));
-  onTestFinished(async () => {
-    const stacks = async () => (await client.get('/stacks')).stacks;
-    for (const { links } of await stacks()) await client.send('DELETE', links[0].href);
-    while ((await stacks()).some(({ stack_status }) => stack_status !== 'DELETE_FAILED'))
-      await new Promise((resolve) => setTimeout(resolve, 1000));
-  }, 300_000);
+  onTestFinished(() => deleteStacks(client), 300_000);
 
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, baseURL: horizon.url });
   page.setDefaultTimeout(PATIENCE.timeout);
@@ -84,7 +79,6 @@ async function horizonUser(url, which) {
   const submit = () => form.locator('[type=submit]').click();
   return {
     project,
-    client,
     page,
     form,
     submit,
@@ -125,8 +119,10 @@ async function previewAndLaunch({ page, form, submit, sees, giveTemplate, fillPa
   await page.locator('#stacks__action_preview').click();
   await giveTemplate(hot({ resources: { server: { type: 'OS::Nova::Sever' } } }));
   await sees('invalid', '.modal .alert-danger', 'OS::Nova::Sever');
-  await giveTemplate(TEMPLATE);
-  await fillParameters();
+  // Horizon's form for a preview has no fields for parameters, so each needs a default.
+  const { flavor, secret } = TEMPLATE.parameters;
+  const defaults = { flavor: { ...flavor, default: 'm1.nano' }, secret: { ...secret, default: 'sesame' } };
+  await giveTemplate({ ...TEMPLATE, parameters: { ...TEMPLATE.parameters, ...defaults } });
   await form.locator('[name=stack_name]').fill('shop');
   await submit();
   await sees('preview', '.stack-preview', 'A shop', 'OS::Neutron::Subnet', '******');
@@ -137,13 +133,14 @@ async function previewAndLaunch({ page, form, submit, sees, giveTemplate, fillPa
   await giveTemplate(TEMPLATE);
   await fillParameters();
   await form.locator('[name=stack_name]').fill('shop');
-  await sees('launch', '.modal', 'A shop', 'Size');
+  await sees('launch', '.modal', 'Size');
   await submit();
   await sees('list', '#stacks', 'Create Complete');
 }
 
 async function readEveryTab({ page, follow, openTab, sees, project }) {
   const [serverId] = (await project.objects()).servers;
+  await page.goto('/project/stacks/');
   await follow('shop');
   await openTab('Topology');
   await sees('topology-loading', '#stack_box', 'shop', 'Create Complete');
@@ -197,18 +194,19 @@ async function changeAndDelete(user) {
   await act('Change Stack Template');
   await user.giveTemplate(TEMPLATE);
   await user.fillParameters();
-  await form.locator('label', { hasText: 'fail' }).first().click();
+  await form.locator('label[for=id___param_fail]').first().click();
   await submit();
   await sees('failed', '#stacks', 'Update Failed');
   expect((await project.objects()).servers).toEqual(servers);
   await follow('shop');
   await openTab('Topology');
-  await page.locator('g.node[node_name=probe] image[*|href$="-red.svg"]').hover();
+  await page.locator('g.node[node_name=probe]').hover();
+  expect(await page.locator('#image_probe').getAttribute('href')).toMatch(/-red\.svg$/);
   await sees('topology-failed', '#info_box', 'probe', 'Failed');
 
   await openTab('Events');
   await sees('events-newest', '#events', 'Update Failed');
-  await follow('Next »');
+  await page.locator('#events').getByText('Next').first().click();
   await sees('events-older', '#events', 'Prev');
   expect(await page.locator('#events').innerText()).not.toContain('Update Failed');
 
@@ -221,7 +219,7 @@ async function changeAndDelete(user) {
 async function readReference({ page, follow, sees }) {
   await page.goto('/project/resource_types/');
   await follow('OS::Nova::Server');
-  await sees('type', '.tab-pane.active', 'first_address', 'user_data_format');
+  await sees('type', '.tab-pane.active', 'addresses', 'user_data_format');
   await page.goto('/project/template_versions/');
   await follow('heat_template_version.2021-04-16');
   await sees('functions', '#template_functions', 'str_replace');

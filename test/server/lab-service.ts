@@ -2,9 +2,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { onTestFailed, onTestFinished } from 'vitest';
 import { openConnector, readCloudSettings } from '../../src/openstack/index.ts';
 import { checkout, Shell } from '../support/cli.ts';
+import type { Client } from './support.ts';
 
 export const HEAT_URL = 'http://127.0.0.1:18004';
 export const PATIENTLY = { timeout: 600_000, interval: 2000 };
@@ -58,4 +60,12 @@ export async function startClient(name: 'magnum' | 'horizon') {
 export async function tokenFor(env) {
   const { credentials, ...cloud } = readCloudSettings({ env });
   return (await (await openConnector(cloud)).logIn(credentials)).id;
+}
+
+/** Deletes all of the project's stacks, and waits until each is gone or has failed to go. */
+export async function deleteStacks(client: Client) {
+  const stacks = async () => (await client.get('/stacks')).stacks;
+  for (const { links } of await stacks()) await client.send('DELETE', links[0].href);
+  while ((await stacks()).some(({ stack_status }) => stack_status !== 'DELETE_FAILED'))
+    await setTimeout(1000);
 }

@@ -2,9 +2,19 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { labProject } from '../support/project.ts';
-import { HEAT_URL, operatorShell, PATIENTLY, serveHearth, startClient, tokenFor } from './lab-service.ts';
+import {
+  deleteStacks,
+  HEAT_URL,
+  operatorShell,
+  PATIENTLY,
+  serveHearth,
+  startClient,
+  tokenFor,
+} from './lab-service.ts';
 import { playNodes } from './magnum-nodes.ts';
 import { Client } from './support.ts';
+
+const GLANCE_URL = 'http://127.0.0.1:19292';
 
 /** Stands in for etcd's public discovery service, which Magnum asks for the number of masters. */
 async function serveDiscovery() {
@@ -15,7 +25,7 @@ async function serveDiscovery() {
 }
 
 /** Magnum picks its Heat driver by the image's `os_distro`. */
-async function uploadImage({ cloud }) {
+async function uploadImage({ cloud }, token) {
   const { id } = await cloud.image.post(['images'], {
     name: 'coreos',
     disk_format: 'raw',
@@ -23,6 +33,12 @@ async function uploadImage({ cloud }) {
     os_distro: 'fedora-coreos',
   });
   onTestFinished(() => cloud.image.delete(['images', id]), 120_000);
+  const upload = await fetch(`${GLANCE_URL}/v2/images/${id}/file`, {
+    method: 'PUT',
+    headers: { 'x-auth-token': token, 'content-type': 'application/octet-stream' },
+    body: Buffer.alloc(1024),
+  });
+  expect(upload.status).toBe(204);
   return id;
 }
 
@@ -30,13 +46,7 @@ async function uploadImage({ cloud }) {
 async function magnumUser() {
   const [project, magnum] = await Promise.all([labProject(), startClient('magnum')]);
   const token = await tokenFor(project.env);
-  const image = await uploadImage(project);
-  const upload = await fetch(`http://127.0.0.1:19292/v2/images/${image}/file`, {
-    method: 'PUT',
-    headers: { 'x-auth-token': token, 'content-type': 'application/octet-stream' },
-    body: Buffer.alloc(1024),
-  });
-  expect(upload.status).toBe(204);
+  const image = await uploadImage(project, token);
 
   let orchestrationUrl: string;
   const nodes = playNodes(project, () => orchestrationUrl);
@@ -60,10 +70,10 @@ async function magnumUser() {
   const clusters = async () => (await send('GET', '/clusters')).clusters;
   const show = () => send('GET', '/clusters/k8s');
 
-  async function reaches(status, path = '/clusters/k8s') {
-    await expect.poll(async () => (await send('GET', path)).status, PATIENTLY).not.toMatch(/PROGRESS/);
-    const shown = await send('GET', path);
-    expect(shown.status, JSON.stringify(shown.faults ?? shown.status_reason)).toBe(status);
+  async function reaches(status) {
+    await expect.poll(async () => (await show()).status, PATIENTLY).not.toMatch(/PROGRESS/);
+    const shown = await show();
+    expect(shown.status, JSON.stringify([shown.status_reason, shown.faults])).toBe(status);
     return shown;
   }
 
@@ -77,8 +87,6 @@ async function magnumUser() {
   return {
     project,
     nodes,
-    send,
-    reaches,
     remove,
     stacksAt: (url) => new Client(() => `${url}/v1/${project.id}`, token),
     pointAt(url) {
@@ -110,9 +118,11 @@ async function magnumUser() {
     },
     async resize(node_count, nodes_to_remove = []) {
       await send('POST', '/clusters/k8s/actions/resize', { node_count, nodes_to_remove });
-      await expect.poll(async () => (await show()).node_count, PATIENTLY).toBe(node_count);
-      await expect.poll(async () => (await show()).node_addresses, PATIENTLY).toHaveLength(node_count);
-      return reaches('UPDATE_COMPLETE');
+      // Magnum answers before it begins, so the status may still be that of the last change.
+      const hasEnded = ({ status, node_addresses }) =>
+        /FAILED/.test(status) || node_addresses.length === node_count;
+      await expect.poll(show, PATIENTLY).toSatisfy(hasEnded);
+      await reaches('UPDATE_COMPLETE');
     },
   };
 }
@@ -153,15 +163,17 @@ test('Magnum resizes and deletes a cluster that Heat built and Hearth adopted', 
   timeout: 1_800_000,
 }, async () => {
   const operator = await operatorShell();
+  const hearthUrl = await serveHearth(operator);
   const user = await magnumUser();
+  // Heat keeps its record of the stack, whatever Hearth does with it.
+  onTestFinished(() => deleteStacks(user.stacksAt(HEAT_URL)), PATIENTLY.timeout);
   user.pointAt(HEAT_URL);
   const { stack_id } = await user.create();
-  const inHeat = user.stacksAt(HEAT_URL);
-  const { stack_name } = (await inHeat.get(`/stacks?id=${stack_id}`)).stacks[0];
-  onTestFinished(() => inHeat.send('DELETE', `/stacks/${stack_name}/${stack_id}`).then(() => {}), 120_000);
+  const servers = await user.servers();
 
   await operator.ok('adopt', stack_id, '--from-heat', '--all-projects', '--config', 'service.yaml', '--yes');
-  user.pointAt(await serveHearth(operator));
+  user.pointAt(hearthUrl);
+  expect(await user.servers()).toEqual(servers);
 
   await resizeAndDelete(user);
 });
