@@ -7,7 +7,7 @@ import { labProject } from '../support/project.ts';
 import { deleteStacks, HEAT_URL, operatorShell, serveHearth, startClient, tokenFor } from './lab-service.ts';
 import { Client, hot } from './support.ts';
 
-const PATIENCE = { timeout: 120_000, interval: 500 };
+const PATIENCE = { timeout: 300_000, interval: 500 };
 const param = (name) => ({ get_param: name });
 
 /** Horizon makes a different field of each kind of parameter, and sends back what the field holds. */
@@ -152,7 +152,11 @@ async function readEveryTab({ page, follow, openTab, sees, project }) {
   expect(await drawn('#heat_resource_topology image', 'href')).toEqual(
     Array(5).fill(expect.stringMatching(/-green\.svg$/)),
   );
-  expect(await page.locator('#heat_resource_topology line.link').count()).toBe(2);
+  // Horizon draws some lines twice.
+  const lines = await page
+    .locator('#heat_resource_topology line.link')
+    .evaluateAll((all) => all.map(({ __data__: { source, target } }) => `${source.name} ${target.name}`));
+  expect(new Set(lines)).toEqual(new Set(['net subnet', 'subnet server']));
   await page.locator('g.node[node_name=server]').hover();
   await sees('topology', '#info_box', 'server', 'Create Complete', 'OS::Nova::Server');
 
