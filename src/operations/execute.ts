@@ -1,5 +1,6 @@
 import type { OperationOptions } from '../engine/index.ts';
 import type { RequestOf, StackRequest } from '../state/index.ts';
+import { refuseLaterBackup } from './guards/stale-state.ts';
 import { apply, restore } from './handlers/apply.ts';
 import { recordCancellation } from './handlers/cancel.ts';
 import { abandon, destroy, destroyNested } from './handlers/destroy.ts';
@@ -44,6 +45,9 @@ const HANDLERS: { readonly [Kind in StackRequest['kind']]: Handler<Kind> } = {
   cancel: recordCancellation,
 };
 
+/** The requests whose plans go through the policy's guards, which look for a stale state themselves. */
+const PLANNED: readonly StackRequest['kind'][] = ['apply', 'restore', 'rollback', 'destroy'];
+
 /**
  * Carries out one request. It locks the stack, settles what a dead run left open, checks the preconditions,
  * and calls the request's handler. A handler that changes resources then plans, runs the guards, asks for
@@ -60,6 +64,7 @@ export async function execute(
   if (typeof source !== 'function' && source.kind !== 'apply') await requireStack(session, name);
   return holdStack(session, name, controls, async (operation) => {
     const request = await resolveRequest(session, operation.stack, source);
+    if (!PLANNED.includes(request.kind)) await refuseLaterBackup(session, operation.stack);
     checkPreconditions(request, operation);
     const outcome = await handle({ session, operation, policy }, request);
     // Answer the scaling signals that came during the run, and have waited for its lock.

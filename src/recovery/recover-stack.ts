@@ -25,6 +25,8 @@ import {
 import type { StackInputs } from '../template/index.ts';
 import { lookupsIn, Records } from '../tree/index.ts';
 import { Clues } from './clues.ts';
+import { gapsIn, withEarlierGaps } from './gaps.ts';
+import type { RecoveredObject } from './object-records.ts';
 import { byResource, leftoversIn, matchedIn, type RecoveryReport } from './report.ts';
 import { StackRebuilder } from './stack-rebuilder.ts';
 import { type Choices, findStartingPoint } from './starting-point.ts';
@@ -93,8 +95,7 @@ export async function recoverStack(
       });
     const stack = { ...copy.stack, serial, updatedAt: session.clock.now() };
     await writeCopy(session.store, lease, { ...copy, stack, events: eventsOfRecovery(session, stack) });
-    // A copy that lacks secrets must not push older backups, which may still have them, out of their place.
-    if (report.lostSecrets.length === 0) await backUp(session, stack);
+    await backUp(session, stack);
   });
   return report;
 }
@@ -158,7 +159,8 @@ async function rebuild(
 
   const { records } = rebuilder;
   const leftovers = await heldByNone(session, findLeftovers(rebuilder, survey), stack.id);
-  const findings = await findingsOf(session, rebuilder, leftovers);
+  const objects = rebuilder.objects.map((object) => withEarlierGaps(object, base.stack));
+  const findings = await findingsOf(session, rebuilder, objects, leftovers);
   if (base.records.length === 0 && findings.matched.length === 0) refuseEmpty(stack, leftovers);
   const isWhole = findings.missing.length === 0 && !rebuilder.objects.some(({ isStandIn }) => isStandIn);
   const deployed = new Set(records.objects.map(({ phase }) => phase.id));
@@ -173,6 +175,7 @@ async function rebuild(
       movesUndone: undefined,
       description: root.blueprint.description,
       vetted: lookupsIn(root),
+      recovery: gapsIn(objects, base.stack),
       leftoverKeys: leftovers.flatMap((object) => keyOf(object) ?? []),
     },
     revisions: new Map([...base.revisions, [revision, inputs]]),
@@ -199,9 +202,10 @@ function findLeftovers({ records, parts: { clues } }: StackRebuilder, { objects 
 async function findingsOf(
   { secrets }: Session,
   rebuilder: StackRebuilder,
+  objects: readonly RecoveredObject[],
   leftovers: readonly ListedObject[],
 ): Promise<Findings> {
-  const { records, objects, missing, parts } = rebuilder;
+  const { records, missing, parts } = rebuilder;
   const warnings = new Diagnostics();
   for (const [key, deviations] of await driftOf(records, parts.observer)) {
     const keys = deviations.map(({ property }) => `"${property}"`).join(', ');

@@ -12,7 +12,8 @@ import {
   type StackCopy,
 } from '../operations/index.ts';
 import type { ListedObject } from '../resources/index.ts';
-import type { StackRecord } from '../state/index.ts';
+import { hasSecretsUntil, lacksSecrets, type ResourceRecord, type StackRecord } from '../state/index.ts';
+import { objectTypeOf } from '../tree/index.ts';
 import { namesakesIn } from './clues.ts';
 import type { Survey } from './survey.ts';
 
@@ -55,14 +56,30 @@ export async function findStartingPoint(
 
   const own = backups.filter((backup) => backup.stackId === stackId);
   const saved = chosen ?? (await readNewest(session, name, own));
-  if (saved && (!stored || chosen || isNewer(saved.copy.stack, stored)))
-    return { stackId, copy: saved.copy, backup: saved.file, warnings: warnOfOtherKey(session, saved) };
+  if (saved && (!stored || chosen || isNewer(saved.copy.stack, stored))) {
+    const copy = stored?.recovery ? await withAdditions(session, saved.copy, stored) : saved.copy;
+    return { stackId, copy, backup: saved.file, warnings: warnOfOtherKey(session, saved) };
+  }
   if (stored) return { stackId, copy: await readCopy(session.store, stored, false), warnings: [] };
   return { stackId, warnings: choices.backup === false ? [] : warnOfNoBackup(session, name) };
 }
 
 function isNewer(saved: StackRecord, stored: StackRecord): boolean {
+  if (lacksSecrets(stored)) return saved.updatedAt > hasSecretsUntil(stored);
   return (saved.updatedAt - stored.updatedAt || saved.serial - stored.serial) > 0;
+}
+
+/** Adds to a backup what the user gave an earlier recovery, or has set since: secrets' values and protections. */
+async function withAdditions({ store }: Session, saved: StackCopy, stored: StackRecord): Promise<StackCopy> {
+  const addresses = new Set(saved.records.map(({ address }) => address));
+  const stackIds = new Set([stored.id, ...saved.records.map(({ phase }) => phase.id)]);
+  const isGivenSecret = (record: ResourceRecord): boolean =>
+    Boolean(objectTypeOf(record)?.secrets?.importSecret) &&
+    !addresses.has(record.address) &&
+    stackIds.has(record.parentId);
+  const secrets = (await store.resources(stored.id)).filter(isGivenSecret);
+  const protections = [...new Set([...saved.stack.protections, ...stored.protections])];
+  return { ...saved, stack: { ...saved.stack, protections }, records: [...saved.records, ...secrets] };
 }
 
 async function readNewest(

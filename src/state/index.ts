@@ -61,9 +61,11 @@ export {
 export {
   canRollBack,
   hasProtections,
+  hasSecretsUntil,
   isNewStack,
   isPastRollback,
   isSuspended,
+  lacksSecrets,
   matchesItsInputs,
   type RunSettings,
   type Snapshot,

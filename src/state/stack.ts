@@ -31,6 +31,8 @@ export interface StackRecord extends StatusReport {
   readonly releasedKeys?: readonly string[] | undefined;
   /** The keys of the stack's objects that its last recovery found no resource for. */
   readonly leftoverKeys?: readonly string[] | undefined;
+  /** Set from a recovery until the next update begins. */
+  readonly recovery?: RecoveryGaps | undefined;
   readonly description?: string | undefined;
   readonly tags: readonly string[];
   /** The addresses that may not be deleted or replaced. `ROOT` stands for the whole stack. */
@@ -49,6 +51,16 @@ export interface StackRecord extends StatusReport {
   readonly settings?: RunSettings | undefined;
   /** For an adopted stack: the projects that Heat made for its guests' users, in the stack domain. */
   readonly heatUserProjects?: readonly string[] | undefined;
+}
+
+/** What a recovery could not establish. */
+export interface RecoveryGaps {
+  /** The keys of the records whose objects only fit the template. */
+  readonly likelyKeys: readonly string[];
+  /** What is lost, such as "its value", by record key. */
+  readonly lostSecrets: Readonly<Record<string, string>>;
+  /** The time of the state or backup that it started from, or 0. A later backup may hold the lost secrets. */
+  readonly startedFrom: number;
 }
 
 /** A resource's passage between two stacks, as one of them sees it. */
@@ -93,6 +105,16 @@ export function isNewStack({ revision }: StackRecord): boolean {
 /** Whether the stack has every resource of its stored inputs, at the address that they give it. */
 export function matchesItsInputs({ revision, goodRevision, moves, transfers, action }: StackRecord): boolean {
   return revision === goodRevision && !moves && !transfers && action !== 'DELETE';
+}
+
+/** Whether a recovery left secrets lost, and no update has gone on without them yet. */
+export function lacksSecrets({ recovery }: StackRecord): boolean {
+  return Object.keys(recovery?.lostSecrets ?? {}).length > 0;
+}
+
+/** The time up to which the state has all the stack's secrets. */
+export function hasSecretsUntil(stack: StackRecord): number {
+  return stack.recovery && lacksSecrets(stack) ? stack.recovery.startedFrom : stack.updatedAt;
 }
 
 export function hasProtections({ protections, rules }: StackRecord): boolean {

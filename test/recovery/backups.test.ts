@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { importState, listStacks } from '../../src/operations/index.ts';
+import { execute, importState, listStacks } from '../../src/operations/index.ts';
 import { recoverStack } from '../../src/recovery/index.ts';
 import { Shell } from '../support/cli.ts';
 import { deployStack } from '../support/requests.ts';
@@ -22,6 +22,7 @@ async function backedUp(place: string) {
   return {
     world,
     failures,
+    run,
     up: (name: string, parameters = {}) =>
       run((session) =>
         deployStack(session, deployRequest(name, template, { parameters, ignoreExisting: false })),
@@ -64,19 +65,52 @@ test('Swift keeps the last five, encrypted, and the newest is recovered', async 
 
 test('a stale state is refused even where it would create nothing, so the later backup stays the newest', async () => {
   const folder = temporaryFolder();
-  const { world, up, recover, loseState } = await backedUp(folder);
+  const { world, run, up, recover, loseState } = await backedUp(folder);
   for (const run of [1, 2]) {
     await up('s', { run });
     await world.clock.sleep(1000);
   }
   await loseState();
   const text = readFileSync(backupsIn(folder, 's')[0], 'utf8');
-  await world.command((session) => importState(session, { text, label: 'it' }));
+  const files = backupsIn(folder, 's');
+  await run((session) => importState(session, { text, label: 'it' }));
+  const suspending = run((session) => execute(session, 's', { kind: 'suspend' }, { guards: [] }));
+  expect(await errorCodesOf(suspending)).toEqual(['stale-state']);
+  expect(backupsIn(folder, 's')).toEqual(files);
 
   expect(await errorCodesOf(up('s', { run: 1 }))).toEqual(['stale-state']);
   await recover();
   expect((await world.plan('s', template, { parameters: { run: 2 } })).parameterChanges).toEqual([]);
   await up('s', { run: 3 });
+});
+
+test('a second recovery takes from a backup the secrets that the first had lost', async () => {
+  const { world, run, up, recover, loseState } = await backedUp(temporaryFolder());
+  await up('s');
+  const { password } = await world.outputs('s');
+  await loseState();
+  await world.clock.sleep(1000);
+  const first = await recover({ backup: false, inputs: async () => inputsOf(template) });
+  expect(first.lostSecrets).toMatchObject([{ resource: 'password' }]);
+  await run((session) => execute(session, 's', { kind: 'check' }, { guards: [] }));
+
+  expect((await recover()).lostSecrets).toEqual([]);
+  expect(await world.outputs('s')).toEqual({ password });
+  expect((await recover()).upToDate).toBe(true);
+});
+
+test('a second recovery is no surer than the first, and lists the same losses', async () => {
+  const { world, recover, loseState } = await backedUp(temporaryFolder());
+  const key = { type: 'OS::Nova::KeyPair', properties: { name: 'mine', save_private_key: true } };
+  const withKey = { resources: { ...template.resources, key } };
+  await world.command((session) => deployStack(session, deployRequest('s', withKey)));
+  await loseState();
+  const inputs = async () => inputsOf(withKey);
+  const { matched, lostSecrets } = await recover({ inputs });
+  expect(matched).toContainEqual(expect.objectContaining({ resource: 'key', certain: false }));
+  expect(lostSecrets.map(({ resource }) => resource)).toEqual(['key', 'password']);
+  const certainties = matched.map(({ resource, certain }) => ({ resource, certain }));
+  expect(await recover({ inputs })).toMatchObject({ matched: certainties, lostSecrets });
 });
 
 test('a backup that fails is reported, and the run succeeds', async () => {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { fail } from '../../document/index.ts';
-import type { StackRecord } from '../../state/index.ts';
+import { lacksSecrets, type StackRecord } from '../../state/index.ts';
 import type { Session } from '../session/session.ts';
 import { backupPlace } from './backup-places.ts';
 import { keyIdOfCopy, openCopy, sealCopy } from './copy-file.ts';
@@ -22,7 +22,8 @@ export interface Backup {
 /** Writes a backup, if the user has named a place for them. A failure is reported, and never thrown. */
 export async function backUp(session: Session, stack: StackRecord): Promise<void> {
   const { backups, store, cloud, clock, secrets } = session;
-  if (!backups) return;
+  // A copy that is stale or lacks secrets must not outrank the backups that are better, or push them out.
+  if (!backups || lacksSecrets(stack) || (await laterBackup(session, stack))) return;
   try {
     const place = backupPlace(backups.place, cloud, stack.name);
     const file = `${timestamp(clock.now())}_${String(stack.serial).padStart(8, '0')}_${stack.id}.hearth`;
@@ -51,6 +52,14 @@ export async function listBackups({ backups, cloud }: Session, stackName: string
       const [, time, serial, stackId] = FILE_NAME.exec(file) ?? [];
       return time && stackId ? { file, stackId, serial: Number(serial), time } : [];
     });
+}
+
+/** The stack's newest backup, if it shows that `stack` is stale. */
+export async function laterBackup(session: Session, stack: StackRecord): Promise<Backup | undefined> {
+  // Backups that cannot be reached stop no run. The failure is reported when the next one is written.
+  const backups = await listBackups(session, stack.name).catch(() => []);
+  const newest = backups.find(({ stackId }) => stackId === stack.id);
+  return newest && isOfLaterRun(newest, stack) ? newest : undefined;
 }
 
 /** Whether the backup is of a run that came after the last one in `stack`. */

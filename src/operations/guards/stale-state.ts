@@ -1,10 +1,10 @@
-import type { Diagnostics } from '../../document/index.ts';
+import { type Diagnostics, fail } from '../../document/index.ts';
 import { isKeyOf, keyInName, pathOfAddress, pathOfMark } from '../../engine/index.ts';
 import { importsOf, type Plan } from '../../plan/index.ts';
 import type { ListedObject } from '../../resources/index.ts';
 import { isNewStack, type StackRecord } from '../../state/index.ts';
 import { type Records, typeNamed } from '../../tree/index.ts';
-import { isOfLaterRun, listBackups } from '../copies/backups.ts';
+import { type Backup, isOfLaterRun, laterBackup } from '../copies/backups.ts';
 import type { Session } from '../session/session.ts';
 import type { GuardContext } from './guard.ts';
 import { listed, listObjects } from './marked-objects.ts';
@@ -56,20 +56,27 @@ export async function checkNoLaterBackup(
   diagnostics: Diagnostics,
 ): Promise<void> {
   if (isNewStack(stack)) return;
-  // Backups that cannot be reached stop no run. The failure is reported when the next one is written.
-  const backups = await listBackups(session, stack.name).catch(() => []);
-  const newest = backups.find(({ stackId }) => stackId === stack.id);
-  if (!newest || !isOfLaterRun(newest, stack)) return;
+  const newest = await laterBackup(session, stack);
+  if (!newest) return;
   // A plan holds no lock, so a colleague's run on the same state may have ended since it read the stack.
   const [stored] = await session.store.stacks(stack.name);
   if (stored && !isOfLaterRun(newest, stored.record)) return;
-  diagnostics.error(
-    'stale-state',
-    `The state is out of date: it ends at run ${stack.serial} of "${stack.name}", and there is a backup of run ${newest.serial}.`,
-    {
-      hint: `Use the state of that run, or bring this one up to date with "hearth recover ${stack.name}". "up --ignore-existing" goes on from this state as it is.`,
-    },
-  );
+  diagnostics.error('stale-state', behindBackup(stack, newest), {
+    hint: `Use the state of that run, or bring this one up to date with "hearth recover ${stack.name}". "up --ignore-existing" goes on from this state as it is.`,
+  });
+}
+
+/** As `checkNoLaterBackup`, for a request that makes no plan. Its run would make the stale state look the newer. */
+export async function refuseLaterBackup(session: Session, stack: StackRecord): Promise<void> {
+  const newest = await laterBackup(session, stack);
+  if (!newest) return;
+  fail('stale-state', behindBackup(stack, newest), {
+    hint: `Use the state of that run, or bring this one up to date with "hearth recover ${stack.name}".`,
+  });
+}
+
+function behindBackup({ serial, name }: StackRecord, backup: Backup): string {
+  return `The state is out of date: it ends at run ${serial} of "${name}", and there is a backup of run ${backup.serial}.`;
 }
 
 /** The objects that were made for the stack, and that the state neither holds nor has let go of. */

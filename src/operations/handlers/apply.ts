@@ -61,7 +61,7 @@ async function update(
   const isUnchanged = areSameInputs(goal.inputs, await storedInputs(session, before));
   const revision = (isUnchanged ? before.revision : undefined) ?? before.serial + 1;
   if (!isUnchanged) journal.saveRevision(revision, goal.inputs);
-  journal.saveStack({ revision, tags });
+  journal.saveStack({ revision, tags, recovery: undefined });
   try {
     await applyPlan(execution, action, goal.inputs, async () => {
       const plan = proposal?.plan ?? (await planWithinRun(execution, goal));

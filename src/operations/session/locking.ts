@@ -1,7 +1,7 @@
 import type { OperationOptions } from '../../engine/index.ts';
 import { Operation } from '../../engine/index.ts';
 import { isNewStack, type StackRecord } from '../../state/index.ts';
-import { backUp } from '../copies/backups.ts';
+import { backUp, laterBackup } from '../copies/backups.ts';
 import { hasOtherServiceRegions, refuseObjectsOutOfReach } from '../guards/service-regions.ts';
 import { storeRecordsAt } from '../pending-moves.ts';
 import { acquireWithWait } from './lock-wait.ts';
@@ -35,6 +35,8 @@ export async function holdStack<T>(
 async function backUpIfChanged(session: Session, before: StackRecord, operation: Operation): Promise<void> {
   const { stack, journal, isErased } = operation;
   if (!session.backups || stack === before || isNewStack(stack) || isErased) return;
+  // A stale state that was refused may still have had a dead run repaired.
+  if (stack.serial === before.serial && (await laterBackup(session, before))) return;
   // A state that cannot be written fails the run by itself, when the operation closes.
   await journal.commit().then(
     () => backUp(session, stack),
