@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { EXIT } from './exit.ts';
 import { outputProblem, prepareStreams } from './output/results.ts';
+import { keepFlagsOf } from './output/suggestions.ts';
 import { buildProgram } from './program.ts';
 
 prepareStreams();
@@ -9,6 +10,7 @@ const program = buildProgram();
 let wantsJson = false;
 program.hook('preAction', (_, command) => {
   wantsJson = command.opts().json === true;
+  keepFlagsOf(program, command);
 });
 
 async function reportFailure(error: unknown): Promise<void> {

@@ -92,7 +92,7 @@ async function requireReplaceable(from: Database, to: Database, label: string): 
     'state-in-use',
     `The closed state in ${label} may hold the only record of these stacks: ${names.join(', ')}.`,
     {
-      hint: 'To use it again, run "hearth state reopen" on it. Otherwise choose an empty database or folder.',
+      hint: 'To use it again, run "state reopen" on it. Otherwise choose an empty database or folder.',
     },
   );
 }

@@ -114,7 +114,8 @@ test.each(['SIGINT', 'SIGKILL'] as const)('after %s, the next run carries on', a
   await run.shows('CREATE_IN_PROGRESS   delay');
   run.child.kill(signal);
   const { stderr } = await run.result;
-  if (signal === 'SIGINT') expect(stderr).toContain('"hearth up s" with the same options carries on');
+  if (signal === 'SIGINT')
+    expect(stderr).toContain('"hearth up s --sandbox" with the same options carries on');
   expect(await shell.json('list', '--sandbox')).toMatchObject([{ status: 'CREATE_FAILED' }]);
 
   const [{ id }] = await shell.json('resources', 's', '--sandbox');

@@ -65,7 +65,7 @@ describe('targets', () => {
       resources: { bad: { type: 'OS::Heat::TestResource', properties: { fail: true } } },
     });
     expect((await shell.run('up', '--target', 'live', ...SANDBOX)).stderr).toContain(
-      '"hearth down a --target live"',
+      '"hearth down a --target live --sandbox"',
     );
     expect((await shell.run('down', 'a.two', '--target', 'test', ...SANDBOX)).stderr).toContain(
       'is a stack of the target live',

@@ -11,7 +11,7 @@ import {
 } from '../../project/index.ts';
 import type { LifecycleRules } from '../../state/index.ts';
 import type { CloudFlags, InputFlags, ProjectFlags } from '../flags.ts';
-import { suggestWith } from '../output/suggestions.ts';
+import { keepTarget } from '../output/suggestions.ts';
 import { oneLine, stderr } from '../output/terminal.ts';
 import { projectFile } from '../project-file.ts';
 import { refuseOtherCloud } from './target-cloud.ts';
@@ -101,7 +101,7 @@ function targetFor(project: Project, key: string | undefined, flags: ProjectFlag
   const target = chooseTarget(project, flags.target ?? implied ?? (process.env.HEARTH_TARGET || undefined));
   if (homes.length > 0 && !homes.includes(target))
     fail('no-such-stack', `"${key}" is a stack of the target ${homes[0]?.name}, not of ${target.name}.`);
-  if (target.name && project.targets.length > 1) suggestWith(`--target ${target.name}`);
+  if (target.name && project.targets.length > 1) keepTarget(target.name);
   const which = target.name ? `, target ${target.name}` : '';
   stderr.line(stderr.paint('cyan', oneLine(`Using ${displayName(project.file)}${which}.`)));
   return target;

@@ -10,6 +10,7 @@ import type { StackInputs } from '../../template/index.ts';
 import type { CloudFlags, RecoverFlags, StateExportFlags, StateImportFlags } from '../flags.ts';
 import { printDiagnostics } from '../output/errors.ts';
 import { printOrphans, renderRecovery } from '../output/recovery.ts';
+import { withSuggestedFlags } from '../output/suggestions.ts';
 import { count, oneLine, printJson, stderr } from '../output/terminal.ts';
 import { forEachStack } from './each-stack.ts';
 import type { Subject } from './project.ts';
@@ -67,7 +68,9 @@ async function recoverOne(subject: Subject<RecoverFlags>): Promise<object> {
   stderr.line(
     report.upToDate
       ? `The state of "${name}" has every object that the cloud holds for it.`
-      : `Recovered. No object in the cloud was changed. "hearth plan ${key}" shows what is left to do.`,
+      : withSuggestedFlags(
+          `Recovered. No object in the cloud was changed. "hearth plan ${key}" shows what is left to do.`,
+        ),
   );
   return { ...report, warnings: report.warnings.map(diagnosticData) };
 }

@@ -8,6 +8,7 @@ import {
 } from '../../operations/index.ts';
 import type { StateLocation } from '../../store/index.ts';
 import type { StateFlags } from '../flags.ts';
+import { withSuggestedFlags } from '../output/suggestions.ts';
 import { printJson, stdout } from '../output/terminal.ts';
 import { placeOf } from './project.ts';
 import { confirm } from './prompts.ts';
@@ -39,7 +40,9 @@ export async function reopenMoved(flags: StateFlags & { readonly yes?: boolean }
 
 export async function newKey(flags: StateFlags): Promise<void> {
   const added = await addKey(chosenState(flags));
-  const advice = 'Give the file to all who share the state, then run "hearth state rotate-key".';
+  const advice = withSuggestedFlags(
+    'Give the file to all who share the state, then run "hearth state rotate-key".',
+  );
   report(flags, added, `Added the key ${added.keyId} to ${added.keyFile}. ${advice}`);
 }
 

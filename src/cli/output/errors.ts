@@ -9,17 +9,19 @@ import { withSuggestedFlags } from './suggestions.ts';
 import { printJson, stderr } from './terminal.ts';
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
-  for (const diagnostic of diagnostics) {
-    const advice = commandHint(diagnostic);
-    const worded = { ...diagnostic, hint: advice && withSuggestedFlags(advice), remedy: undefined };
-    stderr.line(`${renderDiagnostic(worded, stderr.paint)}\n`);
-  }
+  for (const diagnostic of diagnostics)
+    stderr.line(`${renderDiagnostic(withCommands(diagnostic), stderr.paint)}\n`);
+}
+
+function withCommands(diagnostic: Diagnostic): Diagnostic {
+  const advice = commandHint(diagnostic);
+  return { ...diagnostic, hint: advice && withSuggestedFlags(advice), remedy: undefined };
 }
 
 export function reportError(error: unknown, asJson: boolean): void {
   const diagnostics = error instanceof Failure ? error.diagnostics : [internalError(error)];
   printDiagnostics(diagnostics);
-  if (asJson) printJson({ diagnostics: diagnostics.map(diagnosticData) });
+  if (asJson) printJson({ diagnostics: diagnostics.map(withCommands).map(diagnosticData) });
   if (!(error instanceof Failure) && process.env.HEARTH_TRACE) console.error(error);
 }
 
