@@ -88,6 +88,10 @@ const CHANGE = record<Change>(
       },
       'property',
     ),
+    alreadyReplaced: {
+      type: 'boolean',
+      description: 'It deletes an old object, whose resource has another already.',
+    },
     pattern: text("In a group, the address with * for each member's name."),
     passedOn: listOf(
       { type: 'string' },

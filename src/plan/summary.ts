@@ -1,5 +1,6 @@
 import type { FilePosition, PlainObject } from '../document/index.ts';
 import type { Content } from '../resources/index.ts';
+import { hasBeenReady } from '../state/index.ts';
 import type { Secrets } from '../tree/index.ts';
 import { type Cause, Causes } from './causes.ts';
 import { losesData } from './harm.ts';
@@ -35,6 +36,8 @@ export interface Change {
   readonly action: StepAction;
   readonly certain: boolean;
   readonly reason: string | undefined;
+  /** The step deletes an old object, whose resource has another already. */
+  readonly alreadyReplaced: boolean;
   readonly losesData: boolean;
   readonly losses: readonly Loss[];
   readonly givesWay: GivingWay | undefined;
@@ -55,12 +58,18 @@ export interface Change {
 
 export type Loss = Pick<Content, 'kind' | 'id' | 'what'>;
 
+export const ALREADY_REPLACED = 'the old one, already replaced';
+
 export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
   const causes = new Causes(plan.steps);
   const nesting = new StepNesting(plan.steps);
+  const inService = new Set(
+    plan.steps.flatMap(({ address, record, target }) => (record && target ? address : [])),
+  );
   const changes = changesOf(plan).map((step) => {
     const { address, type, action, certain, losses = [], givesWay } = step;
-    const reason = reasonOf(step);
+    const alreadyReplaced = action === 'delete' && inService.has(address) && isOldObject(step);
+    const reason = alreadyReplaced ? (reasonOf(step) ?? ALREADY_REPLACED) : reasonOf(step);
     const properties = propertyChanges(step, secrets);
     const impacts = step.impacts ?? lossImpacts(step);
     return {
@@ -69,6 +78,7 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
       action,
       certain,
       reason: reason && secrets.redact(reason),
+      alreadyReplaced,
       losesData: losesData(step),
       losses: losses.map(({ kind, id, what }) => ({ kind, id: secrets.redact(id), what })),
       givesWay: givesWay && { ...givesWay, claim: secrets.redact(givesWay.claim) },
@@ -100,6 +110,11 @@ export function summarise(plan: Plan, secrets: Secrets): PlanSummary {
     leftOut,
     ignored,
   };
+}
+
+/** The record's role does not tell: a run that died in mid-replacement leaves the old one current. */
+function isOldObject({ record, target }: Step): boolean {
+  return !target && record !== undefined && hasBeenReady(record.phase);
 }
 
 function reasonOf({ action, reason, goesWith }: Step): string | undefined {

@@ -14,10 +14,10 @@ export function refuseDataLoss(plan: Plan, _context: GuardContext, diagnostics: 
   const isGoingBack = goesBack(plan.purpose);
   for (const step of plan.steps.filter(losesData)) {
     if (isGoingBack && step.action === 'update') continue;
-    const lost = dataLostBy(step).map(({ what }) => what);
+    const lost = dataLostBy(step).map(({ what }) => what.replace(/^its /, 'the '));
     diagnostics.error(
       'data-loss',
-      `The plan ${step.certain ? 'destroys' : 'may destroy'} data of "${step.address}": ${lost.join(', ')}.`,
+      `The plan ${step.certain ? 'destroys' : 'may destroy'} ${lost.join(' and ')} of the resource "${step.address}".`,
       {
         span: step.span,
         hint: `If that is meant, add --allow-data-loss. ${howToKeep(step)}`,

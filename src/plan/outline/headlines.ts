@@ -1,7 +1,7 @@
 import { counted, listed } from '../../document/index.ts';
 import { groupBy } from '../../graph/index.ts';
 import { IMPACT_KINDS, type ImpactKind } from '../plan.ts';
-import type { PlanSummary } from '../summary.ts';
+import { ALREADY_REPLACED, type PlanSummary } from '../summary.ts';
 
 /** One kind of impact, across all the stacks of a plan. */
 export interface Headline {
@@ -38,9 +38,14 @@ const MAX_DETAILS = 6;
 /** What matters most in the plans, the gravest first. With several stacks, each subject names its stack. */
 export function headlinesOf(plans: readonly (PlanSummary & { readonly stack: string })[]): Headline[] {
   const found = plans.flatMap(({ stack, changes }) =>
-    changes.flatMap(({ resource, pattern = resource, impacts }) => {
+    changes.flatMap(({ resource, pattern = resource, impacts, alreadyReplaced }) => {
       const prefix = plans.length > 1 ? `${stack}:` : '';
-      return impacts.map((impact) => ({ ...impact, resource: prefix + resource, pattern: prefix + pattern }));
+      const suffix = alreadyReplaced ? ` (${ALREADY_REPLACED})` : '';
+      return impacts.map((impact) => ({
+        ...impact,
+        resource: prefix + resource + suffix,
+        pattern: prefix + pattern + suffix,
+      }));
     }),
   );
   return IMPACT_KINDS.flatMap((kind) =>
