@@ -19,7 +19,7 @@ import { formsOf, isExternal, isSound, progressOf } from '../state/index.ts';
 import { isTemplateName, type Secrecy } from '../template/index.ts';
 import type { Desired } from '../tree/index.ts';
 import { type DeployableType, FRESH_ID, holdsData, knownProps, propsOf } from '../tree/index.ts';
-import { secrecyOfDeviation } from './drift.ts';
+import { judgeRepair, secrecyOfDeviation } from './drift.ts';
 
 /** An existing object that might be kept for a resource, with the cloud's view of it. */
 export interface Candidate {
@@ -214,7 +214,6 @@ export function repairs(
   { record, live, drift = [] }: Candidate,
   changes: readonly Difference[],
 ): Difference[] {
-  const props = drift.length > 0 ? propsOf(type, record.properties) : {};
   const isNowWanted = ({ property, actual }: Deviation): boolean =>
     identical(fromPlain(actual), properties.get(property) ?? null);
   return drift
@@ -224,9 +223,7 @@ export function repairs(
       const isChangedToo = changes.some((change) => change.key === key);
       const property = propertyAt(type.properties, key);
       const judged =
-        type.kind === 'object' && !isChangedToo
-          ? (type.planning?.judge?.(key, props, props, live) ?? property?.whenChanged)
-          : undefined;
+        type.kind === 'object' && !isChangedToo ? judgeRepair(type, record, key, live) : undefined;
       return {
         key,
         before: fromPlain(actual),
@@ -234,7 +231,7 @@ export function repairs(
         effect: judged?.effect ?? (property ? (property.onChange ?? 'replace') : 'update'),
         note:
           judged?.effect === 'refuse'
-            ? `${judged.note} Write that into the template.`
+            ? `${judged.note ?? ''} Write that into the template.`.trim()
             : ['it was changed in the cloud', judged?.note].filter(Boolean).join('; '),
         erases: judged?.erases,
         restarts: judged?.restarts,

@@ -1,8 +1,8 @@
 import { fromPlain, identical, isDict, type Plain, toPlain } from '../document/index.ts';
-import { type Deviation, propertyAt } from '../resources/index.ts';
+import { type ChangeEffect, type Deviation, type ObjectType, propertyAt } from '../resources/index.ts';
 import type { ResourceRecord } from '../state/index.ts';
 import { mergeSecrecy, type Secrecy, secrecyAt, secrecyOfParts } from '../template/index.ts';
-import { masked, type Secrets, typeNamed, withNames } from '../tree/index.ts';
+import { masked, propsOf, type Secrets, typeNamed, withNames } from '../tree/index.ts';
 
 /** The changes that were made in the cloud behind Hearth's back, by record key. */
 export type Drift = ReadonlyMap<string, readonly Deviation[]>;
@@ -31,4 +31,17 @@ export function shownDeviation(record: ResourceRecord, deviation: Deviation, sec
       withNames(typeNamed(record.type).properties, property, masked(fromPlain(data), secrecy), record.names),
     );
   return { property, expected: shown(expected), actual: shown(actual) };
+}
+
+/** What it takes to put a property that has drifted back to what was applied. */
+export function judgeRepair(
+  type: ObjectType,
+  record: ResourceRecord,
+  key: string,
+  live: unknown,
+): ChangeEffect {
+  const props = propsOf(type, record.properties);
+  const property = propertyAt(type.properties, key);
+  const judged = type.planning?.judge?.(key, props, props, live) ?? property?.whenChanged;
+  return judged ?? { effect: property ? (property.onChange ?? 'replace') : 'update' };
 }

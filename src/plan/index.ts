@@ -4,7 +4,7 @@ export { Causes } from './causes.ts';
 export { clash, wantedClaims, withUsers } from './claims.ts';
 export type { Decision } from './decide.ts';
 export { deletedObjects, parentsOf } from './dependants.ts';
-export { type Drift, shownDeviation } from './drift.ts';
+export { type Drift, judgeRepair, shownDeviation } from './drift.ts';
 export { isBeyondUpdate } from './giving-way.ts';
 export { dataLostBy, harms, isLeftover, losesData } from './harm.ts';
 export { withImpacts } from './impacts.ts';

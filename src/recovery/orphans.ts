@@ -27,17 +27,22 @@ export async function findOrphans(
   const known = new Set(records.flatMap(({ key, phase }) => [key, phase.id]));
   const released = new Set(stacks.flatMap(({ releasedKeys = [] }) => releasedKeys));
 
+  const byId = new Map(objects.map((object) => [object.id, object]));
+
   const orphans = [...objects, ...guestContainers].flatMap(({ id, label, mark, partOf }): Orphan[] => {
     if (!mark || known.has(mark.key) || known.has(id) || (partOf && !mark.path && known.has(partOf)))
       return [];
-    const namesake = stacks.find(({ name }) => isMarkOf(mark, name));
+    // A port that a server made for itself has a mark with no path.
+    const owner = mark.path ? undefined : byId.get(partOf ?? '');
+    const origin = owner?.mark ?? mark;
+    const namesake = stacks.find(({ name }) => isMarkOf(origin, name));
     return [
       {
         id,
-        object: session.secrets.redact(label),
-        stack: namesake?.name ?? mark.path?.[0] ?? null,
-        stackId: mark.stackId ?? null,
-        resource: pathOfMark(mark) ?? null,
+        object: session.secrets.redact(owner ? `${label} of ${owner.label}` : label),
+        stack: namesake?.name ?? origin.path?.[0] ?? null,
+        stackId: origin.stackId ?? null,
+        resource: pathOfMark(origin) ?? null,
         retained: released.has(mark.key),
       },
     ];

@@ -4,7 +4,7 @@ import { EXIT } from '../exit.ts';
 import type { CloudFlags } from '../flags.ts';
 import { renderLine } from '../output/lines.ts';
 import { withSuggestedFlags } from '../output/suggestions.ts';
-import { count, stderr, stdout } from '../output/terminal.ts';
+import { count, oneLine, stderr, stdout } from '../output/terminal.ts';
 import { forEachStack } from './each-stack.ts';
 import { inSession } from './session.ts';
 
@@ -32,9 +32,20 @@ function renderDrift({ stack, drifted, stopped, unchanged }: DriftReport, key: s
       `No drift: "${stack}" has ${count(unchanged, 'object')}, each ${otherwise}as it was left.`,
     ].join('\n');
   }
+  const lasting = drifted.flatMap(({ resource, beyondRepair = [] }) =>
+    beyondRepair.map((property) =>
+      oneLine(
+        `The "${property}" of "${resource}" cannot be put back. Write its present value into the template.`,
+      ),
+    ),
+  );
+  const isRepairable = drifted.some(
+    ({ state, properties, beyondRepair = [] }) => state === 'gone' || properties.length > beyondRepair.length,
+  );
   const advice = [
-    drifted.some(({ state }) => state !== 'broken') &&
-      `"hearth up ${key} --existing --fix-drift" puts right what is changed or gone.`,
+    ...lasting,
+    isRepairable &&
+      `"hearth up ${key} --existing --fix-drift" puts right what ${lasting.length > 0 ? 'else ' : ''}is changed or gone.`,
     drifted.some(({ state }) => state === 'broken') &&
       `After "hearth check ${key}", the next "up" replaces what is broken.`,
   ];

@@ -1,5 +1,5 @@
 import { type CloudObserver, objectsInService } from '../../engine/index.ts';
-import { type Drift, shownDeviation } from '../../plan/index.ts';
+import { type Drift, judgeRepair, shownDeviation } from '../../plan/index.ts';
 import type { Deviation } from '../../resources/index.ts';
 import type { ResourceRecord } from '../../state/index.ts';
 import { ignoresChanges, type LifecycleRules, progressOf } from '../../state/index.ts';
@@ -34,6 +34,8 @@ export interface Drifted {
   readonly reason: string | null;
   /** For one that is gone, those of the object that has taken its place. */
   readonly properties: readonly Deviation[];
+  /** The names of the properties that no update can put back, if there are any. */
+  readonly beyondRepair?: readonly string[];
 }
 
 /** Compares each object with what was last applied to it. It takes no lease, and writes nothing anywhere. */
@@ -83,7 +85,11 @@ async function examine(
   if (live === undefined)
     return { ...about, state: 'gone', properties: shown(await observer.deviationsOfSuccessor(record)) };
   const properties = shown(await observer.deviations(record));
-  if (properties.length > 0) return { ...about, state: 'changed', properties };
+  const beyondRepair = properties
+    .map(({ property }) => property)
+    .filter((key) => judgeRepair(type, record, key, live).effect === 'refuse');
+  if (properties.length > 0)
+    return { ...about, state: 'changed', properties, ...(beyondRepair.length > 0 && { beyondRepair }) };
   const fault = type.fault?.(live);
   return fault ? { ...about, state: 'broken', reason: secrets.redact(fault) } : undefined;
 }
