@@ -62,6 +62,7 @@ export async function up(key: string | undefined, flags: UpFlags): Promise<void>
   const set = await (flags.plan === undefined
     ? readStackSet(key, flags, 'read')
     : readSavedSet(key, flags, flags.plan));
+  noteIgnoredBackups(set.subjects, flags);
   const results = await inRuns(set.subjects, flags, async (sessions, options, progress) => {
     const { stacks, approve: requireSaved } = await set.link(sessions);
     let approved: { readonly isHarmless: boolean } | undefined;
@@ -108,6 +109,13 @@ function withRunFlags(stack: LinkedStack, { allowDataLoss, rollback }: ApplyFlag
     }),
     guardSettings: { ...guardSettings, allowDataLoss },
   };
+}
+
+function noteIgnoredBackups(subjects: readonly Subject<UpFlags>[], { sandbox, backups }: UpFlags): void {
+  if (!sandbox || backups || process.env.HEARTH_BACKUPS || !subjects[0]?.target?.backups) return;
+  const note =
+    'The sandbox writes no backups to the place in hearth.yaml. To practise, give --backups FOLDER.';
+  stderr.line(stderr.paint('cyan', note));
 }
 
 function withPrefix(prefix: string, values: Dict): Dict {

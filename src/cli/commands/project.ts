@@ -176,3 +176,9 @@ function unrelatedTo(stack: ProjectStack, { stacks }: Target): string[] {
   }
   return stacks.filter(({ key }) => !related.has(key)).map(({ name }) => name);
 }
+
+/** The key of the project's stack, if it has only one. */
+export function soleStack(flags: CloudFlags): string | undefined {
+  const keys = new Set(openProject(flags)?.targets.flatMap(({ stacks }) => stacks.map(({ key }) => key)));
+  return keys.size === 1 ? [...keys][0] : undefined;
+}

@@ -143,25 +143,28 @@ export function imports(text: string, earlier: readonly Assignment[] = []): Assi
   return all;
 }
 
-export function requireStackOrProject(command: Command): void {
+export async function requireStackOrProject(command: Command): Promise<void> {
   if (command.args.length > 0) return;
   const flags = command.opts();
   if (!projectFile(flags)) command.error('error: name a stack, or run this where there is a hearth.yaml');
-  requireStackForInputs(command);
+  await requireStackForInputs(command);
 }
 
-export function requireStackForInputs(command: Command): void {
+export async function requireStackForInputs(command: Command): Promise<void> {
   if (command.args.length > 0) return;
   const flags = command.opts();
   const misplaced = command.options.find(
     (option) => ONE_STACK_FLAGS.includes(option.attributeName()) && flags[option.attributeName()],
   );
-  if (misplaced) command.error(`error: ${misplaced.long} is for one stack, so name it`);
+  if (!misplaced) return;
+  // Another template may well be meant for another stack than the project's.
+  const sole = flags.template ? undefined : (await import('../commands/project.ts')).soleStack(flags);
+  command.processedArgs[0] = sole ?? command.error(`error: ${misplaced.long} is for one stack, so name it`);
 }
 
-function requireInputs(command: Command): void {
+async function requireInputs(command: Command): Promise<void> {
   if (command.opts().show) return;
-  requireStackOrProject(command);
+  await requireStackOrProject(command);
   const { template, existing, plan, fromRun } = command.opts();
   if (!template && !existing && !plan && !fromRun && !projectFile(command.opts()))
     command.error('error: give a template with -t, or use --existing');

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Assignment } from '../flags.ts';
 import { withGuestFlags } from './guests.ts';
-import { withProjectFlags } from './project.ts';
+import { SOLE_STACK_HELP, withProjectFlags } from './project.ts';
 
 export function databaseOption(): Option {
   return new Option('--database <url>', 'keep the state in PostgreSQL (default: HEARTH_DATABASE, or SQLite)');
@@ -49,6 +49,7 @@ export function withAllowedHosts(command: Command): Command {
 type StackArgument = readonly [usage: string, description: string];
 
 const ONE_STACK: StackArgument = ['<stack>', "the stack's name"];
+export const SOLE_STACK: StackArgument = ['[stack]', SOLE_STACK_HELP];
 export const ANY_STACKS: StackArgument = ['[stack]', "the stack's name (default: all those of hearth.yaml)"];
 
 /** A command on one stack. */

@@ -17,12 +17,20 @@ export function withProjectOptions(command: Command): Command {
     .option('--no-project', 'ignore any hearth.yaml');
 }
 
+/** The description of a stack argument that may be left out where the project has only one. */
+export const SOLE_STACK_HELP = "the stack's name (default: the only one of hearth.yaml)";
+
 export function withProjectFlags(command: Command): Command {
   return withProjectOptions(command).hook('preAction', async () => {
     const flags = command.opts();
-    // A command that can do without its first argument reads the project for itself.
     const [first] = command.registeredArguments;
-    if (first?.required === false || !(flags.target || projectFile(flags))) return;
+    const hasDefault = first?.description === SOLE_STACK_HELP;
+    if (hasDefault && command.args.length === 0) {
+      const sole = (await import('../commands/project.ts')).soleStack(flags);
+      command.processedArgs[0] = sole ?? command.error("error: missing required argument 'stack'");
+    }
+    // Any other command that can do without its first argument reads the project for itself.
+    if ((first?.required === false && !hasDefault) || !(flags.target || projectFile(flags))) return;
     const { placeOf } = await import('../commands/project.ts');
     const isOnStack = first?.name() === 'stack';
     const place = placeOf(isOnStack ? command.processedArgs[0] : undefined, flags);
