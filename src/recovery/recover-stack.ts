@@ -27,7 +27,7 @@ import { lookupsIn, Records } from '../tree/index.ts';
 import { Clues } from './clues.ts';
 import { gapsIn, withEarlierGaps } from './gaps.ts';
 import type { RecoveredObject } from './object-records.ts';
-import { byResource, leftoversIn, matchedIn, type RecoveryReport } from './report.ts';
+import { byResource, leftoversIn, lostSecretsIn, matchedIn, type RecoveryReport } from './report.ts';
 import { StackRebuilder } from './stack-rebuilder.ts';
 import { type Choices, findStartingPoint } from './starting-point.ts';
 import { type Survey, surveyProject } from './survey.ts';
@@ -226,9 +226,7 @@ async function findingsOf(
   return {
     matched: matchedIn(objects, secrets),
     missing: byResource(missing.map((resource) => ({ resource, candidate: candidateFor(resource) }))),
-    lostSecrets: byResource(
-      objects.flatMap(({ record, lost }) => (lost ? { resource: record.address, what: lost } : [])),
-    ),
+    lostSecrets: lostSecretsIn(objects),
     leftovers: leftoversIn(leftovers, secrets),
     warnings: warnings.all,
   };

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { renderRecovery } from '../../src/cli/output/recovery.ts';
 import { exportState, importState, listStacks } from '../../src/operations/index.ts';
 import { findOrphans } from '../../src/recovery/index.ts';
 import { upAll } from '../support/linked.ts';
@@ -49,7 +50,7 @@ describe('a lost state', () => {
     expect(await errorCodesOf(machine.up('s', template, guarded))).toEqual(['built-elsewhere']);
 
     const { lostSecrets, matched } = await recover(machine, 's', template, { files });
-    expect(lostSecrets).toEqual([{ resource: 'password', what: 'its value' }]);
+    expect(lostSecrets).toEqual([{ resource: 'password', what: 'its value', importable: true }]);
     expect(Object.fromEntries(matched.map(({ resource, by }) => [resource, by]))).toMatchObject({
       firewall: 'mark',
       placement: 'name',
@@ -64,6 +65,27 @@ describe('a lost state', () => {
     expect([actions, outputs, machine.writes]).toEqual([{}, { password, removed: ['1'] }, []]);
     await machine.down('s');
     expect(world.sandbox?.objects()).toEqual([]);
+  });
+
+  test('offers no import for a private key, and shows what an attachment joins', async () => {
+    const world = await createWorld();
+    const ends = { instance_uuid: { get_resource: 'vm' }, volume_id: { get_resource: 'disk' } };
+    const resources = {
+      key: { type: 'OS::Nova::KeyPair', properties: { name: 'key', save_private_key: true } },
+      vm: {
+        type: 'OS::Nova::Server',
+        properties: { image: 'cirros', flavor: 'm1.tiny', networks: [{ allocate_network: 'none' }] },
+      },
+      disk: { type: 'OS::Cinder::Volume', properties: { size: 1 } },
+      link: { type: 'OS::Cinder::VolumeAttachment', properties: ends },
+    };
+    await world.up('s', { resources });
+    const report = await recover(await emptyMachine(world), 's', { resources });
+    const text = renderRecovery(report, (_tone, words) => words);
+    expect(text).toMatch(/only a backup can bring them back:\n +key /);
+    expect(text).not.toContain('--import-env');
+    for (const end of ['vm', 'disk'])
+      expect(text).toMatch(new RegExp(`link .*${await world.idOf('s', end)}`));
   });
 
   test('is recovered from bare tokens and generated names, and the next up renews the marks', async () => {

@@ -19,7 +19,7 @@ export function renderRecovery(report: RecoveryReport, paint: Paint): string {
     oneLine(`The stack "${stack}" (${id})${backup ? `, from the backup ${backup}` : ''}.`),
     ...section(
       'Matched:',
-      matched.map(({ resource, id, by }) => [resource, id, EVIDENCE[by]]),
+      matched.map(({ resource, id, joins, by }) => [resource, joins.join(' + ') || id, EVIDENCE[by]]),
     ),
     ...section(
       'No object was found, so the next "up" creates these. If one has an object, add --import RESOURCE=ID:',
@@ -30,7 +30,11 @@ export function renderRecovery(report: RecoveryReport, paint: Paint): string {
     ),
     ...section(
       'These secrets are lost. A new one changes what uses it, so give any that you know with --import-env:',
-      lostSecrets.map(({ resource, what }) => [resource, what]),
+      lostSecrets.filter(({ importable }) => importable).map(({ resource, what }) => [resource, what]),
+    ),
+    ...section(
+      'These secrets are lost, and only a backup can bring them back:',
+      lostSecrets.filter(({ importable }) => !importable).map(({ resource, what }) => [resource, what]),
     ),
     ...section(
       'The template has no place for these objects of the stack. They stay in the cloud, and out of the state:',
