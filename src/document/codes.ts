@@ -1,322 +1,325 @@
 /** Every diagnostic code, in alphabetical order. `docs/diagnostics.md` says what each means. */
-export type DiagnosticCode =
-  | 'address-in-use'
-  | 'admin-only'
-  | 'adopted-with-changes'
-  | 'adopted-with-drift'
-  | 'affects-other-stack'
-  | 'ambiguous-name'
-  | 'ambiguous-network'
-  | 'ambiguous-recovery'
-  | 'attach-failed'
-  | 'backup-failed'
-  | 'backup-key-differs'
-  | 'bad-arguments'
-  | 'bad-backup-place'
-  | 'bad-baseline'
-  | 'bad-class-mapping'
-  | 'bad-class-name'
-  | 'bad-condition'
-  | 'bad-config'
-  | 'bad-constraint'
-  | 'bad-database-url'
-  | 'bad-definition'
-  | 'bad-deletion-policy'
-  | 'bad-facts'
-  | 'bad-host'
-  | 'bad-image-parameter'
-  | 'bad-include'
-  | 'bad-lock-file'
-  | 'bad-node-entry'
-  | 'bad-parameter'
-  | 'bad-parameter-group'
-  | 'bad-pattern'
-  | 'bad-plugin'
-  | 'bad-project'
-  | 'bad-property'
-  | 'bad-query'
-  | 'bad-registry-entry'
-  | 'bad-rename'
-  | 'bad-request'
-  | 'bad-resource-name'
-  | 'bad-sandbox-setting'
-  | 'bad-scale'
-  | 'bad-setting'
-  | 'bad-signal'
-  | 'bad-structure'
-  | 'bad-substitute'
-  | 'bad-test'
-  | 'bad-tofu-state'
-  | 'beaten-override'
-  | 'beaten-value'
-  | 'becomes-function'
-  | 'binary-file'
-  | 'blocked'
-  | 'built-elsewhere'
-  | 'cancelled'
-  | 'cannot-adopt'
-  | 'cannot-edit'
-  | 'cannot-fix'
-  | 'cannot-import'
-  | 'cannot-listen'
-  | 'cannot-move'
-  | 'changed-constant'
-  | 'changed-remote-file'
-  | 'changed-values'
-  | 'claimed-twice'
-  | 'class-cycle'
-  | 'class-not-found'
-  | 'class-skipped'
-  | 'cloud-failed'
-  | 'cloud-refused'
-  | 'cloud-unreachable'
-  | 'commented-out'
-  | 'condition-cycle'
-  | 'conflicting-arguments'
-  | 'conflicting-merge-strategy'
-  | 'conversion-differs'
-  | 'damaged-backup'
-  | 'damaged-state'
-  | 'data-loss'
-  | 'default-used'
-  | 'dependency-cycle'
-  | 'deployment-failed'
-  | 'deprecated-attribute'
-  | 'deprecated-property'
-  | 'deprecated-type'
-  | 'dialect-dependent'
-  | 'disabled-resource'
-  | 'drift-remains'
-  | 'dropped-section'
-  | 'dual-inheritance'
-  | 'duplicate-key'
-  | 'duplicate-name'
-  | 'empty-merge'
-  | 'exists-in-heat'
-  | 'external-dependency'
-  | 'failed-query'
-  | 'fixed-region'
-  | 'forbidden'
-  | 'foreign-backup'
-  | 'foreign-cluster'
-  | 'forgotten-input'
-  | 'function-in-condition'
-  | 'function-with-siblings'
-  | 'guests-cannot-reach'
-  | 'half-written-select'
-  | 'heat-export-off'
-  | 'idle-override'
-  | 'ignored-key'
-  | 'ignored-property'
-  | 'impossible-change'
-  | 'include-cycle'
-  | 'incomplete-attribute'
-  | 'ineffective-mention'
-  | 'ineffective-rule'
-  | 'internal-error'
-  | 'invalid-cloud-settings'
-  | 'invalid-deletion-policy'
-  | 'invalid-properties'
-  | 'invalid-stack-name'
-  | 'invalid-tag'
-  | 'invalid-value'
-  | 'json-syntax'
-  | 'lease-lost'
-  | 'left-unconverted'
-  | 'left-unresolved'
-  | 'listing-failed'
-  | 'login-failed'
-  | 'looks-like-a-move'
-  | 'lost-dependency'
-  | 'merge-conflict'
-  | 'merge-overlap'
-  | 'missing-argument'
-  | 'missing-cloud-settings'
-  | 'missing-file'
-  | 'missing-input'
-  | 'missing-key'
-  | 'missing-parameter'
-  | 'missing-plugin'
-  | 'missing-property'
-  | 'missing-secret'
-  | 'missing-service'
-  | 'missing-state-key'
-  | 'missing-variable'
-  | 'move-undone'
-  | 'name-moved'
-  | 'name-taken'
-  | 'needs-database'
-  | 'needs-version'
-  | 'no-backup'
-  | 'no-answer'
-  | 'no-delegation'
-  | 'no-heat-trust'
-  | 'no-hot-form'
-  | 'no-master'
-  | 'no-stack-domain'
-  | 'no-state'
-  | 'no-such-config'
-  | 'no-such-container'
-  | 'no-such-deployment'
-  | 'no-such-event'
-  | 'no-such-folder'
-  | 'no-such-hook'
-  | 'no-such-key'
-  | 'no-such-member'
-  | 'no-such-output'
-  | 'no-such-resource'
-  | 'no-such-revision'
-  | 'no-such-route'
-  | 'no-such-run'
-  | 'no-such-secret'
-  | 'no-such-snapshot'
-  | 'no-such-stack'
-  | 'no-such-target'
-  | 'no-such-type'
-  | 'no-such-version'
-  | 'no-tests'
-  | 'node-not-found'
-  | 'not-a-handle'
-  | 'not-a-template'
-  | 'not-confirmed'
-  | 'not-deployable'
-  | 'not-empty'
-  | 'not-enabled'
-  | 'not-found'
-  | 'not-json'
-  | 'not-looked-up'
-  | 'not-nested'
-  | 'not-owned'
-  | 'not-protected'
-  | 'not-visible'
-  | 'nothing-compared'
-  | 'nothing-to-recover'
-  | 'nothing-to-capture'
-  | 'nothing-to-roll-back-to'
-  | 'null-export'
-  | 'null-output'
-  | 'odd-indentation'
-  | 'old-objects-kept'
-  | 'older-version'
-  | 'output-differs'
-  | 'over-limit'
-  | 'overridden-parameter'
-  | 'overwritten-missing-reference'
-  | 'pattern-too-slow'
-  | 'plan-outdated'
-  | 'plugin-failed'
-  | 'plugin-refused'
-  | 'protected'
-  | 'quota-exceeded'
-  | 'read-only-state'
-  | 'rebuild-failed'
-  | 'reference-cycle'
-  | 'reference-syntax'
-  | 'refined-value'
-  | 'reformatted'
-  | 'registry-cycle'
-  | 'remote-file'
-  | 'removed-function'
-  | 'resize-failed'
-  | 'resource-in-error'
-  | 'resource-not-made'
-  | 'restricted-action'
-  | 'retained'
-  | 'sandbox-unusable'
-  | 'secret-not-hidden'
-  | 'server-error'
-  | 'server-shelved'
-  | 'service-busy'
-  | 'signal-refused'
-  | 'snapshot-exists'
-  | 'snapshot-failed'
-  | 'snapshots-left'
-  | 'stack-busy'
-  | 'stack-exists'
-  | 'stack-left-project'
-  | 'stack-suspended'
-  | 'stale-state'
-  | 'state-in-use'
-  | 'state-moved'
-  | 'state-too-new'
-  | 'state-unfinished'
-  | 'state-unreachable'
-  | 'stopped'
-  | 'swift-unversioned'
-  | 'takes-no-signals'
-  | 'test-failure'
-  | 'timed-out'
-  | 'tls-failed'
-  | 'too-deep'
-  | 'too-large'
-  | 'too-many-resources'
-  | 'trust-left'
-  | 'type-conflict'
-  | 'unanswered-query'
-  | 'unauthenticated'
-  | 'unchecked-hidden-value'
-  | 'unchecked-value'
-  | 'unclear-reference'
-  | 'unexpected-answer'
-  | 'unhealthy'
-  | 'unimplemented-property'
-  | 'unknown-action'
-  | 'unknown-attribute'
-  | 'unknown-cloud'
-  | 'unknown-condition'
-  | 'unknown-fact'
-  | 'unknown-function'
-  | 'unknown-key'
-  | 'unknown-member'
-  | 'unknown-merge-strategy'
-  | 'unknown-output'
-  | 'unknown-parameter'
-  | 'unknown-parameter-type'
-  | 'unknown-property'
-  | 'unknown-reference'
-  | 'unknown-region'
-  | 'unknown-resource'
-  | 'unknown-section'
-  | 'unknown-setting'
-  | 'unknown-shape'
-  | 'unknown-type'
-  | 'unknown-version'
-  | 'unmergeable-parameter'
-  | 'unmet-expectation'
-  | 'unread-configuration'
-  | 'unreadable-file'
-  | 'unreadable-state'
-  | 'unresolved-class-name'
-  | 'unresolved-reference'
-  | 'unsigned-request'
-  | 'unsupported'
-  | 'unsupported-api-version'
-  | 'unsupported-output'
-  | 'unsupported-setting'
-  | 'unsupported-storage'
-  | 'unused-class'
-  | 'unused-environment-key'
-  | 'unused-parameter'
-  | 'unused-rule'
-  | 'unwritable-file'
-  | 'unwritable-output'
-  | 'unwritable-state'
-  | 'user-data-too-long'
-  | 'vanished'
-  | 'volume-error'
-  | 'wait-failed'
-  | 'wait-timed-out'
-  | 'wrong-cloud'
-  | 'wrong-hidden-value'
-  | 'wrong-key'
-  | 'wrong-method'
-  | 'wrong-plan'
-  | 'wrong-project'
-  | 'wrong-region'
-  | 'wrong-state'
-  | 'wrong-type'
-  | 'yaml-surprise'
-  | 'yaml-syntax'
-  | 'yaql-error'
-  | 'yaql-limit'
-  | 'yaql-syntax';
+export const DIAGNOSTIC_CODES = [
+  'address-in-use',
+  'admin-only',
+  'adopted-with-changes',
+  'adopted-with-drift',
+  'affects-other-stack',
+  'ambiguous-name',
+  'ambiguous-network',
+  'ambiguous-recovery',
+  'attach-failed',
+  'backup-failed',
+  'backup-key-differs',
+  'bad-arguments',
+  'bad-backup-place',
+  'bad-baseline',
+  'bad-class-mapping',
+  'bad-class-name',
+  'bad-condition',
+  'bad-config',
+  'bad-constraint',
+  'bad-database-url',
+  'bad-definition',
+  'bad-deletion-policy',
+  'bad-facts',
+  'bad-host',
+  'bad-image-parameter',
+  'bad-include',
+  'bad-lock-file',
+  'bad-node-entry',
+  'bad-parameter',
+  'bad-parameter-group',
+  'bad-pattern',
+  'bad-plugin',
+  'bad-project',
+  'bad-property',
+  'bad-query',
+  'bad-registry-entry',
+  'bad-rename',
+  'bad-request',
+  'bad-resource-name',
+  'bad-sandbox-setting',
+  'bad-scale',
+  'bad-setting',
+  'bad-signal',
+  'bad-structure',
+  'bad-substitute',
+  'bad-test',
+  'bad-tofu-state',
+  'beaten-override',
+  'beaten-value',
+  'becomes-function',
+  'binary-file',
+  'blocked',
+  'built-elsewhere',
+  'cancelled',
+  'cannot-adopt',
+  'cannot-edit',
+  'cannot-fix',
+  'cannot-import',
+  'cannot-listen',
+  'cannot-move',
+  'changed-constant',
+  'changed-remote-file',
+  'changed-values',
+  'claimed-twice',
+  'class-cycle',
+  'class-not-found',
+  'class-skipped',
+  'cloud-failed',
+  'cloud-refused',
+  'cloud-unreachable',
+  'commented-out',
+  'condition-cycle',
+  'conflicting-arguments',
+  'conflicting-merge-strategy',
+  'conversion-differs',
+  'damaged-backup',
+  'damaged-state',
+  'data-loss',
+  'default-used',
+  'dependency-cycle',
+  'deployment-failed',
+  'deprecated-attribute',
+  'deprecated-property',
+  'deprecated-type',
+  'dialect-dependent',
+  'disabled-resource',
+  'drift-remains',
+  'dropped-section',
+  'dual-inheritance',
+  'duplicate-key',
+  'duplicate-name',
+  'empty-merge',
+  'exists-in-heat',
+  'external-dependency',
+  'failed-query',
+  'fixed-region',
+  'forbidden',
+  'foreign-backup',
+  'foreign-cluster',
+  'forgotten-input',
+  'function-in-condition',
+  'function-with-siblings',
+  'guests-cannot-reach',
+  'half-written-select',
+  'heat-export-off',
+  'idle-override',
+  'ignored-key',
+  'ignored-property',
+  'impossible-change',
+  'include-cycle',
+  'incomplete-attribute',
+  'ineffective-mention',
+  'ineffective-rule',
+  'internal-error',
+  'invalid-cloud-settings',
+  'invalid-deletion-policy',
+  'invalid-properties',
+  'invalid-stack-name',
+  'invalid-tag',
+  'invalid-value',
+  'json-syntax',
+  'lease-lost',
+  'left-unconverted',
+  'left-unresolved',
+  'listing-failed',
+  'login-failed',
+  'looks-like-a-move',
+  'lost-dependency',
+  'merge-conflict',
+  'merge-overlap',
+  'missing-argument',
+  'missing-cloud-settings',
+  'missing-file',
+  'missing-input',
+  'missing-key',
+  'missing-parameter',
+  'missing-plugin',
+  'missing-property',
+  'missing-secret',
+  'missing-service',
+  'missing-state-key',
+  'missing-variable',
+  'move-undone',
+  'name-moved',
+  'name-taken',
+  'needs-database',
+  'needs-version',
+  'no-backup',
+  'no-answer',
+  'no-delegation',
+  'no-heat-trust',
+  'no-hot-form',
+  'no-master',
+  'no-stack-domain',
+  'no-state',
+  'no-such-config',
+  'no-such-container',
+  'no-such-deployment',
+  'no-such-event',
+  'no-such-folder',
+  'no-such-hook',
+  'no-such-key',
+  'no-such-member',
+  'no-such-output',
+  'no-such-resource',
+  'no-such-revision',
+  'no-such-route',
+  'no-such-run',
+  'no-such-secret',
+  'no-such-snapshot',
+  'no-such-stack',
+  'no-such-target',
+  'no-such-type',
+  'no-such-version',
+  'no-tests',
+  'node-not-found',
+  'not-a-handle',
+  'not-a-template',
+  'not-confirmed',
+  'not-deployable',
+  'not-empty',
+  'not-enabled',
+  'not-found',
+  'not-json',
+  'not-looked-up',
+  'not-nested',
+  'not-owned',
+  'not-protected',
+  'not-visible',
+  'nothing-compared',
+  'nothing-to-recover',
+  'nothing-to-capture',
+  'nothing-to-roll-back-to',
+  'null-export',
+  'null-output',
+  'odd-indentation',
+  'old-objects-kept',
+  'older-version',
+  'output-differs',
+  'over-limit',
+  'overridden-parameter',
+  'overwritten-missing-reference',
+  'pattern-too-slow',
+  'plan-outdated',
+  'plugin-failed',
+  'plugin-refused',
+  'protected',
+  'quota-exceeded',
+  'read-only-state',
+  'rebuild-failed',
+  'reference-cycle',
+  'reference-syntax',
+  'refined-value',
+  'reformatted',
+  'registry-cycle',
+  'remote-file',
+  'removed-function',
+  'resize-failed',
+  'resource-in-error',
+  'resource-not-made',
+  'restricted-action',
+  'retained',
+  'sandbox-unusable',
+  'secret-not-hidden',
+  'server-error',
+  'server-shelved',
+  'service-busy',
+  'signal-refused',
+  'snapshot-exists',
+  'snapshot-failed',
+  'snapshots-left',
+  'stack-busy',
+  'stack-exists',
+  'stack-left-project',
+  'stack-suspended',
+  'stale-state',
+  'state-in-use',
+  'state-moved',
+  'state-too-new',
+  'state-unfinished',
+  'state-unreachable',
+  'stopped',
+  'swift-unversioned',
+  'takes-no-signals',
+  'test-failure',
+  'timed-out',
+  'tls-failed',
+  'too-deep',
+  'too-large',
+  'too-many-resources',
+  'trust-left',
+  'type-conflict',
+  'unanswered-query',
+  'unauthenticated',
+  'unchecked-hidden-value',
+  'unchecked-value',
+  'unclear-reference',
+  'unexpected-answer',
+  'unhealthy',
+  'unimplemented-property',
+  'unknown-action',
+  'unknown-attribute',
+  'unknown-cloud',
+  'unknown-condition',
+  'unknown-fact',
+  'unknown-function',
+  'unknown-key',
+  'unknown-member',
+  'unknown-merge-strategy',
+  'unknown-output',
+  'unknown-parameter',
+  'unknown-parameter-type',
+  'unknown-property',
+  'unknown-reference',
+  'unknown-region',
+  'unknown-resource',
+  'unknown-section',
+  'unknown-setting',
+  'unknown-shape',
+  'unknown-type',
+  'unknown-version',
+  'unmergeable-parameter',
+  'unmet-expectation',
+  'unread-configuration',
+  'unreadable-file',
+  'unreadable-state',
+  'unresolved-class-name',
+  'unresolved-reference',
+  'unsigned-request',
+  'unsupported',
+  'unsupported-api-version',
+  'unsupported-output',
+  'unsupported-setting',
+  'unsupported-storage',
+  'unused-class',
+  'unused-environment-key',
+  'unused-parameter',
+  'unused-rule',
+  'unwritable-file',
+  'unwritable-output',
+  'unwritable-state',
+  'user-data-too-long',
+  'vanished',
+  'volume-error',
+  'wait-failed',
+  'wait-timed-out',
+  'wrong-cloud',
+  'wrong-hidden-value',
+  'wrong-key',
+  'wrong-method',
+  'wrong-plan',
+  'wrong-project',
+  'wrong-region',
+  'wrong-state',
+  'wrong-type',
+  'yaml-surprise',
+  'yaml-syntax',
+  'yaql-error',
+  'yaql-limit',
+  'yaql-syntax',
+] as const;
+
+export type DiagnosticCode = (typeof DIAGNOSTIC_CODES)[number];

@@ -1,4 +1,4 @@
-export type * from './codes.ts';
+export * from './codes.ts';
 export * from './database-url.ts';
 export * from './diagnostic.ts';
 export * from './differences.ts';

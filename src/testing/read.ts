@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import {
   child,
+  DIAGNOSTIC_CODES,
   Diagnostics,
   didYouMean,
   displayName,
@@ -140,6 +141,10 @@ class TestReader {
     const error = entriesOf(node).find(({ name }) => name === 'error');
     const { code, message } = fields?.error ?? {};
     if (error && !code && !message) this.#report(error.span, '"error" needs a "code" or a "message".');
+    if (error && code && !DIAGNOSTIC_CODES.some((known) => known === code)) {
+      const { span } = nodeNearest(error.value, ['code']);
+      this.#report(span, `No error has the code "${code}".`, didYouMean(code, DIAGNOSTIC_CODES));
+    }
     return {
       plan: section('plan').map(({ name, span }) => ({
         name: name as PlanList,

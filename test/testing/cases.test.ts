@@ -270,3 +270,10 @@ cases:
   const lines = errors.map(({ span }) => span.source.position(span.start).line);
   expect(lines.toSorted((left, right) => left - right)).toEqual([1, 3, 4, 7, 8, 8, 10, 11, 12, 14, 15]);
 });
+
+test('a misspelt error code is refused when the file is read', async () => {
+  const path = writeTests(DISK, 'cases: {a: {expect: {error: {code: data-los}}}}');
+  expect(await errorsOf((async () => readTestFiles([path]))())).toMatchObject([
+    { code: 'bad-test', hint: 'Did you mean "data-loss"?' },
+  ]);
+});
