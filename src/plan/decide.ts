@@ -150,8 +150,10 @@ function whyBeyondRepair(type: DeployableType, { record, live, vanished }: Candi
   return mark ?? (phase.is === 'incomplete' && hasFailed ? 'its creation failed' : undefined);
 }
 
+export const UNFINISHED_CREATION = 'its creation did not finish';
+
 const UNFINISHED_WORK: Readonly<Partial<Record<Phase['is'], string>>> = {
-  incomplete: 'its creation did not finish',
+  incomplete: UNFINISHED_CREATION,
   updating: 'its last update did not succeed',
   suspending: 'its last suspend did not succeed',
   resuming: 'its last resume did not succeed',

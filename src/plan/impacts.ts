@@ -8,9 +8,12 @@ import { destroyedBy, type Plan, type Step, type StepImpact } from './plan.ts';
 /** Adds to each step the impacts that its type declares. Only a plan that somebody will read needs them. */
 export async function withImpacts(plan: Plan, observer: Observer): Promise<Plan> {
   const claimed = new Set(plan.steps.flatMap(claimKeysOf));
+  const doomed = new Set(
+    plan.steps.map((step) => (step.certain && destroyedBy(step) ? step.record?.phase.id : undefined)),
+  );
   const note = async (step: Step): Promise<Step> => {
     if (step.action === 'keep' && !step.goesWith) return step;
-    const addresses = await addressImpacts(step, claimed, observer);
+    const addresses = await addressImpacts(step, claimed, doomed, observer);
     const impacts = [...lossImpacts(step), ...serverImpacts(step), ...addresses, ...openings(step)];
     return impacts.length > 0 ? { ...step, impacts } : step;
   };
@@ -40,10 +43,12 @@ function serverImpacts(step: Step): StepImpact[] {
 /**
  * The addresses that the step loses. An address that another resource asks for is handed over, and is not
  * lost.
+ * @param doomed The ids of the objects that the plan is sure to delete.
  */
 async function addressImpacts(
   step: Step,
   claimed: ReadonlySet<string>,
+  doomed: ReadonlySet<string | undefined>,
   observer: Observer,
 ): Promise<StepImpact[]> {
   const { action, record, target, differences } = step;
@@ -51,11 +56,15 @@ async function addressImpacts(
   const isUpdated = action === 'update' && differences.length > 0;
   if (!record || isLeftover(record) || !(isDeleted || isUpdated)) return [];
   const lost = await observer.addressesLost(record, isDeleted ? undefined : target?.properties);
-  // Which addresses an update keeps is settled only as it runs.
+  // Which addresses an update keeps is settled only as it runs, unless their subnet goes.
   const certain = isDeleted && step.certain;
   return lost
     .filter(({ claim }) => !claimed.has(claim))
-    .map(({ address }) => ({ kind: 'address-lost', certain, what: address }));
+    .map(({ address, subnet }) => ({
+      kind: 'address-lost',
+      certain: certain || (subnet !== undefined && doomed.has(subnet)),
+      what: address,
+    }));
 }
 
 function openings({ record, target, hasVanished }: Step): StepImpact[] {

@@ -4,6 +4,9 @@ import { renderPlans } from '../../src/cli/output/plan.ts';
 import { plansAsMarkdown } from '../../src/cli/output/plan-markdown.ts';
 import { planSchema } from '../../src/editors/index.ts';
 import { hasChanges, reportOf } from '../../src/operations/index.ts';
+import { deployStack } from '../support/requests.ts';
+import { deployRequest } from '../support/world.ts';
+import { crash } from './crash.ts';
 import { net, param, port, ref, resource, server, startStack, subnet, volume } from './stack.ts';
 
 const conforms = new Ajv({ allowUnionTypes: true }).compile(planSchema());
@@ -62,6 +65,18 @@ describe('a plan opens with', () => {
     expect(opening(await stack.plan({ ...network, old: at('10.0.0.8') }))).toEqual([
       '1 address may be lost: old (10.0.0.9)',
     ]);
+  });
+
+  test('the addresses that are sure to go with their subnet', async () => {
+    const stack = await startStack();
+    const on = (cidr) => ({
+      net: net(),
+      subnet: subnet(cidr),
+      port: port({ fixed_ips: [{ subnet: ref('subnet') }] }),
+      server: server({ networks: [{ subnet: ref('subnet') }] }),
+    });
+    await stack.up(on('10.0.0.0/24'));
+    expect(printed(await stack.plan(on('10.1.0.0/24')))).toContain('2 addresses are lost');
   });
 
   test('the ports that it newly opens to any address', async () => {
@@ -211,4 +226,14 @@ describe('Markdown', () => {
     }
     expect(plansAsMarkdown([large])).toContain('- data (OS::Cinder::Volume) delete');
   });
+});
+
+test('after a crash while a server builds, the plan says that its creation is resumed', async () => {
+  const stack = await startStack();
+  const resources = { vm: server() };
+  const isPoll = ({ method, url }) => method === 'GET' && /\/servers\/[\da-f-]{36}$/.test(url);
+  await crash(stack.world, isPoll, (session) =>
+    deployStack(session, deployRequest(stack.name, { resources })),
+  );
+  expect(printed(await stack.plan(resources))).toContain('vm (OS::Nova::Server) resume its creation');
 });

@@ -1,4 +1,5 @@
 import type { Tone } from '../../document/index.ts';
+import { UNFINISHED_CREATION } from '../decide.ts';
 import type { StepAction } from '../plan.ts';
 import { type Change, lossRemarks, orderRemarks } from '../summary.ts';
 import { indented, type Line, line, placePhrase } from './line.ts';
@@ -39,13 +40,13 @@ export function changeLines(
   byResource: ReadonlyMap<string, Change>,
   nameOf: (resource: string) => string,
 ): Line[] {
-  const { resource, type, action, certain, reason, source, properties, passedOn } = change;
-  const { mark, tone, sure, unsure } = LOOKS[action];
+  const { resource, type, action, source, properties, passedOn } = change;
+  const { mark, tone } = LOOKS[action];
   const heading = line(
     0,
     { text: `${mark} ${nameOf(resource)}`, tone },
     { text: `(${type})` },
-    { text: (certain ? sure : unsure) + (reason ? `: ${reason}` : ''), tone },
+    { text: actionPhrase(change), tone },
     ...lossRemarks(change).map((remark) => ({ text: `[${remark}]`, tone: 'red' }) as const),
     placePhrase(source),
   );
@@ -56,6 +57,13 @@ export function changeLines(
     ...remarks.map((text) => line(2, { text, tone: 'yellow' })),
     ...indented(properties.filter(({ name }) => !passedOn?.includes(name)).flatMap(propertyLines), 2),
   ];
+}
+
+function actionPhrase({ action, certain, reason }: Change): string {
+  if (action === 'update' && reason === UNFINISHED_CREATION)
+    return 'resume its creation, which did not finish';
+  const { sure, unsure } = LOOKS[action];
+  return (certain ? sure : unsure) + (reason ? `: ${reason}` : '');
 }
 
 /**

@@ -150,7 +150,7 @@ export const port = defineResource({
     addressesLost: (_context, { props }, live, after) =>
       live.fixed_ips
         .filter((held) => !after || dropsAddress(held, props, after))
-        .map(({ ip_address }) => heldAddress(ip_address)),
+        .map(({ ip_address, subnet_id }) => ({ ...heldAddress(ip_address), subnet: subnet_id })),
     openings: ({ port_security_enabled }) =>
       port_security_enabled === false ? [{ ports: 'all, since port security is off', certain: true }] : [],
   },

@@ -5,6 +5,8 @@ export interface HeldAddress {
   readonly address: string;
   /** The key of the `Claim` by which another object would take the address over. */
   readonly claim: string;
+  /** The id of its subnet. It cannot outlast that. */
+  readonly subnet?: string;
 }
 
 /** Traffic that an object lets in from any address. */

@@ -66,5 +66,7 @@ export async function addressesLost(
   if (after && isDeepStrictEqual(after.networks ?? [], networks)) return [];
   const own = await ownPorts(context, self);
   const going = after ? portsAtRisk(own, networks, after.networks ?? []) : own;
-  return going.flatMap(({ fixed_ips }) => fixed_ips.map(({ ip_address }) => heldAddress(ip_address)));
+  return going.flatMap(({ fixed_ips }) =>
+    fixed_ips.map(({ ip_address, subnet_id }) => ({ ...heldAddress(ip_address), subnet: subnet_id })),
+  );
 }
