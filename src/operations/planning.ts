@@ -4,6 +4,7 @@ import { CloudObserver, Contexts, marksToRenew } from '../engine/index.ts';
 import { isAdmin } from '../openstack/index.ts';
 import type { AdoptedObject, Plan, PlanOptions, Purpose } from '../plan/index.ts';
 import {
+  effectiveChanges,
   importsOf,
   likelyMoveRules,
   likelyMoves,
@@ -126,7 +127,7 @@ async function draftUpdate(context: PlanningContext, { inputs, purpose, selectio
         ...previewOf(session, stack, plan, warnings),
         ...values,
         renewedMarks,
-        stateChanges: staged?.changes ?? [],
+        stateChanges: effectiveChanges(staged?.changes ?? [], plan),
       },
     };
   };

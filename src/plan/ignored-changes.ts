@@ -1,5 +1,5 @@
 import { didYouMean, fail, identical } from '../document/index.ts';
-import { propertyAt } from '../resources/index.ts';
+import { propertyAt, type ResourceType } from '../resources/index.ts';
 import type { Address, LifecycleRules, ResourceRecord } from '../state/index.ts';
 import { ignoresChanges, matchOf } from '../state/index.ts';
 import { mergeSecrecy, secrecyAt, secrecyOfParts } from '../template/index.ts';
@@ -41,7 +41,7 @@ export function withValuesOf(record: ResourceRecord, keys: readonly string[], de
 
 /** A mistyped property would let through the very change that was to be ignored. */
 export function checkIgnoredKeys(
-  { type, typeName, resource }: Desired,
+  { type, typeName, resource }: Pick<Desired, 'typeName' | 'resource'> & { readonly type: ResourceType },
   address: Address,
   rules: LifecycleRules | undefined,
 ): void {

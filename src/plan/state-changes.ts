@@ -1,5 +1,7 @@
 import { counted } from '../document/index.ts';
 import type { LifecycleRules } from '../state/index.ts';
+import type { Plan } from './plan.ts';
+import { coversAny } from './unused-rules.ts';
 
 /** What a plan changes in Hearth's state alone. It is printed as JSON. */
 export type StateChange =
@@ -32,6 +34,12 @@ export function ruleChanges(before: LifecycleRules, after: LifecycleRules): Stat
     ...ignored(before, after).map((one): StateChange => ({ action: 'ignore', ...one })),
     ...ignored(after, before).map((one): StateChange => ({ action: 'unignore', ...one })),
   ];
+}
+
+/** Leaves out the changes to rules that match no resource, since they protect or ignore nothing. */
+export function effectiveChanges(changes: readonly StateChange[], { steps }: Plan): StateChange[] {
+  const addresses = steps.map(({ address }) => address);
+  return changes.filter((change) => !('resource' in change) || coversAny(change.resource, addresses));
 }
 
 export function describeStateChange(change: StateChange): string {

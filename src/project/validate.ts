@@ -2,7 +2,7 @@ import { type Diagnostic, Diagnostics, didYouMean, isUnknown } from '../document
 // Not from the index, which would make "hearth validate" load the engine and the store.
 import { refuseLink } from '../operations/linked/links.ts';
 import { type Blueprint, gatherInputs, type RemoteFiles, surveyBlueprint } from '../template/index.ts';
-import { type ValidateOptions, validateTemplate } from '../validate/index.ts';
+import { RuleCheck, type ValidateOptions, validateTemplate } from '../validate/index.ts';
 import type { ProjectStack, Target } from './read.ts';
 import { checkHidden } from './secrets.ts';
 
@@ -36,7 +36,8 @@ export async function validateStack(
   stack: ProjectStack,
   options: ValidateOptions,
 ): Promise<readonly Diagnostic[]> {
-  const found = await validateTemplate(await withDeclaredValues(stack, options), options);
+  const rules = new RuleCheck(stack.rules, stack.span);
+  const found = await validateTemplate(await withDeclaredValues(stack, options), { ...options, rules });
   return found.map((each) => (each.span ? each : { ...each, span: stack.span, concealed: true }));
 }
 

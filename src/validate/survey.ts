@@ -10,6 +10,7 @@ import {
 } from '../document/index.ts';
 import { arrange } from '../graph/index.ts';
 import { followPath, type NestedView, type ResourceType } from '../resources/index.ts';
+import { type Address, toAddress } from '../state/index.ts';
 import type {
   AttributeRead,
   Blueprint,
@@ -56,12 +57,14 @@ export class Survey implements NestedView {
 
   /**
    * @param templates Its template and those that nest it, the root first.
+   * @param path The names of the resources that nest it, the outermost first.
    * @param hasMembers It is a group's or a chain's stack, not a template's.
    */
   constructor(
     private readonly tree: Tree,
     private readonly blueprint: Blueprint,
     private readonly templates: readonly string[],
+    private readonly path: readonly string[] = [],
     private readonly hasMembers: boolean = false,
   ) {}
 
@@ -77,6 +80,8 @@ export class Survey implements NestedView {
     const { tree, blueprint } = this;
     const { resources, outputs } = blueprint;
     if (!tree.enters(this.templates) || !tree.admit(blueprint)) return;
+    for (const name of [...resources.keys(), ...blueprint.disabled.keys()])
+      tree.rules?.note(this.#addressOf(name), 'nothing');
 
     const edges = new Map([...resources].map(([name, { dependencies }]) => [name, dependencies]));
     // Binding has reported any cycle.
@@ -133,6 +138,10 @@ export class Survey implements NestedView {
     return { value: attribute?.type === 'map' ? mapOf() : listOf(), secret: false };
   }
 
+  #addressOf(name: string): Address {
+    return toAddress([...this.path, name].join('/'));
+  }
+
   #isRead(name: string): boolean {
     const { resources, outputs } = this.blueprint;
     this.#readResources ??= new Set(
@@ -156,8 +165,10 @@ export class Survey implements NestedView {
     if (!type) return;
     try {
       this.#attribute(resource, attribute, path);
-      if (isDeprecated(attributeOf(type, resource, attribute)?.support)) {
-        found.warn('deprecated-attribute', `The attribute "${attribute}" is deprecated.`, { span });
+      const { support, instead } = attributeOf(type, resource, attribute) ?? {};
+      if (isDeprecated(support)) {
+        const hint = instead && `Use ${instead}.`;
+        found.warn('deprecated-attribute', `The attribute "${attribute}" is deprecated.`, { span, hint });
       }
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
@@ -201,7 +212,7 @@ export class Survey implements NestedView {
       () => rebind(noValues),
     );
     if (!blueprint) return;
-    const survey = new Survey(this.tree, blueprint, this.templates);
+    const survey = new Survey(this.tree, blueprint, this.templates, this.path);
     for (const resource of names.flatMap((name) => blueprint.resources.get(name) ?? [])) {
       survey.#checkResource(resource);
     }
@@ -216,6 +227,8 @@ export class Survey implements NestedView {
     for (const read of resource.attributeReads) this.#checkRead(read, !ignoresProperties);
     if (!type && this.tree.hasWholeRegistry) reportUnknownType(resource, found);
     if (type) warnIfDeprecated(resource, type, found);
+    if (type)
+      found.attempt(() => this.tree.rules?.checkResource(this.#addressOf(resource.name), resource, type));
     if (ignoresProperties) return;
 
     const given = resource.properties(this, found);
@@ -257,7 +270,9 @@ export class Survey implements NestedView {
     tree.secrets.addHiddenParameters(template, parameters, blueprint.parameters);
     const hasMembers = template.kind === 'members';
     const templates = blueprint.source ? [...this.templates, blueprint.source.name] : this.templates;
-    const survey = new Survey(tree, blueprint, templates, hasMembers);
+    const survey = new Survey(tree, blueprint, templates, [...this.path, owner.name], hasMembers);
+    if (tree.enters(templates))
+      tree.rules?.note(this.#addressOf(owner.name), hasMembers ? 'one member' : 'all');
     survey.check((values) => tree.found.attempt(() => this.blueprint.nested(owner.name, bindingOf(values))));
     tree.secrets.addDefinitionOf(template);
     // A large tree would take far more memory if it kept the stacks that nothing reads.

@@ -11,6 +11,7 @@ import {
   type Secrets,
 } from '../tree/index.ts';
 import type { Findings } from './findings.ts';
+import type { RuleCheck } from './rules.ts';
 
 /**
  * Whether to check what a stack holds, given its template and those that nest it, the root first.
@@ -32,6 +33,7 @@ export class Tree {
     readonly hasWholeRegistry: boolean,
     readonly secrets: Secrets,
     readonly enters: StackFilter,
+    readonly rules: RuleCheck | undefined,
   ) {}
 
   /** The objects that the cloud must already hold. */

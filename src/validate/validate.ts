@@ -14,6 +14,7 @@ import {
 import { Secrets } from '../tree/index.ts';
 import { Findings } from './findings.ts';
 import { lookUpNames } from './lookups.ts';
+import type { RuleCheck } from './rules.ts';
 import { Survey } from './survey.ts';
 import { combine, tidy } from './tidy.ts';
 import { type StackFilter, Tree } from './tree.ts';
@@ -24,21 +25,23 @@ export interface ValidateOptions {
   readonly read?: ReadSource | undefined;
   /** By default, every stack is checked. */
   readonly enters?: StackFilter | undefined;
+  /** For a stack of a project. */
+  readonly rules?: RuleCheck | undefined;
 }
 
 /** Everything that is wrong with a template, its environments and all that it nests. It needs no parameter values. */
 export async function validateTemplate(
   request: GatherRequest,
-  { cloud, read, enters }: ValidateOptions = {},
+  { cloud, read, enters, rules }: ValidateOptions = {},
 ): Promise<readonly Diagnostic[]> {
   const found = new Findings();
   const inputs = await gatherInputs(request, { found, read }).catch((error) => found.absorb(error));
   if (!inputs) return found.all;
-  const tree = survey(inputs, found, new Secrets(), enters);
+  const tree = survey(inputs, found, new Secrets(), enters, rules);
   for (const each of cloud ? await lookUpNames(cloud, tree.mentions) : []) {
     found.add(tree.secrets.redactDiagnostic(each));
   }
-  return conclude(inputs, tree);
+  return [...conclude(inputs, tree), ...(rules?.unusedPatterns(found.all) ?? [])];
 }
 
 /** Checks each template with the same environments and values. */
@@ -83,11 +86,18 @@ function survey(
   found: Findings,
   secrets: Secrets = new Secrets(),
   enters: StackFilter = () => true,
+  rules?: RuleCheck,
 ): Tree {
   const bind = (parameters: Dict): Blueprint | undefined =>
     surveyBlueprint({ ...inputs, parameters }, found, (name) => findType(name) !== undefined);
   const blueprint = bind(inputs.parameters);
-  const tree = new Tree(found, !found.all.some((each) => spoilsRegistry(each, inputs)), secrets, enters);
+  const tree = new Tree(
+    found,
+    !found.all.some((each) => spoilsRegistry(each, inputs)),
+    secrets,
+    enters,
+    rules,
+  );
   if (blueprint) new Survey(tree, blueprint, [inputs.template]).check(bind);
   tree.checkDoubts();
   return tree;

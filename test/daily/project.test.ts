@@ -33,6 +33,38 @@ test('a warning about one of several stacks names it', async () => {
   );
 });
 
+describe('a misspelt rule', () => {
+  function ruledBy(rules) {
+    const shell = projectWith({ stacks: { a: { template: 'db.yaml', ...rules } } });
+    const db = { type: 'OS::Nova::Server', properties: { image: 'cirros', flavor: 'm1.tiny' } };
+    const group = { count: 2, resource_def: { type: 'member.yaml' } };
+    shell.write('member.yaml', { resources: { net: { type: 'OS::Neutron::Net' } } });
+    shell.write('db.yaml', {
+      resources: { db, web: { type: 'OS::Heat::ResourceGroup', properties: group } },
+    });
+    return shell;
+  }
+
+  test('is not said to protect anything, and gets a suggestion', async () => {
+    const shell = ruledBy({ protect: ['dbb', 'web/*/net', 'web/1/net', 'web/*/nett'] });
+    for (const command of [['plan', '--sandbox'], ['validate']]) {
+      const { stdout, stderr } = await shell.ok(...command);
+      expect((stdout + stderr).match(/(?<=has ")[^"]+(?=", which matches no)/g)).toEqual([
+        'dbb',
+        'web/*/nett',
+      ]);
+      expect(stdout + stderr).toContain('Did you mean "db"?');
+    }
+    const { stdout } = await shell.ok('plan', '--sandbox');
+    expect(stdout.match(/[^"]+(?=" becomes protected)/g)).toEqual(['web/*/net', 'web/1/net']);
+  });
+
+  test('of ignore_changes fails validate', async () => {
+    const { stdout, stderr } = await ruledBy({ ignore_changes: { db: ['userdata'] } }).run('validate');
+    expect(stdout + stderr).toMatch(/error\[bad-project\].*"userdata".*Did you mean "user_data"/s);
+  });
+});
+
 describe('targets', () => {
   test('each has its own stacks and values, and a flag wins over the file', async () => {
     const shell = projectWith(TWO_TARGETS, { GIVEN: 'from the variable' });

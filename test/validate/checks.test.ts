@@ -246,6 +246,10 @@ describe('warnings', () => {
     expect(brief(check(template, { files }))).toEqual([`warning ${code} main.yaml:4`]);
   });
 
+  test('first_address names its replacement', () => {
+    expect(check(named('{get_attr: [s, first_address]}'))[0].hint).toContain('networks, NETWORK, 0');
+  });
+
   test.each([
     named(`{'Fn::Select': [0, ${ADDRESSES}]}`),
     named("'no'"),

@@ -1,7 +1,7 @@
 import type { Diagnostics } from '../../document/index.ts';
-import { isWanted, type Plan } from '../../plan/index.ts';
+import { isWanted, type Plan, unusedPatternWarnings } from '../../plan/index.ts';
 import type { Membership, StackRecord } from '../../state/index.ts';
-import { covers, isNewStack } from '../../state/index.ts';
+import { isNewStack } from '../../state/index.ts';
 import type { Guard, GuardContext } from './guard.ts';
 
 /** Refuses a template that has not followed a move between stacks, and so would delete the object or make a second. */
@@ -25,21 +25,14 @@ export function refuseUndoneTransfers({ steps }: Plan, { stack }: GuardContext, 
   }
 }
 
-/** A pattern that matches nothing protects nothing. It may be meant for another target, so it is no error. */
 export function findUnusedRules(
   { steps, purpose }: Plan,
   { stack: { rules } }: GuardContext,
   found: Diagnostics,
 ): void {
   if (purpose.is !== 'update') return;
-  const settings = {
-    protect: rules?.protect,
-    ignore_changes: rules?.ignoreChanges?.map(([pattern]) => pattern),
-  };
-  for (const [setting, patterns = []] of Object.entries(settings)) {
-    for (const pattern of patterns.filter((one) => !steps.some(({ address }) => covers(one, address))))
-      found.warn('unused-rule', `"${setting}" has "${pattern}", which matches no resource.`);
-  }
+  const addresses = steps.map(({ address }) => address);
+  for (const warning of unusedPatternWarnings(rules, addresses)) found.add(warning);
   for (const { address, span } of steps.filter(
     (step) => step.target && rules?.removed?.includes(step.address),
   )) {

@@ -1,6 +1,6 @@
 import { containsUnknown, fail } from '../../document/index.ts';
 import type { Operation, OperationOptions } from '../../engine/index.ts';
-import { beyondApproval, changesOf } from '../../plan/index.ts';
+import { beyondApproval, changesOf, effectiveChanges } from '../../plan/index.ts';
 import type { ApplyRequest } from '../../state/index.ts';
 import { commandPolicy } from '../guards/policies.ts';
 import { apply } from '../handlers/apply.ts';
@@ -111,7 +111,7 @@ class LinkedRun {
     // Answer the scaling signals that came during the run, and have waited for its lock.
     await scaleGroups(session, operation);
     await operation.journal.commit();
-    return { ...approved.preview, stateChanges: stack.staged.changes };
+    return { ...approved.preview, stateChanges: effectiveChanges(stack.staged.changes, approved.plan) };
   }
 
   #hasLearntMore({ key, proposal }: PlannedStack): boolean {

@@ -18,6 +18,8 @@ export interface Attribute<P = AnyProps, Live = unknown, Data = unknown> {
   readonly type?: PropertyType;
   readonly doc?: string;
   readonly support?: Support;
+  /** For a deprecated attribute, what to read instead. */
+  readonly instead?: string;
   readonly secret?: boolean;
   /**
    * The property whose value and secrecy the attribute has. Any other stored attribute is secret if any

@@ -45,6 +45,7 @@ export const attributes: Record<string, Attribute<ServerProps, Server, undefined
   },
   first_address: {
     support: 'hidden',
+    instead: '{get_attr: [SERVER, networks, NETWORK, 0]}',
     doc: 'The first address on the network whose name comes last in the alphabet.',
     changesWith: ['networks'],
     afterUpdates: addressesAfterUpdates,
