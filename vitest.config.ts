@@ -12,6 +12,8 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: ['test/**/*.lab.test.ts'],
           isolate: false,
+          // Many tests wait for a process or a database, so no core is kept free.
+          maxWorkers: '100%',
           experimental,
           testTimeout: 120_000,
           hookTimeout: 120_000,
